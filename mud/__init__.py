@@ -1,0 +1,1 @@
+"""Gloamdeep: a terminal roguelike and MUD."""

@@ -1,0 +1,3 @@
+from mud.cli.main import main
+
+main()

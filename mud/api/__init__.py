@@ -1,0 +1,1 @@
+"""What `mud` offers to other programs."""

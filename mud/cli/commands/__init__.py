@@ -1,0 +1,1 @@
+"""One module for each subcommand. Its `command` is a function, or a Typer group."""

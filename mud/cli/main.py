@@ -1,0 +1,34 @@
+"""The `mud` command. Each subcommand lives in the module of its name, and is imported only when it is used."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+import typer
+
+import mud.cli.commands
+from mud.core.errors import MudError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(help="Gloamdeep: a terminal roguelike and MUD.")(lambda: None)
+    names = sorted(module.name for module in pkgutil.iter_modules(mud.cli.commands.__path__))
+    for name in [name for name in names if name in arguments[:1]] or names:
+        command = importlib.import_module(f"mud.cli.commands.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    try:
+        app(arguments, prog_name="mud")
+    except MudError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)
+    except BrokenPipeError:
+        # Python would report the closed pipe again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Loads packs of TOML into a frozen Catalog."""

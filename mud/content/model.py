@@ -1,0 +1,118 @@
+"""The bases of everything that a pack can write."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    ValidationInfo,
+    model_validator,
+)
+
+from mud.core.errors import suggest
+from mud.core.ticks import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from mud.content.catalog import Catalog
+
+Fault = tuple[tuple[str | int, ...], str]  # The keys that lead to a value, and what is wrong with it.
+
+
+def _seconds_as_ticks(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if not (match := re.fullmatch(r"\s*(\d{1,9}(?:\.\d{1,9})?)\s*s\s*", value)):
+        raise ValueError(f'"{value}" is not a duration; write ticks (30) or seconds ("1.5s")')
+    ticks = Decimal(match[1]) * TICKS_PER_SECOND
+    if ticks % 1:
+        raise ValueError(f'"{value}" is not a whole number of ticks; a tick is 0.05s')
+    return int(ticks)
+
+
+def _number_as_span(value: object) -> object:
+    return (value, value) if isinstance(value, int) else value
+
+
+def _in_order(value: object) -> object:
+    value = _number_as_span(value)
+    if isinstance(value, list | tuple) and all(isinstance(end, int) for end in value) and list(value) != sorted(value):
+        raise ValueError(f"{list(value)} must be written lowest first")
+    return value
+
+
+_End = Annotated[int, Field(ge=0, le=1_000_000)]
+Duration = Annotated[int, Field(ge=0, le=24 * 3600 * TICKS_PER_SECOND), BeforeValidator(_seconds_as_ticks)]
+Span = Annotated[tuple[_End, _End], BeforeValidator(_in_order)]  # [low, high], both included, or one number.
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Glyph = Annotated[str, Field(min_length=1, max_length=1)]
+Name = Annotated[str, Field(min_length=1, max_length=60)]
+Text = Annotated[str, Field(max_length=2000)]
+
+
+class Model(BaseModel):
+    """A frozen table of TOML. A docstring under a field is its entry in the reference."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def faults(self, catalog: "Catalog") -> Iterator[Fault]:
+        """What is wrong that no single field can tell. It is asked once every `Ref` is known to be good."""
+        return iter(())
+
+
+class Definition(Model):
+    """A `[section.id]` table. The loader fills in both names."""
+
+    id: str = ""
+    section: str = ""
+
+
+class Strategy(Model):
+    """One of a family of small registered behaviours, such as the effects.
+
+    A pack picks the member by its key: `{ do = "heal", amount = 5 }`, or just `"heal"` if it needs no values. The
+    family's base class sets `chosen_by`, and each member sets `key`.
+    """
+
+    chosen_by: ClassVar[str]
+    key: ClassVar[str] = ""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _choose(cls, value: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
+        if cls.key or isinstance(value, cls):
+            return handler(value)
+        noun = cls.__name__.lower()
+        fields = {cls.chosen_by: value} if isinstance(value, str) else value
+        if not isinstance(fields, dict) or not isinstance(fields.get(cls.chosen_by), str):
+            raise ValueError(f'write the {noun} as {{ {cls.chosen_by} = "NAME", ... }}')
+        fields = dict(fields)
+        key = fields.pop(cls.chosen_by)
+        members: dict[str, type[Self]] = info.context.strategies.get(cls, {}) if info.context else {}
+        if key not in members:
+            raise ValueError(f'unknown {noun} "{key}".{suggest(key, members)}')
+        return members[key].model_validate(fields, context=info.context)
+
+
+class Part(Model):
+    """A key that a feature adds to a kind of definition that another feature owns, such as a monster's `health`."""
+
+    key: ClassVar[str] = ""
+
+
+P = TypeVar("P", bound=Part)
+
+
+class Composite(Definition):
+    """A definition whose other keys are the registered parts of its family."""
+
+    family: ClassVar[type[Part]]
+    parts: dict[str, Any] = Field(default_factory=dict)  # By key, in key order. Packs don't write this.
+
+    def part(self, kind: type[P]) -> P | None:
+        return self.parts.get(kind.key)

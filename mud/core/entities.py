@@ -1,0 +1,177 @@
+"""The entity store. `set` and `remove` are the only ways in which anything changes.
+
+Both keep the old value in a journal until the step ends, which gives the change set and lets a failed step be undone.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from mud.core.component import Entity, Word, component
+from mud.core.events import event
+
+C = TypeVar("C")
+Watcher = Callable[[Entity, Any, Any], None]  # (entity, old, new); None stands for absent.
+
+COUNTER_BITS = 32
+
+
+@component
+class Tags:
+    names: tuple[Word, ...]
+
+
+@event
+class Created:
+    entity: Entity
+
+
+@event
+class Destroyed:
+    entity: Entity
+
+
+@event
+class ComponentAdded:
+    entity: Entity
+    kind: type
+
+
+@event
+class ComponentRemoved:
+    entity: Entity
+    kind: type
+
+
+@event
+class TagAdded:
+    entity: Entity
+    tag: str
+
+
+@event
+class TagRemoved:
+    entity: Entity
+    tag: str
+
+
+class Entities:
+    def __init__(self, serial: int = 0, emit: Callable[[object], None] = lambda _: None) -> None:
+        self.serial = serial
+        self.counter = 0
+        self.journal: dict[tuple[Entity, type], Any] = {}  # The value before this step, for each row it touched.
+        self._emit = emit
+        self._tables: defaultdict[type, dict[Entity, Any]] = defaultdict(dict)
+        self._kinds: dict[Entity, list[type]] = {}
+        self._tagged: dict[str, set[Entity]] = {}
+        self._watchers: dict[type, list[Watcher]] = {Tags: [self._index_tags]}
+
+    def __contains__(self, entity: Entity) -> bool:
+        return entity in self._kinds
+
+    def __len__(self) -> int:
+        return len(self._kinds)
+
+    def create(self, *components: object) -> Entity:
+        self.counter += 1
+        return self.adopt(self.serial << COUNTER_BITS | self.counter, components)
+
+    def adopt(self, entity: Entity, components: Iterable[object]) -> Entity:
+        """Takes in an entity that already has an id, such as a traveller."""
+        if entity in self._kinds:
+            raise ValueError(f"entity {entity} is already here")
+        self._kinds[entity] = []
+        self._emit(Created(entity))
+        for value in components:
+            self.set(entity, value)
+        return entity
+
+    def destroy(self, entity: Entity) -> None:
+        if entity in self._kinds:
+            for value in self.components(entity):
+                self.remove(entity, type(value))
+            del self._kinds[entity]
+            self._emit(Destroyed(entity))
+
+    def get(self, entity: Entity, kind: type[C]) -> C | None:
+        """The component, or None. A dead id reads as absent."""
+        return self._tables[kind].get(entity)
+
+    def need(self, entity: Entity, kind: type[C]) -> C:
+        value: C = self._tables[kind][entity]
+        return value
+
+    def has(self, entity: Entity, kind: type) -> bool:
+        return entity in self._tables[kind]
+
+    def set(self, entity: Entity, value: object) -> None:
+        kind = type(value)
+        table = self._tables[kind]
+        old = table.get(entity)
+        if old is None:
+            self._kinds[entity].append(kind)
+            self._emit(ComponentAdded(entity, kind))
+        table[entity] = value
+        self.journal.setdefault((entity, kind), old)
+        for watcher in self._watchers.get(kind, ()):
+            watcher(entity, old, value)
+
+    def remove(self, entity: Entity, kind: type) -> None:
+        old = self._tables[kind].pop(entity, None)
+        if old is not None:
+            self._kinds[entity].remove(kind)
+            self.journal.setdefault((entity, kind), old)
+            self._emit(ComponentRemoved(entity, kind))
+            for watcher in self._watchers.get(kind, ()):
+                watcher(entity, old, None)
+
+    def components(self, entity: Entity) -> list[object]:
+        """All of them, in name order: the order in which they were added is not saved."""
+        kinds = sorted(self._kinds.get(entity, ()), key=lambda kind: kind.__name__)
+        return [self._tables[kind][entity] for kind in kinds]
+
+    def query(self, *kinds: type, tags: Iterable[str] = ()) -> list[Entity]:
+        """The entities that have all of these, in id order. The cost follows the rarest of them."""
+        pools = [self._tables[kind] for kind in kinds] + [self._tagged.get(tag, ()) for tag in tags]
+        rarest, *others = sorted(pools, key=len) or [self._kinds]
+        return sorted(e for e in rarest if all(e in pool for pool in others)) if others else sorted(rarest)
+
+    def table(self, kind: type[C]) -> Mapping[Entity, C]:
+        """A live, read-only table for fast look-ups. Its order is not stable, so no rule may depend on it."""
+        return self._tables[kind]
+
+    def watch(self, kind: type, watcher: Watcher) -> None:
+        """Keeps an index up to date: it is told of what is there now, then of each change as it is made."""
+        self._watchers.setdefault(kind, []).append(watcher)
+        for entity, value in self._tables[kind].items():
+            watcher(entity, None, value)
+
+    def tags(self, entity: Entity) -> tuple[str, ...]:
+        tags = self.get(entity, Tags)
+        return tags.names if tags else ()
+
+    def has_tag(self, entity: Entity, tag: str) -> bool:
+        return entity in self._tagged.get(tag, ())
+
+    def tag(self, entity: Entity, *tags: str) -> None:
+        old = self.tags(entity)
+        if added := sorted(set(tags) - set(old)):
+            self.set(entity, Tags(tuple(sorted([*old, *added]))))
+            for tag in added:
+                self._emit(TagAdded(entity, tag))
+
+    def untag(self, entity: Entity, tag: str) -> None:
+        if self.has_tag(entity, tag):
+            if kept := tuple(name for name in self.tags(entity) if name != tag):
+                self.set(entity, Tags(kept))
+            else:
+                self.remove(entity, Tags)
+            self._emit(TagRemoved(entity, tag))
+
+    def _index_tags(self, entity: Entity, old: Tags | None, new: Tags | None) -> None:
+        for tag in old.names if old else ():
+            self._tagged[tag].discard(entity)
+            if not self._tagged[tag]:
+                del self._tagged[tag]
+        for tag in new.names if new else ():
+            self._tagged.setdefault(tag, set()).add(entity)

@@ -1,0 +1,75 @@
+"""Events go outward through a queue, never by recursion, and a chain of them has a bound."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar, dataclass_transform
+
+from mud.core.component import Entity
+
+T = TypeVar("T")
+Handler = Callable[[Any, Any], object]
+
+MAX_CHAIN = 64  # An event caused by this many others in a row is dropped: two mirrors can't trade a blow for ever.
+MAX_EVENTS = 100_000  # In one drain, which bounds a chain that branches.
+
+
+@dataclass_transform(frozen_default=True)
+def event(cls: type[T]) -> type[T]:
+    """Declares an event: a frozen value, one class for each thing that can happen."""
+    return dataclass(frozen=True, slots=True)(cls)
+
+
+class Events:
+    """One zone's queue. Each handler is called with (context, event)."""
+
+    def __init__(self, context: object, handlers: Mapping[type, Sequence[Handler]]) -> None:
+        self.log: list[object] = []  # Everything emitted, until the step collects it.
+        self._context = context
+        self._handlers = handlers
+        self._subscriptions: dict[type, list[tuple[Entity, Handler]]] = {}
+        self._queue: deque[tuple[object, int]] = deque()
+        self._depth = 0
+
+    def emit(self, event: object) -> None:
+        self.log.append(event)
+        if self._depth < MAX_CHAIN and (type(event) in self._handlers or type(event) in self._subscriptions):
+            self._queue.append((event, self._depth + 1))
+
+    def drain(self) -> None:
+        """Hands out every queued event, and those that they cause. Inside a handler it does nothing."""
+        if self._depth or not self._queue:
+            return
+        try:
+            for _ in range(MAX_EVENTS):
+                if not self._queue:
+                    break
+                event, self._depth = self._queue.popleft()
+                for handler in self._handlers.get(type(event), ()):
+                    handler(self._context, event)
+                for _owner, handler in self._subscriptions.get(type(event), ()):
+                    handler(self._context, event)
+        finally:
+            self._queue.clear()
+            self._depth = 0
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """Drops what is emitted inside it. Loading a zone is not something that happens in the zone."""
+        logged, queued = len(self.log), len(self._queue)
+        yield
+        del self.log[logged:]
+        while len(self._queue) > queued:
+            self._queue.pop()
+
+    def subscribe(self, owner: Entity, kind: type[T], handler: Callable[[Any, T], object]) -> None:
+        """Listens for as long as `owner` exists. It is not saved, so it is for observers: rules use `Registry.on`."""
+        self._subscriptions[kind] = [*self._subscriptions.get(kind, ()), (owner, handler)]
+
+    def unsubscribe(self, owner: Entity) -> None:
+        for kind, entries in list(self._subscriptions.items()):
+            if kept := [entry for entry in entries if entry[0] != owner]:
+                self._subscriptions[kind] = kept
+            else:
+                del self._subscriptions[kind]

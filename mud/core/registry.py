@@ -1,0 +1,92 @@
+"""Everything that features add to a game, by name or by type. Each game fills its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from mud.core.component import Entity
+from mud.core.entities import Tags
+from mud.core.errors import MudError
+from mud.core.events import Handler
+from mud.core.systems import System, Timer
+from mud.core.text import snake_case
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True, eq=False)
+class Hook(Generic[F]):
+    """A question that one feature asks and any number of others answer, without the first knowing them."""
+
+    name: str
+
+
+class Registry:
+    def __init__(self) -> None:
+        self.components: dict[str, type] = {}
+        self.commands: dict[str, type] = {}
+        self.names: dict[type, str] = {}  # Of components and commands, as saves and recordings spell them.
+        self.performers: dict[type, Callable[[Any, Any, Any], None]] = {}
+        self.handlers: dict[type, list[Handler]] = {}
+        self.systems: list[Timer | System] = []
+        self.sections: dict[str, type] = {}
+        self.strategies: dict[type, dict[str, type]] = {}
+        self._ranked: dict[object, list[tuple[int, Any]]] = {}
+        self._hooks: dict[Hook[Any], list[Any]] = {}
+        self.component(Tags)
+
+    def component(self, *kinds: type) -> None:
+        """A component is saved under its class's name in snake case, so renaming the class needs a migration."""
+        for kind in kinds:
+            self.names[kind] = _claim(self.components, snake_case(kind.__name__), kind, "component")
+
+    def command(self, kind: type[T], perform: Callable[[Any, Any, T], None]) -> None:
+        """`perform(zone, actor, command)` does it, or raises `Refusal` before it changes anything."""
+        self.names[kind] = _claim(self.commands, snake_case(kind.__name__), kind, "command")
+        self.performers[kind] = perform
+
+    def on(self, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0) -> None:
+        """Calls `handler(zone, event)` for each event of exactly this class, lowest priority first."""
+        self.handlers[kind] = self._rank(kind, priority, handler)
+
+    def timer(
+        self,
+        kind: type[T],
+        due: Callable[[T], int | None],
+        fire: Callable[[Any, Entity], None],
+        priority: int,
+        cap: int | None = None,
+    ) -> None:
+        self.systems.append(Timer(kind, due, fire, priority, cap))
+
+    def system(self, system: System) -> None:
+        self.systems.append(system)
+
+    def section(self, name: str, model: type) -> None:
+        """Lets packs write `[name.ID]` tables. Sections that share a model share one set of ids."""
+        _claim(self.sections, name, model, "section")
+
+    def strategy(self, family: type, *members: type) -> None:
+        """Lets packs name effects, conditions, parts of a kind and the like, by their `key`."""
+        for member in members:
+            _claim(self.strategies.setdefault(family, {}), member.key, member, family.__name__.lower())  # type: ignore[attr-defined]
+
+    def hook(self, hook: Hook[F], answer: F, priority: int = 0) -> None:
+        self._hooks[hook] = self._rank(hook, priority, answer)
+
+    def answers(self, hook: Hook[F]) -> list[F]:
+        return self._hooks.get(hook, [])
+
+    def _rank(self, key: object, priority: int, value: object) -> list[Any]:
+        ranked = self._ranked.setdefault(key, [])
+        ranked.append((priority, value))
+        ranked.sort(key=lambda entry: entry[0])
+        return [value for _, value in ranked]
+
+
+def _claim(table: dict[str, type], name: str, kind: type, noun: str) -> str:
+    if table.setdefault(name, kind) is not kind:
+        first = table[name].__module__
+        raise MudError(f'The {noun} "{name}" is registered by both {first} and {kind.__module__}. Rename one.')
+    return name

@@ -1,0 +1,92 @@
+"""Systems, and the deadline queue that wakes them.
+
+Most systems are timers: they run for one entity when a moment held in one of its components comes. The queue is only
+an index of those moments, so it is rebuilt on loading, and whatever has no deadline costs nothing.
+"""
+
+import heapq
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from mud.core.component import NOBODY, Entity
+from mud.core.entities import Entities
+
+NEVER = 2**62
+
+
+@dataclass(frozen=True)
+class Timer:
+    """Calls `fire(context, entity)` when `due(component)` comes, and at each tick after, until that moment is moved."""
+
+    kind: type
+    due: Callable[[Any], int | None]
+    fire: Callable[[Any, Entity], None]
+    priority: int
+    cap: int | None = None  # At most this many in one tick; those that have waited longest go first.
+
+
+@dataclass(frozen=True)
+class System:
+    """Calls `run(context)` at every `every`th tick, and `start` and `stop` as a zone enters and leaves memory.
+
+    `start` and `stop` must change no component, since loading a game changes nothing that follows.
+    """
+
+    priority: int
+    run: Callable[[Any], None] | None = None
+    every: int = 1
+    start: Callable[[Any], None] | None = None
+    stop: Callable[[Any], None] | None = None
+
+
+class Deadlines:
+    def __init__(self, entities: Entities, systems: Sequence[Timer | System]) -> None:
+        self._entities = entities
+        self._systems = sorted(systems, key=lambda system: system.priority)
+        self._heap: list[tuple[int, int, Entity]] = []  # (due, rank, entity); an entry that was moved is skipped.
+        self._periodic = [(rank, s.every) for rank, s in enumerate(self._systems) if isinstance(s, System) and s.run]
+        for rank, system in enumerate(self._systems):
+            if isinstance(system, Timer):
+                entities.watch(system.kind, partial(self._note, rank, system.due))
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    def _note(self, rank: int, due: Callable[[Any], int | None], entity: Entity, old: object, new: object) -> None:
+        if new is not None and (moment := due(new)) is not None and (old is None or due(old) != moment):
+            heapq.heappush(self._heap, (moment, rank, entity))
+
+    def next_after(self, now: int) -> int:
+        """No system has work before this tick."""
+        soonest = self._heap[0][0] if self._heap else NEVER
+        for _, every in self._periodic:
+            soonest = min(soonest, now + every - now % every)
+        return max(soonest, now + 1)
+
+    def run(self, context: object, now: int, settle: Callable[[], None]) -> None:
+        """Runs what is due, by priority, then deadline, then id, and calls `settle` after each."""
+        heap = self._heap
+        work = {(rank, now, NOBODY) for rank, every in self._periodic if now % every == 0}
+        while heap and heap[0][0] <= now:
+            moment, rank, entity = heapq.heappop(heap)
+            work.add((rank, moment, entity))
+        fired: dict[int, int] = {}
+        for rank, moment, entity in sorted(work):
+            system = self._systems[rank]
+            if isinstance(system, System):
+                assert system.run
+                system.run(context)
+                settle()
+            elif self._due(system, entity) == moment:
+                fired[rank] = fired.get(rank, 0) + 1
+                if system.cap is None or fired[rank] <= system.cap:
+                    system.fire(context, entity)
+                    settle()
+                if self._due(system, entity) == moment:
+                    heapq.heappush(heap, (moment, rank, entity))
+
+    def _due(self, timer: Timer, entity: Entity) -> int | None:
+        value: object = self._entities.get(entity, timer.kind)
+        return None if value is None else timer.due(value)

@@ -1,0 +1,1 @@
+"""Seeded floor plans and their validators."""

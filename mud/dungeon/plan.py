@@ -1,0 +1,33 @@
+"""A Plan: one floor as it is first found. It depends on the content, the seed and the depth, and on nothing else."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mud.grid.geometry import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Spawn:
+    kind: str
+    cell: Cell
+    tags: tuple[str, ...] = ()  # Such as the one that a lever and its gate share.
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    name: str  # As in "You are in NAME".
+    region: str
+    palette: tuple[str, ...]  # Tile ids.
+    cells: NDArray[np.uint8]  # Indexes into the palette, [y, x].
+    start: Cell  # Where one arrives from above.
+    goal: Cell  # The way down, or the last boss.
+    spawns: tuple[Spawn, ...]
+
+    def hash(self) -> str:
+        digest = blake2b(self.cells.tobytes(), digest_size=8)
+        spawns = [(spawn.kind, spawn.cell, spawn.tags) for spawn in self.spawns]
+        digest.update(ascii((self.cells.shape, self.palette, self.start, self.goal, spawns)).encode())
+        return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""Geometry, sight and paths. All use of tcod is here."""

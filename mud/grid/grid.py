@@ -1,0 +1,67 @@
+"""The shape of one map: where one can walk and what can be seen, with recent answers kept."""
+
+from functools import cached_property, lru_cache
+
+from mud.grid.geometry import Cell, ray
+from mud.grid.paths import Field, Ways
+from mud.grid.sight import Mask, Sight
+
+SIGHTS_KEPT, FIELDS_KEPT = 128, 48
+
+
+class Paths:
+    """Walking alone. It outlives a change that only affects sight, such as a door opening."""
+
+    def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
+        self.walkable, self.avoid = walkable, avoid
+        self.height, self.width = walkable.shape
+        self._open = walkable.tobytes()
+        self.field = lru_cache(FIELDS_KEPT)(self._field)
+
+    @cached_property
+    def ways(self) -> Ways:
+        return Ways(self.walkable, self.avoid)
+
+    def _field(self, goal: Cell) -> Field:
+        return self.ways.field(goal)
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def is_open(self, cell: Cell) -> bool:
+        x, y = cell
+        return 0 <= x < self.width and 0 <= y < self.height and self._open[y * self.width + x] != 0
+
+    def clears_corners(self, a: Cell, b: Cell) -> bool:
+        """Whether a step or a blow between two neighbouring cells passes no wall's corner."""
+        return a[0] == b[0] or a[1] == b[1] or (self.is_open((a[0], b[1])) and self.is_open((b[0], a[1])))
+
+    def path(self, start: Cell, goal: Cell) -> list[Cell]:
+        """The cells after `start`; empty if there is no way."""
+        return self.field(goal).path(start) if self.is_open(start) and self.is_open(goal) else []
+
+
+class Optics:
+    """Seeing alone."""
+
+    def __init__(self, transparent: Mask) -> None:
+        self.transparent = transparent
+        self.sight = lru_cache(SIGHTS_KEPT)(self._sight)
+
+    def _sight(self, origin: Cell, radius: int) -> Sight:
+        return Sight(self.transparent, origin, radius)
+
+    def line(self, origin: Cell, through: Cell, length: int) -> list[Cell]:
+        """Up to `length` cells after `origin`, ending with the first that blocks sight.
+
+        It is the line that shadowcasting tests, so it reaches `through` whenever `origin` sees that cell.
+        """
+        height, width = self.transparent.shape
+        cells: list[Cell] = []
+        for pair in zip(ray(origin, through, length), ray(origin, through, length, lean=1), strict=True):
+            inside = [(x, y) for x, y in pair if 0 <= x < width and 0 <= y < height]
+            clear = [(x, y) for x, y in inside if self.transparent[y, x]]
+            cells += (clear or inside)[:1]
+            if not clear:
+                break
+        return cells

@@ -1,0 +1,112 @@
+"""Shortest paths, with a diagonal counted as √2 and never past a wall's corner.
+
+A `Field` is one A* search that starts at the goal and is taken up again for each cell that asks, so a crowd with one
+target shares it. tcod supplies only exact distances; the choice between equal steps is ours, so it cannot differ
+between tcod's versions, or with who asked first.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import tcod.path
+from numpy.typing import NDArray
+
+from mud.grid.geometry import STEPS, Cell, squared
+from mud.grid.sight import Mask
+
+STRAIGHT, DIAGONAL = 2378, 3363  # Their ratio is √2 to seven places.
+FAR = 2**31 - 1
+_SEARCHES = 3  # After this many cells have asked, it is cheaper to finish the whole field than to aim at each.
+
+
+class Ways:
+    """Where one can walk. Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
+
+    def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
+        self.height, self.width = walkable.shape
+        self._open = walkable.tobytes()
+        self._graph = tcod.path.CustomGraph(walkable.shape)
+        cost = (walkable if avoid is None else walkable & ~avoid).astype(np.int8)
+        padded = np.zeros((self.height + 2, self.width + 2), np.int8)
+        padded[1:-1, 1:-1] = walkable
+        for dx, dy in STEPS:
+            if dx and dy:
+                sides = padded[1:-1, 1 + dx :][:, : self.width] & padded[1 + dy :, 1:-1][: self.height]
+                self._graph.add_edge((dy, dx), DIAGONAL, cost=cost, condition=sides)
+            else:
+                self._graph.add_edge((dy, dx), STRAIGHT, cost=cost)
+        # A slight underestimate makes the search settle every cell of every shortest path before it stops.
+        self._graph.set_heuristic(cardinal=STRAIGHT - 1, diagonal=DIAGONAL - 2)
+
+    def steps(self, cell: Cell) -> list[Cell]:
+        """The open cells one legal step away."""
+        x, y = cell
+        width, is_open = self.width, self._open
+        return [
+            (x + dx, y + dy)
+            for dx, dy in STEPS
+            if 0 <= x + dx < width
+            and 0 <= y + dy < self.height
+            and is_open[(y + dy) * width + x + dx]
+            and (not (dx and dy) or (is_open[y * width + x + dx] and is_open[(y + dy) * width + x]))
+        ]
+
+    def field(self, *goals: Cell) -> "Field":
+        return Field(self, tcod.path.Pathfinder(self._graph), goals)
+
+
+class Field:
+    """The distance from any cell to the nearest goal."""
+
+    def __init__(self, ways: Ways, search: tcod.path.Pathfinder, goals: Sequence[Cell]) -> None:
+        self._ways, self._search = ways, search
+        self._goal = goals[0] if len(goals) == 1 else None
+        for x, y in goals:
+            search.add_root((y, x))
+        self._distances = search.distance.reshape(-1).data
+        self._settled: set[Cell] = set()
+        self._searches = 0
+
+    def distance(self, cell: Cell) -> int:
+        """In units of `STRAIGHT`, or `FAR` if there is no way."""
+        if self._searches <= _SEARCHES and cell not in self._settled:
+            self._searches += 1
+            self._search.resolve((cell[1], cell[0]) if self._searches <= _SEARCHES else None)
+            self._settled.add(cell)
+        return self._distances[cell[1] * self._ways.width + cell[0]]
+
+    def everywhere(self) -> NDArray[np.int32]:
+        """The distance of every cell, indexed [y, x]."""
+        if self._searches <= _SEARCHES:
+            self._searches = _SEARCHES + 1
+            self._search.resolve()
+        return self._search.distance
+
+    def step(self, cell: Cell) -> Cell | None:
+        """The next cell of a shortest path, or None at a goal and where there is no way."""
+        here = self.distance(cell)
+        if here == 0:
+            return None
+        steps = self._ways.steps(cell)
+        if here == FAR:  # It may be standing on a cell that paths avoid.
+            best = min(steps, key=self.distance, default=None)
+            return best if best and self.distance(best) < FAR else None
+        width = self._ways.width
+        shortest = [
+            (x, y)
+            for x, y in steps
+            if self._distances[y * width + x] + (STRAIGHT if x == cell[0] or y == cell[1] else DIAGONAL) == here
+        ]
+        goal = self._goal
+        best = shortest[0] if goal is None else min(shortest, key=lambda step: squared(step, goal))
+        if self._searches <= _SEARCHES:
+            self._settled.add(best)
+        return best
+
+    def path(self, start: Cell) -> list[Cell]:
+        """The cells after `start`, the goal included; empty if there is no way."""
+        path, cell = [], self.step(start)
+        while cell is not None:
+            path.append(cell)
+            cell = self.step(cell)
+        return path

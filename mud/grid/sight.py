@@ -1,0 +1,47 @@
+"""Field of view: symmetric shadowcasting, on the window around the viewer."""
+
+from functools import cache
+
+import numpy as np
+import tcod.constants
+import tcod.map
+from numpy.typing import NDArray
+
+from mud.grid.geometry import Cell
+
+Mask = NDArray[np.bool_]  # Indexed [y, x].
+
+MAX_SIGHT = 12  # tcod's shadowcasting is exactly symmetric this far; from 22 cells, rounding makes some pairs one-way.
+
+
+@cache
+def _disc(radius: int) -> Mask:
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    inside: Mask = x * x + y * y <= radius * (radius + 1)
+    return inside
+
+
+class Sight:
+    """The cells that can be seen from one cell. `mask` covers `window` of the whole grid."""
+
+    __slots__ = ("_bytes", "_height", "_left", "_top", "_width", "mask", "window")
+
+    def __init__(self, transparent: Mask, origin: Cell, radius: int) -> None:
+        x, y = origin
+        self._left, self._top = left, top = max(0, x - radius), max(0, y - radius)
+        self.window = slice(top, y + radius + 1), slice(left, x + radius + 1)
+        lit = tcod.map.compute_fov(
+            transparent[self.window], (y - top, x - left), 0, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST
+        )
+        self._height, self._width = lit.shape
+        self.mask: Mask = lit & _disc(radius)[top - y + radius :, left - x + radius :][: self._height, : self._width]
+        self._bytes = self.mask.tobytes()
+
+    def __contains__(self, cell: Cell) -> bool:
+        x, y = cell[0] - self._left, cell[1] - self._top
+        return 0 <= x < self._width and 0 <= y < self._height and self._bytes[y * self._width + x] != 0
+
+    def cells(self) -> list[Cell]:
+        """Row by row."""
+        ys, xs = self.mask.nonzero()
+        return list(zip((xs + self._left).tolist(), (ys + self._top).tolist(), strict=True))

@@ -1,0 +1,1 @@
+"""The fixed-step loop, and the players seated at it."""

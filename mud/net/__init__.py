@@ -1,0 +1,1 @@
+"""Telnet, TLS and SSH, and the ANSI screen drawn over them."""

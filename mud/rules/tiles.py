@@ -1,0 +1,105 @@
+"""What a cell is made of, and the ground of one zone."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Composite, Glyph, Name, Part, Text
+from mud.core.component import Ref, component
+from mud.core.registry import Registry
+from mud.grid.geometry import MAX_SIDE, Cell
+from mud.grid.grid import Optics, Paths
+
+TileId = Annotated[str, Ref("tile")]
+
+
+class TilePart(Part):
+    """A key that a feature adds to tiles."""
+
+
+class Tile(Composite):
+    family: ClassVar[type[Part]] = TilePart
+
+    name: Name
+    description: Text = ""
+    glyph: Annotated[str, Field(pattern=r"^[ -~]$")]
+    """Its ASCII character."""
+    symbol: Glyph | None = None
+    """A better character, where the terminal has Unicode."""
+    colour: Colour = "#a0a0a0"
+    background: Colour = "#000000"
+    walkable: bool = True
+    """A closed door counts as walkable: paths lead through it, and walking into it opens it."""
+    transparent: bool = True
+    opens_to: TileId | None = None
+    closes_to: TileId | None = None
+    stairs: Literal["up", "down"] | None = None
+    hazard: Text = ""
+    """What stepping here does, such as "You would fall." Paths avoid it, and a hero is asked first."""
+
+
+MAX_PALETTE = 254  # A hero's memory keeps 0 for "unseen" and a tile's index plus one, in a byte.
+
+
+@component
+class Terrain:
+    width: Annotated[int, Field(ge=1, le=MAX_SIDE)]
+    palette: Annotated[tuple[TileId, ...], Field(min_length=1, max_length=MAX_PALETTE)]  # Only ever added to.
+    cells: bytes  # Indexes into the palette, row by row.
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if not self.cells or len(self.cells) % self.width or max(self.cells) >= len(self.palette):
+            raise ValueError("the cells do not fit the width and the palette")
+        return self
+
+
+def paths_over(tiles: Sequence[Tile], cells: NDArray[np.uint8]) -> Paths:
+    return Paths(np.array([t.walkable for t in tiles])[cells], np.array([bool(t.hazard) for t in tiles])[cells])
+
+
+class Ground:
+    """The working copy of a zone's `Terrain`, with its paths and sight."""
+
+    def __init__(self, catalog: Catalog, terrain: Terrain) -> None:
+        self._catalog = catalog
+        self._bytes = bytearray(terrain.cells)
+        self._changed = False
+        self.tiles = [catalog.get(Tile, id) for id in terrain.palette]
+        self.cells = np.frombuffer(self._bytes, np.uint8).reshape(-1, terrain.width)
+        self.height, self.width = self.cells.shape
+        self.version = 0  # Grows with each change, for caches. It is not saved.
+        self.paths = paths_over(self.tiles, self.cells)
+        self.optics = self._optics()
+
+    def _optics(self) -> Optics:
+        return Optics(np.array([tile.transparent for tile in self.tiles])[self.cells])
+
+    def tile(self, cell: Cell) -> Tile:
+        return self.tiles[self._bytes[cell[1] * self.width + cell[0]]]
+
+    def change(self, cell: Cell, id: str) -> None:
+        """Rules call `space.change_tile`, which also tells the others."""
+        old, new = self.tile(cell), self._catalog.get(Tile, id)
+        if all(tile is not new for tile in self.tiles):
+            self.tiles.append(new)
+        self.cells[cell[1], cell[0]] = next(i for i, tile in enumerate(self.tiles) if tile is new)
+        self._changed = True
+        self.version += 1
+        if (old.walkable, bool(old.hazard)) != (new.walkable, bool(new.hazard)):
+            self.paths = paths_over(self.tiles, self.cells)
+        if old.transparent != new.transparent:
+            self.optics = self._optics()
+
+    def take_changes(self) -> Terrain | None:
+        changed, self._changed = self._changed, False
+        return Terrain(self.width, tuple(tile.id for tile in self.tiles), bytes(self._bytes)) if changed else None
+
+
+def register(registry: Registry) -> None:
+    registry.component(Terrain)
+    registry.section("tile", Tile)

@@ -1,0 +1,123 @@
+"""A Zone: the town, or one floor. It is the context that every rule is given, and it never touches another zone.
+
+All that a zone is lies in its components, its own included: `Place`, `Clock` and `Terrain` sit on the entity `zone.id`.
+Anything else is a cache, and is rebuilt from them.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import Count, Entity, Word, component
+from mud.core.entities import COUNTER_BITS, Destroyed, Entities
+from mud.core.events import Events
+from mud.core.registry import Registry
+from mud.core.rng import Rng
+from mud.core.systems import Deadlines, System
+from mud.core.ticks import Tick
+from mud.grid.geometry import Cell
+from mud.rules.tiles import Ground, Terrain
+
+T = TypeVar("T")
+
+TOWN = "zone/town"
+
+
+def floor_scope(dungeon: str, depth: int) -> str:
+    return f"zone/{dungeon}/{depth}" if depth else TOWN
+
+
+@component
+class Place:
+    name: Word
+    region: Word
+    dungeon: Word  # Empty for the town.
+    depth: Annotated[int, Field(ge=0, le=1000)]
+    start: Cell  # Where one arrives from above.
+    goal: Cell  # The way down, or the last boss.
+    live: bool = False  # One tick a step; otherwise the zone waits for its heroes.
+    shared: bool = False  # Part of a server's world, where heroes outlive death and victory.
+
+    @property
+    def safe(self) -> bool:
+        return not self.dungeon
+
+
+@component
+class Clock:
+    """The counters that change too often to be set one by one. They are written down once a step."""
+
+    now: Tick
+    created: Count
+    dice: Annotated[int, Field(ge=0, lt=2**64)]
+
+
+class Zone:
+    def __init__(self, registry: Registry, catalog: Catalog, contents: Mapping[Entity, Iterable[object]]) -> None:
+        self.registry, self.catalog = registry, catalog
+        self.events = Events(self, registry.handlers)
+        self.emit = self.events.emit
+        self.entities = entities = Entities(emit=self.emit)
+        self.get, self.need, self.has = entities.get, entities.need, entities.has
+        self.set, self.remove = entities.set, entities.remove
+        with self.events.muted():
+            for entity, components in contents.items():
+                entities.adopt(entity, components)
+        entities.journal.clear()
+
+        [self.id] = entities.query(Place)
+        clock = entities.need(self.id, Clock)
+        entities.serial, entities.counter = self.id >> COUNTER_BITS, clock.created
+        self.now: int = clock.now
+        self.rng = Rng(clock.dice)
+        self.ground = Ground(catalog, entities.need(self.id, Terrain))
+        self.deadlines = Deadlines(entities, registry.systems)
+        self.outbox: list[object] = []  # Messages for the Simulation, which takes them between ticks.
+        self._caches: dict[object, Any] = {}
+        for system in self._systems():
+            if system.start:
+                system.start(self)
+
+    @property
+    def place(self) -> Place:
+        return self.entities.need(self.id, Place)
+
+    @property
+    def scope(self) -> str:
+        return floor_scope(self.place.dungeon, self.place.depth)
+
+    def cache(self, make: Callable[["Zone"], T]) -> T:
+        """This zone's one instance of an index, made on first use. It must hold only what can be rebuilt."""
+        try:
+            cached: T = self._caches[make]
+        except KeyError:
+            cached = self._caches[make] = make(self)
+        return cached
+
+    def tick(self, now: int) -> None:
+        """Moves the clock to `now`, which may skip only ticks in which nothing is due."""
+        self.now = now
+        self.deadlines.run(self, now, self.events.drain)
+
+    def write_down(self) -> None:
+        """Puts what was kept outside the components into them, at the end of a step."""
+        clock = Clock(self.now, self.entities.counter, self.rng.state)
+        if clock != self.need(self.id, Clock):
+            self.set(self.id, clock)
+        if terrain := self.ground.take_changes():
+            self.set(self.id, terrain)
+
+    def close(self) -> None:
+        for system in reversed(self._systems()):
+            if system.stop:
+                system.stop(self)
+
+    def _systems(self) -> list[System]:
+        return sorted((s for s in self.registry.systems if isinstance(s, System)), key=lambda s: s.priority)
+
+
+def register(registry: Registry) -> None:
+    registry.component(Place, Clock)
+    registry.on(Destroyed, lambda zone, gone: zone.events.unsubscribe(gone.entity))

@@ -1,0 +1,1 @@
+"""The Simulation: zones, the step, change sets, the hash and recordings."""

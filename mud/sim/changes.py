@@ -1,0 +1,59 @@
+"""What a step hands to the save, and how the state hash is kept.
+
+All state is rows: one component of one entity, as JSON. Rows are grouped in scopes, which are loaded and dropped
+whole: "world" (the roster and whatever else spans zones), "zone/town", "zone/DUNGEON/DEPTH", and "hero/NAME" for a
+hero who is in no zone. The hash is the sum of every row's digest, so a step updates it from its own changes alone.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NamedTuple
+
+from mud.core.component import Entity
+
+WORLD = "world"
+HASH_MASK = 2**64 - 1
+
+
+class Row(NamedTuple):
+    scope: str
+    entity: Entity
+    kind: str  # The component's name in the Registry.
+    data: bytes | None  # In a change set, None removes the row.
+
+
+class Order(NamedTuple):
+    """A command, and the folded name of the hero that it is for ("" if it is the host's own)."""
+
+    hero: str
+    command: object
+
+
+class ZoneMark(NamedTuple):
+    scope: str
+    tick: int
+    hash: int
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeSet:
+    """One whole step. It is committed in one transaction before anyone sees its result."""
+
+    step: int  # Counted from 1. Idle steps yield no change set and are not counted.
+    hash: int  # Of the whole game after this step, scopes on disk included.
+    orders: tuple[Order, ...]
+    rows: list[Row]
+    zones: list[ZoneMark]  # The zones that this step changed.
+
+
+def row_digest(scope: str, entity: Entity, kind: str, data: bytes) -> int:
+    return int.from_bytes(blake2b(f"{scope} {entity} {kind} ".encode() + data, digest_size=8).digest(), "big")
+
+
+def hash_of(rows: Iterable[Row]) -> int:
+    return sum(row_digest(scope, entity, kind, data) for scope, entity, kind, data in rows if data) & HASH_MASK
+
+
+def spell(hash: int) -> str:
+    return f"{hash:016x}"

@@ -1,0 +1,1 @@
+"""Saves: SQLite through aiosqlite."""
