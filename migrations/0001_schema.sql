@@ -1,0 +1,24 @@
+-- The last committed step. The hash is 16 hex digits, since SQLite's integers are signed.
+CREATE TABLE game (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    step INTEGER NOT NULL,
+    hash TEXT NOT NULL
+);
+INSERT INTO game VALUES (1, 0, '0000000000000000');
+
+-- The whole state of the game: one component of one entity a row, as JSON.
+CREATE TABLE components (
+    scope TEXT NOT NULL,
+    entity INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (scope, entity, kind)
+) WITHOUT ROWID;
+
+-- The host's own matters, such as accounts and scores, as JSON. They are never stepped, hashed or recorded.
+CREATE TABLE records (
+    section TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (section, key)
+) WITHOUT ROWID;

@@ -1,0 +1,134 @@
+"""Connections to a save, and the checks that a file passes before anything writes to it.
+
+Only SQLite may open a save. On POSIX, closing any other handle to the file drops the locks of the whole process.
+"""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+import aiosqlite
+
+from mud.core.errors import MudError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+APPLICATION_ID = int.from_bytes(b"Glom", "big")
+BUSY_SECONDS = 5  # How long a write waits for another process's write.
+RESTORE = "Bring back a backup with `mud restore`, or move the file away to start afresh."
+
+
+class SaveFailed(MudError):
+    """The disk refused a read or a write. Nothing was changed, and the same call can be tried again."""
+
+
+class Database(aiosqlite.Connection):
+    """A connection on its own thread. Each crossing to that thread costs more than a small write does."""
+
+    def __init__(self, path: Path, durable: bool) -> None:
+        super().__init__(lambda: connect(path, durable), iter_chunk_size=64)
+        self.path = path
+
+    async def run(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs `work(connection, ...)` whole, in one crossing."""
+        with failures(self.path):
+            result: T = await self._execute(work, self._conn, *args, **kwargs)  # type: ignore[no-untyped-call]
+        return result
+
+
+@contextmanager
+def failures(path: Path) -> Iterator[None]:
+    """Turns what the disk can do to us into `SaveFailed`. A misuse of SQLite is a bug, and comes through."""
+    try:
+        yield
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except (sqlite3.DatabaseError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise SaveFailed(f"Cannot save to {path}: {cause}. Check that its folder is writable and has room.") from error
+
+
+def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
+    """Opens a file that exists. Every commit survives a killed process; a `durable` one, a power cut too."""
+    db = _connect(path, "mode=rw")
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        db.execute(f"PRAGMA fullfsync = {durable}")  # On macOS a plain fsync stops at the drive's cache.
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def peek(path: Path) -> closing[sqlite3.Connection]:
+    """Opens a file so that neither it nor its folder changes."""
+    return closing(_connect(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"))
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.execute("COMMIT")
+    finally:
+        db.rollback()
+
+
+@contextmanager
+def draft(path: Path) -> Iterator[Path]:
+    """An empty file, readable by its owner alone, that becomes `path` only once it is whole and on the disk."""
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
+    os.close(handle)
+    try:
+        yield Path(name)
+        with Path(name).open("rb+") as file:
+            os.fsync(file.fileno())
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def inspect(path: Path, newest: int) -> int:
+    """The format version of a sound save. Anything else is refused by name, and left as it is."""
+    if not path.is_file():
+        raise MudError(f"There is no save at {path}.")
+    damaged = f"{path} is cut off or damaged. {RESTORE}"
+    if path.stat().st_size == 0 or path.stat().st_size % 512:  # The smallest page that SQLite has.
+        with_header = "is empty or" if path.stat().st_size == 0 else "is not a Gloamdeep save, or is"
+        raise MudError(f"{path} {with_header} cut off. {RESTORE}")
+    try:
+        with peek(path) as db:
+            if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise MudError(f"{path} is another program's database. Move it away, or choose another --data folder.")
+            version = version_of(db)
+            if version > newest:
+                raise MudError(
+                    f"{path} was saved by a newer version of Gloamdeep (format {version}; this one reads up to"
+                    f" {newest}). Upgrade to play it."
+                )
+            cut_off = path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]
+            if version < 1 or cut_off or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise MudError(damaged)
+            return version
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+            raise MudError(f"{path} is not a Gloamdeep save. {RESTORE}") from None
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_CORRUPT:
+            raise MudError(damaged) from None
+        raise MudError(f"Cannot read {path}: {error}. Check its permissions.") from None
+
+
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?{options}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, timeout=BUSY_SECONDS)

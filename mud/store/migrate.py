@@ -1,0 +1,85 @@
+"""Makes a new save, and brings an old one up to date.
+
+A migration is `NNNN_name.sql`, or `NNNN_name.py` with a function `migrate(db)`. Each runs in one transaction, along
+with the new version number and the new hash, so a save is always wholly in one format.
+"""
+
+import runpy
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from mud.core.bundled import bundled
+from mud.core.errors import MudError
+from mud.store.backups import backup_path, copy
+from mud.store.database import APPLICATION_ID, connect, draft, failures, inspect, transaction
+from mud.store.rows import rehash
+
+MIGRATIONS = bundled("migrations")
+
+
+def migrations(folder: Path = MIGRATIONS) -> list[Path]:
+    """In order. A save's format version is the number of these that it has had."""
+    files = sorted(file for file in folder.glob("[0-9][0-9][0-9][0-9]_*") if file.suffix in (".sql", ".py"))
+    for number, file in enumerate(files, 1):
+        if int(file.name[:4]) != number:
+            raise MudError(f"{file} is out of sequence. Number it {number:04}.")
+    return files
+
+
+def prepare(path: Path, folder: Path = MIGRATIONS) -> None:
+    """Leaves a sound save of the newest format at `path`. The caller holds its lock."""
+    files = migrations(folder)
+    with failures(path):
+        if not path.exists():
+            _create(path, files)
+        elif (version := inspect(path, len(files))) < len(files):
+            _upgrade(path, version, files[version:])
+
+
+def _create(path: Path, files: list[Path]) -> None:
+    with draft(path) as new, closing(connect(new)) as db:
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        for file in files:
+            _apply(db, file)
+
+
+def _upgrade(path: Path, version: int, files: list[Path]) -> None:
+    backup = backup_path(path, f"format-{version}")
+    copy(path, backup)
+    with closing(connect(path, durable=True)) as db:
+        for file in files:
+            try:
+                _apply(db, file)
+            except Exception as error:
+                raise MudError(
+                    f"Cannot upgrade {path}: {file.name} failed ({error}). The save is whole, and {backup} is a copy"
+                    " from before the upgrade. Keep to the older version of Gloamdeep, and report this."
+                ) from error
+
+
+def _apply(db: sqlite3.Connection, file: Path) -> None:
+    with transaction(db):
+        # `commit` and `executescript` would end the transaction halfway, so a migration may use neither.
+        db.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else 0)
+        try:
+            if file.suffix == ".py":
+                runpy.run_path(str(file))["migrate"](db)
+            else:
+                for statement in _statements(file.read_text(encoding="utf-8")):
+                    db.execute(statement)
+        finally:
+            db.set_authorizer(None)
+        rehash(db)
+        db.execute(f"PRAGMA user_version = {int(file.name[:4])}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    statement = ""
+    for piece in script.split(";"):
+        statement += piece + ";"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement

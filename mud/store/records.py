@@ -1,0 +1,82 @@
+"""Small JSON records by section and key, for the host's own matters: accounts, bans, scores, settings.
+
+Each call is one transaction, so another process may use them while a server runs.
+"""
+
+import json
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from mud.core.errors import MudError
+from mud.store.database import RESTORE, Database, failures, inspect
+from mud.store.lock import take_lock
+from mud.store.migrate import migrations, prepare
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, section: str, key: str) -> Any:
+        """The value, or None."""
+        found = await self._database.run(
+            _fetch, "SELECT value FROM records WHERE section = ? AND key = ?", section, key
+        )
+        return self._parse(section, key, found[0][0]) if found else None
+
+    async def all(self, section: str) -> dict[str, Any]:
+        """By key, in key order. A damaged record is left out here, and refused by name in `get`."""
+        sql = "SELECT key, value FROM records WHERE section = ? AND json_valid(value) ORDER BY key"
+        return {key: json.loads(value) for key, value in await self._database.run(_fetch, sql, section)}
+
+    async def put(self, section: str, key: str, value: Any) -> None:
+        await self._database.run(_change, "INSERT OR REPLACE INTO records VALUES (?, ?, ?)", section, key, _json(value))
+
+    async def insert(self, section: str, key: str, value: Any) -> bool:
+        """Puts it only if the key is free, and says whether it was."""
+        sql = "INSERT OR IGNORE INTO records VALUES (?, ?, ?)"
+        return await self._database.run(_change, sql, section, key, _json(value))
+
+    async def delete(self, section: str, key: str) -> bool:
+        """Says whether there was one."""
+        return await self._database.run(_change, "DELETE FROM records WHERE section = ? AND key = ?", section, key)
+
+    def _parse(self, section: str, key: str, value: str) -> Any:
+        try:
+            return json.loads(value)
+        except ValueError:
+            raise MudError(f'The record "{key}" of {section} in {self._database.path} is damaged. {RESTORE}') from None
+
+
+@asynccontextmanager
+async def open_records(path: Path) -> AsyncIterator[Records]:
+    """The records of a save that exists, whether or not a game is running it."""
+    newest = len(migrations())
+    if inspect(path, newest) < newest:
+        lock = take_lock(path)
+        try:
+            prepare(path)
+        finally:
+            lock.release()
+    with failures(path):
+        database = Database(path, durable=True)
+        await database
+    try:
+        yield Records(database)
+    finally:
+        await database.close()
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+
+
+def _fetch(db: sqlite3.Connection, sql: str, *values: str) -> list[Any]:
+    return db.execute(sql, values).fetchall()
+
+
+def _change(db: sqlite3.Connection, sql: str, *values: str) -> bool:
+    return db.execute(sql, values).rowcount > 0

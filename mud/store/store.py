@@ -1,0 +1,59 @@
+"""The save: one SQLite file, which always holds a whole step."""
+
+import sqlite3
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Self
+
+from mud.core.errors import MudError
+from mud.sim.changes import ChangeSet, Row
+from mud.store import rows
+from mud.store.database import RESTORE, Database, SaveFailed, failures, transaction
+from mud.store.lock import take_lock
+from mud.store.migrate import MIGRATIONS, prepare
+from mud.store.records import Records
+
+__all__ = ["SaveFailed", "Store"]
+
+
+class Store:
+    def __init__(self, database: Database, held: AsyncExitStack, step: int, hash: int) -> None:
+        self.path = database.path
+        self.step = step  # As last committed.
+        self.hash = hash
+        self.records = Records(database)
+        self.database = database
+        self._held = held
+
+    @classmethod
+    async def open(cls, path: Path, durable: bool = False, migrations: Path = MIGRATIONS) -> Self:
+        """Takes the file's lock, and makes or upgrades the file. A `durable` save survives a power cut too."""
+        async with AsyncExitStack() as held:
+            held.callback(take_lock(path).release)
+            prepare(path, migrations)
+            database = Database(path, durable)
+            with failures(path):
+                await held.enter_async_context(database)
+            try:
+                step, hash = await database.run(rows.read_progress)
+            except (SaveFailed, TypeError, ValueError):
+                raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE}") from None
+            return cls(database, held.pop_all(), step, hash)
+
+    async def read(self, scope: str) -> list[Row]:
+        """In order of entity and kind; empty for an unknown scope."""
+        return await self.database.run(rows.read_scope, scope)
+
+    async def commit(self, changes: ChangeSet) -> None:
+        """Writes all of a step or none of it. After `SaveFailed`, the same change set can be tried again."""
+        await self.database.run(self._commit, changes)
+
+    async def close(self) -> None:
+        await self._held.aclose()
+
+    def _commit(self, db: sqlite3.Connection, changes: ChangeSet) -> None:
+        with transaction(db):
+            rows.write_rows(db, changes.rows)
+            rows.write_progress(db, changes.step, changes.hash)
+        # Set here, on the database's thread, so that they stay true when the caller is cancelled.
+        self.step, self.hash = changes.step, changes.hash

@@ -1,0 +1,175 @@
+import asyncio
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from mud.core.errors import MudError
+from mud.sim.changes import ChangeSet, Row
+from mud.store.places import SUMMARY, hero_save, local_heroes
+from mud.store.records import open_records
+from mud.store.store import SaveFailed, Store
+
+ROWS = [Row("zone/town", 7, "health", b'{"hp":3}'), Row("zone/town", 7, "name", '{"text":"Zoë"}'.encode())]
+
+
+def changes(step, rows):
+    return ChangeSet(step, 2**64 - step, (), rows, [])
+
+
+def using(path, work):
+    async def run():
+        store = await Store.open(path)
+        try:
+            return await work(store)
+        finally:
+            await store.close()
+
+    return asyncio.run(run())
+
+
+@pytest.fixture
+def save(tmp_path):
+    path = tmp_path / "a folder?#%" / "server.db"
+    using(path, lambda store: store.commit(changes(1, ROWS)))
+    return path
+
+
+def test_a_reopened_save_stands_where_it_stood(save):
+    async def work(store):
+        assert (store.step, store.hash) == (1, 2**64 - 1)
+        assert await store.read("zone/town") == ROWS
+        assert await store.read("zone/nowhere") == []
+        await store.commit(changes(2, [ROWS[0]._replace(data=None), ROWS[1]._replace(data=None), ROWS[1]]))
+        assert await store.read("zone/town") == ROWS[1:]
+
+    using(save, work)
+
+
+def test_a_save_in_use_is_refused_until_it_is_closed(save):
+    async def work(store):
+        with pytest.raises(MudError, match="in use"):
+            await Store.open(save)
+
+    using(save, work)
+    assert using(save, lambda store: store.read("zone/town")) == ROWS
+
+
+def test_a_full_disk_loses_nothing_and_the_step_can_be_tried_again(save):
+    big = changes(2, [ROWS[0]._replace(data=None), Row("world", 1, "map", b'"' + b"#" * 100_000 + b'"')])
+
+    async def work(store):
+        await store.database.execute("PRAGMA max_page_count = 1")
+        with pytest.raises(SaveFailed, match="full"):
+            await store.commit(big)
+        assert (store.step, await store.read("zone/town")) == (1, ROWS)
+        await store.database.execute("PRAGMA max_page_count = 1000")
+        await store.commit(big)
+        assert (store.step, await store.read("world")) == (2, big.rows[1:])
+
+    using(save, work)
+
+
+def sql(statement):
+    def damage(path):
+        with closing(sqlite3.connect(path, isolation_level=None)) as db:
+            db.execute(statement)
+
+    return damage
+
+
+def rewrite(change):
+    return lambda path: path.write_bytes(change(path.read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (sql("PRAGMA user_version = 999"), "newer version"),
+        (sql("PRAGMA application_id = 0"), "another program"),
+        (sql("DELETE FROM game"), "damaged"),
+        (sql("DROP TABLE game"), "damaged"),
+        (rewrite(lambda data: b""), "cut off"),
+        (rewrite(lambda data: data[:-1]), "cut off"),
+        (rewrite(lambda data: data[:-512]), "cut off"),
+        (rewrite(lambda data: data[:8192]), "cut off"),
+        (rewrite(lambda data: data[:8192] + b"\xff" * (len(data) - 8192)), "damaged"),
+        (rewrite(lambda data: b"a letter" * 512), "not a Gloamdeep save"),
+    ],
+)
+def test_a_bad_file_is_refused_by_name_and_left_untouched(save, damage, cause):
+    damage(save)
+    before = {file: file.read_bytes() for file in save.parent.iterdir()}
+    with pytest.raises(MudError, match=cause) as refusal:
+        asyncio.run(Store.open(save))
+    assert str(save) in str(refusal.value)
+    assert {file: file.read_bytes() for file in save.parent.iterdir()} == before
+
+
+def test_a_folder_that_cannot_be_made_is_refused(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(MudError, match="Cannot write"):
+        asyncio.run(Store.open(tmp_path / "file" / "data" / "server.db"))
+
+
+def test_records(save):
+    async def work(store):
+        records = store.records
+        assert await records.get("accounts", "ada") is None
+        assert await records.insert("accounts", "ada", {"n": 1})
+        assert not await records.insert("accounts", "ada", {"n": 2})
+        await records.put("accounts", "'; DROP TABLE records; --", [1])
+        assert await records.all("accounts") == {"'; DROP TABLE records; --": [1], "ada": {"n": 1}}
+        assert await records.delete("accounts", "ada")
+        assert not await records.delete("accounts", "ada")
+
+    using(save, work)
+
+
+def test_one_damaged_record_leaves_the_others_readable(save):
+    sql("INSERT INTO records VALUES ('accounts', 'ada', '{'), ('accounts', 'bo', '1')")(save)
+
+    async def work():
+        async with open_records(save) as records:
+            assert await records.all("accounts") == {"bo": 1}
+            with pytest.raises(MudError, match='"ada" of accounts'):
+                await records.get("accounts", "ada")
+
+    asyncio.run(work())
+
+
+def test_another_process_writes_records_while_the_save_is_run(save):
+    script = """if True:
+        import asyncio, pathlib, sys
+        from mud.store.records import open_records
+        async def main():
+            async with open_records(pathlib.Path(sys.argv[1])) as records:
+                await records.put("bans", "bo", True)
+        asyncio.run(main())"""
+
+    async def work(store):
+        await store.commit(changes(2, []))
+        subprocess.run([sys.executable, "-c", script, save], check=True)
+        await store.commit(changes(3, []))
+        assert await store.records.get("bans", "bo") is True
+
+    using(save, work)
+
+
+def test_each_name_has_one_file_that_is_safe_everywhere(tmp_path):
+    assert hero_save(tmp_path, "Zoë") == hero_save(tmp_path, "ZOE\u0308")
+    paths = [hero_save(tmp_path, name) for name in ("Zoë", "Zoe", "CON", "../x", "龍", "虎", "a" * 999)]
+    assert len(set(paths)) == len(paths)
+    assert all(path.parent == tmp_path / "heroes" and path.name.isascii() and len(path.name) < 50 for path in paths)
+
+
+def test_local_heroes_are_listed_even_while_played_or_damaged(tmp_path):
+    async def work(store):
+        await store.records.put(*SUMMARY, {"name": "龍", "depth": 3})
+        hero_save(tmp_path, "Bo").write_text("junk")
+        assert {hero.name: hero.summary.get("depth") for hero in local_heroes(tmp_path)} == {"龍": 3, "bo": None}
+
+    assert local_heroes(tmp_path) == []
+    using(hero_save(tmp_path, "龍"), work)
