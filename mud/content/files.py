@@ -1,0 +1,135 @@
+"""Reads TOML as people really save it. Packs, settings and key maps all come through here.
+
+A byte-order mark, UTF-16, CRLF and the two ways to store an accent make no difference. Whatever would need a guess is
+refused, as `FILE:LINE: message`.
+"""
+
+import codecs
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from mud.content.lines import Keys, key_lines
+from mud.content.problems import Problem, Problems
+
+MAX_FILE_BYTES = 1024 * 1024
+MAX_NESTING = 32
+
+# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_LONG_KEY = re.compile(rf"""^[ \t]*\[*(?:[ \t]*(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*\.){{{MAX_NESTING}}}""", re.M)
+_LOOK_ALIKES = {
+    "“”‘’": "a curly quote; TOML needs straight ones",
+    "\u00a0\u202f\u3000": "a space that is not a plain one; type it again",
+    "\u200b\ufeff": "an invisible character; type the line again",
+    "−–": "a dash that is not a plain minus; type it again",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One file. `data` is shared between its readers, so it is never changed."""
+
+    name: str
+    text: str
+    data: dict[str, Any]
+
+    @cached_property
+    def _lines(self) -> dict[Keys, int]:
+        return key_lines(self.text)
+
+    def problem(self, keys: Sequence[str | int], message: str) -> Problem:
+        """At the line of the value that `keys` lead to, or of the nearest thing around it."""
+        paths = (tuple(keys[:length]) for length in range(len(keys), 0, -1))
+        return Problem(self.name, next((self._lines[path] for path in paths if path in self._lines), 1), message)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return _parse(str(path), read_text(path))
+
+
+def read_source(path: Path) -> Source:
+    return parse_source(str(path), read_text(path))
+
+
+@lru_cache(512)
+def parse_source(name: str, text: str) -> Source:
+    return Source(name, text, _parse(name, text))
+
+
+def read_text(path: Path) -> str:
+    """With plain line ends and composed accents."""
+    name = str(path)
+    try:
+        if path.exists() and not path.is_file():
+            raise _refusal(name, 1, "this is not an ordinary file")
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise _refusal(name, 1, f"cannot read it: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise _refusal(name, 1, f"a file may hold {MAX_FILE_BYTES // 1024} KiB at most; split it")
+    return unicodedata.normalize("NFC", _decode(name, raw).replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _decode(name: str, raw: bytes) -> str:
+    encoding = next((encoding for mark, encoding in _MARKS if raw.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and b"\0" in raw:
+        raise _refusal(name, 1, "it holds zero bytes, as UTF-16 with no byte-order mark does; save it as UTF-8")
+    try:
+        return raw.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
+        cause = f"this is not {encoding.upper()}: it is cut short, or in another encoding such as Windows-1252"
+        raise _refusal(name, line, f"{cause}; save it as UTF-8") from None
+
+
+def _parse(name: str, text: str) -> dict[str, Any]:
+    too_deep = f"tables and lists may nest {MAX_NESTING} deep at most"
+    if long_key := _LONG_KEY.search(text):  # The parser's time on a key grows with the square of its length.
+        raise _refusal(name, text.count("\n", 0, long_key.start()) + 1, too_deep)
+    try:
+        data = tomllib.loads(text)
+    except RecursionError:
+        raise _refusal(name, 1, too_deep) from None
+    except ValueError as error:
+        raise _refusal(name, *_syntax_error(str(error), text)) from None
+    if (keys := _too_deep(data, ())) is not None:
+        raise Problems([Source(name, text, data).problem(keys, too_deep)])
+    return data
+
+
+def _syntax_error(message: str, text: str) -> tuple[int, str]:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r" \(at line (\d+), column (\d+)\)", message)
+    if not place:
+        return len(lines), f"not valid TOML: {message}"
+    number, column = min(int(place[1]), len(lines)), int(place[2])
+    char = lines[number - 1][column - 1 : column]
+    cause = next((cause for chars, cause in _LOOK_ALIKES.items() if char and char in chars), message[: place.start()])
+    if cause == "Invalid value":
+        cause += "; text needs quotes, and true and false are in lower case"
+    return number, f"not valid TOML at column {column}: {cause}"
+
+
+def _too_deep(value: dict[str, Any] | list[Any], keys: Keys) -> Keys | None:
+    if len(keys) >= MAX_NESTING:
+        return keys
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(inner, dict | list) and (found := _too_deep(inner, (*keys, key))) is not None:
+            return found
+    return None
+
+
+def _refusal(name: str, line: int, message: str) -> Problems:
+    return Problems([Problem(name, line, message)])

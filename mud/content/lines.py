@@ -1,0 +1,93 @@
+"""Finds the line of each value in TOML that is known to be valid, since no parser for Python reports it."""
+
+import re
+import tomllib
+from collections import deque
+
+Keys = tuple[str | int, ...]
+
+_TOKEN = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}'
+    r"|'''.*?'{3,5}"
+    r'|"(?:[^"\\]|\\.)*+"'
+    r"|'[^']*'"
+    r"|#[^\n]*"
+    r"|[][{}=,.\n]"
+    r"""|[^][{}=,.\s#"']+""",
+    re.S,
+)
+
+
+def key_lines(text: str) -> dict[Keys, int]:
+    """The rows of a multi-line string are numbered too, as if it were a list."""
+    return _Scanner(text).document()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._tokens: deque[tuple[str, int]] = deque()
+        self._lines: dict[Keys, int] = {}
+        self._last_table: dict[Keys, int] = {}  # The newest index of each `[[list.of.tables]]`.
+        line = 1
+        for token in _TOKEN.findall(text + "\n"):
+            if not token.startswith("#"):
+                self._tokens.append((token, line))
+            line += token.count("\n")
+
+    def document(self) -> dict[Keys, int]:
+        table: Keys = ()
+        while self._tokens:
+            if self._take("["):
+                table = self._header()
+            elif not self._take("\n"):
+                self._pair(table)
+        return self._lines
+
+    def _take(self, *tokens: str) -> bool:
+        return self._tokens[0][0] in tokens and bool(self._tokens.popleft())
+
+    def _header(self) -> Keys:
+        listed, line = self._take("["), self._tokens[0][1]
+        keys = self._key(())
+        if listed:
+            self._last_table[keys] = self._last_table.get(keys, -1) + 1
+            keys = (*keys, self._last_table[keys])
+        self._lines[keys] = line
+        while self._take("]"):
+            pass
+        return keys
+
+    def _key(self, keys: Keys) -> Keys:
+        while True:
+            token, line = self._tokens.popleft()
+            keys = (*keys, tomllib.loads(f"key = {token}")["key"] if token[0] in "\"'" else token)
+            self._lines.setdefault(keys, line)
+            if not self._take("."):
+                return keys
+            if keys in self._last_table:
+                keys = (*keys, self._last_table[keys])
+
+    def _pair(self, table: Keys) -> None:
+        keys = self._key(table)
+        self._take("=")
+        self._value(keys)
+
+    def _value(self, keys: Keys) -> None:
+        token, line = self._tokens.popleft()
+        self._lines.setdefault(keys, line)
+        if token == "[":
+            index = 0
+            while not self._take("]"):
+                if not self._take(",", "\n"):
+                    self._value((*keys, index))
+                    index += 1
+        elif token == "{":
+            while not self._take("}"):
+                if not self._take(",", "\n"):
+                    self._pair(keys)
+        elif "\n" in token:
+            rows = range(line + (token[3] == "\n"), line + token.count("\n") + 1)
+            self._lines.update(((*keys, index), row) for index, row in enumerate(rows))
+        else:
+            while self._tokens[0][0] not in (",", "]", "}", "\n"):  # The rest of a decimal or a date.
+                self._tokens.popleft()

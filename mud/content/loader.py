@@ -1,0 +1,136 @@
+"""Loads packs into a Catalog, or raises `Problems` with everything that is wrong with them.
+
+The order is: read the files, lay the packs, inherit, check each table, check references, then ask each model for its
+faults. A stage goes on with whatever the last one left sound, so that one run reports as much as can be known.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from hashlib import blake2b
+from pathlib import Path
+
+from mud.content.catalog import Catalog
+from mud.content.checking import Checked, check
+from mud.content.drafts import Draft, Drafts, Slot
+from mud.content.files import parse_source
+from mud.content.packs import Pack, read_pack, unmet_needs
+from mud.content.problems import Problem, Problems
+from mud.core.errors import suggest
+from mud.core.registry import Registry
+from mud.core.text import snake_case
+
+Names = dict[str, set[str]]  # The ids that each kind of `Ref` may name.
+
+
+@dataclass(frozen=True)
+class _Vocabulary:
+    """Equal for any two registries that read packs alike. Definitions are frozen, so such games can share them."""
+
+    words: tuple[object, ...]
+    registry: Registry = field(compare=False)
+
+
+def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plugins: Sequence[str] = ()) -> Catalog:
+    """`text` is TOML to lay last, as a pack of one file. `plugins` names those that filled the registry."""
+    problems: list[Problem] = []
+    read = [read_pack(folder, problems) for folder in packs]
+    if text:
+        read.append(Pack(None, None, (parse_source("<text>", text),)))
+    if unmet := list(unmet_needs(read, plugins)):
+        raise Problems(problems + unmet)  # The rest would only be echoes of what is missing.
+    members = (member for family in registry.strategies.values() for member in family.values())
+    vocabulary = _Vocabulary((*registry.sections.items(), *members), registry)
+    catalog, found = _assemble(vocabulary, tuple(read))
+    if problems or found:
+        raise Problems(problems + found)
+    return catalog
+
+
+@lru_cache(8)
+def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> tuple[Catalog, list[Problem]]:
+    problems: list[Problem] = []
+    drafts = Drafts(vocabulary.registry, packs, problems)
+    names = _names(vocabulary.registry, drafts.declared)
+    sound: list[tuple[Draft, Checked]] = []
+    spelled = []
+    for (_, id), draft in drafts:
+        spelling = json.dumps(draft.fields, sort_keys=True, default=_unwritable)
+        checked = _check(vocabulary, draft.section, id, spelling)
+        faults = checked.faults + [
+            (keys, f'unknown {ref.section} "{name}".{suggest(name, names.get(ref.section, ()))}')
+            for keys, ref, name in checked.refs
+            if name not in names.get(ref.section, ())
+        ]
+        problems += (draft.problem(*fault) for fault in faults)
+        if not faults:
+            sound.append((draft, checked))
+        spelled.append(f"{draft.section}.{id} {spelling}")
+    renames = _renames(vocabulary.registry, packs, names, problems)
+    digest = blake2b("\n".join(sorted(spelled)).encode(), digest_size=8).hexdigest()
+    catalog = Catalog((checked.definition for _, checked in sound if checked.definition), digest, renames)
+    if all(pack.whole for pack in packs):
+        _ask_models(catalog, sound, problems)
+    return catalog, problems
+
+
+def _unwritable(value: object) -> list[list[str]]:
+    """A date is the one thing that TOML has and JSON lacks. No model takes one, and none takes this."""
+    return [[str(value)]]
+
+
+@lru_cache(4096)
+def _check(vocabulary: _Vocabulary, section: str, id: str, spelling: str) -> Checked:
+    """It reads back what the digest covers, in which keys are sorted, so their order in a file changes nothing."""
+    return check(vocabulary.registry, section, id, json.loads(spelling))
+
+
+def _names(registry: Registry, declared: dict[Slot, str]) -> Names:
+    names: Names = {name: set() for name in registry.sections}
+    shared = {model: snake_case(model.__name__) for model in registry.sections.values()}
+    for (model, id), section in declared.items():
+        names[section].add(id)
+        names.setdefault(shared[model], set()).add(id)
+    return names
+
+
+def _ask_models(catalog: Catalog, sound: list[tuple[Draft, Checked]], problems: list[Problem]) -> None:
+    stumbled: Exception | None = None
+    for draft, checked in sound:
+        for way, model in checked.models:
+            try:
+                problems += (draft.problem((*way, *keys), message) for keys, message in model.faults(catalog))
+            except (LookupError, RecursionError) as error:  # It followed a reference to something that is unsound.
+                stumbled = error
+    if stumbled and not problems:
+        raise stumbled
+
+
+def _declared_renames(packs: Sequence[Pack]) -> Iterator[tuple[Pack, str, str, str]]:
+    for pack in packs:
+        for section, pairs in pack.manifest.renames.items() if pack.manifest else ():
+            yield from ((pack, section, old, new) for old, new in pairs.items())
+
+
+def _renames(
+    registry: Registry, packs: Sequence[Pack], names: Names, problems: list[Problem]
+) -> dict[tuple[str, str], str]:
+    """Each old id leads straight to today's, under both names that a `Ref` may have for its section."""
+    steps = {(section, old): new for _, section, old, new in _declared_renames(packs)}
+    renames = {}
+    for pack, section, old, new in _declared_renames(packs):
+        for _ in steps:
+            new = steps.get((section, new), new)
+        if section not in registry.sections:
+            message = f'unknown section "{section}".{suggest(section, registry.sections)}'
+        elif old in names[section]:
+            message = f'the {section} "{old}" is still defined, so it cannot have been renamed'
+        elif new not in names[section]:
+            message = f'unknown {section} "{new}".{suggest(new, names[section])}'
+        else:
+            renames[section, old] = renames[snake_case(registry.sections[section].__name__), old] = new
+            continue
+        assert pack.heading
+        problems.append(pack.heading.problem(("renames", section, old), message))
+    return renames

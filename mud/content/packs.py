@@ -1,0 +1,126 @@
+"""A pack: a folder with a manifest, `pack.toml`, and any other TOML files beneath it. It never runs code."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from mud.content.explain import explain
+from mud.content.files import Source, read_source
+from mud.content.model import Model, Text
+from mud.content.problems import Problem, Problems
+from mud.core.errors import MudError, suggest
+
+MANIFEST = "pack.toml"
+MAX_ENTRIES = 5000  # Files and folders of any sort, so that a wrong folder is refused quickly.
+MAX_PACK_CHARACTERS = 8 * 1024 * 1024
+_NAME, _VERSION = r"[\w-]{1,60}", r"[0-9]{1,6}(?:\.[0-9]{1,6}){0,2}"
+_NOT_CONTENT = ("pyproject.toml", "ruff.toml", "taplo.toml", "__pycache__", "node_modules", "venv")
+
+
+class Manifest(Model):
+    """`pack.toml`."""
+
+    name: Annotated[str, Field(pattern=f"^{_NAME}$", examples=["my-pack"])]
+    """What other packs call this one."""
+    version: Annotated[str, Field(pattern=f"^{_VERSION}$", examples=["1.2.0"])]
+    description: Text = ""
+    needs: tuple[Annotated[str, Field(pattern=f"^{_NAME}(?: *>= *{_VERSION})?$", examples=["caves >= 1.2"])], ...] = ()
+    """Packs that must be laid before this one, each with its oldest version that will do."""
+    plugins: tuple[str, ...] = ()
+    """Plugins that the host must enable. Naming one here does not run it."""
+    renames: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """Ids that have changed, so that saves follow: `renames.monster.old_id = "new_id"`."""
+
+
+@dataclass(frozen=True)
+class Pack:
+    manifest: Manifest | None = field(compare=False)  # None if it is broken, or the pack is only a piece of text.
+    heading: Source | None  # The manifest's file.
+    sources: tuple[Source, ...]
+    whole: bool = True  # Whether every file could be read.
+
+
+def read_pack(folder: Path, problems: list[Problem]) -> Pack:
+    if not folder.is_dir():
+        raise MudError(f"{folder} is not a folder. Name the folder that holds {MANIFEST}.")
+    if not (folder / MANIFEST).exists():
+        remedy = 'Add one with name = "my-pack" and version = "1.0", or start from `mud pack new DIR`.'
+        raise Problems([Problem(str(folder / MANIFEST), 1, f"a pack needs this file. {remedy}")])
+    heading, sources, whole, size = None, [], True, 0
+    for path in _content_files(folder, problems):
+        try:
+            source = read_source(path)
+        except Problems as error:
+            problems += error.problems
+            whole = False
+            continue
+        if (size := size + len(source.text)) > MAX_PACK_CHARACTERS:
+            raise MudError(f"{folder} holds more than {MAX_PACK_CHARACTERS >> 20} MiB of TOML. Split the pack.")
+        if path == folder / MANIFEST:
+            heading = source
+        else:
+            sources.append(source)
+    return Pack(_manifest(heading, problems) if heading else None, heading, tuple(sources), whole)
+
+
+def _content_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
+    def note(path: Path | str, message: str) -> None:
+        problems.append(Problem(str(path), 1, message))
+
+    entries = 0
+    for top, folders, files in os.walk(folder, onerror=lambda e: note(e.filename, f"cannot read it: {e.strerror}")):
+        if (entries := entries + len(folders) + len(files)) > MAX_ENTRIES:
+            raise MudError(f"{folder} holds more than {MAX_ENTRIES} files. Give the pack a folder of its own.")
+        folders[:] = _visible(folders)
+        for path in (Path(top, name) for name in folders):
+            if path.is_symlink():
+                note(path, "a link to a folder is not followed; copy the folder, or lay it as a pack of its own")
+        for path in (Path(top, name) for name in _visible(files)):
+            if path.name.lower().endswith(".toml.txt"):
+                note(path, 'the editor added ".txt" to the name; take it off')
+            elif path.name.lower() == MANIFEST and path.parent != folder:
+                note(path, "a pack cannot hold another pack; move it beside this one")
+            elif path.suffix.lower() == ".toml":
+                yield path
+
+
+def _visible(names: list[str]) -> list[str]:
+    return sorted(name for name in names if not name.startswith(".") and name not in _NOT_CONTENT)
+
+
+def _manifest(source: Source, problems: list[Problem]) -> Manifest | None:
+    try:
+        return Manifest.model_validate(source.data)
+    except ValidationError as error:
+        problems += (source.problem(*fault) for fault in explain(error, Manifest, source.data))
+        return None
+
+
+def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str]) -> Iterator[Problem]:
+    laid: dict[str, str] = {}
+    for pack in packs:
+        if not (pack.manifest and pack.heading):
+            continue
+        manifest, problem = pack.manifest, pack.heading.problem
+        if manifest.name in laid:
+            yield problem(["name"], f'a pack named "{manifest.name}" is laid already; give each pack its own name')
+        for index, need in enumerate(manifest.needs):
+            name, _, oldest = re.sub(" ", "", need).partition(">=")
+            if name not in laid:
+                remedy = suggest(name, laid) or " Lay it first, with --world."
+                yield problem(["needs", index], f'it needs the pack "{name}".{remedy}')
+            elif _numbers(laid[name]) < _numbers(oldest or "0"):
+                yield problem(["needs", index], f'it needs "{name}" {oldest} or later, and this is {laid[name]}')
+        for index, name in enumerate(manifest.plugins):
+            if name not in plugins:
+                yield problem(["plugins", index], f'it needs the plugin "{name}". Enable it with --plugin {name}')
+        laid[manifest.name] = manifest.version
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in f"{version}.0.0".split(".")[:3]]

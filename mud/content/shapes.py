@@ -1,0 +1,90 @@
+"""Reads the annotations of models: what a value may be, and which strings in it are references."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from mud.content.lines import Keys
+from mud.content.model import Composite, Model
+from mud.core.component import Ref
+
+Option = tuple[Any, tuple[Any, ...]]  # A bare type, and the marks on it.
+
+
+def _options(annotation: Any, marks: tuple[Any, ...] = ()) -> Iterator[Option]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        inner = (mark for field in arguments[1:] if isinstance(field, FieldInfo) for mark in field.metadata)
+        yield from _options(arguments[0], (*arguments[1:], *inner, *marks))
+    elif origin in (Union, UnionType):
+        for argument in arguments:
+            yield from _options(argument, marks)
+    else:
+        yield annotation, marks
+
+
+class Shape:
+    """All that may stand in one place, with unions laid flat."""
+
+    def __init__(self, *annotations: Any) -> None:
+        self.options = [option for annotation in annotations for option in _options(annotation)]
+        self.marks = [mark for _, marks in self.options for mark in marks]
+        self.ref = next((mark for mark in self.marks if isinstance(mark, Ref)), None)
+        self.literals = [word for bare, _ in self.options if get_origin(bare) is Literal for word in get_args(bare)]
+        self.models = [bare for bare, _ in self.options if isinstance(bare, type) and issubclass(bare, BaseModel)]
+        self._lists = self._arguments(tuple, list, set, frozenset)
+        self._tables = self._arguments(dict, Mapping)
+
+    def _arguments(self, *origins: type) -> list[tuple[Any, ...]]:
+        return [get_args(bare) for bare, _ in self.options if get_origin(bare) in origins]
+
+    @cached_property
+    def keys(self) -> "Shape":
+        return Shape(*(arguments[0] for arguments in self._tables))
+
+    @cached_property
+    def values(self) -> "Shape":
+        return Shape(*(arguments[1] for arguments in self._tables))
+
+    @cached_property
+    def _items(self) -> list["Shape"]:
+        lists = [[item for item in arguments if item is not ...] for arguments in self._lists]
+        places = range(max(map(len, lists), default=1))
+        return [Shape(*(items[min(place, len(items) - 1)] for items in lists)) for place in places]
+
+    def item(self, index: int) -> "Shape":
+        return self._items[min(index, len(self._items) - 1)]
+
+
+@cache
+def shapes_of(model: type[BaseModel]) -> dict[str, tuple[str, Shape]]:
+    """By the key that a pack writes: the field's name and its shape."""
+    if not model.__pydantic_fields_complete__:
+        model.model_rebuild()
+    return {
+        field.alias or name: (name, Shape(Annotated[field.annotation, field]))
+        for name, field in model.model_fields.items()
+    }
+
+
+def contents(value: object, shape: Shape, keys: Keys = ()) -> Iterator[tuple[Keys, Model | tuple[Ref, str]]]:
+    """Every model and every reference in a checked value, at any depth."""
+    if isinstance(value, str):
+        if shape.ref and value not in shape.literals:
+            yield keys, (shape.ref, value)
+    elif isinstance(value, Model):
+        yield keys, value
+        for key, (name, inner) in shapes_of(type(value)).items():
+            way = keys if isinstance(value, Composite) and name == "parts" else (*keys, key)
+            yield from contents(getattr(value, name), inner, way)
+    elif isinstance(value, tuple | list):
+        for index, item in enumerate(value):
+            yield from contents(item, shape.item(index), (*keys, index))
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from contents(key, shape.keys, (*keys, str(key)))
+            yield from contents(item, shape.values, (*keys, str(key)))
