@@ -19,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"Glom", "big")
+HEADER_BYTES = 100
 BUSY_SECONDS = 5  # How long a write waits for another process's write.
 RESTORE = "Bring back a backup with `mud restore`, or move the file away to start afresh."
 
@@ -66,9 +67,14 @@ def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
     return db
 
 
+def log_of(path: Path) -> Path:
+    """The write-ahead log, which holds the newest steps while a game runs and after it is killed."""
+    return Path(f"{path}-wal")
+
+
 def peek(path: Path) -> closing[sqlite3.Connection]:
     """Opens a file so that neither it nor its folder changes."""
-    return closing(_connect(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"))
+    return closing(_connect(path, "mode=ro" if log_of(path).exists() else "mode=ro&immutable=1"))
 
 
 @contextmanager
@@ -99,14 +105,13 @@ def version_of(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def inspect(path: Path, newest: int) -> int:
+def inspect(path: Path, newest: int, remedy: str = RESTORE) -> int:
     """The format version of a sound save. Anything else is refused by name, and left as it is."""
     if not path.is_file():
         raise MudError(f"There is no save at {path}.")
-    damaged = f"{path} is cut off or damaged. {RESTORE}"
-    if path.stat().st_size == 0 or path.stat().st_size % 512:  # The smallest page that SQLite has.
-        with_header = "is empty or" if path.stat().st_size == 0 else "is not a Gloamdeep save, or is"
-        raise MudError(f"{path} {with_header} cut off. {RESTORE}")
+    damaged = f"{path} is cut off or damaged. {remedy}"
+    if (size := path.stat().st_size) < HEADER_BYTES:
+        raise MudError(f"{path} is cut off, or is not a Gloamdeep save. {remedy}")
     try:
         with peek(path) as db:
             if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
@@ -117,13 +122,14 @@ def inspect(path: Path, newest: int) -> int:
                     f"{path} was saved by a newer version of Gloamdeep (format {version}; this one reads up to"
                     f" {newest}). Upgrade to play it."
                 )
-            cut_off = path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]
+            # A full disk can leave half a page, and then the log still has the whole of it.
+            cut_off = size % db.execute("PRAGMA page_size").fetchone()[0] and not log_of(path).exists()
             if version < 1 or cut_off or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise MudError(damaged)
             return version
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
-            raise MudError(f"{path} is not a Gloamdeep save. {RESTORE}") from None
+            raise MudError(f"{path} is not a Gloamdeep save. {remedy}") from None
         if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_CORRUPT:
             raise MudError(damaged) from None
         raise MudError(f"Cannot read {path}: {error}. Check its permissions.") from None

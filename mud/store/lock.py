@@ -1,5 +1,7 @@
 """One process runs a save at a time, under a lock that dies with it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import filelock
@@ -11,8 +13,9 @@ class SaveInUse(MudError):
     """Another process runs this save."""
 
 
-def take_lock(path: Path) -> filelock.BaseFileLock:
-    """Makes the save's folder if need be, and returns the held lock."""
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Makes the save's folder if need be, and holds the lock."""
     lock = filelock.FileLock(f"{path}.lock", timeout=0, thread_local=False)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -21,4 +24,7 @@ def take_lock(path: Path) -> filelock.BaseFileLock:
         raise SaveInUse(f"{path} is in use by another game. Quit that one, or choose another --data folder.") from None
     except OSError as error:
         raise MudError(f"Cannot write to {path.parent}: {error.strerror}. Choose another --data folder.") from None
-    return lock
+    try:
+        yield
+    finally:
+        lock.release()

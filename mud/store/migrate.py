@@ -13,7 +13,7 @@ from pathlib import Path
 from mud.core.bundled import bundled
 from mud.core.errors import MudError
 from mud.store.backups import backup_path, copy
-from mud.store.database import APPLICATION_ID, connect, draft, failures, inspect, transaction
+from mud.store.database import APPLICATION_ID, connect, draft, failures, inspect, log_of, transaction
 from mud.store.rows import rehash
 
 MIGRATIONS = bundled("migrations")
@@ -32,6 +32,8 @@ def prepare(path: Path, folder: Path = MIGRATIONS) -> None:
     """Leaves a sound save of the newest format at `path`. The caller holds its lock."""
     files = migrations(folder)
     with failures(path):
+        for left in path.parent.glob(f".{path.name}.*.part*"):  # By a kill, while the file was made or restored.
+            left.unlink()
         if not path.exists():
             _create(path, files)
         elif (version := inspect(path, len(files))) < len(files):
@@ -39,6 +41,8 @@ def prepare(path: Path, folder: Path = MIGRATIONS) -> None:
 
 
 def _create(path: Path, files: list[Path]) -> None:
+    if log_of(path).exists():  # Of a save that was moved away. SQLite would play it into the new file.
+        log_of(path).replace(log_of(backup_path(path, "stray")))
     with draft(path) as new, closing(connect(new)) as db:
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         for file in files:

@@ -9,8 +9,9 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from mud.core.errors import MudError, suggest
 from mud.core.text import clean, fold
-from mud.store.database import peek
+from mud.store.database import log_of, peek
 
 SUMMARY = ("local", "summary")  # The section and key of the record that the title screen lists. It has a "name".
 
@@ -45,6 +46,29 @@ def local_heroes(data: Path) -> list[LocalHero]:
     return sorted(heroes, key=lambda hero: (-hero.played, hero.name))
 
 
+def find_save(data: Path, name: str | None) -> Path:
+    """The save that a command means: the named hero's, or else the server's, or else the only one there is."""
+    if name is None and server_save(data).exists():
+        return server_save(data)
+    if name is not None and hero_save(data, name).exists():
+        return hero_save(data, name)
+    heroes = local_heroes(data)
+    names = [hero.name for hero in heroes]
+    if name is not None:
+        raise MudError(f'There is no local hero "{clean(name)}" in {data}.{suggest(name, names)}')
+    if not heroes:
+        raise MudError(f"There is no save in {data}. Name another folder with --data.")
+    if len(heroes) > 1:
+        raise MudError(f"{data} holds several heroes. Choose one with --name: {', '.join(names)}.")
+    return heroes[0].path
+
+
+def home_of(data: Path, backup: Path) -> Path:
+    """The save that a backup is a copy of."""
+    name = _summary(backup).get("name")
+    return hero_save(data, name) if isinstance(name, str) else server_save(data)
+
+
 def _summary(path: Path) -> dict[str, Any]:
     try:
         with peek(path) as db:
@@ -55,8 +79,7 @@ def _summary(path: Path) -> dict[str, Any]:
 
 
 def _last_written(path: Path) -> float:
-    """A killed game leaves its last steps in the write-ahead log beside the file."""
     try:
-        return Path(f"{path}-wal").stat().st_mtime
+        return log_of(path).stat().st_mtime
     except OSError:
         return path.stat().st_mtime

@@ -12,7 +12,7 @@ from typing import Any
 
 from mud.core.errors import MudError
 from mud.store.database import RESTORE, Database, failures, inspect
-from mud.store.lock import take_lock
+from mud.store.lock import locked
 from mud.store.migrate import migrations, prepare
 
 
@@ -56,11 +56,8 @@ async def open_records(path: Path) -> AsyncIterator[Records]:
     """The records of a save that exists, whether or not a game is running it."""
     newest = len(migrations())
     if inspect(path, newest) < newest:
-        lock = take_lock(path)
-        try:
+        with locked(path):
             prepare(path)
-        finally:
-            lock.release()
     with failures(path):
         database = Database(path, durable=True)
         await database

@@ -9,7 +9,7 @@ from mud.core.errors import MudError
 from mud.sim.changes import ChangeSet, Row
 from mud.store import rows
 from mud.store.database import RESTORE, Database, SaveFailed, failures, transaction
-from mud.store.lock import take_lock
+from mud.store.lock import locked
 from mud.store.migrate import MIGRATIONS, prepare
 from mud.store.records import Records
 
@@ -29,7 +29,7 @@ class Store:
     async def open(cls, path: Path, durable: bool = False, migrations: Path = MIGRATIONS) -> Self:
         """Takes the file's lock, and makes or upgrades the file. A `durable` save survives a power cut too."""
         async with AsyncExitStack() as held:
-            held.callback(take_lock(path).release)
+            held.enter_context(locked(path))
             prepare(path, migrations)
             database = Database(path, durable)
             with failures(path):

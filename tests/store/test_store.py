@@ -7,34 +7,11 @@ from contextlib import closing
 import pytest
 
 from mud.core.errors import MudError
-from mud.sim.changes import ChangeSet, Row
+from mud.sim.changes import Row
 from mud.store.places import SUMMARY, hero_save, local_heroes
 from mud.store.records import open_records
 from mud.store.store import SaveFailed, Store
-
-ROWS = [Row("zone/town", 7, "health", b'{"hp":3}'), Row("zone/town", 7, "name", '{"text":"Zoë"}'.encode())]
-
-
-def changes(step, rows):
-    return ChangeSet(step, 2**64 - step, (), rows, [])
-
-
-def using(path, work):
-    async def run():
-        store = await Store.open(path)
-        try:
-            return await work(store)
-        finally:
-            await store.close()
-
-    return asyncio.run(run())
-
-
-@pytest.fixture
-def save(tmp_path):
-    path = tmp_path / "a folder?#%" / "server.db"
-    using(path, lambda store: store.commit(changes(1, ROWS)))
-    return path
+from tests.store.saves import ROWS, changes, using
 
 
 def test_a_reopened_save_stands_where_it_stood(save):

@@ -1,0 +1,30 @@
+"""`mud restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mud.cli.options import Data, data_folder
+
+
+def command(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A backup. Without one, the automatic backups are listed.")
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Bring a backup back. The save that it replaces is kept."""
+    from mud.store.places import home_of
+    from mud.store.restore import restore
+
+    folder = data_folder(data)
+    if file is None:
+        backups = sorted(folder.glob("backups/*.bak")) + sorted(folder.glob("heroes/backups/*.bak"))
+        print("\n".join(map(str, backups)) or f"There are no automatic backups in {folder}.")
+        return
+    save = home_of(folder, file)
+    kept = restore(file, save)
+    print(f"Restored {save} from {file}.")
+    if kept:
+        print(f"The save that was there is now {kept}.")

@@ -1,0 +1,151 @@
+import asyncio
+import shutil
+
+import pytest
+
+from mud.cli.main import main
+from mud.sim.changes import Row
+from mud.store import backups
+from mud.store.backups import backups_of, keep_backups
+from mud.store.database import SaveFailed, log_of, peek
+from mud.store.places import SUMMARY, hero_save
+from mud.store.rows import read_all, read_progress
+from tests.store.saves import ROWS, changes, using
+
+
+@pytest.fixture
+def mud(save, capsys):
+    def run(*arguments, data=save.parent):
+        with pytest.raises(SystemExit) as exit:
+            main([*map(str, arguments), "--data", str(data)])
+        return exit.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+def step_of(path):
+    with peek(path) as db:
+        return read_progress(db)[0]
+
+
+def test_a_backup_under_load_holds_one_whole_step(save, tmp_path):
+    async def work(store):
+        steps = set()
+        while len(steps) < 3:
+            copying = asyncio.create_task(asyncio.to_thread(backups.copy, save, tmp_path / "copy"))
+            while not copying.done():
+                step = store.step + 1
+                await store.commit(changes(step, [Row("world", n, "step", b"%d" % step) for n in range(500)]))
+            await copying
+            with peek(tmp_path / "copy") as db:
+                assert {int(row.data) for row in read_all(db) if row.kind == "step"} <= {read_progress(db)[0]}
+            steps.add(step_of(tmp_path / "copy"))
+
+    using(save, work)
+
+
+def test_restore_brings_a_backup_back_and_keeps_what_it_replaces(save, mud, tmp_path):
+    assert mud("backup", tmp_path / "copy")[0] == 0
+    using(save, lambda store: store.commit(changes(2, [ROWS[0]._replace(data=None)])))
+    status, said = mud("restore", tmp_path / "copy")
+    [kept] = backups_of(save)
+    assert status == 0 and str(kept) in said and str(kept) in mud("restore")[1]
+    assert using(save, lambda store: store.read("zone/town")) == ROWS
+    assert mud("restore", kept)[0] == 0
+    assert (step_of(save), step_of(tmp_path / "copy")) == (2, 1)
+
+
+def test_restore_after_a_kill_keeps_the_steps_in_the_log_out_of_the_restored_save(save, mud, tmp_path):
+    async def work(store):
+        await store.commit(changes(2, []))
+        shutil.copytree(save.parent, tmp_path / "killed")
+
+    mud("backup", tmp_path / "copy")
+    using(save, work)
+    killed = tmp_path / "killed" / save.name
+    assert log_of(killed).exists()
+    assert mud("restore", tmp_path / "copy", data=killed.parent)[0] == 0
+    assert [step_of(file) for file in (killed, *backups_of(killed))] == [1, 2]
+
+
+def test_a_damaged_save_is_not_backed_up_and_is_kept_as_it_is_when_replaced(save, mud, tmp_path):
+    mud("backup", tmp_path / "copy")
+    save.write_bytes(cut := save.read_bytes()[:5000])
+    assert mud("backup", tmp_path / "copy")[0] == 1
+    assert mud("restore", tmp_path / "copy")[0] == 0
+    assert step_of(save) == 1
+    assert [kept.read_bytes() for kept in backups_of(save)] == [cut]
+
+
+def test_refusals_change_nothing(save, mud, tmp_path):
+    letter = tmp_path / "letter"
+    letter.write_text("Dear Ada,")
+    before = save.read_bytes()
+    for arguments, cause in [
+        (("backup", letter), "left alone"),
+        (("backup", save), "left alone"),
+        (("backup", tmp_path), "left alone"),
+        (("backup", tmp_path / "nowhere" / "copy"), "No such file"),
+        (("backup", tmp_path / "copy", "--name", "Bo"), "no local hero"),
+        (("restore", letter), "not a Gloamdeep save"),
+        (("restore", tmp_path / "missing"), "no save at"),
+        (("restore", save), "the save itself"),
+    ]:
+        status, said = mud(*arguments)
+        assert status == 1 and cause in said
+    assert (letter.read_text(), save.read_bytes(), backups_of(save)) == ("Dear Ada,", before, [])
+
+
+def test_a_running_save_can_be_backed_up_but_not_restored(save, mud, tmp_path):
+    async def work(store):
+        await store.commit(changes(2, []))
+        assert mud("backup", tmp_path / "copy")[0] == 0
+        status, said = mud("restore", tmp_path / "copy")
+        assert status == 1 and "in use" in said
+
+    using(save, work)
+    assert step_of(tmp_path / "copy") == 2
+
+
+def test_a_local_hero_goes_back_to_its_own_file(mud, tmp_path):
+    home, elsewhere = tmp_path / "home", tmp_path / "elsewhere"
+    using(hero_save(home, "Zoë"), lambda store: store.records.put(*SUMMARY, {"name": "Zoë"}))
+    assert mud("backup", tmp_path / "copy", data=home)[0] == 0
+    using(hero_save(home, "Bo"), lambda store: store.records.put(*SUMMARY, {"name": "Bo"}))
+    assert "Choose one with --name" in mud("backup", tmp_path / "copy", data=home)[1]
+    assert mud("backup", tmp_path / "copy", "--name", "ZOË", data=home)[0] == 0
+    assert mud("restore", tmp_path / "copy", data=elsewhere)[0] == 0
+    assert list(elsewhere.rglob("*.db")) == [hero_save(elsewhere, "Zoë")]
+
+
+def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog):
+    made, copy = [], backups.copy
+    precious = backups.backup_path(save, "replaced")
+    copy(save, precious)
+
+    def fail_once(source, target):
+        made.append(target)
+        if len(made) == 2:
+            raise SaveFailed("The disk is full.")
+        copy(source, target)
+
+    async def run():
+        task = asyncio.create_task(keep_backups(save, every=0.001, keep=2))
+        while len(made) < 5:
+            await asyncio.sleep(0.001)
+        task.cancel()
+
+    monkeypatch.setattr(backups, "copy", fail_once)
+    asyncio.run(run())
+    assert backups_of(save) == [precious, *made[-2:]]
+    assert "The disk is full." in caplog.text
+
+
+def test_a_restart_does_not_hurry_the_next_backup(save):
+    async def run():
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(keep_backups(save), 0.05)
+
+    asyncio.run(run())
+    asyncio.run(run())
+    assert len(backups_of(save)) == 1
