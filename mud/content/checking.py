@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
 from mud.content.drafts import Layering, Table
-from mud.content.explain import explain
+from mud.content.explain import validate
 from mud.content.lines import Keys
 from mud.content.model import Composite, Definition, Fault, Model, Part
 from mud.content.shapes import Shape, contents, shapes_of
@@ -57,8 +55,6 @@ def _flag(part: type[Part], value: object) -> object:
 
 
 def _validate(registry: Registry, model: type[M], value: Any, faults: list[Fault], *way: str) -> M | None:
-    try:
-        return model.model_validate(value, context=registry)
-    except ValidationError as error:
-        faults += (((*way, *keys), message) for keys, message in explain(error, model, value, registry))
-        return None
+    checked, found = validate(model, value, registry)
+    faults += (((*way, *keys), message) for keys, message in found)
+    return checked

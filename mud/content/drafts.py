@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import Field, StrictBool
 
 from mud.content.files import Source
-from mud.content.lines import Keys
+from mud.content.lines import Keys, label
 from mud.content.model import Model
 from mud.content.packs import Pack
 from mud.content.problems import Problem
@@ -55,8 +55,8 @@ class Layer:
         return table
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
-        label = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys)
-        return self.source.problem((self.section, self.id, *keys), f"{self.section}.{self.id}{label}: {message}")
+        way = (self.section, self.id, *keys)
+        return self.source.problem(way, f"{label(way)}: {message}")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import codecs
 import re
 import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -28,6 +28,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _LONG_KEY = re.compile(rf"""^[ \t]*\[*(?:[ \t]*(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*\.){{{MAX_NESTING}}}""", re.M)
+_TOO_DEEP = f"tables and lists may nest {MAX_NESTING} deep at most"
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # A terminal would obey these.
 _LOOK_ALIKES = {
     "“”‘’": "a curly quote; TOML needs straight ones",
     "\u00a0\u202f\u3000": "a space that is not a plain one; type it again",
@@ -95,17 +97,17 @@ def _decode(name: str, raw: bytes) -> str:
 
 
 def _parse(name: str, text: str) -> dict[str, Any]:
-    too_deep = f"tables and lists may nest {MAX_NESTING} deep at most"
     if long_key := _LONG_KEY.search(text):  # The parser's time on a key grows with the square of its length.
-        raise _refusal(name, text.count("\n", 0, long_key.start()) + 1, too_deep)
+        raise _refusal(name, text.count("\n", 0, long_key.start()) + 1, _TOO_DEEP)
     try:
         data = tomllib.loads(text)
     except RecursionError:
-        raise _refusal(name, 1, too_deep) from None
+        raise _refusal(name, 1, _TOO_DEEP) from None
     except ValueError as error:
         raise _refusal(name, *_syntax_error(str(error), text)) from None
-    if (keys := _too_deep(data, ())) is not None:
-        raise Problems([Source(name, text, data).problem(keys, too_deep)])
+    if unfit := list(_unfit(data, ())):
+        source = Source(name, text, data)
+        raise Problems(source.problem(*fault) for fault in unfit)
     return data
 
 
@@ -122,13 +124,20 @@ def _syntax_error(message: str, text: str) -> tuple[int, str]:
     return number, f"not valid TOML at column {column}: {cause}"
 
 
-def _too_deep(value: dict[str, Any] | list[Any], keys: Keys) -> Keys | None:
-    if len(keys) >= MAX_NESTING:
-        return keys
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        if isinstance(inner, dict | list) and (found := _too_deep(inner, (*keys, key))) is not None:
-            return found
-    return None
+def _unfit(value: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
+    """What is valid TOML, and still no use to any reader."""
+    if isinstance(value, str):
+        if control := _CONTROL.search(value):
+            yield keys, f"text cannot hold the control character U+{ord(control[0]):04X}; for a backslash, write two"
+    elif isinstance(value, dict | list):
+        if len(keys) >= MAX_NESTING:
+            yield keys, _TOO_DEEP
+            return
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _unfit(key, (*keys, key))
+            yield from _unfit(inner, (*keys, key))
+    elif not isinstance(value, int | float):
+        yield keys, f"{value} is read as a date or a time; put it in quotes"
 
 
 def _refusal(name: str, line: int, message: str) -> Problems:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections import deque
+from collections.abc import Sequence
 
 Keys = tuple[str | int, ...]
 
@@ -16,6 +17,11 @@ _TOKEN = re.compile(
     r"""|[^][{}=,.\s#"']+""",
     re.S,
 )
+
+
+def label(keys: Sequence[str | int]) -> str:
+    """As a message spells the way to a value. Places in a list count from 1."""
+    return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
 
 
 def key_lines(text: str) -> dict[Keys, int]:

@@ -56,7 +56,7 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> tuple[Catalog
     sound: list[tuple[Draft, Checked]] = []
     spelled = []
     for (_, id), draft in drafts:
-        spelling = json.dumps(draft.fields, sort_keys=True, default=_unwritable)
+        spelling = json.dumps(draft.fields, sort_keys=True)
         checked = _check(vocabulary, draft.section, id, spelling)
         faults = checked.faults + [
             (keys, f'unknown {ref.section} "{name}".{suggest(name, names.get(ref.section, ()))}')
@@ -73,11 +73,6 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> tuple[Catalog
     if all(pack.whole for pack in packs):
         _ask_models(catalog, sound, problems)
     return catalog, problems
-
-
-def _unwritable(value: object) -> list[list[str]]:
-    """A date is the one thing that TOML has and JSON lacks. No model takes one, and none takes this."""
-    return [[str(value)]]
 
 
 @lru_cache(4096)

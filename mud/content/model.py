@@ -1,11 +1,13 @@
 """The bases of everything that a pack can write."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -25,6 +27,8 @@ Fault = tuple[tuple[str | int, ...], str]  # The keys that lead to a value, and 
 
 
 def _seconds_as_ticks(value: object) -> object:
+    if isinstance(value, float):
+        raise ValueError(f'{value} could be ticks or seconds; write whole ticks (30) or seconds ("{value}s")')
     if not isinstance(value, str):
         return value
     if not (match := re.fullmatch(r"\s*(\d{1,9}(?:\.\d{1,9})?)\s*s\s*", value)):
@@ -46,12 +50,24 @@ def _in_order(value: object) -> object:
     return value
 
 
+def _one_cell(char: str) -> str:
+    if unicodedata.east_asian_width(char) in "WF" or unicodedata.category(char)[0] in "MC":
+        raise ValueError(f"U+{ord(char):04X} does not fill exactly one cell of a terminal; pick another character")
+    return char
+
+
+def _one_line(name: str) -> str:
+    if "\n" in name or "\t" in name:
+        raise ValueError("a name cannot hold a line break or a tab")
+    return name
+
+
 _End = Annotated[int, Field(ge=0, le=1_000_000)]
 Duration = Annotated[int, Field(ge=0, le=24 * 3600 * TICKS_PER_SECOND), BeforeValidator(_seconds_as_ticks)]
 Span = Annotated[tuple[_End, _End], BeforeValidator(_in_order)]  # [low, high], both included, or one number.
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
-Glyph = Annotated[str, Field(min_length=1, max_length=1)]
-Name = Annotated[str, Field(min_length=1, max_length=60)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#ff8800"])]
+Glyph = Annotated[str, Field(min_length=1, max_length=1), AfterValidator(_one_cell)]
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_one_line)]
 Text = Annotated[str, Field(max_length=2000)]
 
 

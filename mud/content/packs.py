@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from mud.content.explain import explain
+from mud.content.explain import model_from
 from mud.content.files import Source, read_source
 from mud.content.model import Model, Text
 from mud.content.problems import Problem, Problems
@@ -95,9 +95,9 @@ def _visible(names: list[str]) -> list[str]:
 
 def _manifest(source: Source, problems: list[Problem]) -> Manifest | None:
     try:
-        return Manifest.model_validate(source.data)
-    except ValidationError as error:
-        problems += (source.problem(*fault) for fault in explain(error, Manifest, source.data))
+        return model_from(source, Manifest)
+    except Problems as error:
+        problems += error.problems
         return None
 
 

@@ -42,6 +42,20 @@ class Shape:
     def _arguments(self, *origins: type) -> list[tuple[Any, ...]]:
         return [get_args(bare) for bare, _ in self.options if get_origin(bare) in origins]
 
+    @property
+    def bounds(self) -> str:
+        """The range of a number, in words. Of two marks that set the same end, the outer one holds."""
+        ends = {
+            end: value
+            for mark in self.marks
+            for end in ("ge", "gt", "le", "lt")
+            if (value := getattr(mark, end, None)) is not None
+        }
+        if ends.keys() == {"ge", "le"}:
+            return f"from {ends['ge']} to {ends['le']}"
+        words = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
+        return " and ".join(f"{words[end]} {ends[end]}" for end in words if end in ends)
+
     @cached_property
     def keys(self) -> "Shape":
         return Shape(*(arguments[0] for arguments in self._tables))
