@@ -22,3 +22,10 @@ CREATE TABLE records (
     value TEXT NOT NULL,
     PRIMARY KEY (section, key)
 ) WITHOUT ROWID;
+
+-- The game's recording, a line a row. `segment` is the id of the line that opens this line's segment.
+CREATE TABLE tape (
+    id INTEGER PRIMARY KEY,
+    segment INTEGER NOT NULL,
+    line TEXT NOT NULL
+);

@@ -5,12 +5,15 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Self
 
+from mud.content.catalog import Catalog
 from mud.core.errors import MudError
+from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet, Row
 from mud.store import rows
 from mud.store.database import RESTORE, Database, SaveFailed, failures, transaction
 from mud.store.lock import locked
 from mud.store.migrate import MIGRATIONS, prepare
+from mud.store.recorder import MAX_TAPE_BYTES, Recorder
 from mud.store.records import Records
 
 __all__ = ["SaveFailed", "Store"]
@@ -24,6 +27,7 @@ class Store:
         self.records = Records(database)
         self.database = database
         self._held = held
+        self._recorder: Recorder | None = None
 
     @classmethod
     async def open(cls, path: Path, durable: bool = False, migrations: Path = MIGRATIONS) -> Self:
@@ -40,6 +44,10 @@ class Store:
                 raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE}") from None
             return cls(database, held.pop_all(), step, hash)
 
+    async def record(self, registry: Registry, catalog: Catalog, limit: int = MAX_TAPE_BYTES) -> None:
+        """Records every step from here on, keeping the newest `limit` bytes. Call it again if the content changes."""
+        await self.database.run(self._record, Recorder(registry, catalog, min(limit, MAX_TAPE_BYTES)))
+
     async def read(self, scope: str) -> list[Row]:
         """In order of entity and kind; empty for an unknown scope."""
         return await self.database.run(rows.read_scope, scope)
@@ -51,9 +59,15 @@ class Store:
     async def close(self) -> None:
         await self._held.aclose()
 
+    def _record(self, db: sqlite3.Connection, recorder: Recorder) -> None:
+        with transaction(db):
+            resumed = recorder.resume(db)
+        self._recorder = resumed
+
     def _commit(self, db: sqlite3.Connection, changes: ChangeSet) -> None:
         with transaction(db):
+            recorder = self._recorder and self._recorder.add(db, changes)
             rows.write_rows(db, changes.rows)
             rows.write_progress(db, changes.step, changes.hash)
         # Set here, on the database's thread, so that they stay true when the caller is cancelled.
-        self.step, self.hash = changes.step, changes.hash
+        self.step, self.hash, self._recorder = changes.step, changes.hash, recorder
