@@ -1,7 +1,7 @@
 """Makes one definition from its table, or says all that is wrong with the table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
 from mud.content.drafts import Layering, Table
 from mud.content.explain import validate
@@ -12,40 +12,53 @@ from mud.core.component import Ref
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 
-M = TypeVar("M", bound=Model)
 FILLED_IN = ("id", "section", "parts")
 _ANY = Shape()
+Reference = tuple[Keys, Ref, str]
 
 
 @dataclass(frozen=True)
 class Checked:
-    definition: Definition | None  # None if there are faults.
+    definition: Definition | None  # If there are faults, it lacks the keys that have them.
     faults: list[Fault]
     models: list[tuple[Keys, Model]]
-    refs: list[tuple[Keys, Ref, str]]
+    refs: list[Reference]
+    meaning: str  # What it says, however that was spelled.
+
+
+def parts_of(registry: Registry, model: type) -> dict[str, type[Part]]:
+    return registry.strategies.get(model.family, {}) if issubclass(model, Composite) else {}
 
 
 def check(registry: Registry, section: str, id: str, table: Table) -> Checked:
     model: type[Definition] = registry.sections[section]
-    family = registry.strategies.get(model.family, {}) if issubclass(model, Composite) else {}
-    known = [key for key in shapes_of(model) if key not in FILLED_IN]
+    family, known = parts_of(registry, model), [key for key in shapes_of(model) if key not in FILLED_IN]
     faults: list[Fault] = []
-    fields, parts = {"id": id, "section": section}, {}
+    refs: list[Reference] = []
+
+    def attempt(model: type[Model], value: object, way: Keys) -> Model | None:
+        checked, found = validate(model, value, registry)
+        if found:
+            faults.extend(((*way, *keys), message) for keys, message in found)
+            refs.extend(_written_refs(value, Shape(model), way, registry))
+        return checked
+
+    fields: Table = {"id": id, "section": section}
     for key, value in table.items():
         if key in known:
             fields[key] = value
         elif key not in family:
             faults.append(((key,), f"unknown key.{suggest(key, [*known, *family, *Layering.model_fields])}"))
-        elif value is not False and (part := _validate(registry, family[key], _flag(family[key], value), faults, key)):
-            parts[key] = part
-    sorted_parts = {"parts": dict(sorted(parts.items()))} if parts else {}
-    definition = _validate(registry, model, fields | sorted_parts, faults)
-    found = list(contents(definition or parts, _ANY))
+        elif value is not False and (part := attempt(family[key], _flag(family[key], value), (key,))):
+            fields.setdefault("parts", {})[key] = part
+    definition = attempt(model, fields, ())
+    found = list(contents(definition or fields.get("parts"), _ANY))
     return Checked(
-        None if faults else definition,
+        definition if isinstance(definition, Definition) else None,
         faults,
         [(keys, thing) for keys, thing in found if isinstance(thing, Model)],
-        [(keys, *thing) for keys, thing in found if not isinstance(thing, Model)],
+        refs + [(keys, *thing) for keys, thing in found if not isinstance(thing, Model)],
+        ascii(_meaning(definition)),
     )
 
 
@@ -54,7 +67,29 @@ def _flag(part: type[Part], value: object) -> object:
     return {} if value is True and not any(field.is_required() for field in part.model_fields.values()) else value
 
 
-def _validate(registry: Registry, model: type[M], value: Any, faults: list[Fault], *way: str) -> M | None:
-    checked, found = validate(model, value, registry)
-    faults += (((*way, *keys), message) for keys, message in found)
-    return checked
+def _written_refs(value: object, shape: Shape, keys: Keys, registry: Registry) -> Iterator[Reference]:
+    """The references in a table that could not be made into its model."""
+    if isinstance(value, str):
+        if shape.ref and value not in shape.literals:
+            yield keys, shape.ref, value
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _written_refs(item, shape.item(index), (*keys, index), registry)
+    elif isinstance(value, dict):
+        fields = shape.fields(value, registry)
+        for key, item in value.items():
+            yield from _written_refs(key, shape.keys, (*keys, key), registry)
+            yield from _written_refs(item, fields.get(key, shape.values), (*keys, key), registry)
+
+
+def _meaning(value: object) -> object:
+    """Defaults are left out, so a release that only adds a key leaves every digest as it was."""
+    if isinstance(value, Model):
+        said = ((name, field, getattr(value, name)) for name, field in type(value).model_fields.items())
+        meant = {name: inner for name, field, inner in said if inner != field.get_default(call_default_factory=True)}
+        return getattr(type(value), "key", ""), _meaning(meant)
+    if isinstance(value, dict):
+        return {key: _meaning(value[key]) for key in sorted(value)}
+    if isinstance(value, tuple | list):
+        return [_meaning(item) for item in value]
+    return sorted(value) if isinstance(value, frozenset) else value

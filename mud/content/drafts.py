@@ -136,6 +136,7 @@ class Drafts:
         self._sections = registry.sections
         self._choosers = {key for family in registry.strategies if (key := getattr(family, "chosen_by", None))}
         self._problems = problems
+        self.lost = frozenset(word for pack in packs for word in pack.lost)
         self._layers: dict[Slot, list[Layer]] = {}
         self.declared: dict[Slot, str] = {}  # With its section: all that a reference may name, sound or not.
         for pack in packs:
@@ -191,7 +192,7 @@ class Drafts:
         model, ids, layers = slot[0], [slot[1]], list(self._layers[slot])
         while heir := _saying(self._layers[model, ids[-1]], "inherit"):
             parent = heir.table["inherit"]
-            if not isinstance(parent, str):
+            if not isinstance(parent, str) or (parent in self.lost and (model, parent) not in self._layers):
                 return None
             if (model, parent) not in self._layers:
                 message = f'unknown id "{parent}".{suggest(parent, self._ids(model))}'

@@ -10,9 +10,9 @@ from pydantic_core import ErrorDetails
 
 from mud.content.files import Source, read_source
 from mud.content.lines import Keys, label
-from mud.content.model import Fault, Strategy
+from mud.content.model import Fault
 from mud.content.problems import Problems
-from mud.content.shapes import Shape, shapes_of
+from mud.content.shapes import Shape
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 
@@ -84,11 +84,7 @@ def _trace(model: type[BaseModel], data: Any, location: Sequence[str | int], reg
     keys: Keys = ()
     shape, known = Shape(model), []
     for key in location:
-        fields = {
-            name: inner
-            for option in shape.models
-            for name, (_, inner) in shapes_of(_member(option, data, registry)).items()
-        }
+        fields = shape.fields(data, registry)
         written = isinstance(data, dict) and key in data
         if isinstance(key, int):
             shape = shape.item(key)
@@ -101,13 +97,6 @@ def _trace(model: type[BaseModel], data: Any, location: Sequence[str | int], reg
             continue
         keys = (*keys, key)
     return _Place(keys, shape, known)
-
-
-def _member(model: type[BaseModel], data: object, registry: Registry | None) -> type[BaseModel]:
-    if registry and issubclass(model, Strategy) and not model.key:
-        key = data.get(model.chosen_by) if isinstance(data, dict) else data
-        return registry.strategies.get(model, {}).get(str(key), model)
-    return model
 
 
 def _faults(errors: list[tuple[_Place, ErrorDetails]]) -> Iterator[Fault]:
@@ -128,7 +117,8 @@ def _faults(errors: list[tuple[_Place, ErrorDetails]]) -> Iterator[Fault]:
             place, error = here[0]
             sorts = " or ".join(dict.fromkeys(_expected(error) for _, error in here))
             words = [word for word in place.shape.literals if isinstance(word, str)]
-            yield keys, f"must be {sorts}, not {_shown(error['input'])}.{suggest(str(error['input']), words)}"
+            hint = suggest(str(error["input"]), words)
+            yield keys, f"must be {sorts}, not {_shown(error['input'])}{hint and '.' + hint}"
 
 
 def _expected(error: ErrorDetails) -> str:

@@ -27,7 +27,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LONG_KEY = re.compile(rf"""^[ \t]*\[*(?:[ \t]*(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*\.){{{MAX_NESTING}}}""", re.M)
+_LONG_KEY = re.compile(r"""[\n\[{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){200}""")
 _TOO_DEEP = f"tables and lists may nest {MAX_NESTING} deep at most"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # A terminal would obey these.
 _LOOK_ALIKES = {
@@ -97,7 +97,7 @@ def _decode(name: str, raw: bytes) -> str:
 
 
 def _parse(name: str, text: str) -> dict[str, Any]:
-    if long_key := _LONG_KEY.search(text):  # The parser's time on a key grows with the square of its length.
+    if long_key := _LONG_KEY.search("\n" + text):  # The parser's time on a key grows with its length squared.
         raise _refusal(name, text.count("\n", 0, long_key.start()) + 1, _TOO_DEEP)
     try:
         data = tomllib.loads(text)

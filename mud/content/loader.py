@@ -34,50 +34,44 @@ class _Vocabulary:
 
 def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plugins: Sequence[str] = ()) -> Catalog:
     """`text` is TOML to lay last, as a pack of one file. `plugins` names those that filled the registry."""
-    problems: list[Problem] = []
-    read = [read_pack(folder, problems) for folder in packs]
+    read = [read_pack(folder) for folder in packs]
     if text:
         read.append(Pack(None, None, (parse_source("<text>", text),)))
-    if unmet := list(unmet_needs(read, plugins)):
-        raise Problems(problems + unmet)  # The rest would only be echoes of what is missing.
+    if unmet := list(unmet_needs(read, plugins)):  # The definitions would only echo what is missing.
+        raise Problems([*unmet, *(problem for pack in read for problem in pack.problems)])
     members = (member for family in registry.strategies.values() for member in family.values())
-    vocabulary = _Vocabulary((*registry.sections.items(), *members), registry)
-    catalog, found = _assemble(vocabulary, tuple(read))
-    if problems or found:
-        raise Problems(problems + found)
-    return catalog
+    return _assemble(_Vocabulary((*registry.sections.items(), *members), registry), tuple(read))
 
 
 @lru_cache(8)
-def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> tuple[Catalog, list[Problem]]:
-    problems: list[Problem] = []
+def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
+    problems = [problem for pack in packs for problem in pack.problems]
     drafts = Drafts(vocabulary.registry, packs, problems)
     names = _names(vocabulary.registry, drafts.declared)
-    sound: list[tuple[Draft, Checked]] = []
-    spelled = []
+    made: list[tuple[Draft, Checked]] = []
     for (_, id), draft in drafts:
-        spelling = json.dumps(draft.fields, sort_keys=True)
-        checked = _check(vocabulary, draft.section, id, spelling)
-        faults = checked.faults + [
-            (keys, f'unknown {ref.section} "{name}".{suggest(name, names.get(ref.section, ()))}')
-            for keys, ref, name in checked.refs
-            if name not in names.get(ref.section, ())
-        ]
-        problems += (draft.problem(*fault) for fault in faults)
-        if not faults:
-            sound.append((draft, checked))
-        spelled.append(f"{draft.section}.{id} {spelling}")
-    renames = _renames(vocabulary.registry, packs, names, problems)
-    digest = blake2b("\n".join(sorted(spelled)).encode(), digest_size=8).hexdigest()
-    catalog = Catalog((checked.definition for _, checked in sound if checked.definition), digest, renames)
-    if all(pack.whole for pack in packs):
-        _ask_models(catalog, sound, problems)
-    return catalog, problems
+        checked = _check(vocabulary, draft.section, id, json.dumps(draft.fields, sort_keys=True))
+        made.append((draft, checked))
+        problems += (draft.problem(*fault) for fault in checked.faults)
+        for keys, ref, name in checked.refs:
+            known = names.get(ref.section, ())
+            if name not in known and name not in drafts.lost:
+                problems.append(draft.problem(keys, f'unknown {ref.section} "{name}".{suggest(name, known)}'))
+    meaning = "\n".join(sorted(checked.meaning for _, checked in made))
+    catalog = Catalog(
+        (checked.definition for _, checked in made if checked.definition),
+        blake2b(meaning.encode(), digest_size=8).hexdigest(),
+        _renames(vocabulary.registry, packs, names, problems),
+    )
+    _ask_models(catalog, [(draft, checked) for draft, checked in made if not checked.faults], problems)
+    if problems:
+        raise Problems(problems)
+    return catalog
 
 
 @lru_cache(4096)
 def _check(vocabulary: _Vocabulary, section: str, id: str, spelling: str) -> Checked:
-    """It reads back what the digest covers, in which keys are sorted, so their order in a file changes nothing."""
+    """The keys in `spelling` are sorted, so their order in a file changes nothing."""
     return check(vocabulary.registry, section, id, json.loads(spelling))
 
 
@@ -96,7 +90,7 @@ def _ask_models(catalog: Catalog, sound: list[tuple[Draft, Checked]], problems: 
         for way, model in checked.models:
             try:
                 problems += (draft.problem((*way, *keys), message) for keys, message in model.faults(catalog))
-            except (LookupError, RecursionError) as error:  # It followed a reference to something that is unsound.
+            except Exception as error:  # Expected if it follows a reference to something unsound, and else a bug.
                 stumbled = error
     if stumbled and not problems:
         raise stumbled

@@ -77,7 +77,7 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     def faults(self, catalog: "Catalog") -> Iterator[Fault]:
-        """What is wrong that no single field can tell. It is asked once every `Ref` is known to be good."""
+        """What is wrong that no single field can tell. It may take every `Ref` to be good."""
         return iter(())
 
 

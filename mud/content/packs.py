@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mud.content.explain import model_from
-from mud.content.files import Source, read_source
+from mud.content.files import Source, parse_source, read_text
 from mud.content.model import Model, Text
 from mud.content.problems import Problem, Problems
 from mud.core.errors import MudError, suggest
@@ -42,30 +42,36 @@ class Pack:
     manifest: Manifest | None = field(compare=False)  # None if it is broken, or the pack is only a piece of text.
     heading: Source | None  # The manifest's file.
     sources: tuple[Source, ...]
-    whole: bool = True  # Whether every file could be read.
+    problems: tuple[Problem, ...] = ()
+    lost: frozenset[str] = frozenset()  # The words in files that do not parse. Any may be an id that they define.
 
 
-def read_pack(folder: Path, problems: list[Problem]) -> Pack:
+def read_pack(folder: Path) -> Pack:
     if not folder.is_dir():
         raise MudError(f"{folder} is not a folder. Name the folder that holds {MANIFEST}.")
     if not (folder / MANIFEST).exists():
         remedy = 'Add one with name = "my-pack" and version = "1.0", or start from `mud pack new DIR`.'
         raise Problems([Problem(str(folder / MANIFEST), 1, f"a pack needs this file. {remedy}")])
-    heading, sources, whole, size = None, [], True, 0
+    problems: list[Problem] = []
+    lost: set[str] = set()
+    heading, sources, size = None, [], 0
     for path in _content_files(folder, problems):
+        text = ""
         try:
-            source = read_source(path)
+            text = read_text(path)
+            if (size := size + len(text)) > MAX_PACK_CHARACTERS:
+                raise MudError(f"{folder} holds more than {MAX_PACK_CHARACTERS >> 20} MiB of TOML. Split the pack.")
+            source = parse_source(str(path), text)
         except Problems as error:
             problems += error.problems
-            whole = False
+            lost.update(re.findall(_NAME, text))
             continue
-        if (size := size + len(source.text)) > MAX_PACK_CHARACTERS:
-            raise MudError(f"{folder} holds more than {MAX_PACK_CHARACTERS >> 20} MiB of TOML. Split the pack.")
         if path == folder / MANIFEST:
             heading = source
         else:
             sources.append(source)
-    return Pack(_manifest(heading, problems) if heading else None, heading, tuple(sources), whole)
+    manifest = _manifest(heading, problems) if heading else None
+    return Pack(manifest, heading, tuple(sources), tuple(problems), frozenset(lost))
 
 
 def _content_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:

@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from mud.content.lines import Keys
-from mud.content.model import Composite, Model
+from mud.content.model import Composite, Model, Strategy
 from mud.core.component import Ref
+from mud.core.registry import Registry
 
 Option = tuple[Any, tuple[Any, ...]]  # A bare type, and the marks on it.
 
@@ -34,13 +35,18 @@ class Shape:
         self.options = [option for annotation in annotations for option in _options(annotation)]
         self.marks = [mark for _, marks in self.options for mark in marks]
         self.ref = next((mark for mark in self.marks if isinstance(mark, Ref)), None)
-        self.literals = [word for bare, _ in self.options if get_origin(bare) is Literal for word in get_args(bare)]
+        self.literals = [word for words in self._arguments(Literal) for word in words]
         self.models = [bare for bare, _ in self.options if isinstance(bare, type) and issubclass(bare, BaseModel)]
         self._lists = self._arguments(tuple, list, set, frozenset)
         self._tables = self._arguments(dict, Mapping)
 
-    def _arguments(self, *origins: type) -> list[tuple[Any, ...]]:
-        return [get_args(bare) for bare, _ in self.options if get_origin(bare) in origins]
+    def _arguments(self, *origins: object) -> list[tuple[Any, ...]]:
+        return [get_args(bare) for bare, _ in self.options if any(get_origin(bare) is origin for origin in origins)]
+
+    def fields(self, table: object, registry: Registry | None) -> dict[str, "Shape"]:
+        """The keys of any model that `table` could be here."""
+        models = (_member(model, table, registry) for model in self.models)
+        return {key: shape for model in models for key, (_, shape) in shapes_of(model).items()}
 
     @property
     def bounds(self) -> str:
@@ -72,6 +78,13 @@ class Shape:
 
     def item(self, index: int) -> "Shape":
         return self._items[min(index, len(self._items) - 1)]
+
+
+def _member(model: type[BaseModel], table: object, registry: Registry | None) -> type[BaseModel]:
+    if registry and issubclass(model, Strategy) and not model.key:
+        key = table.get(model.chosen_by) if isinstance(table, dict) else table
+        return registry.strategies.get(model, {}).get(str(key), model)
+    return model
 
 
 @cache
