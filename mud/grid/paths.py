@@ -73,7 +73,8 @@ class Field:
             self._searches += 1
             self._search.resolve((cell[1], cell[0]) if self._searches <= _SEARCHES else None)
             self._settled.add(cell)
-        return self._distances[cell[1] * self._ways.width + cell[0]]
+        distance: int = self._distances[cell[1] * self._ways.width + cell[0]]
+        return distance
 
     def everywhere(self) -> NDArray[np.int32]:
         """The distance of every cell, indexed [y, x]."""
