@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
@@ -24,6 +25,13 @@ if TYPE_CHECKING:
     from mud.content.catalog import Catalog
 
 Fault = tuple[tuple[str | int, ...], str]  # The keys that lead to a value, and what is wrong with it.
+
+
+@dataclass(frozen=True)
+class Called:
+    """Marks a type that the reference calls by a name of its own."""
+
+    name: str
 
 
 def _seconds_as_ticks(value: object) -> object:
@@ -63,9 +71,12 @@ def _one_line(name: str) -> str:
 
 
 _End = Annotated[int, Field(ge=0, le=1_000_000)]
-Duration = Annotated[int, Field(ge=0, le=24 * 3600 * TICKS_PER_SECOND), BeforeValidator(_seconds_as_ticks)]
-Span = Annotated[tuple[_End, _End], BeforeValidator(_in_order)]  # [low, high], both included, or one number.
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#ff8800"])]
+_Ticks = Annotated[int, Field(ge=0, le=24 * 3600 * TICKS_PER_SECOND)]
+_Seconds = Annotated[str, Field(pattern=r"^ *[0-9.]+ *s *$")]
+Duration = Annotated[_Ticks, BeforeValidator(_seconds_as_ticks, _Ticks | _Seconds), Called("duration")]
+# [low, high], both included, or one number.
+Span = Annotated[tuple[_End, _End], BeforeValidator(_in_order, tuple[_End, _End] | _End), Called("span")]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#ff8800"]), Called("colour")]
 Glyph = Annotated[str, Field(min_length=1, max_length=1), AfterValidator(_one_cell)]
 Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_one_line)]
 Text = Annotated[str, Field(max_length=2000)]

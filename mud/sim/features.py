@@ -25,11 +25,16 @@ def built_in() -> Registry:
     return registry
 
 
-def load_world(packs: Sequence[Path] = (), plugins: Sequence[str] = (), text: str = "") -> tuple[Registry, Catalog]:
-    """The built-in pack, then `packs` in order, then the TOML in `text`."""
+def fill_registry(plugins: Sequence[str] = ()) -> Registry:
     registry = built_in()
     for name in sorted(set(plugins)):
         _enable(registry, name)
+    return registry
+
+
+def load_world(packs: Sequence[Path] = (), plugins: Sequence[str] = (), text: str = "") -> tuple[Registry, Catalog]:
+    """The built-in pack, then `packs` in order, then the TOML in `text`."""
+    registry = fill_registry(plugins)
     world = bundled("world")
     if packs and packs[0].resolve() == world.resolve():
         packs = packs[1:]
