@@ -34,3 +34,12 @@ def _shift(held: Any, shift: int) -> Any:
     if isinstance(held, tuple):
         return tuple(_shift(item, shift) for item in held)
     return None if held is None else held + shift
+
+
+def turns(ticks: int) -> int:
+    """In standard actions, rounded up: the unit that players think in."""
+    return -(-ticks // ACTION)
+
+
+def spell_turns(ticks: int) -> str:
+    return "1 turn" if turns(ticks) == 1 else f"{turns(ticks)} turns"

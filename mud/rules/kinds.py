@@ -4,14 +4,15 @@ A kind is a look and a list of parts. Each feature registers its own parts, and 
 components on a new entity. What never varies stays in the definition, so a changed pack reaches what is already alive.
 """
 
-from typing import Annotated, ClassVar, Literal, TypeVar
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mud.content.model import Colour, Composite, Glyph, Name, Part, Text
 from mud.core.component import Entity, Ref, Word, component
 from mud.core.events import event
-from mud.core.registry import Registry
+from mud.core.registry import Hook, Registry
 from mud.rules.zone import Zone
 
 SECTIONS = ("class", "monster", "person", "fixture", "item")
@@ -25,6 +26,15 @@ class KindPart(Part):
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         """Gives a new entity the components that this part stands for."""
+
+
+class ShortPart(KindPart):
+    """A part with one field, `value`, which packs write bare: `health = 8`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare(cls, value: Any) -> Any:
+        return {"value": value}
 
 
 class Kind(Composite):
@@ -41,12 +51,13 @@ class Kind(Composite):
     """A better character, where the terminal has Unicode."""
     colour: Colour = "#d0d0d0"
     tags: tuple[Word, ...] = ()
-    solid: bool | Literal["by section"] = "by section"
-    """Whether it fills its cell. Classes, monsters and people do; fixtures and items do not."""
+    solid: bool | None = None
+    """Whether it fills its cell. Unless told, classes, monsters and people do."""
 
     @property
-    def is_creature(self) -> bool:
-        return self.section in ("class", "monster", "person")
+    def acts(self) -> bool:
+        """Whether it takes turns."""
+        return self.section in ("class", "monster")
 
 
 @component
@@ -59,6 +70,8 @@ class Identity:
 class Spawned:
     entity: Entity
 
+
+OUTFIT: Hook[Callable[[Zone, Entity, Kind], None]] = Hook("what every new entity of a section has, before its parts")
 
 P = TypeVar("P", bound=KindPart)
 
@@ -78,6 +91,8 @@ def make(zone: Zone, kind_id: str, *components: object) -> Entity:
     kind = zone.catalog.get(Kind, kind_id)
     entity = zone.entities.create(Identity(kind.id), *components)
     zone.entities.tag(entity, *kind.tags)
+    for outfit in zone.registry.answers(OUTFIT):
+        outfit(zone, entity, kind)
     for part in sorted(kind.parts.values(), key=lambda part: (part.rank, part.key)):
         part.attach(zone, entity)
     zone.emit(Spawned(entity))

@@ -1,0 +1,156 @@
+"""What a creature knows, and when it may next use it. All of it lives on the caster, as absolute ticks."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.component import Entity, component
+from mud.core.ticks import Tick, spell_turns
+from mud.grid.geometry import Cell, within
+from mud.rules.abilities.definition import ANY_ATTACK, MAX_COMBO, Ability, AbilityId
+from mud.rules.abilities.energy import Energy, change_energy, energy_name
+from mud.rules.kinds import Kind, ShortPart
+from mud.rules.space import Position
+from mud.rules.stats import stat
+from mud.rules.turns import duration
+from mud.rules.zone import Zone
+
+POWER_PER_RANK = 25
+
+
+@component
+class Known:
+    ability: AbilityId
+    rank: Annotated[int, Field(ge=1, le=9)] = 1
+
+
+@component
+class Mark:
+    ability: AbilityId
+    at: Tick
+
+
+@component
+class Caster:
+    attack: AbilityId = ANY_ATTACK
+    known: tuple[Known, ...] = ()
+    refilled: tuple[Mark, ...] = ()  # When each ability has all of its charges back. A cooldown is one charge.
+    global_until: Tick | None = None
+    recent: Annotated[tuple[Mark, ...], Field(max_length=MAX_COMBO)] = ()  # The last uses, for combos.
+
+    def rank(self, ability: str) -> int:
+        return next((known.rank for known in self.known if known.ability == ability), int(ability == self.attack))
+
+    def missing(self, ability: Ability, now: int) -> int:
+        """The ticks until all of its charges are back."""
+        return max(0, next((mark.at - now for mark in self.refilled if mark.ability == ability.id), 0))
+
+    def charges(self, ability: Ability, now: int) -> int:
+        spent = -(-self.missing(ability, now) // ability.cooldown) if ability.cooldown else 0
+        return max(0, ability.charges - spent)
+
+    def wait(self, ability: Ability, now: int) -> int:
+        """The ticks until it has a charge."""
+        return max(0, self.missing(ability, now) - (ability.charges - 1) * ability.cooldown)
+
+    def combo_ready(self, ability: Ability, now: int) -> bool:
+        if ability.combo is None:
+            return False
+        last = self.recent[-len(ability.combo.after) :]
+        return tuple(mark.ability for mark in last) == ability.combo.after and now - last[0].at <= ability.combo.within
+
+
+class AbilitiesPart(ShortPart):
+    """The abilities that it starts with."""
+
+    key = "abilities"
+    value: tuple[AbilityId, ...]
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        for ability in self.value:
+            grant(zone, entity, ability)
+
+
+class AttackPart(ShortPart):
+    """Its plain attack, if not "melee"."""
+
+    key = "attack"
+    value: AbilityId
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        set_attack(zone, entity, self.value)
+
+
+def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.acts:
+        zone.set(entity, Caster())
+
+
+def grant(zone: Zone, entity: Entity, ability: str, rank: int = 1) -> None:
+    """Teaches an ability, or sets its rank. It keeps its place on the ability bar."""
+    caster = zone.get(entity, Caster) or Caster()
+    ranks = {known.ability: known.rank for known in caster.known} | {ability: rank}
+    zone.set(entity, replace(caster, known=tuple(Known(*each) for each in ranks.items())))
+
+
+def set_attack(zone: Zone, entity: Entity, ability: str) -> None:
+    zone.set(entity, replace(zone.get(entity, Caster) or Caster(), attack=ability))
+
+
+def attack_of(zone: Zone, entity: Entity) -> Ability:
+    return zone.catalog.get(Ability, zone.need(entity, Caster).attack)
+
+
+def power_of(zone: Zone, entity: Entity, ability: Ability) -> int:
+    return 100 + POWER_PER_RANK * max(0, zone.need(entity, Caster).rank(ability.id) - 1)
+
+
+def can_use(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -> str | None:
+    """Why not, or None if it can. Front ends ask for instant feedback, and the tick asks again as the authority.
+
+    With no `aim`, everything but the aim is checked.
+    """
+    caster, ability, now = zone.get(entity, Caster), zone.catalog.all(Ability).get(id), zone.now
+    if caster is None or ability is None or not caster.rank(id):
+        return "You don't know how to do that."
+    name = ability.name[0].upper() + ability.name[1:]
+    if zone.place.safe and ability.hits != "allies":
+        return "There is no fighting here."
+    if not ability.plain and stat(zone, entity, "silence"):
+        return "You can't use abilities now."
+    if wait := caster.wait(ability, now):
+        return f"{name} is ready in {spell_turns(wait)}."
+    if not ability.plain and caster.global_until is not None and caster.global_until > now:
+        return f"You can use another ability in {spell_turns(caster.global_until - now)}."
+    if ability.combo and not caster.combo_ready(ability, now):
+        return f"{name} is a finisher: it follows {ability.follows(zone.catalog)}."
+    if (energy := zone.get(entity, Energy)) and energy.at(now) < ability.cost:
+        return f"{name} needs {ability.cost} {energy_name(zone, entity)}, and you have {energy.at(now)}."
+    if aim is not None and ability.shape.reach:
+        origin = zone.need(entity, Position).cell
+        if aim == origin and ability.hits != "allies":
+            return "Aim away from yourself."
+        if not within(origin, aim, ability.shape.reach):
+            return "That is out of reach."
+        if not zone.ground.paths.contains(aim) or not ability.shape.reaches(zone, origin, aim):
+            return "Something is in the way."
+    return None
+
+
+def pay(zone: Zone, entity: Entity, ability: Ability) -> None:
+    """Takes the cost and a charge, and notes the use."""
+    old, now = zone.need(entity, Caster), zone.now
+    if ability.cost:
+        change_energy(zone, entity, -ability.cost)
+    new = old
+    if ability.cooldown:
+        others = tuple(mark for mark in old.refilled if mark.ability != ability.id and mark.at > now)
+        new = replace(new, refilled=(*others, Mark(ability.id, now + old.missing(ability, now) + ability.cooldown)))
+    if not ability.plain:
+        new = replace(new, global_until=now + duration(zone, entity, ability.global_cooldown))
+    if any(zone.catalog.get(Ability, known.ability).combo for known in old.known):
+        used = Mark(ANY_ATTACK if ability.plain else ability.id, now)
+        new = replace(new, recent=(*old.recent, used)[-MAX_COMBO:])
+    if new is not old:
+        zone.set(entity, new)

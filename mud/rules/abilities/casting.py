@@ -1,0 +1,202 @@
+"""Using an ability: paying, winding up, being interrupted, and letting go. It knows no effect by name."""
+
+from dataclasses import replace
+
+from mud.core.component import NOBODY, Entity, Word, command, component
+from mud.core.errors import Refusal
+from mud.core.events import event
+from mud.core.ticks import ACTION, Tick
+from mud.grid.geometry import Cell
+from mud.rules.abilities.caster import attack_of, can_use, pay, power_of
+from mud.rules.abilities.definition import Ability, AbilityId
+from mud.rules.abilities.projectiles import launch
+from mud.rules.abilities.shapes import Bolt
+from mud.rules.charts import Combat, Movement, StateChanged, Subject
+from mud.rules.effects.base import apply_effects
+from mud.rules.effects.motion import Displaced
+from mud.rules.health import Died, alive
+from mud.rules.hitbox import caught
+from mud.rules.hurtbox import Hurt
+from mud.rules.machines import driver
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sides import Maker, maker_of, may_hit
+from mud.rules.sight import sees
+from mud.rules.space import Position, Spot, at, cell_of, face
+from mud.rules.statuses import Status, StatusGained, afflictions
+from mud.rules.turns import Ready, duration, spend
+from mud.rules.zone import Zone
+
+
+@command
+class Cast:
+    ability: Word
+    aim: Spot | None = None
+    target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.
+
+
+@command
+class Strike:
+    """One plain attack."""
+
+    aim: Spot
+
+
+@component
+class Casting:
+    ability: AbilityId
+    aim: Spot
+    cells: tuple[Spot, ...]  # Marked for all to see.
+    until: Tick
+
+
+@event
+class WoundUp(Deed):
+    actor: Entity
+    ability: Ability
+    cells: tuple[Cell, ...]
+    at: Cell
+
+    def wording(self) -> str:
+        return self.ability.warning or f"$actor [wind|winds] up {self.ability.name}!"
+
+    def tone(self, hero: Entity) -> Tone:
+        return "plain" if hero == self.actor else "warning"
+
+
+@event
+class Released(Deed):
+    actor: Entity
+    ability: Ability
+    cells: tuple[Cell, ...]  # Empty for a bolt, which has yet to land.
+    at: Cell
+
+    def wording(self) -> str:
+        if self.ability.words is not None:
+            return self.ability.words
+        return "" if self.ability.plain else f"$actor [use|uses] {self.ability.name}."
+
+
+@event
+class Interrupted(Deed):
+    words = "$actor [are|is] interrupted."
+    actor: Entity
+    ability: Ability
+
+
+def cast(zone: Zone, actor: Entity, command: Cast) -> None:
+    aim = cell_of(zone, command.target) if command.target and sees(zone, actor, command.target) else command.aim
+    if reason := can_use(zone, actor, command.ability, aim):
+        raise Refusal(reason)
+    ability, origin = zone.catalog.get(Ability, command.ability), zone.need(actor, Position).cell
+    if not ability.shape.reach:
+        aim = origin
+    elif aim is None:
+        raise Refusal("You have lost sight of your target." if command.target else "That needs a target.")
+    pay(zone, actor, ability)
+    face(zone, actor, aim)
+    if not ability.windup:
+        _finish(zone, actor, ability, aim, None)
+        return
+    cells = tuple(ability.shape.cells(zone, origin, aim))
+    windup = ability.windup if ability.heavy else duration(zone, actor, ability.windup)
+    zone.set(actor, Casting(ability.id, aim, cells, zone.now + windup))
+    _give_time(zone, actor)
+    driver(zone).push(Subject(zone, actor, Combat), "winding" if ability.heavy else "casting")
+    report(zone, WoundUp(actor, ability, cells, aim))
+
+
+def strike(zone: Zone, actor: Entity, command: Strike) -> None:
+    cast(zone, actor, Cast(attack_of(zone, actor).id, command.aim))
+
+
+def release(
+    zone: Zone,
+    maker: Maker,
+    ability: Ability,
+    origin: Cell,
+    aim: Cell,
+    power: int = 100,
+    cells: tuple[Cell, ...] | None = None,
+) -> Entity:
+    """Lets an ability go, with no caster and no cost: for traps, scrolls and the like. Returns its bolt, if any."""
+    if isinstance(ability.shape, Bolt):
+        report(zone, Released(maker.entity, ability, (), origin))
+        return launch(zone, maker, ability, origin, aim, power)
+    cells = tuple(ability.shape.cells(zone, origin, aim)) if cells is None else cells
+    report(zone, Released(maker.entity, ability, cells, aim))
+    # What is aimed at oneself reaches oneself, whomever else it may hit.
+    targets = [maker.entity] if cells == (origin,) else caught(zone, maker, cells, ability.hits)
+    apply_effects(zone, ability.effects, maker, targets, cells, aim, power=power)
+    return NOBODY
+
+
+def _finish(zone: Zone, actor: Entity, ability: Ability, aim: Cell, cells: tuple[Cell, ...] | None) -> None:
+    spend(zone, actor, ability.recovery)
+    if ability.state:
+        driver(zone).push(Subject(zone, actor, Combat), ability.state)
+    origin = zone.need(actor, Position).cell
+    release(zone, maker_of(zone, actor), ability, origin, aim, power_of(zone, actor, ability), cells)
+
+
+def _end_windup(zone: Zone, actor: Entity) -> tuple[Casting, Ability]:
+    casting = zone.need(actor, Casting)
+    zone.remove(actor, Casting)
+    for state in ("winding", "casting"):
+        driver(zone).pop(Subject(zone, actor, Combat), state)
+    return casting, zone.catalog.get(Ability, casting.ability)
+
+
+def let_go(zone: Zone, actor: Entity) -> None:
+    casting, ability = _end_windup(zone, actor)
+    _finish(zone, actor, ability, casting.aim, casting.cells)
+
+
+def interrupt(zone: Zone, actor: Entity) -> None:
+    if zone.has(actor, Casting):
+        _, ability = _end_windup(zone, actor)
+        if alive(zone, actor):
+            report(zone, Interrupted(actor, ability))
+
+
+def _give_time(zone: Zone, actor: Entity) -> None:
+    """Draws a heavy blow out until everyone under it has had a turn."""
+    casting = zone.need(actor, Casting)
+    ability, maker = zone.catalog.get(Ability, casting.ability), maker_of(zone, actor)
+    under = [e for cell in casting.cells for e in at(zone, cell) if zone.has(e, Ready)] if ability.heavy else []
+    free = [_free_at(zone, entity) for entity in under if may_hit(zone, maker, entity, ability.hits)]
+    if free and max(free) + ACTION > casting.until:
+        zone.set(actor, replace(casting, until=max(free) + ACTION))
+
+
+def _free_at(zone: Zone, entity: Entity) -> int:
+    moments = [zone.need(entity, Ready).at]
+    moments += [each.until for each in afflictions(zone, entity) if zone.catalog.get(Status, each.status).state]
+    if casting := zone.get(entity, Casting):
+        moments.append(casting.until + duration(zone, entity, zone.catalog.get(Ability, casting.ability).recovery))
+    return max(moments)
+
+
+def on_status(zone: Zone, gained: StatusGained) -> None:
+    if gained.status.state:
+        for actor in zone.entities.query(Casting):
+            if cell_of(zone, gained.target) in zone.need(actor, Casting).cells:
+                _give_time(zone, actor)
+
+
+def on_state(zone: Zone, change: StateChanged) -> None:
+    if change.machine is Movement and change.how == "push":
+        interrupt(zone, change.entity)
+
+
+def on_hurt(zone: Zone, blow: Hurt) -> None:
+    casting = zone.get(blow.target, Casting)
+    if casting and blow.amount and zone.catalog.get(Ability, casting.ability).fragile:
+        interrupt(zone, blow.target)
+
+
+def on_displaced(zone: Zone, displaced: Displaced) -> None:
+    interrupt(zone, displaced.entity)
+
+
+def on_death(zone: Zone, death: Died) -> None:
+    interrupt(zone, death.actor)

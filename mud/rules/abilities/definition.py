@@ -1,0 +1,89 @@
+"""An ability is a shape and a list of effects. A plain attack is one too, in the section `attack`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Definition, Duration, Fault, Model, Name, Text
+from mud.core.component import Count, Ref, Word
+from mud.core.ticks import ACTION, spell_turns
+from mud.rules.abilities.shapes import Shape
+from mud.rules.charts import MachineTable
+from mud.rules.effects.base import Effect, describe_effects
+from mud.rules.sides import Hits
+
+AbilityId = Annotated[str, Ref("ability")]
+
+MIN_HEAVY_WINDUP = 24  # 1.2 s, so that live play is a matter of tactics and not of reflexes.
+MAX_COMBO = 4
+ANY_ATTACK = "melee"  # In a combo, the plainest attack stands for any weapon's.
+
+
+class Combo(Model):
+    after: Annotated[tuple[AbilityId, ...], Field(min_length=1, max_length=MAX_COMBO)]
+    """What must have been used last, in order. "melee" is any plain attack."""
+    within: Annotated[Duration, Field(ge=1)]
+    """From the first of those to the finisher."""
+
+
+class Ability(Definition):
+    name: Name
+    description: Text = ""
+    colour: Colour = "#ffffff"
+    """Of the flash over its cells."""
+    shape: Shape
+    effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
+    hits: Hits = "foes"
+    cost: Count = 0
+    """In the caster's energy."""
+    cooldown: Duration = 0
+    """With several charges, the time that each takes to come back."""
+    charges: Annotated[int, Field(ge=1, le=9)] = 1
+    global_cooldown: Duration = ACTION
+    """How long it keeps every other ability waiting. Plain attacks neither heed nor start it."""
+    windup: Duration = 0
+    """Its casting time. The caster can do nothing else, and the cells are marked."""
+    heavy: bool = False
+    """The wind-up is drawn out until everyone in the marked cells has had a turn."""
+    fragile: bool = False
+    """Any damage interrupts the wind-up. A stun or a shove always does."""
+    recovery: Annotated[Duration, Field(ge=1)] = ACTION
+    """How long before the caster acts again."""
+    state: Word | None = None
+    """A timed state that it pushes on the caster's combat machine."""
+    combo: Combo | None = None
+    """Makes it a finisher."""
+    words: Text | None = None
+    """Its wording, if not "$actor [use|uses] NAME."."""
+    warning: Text | None = None
+    """The wording of its wind-up."""
+
+    @property
+    def plain(self) -> bool:
+        return self.section == "attack"
+
+    def follows(self, catalog: Catalog) -> str:
+        after = self.combo.after if self.combo else ()
+        return ", then ".join("an attack" if id == ANY_ATTACK else catalog.get(Ability, id).name for id in after)
+
+    def facts(self, catalog: Catalog) -> list[str]:
+        """All that it does, a line each."""
+        timing = [
+            self.windup and f"winds up for {spell_turns(self.windup)}",
+            self.charges > 1 and f"{self.charges} charges",
+            self.cooldown and f"back in {spell_turns(self.cooldown)}",
+        ]
+        lines = [describe_effects(catalog, self.effects), self.shape.describe(), ", ".join(t for t in timing if t)]
+        if self.combo:
+            lines.append(f"a finisher: it follows {self.follows(catalog)}")
+        return [line[0].upper() + line[1:] + "." for line in lines if line]
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.heavy and self.windup < MIN_HEAVY_WINDUP:
+            yield ("windup",), f"a heavy blow must wind up for at least {MIN_HEAVY_WINDUP} ticks (1.2s)"
+        if self.charges > 1 and not self.cooldown:
+            yield ("charges",), "charges need a `cooldown`, which is how long each takes to come back"
+        if self.state and self.state not in catalog.get(MachineTable, "combat").states:
+            yield ("state",), f'the combat machine has no state "{self.state}"'

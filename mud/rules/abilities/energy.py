@@ -1,0 +1,80 @@
+"""What abilities are paid with. It comes back by arithmetic on the clock, so it costs nothing per tick."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Duration, Name
+from mud.core.component import Amount, Count, Entity, component
+from mud.core.ticks import Tick
+from mud.rules.effects.base import Effect, Impact
+from mud.rules.hurtbox import Hurt
+from mud.rules.kinds import KindPart, part_of
+from mud.rules.stats import StatsChanged, modified
+from mud.rules.zone import Zone
+
+
+@component
+class Energy:
+    amount: Count  # As it stood at `since`.
+    since: Tick
+    maximum: Count
+    period: Count  # Ticks for each point to come back; 0 if none does.
+
+    def at(self, now: int) -> int:
+        return min(self.maximum, self.amount + ((now - self.since) // self.period if self.period else 0))
+
+
+class EnergyPart(KindPart):
+    """What its abilities cost. A kind without it casts for nothing."""
+
+    key = "energy"
+    name: Name
+    colour: Colour = "#5f87d7"
+    maximum: Annotated[int, Field(ge=1, le=10_000)]
+    period: Duration = 0
+    """How long each point takes to come back."""
+    per_blow: Count = 0
+    """What it gains for each blow that it lands or takes."""
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Energy(self.maximum, zone.now, self.maximum, self.period))
+
+
+def energy_name(zone: Zone, entity: Entity) -> str:
+    part = part_of(zone, entity, EnergyPart)
+    return part.name if part else "energy"
+
+
+def change_energy(zone: Zone, entity: Entity, amount: int) -> None:
+    if not (old := zone.get(entity, Energy)):
+        return
+    part, held = part_of(zone, entity, EnergyPart), old.at(zone.now)
+    maximum = modified(zone, entity, "max_energy", part.maximum) if part else old.maximum
+    # Progress toward the next point is kept, unless there was no room for one.
+    progress = (zone.now - old.since) % old.period if old.period and held < old.maximum else 0
+    zone.set(entity, Energy(max(0, min(maximum, held + amount)), zone.now - progress, maximum, old.period))
+
+
+def refit(zone: Zone, changed: StatsChanged) -> None:
+    change_energy(zone, changed.entity, 0)
+
+
+def gain_from_blow(zone: Zone, blow: Hurt) -> None:
+    for entity in (blow.actor, blow.target) if blow.actor and blow.amount else ():
+        if (part := part_of(zone, entity, EnergyPart)) and part.per_blow:
+            change_energy(zone, entity, part.per_blow)
+
+
+class Energise(Effect):
+    """Gives energy or, below zero, takes it."""
+
+    key = "energy"
+    amount: Amount
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        change_energy(zone, impact.target, self.amount)
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"restores {self.amount} energy" if self.amount > 0 else f"drains {-self.amount} energy"

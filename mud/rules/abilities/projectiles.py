@@ -1,0 +1,106 @@
+"""Bolts in flight. Each is swept cell by cell, so none passes a wall or a body at any speed.
+
+How far one has come follows from the clock, so nothing is written between its launch and its landing.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.component import NOBODY, Count, Entity, component
+from mud.core.events import event
+from mud.core.ticks import Tick
+from mud.grid.geometry import Cell
+from mud.rules.abilities.definition import Ability, AbilityId
+from mud.rules.abilities.shapes import MAX_RANGE, Bolt, blast
+from mud.rules.belongings import destroy
+from mud.rules.effects.base import apply_effects
+from mud.rules.hitbox import caught
+from mud.rules.reports import Deed, report
+from mud.rules.sides import Maker
+from mud.rules.sight import Overlay
+from mud.rules.space import Occupancy, Spot
+from mud.rules.zone import Zone
+
+
+@component
+class Projectile:
+    ability: AbilityId
+    maker: Maker
+    origin: Spot
+    route: Annotated[tuple[Spot, ...], Field(min_length=1, max_length=MAX_RANGE)]
+    launched: Tick
+    speed: Count
+    power: Count = 100
+
+    def flown(self, now: int) -> int:
+        return (now - self.launched) * self.speed // 100
+
+
+@component
+class Volley:
+    """On the zone while anything is in flight: one deadline for them all."""
+
+    since: Tick
+
+
+@event
+class Landed(Deed):
+    """`thing` is the projectile, which still holds whatever was thrown."""
+
+    thing: Entity
+    ability: Ability
+    route: tuple[Cell, ...]
+    cells: tuple[Cell, ...]
+    at: Cell
+
+
+def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, power: int = 100) -> Entity:
+    bolt = ability.shape
+    assert isinstance(bolt, Bolt)
+    route = tuple(bolt.route(zone, origin, aim)) or (origin,)
+    if not zone.has(zone.id, Volley):
+        zone.set(zone.id, Volley(zone.now))
+    return zone.entities.create(Projectile(ability.id, maker, origin, route, zone.now, bolt.speed, power))
+
+
+def fly(zone: Zone, _: Entity) -> None:
+    projectiles, occupancy, now = zone.entities.table(Projectile), zone.cache(Occupancy), zone.now
+    occupied, tile = occupancy.cells, zone.ground.tile
+    for entity in sorted(projectiles):
+        bolt = projectiles[entity]
+        route, distance = bolt.route, (now - bolt.launched) * bolt.speed
+        # The cell that it is in is swept again, since a body may have stepped into it.
+        for i in range(max(0, (distance - bolt.speed) // 100 - 1), min(distance // 100, len(route))):
+            cell = route[i]
+            body = occupancy.body(cell) if cell in occupied else NOBODY
+            if (body and body != bolt.maker.entity) or i == len(route) - 1 or not tile(cell).transparent:
+                _land(zone, entity, bolt, i)
+                break
+    if not projectiles:
+        zone.remove(zone.id, Volley)
+
+
+def _land(zone: Zone, entity: Entity, bolt: Projectile, i: int) -> None:
+    ability, end = zone.catalog.get(Ability, bolt.ability), bolt.route[i]
+    if radius := getattr(ability.shape, "radius", 0):
+        cells = blast(zone, end, radius)
+    else:
+        # A line can brush a cell that its start can't see. What stands there stops it, but is not hit from hiding.
+        cells = [end] if end in zone.ground.optics.sight(bolt.origin, MAX_RANGE) else []
+    report(zone, Landed(entity, ability, bolt.route[: i + 1], tuple(cells), end))
+    targets = caught(zone, bolt.maker, cells, ability.hits)
+    apply_effects(zone, ability.effects, bolt.maker, targets, cells, end, power=bolt.power)
+    zone.remove(entity, Projectile)
+
+
+def clear_away(zone: Zone, landed: Landed) -> None:
+    destroy(zone, landed.thing)
+
+
+def overlays(zone: Zone) -> Iterator[Overlay]:
+    for bolt in zone.entities.table(Projectile).values():
+        ability = zone.catalog.get(Ability, bolt.ability)
+        if isinstance(shape := ability.shape, Bolt) and (flown := min(bolt.flown(zone.now), len(bolt.route))):
+            yield Overlay(bolt.route[flown - 1], ability.name, shape.glyph, shape.symbol or shape.glyph, shape.colour)

@@ -1,0 +1,138 @@
+"""The cells that an ability covers. Every shape keeps to what can be seen from where it starts."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from mud.content.model import Colour, Glyph, Strategy
+from mud.grid.geometry import Cell, add, disc, in_cone, steps_between, within
+from mud.grid.sight import MAX_SIGHT
+from mud.rules.space import body_at, touching
+from mud.rules.zone import Zone
+
+MAX_RANGE = 9  # A hero's ordinary sight, so that nothing can be shot at from out of the dark.
+
+_Range = Annotated[int, Field(ge=1, le=MAX_RANGE)]
+_Radius = Annotated[int, Field(ge=0, le=MAX_SIGHT)]
+
+
+class Shape(Strategy):
+    chosen_by: ClassVar[str] = "is"
+
+    @property
+    def reach(self) -> int:
+        """How far off it may be aimed; 0 if it is not aimed."""
+        return int(getattr(self, "range", 0))
+
+    def reaches(self, zone: Zone, origin: Cell, aim: Cell) -> bool:
+        if self.reach <= 1:
+            return touching(zone, origin, aim)
+        return within(origin, aim, self.reach) and aim in zone.ground.optics.sight(origin, MAX_RANGE)
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        return f"{self.key}, range {self.reach}" if self.reach > 1 else "adjacent" if self.reach else self.key
+
+
+def blast(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
+    """The cells around `centre` that it can see, nearest first."""
+    if radius == 0:
+        return [centre]
+    sight = zone.ground.optics.sight(centre, radius)
+    cells = [cell for offset in disc(radius) if (cell := add(centre, offset)) in sight]
+    return [cell for cell in cells if zone.ground.paths.is_open(cell) or zone.ground.tile(cell).transparent]
+
+
+def flight(zone: Zone, origin: Cell, aim: Cell, reach: int) -> list[Cell]:
+    """The line through `aim`, as far as `reach` and the walls allow. It may end in a door or in foliage."""
+    line = zone.ground.optics.line(origin, aim, reach)
+    ground = zone.ground
+    return [c for c in line if within(origin, c, reach) and (ground.paths.is_open(c) or ground.tile(c).transparent)]
+
+
+class Self(Shape):
+    """Its user."""
+
+    key = "self"
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        return [origin]
+
+
+class Target(Shape):
+    """One cell in sight, whatever stands between."""
+
+    key = "target"
+    range: _Range = 1
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        return [aim]
+
+
+class Line(Shape):
+    """Every cell in a straight line, through bodies."""
+
+    key = "line"
+    range: _Range
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        sight = zone.ground.optics.sight(origin, MAX_RANGE)
+        return [cell for cell in flight(zone, origin, aim, self.range) if cell in sight]
+
+
+class Cone(Shape):
+    """A quarter circle. With range 1, three cells."""
+
+    key = "cone"
+    range: _Range
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        return [cell for cell in blast(zone, origin, self.range) if in_cone(origin, aim, cell)]
+
+    def describe(self) -> str:
+        return f"cone, range {self.range}" if self.range > 1 else "the three cells ahead"
+
+
+class Burst(Shape):
+    """A disc around a cell in sight or, with range 0, around its user."""
+
+    key = "burst"
+    radius: _Radius
+    range: Annotated[int, Field(ge=0, le=MAX_RANGE)] = 0
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        return blast(zone, aim if self.range else origin, self.radius)
+
+    def describe(self) -> str:
+        return f"burst of radius {self.radius}, " + (f"range {self.range}" if self.range else "around the user")
+
+
+class Bolt(Shape):
+    """A projectile, which stops at the first wall or body."""
+
+    key = "bolt"
+    range: _Range
+    speed: Annotated[int, Field(ge=5, le=10_000)] = 200
+    """In hundredths of a cell each tick."""
+    radius: _Radius = 0
+    """Of the burst where it lands."""
+    lobbed: bool = False
+    """It lands on the cell aimed at, instead of flying on."""
+    glyph: Annotated[str, Field(pattern=r"^[!-~]$")] = "*"
+    symbol: Glyph | None = None
+    colour: Colour = "#ffffff"
+
+    def route(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        route = flight(zone, origin, aim, self.range)
+        return route[: steps_between(origin, aim)] if self.lobbed else route
+
+    def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        """Where it would go if nothing moved."""
+        route = self.route(zone, origin, aim)
+        end = next((i + 1 for i, cell in enumerate(route) if body_at(zone, cell)), len(route))
+        return list(dict.fromkeys(route[:end] + blast(zone, route[end - 1], self.radius))) if route else []
+
+    def describe(self) -> str:
+        return f"bolt, range {self.range}" + (f", bursting with radius {self.radius}" if self.radius else "")

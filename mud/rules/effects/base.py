@@ -1,0 +1,117 @@
+"""Effects and conditions: the small registered strategies that abilities, statuses, items and fixtures are made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from mud.content.catalog import Catalog
+from mud.content.model import Strategy
+from mud.core.component import NOBODY, Entity, Percent
+from mud.grid.geometry import Cell
+from mud.rules.health import alive
+from mud.rules.sides import Maker
+from mud.rules.space import cell_of
+from mud.rules.zone import Zone
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """What one effect is applied to."""
+
+    maker: Maker
+    target: Entity  # NOBODY for an effect on the ground.
+    cell: Cell
+    power: int = 100  # Per cent. Ranks and stacks raise it.
+    lingering: bool = False  # It comes from a status or a hazard, and not from a blow.
+    thing: Entity = NOBODY  # The item or fixture that was used.
+
+
+class Condition(Strategy):
+    chosen_by: ClassVar[str] = "is"
+    unless: bool = False
+    """Turns it round."""
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        """`thing` is the item, fixture or person in question, if there is one."""
+        raise NotImplementedError
+
+
+def all_hold(zone: Zone, conditions: Sequence[Condition], subject: Entity, thing: Entity = NOBODY) -> bool:
+    return all(condition.test(zone, subject, thing) != condition.unless for condition in conditions)
+
+
+class Effect(Strategy):
+    chosen_by: ClassVar[str] = "do"
+    # Applied to each body that is caught, to each cell that is covered, or once, at the cell that was aimed at.
+    reach: ClassVar[Literal["bodies", "cells", "once"]] = "bodies"
+
+    on: Literal["target", "self"] = "target"
+    """With "self" it is applied once, to whoever caused it."""
+    chance: Percent = 100
+    when: tuple[Condition, ...] = ()
+    """What must be true of whoever it is applied to."""
+
+    def apply(self, zone: Zone, impact: Impact) -> bool | None:
+        """False, as for a miss, keeps the effects after it from this target."""
+        raise NotImplementedError
+
+    def describe(self, catalog: Catalog) -> str:
+        """A phrase such as "heals 10", or nothing if it is not worth telling."""
+        return ""
+
+
+def apply_effects(
+    zone: Zone,
+    effects: Sequence[Effect],
+    maker: Maker,
+    targets: Sequence[Entity],
+    cells: Sequence[Cell],
+    aim: Cell,
+    *,
+    power: int = 100,
+    lingering: bool = False,
+    thing: Entity = NOBODY,
+) -> None:
+    missed: set[Entity] = set()
+    for effect in effects:
+        if effect.on == "self":
+            receivers = [(maker.entity, cell_of(zone, maker.entity))]
+        elif effect.reach == "bodies":
+            receivers = [(target, cell_of(zone, target)) for target in targets if target not in missed]
+        else:
+            receivers = [(NOBODY, cell) for cell in (cells if effect.reach == "cells" else [aim])]
+        for target, cell in receivers:
+            if cell is None or (target and effect.reach == "bodies" and not alive(zone, target)):
+                continue
+            if not all_hold(zone, effect.when, target or maker.entity, thing) or not zone.rng.chance(effect.chance):
+                continue
+            if effect.apply(zone, Impact(maker, target, cell, power, lingering, thing)) is False:
+                missed.add(target)
+
+
+def affect(
+    zone: Zone,
+    effects: Sequence[Effect],
+    maker: Maker,
+    target: Entity,
+    *,
+    power: int = 100,
+    lingering: bool = False,
+    thing: Entity = NOBODY,
+) -> None:
+    """Applies effects to one entity and the cell that it is in."""
+    if cell := cell_of(zone, target):
+        apply_effects(zone, effects, maker, [target], [cell], cell, power=power, lingering=lingering, thing=thing)
+
+
+def describe_effects(catalog: Catalog, effects: Sequence[Effect]) -> str:
+    phrases = [
+        phrase + (" (self)" if effect.on == "self" else "") + (f" ({effect.chance}%)" if effect.chance < 100 else "")
+        for effect in effects
+        if (phrase := effect.describe(catalog))
+    ]
+    return ", ".join(phrases)
+
+
+def spell_span(span: tuple[int, int]) -> str:
+    return str(span[0]) if span[0] == span[1] else f"{span[0]}-{span[1]}"

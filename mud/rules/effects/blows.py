@@ -1,0 +1,153 @@
+"""The effects that hurt and heal."""
+
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Duration, Span
+from mud.core.component import Entity, Percent
+from mud.core.events import event
+from mud.rules.effects.base import Effect, Impact, spell_span
+from mud.rules.health import Health, heal, kill
+from mud.rules.hurtbox import DamageId, DamageType, after_defences, hurt, protect
+from mud.rules.machines import traits_of
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sides import Side
+from mud.rules.stats import stat
+from mud.rules.zone import Zone
+
+
+@event
+class Missed(Deed):
+    words = "$actor [miss|misses] $target."
+    actor: Entity
+    target: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "faint"
+
+
+@event
+class Healed(Deed):
+    words = "$target [heal|heals] $amount."
+    target: Entity
+    amount: int
+
+    def tone(self, hero: Entity) -> Tone:
+        return "good" if hero == self.target else "plain"
+
+
+class Odds(NamedTuple):
+    chance: int
+    least: int
+    most: int
+
+
+def hit_chance(zone: Zone, attacker: Entity, target: Entity) -> int:
+    traits = traits_of(zone, target)
+    if traits.unaware or traits.locks or not zone.has(target, Side):
+        return 100
+    return max(20, min(100, stat(zone, attacker, "accuracy") - stat(zone, target, "evasion")))
+
+
+def _scaled(amount: int, percent: int) -> int:
+    return max(1, (amount * percent + 50) // 100)
+
+
+class Strike(Effect):
+    """A blow with the striker's `damage` stat, give or take a quarter. It may miss, and rewards sneaking up."""
+
+    key = "strike"
+    percent: Annotated[int, Field(ge=1, le=2000)] = 100
+    type: DamageId = "physical"
+    sure: bool = False
+    """It never misses."""
+    drains: Percent = 0
+    """How much of the damage heals the striker."""
+
+    def _span(self, zone: Zone, attacker: Entity, power: int) -> tuple[int, int]:
+        damage = _scaled(stat(zone, attacker, "damage"), self.percent * power // 100)
+        spread = (damage + 1) // 4
+        return damage - spread, damage + spread
+
+    def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        """Of an ordinary blow, after the target's defences."""
+        type = zone.catalog.get(DamageType, self.type)
+        least, most = (after_defences(zone, target, end, type) for end in self._span(zone, attacker, 100))
+        return Odds(100 if self.sure else hit_chance(zone, attacker, target), least, most)
+
+    def apply(self, zone: Zone, impact: Impact) -> bool:
+        attacker, target = impact.maker.entity, impact.target
+        if not self.sure and not zone.rng.chance(hit_chance(zone, attacker, target)):
+            report(zone, Missed(attacker, target))
+            return False
+        amount = zone.rng.between(*self._span(zone, attacker, impact.power))
+        sneak = traits_of(zone, target).unaware
+        amount = _scaled(amount, stat(zone, attacker, "sneak")) if sneak else amount
+        dealt = hurt(zone, target, amount, self.type, impact.maker, sneak=sneak)
+        if dealt and self.drains and (healed := heal(zone, attacker, _scaled(dealt, self.drains))):
+            report(zone, Healed(attacker, healed))
+        return True
+
+    def describe(self, catalog: Catalog) -> str:
+        blow = "strikes" if self.percent == 100 else f"strikes for {self.percent}% damage"
+        return blow + (f", draining {self.drains}%" if self.drains else "")
+
+
+class Damage(Effect):
+    """A set amount of damage, which never misses."""
+
+    key = "damage"
+    amount: Span
+    type: DamageId = "physical"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if amount := zone.rng.between(*self.amount):
+            # A lingering harm had its maker's power counted when it was made.
+            skill = 100 if impact.lingering else stat(zone, impact.maker.entity, "power")
+            amount = _scaled(amount, impact.power * skill // 100)
+            hurt(zone, impact.target, amount, self.type, impact.maker, lingering=impact.lingering)
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"deals {spell_span(self.amount)} {catalog.get(DamageType, self.type).name} damage"
+
+
+class Heal(Effect):
+    """Restores an amount of health, and a share of the maximum."""
+
+    key = "heal"
+    amount: Span = (0, 0)
+    percent: Percent = 0
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if health := zone.get(impact.target, Health):
+            amount = _scaled(zone.rng.between(*self.amount) + health.maximum * self.percent // 100, impact.power)
+            if (healed := heal(zone, impact.target, amount)) and not impact.lingering:
+                report(zone, Healed(impact.target, healed))
+
+    def describe(self, catalog: Catalog) -> str:
+        parts = [spell_span(self.amount)] * (self.amount[1] > 0) + [f"{self.percent}%"] * (self.percent > 0)
+        return "heals " + " + ".join(parts)
+
+
+class Protect(Effect):
+    """Makes invulnerable to blows for a moment."""
+
+    key = "protect"
+    lasts: Annotated[Duration, Field(ge=1)]
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        protect(zone, impact.target, self.lasts)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "slips every blow for a moment"
+
+
+class Die(Effect):
+    """Kills outright: for things that burst."""
+
+    key = "die"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        kill(zone, impact.target, impact.maker)

@@ -1,0 +1,72 @@
+"""Narration, and the conditions that need no other feature."""
+
+from mud.content.model import Text
+from mud.core.component import Entity, Percent, Word
+from mud.rules.effects.base import Condition, Effect, Impact
+from mud.rules.health import Health
+from mud.rules.heroes import Hero
+from mud.rules.machines import traits_of
+from mud.rules.reports import Narrated, Tone, report
+from mud.rules.zone import Zone
+
+
+class Narrate(Effect):
+    """Tells those who see it, as in "$actor [pull|pulls] at $target."."""
+
+    key = "narrate"
+    words: Text
+    tone: Tone = "plain"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        report(zone, Narrated(impact.maker.entity, impact.target, self.words, self.tone))
+
+
+class Tag(Effect):
+    """Gives a tag, or takes it away."""
+
+    key = "tag"
+    tag: Word
+    remove: bool = False
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        (zone.entities.untag if self.remove else zone.entities.tag)(impact.target, self.tag)
+
+
+class Tagged(Condition):
+    """It has this tag."""
+
+    key = "tagged"
+    tag: Word
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return zone.entities.has_tag(subject, self.tag)
+
+
+class HealthBelow(Condition):
+    """Its health is below this share of its maximum."""
+
+    key = "health_below"
+    percent: Percent
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        health = zone.get(subject, Health)
+        return health is not None and health.percent < self.percent
+
+
+class IsHero(Condition):
+    """It is a player's hero."""
+
+    key = "hero"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return zone.has(subject, Hero)
+
+
+class Helpless(Condition):
+    """It is unaware, or can't act."""
+
+    key = "helpless"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        traits = traits_of(zone, subject)
+        return traits.unaware or traits.locks

@@ -1,0 +1,118 @@
+"""The effects that move bodies, or make them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Span
+from mud.core.component import Entity, component
+from mud.core.events import event
+from mud.grid.geometry import Cell, add, heading, steps_between
+from mud.rules.effects.base import Effect, Impact
+from mud.rules.kinds import Kind, KindId
+from mud.rules.sides import Side, spared
+from mud.rules.space import cell_of, is_free, nearest_free, place, spawn
+from mud.rules.stats import stat
+from mud.rules.turns import Ready, spend
+from mud.rules.zone import Zone
+
+_Cells = Annotated[int, Field(ge=1, le=12)]
+
+
+@component
+class Summoned:
+    """Made in play, and not found with the floor. It is worth nothing, so it can't be farmed."""
+
+    by: Entity
+
+
+@event
+class Displaced:
+    """A body was moved against its will."""
+
+    entity: Entity
+    by: Entity
+
+
+def _slide(zone: Zone, start: Cell, route: list[Cell], *, falls: bool) -> Cell:
+    """The last cell of `route` that a body reaches. One that `falls` stops in the first hazard; others cross them."""
+    end = last = start
+    for cell in route:
+        if not is_free(zone, cell) or not zone.ground.paths.clears_corners(last, cell):
+            break
+        last, hazard = cell, zone.ground.tile(cell).hazard
+        end = cell if falls or not hazard else end
+        if falls and hazard:
+            break
+    return end
+
+
+class Push(Effect):
+    """Drives a creature away from whoever caused it, or drags it closer."""
+
+    key = "push"
+    cells: _Cells = 1
+    pull: bool = False
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        target, origin = impact.target, cell_of(zone, impact.maker.entity)
+        if origin is None or not zone.has(target, Ready) or stat(zone, target, "footing"):
+            return
+        if spared(zone, impact.maker, target):
+            return
+        route = [impact.cell]
+        for _ in range(self.cells):
+            route.append(add(route[-1], heading(route[-1], origin) if self.pull else heading(origin, impact.cell)))
+        if (end := _slide(zone, impact.cell, route[1:], falls=True)) != impact.cell:
+            place(zone, target, end)
+            zone.emit(Displaced(target, impact.maker.entity))
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"{'drags closer' if self.pull else 'knocks back'} by {self.cells}"
+
+
+class Leap(Effect):
+    """Moves whoever caused it toward the cell aimed at, or away from it, over hazards but not through bodies."""
+
+    key = "leap"
+    reach = "once"
+    cells: _Cells = 12
+    away: bool = False
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if not (start := cell_of(zone, impact.maker.entity)):
+            return
+        if self.away:
+            through, length = (2 * start[0] - impact.cell[0], 2 * start[1] - impact.cell[1]), self.cells
+        else:
+            through, length = impact.cell, min(self.cells, steps_between(start, impact.cell))
+        if (end := _slide(zone, start, zone.ground.optics.line(start, through, length), falls=False)) != start:
+            place(zone, impact.maker.entity, end)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "leaps away" if self.away else "leaps"
+
+
+class Summon(Effect):
+    """Makes creatures or things near the cell aimed at. Creatures take their maker's side."""
+
+    key = "summon"
+    reach = "once"
+    kind: KindId
+    count: Span = (1, 1)
+    limit: Annotated[int, Field(ge=1, le=50)] = 4
+    """How many one maker may have at a time."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        maker = impact.maker
+        room = self.limit - sum(summoned.by == maker.entity for summoned in zone.entities.table(Summoned).values())
+        for _ in range(min(room, zone.rng.between(*self.count))):
+            if cell := nearest_free(zone, impact.cell):
+                entity = spawn(zone, self.kind, cell, Summoned(maker.entity))
+                if maker.side and zone.has(entity, Side):
+                    zone.set(entity, Side(maker.side))
+                spend(zone, entity)
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"summons {catalog.get(Kind, self.kind).name}"

@@ -1,0 +1,32 @@
+"""What makes an entity a player's hero."""
+
+from mud.core.component import Entity, Word, component
+from mud.core.registry import Registry
+from mud.rules.zone import Zone
+
+MAIN_DUNGEON = "main"
+
+
+@component
+class Hero:
+    key: Word  # The folded name, by which orders and reports find it.
+    dungeon: Word = MAIN_DUNGEON  # Where the town's stairs take it.
+
+
+class _Roll:
+    def __init__(self, zone: Zone) -> None:
+        self.heroes: tuple[Entity, ...] = ()
+        zone.entities.watch(Hero, self._changed)
+
+    def _changed(self, entity: Entity, old: Hero | None, new: Hero | None) -> None:
+        others = [hero for hero in self.heroes if hero != entity]
+        self.heroes = tuple(sorted([*others, entity] if new else others))
+
+
+def heroes(zone: Zone) -> tuple[Entity, ...]:
+    """In id order."""
+    return zone.cache(_Roll).heroes
+
+
+def register(registry: Registry) -> None:
+    registry.component(Hero)

@@ -1,0 +1,117 @@
+"""Deeds are the events that heroes can witness. Who saw one, and who they saw in it, is settled as it happens."""
+
+from typing import ClassVar, Literal, NamedTuple
+
+from mud.core.component import NOBODY, Entity
+from mud.core.events import event
+from mud.grid.geometry import Cell
+from mud.rules.heroes import Hero, heroes
+from mud.rules.sight import concealed, look_of, sight_of
+from mud.rules.space import cell_of
+from mud.rules.zone import Zone
+
+Tone = Literal["plain", "faint", "good", "bad", "warning", "speech"]
+ROLES = ("actor", "target", "thing")
+
+
+class Deed:
+    """Its fields `actor`, `target` and `thing`, where it has them, are entities, and `at` is a cell.
+
+    A hero witnesses it by being its actor or target, or by seeing either of them or `at`.
+    """
+
+    __slots__ = ()
+    private: ClassVar[bool] = False  # Only its actor and target are told.
+    words: ClassVar[str] = ""
+
+    def wording(self) -> str:
+        """Such as "$actor [hit|hits] $target for $amount.", or empty if there is nothing to say.
+
+        `$name` is a field, put in as plain text. `[a|b]` is `a` if the role named last is "you", and otherwise `b`.
+        """
+        return self.words
+
+    def tone(self, hero: Entity) -> Tone:
+        return "plain"
+
+
+class Figure(NamedTuple):
+    """One role in a deed, as one hero saw it."""
+
+    name: str
+    proper: bool
+    you: bool
+    cell: Cell | None
+
+
+_UNSEEN = Figure("something", True, False, None)
+
+
+@event
+class Report:
+    key: str  # The hero's.
+    hero: Entity
+    deed: Deed
+    figures: dict[str, Figure]
+
+
+@event
+class Told(Deed):
+    private = True
+    words = "$text"
+    actor: Entity
+    text: str
+    mood: Tone = "plain"
+
+    def tone(self, hero: Entity) -> Tone:
+        return self.mood
+
+
+@event
+class Narrated(Deed):
+    """A deed whose wording comes from a pack. A player's text must never be its `template`."""
+
+    actor: Entity
+    target: Entity
+    template: str
+    mood: Tone = "plain"
+
+    def wording(self) -> str:
+        return self.template
+
+    def tone(self, hero: Entity) -> Tone:
+        return self.mood
+
+
+def report(zone: Zone, deed: Deed) -> None:
+    """Emits a deed for the rules, and a Report for each hero who witnesses it."""
+    zone.emit(deed)
+    cast = {role: entity for role in ROLES if (entity := getattr(deed, role, NOBODY))}
+    cells = {role: cell_of(zone, entity) for role, entity in cast.items()}
+    involved = {cast.get("actor"), cast.get("target")}
+    for hero in heroes(zone):
+        if deed.private and hero not in involved:
+            continue
+        sight = sight_of(zone, hero)
+        seen = [
+            role
+            for role, cell in cells.items()
+            if cast[role] == hero or (cell is not None and cell in sight and not concealed(zone, hero, cast[role]))
+        ]
+        spot = getattr(deed, "at", None)
+        if seen or (spot is not None and spot in sight):
+            figures = {}
+            for role, entity in cast.items():
+                # What is held has no cell, and is seen with its holder.
+                if role in seen or (cells[role] is None and entity in zone.entities):
+                    look = look_of(zone, hero, entity)
+                    figures[role] = Figure(look.name, look.proper, entity == hero, cells[role])
+                else:
+                    figures[role] = _UNSEEN
+            zone.emit(Report(zone.need(hero, Hero).key, hero, deed, figures))
+
+
+def tell(zone: Zone, hero: Entity, text: str, tone: Tone = "plain") -> None:
+    """A line for one hero. It does nothing for any other entity."""
+    if zone.has(hero, Hero):
+        report(zone, Told(hero, text, tone))

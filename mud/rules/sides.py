@@ -1,0 +1,83 @@
+"""Who fights whom, and who gets the credit."""
+
+from typing import Literal
+
+from mud.core.component import NOBODY, Entity, Word, component
+from mud.core.registry import Registry
+from mud.rules.heroes import Hero
+from mud.rules.kinds import OUTFIT, Identity, Kind, KindPart, ShortPart, kind_of
+from mud.rules.zone import Zone
+
+HEROES, MONSTERS = "heroes", "monsters"
+
+Hits = Literal["foes", "allies", "all"]
+
+
+@component
+class Side:
+    name: Word
+
+
+@component
+class Maker:
+    """Whoever is behind a blow, a status or a hazard. It is a value, so it outlasts them."""
+
+    entity: Entity = NOBODY
+    name: Word = "something"  # As in "killed by NAME".
+    side: Word = ""
+
+
+class SidePart(ShortPart):
+    """Creatures of different sides fight. Classes are "heroes", and monsters "monsters", unless told."""
+
+    key = "side"
+    value: Word
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Side(self.value))
+
+
+def side_of(zone: Zone, entity: Entity) -> str:
+    side = zone.get(entity, Side)
+    return side.name if side else ""
+
+
+def hostile(zone: Zone, a: Entity, b: Entity) -> bool:
+    first, second = zone.get(a, Side), zone.get(b, Side)
+    return first is not None and second is not None and first.name != second.name
+
+
+def indefinite(name: str) -> str:
+    return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
+
+
+def maker_of(zone: Zone, entity: Entity) -> Maker:
+    kind = kind_of(zone, entity)
+    if kind is None:
+        return Maker(entity, side=side_of(zone, entity))
+    name = zone.need(entity, Identity).name or (kind.name if kind.proper else indefinite(kind.name))
+    return Maker(entity, name, side_of(zone, entity))
+
+
+def spared(zone: Zone, maker: Maker, target: Entity) -> bool:
+    """Players can't harm one another, even through what they leave behind."""
+    return maker.side == HEROES and maker.entity != target and zone.has(target, Hero)
+
+
+def may_hit(zone: Zone, maker: Maker, target: Entity, hits: Hits) -> bool:
+    """Things with no side, such as crates, count as foes. Only a help for allies reaches its own maker."""
+    allied = target == maker.entity or (maker.side != "" and maker.side == side_of(zone, target))
+    if hits == "allies":
+        return allied
+    return target != maker.entity and not spared(zone, maker, target) and (hits == "all" or not allied)
+
+
+def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.acts:
+        zone.set(entity, Side(HEROES if kind.section == "class" else MONSTERS))
+
+
+def register(registry: Registry) -> None:
+    registry.component(Side)
+    registry.strategy(KindPart, SidePart)
+    registry.hook(OUTFIT, _outfit)

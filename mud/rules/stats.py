@@ -1,0 +1,120 @@
+"""Stats. A value is worked out from its base and its modifiers and never stored, so a modifier comes off exactly."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from mud.content.model import Definition, Name, Text
+from mud.core.component import Amount, Entity, Ref, Word, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.rules.kinds import Identity, KindPart, ShortPart, part_of
+from mud.rules.zone import Zone
+
+
+def _flat_or_percent(change: object) -> object:
+    if type(change) is int and abs(change) <= 10_000:
+        return change
+    if isinstance(change, str) and re.fullmatch(r"[+-]\d{1,4}%", change):
+        return change
+    raise ValueError(f'{change!r} is not a modifier; write a number from -10000 to 10000, or a percentage like "+25%"')
+
+
+StatId = Annotated[str, Ref("stat")]
+ModifierTable = dict[StatId, Annotated[int | str, AfterValidator(_flat_or_percent)]]  # { armour = 2, speed = "-50%" }
+
+
+class Stat(Definition):
+    name: Name
+    description: Text = ""
+    default: Amount = 0
+    lowest: Amount = 0
+    highest: Amount = 1_000_000
+
+
+class BaseStats(ShortPart):
+    """Where this kind differs from each stat's default."""
+
+    key = "stats"
+    value: dict[StatId, Amount]
+
+
+@component
+class Modifier:
+    source: Word  # Such as "status:haste" or "slot:body".
+    stat: StatId
+    flat: Amount = 0
+    percent: Amount = 0
+
+
+@component
+class Modifiers:
+    entries: tuple[Modifier, ...]
+
+
+@event
+class StatsChanged:
+    entity: Entity
+
+
+class _Known:
+    def __init__(self, zone: Zone) -> None:
+        self.values: dict[Entity, dict[str, int]] = {}
+        for kind in (Modifiers, Identity):
+            zone.entities.watch(kind, self._forget)
+
+    def _forget(self, entity: Entity, old: object, new: object) -> None:
+        self.values.pop(entity, None)
+
+
+def stat(zone: Zone, entity: Entity, name: str) -> int:
+    known = zone.cache(_Known).values
+    try:
+        return known[entity][name]
+    except KeyError:
+        own = part_of(zone, entity, BaseStats)
+        default = zone.catalog.get(Stat, name).default
+        value = modified(zone, entity, name, own.value.get(name, default) if own else default)
+        if zone.has(entity, Identity):
+            known.setdefault(entity, {})[name] = value
+        return value
+
+
+def modified(zone: Zone, entity: Entity, name: str, base: int) -> int:
+    """Flat changes are added first, then the percentages are added together and applied once."""
+    modifiers = zone.get(entity, Modifiers)
+    own = [modifier for modifier in modifiers.entries if modifier.stat == name] if modifiers else []
+    value = (base + sum(m.flat for m in own)) * max(0, 100 + sum(m.percent for m in own)) // 100
+    limits = zone.catalog.get(Stat, name)
+    return max(limits.lowest, min(limits.highest, value))
+
+
+def set_modifiers(zone: Zone, entity: Entity, source: str, table: Mapping[str, int | str], power: int = 100) -> None:
+    """Replaces all that `source` gives the entity, scaled by `power` per cent. An empty table takes it off."""
+    old = zone.get(entity, Modifiers)
+    entries = [modifier for modifier in old.entries if modifier.source != source] if old else []
+    for name, change in table.items():
+        if isinstance(change, int):
+            entries.append(Modifier(source, name, flat=change * power // 100))
+        else:
+            entries.append(Modifier(source, name, percent=int(change[:-1]) * power // 100))
+    new = Modifiers(tuple(sorted(entries, key=lambda m: (m.source, m.stat)))) if entries else None
+    if new != old:
+        if new:
+            zone.set(entity, new)
+        else:
+            zone.remove(entity, Modifiers)
+        zone.emit(StatsChanged(entity))
+
+
+def describe_modifiers(stats: Mapping[str, Stat], table: Mapping[str, int | str]) -> str:
+    signed = {name: change if isinstance(change, str) else f"{change:+}" for name, change in table.items()}
+    return ", ".join(f"{change} {stats[name].name}" for name, change in signed.items())
+
+
+def register(registry: Registry) -> None:
+    registry.component(Modifiers)
+    registry.section("stat", Stat)
+    registry.strategy(KindPart, BaseStats)

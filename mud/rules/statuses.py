@@ -1,0 +1,262 @@
+"""Statuses. Each holder has its own instance of each, kept in one component, so none outlives its holder."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Definition, Duration, Fault, Name, Text
+from mud.core.component import Count, Entity, Ref, Word, component
+from mud.core.errors import suggest
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import ACTION, Tick, spell_turns
+from mud.rules.charts import MachineTable, Movement, Subject
+from mud.rules.effects.base import Condition, Effect, Impact, affect, describe_effects
+from mud.rules.health import Health, alive
+from mud.rules.hurtbox import Hurt
+from mud.rules.kinds import KindPart, ShortPart, part_of
+from mud.rules.machines import driver
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sides import Maker, spared
+from mud.rules.stats import ModifierTable, Stat, describe_modifiers, set_modifiers
+from mud.rules.zone import Zone
+
+StatusId = Annotated[str, Ref("status")]
+_Lasting = Annotated[Duration, Field(ge=1)]
+
+
+class Status(Definition):
+    name: Name
+    """As in "You are NAME"."""
+    description: Text = ""
+    colour: Colour = "#d0d0d0"
+    harmful: bool = True
+    lasts: _Lasting
+    stacking: Literal["refresh", "stack", "strongest"] = "refresh"
+    """When it is given again: the time starts over; or a stack is added too; or the greater power wins."""
+    cap: Annotated[int, Field(ge=1, le=100)] = 1
+    """The most stacks. Effects and modifiers count once for each."""
+    every: _Lasting = ACTION
+    effects: tuple[Effect, ...] = ()
+    """Applied to the holder `every` so often."""
+    modifiers: ModifierTable = Field(default_factory=dict)
+    state: Word | None = None
+    """A state that it pushes on the holder's movement machine."""
+    blocks: tuple[StatusId, ...] = ()
+    """Statuses that it ends, and keeps off."""
+    leaves: StatusId | None = None
+    """A status that follows it. One that blocks it keeps it from being chained for ever."""
+    broken_by_damage: bool = False
+    starts: Text | None = None
+    """Its wording, if not "$target [are|is] NAME."."""
+    ends: Text | None = None
+
+    def describe(self, catalog: Catalog) -> str:
+        periodic = describe_effects(catalog, self.effects)
+        every = "each turn" if self.every == ACTION else f"every {spell_turns(self.every)}"
+        facts = [periodic and f"{periodic} {every}", describe_modifiers(catalog.all(Stat), self.modifiers)]
+        return "; ".join(fact for fact in facts if fact)
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        states = {name for table in catalog.all(MachineTable).values() for name, s in table.states.items() if s.pushed}
+        if self.state and self.state not in states:
+            yield ("state",), f'no machine has a pushed state "{self.state}".{suggest(self.state, states)}'
+
+
+@component
+class Affliction:
+    status: StatusId
+    until: Tick
+    pulse: Tick | None  # When its effects are next applied.
+    maker: Maker
+    stacks: Annotated[int, Field(ge=1, le=100)] = 1
+    power: Count = 100
+
+
+@component
+class Statuses:
+    held: tuple[Affliction, ...]
+
+    def due(self) -> int:
+        return min(each.until if each.pulse is None else min(each.until, each.pulse) for each in self.held)
+
+
+class Immune(ShortPart):
+    """Statuses that never take hold of it."""
+
+    key = "immune"
+    value: tuple[StatusId, ...]
+
+
+@event
+class StatusGained(Deed):
+    target: Entity
+    status: Status
+
+    def wording(self) -> str:
+        return f"$target [are|is] {self.status.name}." if self.status.starts is None else self.status.starts
+
+    def tone(self, hero: Entity) -> Tone:
+        return "plain" if hero != self.target else "bad" if self.status.harmful else "good"
+
+
+@event
+class StatusLost(Deed):
+    target: Entity
+    status: Status
+
+    def wording(self) -> str:
+        return f"$target [are|is] no longer {self.status.name}." if self.status.ends is None else self.status.ends
+
+    def tone(self, hero: Entity) -> Tone:
+        return "faint"
+
+
+def afflictions(zone: Zone, entity: Entity) -> tuple[Affliction, ...]:
+    statuses = zone.get(entity, Statuses)
+    return statuses.held if statuses else ()
+
+
+def affliction(zone: Zone, entity: Entity, status: str) -> Affliction | None:
+    return next((each for each in afflictions(zone, entity) if each.status == status), None)
+
+
+def is_immune(zone: Zone, entity: Entity, status: str) -> bool:
+    born = part_of(zone, entity, Immune)
+    blocked = any(status in zone.catalog.get(Status, each.status).blocks for each in afflictions(zone, entity))
+    return blocked or (born is not None and status in born.value)
+
+
+def afflict(zone: Zone, entity: Entity, id: str, maker: Maker, lasts: int | None = None, power: int = 100) -> bool:
+    """Gives a status, and returns whether it took."""
+    status = zone.catalog.get(Status, id)
+    if not alive(zone, entity) or not zone.has(entity, Health) or is_immune(zone, entity, id):
+        return False
+    if status.harmful and (zone.place.safe or spared(zone, maker, entity)):
+        return False
+    until = zone.now + (lasts or status.lasts)
+    new = Affliction(id, until, zone.now + status.every if status.effects else None, maker, 1, power)
+    if old := affliction(zone, entity, id):
+        # Renewing a status that takes turns away could hold its victim for ever.
+        if (status.state and status.leaves) or (status.stacking == "strongest" and power < old.power):
+            return False
+        if status.stacking != "strongest" or power == old.power:
+            until = max(until, old.until)
+        stacks = min(status.cap, old.stacks + 1) if status.stacking == "stack" else 1
+        new = replace(new, until=until, pulse=old.pulse, stacks=stacks)
+    _put(zone, entity, id, new)
+    set_modifiers(zone, entity, f"status:{id}", status.modifiers, new.power * new.stacks)
+    if not old:
+        report(zone, StatusGained(entity, status))
+        for blocked in status.blocks:
+            cure(zone, entity, blocked)
+        if status.state and _has_state(zone, entity, status.state):
+            driver(zone).push(Subject(zone, entity), status.state)
+    return True
+
+
+def cure(zone: Zone, entity: Entity, id: str) -> None:
+    if not (old := affliction(zone, entity, id)):
+        return
+    status = zone.catalog.get(Status, id)
+    _put(zone, entity, id, None)
+    set_modifiers(zone, entity, f"status:{id}", {})
+    shared = any(zone.catalog.get(Status, other.status).state == status.state for other in afflictions(zone, entity))
+    if status.state and not shared and _has_state(zone, entity, status.state):
+        driver(zone).pop(Subject(zone, entity), status.state)
+    if alive(zone, entity):
+        report(zone, StatusLost(entity, status))
+        if status.leaves:
+            afflict(zone, entity, status.leaves, old.maker)
+
+
+def cleanse(zone: Zone, entity: Entity, ids: Sequence[str] = ()) -> None:
+    """Cures the statuses named, or every harmful one."""
+    for each in afflictions(zone, entity):
+        if (each.status in ids) if ids else zone.catalog.get(Status, each.status).harmful:
+            cure(zone, entity, each.status)
+
+
+def _has_state(zone: Zone, entity: Entity, state: str) -> bool:
+    machine = zone.get(entity, Movement)
+    return machine is not None and state in zone.catalog.get(MachineTable, machine.chart).states
+
+
+def _put(zone: Zone, entity: Entity, id: str, new: Affliction | None) -> None:
+    held = [each for each in afflictions(zone, entity) if each.status != id] + ([new] if new else [])
+    if held:
+        zone.set(entity, Statuses(tuple(sorted(held, key=lambda each: each.status))))
+    else:
+        zone.remove(entity, Statuses)
+
+
+def _wear_on(zone: Zone, entity: Entity) -> None:
+    for id in [each.status for each in afflictions(zone, entity)]:
+        each = affliction(zone, entity, id)
+        if each and each.pulse is not None and each.pulse <= zone.now:
+            status = zone.catalog.get(Status, id)
+            _put(zone, entity, id, replace(each, pulse=zone.now + status.every))
+            affect(zone, status.effects, each.maker, entity, power=each.power * each.stacks, lingering=True)
+        if (each := affliction(zone, entity, id)) and each.until <= zone.now:
+            cure(zone, entity, id)
+
+
+def _on_hurt(zone: Zone, blow: Hurt) -> None:
+    for each in afflictions(zone, blow.target) if blow.amount else ():
+        if zone.catalog.get(Status, each.status).broken_by_damage:
+            cure(zone, blow.target, each.status)
+
+
+class Afflict(Effect):
+    """Gives a status."""
+
+    key = "status"
+    status: StatusId
+    lasts: _Lasting | None = None
+    """If not the status's own time."""
+    power: Annotated[int, Field(ge=1, le=2000)] = 100
+    """Scales its effects and modifiers, per cent."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        afflict(zone, impact.target, self.status, impact.maker, self.lasts, self.power * impact.power // 100)
+
+    def describe(self, catalog: Catalog) -> str:
+        status = catalog.get(Status, self.status)
+        return f"{status.name} for {spell_turns(self.lasts or status.lasts)}"
+
+
+class Cleanse(Effect):
+    """Ends the statuses named, or every harmful one."""
+
+    key = "cleanse"
+    statuses: tuple[StatusId, ...] = ()
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        cleanse(zone, impact.target, self.statuses)
+
+    def describe(self, catalog: Catalog) -> str:
+        names = ", ".join(catalog.get(Status, id).name for id in self.statuses)
+        return f"ends being {names}" if names else "ends every ailment"
+
+
+class HasStatus(Condition):
+    """It has this status."""
+
+    key = "status"
+    status: StatusId
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return affliction(zone, subject, self.status) is not None
+
+
+def register(registry: Registry) -> None:
+    registry.component(Statuses)
+    registry.section("status", Status)
+    registry.strategy(KindPart, Immune)
+    registry.strategy(Effect, Afflict, Cleanse)
+    registry.strategy(Condition, HasStatus)
+    registry.on(Hurt, _on_hurt)
+    registry.timer(Statuses, Statuses.due, _wear_on, 20)

@@ -1,0 +1,102 @@
+"""Leaving a zone and arriving in one. A zone only says that a hero departs; the Simulation carries it, as data."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mud.core.component import Entity, Word, command, component
+from mud.core.errors import Refusal
+from mud.core.events import event
+from mud.core.registry import Hook, Registry
+from mud.core.ticks import STRIDE
+from mud.rules.heroes import Hero
+from mud.rules.memory import turn_page
+from mud.rules.reports import Deed, report, tell
+from mud.rules.space import Position, Solid, Spot, nearest_free, place
+from mud.rules.turns import Occupied, spend
+from mud.rules.zone import Zone
+
+FOLLOWERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("who goes with a hero who takes the stairs")
+LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up before a creature is taken out of its zone")
+BARRED: Hook[Callable[[Zone, Entity, str], str | None]] = Hook("why a hero may not take the stairs (up or down)")
+
+
+@component
+class Destination:
+    dungeon: Word
+    depth: Annotated[int, Field(ge=0, le=1000)]  # 0 is the town, whatever the dungeon.
+    near: Literal["start", "goal"] | Spot = "start"
+
+
+@event
+class Depart:
+    """A message to the Simulation."""
+
+    hero: Entity
+    destination: Destination
+    followed: bool = False
+
+
+@command
+class TakeStairs:
+    way: Literal["up", "down"]
+
+
+@event
+class TookStairs(Deed):
+    words = "$actor [go|goes] $way the stairs."
+    actor: Entity
+    way: str
+
+
+@event
+class Arrived:
+    """A hero, or one who followed it, has come into this zone."""
+
+    entity: Entity
+
+
+def depart(zone: Zone, hero: Entity, destination: Destination, *, followed: bool = False) -> None:
+    zone.remove(hero, Occupied)
+    zone.outbox.append(Depart(hero, destination, followed))
+
+
+def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot) -> None:
+    """Puts a traveller on the nearest safe free cell. In the town, heroes don't block one another."""
+    wanted = zone.place.start if near == "start" else zone.place.goal if near == "goal" else near
+    wanted = wanted if zone.ground.paths.is_open(wanted) else zone.place.start
+    cell = nearest_free(zone, wanted, entity) or nearest_free(zone, zone.place.start)
+    is_hero = zone.has(entity, Hero)
+    if cell is None or (is_hero and zone.place.safe):
+        zone.remove(entity, Solid)
+    else:
+        zone.set(entity, Solid())
+    place(zone, entity, cell or wanted)
+    if is_hero:
+        turn_page(zone, entity)
+    zone.emit(Arrived(entity))
+
+
+def _take_stairs(zone: Zone, hero: Entity, command: TakeStairs) -> None:
+    if zone.ground.tile(zone.need(hero, Position).cell).stairs != command.way:
+        raise Refusal(f"There are no stairs {command.way} here.")
+    for barred in zone.registry.answers(BARRED):
+        if reason := barred(zone, hero, command.way):
+            raise Refusal(reason)
+    here, down = zone.place, command.way == "down"
+    dungeon = here.dungeon or zone.need(hero, Hero).dungeon
+    depth = here.depth + (1 if down else -1)
+    spend(zone, hero, STRIDE)
+    report(zone, TookStairs(hero, command.way))
+    depart(zone, hero, Destination(dungeon, depth, "start" if down else "goal"), followed=depth > 0)
+
+
+def _announce(zone: Zone, arrived: Arrived) -> None:
+    depth = f" (depth {zone.place.depth})" if zone.place.depth else ""
+    tell(zone, arrived.entity, f"You are in {zone.place.name}{depth}.")
+
+
+def register(registry: Registry) -> None:
+    registry.command(TakeStairs, _take_stairs)
+    registry.on(Arrived, _announce)

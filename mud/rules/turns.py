@@ -1,0 +1,170 @@
+"""Taking turns. Heroes and monsters act through the same commands; a refused one costs nothing."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from mud.core.component import Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.events import event
+from mud.core.registry import Hook, Registry
+from mud.core.ticks import ACTION, Tick
+from mud.rules.charts import Combat, Subject
+from mud.rules.health import Dead
+from mud.rules.kinds import OUTFIT, Kind
+from mud.rules.machines import driver, locked, traits_of
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sides import hostile
+from mud.rules.sight import concealed, sight_of
+from mud.rules.space import Position
+from mud.rules.stats import stat
+from mud.rules.zone import Zone
+
+CARRY_ON: Hook[Callable[[Zone, Entity], None]] = Hook("take an occupied hero's turn, or free the hero")
+HUNTED: Hook[Callable[[Zone, Entity], bool]] = Hook("whether something is after this hero")
+
+
+@component
+class Ready:
+    """It takes turns, and the next may come at this moment."""
+
+    at: Tick
+
+
+@component
+class Occupied:
+    """The hero is in the middle of something long, such as exploring, which takes its turns until it is ordered."""
+
+    yields: bool = False  # In a live zone, the player's next line does not wait for it to end.
+
+
+@component
+class Passed:
+    """A waiting zone does not wait for this hero, until it is next ordered."""
+
+
+@component
+class Retired:
+    """The hero's run is over."""
+
+
+class Free:
+    """Marks a command that takes no turn, and so need not wait for one."""
+
+    __slots__ = ()
+
+
+@command
+class Wait:
+    pass
+
+
+@command
+class Stop(Free):
+    pass
+
+
+@command
+class Pass(Free):
+    """The host's word that an idle hero is not to be waited for."""
+
+
+class Unsure(Refusal):
+    """A refusal that the player may overrule, by sending `command` instead."""
+
+    def __init__(self, reason: str, command: object) -> None:
+        super().__init__(reason)
+        self.command = command
+
+
+@event
+class Refused(Deed):
+    private: ClassVar[bool] = True
+    words = "$reason"
+    actor: Entity
+    reason: str
+    confirm: object | None = None
+
+    def tone(self, hero: Entity) -> Tone:
+        return "warning" if self.confirm else "faint"
+
+
+@event
+class Acted:
+    """A hero did what its player asked."""
+
+    entity: Entity
+    command: object
+
+
+def in_play(zone: Zone, entity: Entity) -> bool:
+    return not zone.has(entity, Dead) and not zone.has(entity, Retired)
+
+
+def can_act(zone: Zone, entity: Entity) -> bool:
+    ready = zone.get(entity, Ready)
+    return ready is not None and ready.at <= zone.now and in_play(zone, entity) and not locked(zone, entity)
+
+
+def duration(zone: Zone, entity: Entity, ticks: int) -> int:
+    """How long this entity takes over what is normally `ticks` long."""
+    return max(1, ticks * 100 // stat(zone, entity, "speed"))
+
+
+def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
+    if zone.has(entity, Ready):
+        zone.set(entity, Ready(zone.now + duration(zone, entity, ticks)))
+
+
+def perform(zone: Zone, actor: Entity, command: object) -> None:
+    """Does a command or raises `Refusal`. The actor's states may refuse it, or deal with it themselves."""
+    if not isinstance(command, Free):
+        if not can_act(zone, actor):
+            doing = traits_of(zone, actor, Combat).label or traits_of(zone, actor).label
+            if not in_play(zone, actor):
+                raise Refusal("Your run is over.")
+            raise Refusal(f"You are {doing}." if locked(zone, actor) and doing else "You are not ready yet.")
+        if driver(zone).handle(Subject(zone, actor), command):
+            return
+    zone.registry.performers[type(command)](zone, actor, command)
+
+
+def order(zone: Zone, hero: Entity, command: object) -> None:
+    """A player's command. It always goes ahead of whatever the hero was doing by itself."""
+    if isinstance(command, Stop) or not isinstance(command, Free):
+        zone.remove(hero, Occupied)
+        zone.remove(hero, Passed)
+    try:
+        perform(zone, hero, command)
+        zone.emit(Acted(hero, command))
+    except Refusal as refusal:
+        report(zone, Refused(hero, str(refusal), refusal.command if isinstance(refusal, Unsure) else None))
+    zone.events.drain()
+
+
+def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
+    """The others who take turns and can be seen, in id order."""
+    sight, positions = sight_of(zone, viewer), zone.entities.table(Position)
+    seen = [e for e in zone.entities.table(Ready) if e in positions and positions[e].cell in sight and e != viewer]
+    return sorted(e for e in seen if not concealed(zone, viewer, e) and not zone.has(e, Dead))
+
+
+def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
+    return [] if zone.place.safe else [e for e in creatures_in_sight(zone, viewer) if hostile(zone, viewer, e)]
+
+
+def calm(zone: Zone, hero: Entity) -> bool:
+    """It sees no enemy and is not hunted."""
+    return not foes_in_sight(zone, hero) and not any(hunted(zone, hero) for hunted in zone.registry.answers(HUNTED))
+
+
+def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.acts:
+        zone.set(entity, Ready(zone.now))
+
+
+def register(registry: Registry) -> None:
+    registry.component(Ready, Occupied, Passed, Retired)
+    registry.hook(OUTFIT, _outfit)
+    registry.command(Wait, lambda zone, actor, _: spend(zone, actor))
+    registry.command(Stop, lambda zone, actor, _: None)
+    registry.command(Pass, lambda zone, actor, _: zone.set(actor, Passed()))
