@@ -41,6 +41,10 @@ class Tile(Composite):
     hazard: Text = ""
     """What stepping here does, such as "You would fall." Paths avoid it, and a hero is asked first."""
 
+    @property
+    def is_safe(self) -> bool:
+        return self.walkable and not self.hazard
+
 
 MAX_PALETTE = 254  # A hero's memory keeps 0 for "unseen" and a tile's index plus one, in a byte.
 

@@ -1,0 +1,187 @@
+"""An Area: a set of cells of one floor, held as the bits of an integer.
+
+`a | b`, `a & b` and `a & ~b` are union, intersection and difference, and a shift moves a whole area, so one step of a
+flood fill over the floor is a handful of integer operations. Bit `y * WIDTH + x` is the cell (x, y). A sideways shift
+would wrap round, so areas are kept `INSIDE` the outermost ring, which is always wall.
+"""
+
+from collections.abc import Iterator
+from functools import reduce
+from hashlib import shake_128
+from operator import or_
+
+import numpy as np
+
+from mud.core.rng import Rng
+from mud.grid.geometry import Cell
+from mud.grid.sight import Mask
+
+Area = int
+
+WIDTH, HEIGHT = 64, 32
+_BYTES = WIDTH * HEIGHT // 8
+EAST, SOUTH, WEST, NORTH = 1, WIDTH, -1, -WIDTH  # As offsets between bits.
+SIDES = (NORTH, EAST, SOUTH, WEST)
+EVERYWHERE = (1 << WIDTH * HEIGHT) - 1
+_FIRST_COLUMN = sum(1 << y * WIDTH for y in range(HEIGHT))
+
+
+def at(cell: Cell) -> Area:
+    return 1 << cell[1] * WIDTH + cell[0]
+
+
+def box(x: int, y: int, width: int, height: int) -> Area:
+    column = _FIRST_COLUMN & ((1 << height * WIDTH) - 1)
+    return ((column << width) - column) << y * WIDTH + x
+
+
+def oval(x: int, y: int, width: int, height: int) -> Area:
+    """The ellipse that fills the same box."""
+    area = 0
+    for row in range(height):
+        down = (2 * row + 1 - height) * width
+        inset = next(i for i in range(width) if ((width - 1 - 2 * i) * height) ** 2 + down**2 <= (width * height) ** 2)
+        area |= ((1 << width - 2 * inset) - 1) << (y + row) * WIDTH + x + inset
+    return area
+
+
+INSIDE = box(1, 1, WIDTH - 2, HEIGHT - 2)
+
+
+def moved(area: Area, offset: int) -> Area:
+    return area << offset if offset >= 0 else area >> -offset
+
+
+def first(area: Area) -> Area:
+    """Its first cell in reading order."""
+    return area & -area
+
+
+def cell_of(spot: Area) -> Cell:
+    """The cell of an area of one cell."""
+    y, x = divmod(spot.bit_length() - 1, WIDTH)
+    return x, y
+
+
+def spots(area: Area) -> Iterator[Area]:
+    """Its cells in reading order, each as an area."""
+    while area:
+        yield (spot := first(area))
+        area ^= spot
+
+
+def pick(rng: Rng, area: Area) -> Area:
+    """One of its cells, or nothing if it is empty."""
+    if not area:
+        return 0
+    skip, index = rng.below(area.bit_count()), 0
+    half = WIDTH * HEIGHT // 2
+    while half:
+        low = area & ((1 << half) - 1)
+        if skip < (count := low.bit_count()):
+            area = low
+        else:
+            area, skip, index = area >> half, skip - count, index + half
+        half //= 2
+    return 1 << index
+
+
+def spread(area: Area) -> Area:
+    """With the four neighbours of each cell."""
+    return area | area << 1 | area >> 1 | area << WIDTH | area >> WIDTH
+
+
+def grown(area: Area, times: int = 1) -> Area:
+    """With the eight neighbours of each cell."""
+    for _ in range(times):
+        area &= INSIDE
+        area |= area << 1 | area >> 1
+        area |= area << WIDTH | area >> WIDTH
+    return area
+
+
+def shrunk(area: Area) -> Area:
+    """The cells whose eight neighbours are all in it."""
+    area &= area << 1 & area >> 1
+    return area & area << WIDTH & area >> WIDTH
+
+
+def ripples(start: Area, within: Area) -> Iterator[Area]:
+    """`start`, then the cells one straight step further, and so on.
+
+    No one steps diagonally past a wall's corner, so straight steps reach all that can be walked to.
+    """
+    within &= ~start
+    while start:
+        yield start
+        start = spread(start) & within
+        within ^= start
+
+
+def flood(start: Area, within: Area) -> Area:
+    return reduce(or_, ripples(start, within), 0)
+
+
+def around(start: Area, within: Area, steps: int) -> Area:
+    for _ in range(steps):
+        start |= spread(start) & within
+    return start
+
+
+def pieces(area: Area) -> list[Area]:
+    """Its connected parts, largest first."""
+    found = []
+    while area:
+        found.append(flood(first(area), area))
+        area ^= found[-1]
+    return sorted(found, key=lambda piece: -piece.bit_count())
+
+
+def noise(rng: Rng, sixteenths: int = 8) -> Area:
+    """Each cell of the floor, with this chance."""
+    data = shake_128(rng.bits().to_bytes(8, "little")).digest(4 * _BYTES)
+    area = 0
+    for digit in range(4):  # Each binary digit of the chance halves the odds so far, and a 1 adds a half.
+        coin = int.from_bytes(data[digit * _BYTES : (digit + 1) * _BYTES], "little")
+        area = area | coin if sixteenths >> digit & 1 else area & coin
+    return area & INSIDE
+
+
+def crowded(area: Area, least: int) -> Area:
+    """The cells with at least this many of the nine around them, themselves included, in the area."""
+    at_least = [INSIDE] + [0] * least
+    for row in (area << WIDTH, area, area >> WIDTH):
+        for neighbour in (row << 1, row, row >> 1):
+            for count in range(least, 0, -1):
+                at_least[count] |= at_least[count - 1] & neighbour
+    return at_least[least]
+
+
+def blob(rng: Rng, start: Area, within: Area, size: int) -> Area:
+    """A rounded patch of about `size` cells. It grows faster sideways, since a terminal's cells are tall."""
+    area = start
+    for _ in range(WIDTH):
+        if area.bit_count() >= size:
+            break
+        area |= (area << 1 | area >> 1) & within & noise(rng, 11)
+        area |= (area << WIDTH | area >> WIDTH) & within & noise(rng, 6)
+    return area | crowded(area, 5) & within
+
+
+def fits(shape: Area, space: Area) -> Area:
+    """Every cell on which a shape drawn at (0, 0) can have its origin and lie wholly in `space`."""
+    origins = EVERYWHERE
+    runs = [EVERYWHERE]  # By length: the cells at which a row of that many cells of space begins.
+    while shape and origins:
+        offset = first(shape).bit_length() - 1
+        length = first((shape >> offset) + 1).bit_length() - 1
+        while len(runs) <= length:
+            runs.append(runs[-1] & space >> len(runs) - 1)
+        origins &= runs[length] >> offset
+        shape = shape >> offset + length << offset + length
+    return origins
+
+
+def as_mask(area: Area) -> Mask:
+    bits = np.unpackbits(np.frombuffer(area.to_bytes(_BYTES, "little"), np.uint8), bitorder="little")
+    return bits.view(np.bool_).reshape(HEIGHT, WIDTH)

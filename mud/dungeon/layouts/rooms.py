@@ -1,0 +1,57 @@
+"""Rooms, each built on to those before it through a door or a short passage."""
+
+from mud.core.rng import Rng
+from mud.dungeon.area import SIDES, Area, box, fits, grown, moved, oval, pick, shrunk
+from mud.dungeon.regions import Layout, Sketch
+
+TRIES = 45
+MARGIN = 5  # A room is drawn this far from the origin, which leaves space for its passage on any side.
+
+
+class Rooms(Layout):
+    """Rooms of many shapes, packed close."""
+
+    key = "rooms"
+
+    def sketch(self, rng: Rng, space: Area) -> Sketch:
+        floor = doors = 0
+        for attempt in range(TRIES):
+            room = _room(rng, large=attempt < TRIES // 3)
+            rock = space & ~grown(floor | doors)
+            if not floor:
+                floor = room * pick(rng, fits(room, rock))
+                continue
+            for side in rng.shuffled(SIDES):
+                passage, door = _way_out(rng, room, side)
+                if origin := pick(rng, fits(room | passage, rock) & fits(moved(door, side), floor) & fits(door, space)):
+                    floor |= (room | passage) * origin  # Multiplying by a cell moves a shape there.
+                    doors |= door * origin
+                    break
+        return Sketch(floor, doors)
+
+
+def _room(rng: Rng, large: bool) -> Area:
+    width, height = (rng.between(9, 15), rng.between(5, 7)) if large else (rng.between(4, 9), rng.between(3, 5))
+    whole = box(MARGIN, MARGIN, width, height)
+    match rng.below(6) if height >= 5 and width >= 7 else None:
+        case 0:
+            return oval(MARGIN, MARGIN, width, height)
+        case 1:  # A cross.
+            return box(MARGIN + 2, MARGIN, width - 4, height) | box(MARGIN, MARGIN + 1, width, height - 2)
+        case 2:  # An L.
+            return whole & ~box(MARGIN + rng.choice((0, width - 4)), MARGIN + rng.choice((0, height - 2)), 4, 2)
+        case 3:  # A hall with two rows of pillars.
+            columns = sum(
+                box(MARGIN + x, MARGIN + 1, 1, height - 2) for x in range((width - 1) % 3 // 2 + 3, width - 2, 3)
+            )
+            return whole & ~(columns & ~shrunk(shrunk(whole)))
+    return whole
+
+
+def _way_out(rng: Rng, room: Area, side: int) -> tuple[Area, Area]:
+    """A passage, often of no length, from one side of a room, and the door at its end."""
+    edge = room & ~moved(grown(room), -2 * side)
+    door, passage = moved(pick(rng, edge & ~moved(room, -side)), side), 0
+    for _ in range(rng.between(2, 3) if rng.chance(25) else 0):
+        door, passage = moved(door, side), passage | door
+    return passage, door

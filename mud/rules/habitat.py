@@ -1,0 +1,59 @@
+"""Where kinds are met. Monsters, items and people place themselves, so a pack adds one without editing any list."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Name, Span
+from mud.core.registry import Registry
+from mud.rules.kinds import Kind, KindPart
+
+MAX_GROUP = 12
+
+
+class Found(KindPart):
+    """It is scattered over the floors: a monster, an item, or a fixture such as a trap or a chest."""
+
+    key = "found"
+
+    depths: Span
+    weight: Annotated[int, Field(ge=1, le=1000)] = 10
+    """How often, against the others of its section at that depth."""
+    group: Annotated[Span, Field(description=f"At most {MAX_GROUP} are placed.")] = (1, 1)
+    """How many stand together."""
+
+
+class Boss(KindPart):
+    """It waits at the goal of one floor."""
+
+    key = "boss"
+
+    depth: Annotated[int, Field(ge=1, le=1000)]
+
+
+class InTown(KindPart):
+    """It stands in the town."""
+
+    key = "town"
+
+    spot: Name
+    """One of the spots that the town's map marks. If that is taken, it stands as near as it can."""
+
+
+def found_at(catalog: Catalog, depth: int, wanted: Callable[[Kind], bool]) -> list[tuple[Kind, int]]:
+    """The wanted kinds of this depth with their weights, ready for `Rng.weighted`."""
+    return [
+        (kind, found.weight)
+        for kind in catalog.all(Kind).values()
+        if (found := kind.part(Found)) and found.depths[0] <= depth <= found.depths[1] and wanted(kind)
+    ]
+
+
+def bosses_at(catalog: Catalog, depth: int) -> list[Kind]:
+    return [kind for kind in catalog.all(Kind).values() if (boss := kind.part(Boss)) and boss.depth == depth]
+
+
+def register(registry: Registry) -> None:
+    registry.strategy(KindPart, Found, Boss, InTown)
