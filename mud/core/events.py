@@ -37,6 +37,14 @@ class Events:
         if self._depth < MAX_CHAIN and (type(event) in self._handlers or type(event) in self._subscriptions):
             self._queue.append((event, self._depth + 1))
 
+    @property
+    def pending(self) -> bool:
+        return bool(self._queue)
+
+    def take_log(self) -> list[object]:
+        log, self.log = self.log, []
+        return log
+
     def drain(self) -> None:
         """Hands out every queued event, and those that they cause. Inside a handler it does nothing."""
         if self._depth or not self._queue:

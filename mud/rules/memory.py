@@ -143,6 +143,7 @@ def look_around(zone: Zone) -> None:
             _remember_ground(zone, hero, sight)
             _remember_things(zone, hero, sight, eyes.things)
             eyes.taken_in[hero] = view
+    zone.events.drain()
 
 
 def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:

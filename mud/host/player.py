@@ -1,0 +1,170 @@
+"""A Player: one person's queue of lines and keys, and the face through which they see their hero.
+
+One player's lines finish in order. In a live zone, chat and `stop` go ahead of queued acts, and damage drops the queue.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
+
+from mud.core.errors import Refusal
+from mud.core.text import clean, fold
+from mud.host.matter import Matter
+from mud.rules.hurtbox import Hurt
+from mud.rules.reports import Report
+from mud.rules.turns import Free, Stop
+from mud.sim import pace
+from mud.sim.simulation import Directive
+from mud.view.menu import Show
+from mud.view.prose import Message, sentence
+from mud.view.verb import Verb, Vocabulary
+from mud.view.view import View
+
+if TYPE_CHECKING:
+    from mud.host.table import Table
+
+MAX_QUEUED = 40
+MAX_LINE = 1000
+
+Press = Callable[[View], object]  # What a key means, asked when its turn comes. It is like a verb's `run`.
+
+
+class Face(Protocol):
+    """A front end. It is called only while what it could read is committed."""
+
+    def tell(self, messages: Sequence[Message]) -> None: ...
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        """The deeds behind the messages just told, for animation and sound."""
+
+    def show(self, menu: Show) -> None: ...
+
+    def draw(self) -> None:
+        """Something in sight may have changed, or a line has been dealt with."""
+
+    def close(self, farewell: str) -> None:
+        """Ends the session, and unseats the player."""
+
+
+class Player:
+    def __init__(self, table: "Table", name: str, face: Face) -> None:
+        self.table, self.name, self.key, self.face = table, name, fold(name), face
+        self.queue: deque[str | Press] = deque()
+        self.ordered = False  # An order of its own is in the step to come.
+        self._view: tuple[int, View | None] = (-1, None)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary[Verb[Any]]:
+        return Vocabulary(verb for verb in self.table.verbs if not isinstance(verb, Matter) or verb.offered(self))
+
+    @property
+    def view(self) -> View | None:
+        """None while the hero is in transit."""
+        sim, (step, view) = self.table.sim, self._view
+        here = sim.find(self.key)
+        if here and (step != sim.steps or view is None or view.zone is not here[0]):
+            self._view = (sim.steps, View(*here))
+        return self._view[1] if here else None
+
+    @property
+    def idle(self) -> bool:
+        """All that it was given is done, and the game awaits more."""
+        return not self.queue and not self.ordered and self.view is not None and not self._busy(self.view)
+
+    def type(self, line: str) -> None:
+        """Takes a line, just as it was typed."""
+        self.table.soon(lambda: self._take_line(line))
+
+    def press(self, meaning: Press) -> None:
+        """Takes a key. It stops whatever the hero was doing by itself."""
+        self.table.soon(lambda: self._take_key(meaning))
+
+    def tell(self, text: str | Message) -> None:
+        self.face.tell([Message(text) if isinstance(text, str) else text])
+
+    def hear(self, reports: Sequence[Report]) -> None:
+        """What the hero witnessed in a step."""
+        messages = [message for report in reports if (message := sentence(report))]
+        view = self.view
+        hurt = any(isinstance(r.deed, Hurt) and r.deed.target == r.hero and r.deed.amount for r in reports)
+        if hurt and view and view.place.live and any(isinstance(entry, str) for entry in self.queue):
+            self.queue.clear()
+            messages.append(Message("You are hurt, so the commands that you queued are dropped.", "warning"))
+        self.face.tell(messages)
+        self.face.witness(reports)
+
+    def advance(self) -> bool:
+        """Deals with as much of the queue as can be dealt with now. Returns whether there was any."""
+        advanced = False
+        while self.queue and not self.ordered and (view := self.view) and not self._busy(view):
+            entry = self.queue.popleft()
+            if not self._do(entry, view):
+                self.queue.appendleft(entry)
+                break
+            advanced = True
+        return advanced
+
+    def _take_line(self, line: str) -> None:
+        line, view = clean(line[: MAX_LINE + 1]).strip(), self.view
+        if len(line) > MAX_LINE:
+            self.tell(Message(f"That line is over {MAX_LINE} characters long, so it was ignored.", "warning"))
+        elif view and (view.place.live or view.place.shared) and self._is_urgent(line):
+            self._do(line, view)
+        elif len(self.queue) >= MAX_QUEUED:
+            self.tell(Message(f"You have {MAX_QUEUED} commands waiting, so that one was ignored.", "warning"))
+        elif line:
+            self.queue.append(line)
+        self.table.attend(self)
+
+    def _take_key(self, meaning: Press) -> None:
+        view = self.view
+        if view and view.place.live:
+            self.queue.clear()  # So a held key never walks on after its release.
+        if view and view.occupied and not self.ordered:
+            self._send(Stop())
+        if len(self.queue) < MAX_QUEUED:
+            self.queue.append(meaning)
+        self.table.attend(self)
+
+    def _is_urgent(self, line: str) -> bool:
+        try:
+            verb = self.vocabulary.find(line.partition(" ")[0])
+        except Refusal:
+            return False
+        if verb.name == "stop":
+            self.queue.clear()
+        return verb.name == "stop" or (isinstance(verb, Matter) and verb.urgent)
+
+    def _busy(self, view: View) -> bool:
+        if view.place.live:
+            return view.occupied is not None and not view.occupied.yields and not view.over
+        return pace.running(view.zone)
+
+    def _do(self, entry: str | Press, view: View) -> bool:
+        """False if it is an act, and must wait for the hero's turn."""
+        verb = None
+        try:
+            if isinstance(entry, str):
+                word, _, rest = entry.partition(" ")
+                verb = self.vocabulary.find(word)
+                outcome = verb.run(self if isinstance(verb, Matter) else view, rest.strip())
+            else:
+                outcome = entry(view)
+        except Refusal as refusal:
+            outcome = [Message(str(refusal), "faint")]
+        if isinstance(outcome, str):
+            self.face.tell([Message(line) for line in outcome.split("\n")])
+        elif isinstance(outcome, list):
+            self.face.tell(outcome)
+        elif isinstance(outcome, Show):
+            self.face.show(outcome)
+        elif outcome is not None:
+            if not (view.ready or view.over or isinstance(outcome, Free | Directive) or isinstance(verb, Matter)):
+                return False
+            self._send(outcome)
+        return True
+
+    def _send(self, command: object) -> None:
+        self.ordered = True
+        self.table.order(self.key, command)

@@ -1,0 +1,163 @@
+"""The host's own commands. They are stepped and recorded like a player's."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import Word, command
+from mud.core.errors import Refusal, suggest
+from mud.core.registry import Registry
+from mud.core.text import fold
+from mud.grid.geometry import MAX_SIDE
+from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.kinds import Kind
+from mud.rules.space import Position
+from mud.rules.travel import Destination
+from mud.rules.zone import TOWN, floor_scope
+from mud.sim.founding import drawn_plan, found
+from mud.sim.roster import WORLD_ID, Dungeon, Newcomer, Presence, World
+from mud.sim.scopes import hero_scope
+from mud.sim.simulation import Directive, Simulation
+from mud.sim.transit import TOWN_SQUARE, Away, send
+
+DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is chosen.
+
+_Row = Annotated[str, Field(max_length=MAX_SIDE)]
+
+
+@command
+class Begin(Directive):
+    """The first order of every game."""
+
+    seed: Word
+    live: bool = False
+    shared: bool = False
+    depth: Annotated[int, Field(ge=0, le=1000)] = 0  # Where heroes start.
+    drawn: Annotated[tuple[_Row, ...], Field(max_length=MAX_SIDE)] = ()  # A map that takes the place of that floor.
+    legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=256)] = ()
+
+    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+        return [floor_scope(MAIN_DUNGEON, self.depth)] if self.drawn else []
+
+
+@command
+class Join(Directive):
+    """Brings a hero back where it left, or makes it. The order's key must be the folded name."""
+
+    name: Word
+    kind: Word = ""
+
+    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+        return [hero_scope(key)]
+
+
+@command
+class Leave(Directive):
+    pass
+
+
+@command
+class Send(Directive):
+    destination: Destination
+
+
+@command
+class SetPace(Directive):
+    dungeon: Word  # The town keeps the pace of the main one.
+    live: bool
+
+
+@command
+class CloseZone(Directive):
+    """Sends the heroes of a zone that keeps failing to the town, and keeps others out."""
+
+    scope: Word
+
+
+@command
+class ReopenZones(Directive):
+    pass
+
+
+def class_named(catalog: Catalog, name: str) -> Kind:
+    """By id, name or unambiguous prefix; the default class if `name` is empty."""
+    classes, wanted = catalog.section(Kind, "class"), fold(name)
+    if not wanted:
+        return next((kind for kind in classes if DEFAULT_CLASS in kind.tags), classes[0])
+    exact = [kind for kind in classes if wanted in (kind.id, fold(kind.name))]
+    matches = exact or [kind for kind in classes if kind.id.startswith(wanted)]
+    if len(matches) != 1:
+        ids = [kind.id for kind in classes]
+        raise Refusal(f'There is no class "{name}".{suggest(wanted, ids)} Choose from {", ".join(ids)}.')
+    return matches[0]
+
+
+def _begin(sim: Simulation, key: str, begin: Begin) -> None:
+    if sim.roster.begun:
+        raise Refusal("The game has already begun.")
+    sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, Destination(MAIN_DUNGEON, begin.depth))])
+    sim.roster.put(dungeon := Dungeon(MAIN_DUNGEON, begin.seed, begin.live))
+    if begin.drawn:
+        plan = drawn_plan(sim.catalog, begin.drawn, dict(begin.legend))
+        found(sim, sim.touch(floor_scope(MAIN_DUNGEON, begin.depth)), plan, dungeon, begin.depth)
+
+
+def _join(sim: Simulation, key: str, join: Join) -> None:
+    if not sim.roster.begun:
+        raise Refusal("The game has not begun.")
+    if key in sim.roster.present:
+        return
+    luggage = sim.touch(hero_scope(key)).entities
+    if away := luggage.query(Away):
+        sim.roster.put(Presence(key, hero_scope(key), away[0], luggage.need(away[0], Away).bound))
+    else:
+        newcomer = Newcomer(join.name, class_named(sim.catalog, join.kind).id)
+        sim.roster.put(Presence(key, hero_scope(key), bound=sim.roster.world.home, newcomer=newcomer))
+
+
+def leave(sim: Simulation, key: str, _: object = None) -> None:
+    if here := sim.find(key):
+        zone, hero = here
+        send(sim, key, Destination(zone.place.dungeon, zone.place.depth, zone.need(hero, Position).cell))
+    sim.roster.entities.destroy(sim.roster.holder(Presence, key))
+
+
+def _send(sim: Simulation, key: str, order: Send) -> None:
+    if key not in sim.roster.present:
+        raise Refusal("That hero is not in the game.")
+    send(sim, key, order.destination)
+
+
+def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
+    if pace.dungeon not in sim.roster.dungeons:
+        raise Refusal("There is no such dungeon.")
+    sim.roster.put(replace(sim.roster.dungeons[pace.dungeon], live=pace.live))
+    for zone in sim.awake_zones():
+        if (zone.place.dungeon or MAIN_DUNGEON) == pace.dungeon:
+            sim.touch(zone.scope)
+            zone.set(zone.id, replace(zone.place, live=pace.live))
+
+
+def _close_zone(sim: Simulation, key: str, close: CloseZone) -> None:
+    if close.scope == TOWN:
+        raise Refusal("The town can't be closed.")
+    sim.roster.change_world(closed=tuple(sorted({*sim.roster.world.closed, close.scope})))
+    for hero in sorted(each.key for each in sim.roster.present.values() if each.scope == close.scope):
+        send(sim, hero, TOWN_SQUARE)
+
+
+def _reopen_zones(sim: Simulation, key: str, _: ReopenZones) -> None:
+    sim.roster.change_world(closed=())
+
+
+def register(registry: Registry) -> None:
+    registry.command(Begin, _begin)
+    registry.command(Join, _join)
+    registry.command(Leave, leave)
+    registry.command(Send, _send)
+    registry.command(SetPace, _set_pace)
+    registry.command(CloseZone, _close_zone)
+    registry.command(ReopenZones, _reopen_zones)

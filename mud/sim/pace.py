@@ -1,0 +1,59 @@
+"""The two paces, with one tick: a live zone runs one a step, and a waiting zone runs until a hero is wanted."""
+
+from mud.core.component import Entity
+from mud.core.systems import NEVER
+from mud.rules.heroes import heroes
+from mud.rules.memory import look_around
+from mud.rules.turns import CARRY_ON, Occupied, Passed, Ready, can_act, in_play
+from mud.rules.zone import Zone
+
+STEP_TICKS = 40  # The most that a waiting zone runs in one step, so that a long rest stalls nobody.
+
+
+def awaited(zone: Zone) -> list[Entity]:
+    """The heroes whose commands a waiting zone is waiting for."""
+    return [h for h in heroes(zone) if can_act(zone, h) and not zone.has(h, Occupied) and not zone.has(h, Passed)]
+
+
+def running(zone: Zone) -> bool:
+    """Whether its clock would move without a command."""
+    playing = [hero for hero in heroes(zone) if in_play(zone, hero)]
+    if zone.place.live:
+        return bool(playing)
+    return not all(zone.has(hero, Passed) for hero in playing) and not awaited(zone)
+
+
+def run(zone: Zone) -> None:
+    """One step's worth of ticks."""
+    look_around(zone)
+    if zone.place.live:
+        if running(zone):
+            _carry_on(zone)
+            zone.tick(zone.now + 1)
+            look_around(zone)
+        return
+    end = zone.now + STEP_TICKS
+    while zone.now < end and not zone.outbox and running(zone):
+        _carry_on(zone)
+        if zone.outbox or not running(zone):
+            break
+        zone.tick(min(end, zone.deadlines.next_after(zone.now), _next_turn(zone)))
+        look_around(zone)
+
+
+def _carry_on(zone: Zone) -> None:
+    for hero in zone.entities.query(Occupied):
+        if can_act(zone, hero):
+            for carry_on in zone.registry.answers(CARRY_ON):
+                if zone.has(hero, Occupied) and can_act(zone, hero):
+                    carry_on(zone, hero)
+                    zone.events.drain()
+            look_around(zone)
+
+
+def _next_turn(zone: Zone) -> int:
+    """A hero who is held by a state is freed by a deadline, so it need not be counted here."""
+    moments = [zone.need(hero, Ready).at for hero in heroes(zone)]
+    if any(can_act(zone, hero) for hero in zone.entities.query(Occupied)):
+        return zone.now + 1
+    return min((moment for moment in moments if moment > zone.now), default=NEVER)

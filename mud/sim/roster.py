@@ -1,0 +1,109 @@
+"""What spans zones: the world's settings, its dungeons, and who is present. It is all in the scope "world"."""
+
+from dataclasses import replace
+from typing import Any
+
+from mud.core.component import NOBODY, Count, Entity, Word, component
+from mud.core.entities import Entities
+from mud.core.registry import Registry
+from mud.rules.kinds import KindId
+from mud.rules.travel import Destination
+
+WORLD_ID = 1
+
+
+@component
+class World:
+    shared: bool  # A server's, and not one local hero's.
+    home: Destination  # Where new heroes start.
+    zones: Count = 0  # How many have been made: the last serial given out.
+    counter: Count = WORLD_ID
+    closed: tuple[Word, ...] = ()  # Zones that kept failing.
+
+
+@component
+class Dungeon:
+    id: Word
+    seed: Word
+    live: bool
+
+
+@component
+class Newcomer:
+    name: Word
+    kind: KindId
+
+
+@component
+class Presence:
+    """A hero who is in the game. While it is `bound` somewhere it is in transit, and in no zone."""
+
+    key: Word
+    scope: Word
+    hero: Entity = NOBODY
+    bound: Destination | None = None
+    newcomer: Newcomer | None = None
+
+
+class Roster:
+    """The indexes over the world's entities."""
+
+    def __init__(self, entities: Entities) -> None:
+        self.entities = entities
+        self.present: dict[str, Presence] = {}
+        self.dungeons: dict[str, Dungeon] = {}
+        self.in_transit: set[str] = set()
+        self.awake: dict[str, int] = {}  # How many heroes each zone has.
+        self._holders: dict[tuple[type, str], Entity] = {}
+        entities.watch(Presence, self._presence_changed)
+        entities.watch(Dungeon, self._dungeon_changed)
+
+    @property
+    def begun(self) -> bool:
+        return self.entities.has(WORLD_ID, World)
+
+    @property
+    def world(self) -> World:
+        return self.entities.need(WORLD_ID, World)
+
+    def change_world(self, **fields: Any) -> World:
+        self.entities.set(WORLD_ID, replace(self.world, **fields))
+        return self.world
+
+    def create(self, *components: object) -> Entity:
+        return self.entities.adopt(self.change_world(counter=self.world.counter + 1).counter, components)
+
+    def put(self, entry: Presence | Dungeon) -> None:
+        if holder := self.holder(type(entry), entry.key if isinstance(entry, Presence) else entry.id):
+            self.entities.set(holder, entry)
+        else:
+            self.create(entry)
+
+    def holder(self, kind: type[Presence | Dungeon], name: str) -> Entity:
+        """The entity that holds a presence or a dungeon, on which other features may keep components too."""
+        return self._holders.get((kind, name), NOBODY)
+
+    def _presence_changed(self, entity: Entity, old: Presence | None, new: Presence | None) -> None:
+        if old:
+            del self.present[old.key], self._holders[Presence, old.key]
+            self.in_transit.discard(old.key)
+            if not old.bound:
+                self.awake[old.scope] -= 1
+                if not self.awake[old.scope]:
+                    del self.awake[old.scope]
+        if new:
+            self.present[new.key], self._holders[Presence, new.key] = new, entity
+            if new.bound:
+                self.in_transit.add(new.key)
+            else:
+                self.awake[new.scope] = self.awake.get(new.scope, 0) + 1
+
+    def _dungeon_changed(self, entity: Entity, old: Dungeon | None, new: Dungeon | None) -> None:
+        if old:
+            del self.dungeons[old.id], self._holders[Dungeon, old.id]
+        if new:
+            self.dungeons[new.id], self._holders[Dungeon, new.id] = new, entity
+
+
+def register(registry: Registry) -> None:
+    registry.component(World, Dungeon, Presence)

@@ -1,0 +1,75 @@
+"""A Scope in memory: its entities, and the digests of its rows as they were last written."""
+
+from collections.abc import Iterable
+
+from mud.content.catalog import Catalog
+from mud.core.component import Entity, encode
+from mud.core.entities import Entities
+from mud.core.registry import Registry
+from mud.rules.zone import Place, Zone
+from mud.sim.changes import HASH_MASK, Row, row_digest
+from mud.sim.loading import Contents, read_rows
+
+
+def hero_scope(key: str) -> str:
+    return f"hero/{key}"
+
+
+class Scope:
+    def __init__(self, name: str, registry: Registry, catalog: Catalog, rows: Iterable[Row] = ()) -> None:
+        rows = list(rows)
+        self.name = name
+        self.zone: Zone | None = None  # None for the world, for a hero's scope, and for a floor not yet made.
+        self._digests = {(entity, kind): row_digest(name, entity, kind, data) for _, entity, kind, data in rows if data}
+        self.hash = sum(self._digests.values()) & HASH_MASK
+        self.fill(registry, catalog, read_rows(registry, catalog, rows))
+
+    def fill(self, registry: Registry, catalog: Catalog, contents: Contents) -> None:
+        """Builds the entities and every cache afresh. It counts as no change."""
+        self.close()
+        self._registry, self._catalog = registry, catalog
+        if any(isinstance(value, Place) for components in contents.values() for value in components):
+            self.zone = Zone(registry, catalog, contents)
+            self.entities = self.zone.entities
+        else:
+            self.zone, self.entities = None, Entities()
+            for entity, components in contents.items():
+                self.entities.adopt(entity, components)
+            self.entities.journal.clear()
+
+    def close(self) -> None:
+        if self.zone:
+            self.zone.close()
+
+    def contents(self) -> Contents:
+        return {entity: self.entities.components(entity) for entity in self.entities.query()}
+
+    def rows(self) -> list[Row]:
+        names = self._registry.names
+        return [Row(self.name, e, names[type(v)], encode(v)) for e, values in self.contents().items() for v in values]
+
+    def take_changes(self) -> list[Row]:
+        """The rows that differ from those last taken. After this, they can't be undone."""
+        if self.zone:
+            self.zone.write_down()
+        entities, names, digests, rows, hash = self.entities, self._registry.names, self._digests, [], self.hash
+        for entity, kind in entities.journal:
+            name, value = names[kind], entities.get(entity, kind)
+            data = None if value is None else encode(value)
+            old = digests.pop((entity, name), 0)
+            new = 0 if data is None else digests.setdefault((entity, name), row_digest(self.name, entity, name, data))
+            if new != old:
+                hash += new - old
+                rows.append(Row(self.name, entity, name, data))
+        entities.journal.clear()
+        self.hash = hash & HASH_MASK
+        return rows
+
+    def undo(self) -> None:
+        """Goes back to the rows last taken, from the journal's old values."""
+        held: dict[tuple[Entity, type], object] = {(e, type(v)): v for e, vs in self.contents().items() for v in vs}
+        contents: Contents = {}
+        for (entity, _), value in (held | self.entities.journal).items():
+            if value is not None:
+                contents.setdefault(entity, []).append(value)
+        self.fill(self._registry, self._catalog, contents)

@@ -1,0 +1,218 @@
+"""The Simulation: every zone, and what spans them. It does no I/O, and the same orders always give the same state.
+
+Before each step, whoever runs it loads the scopes that it `wants`. A step then takes, in turn: directives, arrivals,
+each awake zone (its heroes' commands, then its ticks), and the messages that the zones sent.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mud.content.catalog import Catalog
+from mud.core.component import NOBODY, Entity
+from mud.core.errors import Refusal
+from mud.core.registry import Hook, Registry
+from mud.rules.memory import look_around
+from mud.rules.reports import Deed, Report
+from mud.rules.turns import Refused, order
+from mud.rules.zone import Zone, floor_scope
+from mud.sim import pace
+from mud.sim.changes import HASH_MASK, WORLD, ChangeSet, Order, Row, ZoneMark
+from mud.sim.roster import Roster
+from mud.sim.scopes import Scope
+
+ARRIVE: Hook[Callable[["Simulation", str], None]] = Hook("put a hero who is in transit into its zone")
+
+SORRY = "Something went wrong, so that was not done. The host has been told."
+
+
+class Directive:
+    """A command for the Simulation and not for a zone. It is performed as `perform(sim, hero's key, command)`."""
+
+    __slots__ = ()
+
+    def wants(self, sim: "Simulation", key: str) -> Iterable[str]:
+        """The scopes that it needs, besides the world and the awake zones."""
+        return ()
+
+
+class Fault(NamedTuple):
+    """A bug that was undone, for the host to log."""
+
+    scope: str
+    tick: int
+    error: Exception
+
+
+@dataclass(slots=True)
+class Step:
+    changes: ChangeSet
+    events: dict[str, list[object]] = field(default_factory=dict)  # By scope.
+    reports: list[Report] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+class Simulation:
+    def __init__(
+        self, registry: Registry, catalog: Catalog, step: int = 0, hash: int = 0, *, forgiving: bool = False
+    ) -> None:
+        """A `forgiving` one undoes the work that raised an exception, and goes on. Otherwise it comes through."""
+        self.registry, self.catalog = registry, catalog
+        self.steps, self.hash = step, hash
+        self.forgiving = forgiving
+        self.scopes: dict[str, Scope] = {}
+        self._roster: Roster | None = None
+        self._touched: dict[str, Scope] = {}
+        self._reports: list[Report] = []
+
+    @property
+    def roster(self) -> Roster:
+        entities = self.scopes[WORLD].entities
+        if self._roster is None or self._roster.entities is not entities:
+            self._roster = Roster(entities)
+        return self._roster
+
+    def wants(self, orders: Sequence[Order] = ()) -> list[str]:
+        """The scopes to `load` before the next step. Ask again until there are none."""
+        if WORLD not in self.scopes:
+            return [WORLD]
+        needed = self._in_use()
+        needed.update(s for key, command in orders if isinstance(command, Directive) for s in command.wants(self, key))
+        return sorted(needed - self.scopes.keys())
+
+    def load(self, scope: str, rows: Iterable[Row] = ()) -> None:
+        self.scopes[scope] = Scope(scope, self.registry, self.catalog, rows)
+
+    def drop_sleeping(self) -> None:
+        """Forgets the scopes that no hero is in. Call it only once their rows are kept elsewhere."""
+        for name in self.scopes.keys() - self._in_use():
+            self.scopes.pop(name).close()
+
+    def use(self, registry: Registry, catalog: Catalog) -> None:
+        """Swaps the content between two steps. If a scope can't be read with it, this raises and nothing changes."""
+        scopes = {name: Scope(name, registry, catalog, scope.rows()) for name, scope in self.scopes.items()}
+        for scope in self.scopes.values():
+            scope.close()
+        self.registry, self.catalog, self.scopes = registry, catalog, scopes
+
+    def rows(self) -> list[Row]:
+        """Of every scope in memory."""
+        return [row for name in sorted(self.scopes) for row in self.scopes[name].rows()]
+
+    def find(self, key: str) -> tuple[Zone, Entity] | None:
+        """A hero and its zone, to read. None if it is absent or in transit."""
+        presence = self.roster.present.get(key)
+        zone = self.scopes[presence.scope].zone if presence and presence.scope in self.scopes else None
+        return (zone, presence.hero) if zone and presence else None
+
+    def awake_zones(self) -> list[Zone]:
+        return [zone for name in sorted(self.roster.awake) if name in self.scopes and (zone := self.scopes[name].zone)]
+
+    def has_work(self) -> bool:
+        """Whether a step with no orders would do anything."""
+        return bool(self.roster.in_transit) or any(pace.running(zone) for zone in self.awake_zones())
+
+    def touch(self, scope: str) -> Scope:
+        """A scope, to change. Only directives and the handlers of messages may; the world is always theirs."""
+        self._touched[scope] = self.scopes[scope]
+        return self.scopes[scope]
+
+    def tell(self, key: str, deed: Deed) -> None:
+        self._reports.append(Report(key, NOBODY, deed, {}))
+
+    def step(self, orders: Sequence[Order] = ()) -> Step | None:
+        """None if it was idle."""
+        if not orders and not self.has_work():
+            return None
+        step = Step(ChangeSet(self.steps + 1, 0, tuple(orders), [], []))
+        arriving = sorted(self.roster.in_transit)
+        bound = {key: self.roster.present[key].bound for key in arriving}
+        for key, command in orders:
+            if isinstance(command, Directive):
+                self._whole(step, WORLD, [key], self._direct, key, command)
+        for key in arriving:
+            if key in self.roster.in_transit and self.roster.present[key].bound == bound[key]:
+                for arrive in self.registry.answers(ARRIVE):
+                    self._whole(step, _destination(self, key), [key], arrive, self, key)
+        self._run_zones(step, [each for each in orders if not isinstance(each.command, Directive)])
+
+        changed = sorted({row.scope for row in step.changes.rows})
+        marks = [
+            ZoneMark(name, zone.now, self.scopes[name].hash) for name in changed if (zone := self.scopes[name].zone)
+        ]
+        # A row may have been written more than once in the step; only its last value is kept.
+        rows = list({row[:3]: row for row in step.changes.rows}.values())
+        self.steps += 1
+        step.changes = ChangeSet(self.steps, self.hash, tuple(orders), rows, marks)
+        return step
+
+    def _run_zones(self, step: Step, orders: list[Order]) -> None:
+        commands: dict[str, list[Order]] = {name: [] for name in sorted(self.roster.awake)}
+        for each in orders:
+            if (presence := self.roster.present.get(each.hero)) and not presence.bound:
+                commands[presence.scope].append(each)
+            else:
+                step.reports.append(Report(each.hero, NOBODY, Refused(NOBODY, "You are between places."), {}))
+        for name, own in commands.items():
+            zone = self.scopes[name].zone
+            if zone and (own or pace.running(zone)):
+                self._whole(step, name, [each.hero for each in own], self._run_zone, name, own)
+        for name in commands:
+            while (zone := self.scopes[name].zone) and zone.outbox:
+                message = zone.outbox.pop(0)
+                for handler in self.registry.handlers.get(type(message), ()):
+                    self._whole(step, name, [], handler, self, message)
+
+    def _direct(self, key: str, command: Directive) -> None:
+        try:
+            self.registry.performers[type(command)](self, key, command)
+        except Refusal as refusal:
+            self.tell(key, Refused(NOBODY, str(refusal)))
+
+    def _run_zone(self, name: str, orders: list[Order]) -> None:
+        zone = self.touch(name).zone
+        assert zone
+        for key, command in orders:
+            order(zone, self.roster.present[key].hero, command)
+        pace.run(zone)
+
+    def _whole(
+        self, step: Step, scope: str, heroes: list[str], work: Callable[..., object], *arguments: object
+    ) -> None:
+        """Does one piece of work, all of which joins the step or none of which does."""
+        self._touched = {WORLD: self.scopes[WORLD]}
+        self._reports = []
+        try:
+            work(*arguments)
+            for touched in list(self._touched.values()):
+                if touched.zone and touched.zone.events.pending:
+                    touched.zone.events.drain()
+                    look_around(touched.zone)
+        except Exception as error:
+            if not self.forgiving:
+                raise
+            zone = self.scopes[scope].zone if scope in self.scopes else None
+            step.faults.append(Fault(scope, zone.now if zone else 0, error))
+            step.reports += [Report(key, NOBODY, Refused(NOBODY, SORRY), {}) for key in heroes]
+            for touched in self._touched.values():
+                touched.undo()
+            return
+        step.reports += self._reports
+        for touched in self._touched.values():
+            before = touched.hash
+            step.changes.rows.extend(touched.take_changes())
+            self.hash = (self.hash + touched.hash - before) & HASH_MASK
+            if touched.zone and (events := touched.zone.events.take_log()):
+                step.events.setdefault(touched.name, []).extend(events)
+                step.reports += [event for event in events if isinstance(event, Report)]
+
+    def _in_use(self) -> set[str]:
+        roster = self.roster
+        travelling = [(roster.present[key].scope, _destination(self, key)) for key in roster.in_transit]
+        return {WORLD, *roster.awake, *(scope for pair in travelling for scope in pair)}
+
+
+def _destination(sim: Simulation, key: str) -> str:
+    bound = sim.roster.present[key].bound
+    assert bound
+    return floor_scope(bound.dungeon, bound.depth)

@@ -1,0 +1,1 @@
+"""Line commands, a module for each topic."""

@@ -1,0 +1,251 @@
+"""The View: all that one hero can perceive or remembers, at one moment. Each part is worked out when first asked for.
+
+`zone` and `hero` are for the modules of this package, which take care to show only what the hero knows. Front ends
+and the bot use the rest.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mud.core.component import Entity
+from mud.grid.geometry import Cell, squared
+from mud.grid.sight import Sight
+from mud.rules.abilities.caster import Caster, attack_of, can_use
+from mud.rules.abilities.casting import Casting
+from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.energy import Energy, EnergyPart
+from mud.rules.charts import Combat
+from mud.rules.effects.blows import Odds, Strike
+from mud.rules.health import Health
+from mud.rules.heroes import Hero
+from mud.rules.interact import UsePart, is_spent
+from mud.rules.kinds import Identity, Kind
+from mud.rules.machines import traits_of
+from mud.rules.memory import Sightings, remembered
+from mud.rules.sides import hostile, maker_of, may_hit
+from mud.rules.sight import OVERLAYS, Look, Overlay, look_of, sight_of
+from mud.rules.space import Position, danger
+from mud.rules.statuses import Status, afflictions
+from mud.rules.tiles import Tile
+from mud.rules.turns import Occupied, can_act, creatures_in_sight, in_play
+from mud.rules.zone import Zone
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    name: str
+    current: int
+    maximum: int
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ailment:
+    status: Status
+    ticks_left: int
+    stacks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Creature:
+    id: Entity
+    look: Look
+    cell: Cell
+    health: Health | None
+    hostile: bool
+    is_hero: bool
+    doing: str  # Such as "asleep", "hunting" or "winding up".
+    badge: str | None  # A character that says the same.
+    unaware: bool
+    statuses: tuple[Ailment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """An item, fixture or person, seen now or remembered."""
+
+    id: Entity
+    look: Look
+    cell: Cell
+    section: str
+    in_sight: bool
+    prompt: str  # What using it would be; empty if the hero can't.
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    """A wind-up, and those of its cells that can be seen."""
+
+    by: Entity
+    name: str
+    cells: tuple[Cell, ...]
+    ticks_left: int
+    threatens: bool  # It would hit this hero.
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One place on the ability bar."""
+
+    ability: Ability
+    rank: int
+    charges: int
+    wait: int  # Ticks until it has a charge.
+    on_offer: bool  # A finisher whose combo has just been made.
+    refusal: str | None
+
+
+class View:
+    def __init__(self, zone: Zone, hero: Entity) -> None:
+        self.zone, self.hero = zone, hero
+        self.place, self.now = zone.place, zone.now
+        self.cell = zone.need(hero, Position).cell
+
+    @property
+    def name(self) -> str:
+        return self.zone.need(self.hero, Identity).name
+
+    @property
+    def kind(self) -> Kind:
+        """The hero's class."""
+        return self.zone.catalog.get(Kind, self.zone.need(self.hero, Identity).kind)
+
+    @property
+    def health(self) -> Health:
+        return self.zone.need(self.hero, Health)
+
+    @property
+    def energy(self) -> Meter | None:
+        energy, part = self.zone.get(self.hero, Energy), self.kind.part(EnergyPart)
+        return Meter(part.name, energy.at(self.now), energy.maximum, part.colour) if energy and part else None
+
+    @property
+    def ready(self) -> bool:
+        return can_act(self.zone, self.hero)
+
+    @property
+    def occupied(self) -> Occupied | None:
+        return self.zone.get(self.hero, Occupied)
+
+    @property
+    def over(self) -> bool:
+        """The hero is dead, or its run has ended."""
+        return not in_play(self.zone, self.hero)
+
+    @cached_property
+    def sight(self) -> Sight:
+        return sight_of(self.zone, self.hero)
+
+    @property
+    def memory(self) -> NDArray[np.uint8]:
+        """Indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
+        return remembered(self.zone, self.hero)
+
+    @property
+    def palette(self) -> list[Tile]:
+        return self.zone.ground.tiles
+
+    def tile(self, cell: Cell) -> Tile | None:
+        """As it was last seen."""
+        index = self.zone.ground.paths.contains(cell) and int(self.memory[cell[1], cell[0]])
+        return self.palette[index - 1] if index else None
+
+    def danger(self, cell: Cell) -> str | None:
+        if cell in self.sight:
+            return danger(self.zone, self.hero, cell)
+        tile = self.tile(cell)
+        return (tile.hazard or None) if tile else None
+
+    @cached_property
+    def me(self) -> Creature:
+        return self._creature(self.hero)
+
+    @cached_property
+    def creatures(self) -> list[Creature]:
+        """The others in sight, nearest first."""
+        seen = map(self._creature, creatures_in_sight(self.zone, self.hero))
+        return sorted(seen, key=lambda creature: squared(self.cell, creature.cell))
+
+    @property
+    def foes(self) -> list[Creature]:
+        return [creature for creature in self.creatures if creature.hostile]
+
+    @cached_property
+    def things(self) -> list[Thing]:
+        """Nearest first."""
+        zone, things = self.zone, []
+        for each in zone.need(self.hero, Sightings).things:
+            kind = zone.catalog.get(Kind, each.kind)
+            use = kind.part(UsePart)
+            prompt = use.prompt if use and not is_spent(zone, self.hero, each.entity) else ""
+            look = look_of(zone, self.hero, each.entity, each.kind)
+            things.append(Thing(each.entity, look, each.cell, kind.section, each.cell in self.sight, prompt))
+        return sorted(things, key=lambda thing: squared(self.cell, thing.cell))
+
+    @cached_property
+    def overlays(self) -> list[Overlay]:
+        sight = self.sight
+        return [o for answer in self.zone.registry.answers(OVERLAYS) for o in answer(self.zone) if o.cell in sight]
+
+    @cached_property
+    def blows(self) -> list[Blow]:
+        zone, blows = self.zone, []
+        for caster in zone.entities.query(Casting):
+            casting = zone.need(caster, Casting)
+            ability = zone.catalog.get(Ability, casting.ability)
+            if cells := tuple(cell for cell in casting.cells if cell in self.sight):
+                threatens = caster != self.hero and may_hit(zone, maker_of(zone, caster), self.hero, ability.hits)
+                blows.append(Blow(caster, ability.name, cells, casting.until - self.now, threatens))
+        return blows
+
+    @property
+    def attack(self) -> Ability:
+        return attack_of(self.zone, self.hero)
+
+    @cached_property
+    def abilities(self) -> list[Slot]:
+        caster, now, slots = self.zone.need(self.hero, Caster), self.now, []
+        for known in caster.known:
+            ability = self.zone.catalog.get(Ability, known.ability)
+            charges, wait = caster.charges(ability, now), caster.wait(ability, now)
+            slots.append(
+                Slot(ability, known.rank, charges, wait, caster.combo_ready(ability, now), self.can_use(ability))
+            )
+        return slots
+
+    def can_use(self, ability: Ability, aim: Cell | None = None) -> str | None:
+        return can_use(self.zone, self.hero, ability.id, aim)
+
+    def covers(self, ability: Ability, aim: Cell) -> list[Cell]:
+        """The cells in sight that an ability would cover."""
+        if not self.zone.ground.paths.contains(aim):
+            return []
+        return [cell for cell in ability.shape.cells(self.zone, self.cell, aim) if cell in self.sight]
+
+    def odds(self, attacker: Entity, target: Entity) -> Odds | None:
+        """Of a plain attack between the hero and a creature in sight."""
+        effects = attack_of(self.zone, attacker).effects if self.zone.has(attacker, Caster) else ()
+        return next((e.odds(self.zone, attacker, target) for e in effects if isinstance(e, Strike)), None)
+
+    def _creature(self, entity: Entity) -> Creature:
+        zone = self.zone
+        moving, fighting = traits_of(zone, entity), traits_of(zone, entity, Combat)
+        statuses = tuple(
+            Ailment(zone.catalog.get(Status, each.status), each.until - self.now, each.stacks)
+            for each in afflictions(zone, entity)
+        )
+        return Creature(
+            id=entity,
+            look=look_of(zone, self.hero, entity),
+            cell=zone.need(entity, Position).cell,
+            health=zone.get(entity, Health),
+            hostile=hostile(zone, self.hero, entity),
+            is_hero=zone.has(entity, Hero),
+            doing=fighting.label or moving.label,
+            badge=fighting.glyph or moving.glyph,
+            unaware=moving.unaware,
+            statuses=statuses,
+        )

@@ -1,0 +1,128 @@
+"""Rules are tested as small maps drawn in ASCII."""
+
+import textwrap
+from functools import cache
+
+from mud.host.table import Table
+from mud.rules.health import Health
+from mud.rules.kinds import Identity
+from mud.rules.space import cell_of
+from mud.rules.turns import Wait
+from mud.sim.directives import Begin
+from mud.sim.features import load_world
+from mud.sim.simulation import Simulation
+
+# A hero and a target whose numbers no tuning of the game will move.
+PROPS = """
+[class.tester]
+name = "tester"
+glyph = "@"
+health = 100
+stats = { damage = 1, accuracy = 100 }
+
+[monster.dummy]
+name = "dummy"
+glyph = "d"
+health = 100
+stats = { damage = 1, accuracy = 100 }
+"""
+
+
+@cache
+def world(toml=""):
+    return load_world(text=PROPS + textwrap.dedent(toml))
+
+
+class Notebook:
+    """A face that keeps what it is told."""
+
+    def __init__(self):
+        self.said, self.reports, self.menus, self.farewell = [], [], [], None
+
+    def tell(self, messages):
+        self.said += [message.text for message in messages]
+
+    def witness(self, reports):
+        self.reports += reports
+
+    def show(self, menu):
+        self.menus.append(menu)
+
+    def draw(self):
+        pass
+
+    def close(self, farewell):
+        self.farewell = farewell
+
+
+class Stage:
+    """`Stage("#@.d#", toml=...)` seats Ada on the @. `d` is a dummy; keywords add to the legend, as in `g="goblin"`.
+
+    With no picture, the game starts in the town, or at `depth`.
+    """
+
+    def __init__(self, picture="", toml="", kind="tester", seed="1", live=False, shared=False, depth=None, **legend):
+        rows = tuple(textwrap.dedent(picture).strip("\n").splitlines())
+        legend = tuple(({"d": "dummy"} | legend.pop("legend", {}) | legend).items())
+        self.table = Table(Simulation(*world(toml)))
+        self.live, self.events = live, []
+        self.table.after_step.append(lambda step: self.events.extend(e for es in step.events.values() for e in es))
+        self.table.order("", Begin(seed, live, shared, int(bool(rows)) if depth is None else depth, rows, legend))
+        self.player = self.join("Ada", kind)
+
+    def join(self, name, kind="tester"):
+        player = self.table.seat(name, kind, Notebook())
+        self.table.settle(2)
+        return player
+
+    @property
+    def sim(self):
+        return self.table.sim
+
+    @property
+    def view(self):
+        return self.player.view
+
+    @property
+    def zone(self):
+        return self.view.zone
+
+    @property
+    def hero(self):
+        return self.view.hero
+
+    def do(self, what, player=None):
+        """Types a line or sends a command, runs until the hero is wanted again, and returns what it was told."""
+        player = player or self.player
+        before = len(player.face.said)
+        player.type(what) if isinstance(what, str) else player.press(lambda view: what)
+        for _ in range(5000):
+            if player.idle and (not self.live or player.view.ready or player.view.over):
+                break
+            assert self.table.settle(1), "the game is waiting for someone else"
+        else:
+            raise AssertionError(f"{what!r} never ended")
+        return "\n".join(player.face.said[before:])
+
+    def wait(self, turns=1):
+        return "\n".join(filter(None, (self.do(Wait()) for _ in range(turns))))
+
+    def all(self, kind):
+        return [e for e in self.zone.entities.query(Identity) if self.zone.need(e, Identity).kind == kind]
+
+    def one(self, kind="dummy"):
+        [entity] = self.all(kind)
+        return entity
+
+    def hp(self, entity=None):
+        return self.zone.need(entity or self.hero, Health).current
+
+    def cell(self, entity=None):
+        return cell_of(self.zone, entity or self.hero)
+
+    def seen(self, event_class):
+        return [event for event in self.events if isinstance(event, event_class)]
+
+    def reload(self):
+        """Saves and loads: every scope is rebuilt from its rows."""
+        self.sim.use(self.sim.registry, self.sim.catalog)
