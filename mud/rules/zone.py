@@ -39,6 +39,7 @@ class Place:
     goal: Cell  # The way down, or the last boss.
     live: bool = False  # One tick a step; otherwise the zone waits for its heroes.
     shared: bool = False  # Part of a server's world, where heroes outlive death and victory.
+    casual: bool = False  # A local game in which heroes outlive death.
 
     @property
     def safe(self) -> bool:

@@ -38,6 +38,7 @@ class Begin(Directive):
     depth: Annotated[int, Field(ge=0, le=1000)] = 0  # Where heroes start.
     drawn: Annotated[tuple[_Row, ...], Field(max_length=MAX_SIDE)] = ()  # A map that takes the place of that floor.
     legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=256)] = ()
+    casual: bool = False
 
     def wants(self, sim: Simulation, key: str) -> Iterable[str]:
         return [floor_scope(MAIN_DUNGEON, self.depth)] if self.drawn else []
@@ -98,7 +99,7 @@ def class_named(catalog: Catalog, name: str) -> Kind:
 def _begin(sim: Simulation, key: str, begin: Begin) -> None:
     if sim.roster.begun:
         raise Refusal("The game has already begun.")
-    sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, Destination(MAIN_DUNGEON, begin.depth))])
+    sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, Destination(MAIN_DUNGEON, begin.depth), begin.casual)])
     sim.roster.put(dungeon := Dungeon(MAIN_DUNGEON, begin.seed, begin.live))
     if begin.drawn:
         plan = drawn_plan(sim.catalog, begin.drawn, dict(begin.legend))

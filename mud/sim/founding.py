@@ -31,9 +31,8 @@ DRAWN_TILES = {
 
 def found(sim: Simulation, scope: Scope, plan: Plan, dungeon: Dungeon, depth: int) -> Zone:
     world = sim.roster.change_world(zones=sim.roster.world.zones + 1)
-    place = Place(
-        plan.name, plan.region, dungeon.id if depth else "", depth, plan.start, plan.goal, dungeon.live, world.shared
-    )
+    within = dungeon.id if depth else ""
+    place = Place(plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live, world.shared, world.casual)
     own = [
         place,
         Clock(0, 0, Rng.of(dungeon.seed, depth, "play").state),

@@ -16,6 +16,7 @@ WORLD_ID = 1
 class World:
     shared: bool  # A server's, and not one local hero's.
     home: Destination  # Where new heroes start.
+    casual: bool = False
     zones: Count = 0  # How many have been made: the last serial given out.
     counter: Count = WORLD_ID
     closed: tuple[Word, ...] = ()  # Zones that kept failing.

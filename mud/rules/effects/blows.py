@@ -14,6 +14,7 @@ from mud.rules.hurtbox import DamageId, DamageType, after_defences, hurt, protec
 from mud.rules.machines import traits_of
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sides import Side
+from mud.rules.space import cell_of, touching
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
@@ -63,6 +64,8 @@ class Strike(Effect):
     type: DamageId = "physical"
     sure: bool = False
     """It never misses."""
+    close: bool = False
+    """It lands only if the striker is by then beside the target, as after a leap."""
     drains: Percent = 0
     """How much of the damage heals the striker."""
 
@@ -79,6 +82,8 @@ class Strike(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         attacker, target = impact.maker.entity, impact.target
+        if self.close and not touching(zone, cell_of(zone, attacker) or impact.cell, impact.cell):
+            return False
         if not self.sure and not zone.rng.chance(hit_chance(zone, attacker, target)):
             report(zone, Missed(attacker, target))
             return False

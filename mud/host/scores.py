@@ -1,0 +1,86 @@
+"""The table of scores. Each local run is a file of its own, so two games can end at once and neither is lost."""
+
+import os
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from mud.core.text import clean
+from mud.rules.endings import Ending
+from mud.view.character import progress
+from mud.view.prose import Message
+from mud.view.view import View
+
+SHOWN = 20
+
+
+class Score(BaseModel):
+    name: str
+    kind: str
+    level: int
+    outcome: str
+    cause: str
+    depth: int
+    turns: int
+    score: int
+    seed: str
+    date: str
+
+    @classmethod
+    def of(cls, view: View, ending: Ending, seed: str) -> "Score":
+        return cls(
+            name=view.name,
+            kind=view.kind.name,
+            level=progress(view).level,
+            outcome=ending.outcome,
+            cause=ending.cause,
+            depth=ending.depth,
+            turns=ending.turns,
+            score=ending.score,
+            seed=seed,
+            date=today(),
+        )
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def best(scores: Iterable[Score]) -> list[Score]:
+    return sorted(scores, key=lambda score: (-score.score, score.turns, score.name))[:SHOWN]
+
+
+def table(scores: Iterable[Score]) -> list[Message]:
+    rows = [
+        Message(
+            clean(f"{place:2}. {s.score:5}  {s.name}, level {s.level} {s.kind}, {s.cause} at depth {s.depth}"),
+            "good" if s.outcome == "won" else "plain",
+        )
+        for place, s in enumerate(best(scores), 1)
+    ]
+    return rows or [Message("No run has ended yet.", "faint")]
+
+
+def local_scores(data: Path) -> list[Score]:
+    """The best first. A file that can't be read is passed over, and left as it is."""
+    scores = []
+    for path in (data / "runs").glob("*.json"):
+        try:
+            scores.append(Score.model_validate_json(path.read_bytes()))
+        except (OSError, ValidationError):
+            continue
+    return best(scores)
+
+
+def keep_run(data: Path, run: str, score: Score, record: str) -> Path:
+    """Writes a run's score and readable record, unless they are there already. Returns the record's path."""
+    folder = data / "runs"
+    folder.mkdir(exist_ok=True)
+    for path, text in ((folder / f"{run}.txt", record), (folder / f"{run}.json", score.model_dump_json())):
+        if not path.exists():
+            draft = path.with_suffix(f".{os.getpid()}.draft")
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(path)
+    return folder / f"{run}.txt"
