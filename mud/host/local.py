@@ -20,8 +20,7 @@ from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.changes import spell
 from mud.sim.directives import Begin, SetPace, class_named
 from mud.sim.simulation import Simulation, Step
-from mud.store.backups import backup_path, copy
-from mud.store.database import discard
+from mud.store.ended import put_away
 from mud.store.places import SUMMARY, hero_save
 from mud.store.store import Store
 from mud.view.character import progress
@@ -114,7 +113,9 @@ class LocalGame:
         run = f"{self.store.path.stem}-{spell(self.table.sim.hash)[:8]}"
         record = epitaph(view, ending, self.seed, self._messages)
         try:
-            self.record = self.record or scores.keep_run(self.data, run, scores.Score.of(view, ending, self.seed), record)
+            self.record = self.record or scores.keep_run(
+                self.data, run, scores.Score.of(view, ending, self.seed), record
+            )
         except OSError as error:
             raise MudError(f"The record of this run can't be written in {self.data}: {error.strerror}.") from None
         return True
@@ -154,7 +155,6 @@ async def open_local(registry: Registry, catalog: Catalog, data: Path, choice: L
                 yield game
                 await game.sum_up()
                 return
-            copy(path, backup_path(path, "ended"))
         finally:
             await store.close()
-        discard(path)
+        put_away(path)

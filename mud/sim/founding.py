@@ -32,7 +32,9 @@ DRAWN_TILES = {
 def found(sim: Simulation, scope: Scope, plan: Plan, dungeon: Dungeon, depth: int) -> Zone:
     world = sim.roster.change_world(zones=sim.roster.world.zones + 1)
     within = dungeon.id if depth else ""
-    place = Place(plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live, world.shared, world.casual)
+    place = Place(
+        plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live, world.shared, world.casual
+    )
     own = [
         place,
         Clock(0, 0, Rng.of(dungeon.seed, depth, "play").state),

@@ -47,7 +47,9 @@ def sheet(view: View) -> list[Message]:
     zone, hero, now = view.zone, view.hero, progress(view)
     feats, health, energy = zone.need(hero, Feats), view.health, view.energy
     values = {each: stat(zone, hero, each.id) for each in zone.catalog.all(Stat).values() if "max_" not in each.id}
-    stats = [f"{each.name} {value}" for each, value in values.items() if each.id in ALWAYS_SHOWN or value != each.default]
+    stats = [
+        f"{each.name} {value}" for each, value in values.items() if each.id in ALWAYS_SHOWN or value != each.default
+    ]
     lines = [
         f"{view.name}, a level {now.level} {view.kind.name}.",
         f"Health {health.current}/{health.maximum}."

@@ -40,7 +40,8 @@ def epitaph(view: View, ending: Ending, seed: str, messages: Iterable[str]) -> s
 
 
 def _surroundings(view: View) -> list[str]:
-    glyphs = {seen.cell: seen.look.glyph for seen in [*view.things, *view.creatures, view.me]}  # type: ignore[attr-defined]
+    glyphs = {thing.cell: thing.look.glyph for thing in view.things}
+    glyphs |= {creature.cell: creature.look.glyph for creature in (*view.creatures, view.me)}
     (x, y), (across, down) = view.cell, MAP_REACH
     rows = [
         "".join(

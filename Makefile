@@ -1,0 +1,34 @@
+# Each target makes the virtual environment that it needs. Pass arguments as in: make play ARGS="--seed 7"
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: play serve test soak lint
+
+play: .venv/game
+	$(BIN)/python play.py $(ARGS)
+
+serve: .venv/game
+	$(BIN)/python serve.py $(ARGS)
+
+test: .venv/tools
+	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
+
+soak: .venv/tools
+	$(BIN)/python -m pytest -m soak $(ARGS)
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+.venv/game: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gloamdeep needs Python 3.11 or later. Name one, as in: make play PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/tools: .venv/game
+	$(INSTALL) -e '.[dev]'
+	@touch $@
