@@ -42,6 +42,9 @@ class Entry:
     zones: tuple[ZoneMark, ...] = ()
 
 
+NO_ENTRY = Entry(b"")
+
+
 def entry_for(registry: Registry, changes: ChangeSet, previous: Entry) -> Entry:
     marks = {mark.scope: mark for mark in (*(previous.zones if previous.passing else ()), *changes.zones)}
     zones = tuple(sorted(marks.values()))
@@ -62,7 +65,7 @@ class Tape:
     ) -> None:
         self.lines = [segment_line(catalog, step, hash), *start_lines(rows)]
         self._registry = registry
-        self._last = Entry(self.lines[-1])
+        self._last = NO_ENTRY
 
     def add(self, changes: ChangeSet) -> None:
         if self._last.passing:

@@ -15,7 +15,7 @@ from pathlib import Path
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet
-from mud.sim.tape import Entry, entry_for, segment_line, start_lines
+from mud.sim.tape import NO_ENTRY, Entry, entry_for, segment_line, start_lines
 from mud.store import rows
 from mud.store.database import connect, failures
 
@@ -34,7 +34,7 @@ class Recorder:
     segment: int = 0
     size: int = 0  # Of this segment.
     last_id: int = 0
-    last: Entry = Entry(b"")
+    last: Entry = NO_ENTRY
 
     def resume(self, db: sqlite3.Connection) -> "Recorder | None":
         """None if the game has outgrown the limit."""
@@ -81,7 +81,7 @@ class Recorder:
             "INSERT INTO tape VALUES (?, ?, CAST(? AS TEXT))",
             [(id, segment, line) for id, line in enumerate(lines, segment)],
         )
-        return replace(self, segment=segment, size=size, last_id=segment + len(lines) - 1, last=Entry(lines[-1]))
+        return replace(self, segment=segment, size=size, last_id=segment + len(lines) - 1, last=NO_ENTRY)
 
 
 def _standing(head: str | None, last: str) -> dict[str, object] | None:
