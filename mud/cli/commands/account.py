@@ -1,0 +1,124 @@
+"""`mud account`: the host's way to manage a server's accounts from the shell, whether or not it is running."""
+
+import asyncio
+import getpass
+import logging
+import sys
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mud.cli.options import Data, data_folder
+from mud.core.errors import MudError
+from mud.host.accounts import Accounts, Role
+from mud.host.logs import staff_log
+from mud.host.standing import Standing
+from mud.store.places import server_save
+from mud.store.records import open_records
+
+command = typer.Typer(help="Manage a server's accounts, also while it runs.", no_args_is_help=True)
+log = logging.getLogger("mud.staff")
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+Target = Annotated[str, typer.Argument(metavar="NAME|ADDRESS")]
+
+
+@command.command("list")
+def list_accounts(data: Data = None) -> None:
+    """Show every account, with its role and any ban or mute."""
+
+    async def work(accounts: Accounts) -> None:
+        standing = Standing(accounts)
+        await standing.refresh()
+        for name in await accounts.names():
+            marks = [("banned", standing.find("bans", name)), ("muted", standing.find("mutes", name))]
+            print(name, standing.role(name), *(f"{word} {mark}" for word, mark in marks if mark), sep="\t")
+
+    _run(data, work)
+
+
+@command.command()
+def create(name: Name, data: Data = None) -> None:
+    """Make an account. The password is asked for, or read from standard input."""
+
+    async def work(accounts: Accounts) -> str:
+        await accounts.check_free(name)
+        return f"Made the account {(await accounts.create(name, _ask_password())).name}."
+
+    _run(data, work)
+
+
+@command.command()
+def password(name: Name, data: Data = None) -> None:
+    """Reset a password. The new one is asked for, or read from standard input."""
+
+    async def work(accounts: Accounts) -> str:
+        account = await accounts.get(name)
+        await accounts.set_password(name, _ask_password())
+        return f"Reset the password of {account.name}."
+
+    _run(data, work)
+
+
+@command.command()
+def role(name: Name, role: Annotated[str, typer.Argument(metavar="player|builder|admin")], data: Data = None) -> None:
+    """Give an account a role. This is how the first admin is made."""
+
+    async def work(accounts: Accounts) -> str:
+        await accounts.set_role(name, Role.named(role))
+        return f"{(await accounts.get(name)).name} now has the role {Role.named(role)}."
+
+    _run(data, work)
+
+
+@command.command()
+def ban(
+    target: Target,
+    terms: Annotated[list[str] | None, typer.Argument(metavar="[30m|12h|7d] [REASON]")] = None,
+    data: Data = None,
+) -> None:
+    """Keep an account or an address out, for a time or until it is lifted."""
+
+    async def work(accounts: Accounts) -> str:
+        return f"Banned {target} {await Standing(accounts).impose('bans', target, ' '.join(terms or []), 'the host')}."
+
+    _run(data, work)
+
+
+@command.command()
+def unban(target: Target, data: Data = None) -> None:
+    """Lift a ban."""
+
+    async def work(accounts: Accounts) -> str:
+        await Standing(accounts).lift("bans", target)
+        return f"Lifted the ban on {target}."
+
+    _run(data, work)
+
+
+def _run(data: Path | None, work: Callable[[Accounts], Awaitable[str | None]]) -> None:
+    """`work` returns what it changed, which is printed and logged."""
+    folder = data_folder(data)
+    if not server_save(folder).exists():
+        raise MudError(f"No server has run in {folder}. Start `mud serve` once, or give its --data folder.")
+
+    async def opened() -> str | None:
+        async with open_records(server_save(folder)) as records:
+            return await work(Accounts(records))
+
+    with staff_log(folder):
+        if done := asyncio.run(opened()):
+            log.info("the host, from the shell: %s", done)
+            print(done)
+
+
+def _ask_password() -> str:
+    """Never an argument, which would stay in the shell's history and show in the list of processes."""
+    if not sys.stdin.isatty():
+        return sys.stdin.buffer.readline(4096).decode(errors="ignore").rstrip("\r\n")
+    first = getpass.getpass("New password: ")
+    if first != getpass.getpass("Again: "):
+        raise MudError("The two passwords differ. Nothing was changed.")
+    return first

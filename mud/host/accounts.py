@@ -1,0 +1,124 @@
+"""Accounts: a name, a password and a role. Each account has one hero, of the same name.
+
+A password exists here only as an argument and as an Argon2 hash, and hashing runs off the event loop. The shell may
+change an account while the server runs, so each concern has a record of its own and no write undoes another's.
+"""
+
+import asyncio
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from enum import IntEnum
+
+from argon2 import PasswordHasher
+from argon2.exceptions import InvalidHashError, VerificationError
+
+from mud.core.errors import MudError, suggest
+from mud.core.text import clean, fold
+from mud.host.names import check_name
+from mud.store.records import Records
+
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+
+
+class Role(IntEnum):
+    PLAYER = 0
+    BUILDER = 1
+    ADMIN = 2
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def named(cls, word: str) -> "Role":
+        if word.upper() not in cls.__members__:
+            raise MudError(f"The roles are player, builder and admin.{suggest(word, map(str, cls))}")
+        return cls[word.upper()]
+
+
+@dataclass(frozen=True, repr=False)
+class Account:
+    name: str
+    password_hash: str
+
+
+class Accounts:
+    def __init__(self, records: Records, *, cheap: bool = False) -> None:
+        self.records = records
+        self._hasher = _CHEAP_HASHER if cheap else _HASHER
+        # One at a time, so that a rush of logins takes one core and one hash's memory at most.
+        self._worker = ThreadPoolExecutor(1, "argon2")
+
+    async def find(self, name: str) -> Account | None:
+        record = await self.records.get("accounts", fold(name))
+        return Account(record["name"], record["password"]) if record else None
+
+    async def get(self, name: str) -> Account:
+        if account := await self.find(name):
+            return account
+        raise MudError(f'There is no account named "{clean(name)[:40]}".')
+
+    async def names(self) -> list[str]:
+        return [record["name"] for record in (await self.records.all("accounts")).values()]
+
+    async def check_free(self, name: str) -> str:
+        """The name as it will be shown, if a new account could have it."""
+        name = check_name(name)
+        if await self.find(name):
+            raise _taken(name)
+        return name
+
+    async def create(self, name: str, password: str) -> Account:
+        name = await self.check_free(name)
+        check_password(name, password)
+        account = Account(name, await self._hash(password))
+        if not await self.records.insert("accounts", fold(name), _record(account)):
+            raise _taken(name)
+        return account
+
+    async def set_password(self, name: str, password: str) -> None:
+        name = (await self.get(name)).name
+        check_password(name, password)
+        await self.records.put("accounts", fold(name), _record(Account(name, await self._hash(password))))
+
+    async def verify(self, account: Account, password: str) -> bool:
+        loop = asyncio.get_running_loop()
+        try:
+            await loop.run_in_executor(self._worker, self._hasher.verify, account.password_hash, _bytes(password))
+        except (VerificationError, InvalidHashError):
+            return False
+        # A try can wait a long time for its turn, and the host may have reset the password meanwhile.
+        return account == await self.find(account.name)
+
+    async def roles(self) -> dict[str, Role]:
+        """By folded name. Everyone else is a player."""
+        return {key: Role.named(role) for key, role in (await self.records.all("roles")).items()}
+
+    async def set_role(self, name: str, role: Role) -> None:
+        key = fold((await self.get(name)).name)
+        await (self.records.put("roles", key, str(role)) if role else self.records.delete("roles", key))
+
+    async def _hash(self, password: str) -> str:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, self._hasher.hash, _bytes(password))
+
+
+def check_password(name: str, password: str) -> None:
+    if not SHORTEST_PASSWORD <= len(password.strip()) <= LONGEST_PASSWORD:
+        raise MudError(f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters.")
+    if fold(password.strip()) == fold(name):
+        raise MudError("A password cannot be the name itself.")
+
+
+def _bytes(password: str) -> bytes:
+    """The same password is the same bytes, from any keyboard and by any way in."""
+    return unicodedata.normalize("NFKC", clean(password)).strip().encode()
+
+
+def _record(account: Account) -> dict[str, str]:
+    return {"name": account.name, "password": account.password_hash}
+
+
+def _taken(name: str) -> MudError:
+    return MudError(f'The name "{name}" is taken. Choose another, or use "connect" if it is yours.')

@@ -1,0 +1,56 @@
+"""A server's logs: everything to standard error and `server.log`, and what staff did to `staff.log` as well.
+
+Only a traceback can span lines, and it is indented, so no player's text can forge an entry.
+"""
+
+import logging
+import logging.handlers
+import textwrap
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from mud.core.errors import MudError
+from mud.core.text import clean
+
+MAX_BYTES, OLD_FILES = 5_000_000, 4
+
+
+class _Format(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname} {clean(record.getMessage())}"
+        if not record.exc_info:
+            return line
+        trace = "\n".join(map(clean, self.formatException(record.exc_info).split("\n")))
+        return f"{line}\n{textwrap.indent(trace, '    ')}"
+
+
+@contextmanager
+def server_logs(data: Path) -> Iterator[None]:
+    with _to_file("", data / "server.log", MAX_BYTES), staff_log(data), _handling("", logging.StreamHandler()):
+        yield
+
+
+def staff_log(data: Path) -> AbstractContextManager[None]:
+    """It is never rotated away, and the shell appends to it too."""
+    return _to_file("mud.staff", data / "staff.log", 0)
+
+
+def _to_file(logger: str, path: Path, max_bytes: int) -> AbstractContextManager[None]:
+    try:
+        path.touch(0o600)
+        return _handling(logger, logging.handlers.RotatingFileHandler(path, "a", max_bytes, OLD_FILES, "utf-8"))
+    except OSError as error:
+        raise MudError(f"Cannot write {path}: {error.strerror}. Check its permissions.") from None
+
+
+@contextmanager
+def _handling(logger: str, handler: logging.Handler) -> Iterator[None]:
+    handler.setFormatter(_Format())
+    logging.getLogger("mud").setLevel(logging.INFO)
+    logging.getLogger(logger).addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger(logger).removeHandler(handler)
+        handler.close()

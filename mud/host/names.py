@@ -1,0 +1,34 @@
+"""Which names a hero may have on a server, where a name must not pass for another or for the game's own words."""
+
+import unicodedata
+
+from mud.core.errors import MudError
+from mud.core.text import clean, fold
+
+SHORTEST, LONGEST = 2, 20
+RESERVED = {
+    *("admin", "administrator", "builder", "host", "moderator", "server", "staff", "system"),
+    *("all", "everyone", "me", "nobody", "self", "someone", "you"),
+    *("connect", "create", "exit", "help", "look", "new", "quit", "who"),
+}
+_LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK", "CHEROKEE", "ARMENIAN"}
+
+
+def check_name(typed: str) -> str:
+    """The name as it will be shown."""
+    name = unicodedata.normalize("NFKC", typed)
+    if not SHORTEST <= len(name) <= LONGEST:
+        raise MudError(f"A name has {SHORTEST} to {LONGEST} characters.")
+    if not name[0].isalpha() or clean(name) != name or not all(map(_allowed, name)):
+        raise MudError("A name starts with a letter, and has only letters, digits, hyphens and apostrophes.")
+    if len({unicodedata.name(char, "").partition(" ")[0] for char in name} & _LOOKALIKE_SCRIPTS) > 1:
+        raise MudError("A name keeps to one alphabet, so that it cannot pass for someone else's.")
+    if fold(name) in RESERVED:
+        raise MudError(f'"{name}" means something else here. Choose another name.')
+    return name
+
+
+def _allowed(char: str) -> bool:
+    # Unicode counts some invisible characters as letters or marks.
+    invisible = any(word in unicodedata.name(char, "") for word in ("FILLER", "VARIATION", "JOINER", "INHERENT"))
+    return not invisible and (unicodedata.category(char)[0] in "LM" or char in "0123456789-_'")

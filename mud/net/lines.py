@@ -1,0 +1,49 @@
+"""Bytes to clean lines of text, wherever the packets were cut.
+
+A line ends in CR, LF, CR LF or CR NUL. Some clients send editing keys raw, so Backspace, Ctrl-U, Ctrl-W and Ctrl-C
+are obeyed here. Invalid UTF-8, escape sequences and other controls are dropped.
+"""
+
+import codecs
+import re
+from dataclasses import dataclass
+
+from mud.core.text import clean
+
+MAX_LINE = 1000  # Characters.
+
+_CONTROL = re.compile(r"([\r\n\x00\x08\x7f\x03\x15\x17])")
+
+
+@dataclass(frozen=True, slots=True)
+class TooLong:
+    """A line over `MAX_LINE` has ended. None of it is kept: half a command may mean something else."""
+
+
+class LineReader:
+    def __init__(self) -> None:
+        self.typed = ""  # The unfinished line, not yet cleaned.
+        self.after_cr = False
+        self._too_long = False
+        self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
+
+    def feed(self, data: bytes) -> list[str | TooLong]:
+        lines: list[str | TooLong] = []
+        for piece in _CONTROL.split(self._decode(data)):
+            if not piece:
+                continue
+            if piece == "\r" or (piece == "\n" and not self.after_cr):
+                lines.append(TooLong() if self._too_long else clean(self.typed))
+                self.typed, self._too_long = "", False
+            elif piece in ("\x08", "\x7f"):
+                self.typed = self.typed[:-1]
+            elif piece == "\x17":
+                self.typed = self.typed[: self.typed.rstrip().rfind(" ") + 1]
+            elif piece in ("\x03", "\x15"):
+                self.typed, self._too_long = "", False
+            elif piece not in ("\n", "\x00"):
+                self.typed += piece
+                if len(self.typed) > MAX_LINE:
+                    self.typed, self._too_long = "", True
+            self.after_cr = piece == "\r"
+        return lines

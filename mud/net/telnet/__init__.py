@@ -1,0 +1,1 @@
+"""The telnet protocol with no I/O in it: bytes in, events and bytes out."""

@@ -1,0 +1,164 @@
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from mud.core.errors import MudError
+from mud.host import throttle
+from mud.host.accounts import Accounts, Role
+from mud.host.gate import Gate, WrongPassword
+from mud.host.names import check_name
+from mud.host.settings import Limits, Settings
+from mud.host.standing import Standing
+from mud.host.throttle import Backoff, Bucket, Quota, neighbourhood
+from mud.store.places import server_save
+from mud.store.store import Store
+
+HOME, AWAY = "192.0.2.1", "192.0.2.2"  # Only ever keys; nothing connects to them.
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(scenario, cheap=True, **settings):
+        async def opened():
+            store = await Store.open(server_save(tmp_path))
+            try:
+                accounts = Accounts(store.records, cheap=cheap)
+                standing = Standing(accounts)
+                await scenario(accounts, standing, Gate(accounts, standing, Settings(**settings)))
+            finally:
+                await store.close()
+
+        asyncio.run(opened())
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["José", "bot007", "O'Neil", "李雷", "Дарья", "प्रिया"])
+def test_good_names(name):
+    assert check_name(name) == name
+
+
+@pytest.mark.parametrize(
+    "name", ["x", "x" * 21, "7up", "a b", "a\x1bb", "Аda", "Ada\u3164", "Ada\ufe0f", "YOU", "[b]x"]
+)
+def test_bad_names(name):
+    with pytest.raises(MudError):
+        check_name(name)
+
+
+def test_a_name_is_taken_in_every_case_and_form_even_in_a_race(run):
+    async def scenario(accounts, standing, gate):
+        tries = [accounts.create(name, "open sesame") for name in ["José", "JOSE\u0301", "ｊｏｓé"]]
+        made = await asyncio.gather(*tries, return_exceptions=True)
+        assert ["is taken" in str(result) for result in made] == [False, True, True]
+        assert (await gate.login("jose\u0301", "open sesame", HOME)).name == "José"
+
+    run(scenario)
+
+
+def test_a_password_is_kept_as_argon2_hashed_off_the_loop_and_never_logged(run, tmp_path, caplog):
+    async def scenario(accounts, standing, gate):
+        await gate.register("Ada", "open sesame", HOME)
+        hashing, turns = asyncio.create_task(accounts._hash("open sesame")), 0
+        while not hashing.done():
+            turns += 1
+            await asyncio.sleep(0)
+        assert turns > 3
+        assert (await accounts.get("ada")).password_hash.startswith("$argon2id$v=19$m=19456")
+        for name, password in [("Ada", "wrong sesame"), ("sesame", "Ada")]:
+            with pytest.raises(MudError):
+                await gate.login(name, password, HOME)
+
+    caplog.set_level("INFO")
+    run(scenario, cheap=False)
+    assert "wrong password for Ada" in caplog.text
+    assert "sesame" not in caplog.text
+    assert b"sesame" not in server_save(tmp_path).read_bytes()
+
+
+def test_guessing_is_slowed_by_address_and_account_but_not_for_the_owner(run, monkeypatch):
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(round(seconds))
+
+    async def scenario(accounts, standing, gate):
+        await gate.register("Ada", "open sesame", HOME)
+        monkeypatch.setattr(asyncio, "sleep", sleep)
+        for address in [AWAY] * 10 + ["192.0.2.3"]:
+            with pytest.raises(WrongPassword):
+                await gate.login("Ada", "a guess", address)
+        await gate.login("Ada", "open sesame", HOME)
+        await gate.login("Ada", "open sesame", AWAY)
+
+    monkeypatch.setattr("mud.host.gate.time", type("Clock", (), {"monotonic": lambda: 100.0}))
+    run(scenario)
+    assert waits == [0, 0, 0, 0, 1, 2, 4, 8, 10, 10, 4, 0, 10]
+
+
+def test_new_accounts_are_limited_and_a_mistake_does_not_count(run):
+    async def scenario(accounts, standing, gate):
+        with pytest.raises(MudError, match="8 to 200"):
+            await gate.register("Ada", "short", HOME)
+        await gate.register("Ada", "open sesame", HOME)
+        with pytest.raises(MudError, match="Too many"):
+            await gate.register("Bob", "open sesame", HOME)
+        await gate.register("Bob", "open sesame", AWAY)
+        with pytest.raises(MudError, match="Too many"):
+            await gate.register("Cyd", "open sesame", "192.0.2.3")
+
+    run(scenario, limits=Limits(new_accounts_per_address_per_hour=1, new_accounts_per_hour=2))
+
+
+def test_the_shell_changes_accounts_beside_a_running_server(run, tmp_path):
+    def shell(*words, stdin=""):
+        command = [sys.executable, "-m", "mud", "account", *words, "--data", str(tmp_path)]
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=60)
+
+    async def scenario(accounts, standing, gate):
+        await gate.register("Ada", "open sesame", HOME)
+        await standing.refresh()
+        assert standing.role("Ada") is Role.PLAYER
+        assert shell("role", "ada", "admin").stdout == "Ada now has the role admin.\n"
+        assert shell("password", "ada", stdin="new sesame\n").returncode == 0
+        await gate.login("Ada", "new sesame", HOME)
+        assert standing.role("ADA") is Role.ADMIN
+        shell("ban", "Ada", "2h", "spam")
+        with pytest.raises(MudError, match=r"banned until 2.*: spam"):
+            await gate.login("Ada", "new sesame", HOME)
+        missing = shell("password", "Eve")
+        assert (missing.returncode, missing.stderr) == (1, 'There is no account named "Eve".\n')
+
+    run(scenario)
+    assert (tmp_path / "staff.log").read_text().count("from the shell") == 3
+
+
+def test_a_ban_on_an_address_covers_its_neighbourhood_and_ends(run):
+    async def scenario(accounts, standing, gate):
+        await standing.impose("bans", "2001:db8::1", "flooding", "Ada")
+        await standing.impose("bans", AWAY, "0m", "Ada")
+        assert standing.find("bans", neighbourhood("2001:db8::2")).reason == "flooding"
+        assert not standing.find("bans", AWAY)
+        await standing.lift("bans", "2001:db8::/64")
+        assert standing.sanctions["bans"] == {}
+
+    run(scenario)
+    assert neighbourhood(f"::ffff:{HOME}") == HOME
+
+
+def test_rates_refill_and_failures_are_forgotten():
+    bucket, backoff = Bucket(rate=2, burst=3), Backoff(10)
+    assert [bucket.take(now) for now in (5, 5, 5, 5, 5.4, 5.5)] == [True, True, True, False, False, True]
+    for _ in range(5):
+        backoff.fail("a", 0)
+    assert (backoff.wait("a", 0.5), backoff.wait("b", 0.5)) == (1.5, 0)
+    backoff.fail("a", 1000)
+    assert backoff.wait("a", 1000) == 0
+
+
+def test_what_is_kept_by_address_is_bounded(monkeypatch):
+    monkeypatch.setattr(throttle, "MAX_KEYS", 2)
+    quota = Quota(1, 3600)
+    assert [quota.take(key, 1) for key in "abbca"] == [True, True, False, True, True]
