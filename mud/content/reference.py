@@ -46,8 +46,8 @@ def reference(registry: Registry) -> str:
         for key, member in members_of(registry, family).items():
             blocks += [f"### {_title(family)}: `{key}`", *_page(member, leaving_out=family)]
     blocks.append("## Other tables")
-    for model in sorted((model for model in models if not issubclass(model, Definition | Strategy | Part)), key=_title):
-        blocks += [f"### {_title(model)}", *_page(model)]
+    for table in sorted((model for model in models if not issubclass(model, Definition | Strategy | Part)), key=_title):
+        blocks += [f"### {_title(table)}", *_page(table)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -54,7 +54,7 @@ def manifest_schema() -> Schema:
 
 
 def content_schema(registry: Registry) -> Schema:
-    models = [*every_model(registry), Layering]
+    models: list[type[BaseModel]] = [*every_model(registry), Layering]
     found, top = models_json_schema([(model, "validation") for model in models], schema_generator=_AsWritten)
     refs = {model: ref for (model, _), ref in found.items()}
     names = {model: ref["$ref"].rpartition("/")[2] for model, ref in refs.items()}
