@@ -1,4 +1,4 @@
-"""The recording file: gzipped lines of JSON. It may come from a stranger, so it holds no code and every size is bounded.
+"""The recording file: gzipped lines of JSON. It may come from a stranger, so it has no code and bounded sizes.
 
 A header, then segments, then an end mark. A segment is its opening line, the rows that it starts from, and its steps.
 Reels of what the hero saw lie among them, and can be read with no knowledge of the rules.

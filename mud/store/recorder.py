@@ -8,7 +8,6 @@ import json
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet
 from mud.sim.tape import NO_ENTRY, Entry, entry_for, segment_line, start_lines
 from mud.store import rows
-from mud.store.database import connect, failures
+from mud.store.database import failures, peek
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +95,6 @@ def _standing(head: str | None, last: str) -> dict[str, object] | None:
 
 def recorded(save: Path) -> Iterator[bytes]:
     """The lines on a save's tape, as of one moment, whether or not a game is running it."""
-    with failures(save), closing(connect(save)) as db:
+    with failures(save), peek(save) as db:
         for (line,) in db.execute("SELECT CAST(line AS BLOB) FROM tape ORDER BY id"):
             yield line
