@@ -1,0 +1,73 @@
+"""The record of what has happened in a Game, as plain values."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from mud.content.model import Definition
+from mud.core.component import Entity
+from mud.core.text import snake_case
+from mud.grid.geometry import Cell
+from mud.rules.charts import Movement, StateChanged
+from mud.rules.reports import Report
+from mud.rules.sides import Maker
+from mud.rules.space import Moved
+from mud.sim.simulation import Step
+
+MAX_EVENTS = 100_000  # Older ones are forgotten.
+MAX_STATES = 1000  # For each creature.
+
+
+@dataclass(frozen=True)
+class Event:
+    """One thing that happened, seen by a hero or not. `event["amount"]` reads a field."""
+
+    name: str
+    step: int
+    fields: Mapping[str, Any]
+
+    def __getitem__(self, field: str) -> Any:
+        return self.fields[field]
+
+    def __str__(self) -> str:
+        return f"step {self.step}: {self.name} " + " ".join(f"{key}={value!r}" for key, value in self.fields.items())
+
+
+class Chronicle:
+    def __init__(self) -> None:
+        self.cells: dict[Entity, Cell] = {}  # Where each entity last moved to, which outlasts it.
+        self.states: dict[Entity, deque[str]] = {}
+        self._events: deque[tuple[int, Any]] = deque(maxlen=MAX_EVENTS)
+
+    def add(self, step: Step) -> None:
+        for event in (event for events in step.events.values() for event in events):
+            if isinstance(event, Moved):
+                self.cells[event.entity] = event.cell
+            elif isinstance(event, StateChanged) and event.machine is Movement:
+                states = self.states.setdefault(event.entity, deque(maxlen=MAX_STATES))
+                if event.how == "start":  # Each creature's first machine gives way to its own at once.
+                    states.clear()
+                if not states or states[-1] != event.after:
+                    states.append(event.after)
+            if not isinstance(event, Report):
+                self._events.append((step.changes.step, event))
+
+    def events(self, name: str | None, since: int) -> list[Event]:
+        names = {kind: snake_case(kind.__name__) for kind in {type(event) for _, event in self._events}}
+        return [
+            Event(names[type(event)], step, {field.name: _plain(getattr(event, field.name)) for field in fields(event)})
+            for step, event in self._events
+            if step > since and name in (None, names[type(event)])
+        ]
+
+
+def _plain(value: object) -> object:
+    match value:
+        case Definition():
+            return value.id
+        case Maker():
+            return value.entity
+        case type():
+            return snake_case(value.__name__)
+    return value

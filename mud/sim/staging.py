@@ -1,0 +1,118 @@
+"""Directives that set a scene, for tests and staff. Like all orders, they are hashed and recorded."""
+
+import json
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.explain import validate
+from mud.content.lines import label
+from mud.content.model import Definition
+from mud.content.shapes import Shape, contents
+from mud.core.component import Entity, Word, command
+from mud.core.errors import Refusal, suggest
+from mud.core.registry import Registry
+from mud.core.text import snake_case
+from mud.rules.abilities.caster import grant
+from mud.rules.abilities.definition import Ability
+from mud.rules.effects.base import Effect, affect
+from mud.rules.health import alive
+from mud.rules.kinds import Kind
+from mud.rules.memory import look_around
+from mud.rules.sides import Maker
+from mud.rules.space import Spot, spawn
+from mud.rules.zone import Zone
+from mud.sim.simulation import Directive, Simulation
+
+
+class _Staged(Directive):
+    """It happens in the zone of the order's hero, unless `scope` names another."""
+
+    __slots__ = ()
+    scope: str
+
+    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+        return [self.scope] if self.scope else []
+
+
+@command
+class Conjure(_Staged):
+    kind: Word
+    cell: Spot
+    scope: Word = ""
+
+
+@command
+class Affect(_Staged):
+    entity: Entity
+    effect: Annotated[str, Field(max_length=4000)]  # The table that a pack would write, as JSON.
+    scope: Word = ""
+
+
+@command
+class Grant(_Staged):
+    entity: Entity
+    ability: Word
+    scope: Word = ""
+
+
+def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
+    here = sim.find(key)
+    scope = order.scope or (here[0].scope if here else "")
+    if not scope or not (zone := sim.touch(scope).zone):
+        raise Refusal("No hero has been there yet.")
+    return zone
+
+
+def _need(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
+    ids = [each.id for each in catalog.all(model).values() if noun in (each.section, snake_case(model.__name__))]
+    if id not in ids:
+        raise Refusal(f'There is no {noun} "{id}".{suggest(id, ids)}')
+
+
+def _need_alive(zone: Zone, entity: Entity) -> None:
+    if not alive(zone, entity):
+        raise Refusal("It is dead, or gone.")
+
+
+def _conjure(sim: Simulation, key: str, order: Conjure) -> None:
+    zone = _zone(sim, key, order)
+    _need(sim.catalog, Kind, order.kind, "kind")
+    if not zone.ground.paths.is_open(order.cell):
+        raise Refusal(f"Nothing can stand at {order.cell[0]},{order.cell[1]}.")
+    if not spawn(zone, order.kind, order.cell):
+        raise Refusal("There is no room.")
+    look_around(zone)
+
+
+def _effect(sim: Simulation, written: str) -> Effect:
+    effect, faults = validate(Effect, json.loads(written), sim.registry)
+    if effect is None:
+        raise Refusal("; ".join(f"{label(keys) or 'effect'}: {message}" for keys, message in faults))
+    models = {name: m for section, m in sim.registry.sections.items() for name in (section, snake_case(m.__name__))}
+    for _, found in contents(effect, Shape()):
+        if isinstance(found, tuple):
+            _need(sim.catalog, models[found[0].section], found[1], found[0].section)
+    return effect
+
+
+def _affect(sim: Simulation, key: str, order: Affect) -> None:
+    zone = _zone(sim, key, order)
+    _need_alive(zone, order.entity)
+    affect(zone, [_effect(sim, order.effect)], Maker(), order.entity)
+    look_around(zone)
+
+
+def _grant(sim: Simulation, key: str, order: Grant) -> None:
+    zone = _zone(sim, key, order)
+    _need_alive(zone, order.entity)
+    _need(sim.catalog, Ability, order.ability, "ability")
+    grant(zone, order.entity, order.ability)
+
+
+def register(registry: Registry) -> None:
+    registry.command(Conjure, _conjure)
+    registry.command(Affect, _affect)
+    registry.command(Grant, _grant)
