@@ -6,7 +6,7 @@ from pathlib import Path
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
-from mud.sim import recording
+from mud.sim.replays import recording
 from mud.store.database import draft
 
 

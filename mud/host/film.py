@@ -16,7 +16,7 @@ from wcwidth import wcswidth
 
 from mud.core.errors import MudError
 from mud.core.text import clean
-from mud.sim.recording import MAX_REEL_FRAMES, Damaged, Reel
+from mud.sim.replays.recording import MAX_REEL_FRAMES, Damaged, Reel
 from mud.sim.tape import line
 from mud.view.canvas import CHAR_MASK, FILLER, Canvas
 

@@ -22,7 +22,7 @@ class Scope:
         self.zone: Zone | None = None  # None for the world, for a hero's scope, and for a floor not yet made.
         self._digests = {(entity, kind): row_digest(name, entity, kind, data) for _, entity, kind, data in rows if data}
         self.hash = sum(self._digests.values()) & HASH_MASK
-        self.fill(registry, catalog, read_rows(registry, catalog, rows))
+        self.fill(registry, catalog, read_rows(registry, rows))
 
     def fill(self, registry: Registry, catalog: Catalog, contents: Contents) -> None:
         """Builds the entities and every cache afresh. It counts as no change."""

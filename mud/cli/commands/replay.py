@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Play a recording again and check its hashes."""
     from mud.sim.features import load_world
-    from mud.sim.replay import check_file
+    from mud.sim.replays.checking import check_file
 
     verdict = check_file(file, *load_world(worlds or (), plugins or ()))
     if as_json:
