@@ -11,6 +11,7 @@ from wcwidth import wcwidth
 CHAR_MASK = 2**21 - 1
 COLOUR_MASK = 2**18 - 1
 FOREGROUND_SHIFT, BACKGROUND_SHIFT = 21, 39
+PAPER_MASK = COLOUR_MASK << BACKGROUND_SHIFT
 BOLD, REVERSE, UNDERLINE, DIM = (1 << bit for bit in range(57, 61))
 
 FILLER = 0  # The character of the cell that a wide character spills into.

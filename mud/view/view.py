@@ -24,7 +24,7 @@ from mud.rules.heroes import Hero
 from mud.rules.interact import UsePart, is_spent
 from mud.rules.kinds import Identity, Kind
 from mud.rules.machines import traits_of
-from mud.rules.memory import Sightings, remembered
+from mud.rules.memory import Memory, Sightings, remembered
 from mud.rules.sides import hostile, maker_of, may_hit
 from mud.rules.sight import OVERLAYS, Look, Overlay, look_of, sight_of
 from mud.rules.space import Position, danger
@@ -145,6 +145,11 @@ class View:
         return remembered(self.zone, self.hero)
 
     @property
+    def recollection(self) -> tuple[Memory, Sightings]:
+        """What `memory` and `things` are made from. While it is equal, they need not be drawn again."""
+        return self.zone.need(self.hero, Memory), self.zone.need(self.hero, Sightings)
+
+    @property
     def palette(self) -> list[Tile]:
         return self.zone.ground.tiles
 
@@ -164,10 +169,28 @@ class View:
         return self._creature(self.hero)
 
     @cached_property
+    def others(self) -> list[Entity]:
+        """The other creatures in sight, in id order."""
+        return creatures_in_sight(self.zone, self.hero)
+
+    @cached_property
+    def bodies(self) -> dict[Cell, tuple[Look, bool]]:
+        """Just what a map needs of `others`, one to a cell: the look, and whether it is an unaware foe."""
+        zone, positions = self.zone, self.zone.entities.table(Position)
+        return {
+            cell: (look_of(zone, self.hero, entity), not zone.has(entity, Hero) and traits_of(zone, entity).unaware)
+            for cell, entity in {positions[entity].cell: entity for entity in self.others}.items()
+        }
+
+    @cached_property
     def creatures(self) -> list[Creature]:
         """The others in sight, nearest first."""
-        seen = map(self._creature, creatures_in_sight(self.zone, self.hero))
-        return sorted(seen, key=lambda creature: squared(self.cell, creature.cell))
+        return self.nearest(len(self.others))
+
+    def nearest(self, count: int) -> list[Creature]:
+        positions = self.zone.entities.table(Position)
+        ranked = sorted(self.others, key=lambda entity: squared(self.cell, positions[entity].cell))
+        return [self._creature(entity) for entity in ranked[:count]]
 
     @property
     def foes(self) -> list[Creature]:
@@ -218,6 +241,10 @@ class View:
 
     def can_use(self, ability: Ability, aim: Cell | None = None) -> str | None:
         return can_use(self.zone, self.hero, ability.id, aim)
+
+    def reaches(self, ability: Ability, aim: Cell) -> bool:
+        """Whether it can be aimed there, be it a spell, a scroll or something thrown."""
+        return self.zone.ground.paths.contains(aim) and ability.shape.reaches(self.zone, self.cell, aim)
 
     def covers(self, ability: Ability, aim: Cell) -> list[Cell]:
         """The cells in sight that an ability would cover."""

@@ -1,0 +1,115 @@
+"""The full-screen Face. It has no I/O: key names and a size go in, and a Canvas comes out.
+
+A key is named as Textual names it ("up", "shift+left", "ctrl+f"), and a printable one is its own character.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from mud.host.player import MAX_QUEUED, Player
+from mud.rules.reports import Report
+from mud.view.canvas import Canvas
+from mud.view.menu import Show
+from mud.view.prose import Message
+from mud.view.screen.screen import Screen
+from mud.view.screen.theme import Display
+from mud.view.view import View
+
+FRAME_SECONDS = 0.04  # Between frames, while `animating`.
+MAX_AHEAD = 25 * MAX_QUEUED  # Keys typed ahead. A pasted line must fit.
+
+Gesture = Callable[[View], None]
+
+
+class Shelf(Protocol):
+    """Where one player's keys and other preferences are kept, as plain JSON values."""
+
+    def load(self) -> dict[str, Any]: ...
+
+    def save(self, preferences: dict[str, Any]) -> None: ...
+
+
+class ScreenFace:
+    def __init__(
+        self,
+        on_change: Callable[[], None],
+        on_close: Callable[[str], None],
+        display: Display,
+        shelf: Shelf | None = None,
+        frames_menus: bool = True,
+    ) -> None:
+        """`on_change` says that `frame` would now give something new."""
+        self.screen = Screen(self, display, frames_menus)
+        self.player: Player  # Set by whoever seats it.
+        self._on_change, self._on_close = on_change, on_close
+        self._ahead: deque[Gesture] = deque()
+        self._taking = False
+
+    @property
+    def animating(self) -> bool:
+        return False
+
+    def key(self, key: str) -> None:
+        self.gesture(lambda view: self.screen.key(key, view))
+
+    def gesture(self, gesture: Gesture) -> None:
+        """Takes any input, to be dealt with in its turn."""
+        self.player.table.soon(lambda: self._take(gesture))
+
+    def resize(self, width: int, height: int, display: Display | None = None) -> None:
+        self.screen.display = display or self.screen.display
+        self.screen.resize(width, height)
+        self._on_change()
+
+    def frame(self) -> Canvas:
+        """Call it only in `on_change` or through `table.soon`. The Canvas is reused, so copy what you would keep."""
+        view = self.player.view
+        return self.screen.paint(view) if view else self.screen.canvas
+
+    def press(self, meaning: Callable[[View], object]) -> None:
+        self.player.press(meaning)
+
+    def type(self, line: str) -> None:
+        self.player.type(line)
+
+    def tell(self, messages: Sequence[Message]) -> None:
+        self.screen.log.add(messages)
+        self._on_change()
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        if view := self.player.view:
+            self.screen.witness(reports, view)
+
+    def show(self, menu: Show) -> None:
+        if view := self.player.view:
+            self.screen.open(menu, view)
+
+    def draw(self) -> None:
+        if view := self.player.view:
+            self.screen.refresh(view)
+        self._catch_up()
+        self._on_change()
+
+    def close(self, farewell: str) -> None:
+        self._ahead.clear()
+        self._on_close(farewell)
+
+    def _take(self, gesture: Gesture) -> None:
+        if len(self._ahead) < MAX_AHEAD:
+            self._ahead.append(gesture)
+        self._catch_up()
+        self._on_change()
+
+    def _catch_up(self) -> None:
+        """Alone and in turns, a key waits for the one before it, so it means the same however fast it was typed."""
+        if self._taking:
+            return
+        self._taking = True
+        try:
+            while self._ahead and (view := self.player.view):
+                if not (self.player.idle or view.place.live or view.place.shared):
+                    break
+                self._ahead.popleft()(view)
+        finally:
+            self._taking = False

@@ -1,0 +1,146 @@
+"""The map: the ground, what is on it, and the marks over it. The camera moves in jumps, so most frames change little."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from mud.grid.geometry import Cell
+from mud.grid.sight import MAX_SIGHT
+from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, style
+from mud.view.screen import light
+from mud.view.screen.text import Box
+from mud.view.screen.theme import BRIGHT, NIGHT, WARNING, Display, ink, mix
+from mud.view.view import View
+
+LAMP_REACH = 9
+MARGIN = 12, 6  # The camera jumps when its focus comes this near an edge.
+THREAT: Rgb = (190, 30, 24)
+FRIENDLY_BLOW: Rgb = (50, 90, 150)
+
+
+class Mark(NamedTuple):
+    """A tint over one cell."""
+
+    cell: Cell
+    colour: Rgb
+    share: float
+    glyph: str = ""  # Drawn where there is only ground.
+    strong: bool = False  # Shown in reverse where there are too few colours for a tint.
+
+
+def _follow(start: int | None, focus: int, shown: int, whole: int, margin: int) -> int:
+    """The first cell to show, along one axis."""
+    if whole <= shown:
+        return (whole - shown) // 2
+    margin = min(margin, (shown - 1) // 2)
+    if start is None or not margin <= focus - start < shown - margin:
+        start = focus - shown // 2
+    return max(0, min(start, whole - shown))
+
+
+class Chart:
+    def __init__(self, canvas: Canvas, box: Box, display: Display) -> None:
+        self.box, self.display = box, display
+        self.corner: Cell = (0, 0)  # The cell at the top left.
+        self._cells = canvas.cells[box.slices]
+        self._place: object = None
+        self._ground = np.empty_like(self._cells)
+        self._ground_key: object = None
+        self._palette: list[object] = []
+        self._table = light.table((), display)
+        self._things: dict[Cell, tuple[int, int]] = {}  # How each looks in sight, and from memory.
+        self._things_key: object = None
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        return (x - self.box.x + self.corner[0], y - self.box.y + self.corner[1]) if self.box.holds(x, y) else None
+
+    def spot_of(self, cell: Cell) -> tuple[int, int] | None:
+        x, y = cell[0] - self.corner[0] + self.box.x, cell[1] - self.corner[1] + self.box.y
+        return (x, y) if self.box.holds(x, y) else None
+
+    def paint(self, view: View, focus: Cell, marks: Iterable[Mark] = ()) -> None:
+        memory, arrived = view.memory, view.place != self._place
+        self._place = view.place
+        self.corner = (
+            _follow(None if arrived else self.corner[0], focus[0], self.box.width, memory.shape[1], MARGIN[0]),
+            _follow(None if arrived else self.corner[1], focus[1], self.box.height, memory.shape[0], MARGIN[1]),
+        )
+        key = (view.place, self.corner, view.recollection, view.place.safe or view.sight)
+        if key != self._ground_key:
+            self._ground_key = key
+            self._paint_ground(view)
+        self._cells[:] = self._ground
+        covered = self._paint_the_living(view)
+        for mark in (*self._blows(view), *marks):
+            self._mark(mark, mark.cell in covered or mark.cell in self._things)
+
+    def _paint_ground(self, view: View) -> None:
+        display, memory, (left, top) = self.display, view.memory, self.corner
+        if view.palette != self._palette:
+            self._palette = list(view.palette)
+            paints = tuple((display.glyph(t.symbol or t.glyph, t.glyph), t.colour, t.background) for t in view.palette)
+            self._table = light.table(paints, display)
+        index, (x, y), sight = memory.astype(np.intp), view.cell, view.sight
+        if view.place.safe:
+            index += 256 * (light.LEVELS // 2)
+        else:
+            rows, across = sight.window
+            glow = light.halo(LAMP_REACH)[rows.start - y + MAX_SIGHT :, across.start - x + MAX_SIGHT :]
+            index[sight.window] += (glow[: sight.mask.shape[0], : sight.mask.shape[1]] << 8) * sight.mask
+        shown = index[max(0, top) : top + self.box.height, max(0, left) : left + self.box.width]
+        self._ground.fill(light.UNSEEN)
+        self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)
+        if view.recollection[1] is not self._things_key:
+            self._things_key = view.recollection[1]
+            self._note_things(view)
+        for cell, (seen, recalled) in self._things.items():
+            self._put(self._ground, cell, seen if view.place.safe or cell in sight else recalled)
+
+    def _note_things(self, view: View) -> None:
+        self._things = {}
+        for thing in sorted(view.things, key=lambda thing: thing.section != "fixture"):
+            char, colour = ord(self.display.glyph(thing.look.symbol, thing.look.glyph)), rgb(thing.look.colour)
+            faded = mix(colour, light.remembered(colour), 0.5)
+            self._things[thing.cell] = (char | ink(colour, (0, 0, 0)), char | ink(faded, (0, 0, 0)))
+
+    def _paint_the_living(self, view: View) -> set[Cell]:
+        display, covered = self.display, set()
+        for overlay in view.overlays:
+            if overlay.background:
+                self._mark(Mark(overlay.cell, rgb(overlay.background), 0.85), True)
+            if overlay.cell not in self._things or not overlay.background:
+                char = ord(display.glyph(overlay.symbol, overlay.glyph))
+                self._put(self._cells, overlay.cell, char | ink(overlay.colour, (0, 0, 0)))
+        for cell, (look, unaware) in view.bodies.items():
+            char = ord(display.glyph(look.symbol, look.glyph))
+            self._put(self._cells, cell, char | ink(look.colour, (0, 0, 0)) | (UNDERLINE if unaware else BOLD))
+            covered.add(cell)
+        self._put(self._cells, view.cell, ord("@") | ink(BRIGHT, (0, 0, 0), bold=True))
+        return covered | {view.cell}
+
+    def _blows(self, view: View) -> Iterable[Mark]:
+        for blow in view.blows:
+            for cell in blow.cells:
+                yield Mark(cell, THREAT, 0.8, "!", True) if blow.threatens else Mark(cell, FRIENDLY_BLOW, 0.5, ":")
+
+    def _put(self, cells: np.ndarray, cell: Cell, figure: int) -> None:
+        """Draws a character over the background that is there."""
+        x, y = cell[0] - self.corner[0], cell[1] - self.corner[1]
+        if 0 <= x < self.box.width and 0 <= y < self.box.height:
+            cells[y, x] = cells.item(y, x) & PAPER_MASK | figure
+
+    def _mark(self, mark: Mark, covered: bool) -> None:
+        x, y = mark.cell[0] - self.corner[0], mark.cell[1] - self.corner[1]
+        if not (0 <= x < self.box.width and 0 <= y < self.box.height):
+            return
+        old = self._cells.item(y, x)
+        (colour, paper), char, attributes = colours(old), old & CHAR_MASK, old & (BOLD | UNDERLINE)
+        if mark.glyph and not covered:
+            char, colour = ord(mark.glyph), WARNING if mark.colour == THREAT else mix(mark.colour, BRIGHT, 0.6)
+        if self.display.shades:
+            paper = mix(paper, mark.colour, mark.share)
+            colour = NIGHT if sum(paper) > 440 else mix(colour, BRIGHT, mark.share / 2)
+        elif mark.strong:
+            colour, attributes = mark.colour, REVERSE
+        self._cells[y, x] = char | style(colour, paper, attributes)

@@ -1,0 +1,149 @@
+"""Cursors on the map: for aiming, and for looking around."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mud.core.component import NOBODY
+from mud.core.errors import Refusal
+from mud.grid.geometry import Cell, add, within
+from mud.view.canvas import rgb
+from mud.view.menu import Aim
+from mud.view.prose import capital
+from mud.view.screen.chart import Mark
+from mud.view.screen.mode import Mode, prompts
+from mud.view.screen.text import Line, spread
+from mud.view.screen.theme import BAD, BRIGHT, LAMP, TEXT, ink
+from mud.view.view import Creature, View
+
+if TYPE_CHECKING:
+    from mud.view.screen.screen import Screen
+
+LEAP = 5  # Cells that a cursor moves with Shift.
+
+
+def glance(view: View, cell: Cell) -> str:
+    """A few words on what is in a cell."""
+    if not (tile := view.tile(cell)):
+        return "Unexplored."
+    names = ["you"] * (cell == view.cell)
+    names += [f"{c.look.name} ({c.doing})" if c.doing else c.look.name for c in view.creatures if c.cell == cell]
+    names += [thing.look.name for thing in view.things if thing.cell == cell]
+    names += [overlay.name for overlay in view.overlays if overlay.cell == cell]
+    return capital(", ".join([*names, tile.name])) + ("." if cell in view.sight else " (remembered).")
+
+
+class Cursor(Mode):
+    def __init__(self, screen: "Screen", cell: Cell) -> None:
+        super().__init__(screen)
+        self.cell = cell
+
+    def stops(self, view: View) -> list[Cell]:
+        """What Tab goes through."""
+        raise NotImplementedError
+
+    def accept(self, view: View) -> None:
+        raise NotImplementedError
+
+    def point(self, cell: Cell, view: View) -> None:
+        height, width = view.memory.shape
+        self.cell = max(0, min(width - 1, cell[0])), max(0, min(height - 1, cell[1]))
+
+    def key(self, key: str, view: View) -> None:
+        action = self.screen.keymap.action(key)
+        if action and action.step:
+            far = LEAP if action.runs else 1
+            self.point(add(self.cell, (action.step[0] * far, action.step[1] * far)), view)
+        elif key in ("tab", "shift+tab", "+", "-") and (stops := list(dict.fromkeys(self.stops(view)))):
+            turn = 1 if key in ("tab", "+") else -1
+            self.point(stops[(stops.index(self.cell) + turn) % len(stops) if self.cell in stops else 0], view)
+        elif key == "enter":
+            self.accept(view)
+
+    def focus(self, view: View) -> Cell:
+        return self.cell
+
+    def marks(self, view: View) -> Iterator[Mark]:
+        yield Mark(self.cell, LAMP, 1, strong=True)
+
+
+class Aiming(Cursor):
+    """It starts on the nearest enemy, and stays on whomever it is put on."""
+
+    def __init__(self, screen: "Screen", aim: Aim, view: View, opened_by: str) -> None:
+        super().__init__(screen, view.cell)
+        self.aim, self.target, self._opened_by = aim, NOBODY, opened_by
+        self.point(next(iter(self.stops(view)), view.cell), view)
+
+    def stops(self, view: View) -> list[Cell]:
+        friendly = self.aim.ability.hits == "allies"
+        cells = [creature.cell for creature in view.creatures if creature.hostile != friendly]
+        return sorted(cells, key=lambda cell: cell not in view.covers(self.aim.ability, cell))
+
+    def point(self, cell: Cell, view: View) -> None:
+        super().point(cell, view)
+        self.target = creature.id if (creature := self._under(view)) else NOBODY
+
+    def refresh(self, view: View) -> bool:
+        self.cell = next((creature.cell for creature in view.creatures if creature.id == self.target), self.cell)
+        return not view.over
+
+    def key(self, key: str, view: View) -> None:
+        if key in (self._opened_by, "f", ".", " "):
+            self.accept(view)
+        else:
+            super().key(key, view)
+
+    def accept(self, view: View) -> None:
+        self.point(self.cell, view)
+        cell, target, objection = self.cell, self.target, self._objection(view)
+
+        def command(view: View) -> object:
+            if objection:
+                raise Refusal(objection)
+            return self.aim.command(cell, target)
+
+        if not objection:
+            self.screen.close(self)
+        self.screen.act(command, view)
+
+    def marks(self, view: View) -> Iterator[Mark]:
+        ability, objection = self.aim.ability, self._objection(view)
+        colour = rgb(ability.colour)
+        for cell in view.sight.cells():
+            if within(view.cell, cell, ability.shape.reach) and (tile := view.tile(cell)) and tile.walkable:
+                yield Mark(cell, (90, 110, 150), 0.16)
+        if not objection:
+            yield from (Mark(cell, colour, 0.45, "*") for cell in view.covers(ability, self.cell))
+        yield Mark(self.cell, BAD if objection else LAMP, 1, "x" if objection else "", True)
+
+    def bar(self, view: View, width: int) -> Line:
+        objection, creature = self._objection(view), self._under(view)
+        about = (objection, ink(BAD)) if objection else (capital(creature.look.name) if creature else "", ink(TEXT))
+        keys = prompts(("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
+        return spread(((f" {capital(self.aim.prompt)} ", ink(BRIGHT, bold=True)), about), keys, width)
+
+    def _under(self, view: View) -> Creature | None:
+        return next((creature for creature in view.creatures if creature.cell == self.cell), None)
+
+    def _objection(self, view: View) -> str | None:
+        ability = self.aim.ability
+        if self.cell == view.cell:
+            return None if ability.hits == "allies" else "Pick a target."
+        if not within(view.cell, self.cell, ability.shape.reach):
+            return "That is out of reach."
+        return None if view.reaches(ability, self.cell) else "Something is in the way."
+
+
+class Looking(Cursor):
+    def __init__(self, screen: "Screen", view: View) -> None:
+        super().__init__(screen, next((creature.cell for creature in view.foes), view.cell))
+
+    def stops(self, view: View) -> list[Cell]:
+        return [seen.cell for seen in view.creatures] + [thing.cell for thing in view.things if thing.in_sight]
+
+    def accept(self, view: View) -> None:
+        self.screen.close(self)
+
+    def bar(self, view: View, width: int) -> Line:
+        keys = prompts(("Tab", "next"), ("Esc", "done"))
+        return spread(((f" {glance(view, self.cell)}", ink(BRIGHT)),), keys, width)

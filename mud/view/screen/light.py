@@ -1,0 +1,62 @@
+"""Lamplight: warm near the hero, falling off into the cold of memory. It is worked out once, as look-up tables."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mud.grid.sight import MAX_SIGHT
+from mud.view.canvas import DIM, Rgb, rgb, style
+from mud.view.screen.theme import NIGHT, Display, mix
+
+LEVELS = 8  # 0 is memory, and the last is beside the lamp.
+UNSEEN = ord(" ") | style(NIGHT, NIGHT)
+
+_GAIN_FAR, _GAIN_NEAR = (0.80, 0.78, 0.80), (1.50, 1.30, 1.00)
+_HAZE_FAR, _HAZE_NEAR = (6, 5, 6), (44, 28, 6)  # The light itself, on the ground.
+_COLD, _DUSK = (0.46, 0.54, 0.80), (6, 7, 14)
+
+Paint = tuple[str, str, str]  # A tile's character, colour and background.
+
+
+def _lit(colour: Rgb, level: int, hazy: bool) -> Rgb:
+    near = (level - 1) / (LEVELS - 2)
+    haze = mix(_HAZE_FAR, _HAZE_NEAR, near * near) if hazy else (0, 0, 0)
+    gains = [far + (close - far) * near for far, close in zip(_GAIN_FAR, _GAIN_NEAR, strict=True)]
+    # A tile's own colour must still show, so the ground takes less of the lamp's than what is drawn on it.
+    red, green, blue = (min(255, round(c * g + h)) for c, g, h in zip(colour, gains, haze, strict=True))
+    return red, green, blue
+
+
+def remembered(colour: Rgb) -> Rgb:
+    grey = sum(colour) / 3
+    red, green, blue = (round((grey * 0.65 + c * 0.35) * k + d) for c, k, d in zip(colour, _COLD, _DUSK, strict=True))
+    return red, green, blue
+
+
+def _cell(paint: Paint, level: int, display: Display) -> int:
+    char, colour, background = ord(paint[0]), rgb(paint[1]), rgb(paint[2])
+    if not display.shades:
+        return char | (
+            style(colour, NIGHT) if level else style((90, 90, 110), NIGHT, DIM * (display.colours == "none"))
+        )
+    if not level:
+        return char | style(remembered(colour), remembered(background))
+    return char | style(_lit(colour, level, False), _lit(background, level, True))
+
+
+@lru_cache(maxsize=128)
+def table(paints: tuple[Paint, ...], display: Display) -> NDArray[np.int64]:
+    """Cells, indexed by 256 times the level of light plus a value from the hero's memory."""
+    cells = np.full((LEVELS, 256), UNSEEN, np.int64)
+    cells[:, 1 : len(paints) + 1] = [[_cell(paint, level, display) for paint in paints] for level in range(LEVELS)]
+    return cells.ravel()
+
+
+@cache
+def halo(radius: int) -> NDArray[np.intp]:
+    """The level of light around a lamp that stands at [MAX_SIGHT, MAX_SIGHT]. It is never below 1."""
+    y, x = np.ogrid[-MAX_SIGHT : MAX_SIGHT + 1, -MAX_SIGHT : MAX_SIGHT + 1]
+    near = np.clip(1 - (np.hypot(x, y) - 1) / radius, 0, 1)
+    levels: NDArray[np.intp] = 1 + np.rint(near * (LEVELS - 2)).astype(np.intp)
+    return levels

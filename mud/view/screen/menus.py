@@ -1,0 +1,164 @@
+"""Any Menu, as a box of lines. It is made anew whenever the game moves, and a choice is checked when it is made."""
+
+from collections.abc import Iterable
+from string import ascii_letters
+from typing import TYPE_CHECKING
+
+from mud.view.canvas import REVERSE, Canvas
+from mud.view.menu import Choice, Menu, Show
+from mud.view.prose import Message, capital
+from mud.view.screen.mode import Mode, prompts
+from mud.view.screen.text import Box, Line, columns, put, shorten, spread, wrap
+from mud.view.screen.theme import BRIGHT, CHOSEN, FAINT, LAMP, RULE, SLATE, TEXT, TONES, ink
+from mud.view.view import View
+
+if TYPE_CHECKING:
+    from mud.view.screen.screen import Screen
+
+NARROWEST, COMFORTABLE, WIDEST = 36, 64, 100
+MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -10_000, "end": 10_000}
+
+
+def _paragraphs(messages: Iterable[Message], width: int) -> list[Line]:
+    return [((text, ink(TONES[m.tone])),) for m in messages for text in wrap(m.text, width)]
+
+
+def _details(choice: Choice) -> list[Message]:
+    return [*choice.detail, *([Message(choice.refusal, "warning")] if choice.refusal else [])]
+
+
+class OpenMenu(Mode):
+    def __init__(self, screen: "Screen", show: Show, from_end: bool = False) -> None:
+        super().__init__(screen)
+        self.show, self.menu = show, Menu("")
+        self.index = 0  # Of the highlighted choice.
+        self.keys: list[str] = []  # Of each choice.
+        self.rows: list[int | None] = []  # The choice on each line, as last laid out.
+        self.more = ""  # Says so when some lines are out of sight.
+        self._top = MOVES["end"] if from_end else 0
+
+    def refresh(self, view: View) -> bool:
+        if (menu := self.show.make(view)) is None:
+            return False
+        if menu.text[:1] != self.menu.text[:1] and len(menu.choices) != len(self.menu.choices):
+            self.index = 0
+        self.menu, self.index = menu, max(0, min(self.index, len(menu.choices) - 1))
+        free = iter([letter for letter in ascii_letters if all(choice.key != letter for choice in menu.choices)])
+        self.keys = [choice.key or (next(free, "") if choice.action else "") for choice in menu.choices]
+        return True
+
+    def key(self, key: str, view: View) -> None:
+        if key in self.keys:
+            self.choose(self.keys.index(key), view)
+        elif key in MOVES:
+            self.move(MOVES[key])
+        elif key in ("j", "k"):
+            self.move(1 if key == "j" else -1)
+        elif key in ("enter", "right") and self.menu.choices:
+            self.choose(self.index, view)
+        elif key == " " and self.more.startswith("more"):
+            self.move(MOVES["pagedown"])
+        elif key in ("enter", " ", "left", "backspace"):
+            self.screen.close(self)
+
+    def move(self, lines: int) -> None:
+        if count := len(self.menu.choices):
+            self.index = (self.index + lines) % count if abs(lines) == 1 else max(0, min(count - 1, self.index + lines))
+        else:
+            self._top = max(0, self._top + lines)
+
+    def choose(self, index: int, view: View) -> None:
+        self.index, choice = index, self.menu.choices[index]
+        if choice.refusal:
+            self.screen.log.add([Message(choice.refusal, "faint")])
+        elif choice.action is not None:
+            if not choice.stays and not isinstance(choice.action, Show):
+                self.screen.close(*(mode for mode in self.screen.modes if isinstance(mode, OpenMenu)))
+            self.screen.act(lambda view: self._again(choice, view), view)
+
+    def bar(self, view: View, width: int) -> Line:
+        arrows, choices = self.screen.display.glyph("↑↓", "Up/Down"), self.menu.choices
+        chooses = any(choice.action for choice in choices)
+        moves = (arrows * bool(choices or self.more), "move" if choices else "scroll")
+        return prompts(moves, ("Enter" * chooses, "or its letter chooses"), ("Esc", "closes"))
+
+    def lay_out(self, room: Box) -> tuple[Box, list[Line]]:
+        """Where its frame goes, and the lines within it. They start two columns in, and one line down."""
+        menu, most = self.menu, room.height - 2
+        width = min(self._width(), room.width - 4)
+        text = _paragraphs(menu.text, width)
+        tallest = max((len(_paragraphs(_details(choice), width)) for choice in menu.choices), default=0)
+        listed = self._listing(width)
+        above = text + [()] * bool(text and listed)
+        # The details get all they need before the list does, but the list always keeps a few lines.
+        below = min(tallest + 1, max(most // 3, most - len(above) - min(len(listed), 5))) if tallest else 0
+        body: list[tuple[int | None, Line]] = [*((None, line) for line in above), *listed]
+        body = self._scroll(body, most - below)
+        self.rows, lines = [index for index, _ in body], [line for _, line in body]
+        if below:
+            rule: Line = ((self.screen.display.glyph("─", "-") * width, ink(RULE)),)
+            lines += [rule, *_paragraphs(_details(menu.choices[self.index]), width), *[()] * below][:below]
+        wide, high = width + 4, len(lines) + 2
+        return Box(room.x + (room.width - wide) // 2, room.y + (room.height - high) // 2, wide, high), lines
+
+    def paint(self, canvas: Canvas, room: Box) -> None:
+        (x, y, width, height), lines = self.lay_out(room)
+        across, down, *corners = self.screen.display.glyph("─│╭╮╰╯", "-|++++")
+        edge, title = ink(LAMP), f" {shorten(self.menu.title, width - 6)} "
+        more = f" {self.more} " * bool(self.more)
+        top = (corners[0] + across, edge), (title, ink(BRIGHT, bold=True)), (across * width, edge)
+        bottom = (corners[2] + across * (width - 3 - len(more)), edge), (more, ink(FAINT)), (across, edge)
+        framed = [top, *(((f"{down} ", edge), *line) for line in lines), bottom]
+        for row, line in enumerate(framed):
+            put(canvas, x, y + row, line, width - 1, edge)
+            canvas.write(
+                x + width - 1, y + row, corners[1] if not row else corners[3] if row == height - 1 else down, edge
+            )
+
+    def _again(self, choice: Choice, view: View) -> object:
+        """What a choice means by the time that its turn comes."""
+        menu = self.show.make(view)
+        same = [now for now in (menu.choices if menu else ()) if now.label == choice.label]
+        if not same:
+            return [Message("That is no longer on offer.", "faint")]
+        now = next((now for now in same if (now.key, now.action) == (choice.key, choice.action)), None)
+        return [Message(now.refusal, "faint")] if now and now.refusal else choice.action
+
+    def _width(self) -> int:
+        menu = self.menu
+        rows = [columns(choice.label + choice.note) + 9 for choice in menu.choices]
+        prose = [columns(m.text) for m in (*menu.text, *(m for choice in menu.choices for m in choice.detail))]
+        longest = max(prose, default=0)
+        return min(WIDEST, max(NARROWEST, columns(menu.title) + 4, longest if longest <= 80 else COMFORTABLE, *rows))
+
+    def _listing(self, width: int) -> list[tuple[int | None, Line]]:
+        lines: list[tuple[int | None, Line]] = []
+        group, glyphs = "", any(choice.glyph for choice in self.menu.choices)
+        for index, choice in enumerate(self.menu.choices):
+            if choice.group != group:
+                group = choice.group
+                lines.append((None, ((capital(group), ink(FAINT, bold=True)),)))
+            lines += [(index, line) for line in self._row(index, choice, width, glyphs)]
+        return lines
+
+    def _row(self, index: int, choice: Choice, width: int, glyphs: bool) -> list[Line]:
+        display, here = self.screen.display, index == self.index
+        paper = CHOSEN if here and display.shades else SLATE
+        label = ink(FAINT if choice.refusal else BRIGHT if here else TEXT, paper) | REVERSE * (
+            here and not display.shades
+        )
+        start = [(f"{display.glyph('▸', '>') if here else ' '}{self.keys[index] or ' '} ", ink(LAMP, paper, True))]
+        if glyphs:
+            glyph = choice.glyph if display.unicode or choice.glyph.isascii() else "*"
+            start.append((f"{glyph or ' '} ", ink(choice.colour or TEXT, paper)))
+        indent, note = 3 + 2 * glyphs, shorten(choice.note, width // 2)
+        first, *rest = wrap(choice.label, width - indent - columns(note) - 2)
+        lines = [spread((*start, (first, label)), ((f"{note} ", ink(TEXT if here else FAINT, paper)),), width)]
+        return lines + [spread(((" " * indent + text, label),), (), width) for text in rest]
+
+    def _scroll(self, body: list[tuple[int | None, Line]], height: int) -> list[tuple[int | None, Line]]:
+        if chosen := [row for row, (index, _) in enumerate(body) if index == self.index]:
+            self._top = max(min(self._top, chosen[0] - 1 if self.index else 0), chosen[-1] - height + 1)
+        self._top = top = max(0, min(self._top, len(body) - height))
+        self.more = "more below" if top + height < len(body) else "the rest is above" if top else ""
+        return body[top : top + height]

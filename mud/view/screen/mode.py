@@ -1,0 +1,54 @@
+"""A Mode is whatever has the keys instead of the hero: a menu, a cursor, the command line, a question."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from mud.grid.geometry import Cell
+from mud.view.screen.chart import Mark
+from mud.view.screen.text import Line
+from mud.view.screen.theme import FAINT, LAMP, SLATE, ink
+from mud.view.view import View
+
+if TYPE_CHECKING:
+    from mud.view.screen.screen import Screen
+
+Meaning = Callable[[View], object]  # Gives a command, a Show, an Aim, a Mode, a Typed or Messages. It changes nothing.
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A line command, as if it had been typed."""
+
+    line: str
+
+
+class Mode:
+    def __init__(self, screen: "Screen") -> None:
+        self.screen = screen
+
+    def key(self, key: str, view: View) -> None:
+        """Any key but Esc, which always closes."""
+        raise NotImplementedError
+
+    def bar(self, view: View, width: int) -> Line:
+        """The last line of the screen."""
+        raise NotImplementedError
+
+    def refresh(self, view: View) -> bool:
+        """Catches up with the game. False if it no longer makes sense, and should close."""
+        return True
+
+    def focus(self, view: View) -> Cell:
+        """What the camera follows."""
+        return view.cell
+
+    def marks(self, view: View) -> Iterable[Mark]:
+        return ()
+
+
+def prompts(*pairs: tuple[str, str]) -> Line:
+    """Keys, each with what it does."""
+    return tuple(
+        span for key, does in pairs if key for span in ((f" {key}", ink(LAMP)), (f" {does} ", ink(FAINT, SLATE)))
+    )

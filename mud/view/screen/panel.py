@@ -1,0 +1,127 @@
+"""The side panel: the hero's health, statuses and abilities, and then each creature in sight."""
+
+from functools import lru_cache
+
+from mud.core.ticks import turns
+from mud.view.canvas import Rgb, rgb
+from mud.view.character import progress
+from mud.view.prose import capital
+from mud.view.screen.text import Line, Span, columns, head, length, shorten, spread
+from mud.view.screen.theme import BAD, BRIGHT, FAINT, GOOD, LAMP, RULE, SLATE, TEXT, WARNING, Display, ink, mix
+from mud.view.view import Ailment, Creature, Slot, View
+
+LOW_HEALTH = 30  # Percent.
+HALE, WOUNDED, DYING = (70, 150, 84), (196, 146, 44), (208, 52, 44)
+FOE: Rgb = (170, 56, 50)
+
+
+@lru_cache(maxsize=2048)
+def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, display: Display) -> Line:
+    """A bar with its words written on it, or beside it where there are no shades."""
+    if not display.shades:
+        size = min(10, width // 4)
+        full = -int(-share * size // 1)
+        bar = f" {display.glyph('█', '=') * full}{display.glyph('░', '-') * (size - full)}"
+        return spread(((label, ink(TEXT)),), ((figure, ink(TEXT)), (bar, ink(colour))), width)
+    text = "".join(text for text, _ in spread(((f" {label}", 0),), ((f"{figure} ", 0),), width))
+    filled = head(text, -int(-share * width // 1))
+    return (filled, ink(BRIGHT, mix(colour, SLATE, 0.3))), (text[len(filled) :], ink(TEXT, mix(colour, SLATE, 0.82)))
+
+
+@lru_cache(maxsize=64)
+def _heading(title: str, width: int, display: Display) -> Line:
+    return (f"{title} ", ink(FAINT)), (display.glyph("─", "-") * (width - len(title) - 1), ink(RULE))
+
+
+def _flow(words: list[Span], width: int, indent: str = "") -> list[Line]:
+    lines: list[Line] = []
+    for text, look in words:
+        if lines and length(lines[-1]) + columns(text) + 2 <= width:
+            lines[-1] += ((f"  {text}", look),)
+        else:
+            lines.append(((indent + text, look),))
+    return lines
+
+
+def _ailments(ailments: tuple[Ailment, ...]) -> list[Span]:
+    return [
+        (f"{a.status.name}{f' x{a.stacks}' * (a.stacks > 1)} {turns(a.ticks_left)}t", ink(a.status.colour))
+        for a in ailments
+    ]
+
+
+def _vitals(view: View, width: int, display: Display) -> list[Line]:
+    health, energy, grown, place = view.health, view.energy, progress(view), view.place
+    low = health.percent <= LOW_HEALTH
+    colour = DYING if low else WOUNDED if health.percent <= 60 else HALE
+    meters = [("LOW HEALTH" if low else "Health", health.current, health.maximum, colour)]
+    if energy:
+        meters.append((capital(energy.name), energy.current, energy.maximum, rgb(energy.colour)))
+    meters.append((f"Level {grown.level}", grown.experience.current, grown.experience.maximum, (120, 96, 170)))
+    depth = f"Depth {place.depth}" if place.depth else "Town"
+    return [
+        spread(((view.name, ink(LAMP, bold=True)),), ((head(view.kind.name, 10), ink(FAINT)),), width),
+        spread(((capital(place.name), ink(TEXT)),), ((depth, ink(FAINT)),), width),
+        *(gauge(name, f"{now}/{most}", now / max(1, most), hue, width, display) for name, now, most, hue in meters),
+    ]
+
+
+def _slot(slot: Slot, key: str, width: int, display: Display) -> Line:
+    ability = slot.ability
+    if slot.wait:
+        state = (f"{turns(slot.wait)}t", ink(FAINT))
+    elif slot.on_offer:
+        state = ("NOW!", ink(WARNING, bold=True))
+    elif ability.combo:
+        state = ("combo", ink(FAINT))
+    elif ability.charges > 1:
+        spent = ability.charges - slot.charges
+        state = (display.glyph("●", "*") * slot.charges + display.glyph("○", "-") * spent, ink(ability.colour))
+    else:
+        state = ("-", ink(FAINT)) if slot.refusal else ("ready", ink(GOOD))
+    name = (capital(ability.name), ink(FAINT if slot.refusal else TEXT))
+    return spread(((f"{key} ", ink(LAMP)), name), (state,), width)
+
+
+def _creature(creature: Creature, width: int, display: Display, roomy: bool) -> list[Line]:
+    look, health = creature.look, creature.health
+    glyph = (f"{display.glyph(look.symbol, look.glyph)} ", ink(look.colour, bold=True))
+    doing = creature.doing or ("" if creature.hostile else "friendly")
+    share, colour = health.current / health.maximum if health else 1, FOE if creature.hostile else HALE
+    figure = f"{health.current}/{health.maximum}" if health else ""
+    if not roomy:
+        return [(glyph, *gauge(look.name, doing or figure, share, colour, width - 2, display))]
+    badge = f"{creature.badge} " if creature.badge and (display.unicode or creature.badge.isascii()) else ""
+    urgent = creature.hostile and not creature.unaware
+    notes = [(shorten(badge + doing, width - 2), ink(WARNING if urgent else FAINT))] * bool(doing)
+    return [
+        (glyph, *gauge(capital(look.name), figure, share, colour, width - 2, display)),
+        *_flow(notes + _ailments(creature.statuses), width, "  "),
+    ]
+
+
+def _in_sight(view: View, width: int, room: int, display: Display) -> list[Line]:
+    creatures, total = view.nearest(room), len(view.others)
+    lines = [line for creature in creatures for line in _creature(creature, width, display, True)]
+    if len(lines) > room or total > len(creatures):
+        lines = [line for creature in creatures for line in _creature(creature, width, display, False)]
+    if total > room:
+        lines[room - 1 :] = [((f"  and {total - room + 1} more", ink(FAINT)),)]
+    return lines
+
+
+def panel(view: View, width: int, height: int, display: Display, keys: tuple[str, ...]) -> list[Line]:
+    """`keys` are those of the ability bar."""
+    gap: list[Line] = [()] * (height >= 30)
+    lines = [*gap, *_vitals(view, width, display), *_flow(_ailments(view.me.statuses), width)[:3]]
+    for blow in view.blows:
+        if blow.threatens and view.cell in blow.cells:
+            warning = ((f"MOVE! {capital(blow.name)}", ink(BAD, bold=True)),)
+            lines.append(spread(warning, ((f"{turns(blow.ticks_left)}t", ink(BAD)),), width))
+    if slots := view.abilities:
+        lines += [*gap, _heading("Abilities", width, display)]
+        lines += [_slot(slot, key, width, display) for slot, key in zip(slots, keys, strict=False)]
+    if view.others:
+        lines += [*gap, _heading("In sight", width, display)]
+        lines += _in_sight(view, width, max(1, height - len(lines)), display)
+    return lines

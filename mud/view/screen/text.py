@@ -1,0 +1,98 @@
+"""Lines of styled text, measured in columns. Text is only ever put into cells, never parsed."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wcwidth import wcwidth
+
+from mud.view.canvas import Canvas
+
+Span = tuple[str, int]  # Text and its style.
+Line = tuple[Span, ...]
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+
+def columns(text: str) -> int:
+    return len(text) if text.isascii() else sum(max(0, wcwidth(char)) for char in text)
+
+
+def length(line: Iterable[Span]) -> int:
+    return sum(columns(text) for text, _ in line)
+
+
+def head(text: str, width: int) -> str:
+    """As much of its start as fits."""
+    if text.isascii():
+        return text[: max(0, width)]
+    used = 0
+    for i, char in enumerate(text):
+        used += max(0, wcwidth(char))
+        if used > width:
+            return text[:i]
+    return text
+
+
+def shorten(text: str, width: int) -> str:
+    return text if columns(text) <= width else head(text, width - 2).rstrip() + ".."[: max(0, width)]
+
+
+def wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Breaks between words where it can. Spaces within a line are kept."""
+    if columns(text) <= width:
+        return [text]
+    lines, line = [], ""
+    for word in re.findall(r" *[^ ]+", text):
+        if line.strip() and columns(line + word) > width:
+            lines.append(line)
+            line, word = indent, word.lstrip()
+        line += word
+        while columns(line) > width:
+            lines.append(head(line, width))
+            line = line[len(lines[-1]) :]
+    return [*lines, line]
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """One at each end of a line. The last span on the left is shortened to make room."""
+    *start, (last, look) = left
+    room = width - length(start) - length(right)
+    last = shorten(last, room - bool(length(right)))
+    return (*start, (last + " " * (room - columns(last)), look), *right)
+
+
+def put(canvas: Canvas, x: int, y: int, line: Line, width: int, paper: int) -> None:
+    """Writes a line, and fills the rest of `width` in the style `paper`."""
+    end = x + width
+    for text, look in line:
+        x = canvas.write(x, y, text, look, end - x)
+    canvas.write(x, y, " " * (end - x), paper)
+
+
+class Page:
+    """A box of lines on a canvas. Only the lines that differ from the last time are written."""
+
+    def __init__(self, canvas: Canvas, box: Box, paper: int) -> None:
+        self.canvas, self.box, self.paper = canvas, box, paper
+        self._shown: list[Line | None] = [None] * box.height
+
+    def show(self, lines: list[Line]) -> None:
+        x, y, width, height = self.box
+        wanted: list[Line] = lines[:height] + [()] * (height - len(lines))
+        for row, line in enumerate(wanted):
+            if line != self._shown[row]:
+                put(self.canvas, x, y + row, line, width, self.paper)
+                self._shown[row] = line

@@ -1,0 +1,53 @@
+"""The screen's own colours and glyphs. Whatever a colour tells, a glyph or a word tells too."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from mud.rules.reports import Tone
+from mud.view.canvas import BOLD, Rgb, rgb, style
+
+Colours = Literal["true", "256", "16", "none"]
+
+NIGHT: Rgb = (8, 8, 12)
+SLATE: Rgb = (18, 18, 26)  # Behind the panel and menus.
+CHOSEN: Rgb = (70, 52, 26)
+RULE: Rgb = (66, 66, 84)
+FAINT: Rgb = (134, 134, 152)
+TEXT: Rgb = (214, 208, 196)
+BRIGHT: Rgb = (255, 246, 224)
+LAMP: Rgb = (244, 190, 100)
+GOOD: Rgb = (138, 208, 128)
+BAD: Rgb = (250, 108, 96)
+WARNING: Rgb = (255, 208, 84)
+SPEECH: Rgb = (134, 204, 232)
+
+TONES: dict[Tone, Rgb] = {"plain": TEXT, "faint": FAINT, "good": GOOD, "bad": BAD, "warning": WARNING, "speech": SPEECH}
+
+
+@dataclass(frozen=True)
+class Display:
+    """What the terminal can show."""
+
+    colours: Colours = "true"
+    unicode: bool = True
+
+    @property
+    def shades(self) -> bool:
+        """Whether it has enough colours for light to fall off."""
+        return self.colours in ("true", "256")
+
+    def glyph(self, symbol: str, plain: str) -> str:
+        return symbol if self.unicode else plain
+
+
+def mix(a: Rgb, b: Rgb, share: float) -> Rgb:
+    """`share` of the way from `a` to `b`."""
+    red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))
+    return red, green, blue
+
+
+@lru_cache(maxsize=4096)
+def ink(colour: Rgb | str, paper: Rgb = SLATE, bold: bool = False) -> int:
+    """The style of text. A pack's colour is given as "#rrggbb"."""
+    return style(rgb(colour) if isinstance(colour, str) else colour, paper, BOLD if bold else 0)
