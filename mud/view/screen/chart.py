@@ -1,4 +1,4 @@
-"""The map: the ground, what is on it, and the marks over it. The camera moves in jumps, so most frames change little."""
+"""The map: the ground, what is on it, and the marks over it. The camera moves in jumps, so frames differ little."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -103,7 +103,7 @@ class OpenMenu(Mode):
 
     def paint(self, canvas: Canvas, room: Box) -> None:
         (x, y, width, height), lines = self.lay_out(room)
-        across, down, *corners = self.screen.display.glyph("─│╭╮╰╯", "-|++++")
+        across, down, *corners = list(self.screen.display.glyph("─│╭╮╰╯", "-|++++"))
         edge, title = ink(LAMP), f" {shorten(self.menu.title, width - 6)} "
         more = f" {self.more} " * bool(self.more)
         top = (corners[0] + across, edge), (title, ink(BRIGHT, bold=True)), (across * width, edge)

@@ -45,6 +45,7 @@ class Screen:
         self.modes: list[Mode] = []  # The last one has the keys.
         self.typed: deque[str] = deque(maxlen=LINES_RECALLED)
         self._last_key = ""
+        self._log_version = -1
         self.resize(80, 24)
 
     @property
