@@ -8,11 +8,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mud.api.creature import Creature, Hero
+    from mud.api.errors import CommandError
+    from mud.api.events import Event
+    from mud.api.game import Game, assert_recording
     from mud.api.grid import Grid
     from mud.core.errors import MudError
 
-__all__ = ["Grid", "MudError"]
-_HOMES = {"Grid": "api.grid", "MudError": "core.errors"}
+__all__ = ["CommandError", "Creature", "Event", "Game", "Grid", "Hero", "MudError", "assert_recording"]
+_HOMES = {
+    "CommandError": "api.errors",
+    "Creature": "api.creature",
+    "Event": "api.events",
+    "Game": "api.game",
+    "Grid": "api.grid",
+    "Hero": "api.creature",
+    "MudError": "core.errors",
+    "assert_recording": "api.game",
+}
 
 if not TYPE_CHECKING:  # Or a type checker would take any misspelled name for good.
 

@@ -12,15 +12,15 @@ from mud.grid.grid import Paths
 from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
 
-def rows_of(text: str) -> list[str]:
+def rows_of(text: str, ragged: bool = False) -> list[str]:
     """The rows of a map, which may be indented and have blank lines around it."""
     rows = (
         textwrap.dedent("\n".join(row.rstrip() for row in text.lstrip("\ufeff").splitlines())).strip("\n").split("\n")
     )
-    if not rows[0] or max(len(rows), len(rows[0])) > MAX_SIDE:
+    if not rows[0] or max(len(rows), *map(len, rows)) > MAX_SIDE:
         raise MudError(f"A map must be from 1 to {MAX_SIDE} cells each way.")
     for y, row in enumerate(rows):
-        if len(row) != len(rows[0]):
+        if len(row) != len(rows[0]) and not ragged:
             raise MudError(f"Row {y} of the map has {len(row)} cells, and row 0 has {len(rows[0])}. Make them equal.")
     return rows
 

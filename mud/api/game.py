@@ -1,0 +1,207 @@
+"""`Game`: a whole game in memory, for tests and scripts. docs/testing.md is its manual."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Self, TypedDict, Unpack
+
+from mud.api.creature import Creature, Hero
+from mud.api.events import Event
+from mud.api.grid import rows_of
+from mud.api.saves import Saved, read_save, write_save
+from mud.api.scene import describe, draw
+from mud.api.session import Listener, Session
+from mud.content.catalog import Catalog
+from mud.core.errors import MudError, suggest
+from mud.core.registry import Registry
+from mud.core.text import fold
+from mud.dungeon.floors import deepest
+from mud.grid.geometry import Cell
+from mud.host.export import export
+from mud.host.local import checked_name, checked_seed
+from mud.rules.growth.experience import MAX_LEVEL, threshold
+from mud.rules.growth.skills import Learn, Skill
+from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.heroes import Hero as IsHero
+from mud.rules.kinds import Spawned
+from mud.rules.space import Position
+from mud.rules.travel import Destination
+from mud.rules.turns import Ready
+from mud.rules.zone import Zone
+from mud.sim.changes import spell
+from mud.sim.directives import Begin, Send, class_named
+from mud.sim.features import load_world
+from mud.sim.replay import check_file
+from mud.sim.staging import Conjure, Grant
+
+AnyPath = str | os.PathLike[str]
+
+
+class Content(TypedDict, total=False):
+    packs: AnyPath | Iterable[AnyPath]  # Folders to lay over the built-in pack, in order.
+    plugins: str | Iterable[str]  # Installed plugins to enable.
+    toml: str  # Definitions to lay last of all.
+
+
+class Game:
+    """The same seed, content and calls give the same `hash`, on every platform. Two games never touch.
+
+    In a `strict` one, a refused or mistyped command raises CommandError. In a `realtime` one, each step is one tick.
+    """
+
+    def __init__(
+        self, seed: int | str = 0, *, strict: bool = False, realtime: bool = False, **content: Unpack[Content]
+    ) -> None:
+        self._open(Saved(), strict, content).direct("", Begin(checked_seed(str(seed)), realtime))
+
+    @classmethod
+    def from_map(
+        cls,
+        text: str,
+        legend: Mapping[str, str] | None = None,
+        seed: int | str = 0,
+        *,
+        strict: bool = False,
+        realtime: bool = False,
+        **content: Unpack[Content],
+    ) -> Self:
+        """A game whose first floor is drawn. Heroes join on the `@`.
+
+        `#` is wall, `.` floor, `+` a door, and `<` and `>` stairs. `legend` names a kind or a tile for other letters.
+        """
+        rows, meanings = tuple(rows_of(text, ragged=True)), tuple(sorted((legend or {}).items()))
+        game = cls.__new__(cls)
+        begin = Begin(checked_seed(str(seed)), realtime, depth=1, drawn=rows, legend=meanings)
+        game._open(Saved(), strict, content).direct("", begin)
+        return game
+
+    @classmethod
+    def load(cls, path: AnyPath, *, strict: bool = False, **content: Unpack[Content]) -> Self:
+        """Carries on from `save`, or from any save of the game's own. `join` then gives its heroes back."""
+        game = cls.__new__(cls)
+        if not game._open(read_save(Path(path)), strict, content).sim.roster.begun:
+            raise MudError(f"No game was ever begun in {os.fspath(path)}.")
+        return game
+
+    def _open(self, saved: Saved, strict: bool, content: Content) -> Session:
+        self._session = Session(*_world(content), saved, strict)
+        self._heroes: dict[str, Hero] = {}
+        return self._session
+
+    def join(
+        self,
+        name: str,
+        kind: str = "",
+        *,
+        depth: int | None = None,
+        level: int = 1,
+        skills: str | Iterable[str] = (),
+        abilities: str | Iterable[str] = (),
+        items: str | Iterable[str] = (),
+    ) -> Hero:
+        """Brings in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one."""
+        session, name = self._session, checked_name(name)
+        catalog, key = session.sim.catalog, fold(name)
+        if key in self._heroes:
+            raise MudError(f"{name} has joined already. Keep the Hero that join() gave, or choose another name.")
+        for what, value, lowest, highest in (
+            ("depth", depth or 0, 0, deepest(catalog)),
+            ("level", level, 1, MAX_LEVEL),
+        ):
+            if not lowest <= value <= highest:
+                raise MudError(f"{what} must be from {lowest} to {highest}, not {value}.")
+        listener = Listener()
+        player = session.table.seat(name, class_named(catalog, kind).id, listener)
+        session.run(player, lambda: player.view is not None and not player.ordered, "Joining")
+        hero = self._heroes[key] = Hero(session, player, listener)
+        if level > 1:
+            hero.apply("experience", amount=threshold(level))
+        for skill in _several(skills):
+            if skill not in catalog.all(Skill):
+                raise MudError(f'There is no skill "{skill}".{suggest(skill, catalog.all(Skill))}')
+            session.direct(key, Learn(skill))
+        for ability in _several(abilities):
+            session.direct(key, Grant(hero.id, ability))
+        if depth is not None and depth != hero.depth:
+            session.direct(key, Send(Destination(MAIN_DUNGEON, depth)))
+            session.run(player, lambda: player.view is not None, "Arriving")
+        return hero
+
+    def step(self) -> bool:
+        """One step, and whether anything happened. Unless it is `realtime`, time stands while a hero can act."""
+        return self._session.step() is not None
+
+    @property
+    def steps(self) -> int:
+        return self._session.sim.steps
+
+    def hash(self) -> str:
+        """Of the whole state."""
+        return spell(self._session.sim.hash)
+
+    def creatures(self, kind: str | None = None) -> list[Creature]:
+        """The living monsters of the floors where heroes are, seen or not, oldest first."""
+        found = (
+            Creature(self._session, zone, entity)
+            for zone in self._session.in_play()
+            for entity in zone.entities.query(Ready, Position)
+            if not zone.has(entity, IsHero)
+        )
+        return [creature for creature in found if kind in (None, creature.kind)]
+
+    def spawn(self, kind: str, position: Cell, depth: int | None = None) -> Creature:
+        """Puts a monster, an item or any other kind on a cell, or as near to it as there is room."""
+        zone = self._floor(depth)
+        if not zone.ground.paths.contains(position):
+            raise MudError(f"{position} is outside the map, which is {zone.ground.width} by {zone.ground.height}.")
+        step = self._session.direct("", Conjure(kind, position, zone.scope))
+        return Creature(self._session, zone, next(e.entity for e in step.events[zone.scope] if isinstance(e, Spawned)))
+
+    def events(self, name: str | None = None, since: int = 0) -> list[Event]:
+        """Oldest first: all, or those of one name, such as "hurt". `since` takes an earlier value of `steps`."""
+        return self._session.chronicle.events(name, since)
+
+    def map(self, depth: int | None = None) -> str:
+        """A whole floor as it truly is, in ASCII."""
+        return draw(self._floor(depth))
+
+    def save(self, path: AnyPath) -> None:
+        """Writes a new file for `load`."""
+        write_save(Path(path), self._session.saved())
+
+    def record(self, path: AnyPath) -> None:
+        """Writes all that has been played as a recording, for `assert_recording` and `mud replay`."""
+        export(self._session.tape.lines, Path(path), self._session.sim.registry, self._session.sim.catalog)
+
+    def describe(self) -> str:
+        """The map, who is on it and the last events: what the pytest plugin shows when a test fails."""
+        return describe(self._session)
+
+    def _floor(self, depth: int | None) -> Zone:
+        zones = (
+            self._session.in_play() if depth is None else [z for z in self._session.zones() if z.place.depth == depth]
+        )
+        if not zones:
+            raise MudError("No hero has been there yet. Join one first.")
+        if depth is None and len(zones) > 1:
+            raise MudError("Heroes are on several floors, so give a depth.")
+        return zones[0]
+
+
+def assert_recording(path: AnyPath, **content: Unpack[Content]) -> None:
+    """Plays a recording again, and raises AssertionError naming the first checkpoint that differs."""
+    __tracebackhide__ = True
+    if problem := check_file(Path(path), *_world(content)).problem:
+        raise AssertionError(f"{os.fspath(path)}: {problem}")
+
+
+def _world(content: Content) -> tuple[Registry, Catalog]:
+    for key in sorted(content.keys() - Content.__annotations__.keys()):
+        raise TypeError(f'There is no option "{key}".{suggest(key, [*Content.__annotations__, "seed", "strict"])}')
+    packs = content.get("packs", ())
+    folders = [Path(packs)] if isinstance(packs, str | os.PathLike) else [Path(pack) for pack in packs]
+    return load_world(folders, _several(content.get("plugins", ())), content.get("toml", ""))
+
+
+def _several(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

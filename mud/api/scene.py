@@ -1,0 +1,29 @@
+"""A game as it truly is, in text, for a test that has failed."""
+
+from mud.api.creature import Creature
+from mud.api.session import Session
+from mud.rules.heroes import Hero
+from mud.rules.kinds import kind_of
+from mud.rules.space import Position, Solid
+from mud.rules.turns import Ready
+from mud.rules.zone import Zone
+from mud.sim.changes import spell
+
+EVENTS_SHOWN = 25
+
+
+def draw(zone: Zone) -> str:
+    rows = [[zone.ground.tiles[index].glyph for index in row] for row in zone.ground.cells.tolist()]
+    for entity in sorted(zone.entities.query(Position), key=lambda e: (zone.has(e, Hero), zone.has(e, Solid))):
+        if kind := kind_of(zone, entity):
+            x, y = zone.need(entity, Position).cell
+            rows[y][x] = kind.glyph
+    return "\n".join("".join(row) for row in rows)
+
+
+def describe(session: Session) -> str:
+    lines = [f"Step {session.sim.steps}, hash {spell(session.sim.hash)}"]
+    for zone in session.in_play():
+        lines += [f"Depth {zone.place.depth}, tick {zone.now}:", draw(zone)]
+        lines += (repr(Creature(session, zone, entity)) for entity in zone.entities.query(Ready, Position))
+    return "\n".join([*lines, "Last events:", *map(str, session.chronicle.events(None, 0)[-EVENTS_SHOWN:])])

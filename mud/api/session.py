@@ -1,0 +1,118 @@
+"""What lies behind a Game: the same Table that a server runs, in memory and with no event loop."""
+
+from collections.abc import Callable, Sequence
+
+from mud.api.errors import CommandError
+from mud.api.events import Chronicle
+from mud.api.saves import Saved
+from mud.content.catalog import Catalog
+from mud.core.component import Entity
+from mud.core.errors import MudError
+from mud.core.registry import Registry
+from mud.host.player import Player
+from mud.host.table import Table
+from mud.rules.heroes import Hero, heroes
+from mud.rules.reports import Report
+from mud.rules.turns import Pass, Passed, Refused, Stop
+from mud.rules.zone import Zone
+from mud.sim.shelf import Shelf
+from mud.sim.simulation import Simulation, Step
+from mud.sim.tape import Tape
+from mud.view.menu import Show
+from mud.view.prose import Message
+
+MAX_TICKS = 20_000  # For one command, unless it is given its own bound.
+
+
+class Listener:
+    """The face of a hero that a test plays."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.refusal: str | None = None
+
+    def tell(self, messages: Sequence[Message]) -> None:
+        self.lines += (message.text for message in messages)
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        self.refusal = next((r.deed.reason for r in reports if isinstance(r.deed, Refused)), self.refusal)
+
+    def show(self, menu: Show) -> None:
+        pass
+
+    def draw(self) -> None:
+        pass
+
+    def close(self, farewell: str) -> None:
+        self.lines.append(farewell)
+
+
+class Session:
+    def __init__(self, registry: Registry, catalog: Catalog, saved: Saved, strict: bool) -> None:
+        self.strict = strict
+        self.sim = Simulation(registry, catalog, saved.step, saved.hash)
+        self.table = Table(self.sim)
+        self.tape = Tape(registry, catalog, *saved)
+        self.chronicle = Chronicle()
+        self._saved = saved
+        self._shelf = Shelf()
+        self._shelf.add(saved.rows)
+        self._shelf.supply(self.sim)
+
+    def step(self) -> Step | None:
+        self._shelf.supply(self.sim, self.table.orders)
+        if step := self.table.step():
+            self.tape.add(step.changes)
+            self.chronicle.add(step)
+            self.table.deliver(step)
+        return step
+
+    def direct(self, key: str, order: object) -> Step:
+        """Steps an order of the kit's own. A refusal is the test's mistake, so it raises in any game."""
+        self.table.order(key, order)
+        step = self.step()
+        assert step
+        for report in step.reports:
+            if report.key == key and isinstance(report.deed, Refused):
+                raise MudError(report.deed.reason)
+        return step
+
+    def run(self, player: Player, done: Callable[[], bool], what: str, max_ticks: int = MAX_TICKS) -> None:
+        """Steps until `done`. Meanwhile the other heroes in the zone stand still, and are not waited for."""
+        ticks = 0
+        while not done():
+            here = self.sim.find(player.key)
+            if ticks >= max_ticks:
+                player.queue.clear()
+                self.direct(player.key, Stop())
+                raise CommandError(f"{what} did not finish in {max_ticks} ticks. Raise max_ticks if it needs more.")
+            if here:
+                self._wait_only_for(*here)
+            before = here[0].now if here else 0
+            self.step()
+            ticks += max(1, here[0].now - before if here else 0)
+
+    def _wait_only_for(self, zone: Zone, hero: Entity) -> None:
+        if zone.place.live:
+            return
+        for other in heroes(zone):
+            if other != hero and not zone.has(other, Passed):
+                self.table.order(zone.need(other, Hero).key, Pass())
+        if zone.has(hero, Passed) and not self.table.has_work():
+            self.table.order(zone.need(hero, Hero).key, Stop())
+
+    def zones(self) -> list[Zone]:
+        """Those in memory, shallowest first."""
+        zones = (scope.zone for scope in self.sim.scopes.values() if scope.zone)
+        return sorted(zones, key=lambda zone: (zone.place.depth, zone.scope))
+
+    def in_play(self) -> list[Zone]:
+        """Where the heroes are. Before anyone has joined, that is the drawn map."""
+        return self.sim.awake_zones() or self.zones()
+
+    def zone_of(self, entity: Entity) -> Zone | None:
+        return next((zone for zone in self.zones() if entity in zone.entities), None)
+
+    def saved(self) -> Saved:
+        unread = (row for row in self._saved.rows if row.scope not in self.sim.scopes)
+        return Saved(self.sim.steps, self.sim.hash, (*self.sim.rows(), *unread))
