@@ -9,6 +9,7 @@ from mud.core.component import Entity
 from mud.core.errors import MudError
 from mud.grid.geometry import Cell
 from mud.host.player import Player
+from mud.host.screen import ScreenFace
 from mud.rules.charts import Movement
 from mud.rules.growth.experience import Experience
 from mud.rules.health import Health, alive
@@ -17,6 +18,8 @@ from mud.rules.space import cell_of
 from mud.rules.statuses import afflictions
 from mud.rules.zone import Zone
 from mud.sim.staging import Affect
+from mud.view.prose import Message
+from mud.view.screen.theme import Display
 
 
 class Creature:
@@ -133,6 +136,17 @@ class Hero(Creature):
         if self._session.strict and listener.refusal:
             raise CommandError(f'"{line}" was refused: {listener.refusal}')
         return "\n".join(listener.lines[start:])
+
+    def screen(self, width: int = 80, height: int = 24) -> str:
+        """The full-screen view, as text."""
+        if not (60 <= width <= 250 and 20 <= height <= 100):
+            raise MudError(f"A screen is from 60x20 to 250x100, not {width}x{height}.")
+        face = ScreenFace(lambda: None, lambda farewell: None, Display("none", unicode=False))
+        face.player = self._player
+        face.resize(width, height)
+        face.tell([Message(line) for line in self._listener.lines[-height:]])
+        face.draw()
+        return "\n".join(face.frame().lines())
 
     def _done(self) -> bool:
         view = self._player.view

@@ -31,7 +31,7 @@ from mud.rules.zone import Zone
 from mud.sim.changes import spell
 from mud.sim.directives import Begin, Send, class_named
 from mud.sim.features import load_world
-from mud.sim.replay import check_file
+from mud.sim.replays.checking import check_file
 from mud.sim.staging import Conjure, Grant
 
 AnyPath = str | os.PathLike[str]

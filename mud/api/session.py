@@ -15,7 +15,7 @@ from mud.rules.heroes import Hero, heroes
 from mud.rules.reports import Report
 from mud.rules.turns import Pass, Passed, Refused, Stop
 from mud.rules.zone import Zone
-from mud.sim.shelf import Shelf
+from mud.sim.replays.shelf import Shelf
 from mud.sim.simulation import Simulation, Step
 from mud.sim.tape import Tape
 from mud.view.menu import Show
