@@ -7,7 +7,7 @@ the game is ahead of its save, so input is only queued, and no face is called.
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from mud.core.text import fold
 from mud.host.player import Face, Player
@@ -15,12 +15,14 @@ from mud.host.redraw import Stirrings
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.reports import Report
 from mud.sim.changes import Order
-from mud.sim.directives import CloseZone, Join, Leave
+from mud.sim.directives import CloseZone, Join, Withdraw
 from mud.sim.simulation import SORRY, Simulation, Step
 from mud.view.prose import Message
 from mud.view.verb import Verb, discover
 
 log = logging.getLogger("mud.host")
+
+T = TypeVar("T")
 
 FAULTS_TO_CLOSE = 3  # In steps that follow one another.
 
@@ -35,6 +37,13 @@ class Table:
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.
         self._held: list[Callable[[], None]] | None = None  # Input, while a step is not yet committed.
         self._faults: Counter[str] = Counter()
+        self._services: dict[object, object] = {}
+
+    def service(self, make: Callable[["Table"], T]) -> T:
+        """This table's one instance of something that its matters share, made on first use."""
+        if make not in self._services:
+            self._services[make] = make(self)
+        return cast(T, self._services[make])
 
     def seat(self, name: str, kind: str, face: Face) -> Player:
         """Brings the hero into the game. Anyone who already plays it is sent away: there is only ever one body."""
@@ -52,7 +61,7 @@ class Table:
         if self.players.get(player.key) is player:
             del self.players[player.key]
             if leaves:
-                self.order(player.key, Leave())
+                self.order(player.key, Withdraw())
 
     def order(self, key: str, command: object) -> None:
         self.orders.append(Order(key, command))

@@ -4,13 +4,12 @@ from mud.core.component import Entity, Word, component
 from mud.core.registry import Registry
 from mud.rules.zone import Zone
 
-MAIN_DUNGEON = "main"
+MAIN_DUNGEON = "main"  # Where the town's stairs lead.
 
 
 @component
 class Hero:
     key: Word  # The folded name, by which orders and reports find it.
-    dungeon: Word = MAIN_DUNGEON  # Where the town's stairs take it.
 
 
 class _Roll:

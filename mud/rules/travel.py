@@ -10,7 +10,7 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.core.ticks import STRIDE
-from mud.rules.heroes import Hero
+from mud.rules.heroes import MAIN_DUNGEON, Hero
 from mud.rules.memory import turn_page
 from mud.rules.reports import Deed, report, tell
 from mud.rules.space import Position, Solid, Spot, nearest_free, place
@@ -85,7 +85,7 @@ def _take_stairs(zone: Zone, hero: Entity, command: TakeStairs) -> None:
         if reason := barred(zone, hero, command.way):
             raise Refusal(reason)
     here, down = zone.place, command.way == "down"
-    dungeon = here.dungeon or zone.need(hero, Hero).dungeon
+    dungeon = here.dungeon or MAIN_DUNGEON
     depth = here.depth + (1 if down else -1)
     spend(zone, hero, STRIDE)
     report(zone, TookStairs(hero, command.way))

@@ -39,6 +39,7 @@ class Place:
     goal: Cell  # The way down, or the last boss.
     live: bool = False  # One tick a step; otherwise the zone waits for its heroes.
     shared: bool = False  # Part of a server's world, where heroes outlive death and victory.
+    barren: bool = False  # Nothing can be found here.
     casual: bool = False  # A local game in which heroes outlive death.
 
     @property

@@ -14,6 +14,7 @@ from mud.core.text import fold
 from mud.grid.geometry import MAX_SIDE
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import Kind
+from mud.rules.lingering import Gone, Lingering, Returning, in_live_fight, linger
 from mud.rules.space import Position
 from mud.rules.travel import Destination
 from mud.rules.zone import TOWN, floor_scope
@@ -61,6 +62,11 @@ class Leave(Directive):
 
 
 @command
+class Withdraw(Directive):
+    """A player has quit or dropped. In a live fight its hero lingers first, so that quitting is no escape."""
+
+
+@command
 class Send(Directive):
     destination: Destination
 
@@ -88,7 +94,7 @@ def class_named(catalog: Catalog, name: str) -> Kind:
     classes, wanted = catalog.section(Kind, "class"), fold(name)
     if not wanted:
         return next((kind for kind in classes if DEFAULT_CLASS in kind.tags), classes[0])
-    exact = [kind for kind in classes if wanted in (kind.id, fold(kind.name))]
+    exact = [kind for kind in classes if wanted == kind.id] or [kind for kind in classes if wanted == fold(kind.name)]
     matches = exact or [kind for kind in classes if kind.id.startswith(wanted)]
     if len(matches) != 1:
         ids = [kind.id for kind in classes]
@@ -110,9 +116,12 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
     if not sim.roster.begun:
         raise Refusal("The game has not begun.")
     if key in sim.roster.present:
+        if (here := sim.find(key)) and here[0].has(here[1], Lingering):
+            sim.touch(here[0].scope).entities.remove(here[1], Lingering)
         return
     luggage = sim.touch(hero_scope(key)).entities
     if away := luggage.query(Away):
+        luggage.set(away[0], Returning())
         sim.roster.put(Presence(key, hero_scope(key), away[0], luggage.need(away[0], Away).bound))
     else:
         newcomer = Newcomer(join.name, class_named(sim.catalog, join.kind).id)
@@ -124,6 +133,19 @@ def leave(sim: Simulation, key: str, _: object = None) -> None:
         zone, hero = here
         send(sim, key, Destination(zone.place.dungeon, zone.place.depth, zone.need(hero, Position).cell))
     sim.roster.entities.destroy(sim.roster.holder(Presence, key))
+
+
+def _withdraw(sim: Simulation, key: str, _: Withdraw) -> None:
+    here = sim.find(key)
+    if here and in_live_fight(*here):
+        sim.touch(here[0].scope)
+        linger(*here)
+    else:
+        leave(sim, key)
+
+
+def _gone(sim: Simulation, message: Gone) -> None:
+    leave(sim, message.key)
 
 
 def _send(sim: Simulation, key: str, order: Send) -> None:
@@ -158,6 +180,8 @@ def register(registry: Registry) -> None:
     registry.command(Begin, _begin)
     registry.command(Join, _join)
     registry.command(Leave, leave)
+    registry.command(Withdraw, _withdraw)
+    registry.on(Gone, _gone)
     registry.command(Send, _send)
     registry.command(SetPace, _set_pace)
     registry.command(CloseZone, _close_zone)

@@ -27,6 +27,7 @@ class Dungeon:
     id: Word
     seed: Word
     live: bool
+    barren: bool = False  # Nothing can be found in it.
 
 
 @component

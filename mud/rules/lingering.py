@@ -1,0 +1,82 @@
+"""Dropping out of a live game, and coming back. Neither may be a way to win a fight, or to lose one unfairly."""
+
+from mud.core.component import Entity, Word, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import TICKS_PER_SECOND, Tick
+from mud.rules.heroes import Hero
+from mud.rules.hurtbox import protect
+from mud.rules.reports import tell
+from mud.rules.travel import Arrived
+from mud.rules.turns import Acted, Free, calm, in_play
+from mud.rules.zone import Zone
+
+LINGER = 5 * TICKS_PER_SECOND
+SHELTER = 5 * TICKS_PER_SECOND
+
+
+@component
+class Lingering:
+    until: Tick
+
+
+@component
+class Returning:
+    """Logged in again, and not yet back in its zone."""
+
+
+@component
+class Sheltered:
+    until: Tick
+
+
+@event
+class Gone:
+    """A message to the Simulation: the hero has lingered long enough."""
+
+    key: Word
+
+
+def in_live_fight(zone: Zone, hero: Entity) -> bool:
+    return zone.place.live and in_play(zone, hero) and not calm(zone, hero)
+
+
+def linger(zone: Zone, hero: Entity) -> None:
+    _expose(zone, hero)
+    if not zone.has(hero, Lingering):
+        zone.set(hero, Lingering(zone.now + LINGER))
+
+
+def _go(zone: Zone, hero: Entity) -> None:
+    zone.remove(hero, Lingering)
+    zone.outbox.append(Gone(zone.need(hero, Hero).key))
+
+
+def _shelter(zone: Zone, arrived: Arrived) -> None:
+    hero = arrived.entity
+    if zone.has(hero, Returning):
+        zone.remove(hero, Returning)
+        zone.remove(hero, Lingering)
+        if zone.place.live and not zone.place.safe:
+            zone.set(hero, Sheltered(zone.now + SHELTER))
+            protect(zone, hero, SHELTER)
+            tell(zone, hero, f"No blow can land on you for {SHELTER // TICKS_PER_SECOND} seconds, or until you act.")
+
+
+def _expose(zone: Zone, hero: Entity) -> None:
+    if zone.has(hero, Sheltered):
+        zone.remove(hero, Sheltered)
+        protect(zone, hero, 0)
+
+
+def _on_act(zone: Zone, act: Acted) -> None:
+    if not isinstance(act.command, Free):
+        _expose(zone, act.entity)
+
+
+def register(registry: Registry) -> None:
+    registry.component(Lingering, Returning, Sheltered)
+    registry.timer(Lingering, lambda stay: stay.until, _go, 90)
+    registry.timer(Sheltered, lambda shelter: shelter.until, _expose, 90)
+    registry.on(Arrived, _shelter)
+    registry.on(Acted, _on_act)

@@ -1,0 +1,69 @@
+"""Joining and leaving parties, whose members may be in different zones."""
+
+from mud.core.component import Entity, Word, command
+from mud.core.errors import Refusal
+from mud.core.registry import Registry
+from mud.rules.kinds import Identity
+from mud.rules.parties import MAX_PARTY, Member, party_of
+from mud.rules.reports import tell
+from mud.rules.zone import Zone
+from mud.sim.simulation import Directive, Simulation
+
+
+@command
+class JoinParty(Directive):
+    """The host sends it once both have agreed."""
+
+    inviter: Word
+
+
+@command
+class LeaveParty(Directive):
+    pass
+
+
+def party(sim: Simulation, key: str) -> list[str]:
+    """The keys of a hero's party who are in a zone now, its own included."""
+    here = sim.find(key)
+    if here is None or (own := party_of(*here)) is None:
+        return [key]
+    return [other for other in sorted(sim.roster.present) if (there := sim.find(other)) and party_of(*there) == own]
+
+
+def reach(sim: Simulation, key: str) -> tuple[Zone, Entity]:
+    """A hero and its zone, to change."""
+    if (here := sim.find(key)) is None:
+        raise Refusal("That can't be done just now: someone has left, or is on the stairs.")
+    sim.touch(here[0].scope)
+    return here
+
+
+def _announce(sim: Simulation, key: str, news: str) -> None:
+    zone, hero = reach(sim, key)
+    for member in party(sim, key):
+        tell(*reach(sim, member), f"{zone.need(hero, Identity).name} {news}", "good")
+
+
+def _join(sim: Simulation, key: str, joining: JoinParty) -> None:
+    (zone, hero), (their_zone, inviter) = reach(sim, key), reach(sim, joining.inviter)
+    if key in (members := party(sim, joining.inviter)):
+        raise Refusal("You are in that party already.")
+    if len(members) >= MAX_PARTY:
+        raise Refusal(f"A party has at most {MAX_PARTY} heroes.")
+    member = their_zone.get(inviter, Member) or Member(sim.roster.change_world(counter=sim.roster.world.counter + 1).counter)
+    their_zone.set(inviter, member)
+    zone.set(hero, member)
+    _announce(sim, key, "joins the party.")
+
+
+def _leave(sim: Simulation, key: str, _: LeaveParty) -> None:
+    zone, hero = reach(sim, key)
+    if not zone.has(hero, Member):
+        raise Refusal("You are in no party.")
+    _announce(sim, key, "leaves the party.")
+    zone.remove(hero, Member)
+
+
+def register(registry: Registry) -> None:
+    registry.command(JoinParty, _join)
+    registry.command(LeaveParty, _leave)

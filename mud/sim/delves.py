@@ -1,0 +1,124 @@
+"""Delves: private, turn-based dungeons on a server. Each hero has one at a time, which its party may enter too.
+
+Anyone can look up what a seed holds, so a delve whose seed was chosen is barren: it has monsters, and nothing to take.
+"""
+
+from collections.abc import Iterable
+
+from mud.core.component import Count, Word, command, component
+from mud.core.errors import Refusal
+from mud.core.registry import Registry
+from mud.dungeon.floors import deepest
+from mud.rules.reports import tell
+from mud.rules.travel import Destination
+from mud.rules.zone import floor_scope
+from mud.sim.company import party, reach
+from mud.sim.roster import Dungeon
+from mud.sim.simulation import Directive, Simulation
+from mud.sim.transit import send
+
+MAX_DELVES = 200
+
+
+@component
+class Delve:
+    """Beside a Dungeon, in the world."""
+
+    owner: Word
+    entered: Count  # The world's counter when it was last entered, which tells the longest unused.
+
+
+@command
+class OpenDelve(Directive):
+    """Opens a new delve in place of the hero's last, and goes in. At the `limit`, the longest unused is closed."""
+
+    seed: Word
+    chosen: bool
+    limit: Count = MAX_DELVES
+
+    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+        return [scope for id in _making_room(sim, key, self.limit) for scope in _floors(sim, id)]
+
+
+@command
+class EnterDelve(Directive):
+    """Goes where the party is delving, or else back into the hero's own."""
+
+
+def delves(sim: Simulation) -> dict[str, Delve]:
+    """By dungeon, the longest unused first."""
+    entities = sim.roster.entities
+    found = [(entities.need(e, Dungeon).id, entities.need(e, Delve)) for e in entities.query(Delve)]
+    return dict(sorted(found, key=lambda entry: entry[1].entered))
+
+
+def delvers(sim: Simulation, dungeon: str) -> list[str]:
+    """The keys of those who are in it, or on their way."""
+    present = sim.roster.present
+    inside = [k for k, p in present.items() if p.scope.startswith(f"zone/{dungeon}/")]
+    return sorted(inside + [k for k, p in present.items() if p.bound and p.bound.depth and p.bound.dungeon == dungeon])
+
+
+def way_in(sim: Simulation, key: str) -> Destination | None:
+    known = delves(sim)
+    for member in party(sim, key):
+        if (there := sim.find(member)) and there[0].place.dungeon in known:
+            return Destination(there[0].place.dungeon, there[0].place.depth)
+    return next((Destination(id, 1) for id, delve in known.items() if delve.owner == key), None)
+
+
+def _floors(sim: Simulation, dungeon: str) -> list[str]:
+    return [floor_scope(dungeon, depth) for depth in range(1, deepest(sim.catalog) + 1)]
+
+
+def _making_room(sim: Simulation, key: str, limit: int) -> list[str]:
+    known = delves(sim)
+    own = [id for id, delve in known.items() if delve.owner == key]
+    return own or ([id for id in known if not delvers(sim, id)][:1] if len(known) >= limit else [])
+
+
+def _check_in_town(sim: Simulation, key: str) -> None:
+    if not reach(sim, key)[0].place.safe:
+        raise Refusal("A delve starts from the town.")
+
+
+def _go_in(sim: Simulation, key: str, destination: Destination) -> None:
+    holder = sim.roster.holder(Dungeon, destination.dungeon)
+    moment = sim.roster.change_world(counter=sim.roster.world.counter + 1).counter
+    sim.roster.entities.set(holder, Delve(sim.roster.entities.need(holder, Delve).owner, moment))
+    for member in party(sim, key):
+        if member != key and (there := reach(sim, member))[0].place.safe:
+            tell(*there, "Your party is delving. Type delve to join them.", "good")
+    send(sim, key, destination)
+
+
+def _open(sim: Simulation, key: str, opening: OpenDelve) -> None:
+    _check_in_town(sim, key)
+    closing = _making_room(sim, key, opening.limit)
+    if any(delvers(sim, id) for id in closing):
+        raise Refusal("Someone is still in your last delve, so it can't be replaced yet.")
+    unread = [scope for id in closing for scope in _floors(sim, id) if scope not in sim.scopes]
+    if unread or len(delves(sim)) - len(closing) >= opening.limit:
+        raise Refusal("Every delve that this server allows is in use. Try again later.")
+    for id in closing:
+        for scope in _floors(sim, id):
+            sim.touch(scope).wipe()
+        sim.roster.entities.destroy(sim.roster.holder(Dungeon, id))
+    dungeon = Dungeon(f"delve{sim.roster.world.counter + 1}", opening.seed, live=False, barren=opening.chosen)
+    sim.roster.create(dungeon, Delve(key, 0))
+    barren = " Since you chose it, there is nothing in it to take." if opening.chosen else ""
+    tell(*reach(sim, key), f"A delve opens, with the seed {opening.seed}. It waits for your turn.{barren}", "good")
+    _go_in(sim, key, Destination(dungeon.id, 1))
+
+
+def _enter(sim: Simulation, key: str, _: EnterDelve) -> None:
+    _check_in_town(sim, key)
+    if (destination := way_in(sim, key)) is None:
+        raise Refusal("You have no delve to go back to.")
+    _go_in(sim, key, destination)
+
+
+def register(registry: Registry) -> None:
+    registry.component(Delve)
+    registry.command(OpenDelve, _open)
+    registry.command(EnterDelve, _enter)

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from mud.core.rng import Rng
+from mud.grid.geometry import COMPASS, heading
+from mud.grid.grid import Optics, Paths
+from mud.grid.sight import MAX_SIGHT
+
+
+def rubble(seed):
+    rng = Rng.of(seed)
+    return np.array([[rng.chance(80) for _ in range(26)] for _ in range(26)])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_is_seen_sees_back_and_can_be_shot(seed):
+    floor = rubble(seed)
+    optics = Optics(floor)
+    cells = [(x, y) for y, x in np.argwhere(floor).tolist()]
+    for origin in cells[::17]:
+        for cell in set(optics.sight(origin, MAX_SIGHT).cells()) & set(cells) - {origin}:
+            assert origin in optics.sight(cell, MAX_SIGHT)
+            assert cell in optics.line(origin, cell, MAX_SIGHT)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_path_does_not_depend_on_who_asked_before(seed):
+    floor = rubble(seed)
+    goal, *starts = [(x, y) for y, x in np.argwhere(floor).tolist()][200::23]
+    shared = Paths(floor)
+    assert [shared.path(start, goal) for start in starts] == [Paths(floor).path(start, goal) for start in starts]
+
+
+def test_paths_keep_off_hazards_but_may_cut_their_corners():
+    pit = np.array([[False, True], [False, False]])
+    assert Paths(np.ones((2, 2), bool), avoid=pit).path((0, 0), (1, 1)) == [(1, 1)]
+    assert Paths(~pit).path((0, 0), (1, 1)) == [(0, 1), (1, 1)]
+    assert Paths(np.ones((1, 3), bool), avoid=np.array([[False, True, False]])).path((0, 0), (2, 0)) == []
+
+
+@pytest.mark.parametrize(("cell", "name"), [((9, 1), "east"), ((4, -5), "northeast"), ((-1, 7), "south")])
+def test_headings_round_to_the_nearest_of_eight(cell, name):
+    assert COMPASS[heading((0, 0), cell)] == name
