@@ -40,7 +40,7 @@ class Commons:
 
     async def recall(self, name: str) -> Manners:
         try:
-            return Manners.model_validate(self.records and await self.records.get("manners", fold(name)) or {})
+            return Manners.model_validate((self.records and await self.records.get("manners", fold(name))) or {})
         except (MudError, ValidationError) as error:
             log.warning("The chat settings of %r can't be read, so the defaults are used: %r", name, error)
             return Manners()

@@ -17,6 +17,8 @@ from mud.rules.space import Position, Solid, Spot, nearest_free, place
 from mud.rules.turns import Occupied, spend
 from mud.rules.zone import Zone
 
+LIVE_NOTICE = "These stairs lead to the common dungeon, in live time. For your own, turn by turn, type delve in town."
+
 FOLLOWERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("who goes with a hero who takes the stairs")
 LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up before a creature is taken out of its zone")
 BARRED: Hook[Callable[[Zone, Entity, str], str | None]] = Hook("why a hero may not take the stairs (up or down)")
@@ -95,6 +97,8 @@ def _take_stairs(zone: Zone, hero: Entity, command: TakeStairs) -> None:
 def _announce(zone: Zone, arrived: Arrived) -> None:
     depth = f" (depth {zone.place.depth})" if zone.place.depth else ""
     tell(zone, arrived.entity, f"You are in {zone.place.name}{depth}.")
+    if zone.place.shared and (zone.place.dungeon, zone.place.depth) == (MAIN_DUNGEON, 1):
+        tell(zone, arrived.entity, LIVE_NOTICE, "faint")
 
 
 def register(registry: Registry) -> None:

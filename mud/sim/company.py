@@ -50,7 +50,7 @@ def _join(sim: Simulation, key: str, joining: JoinParty) -> None:
         raise Refusal("You are in that party already.")
     if len(members) >= MAX_PARTY:
         raise Refusal(f"A party has at most {MAX_PARTY} heroes.")
-    member = their_zone.get(inviter, Member) or Member(sim.roster.change_world(counter=sim.roster.world.counter + 1).counter)
+    member = their_zone.get(inviter, Member) or Member(sim.roster.count())
     their_zone.set(inviter, member)
     zone.set(hero, member)
     _announce(sim, key, "joins the party.")

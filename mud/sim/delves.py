@@ -77,6 +77,13 @@ def _making_room(sim: Simulation, key: str, limit: int) -> list[str]:
     return own or ([id for id in known if not delvers(sim, id)][:1] if len(known) >= limit else [])
 
 
+def _wipe(sim: Simulation, name: str) -> None:
+    scope = sim.touch(name)
+    held = scope.contents()
+    scope.fill(sim.registry, sim.catalog, {})
+    scope.entities.journal.update({(entity, type(v)): v for entity, values in held.items() for v in values})
+
+
 def _check_in_town(sim: Simulation, key: str) -> None:
     if not reach(sim, key)[0].place.safe:
         raise Refusal("A delve starts from the town.")
@@ -84,7 +91,7 @@ def _check_in_town(sim: Simulation, key: str) -> None:
 
 def _go_in(sim: Simulation, key: str, destination: Destination) -> None:
     holder = sim.roster.holder(Dungeon, destination.dungeon)
-    moment = sim.roster.change_world(counter=sim.roster.world.counter + 1).counter
+    moment = sim.roster.count()
     sim.roster.entities.set(holder, Delve(sim.roster.entities.need(holder, Delve).owner, moment))
     for member in party(sim, key):
         if member != key and (there := reach(sim, member))[0].place.safe:
@@ -102,9 +109,9 @@ def _open(sim: Simulation, key: str, opening: OpenDelve) -> None:
         raise Refusal("Every delve that this server allows is in use. Try again later.")
     for id in closing:
         for scope in _floors(sim, id):
-            sim.touch(scope).wipe()
+            _wipe(sim, scope)
         sim.roster.entities.destroy(sim.roster.holder(Dungeon, id))
-    dungeon = Dungeon(f"delve{sim.roster.world.counter + 1}", opening.seed, live=False, barren=opening.chosen)
+    dungeon = Dungeon(f"delve{sim.roster.count()}", opening.seed, live=False, barren=opening.chosen)
     sim.roster.create(dungeon, Delve(key, 0))
     barren = " Since you chose it, there is nothing in it to take." if opening.chosen else ""
     tell(*reach(sim, key), f"A delve opens, with the seed {opening.seed}. It waits for your turn.{barren}", "good")

@@ -1,6 +1,7 @@
 """Makes a zone from a Plan: a generated floor, or a small map drawn as text."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from mud.sim.roster import Dungeon
 from mud.sim.scopes import Scope
 from mud.sim.simulation import Simulation
 
+TREASURE_TAGS = frozenset({"chest", "shrine"})
 DRAWN_TILES = {
     "#": "wall",
     " ": "wall",
@@ -32,9 +34,8 @@ DRAWN_TILES = {
 def found(sim: Simulation, scope: Scope, plan: Plan, dungeon: Dungeon, depth: int) -> Zone:
     world = sim.roster.change_world(zones=sim.roster.world.zones + 1)
     within = dungeon.id if depth else ""
-    place = Place(
-        plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live, world.shared, world.casual
-    )
+    place = Place(plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live)
+    place = replace(place, shared=world.shared, barren=dungeon.barren, casual=world.casual)
     own = [
         place,
         Clock(0, 0, Rng.of(dungeon.seed, depth, "play").state),
@@ -45,10 +46,16 @@ def found(sim: Simulation, scope: Scope, plan: Plan, dungeon: Dungeon, depth: in
     assert zone
     zone.entities.journal.update({(zone.id, type(value)): None for value in own})
     for each in plan.spawns:
+        if dungeon.barren and _is_treasure(sim.catalog.get(Kind, each.kind)):
+            continue
         if entity := spawn(zone, each.kind, each.cell):
             zone.entities.tag(entity, *each.tags)
     zone.events.drain()
     return zone
+
+
+def _is_treasure(kind: Kind) -> bool:
+    return kind.section == "item" or not TREASURE_TAGS.isdisjoint(kind.tags)
 
 
 def drawn_plan(catalog: Catalog, rows: Sequence[str], legend: Mapping[str, str]) -> Plan:

@@ -72,8 +72,12 @@ class Roster:
         self.entities.set(WORLD_ID, replace(self.world, **fields))
         return self.world
 
+    def count(self) -> int:
+        """A number greater than any given before."""
+        return self.change_world(counter=self.world.counter + 1).counter
+
     def create(self, *components: object) -> Entity:
-        return self.entities.adopt(self.change_world(counter=self.world.counter + 1).counter, components)
+        return self.entities.adopt(self.count(), components)
 
     def put(self, entry: Presence | Dungeon) -> None:
         if holder := self.holder(type(entry), entry.key if isinstance(entry, Presence) else entry.id):

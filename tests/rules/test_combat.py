@@ -150,7 +150,7 @@ def test_heroes_cannot_harm_one_another_and_swap_places():
 
 def test_an_interactable_is_spent_until_its_reset():
     stage = Stage("#@o#", PROPS, o="test_well")
-    wound(stage.zone, stage.hero, 10, NOONE)
+    wound(stage.zone, stage.hero, 90, NOONE)
     assert stage.do("east") == "You heal 1."
     assert stage.do("east") == "Dry."
     stage.reload()

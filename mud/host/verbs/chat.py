@@ -38,7 +38,9 @@ def _emote(player: Player, rest: str) -> None:
 def _whisper(player: Player, name: str, text: str) -> None:
     commons = commons_of(player)
     listener, text = commons.named(name), _said(text.strip())
-    commons.speak(player, [listener], "tell", f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"')
+    commons.speak(
+        player, [listener], "tell", f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"'
+    )
     if not commons.ignores(listener, player):
         commons.last_teller[listener] = player.name
 

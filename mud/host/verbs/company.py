@@ -63,7 +63,9 @@ def _party(player: Player, rest: str) -> object:
     lines = []
     for zone, hero in filter(None, map(sim.find, party(sim, player.key))):
         health, place = zone.need(hero, Health), zone.place
-        lines.append(f"{zone.need(hero, Identity).name}: {health.current}/{health.maximum}, {place.name} ({place.depth})")
+        lines.append(
+            f"{zone.need(hero, Identity).name}: {health.current}/{health.maximum}, {place.name} ({place.depth})"
+        )
     return "\n".join(lines) if len(lines) > 1 else "Nobody else of a party of yours is here. To start one: invite NAME"
 
 
@@ -111,6 +113,8 @@ VERBS = (
     _matter("join", "NAME", "Accept an invitation.", _join),
     _matter("party", "[leave]", "See your party, or leave it.", _party),
     _matter("delve", "[new | SEED]", "Go into a private, turn-based dungeon: your party's, or your own.", _delve),
-    _matter("pace", "live | turns", "Choose a delve's pace. Live time needs everyone in it to ask.", _pace, urgent=True),
+    _matter(
+        "pace", "live | turns", "Choose a delve's pace. Live time needs everyone in it to ask.", _pace, urgent=True
+    ),
     _matter("hurry", "", "In a delve, go on without whoever has been idle for a while.", _hurry, urgent=True),
 )

@@ -1,0 +1,202 @@
+import pytest
+
+from mud.host.commons import Commons
+from mud.host.patience import HURRY_SECONDS, PASS_SECONDS, Patience
+from mud.host.verbs.company import Company
+from mud.rules.endings import Feats
+from mud.rules.growth.experience import Experience
+from mud.rules.health import kill
+from mud.rules.hurtbox import invulnerable
+from mud.rules.kinds import Identity, kind_of
+from mud.rules.lingering import LINGER
+from mud.rules.restock import EVERY
+from mud.rules.sides import Maker, maker_of
+from mud.rules.sight import sees
+from mud.rules.space import Moved, Position
+from mud.rules.travel import Destination
+from mud.sim.changes import hash_of
+from mud.sim.delves import delves
+from mud.sim.directives import Send
+from tests.stage import Stage
+
+
+@pytest.fixture
+def town():
+    stage = Stage(live=True, shared=True)
+    stage.bo, stage.cy = stage.join("Bo"), stage.join("Cy")
+    for player in stage.table.players.values():
+        player.face.said.clear()
+    return stage
+
+
+def say(stage, player, line, steps=3):
+    before = len(player.face.said)
+    player.type(line)
+    stage.table.settle(steps)
+    return "\n".join(player.face.said[before:])
+
+
+def team_up(stage, other):
+    say(stage, stage.player, f"invite {other.name}")
+    say(stage, other, "join ada")
+
+
+def test_say_is_heard_on_the_floor_exactly_as_typed_and_is_never_stepped(town):
+    town.table.order("cy", Send(Destination("main", 1)))
+    town.table.settle(2)
+    steps, text = town.sim.steps, "[@click=app.quit]x; $actor {0} %s [a|b]"
+    town.player.type(f"say {text}")
+    assert town.player.face.said[-1] == f'You say, "{text}"'
+    assert town.bo.face.said[-1] == f'Ada says, "{text}"'
+    assert not any("says" in line for line in town.cy.face.said)
+    assert (town.sim.steps, town.table.orders) == (steps, [])
+
+
+def test_escapes_and_line_breaks_cannot_forge_chat(town):
+    town.player.type('emote waves\r\nCy says, "hi"\x1b[2J')
+    assert town.bo.face.said == ['* Ada waves  Cy says, "hi"']
+
+
+def test_tell_reply_and_ignore(town):
+    say(town, town.player, "tell b psst")
+    assert say(town, town.bo, "reply what") == 'You tell Ada, "what"'
+    say(town, town.bo, "ignore ada")
+    for line in ("tell bo hello?", "say hello?", "chat hello?", "invite bo"):
+        say(town, town.player, line)
+    assert town.bo.face.said == ['Ada tells you, "psst"', 'You tell Ada, "what"', "You now ignore ada."]
+    assert "Nobody here is called" in say(town, town.player, "tell zed hi")
+
+
+def test_channels_can_be_left_and_the_muted_are_told(town):
+    say(town, town.cy, "channels chat")
+    say(town, town.player, "chat hello")
+    assert town.bo.face.said == ["[chat] Ada: hello"]
+    assert "[chat] Ada: hello" not in town.cy.face.said
+    town.table.service(Commons).muted = lambda player: "until lifted"
+    assert say(town, town.player, "say hi") == "You are muted until lifted."
+
+
+def test_who_lists_everyone(town):
+    assert say(town, town.player, "who").splitlines()[1::2] == ["Bo, level 1 tester, in Lantern's End", "3 playing."]
+
+
+def test_a_party_needs_an_invitation_and_shares_experience():
+    stage = Stage("#@..m#", '[monster.m]\ninherit = "dummy"\nlevel = 2', live=True, shared=True, m="m")
+    bo, cy = stage.join("Bo"), stage.join("Cy")
+    assert say(stage, bo, "join ada") == "Ada has not invited you."
+    team_up(stage, bo)
+    kill(stage.zone, stage.one("m"), maker_of(stage.zone, stage.hero))
+    stage.table.settle(1)
+    assert [stage.zone.need(p.view.hero, Experience).points for p in (stage.player, bo, cy)] == [4, 4, 0]
+    say(stage, bo, "party leave")
+    assert "Nobody else" in say(stage, stage.player, "party")
+
+
+def test_a_delve_is_private_to_a_party_waits_for_turns_and_can_be_come_back_to(town):
+    team_up(town, town.bo)
+    for player in (town.player, town.bo, town.cy):
+        say(town, player, "delve")
+    assert town.zone is town.bo.view.zone is not town.cy.view.zone
+    assert (town.view.place.live, town.zone.now) == (False, 0)
+    first = town.cy.view.place.dungeon
+    town.table.order("cy", Send(Destination("main", 0)))
+    town.table.settle(2)
+    town.reload()
+    say(town, town.cy, "delve")
+    assert town.cy.view.place.dungeon == first
+
+
+def test_live_time_needs_everyone_and_one_is_enough_to_go_back(town):
+    team_up(town, town.bo)
+    paces = []
+    for player, line in [(town.player, "delve"), (town.bo, "delve")]:
+        say(town, player, line)
+    for player, line in [(town.player, "pace live"), (town.bo, "pace live"), (town.player, "pace turns")]:
+        say(town, player, line)
+        paces.append(town.view.place.live)
+    assert paces == [False, True, False]
+
+
+@pytest.mark.parametrize(("seconds", "line"), [(HURRY_SECONDS, "hurry"), (PASS_SECONDS, "")])
+def test_an_idle_delver_is_passed_over(town, seconds, line):
+    team_up(town, town.bo)
+    say(town, town.player, "delve")
+    say(town, town.bo, "delve")
+    patience = town.table.service(Patience)
+    patience.clock = lambda: 0
+    say(town, town.player, "wait")
+    patience.check()
+    assert "more seconds" in say(town, town.player, "hurry")
+    assert town.zone.now == 0
+    patience.clock = lambda: seconds
+    patience.check()
+    say(town, town.player, line)
+    assert town.zone.now == 8
+
+
+def test_a_chosen_seed_holds_nothing_to_take(town):
+    say(town, town.player, "delve 7")
+    sections = {kind_of(town.zone, entity).section for entity in town.zone.entities.query(Identity, Position)}
+    assert town.view.place.barren
+    assert "item" not in sections
+
+
+def test_a_new_delve_replaces_the_last_and_the_limit_closes_the_longest_unused(town):
+    town.table.service(Company).max_delves = 2
+    for player, line in [(town.player, "delve"), (town.player, "delve new"), (town.bo, "delve"), (town.cy, "delve")]:
+        say(town, player, line)
+        if player is town.player:
+            town.table.order(player.key, Send(Destination("main", 0)))
+            town.table.settle(2)
+    assert [delve.owner for delve in delves(town.sim).values()] == ["bo", "cy"]
+    assert len({row.scope for row in town.sim.rows() if "delve" in row.scope}) == 2
+    assert town.sim.hash == hash_of(town.sim.rows())
+    assert "in use" in say(town, town.player, "delve")
+
+
+@pytest.mark.parametrize(("picture", "stays"), [("#@.d#", LINGER), ("#@..#", 1)])
+def test_a_hero_who_drops_in_a_fight_lingers_and_otherwise_leaves_at_once(picture, stays):
+    stage = Stage(picture, live=True, shared=True)
+    stage.table.unseat(stage.player)
+    assert len(stage.table.settle(500)) == stays
+    assert not stage.sim.roster.present
+
+
+def test_coming_back_while_lingering_keeps_the_hero_and_gives_no_protection():
+    stage = Stage("#@.d#", live=True, shared=True)
+    stage.table.unseat(stage.player)
+    stage.table.settle(50)
+    stage.player = stage.join("Ada")
+    assert not invulnerable(stage.zone, stage.hero)
+    stage.table.settle(200)
+    assert stage.view
+
+
+def test_logging_in_again_protects_until_the_hero_acts():
+    stage = Stage("#@..#", live=True, shared=True)
+    stage.table.unseat(stage.player)
+    stage.table.settle()
+    stage.player = stage.join("Ada")
+    stage.table.settle(20)
+    assert invulnerable(stage.zone, stage.hero)
+    stage.do("east")
+    assert not invulnerable(stage.zone, stage.hero)
+
+
+def test_the_common_dungeon_restocks_out_of_sight_and_a_boss_returns_for_a_newcomer():
+    toml = '[monster.chief]\ninherit = "dummy"\nboss = { depth = 1 }\n[monster.filler]\ninherit = "dummy"\n'
+    stage = Stage(toml=toml + "found = { depths = 1 }", live=True, shared=True, depth=1)
+    zone = stage.zone
+    for entity in zone.entities.query(Identity):
+        if kind_of(zone, entity).section == "monster":
+            kill(zone, entity, maker_of(zone, stage.hero) if entity == stage.one("chief") else Maker())
+    stage.table.settle(1)
+    stage.events.clear()
+    while not (come := [m.entity for m in stage.seen(Moved) if m.origin is None]):
+        assert zone.now <= 2 * EVERY
+        stage.table.settle(1)
+    assert not any(sees(zone, stage.hero, entity) for entity in come)
+    assert not stage.all("chief")
+    newcomer = stage.join("Bo")
+    assert stage.all("chief")
+    assert (zone.need(stage.hero, Feats).bosses, zone.need(newcomer.view.hero, Feats).bosses) == (("chief",), ())
