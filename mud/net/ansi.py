@@ -4,8 +4,8 @@ import unicodedata
 
 from mud.net.terminal import Colours
 from mud.view.canvas import Rgb
+from mud.view.colours import ink_of_16, nearest_of_256, paper_of_16
 
-_CUBE = (0, 95, 135, 175, 215, 255)
 _LOOK_ALIKES = {
     "-": "─━═–—−",
     "|": "│┃║",
@@ -37,40 +37,18 @@ def to_ascii(text: str) -> str:
 def foreground(colour: Rgb, colours: Colours) -> str:
     """The SGR parameters that set it; empty for a terminal with no colour."""
     if colours == "16":
-        # Never black, so that nothing dim vanishes.
-        hue, bright = _hue(colour), max(colour) >= 208
-        return "90" if hue == 7 and max(colour) < 128 else str((90 if bright else 30) + hue)
+        index = ink_of_16(colour)
+        return str(30 + index if index < 8 else 82 + index)
     return _extended(38, colour, colours)
 
 
 def background(colour: Rgb, colours: Colours) -> str:
     if colours == "16":
-        return str(40 + _hue(colour)) if stands_out(colour) else "40"
+        return str(40 + paper_of_16(colour))
     return _extended(48, colour, colours)
-
-
-def stands_out(colour: Rgb) -> bool:
-    """Whether a background is a mark, and not just the light on the floor."""
-    return max(colour) >= 112 or max(colour) - min(colour) >= 64
-
-
-def _hue(colour: Rgb) -> int:
-    """One of ANSI's eight, in which red, green and blue are a bit each. Greys count as white."""
-    return sum(1 << bit for bit, level in enumerate(colour) if level * 3 >= max(colour) * 2)
 
 
 def _extended(layer: int, colour: Rgb, colours: Colours) -> str:
     if colours == "true":
         return f"{layer};2;{colour[0]};{colour[1]};{colour[2]}"
-    return f"{layer};5;{_nearest_of_256(colour)}" if colours == "256" else ""
-
-
-def _nearest_of_256(colour: Rgb) -> int:
-    """Of the cube and the greys. The first sixteen are whatever the user's theme makes them."""
-    red, green, blue = (min(range(6), key=lambda step: abs(_CUBE[step] - level)) for level in colour)
-    grey = min(max((sum(colour) // 3 - 3) // 10, 0), 23)
-    shown = {
-        16 + 36 * red + 6 * green + blue: (_CUBE[red], _CUBE[green], _CUBE[blue]),
-        232 + grey: (8 + 10 * grey,) * 3,
-    }
-    return min(shown, key=lambda index: sum((a - b) ** 2 for a, b in zip(shown[index], colour, strict=True)))
+    return f"{layer};5;{nearest_of_256(colour)}" if colours == "256" else ""

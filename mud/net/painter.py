@@ -15,6 +15,7 @@ from mud.net import ansi
 from mud.net.terminal import Colours
 from mud.view import canvas as cells
 from mud.view.canvas import Canvas
+from mud.view.colours import stands_out
 
 # The alternate screen, no wrapping (so that the last cell can be drawn), and the numpad told from the digits.
 ENTER = b"\x1b[?1049h\x1b[?7l\x1b="
@@ -111,7 +112,7 @@ def _spellings(colours: Colours, utf8: bool) -> dict[int, _Spelling]:
 def _pen(look: int, colours: Colours) -> tuple[bytes, bytes]:
     front, back = cells.colours(look)
     ink, paper = ansi.foreground(front, colours), ansi.background(back, colours)
-    if colours == "none" and ansi.stands_out(back):
+    if colours == "none" and stands_out(back):
         look ^= cells.REVERSE
     elif colours == "16" and paper != "40" and (ink[1] == paper[1] or sum(front) < sum(back)):
         ink = "30" if sum(front) < sum(back) else "97"
