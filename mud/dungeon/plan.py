@@ -6,6 +6,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
+from mud.core.component import encode
 from mud.grid.geometry import Cell
 
 
@@ -13,7 +14,8 @@ from mud.grid.geometry import Cell
 class Spawn:
     kind: str
     cell: Cell
-    tags: tuple[str, ...] = ()  # Such as the one that a lever and its gate share.
+    tags: tuple[str, ...] = ()
+    components: tuple[object, ...] = ()  # Such as a lever's wiring.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,6 @@ class Plan:
 
     def hash(self) -> str:
         digest = blake2b(self.cells.tobytes(), digest_size=8)
-        spawns = [(spawn.kind, spawn.cell, spawn.tags) for spawn in self.spawns]
+        spawns = [(spawn.kind, spawn.cell, *map(encode, spawn.components)) for spawn in self.spawns]
         digest.update(ascii((self.cells.shape, self.palette, self.start, self.goal, spawns)).encode())
         return digest.hexdigest()

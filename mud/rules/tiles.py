@@ -20,6 +20,8 @@ TileId = Annotated[str, Ref("tile")]
 class TilePart(Part):
     """A key that a feature adds to tiles."""
 
+    is_way: ClassVar[bool] = False  # It makes the tile a way through, though perhaps a shut one.
+
 
 class Tile(Composite):
     family: ClassVar[type[Part]] = TilePart
@@ -44,6 +46,11 @@ class Tile(Composite):
     @property
     def is_safe(self) -> bool:
         return self.walkable and not self.hazard
+
+    @property
+    def is_way(self) -> bool:
+        """Stairs, or a door or gate of any sort."""
+        return bool(self.stairs or self.opens_to or self.closes_to) or any(p.is_way for p in self.parts.values())
 
 
 MAX_PALETTE = 254  # A hero's memory keeps 0 for "unseen" and a tile's index plus one, in a byte.

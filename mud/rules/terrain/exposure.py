@@ -1,0 +1,64 @@
+"""What the hazards share: who is touched by the ground, and who is caught by what lies in a cell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.model import Colour, Definition, Glyph, Name, Text
+from mud.core.component import Entity
+from mud.grid.geometry import STEPS, Cell, add
+from mud.rules.effects.base import Effect, apply_effects
+from mud.rules.hurtbox import DamageId, DamageType, Hurtbox, after_defences
+from mud.rules.sides import Maker, spared
+from mud.rules.sight import Overlay
+from mud.rules.space import at
+from mud.rules.zone import Zone
+
+FLYING = "flying"  # The tag of creatures that the ground does not touch.
+
+
+class Hazard(Definition):
+    """What flames and gases have in common."""
+
+    name: Name
+    description: Text = ""
+    glyph: Annotated[str, Field(pattern=r"^[!-~]$")]
+    """Its ASCII character."""
+    symbol: Glyph | None = None
+    """A better character, where the terminal has Unicode."""
+    colour: Colour
+    background: Colour | None = None
+    effects: tuple[Effect, ...] = ()
+    """Applied each turn to whatever is in it."""
+    warning: Text = ""
+    """Why not to step in, such as "You would burn." With none, no one avoids it."""
+    damage: DamageId | None = None
+    """Those who are immune to this type of damage do not avoid it."""
+
+    def over(self, cell: Cell) -> Overlay:
+        symbol = self.symbol or self.glyph
+        return Overlay(cell, self.name, self.glyph, symbol, self.colour, self.background, self.description)
+
+    def expose(self, zone: Zone, maker: Maker, cell: Cell, effects: Sequence[Effect]) -> None:
+        """Applies effects to whatever is in a cell. A death is put down to the hazard, and credited to its maker."""
+        if victims := [body for body in bodies(zone, cell) if not spared(zone, maker, body)]:
+            apply_effects(zone, effects, replace(maker, name=self.name), victims, [cell], cell, lingering=True)
+
+    def danger(self, zone: Zone, maker: Maker, entity: Entity) -> str | None:
+        immune = self.damage and not after_defences(zone, entity, 1, zone.catalog.get(DamageType, self.damage))
+        return None if immune or spared(zone, maker, entity) else self.warning or None
+
+
+def beside(zone: Zone, cell: Cell) -> list[Cell]:
+    """The cells of the map that share a side with this one."""
+    return [side for step in STEPS[:4] if zone.ground.paths.contains(side := add(cell, step))]
+
+
+def bodies(zone: Zone, cell: Cell) -> list[Entity]:
+    return [entity for entity in at(zone, cell) if zone.has(entity, Hurtbox)]
+
+
+def grounded(zone: Zone, entity: Entity) -> bool:
+    return not zone.entities.has_tag(entity, FLYING)

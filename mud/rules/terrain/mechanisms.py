@@ -1,0 +1,161 @@
+"""Traps, levers, locks and gates. A vault wires a fixture to some of its cells, and the fixture works on them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mud.content.catalog import Catalog
+from mud.content.model import Fault, Text
+from mud.core.component import Entity, Percent, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.grid.geometry import Cell
+from mud.rules.belongings import destroy
+from mud.rules.effects.base import Effect, Impact, apply_effects
+from mud.rules.heroes import Hero
+from mud.rules.interact import UsePart
+from mud.rules.kinds import Kind, KindPart, kind_of, part_of
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sides import HEROES, maker_of
+from mud.rules.sight import Hidden, look_of
+from mud.rules.space import DANGER, Moved, Spot, at, cell_of, change_tile
+from mud.rules.terrain.exposure import bodies, grounded
+from mud.rules.terrain.fire import Burns, Ignite
+from mud.rules.tiles import Tile, TileId, TilePart
+from mud.rules.zone import Zone
+
+
+@component
+class Wired:
+    cells: tuple[Spot, ...]
+
+
+@component
+class Armed:
+    pass
+
+
+class Gate(TilePart):
+    """It is opened by the `unbar` effect, and never shuts again, so it can trap no one."""
+
+    key = "gate"
+    is_way = True
+    opens_to: TileId
+    words: Text = ""
+    """What is said as it opens."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not catalog.get(Tile, self.opens_to).is_safe:
+            yield ("opens_to",), f'"{self.opens_to}" must be safe to walk on'
+
+
+class Trap(KindPart):
+    """It is sprung by a creature that does not fly, or by an item that lands on it. Monsters know where it is."""
+
+    key = "trap"
+    effects: tuple[Effect, ...]
+    notice: Percent = 0
+    """With any, it starts hidden, and this is a hero's chance of seeing it at each step within two cells."""
+    once: bool = False
+    """It is gone once sprung."""
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Armed())
+        if self.notice:
+            zone.set(entity, Hidden())
+
+
+@event
+class Sprung(Deed):
+    words = "$actor [set|sets] off $thing!"
+    actor: Entity
+    thing: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "bad" if hero == self.actor else "warning"
+
+
+@event
+class Unbarred(Deed):
+    words = "$text"
+    actor: Entity
+    at: Cell
+    text: str
+
+
+class Unbar(Effect):
+    """Opens gates."""
+
+    key = "unbar"
+    reach = "cells"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if gate := zone.ground.tile(impact.cell).part(Gate):
+            change_tile(zone, impact.cell, gate.opens_to)
+            for lock in at(zone, impact.cell):
+                if zone.has(lock, Wired):
+                    destroy(zone, lock)
+            # Of all that one fixture opens, only the first is spoken of.
+            wired = zone.get(impact.thing, Wired)
+            if gate.words and (wired is None or wired.cells[0] == impact.cell):
+                report(zone, Unbarred(impact.maker.entity, impact.cell, gate.words))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "opens gates"
+
+
+class Remote(Effect):
+    """Applies effects at the cells to which a vault has wired the fixture that was used."""
+
+    key = "remote"
+    reach = "once"
+    effects: tuple[Effect, ...]
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        wired = zone.get(impact.thing, Wired)
+        for cell in wired.cells if wired else ():
+            there = bodies(zone, cell)
+            apply_effects(zone, self.effects, impact.maker, there, [cell], cell, lingering=True, thing=impact.thing)
+
+
+def opens(kind: Kind, tile: Tile) -> bool:
+    """Whether a fixture of this kind is sure to make a way through a tile that it is wired to."""
+    own = [effect for part in (kind.part(UsePart), kind.part(Trap)) if part for effect in part.effects]
+    remote = [effect for each in own if isinstance(each, Remote) and each.chance == 100 for effect in each.effects]
+    sure = {type(effect) for effect in remote if effect.chance == 100}
+    return bool((Unbar in sure and tile.part(Gate)) or (Ignite in sure and tile.part(Burns)))
+
+
+def _traps(zone: Zone, cell: Cell) -> list[Entity]:
+    return [entity for entity in at(zone, cell) if zone.has(entity, Armed)]
+
+
+def _on_moved(zone: Zone, moved: Moved) -> None:
+    for entity in _traps(zone, moved.cell):
+        walker, trap, kind = moved.entity, part_of(zone, entity, Trap), kind_of(zone, moved.entity)
+        weighs = kind and (kind.acts or kind.section == "item") and grounded(zone, walker)
+        if trap and weighs and cell_of(zone, walker) == moved.cell:
+            zone.remove(entity, Hidden)
+            report(zone, Sprung(walker, entity))
+            maker = maker_of(zone, entity)
+            if zone.has(walker, Hero):  # It is then that hero's hazard, and spares the others.
+                maker = replace(maker, entity=walker, side=HEROES)
+            here = moved.cell
+            apply_effects(zone, trap.effects, maker, bodies(zone, here), [here], here, lingering=True, thing=entity)
+            if trap.once:
+                destroy(zone, entity)
+
+
+def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
+    for trap in _traps(zone, cell):
+        if grounded(zone, walker) and not (zone.has(trap, Hidden) and zone.has(walker, Hero)):
+            return f"You would set off the {look_of(zone, walker, trap).name}."
+    return None
+
+
+def register(registry: Registry) -> None:
+    registry.component(Wired, Armed)
+    registry.strategy(TilePart, Gate)
+    registry.strategy(KindPart, Trap)
+    registry.strategy(Effect, Unbar, Remote)
+    registry.on(Moved, _on_moved, 20)
+    registry.hook(DANGER, _danger)

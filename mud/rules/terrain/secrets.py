@@ -1,0 +1,127 @@
+"""Secret doors and hidden traps. There is no command to search: a hero notices them by passing near."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import Entity, Percent
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.grid.geometry import MAX_SIDE, Cell, steps_between
+from mud.rules.effects.base import Effect, Impact
+from mud.rules.heroes import Hero
+from mud.rules.kinds import part_of
+from mud.rules.memory import notice, reveal
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sight import Hidden, sight_of
+from mud.rules.space import Moved, cell_of, change_tile
+from mud.rules.terrain.mechanisms import Armed, Trap
+from mud.rules.tiles import TileId, TilePart
+from mud.rules.zone import Zone
+
+DOOR_RANGE, TRAP_RANGE = 3, 2
+
+
+class Secret(TilePart):
+    """It passes for something else until a hero notices it, which one who steps beside it always does."""
+
+    key = "secret"
+    is_way = True
+    really: TileId
+    notice: Percent = 15
+    """The chance at each step within three cells."""
+
+
+@event
+class FoundDoor(Deed):
+    words = "$actor [find|finds] a hidden $name."
+    actor: Entity
+    at: Cell
+    name: str
+
+    def tone(self, hero: Entity) -> Tone:
+        return "good"
+
+
+@event
+class FoundTrap(Deed):
+    words = "$actor [notice|notices] $thing."
+    actor: Entity
+    thing: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "warning"
+
+
+class _Secrets:
+    """The secret tiles. Play only ever takes them away, so the floor is gone over once."""
+
+    def __init__(self, zone: Zone) -> None:
+        ys, xs = np.array([tile.part(Secret) is not None for tile in zone.ground.tiles])[zone.ground.cells].nonzero()
+        self.cells: list[Cell] = list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def _doors(zone: Zone, centre: Cell, reach: int) -> list[tuple[Cell, Secret]]:
+    close = [cell for cell in zone.cache(_Secrets).cells if steps_between(centre, cell) <= reach]
+    return [(cell, secret) for cell in close if (secret := zone.ground.tile(cell).part(Secret))]
+
+
+def _traps(zone: Zone, centre: Cell, reach: int) -> list[tuple[Entity, Cell, Trap]]:
+    return [
+        (entity, cell, trap)
+        for entity in zone.entities.query(Armed, Hidden)
+        if (cell := cell_of(zone, entity))
+        and steps_between(centre, cell) <= reach
+        and (trap := part_of(zone, entity, Trap))
+    ]
+
+
+def _find_door(zone: Zone, hero: Entity, cell: Cell, secret: Secret) -> None:
+    change_tile(zone, cell, secret.really)
+    report(zone, FoundDoor(hero, cell, zone.ground.tile(cell).name))
+
+
+def _find_trap(zone: Zone, hero: Entity, trap: Entity) -> None:
+    zone.remove(trap, Hidden)
+    notice(zone, hero, [trap])
+    report(zone, FoundTrap(hero, trap))
+
+
+def _on_moved(zone: Zone, moved: Moved) -> None:
+    hero = moved.entity
+    if not zone.has(hero, Hero) or cell_of(zone, hero) != moved.cell:
+        return
+    for cell, secret in _doors(zone, moved.cell, DOOR_RANGE):
+        if steps_between(moved.cell, cell) == 1 or (cell in sight_of(zone, hero) and zone.rng.chance(secret.notice)):
+            _find_door(zone, hero, cell, secret)
+    for entity, cell, trap in _traps(zone, moved.cell, TRAP_RANGE):
+        if cell in sight_of(zone, hero) and zone.rng.chance(trap.notice):
+            _find_trap(zone, hero, entity)
+
+
+class Uncover(Effect):
+    """Shows a hero the secret doors and hidden traps round about, seen or not."""
+
+    key = "uncover"
+    radius: Annotated[int, Field(ge=1, le=MAX_SIDE)] = MAX_SIDE
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if zone.has(hero := impact.target, Hero):
+            found = np.zeros(zone.ground.cells.shape, np.bool_)
+            for cell, secret in _doors(zone, impact.cell, self.radius):
+                _find_door(zone, hero, cell, secret)
+                found[cell[1], cell[0]] = True
+            reveal(zone, hero, found)
+            for entity, _, _ in _traps(zone, impact.cell, self.radius):
+                _find_trap(zone, hero, entity)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "shows secret doors and traps"
+
+
+def register(registry: Registry) -> None:
+    registry.strategy(TilePart, Secret)
+    registry.strategy(Effect, Uncover)
+    registry.on(Moved, _on_moved, 30)

@@ -1,0 +1,119 @@
+"""What the ground does to those who walk on it: foliage is trampled, water wets, a chasm drops them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Duration
+from mud.core.component import Entity, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import Tick
+from mud.rules.effects.base import Effect, Impact, affect
+from mud.rules.habitat import Boss
+from mud.rules.health import alive, kill
+from mud.rules.heroes import Hero
+from mud.rules.kinds import part_of
+from mud.rules.reports import Deed, Tone, report
+from mud.rules.sides import Maker
+from mud.rules.space import Moved, TileChanged, at, cell_of, nearest_free, place
+from mud.rules.terrain.exposure import grounded
+from mud.rules.terrain.reshaping import reshape
+from mud.rules.tiles import TileId, TilePart
+from mud.rules.travel import BARRED, Destination, depart
+from mud.rules.turns import Ready
+from mud.rules.zone import Zone
+
+
+class Tread(TilePart):
+    """What happens when a creature that is not tagged "flying" steps here."""
+
+    key = "tread"
+    effects: tuple[Effect, ...] = ()
+    every: Annotated[Duration, Field(ge=1)] | None = None
+    """How often the effects are applied again to one who stays."""
+    becomes: TileId | None = None
+    """What it is trampled into."""
+
+
+@component
+class Lingering:
+    again: Tick
+
+
+@event
+class Fell(Deed):
+    target: Entity
+    caught_hold: bool
+
+    def wording(self) -> str:
+        if self.caught_hold:
+            return "$target [catch|catches] the brink and [climb|climbs] back."
+        return "$target [fall|falls] into the dark."
+
+    def tone(self, hero: Entity) -> Tone:
+        return "bad" if hero == self.target else "plain"
+
+
+class Fall(Effect):
+    """Drops a hero to the floor below, and a monster to its death. No one falls past a boss, and no boss falls."""
+
+    key = "fall"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        faller, here = impact.target, zone.place
+        if here.safe or not zone.has(faller, Ready):
+            return
+        is_hero = zone.has(faller, Hero)
+        falls = _way_is_open(zone, faller) if is_hero else part_of(zone, faller, Boss) is None
+        report(zone, Fell(faller, caught_hold=not falls))
+        # What the faller leaves behind must lie where it can be picked up.
+        if brink := nearest_free(zone, impact.cell, faller):
+            place(zone, faller, brink)
+        if falls and is_hero:
+            depart(zone, faller, Destination(here.dungeon, here.depth + 1))
+        elif falls:
+            kill(zone, faller, impact.maker)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "drops to the floor below"
+
+
+def _way_is_open(zone: Zone, hero: Entity) -> bool:
+    barred = any(answer(zone, hero, "down") for answer in zone.registry.answers(BARRED))
+    return zone.ground.tile(zone.place.goal).stairs == "down" and not barred
+
+
+def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
+    zone.remove(entity, Lingering)
+    cell = cell_of(zone, entity)
+    if cell is None or not (tread := (tile := zone.ground.tile(cell)).part(Tread)):
+        return
+    if not zone.has(entity, Ready) or not grounded(zone, entity) or not alive(zone, entity):
+        return
+    if tread.every:
+        zone.set(entity, Lingering(zone.now + tread.every))
+    if trample and tread.becomes:
+        reshape(zone, cell, tread.becomes)
+    affect(zone, tread.effects, Maker(name=f"the {tile.name}"), entity, lingering=True)
+
+
+def _on_moved(zone: Zone, moved: Moved) -> None:
+    # What starts out in foliage lies hidden in it.
+    if cell_of(zone, moved.entity) == moved.cell:
+        _feel(zone, moved.entity, trample=moved.origin is not None)
+
+
+def _on_change(zone: Zone, change: TileChanged) -> None:
+    for entity in at(zone, change.cell):
+        _feel(zone, entity)
+
+
+def register(registry: Registry) -> None:
+    registry.component(Lingering)
+    registry.strategy(TilePart, Tread)
+    registry.strategy(Effect, Fall)
+    registry.on(Moved, _on_moved)
+    registry.on(TileChanged, _on_change)
+    registry.timer(Lingering, lambda lingering: lingering.again, _feel, 30)

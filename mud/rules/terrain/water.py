@@ -1,0 +1,43 @@
+"""Water holds no flame, and passes a shock to all who stand in the same pool."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.registry import Registry
+from mud.grid.geometry import Cell
+from mud.rules.hurtbox import DamageId, Hurt, hurt
+from mud.rules.space import cell_of
+from mud.rules.terrain.exposure import bodies, grounded
+from mud.rules.terrain.reshaping import pool
+from mud.rules.tiles import TilePart
+from mud.rules.zone import Zone
+
+
+class Water(TilePart):
+    """No flame burns here, and some damage is carried to others in the same water, at half strength."""
+
+    key = "water"
+    carries: tuple[DamageId, ...] = ()
+    reach: Annotated[int, Field(ge=1, le=12)] = 4
+    """How many steps through the water it is carried."""
+
+
+def is_water(zone: Zone, cell: Cell) -> bool:
+    return zone.ground.tile(cell).part(Water) is not None
+
+
+def _conduct(zone: Zone, blow: Hurt) -> None:
+    # A carried shock has no actor, and so is not carried again.
+    cell = cell_of(zone, blow.target) if blow.actor and blow.amount else None
+    water = zone.ground.tile(cell).part(Water) if cell else None
+    if cell and water and blow.type.id in water.carries and grounded(zone, blow.target):
+        for wet in pool(zone, cell, lambda other: is_water(zone, other), water.reach):
+            for body in bodies(zone, wet):
+                if body != blow.target and grounded(zone, body):
+                    hurt(zone, body, (blow.amount + 1) // 2, blow.type.id, blow.maker, lingering=True)
+
+
+def register(registry: Registry) -> None:
+    registry.strategy(TilePart, Water)
+    registry.on(Hurt, _conduct)
