@@ -38,7 +38,7 @@ class Tread(TilePart):
 
 
 @component
-class Lingering:
+class Wading:
     again: Tick
 
 
@@ -86,14 +86,14 @@ def _way_is_open(zone: Zone, hero: Entity) -> bool:
 
 
 def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
-    zone.remove(entity, Lingering)
+    zone.remove(entity, Wading)
     cell = cell_of(zone, entity)
     if cell is None or not (tread := (tile := zone.ground.tile(cell)).part(Tread)):
         return
     if not zone.has(entity, Ready) or not grounded(zone, entity) or not alive(zone, entity):
         return
     if tread.every:
-        zone.set(entity, Lingering(zone.now + tread.every))
+        zone.set(entity, Wading(zone.now + tread.every))
     if trample and tread.becomes:
         reshape(zone, cell, tread.becomes)
     affect(zone, tread.effects, Maker(name=f"the {tile.name}"), entity, lingering=True)
@@ -111,9 +111,9 @@ def _on_change(zone: Zone, change: TileChanged) -> None:
 
 
 def register(registry: Registry) -> None:
-    registry.component(Lingering)
+    registry.component(Wading)
     registry.strategy(TilePart, Tread)
     registry.strategy(Effect, Fall)
     registry.on(Moved, _on_moved)
     registry.on(TileChanged, _on_change)
-    registry.timer(Lingering, lambda lingering: lingering.again, _feel, 30)
+    registry.timer(Wading, lambda wading: wading.again, _feel, 30)
