@@ -113,6 +113,12 @@ class Table:
         for action in held:
             action()
 
+    def release(self) -> None:
+        """For a step that could not be committed, once the game has been put back to what is saved."""
+        held, self._held = self._held or [], None
+        for action in held:
+            action()
+
     def settle(self, limit: int = 10_000) -> list[Step]:
         """Runs a game that is wholly in memory until it has no work, or for `limit` steps."""
         steps: list[Step] = []
