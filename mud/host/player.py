@@ -52,6 +52,8 @@ class Player:
         self.table, self.name, self.key, self.face = table, name, fold(name), face
         self.queue: deque[str | Press] = deque()
         self.ordered = False  # An order of its own is in the step to come.
+        # The question that was last put to it. Given the next line, it says what that means, or None for no answer.
+        self.expect: Callable[[str], Press | None] | None = None
         self._view: tuple[int, View | None] = (-1, None)
 
     @cached_property
@@ -99,6 +101,9 @@ class Player:
         advanced = False
         while self.queue and not self.ordered and (view := self.view) and not self._busy(view):
             entry = self.queue.popleft()
+            if self.expect and isinstance(entry, str):
+                question, self.expect = self.expect, None
+                entry = question(entry) or entry
             if not self._do(entry, view):
                 self.queue.appendleft(entry)
                 break

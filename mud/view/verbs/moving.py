@@ -1,24 +1,114 @@
-"""Steps, and knowing where one is."""
+"""Steps, journeys, doors and rest."""
 
-from mud.grid.geometry import DIRECTIONS, Cell
+from typing import Literal
+
+from mud.core.errors import Refusal
+from mud.grid.geometry import DIRECTIONS, Cell, squared
+from mud.rules.activities.exploring import Explore
+from mud.rules.activities.following import Follow
+from mud.rules.activities.journeys import SeekStairs, Travel, approach
+from mud.rules.activities.resting import Rest
+from mud.rules.activities.routes import cells_of
+from mud.rules.activities.running import Run
+from mud.rules.interact import Interact
 from mud.rules.turns import Stop, Wait
-from mud.rules.walking import Move
+from mud.rules.walking import Close, Move, Open
+from mud.view.targets import STEP_NAMED, find
 from mud.view.verb import Verb
 from mud.view.view import View
 
 
-def _where(view: View, rest: str) -> str:
-    return f"You are at {view.cell[0]},{view.cell[1]} in {view.place.name} (depth {view.place.depth})."
+def _insists(rest: str) -> tuple[str, bool]:
+    """The words without a last "anyway", and whether there was one."""
+    words = rest.casefold().split()
+    sure = words[-1:] == ["anyway"]
+    return " ".join(words[:-1] if sure else words), sure
 
 
 def _step(name: str, step: Cell) -> Verb[View]:
-    short = name[0] + name[5:6]
-    return Verb(name, "", f"Take one step {name}.", lambda view, rest: Move(step), (short,), "moving")
+    def move(view: View, rest: str) -> Move:
+        return Move(step, _insists(rest)[1])
+
+    return Verb(name, "", f"Take one step {name}.", move, (name[0] + name[5:6],), "steps")
+
+
+def _stairs(way: Literal["up", "down"]) -> Verb[View]:
+    def seek(view: View, rest: str) -> SeekStairs:
+        return SeekStairs(way, _insists(rest)[1])
+
+    aliases = (way[0], ">" if way == "down" else "<")
+    return Verb(way, "[anyway]", f"Walk to known stairs, and go {way} them.", seek, aliases, "moving")
+
+
+def _go(view: View, rest: str) -> object:
+    words, sure = _insists(rest)
+    words = words.removeprefix("to ")
+    if not words:
+        raise Refusal("Go where? Name something that you have seen, such as: go door")
+    if words in STEP_NAMED:
+        return Move(STEP_NAMED[words], sure)
+    if words in ("up", "down"):
+        return SeekStairs("up" if words == "up" else "down", sure)
+    target = find(view, words)
+    return Travel(target.cell, beside=target.sort in ("foe", "friend"), sure=sure)
+
+
+def _run(view: View, rest: str) -> Run:
+    if rest.casefold() not in STEP_NAMED:
+        raise Refusal("Run which way? Give a direction, such as: run north")
+    return Run(STEP_NAMED[rest.casefold()])
+
+
+def _nearest_door(view: View, shut: bool) -> Cell | None:
+    doors = cells_of(view.zone, view.hero, lambda tile: tile.opens_to if shut else tile.closes_to)
+    doors = [cell for cell in doors if cell in view.sight and cell != view.cell]
+    return min(doors, key=lambda cell: squared(view.cell, cell), default=None)
+
+
+def _open(view: View, rest: str) -> object:
+    if not rest:
+        usable = [thing for thing in view.things if thing.in_sight and thing.prompt.startswith(("open", "unlock"))]
+        door = _nearest_door(view, shut=True)
+        if usable and (door is None or squared(view.cell, usable[0].cell) <= squared(view.cell, door)):
+            return approach(view.zone, view.hero, usable[0].cell, Interact(usable[0].id))
+        if door is None:
+            raise Refusal("You see nothing to open.")
+        return approach(view.zone, view.hero, door, Open(door))
+    target = find(view, rest, ("exit", "fixture"))
+    return approach(view.zone, view.hero, target.cell, Interact(target.entity) if target.entity else Open(target.cell))
+
+
+def _close(view: View, rest: str) -> object:
+    door = _nearest_door(view, shut=False) if rest.casefold() in ("", "door") else find(view, rest, ("exit",)).cell
+    if door is None:
+        raise Refusal("You see nothing to close.")
+    return approach(view.zone, view.hero, door, Close(door))
+
+
+def _follow(view: View, rest: str) -> Follow:
+    if not rest:
+        raise Refusal("Follow whom? Name a hero who is in sight.")
+    return Follow(find(view, rest, ("friend",)).entity)
 
 
 VERBS = (
     *(_step(name, step) for name, step in DIRECTIONS.items()),
-    Verb("where", "", "Say where you are.", _where, topic="looking"),
-    Verb[View]("wait", "", "Let one turn pass.", lambda view, rest: Wait(), topic="moving"),
-    Verb[View]("stop", "", "Stop what you are doing.", lambda view, rest: Stop(), topic="moving"),
+    _stairs("down"),
+    _stairs("up"),
+    Verb[View](
+        "explore",
+        "[anyway]",
+        "Walk on until there is something new, or the floor is done.",
+        lambda view, rest: Explore(_insists(rest)[1]),
+        ("o",),
+        "moving",
+    ),
+    Verb("go", "TARGET [anyway]", "Walk to anything that you have seen, or to X,Y.", _go, ("travel",), "moving"),
+    Verb("run", "DIRECTION", "Keep going one way, and round a corridor's bends.", _run, topic="moving"),
+    Verb("open", "[TARGET]", "Walk up to a door or a chest, and open it.", _open, topic="moving"),
+    Verb("close", "[TARGET]", "Walk up to a door, and close it.", _close, topic="moving"),
+    Verb("follow", "NAME", "Keep up with another hero, until you do something else.", _follow, topic="moving"),
+    Verb[View]("wait", "", "Let one turn pass.", lambda view, rest: Wait(), (".", "z"), "moving"),
+    Verb[View]("rest", "", "Rest until it does no more good.", lambda view, rest: Rest(), ("r",), "moving"),
+    Verb[View]("stop", "", "Stop what you are doing, and hold your fire.", lambda view, rest: Stop(), topic="moving"),
 )

@@ -1,0 +1,97 @@
+"""What makes a hero stop and think."""
+
+from mud.core.component import Entity
+from mud.core.errors import Refusal
+from mud.grid.geometry import Cell, squared, steps_between
+from mud.grid.paths import STRAIGHT
+from mud.rules.abilities.casting import Casting
+from mud.rules.abilities.definition import Ability
+from mud.rules.activities.activity import Activity, Halt, activity_of, halt
+from mud.rules.activities.routes import survey
+from mud.rules.bearings import a_name, bearing
+from mud.rules.health import Health, alive
+from mud.rules.heroes import Hero
+from mud.rules.hurtbox import Hurt
+from mud.rules.reports import tell
+from mud.rules.sides import maker_of, may_hit
+from mud.rules.sight import look_of
+from mud.rules.space import Position
+from mud.rules.turns import Unsure, foes_in_sight
+from mud.rules.zone import Zone
+
+LOW_HEALTH = 35  # Per cent.
+CLOSE = 2  # Cells. A foe this near matters, whatever lies between.
+LONG_WAY = 20  # Steps. A foe with further to walk than this does not.
+
+
+def is_low(health: Health) -> bool:
+    return health.percent <= LOW_HEALTH
+
+
+def fell_low(health: Health, lost: int) -> bool:
+    return is_low(health) and 100 * (health.current + lost) // health.maximum > LOW_HEALTH
+
+
+def nearest_foes(zone: Zone, hero: Entity) -> list[Entity]:
+    here = zone.need(hero, Position).cell
+    return sorted(foes_in_sight(zone, hero), key=lambda foe: squared(here, zone.need(foe, Position).cell))
+
+
+def threats(zone: Zone, hero: Entity) -> list[Entity]:
+    """The foes in sight that could soon be upon the hero, nearest first. One across a chasm is not."""
+    if not (foes := nearest_foes(zone, hero)):
+        return []
+    here, field = zone.need(hero, Position).cell, survey(zone, hero, careful=False)
+    cells = {foe: zone.need(foe, Position).cell for foe in foes}
+    return [
+        foe
+        for foe, cell in cells.items()
+        if steps_between(here, cell) <= CLOSE or field.distance(cell) <= LONG_WAY * STRAIGHT
+    ]
+
+
+def placed(zone: Zone, hero: Entity, other: Entity) -> str:
+    """Such as "a rat, 4 east"."""
+    where = bearing(zone.need(hero, Position).cell, zone.need(other, Position).cell)
+    return f"{a_name(look_of(zone, hero, other))}, {where}"
+
+
+def require_peace(zone: Zone, hero: Entity, anyway: object | None = None) -> None:
+    """Refuses while a threat is in sight. The player may overrule that if there is a command to do it `anyway`."""
+    if near := threats(zone, hero):
+        reason = f"There is a foe in sight: {placed(zone, hero, near[0])}."
+        raise Unsure(reason, anyway) if anyway else Refusal(reason)
+
+
+def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
+    """Whether a blow that is being wound up would hit the hero there."""
+    return any(
+        cell in casting.cells
+        and caster != hero
+        and may_hit(zone, maker_of(zone, caster), hero, zone.catalog.get(Ability, casting.ability).hits)
+        for caster, casting in zone.entities.table(Casting).items()
+    )
+
+
+def keep_watch(zone: Zone, hero: Entity, activity: Activity) -> None:
+    """Halts for a new threat, and for a blow on its way."""
+    if zone.now == activity.since or zone.place.safe:
+        return
+    if marked(zone, hero, zone.need(hero, Position).cell):
+        raise Halt("You stop: a blow is coming.", "harm")
+    if any(foe not in activity.heeded for foe in foes_in_sight(zone, hero)):
+        for foe in threats(zone, hero):
+            if foe not in activity.heeded:
+                raise Halt(f"You see {placed(zone, hero, foe)}.", "foe", foe)
+
+
+def on_hurt(zone: Zone, blow: Hurt) -> None:
+    hero = blow.target
+    if not blow.amount or not zone.has(hero, Hero) or not alive(zone, hero):
+        return
+    health, activity = zone.need(hero, Health), activity_of(zone, hero)
+    if fell_low(health, blow.amount):
+        tell(zone, hero, "Your health is low!", "bad")
+    # Harm that only lingers, such as poison, is no news until it is dangerous.
+    if activity and activity.wary and (blow.actor or is_low(health)):
+        halt(zone, hero, "You stop: you are being hurt.", "harm")

@@ -1,0 +1,123 @@
+"""Exploring: always to the nearest cell that borders the unseen, or that holds something worth fetching."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from mud.core.component import Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.registry import Hook
+from mud.grid.geometry import Cell
+from mud.grid.sight import Mask
+from mud.rules.activities import routes
+from mud.rules.activities.activity import Activity, Halt, activity_of, amend, begin, halt
+from mud.rules.activities.caution import keep_watch, placed, require_peace
+from mud.rules.bearings import bearing
+from mud.rules.interact import Interactable, is_spent
+from mud.rules.kinds import kind_of
+from mud.rules.memory import Sightings, Spotted, remembered
+from mud.rules.reports import tell
+from mud.rules.space import Position
+from mud.rules.turns import can_act, foes_in_sight, perform
+from mud.rules.zone import Zone
+
+FETCH: Hook[Callable[[Zone, Entity, Entity], object | None]] = Hook(
+    "the command with which a hero, standing on this thing, would take it unasked; None if it would not"
+)
+
+
+@command
+class Explore:
+    sure: bool = False  # Even with foes in sight.
+
+
+@component
+class Exploring(Activity):
+    tried: tuple[Entity, ...] = ()  # Things that it went to fetch, so that none is gone back for.
+    stairs: int = 0  # How many it knew of when it began.
+
+
+def frontier(zone: Zone, hero: Entity) -> Mask:
+    """The cells that can be stood on and that touch an unseen one."""
+    memory = remembered(zone, hero)
+    unseen = np.zeros((memory.shape[0] + 2, memory.shape[1] + 2), bool)
+    unseen[1:-1, 1:-1] = memory == 0
+    rows = unseen[:-2] | unseen[1:-1] | unseen[2:]
+    near: Mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+    return near & routes.known(zone, hero, [tile.is_safe for tile in zone.ground.tiles])
+
+
+def explore(zone: Zone, hero: Entity, order: Explore) -> None:
+    if not order.sure:
+        require_peace(zone, hero)
+    heeded = tuple(foes_in_sight(zone, hero)) if order.sure else ()
+    begin(zone, hero, Exploring(zone.now, heeded, stairs=len(_stairs_down(zone, hero))))
+
+
+def turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
+    keep_watch(zone, hero, activity)
+    here = zone.need(hero, Position).cell
+    if len(stairs := _stairs_down(zone, hero)) > activity.stairs:
+        raise Halt(f"You find stairs down, {bearing(here, stairs[0])}.", "found")
+    loot = _loot(zone, hero, activity)
+    for thing, (cell, take) in loot.items():
+        if cell == here:
+            amend(zone, hero, Exploring, tried=(*zone.need(hero, Exploring).tried, thing))
+            with suppress(Refusal):
+                perform(zone, hero, take)
+            if not can_act(zone, hero):
+                return
+    cells = [cell for cell, _ in loot.values() if cell != here]
+    while True:
+        goal = routes.destination(zone, hero)
+        if goal is None or not (goal in cells or _borders_unseen(zone, hero, goal)):
+            _plan(zone, hero, here, cells)
+        if routes.advance(zone, hero):
+            return
+
+
+def _plan(zone: Zone, hero: Entity, here: Cell, loot: list[Cell]) -> None:
+    wanted = frontier(zone, hero)
+    if wanted[here[1], here[0]]:
+        raise Halt("You can't see well enough to explore.", "blocked")
+    # What lies about comes first, or it would be left for a long walk back.
+    if (loot and routes.plan(zone, hero, routes.mask_of(zone, loot))) or routes.plan(zone, hero, wanted):
+        return
+    if blocked := routes.hindrance(zone, hero, wanted):
+        raise Halt(f"You have explored all that you safely can. {bearing(here, blocked[0])}: {blocked[1]}", "blocked")
+    raise Halt("You have explored all that you can reach." if wanted.any() else "You have explored all of this place.")
+
+
+def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
+    x, y = cell
+    return b"\0" in remembered(zone, hero)[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].tobytes()
+
+
+def _stairs_down(zone: Zone, hero: Entity) -> list[Cell]:
+    return routes.cells_of(zone, hero, lambda tile: tile.stairs == "down")
+
+
+def _fetch(zone: Zone, hero: Entity, thing: Entity) -> object | None:
+    return next((take for ask in zone.registry.answers(FETCH) if (take := ask(zone, hero, thing))), None)
+
+
+def _loot(zone: Zone, hero: Entity, activity: Exploring) -> dict[Entity, tuple[Cell, object]]:
+    return {
+        thing.entity: (thing.cell, take)
+        for thing in zone.need(hero, Sightings).things
+        if thing.entity not in activity.tried and (take := _fetch(zone, hero, thing.entity))
+    }
+
+
+def on_spotted(zone: Zone, spotted: Spotted) -> None:
+    """Exploring stops for what can be used, and only mentions what it will leave lying."""
+    hero, thing = spotted.hero, spotted.thing
+    if not isinstance(activity_of(zone, hero), Exploring) or not (kind := kind_of(zone, thing)):
+        return
+    if _fetch(zone, hero, thing):
+        routes.drop(zone, hero)
+    elif zone.has(thing, Interactable) and not is_spent(zone, hero, thing):
+        halt(zone, hero, f"You find {placed(zone, hero, thing)}.", "found", thing)
+    elif kind.section == "item":
+        tell(zone, hero, f"You see {placed(zone, hero, thing)}.")

@@ -1,0 +1,129 @@
+"""Fighting with the plain attack: one turn of it, an attack that goes on, and hitting back in a live zone."""
+
+from typing import ClassVar
+
+from mud.core.component import NOBODY, Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.ticks import ACTION
+from mud.grid.geometry import Cell, add, disc
+from mud.rules.abilities.caster import attack_of
+from mud.rules.abilities.casting import Strike
+from mud.rules.activities import routes
+from mud.rules.activities.activity import Activity, Halt, begin, finish, take_up
+from mud.rules.activities.caution import is_low, marked, nearest_foes
+from mud.rules.bearings import the_name
+from mud.rules.effects.blows import Missed
+from mud.rules.health import Health, alive
+from mud.rules.heroes import Hero
+from mud.rules.hurtbox import Hurt, Hurtbox
+from mud.rules.sides import hostile, maker_of, may_hit
+from mud.rules.sight import look_of, sees
+from mud.rules.space import Position
+from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform
+from mud.rules.zone import Zone
+
+
+@command
+class Fight:
+    """One turn against the nearest foe: a blow, or a step toward it."""
+
+
+@command
+class Attack:
+    target: Entity
+
+
+@component
+class Attacking(Activity):
+    limit: ClassVar[int] = 100 * ACTION
+    yields: ClassVar[bool] = True
+    wary: ClassVar[bool] = False
+    target: Entity = NOBODY
+    defending: bool = False  # Nobody asked for it, so the hero stands its ground.
+
+
+@component
+class Holding:
+    """The hero was told to stop, and does not fight back until it next acts."""
+
+
+def fight(zone: Zone, hero: Entity, order: Fight) -> None:
+    if not (foes := nearest_foes(zone, hero)):
+        raise Refusal("There is no foe in sight.")
+    if is_low(zone.need(hero, Health)):
+        raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
+    if marked(zone, hero, zone.need(hero, Position).cell):
+        raise Refusal("A blow is about to land here. Step aside, or choose the move yourself.")
+    if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
+        _strike(zone, hero, min(within_reach, key=lambda foe: _health(zone, foe)))
+    elif not any(_close_in(zone, hero, foe) for foe in foes):
+        raise Refusal(f"You see no safe way to {the_name(look_of(zone, hero, foes[0]))}.")
+
+
+def attack(zone: Zone, hero: Entity, order: Attack) -> None:
+    target = order.target
+    if zone.place.safe:
+        raise Refusal("There is no fighting here.")
+    if not sees(zone, hero, target):
+        raise Refusal("You have lost sight of your target.")
+    if not zone.has(target, Hurtbox) or not may_hit(zone, maker_of(zone, hero), target, "foes"):
+        raise Refusal(f"You can't attack {the_name(look_of(zone, hero, target))}.")
+    begin(zone, hero, Attacking(zone.now, target=target))
+
+
+def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
+    target = activity.target
+    if not alive(zone, target) or (activity.defending and not _in_reach(zone, hero, target)):
+        finish(zone, hero)
+        return
+    if not sees(zone, hero, target):
+        raise Halt("You have lost sight of your target.", "blocked")
+    # A live zone would not wait while the player thought, so there it is safer to fight on.
+    if zone.now > activity.since and not zone.place.live:
+        if marked(zone, hero, zone.need(hero, Position).cell):
+            raise Halt("You break off: a blow is coming.", "harm")
+        if is_low(zone.need(hero, Health)):
+            raise Halt("You break off: you are badly hurt.", "harm")
+    if _in_reach(zone, hero, target):
+        _strike(zone, hero, target)
+    elif not _close_in(zone, hero, target):
+        raise Halt(f"You see no safe way to {the_name(look_of(zone, hero, target))}.", "blocked")
+
+
+def _health(zone: Zone, entity: Entity) -> int:
+    health = zone.get(entity, Health)
+    return health.current if health else 0
+
+
+def _in_reach(zone: Zone, hero: Entity, target: Entity) -> bool:
+    shape = attack_of(zone, hero).shape
+    return sees(zone, hero, target) and shape.reaches(
+        zone, zone.need(hero, Position).cell, zone.need(target, Position).cell
+    )
+
+
+def _strike(zone: Zone, hero: Entity, target: Entity) -> None:
+    perform(zone, hero, Strike(zone.need(target, Position).cell))
+
+
+def _close_in(zone: Zone, hero: Entity, target: Entity) -> bool:
+    cell, shape = zone.need(target, Position).cell, attack_of(zone, hero).shape
+    around: list[Cell] = [add(cell, offset) for offset in disc(max(1, shape.reach))[1:]]
+    stands = [each for each in around if zone.ground.paths.is_open(each) and shape.reaches(zone, each, cell)]
+    return routes.step_toward(zone, hero, routes.mask_of(zone, stands))
+
+
+def on_order(zone: Zone, acted: Acted) -> None:
+    if isinstance(acted.command, Stop) and zone.place.live:
+        zone.set(acted.entity, Holding())
+    elif not isinstance(acted.command, Free):
+        zone.remove(acted.entity, Holding)
+
+
+def fight_back(zone: Zone, blow: Hurt | Missed) -> None:
+    hero, foe = blow.target, blow.actor
+    if not zone.place.live or not zone.has(hero, Hero) or zone.has(hero, Occupied) or zone.has(hero, Holding):
+        return
+    idle = zone.need(hero, Ready).at <= zone.now and alive(zone, hero)
+    if idle and hostile(zone, hero, foe) and _in_reach(zone, hero, foe):
+        take_up(zone, hero, Attacking(zone.now, target=foe, defending=True))

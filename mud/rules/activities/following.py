@@ -1,0 +1,81 @@
+"""Following another hero, down the stairs too, until the follower's player does something else."""
+
+from typing import ClassVar
+
+from mud.core.component import NOBODY, Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.ticks import ACTION, STRIDE
+from mud.grid.geometry import steps_between
+from mud.rules.activities import routes
+from mud.rules.activities.activity import Activity, Halt, activity_of, begin, take_up
+from mud.rules.activities.journeys import Travel, Travelling, errand
+from mud.rules.health import alive
+from mud.rules.heroes import Hero
+from mud.rules.sight import sees
+from mud.rules.space import Position
+from mud.rules.travel import Arrived, TakeStairs, TookStairs
+from mud.rules.turns import Acted, Free, Stop, foes_in_sight, spend
+from mud.rules.zone import Zone
+
+HEEL = 2  # Cells.
+
+
+@command
+class Follow:
+    leader: Entity
+
+
+@component
+class Leader:
+    """Whom it follows. It outlasts the activity, which the stairs end."""
+
+    entity: Entity
+
+
+@component
+class Following(Activity):
+    limit: ClassVar[int] = 10_000 * ACTION
+    yields: ClassVar[bool] = True
+    leader: Entity = NOBODY
+
+
+def follow(zone: Zone, hero: Entity, order: Follow) -> None:
+    if order.leader == hero or not zone.has(order.leader, Hero) or not sees(zone, hero, order.leader):
+        raise Refusal("You can only follow another hero who is in sight.")
+    ahead = activity_of(zone, order.leader)
+    while isinstance(ahead, Following):
+        if ahead.leader == hero:
+            raise Refusal("You can't follow someone who is following you.")
+        ahead = activity_of(zone, ahead.leader)
+    begin(zone, hero, Following(zone.now, leader=order.leader))
+    zone.set(hero, Leader(order.leader))
+
+
+def turn(zone: Zone, hero: Entity, activity: Following) -> None:
+    there = zone.get(activity.leader, Position)
+    if there is None or not alive(zone, activity.leader):
+        raise Halt("There is no one left to follow.", "blocked")
+    if steps_between(zone.need(hero, Position).cell, there.cell) <= HEEL:
+        spend(zone, hero, STRIDE)
+    elif not routes.step_toward(zone, hero, routes.mask_of(zone, routes.beside(zone, there.cell))):
+        raise Halt("You have lost your leader.", "blocked")
+
+
+def on_order(zone: Zone, acted: Acted) -> None:
+    if isinstance(acted.command, Stop) or not isinstance(acted.command, Free | Follow):
+        zone.remove(acted.entity, Leader)
+
+
+def on_stairs(zone: Zone, took: TookStairs) -> None:
+    for hero in zone.entities.query(Following):
+        activity = activity_of(zone, hero)
+        if isinstance(activity, Following) and activity.leader == took.actor:
+            stairs = TakeStairs("down" if took.way == "down" else "up")
+            order = Travel(zone.need(took.actor, Position).cell, then=errand(zone, stairs))
+            take_up(zone, hero, Travelling(zone.now, tuple(foes_in_sight(zone, hero)), order))
+
+
+def on_arrival(zone: Zone, arrived: Arrived) -> None:
+    leader = zone.get(arrived.entity, Leader)
+    if leader and zone.has(leader.entity, Position):
+        take_up(zone, arrived.entity, Following(zone.now, leader=leader.entity))

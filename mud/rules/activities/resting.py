@@ -1,0 +1,40 @@
+"""Resting, for as long as it does any good."""
+
+from typing import ClassVar
+
+from mud.core.component import Entity, command, component
+from mud.core.ticks import ACTION
+from mud.rules.activities.activity import Activity, Halt, begin
+from mud.rules.activities.caution import keep_watch, require_peace
+from mud.rules.growth.recovery import recovering
+from mud.rules.health import Health
+from mud.rules.space import Position, danger
+from mud.rules.statuses import Status, afflictions
+from mud.rules.turns import spend
+from mud.rules.zone import Zone
+
+
+@command
+class Rest:
+    pass
+
+
+@component
+class Resting(Activity):
+    limit: ClassVar[int] = 200 * ACTION
+
+
+def rest(zone: Zone, hero: Entity, order: Rest) -> None:
+    require_peace(zone, hero)
+    begin(zone, hero, Resting(zone.now))
+
+
+def turn(zone: Zone, hero: Entity, activity: Resting) -> None:
+    keep_watch(zone, hero, activity)
+    if harm := danger(zone, hero, zone.need(hero, Position).cell):
+        raise Halt(f"This is no place to rest. {harm}", "harm")
+    ailing = any(zone.catalog.get(Status, each.status).harmful for each in afflictions(zone, hero))
+    if not ailing and not recovering(zone, hero):
+        spent = zone.need(hero, Health).percent < 100
+        raise Halt("Rest can heal you no further: your vigour is spent." if spent else "You are fully rested.")
+    spend(zone, hero)

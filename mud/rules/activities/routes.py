@@ -1,0 +1,153 @@
+"""Finding a way over the ground that a hero remembers, and walking it. A route is kept until it fails."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from mud.core.component import NOBODY, Entity, component
+from mud.core.errors import Refusal
+from mud.core.ticks import STRIDE
+from mud.grid.geometry import STEPS, Cell, add, heading
+from mud.grid.paths import FAR, Field, Ways
+from mud.grid.sight import Mask
+from mud.rules.kinds import Kind
+from mud.rules.memory import Memory, Sightings, remembered
+from mud.rules.sides import Side, hostile
+from mud.rules.sight import concealed, look_of, sight_of
+from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
+from mud.rules.tiles import Tile
+from mud.rules.turns import Occupied, perform, spend
+from mud.rules.walking import Move
+from mud.rules.zone import Zone
+
+
+@component
+class Route:
+    cells: tuple[Spot, ...] = ()  # From where it was planned to where it ends.
+    shunned: tuple[Spot, ...] = ()  # Found to be harmful or blocked. They only grow, so a hero never dithers.
+
+
+def known(zone: Zone, hero: Entity, tiles: Sequence[bool]) -> Mask:
+    """The remembered cells of certain tiles, given a flag for each tile of the zone's palette."""
+    return np.array([False, *tiles])[remembered(zone, hero)]
+
+
+def cells_of(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> list[Cell]:
+    """The remembered cells of a rare tile, such as stairs."""
+    memory, cells = zone.need(hero, Memory).cells, []
+    for code, tile in enumerate(zone.ground.tiles, 1):
+        index = memory.find(code) if wanted(tile) else -1
+        while index >= 0:
+            cells.append((index % zone.ground.width, index // zone.ground.width))
+            index = memory.find(code, index + 1)
+    return cells
+
+
+def mask_of(zone: Zone, cells: Iterable[Cell]) -> Mask:
+    mask = np.zeros(zone.ground.cells.shape, bool)
+    for x, y in cells:
+        mask[y, x] = True
+    return mask
+
+
+def beside(zone: Zone, cell: Cell) -> list[Cell]:
+    """The cells from which one can touch this one."""
+    around = (add(cell, step) for step in STEPS)
+    return [each for each in around if zone.ground.paths.contains(each) and touching(zone, each, cell)]
+
+
+def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
+    """The remembered things that a route must go round, each with the reason."""
+    found = {}
+    for thing in zone.need(hero, Sightings).things:
+        if zone.has(thing.entity, Solid):
+            look = look_of(zone, hero, thing.entity, thing.kind)
+            found[thing.cell] = f"{look.name if look.proper else f'The {look.name}'} is in the way."
+        elif zone.catalog.get(Kind, thing.kind).section == "fixture" and (harm := danger(zone, hero, thing.cell)):
+            found[thing.cell] = harm
+    return found
+
+
+def survey(zone: Zone, hero: Entity, *, careful: bool = True) -> Field:
+    """The distance from the hero to everywhere that it knows. If `careful`, round obstacles and shunned cells."""
+    tiles = zone.ground.tiles
+    avoid = known(zone, hero, [bool(tile.hazard) for tile in tiles])
+    if careful:
+        avoid |= mask_of(zone, [*obstacles(zone, hero), *(zone.get(hero, Route) or Route()).shunned])
+    return Ways(known(zone, hero, [tile.walkable for tile in tiles]), avoid).field(zone.need(hero, Position).cell)
+
+
+def way_to(field: Field, wanted: Mask) -> list[Cell]:
+    """From the hero's own cell to the nearest wanted one, or empty. Of equals, the first in reading order."""
+    distances = np.where(wanted, field.everywhere(), FAR)
+    y, x = divmod(int(distances.argmin()), distances.shape[1])
+    return [*reversed(field.path((x, y))), (x, y)] if distances[y, x] < FAR else []
+
+
+def plan(zone: Zone, hero: Entity, wanted: Mask) -> bool:
+    """Keeps a route to the nearest wanted cell, and says whether there is one."""
+    if way := way_to(survey(zone, hero), wanted):
+        zone.set(hero, Route(tuple(way), (zone.get(hero, Route) or Route()).shunned))
+    return bool(way)
+
+
+def drop(zone: Zone, hero: Entity, shun: Iterable[Cell] = ()) -> None:
+    """Has the route planned again."""
+    zone.set(hero, Route((), tuple(dict.fromkeys((*(zone.get(hero, Route) or Route()).shunned, *shun)))))
+
+
+def hindrance(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None:
+    """When no route could be planned: what blocks the way that there would otherwise be."""
+    blocked, shunned = obstacles(zone, hero), (zone.get(hero, Route) or Route()).shunned
+    for cell in way_to(survey(zone, hero, careful=False), wanted)[1:]:
+        if cell in blocked:
+            return cell, blocked[cell]
+        if cell in shunned:
+            return cell, (cell in sight_of(zone, hero) and danger(zone, hero, cell)) or "The way is not clear."
+    return None
+
+
+def destination(zone: Zone, hero: Entity) -> Cell | None:
+    """Where its route ends, if the hero is still on it and has some way to go."""
+    route = zone.get(hero, Route)
+    return route.cells[-1] if route and zone.need(hero, Position).cell in route.cells[:-1] else None
+
+
+def advance(zone: Zone, hero: Entity) -> bool:
+    """Takes the route's next step. If that can't safely be done, it drops the route, to be planned again."""
+    route, here = zone.need(hero, Route), zone.need(hero, Position).cell
+    cell = route.cells[route.cells.index(here) + 1]
+    step, body = heading(here, cell), body_at(zone, cell)
+    body = body if body and not concealed(zone, hero, body) else NOBODY
+    shun = [cell]
+    if danger(zone, hero, cell):
+        open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
+        shun += [each for each in open_cells if each != cell and danger(zone, hero, each)]
+    elif not zone.ground.paths.is_open(cell) or not touching(zone, here, cell):
+        pass  # The ground has changed since the route was planned.
+    elif body and zone.has(body, Occupied) and zone.need(body, Position).facing == step and _is_walking(zone, body):
+        spend(zone, hero, STRIDE)  # Two who go the same way would swap places for ever.
+        return True
+    elif not body or (zone.has(body, Side) and not hostile(zone, hero, body)):
+        try:
+            perform(zone, hero, Move(step))
+            return True
+        except Refusal:
+            if not body:
+                raise
+    drop(zone, hero, shun)
+    return False
+
+
+def _is_walking(zone: Zone, hero: Entity) -> bool:
+    return destination(zone, hero) is not None
+
+
+def step_toward(zone: Zone, hero: Entity, wanted: Mask) -> bool:
+    """One step toward a goal that moves, so the route is planned afresh. False if there is no way."""
+    zone.remove(hero, Route)
+    moved = False
+    while not moved and plan(zone, hero, wanted) and destination(zone, hero):
+        moved = advance(zone, hero)
+    zone.remove(hero, Route)
+    return moved

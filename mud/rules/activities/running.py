@@ -1,0 +1,69 @@
+"""Running: straight on, or along a corridor's bends, until there is something to look at or a choice to make."""
+
+from mud.core.component import Entity, command, component
+from mud.grid.geometry import STEPS, Cell, add, steps_between
+from mud.rules.activities.activity import Activity, Halt, amend, begin
+from mud.rules.activities.caution import keep_watch, require_peace
+from mud.rules.memory import Sightings
+from mud.rules.space import Position, Spot, Step, body_at, danger, touching
+from mud.rules.turns import perform
+from mud.rules.walking import Move
+from mud.rules.zone import Zone
+
+
+@command
+class Run:
+    step: Step
+
+
+@component
+class Running(Activity):
+    step: Step = (0, 0)
+    origin: Spot = (0, 0)
+
+
+def run(zone: Zone, hero: Entity, order: Run) -> None:
+    require_peace(zone, hero)
+    begin(zone, hero, Running(zone.now, step=order.step, origin=zone.need(hero, Position).cell))
+
+
+def turn(zone: Zone, hero: Entity, activity: Running) -> None:
+    keep_watch(zone, hero, activity)
+    position, step = zone.need(hero, Position), activity.step
+    here = position.cell
+    if here != activity.origin:
+        _look_about(zone, hero, here, step)
+        if (step := _way_on(zone, here, step)) != activity.step:
+            amend(zone, hero, Running, step=step)
+        if add(here, step) == activity.origin:
+            raise Halt("You have come full circle.")
+    cell = add(here, step)
+    if not zone.ground.paths.is_open(cell) or not touching(zone, here, cell) or body_at(zone, cell):
+        raise Halt("You can go no further that way.")
+    if harm := danger(zone, hero, cell):
+        raise Halt(f"You stop short. {harm}", "blocked")
+    if zone.ground.tile(cell).opens_to and here != activity.origin:
+        raise Halt(f"You come to the {zone.ground.tile(cell).name}.", "found")
+    perform(zone, hero, Move(step))
+
+
+def _look_about(zone: Zone, hero: Entity, here: Cell, step: Cell) -> None:
+    tile = zone.ground.tile(here)
+    if tile.stairs:
+        raise Halt(f"You come to the {tile.name}.", "found")
+    behind = here[0] - step[0], here[1] - step[1]
+    for thing in zone.need(hero, Sightings).things:
+        if steps_between(thing.cell, here) <= 1 < steps_between(thing.cell, behind):
+            raise Halt("There is something close by.", "found")
+
+
+def _way_on(zone: Zone, here: Cell, step: Cell) -> Cell:
+    if all(step):
+        return step
+    is_open, back = zone.ground.paths.is_open, (-step[0], -step[1])
+    onward = [each for each in STEPS[:4] if each != back and is_open(add(here, each))]
+    # A side that is open here and was shut a step ago is a turning.
+    turnings = [each for each in onward if each != step and not is_open(add(add(here, back), each))]
+    if turnings and len(onward) > 1:
+        raise Halt("You come to an opening.", "found")
+    return turnings[0] if turnings else step

@@ -1,0 +1,119 @@
+"""The surroundings in words: the place, what is in it with direction and distance, and the ways on."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+from mud.grid.geometry import COMPASS, STEPS, Cell, add, squared
+from mud.rules.bearings import a_name, bearing
+from mud.rules.sight import look_of
+from mud.rules.space import Position, body_at, touching
+from mud.rules.turns import creatures_in_sight, foes_in_sight
+from mud.view.exits import exits
+from mud.view.prose import Message, capital
+from mud.view.view import Creature, View
+
+MAX_LISTED = 10  # On one line.
+
+
+def look(view: View) -> list[Message]:
+    place = view.place
+    lines = [Message(capital(place.name) + (f", depth {place.depth}." if place.depth else "."))]
+    if not place.safe:
+        lines += [*foes(view), *warnings(view), *hazards(view)]
+    return [*lines, *_company(view), *_things(view), *underfoot(view), ways_on(view)]
+
+
+def listing(title: str, entries: Iterable[str], count: int) -> str:
+    more = f"; and {count - MAX_LISTED} more" if count > MAX_LISTED else ""
+    return f"{title}: {'; '.join(islice(entries, MAX_LISTED))}{more}."
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """Each as it can be typed: the second rat is `2.rat`."""
+    counts: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        counts[name] += 1
+        labels.append(name if counts[name] == 1 else f"{counts[name]}.{name}")
+    return labels
+
+
+def condition(creature: Creature) -> str:
+    """What it is doing and how it fares, in brackets; empty if there is nothing to say."""
+    health = creature.health
+    facts = [creature.doing, *(ailment.status.name for ailment in creature.statuses)]
+    if health and health.current < health.maximum:
+        facts.append(f"{health.current}/{health.maximum}")
+    told = ", ".join(dict.fromkeys(fact for fact in facts if fact))
+    return f" ({told})" if told else ""
+
+
+def foes(view: View) -> list[Message]:
+    if view.place.safe or not (seen := view.foes):
+        return []
+    labels = numbered(foe.look.name for foe in seen)
+    entries = (f"{label} {bearing(view.cell, f.cell)}{condition(f)}" for label, f in zip(labels, seen, strict=True))
+    return [Message(listing("Foes", entries, len(seen)), "warning")]
+
+
+def warnings(view: View) -> list[Message]:
+    """The blows that would land on the hero, and which ways are safe from them all."""
+    blows = [blow for blow in view.blows if blow.threatens]
+    if not (coming := [blow.name for blow in blows if view.cell in blow.cells]):
+        return []
+    marked = {cell for blow in blows for cell in blow.cells}
+    safe = [COMPASS[step] for step in STEPS if (cell := add(view.cell, step)) not in marked and _free(view, cell)]
+    advice = f"Safe: {', '.join(safe)}." if safe else "No one step is safe: interrupt it, or guard yourself."
+    return [Message(f"{capital(' and '.join(dict.fromkeys(coming)))} will hit you here! {advice}", "warning")]
+
+
+def _free(view: View, cell: Cell) -> bool:
+    tile = view.tile(cell)
+    passable = tile is not None and tile.walkable and not tile.opens_to and touching(view.zone, view.cell, cell)
+    return passable and not view.danger(cell) and not body_at(view.zone, cell)
+
+
+def hazards(view: View) -> list[Message]:
+    """The nearest of each sort."""
+    cells = [(overlay.cell, overlay.name) for overlay in view.overlays]
+    cells += [(cell, tile.name) for cell in view.sight.cells() if (tile := view.tile(cell)) and tile.hazard]
+    nearest: dict[str, Cell] = {}
+    for cell, name in sorted(cells, key=lambda each: squared(view.cell, each[0])):
+        nearest.setdefault(name, cell)
+    entries = [f"{name} {bearing(view.cell, cell)}" for name, cell in nearest.items()]
+    return [Message(listing("Beware", entries, len(entries)), "warning")] if entries else []
+
+
+def underfoot(view: View) -> list[Message]:
+    tile = view.tile(view.cell)
+    names = [tile.name] if tile and tile.stairs else []
+    names += [a_name(thing.look) for thing in view.things if thing.cell == view.cell]
+    return [Message(listing("Here", names, len(names)))] if names else []
+
+
+def _company(view: View) -> list[Message]:
+    """It leaves `view.creatures` alone, which would study everyone in a crowded town."""
+    zone, hero, hostile = view.zone, view.hero, foes_in_sight(view.zone, view.hero)
+    positions = zone.entities.table(Position)
+    friends = [(positions[e].cell, e) for e in creatures_in_sight(zone, hero) if e not in hostile]
+    friends.sort(key=lambda friend: squared(view.cell, friend[0]))
+    entries = (f"{look_of(zone, hero, entity).name} {bearing(view.cell, cell)}" for cell, entity in friends)
+    return [Message(listing("With you", entries, len(friends)))] if friends else []
+
+
+def _things(view: View) -> list[Message]:
+    labels = numbered(thing.look.name for thing in view.things)
+    groups: dict[str, list[str]] = {"People": [], "Items": [], "Things": []}
+    for label, thing in zip(labels, view.things, strict=True):
+        if (thing.in_sight or view.place.safe) and thing.cell != view.cell:
+            title = {"person": "People", "item": "Items"}.get(thing.section, "Things")
+            groups[title].append(f"{label} {bearing(view.cell, thing.cell)}")
+    return [Message(listing(title, entries, len(entries))) for title, entries in groups.items() if entries]
+
+
+def ways_on(view: View) -> Message:
+    ways = exits(view)
+    labels = numbered(way.name for way in ways)
+    entries = [f"{label} {bearing(view.cell, way.cell)}" for label, way in zip(labels, ways, strict=True)]
+    return Message(listing("Exits", entries or ["none that you know"], len(entries)))

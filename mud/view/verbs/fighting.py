@@ -1,0 +1,73 @@
+"""Attacks and abilities."""
+
+from mud.core.errors import Refusal
+from mud.rules.abilities.casting import Cast, Strike
+from mud.rules.activities.fighting import Attack, Fight
+from mud.view.aiming import aim
+from mud.view.targets import find, pick
+from mud.view.verb import Verb
+from mud.view.view import Slot, View
+
+
+def _attack(view: View, rest: str) -> object:
+    if view.place.safe:
+        raise Refusal("There is no fighting here.")
+    target = find(view, rest, reach=view.attack.shape.reach) if rest else aim(view, view.attack, "")
+    return Attack(target.entity) if target.entity else Strike(target.cell)
+
+
+def _hit(view: View, rest: str) -> object:
+    return Strike(aim(view, view.attack, rest).cell)
+
+
+def _ability_and_target(view: View, rest: str) -> tuple[Slot, str]:
+    """The "at" may be left out, so the longest run of words that names an ability is taken for it."""
+    words = rest.casefold().split()
+    end = next((i for i, word in enumerate(words) if i and word in ("at", "on")), len(words))
+    bar = {str(number): slot for number, slot in enumerate(view.abilities, 1)}
+    while True:
+        try:
+            name = " ".join(words[:end])
+            slot = bar.get(name) or pick(name, view.abilities, lambda slot: slot.ability.name, "You have no ability")
+            return slot, " ".join(word for i, word in enumerate(words[end:]) if i or word not in ("at", "on"))
+        except Refusal:
+            if (end := end - 1) == 0:
+                raise
+
+
+def _cast(view: View, rest: str) -> object:
+    if not rest:
+        names = ", ".join(slot.ability.name for slot in view.abilities)
+        raise Refusal(f"Cast what? You have {names or 'no abilities'}.")
+    slot, words = _ability_and_target(view, rest)
+    ability = slot.ability
+    if slot.refusal and (view.ready or view.place.safe):
+        raise Refusal(slot.refusal)
+    if not ability.shape.reach:
+        return Cast(ability.id)
+    target = aim(view, ability, words)
+    return Cast(ability.id, target.cell, target.entity)
+
+
+VERBS = (
+    Verb(
+        "attack",
+        "[TARGET]",
+        "Close in on a foe, and fight until it ends or you must choose.",
+        _attack,
+        ("a", "k", "kill"),
+        "fighting",
+    ),
+    Verb("hit", "[TARGET]", "Strike one blow, from where you stand.", _hit, topic="fighting"),
+    Verb[View](
+        "fight", "", "Take one turn against the nearest foe.", lambda view, rest: Fight(), ("f",), topic="fighting"
+    ),
+    Verb(
+        "cast",
+        "ABILITY [at TARGET]",
+        "Use an ability, by name or number, on the nearest foe unless told.",
+        _cast,
+        ("c",),
+        "fighting",
+    ),
+)
