@@ -1,0 +1,233 @@
+"""The effects and conditions that deal in items and gold, and those that only scrolls have."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import NOBODY, Amount, Count, Entity
+from mud.core.events import event
+from mud.grid.geometry import STEPS
+from mud.rules.effects.base import Condition, Effect, Impact
+from mud.rules.effects.motion import Displaced
+from mud.rules.habitat import Boss
+from mud.rules.heroes import Hero
+from mud.rules.items.equipment import Worn, take_off
+from mud.rules.items.handling import lift
+from mud.rules.items.lore import identify, memorise, named
+from mud.rules.items.stacks import (
+    MAX_PLUS,
+    MAX_STACK,
+    Claim,
+    Container,
+    ItemId,
+    Price,
+    Stack,
+    Stacking,
+    change_gold,
+    create,
+    gold,
+    hand,
+    items_in,
+    kind_of_item,
+    stow,
+    use_up,
+)
+from mud.rules.kinds import Kind, part_of
+from mud.rules.memory import notice, reveal
+from mud.rules.reports import Deed, Tone, report, tell
+from mud.rules.sides import indefinite, spared
+from mud.rules.space import Position, danger, is_free, outward, place
+from mud.rules.turns import Ready, calm
+from mud.rules.zone import Zone
+
+_Several = Annotated[int, Field(ge=1, le=MAX_STACK)]
+
+
+@event
+class Stole(Deed):
+    words = "$actor [snatch|snatches] $thing from $target!"
+    actor: Entity
+    target: Entity
+    thing: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "bad" if hero == self.target else "plain"
+
+
+def at_hand(zone: Zone, holder: Entity) -> list[Entity]:
+    """What is in its pack, then what is in the bags in its pack."""
+    pack = items_in(zone, holder)
+    return pack + [inner for item in pack for inner in items_in(zone, item)]
+
+
+def stacks_of(zone: Zone, holder: Entity, kind: str) -> list[Entity]:
+    return [item for item in at_hand(zone, holder) if kind_of_item(zone, item).id == kind]
+
+
+def count_of(zone: Zone, holder: Entity, kind: str) -> int:
+    return sum(zone.need(item, Stack).count for item in stacks_of(zone, holder, kind))
+
+
+def take_away(zone: Zone, holder: Entity, kind: str, count: int = 1) -> None:
+    for item in stacks_of(zone, holder, kind):
+        if taken := min(count, zone.need(item, Stack).count):
+            take_off(zone, item)
+            use_up(zone, item, taken)
+            count -= taken
+
+
+def steal(zone: Zone, thief: Entity, victim: Entity) -> Entity:
+    """Moves one loose item to the thief, who drops it on dying. What has no price, such as a key, is never taken."""
+    loose = [item for item in items_in(zone, victim) if not zone.has(item, Worn) and not zone.has(item, Container)]
+    loose = [item for item in loose if part_of(zone, item, Price)]
+    if not loose or zone.has(thief, Hero) or not zone.has(thief, Position):
+        return NOBODY
+    item = lift(zone, zone.rng.choice(loose), 1)
+    report(zone, Stole(thief, victim, item))
+    item = stow(zone, item, thief)
+    zone.set(item, Claim(victim, None))
+    return item
+
+
+class Steal(Effect):
+    """Takes one loose item, which falls again when the thief dies. If there is none, later effects are skipped."""
+
+    key = "steal"
+
+    def apply(self, zone: Zone, impact: Impact) -> bool:
+        return bool(steal(zone, impact.maker.entity, impact.target))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "steals"
+
+
+class Give(Effect):
+    """Gives a hero an item, and says what it is."""
+
+    key = "give"
+    item: ItemId
+    count: _Several = 1
+    plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if zone.has(hero := impact.target, Hero):
+            kind = zone.catalog.get(Kind, self.item)
+            memorise(zone, hero, kind)
+            for count in [self.count] if kind.part(Stacking) else [1] * self.count:
+                item = create(zone, kind.id, count, self.plus)
+                tell(zone, hero, f"You receive {named(zone, hero, item)}.", "good")
+                hand(zone, item, hero)
+
+    def describe(self, catalog: Catalog) -> str:
+        name = f"+{self.plus} " * (self.plus > 0) + catalog.get(Kind, self.item).name
+        return f"{name} ({self.count})" if self.count > 1 else indefinite(name)
+
+
+class Take(Effect):
+    """Takes an item away, as a lock takes its key."""
+
+    key = "take"
+    item: ItemId
+    count: _Several = 1
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        take_away(zone, impact.target, self.item, self.count)
+
+
+class Pay(Effect):
+    """Gives a hero gold or, below zero, takes it. If there is not enough to take, later effects are skipped."""
+
+    key = "gold"
+    amount: Amount
+
+    def apply(self, zone: Zone, impact: Impact) -> bool:
+        hero, gain = impact.target, self.amount > 0
+        if not zone.has(hero, Hero) or gold(zone, hero) < -self.amount:
+            return False
+        change_gold(zone, hero, self.amount)
+        tell(zone, hero, f"You {'receive' if gain else 'pay'} {abs(self.amount)} gold.", "good" if gain else "plain")
+        return True
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"{self.amount} gold" if self.amount > 0 else f"costs {-self.amount} gold"
+
+
+class Identify(Effect):
+    """Tells a hero what everything that it carries is."""
+
+    key = "identify"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        for item in at_hand(zone, impact.target):
+            identify(zone, impact.target, kind_of_item(zone, item))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "names all that you carry"
+
+
+class Chart(Effect):
+    """Maps the floor for a hero, and marks the items that lie on it."""
+
+    key = "map"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if not zone.has(hero := impact.target, Hero):
+            return
+        ground = zone.ground
+        open_ = np.pad(np.array([tile.walkable for tile in ground.tiles])[ground.cells], 1)
+        beside = [np.roll(open_, step, (1, 0)) for step in STEPS]
+        reveal(zone, hero, np.any([open_, *beside], axis=0)[1:-1, 1:-1])
+        notice(zone, hero, zone.entities.query(Stack, Position))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "maps the floor and what lies on it"
+
+
+class Whisk(Effect):
+    """Sends a creature to a far, safe cell to which it could have walked. Bosses stay where they are."""
+
+    key = "whisk"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        target = impact.target
+        if not zone.has(target, Ready) or part_of(zone, target, Boss) or spared(zone, impact.maker, target):
+            return
+        cells = [cell for cell in outward(zone, impact.cell) if is_free(zone, cell)]
+        if cells := [cell for cell in cells[len(cells) // 2 :] if not danger(zone, NOBODY, cell)]:
+            place(zone, target, zone.rng.choice(cells))
+            zone.emit(Displaced(target, impact.maker.entity))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "whisks away to somewhere else on the floor"
+
+
+class Carries(Condition):
+    """It has this item in its pack, or in a bag there."""
+
+    key = "carries"
+    item: ItemId
+    count: _Several = 1
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return count_of(zone, subject, self.item) >= self.count
+
+
+class HasGold(Condition):
+    """It has at least this much gold."""
+
+    key = "gold"
+    amount: Count
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return gold(zone, subject) >= self.amount
+
+
+class Calm(Condition):
+    """It sees no enemy and is not hunted."""
+
+    key = "calm"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return calm(zone, subject)

@@ -1,0 +1,215 @@
+"""Picking up, dropping, and moving things in and out of containers."""
+
+from mud.core.component import NOBODY, Count, Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.events import event
+from mud.rules.heroes import Hero
+from mud.rules.interact import MAX_USED, Used, can_interact
+from mud.rules.items.equipment import Gear, in_pack, take_off
+from mud.rules.items.lore import named
+from mud.rules.items.stacks import (
+    Claim,
+    Container,
+    Discarded,
+    Letter,
+    Stack,
+    create,
+    fits,
+    has_room,
+    holder_of,
+    items_at,
+    kind_of_item,
+    put_down,
+    split,
+    stow,
+)
+from mud.rules.kinds import part_of
+from mud.rules.reports import Deed, report, tell
+from mud.rules.sight import concealed, look_of
+from mud.rules.space import Moved, Position, cell_of, near, touching
+from mud.rules.turns import Free, in_play, spend
+from mud.rules.zone import Zone
+
+PERSONAL = "personal"  # The tag of what a server's floor holds one of for every hero: keys, and the prizes of vaults.
+STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
+FULL = "Your pack is full."
+
+
+@component
+class Stash:
+    """A container that a hero holds, so that it is saved with the hero, but can reach only in the town."""
+
+
+@component
+class Choosy:
+    """This hero picks nothing up unasked."""
+
+
+@command
+class Get:
+    item: Entity = NOBODY  # With none, all that lies underfoot. It may be in a container within reach.
+
+
+@command
+class Drop:
+    item: Entity
+    count: Count = 0  # 0 is the whole stack.
+
+
+@command
+class Put:
+    item: Entity
+    container: Entity
+    count: Count = 0
+
+
+@command
+class AutoPickup(Free):
+    on: bool
+
+
+@event
+class Took(Deed):
+    private = True
+    words = "You take $name."
+    actor: Entity
+    name: str
+
+
+@event
+class Dropped(Deed):
+    words = "$actor [drop|drops] $thing."
+    actor: Entity
+    thing: Entity
+
+
+def within_reach(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    cell = cell_of(zone, thing)
+    return cell is not None and touching(zone, zone.need(hero, Position).cell, cell)
+
+
+def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
+    """Whether the hero can reach into it now: a bag that it carries, a chest beside it, or its stash."""
+    if not zone.has(container, Container):
+        return False
+    if zone.has(container, Stash):
+        around = near(zone, zone.need(hero, Position).cell, 1)
+        return holder_of(zone, container) == hero and any(zone.entities.has_tag(each, STASH) for each in around)
+    if zone.has(container, Stack):
+        return holder_of(zone, container) == hero
+    return within_reach(zone, hero, container) and not can_interact(zone, hero, container)
+
+
+def has_had(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    return thing in (zone.get(hero, Used) or Used()).things
+
+
+def note_had(zone: Zone, hero: Entity, thing: Entity) -> None:
+    zone.set(hero, Used((*(zone.get(hero, Used) or Used()).things, thing)[-MAX_USED:]))
+
+
+def others_keep(zone: Zone, hero: Entity, item: Entity) -> bool:
+    claim = zone.get(item, Claim)
+    return claim is not None and claim.hero != hero
+
+
+def can_take(zone: Zone, hero: Entity, item: Entity) -> str | None:
+    """Why not, distance aside, or None if it can."""
+    if not zone.has(item, Stack) or concealed(zone, hero, item):
+        return "That is not here."
+    if others_keep(zone, hero, item):
+        return "That is someone else's, for now."
+    if has_had(zone, hero, item):
+        return "You have had yours. That one is for whoever comes next."
+    return None if fits(zone, hero, item) else FULL
+
+
+def would_pick_up(zone: Zone, hero: Entity, item: Entity) -> bool:
+    """Whether stepping on it takes it. Gear is a decision, so it waits to be asked for."""
+    if zone.has(hero, Choosy) or can_take(zone, hero, item) or zone.get(item, Discarded) == Discarded(hero):
+        return False
+    return not part_of(zone, item, Gear)
+
+
+def underfoot(zone: Zone, hero: Entity) -> list[Entity]:
+    here = items_at(zone, zone.need(hero, Position).cell)
+    return [item for item in here if not concealed(zone, hero, item) and not has_had(zone, hero, item)]
+
+
+def _take(zone: Zone, hero: Entity, item: Entity) -> None:
+    if zone.place.shared and zone.entities.has_tag(item, PERSONAL):
+        note_had(zone, hero, item)
+        stack = zone.need(item, Stack)
+        item = create(zone, kind_of_item(zone, item).id, stack.count, stack.plus)
+    zone.entities.untag(item, PERSONAL)
+    name = named(zone, hero, item)
+    letter = zone.get(stow(zone, item, hero), Letter)
+    report(zone, Took(hero, f"{name} ({letter.letter})" if letter else name))
+
+
+def get(zone: Zone, hero: Entity, command: Get) -> None:
+    items = [command.item] if command.item else underfoot(zone, hero)
+    if not items:
+        raise Refusal("There is nothing here to pick up.")
+    if command.item and not (within_reach(zone, hero, items[0]) or can_open(zone, hero, holder_of(zone, items[0]))):
+        raise Refusal("That is out of reach.")
+    if all(reasons := [can_take(zone, hero, item) for item in items]):
+        raise Refusal(reasons[0])
+    spend(zone, hero)
+    for item in items:
+        if reason := can_take(zone, hero, item):
+            tell(zone, hero, f"You leave {named(zone, hero, item)}. {reason}", "faint")
+        else:
+            _take(zone, hero, item)
+
+
+def lift(zone: Zone, item: Entity, count: int = 0) -> Entity:
+    """Takes `count` of a stack, or all, out of a pack, worn or not. Stow it or put it down next."""
+    take_off(zone, item)
+    return split(zone, item, count)
+
+
+def drop(zone: Zone, hero: Entity, command: Drop) -> None:
+    in_pack(zone, hero, command.item)
+    spend(zone, hero)
+    item = put_down(zone, lift(zone, command.item, command.count), zone.need(hero, Position).cell, hero)
+    zone.set(item, Discarded(hero))
+    report(zone, Dropped(hero, item))
+
+
+def put(zone: Zone, hero: Entity, command: Put) -> None:
+    item, container = command.item, command.container
+    in_pack(zone, hero, item)
+    if not can_open(zone, hero, container):
+        raise Refusal("That is out of reach.")
+    if zone.has(item, Container) and zone.has(container, Stack):
+        raise Refusal("One bag will not go in another.")
+    where = "your stash" if zone.has(container, Stash) else f"the {look_of(zone, hero, container).name}"
+    held = zone.need(item, Stack).count
+    if not has_room(zone, container, kind_of_item(zone, item), min(command.count or held, held)):
+        raise Refusal(f"There is no more room in {where}.")
+    spend(zone, hero)
+    item = lift(zone, item, command.count)
+    tell(zone, hero, f"You put {named(zone, hero, item)} in {where}.")
+    stow(zone, item, container)
+
+
+def set_auto_pickup(zone: Zone, hero: Entity, command: AutoPickup) -> None:
+    if command.on:
+        zone.remove(hero, Choosy)
+    else:
+        zone.set(hero, Choosy())
+    tell(zone, hero, "You will pick up all but gear as you go." if command.on else "You will pick nothing up unasked.")
+
+
+def on_step(zone: Zone, moved: Moved) -> None:
+    hero = moved.entity
+    if not zone.has(hero, Hero) or not zone.has(hero, Position) or not in_play(zone, hero):
+        return
+    for item in underfoot(zone, hero):
+        if would_pick_up(zone, hero, item):
+            _take(zone, hero, item)
+    if left := underfoot(zone, hero):
+        full = f" {FULL}" if any(can_take(zone, hero, item) == FULL for item in left) else ""
+        more = f" and {len(left) - 3} more" if len(left) > 3 else ""
+        tell(zone, hero, f"Here: {', '.join(named(zone, hero, item) for item in left[:3])}{more}.{full}")

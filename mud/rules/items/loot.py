@@ -1,0 +1,168 @@
+"""Loot tables, what monsters leave, and chests.
+
+Each monster and chest is dealt its own dice when it is made, so what it yields follows from the floor's seed, whatever
+happens first, and costs nothing until then.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Definition, Fault, Model, Span
+from mud.core.component import NOBODY, Entity, Percent, Ref, Word, component
+from mud.core.rng import Rng
+from mud.rules.belongings import Held
+from mud.rules.credit import credited
+from mud.rules.effects.base import Effect, Impact
+from mud.rules.effects.motion import Summoned
+from mud.rules.growth.experience import Level
+from mud.rules.habitat import Boss, found_at
+from mud.rules.health import Died
+from mud.rules.heroes import Hero
+from mud.rules.interact import Interacted
+from mud.rules.items.handling import Dropped, has_had, note_had
+from mud.rules.items.lore import named
+from mud.rules.items.stacks import LITTER, Claim, Container, ItemId, Litter, hand, items_in, put_down
+from mud.rules.kinds import Kind, KindPart, ShortPart, kind_of, make, part_of
+from mud.rules.offers import Offered
+from mud.rules.reports import report, tell
+from mud.rules.space import cell_of
+from mud.rules.zone import Zone
+
+LootId = Annotated[str, Ref("loot")]
+MONSTER, BOSS = "monster", "boss"  # The tables of monsters that have a level and name none.
+
+_Depths = (0, 1000)
+
+
+class Draw(Model):
+    """One line of a table: a named item, or one of those that are `found` at the depth."""
+
+    item: ItemId | None = None
+    tag: Word | None = None
+    """Narrows the choice to items with this tag."""
+    deeper: Annotated[int, Field(ge=0, le=20)] = 0
+    """Chooses as if this many floors further down, as far as there is anything to choose."""
+    chance: Percent = 100
+    times: Span = (1, 1)
+    depths: Span = _Depths
+
+    def choices(self, catalog: Catalog, depth: int) -> list[tuple[Kind, int]]:
+        if self.item:
+            return [(catalog.get(Kind, self.item), 1)]
+
+        def wanted(kind: Kind) -> bool:
+            return kind.section == "item" and (self.tag is None or self.tag in kind.tags)
+
+        depths = range(max(1, depth) + self.deeper, 0, -1)
+        return next((found for each in depths if (found := found_at(catalog, each, wanted))), [])
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.tag and not any(self.tag in kind.tags for kind in catalog.section(Kind, "item")):
+            yield ("tag",), f'no item has the tag "{self.tag}"'
+        if self.times[1] > 20:
+            yield ("times",), "a line may be drawn at most 20 times"
+
+
+class LootTable(Definition):
+    draws: tuple[Draw, ...] = ()
+
+
+class Loot(ShortPart):
+    """The table of what it leaves when it dies or breaks or, for a container, of what is in it."""
+
+    key = "loot"
+    value: LootId
+
+
+class ContainerPart(KindPart):
+    """It holds items. A fixture also needs `use`, which opens it."""
+
+    key = "container"
+    capacity: Annotated[int, Field(ge=1, le=26)]
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Container(self.capacity))
+
+
+@component
+class Spoils:
+    dice: Annotated[int, Field(ge=0, lt=2**64)]
+
+
+def _table(kind: Kind) -> str | None:
+    if own := kind.part(Loot):
+        return own.value
+    return BOSS if kind.part(Boss) else MONSTER if kind.part(Level) else None
+
+
+def roll(zone: Zone, table: str, rng: Rng) -> list[Entity]:
+    """New items, which are nowhere yet."""
+    if zone.place.barren:
+        return []
+    depth, items = zone.place.depth, []
+    # An item's parts roll its count and its quality, and they too must use these dice.
+    play, zone.rng = zone.rng, rng
+    try:
+        for draw in zone.catalog.get(LootTable, table).draws:
+            if draw.depths[0] <= depth <= draw.depths[1] and rng.chance(draw.chance):
+                choices = draw.choices(zone.catalog, depth)
+                items += [make(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices]
+    finally:
+        zone.rng = play
+    return items
+
+
+def _spoils(zone: Zone, entity: Entity) -> list[Entity]:
+    kind, spoils = kind_of(zone, entity), zone.get(entity, Spoils)
+    table = _table(kind) if kind else None
+    return roll(zone, table, Rng(spoils.dice)) if table and spoils and not zone.has(entity, Summoned) else []
+
+
+def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if _table(kind):
+        zone.set(entity, Spoils(Rng.of(zone.rng.state, zone.entities.counter).bits()))
+
+
+def on_death(zone: Zone, death: Died) -> None:
+    """What it stole goes back to whoever lost it. A boss leaves its prize for each hero who shares the credit."""
+    dead, cell = death.actor, cell_of(zone, death.actor)
+    if cell is None or zone.has(dead, Hero):
+        return
+    earners = list(credited(zone, death)) or [NOBODY]
+    falls = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
+    for owner in earners if part_of(zone, dead, Boss) else [earners[dead % len(earners)]]:
+        falls += [(item, owner) for item in _spoils(zone, dead)]
+    for item, owner in falls:
+        report(zone, Dropped(dead, put_down(zone, item, cell, owner)))
+
+
+def on_use(zone: Zone, used: Interacted) -> None:
+    """A chest is filled as it is first opened: on a server, afresh for each hero."""
+    hero, chest = used.actor, used.thing
+    if not zone.has(chest, Container) or not zone.has(hero, Hero):
+        return
+    if not has_had(zone, hero, chest):
+        for item in _spoils(zone, chest):
+            zone.set(item, Held(chest))
+            if zone.place.shared:
+                zone.set(item, Claim(hero, None))
+                zone.set(item, Litter(zone.now + LITTER))
+        note_had(zone, hero, chest)
+        if not zone.place.shared:
+            zone.remove(chest, Spoils)
+    report(zone, Offered(hero, "container", chest))
+
+
+class Bestow(Effect):
+    """Gives a hero a roll of a loot table."""
+
+    key = "loot"
+    table: LootId
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        for item in roll(zone, self.table, zone.rng) if zone.has(impact.target, Hero) else ():
+            tell(zone, impact.target, f"You receive {named(zone, impact.target, item)}.", "good")
+            hand(zone, item, impact.target)

@@ -1,0 +1,128 @@
+"""What a hero knows of items, and so what it calls them.
+
+A hero knows kinds, not single items, so what it has learnt stays true wherever an item came from. How the unknown ones
+look is dealt once for a whole world, and each hero carries that deal with it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Definition, Fault, Model, Name, Text
+from mud.core.component import Entity, Ref, component
+from mud.core.rng import Rng
+from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking
+from mud.rules.kinds import Kind, ShortPart
+from mud.rules.reports import tell
+from mud.rules.sides import indefinite
+from mud.rules.sight import Look, look_of
+from mud.rules.zone import Zone
+
+
+class Appearance(Model):
+    name: Name
+    colour: Colour = "#d0d0d0"
+
+
+class Guise(Definition):
+    """A family of items that can't be told apart until they are tried, such as potions."""
+
+    noun: Name
+    """The word in each name that takes the plural "s"."""
+    description: Text
+    looks: tuple[Appearance, ...]
+
+    def members(self, catalog: Catalog) -> list[Kind]:
+        return [k for k in catalog.all(Kind).values() if (part := k.part(Unknown)) and part.value == self.id]
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if (count := len(self.members(catalog))) > len(self.looks):
+            more = "add one with looks = { append = [{ name = ... }] }"
+            yield ("looks",), f"{count} items have this guise, but it has only {len(self.looks)} looks; {more}"
+
+
+class Unknown(ShortPart):
+    """The guise that it wears until a hero has tried one."""
+
+    key = "unknown"
+    value: Annotated[str, Ref("guise")]
+
+
+@component
+class Lore:
+    """On each hero. The zone in which heroes are made keeps a blank one to copy."""
+
+    deal: Annotated[int, Field(ge=0, lt=2**64)]
+    known: tuple[ItemId, ...] = ()
+
+
+class _Deals:
+    def __init__(self, zone: Zone) -> None:
+        self._catalog = zone.catalog
+        self._dealt: dict[int, dict[str, Appearance]] = {}
+
+    def of(self, deal: int) -> dict[str, Appearance]:
+        if deal not in self._dealt:
+            self._dealt[deal] = {
+                kind.id: look
+                for guise in self._catalog.all(Guise).values()
+                for kind, look in zip(
+                    guise.members(self._catalog), Rng.of(deal, guise.id).shuffled(guise.looks), strict=False
+                )
+            }
+        return self._dealt[deal]
+
+
+def knows(zone: Zone, hero: Entity, kind: Kind) -> bool:
+    lore = zone.get(hero, Lore)
+    return lore is None or kind.part(Unknown) is None or kind.id in lore.known
+
+
+def appearance(zone: Zone, hero: Entity, kind: Kind) -> Appearance:
+    return zone.cache(_Deals).of(zone.need(hero, Lore).deal)[kind.id]
+
+
+def memorise(zone: Zone, hero: Entity, kind: Kind) -> None:
+    if not knows(zone, hero, kind):
+        lore = zone.need(hero, Lore)
+        zone.set(hero, replace(lore, known=tuple(sorted([*lore.known, kind.id]))))
+
+
+def identify(zone: Zone, hero: Entity, kind: Kind) -> None:
+    if not knows(zone, hero, kind):
+        memorise(zone, hero, kind)
+        tell(zone, hero, f"The {appearance(zone, hero, kind).name} is {indefinite(kind.name)}.", "good")
+
+
+def named(zone: Zone, hero: Entity, item: Entity) -> str:
+    """Such as "a murky potion" or "3 darts"."""
+    look = look_of(zone, hero, item)
+    return look.name if look.proper else indefinite(look.name)
+
+
+def disguise(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
+    if kind.section != "item":
+        return look
+    noun = look.name.partition(" of ")[0].rpartition(" ")[2]
+    if (unknown := kind.part(Unknown)) and zone.has(viewer, Lore):
+        guise, seems = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
+        look = look._replace(colour=seems.colour)
+        if not knows(zone, viewer, kind):
+            look, noun = look._replace(name=seems.name, description=guise.description), guise.noun
+    stack, stacking = zone.get(entity, Stack) or Stack(), kind.part(Stacking)
+    if kind.part(Coins):
+        return look._replace(name=f"{stack.count} {look.name}" if entity in zone.entities else look.name, proper=True)
+    if stack.count > 1:
+        plural = stacking.plural if stacking and knows(zone, viewer, kind) else None
+        return look._replace(name=f"{stack.count} {plural or look.name.replace(noun, noun + 's', 1)}", proper=True)
+    return look._replace(name=f"+{stack.plus} {look.name}") if stack.plus else look
+
+
+def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.section == "class":
+        if not zone.has(zone.id, Lore):
+            zone.set(zone.id, Lore(Rng.of(zone.rng.state, "guises").bits()))
+        zone.set(entity, zone.need(zone.id, Lore))

@@ -1,0 +1,239 @@
+"""An item is a stack of one or more alike. It lies on a cell or is `Held`, never both, and is never copied.
+
+Everything that moves one goes through `split`, `stow` and `put_down`, which say nothing and check no reach.
+"""
+
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.model import Name, Span
+from mud.core.component import NOBODY, Count, Entity, Ref, component
+from mud.core.events import event
+from mud.core.ticks import TICKS_PER_SECOND, Tick
+from mud.grid.geometry import Cell
+from mud.rules.belongings import Held, contents, destroy
+from mud.rules.heroes import Hero
+from mud.rules.kinds import Identity, Kind, KindPart, ShortPart, make, part_of
+from mud.rules.space import Position, at, outward, place
+from mud.rules.zone import Zone
+
+PACK = 20  # Stacks, worn ones included.
+MAX_STACK = 99
+MAX_GOLD = 1_000_000_000
+MAX_PLUS = 9
+RESERVED = 30 * TICKS_PER_SECOND
+LITTER = 30 * 60 * TICKS_PER_SECOND
+
+ItemId = Annotated[str, Ref("item")]
+
+
+@component
+class Stack:
+    count: Annotated[int, Field(ge=1, le=MAX_GOLD)] = 1
+    plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0  # How often it has been improved.
+
+
+@component
+class Container:
+    capacity: Count  # In stacks.
+
+
+@component
+class Letter:
+    """What its hero calls it, for as long as it is in the pack."""
+
+    letter: Annotated[str, Field(pattern="^[a-z]$")]
+
+
+@component
+class Purse:
+    gold: Count = 0
+
+
+@component
+class Claim:
+    """No other hero may take it."""
+
+    hero: Entity
+    until: Tick | None
+
+
+@component
+class Discarded:
+    """This hero put it down, and does not pick it up unasked."""
+
+    by: Entity
+
+
+@component
+class Litter:
+    """Left lying on a server. It crumbles, so that a floor played for months does not silt up."""
+
+    until: Tick
+
+
+@event
+class Stowed:
+    holder: Entity
+    item: Entity
+
+
+class Price(ShortPart):
+    """What a shop asks for one. With none, it can't be sold."""
+
+    key = "price"
+    value: Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+class Stacking(KindPart):
+    """Several share one place in a pack."""
+
+    key = "stack"
+    found: Span = (1, 1)
+    """How many lie together."""
+    plural: Name | None = None
+    """If an "s" will not do."""
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Stack(max(1, min(MAX_STACK, zone.rng.between(*self.found)))))
+
+
+class Coins(KindPart):
+    """It is money: a hero who takes it has that much more gold, and no less room."""
+
+    key = "coins"
+    per_depth: Span
+    """How many lie together, for each floor down, plus two floors' worth."""
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Stack(max(1, min(MAX_GOLD, zone.rng.between(*self.per_depth) * (zone.place.depth + 2)))))
+
+
+def kind_of_item(zone: Zone, item: Entity) -> Kind:
+    return zone.catalog.get(Kind, zone.need(item, Identity).kind)
+
+
+def create(zone: Zone, kind: str, count: int = 1, plus: int = 0) -> Entity:
+    """A new stack, which is nowhere until it is stowed or put down."""
+    item = make(zone, kind)
+    zone.set(item, Stack(count, plus))
+    return item
+
+
+def items_in(zone: Zone, holder: Entity) -> list[Entity]:
+    """What a creature or a container holds directly, in id order."""
+    return [entity for entity in contents(zone, holder) if zone.has(entity, Stack)]
+
+
+def items_at(zone: Zone, cell: Cell) -> list[Entity]:
+    return [entity for entity in at(zone, cell) if zone.has(entity, Stack)]
+
+
+def holder_of(zone: Zone, item: Entity) -> Entity:
+    held = zone.get(item, Held)
+    return held.by if held else NOBODY
+
+
+def gold(zone: Zone, hero: Entity) -> int:
+    return (zone.get(hero, Purse) or Purse()).gold
+
+
+def change_gold(zone: Zone, hero: Entity, amount: int) -> None:
+    """The caller has checked that there is enough to take."""
+    zone.set(hero, Purse(min(MAX_GOLD, gold(zone, hero) + amount)))
+
+
+def capacity(zone: Zone, holder: Entity) -> int:
+    container = zone.get(holder, Container)
+    return container.capacity if container else PACK
+
+
+def _match(zone: Zone, among: list[Entity], kind: Kind, count: int) -> Entity:
+    """A stack that has room for `count` more of a kind."""
+    most = MAX_GOLD if kind.part(Coins) else MAX_STACK if kind.part(Stacking) else 0
+    alike = (other for other in among if zone.need(other, Identity).kind == kind.id)
+    return next((other for other in alike if zone.need(other, Stack).count + count <= most), NOBODY)
+
+
+def has_room(zone: Zone, holder: Entity, kind: Kind, count: int = 1) -> bool:
+    if kind.part(Coins) and zone.has(holder, Hero):
+        return True
+    held = items_in(zone, holder)
+    return len(held) < capacity(zone, holder) or bool(_match(zone, held, kind, count))
+
+
+def fits(zone: Zone, holder: Entity, item: Entity) -> bool:
+    return has_room(zone, holder, kind_of_item(zone, item), zone.need(item, Stack).count)
+
+
+def split(zone: Zone, item: Entity, count: int = 0) -> Entity:
+    """Lifts `count` from a stack, or all of it if that is 0. The result is nowhere until stowed or put down."""
+    stack = zone.need(item, Stack)
+    if 0 < count < stack.count:
+        zone.set(item, replace(stack, count=stack.count - count))
+        return create(zone, zone.need(item, Identity).kind, count, stack.plus)
+    for kind in (Position, Held, Letter, Claim, Discarded, Litter):
+        zone.remove(item, kind)
+    return item
+
+
+def use_up(zone: Zone, item: Entity, count: int = 1) -> None:
+    stack = zone.need(item, Stack)
+    if count < stack.count:
+        zone.set(item, replace(stack, count=stack.count - count))
+    else:
+        destroy(zone, item)
+
+
+def _merge(zone: Zone, item: Entity, among: list[Entity]) -> Entity:
+    count = zone.need(item, Stack).count
+    if into := _match(zone, among, kind_of_item(zone, item), count):
+        stack = zone.need(into, Stack)
+        zone.set(into, replace(stack, count=stack.count + count))
+        destroy(zone, item)
+    return into
+
+
+def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
+    """Moves a stack that `fits` to a holder. Returns the stack that it is now part of; NOBODY if it became gold."""
+    split(zone, item)
+    is_hero, held = zone.has(holder, Hero), items_in(zone, holder)
+    if is_hero and part_of(zone, item, Coins):
+        change_gold(zone, holder, zone.need(item, Stack).count)
+        destroy(zone, item)
+        return NOBODY
+    if not (into := _merge(zone, item, [other for other in held if not zone.has(other, Claim)])):
+        zone.set(into := item, Held(holder))
+        if is_hero:
+            taken = {zone.need(other, Letter).letter for other in held}
+            zone.set(item, Letter(next(letter for letter in ascii_lowercase if letter not in taken)))
+    zone.emit(Stowed(holder, into))
+    return into
+
+
+def put_down(zone: Zone, item: Entity, cell: Cell, owner: Entity = NOBODY) -> Entity:
+    """Lays a stack on the nearest firm ground. On a server it is kept a short while for its `owner`."""
+    split(zone, item)
+    tile = zone.ground.tile
+    cell = next((near for near in outward(zone, cell) if tile(near).is_safe and not tile(near).opens_to), cell)
+    place(zone, item, cell)
+    if zone.place.shared:
+        zone.set(item, Litter(zone.now + LITTER))
+        if zone.has(owner, Hero):
+            zone.set(item, Claim(owner, zone.now + RESERVED))
+    return item
+
+
+def hand(zone: Zone, item: Entity, hero: Entity) -> Entity:
+    """Puts a stack in a hero's pack or, if that is full, at its feet."""
+    if fits(zone, hero, item):
+        return stow(zone, item, hero)
+    return put_down(zone, item, zone.need(hero, Position).cell, hero)
+
+
+def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.section == "item":
+        zone.set(entity, Stack())

@@ -1,0 +1,15 @@
+"""How a rule asks for a menu: it reports an offer, and `view.offers` says which menu that is."""
+
+from typing import Literal
+
+from mud.core.component import NOBODY, Entity
+from mud.core.events import event
+from mud.rules.reports import Deed
+
+
+@event
+class Offered(Deed):
+    private = True
+    actor: Entity
+    menu: Literal["container", "improve", "dialogue", "shop"]
+    source: Entity = NOBODY  # The container or the shopkeeper.

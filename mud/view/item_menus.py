@@ -1,0 +1,138 @@
+"""The menus of the pack, of one item, of containers, and of what the hero has identified."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from mud.core.component import Entity
+from mud.rules.items.equipment import Equip, Improve, Slot, Unequip
+from mud.rules.items.handling import Drop, Get, Put, Stash, can_open, can_take, others_keep
+from mud.rules.items.lore import Guise, appearance, knows
+from mud.rules.items.stacks import capacity
+from mud.rules.items.using import Throw, Use, can_throw
+from mud.rules.sight import look_of
+from mud.view.inventory import Item, facts, flight, held_by, kind_facts, pack, refusal
+from mud.view.menu import Aim, Choice, Menu, Show
+from mud.view.prose import Message, capital
+from mud.view.view import View
+
+
+def line(view: View, item: Item, action: object) -> Choice:
+    """An item as it appears in any list."""
+    return Choice(
+        item.look.name,
+        action,
+        key=item.letter,
+        note="in use" if item.worn else "",
+        detail=facts(view, item),
+        glyph=item.look.glyph,
+        colour=item.look.colour,
+        group=capital(item.group),
+    )
+
+
+def aim(view: View, item: Item) -> Aim:
+    return Aim(f"Throw {item.name}", flight(view, item), lambda cell, target: Throw(item.id, cell, target))
+
+
+def use(view: View, item: Item) -> object:
+    """The obvious thing to do with it; None if there is none."""
+    if item.gear:
+        return Unequip(item.id) if item.worn else Equip(item.id)
+    if item.is_bag:
+        return Show(partial(container_menu, item.id))
+    return Use(item.id) if item.verb else aim(view, item) if item.throwable else None
+
+
+def inventory_menu(view: View) -> Menu:
+    carried = pack(view)
+    choices = [line(view, item, Show(partial(item_menu, item.id))) for item in carried.items]
+    if carried.improvements:
+        choices.append(
+            Choice("improve an item", Show(improve_menu), "+", f"{carried.improvements} waiting", group="Also")
+        )
+    summary = f"{len(carried.items)} of {carried.capacity} places filled. {carried.gold} gold."
+    return Menu("Inventory", tuple(choices), (Message(summary, "faint"),))
+
+
+def item_menu(entity: Entity, view: View) -> Menu | None:
+    carried = pack(view)
+    if not (item := next((item for item in carried.items if item.id == entity), None)):
+        return None
+    choices = []
+    if item.gear:
+        verb = "put away" if item.worn else view.zone.catalog.get(Slot, item.gear.slot).verb
+        choices.append(Choice(verb, use(view, item), "e"))
+    if item.verb:
+        choices.append(Choice(item.verb, Use(entity), "u", refusal=refusal(view, item)))
+    if item.is_bag:
+        choices.append(Choice("open", use(view, item), "o"))
+    if item.throwable:
+        choices.append(Choice("throw", aim(view, item), "t", refusal=can_throw(view.zone, view.hero, entity)))
+    if item.improvable and carried.improvements:
+        choices.append(Choice("improve", Improve(entity), "+"))
+    choices.append(Choice("drop", Drop(entity), "d"))
+    if item.count > 1:
+        choices.append(Choice("drop one", Drop(entity, 1), "D"))
+    return Menu(capital(item.look.name), tuple(choices), facts(view, item))
+
+
+def picker(title: str, action: Callable[[View, Item], object]) -> Show:
+    """The items in the pack for which `action` gives something."""
+
+    def make(view: View) -> Menu:
+        choices = tuple(line(view, item, act) for item in pack(view).items if (act := action(view, item)))
+        return Menu(title, choices, () if choices else (Message("You have nothing of the sort.", "faint"),))
+
+    return Show(make)
+
+
+def improve_menu(view: View) -> Menu | None:
+    carried = pack(view)
+    choices = tuple(line(view, item, Improve(item.id)) for item in carried.items if item.improvable)
+    later = Message("It will keep: you can also choose later, from your inventory.", "faint")
+    return Menu("Improve what?", choices, (later,)) if carried.improvements else None
+
+
+def within(view: View, container: Entity) -> list[Item]:
+    """What the hero finds in it."""
+    return [item for item in held_by(view, container) if not others_keep(view.zone, view.hero, item.id)]
+
+
+def container_menu(container: Entity, view: View) -> Menu | None:
+    zone, hero = view.zone, view.hero
+    if not can_open(zone, hero, container):
+        return None
+    inside = within(view, container)
+    choices = [
+        replace(line(view, item, Get(item.id)), group="Take", refusal=can_take(zone, hero, item.id), stays=True)
+        for item in inside
+    ]
+    choices.append(Choice("put something in", Show(partial(_filling_menu, container)), "+", group="Also"))
+    title = "Your stash" if zone.has(container, Stash) else capital(look_of(zone, hero, container).name)
+    summary = f"{len(inside)} of {capacity(zone, container)} places filled." if inside else "It is empty."
+    return Menu(title, tuple(choices), (Message(summary, "faint"),))
+
+
+def _filling_menu(container: Entity, view: View) -> Menu | None:
+    items = [item for item in pack(view).items if item.id != container]
+    choices = tuple(replace(line(view, item, Put(item.id, container)), stays=True) for item in items)
+    return Menu("Put in what?", choices) if can_open(view.zone, view.hero, container) else None
+
+
+def known_menu(view: View) -> Menu:
+    zone, choices = view.zone, []
+    for guise in zone.catalog.all(Guise).values():
+        for kind in guise.members(zone.catalog):
+            seems = appearance(zone, view.hero, kind) if knows(zone, view.hero, kind) else None
+            choices.append(
+                Choice(
+                    kind.name,
+                    note=seems.name if seems else "not yet found",
+                    detail=tuple(kind_facts(view, kind)),
+                    glyph=kind.glyph,
+                    colour=seems.colour if seems else None,
+                    group=capital(guise.noun) + "s",
+                )
+            )
+    return Menu("Known items", tuple(choices))
