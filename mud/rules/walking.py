@@ -17,7 +17,7 @@ from mud.rules.sides import Side, hostile
 from mud.rules.sight import look_of, sees
 from mud.rules.space import Position, Spot, Step, at, body_at, change_tile, danger, place, touching
 from mud.rules.stats import stat
-from mud.rules.turns import Unsure, calm, perform, spend
+from mud.rules.turns import Occupied, Unsure, calm, perform, spend
 from mud.rules.zone import Zone
 
 
@@ -40,11 +40,14 @@ class Close:
 @event
 class DoorMoved(Deed):
     private = True
-    words = "You $verb the $name."
     actor: Entity
     verb: str
     name: str
     at: Cell
+    in_passing: bool = False
+
+    def wording(self) -> str:
+        return "" if self.in_passing else "You $verb the $name."
 
     def tone(self, hero: Entity) -> Tone:
         return "faint"
@@ -111,7 +114,8 @@ def _swing(zone: Zone, actor: Entity, cell: Cell, verb: str) -> None:
         raise Refusal("Something is in the doorway.")
     spend(zone, actor, STRIDE if zone.has(actor, Hero) and calm(zone, actor) else ACTION)
     change_tile(zone, cell, becomes)
-    report(zone, DoorMoved(actor, verb, tile.name if verb == "open" else zone.ground.tile(cell).name, cell))
+    name = tile.name if verb == "open" else zone.ground.tile(cell).name
+    report(zone, DoorMoved(actor, verb, name, cell, zone.has(actor, Occupied)))
 
 
 def register(registry: Registry) -> None:

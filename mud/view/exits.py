@@ -42,7 +42,9 @@ def _passages(view: View) -> dict[Cell, Exit]:
     passages: dict[Cell, Exit] = {}
     for name, beyond in (("unexplored way", view.memory == 0), ("passage", floor & ~seen)):
         padded = np.pad(beyond, 1)
-        ys, xs = (floor & seen & (padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:])).nonzero()
+        ys, xs = (
+            floor & seen & (padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:])
+        ).nonzero()
         for cell in sorted(zip(xs.tolist(), ys.tolist(), strict=True), key=lambda cell: -squared(view.cell, cell)):
             if cell != view.cell:
                 passages.setdefault(heading(view.cell, cell), Exit(name, cell))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from mud.grid.geometry import COMPASS, STEPS, Cell, add, squared
+from mud.grid.geometry import DIRECTIONS, Cell, add, squared
 from mud.rules.bearings import a_name, bearing
 from mud.rules.sight import look_of
 from mud.rules.space import Position, body_at, touching
@@ -63,14 +63,15 @@ def warnings(view: View) -> list[Message]:
     if not (coming := [blow.name for blow in blows if view.cell in blow.cells]):
         return []
     marked = {cell for blow in blows for cell in blow.cells}
-    safe = [COMPASS[step] for step in STEPS if (cell := add(view.cell, step)) not in marked and _free(view, cell)]
+    steps = {direction: add(view.cell, step) for direction, step in DIRECTIONS.items()}
+    safe = [direction for direction, cell in steps.items() if cell not in marked and _free(view, view.cell, cell)]
     advice = f"Safe: {', '.join(safe)}." if safe else "No one step is safe: interrupt it, or guard yourself."
     return [Message(f"{capital(' and '.join(dict.fromkeys(coming)))} will hit you here! {advice}", "warning")]
 
 
-def _free(view: View, cell: Cell) -> bool:
+def _free(view: View, origin: Cell, cell: Cell) -> bool:
     tile = view.tile(cell)
-    passable = tile is not None and tile.walkable and not tile.opens_to and touching(view.zone, view.cell, cell)
+    passable = tile is not None and tile.walkable and not tile.opens_to and touching(view.zone, origin, cell)
     return passable and not view.danger(cell) and not body_at(view.zone, cell)
 
 
@@ -117,3 +118,21 @@ def ways_on(view: View) -> Message:
     labels = numbered(way.name for way in ways)
     entries = [f"{label} {bearing(view.cell, way.cell)}" for label, way in zip(labels, ways, strict=True)]
     return Message(listing("Exits", entries or ["none that you know"], len(entries)))
+
+
+def around(view: View) -> list[Message]:
+    """The shape of the place, for a player who has no picture of it."""
+    names = {thing.cell: thing.look.name for thing in view.things}
+    names |= {each.cell: each.name for each in view.overlays} | {c.cell: c.look.name for c in view.creatures}
+    lines = []
+    for direction, step in DIRECTIONS.items():
+        cell, clear = view.cell, 0
+        while (ahead := add(cell, step)) in view.sight and ahead not in names and _free(view, cell, ahead):
+            cell, clear = ahead, clear + 1
+        tile = view.tile(ahead) if ahead in view.sight else None
+        if tile and tile.walkable and not touching(view.zone, cell, ahead):
+            stop = "a corner"
+        else:
+            stop = names.get(ahead, tile.name) if tile else "out of sight"
+        lines.append(Message(f"{capital(direction)}: {f'{clear} clear, then ' if clear else ''}{stop}."))
+    return lines

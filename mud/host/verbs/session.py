@@ -1,5 +1,64 @@
-"""Coming and going."""
+"""Coming and going, and a player's own habits."""
 
+from typing import TYPE_CHECKING
+
+from mud.core.errors import Refusal
 from mud.host.matter import Matter
+from mud.view.sketch import NEAR, WIDE, sketch
+from mud.view.surroundings import around
 
-VERBS = (Matter("quit", "", "Save and leave.", lambda player, rest: player.face.close("Saved."), topic="game"),)
+if TYPE_CHECKING:
+    from mud.host.player import Player
+
+
+def _map(player: "Player", rest: str) -> object:
+    assert player.view
+    return around(player.view) if player.habits.reader else sketch(player.view, WIDE if rest else NEAR)
+
+
+def _reader(player: "Player", rest: str) -> str:
+    if rest.casefold() not in ("", "on", "off"):
+        raise Refusal("Type reader on, or reader off.")
+    player.habits.set_reader(rest.casefold() == "on" if rest else not player.habits.reader)
+    return "Screen-reader mode is on: no pictures." if player.habits.reader else "Screen-reader mode is off."
+
+
+def _alias(player: "Player", rest: str) -> str:
+    aliases = player.habits.aliases
+    name, _, meaning = rest.partition(" ")
+    name, meaning = name.casefold(), meaning.strip()
+    if not meaning:
+        listed = [f"{each} stands for: {aliases[each]}" for each in sorted(aliases) if each.startswith(name)]
+        return "\n".join(listed) or "There is no such alias. Make one like this: alias fb cast firebolt"
+    if ";" in name or any(verb.name == name for verb in player.vocabulary.verbs):
+        raise Refusal(f'"{name[:40]}" can\'t be an alias. Choose a word that is not a command.')
+    player.habits.set_alias(name, meaning)
+    return f"{name} now stands for: {meaning}"
+
+
+def _unalias(player: "Player", rest: str) -> str:
+    player.habits.drop_alias(rest.casefold())
+    return "The alias is gone."
+
+
+def _again(player: "Player", rest: str) -> None:
+    if not player.last_act:
+        raise Refusal("You have done nothing yet that could be done again.")
+    player.queue.appendleft(player.last_act)
+
+
+def _recast(player: "Player", rest: str) -> None:
+    if not player.last_ability:
+        raise Refusal("You have not used an ability yet.")
+    player.queue.appendleft(f"cast {player.last_ability} {rest}")
+
+
+VERBS = (
+    Matter("quit", "", "Save and leave.", lambda player, rest: player.face.close("Saved."), topic="game"),
+    Matter("map", "[all]", "Draw the map around you, or all of it.", _map, ("m",), "looking"),
+    Matter("recast", "[TARGET]", "Use your last ability again.", _recast, ("cc",), "fighting"),
+    Matter("again", "", "Repeat your last typed action.", _again, ("!",), "game"),
+    Matter("reader", "[on or off]", "Put pictures into words, for a screen reader.", _reader, topic="game"),
+    Matter("alias", "[NAME [COMMANDS]]", "Make a word stand for commands.", _alias, topic="game", whole_line=True),
+    Matter("unalias", "NAME", "Forget an alias.", _unalias, topic="game"),
+)

@@ -1,0 +1,112 @@
+"""All that a hero can tell about one thing or one cell."""
+
+from collections.abc import Iterable
+
+from mud.core.component import Entity
+from mud.core.ticks import spell_turns
+from mud.grid.geometry import Cell
+from mud.rules.abilities.caster import Caster, attack_of
+from mud.rules.abilities.definition import Ability
+from mud.rules.bearings import bearing
+from mud.rules.effects.blows import Odds
+from mud.rules.health import Health
+from mud.rules.hurtbox import DamageType
+from mud.rules.kinds import part_of
+from mud.rules.stats import stat
+from mud.rules.statuses import Immune, Status
+from mud.view.prose import Message, capital
+from mud.view.surroundings import condition
+from mud.view.view import Creature, Slot, Thing, View
+
+
+def examine(view: View, cell: Cell) -> list[Message]:
+    """Whatever is in a cell, and then the ground."""
+    lines = [line for each in (view.me, *view.creatures) if each.cell == cell for line in about_creature(view, each)]
+    lines += [line for thing in view.things if thing.cell == cell for line in about_thing(view, thing)]
+    for overlay in view.overlays:
+        lines += [Message(f"{capital(overlay.name)}. {overlay.description}".strip())] * (overlay.cell == cell)
+    for blow in view.blows:
+        lands = f"{capital(blow.name)} lands here in {spell_turns(blow.ticks_left)}."
+        lines += [Message(lands, "warning")] * (cell in blow.cells)
+    if not (tile := view.tile(cell)):
+        return lines or [Message("You have not seen that place.", "faint")]
+    if not lines or tile.description or tile.stairs:
+        remembered = "" if cell in view.sight else ", as you remember it"
+        lines.append(Message(f"{capital(tile.name)}, {bearing(view.cell, cell)}{remembered}."))
+        lines += _told([tile.description], faint=True)
+    return lines + [Message(harm, "warning") for harm in [view.danger(cell)] if harm]
+
+
+def about_thing(view: View, thing: Thing) -> list[Message]:
+    where = bearing(view.cell, thing.cell) + ("" if thing.in_sight else ", as you remember it")
+    lines = [Message(f"{capital(thing.look.name)}, {where}."), *_told([thing.look.description], faint=True)]
+    return lines + _told([thing.prompt and f"You can {thing.prompt}."])
+
+
+def about_creature(view: View, creature: Creature) -> list[Message]:
+    catalog, health = view.zone.catalog, creature.health
+    lines = [Message(f"{capital(creature.look.name)}, {bearing(view.cell, creature.cell)}{condition(creature)}.")]
+    lines += _told([creature.look.description], faint=True)
+    lines += _told([health and f"Health {health.current}/{health.maximum}."])
+    for ailment in creature.statuses:
+        facts = ailment.status.describe(catalog) or ailment.status.description.rstrip(".")
+        lasting = f"{capital(ailment.status.name)} for {spell_turns(ailment.ticks_left)}"
+        lines.append(Message(f"{lasting}: {facts}." if facts else f"{lasting}."))
+    if creature.hostile:
+        lines += _matchup(view, creature)
+    return lines
+
+
+def about_ability(view: View, slot: Slot) -> list[Message]:
+    ability = slot.ability
+    cost = f"Costs {ability.cost} {view.energy.name}." if ability.cost and view.energy else ""
+    title = capital(ability.name) + (f", rank {slot.rank}." if slot.rank > 1 else ".")
+    facts = " ".join([*ability.facts(view.zone.catalog), cost]).strip()
+    return [Message(title), *_told([ability.description], faint=True), *_told([facts, slot.refusal])]
+
+
+def _matchup(view: View, foe: Creature) -> list[Message]:
+    zone, lines = view.zone, []
+    if (mine := view.odds(view.hero, foe.id)) and foe.health:
+        lines.append(Message(f"You hit it {_blows(mine, foe.health, 'it')}"))
+    if theirs := view.odds(foe.id, view.hero):
+        deadly = 3 * theirs.most >= view.health.current
+        lines.append(Message(f"It hits you {_blows(theirs, view.health, 'you')}", "bad" if deadly else "plain"))
+    lines += _told(_nature(view, foe.id))
+    abilities = [zone.catalog.get(Ability, known.ability) for known in zone.need(foe.id, Caster).known]
+    attack = attack_of(zone, foe.id)
+    if attack.shape.reach > 1 or attack.windup or len(attack.effects) > 1 or not theirs:
+        abilities.insert(0, attack)
+    return lines + [Message(f"{capital(each.name)}: {' '.join(each.facts(zone.catalog))}") for each in abilities]
+
+
+def _blows(odds: Odds, health: Health, victim: str) -> str:
+    if not odds.most:
+        return "to no effect."
+    fewest, most = (-(-health.current // max(1, damage)) for damage in (odds.most, odds.least))
+    hits = f"{_span(fewest, most)} hit{'s' * (most > 1)}"
+    return f"{odds.chance}% of the time, for {_span(odds.least, odds.most)}. {hits} would kill {victim}."
+
+
+def _span(least: int, most: int) -> str:
+    return str(least) if least == most else f"{least} to {most}"
+
+
+def _nature(view: View, foe: Entity) -> list[str]:
+    zone = view.zone
+    speed, own = (stat(zone, each, "speed") * stat(zone, each, "move_speed") for each in (foe, view.hero))
+    pace = "faster than you" if speed > own else "slower than you" if speed else "not at all"
+    resistances = {t.name: stat(zone, foe, t.resisted_by) for t in zone.catalog.all(DamageType).values() if t.resisted_by}
+    immune = part_of(zone, foe, Immune)
+    lists = {
+        "It is unharmed by": [name for name, percent in resistances.items() if percent >= 100],
+        "It resists": [name for name, percent in resistances.items() if 0 < percent < 100],
+        "It is weak to": [name for name, percent in resistances.items() if percent < 0],
+        "It is never": [zone.catalog.get(Status, id).name for id in (immune.value if immune else ())],
+    }
+    facts = [f"{opening} {', '.join(names)}." for opening, names in lists.items() if names]
+    return [" ".join([f"It moves {pace}."] * (speed != own) + facts)]
+
+
+def _told(texts: Iterable[str | None], *, faint: bool = False) -> list[Message]:
+    return [Message(text, "faint" if faint else "plain") for text in texts if text]
