@@ -7,7 +7,6 @@ has changed. A question or a menu never holds the player: a line that is no answ
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby
 
 from mud.core.errors import Refusal
 from mud.host.player import Player, Press
@@ -19,7 +18,7 @@ from mud.view.epitaph import ending_menu
 from mud.view.linemenu import chosen, details, menu_lines
 from mud.view.lookout import Lookout
 from mud.view.menu import Aim, Menu, Show
-from mud.view.prose import Message
+from mud.view.prose import Message, folded
 from mud.view.view import View
 
 _CHOICE = re.compile(r"(\?? ?)(\d{1,4})(\??)")
@@ -51,7 +50,7 @@ class LineFace:
 
     def tell(self, messages: Sequence[Message]) -> None:
         if messages:
-            self._write(_folded(messages))
+            self._write(folded(messages) if len(messages) > 1 else messages)
             self.at_prompt, self._wrote = False, True
 
     def witness(self, reports: Sequence[Report]) -> None:
@@ -139,8 +138,3 @@ def _yes_or_no(command: object, line: str) -> Press | None:
     """`n` is not among the answers: it is a step north."""
     answers = {"y": command, "yes": command, "no": "Very well."}
     return (lambda view: answers[line.casefold()]) if line.casefold() in answers else None
-
-
-def _folded(messages: Sequence[Message]) -> list[Message]:
-    runs = [(message, len(list(run))) for message, run in groupby(messages)]
-    return [Message(f"{m.text} ({count} times)", m.tone) if count > 1 and m.text else m for m, count in runs]

@@ -1,6 +1,7 @@
 """A Player: one person's queue of lines and keys, and the face through which they see their hero.
 
 One player's lines finish in order. In a live zone, chat and `stop` go ahead of queued acts, and damage drops the queue.
+Anywhere, falling low on health drops it, since whatever was typed ahead was typed without knowing that.
 """
 
 from collections import deque
@@ -10,13 +11,20 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from mud.core.errors import Refusal
 from mud.core.text import clean, fold
+from mud.host.habits import Habits
 from mud.host.matter import Matter
+from mud.rules.abilities.casting import Released
+from mud.rules.activities.activity import Halted
+from mud.rules.activities.caution import fell_low
 from mud.rules.hurtbox import Hurt
+from mud.rules.offers import Offered
 from mud.rules.reports import Report
 from mud.rules.turns import Free, Stop
 from mud.sim import pace
 from mud.sim.simulation import Directive
+from mud.view.lines import split
 from mud.view.menu import Show
+from mud.view.offers import menu_for
 from mud.view.prose import Message, sentence
 from mud.view.verb import Verb, Vocabulary
 from mud.view.view import View
@@ -54,6 +62,10 @@ class Player:
         self.ordered = False  # An order of its own is in the step to come.
         # The question that was last put to it. Given the next line, it says what that means, or None for no answer.
         self.expect: Callable[[str], Press | None] | None = None
+        self.eyes = self.key  # The hero through whom it sees: another's, while it watches them.
+        self.habits = Habits()
+        self.refusal: str | None = None  # Why a line was last turned down before it became an order.
+        self.last_act = self.last_ability = ""
         self._view: tuple[int, View | None] = (-1, None)
 
     @cached_property
@@ -64,8 +76,8 @@ class Player:
     def view(self) -> View | None:
         """None while the hero is in transit."""
         sim, (step, view) = self.table.sim, self._view
-        here = sim.find(self.key)
-        if here and (step != sim.steps or view is None or view.zone is not here[0]):
+        here = sim.find(self.eyes)
+        if here and (step != sim.steps or view is None or (view.zone, view.hero) != here):
             self._view = (sim.steps, View(*here))
         return self._view[1] if here else None
 
@@ -88,13 +100,17 @@ class Player:
     def hear(self, reports: Sequence[Report]) -> None:
         """What the hero witnessed in a step."""
         messages = [message for report in reports if (message := sentence(report))]
-        view = self.view
-        hurt = any(isinstance(r.deed, Hurt) and r.deed.target == r.hero and r.deed.amount for r in reports)
-        if hurt and view and view.place.live and any(isinstance(entry, str) for entry in self.queue):
+        if self.queue and self._thinks_again(reports):
             self.queue.clear()
             messages.append(Message("You are hurt, so the commands that you queued are dropped.", "warning"))
         self.face.tell(messages)
         self.face.witness(reports)
+        for report in reports:
+            deed = report.deed
+            if isinstance(deed, Offered) and report.key == self.key:
+                self.face.show(menu_for(deed))
+            elif isinstance(deed, Released) and deed.actor == report.hero and self._knows(deed.ability.id):
+                self.last_ability = deed.ability.name
 
     def advance(self) -> bool:
         """Deals with as much of the queue as can be dealt with now. Returns whether there was any."""
@@ -110,20 +126,37 @@ class Player:
             advanced = True
         return advanced
 
+    def _knows(self, ability: str) -> bool:
+        return self.view is not None and any(slot.ability.id == ability for slot in self.view.abilities)
+
+    def _thinks_again(self, reports: Sequence[Report]) -> bool:
+        lost = sum(r.deed.amount for r in reports if isinstance(r.deed, Hurt) and r.deed.target == r.hero)
+        if not lost or not (view := self.view):
+            return False
+        # One command that only waits for the hero's turn is kept, or a fight would starve everything that is typed.
+        planned = len(self.queue) > 1 or any(isinstance(report.deed, Halted) for report in reports)
+        return fell_low(view.health, lost) or (view.place.live and planned)
+
     def _take_line(self, line: str) -> None:
-        line, view = clean(line[: MAX_LINE + 1]).strip(), self.view
+        line = clean(line[: MAX_LINE + 1]).strip()
         if len(line) > MAX_LINE:
-            self.tell(Message(f"That line is over {MAX_LINE} characters long, so it was ignored.", "warning"))
-        elif view and (view.place.live or view.place.shared) and self._is_urgent(line):
-            self._do(line, view)
-        elif len(self.queue) >= MAX_QUEUED:
-            self.tell(Message(f"You have {MAX_QUEUED} commands waiting, so that one was ignored.", "warning"))
-        elif line:
-            self.queue.append(line)
+            self._refuse(f"That line is over {MAX_LINE} characters long, so it was ignored.")
+            line = ""
+        for command in split(line, self.habits.aliases, self._takes_whole_line):
+            view = self.view
+            if view and (view.place.live or view.place.shared) and self._is_urgent(command):
+                self._do(command, view)
+            elif len(self.queue) >= MAX_QUEUED:
+                self._refuse(f"You have {MAX_QUEUED} commands waiting, so the rest of that line was ignored.")
+                break
+            else:
+                self._stop_watching()
+                self.queue.append(command)
         self.table.attend(self)
 
     def _take_key(self, meaning: Press) -> None:
-        view = self.view
+        self._stop_watching()
+        view, self.expect = self.view, None
         if view and view.place.live:
             self.queue.clear()  # So a held key never walks on after its release.
         if view and view.occupied and not self.ordered:
@@ -132,14 +165,26 @@ class Player:
             self.queue.append(meaning)
         self.table.attend(self)
 
+    def _stop_watching(self) -> None:
+        if self.eyes != self.key:
+            self.eyes = self.key
+            self.tell("You stop watching.")
+
+    def _refuse(self, reason: str) -> None:
+        self.refusal = reason
+        self.tell(Message(reason, "warning"))
+
+    def _takes_whole_line(self, word: str) -> bool:
+        verb = self.vocabulary.get(word)
+        return isinstance(verb, Matter) and verb.whole_line
+
     def _is_urgent(self, line: str) -> bool:
-        try:
-            verb = self.vocabulary.find(line.partition(" ")[0])
-        except Refusal:
-            return False
-        if verb.name == "stop":
+        verb = self.vocabulary.get(line.partition(" ")[0])
+        if verb and verb.name == "stop":
+            self._stop_watching()
             self.queue.clear()
-        return verb.name == "stop" or (isinstance(verb, Matter) and verb.urgent)
+            return True
+        return isinstance(verb, Matter) and verb.urgent
 
     def _busy(self, view: View) -> bool:
         if view.place.live:
@@ -157,7 +202,8 @@ class Player:
             else:
                 outcome = entry(view)
         except Refusal as refusal:
-            outcome = [Message(str(refusal), "faint")]
+            self.refusal = str(refusal)
+            outcome = [Message(self.refusal, "faint")]
         if isinstance(outcome, str):
             self.face.tell([Message(line) for line in outcome.split("\n")])
         elif isinstance(outcome, list):
@@ -168,6 +214,8 @@ class Player:
             if not (view.ready or view.over or isinstance(outcome, Free | Directive) or isinstance(verb, Matter)):
                 return False
             self._send(outcome)
+            if isinstance(entry, str) and not isinstance(verb, Matter):
+                self.last_act = entry
         return True
 
     def _send(self, command: object) -> None:

@@ -11,9 +11,11 @@ from mud.rules.bearings import bearing
 from mud.rules.effects.blows import Odds
 from mud.rules.health import Health
 from mud.rules.hurtbox import DamageType
+from mud.rules.items.stacks import Stack
 from mud.rules.kinds import part_of
 from mud.rules.stats import stat
 from mud.rules.statuses import Immune, Status
+from mud.view.inventory import Item, facts, item_of
 from mud.view.prose import Message, capital
 from mud.view.surroundings import condition
 from mud.view.view import Creature, Slot, Thing, View
@@ -39,30 +41,39 @@ def examine(view: View, cell: Cell) -> list[Message]:
 
 def about_thing(view: View, thing: Thing) -> list[Message]:
     where = bearing(view.cell, thing.cell) + ("" if thing.in_sight else ", as you remember it")
-    lines = [Message(f"{capital(thing.look.name)}, {where}."), *_told([thing.look.description], faint=True)]
-    return lines + _told([thing.prompt and f"You can {thing.prompt}."])
+    title = Message(f"{capital(thing.look.name)}, {where}.")
+    if view.zone.has(thing.id, Stack):
+        return [title, *facts(view, item_of(view, thing.id))]
+    return [title, *_told([thing.look.description], faint=True), *_told([thing.prompt and f"You can {thing.prompt}."])]
 
 
 def about_creature(view: View, creature: Creature) -> list[Message]:
     catalog, health = view.zone.catalog, creature.health
     lines = [Message(f"{capital(creature.look.name)}, {bearing(view.cell, creature.cell)}{condition(creature)}.")]
     lines += _told([creature.look.description], faint=True)
-    lines += _told([health and f"Health {health.current}/{health.maximum}."])
+    lines += _told([f"Health {health.current}/{health.maximum}." if health else ""])
     for ailment in creature.statuses:
-        facts = ailment.status.describe(catalog) or ailment.status.description.rstrip(".")
+        does = ailment.status.describe(catalog) or ailment.status.description.rstrip(".")
         lasting = f"{capital(ailment.status.name)} for {spell_turns(ailment.ticks_left)}"
-        lines.append(Message(f"{lasting}: {facts}." if facts else f"{lasting}."))
+        lines.append(Message(f"{lasting}: {does}." if does else f"{lasting}."))
     if creature.hostile:
         lines += _matchup(view, creature)
     return lines
+
+
+def about_item(view: View, item: Item) -> list[Message]:
+    return [
+        Message(f"{capital(item.name)}, which you {'have equipped' if item.worn else 'carry'}."),
+        *facts(view, item),
+    ]
 
 
 def about_ability(view: View, slot: Slot) -> list[Message]:
     ability = slot.ability
     cost = f"Costs {ability.cost} {view.energy.name}." if ability.cost and view.energy else ""
     title = capital(ability.name) + (f", rank {slot.rank}." if slot.rank > 1 else ".")
-    facts = " ".join([*ability.facts(view.zone.catalog), cost]).strip()
-    return [Message(title), *_told([ability.description], faint=True), *_told([facts, slot.refusal])]
+    does = " ".join([*ability.facts(view.zone.catalog), cost]).strip()
+    return [Message(title), *_told([ability.description], faint=True), *_told([does, slot.refusal])]
 
 
 def _matchup(view: View, foe: Creature) -> list[Message]:
@@ -96,7 +107,9 @@ def _nature(view: View, foe: Entity) -> list[str]:
     zone = view.zone
     speed, own = (stat(zone, each, "speed") * stat(zone, each, "move_speed") for each in (foe, view.hero))
     pace = "faster than you" if speed > own else "slower than you" if speed else "not at all"
-    resistances = {t.name: stat(zone, foe, t.resisted_by) for t in zone.catalog.all(DamageType).values() if t.resisted_by}
+    resistances = {
+        t.name: stat(zone, foe, t.resisted_by) for t in zone.catalog.all(DamageType).values() if t.resisted_by
+    }
     immune = part_of(zone, foe, Immune)
     lists = {
         "It is unharmed by": [name for name, percent in resistances.items() if percent >= 100],
@@ -104,8 +117,8 @@ def _nature(view: View, foe: Entity) -> list[str]:
         "It is weak to": [name for name, percent in resistances.items() if percent < 0],
         "It is never": [zone.catalog.get(Status, id).name for id in (immune.value if immune else ())],
     }
-    facts = [f"{opening} {', '.join(names)}." for opening, names in lists.items() if names]
-    return [" ".join([f"It moves {pace}."] * (speed != own) + facts)]
+    traits = [f"{opening} {', '.join(names)}." for opening, names in lists.items() if names]
+    return [" ".join([f"It moves {pace}."] * (speed != own) + traits)]
 
 
 def _told(texts: Iterable[str | None], *, faint: bool = False) -> list[Message]:

@@ -42,7 +42,7 @@ class Lookout:
         lines = []
         if view.cell != self._cell:
             self._cell = view.cell
-            lines += surroundings.underfoot(view)
+            lines += surroundings.underfoot(view, items=False)  # The rules tell of those.
         if (foes := surroundings.foes(view)) != self._foes and not view.over:
             self._foes = foes
             lines += foes

@@ -1,6 +1,8 @@
 """Turns what a hero witnessed into sentences. Names and values are put in once, and never read again as wording."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from mud.rules.reports import ROLES, Figure, Report, Tone
@@ -11,6 +13,22 @@ _PIECE = re.compile(r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]")
 class Message(NamedTuple):
     text: str
     tone: Tone = "plain"
+
+
+class PictureRow(Message):
+    """It means something only as it stands, among the rows around it."""
+
+    __slots__ = ()
+
+
+def folded(messages: Iterable[Message]) -> list[Message]:
+    """Each run of one sentence, told once."""
+    lines: list[Message] = []
+    for message, same in groupby(messages):
+        run = list(same)
+        once = len(run) > 1 and message.text and not isinstance(message, PictureRow)
+        lines += [Message(f"{message.text} ({len(run)} times)", message.tone)] if once else run
+    return lines
 
 
 def capital(text: str) -> str:

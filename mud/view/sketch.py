@@ -1,7 +1,7 @@
 """A small picture of the surroundings in ASCII, with its key."""
 
 from mud.grid.geometry import Cell
-from mud.view.prose import Message
+from mud.view.prose import Message, PictureRow
 from mud.view.view import View
 
 NEAR = 20, 8  # Cells to each side of the hero, and above and below it.
@@ -28,5 +28,5 @@ def sketch(view: View, reach: Cell = NEAR) -> list[Message]:
         rows.append(row.rstrip())
     drawn = [number for number, row in enumerate(rows) if row]
     indent = min(len(rows[number]) - len(rows[number].lstrip()) for number in drawn)
-    picture = [Message(row[indent:]) for row in rows[drawn[0] : drawn[-1] + 1]]
+    picture = [PictureRow(row[indent:]) for row in rows[drawn[0] : drawn[-1] + 1]]
     return [*picture, Message("   ".join(f"{glyph} {name}" for glyph, name in key), "faint")]

@@ -86,10 +86,12 @@ def hazards(view: View) -> list[Message]:
     return [Message(listing("Beware", entries, len(entries)), "warning")] if entries else []
 
 
-def underfoot(view: View) -> list[Message]:
+def underfoot(view: View, *, items: bool = True) -> list[Message]:
     tile = view.tile(view.cell)
     names = [tile.name] if tile and tile.stairs else []
-    names += [a_name(thing.look) for thing in view.things if thing.cell == view.cell]
+    names += [
+        a_name(thing.look) for thing in view.things if thing.cell == view.cell and (items or thing.section != "item")
+    ]
     return [Message(listing("Here", names, len(names)))] if names else []
 
 

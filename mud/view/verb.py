@@ -39,15 +39,21 @@ class Vocabulary(Generic[V]):
         self.verbs = list(verbs)
         self._words = {word: verb for verb in self.verbs for word in (verb.name, *verb.aliases)}
 
-    def find(self, word: str) -> V:
-        """By name, alias or unambiguous prefix."""
+    def get(self, word: str) -> V | None:
+        """By name, alias or unambiguous prefix. `nor` is north, since the others that it fits only add to that."""
         word = word.casefold()
         if word in self._words:
             return self._words[word]
-        matches = [verb for verb in self.verbs if verb.name.startswith(word)]
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
+        matches = sorted(self._starting(word), key=lambda verb: len(verb.name))
+        return matches[0] if matches and all(verb.name.startswith(matches[0].name) for verb in matches) else None
+
+    def find(self, word: str) -> V:
+        if verb := self.get(word):
+            return verb
+        if matches := self._starting(word.casefold()):
             raise Refusal(f'"{word}" could be {", ".join(sorted(verb.name for verb in matches))}.')
-        nearest = suggest(word, [verb.name for verb in self.verbs])
+        nearest = suggest(word.casefold(), [verb.name for verb in self.verbs])
         raise Refusal(f'There is no command "{word[:40]}".{nearest or " Try help."}')
+
+    def _starting(self, word: str) -> list[V]:
+        return [verb for verb in self.verbs if verb.name.startswith(word)]

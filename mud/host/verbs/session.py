@@ -59,6 +59,15 @@ VERBS = (
     Matter("recast", "[TARGET]", "Use your last ability again.", _recast, ("cc",), "fighting"),
     Matter("again", "", "Repeat your last typed action.", _again, ("!",), "game"),
     Matter("reader", "[on or off]", "Put pictures into words, for a screen reader.", _reader, topic="game"),
-    Matter("alias", "[NAME [COMMANDS]]", "Make a word stand for commands.", _alias, topic="game", whole_line=True),
+    Matter(
+        "alias",
+        "[NAME [COMMANDS]]",
+        "Make a word stand for commands.",
+        _alias,
+        (),
+        "game",
+        urgent=True,
+        whole_line=True,
+    ),
     Matter("unalias", "NAME", "Forget an alias.", _unalias, topic="game"),
 )

@@ -1,13 +1,8 @@
 """Exploring: always to the nearest cell that borders the unseen, or that holds something worth fetching."""
 
-from collections.abc import Callable
-from contextlib import suppress
-
 import numpy as np
 
 from mud.core.component import Entity, command, component
-from mud.core.errors import Refusal
-from mud.core.registry import Hook
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
 from mud.rules.activities import routes
@@ -15,16 +10,14 @@ from mud.rules.activities.activity import Activity, Halt, activity_of, amend, be
 from mud.rules.activities.caution import keep_watch, placed, require_peace
 from mud.rules.bearings import bearing
 from mud.rules.interact import Interactable, is_spent
+from mud.rules.items.handling import would_pick_up
+from mud.rules.items.stacks import Stack
 from mud.rules.kinds import kind_of
 from mud.rules.memory import Sightings, Spotted, remembered
 from mud.rules.reports import tell
 from mud.rules.space import Position
-from mud.rules.turns import can_act, foes_in_sight, perform
+from mud.rules.turns import foes_in_sight
 from mud.rules.zone import Zone
-
-FETCH: Hook[Callable[[Zone, Entity, Entity], object | None]] = Hook(
-    "the command with which a hero, standing on this thing, would take it unasked; None if it would not"
-)
 
 
 @command
@@ -34,7 +27,7 @@ class Explore:
 
 @component
 class Exploring(Activity):
-    tried: tuple[Entity, ...] = ()  # Things that it went to fetch, so that none is gone back for.
+    tried: tuple[Entity, ...] = ()  # Things that it stood on and could not take, so that none is gone back for.
     stairs: int = 0  # How many it knew of when it began.
 
 
@@ -61,14 +54,9 @@ def turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
     if len(stairs := _stairs_down(zone, hero)) > activity.stairs:
         raise Halt(f"You find stairs down, {bearing(here, stairs[0])}.", "found")
     loot = _loot(zone, hero, activity)
-    for thing, (cell, take) in loot.items():
-        if cell == here:
-            amend(zone, hero, Exploring, tried=(*zone.need(hero, Exploring).tried, thing))
-            with suppress(Refusal):
-                perform(zone, hero, take)
-            if not can_act(zone, hero):
-                return
-    cells = [cell for cell, _ in loot.values() if cell != here]
+    if reached := [thing for thing, cell in loot.items() if cell == here]:
+        amend(zone, hero, Exploring, tried=(*activity.tried, *reached))
+    cells = [cell for cell in loot.values() if cell != here]
     while True:
         goal = routes.destination(zone, hero)
         if goal is None or not (goal in cells or _borders_unseen(zone, hero, goal)):
@@ -98,16 +86,14 @@ def _stairs_down(zone: Zone, hero: Entity) -> list[Cell]:
     return routes.cells_of(zone, hero, lambda tile: tile.stairs == "down")
 
 
-def _fetch(zone: Zone, hero: Entity, thing: Entity) -> object | None:
-    return next((take for ask in zone.registry.answers(FETCH) if (take := ask(zone, hero, thing))), None)
+def _wanted(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    """Whether stepping on it would pick it up."""
+    return zone.has(thing, Stack) and zone.has(thing, Position) and would_pick_up(zone, hero, thing)
 
 
-def _loot(zone: Zone, hero: Entity, activity: Exploring) -> dict[Entity, tuple[Cell, object]]:
-    return {
-        thing.entity: (thing.cell, take)
-        for thing in zone.need(hero, Sightings).things
-        if thing.entity not in activity.tried and (take := _fetch(zone, hero, thing.entity))
-    }
+def _loot(zone: Zone, hero: Entity, activity: Exploring) -> dict[Entity, Cell]:
+    things = zone.need(hero, Sightings).things
+    return {t.entity: t.cell for t in things if t.entity not in activity.tried and _wanted(zone, hero, t.entity)}
 
 
 def on_spotted(zone: Zone, spotted: Spotted) -> None:
@@ -115,7 +101,7 @@ def on_spotted(zone: Zone, spotted: Spotted) -> None:
     hero, thing = spotted.hero, spotted.thing
     if not isinstance(activity_of(zone, hero), Exploring) or not (kind := kind_of(zone, thing)):
         return
-    if _fetch(zone, hero, thing):
+    if _wanted(zone, hero, thing):
         routes.drop(zone, hero)
     elif zone.has(thing, Interactable) and not is_spent(zone, hero, thing):
         halt(zone, hero, f"You find {placed(zone, hero, thing)}.", "found", thing)

@@ -3,8 +3,9 @@
 from functools import partial
 
 from mud.core.errors import Refusal
-from mud.view.examine import about_ability, about_creature, about_thing, examine
+from mud.view.examine import about_ability, about_creature, about_item, about_thing, examine
 from mud.view.finds import finds_menu
+from mud.view.inventory import pack
 from mud.view.menu import Show
 from mud.view.prose import Message
 from mud.view.surroundings import around, look, ways_on
@@ -28,11 +29,19 @@ def _examine(view: View, rest: str) -> list[Message]:
         target = find(view, rest)
     except Refusal as unknown:
         try:
-            return about_ability(view, pick(rest, view.abilities, lambda slot: slot.ability.name))
+            return _examine_own(view, rest)
         except Refusal:
             raise unknown from None
     thing = next((thing for thing in view.things if thing.id == target.entity), None)
     return about_thing(view, thing) if thing else examine(view, target.cell)
+
+
+def _examine_own(view: View, words: str) -> list[Message]:
+    """What the hero carries, can do or suffers from."""
+    own = [(item.look.name, partial(about_item, view, item)) for item in pack(view).items]
+    own += [(slot.ability.name, partial(about_ability, view, slot)) for slot in view.abilities]
+    own += [(ailment.status.name, partial(about_creature, view, view.me)) for ailment in view.me.statuses]
+    return pick(words, own, lambda each: each[0])[1]()
 
 
 VERBS = (
@@ -48,7 +57,12 @@ VERBS = (
     ),
     Verb[View]("exits", "", "List the ways on.", lambda view, rest: [ways_on(view)], topic="looking"),
     Verb[View](
-        "around", "", "Say how far you can walk each way, and what stops you.", lambda view, rest: around(view), (), "looking"
+        "around",
+        "",
+        "Say how far you can walk each way, and what stops you.",
+        lambda view, rest: around(view),
+        (),
+        "looking",
     ),
     Verb[View](
         "find",
