@@ -4,12 +4,24 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from typing import TypeVar
 
+from mud.content.catalog import Catalog
+from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
+from mud.host.player import Player
 from mud.host.table import Table
-from mud.sim.changes import ChangeSet
+from mud.sim.changes import ChangeSet, Row
+from mud.sim.simulation import Simulation
+from mud.store.fitting import NOTICES
 from mud.store.store import SaveFailed, Store
 from mud.view.prose import Message
+
+T = TypeVar("T")
 
 log = logging.getLogger("mud.host")
 
@@ -25,15 +37,22 @@ class Loop:
         self.table, self.store, self.breath = table, store, breath
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
+        self.paused: Message | None = None  # Why, while the save can't be written or read.
         self._work = asyncio.Event()
+        self._stepping = asyncio.Lock()
+        self._notices: dict[str, list[str]] = {}
         self._stopping = False
         table.on_work = self._wake
 
     async def load(self) -> None:
         """Reads what the next step needs. Call it once before looking at the game."""
+        sim = self.table.sim
+        if not sim.scopes:
+            await self._fit(sim.registry, sim.catalog)
+            sim.hash = self.store.hash
         while wanted := self.table.wants():
             for scope in wanted:
-                self.table.sim.load(scope, await self.store.read(scope))
+                sim.load(scope, await self._read(scope))
 
     async def run(self) -> None:
         """Until `stop`."""
@@ -63,37 +82,96 @@ class Loop:
         self._wake()
 
     async def step(self) -> None:
-        began = time.perf_counter()
-        await self.load()
-        if step := self.table.step():
-            await self._commit(step.changes)
-            self.table.deliver(step)
-            if step.changes.step % STEPS_BETWEEN_SWEEPS == 0:
-                self.table.sim.drop_sleeping()
-            self.step_seconds.append(time.perf_counter() - began)
+        async with self._stepping:
+            began = time.perf_counter()
+            await self.load()
+            if step := self.table.step():
+                await self._commit(step.changes)
+                self.table.deliver(step)
+                if step.changes.step % STEPS_BETWEEN_SWEEPS == 0:
+                    self.table.sim.drop_sleeping()
+                self.step_seconds.append(time.perf_counter() - began)
+                if self._notices:
+                    await self._pass_on_notices()
+
+    async def use(self, registry: Registry, catalog: Catalog) -> None:
+        """Swaps the content between two steps. If the save can't be fitted to it, this raises and nothing changes."""
+        async with self._stepping:
+            await self._fit(registry, catalog)
+            self._adopt(await self._saved(registry, catalog))
+            await self._pass_on_notices()
 
     def _wake(self) -> None:
         self.idle.clear()
         self._work.set()
 
-    async def _commit(self, changes: ChangeSet) -> None:
-        paused = False
-        while True:
-            try:
-                await self.store.commit(changes)
-                break
-            except SaveFailed as failure:
-                if self._stopping:
-                    raise
-                if not paused:
-                    log.error("The world is paused: %s", failure)
-                    self._announce(Message("The game can't be saved, so it is paused. Nothing is lost.", "warning"))
-                paused = True
-                await asyncio.sleep(RETRY_SECONDS)
-        if paused:
-            log.info("Saving works again")
-            self._announce(Message("The game is saved, and goes on.", "good"))
+    async def _fit(self, registry: Registry, catalog: Catalog) -> None:
+        await self.store.fit(registry, catalog, self.table.sim.forgiving)
+        self._notices = await self.store.records.all(NOTICES)
 
-    def _announce(self, message: Message) -> None:
+    async def _pass_on_notices(self) -> None:
+        """Tells players what became of their things when the save was fitted."""
         for player in list(self.table.players.values()):
+            key = player.key if self.table.sim.forgiving else ""
+            if key in self._notices and player.view:
+                player.face.tell([Message(text, "warning") for text in self._notices.pop(key)])
+                with suppress(SaveFailed):  # They are then told again after a restart.
+                    await self.store.records.delete(NOTICES, key)
+
+    async def _commit(self, changes: ChangeSet) -> None:
+        """While a step can't be saved, players are shown the game as it was before it, and can still talk or quit."""
+        try:
+            await self.store.commit(changes)
+        except SaveFailed as failure:
+            sim = self.table.sim
+            ahead = copy(sim)
+            self._adopt(await self._saved(sim.registry, sim.catalog))
+            self.table.release()
+            await self._persist(partial(self.store.commit, changes), failure)
+            self._adopt(ahead)
+
+    async def _saved(self, registry: Registry, catalog: Catalog) -> Simulation:
+        sim = Simulation(registry, catalog, self.store.step, self.store.hash)
+        while wanted := sim.wants():
+            for scope in wanted:
+                sim.load(scope, await self._read(scope))
+        return sim
+
+    def _adopt(self, other: Simulation) -> None:
+        sim = self.table.sim
+        sim.registry, sim.catalog, sim.scopes = other.registry, other.catalog, other.scopes
+        sim.steps, sim.hash = other.steps, other.hash
+
+    async def _read(self, scope: str) -> list[Row]:
+        try:
+            return await self.store.read(scope)
+        except SaveFailed as failure:
+            return await self._persist(partial(self.store.read, scope), failure)
+
+    async def _persist(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
+        """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""
+        log.error("The world is paused: %s", failure)
+        cause = "" if self.table.sim.forgiving else f" {failure}"  # A server's paths are no business of its players.
+        self.paused = Message(f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning")
+        told: list[Player] = []
+        try:
+            while True:
+                told += self._announce(self.paused, but=told)
+                await asyncio.sleep(0 if self._stopping else RETRY_SECONDS)
+                try:
+                    result = await attempt()
+                except SaveFailed:
+                    if self._stopping:
+                        raise
+                else:
+                    log.warning("Saving works again, and the world goes on")
+                    self._announce(Message("The game is saved, and goes on.", "good"))
+                    return result
+        finally:
+            self.paused = None
+
+    def _announce(self, message: Message, but: Sequence[Player] = ()) -> list[Player]:
+        players = [player for player in self.table.players.values() if player not in but]
+        for player in players:
             player.tell(message)
+        return players

@@ -33,12 +33,14 @@ class Records:
         return {key: json.loads(value) for key, value in await self._database.run(_fetch, sql, section)}
 
     async def put(self, section: str, key: str, value: Any) -> None:
-        await self._database.run(_change, "INSERT OR REPLACE INTO records VALUES (?, ?, ?)", section, key, _json(value))
+        await self._database.run(
+            _change, "INSERT OR REPLACE INTO records VALUES (?, ?, ?)", section, key, as_json(value)
+        )
 
     async def insert(self, section: str, key: str, value: Any) -> bool:
         """Puts it only if the key is free, and says whether it was."""
         sql = "INSERT OR IGNORE INTO records VALUES (?, ?, ?)"
-        return await self._database.run(_change, sql, section, key, _json(value))
+        return await self._database.run(_change, sql, section, key, as_json(value))
 
     async def delete(self, section: str, key: str) -> bool:
         """Says whether there was one."""
@@ -67,7 +69,7 @@ async def open_records(path: Path) -> AsyncIterator[Records]:
         await database.close()
 
 
-def _json(value: Any) -> str:
+def as_json(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 

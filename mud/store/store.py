@@ -9,7 +9,7 @@ from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet, Row
-from mud.store import rows
+from mud.store import fitting, rows
 from mud.store.database import RESTORE, Database, SaveFailed, failures, transaction
 from mud.store.lock import locked
 from mud.store.migrate import MIGRATIONS, prepare
@@ -44,8 +44,12 @@ class Store:
                 raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE}") from None
             return cls(database, held.pop_all(), step, hash)
 
+    async def fit(self, registry: Registry, catalog: Catalog, forgiving: bool) -> None:
+        """Fits the rows to this content, which may change the hash. If it raises, nothing has changed."""
+        await self.database.run(self._fit, registry, catalog, forgiving)
+
     async def record(self, registry: Registry, catalog: Catalog, limit: int = MAX_TAPE_BYTES) -> None:
-        """Records every step from here on, keeping the newest `limit` bytes. Call it again if the content changes."""
+        """Records every step from here on, keeping the newest `limit` bytes."""
         await self.database.run(self._record, Recorder(registry, catalog, min(limit, MAX_TAPE_BYTES)))
 
     async def read(self, scope: str) -> list[Row]:
@@ -58,6 +62,14 @@ class Store:
 
     async def close(self) -> None:
         await self._held.aclose()
+
+    def _fit(self, db: sqlite3.Connection, registry: Registry, catalog: Catalog, forgiving: bool) -> None:
+        recorder = self._recorder
+        with transaction(db):
+            fitting.fit(db, self.path, registry, catalog, forgiving)
+            recorder = recorder and Recorder(registry, catalog, recorder.limit).resume(db)
+            _, hash = rows.read_progress(db)
+        self.hash, self._recorder = hash, recorder
 
     def _record(self, db: sqlite3.Connection, recorder: Recorder) -> None:
         with transaction(db):

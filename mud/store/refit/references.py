@@ -5,9 +5,9 @@ or else the whole component.
 """
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
@@ -29,10 +29,11 @@ class Loss(NamedTuple):
     path: Path
     value: object
     swapped: bool  # Something else stands in its place. Otherwise its list has closed up.
+    stand_in: object = None
 
 
 class References:
-    def __init__(self, registry: Registry, catalog: Catalog, stand_ins: Mapping[tuple[type, str], str]) -> None:
+    def __init__(self, registry: Registry, catalog: Catalog, stand_ins: Mapping[type, Callable[[str], str]]) -> None:
         self._catalog, self._stand_ins = catalog, stand_ins
         self._models = {snake_case(model.__name__): model for model in registry.sections.values()} | registry.sections
 
@@ -52,13 +53,13 @@ class References:
         model, today = self._models[section], self._catalog.renames.get((section, id), id)
         if today in self._catalog.all(model):
             return today
-        if (model, id) not in self._stand_ins:
+        if model not in self._stand_ins:
             raise Gone(f'{section} "{id}"')
-        losses.append(Loss(f'{section} "{id}"', path, id, swapped=True))
-        return self._stand_ins[model, id]
+        losses.append(Loss(f'{section} "{id}"', path, id, True, stand_in := self._stand_ins[model](id)))
+        return stand_in
 
     def _items(self, items: tuple[Any, ...], shape: Shape, path: Path, losses: list[Loss]) -> tuple[Any, ...]:
-        is_list = any(get_origin(bare) is tuple and ... in get_args(bare) for bare, _ in shape.options)
+        is_list = any(... in get_args(bare) for bare, _ in shape.options)
         kept = []
         for index, item in enumerate(items):
             try:
@@ -70,8 +71,9 @@ class References:
         return tuple(kept)
 
     def _fields(self, value: Any, path: Path, losses: list[Loss]) -> Any:
+        kind: type = type(value)
         fields, own = {}, len(losses)
-        for field, shape in _shapes(type(value)):
+        for field, shape in _shapes(kind):
             held = getattr(value, field.name)
             try:
                 fields[field.name] = self._value(held, shape, (*path, field.name), losses)
@@ -80,7 +82,7 @@ class References:
                     del losses[own:]
                     raise
                 fields[field.name] = field.default
-                losses.append(Loss(str(gone), (*path, field.name), held, swapped=True))
+                losses.append(Loss(str(gone), (*path, field.name), held, True, field.default))
         if isinstance(value, Modifier):  # Its source is a reference too, spelled "status:haste".
             section, _, id = value.source.partition(":")
             if section in self._models and id:
@@ -88,7 +90,7 @@ class References:
         if all(held == getattr(value, name) for name, held in fields.items()):
             return value
         try:
-            return type(value)(**fields)
+            return kind(**fields)
         except ValidationError:  # Such as a list that may not be empty.
             missing = losses[-1].missing
             del losses[own:]

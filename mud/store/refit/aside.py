@@ -1,0 +1,100 @@
+"""What is kept aside: whole things, and pieces of components. Each is one record of the section "kept"."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from mud.core.component import Entity
+from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.space import Position
+from mud.rules.travel import Destination
+from mud.rules.turns import Occupied, Passed
+from mud.sim.changes import Row
+from mud.sim.roster import Presence
+from mud.sim.scopes import hero_scope
+from mud.sim.transit import Away
+from mud.store.refit.ledger import Ledger, Thing
+
+
+class Bundle(BaseModel):
+    """An entity with all that it held. Its rows are just as they were."""
+
+    what: Literal["thing"] = "thing"
+    why: str
+    scope: str
+    entity: Entity
+    clock: int
+    rows: list[tuple[Entity, str, str]]
+    hero: str = ""  # The key, if it is a hero.
+    damaged: bool = False
+    returns: bool = True
+
+    def as_rows(self) -> list[Row]:
+        return [Row(self.scope, e, kind, data.encode(errors="surrogateescape")) for e, kind, data in self.rows]
+
+
+class Piece(BaseModel):
+    """A value from inside a component; or, with no path, the component."""
+
+    what: Literal["piece"] = "piece"
+    why: str
+    entity: Entity
+    kind: str
+    path: list[str | int] = []
+    value: Any
+    swapped: bool = False
+    stand_in: Any = None
+
+
+Kept = Bundle | Piece
+_KEPT: TypeAdapter[Kept] = TypeAdapter(Annotated[Kept, Field(discriminator="what")])
+
+
+def read_kept(text: str) -> Kept:
+    return _KEPT.validate_python(json.loads(text))
+
+
+def at(value: Any, path: list[str | int] | tuple[str | int, ...]) -> Any:
+    for key in path:
+        value = value[key]
+    return value
+
+
+def with_contents(ledger: Ledger, thing: Thing) -> list[Thing]:
+    holdings, things = ledger.holdings(), [thing]
+    for each in things:
+        things += [held for held in holdings.get(each.entity, ()) if held is not thing]
+    return things
+
+
+def take_thing(ledger: Ledger, thing: Thing, why: str, **notes: bool) -> Bundle:
+    return _take(ledger, with_contents(ledger, thing), why).model_copy(update=notes)
+
+
+def take_hero(ledger: Ledger, hero: Thing, key: str, why: str, **notes: bool) -> Bundle:
+    log_out(ledger, hero, key)
+    others = [thing for thing in ledger.in_scope(hero.scope) if thing is not hero]
+    return _take(ledger, [hero, *others], why).model_copy(update={"hero": key, **notes})
+
+
+def log_out(ledger: Ledger, hero: Thing, key: str) -> None:
+    """Takes a hero out of the game without asking any rule. It will come back in the town."""
+    if hero.scope != hero_scope(key):
+        now = ledger.clocks().get(hero.scope, 0)
+        for thing in with_contents(ledger, hero):
+            thing.scope = hero_scope(key)
+        ledger.remove(hero, Position, Occupied, Passed)
+        ledger.set(hero, Away(now, Destination(MAIN_DUNGEON, 0)))
+    for holder, presence in ledger.each(Presence):
+        if presence.key == key:
+            del ledger.things[holder.entity]
+
+
+def _take(ledger: Ledger, things: list[Thing], why: str) -> Bundle:
+    first = things[0]
+    clock = ledger.clocks().get(first.scope, 0)
+    rows = [(t.entity, kind, data.decode(errors="surrogateescape")) for t in things for kind, data in t.data.items()]
+    for thing in things:
+        del ledger.things[thing.entity]
+    return Bundle(why=why, scope=first.scope, entity=first.entity, clock=clock, rows=rows)

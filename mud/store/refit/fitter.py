@@ -1,0 +1,245 @@
+"""One pass over a whole save: damage first, then what must go, then what can come back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from pydantic_core import to_jsonable_python
+
+from mud.content.catalog import Catalog
+from mud.core.component import decode, encode
+from mud.core.registry import Registry
+from mud.core.ticks import rebase
+from mud.rules.belongings import Held
+from mud.rules.kinds import Identity, Kind
+from mud.rules.memory import Sighting
+from mud.rules.space import Position, Solid, nearest_free
+from mud.rules.stats import Modifier
+from mud.rules.statuses import Affliction
+from mud.rules.tiles import Tile
+from mud.sim.changes import Row
+from mud.sim.directives import class_named
+from mud.sim.loading import BadRow
+from mud.sim.roster import Presence
+from mud.sim.scopes import Scope, hero_scope
+from mud.store.refit import aside, damage
+from mud.store.refit.aside import Bundle, Kept, Piece
+from mud.store.refit.ledger import Ledger, Thing
+from mud.store.refit.mends import mend
+from mud.store.refit.references import Gone, Loss, References
+
+
+class Notice(NamedTuple):
+    hero: str  # The key of the hero that it concerns, if any.
+    text: str
+
+
+def _stand_in_for(tile: Tile) -> str:
+    """A plain tile that keeps a floor's ways as they were."""
+    return f"stairs_{tile.stairs}" if tile.stairs else "floor" if tile.walkable else "wall"
+
+
+class Fitter:
+    def __init__(self, registry: Registry, catalog: Catalog, rows: Iterable[Row], tiles: Mapping[str, str]) -> None:
+        """`tiles` gives the stand-in of each tile that this save has been played with."""
+        self.tiles = {**tiles, **{id: _stand_in_for(tile) for id, tile in catalog.all(Tile).items()}}
+        self.ledger = Ledger(registry, rows)
+        self.kept: list[Kept] = []
+        self._registry, self._catalog = registry, catalog
+        self._told: Counter[Notice] = Counter()
+        self._heroes = damage.heroes_in(self.ledger)
+        self._references = References(registry, catalog, {Tile: lambda id: tiles.get(id, "floor")})
+        self._classes = References(registry, catalog, {Kind: lambda _: class_named(catalog, "").id})
+
+    def notices(self) -> list[Notice]:
+        return [n._replace(text=n.text + (f" ({count} times)" if count > 1 else "")) for n, count in self._told.items()]
+
+    def run(self, kept: Iterable[Kept], forgiving: bool) -> None:
+        """Unless it is `forgiving`, any damage raises `BadRow`."""
+        self._deal_with_damage(forgiving)
+        self._take_out_what_is_gone()
+        waiting = list(kept)
+        # Last in, first out: a piece or a held thing may belong to something that was put aside after it.
+        while True:
+            left = [each for each in reversed(waiting) if not self._bring_back(each)][::-1]
+            if len(left) == len(waiting):
+                break
+            waiting = left
+        self.kept[:0] = waiting
+
+    def _deal_with_damage(self, forgiving: bool) -> None:
+        ledger = self.ledger
+        for bad in damage.lost_foundations(ledger):
+            raise bad
+        for thing, bad in list(damage.faults(ledger)):
+            if not forgiving or damage.holds_up_others(ledger, thing):
+                raise bad
+            if thing.entity not in ledger.things:
+                continue
+            if key := self._heroes.get(thing.entity):
+                self._told[Notice(key, f"This hero was damaged {bad.fault}. It is kept aside, and starts afresh.")] += 1
+                self.kept.append(aside.take_hero(ledger, thing, key, bad.fault, damaged=True))
+            else:
+                self._tell(thing, f"Something was damaged {bad.fault}. It is kept aside.")
+                self.kept.append(aside.take_thing(ledger, thing, bad.fault, damaged=True))
+        present = {presence.hero: (holder, presence) for holder, presence in ledger.each(Presence) if presence.hero}
+        for hero in sorted(present.keys() | self._heroes.keys() & ledger.things.keys()):
+            holder, presence = present.get(hero, (None, None))
+            body = ledger.things.get(hero)
+            if body and body.scope == (presence.scope if presence else hero_scope(self._heroes[hero])):
+                continue
+            if not forgiving:
+                raise BadRow(body.scope if body else "world", hero, "the roster does not agree on where this hero is")
+            if body:
+                aside.log_out(ledger, body, self._heroes[hero])
+            elif holder:
+                del ledger.things[holder.entity]
+
+    def _take_out_what_is_gone(self) -> None:
+        clocks = self.ledger.clocks()
+        for thing in list(self.ledger.things.values()):
+            if thing.entity not in self.ledger.things:
+                continue
+            try:
+                fitted, pieces = self._fit(thing, clocks.get(thing.scope, 0))
+            except Gone as gone:
+                self._tell(thing, f"The {gone} is in no pack now, so it is kept aside until its pack returns.")
+                self.kept.append(aside.take_thing(self.ledger, thing, str(gone)))
+                continue
+            thing.data = fitted.data
+            self.kept += pieces
+            for why in dict.fromkeys(piece.why for piece in pieces):
+                self._tell(thing, f"The {why} is in no pack now, so it is kept aside until its pack returns.")
+
+    def _fit(self, thing: Thing, now: int) -> tuple[Thing, list[Piece]]:
+        """A copy that names only today's content. Raises `Gone` if the whole thing has to go."""
+        fitted, pieces, lost_a_status = Thing(thing.scope, thing.entity), [], False
+        is_hero = thing.entity in self._heroes
+        for kind, data in thing.data.items():
+            whole = Piece(
+                why=f'component "{kind}"', entity=thing.entity, kind=kind, value=data.decode(errors="replace")
+            )
+            if kind not in self._registry.components:
+                pieces.append(whole)
+                continue
+            component: object = decode(self._registry.components[kind], data)
+            try:
+                value, losses = self._references_for(thing, component).fit(component)
+            except Gone as gone:
+                if not is_hero and not damage.holds_up_others(self.ledger, thing):
+                    raise
+                pieces += [] if _is_passing(component) else [whole.model_copy(update={"why": str(gone)})]
+                continue
+            fitted.data[kind] = encode(value)
+            lost_a_status |= any(isinstance(loss.value, Affliction) for loss in losses)
+            pieces += [_piece(whole, loss) for loss in reversed(losses) if _is_worth_keeping(loss)]
+        mend(self.ledger, self._catalog, fitted, now, lost_a_status)
+        return fitted, pieces
+
+    def _references_for(self, thing: Thing, component: object) -> References:
+        """A hero whose class is gone plays on in the default one."""
+        is_class = isinstance(component, Presence) or (isinstance(component, Identity) and thing.entity in self._heroes)
+        return self._classes if is_class else self._references
+
+    def _bring_back(self, kept: Kept) -> bool:
+        back = self._put_back_piece(kept) if isinstance(kept, Piece) else kept.returns and self._put_back_thing(kept)
+        if back:
+            mended = isinstance(kept, Bundle) and kept.damaged
+            what = "What was damaged is mended" if mended else f"The {kept.why} is in a pack again"
+            self._tell(self.ledger.things[kept.entity], f"{what}, and is back.")
+        return back
+
+    def _put_back_piece(self, piece: Piece) -> bool:
+        thing, kind = self.ledger.things.get(piece.entity), self._registry.components.get(piece.kind)
+        if not thing or not kind:
+            return False
+        try:
+            component: object = decode(kind, _with_piece(thing.data.get(piece.kind), piece))
+            value, losses = self._references_for(thing, component).fit(component)
+        except (Gone, LookupError, TypeError, ValueError):
+            return False
+        if not losses:
+            self.ledger.set(thing, value)
+        return not losses
+
+    def _put_back_thing(self, bundle: Bundle) -> bool:
+        ledger, own = self.ledger, Ledger(self._registry, bundle.as_rows())
+        if any(damage.faults(own)) or own.things.keys() & ledger.things.keys():
+            return False
+        first = own.things[bundle.entity]
+        held = own.get(first, Held)
+        home = bundle.scope if not held else ledger.things[held.by].scope if held.by in ledger.things else None
+        now = bundle.clock if bundle.hero else ledger.clocks().get(home or "")
+        if home is None or now is None:
+            return False
+        self._heroes |= {first.entity: bundle.hero} if bundle.hero else {}
+        try:
+            fits = [self._fit(thing, bundle.clock) for thing in own.things.values()]
+            own.things = {thing.entity: thing for thing, _ in fits}
+            if not held and not bundle.hero and not self._find_room(own.things[bundle.entity], home):
+                return False
+        except Gone:
+            return False
+        if bundle.hero:
+            self._make_way_for(bundle.hero)
+        for thing, pieces in fits:
+            thing.scope = home
+            for kind, data in list(thing.data.items()):
+                ledger.set(thing, rebase(decode(self._registry.components[kind], data), now - bundle.clock))
+            ledger.things[thing.entity] = thing
+            self.kept += pieces
+        return True
+
+    def _find_room(self, thing: Thing, scope: str) -> bool:
+        rows = [row for each in self.ledger.in_scope(scope) for row in each.rows()]
+        zone, position = Scope(scope, self._registry, self._catalog, rows).zone, self.ledger.get(thing, Position)
+        if not zone or not position or not zone.ground.paths.contains(position.cell):
+            return False
+        cell = nearest_free(zone, position.cell) if self.ledger.has(thing, Solid) else position.cell
+        if cell:
+            self.ledger.set(thing, replace(position, cell=cell))
+        return cell is not None
+
+    def _make_way_for(self, key: str) -> None:
+        """The hero who has been played in its place is kept aside for good."""
+        for entity in [entity for entity, each in self._heroes.items() if each == key and entity in self.ledger.things]:
+            hero = self.ledger.things[entity]
+            self.kept.append(aside.take_hero(self.ledger, hero, key, "its forerunner came back", returns=False))
+
+    def _tell(self, thing: Thing, text: str) -> None:
+        self._told[Notice(self._heroes.get(self.ledger.holders(thing)[-1].entity, ""), text)] += 1
+
+
+def _is_passing(value: object) -> bool:
+    """What is timed, such as a status or a cooldown, would have run out in any case."""
+    return rebase(value, 1) != value
+
+
+def _is_worth_keeping(loss: Loss) -> bool:
+    from_a_status = isinstance(loss.value, Modifier) and loss.value.source.startswith("status:")
+    return not (_is_passing(loss.value) or from_a_status or isinstance(loss.value, Sighting))
+
+
+def _piece(whole: Piece, loss: Loss) -> Piece:
+    value = aside.at(json.loads(whole.value), loss.path)
+    fields = {"why": loss.missing, "path": list(loss.path), "value": value, "swapped": loss.swapped}
+    return whole.model_copy(update=fields | {"stand_in": to_jsonable_python(loss.stand_in)})
+
+
+def _with_piece(data: bytes | None, piece: Piece) -> str:
+    """The component's JSON with the piece in its old place. Raises `LookupError` if that place is no longer free."""
+    if not piece.path:
+        if data is not None:
+            raise LookupError(piece.kind)
+        return str(piece.value)
+    whole = json.loads(data or b"")
+    *way, last = piece.path
+    if not piece.swapped:
+        aside.at(whole, way).insert(last, piece.value)
+    elif aside.at(whole, piece.path) == piece.stand_in:
+        aside.at(whole, way)[last] = piece.value
+    else:
+        raise LookupError(last)
+    return json.dumps(whole)
