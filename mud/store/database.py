@@ -5,7 +5,6 @@ Only SQLite may open a save. On POSIX, closing any other handle to the file drop
 
 import os
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -88,17 +87,17 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def draft(path: Path) -> Iterator[Path]:
-    """An empty file, readable by its owner alone, that becomes `path` only once it is whole and on the disk."""
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
-    os.close(handle)
+def draft(path: Path, mode: int = 0o600) -> Iterator[Path]:
+    """An empty file that becomes `path` only once it is whole and on the disk. Saves are their owner's alone."""
+    new = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
+    new.touch(mode, exist_ok=False)
     try:
-        yield Path(name)
-        with Path(name).open("rb+") as file:
+        yield new
+        with new.open("rb+") as file:
             os.fsync(file.fileno())
-        Path(name).replace(path)
+        new.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        new.unlink(missing_ok=True)
 
 
 def version_of(db: sqlite3.Connection) -> int:

@@ -16,7 +16,8 @@ from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet
 from mud.sim.tape import NO_ENTRY, Entry, entry_for, segment_line, start_lines
 from mud.store import rows
-from mud.store.database import failures, peek
+from mud.store.database import failures, inspect, peek
+from mud.store.migrate import migrations
 
 log = logging.getLogger(__name__)
 
@@ -95,6 +96,7 @@ def _standing(head: str | None, last: str) -> dict[str, object] | None:
 
 def recorded(save: Path) -> Iterator[bytes]:
     """The lines on a save's tape, as of one moment, whether or not a game is running it."""
+    inspect(save, len(migrations()))
     with failures(save), peek(save) as db:
         for (line,) in db.execute("SELECT CAST(line AS BLOB) FROM tape ORDER BY id"):
             yield line

@@ -1,6 +1,8 @@
 """`mud replay`."""
 
 import json
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -12,18 +14,56 @@ from mud.core.errors import MudError
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record or `mud export`.")],
+    watch: Annotated[bool, typer.Option("--watch", help="Show what the hero saw, instead of checking.")] = False,
+    cast: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write what the hero saw as an asciicast, instead of checking.")
+    ] = None,
     as_json: Json = False,
     worlds: Worlds = None,
     plugins: Plugins = None,
 ) -> None:
     """Play a recording again and check its hashes."""
+    if watch or cast:
+        _show(file, watch, cast, worlds or (), plugins or ())
+    if as_json or not (watch or cast):
+        _check(file, as_json, worlds or (), plugins or ())
+
+
+def _check(file: Path, as_json: bool, worlds: Sequence[Path], plugins: Sequence[str]) -> None:
     from mud.sim.features import load_world
     from mud.sim.replays.checking import check_file
 
-    verdict = check_file(file, *load_world(worlds or (), plugins or ()))
+    verdict = check_file(file, *load_world(worlds, plugins))
     if as_json:
         print(json.dumps({"ok": not verdict.problem, "ticks": verdict.ticks, "hash": verdict.hash}))
     if verdict.problem:
         raise MudError(verdict.problem)
     if not as_json:
         print(f"The recording matches: {verdict.ticks} ticks, ending at hash {verdict.hash}.")
+
+
+def _show(file: Path, watch: bool, cast: Path | None, worlds: Sequence[Path], plugins: Sequence[str]) -> None:
+    from mud.host import camera
+    from mud.host.film import Film
+    from mud.net.asciicast import write_cast
+    from mud.sim.features import load_world
+    from mud.sim.replays.recording import Reel, parse_all, read
+
+    # The reels that a file carries need no rules. One that has none can still be filmed, if it can be played.
+    film = Film(line for line in read(file) if isinstance(line, Reel))
+    if not film:
+        reels = camera.film(read(file), *load_world(worlds, plugins))
+        film = Film(line for line in parse_all(reels) if isinstance(line, Reel))
+    if not film:
+        raise MudError(
+            f"{file} has nothing to watch: it holds no frames, and no hero's play that these rules can show."
+        )
+    if cast:
+        write_cast(film, cast)
+        print(f"Wrote {len(film)} frames to {cast}.", file=sys.stderr)
+    if watch:
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise MudError("--watch needs a terminal. Use --cast FILE to write the frames to a file.")
+        from mud.tui.watch import watch as show
+
+        show(film)

@@ -12,8 +12,8 @@ from mud.core.registry import Registry
 from mud.core.text import clean
 from mud.sim.changes import Order, Row, spell
 from mud.sim.replays.recording import Checkpoint, Damaged, Line, Rows, Segment, read
-from mud.sim.rules_version import RULES
 from mud.sim.replays.shelf import Shelf
+from mud.sim.rules_version import RULES
 from mud.sim.simulation import Simulation, Step
 from mud.sim.tape import CHECK_EVERY
 

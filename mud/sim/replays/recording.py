@@ -1,7 +1,7 @@
 """The recording file: gzipped lines of JSON. It may come from a stranger, so it has no code and bounded sizes.
 
 A header, then segments, then an end mark. A segment is its opening line, the rows that it starts from, and its steps.
-Reels of what the hero saw lie among them, and can be read with no knowledge of the rules.
+Reels of what the hero saw follow them, and can be read with no knowledge of the rules.
 """
 
 import gzip
@@ -73,9 +73,9 @@ class End(_Line):
     line: Literal["end"]
 
 
-Line = Segment | Rows | Checkpoint | Reel
-_LINE: TypeAdapter[Line | End] = TypeAdapter(
-    Annotated[Line | End, Field(discriminator="line")], config=ConfigDict(defer_build=True)
+Line = Segment | Rows | Checkpoint | Reel | End
+_LINE: TypeAdapter[Line] = TypeAdapter(
+    Annotated[Line, Field(discriminator="line")], config=ConfigDict(defer_build=True)
 )
 
 
@@ -84,11 +84,12 @@ class Damaged(MudError):
         super().__init__(f"The recording is damaged: {cause}. Get a fresh copy, or export it again.")
 
 
-def parse(text: bytes, number: int) -> Line | End:
-    try:
-        return _LINE.validate_json(text)
-    except ValidationError:
-        raise Damaged(f"line {number} cannot be read") from None
+def parse_all(lines: Iterable[bytes]) -> Iterator[Line]:
+    for number, text in enumerate(lines, 2):  # The header is the first.
+        try:
+            yield _LINE.validate_json(text)
+        except ValidationError:
+            raise Damaged(f"line {number} cannot be read") from None
 
 
 def write(file: IO[bytes], lines: Iterable[bytes]) -> None:
@@ -117,8 +118,8 @@ def read(path: Path) -> Iterator[Line]:
             if file.tell() > MAX_BYTES:
                 raise MudError(f"{path} unpacks to over {MAX_BYTES // 2**20} MB, which is more than any recording.")
         file.seek(start)
-        for number, text in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 2):
-            if isinstance(parsed := parse(text, number), End):
+        for parsed in parse_all(iter(lambda: file.readline(MAX_LINE_BYTES), b"")):
+            if isinstance(parsed, End):
                 return
             yield parsed
         raise Damaged("it is cut off")
