@@ -1,0 +1,105 @@
+"""Brains. `decide` is pure: the same stance and percept always give the same decision, and nothing else is read."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Definition, Fault
+from mud.core.component import Ref, Word
+from mud.core.errors import suggest
+from mud.rules.charts import MachineId, MachineTable
+from mud.rules.minds.options import Decision, Option, Scored, Stance
+from mud.rules.minds.percept import Percept
+from mud.rules.minds.trees import Branch, Keys, Node, branches, shadowed, tree_faults
+
+BrainId = Annotated[str, Ref("brain")]
+
+
+class Brain(Definition):
+    """How a monster chooses what to do. It has exactly one of `states`, `utility` and `tree`."""
+
+    machine: MachineId = "mind"
+    """The movement machine whose states it chooses among."""
+    start: Word = "patrol"
+    states: dict[Word, tuple[Option, ...]] = Field(default_factory=dict)
+    """A state table: for each state, the ways out of it. The first that is open is taken."""
+    utility: tuple[Scored, ...] = ()
+    """Utility scoring: the open option with the highest score is taken, and the earlier of two equals."""
+    loyalty: Annotated[int, Field(ge=0, le=1000)] = 5
+    """In utility scoring, added for staying in the present state, so that near ties don't make it dither."""
+    tree: tuple[Branch, ...] = ()
+    """A behaviour tree: the first of these branches that can run does."""
+
+    def decide(self, state: Stance, percept: Percept) -> Decision:
+        if self.tree:
+            return self._root.run(state, percept) or Decision(state._replace(step=0))
+        if self.utility:
+            best = max(
+                (option for option in self.utility if option.open(percept)),
+                key=lambda option: option.worth(percept) + self.loyalty * (option.go == state.state),
+                default=None,
+            )
+            return best.taken(state) if best else Decision(state)
+        for option in self.states.get(state.state, ()):
+            if option.open(percept):
+                return option.taken(state)
+        return Decision(state)
+
+    @cached_property
+    def _root(self) -> Node:
+        return Node(Branch.model_construct(first=self.tree))
+
+    @cached_property
+    def options(self) -> list[tuple[Keys, Option]]:
+        return [
+            *((("states", state, i), option) for state, row in self.states.items() for i, option in enumerate(row)),
+            *((("utility", i), option) for i, option in enumerate(self.utility)),
+            *branches(("tree",), self.tree),
+        ]
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        """The abilities that are used only when it says. A monster uses its others whenever they would help."""
+        return frozenset(option.use for _, option in self.options if option.use)
+
+    @cached_property
+    def asks(self) -> frozenset[str]:
+        """The keys of the senses that it uses."""
+        guarded = [option for _, option in self.options] + [f for option in self.utility for f in option.factors]
+        return frozenset(sense.key for each in guarded for sense in each.when + each.unless)
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if sum(map(bool, (self.states, self.utility, self.tree))) != 1:
+            yield (), "a brain needs exactly one of `states`, `utility` and `tree`"
+            return
+        machine = catalog.get(MachineTable, self.machine)
+        if any(machine.faults(catalog)):
+            return  # They are reported where the machine is written.
+        yield from list(self._unknown_states(machine)) or self._illegal_moves(machine)
+        yield from tree_faults(self.tree)
+        for state, row in self.states.items():
+            yield from shadowed(("states", state), row, "rule")
+        for keys, option in self.options:
+            if option.impossible:
+                yield keys, "this can never run, since its `when` and its `unless` ask for opposite things"
+
+    def _unknown_states(self, machine: MachineTable) -> Iterator[Fault]:
+        known = [name for name, state in machine.states.items() if not state.first and not state.pushed]
+        named: list[tuple[Keys, str]] = [(("start",), self.start), *((("states", s), s) for s in self.states)]
+        named += [((*keys, "go"), option.go) for keys, option in self.options if option.go]
+        for keys, state in named:
+            if state not in known:
+                yield keys, f'unknown state "{state}".{suggest(state, known) or " Choose from " + ", ".join(known)}'
+
+    def _illegal_moves(self, machine: MachineTable) -> Iterator[Fault]:
+        anywhere = [self.start, *(option.go for _, option in self.options if option.go)]
+        for keys, option in self.options:
+            for source in [str(keys[1])] if self.states else anywhere:
+                if option.go not in (None, source) and not machine.chart.allows(source, str(option.go)):
+                    yield (*keys, "go"), f'the machine "{machine.id}" may not go from "{source}" to "{option.go}"'
+                    break
+            if self.states and option.go and option.go not in self.states:
+                yield (*keys, "go"), f'it could never leave "{option.go}"; give that state its rules under `states`'

@@ -1,0 +1,193 @@
+"""Getting about in a crowd.
+
+All who are after one cell share its distance field. One that is blocked looks a little way for a free cell nearer the
+goal, which is how a crowd flows round itself and surrounds; failing that, it changes places with an ally who has less
+need to be in front, which is why a corridor never locks.
+"""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from mud.core.component import Entity
+from mud.core.errors import Refusal
+from mud.core.ticks import ACTION
+from mud.grid.geometry import Cell, steps_between
+from mud.grid.paths import FAR
+from mud.rules.abilities.caster import attack_of
+from mud.rules.abilities.casting import Casting
+from mud.rules.abilities.definition import Ability
+from mud.rules.charts import Behaviour, MachineTable, Movement, Subject
+from mud.rules.hurtbox import Hurtbox
+from mud.rules.machines import locked
+from mud.rules.minds.mind import MAX_ROUTE, Mind, Thought, rouse
+from mud.rules.sides import hostile, maker_of, may_hit
+from mud.rules.sight import Hidden
+from mud.rules.space import Occupancy, body_at, danger, place, touching
+from mud.rules.stats import stat
+from mud.rules.turns import perform, spend
+from mud.rules.walking import Move, step_time
+from mud.rules.zone import Zone
+
+DETOUR, ESCAPE = 24, 80  # The most cells looked at for a way round, and for a way out.
+GOADED = 3 * ACTION  # For this long after a wound, it will cross fire to get at its foe.
+
+
+class Habit(Behaviour):
+    """What a monster does with its turn while it is in a state."""
+
+    urge: ClassVar[int] = 0  # It gives way in a corridor to an ally whose urge is greater.
+    watchful: ClassVar[bool] = True
+
+    def act(self, thought: Thought) -> None:
+        raise NotImplementedError
+
+    def tick(self, context: Subject) -> bool:
+        if isinstance(context, Thought):
+            self.act(context)
+        return False
+
+    def resume(self, context: Subject) -> None:
+        rouse(context.zone, context.entity)
+
+
+def habit_of(zone: Zone, entity: Entity) -> Habit | None:
+    machine = zone.need(entity, Movement)
+    does = zone.catalog.get(MachineTable, machine.chart).states[machine.state].does
+    return does if isinstance(does, Habit) else None
+
+
+def attempt(thought: Thought, command: object) -> bool:
+    try:
+        perform(thought.zone, thought.entity, command)
+    except Refusal:
+        return False
+    return True
+
+
+def step_to(thought: Thought, cell: Cell) -> bool:
+    return attempt(thought, Move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
+
+
+def marked(zone: Zone, entity: Entity, cell: Cell) -> bool:
+    """Whether a blow that is being wound up would hit it there."""
+    return any(
+        cell in casting.cells
+        and (hits := zone.catalog.get(Ability, casting.ability).hits) != "allies"
+        and may_hit(zone, maker_of(zone, caster), entity, hits)
+        for caster, casting in zone.entities.table(Casting).items()
+    )
+
+
+def safe_steps(thought: Thought) -> list[Cell]:
+    zone = thought.zone
+    steps = zone.ground.paths.ways.steps(thought.here)
+    return [cell for cell in steps if not body_at(zone, cell) and not danger(zone, thought.entity, cell)]
+
+
+def approach(thought: Thought, goal: Cell) -> bool:
+    """Takes one step toward `goal`, and returns whether it did."""
+    zone, me, here = thought.zone, thought.entity, thought.here
+    if not stat(zone, me, "move_speed"):
+        return False
+    if _follow_route(thought):
+        return True
+    field = zone.ground.paths.field(goal)
+    if (step := field.step(here)) is None:
+        return False
+    blocker = body_at(zone, step)
+    if not blocker and not danger(zone, me, step):
+        return step_to(thought, step)
+    distance = field.distance(here)
+    thought.route = next((route for route in _routes(thought, DETOUR) if field.distance(route[-1]) < distance), ())
+    if _follow_route(thought):
+        return True
+    if blocker:
+        return _change_places(thought, blocker, step)
+    return (goaded(thought) or danger(zone, me, here) is not None) and step_to(thought, step)
+
+
+def retreat(thought: Thought, threat: Cell, cells: int = ESCAPE) -> bool:
+    """Takes one step toward the farthest from `threat` of the nearest `cells`, and returns whether it did."""
+    zone = thought.zone
+    if not stat(zone, thought.entity, "move_speed"):
+        return False
+    if _follow_route(thought):
+        return True
+    field = zone.ground.paths.field(threat)
+
+    def safety(cell: Cell) -> tuple[int, int]:
+        return field.distance(cell), steps_between(cell, threat)
+
+    best = max(_routes(thought, cells, threat), key=lambda route: safety(route[-1]), default=())
+    thought.route = best if best and safety(best[-1]) > safety(thought.here) else ()
+    return _follow_route(thought)
+
+
+def hold(thought: Thought) -> None:
+    """Stays put, unless that hurts."""
+    if danger(thought.zone, thought.entity, thought.here) and (steps := safe_steps(thought)):
+        step_to(thought, steps[0])
+
+
+def goaded(thought: Thought) -> bool:
+    hurtbox = thought.zone.get(thought.entity, Hurtbox)
+    return hurtbox is not None and hurtbox.last_hurt is not None and thought.now - hurtbox.last_hurt <= GOADED
+
+
+def cut_off(thought: Thought, goal: Cell) -> bool:
+    return thought.zone.ground.paths.field(goal).distance(thought.here) == FAR
+
+
+def _follow_route(thought: Thought) -> bool:
+    if not thought.route:
+        return False
+    zone, step, rest = thought.zone, thought.route[0], thought.route[1:]
+    clear = touching(zone, thought.here, step) and not body_at(zone, step) and not danger(zone, thought.entity, step)
+    door = zone.ground.tile(step).opens_to
+    moved = clear and step_to(thought, step)
+    thought.route = () if not moved else thought.route if door else rest
+    return moved
+
+
+def _routes(thought: Thought, limit: int, shunned: Cell | None = None) -> Iterator[tuple[Cell, ...]]:
+    """The ways to the nearest `limit` cells that are free and safe, shortest first."""
+    zone, me = thought.zone, thought.entity
+    steps, body = zone.ground.paths.ways.steps, zone.cache(Occupancy).body
+    seen, routes = {thought.here}, [(thought.here,)]
+    for route in routes:
+        for cell in steps(route[-1]):
+            if cell not in seen:
+                seen.add(cell)
+                if not body(cell) and not (shunned and steps_between(cell, shunned) <= 1) and not danger(zone, me, cell):
+                    routes.append((*route, cell))
+                    yield routes[-1][1:]
+                    if len(routes) > limit or len(route) == MAX_ROUTE:
+                        return
+
+
+def _urge(zone: Zone, entity: Entity) -> tuple[int, int]:
+    """Of two that are equally keen, the one with the shorter reach belongs in front."""
+    habit = habit_of(zone, entity)
+    return habit.urge if habit else 0, -attack_of(zone, entity).shape.reach
+
+
+def _change_places(thought: Thought, other: Entity, cell: Cell) -> bool:
+    zone, me = thought.zone, thought.entity
+    theirs = zone.get(other, Mind)
+    if theirs is None or hostile(zone, me, other):
+        return False
+    mine, its = _urge(zone, me), _urge(zone, other)
+    if its >= mine and theirs.lead is not None:
+        # An ally who is as keen keeps its place, unless it is trying to come the other way.
+        if theirs.lead == thought.lead or zone.ground.paths.field(theirs.lead).step(cell) != thought.here:
+            return False
+    elif theirs.lead is None and thought.lead is None and cell == thought.home:
+        return False
+    if not stat(zone, other, "move_speed") or locked(zone, other) or zone.has(other, Hidden):
+        return False
+    if danger(zone, me, cell) or danger(zone, other, thought.here):
+        return False
+    place(zone, me, cell)
+    place(zone, other, thought.here)
+    spend(zone, me, step_time(zone, me))
+    return True

@@ -1,0 +1,157 @@
+"""One thought: look, decide, act, and say when to think again.
+
+A monster that acted thinks again exactly when its next turn comes. One that waits near a hero thinks five times a
+second, and the farther off the nearest hero is, the less often. The budget is counted in thoughts, never in time.
+"""
+
+from dataclasses import replace
+
+from mud.core.component import Entity
+from mud.core.events import event
+from mud.core.ticks import ACTION
+from mud.grid.geometry import steps_between
+from mud.rules.abilities.caster import Caster
+from mud.rules.abilities.casting import Cast, Casting
+from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.shapes import MAX_RANGE
+from mud.rules.charts import MachineTable, Movement
+from mud.rules.habitat import Boss
+from mud.rules.health import Health
+from mud.rules.kinds import part_of
+from mud.rules.machines import driver, locked
+from mud.rules.minds.aiming import aim
+from mud.rules.minds.brains import Brain
+from mud.rules.minds.mind import Mind, MindPart, Thought, alert
+from mud.rules.minds.options import Stance
+from mud.rules.minds.percept import Allies, Chance, Percept, Threatened
+from mud.rules.minds.perception import allies_near, look
+from mud.rules.minds.steering import Habit, attempt, marked
+from mud.rules.reports import Deed, Narrated, Tone, report
+from mud.rules.space import Position, near, touching
+from mud.rules.stats import stat
+from mud.rules.travel import Arrived
+from mud.rules.turns import Ready, in_play
+from mud.rules.zone import Zone
+
+BUDGET = 32  # Thoughts in one tick of one zone. Those within a step of striking are not counted.
+THINK, SLOWEST = 4, 80  # In ticks.
+NEAR = 5
+
+
+@event
+class Noticed(Deed):
+    private = True
+    words = "$actor [notice|notices] $target."
+    actor: Entity
+    target: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "faint"
+
+
+def think(zone: Zone, me: Entity) -> None:
+    mind, part, position = zone.need(me, Mind), part_of(zone, me, MindPart), zone.get(me, Position)
+    if part is None or position is None or not in_play(zone, me) or locked(zone, me):
+        # The end of a stun rouses it.
+        zone.set(me, replace(mind, next=max(zone.now + 1, c.until) if (c := zone.get(me, Casting)) else None))
+        return
+    here, ready = position.cell, zone.need(me, Ready)
+    if mind.lead and ready.at > zone.now and mind.target:
+        zone.set(me, replace(mind, next=ready.at))
+        return
+    thought = Thought(
+        zone, me, Movement, here, mind.home or here, mind.target, mind.lead, mind.sensed, mind.until, mind.route
+    )
+    machine, brain = zone.need(me, Movement), zone.catalog.get(Brain, part.brain)
+    table, frame = zone.catalog.get(MachineTable, machine.chart), machine.stack[-1]
+    habit, stance = table.states[frame.state].does, Stance(frame.state, mind.step, mind.spent)
+    look(thought, part, watchful=not isinstance(habit, Habit) or habit.watchful)
+
+    casts = _casts(thought, brain) if thought.visible and ready.at <= zone.now else {}
+    use = None
+    if len(machine.stack) == 1:  # While it is afraid, its brain has no say.
+        stance, use, say = brain.decide(stance, _perceive(thought, brain, tuple(casts), zone.now - frame.since))
+        if stance.state != frame.state:
+            thought.route = ()
+            driver(zone).go(thought, stance.state)
+        if table.traits[stance.state].unaware:
+            thought.forget()
+        elif thought.visible and table.traits[frame.state].unaware:
+            report(zone, Noticed(me, thought.target))
+        if say:
+            report(zone, Narrated(me, thought.target, say, "warning"))
+    if ready.at <= zone.now and not (use and attempt(thought, casts[use])):
+        driver(zone).tick(thought)
+    _remember(thought, stance)
+
+
+def _casts(thought: Thought, brain: Brain) -> dict[str, Cast]:
+    """What it could usefully do, by ability. The first that its brain does not hold back becomes its attack."""
+    zone, caster, casts = thought.zone, thought.zone.need(thought.entity, Caster), {}
+    for id in (*(known.ability for known in caster.known), caster.attack):
+        if cast := aim(thought, zone.catalog.get(Ability, id)):
+            casts[id] = cast
+            if thought.chosen is None and id not in brain.named:
+                thought.chosen = cast
+    return casts
+
+
+def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: int) -> Percept:
+    zone, me, here, asks = thought.zone, thought.entity, thought.here, brain.asks
+    health = zone.get(me, Health)
+    return Percept(
+        thought.foe is not None,
+        steps_between(here, thought.foe) if thought.foe else 0,
+        thought.lead is not None,
+        thought.chosen is not None,
+        usable,
+        health.percent if health else 100,
+        waited,
+        steps_between(here, thought.home),
+        zone.entities.tags(me),
+        len(allies_near(zone, me, here, NEAR)) if Allies.key in asks and thought.foe else 0,
+        Threatened.key in asks and marked(zone, me, here),
+        zone.rng.below(100) if Chance.key in asks and thought.foe else 0,
+    )
+
+
+def _remember(t: Thought, stance: Stance) -> None:
+    zone, me = t.zone, t.entity
+    if not zone.has(me, Mind):
+        return
+    ready, casting = zone.need(me, Ready).at, zone.get(me, Casting)
+    if t.rest is None:
+        next = None
+    elif casting:
+        next = casting.until
+    elif t.lead:
+        next = ready if ready > zone.now else zone.now + (t.rest or THINK)
+    else:
+        # A striding hero covers a cell in two ticks, so this is soon enough to see one coming.
+        next = zone.now + (THINK if t.nearest <= NEAR else max(ACTION, min(SLOWEST, 2 * (t.nearest - MAX_RANGE))))
+    close = t.foe is not None and (t.chosen is not None or steps_between(zone.need(me, Position).cell, t.foe) <= 1)
+    zone.set(me, Mind(next, t.home, t.target, t.lead, t.sensed, t.until, close, t.route, stance.step, stance.spent))
+
+
+def followers(zone: Zone, hero: Entity) -> list[Entity]:
+    """The hunters at a hero's elbow take the stairs too. A boss keeps to its floor."""
+    here = zone.need(hero, Position).cell
+    return [
+        other
+        for other in near(zone, here, 1)
+        if (mind := zone.get(other, Mind))
+        and mind.target == hero
+        and touching(zone, here, zone.need(other, Position).cell)
+        and stat(zone, other, "move_speed")
+        and not locked(zone, other)
+        and len(zone.need(other, Movement).stack) == 1
+        and not part_of(zone, other, Boss)
+    ]
+
+
+def on_arrival(zone: Zone, arrived: Arrived) -> None:
+    """The cells that it remembers were on another floor."""
+    if mind := zone.get(arrived.entity, Mind):
+        here = zone.need(arrived.entity, Position).cell
+        zone.set(arrived.entity, replace(mind, home=here))
+        alert(zone, arrived.entity, here, mind.target)
