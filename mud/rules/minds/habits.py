@@ -1,4 +1,4 @@
-"""What a monster does in each state of its movement machine. The brain picks the state, and the state takes the turn."""
+"""What a monster does in each state. The brain picks the state, and the state takes the turn."""
 
 from typing import Annotated
 
@@ -33,7 +33,7 @@ _Cells = Annotated[int, Field(ge=1, le=100)]
 
 
 def _wander(thought: Thought, centre: Cell, roam: int) -> None:
-    """Walks on, mostly straight, and turns at walls and shut doors. It needs no path, so it is cheap and never locks."""
+    """Walks on, mostly straight, and turns at walls and shut doors. It needs no path, so it is cheap."""
     zone, here = thought.zone, thought.here
     ahead, limit = add(here, zone.need(thought.entity, Position).facing), max(roam, steps_between(here, centre))
     steps = [c for c in safe_steps(thought) if not zone.ground.tile(c).opens_to and steps_between(c, centre) <= limit]

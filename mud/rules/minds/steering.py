@@ -153,12 +153,17 @@ def _routes(thought: Thought, limit: int, shunned: Cell | None = None) -> Iterat
     """The ways to the nearest `limit` cells that are free and safe, shortest first."""
     zone, me = thought.zone, thought.entity
     steps, body = zone.ground.paths.ways.steps, zone.cache(Occupancy).body
-    seen, routes = {thought.here}, [(thought.here,)]
+    seen = {thought.here}
+    routes: list[tuple[Cell, ...]] = [(thought.here,)]
     for route in routes:
         for cell in steps(route[-1]):
             if cell not in seen:
                 seen.add(cell)
-                if not body(cell) and not (shunned and steps_between(cell, shunned) <= 1) and not danger(zone, me, cell):
+                if (
+                    not body(cell)
+                    and not (shunned and steps_between(cell, shunned) <= 1)
+                    and not danger(zone, me, cell)
+                ):
                     routes.append((*route, cell))
                     yield routes[-1][1:]
                     if len(routes) > limit or len(route) == MAX_ROUTE:

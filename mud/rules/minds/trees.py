@@ -1,4 +1,4 @@
-"""Behaviour trees. A tree is walked from its root at each decision, so an earlier branch always cuts in on a later one."""
+"""Behaviour trees. Each decision walks from the root, so an earlier branch always cuts in on a later one."""
 
 from collections.abc import Iterator, Sequence
 
