@@ -1,0 +1,291 @@
+"""Line mode, as a player meets it: what is typed, and what is printed."""
+
+import re
+
+import pytest
+
+from mud.host.habits import MAX_ALIASES, Habits
+from mud.host.lineface import LineFace
+from mud.host.player import MAX_QUEUED
+from mud.host.verbs.help import describe
+from mud.rules.abilities.casting import Cast
+from mud.rules.health import wound
+from mud.rules.sides import Maker
+from mud.rules.space import spawn
+from mud.rules.turns import Wait, perform
+from mud.view.menu import Aim, Choice, Menu, Show
+from mud.view.prose import Message, PictureRow, folded
+from tests.stage import Stage
+
+PROPS = """
+[class.tester]
+abilities = ["test_spark", "test_long_spark"]
+
+[ability.test_spark]
+name = "spark"
+shape = { is = "target", range = 6 }
+effects = [{ do = "damage", amount = [5, 5] }]
+
+[ability.test_long_spark]
+inherit = "test_spark"
+name = "long spark"
+effects = [{ do = "damage", amount = [7, 7] }]
+
+[tile.test_pit]
+name = "pit"
+glyph = ":"
+hazard = "You would fall."
+
+[monster.test_brute]
+inherit = "dummy"
+name = "cave brute"
+health = 4
+stats = { damage = 40, resist_fire = 50 }
+abilities = ["test_slam"]
+
+[ability.test_slam]
+name = "slam"
+windup = 24
+heavy = true
+shape = { is = "line", range = 3 }
+effects = [{ do = "damage", amount = [70, 70] }]
+"""
+ROOM = """
+    #######
+    #..d..#
+    #.@..d+
+    #....>#
+    #######
+"""
+
+
+class Terminal(Stage):
+    def __init__(self, picture="", **options):
+        super().__init__(picture, PROPS, legend={":": "test_pit", "B": "test_brute"}, **options)
+        self.out = []
+        self.face = LineFace(lambda messages: self.out.extend(message.text for message in messages), self.out.append)
+        self.face.player, self.player.face = self.player, self.face
+        self.face.draw()
+
+    def type(self, line):
+        """What is printed before the next prompt, of which there is exactly one."""
+        self.out.clear()
+        self.face.type(line)
+        self.table.settle(30 if self.live else 1000)
+        assert [text for text in self.out if text.endswith("> ")] == self.out[-1:]
+        return "\n".join(self.out[:-1])
+
+    def healths(self):
+        return [self.hp(dummy) for dummy in self.all("dummy")]
+
+
+def test_a_new_place_is_described_unasked():
+    game = Terminal()
+    assert any(re.match(r"Exits: stairs down \d+ \w+; door", line) for line in game.out)
+    assert game.out[-1] == "100/100 hp > "
+    assert "\nExits: stairs up here" in game.type("down")
+    assert re.fullmatch(r"You are at \d+,\d+ in .+ \(depth 1\)\.", game.type("  WHE "))
+
+
+def test_look_gives_directions_distances_and_names_that_can_be_typed():
+    assert Terminal(ROOM).type("l").splitlines()[1:] == [
+        "Foes: dummy 1 northeast; 2.dummy 3 east.",
+        "Exits: stairs down 3 east; door 4 east.",
+    ]
+
+
+def test_look_tells_of_ways_that_lead_out_of_sight_and_of_hazards():
+    game = Terminal("#######\n#:@...#\n#####.#\n#####.#\n#######")
+    assert game.type("look").splitlines()[1:] == ["Beware: pit 1 west.", "Exits: unexplored way 3 east."]
+    game.type("go unexplored")
+    assert game.cell() == (5, 1)
+
+
+def test_look_in_a_crowd_stays_short():
+    game = Terminal(live=True, shared=True)
+    for number in range(14):
+        game.join(f"Guest{number}")
+    assert re.search(r"With you: (Guest\d+ [^;]+; ){10}and 4 more\.", game.type("look"))
+
+
+@pytest.mark.parametrize(
+    ("line", "healths"),
+    [
+        ("cast spark", [95, 100]),
+        ("cast spark at 2.dummy", [100, 95]),
+        ("c sp 2.du", [100, 95]),
+        ("cast spark east", [100, 95]),
+        ("cast spark at 5,2", [100, 95]),
+        ("cast long spark at the dummy", [93, 100]),
+        ("cast 2", [93, 100]),
+        ("hit ne", [99, 100]),
+        ("cast long 2.dummy; recast", [93, 93]),
+        ("cast spark 2.dummy;again", [100, 90]),
+    ],
+)
+def test_targets(line, healths):
+    game = Terminal(ROOM)
+    game.type(line)
+    assert game.healths() == healths
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("lokk", 'There is no command "lokk". Did you mean "look"?'),
+        ("attack dumy", 'You know of no "dumy". Did you mean "dummy"?'),
+        ("attack 3.dummy", 'You know of no "3.dummy": the last is 2.dummy.'),
+        ("cast sprak", 'You have no ability "sprak". Did you mean "spark"?'),
+        ("cast", "Cast what? You have spark, long spark."),
+        ("go 900,900", "You have not seen that place."),
+        ("x {0} %s [/oops]", 'You know of no "{0} %s [/oops]".'),
+        ("x" * 1001, "That line is over 1000 characters long, so it was ignored."),
+        ("", ""),
+        (" ; ;", ""),
+    ],
+)
+def test_a_mistake_is_explained_and_takes_no_time(line, answer):
+    game = Terminal(ROOM)
+    before = game.sim.hash
+    assert game.type(line) == answer
+    assert game.sim.hash == before
+
+
+@pytest.mark.parametrize("rest", ["", "at", "0.", "0.dummy", "9999.x", "me", "here", "0,0", "9999,9999", "nw", "door", "é"])
+def test_every_command_copes_with_any_target(rest):
+    for name in [verb.name for verb in Terminal(ROOM).player.vocabulary.verbs if verb.name != "quit"]:
+        game = Terminal(ROOM)
+        game.type(f"{name} {rest}")
+        assert game.player.idle
+
+
+def test_the_short_words_are_stable():
+    vocabulary = Terminal().player.vocabulary
+    short = {"l": "look", "i": "inventory", "x": "examine", "d": "down", "u": "up", "k": "attack", "nor": "north"}
+    assert {word: vocabulary.find(word).name for word in short} == short
+    words = [word for verb in vocabulary.verbs for word in (verb.name, *verb.aliases)]
+    assert len(words) == len(set(words))
+
+
+def test_examine_gives_the_odds_both_ways():
+    told = Terminal("#####\n#@.B#\n#####").type("x brute").splitlines()
+    assert "You hit it 100% of the time, for 1. 4 hits would kill it." in told
+    assert "It hits you 100% of the time, for 30 to 50. 2 to 4 hits would kill you." in told
+    assert "It resists fire." in told
+    assert any(line.startswith("Slam: ") and "70" in line for line in told)
+
+
+def test_a_coming_blow_is_told_once_with_the_ways_that_are_safe():
+    game = Terminal("######\n#.:.##\n#.@.B#\n#.####\n######")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
+    assert "Slam will hit you here! Safe: northeast, northwest." in game.type("wait")
+    assert "Slam" not in game.type("where")
+    game.type("ne; wait; wait")
+    assert game.hp() == 100
+
+
+def test_a_foe_that_comes_into_sight_is_told_once():
+    game = Terminal("#########\n#@+...d.#\n#########")
+    assert game.type("open") == "You open the door.\nInto sight: a dummy, 5 east."
+    assert game.type("wait") == ""
+    assert game.type("e") == "Foes: dummy 4 east."
+    assert Terminal("#########\n#@+...d.#\n#########").type("explore").count("5 east") == 1
+
+
+@pytest.mark.parametrize(("answer", "cell"), [("yes", (2, 2)), ("no", (1, 2)), ("n", (1, 1))])
+def test_a_step_into_harm_is_asked_about(answer, cell):
+    game = Terminal("####\n#..#\n#@:#\n####")
+    assert game.type("east") == "You would fall.\nDo it anyway? Type yes or no."
+    game.type(answer)
+    assert game.cell() == cell
+    assert game.type("yes").startswith("There is no command")
+
+
+def test_a_menu_is_chosen_from_by_number_and_checked_again():
+    game = Terminal(ROOM)
+    spark = game.view.abilities[0].ability
+    choices = [
+        Choice("linger", Wait(), detail=(Message("It passes the time."),), stays=True),
+        Choice("fly", Wait(), note="9 gold", refusal="You have no wings."),
+        Choice("zap", Aim("Zap what?", spark, lambda cell, foe: Cast(spark.id, cell, foe))),
+    ]
+    game.out.clear()
+    game.face.show(Show(lambda view: Menu("Ideas", tuple(choices))))
+    assert game.out[:4] == ["Ideas:", "1. linger", "2. fly (9 gold)", "3. zap"]
+    assert game.type("?1") == "linger\nIt passes the time."
+    assert game.type("2") == "You have no wings."
+    assert game.type("7") == "Choose from 1 to 3."
+    now = game.zone.now
+    assert game.type("1") == ""
+    assert game.zone.now > now
+    del choices[0]
+    assert game.type("1") == "That is no longer on offer."
+    assert game.type("3").startswith("Zap what?")
+    game.type("2.dummy")
+    assert game.healths() == [100, 95]
+
+
+def test_chat_is_never_split_and_an_alias_never_calls_itself():
+    game = Terminal(ROOM)
+    assert game.type("w; say a; east").endswith('You say, "a; east"\nFoes: dummy 2 northeast; 2.dummy 4 east.')
+    game.type("alias hi e; say hello")
+    assert 'You say, "hello you; w"' in game.type("HI you; w")
+    assert game.cell() == (2, 2)
+    game.type("alias loop where; loop")
+    assert game.type("loop").splitlines()[1].startswith('There is no command "loop"')
+    assert "can't be an alias" in game.type("alias quit look")
+    game.type("unalias hi")
+    assert game.type("alias") == "loop stands for: where; loop"
+
+
+def test_habits_are_kept_and_have_limits():
+    game, kept = Terminal(), []
+    game.player.habits = Habits(None, kept.append)
+    game.type("reader on")
+    for number in range(MAX_ALIASES):
+        game.type(f"alias a{number} look")
+    assert "the most" in game.type("alias more look")
+    again = Habits(kept[-1])
+    assert again.reader and len(again.aliases) == MAX_ALIASES
+    assert Habits({"aliases": {"a": 3}, "reader": "no"}).aliases == {}
+    assert "the rest of that line was ignored" in game.type(";".join(["wait"] * (MAX_QUEUED + 1)))
+
+
+def test_the_map_is_a_picture_except_for_a_screen_reader():
+    game = Terminal(ROOM)
+    assert game.type("map").splitlines()[:5] == [row.strip() for row in ROOM.strip().splitlines()]
+    game.type("reader on")
+    assert game.type("map").splitlines()[:2] == ["North: 1 clear, then wall.", "East: 2 clear, then dummy."]
+
+
+def test_repeats_are_folded_but_not_in_a_picture():
+    hit, row = Message("You hit."), PictureRow("#..#")
+    assert [line.text for line in folded([hit, hit, row, row])] == ["You hit. (2 times)", "#..#", "#..#"]
+
+
+def test_falling_low_drops_what_was_typed_ahead():
+    game = Terminal("######\n#.@.B#\n######")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
+    told = game.type("wait;" * 6 + "west")
+    assert "Your health is low!" in told and "dropped" in told
+    assert game.cell() == (2, 1)
+
+
+def test_a_live_zone_is_silent_while_nothing_matters():
+    game = Terminal("#######\n#@....#\n#######", live=True)
+    game.join("Bea").type("e;e;w")
+    wound(game.zone, game.hero, 1, Maker())
+    game.out.clear()
+    game.table.settle(60)
+    assert game.out == []
+    spawn(game.zone, "dummy", (5, 1))
+    game.table.settle(60)
+    assert game.out == ["Into sight: a dummy, 4 east.", "99/100 hp > "]
+
+
+def test_help_is_made_from_the_commands():
+    game = Terminal()
+    listed = game.type("help")
+    for verb in game.player.vocabulary.verbs:
+        assert re.search(rf"\b{verb.name}\b", listed)
+        assert describe(verb) in game.type(f"help {verb.name}")
