@@ -74,6 +74,15 @@ class Commons:
     def ignores(self, listener: Player, speaker: Player) -> bool:
         return speaker.key in self.manners(listener).ignored
 
+    def may_watch(self, watcher: Player, watched: Player) -> bool:
+        return self.manners(watched).watchable and not self.ignores(watched, watcher)
+
+    def send_away_watchers(self, watched: Player) -> None:
+        """Those who may no longer watch."""
+        for watcher in list(self.table.players.values()):
+            if watcher is not watched and watcher.eyes == watched.key and not self.may_watch(watcher, watched):
+                self.table.stop_watching(watcher)
+
     def named(self, name: str) -> Player:
         """A player who is here now, by name or unambiguous prefix."""
         players, wanted = self.table.players, fold(name)

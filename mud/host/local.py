@@ -1,17 +1,20 @@
 """A local game: the same host as a server's, with one player and a save of its own."""
 
+import json
 import secrets
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.core.text import clean, fold
 from mud.host import scores
+from mud.host.habits import Habits
 from mud.host.loop import Loop
 from mud.host.matter import Matter
 from mud.host.player import Face, Player
@@ -20,6 +23,7 @@ from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.changes import spell
 from mud.sim.directives import Begin, SetPace, class_named
 from mud.sim.simulation import Simulation, Step
+from mud.store.database import draft
 from mud.store.ended import put_away
 from mud.store.places import SUMMARY, hero_save
 from mud.store.store import Store
@@ -41,6 +45,7 @@ class LocalChoice:
     seed: str | None = None
     casual: bool = False
     realtime: bool = False
+    wizard: bool = False
 
 
 def daily_seed() -> str:
@@ -77,7 +82,27 @@ class LocalGame:
 
     def seat(self, face: Face) -> Player:
         """Then run `loop`, and stop it to quit. The hero stays in the game, so quitting changes nothing."""
-        return self.table.seat(self.name, self.choice.kind, face)
+        player = self.table.seat(self.name, self.choice.kind, face)
+        player.habits = self._habits(player)
+        return player
+
+    def _habits(self, player: Player) -> Habits:
+        """Aliases and the like, which all of a folder's heroes share."""
+        path = self.data / "habits.json"
+
+        def keep(habits: dict[str, Any]) -> None:
+            try:
+                with draft(path) as new:
+                    new.write_text(json.dumps(habits, indent=2), encoding="utf-8")
+            except OSError as error:
+                player.tell(Message(f"That will be forgotten: {path} can't be written ({error.strerror}).", "warning"))
+
+        try:
+            return Habits(json.loads(path.read_bytes()), keep)
+        except FileNotFoundError:
+            return Habits(None, keep)
+        except (OSError, ValueError, RecursionError) as error:
+            raise MudError(f"{path} can't be read ({error}). Mend it, or move it away.") from None
 
     def view(self) -> View | None:
         here = self.table.sim.find(fold(self.name))
@@ -113,9 +138,7 @@ class LocalGame:
         run = f"{self.store.path.stem}-{spell(self.table.sim.hash)[:8]}"
         record = epitaph(view, ending, self.seed, self._messages)
         try:
-            self.record = self.record or scores.keep_run(
-                self.data, run, scores.Score.of(view, ending, self.seed), record
-            )
+            self.record = self.record or scores.keep_run(self.data, run, scores.Score.of(ending, self.seed), record)
         except OSError as error:
             raise MudError(f"The record of this run can't be written in {self.data}: {error.strerror}.") from None
         return True

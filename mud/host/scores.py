@@ -1,7 +1,7 @@
 """The table of scores. Each local run is a file of its own, so two games can end at once and neither is lost."""
 
-import os
 from collections.abc import Iterable
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,9 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from mud.core.text import clean
 from mud.rules.endings import Ending
-from mud.view.character import progress
+from mud.store.database import draft
 from mud.view.prose import Message
-from mud.view.view import View
 
 SHOWN = 20
 
@@ -29,19 +28,8 @@ class Score(BaseModel):
     date: str
 
     @classmethod
-    def of(cls, view: View, ending: Ending, seed: str) -> "Score":
-        return cls(
-            name=view.name,
-            kind=view.kind.name,
-            level=progress(view).level,
-            outcome=ending.outcome,
-            cause=ending.cause,
-            depth=ending.depth,
-            turns=ending.turns,
-            score=ending.score,
-            seed=seed,
-            date=today(),
-        )
+    def of(cls, ending: Ending, seed: str) -> "Score":
+        return cls(**asdict(ending), seed=seed, date=today())
 
 
 def today() -> str:
@@ -80,7 +68,6 @@ def keep_run(data: Path, run: str, score: Score, record: str) -> Path:
     folder.mkdir(exist_ok=True)
     for path, text in ((folder / f"{run}.txt", record), (folder / f"{run}.json", score.model_dump_json())):
         if not path.exists():
-            draft = path.with_suffix(f".{os.getpid()}.draft")
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(path)
+            with draft(path) as new:
+                new.write_text(text, encoding="utf-8")
     return folder / f"{run}.txt"

@@ -7,6 +7,7 @@ the game is ahead of its save, so input is only queued, and no face is called.
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from mud.core.text import fold
@@ -62,6 +63,13 @@ class Table:
             del self.players[player.key]
             if leaves:
                 self.order(player.key, Withdraw())
+            for watcher in [other for other in self.players.values() if other.eyes == player.key]:
+                self.soon(partial(self.stop_watching, watcher))
+
+    def stop_watching(self, watcher: Player) -> None:
+        watcher.eyes = watcher.key
+        watcher.tell("You can watch no longer.")
+        watcher.face.draw()
 
     def order(self, key: str, command: object) -> None:
         self.orders.append(Order(key, command))
@@ -103,10 +111,11 @@ class Table:
         stirrings = Stirrings(self.sim, step)
         for key, player in list(self.players.items()):
             player.ordered = player.ordered and key in still_waiting
-            if key in reports:
-                self._for(player, player.hear, reports[key])
+            heard = reports.get(key) if player.eyes == key else _public(reports.get(player.eyes, ()))
+            if heard:
+                self._for(player, player.hear, heard)
             advanced = player.queue and self._for(player, player.advance)
-            if advanced or key in reports or key in answered or stirrings.concern(key):
+            if advanced or heard or key in answered or stirrings.concern(player.eyes):
                 self._for(player, player.face.draw)
         for watcher in self.after_step:
             watcher(step)
@@ -154,3 +163,7 @@ class Table:
             log.error("Undid a fault in %s at tick %d, seed %r", scope, tick, seeded and seeded.seed, exc_info=error)
             if dungeon and self._faults[scope] == FAULTS_TO_CLOSE:
                 self.order("", CloseZone(scope))
+
+
+def _public(reports: Iterable[Report]) -> list[Report]:
+    return [report for report in reports if not report.deed.private]

@@ -36,6 +36,9 @@ class Feats:
 
 @component
 class Ending:
+    name: Word
+    kind: Word  # The class's name.
+    level: Count
     outcome: Literal["died", "won"]
     cause: Word  # Such as "killed by a goblin".
     place: Word
@@ -71,7 +74,11 @@ def _is_last(zone: Zone, boss: Boss) -> bool:
 
 def _end(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, *, final: bool) -> None:
     place, points = zone.place, score(zone, hero, won=outcome == "won")
-    ending = Ending(outcome, cause, place.name, place.depth, turns_played(zone, hero), points)
+    identity, level = zone.need(hero, Identity), zone.need(hero, Experience).level
+    kind = zone.catalog.get(Kind, identity.kind).name
+    ending = Ending(
+        identity.name, kind, level, outcome, cause, place.name, place.depth, turns_played(zone, hero), points
+    )
     if final:
         zone.remove(hero, Occupied)
         zone.set(hero, Retired())

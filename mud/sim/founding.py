@@ -48,7 +48,7 @@ def found(sim: Simulation, scope: Scope, plan: Plan, dungeon: Dungeon, depth: in
     for each in plan.spawns:
         if dungeon.barren and _is_treasure(sim.catalog.get(Kind, each.kind)):
             continue
-        if entity := spawn(zone, each.kind, each.cell):
+        if entity := spawn(zone, each.kind, each.cell, *each.components):
             zone.entities.tag(entity, *each.tags)
     zone.events.drain()
     return zone

@@ -15,22 +15,22 @@ def ending_of(view: View) -> Ending | None:
     return view.zone.get(view.hero, Ending)
 
 
-def headline(view: View, ending: Ending) -> str:
-    return f"{view.name} the {view.kind.name}, {ending.cause} in {ending.place} (depth {ending.depth})."
+def headline(ending: Ending) -> str:
+    return f"{ending.name} the {ending.kind}, {ending.cause} in {ending.place} (depth {ending.depth})."
 
 
 def ending_menu(view: View) -> Menu | None:
     if not (ending := ending_of(view)):
         return None
     won = ending.outcome == "won"
-    text = (Message(headline(view, ending), "good" if won else "bad"), Message(f"Score: {ending.score}."), Message(""))
+    text = (Message(headline(ending), "good" if won else "bad"), Message(f"Score: {ending.score}."), Message(""))
     return Menu("The lamps are lit" if won else "Your light is out", text=(*text, *sheet(view)))
 
 
 def epitaph(view: View, ending: Ending, seed: str, messages: Iterable[str]) -> str:
     skills = [f"{branch.skill.name} {branch.rank}" for branch in skill_tree(view) if branch.rank]
     parts = {
-        "": [headline(view, ending), f"Score {ending.score}, after {ending.turns} turns. Seed: {seed}"],
+        "": [headline(ending), f"Score {ending.score}, after {ending.turns} turns. Seed: {seed}"],
         "Build": [*(message.text for message in sheet(view)), f"Skills: {', '.join(skills) or 'none'}."],
         "Last messages": list(messages),
         "The map": _surroundings(view),

@@ -91,6 +91,7 @@ def _ignore(player: Player, rest: str) -> str:
     if key not in ignored and len(ignored) >= MAX_IGNORED:
         raise Refusal(f"You can ignore at most {MAX_IGNORED} players.")
     commons.change(player, ignored=tuple(sorted(ignored ^ {key})))
+    commons.send_away_watchers(player)
     return f"You {'no longer' if key in ignored else 'now'} ignore {key}."
 
 

@@ -1,0 +1,47 @@
+"""`mud play`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mud.cli.options import Data, Plugins, Worlds, data_folder
+
+
+def command(
+    seed: Annotated[str | None, typer.Option(metavar="S", help="A number or any text. Default: a random one.")] = None,
+    name: Annotated[str | None, typer.Option(metavar="N", help="The hero to start or resume.")] = None,
+    kind: Annotated[str, typer.Option("--class", metavar="C", help="A new hero's class.", show_default=False)] = "",
+    line: Annotated[bool, typer.Option("--line", help="Play in prose, a line at a time.")] = False,
+    realtime: Annotated[bool, typer.Option("--realtime", help="The world does not wait for you.")] = False,
+    casual: Annotated[bool, typer.Option("--casual", help="A new hero wakes in the town after each death.")] = False,
+    daily: Annotated[bool, typer.Option("--daily", help="Take the seed from today's date, in UTC.")] = False,
+    wizard: Annotated[bool, typer.Option("--wizard", help="Add inspect, spawn and teleport.")] = False,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the run's recording on leaving.")] = None,
+    data: Data = None,
+    world: Worlds = None,
+    plugin: Plugins = None,
+) -> None:
+    """Start or resume a hero in this terminal."""
+    from mud.host.export import check_target, export
+    from mud.host.local import LocalChoice, checked_name, checked_seed, daily_seed
+    from mud.sim.directives import class_named
+    from mud.sim.features import load_world
+    from mud.store.recorder import recorded
+
+    if daily and seed is not None:
+        raise typer.BadParameter("--daily chooses the seed, so leave out --seed.")
+    if record:
+        check_target(record)
+    registry, catalog = load_world(world or [], plugin or [])
+    class_named(catalog, kind)
+    seed = daily_seed() if daily else None if seed is None else checked_seed(seed)
+    choice = LocalChoice("" if name is None else checked_name(name), kind, seed, casual, realtime, wizard)
+    if line or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        from mud.cli.console import play
+    else:
+        from mud.tui.app import play
+    save = play(registry, catalog, data_folder(data), choice)
+    if record and save:
+        export(recorded(save), record, registry, catalog)

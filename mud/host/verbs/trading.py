@@ -1,0 +1,157 @@
+"""Giving and trading. A trade is only talk until both sides have confirmed the same terms."""
+
+import re
+from dataclasses import dataclass, field
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from mud.core.errors import Refusal
+from mud.host.commons import commons_of, on_a_server
+from mud.host.matter import Matter
+from mud.host.player import Player
+from mud.host.table import Table
+from mud.rules.exchange import Exchange, Goods, Lot, check_goods
+from mud.rules.items.stacks import MAX_GOLD, Stack
+from mud.rules.sight import look_of, sees
+from mud.view.inventory import pack
+from mud.view.prose import Message
+from mud.view.targets import pick
+from mud.view.view import View
+
+_AMOUNT = re.compile(r"(?:([0-9]{1,10}) +)?(.+)")
+
+
+@dataclass
+class Offer:
+    partner: str
+    goods: Goods = field(default_factory=Goods)
+    accepted: Goods | None = None  # The partner's goods, as they stood when this side confirmed.
+    shown: Goods | None = None  # The partner's goods, as this side last asked to see them or confirmed them.
+
+
+def _offers(table: Table) -> WeakKeyDictionary[Player, Offer]:
+    return WeakKeyDictionary()
+
+
+def _own_view(player: Player) -> View:
+    if not (here := player.table.sim.find(player.key)):
+        raise Refusal("You are between places.")
+    return View(*here)
+
+
+def _beside(player: Player, other: Player) -> View:
+    """The other's view, if they can deal with one another."""
+    view, theirs = _own_view(player), player.table.sim.find(other.key)
+    if other is player or not theirs or theirs[0] is not view.zone or not sees(view.zone, view.hero, theirs[1]):
+        raise Refusal(f"You can't see {other.name} from here." if other is not player else "That is you.")
+    if commons_of(player).ignores(other, player):
+        raise Refusal(f"{other.name} wants nothing from you.")
+    return View(*theirs)
+
+
+def _with(view: View, goods: Goods, words: str) -> Goods:
+    if not (typed := _AMOUNT.fullmatch(words.strip())) or (typed[1] and not 0 < int(typed[1]) <= MAX_GOLD):
+        raise Refusal("Name an item, or an amount of gold.")
+    if typed[2].casefold() == "gold" and typed[1]:
+        goods = Goods(goods.lots, int(typed[1]))
+    else:
+        item = pick(typed[2], pack(view).items, lambda item: item.look.name, "You carry no")
+        lots = [lot for lot in goods.lots if lot.item != item.id]
+        check_goods(view.zone, view.hero, Goods(tuple(lots)))
+        goods = Goods((*lots, Lot(item.id, min(item.count, int(typed[1] or 1)))), goods.gold)
+    check_goods(view.zone, view.hero, goods)
+    return goods
+
+
+def _spell(view: View, goods: Goods) -> str:
+    """As this hero knows the things, whatever their owner knows."""
+    zone, names = view.zone, []
+    for lot in goods.lots:
+        stack, name = zone.get(lot.item, Stack), look_of(zone, view.hero, lot.item).name
+        names.append(name if not stack or stack.count == lot.count else f"{lot.count} of {name}")
+    return ", ".join(names + [f"{goods.gold} gold"] * bool(goods.gold)) or "nothing"
+
+
+def _give(player: Player, rest: str) -> Exchange:
+    what, _, name = rest.rpartition(" to " if " to " in rest else " ")
+    if not what:
+        raise Refusal("Give what to whom? As in: give 2 darts to NAME, or give 10 gold to NAME.")
+    theirs = _beside(player, commons_of(player).named(name))
+    return Exchange(theirs.hero, _with(_own_view(player), Goods(), what), Goods())
+
+
+def _deal(player: Player) -> tuple[Offer, Player, Offer]:
+    offers = player.table.service(_offers)
+    mine = offers.get(player)
+    partner = player.table.players.get(mine.partner) if mine else None
+    if not mine or not partner or partner not in offers or offers[partner].partner != player.key:
+        raise Refusal("You are not trading. Both of you must say: trade NAME")
+    _beside(player, partner)
+    return mine, partner, offers[partner]
+
+
+def _terms(player: Player) -> str:
+    mine, partner, theirs = _deal(player)
+    view, mine.shown = _own_view(player), theirs.goods
+    return f"You offer {_spell(view, mine.goods)}. {partner.name} offers {_spell(view, theirs.goods)}."
+
+
+def _notify(player: Player, text: str) -> None:
+    player.tell(Message(text, "good"))
+    player.face.draw()
+
+
+def _trade(player: Player, rest: str) -> str:
+    offers = player.table.service(_offers)
+    if not rest:
+        return _terms(player)
+    old = offers.get(player)
+    if rest.casefold() == "cancel":
+        offers.pop(player, None)
+        partner = player.table.players.get(old.partner) if old else None
+        if partner and partner in offers and offers[partner].partner == player.key:
+            del offers[partner]
+            _notify(partner, f"{player.name} calls off the trade.")
+        return "You are not trading."
+    partner = commons_of(player).named(rest)
+    _beside(player, partner)
+    if old is None or old.partner != partner.key:
+        offers[player] = Offer(partner.key)
+        if partner not in offers or offers[partner].partner != player.key:
+            _notify(partner, f"{player.name} wants to trade. To begin: trade {player.name}")
+            return f"You ask {partner.name} to trade."
+        offers[partner].accepted = None
+        _notify(partner, f"{player.name} will trade. Use offer, then accept.")
+    return "Use offer, then accept. To stop: trade cancel"
+
+
+def _offer(player: Player, rest: str) -> str:
+    mine, partner, theirs = _deal(player)
+    mine.goods = Goods() if rest.casefold() == "nothing" else _with(_own_view(player), mine.goods, rest)
+    mine.accepted = theirs.accepted = None
+    _notify(partner, f"{player.name} now offers {_spell(_own_view(partner), mine.goods)}.")
+    return _terms(player)
+
+
+def _accept(player: Player, rest: str) -> object:
+    mine, partner, theirs = _deal(player)
+    # An offer can change while `accept` is on its way, so a change must be seen in answer to one's own command.
+    if mine.shown != theirs.goods:
+        return f"{_terms(player)} If that suits you, accept again."
+    mine.accepted = theirs.goods
+    if theirs.accepted != mine.goods:
+        _notify(partner, f"{player.name} accepts. To agree: accept")
+        return f"You accept, and wait for {partner.name}."
+    offers = player.table.service(_offers)
+    del offers[player], offers[partner]
+    return Exchange(_beside(player, partner).hero, mine.goods, theirs.goods)
+
+
+_matter = partial(Matter, topic="company", offered=on_a_server)
+
+VERBS = (
+    Matter("give", "[N] ITEM to NAME", "Give an item, or N gold, to a hero in sight.", _give, topic="company"),
+    _matter("trade", "[NAME | cancel]", "Begin a trade with a hero in sight, or see its terms.", _trade),
+    _matter("offer", "[N] ITEM | N gold | nothing", "Add to your side of a trade.", _offer),
+    _matter("accept", "", "Confirm a trade. It happens once you both have.", _accept),
+)

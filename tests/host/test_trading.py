@@ -1,0 +1,88 @@
+import pytest
+
+from mud.rules.health import kill
+from mud.rules.interact import Interact
+from mud.rules.items.stacks import change_gold, create, gold, hand, use_up
+from mud.rules.sides import Maker
+from mud.rules.travel import Destination
+from mud.sim.directives import Send
+from mud.view.inventory import pack
+from tests.stage import Stage
+
+WARES = """
+[item.test_bead]
+name = "bead"
+glyph = "*"
+stack = {}
+"""
+
+
+@pytest.fixture
+def market():
+    stage = Stage("#@...#", WARES, live=True, shared=True)
+    stage.bo = stage.join("Bo")
+    stage.beads = hand(stage.zone, create(stage.zone, "test_bead", 5), stage.hero)
+    change_gold(stage.zone, stage.bo.view.hero, 100)
+    return stage
+
+
+def wealth(stage):
+    return [(sum(i.count for i in pack(p.view).items), pack(p.view).gold) for p in (stage.player, stage.bo)]
+
+
+def haggle(stage, *lines):
+    return [stage.do(line[3:], stage.bo) if line.startswith("bo ") else stage.do(line) for line in lines][-1]
+
+
+OPENING = ("trade bo", "bo trade ada", "offer 2 beads", "bo offer 30 gold")
+
+
+def test_give(market):
+    assert haggle(market, "give 2 beads to bo") == "You give Bo 2 beads."
+    haggle(market, "bo give 40 gold to ada")
+    assert haggle(market, "bo give 61 gold to ada") == "Bo does not have 61 gold."
+    assert wealth(market) == [(3, 40), (2, 60)]
+
+
+def test_a_trade_happens_only_when_both_confirm(market):
+    haggle(market, *OPENING, "bo accept")
+    assert "Bo offers 30 gold. If that suits you" in haggle(market, "accept")
+    assert wealth(market) == [(5, 0), (0, 100)]
+    haggle(market, "accept")
+    assert wealth(market) == [(3, 30), (2, 70)]
+    assert "not trading" in haggle(market, "accept")
+
+
+def test_terms_changed_at_the_last_moment_are_not_accepted(market):
+    haggle(market, *OPENING, "trade", "accept", "bo offer 1 gold", "bo accept", "accept")
+    assert wealth(market) == [(5, 0), (0, 100)]
+
+
+def test_a_trade_whose_goods_have_gone_changes_nothing(market):
+    haggle(market, *OPENING, "trade", "accept")
+    use_up(market.zone, market.beads, 4)
+    assert haggle(market, "bo accept") == "Ada no longer has all that was offered."
+    assert wealth(market) == [(1, 0), (0, 100)]
+
+
+def test_death_costs_gold_and_leaves_a_pack_that_only_its_owner_can_recover(market):
+    change_gold(market.zone, market.hero, 100)
+    kill(market.zone, market.hero, Maker())
+    market.table.settle(2)
+    assert (market.view.place.depth, wealth(market)[0]) == (0, (0, 0))
+    market.table.order("ada", Send(Destination("main", 1)))
+    market.table.settle(2)
+    lost = market.one("lost_pack")
+    assert market.do(Interact(lost), market.bo) == "It is not yours."
+    market.do(Interact(lost))
+    assert (wealth(market)[0], gold(market.zone, lost)) == ((5, 75), 0)
+
+
+def test_watching_needs_leave_and_ends_when_it_is_withdrawn(market):
+    market.table.order("bo", Send(Destination("main", 0)))
+    market.table.settle(2)
+    assert haggle(market, "bo watch ada") == "Ada may not be watched."
+    haggle(market, "watch allow", "bo watch ada")
+    assert market.bo.view.name == "Ada"
+    haggle(market, "watch forbid")
+    assert market.bo.view.name == "Bo"
