@@ -10,7 +10,6 @@ from functools import partial
 
 from mud.core.errors import Refusal
 from mud.host.player import Player, Press
-from mud.rules.activities.activity import Halted
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
 from mud.view.aiming import aim
@@ -58,8 +57,6 @@ class LineFace:
             if isinstance(deed, Refused) and deed.confirm:
                 self.tell([Message("Do it anyway? Type yes or no.", "warning")])
                 self.player.expect = partial(_yes_or_no, deed.confirm)
-            elif isinstance(deed, Halted) and deed.why == "foe" and (view := self.player.view):
-                self._lookout.heard_of(view, deed.about)
 
     def show(self, menu: Show) -> None:
         self._menu = None
@@ -113,9 +110,9 @@ class LineFace:
             self._menu = show, shown
         else:
             self.player.expect = None
-        return self.ask_aim(choice.action) if isinstance(choice.action, Aim) else choice.action
+        return self._ask_aim(choice.action) if isinstance(choice.action, Aim) else choice.action
 
-    def ask_aim(self, wanted: Aim) -> str:
+    def _ask_aim(self, wanted: Aim) -> str:
         def answer(line: str, view: View) -> object:
             if line.casefold() in ("no", "cancel"):
                 return "Very well."

@@ -19,9 +19,6 @@ class Lookout:
         self._warnings: list[Message] = []
         self._foes: list[Message] = []
 
-    def heard_of(self, view: View, foe: Entity) -> None:
-        self._met[foe] = view.now
-
     def news(self, view: View) -> list[Message]:
         """What can't wait: a new place, foes coming into sight, and blows on their way."""
         if view.zone.id != self._zone:

@@ -18,7 +18,8 @@ from mud.view.prose import Message, PictureRow, folded
 from tests.stage import Stage
 
 PROPS = """
-[class.tester]
+[class.test_mage]
+inherit = "tester"
 abilities = ["test_spark", "test_long_spark"]
 
 [ability.test_spark]
@@ -61,7 +62,7 @@ ROOM = """
 
 class Terminal(Stage):
     def __init__(self, picture="", **options):
-        super().__init__(picture, PROPS, legend={":": "test_pit", "B": "test_brute"}, **options)
+        super().__init__(picture, PROPS, "test_mage", legend={":": "test_pit", "B": "test_brute"}, **options)
         self.out = []
         self.face = LineFace(lambda messages: self.out.extend(message.text for message in messages), self.out.append)
         self.face.player, self.player.face = self.player, self.face
@@ -151,7 +152,9 @@ def test_a_mistake_is_explained_and_takes_no_time(line, answer):
     assert game.sim.hash == before
 
 
-@pytest.mark.parametrize("rest", ["", "at", "0.", "0.dummy", "9999.x", "me", "here", "0,0", "9999,9999", "nw", "door", "é"])
+@pytest.mark.parametrize(
+    "rest", ["", "at", "0.", "0.dummy", "9999.x", "me", "here", "0,0", "9999,9999", "nw", "door", "é"]
+)
 def test_every_command_copes_with_any_target(rest):
     for name in [verb.name for verb in Terminal(ROOM).player.vocabulary.verbs if verb.name != "quit"]:
         game = Terminal(ROOM)

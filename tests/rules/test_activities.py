@@ -7,6 +7,7 @@ from mud.rules.activities.activity import Halted
 from mud.rules.activities.journeys import Errand, Travel
 from mud.rules.health import wound
 from mud.rules.hurtbox import Hurt
+from mud.rules.interact import Interacted
 from mud.rules.sides import Maker
 from mud.rules.space import Moved, place, spawn
 from mud.rules.turns import Occupied, Pass, perform
@@ -73,8 +74,8 @@ def test_explore_opens_doors_and_says_when_it_is_done():
 
 
 def test_explore_stops_for_a_foe_and_then_refuses_until_told_anyway():
-    game = stage("###########\n#@.+...d.+.#\n###########".replace("###########", "############"))
-    assert game.do("explore") == "You see a dummy, 5 east."
+    game = stage("############\n#@.+...d.+.#\n############")
+    assert game.do("explore") == "You stop: you see a dummy."
     assert game.do("explore") == "There is a foe in sight: a dummy, 5 east."
     assert "The way is not clear" in game.do("explore anyway")
     assert game.cell() == (6, 1)
@@ -143,13 +144,12 @@ def test_travel_with_a_foe_in_sight_is_the_players_choice():
 
 def test_an_errand_is_done_from_beside_its_object_and_outlasts_a_save():
     game = stage("##########\n#@......&#\n##########", live=True)
-    wound(game.zone, game.hero, 5, Maker())
     game.player.type("open crank")
     game.table.settle(4)
     game.reload()
     game.table.settle(12)
     assert game.cell() == (7, 1)
-    assert [used.thing for used in game.events if type(used).__name__ == "Interacted"] == [game.one("test_crank")]
+    assert [used.thing for used in game.seen(Interacted)] == [game.one("test_crank")]
 
 
 def test_an_errand_that_can_no_longer_be_read_is_forgotten():
@@ -174,12 +174,11 @@ def test_rest_lasts_while_it_does_good():
     game = stage("####\n#@.#\n####", kind="warden")
     assert game.do("rest") == "You are fully rested."
     assert game.zone.now <= 1
-    game.do(Cast("nothing"))
-    spikes = spawn(game.zone, "test_spikes", (2, 1))
+    spawn(game.zone, "test_spikes", (2, 1))
     game.do("east anyway")
     assert "no place to rest" in game.do("rest")
     game.do("west")
-    assert spikes and game.view.health.percent < 100
+    assert game.view.health.percent < 100
     assert game.do("rest") == "You are fully rested."
     assert game.view.health.percent == 100
 
@@ -215,7 +214,7 @@ def test_attack_strikes_once_when_badly_hurt_or_under_a_blow():
 
 
 def test_an_attack_that_gets_nowhere_ends():
-    game = Stage("####\n#@d#\n####", "[monster.dummy]\nhealth = 5000")
+    game = Stage("####\n#@d#\n####", "[monster.test_rock]\ninherit = 'dummy'\nhealth = 5000", d="test_rock")
     assert game.do("attack").endswith("This is getting you nowhere, so you stop.")
 
 

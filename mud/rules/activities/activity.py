@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
-from mud.core.component import NOBODY, Entity, component
+from mud.core.component import Entity, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook
@@ -33,9 +33,9 @@ class Activity:
 class Halt(Refusal):
     """Ends an activity. If not even its first turn could be taken, it is an ordinary refusal."""
 
-    def __init__(self, reason: str, why: Why = "done", about: Entity = NOBODY) -> None:
+    def __init__(self, reason: str, why: Why = "done") -> None:
         super().__init__(reason)
-        self.why, self.about = why, about
+        self.why = why
 
 
 @event
@@ -45,7 +45,6 @@ class Halted(Deed):
     actor: Entity
     reason: str
     why: Why
-    about: Entity = NOBODY  # What the reason tells of.
 
     def tone(self, hero: Entity) -> Tone:
         return "warning" if self.why in ("foe", "harm") else "plain"
@@ -87,9 +86,9 @@ def finish(zone: Zone, hero: Entity) -> None:
         zone.remove(hero, kind)
 
 
-def halt(zone: Zone, hero: Entity, reason: str, why: Why = "done", about: Entity = NOBODY) -> None:
+def halt(zone: Zone, hero: Entity, reason: str, why: Why = "done") -> None:
     finish(zone, hero)
-    report(zone, Halted(hero, reason, why, about))
+    report(zone, Halted(hero, reason, why))
 
 
 def carry_on(zone: Zone, hero: Entity) -> None:
@@ -100,7 +99,7 @@ def carry_on(zone: Zone, hero: Entity) -> None:
                     raise Halt("This is getting you nowhere, so you stop.", "blocked")
                 turn(zone, hero, activity)
             except Halt as stop:
-                halt(zone, hero, str(stop), stop.why, stop.about)
+                halt(zone, hero, str(stop), stop.why)
             except Refusal as refusal:
                 halt(zone, hero, str(refusal), "blocked")
             return

@@ -82,7 +82,7 @@ def keep_watch(zone: Zone, hero: Entity, activity: Activity) -> None:
     if any(foe not in activity.heeded for foe in foes_in_sight(zone, hero)):
         for foe in threats(zone, hero):
             if foe not in activity.heeded:
-                raise Halt(f"You see {placed(zone, hero, foe)}.", "foe", foe)
+                raise Halt(f"You stop: you see {a_name(look_of(zone, hero, foe))}.", "foe")
 
 
 def on_hurt(zone: Zone, blow: Hurt) -> None:

@@ -104,6 +104,6 @@ def on_spotted(zone: Zone, spotted: Spotted) -> None:
     if _wanted(zone, hero, thing):
         routes.drop(zone, hero)
     elif zone.has(thing, Interactable) and not is_spent(zone, hero, thing):
-        halt(zone, hero, f"You find {placed(zone, hero, thing)}.", "found", thing)
+        halt(zone, hero, f"You find {placed(zone, hero, thing)}.", "found")
     elif kind.section == "item":
         tell(zone, hero, f"You see {placed(zone, hero, thing)}.")
