@@ -79,8 +79,6 @@ def _misfit(ledger: Ledger, thing: Thing, key: str | None, ground: Terrain | Non
         return f"{missing[0]} is missing"
     if (hero := ledger.get(thing, Hero)) and hero.key != key:
         return f'hero.key is "{hero.key}", and not "{key}"'
-    if (health := ledger.get(thing, Health)) and health.current > health.maximum:
-        return f"health.current is {health.current}, which is over its maximum"
     if held := ledger.get(thing, Held):
         holder = ledger.things.get(held.by)
         if holder and (holder.scope != thing.scope or thing in ledger.holders(holder)):

@@ -27,7 +27,7 @@ from mud.sim.scopes import Scope, hero_scope
 from mud.store.refit import aside, damage
 from mud.store.refit.aside import Bundle, Kept, Piece
 from mud.store.refit.ledger import Ledger, Thing
-from mud.store.refit.mends import mend
+from mud.store.refit.mends import find_place_in_pack, mend_gear, mend_states
 from mud.store.refit.references import Gone, Loss, References
 
 
@@ -68,6 +68,7 @@ class Fitter:
                 break
             waiting = left
         self.kept[:0] = waiting
+        mend_gear(self.ledger, self._catalog)
 
     def _deal_with_damage(self, forgiving: bool) -> None:
         ledger = self.ledger
@@ -135,7 +136,7 @@ class Fitter:
             fitted.data[kind] = encode(value)
             lost_a_status |= any(isinstance(loss.value, Affliction) for loss in losses)
             pieces += [_piece(whole, loss) for loss in reversed(losses) if _is_worth_keeping(loss)]
-        mend(self.ledger, self._catalog, fitted, now, lost_a_status)
+        mend_states(self.ledger, self._catalog, fitted, now, lost_a_status)
         return fitted, pieces
 
     def _references_for(self, thing: Thing, component: object) -> References:
@@ -181,6 +182,8 @@ class Fitter:
             if not held and not bundle.hero and not self._find_room(own.things[bundle.entity], home):
                 return False
         except Gone:
+            return False
+        if held and not find_place_in_pack(ledger, own.things[bundle.entity], ledger.things[held.by]):
             return False
         if bundle.hero:
             self._make_way_for(bundle.hero)

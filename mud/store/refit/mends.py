@@ -1,15 +1,24 @@
 """Puts right what follows from a change of content, where a reference alone doesn't show it."""
 
 from dataclasses import replace
+from string import ascii_lowercase
 
 from mud.content.catalog import Catalog
+from mud.core.component import NOBODY
 from mud.core.machine import Frame
 from mud.rules.charts import Combat, MachineTable, Movement
+from mud.rules.heroes import Hero
+from mud.rules.items import equipment
+from mud.rules.items.stacks import Letter
+from mud.rules.stats import Modifiers, set_modifiers
 from mud.rules.statuses import Status, Statuses
+from mud.rules.tiles import Terrain
+from mud.rules.zone import Clock, Place, Zone
+from mud.sim.loading import read_rows
 from mud.store.refit.ledger import Ledger, Thing
 
 
-def mend(ledger: Ledger, catalog: Catalog, thing: Thing, now: int, lost_a_status: bool) -> None:
+def mend_states(ledger: Ledger, catalog: Catalog, thing: Thing, now: int, lost_a_status: bool) -> None:
     statuses = ledger.get(thing, Statuses)
     if statuses and not statuses.held:
         ledger.remove(thing, Statuses)
@@ -28,3 +37,36 @@ def mend(ledger: Ledger, catalog: Catalog, thing: Thing, now: int, lost_a_status
             pushed = [frame for frame in pushed if frame.until is not None or frame.state in held]
         if (bottom, *pushed) != machine.stack:
             ledger.set(thing, replace(machine, stack=(bottom, *pushed)))
+
+
+def find_place_in_pack(ledger: Ledger, item: Thing, holder: Thing) -> bool:
+    """An item comes back unworn, under a free letter. A full pack takes it too, while there are letters."""
+    ledger.remove(item, equipment.Worn)
+    if not ledger.has(item, Letter):
+        return True
+    taken = {each.letter for other in ledger.holdings().get(holder.entity, ()) if (each := ledger.get(other, Letter))}
+    own = ledger.get(item, Letter)
+    free = [letter for letter in (own.letter if own else "a") + ascii_lowercase if letter not in taken]
+    if free:
+        ledger.set(item, Letter(free[0]))
+    return bool(free)
+
+
+def mend_gear(ledger: Ledger, catalog: Catalog) -> None:
+    """Brings each hero's stats into line with what it still wears, by the rules' own means, in a zone of one cell."""
+    holdings = ledger.holdings()
+    heroes = [hero for hero, _ in ledger.each(Hero)]
+    rows = [row for hero in heroes for thing in (hero, *holdings.get(hero.entity, ())) for row in thing.rows()]
+    own = [Place("", "", "", 0, (0, 0), (0, 0)), Clock(0, 0, 0), Terrain(1, ("floor",), b"\0")]
+    zone = Zone(ledger.registry, catalog, {NOBODY: own, **read_rows(ledger.registry, rows)})
+    for hero in heroes:
+        for modifier in (zone.get(hero.entity, Modifiers) or Modifiers(())).entries:
+            way, _, item = modifier.source.partition(":")
+            if way in ("worn", "improved") and not (item.isdecimal() and zone.has(int(item), equipment.Worn)):
+                set_modifiers(zone, hero.entity, modifier.source, {})
+        equipment.refit(zone, hero.entity)
+    for entity, kind in zone.entities.journal:
+        ledger.remove(ledger.things[entity], kind)
+        if (value := zone.get(entity, kind)) is not None:
+            ledger.set(ledger.things[entity], value)
+    zone.close()
