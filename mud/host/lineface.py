@@ -11,6 +11,7 @@ from functools import partial
 from mud.core.errors import Refusal
 from mud.host.player import Player, Press
 from mud.rules.reports import Report
+from mud.rules.statuses import Status, afflictions
 from mud.rules.turns import Refused
 from mud.view.aiming import aim
 from mud.view.epitaph import ending_menu
@@ -124,11 +125,14 @@ class LineFace:
 
 
 def prompt_for(view: View) -> str:
-    health, energy = view.health, view.energy
+    health, energy, catalog = view.health, view.energy, view.zone.catalog
     parts = [f"{health.current}/{health.maximum} hp"]
     if energy:
         parts.append(f"{energy.current}/{energy.maximum} {energy.name}")
-    return ", ".join([*parts, *(ailment.status.name for ailment in view.me.statuses)]) + " > "
+    return (
+        ", ".join([*parts, *(catalog.get(Status, each.status).name for each in afflictions(view.zone, view.hero))])
+        + " > "
+    )
 
 
 def _yes_or_no(command: object, line: str) -> Press | None:

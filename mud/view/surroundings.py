@@ -1,27 +1,59 @@
 """The surroundings in words: the place, what is in it with direction and distance, and the ways on."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
+from mud.core.component import Entity
+from mud.core.ticks import ACTION
 from mud.grid.geometry import DIRECTIONS, Cell, add, squared
 from mud.rules.bearings import a_name, bearing
+from mud.rules.memory import Memory, Sightings
 from mud.rules.sight import look_of
 from mud.rules.space import Position, body_at, touching
 from mud.rules.turns import creatures_in_sight, foes_in_sight
+from mud.rules.zone import Zone
 from mud.view.exits import exits
 from mud.view.prose import Message, capital
 from mud.view.view import Creature, View
 
 MAX_LISTED = 10  # On one line.
 
+Part = Callable[[View], list[Message]]
+
+
+class _Recent:
+    """What each hero in a busy town was last told, with what that rested on. Looking is most of what a crowd does."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.moves = 0
+        self._told: dict[Entity, dict[Part, tuple[object, list[Message]]]] = {}
+        zone.entities.watch(Position, self._moved)
+
+    def _moved(self, entity: Entity, old: object, new: object) -> None:
+        self.moves += 1
+        self._told.pop(entity, None)
+
+    def told(self, view: View, part: Part, grounds: object) -> list[Message]:
+        parts = self._told.setdefault(view.hero, {})
+        if part not in parts or parts[part][0] != grounds:
+            parts[part] = grounds, part(view)
+        return parts[part][1]
+
 
 def look(view: View) -> list[Message]:
-    place = view.place
-    lines = [Message(capital(place.name) + (f", depth {place.depth}." if place.depth else "."))]
-    if not place.safe:
-        lines += [*foes(view), *warnings(view), *hazards(view)]
-    return [*lines, *_company(view), *_things(view), *underfoot(view), ways_on(view)]
+    zone, place = view.zone, view.place
+    title = Message(capital(place.name) + (f", depth {place.depth}." if place.depth else "."))
+    if not (place.safe and place.live):
+        return [title, *foes(view), *warnings(view), *hazards(view), *_company(view), *_scenery(view)]
+    # A thing's name can change where it lies, so the scenery is kept for a turn at most.
+    recent, turn = zone.cache(_Recent), view.now // ACTION
+    scenery = recent.told(view, _scenery, (zone.need(view.hero, Sightings), zone.need(view.hero, Memory), turn))
+    return [title, *recent.told(view, _company, (recent.moves, zone.ground.version, turn)), *scenery]
+
+
+def _scenery(view: View) -> list[Message]:
+    return [*_things(view), *underfoot(view), ways_on(view)]
 
 
 def listing(title: str, entries: Iterable[str], count: int) -> str:

@@ -109,6 +109,17 @@ def test_look_in_a_crowd_stays_short():
     assert re.search(r"With you: (Guest\d+ [^;]+; ){10}and 4 more\.", game.type("look"))
 
 
+def test_look_in_a_live_town_keeps_up_with_each_step():
+    game = Terminal(live=True, shared=True)
+    bea = game.join("Bea")
+    for step in ("Bea 1 north", "Bea 2 north"):
+        game.face.type("look")
+        bea.type("north")
+        game.table.settle(2)
+        game.face.type("look")
+        assert f"With you: {step}." in game.out
+
+
 @pytest.mark.parametrize(
     ("line", "healths"),
     [
