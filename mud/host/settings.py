@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from mud.content.explain import read_model
 from mud.core.errors import MudError
 from mud.core.text import clean
+from mud.sim.delves import MAX_DELVES
 
 _UNLIMITED = 1_000_000_000
 
@@ -32,6 +33,7 @@ class Limits(_Table):
     keys_per_second: Count = 100
     input_bytes_per_second: Count = 8192
     unsent_bytes: Annotated[int, Field(ge=65536, le=_UNLIMITED)] = 262144
+    delves: Count = MAX_DELVES
     login_seconds: Seconds = 180
     stalled_seconds: Seconds = 60
 

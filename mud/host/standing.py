@@ -33,17 +33,17 @@ class Sanction(BaseModel, frozen=True):
 class Standing:
     def __init__(self, accounts: Accounts) -> None:
         self._accounts = accounts
-        self._roles: dict[str, Role] = {}
+        self.roles: dict[str, Role] = {}
         self.sanctions: dict[Kind, dict[str, Sanction]] = {"bans": {}, "mutes": {}}
 
     async def refresh(self) -> None:
-        self._roles = await self._accounts.roles()
+        self.roles = await self._accounts.roles()
         for kind in self.sanctions:
             saved = {key: Sanction(**record) for key, record in (await self._accounts.records.all(kind)).items()}
             self.sanctions[kind] = {key: sanction for key, sanction in saved.items() if sanction.holds}
 
     def role(self, name: str) -> Role:
-        return self._roles.get(fold(name), Role.PLAYER)
+        return self.roles.get(fold(name), Role.PLAYER)
 
     def find(self, kind: Kind, target: str) -> Sanction | None:
         """`target` is a name, or an address as `neighbourhood` gives it."""

@@ -2,9 +2,9 @@
 
 import unicodedata
 
-from mud.net.terminal import Colours
 from mud.view.canvas import Rgb
 from mud.view.colours import ink_of_16, nearest_of_256, paper_of_16
+from mud.view.screen.theme import Colours
 
 _LOOK_ALIKES = {
     "-": "─━═–—−",

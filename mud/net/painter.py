@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from wcwidth import wcswidth
 
 from mud.net import ansi
-from mud.net.terminal import Colours
 from mud.view import canvas as cells
 from mud.view.canvas import Canvas
 from mud.view.colours import stands_out
+from mud.view.screen.theme import Colours
 
 # The alternate screen, no wrapping (so that the last cell can be drawn), and the numpad told from the digits.
 ENTER = b"\x1b[?1049h\x1b[?7l\x1b="

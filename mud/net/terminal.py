@@ -6,11 +6,11 @@ run in. Whatever is not known to be a terminal gets lines, which work everywhere
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
-Colours = Literal["true", "256", "16", "none"]
+from mud.view.screen.layout import MIN_HEIGHT, MIN_WIDTH
+from mud.view.screen.theme import Colours
 
-MIN_SIZE = (60, 20)  # A smaller window gets lines.
+MIN_SIZE = (MIN_WIDTH, MIN_HEIGHT)  # A smaller window gets lines.
 MAX_SIZE = (250, 100)  # A larger window is drawn at this size, in its top left corner.
 
 _TERMINAL = re.compile(
@@ -39,6 +39,10 @@ class Terminal:
     @property
     def is_terminal(self) -> bool:
         return bool(_TERMINAL.match(self.name))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
 
     @property
     def has_room(self) -> bool:

@@ -64,6 +64,10 @@ class Peer:
     def refuses_keys(self) -> bool:
         return self.ours.refused(SGA) or self.ours.refused(ECHO)
 
+    @property
+    def has_output(self) -> bool:
+        return bool(self._output or self._ready)
+
     def receive(self, data: bytes) -> Iterator[Event]:
         for event in self._parser.feed(data):
             match event:

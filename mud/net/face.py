@@ -1,0 +1,199 @@
+"""The Face of a player on a link. It passes everything on to the full screen or to line mode, and changes between them.
+
+The full screen needs a terminal that gives keys and has room, and a player who has not asked for lines. A dialogue,
+such as a change of password, puts both aside until it is over.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mud.host.commons import Manners
+from mud.host.habits import Habits
+from mud.host.lineface import LineFace
+from mud.host.player import Player
+from mud.host.screen import ScreenFace
+from mud.net import gmcp, painter
+from mud.net.profile import Profile, Shelf
+from mud.net.terminal import MIN_SIZE
+from mud.rules.reports import Report
+from mud.view.menu import Show
+from mud.view.prose import Message
+from mud.view.screen.theme import Colours, Display
+
+if TYPE_CHECKING:
+    from mud.net.session import Session
+
+FIT_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
+FRAME_SECONDS = 0.04  # Of an animation, while no zone ticks.
+
+
+class RemoteFace:
+    def __init__(self, session: "Session", name: str, profile: Profile, manners: Manners) -> None:
+        self.session, self.link, self.profile = session, session.link, profile
+        self.feed: gmcp.Feed | None = None
+        self.ready = False  # The hero has arrived, so input may be read.
+        self._server = server = session.server
+        self._inner: LineFace | ScreenFace | None = None
+        self._screen: ScreenFace | None = None  # Kept while put aside, with its log.
+        self._painter: painter.Painter | None = None
+        self._fitted: object = None  # What the painter was made for.
+        self._early: list[Message] = []
+        self._fit_due = self._left = False
+        self.player = server.table.seat(name, profile.choices.kind, self)
+        self.player.habits = Habits(Shelf(profile, "lines").load(), self._keep_habits)
+        server.commons.adopt(self.player, manners)
+
+    @property
+    def full_screen(self) -> bool:
+        return self._painter is not None
+
+    @property
+    def ink(self) -> tuple[Colours, bool]:
+        """How many colours to use, and whether UTF-8."""
+        choices, terminal = self.profile.choices, self.link.terminal
+        colours = choices.colours or ("none" if self.player.habits.reader else terminal.colours)
+        return colours, terminal.utf8 if choices.utf8 is None else choices.utf8
+
+    def obstacle(self) -> str | None:
+        """Why this link cannot show the full screen."""
+        terminal = self.link.terminal
+        if not self.link.gives_keys:
+            return "Your client sends only whole lines, so it cannot play in full screen."
+        if not terminal.has_room:
+            return "The full screen needs a window of {}x{}, and yours is {}x{}.".format(*MIN_SIZE, *terminal.size)
+        return None
+
+    def fit_soon(self) -> None:
+        if not self._fit_due:
+            self._fit_due = True
+            asyncio.get_running_loop().call_later(FIT_SECONDS, self.player.table.soon, self._fit_now)
+
+    def fit(self) -> None:
+        """Takes whichever face suits now."""
+        if self._left or not self.ready or self.session.talking:
+            return
+        terminal, choices, habits = self.link.terminal, self.profile.choices, self.player.habits
+        if terminal.screen_reader and choices.mode == "auto" and not habits.reader:
+            habits.set_reader(True)
+        if self.link.wants_gmcp != bool(self.feed):
+            self.feed = gmcp.Feed(self.link) if self.link.wants_gmcp else None
+        drawable = terminal.is_terminal or (choices.mode == "screen" and terminal.name == choices.screen_client)
+        wanted = drawable and choices.mode != "lines" and not habits.reader
+        if wanted and not self.obstacle():
+            self._use_screen()
+        elif not isinstance(self._inner, LineFace):
+            self._use_lines(self.obstacle() if wanted else None)
+        if self._early:
+            early, self._early = self._early, []
+            self.tell(early)
+        self.draw()
+
+    def put_aside(self) -> None:
+        self._inner = None
+        if self._painter:
+            self._painter = self._fitted = None
+            self.link.write(painter.LEAVE)
+
+    def leave(self) -> None:
+        self._left = True
+        self.put_aside()
+        self.session.show(self._early)
+        self.player.table.unseat(self.player)
+
+    def type(self, line: str) -> None:
+        if isinstance(self._inner, LineFace):
+            self._inner.type(line)
+
+    def press(self, key: str) -> None:
+        if key == "ctrl+l":
+            self._fitted = None
+            self.fit_soon()
+        elif isinstance(self._inner, ScreenFace):
+            self._inner.key(key)
+
+    def ask_for_frame(self) -> None:
+        if self._painter:
+            self._server.easel.request(self)
+
+    def paint(self) -> None:
+        self.link.guarded(self._paint)
+
+    def tell(self, messages: Sequence[Message]) -> None:
+        if self._inner:
+            self._inner.tell(messages)
+        elif self.ready:
+            self.session.show(messages)
+        else:
+            self._early += messages
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        if self._inner:
+            self._inner.witness(reports)
+        if self.feed:
+            self.feed.witness(reports)
+
+    def show(self, menu: Show) -> None:
+        if self._inner:
+            self._inner.show(menu)
+
+    def draw(self) -> None:
+        if self._inner:
+            self._inner.draw()
+            if self.feed and (view := self.player.view):
+                self.feed.update(view)
+        elif not self.ready and self.player.view:
+            self.ready = True
+            self.player.table.soon(self.session.resume)
+        elif not (self.ready or self.player.ordered or self.player.key in self.player.table.sim.roster.present):
+            self.close("Your hero could not be brought into the game. Please tell the host.")
+
+    def close(self, farewell: str) -> None:
+        self.session.end(farewell)
+
+    def _keep_habits(self, habits: dict[str, object]) -> None:
+        Shelf(self.profile, "lines").save(habits)
+        self.fit_soon()
+
+    def _fit_now(self) -> None:
+        self._fit_due = False
+        self.link.guarded(self.fit)
+
+    def _use_lines(self, why: str | None) -> None:
+        self.put_aside()
+        self.link.set_input(keys=False, hidden=False)
+        self._inner = LineFace(self.session.show, self.session.prompt, self.close)
+        self._inner.player = self.player
+        if why:
+            self.tell([Message(why, "warning")])
+
+    def _use_screen(self) -> None:
+        size, ink = self.link.terminal.size, self.ink
+        if not self._screen:
+            self._screen = ScreenFace(self.ask_for_frame, self.close, Display(*ink), Shelf(self.profile, "screen"))
+            self._screen.player = self.player
+        if not self._painter:
+            self.link.set_input(keys=True, hidden=False)
+            self.session.end_line()
+            self.link.write(painter.ENTER)
+        if self._fitted != (size, ink):
+            self._inner, self._painter, self._fitted = self._screen, painter.Painter(*ink), (size, ink)
+            self._screen.resize(*size, Display(*ink))
+
+    def _paint(self) -> None:
+        easel = self._server.easel
+        if not (self._screen and self._painter):
+            return
+        if self.link.congested:  # It asks again when it has drained.
+            easel.skipped += 1
+            return
+        if data := self._painter.paint(self._screen.frame()):
+            easel.painted += 1
+            self.link.write(data)
+        if self._screen.animating:
+            easel.request(self, FRAME_SECONDS)
+
+
+def face_of(player: Player) -> RemoteFace:
+    assert isinstance(player.face, RemoteFace)
+    return player.face

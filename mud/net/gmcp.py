@@ -1,0 +1,67 @@
+"""GMCP: the game's state as data, for a MUD client's scripts. Each package is sent only when it has changed."""
+
+from collections.abc import Sequence
+
+from mud.host.commons import CHANNELS
+from mud.net.link import Link
+from mud.net.telnet.peer import Gmcp
+from mud.rules.machines import Cued
+from mud.rules.reports import Report
+from mud.view.character import progress
+from mud.view.view import View
+
+
+def answer(link: Link, message: Gmcp) -> None:
+    """Everything is sent to every client that agrees to GMCP, so `Core.Hello` and `Core.Supports` need no action."""
+    if message.package == "core.ping":
+        link.send_gmcp("Core.Ping")
+
+
+class Feed:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._sent: dict[str, object] = {}
+
+    def update(self, view: View) -> None:
+        for package, value in _packages(view).items():
+            if self._sent.get(package) != value:
+                self._sent[package] = value
+                self._link.send_gmcp(package, value)
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        for report in reports:
+            if isinstance(report.deed, Cued) and report.deed.sound:
+                self._link.send_gmcp("Gloamdeep.Sound", {"name": report.deed.sound})
+
+    def chat(self, channel: str, speaker: str, line: str) -> None:
+        self._link.send_gmcp("Comm.Channel.Text", {"channel": channel, "talker": speaker, "text": line})
+
+
+def _packages(view: View) -> dict[str, object]:
+    health, energy, place, growth = view.health, view.energy, view.place, progress(view)
+    return {
+        "Char.Vitals": {
+            "hp": health.current,
+            "maxhp": health.maximum,
+            "mana": energy.current if energy else 0,
+            "maxmana": energy.maximum if energy else 0,
+        },
+        "Char.Status": {
+            "name": view.name,
+            "class": view.kind.id,
+            "level": growth.level,
+            "xp": growth.experience.current,
+            "maxxp": growth.experience.maximum,
+            "statuses": [each.status.id for each in view.me.statuses],
+        },
+        "Room.Info": {
+            "name": place.name,
+            "area": place.dungeon or "town",
+            "environment": place.region,
+            "depth": place.depth,
+            "x": view.cell[0],
+            "y": view.cell[1],
+            "live": place.live,
+        },
+        "Comm.Channel.List": [{"name": name, "caption": topic, "command": name} for name, topic in CHANNELS.items()],
+    }

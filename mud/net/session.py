@@ -1,0 +1,241 @@
+"""A Session: one person, from the banner to the goodbye. It reads their input and writes their lines.
+
+Input is read a line at a time, and only when someone is ready for it: a question, or the game. So what follows a
+login in the same packet means what it would have meant a moment later.
+"""
+
+import asyncio
+import logging
+import re
+import time
+from collections.abc import Coroutine, Sequence
+from functools import lru_cache
+
+from wcwidth import wcswidth
+
+from mud.core.errors import MudError
+from mud.core.text import clean
+from mud.host.accounts import Account
+from mud.host.throttle import Bucket
+from mud.net import ansi, lobby
+from mud.net.face import RemoteFace
+from mud.net.keys import ESCAPE_SECONDS, KeyDecoder
+from mud.net.lines import MAX_LINE, LineReader, TooLong
+from mud.net.link import BURST_SECONDS, Link
+from mud.view.prose import Message
+from mud.view.screen.theme import Colours
+
+log = logging.getLogger(__name__)
+
+MAX_UNREAD = 64 * 1024
+LINGER_SECONDS = 5  # After the end of input, for what was sent to be done.
+
+_THROUGH_A_LINE_END = re.compile(rb"[^\r\n]*(?:\r\n?|\n)?")
+_TONES = {"faint": "90", "good": "32", "bad": "91", "warning": "33", "speech": "36"}
+
+
+class Session:
+    def __init__(self, link: Link, account: Account | None = None) -> None:
+        """`account` is given if the link has already proved it."""
+        self.link, self.server = link, link.server
+        self.face: RemoteFace | None = None
+        self.began = time.monotonic()
+        self._ended = self._read_due = self._hidden = self._slowed = False
+        self._unread = bytearray()
+        self._lines, self._keys = LineReader(), KeyDecoder()
+        self._line_rate = Bucket(link.limits.lines_per_second, link.limits.lines_per_second * BURST_SECONDS)
+        self._key_rate = Bucket(link.limits.keys_per_second, link.limits.keys_per_second * BURST_SECONDS)
+        self._escape: asyncio.TimerHandle | None = None
+        self._answer: asyncio.Future[str] | None = None
+        self._talk: asyncio.Task[None] | None = None
+        self._prompt: str | None = None  # What the cursor stands after, if it is not on a fresh line.
+        self._echoed = ""
+        self.converse(lobby.welcome(self, account))
+
+    @property
+    def talking(self) -> bool:
+        """Whether a dialogue has the input, and not the game."""
+        return self._talk is not None
+
+    def converse(self, dialogue: Coroutine[None, None, None]) -> None:
+        self._talk = self.server.chores.start(dialogue)
+        self._talk.add_done_callback(self._talked)
+
+    async def ask(self, question: str, *, hidden: bool = False) -> str:
+        """Hidden input lasts until a question that is not hidden: some clients distrust a switch that flickers."""
+        self._hidden = hidden
+        self.link.set_input(keys=False, hidden=hidden)
+        self.prompt(question)
+        answer: asyncio.Future[str] = asyncio.Future()
+        self._answer = answer
+        self._read_soon()
+        return (await answer).strip()
+
+    def say(self, *lines: str) -> None:
+        self.show([Message(line) for line in lines])
+
+    def show(self, messages: Sequence[Message]) -> None:
+        colours, utf8 = self.face.ink if self.face else ("none", self.link.terminal.utf8)
+        self.end_line()
+        self.link.write(b"".join([_spell(message, colours, utf8) for message in messages]))
+        if self.link.echoes and not self._ended:
+            self._echo()
+
+    def prompt(self, text: str) -> None:
+        if self._echoed and self._prompt is None:  # The prompt goes before a half-typed line.
+            self.link.write(b"\r\x1b[K")
+            self._echoed = ""
+        self.end_line()
+        self.link.write(_encode(text, self.link.terminal.utf8))
+        self.link.end_prompt()
+        self._prompt = text
+        self._echo()
+
+    def end_line(self) -> None:
+        if self._prompt is not None or self._echoed:
+            self._prompt, self._echoed = None, ""
+            self.link.write(b"\r\n")
+
+    def receive(self, data: bytes) -> None:
+        if self._escape:
+            self._escape.cancel()
+            self._escape = None
+        self._unread += data
+        if len(self._unread) > MAX_UNREAD:
+            raise MudError("Your client sent too much at once.")
+        self._read_soon()
+
+    def terminal_changed(self, *, first: bool = False) -> None:
+        if first and self._prompt:
+            self.link.end_prompt()  # The first prompt went out before the client was known to speak telnet.
+        if self.face:
+            self.face.fit_soon()
+
+    def resume(self) -> None:
+        """Gives the input to the game."""
+        if self.face:
+            self.link.guarded(self.face.fit)
+            self.link.guarded(self._read)
+
+    def input_ended(self) -> None:
+        self.server.chores.start(self._linger())
+
+    def end(self, farewell: str) -> None:
+        if self._ended:
+            return
+        self._ended = True
+        self._unread.clear()
+        if self._talk:
+            self._talk.cancel()
+        if self.face:
+            log.info("%s left. %s", self.face.player.name, farewell or "The link was closed.")
+            self.face.leave()
+        if farewell:
+            self.say(farewell)
+        self.link.set_input(keys=False, hidden=False)
+        self.link.send_gmcp("Core.Goodbye", farewell)
+        self.link.close()
+
+    async def _linger(self) -> None:
+        for _ in range(LINGER_SECONDS * 20):
+            await asyncio.sleep(0.05)
+            if self._ended or not (self._unread or self._busy()):
+                break
+        self.end("")
+
+    def _busy(self) -> bool:
+        return not self._answer if self._talk else bool(self.face and not self.face.player.idle)
+
+    def _talked(self, talk: asyncio.Task[None]) -> None:
+        self._talk = self._answer = None
+        self._hidden = False
+        if not talk.cancelled() and (error := talk.exception()):
+            self.end(str(error) if isinstance(error, MudError) else "Something went wrong. The host has been told.")
+        elif self.face and not self._ended:
+            self.server.table.soon(self.resume)
+
+    def _read_soon(self) -> None:
+        if not self.face or self._talk:
+            self._read()
+        elif not self._read_due:
+            self._read_due = True
+            self.server.table.soon(lambda: self.link.guarded(self._read))
+
+    def _read(self) -> None:
+        self._read_due = False
+        while self._unread and (self._answer if self._talk else self.face and self.face.ready):
+            found = _THROUGH_A_LINE_END.match(self._unread)
+            assert found
+            piece = bytes(found[0])
+            del self._unread[: len(piece)]
+            if self.face and self.face.full_screen:
+                self._take_keys(self._keys.feed(piece))
+            else:
+                self._take_lines(piece)
+            self._lines.after_cr = self._keys.after_cr = piece.endswith(b"\r")
+        if self._keys.waiting and not self._escape:
+            self._escape = asyncio.get_running_loop().call_later(ESCAPE_SECONDS, self.server.table.soon, self._escaped)
+
+    def _escaped(self) -> None:
+        if self._escape:
+            self._escape = None
+            self.link.guarded(self._take_keys, self._keys.expire())
+
+    def _take_keys(self, keys: list[str]) -> None:
+        for key in keys:
+            if self.face and not self._ended and self._within(self._key_rate, self.link.limits.keys_per_second, "keys"):
+                self.face.press(key)
+
+    def _take_lines(self, piece: bytes) -> None:
+        if self.link.echoes:  # The line's end comes apart, so that what stands before it is echoed first.
+            text = piece.rstrip(b"\r\n")
+            self._lines.feed(text)
+            self._echo()
+            piece = piece[len(text) :]
+        for line in self._lines.feed(piece):
+            if self.link.echoes or self._hidden:
+                self.link.write(b"\r\n")
+            self._prompt, self._echoed = None, ""
+            if not self._within(self._line_rate, self.link.limits.lines_per_second, "lines"):
+                continue
+            if isinstance(line, TooLong):
+                self._warn(f"That line is over {MAX_LINE} characters long, so it was ignored.")
+            if self._answer:
+                answer, self._answer = self._answer, None
+                if not answer.done():
+                    answer.set_result(line if isinstance(line, str) else "")
+            elif self.face:
+                self.face.type(line if isinstance(line, str) else "")
+
+    def _within(self, rate: Bucket, limit: int, what: str) -> bool:
+        allowed = rate.take(time.monotonic())
+        if not allowed and not self._slowed:
+            self._warn(f"You are sending more than {limit} {what} a second, so some are being ignored.")
+        self._slowed = not allowed
+        return allowed
+
+    def _warn(self, text: str) -> None:
+        (self.face.tell if self.face else self.show)([Message(text, "warning")])
+
+    def _echo(self) -> None:
+        if self.link.echoes and not self._hidden:
+            typed = clean(self._lines.typed)
+            kept = len(self._echoed)
+            while not typed.startswith(self._echoed[:kept]):
+                kept -= 1
+            self.link.write(b"\b \b" * wcswidth(self._echoed[kept:]) + typed[kept:].encode())
+            self._echoed = typed
+
+
+def _encode(text: str, utf8: bool) -> bytes:
+    text = clean(text)
+    return (text if utf8 else ansi.to_ascii(text)).encode()
+
+
+@lru_cache(1024)
+def _spell(message: Message, colours: Colours, utf8: bool) -> bytes:
+    """Cached, since one message often goes to a crowd."""
+    text = _encode(message.text, utf8)
+    if colours == "none" or message.tone not in _TONES:
+        return text + b"\r\n"
+    return b"\x1b[%sm%s\x1b[0m\r\n" % (_TONES[message.tone].encode(), text)
