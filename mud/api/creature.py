@@ -13,6 +13,8 @@ from mud.host.screen import ScreenFace
 from mud.rules.charts import Movement
 from mud.rules.growth.experience import Experience
 from mud.rules.health import Health, alive
+from mud.rules.items.effects import at_hand, count_of
+from mud.rules.items.stacks import gold, kind_of_item
 from mud.rules.kinds import Identity
 from mud.rules.space import cell_of
 from mud.rules.statuses import afflictions
@@ -119,6 +121,21 @@ class Hero(Creature):
         return self._where().need(self._id, Experience).level
 
     @property
+    def gold(self) -> int:
+        return gold(self._where(), self._id)
+
+    @property
+    def items(self) -> dict[str, int]:
+        """How many it carries of each kind of item, whether it knows what they are or not."""
+        zone = self._where()
+        kinds = sorted({kind_of_item(zone, item).id for item in at_hand(zone, self._id)})
+        return {kind: count_of(zone, self._id, kind) for kind in kinds}
+
+    def give(self, item: str, count: int = 1) -> None:
+        """What does not fit in its pack falls at its feet."""
+        self.apply("give", item=item, count=count)
+
+    @property
     def heard(self) -> list[str]:
         """Every line that it has been told, during its own commands or another's."""
         return list(self._listener.lines)
@@ -130,11 +147,11 @@ class Hero(Creature):
         """
         __tracebackhide__ = True
         player, listener, start = self._player, self._listener, len(self._listener.lines)
-        listener.refusal = None
-        player.type(line)
+        player.refusal = None
+        listener.type(line)
         self._session.run(player, self._done, f'"{line}"', max_ticks)
-        if self._session.strict and listener.refusal:
-            raise CommandError(f'"{line}" was refused: {listener.refusal}')
+        if self._session.strict and player.refusal:
+            raise CommandError(f'"{line}" was refused: {player.refusal}')
         return "\n".join(listener.lines[start:])
 
     def screen(self, width: int = 80, height: int = 24) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from mud.content.model import Definition
 from mud.core.component import Entity
+from mud.core.entities import ComponentAdded, ComponentRemoved
 from mud.core.text import snake_case
 from mud.grid.geometry import Cell
 from mud.rules.charts import Movement, StateChanged
@@ -50,7 +51,7 @@ class Chronicle:
                     states.clear()
                 if not states or states[-1] != event.after:
                     states.append(event.after)
-            if not isinstance(event, Report):
+            if not isinstance(event, Report | ComponentAdded | ComponentRemoved):
                 self._events.append((step.changes.step, event))
 
     def events(self, name: str | None, since: int) -> list[Event]:

@@ -19,11 +19,12 @@ from mud.dungeon.floors import deepest
 from mud.grid.geometry import Cell
 from mud.host.export import export
 from mud.host.local import checked_name, checked_seed
+from mud.rules.abilities.definition import Ability
 from mud.rules.growth.experience import MAX_LEVEL, threshold
 from mud.rules.growth.skills import Learn, Skill
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.heroes import Hero as IsHero
-from mud.rules.kinds import Spawned
+from mud.rules.kinds import Kind, Spawned
 from mud.rules.space import Position
 from mud.rules.travel import Destination
 from mud.rules.turns import Ready
@@ -32,7 +33,7 @@ from mud.sim.changes import spell
 from mud.sim.directives import Begin, Send, class_named
 from mud.sim.features import load_world
 from mud.sim.replays.checking import check_file
-from mud.sim.staging import Conjure, Grant
+from mud.sim.staging import Conjure, Grant, need_id
 
 AnyPath = str | os.PathLike[str]
 
@@ -110,18 +111,22 @@ class Game:
         ):
             if not lowest <= value <= highest:
                 raise MudError(f"{what} must be from {lowest} to {highest}, not {value}.")
+        skills, abilities, items = _several(skills), _several(abilities), _several(items)
+        for ids, model, noun in ((skills, Skill, "skill"), (abilities, Ability, "ability"), (items, Kind, "item")):
+            for id in ids:
+                need_id(catalog, model, id, noun)
         listener = Listener()
-        player = session.table.seat(name, class_named(catalog, kind).id, listener)
+        player = listener.player = session.table.seat(name, class_named(catalog, kind).id, listener)
         session.run(player, lambda: player.view is not None and not player.ordered, "Joining")
         hero = self._heroes[key] = Hero(session, player, listener)
         if level > 1:
             hero.apply("experience", amount=threshold(level))
-        for skill in _several(skills):
-            if skill not in catalog.all(Skill):
-                raise MudError(f'There is no skill "{skill}".{suggest(skill, catalog.all(Skill))}')
+        for skill in skills:
             session.direct(key, Learn(skill))
-        for ability in _several(abilities):
+        for ability in abilities:
             session.direct(key, Grant(hero.id, ability))
+        for item in items:
+            hero.give(item)
         if depth is not None and depth != hero.depth:
             session.direct(key, Send(Destination(MAIN_DUNGEON, depth)))
             session.run(player, lambda: player.view is not None, "Arriving")

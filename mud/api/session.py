@@ -9,6 +9,7 @@ from mud.content.catalog import Catalog
 from mud.core.component import Entity
 from mud.core.errors import MudError
 from mud.core.registry import Registry
+from mud.host.lineface import LineFace
 from mud.host.player import Player
 from mud.host.table import Table
 from mud.rules.heroes import Hero, heroes
@@ -18,33 +19,22 @@ from mud.rules.zone import Zone
 from mud.sim.replays.shelf import Shelf
 from mud.sim.simulation import Simulation, Step
 from mud.sim.tape import Tape
-from mud.view.menu import Show
-from mud.view.prose import Message
 
 MAX_TICKS = 20_000  # For one command, unless it is given its own bound.
 
 
-class Listener:
-    """The face of a hero that a test plays."""
+class Listener(LineFace):
+    """Line mode, kept as a list of lines."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.refusal: str | None = None
-
-    def tell(self, messages: Sequence[Message]) -> None:
-        self.lines += (message.text for message in messages)
+        super().__init__(lambda messages: self.lines.extend(each.text for each in messages), close=self.lines.append)
 
     def witness(self, reports: Sequence[Report]) -> None:
-        self.refusal = next((r.deed.reason for r in reports if isinstance(r.deed, Refused)), self.refusal)
-
-    def show(self, menu: Show) -> None:
-        pass
-
-    def draw(self) -> None:
-        pass
-
-    def close(self, farewell: str) -> None:
-        self.lines.append(farewell)
+        super().witness(reports)
+        for report in reports:
+            if isinstance(report.deed, Refused):
+                self.player.refusal = report.deed.reason
 
 
 class Session:

@@ -66,7 +66,7 @@ def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
     return zone
 
 
-def _need(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
+def need_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
     ids = [each.id for each in catalog.all(model).values() if noun in (each.section, snake_case(model.__name__))]
     if id not in ids:
         raise Refusal(f'There is no {noun} "{id}".{suggest(id, ids)}')
@@ -79,7 +79,7 @@ def _need_alive(zone: Zone, entity: Entity) -> None:
 
 def _conjure(sim: Simulation, key: str, order: Conjure) -> None:
     zone = _zone(sim, key, order)
-    _need(sim.catalog, Kind, order.kind, "kind")
+    need_id(sim.catalog, Kind, order.kind, "kind")
     if not zone.ground.paths.is_open(order.cell):
         raise Refusal(f"Nothing can stand at {order.cell[0]},{order.cell[1]}.")
     if not spawn(zone, order.kind, order.cell):
@@ -94,7 +94,7 @@ def _effect(sim: Simulation, written: str) -> Effect:
     models = {name: m for section, m in sim.registry.sections.items() for name in (section, snake_case(m.__name__))}
     for _, found in contents(effect, Shape()):
         if isinstance(found, tuple):
-            _need(sim.catalog, models[found[0].section], found[1], found[0].section)
+            need_id(sim.catalog, models[found[0].section], found[1], found[0].section)
     return effect
 
 
@@ -108,7 +108,7 @@ def _affect(sim: Simulation, key: str, order: Affect) -> None:
 def _grant(sim: Simulation, key: str, order: Grant) -> None:
     zone = _zone(sim, key, order)
     _need_alive(zone, order.entity)
-    _need(sim.catalog, Ability, order.ability, "ability")
+    need_id(sim.catalog, Ability, order.ability, "ability")
     grant(zone, order.entity, order.ability)
 
 
