@@ -53,7 +53,7 @@ class Game:
     def __init__(
         self, seed: int | str = 0, *, strict: bool = False, realtime: bool = False, **content: Unpack[Content]
     ) -> None:
-        self._open(Saved(), strict, content).direct("", Begin(checked_seed(str(seed)), realtime))
+        self._open(None, strict, content).direct("", Begin(checked_seed(str(seed)), realtime))
 
     @classmethod
     def from_map(
@@ -73,19 +73,20 @@ class Game:
         rows, meanings = tuple(rows_of(text, ragged=True)), tuple(sorted((legend or {}).items()))
         game = cls.__new__(cls)
         begin = Begin(checked_seed(str(seed)), realtime, depth=1, drawn=rows, legend=meanings)
-        game._open(Saved(), strict, content).direct("", begin)
+        game._open(None, strict, content).direct("", begin)
         return game
 
     @classmethod
     def load(cls, path: AnyPath, *, strict: bool = False, **content: Unpack[Content]) -> Self:
         """Carries on from `save`, or from any save of the game's own. `join` then gives its heroes back."""
         game = cls.__new__(cls)
-        if not game._open(read_save(Path(path)), strict, content).sim.roster.begun:
+        if not game._open(Path(path), strict, content).sim.roster.begun:
             raise MudError(f"No game was ever begun in {os.fspath(path)}.")
         return game
 
-    def _open(self, saved: Saved, strict: bool, content: Content) -> Session:
-        self._session = Session(*_world(content), saved, strict)
+    def _open(self, save: Path | None, strict: bool, content: Content) -> Session:
+        world = _world(content)
+        self._session = Session(*world, read_save(save, *world) if save else Saved(), strict)
         self._heroes: dict[str, Hero] = {}
         return self._session
 

@@ -5,11 +5,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from mud.content.catalog import Catalog
 from mud.core.errors import MudError
+from mud.core.registry import Registry
 from mud.sim.changes import Row
 from mud.store import rows
 from mud.store.backups import copy
 from mud.store.database import connect, failures, inspect, peek, transaction
+from mud.store.fitting import fit
 from mud.store.migrate import migrations, prepare
 
 
@@ -30,7 +33,7 @@ def write_save(path: Path, saved: Saved) -> None:
         copy(new, path)
 
 
-def read_save(path: Path) -> Saved:
+def read_save(path: Path, registry: Registry, catalog: Catalog) -> Saved:
     """It reads a copy, so the file stays as it is."""
     inspect(path, len(migrations()), "Save it again.")
     with tempfile.TemporaryDirectory() as folder:
@@ -38,4 +41,6 @@ def read_save(path: Path) -> Saved:
             db.execute("VACUUM INTO ?", (str(own := Path(folder, "game.db")),))
         prepare(own)
         with closing(connect(own)) as db:
+            with transaction(db):
+                fit(db, path, registry, catalog, forgiving=False)
             return Saved(*rows.read_progress(db), tuple(rows.read_all(db)))
