@@ -13,25 +13,36 @@ class Draft:
     def __init__(self, catalog: Catalog, rng: Rng, depth: int, rock: str) -> None:
         self.catalog, self.rng, self.depth = catalog, rng, depth
         self.free = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
+        self.porches: Area = 0  # The cells outside the vaults' entrances, which must stay joined to the rest.
         self.safe: Area = 0  # What can be walked on without harm.
+        self.hazards: Area = 0  # What can be walked on, but not without harm.
+        self.guards: Area = 0  # Where the vaults' monsters are.
+        self.keys: list[str] = []  # The fixtures that the vaults' locks call for.
         self.taken: Area = 0  # Where something stands.
         self.start: Area = 0
         self.goal: Area = 0
         self.spawns: list[Spawn] = []
         self._layers = {rock: EVERYWHERE}
 
+    @property
+    def ground(self) -> Area:
+        """The safe cells outside the vaults."""
+        return self.safe & self.free
+
     def where(self, tile: str) -> Area:
         return self._layers.get(tile, 0)
 
     def paint(self, area: Area, tile: str) -> None:
-        rest = ~area
+        rest = EVERYWHERE ^ area
         for id in self._layers:
             self._layers[id] &= rest
         self._layers[tile] = self.where(tile) | area
-        self.safe = self.safe | area if self.catalog.get(Tile, tile).is_safe else self.safe & rest
+        made_of = self.catalog.get(Tile, tile)
+        self.safe = self.safe | area if made_of.is_safe else self.safe & rest
+        self.hazards = self.hazards | area if made_of.hazard else self.hazards & rest
 
-    def put(self, kind: str, spot: Area, *tags: str) -> None:
-        self.spawns.append(Spawn(kind, cell_of(spot), tags))
+    def put(self, kind: str, spot: Area, *components: object) -> None:
+        self.spawns.append(Spawn(kind, cell_of(spot), components=components))
         self.taken |= spot
 
     def plan(self, name: str, region: str, width: int = WIDTH, height: int = HEIGHT) -> Plan:

@@ -1,14 +1,29 @@
 """Regions: runs of floors that share a layout, a palette and budgets."""
 
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, NamedTuple
+
+from pydantic import AfterValidator, Field
 
 from mud.content.catalog import Catalog
-from mud.content.model import Definition, Model, Name, Span, Strategy, Text
+from mud.content.model import Definition, Fault, Model, Name, Span, Strategy, Text
+from mud.core.component import Percent
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.area import Area
-from mud.rules.tiles import TileId
+from mud.rules.tiles import Tile, TileId
+
+MAX_DEPTH, MAX_BUDGET = 1000, 100
+
+
+def _within_budget(span: tuple[int, int]) -> tuple[int, int]:
+    if span[1] > MAX_BUDGET:
+        raise ValueError(f"a floor holds at most {MAX_BUDGET} of these")
+    return span
+
+
+Budget = Annotated[Span, AfterValidator(_within_budget)]
 
 
 class Sketch(NamedTuple):
@@ -27,25 +42,93 @@ class Layout(Strategy):
 
 
 class Palette(Model):
+    """The region's own stone. A vault that names one of these tiles gets the region's in its place."""
+
     floor: TileId = "floor"
+    """Open ground."""
     wall: TileId = "wall"
+    """Whatever is not dug."""
     door: TileId = "door"
+    """Between rooms."""
+    secret_door: TileId = "secret_door"
+    """It should look just like the wall."""
     stairs_up: TileId = "stairs_up"
+    """Where heroes arrive."""
     stairs_down: TileId = "stairs_down"
+    """The way on."""
+
+    def local(self, tile: str) -> str:
+        return str(getattr(self, tile)) if tile in Palette.model_fields else tile
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        for key, tile in self:
+            if catalog.get(Tile, tile).is_safe == (key in ("wall", "secret_door")):
+                yield (key,), f'"{tile}" must {"not " * (key in ("wall", "secret_door"))}be safe to walk on'
+
+
+class Patch(Model):
+    """Something laid over the architecture. Grass covers floor, a kind of wall covers wall, and a lake covers both."""
+
+    tile: TileId
+    """What it is made of."""
+    count: Budget = (1, 1)
+    """How many on each floor."""
+    size: Span = (20, 40)
+    """About how many cells each covers."""
+    rim: TileId | None = None
+    """What the floor round it becomes."""
+    bridge: TileId = "bridge"
+    """What crosses it, where it would cut the way or make it long."""
+    inset: bool = False
+    """It fills one room to within a cell of the walls, like a carpet. `size` is then the sizes that will do."""
+    depths: Span = (1, MAX_DEPTH)
+    """If not on all of the region's floors."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        for key, tile in (("rim", self.rim), ("bridge", self.bridge)):
+            if tile and not catalog.get(Tile, tile).is_safe:
+                yield (key,), f'"{tile}" must be safe to walk on'
 
 
 class Region(Definition):
+    """A run of floors. Together the regions must cover every depth from 1 to the last, once."""
+
     name: Name
     """As in "You are in NAME"."""
     description: Text = ""
+    """What it is like."""
     depths: Span
+    """Its first floor and its last."""
     layout: Layout
+    """Its architecture."""
     tiles: Palette = Palette()
-    monsters: Span = (8, 11)
+    """What that is made of."""
+    doors: Percent = 80
+    """How many of its doorways have a door."""
+    patches: Annotated[tuple[Patch, ...], Field(max_length=30)] = ()
+    """Laid in this order."""
+    vaults: Budget = (1, 2)
+    """How many on each floor, if there is room."""
+    secret_doors: Budget = (0, 1)
+    """How many, not counting those of vaults. They are only ever short cuts."""
+    monsters: Budget = (8, 11)
     """How many on each floor, not counting those of vaults."""
-    items: Span = (4, 6)
-    fixtures: Span = (3, 5)
-    """How many traps, chests and the like."""
+    items: Budget = (4, 6)
+    """Likewise."""
+    traps: Budget = (1, 3)
+    """Likewise."""
+    fixtures: Budget = (0, 2)
+    """How many other fixtures, such as chests and shrines."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        top, bottom = self.depths
+        others = [other for other in catalog.all(Region).values() if other is not self]
+        if top < 1 or bottom > MAX_DEPTH:
+            yield ("depths",), f"depths go from 1 to {MAX_DEPTH}"
+        elif clash := [other.id for other in others if other.depths[0] <= top <= other.depths[1]]:
+            yield ("depths",), f'depth {top} is also in the region "{clash[0]}"; change one of them'
+        elif top > 1 and not any(other.depths[1] == top - 1 for other in others):
+            yield ("depths",), f"no region ends at depth {top - 1}, so this one can't be reached"
 
 
 def region_at(catalog: Catalog, depth: int) -> Region:

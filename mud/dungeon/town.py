@@ -1,10 +1,14 @@
 """The town: one drawn map, the same for every seed, with marked spots that people and fixtures claim."""
 
+from collections.abc import Iterator
+
 from mud.content.catalog import Catalog
-from mud.content.model import Definition, Glyph, Name, Text
+from mud.content.model import Definition, Fault, Glyph, Name, Text
+from mud.core.errors import MudError, suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.dungeon.area import Area, at, first, ripples
+from mud.dungeon.area import HEIGHT, WIDTH, first, ripples, spread
+from mud.dungeon.drawing import drawing_faults, marks_of, rows_of
 from mud.dungeon.draft import Draft
 from mud.dungeon.plan import Plan
 from mud.rules.habitat import InTown
@@ -12,34 +16,63 @@ from mud.rules.kinds import Kind
 from mud.rules.tiles import Tile, TileId
 
 
+START = "@"
+
+
 class Town(Definition):
+    """The safe place above the dungeon. There is one; a pack changes it by writing to its id."""
+
     name: Name
+    """As in "You are in NAME"."""
     description: Text = ""
+    """What it is like."""
     map: str
-    """Rows of characters. `@` is where heroes start."""
+    """Rows of characters, walled all round. `@` is where heroes start."""
     legend: dict[Glyph, TileId]
+    """The tile for each character."""
     spots: dict[Name, Glyph]
     """The places that a kind can claim with `town = { spot = NAME }`, and the character that marks each."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if (other := next(iter(catalog.all(Town)))) != self.id:
+            yield (), f"there can be only one town, and [town.{other}] is another"
+        if faults := list(drawing_faults(self.map, self.legend, WIDTH, HEIGHT)):
+            yield from faults
+            return
+        rows = rows_of(self.map)
+        tiles = {mark: catalog.get(Tile, self.legend[mark]) for mark in marks_of(self.map)}
+        for y, row in enumerate(rows):
+            edge = row if y in (0, len(rows) - 1) else row[0] + row[-1]
+            if " " in row or any(tiles[mark].walkable for mark in edge):
+                yield ("map", y), "each row must be of full length, and the edge must be wall"
+        if START not in tiles or not any(tile.stairs == "down" for tile in tiles.values()):
+            yield ("map",), f'it needs an "{START}", where heroes start, and stairs down'
+        for spot, mark in self.spots.items():
+            if mark not in tiles:
+                yield ("spots", spot), f'there is no "{mark}" on the map'
+        for kind in catalog.all(Kind).values():
+            if (claim := kind.part(InTown)) and claim.spot not in self.spots:
+                remedy = suggest(claim.spot, self.spots) or f" Its spots are {', '.join(self.spots)}."
+                yield ("spots",), f'[{kind.section}.{kind.id}] claims "{claim.spot}", which is not here.{remedy}'
 
 
 def plan_town(catalog: Catalog) -> Plan:
     [town] = catalog.all(Town).values()
-    rows = town.map.strip("\n").splitlines()
-    marks: dict[str, Area] = {}
-    for y, row in enumerate(rows):
-        for x, mark in enumerate(row):
-            marks[mark] = marks.get(mark, 0) | at((x, y))
+    rows, marks = rows_of(town.map), marks_of(town.map)
     draft = Draft(catalog, Rng(0), 0, town.legend[rows[0][0]])
     for mark, area in marks.items():
         draft.paint(area, town.legend[mark])
         if catalog.get(Tile, town.legend[mark]).stairs == "down":
             draft.goal = first(area)
-    draft.start = first(marks["@"])
+    draft.start = first(marks[START])
+    doors = sum(area for mark, area in marks.items() if catalog.get(Tile, town.legend[mark]).is_way)
     for kind in catalog.all(Kind).values():
         if claim := kind.part(InTown):
-            vacant = draft.safe & ~(draft.taken | draft.start | draft.goal)
+            vacant = draft.safe & ~(draft.taken | draft.start | spread(doors))
             rings = ripples(marks[town.spots[claim.spot]], draft.safe)
-            draft.put(kind.id, next(first(ring & vacant) for ring in rings if ring & vacant))
+            if not (spot := next((first(ring & vacant) for ring in rings if ring & vacant), 0)):
+                raise MudError(f'The town has no room near "{claim.spot}" for {kind.id}. Draw it larger.')
+            draft.put(kind.id, spot)
     return draft.plan(town.name, town.id, len(rows[0]), len(rows))
 
 

@@ -1,10 +1,10 @@
 """Rooms, each built on to those before it through a door or a short passage."""
 
 from mud.core.rng import Rng
-from mud.dungeon.area import SIDES, Area, box, fits, grown, moved, oval, pick, shrunk
+from mud.dungeon.area import SIDES, Area, at, box, fits, grown, moved, oval, pick
 from mud.dungeon.regions import Layout, Sketch
 
-TRIES = 45
+TRIES = 36
 MARGIN = 5  # A room is drawn this far from the origin, which leaves space for its passage on any side.
 
 
@@ -14,26 +14,30 @@ class Rooms(Layout):
     key = "rooms"
 
     def sketch(self, rng: Rng, space: Area) -> Sketch:
-        floor = doors = 0
-        for attempt in range(TRIES):
-            room = _room(rng, large=attempt < TRIES // 3)
-            rock = space & ~grown(floor | doors)
-            if not floor:
-                floor = room * pick(rng, fits(room, rock))
-                continue
-            for side in rng.shuffled(SIDES):
-                passage, door = _way_out(rng, room, side)
-                if origin := pick(rng, fits(room | passage, rock) & fits(moved(door, side), floor) & fits(door, space)):
-                    floor |= (room | passage) * origin  # Multiplying by a cell moves a shape there.
-                    doors |= door * origin
-                    break
-        return Sketch(floor, doors)
+        room = _room(rng, large=True)
+        return build_on(rng, space, room * pick(rng, fits(room, space)), TRIES)
+
+
+def build_on(rng: Rng, space: Area, floor: Area, tries: int) -> Sketch:
+    doors = 0
+    for attempt in range(tries):
+        room = _room(rng, large=attempt < tries // 3)
+        rock = space & ~grown(floor | doors)
+        if not (places := fits(room, rock)):
+            continue
+        for side in rng.shuffled(SIDES):
+            passage, door = _way_out(rng, room, side)
+            if origin := pick(rng, places & fits(passage, rock) & fits(moved(door, side), floor) & fits(door, space)):
+                floor |= (room | passage) * origin  # Multiplying by a cell moves a shape there.
+                doors |= door * origin
+                break
+    return Sketch(floor, doors)
 
 
 def _room(rng: Rng, large: bool) -> Area:
     width, height = (rng.between(9, 15), rng.between(5, 7)) if large else (rng.between(4, 9), rng.between(3, 5))
     whole = box(MARGIN, MARGIN, width, height)
-    match rng.below(6) if height >= 5 and width >= 7 else None:
+    match rng.below(5) if height >= 5 and width >= 7 else None:
         case 0:
             return oval(MARGIN, MARGIN, width, height)
         case 1:  # A cross.
@@ -41,10 +45,9 @@ def _room(rng: Rng, large: bool) -> Area:
         case 2:  # An L.
             return whole & ~box(MARGIN + rng.choice((0, width - 4)), MARGIN + rng.choice((0, height - 2)), 4, 2)
         case 3:  # A hall with two rows of pillars.
-            columns = sum(
-                box(MARGIN + x, MARGIN + 1, 1, height - 2) for x in range((width - 1) % 3 // 2 + 3, width - 2, 3)
-            )
-            return whole & ~(columns & ~shrunk(shrunk(whole)))
+            for x in range(2, (width - 1) // 2, 3):
+                for column in (MARGIN + x, MARGIN + width - 1 - x):
+                    whole &= ~at((column, MARGIN + 1)) & ~at((column, MARGIN + height - 2))
     return whole
 
 

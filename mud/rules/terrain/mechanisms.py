@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Annotated
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Text
-from mud.core.component import Entity, Percent, component
+from mud.core.component import Entity, Percent, Ref, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
@@ -64,6 +65,14 @@ class Trap(KindPart):
             zone.set(entity, Hidden())
 
 
+class Lock(KindPart):
+    """For each one that a vault holds, a fixture that gives its key is put where it can be reached first."""
+
+    key = "lock"
+    key_from: Annotated[str, Ref("fixture")]
+    """That fixture."""
+
+
 @event
 class Sprung(Deed):
     words = "$actor [set|sets] off $thing!"
@@ -92,7 +101,7 @@ class Unbar(Effect):
         if gate := zone.ground.tile(impact.cell).part(Gate):
             change_tile(zone, impact.cell, gate.opens_to)
             for lock in at(zone, impact.cell):
-                if zone.has(lock, Wired):
+                if part_of(zone, lock, Lock):
                     destroy(zone, lock)
             # Of all that one fixture opens, only the first is spoken of.
             wired = zone.get(impact.thing, Wired)
@@ -155,7 +164,7 @@ def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
 def register(registry: Registry) -> None:
     registry.component(Wired, Armed)
     registry.strategy(TilePart, Gate)
-    registry.strategy(KindPart, Trap)
+    registry.strategy(KindPart, Trap, Lock)
     registry.strategy(Effect, Unbar, Remote)
     registry.on(Moved, _on_moved, 20)
     registry.hook(DANGER, _danger)

@@ -1,0 +1,35 @@
+"""Makes, fills and validates every floor of some dungeons, beside one tcod distance field over the same floor."""
+
+from statistics import median, quantiles
+from time import perf_counter
+
+from mud.dungeon.floors import deepest, plan_floor
+from mud.dungeon.validation import floor_faults
+from mud.rules.tiles import Tile, paths_over
+from mud.sim.features import load_world
+
+SEEDS = 25
+
+
+def run() -> dict[str, object]:
+    _, catalog = load_world()
+    making, whole, baseline, failing = [], [], [], 0
+    for seed in range(SEEDS):
+        for depth in range(1, deepest(catalog) + 1):
+            began = perf_counter()
+            plan = plan_floor(catalog, str(seed), depth)
+            made = perf_counter()
+            failing += bool(list(floor_faults(catalog, plan, depth)))
+            checked = perf_counter()
+            paths_over([catalog.get(Tile, id) for id in plan.palette], plan.cells).field(plan.start).everywhere()
+            baseline.append(perf_counter() - checked)
+            making.append(made - began)
+            whole.append(checked - began)
+    return {
+        "floors": len(whole),
+        "failing": failing,
+        "median_ms": round(1000 * median(whole), 2),
+        "p99_ms": round(1000 * quantiles(whole, n=100)[-1], 2),
+        "median_ms_without_validating": round(1000 * median(making), 2),
+        "baseline_one_distance_field_ms": round(1000 * median(baseline), 2),
+    }

@@ -1,0 +1,66 @@
+"""`mud map`: draws one floor as it is first found, secrets and all."""
+
+import json
+import os
+import sys
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from mud.cli.options import Json, Plugins, Worlds
+from mud.content.catalog import Catalog
+from mud.dungeon.floors import plan_floor
+from mud.dungeon.plan import Plan
+from mud.rules.kinds import Kind
+from mud.rules.terrain.fire import Burns
+from mud.rules.terrain.secrets import Secret
+from mud.rules.tiles import Tile
+from mud.sim.features import load_world
+from mud.view.canvas import rgb
+
+SECRET = "S"
+
+
+def command(
+    seed: Annotated[str, typer.Option(metavar="S", help="A number or any text.")],
+    depth: Annotated[int, typer.Option(metavar="D", min=0, help="0 is the town.")] = 1,
+    world: Worlds = None,
+    plugin: Plugins = None,
+    as_json: Json = False,
+) -> None:
+    """Draw a floor."""
+    _, catalog = load_world(world or [], plugin or [])
+    plan = plan_floor(catalog, seed, depth)
+    if as_json:
+        print(json.dumps(_facts(catalog, plan)))
+        return
+    fancy = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
+    for row in _picture(catalog, plan, fancy):
+        typer.echo(row)
+    typer.echo(f"{plan.name}, depth {depth}, hash {plan.hash()}")
+
+
+def _facts(catalog: Catalog, plan: Plan) -> dict[str, object]:
+    tiles = [catalog.get(Tile, id) for id in plan.palette]
+    # Whatever can be opened counts as a door: secret ones, gates and barricades too.
+    passable = np.array(["01"[tile.is_safe or tile.is_way or tile.part(Burns) is not None] for tile in tiles])
+    rows = ["".join(row) for row in passable[plan.cells]]
+    return {"walkable": rows, "start": plan.start, "goal": plan.goal, "hash": plan.hash()}
+
+
+def _picture(catalog: Catalog, plan: Plan, fancy: bool) -> list[str]:
+    tiles = [catalog.get(Tile, id) for id in plan.palette]
+    things = {spawn.cell: catalog.get(Kind, spawn.kind) for spawn in plan.spawns}
+    clear = np.pad(np.array([tile.walkable or tile.transparent for tile in tiles])[plan.cells], 1)
+
+    def draw(x: int, y: int) -> str:
+        tile = tiles[plan.cells[y, x]]
+        if not clear[y : y + 3, x : x + 3].any():
+            return " "
+        top = things.get((x, y), tile)
+        character = SECRET if tile.part(Secret) else (fancy and top.symbol) or top.glyph
+        return typer.style(character, fg=rgb(top.colour), bg=rgb(tile.background)) if fancy else character
+
+    height, width = plan.cells.shape
+    return ["".join(draw(x, y) for x in range(width)).rstrip() for y in range(height)]

@@ -1,0 +1,32 @@
+"""Maps that a pack draws as text: the town and the vaults."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+
+from mud.content.model import Fault
+from mud.dungeon.area import Area, at
+
+
+def rows_of(map: str) -> list[str]:
+    """Padded with spaces to one length."""
+    rows = [row.rstrip() for row in map.strip("\n").split("\n")]
+    return [row.ljust(max(len(row) for row in rows)) for row in rows]
+
+
+@lru_cache(512)
+def marks_of(map: str, origin: int = 0, mirror: bool = False, flip: bool = False) -> Mapping[str, Area]:
+    """Where each character but the space is, in order of character, with the top left at (origin, origin)."""
+    marks: dict[str, Area] = {}
+    for y, row in enumerate(rows_of(map)[:: -1 if flip else 1]):
+        for x, mark in enumerate(row[:: -1 if mirror else 1]):
+            marks[mark] = marks.get(mark, 0) | at((x + origin, y + origin))
+    return {mark: marks[mark] for mark in sorted(marks) if mark != " "}
+
+
+def drawing_faults(map: str, legend: Collection[str], width: int, height: int) -> Iterator[Fault]:
+    rows = rows_of(map)
+    if not 0 < len(rows[0]) <= width or len(rows) > height:
+        yield ("map",), f"it is {len(rows[0])} by {len(rows)}; draw it from 1 by 1 to {width} by {height}"
+    for y, row in enumerate(rows):
+        for mark in sorted(set(row) - set(legend) - {" "}):
+            yield ("map", y), f'"{mark}" is not in the legend'
