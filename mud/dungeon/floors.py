@@ -41,7 +41,9 @@ def plan_floor(catalog: Catalog, seed: str, depth: int) -> Plan:
             draft.rng = Rng.of(seed, depth, "filling")
             fill(draft, region)
             return draft.plan(region.name, region.id)
-    raise MudError(f"[region.{region.id}] leaves too little open ground at depth {depth}. Give it fewer lakes or vaults.")
+    raise MudError(
+        f"[region.{region.id}] leaves too little open ground at depth {depth}. Give it fewer lakes or vaults."
+    )
 
 
 def _build(draft: Draft, region: Region) -> None:

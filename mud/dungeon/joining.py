@@ -10,7 +10,10 @@ DETOUR = 22  # A short cut is made where the way round is longer than this.
 
 def _crossings(near: Area, far: Area, medium: Area, longest: int) -> Iterator[tuple[Area, int, int]]:
     """The straight ways through `medium` from `near` to `far`, shortest first, as (last cells, direction, length)."""
-    across, down = medium & ~moved(near | far, SOUTH) & ~moved(near | far, -SOUTH), medium & ~moved(near | far, EAST) & ~moved(near | far, -EAST)
+    across, down = (
+        medium & ~moved(near | far, SOUTH) & ~moved(near | far, -SOUTH),
+        medium & ~moved(near | far, EAST) & ~moved(near | far, -EAST),
+    )
     heads = dict.fromkeys(SIDES, near)
     for length in range(1, longest + 1):
         for side in SIDES:

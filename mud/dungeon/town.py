@@ -8,13 +8,12 @@ from mud.core.errors import MudError, suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.area import HEIGHT, WIDTH, first, ripples, spread
-from mud.dungeon.drawing import drawing_faults, marks_of, rows_of
 from mud.dungeon.draft import Draft
+from mud.dungeon.drawing import drawing_faults, marks_of, rows_of
 from mud.dungeon.plan import Plan
 from mud.rules.habitat import InTown
 from mud.rules.kinds import Kind
 from mud.rules.tiles import Tile, TileId
-
 
 START = "@"
 

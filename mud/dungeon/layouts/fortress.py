@@ -19,9 +19,7 @@ class Fortress(Layout):
         left, top = rng.between(4, 7), rng.between(3, 4)
         height, half = HEIGHT - 2 * top, rng.between(5, 7)
         middle = WIDTH // 2 - half
-        towers = sum(
-            oval(x, y, 9, 5) for x in (left - 3, WIDTH - left - 6) for y in (top - 2, HEIGHT - top - 3)
-        )
+        towers = sum(oval(x, y, 9, 5) for x in (left - 3, WIDTH - left - 6) for y in (top - 2, HEIGHT - top - 3))
         floor = 0
         for x, y, width, deep in _divide(rng, (left, top, middle - left - 1, height)):
             if not rng.chance(12):  # Some are left solid, so that not every wall has a room behind it.
