@@ -175,7 +175,7 @@ async def test_renames_are_followed_while_the_game_runs(path, tmp_path):
         assert kinds(zone) == ["friar_x", "lance_x", "ox_x"] and zone.ground.tile((2, 1)).id == "turf_x"
         assert [known.ability for known in zone.need(hero, Caster).known] == ["stab_x"]
         assert stat(zone, hero, "damage") == 11
-        await game.order("ada", Affect(hero, '{"do": "cure", "statuses": ["awed_x"]}'))
+        await game.order("ada", Affect(hero, '{"do": "cleanse", "statuses": ["awed_x"]}'))
         assert stat(zone, hero, "damage") == 8
         assert await game.store.records.all(KEPT) == {}
 
