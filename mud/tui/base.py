@@ -1,0 +1,71 @@
+"""What the game and the replay viewer share: the theme, what the terminal can show, and a clean way out."""
+
+import asyncio
+import os
+import signal
+from contextlib import suppress
+from typing import Any
+
+from textual.app import App
+from textual.filter import NoColor
+from textual.theme import Theme
+
+from mud.view.canvas import Rgb
+from mud.view.screen import theme
+from mud.view.screen.theme import Colours, Display
+
+_COLOURS: dict[str | None, Colours] = {"truecolor": "true", "256": "256", "standard": "16", "windows": "16"}
+
+
+def _hex(colour: Rgb) -> str:
+    return "#" + bytes(colour).hex()
+
+
+LAMPLIGHT = Theme(
+    name="lamplight",
+    primary=_hex(theme.LAMP),
+    secondary=_hex(theme.SPEECH),
+    accent=_hex(theme.LAMP),
+    warning=_hex(theme.WARNING),
+    error=_hex(theme.BAD),
+    success=_hex(theme.GOOD),
+    foreground=_hex(theme.TEXT),
+    background=_hex(theme.NIGHT),
+    surface=_hex(theme.SLATE),
+    panel=_hex(theme.SLATE),
+    variables={
+        "block-cursor-background": _hex(theme.CHOSEN),
+        "block-cursor-foreground": _hex(theme.BRIGHT),
+        "block-cursor-blurred-background": _hex(theme.mix(theme.CHOSEN, theme.SLATE, 0.4)),
+        "block-cursor-blurred-foreground": _hex(theme.BRIGHT),
+        "text-muted": _hex(theme.FAINT),
+        "border-blurred": _hex(theme.RULE),
+    },
+)
+
+
+class Lamplit(App[None]):
+    TITLE = "Gloamdeep"
+    CSS_PATH = "gloamdeep.tcss"
+    ALLOW_SELECT = False
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register_theme(LAMPLIGHT)
+        self.theme = LAMPLIGHT.name
+        if self.no_color:
+            self._filters.append(NoColor())  # Textual would only turn colours into greys.
+        locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
+        unicode = os.name == "nt" or ("utf" in locale.lower() and self.console.encoding.startswith("utf"))
+        self.shows = Display("none" if self.no_color else _COLOURS.get(self.console.color_system, "none"), unicode)
+        self.set_class(not unicode, "-ascii")
+        self.set_class(not self.shows.shades, "-plain")
+
+    async def run_in_terminal(self) -> None:
+        """A signal to end leaves by the same door as a key, so the terminal is put back."""
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            with suppress(AttributeError, NotImplementedError):  # Windows has neither.
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
+        await self.run_async()
+        if self.return_code:
+            raise SystemExit(self.return_code)

@@ -1,0 +1,119 @@
+"""Plays the film of a recording, with pause, step, speed and seek."""
+
+import asyncio
+from bisect import bisect_right
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from mud.core.errors import MudError
+from mud.host.film import Film
+from mud.tui.base import Lamplit
+from mud.tui.easel import Easel
+from mud.view.canvas import Canvas
+from mud.view.screen.mode import prompts
+from mud.view.screen.text import put, spread
+from mud.view.screen.theme import BRIGHT, LAMP, RULE, TEXT, ink
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
+FRAME_SECONDS = 0.04
+SEEK_SECONDS = 10
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+class Viewer(Lamplit):
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space,p", "pause"),
+        Binding("right,full_stop,l", "step(1)"),
+        Binding("left,comma,h", "step(-1)"),
+        Binding("up,plus,equals_sign", "speed(1)"),
+        Binding("down,minus", "speed(-1)"),
+        Binding("pagedown,right_square_bracket", f"skip({SEEK_SECONDS})"),
+        Binding("pageup,left_square_bracket", f"skip({-SEEK_SECONDS})"),
+        Binding("home", "seek(0)"),
+        Binding("end", "seek(1)"),
+        *(Binding(str(tenth), f"seek({tenth / 10})") for tenth in range(10)),
+        Binding("q,escape,ctrl+c", "quit"),
+    ]
+
+    def __init__(self, film: Film) -> None:
+        super().__init__()
+        self.film, self.easel = film, Easel()
+        self.index, self.seconds, self.speed, self.paused = 0, 0.0, SPEEDS.index(1), False
+        self.fault: MudError | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.easel
+
+    def on_mount(self) -> None:
+        self.set_interval(FRAME_SECONDS, self._roll)
+
+    def on_resize(self) -> None:
+        self.call_later(self._paint)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.screen_y == self.size.height - 2:
+            self.action_seek(event.screen_x / max(1, self.size.width - 1))
+
+    def action_pause(self) -> None:
+        self.paused = not self.paused
+        self._go(0 if not self.paused and self.index == len(self.film) - 1 else self.seconds)
+
+    def action_step(self, by: int) -> None:
+        self.paused, self.index = True, max(0, min(len(self.film) - 1, self.index + by))
+        self.seconds = self.film.times[self.index]
+        self._paint()
+
+    def action_speed(self, by: int) -> None:
+        self.speed = max(0, min(len(SPEEDS) - 1, self.speed + by))
+        self._paint()
+
+    def action_skip(self, seconds: float) -> None:
+        self._go(self.seconds + seconds)
+
+    def action_seek(self, share: float) -> None:
+        self._go(share * self.film.times[-1])
+
+    def _roll(self) -> None:
+        if not self.paused:
+            self._go(self.seconds + FRAME_SECONDS * SPEEDS[self.speed])
+
+    def _go(self, seconds: float) -> None:
+        self.seconds = max(0, min(self.film.times[-1], seconds))
+        self.index = max(0, bisect_right(self.film.times, self.seconds) - 1)
+        self.paused = self.paused or self.index == len(self.film) - 1
+        self._paint()
+
+    def _paint(self) -> None:
+        width, height = self.size
+        try:
+            canvas = self.film[self.index].fitted(max(2, width), max(3, height), spare=2)
+        except MudError as error:
+            self.fault = error
+            self.exit()
+            return
+        self._controls(canvas)
+        self.easel.show(canvas)
+
+    def _controls(self, canvas: Canvas) -> None:
+        width, last = canvas.width, len(self.film) - 1
+        done = round(width * self.seconds / self.film.times[-1]) if self.film.times[-1] else width
+        bar = (self.shows.glyph("━", "=") * done, ink(LAMP)), (self.shows.glyph("─", "-") * width, ink(RULE))
+        state = "the end" if self.index == last else "paused" if self.paused else f"x{SPEEDS[self.speed]:g}"
+        keys = prompts(("Space", "pause"), (", .", "step"), ("- +", "speed"), ("0-9", "seek"), ("q", "quit"))
+        where = f" {_clock(self.seconds)}/{_clock(self.film.times[-1])}  {state}  frame {self.index + 1}"
+        put(canvas, 0, canvas.height - 2, bar, width, ink(TEXT))
+        put(canvas, 0, canvas.height - 1, spread(((where, ink(BRIGHT)),), keys, width), width, ink(TEXT))
+
+
+def watch(film: Film) -> None:
+    viewer = Viewer(film)
+    asyncio.run(viewer.run_in_terminal())
+    if viewer.fault:
+        raise viewer.fault

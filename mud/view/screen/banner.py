@@ -1,0 +1,65 @@
+"""The title's picture: the game's name under one lamp, in the dark."""
+
+from math import hypot
+
+from mud.content.catalog import Catalog
+from mud.rules.abilities.caster import AbilitiesPart
+from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.energy import EnergyPart
+from mud.rules.health import HealthPart
+from mud.rules.kinds import Kind
+from mud.view.canvas import Canvas, Rgb, style
+from mud.view.screen.theme import BRIGHT, LAMP, NIGHT, TEXT, Display, mix
+
+HEIGHT = 12
+MOTTO = "The lamps are going out. Someone has to go down and see why."
+
+_NAME = (
+    " ####  ##      ####    ###   ##   ## #####  ##### ##### ##### ",
+    "##  ## ##     ##  ##  ## ##  ### ### ##  ## ##    ##    ##  ##",
+    "##     ##     ##  ## ##   ## ####### ##  ## ##    ##    ##  ##",
+    "## ### ##     ##  ## ##   ## ## # ## ##  ## ####  ####  ##### ",
+    "##  ## ##     ##  ## ####### ##   ## ##  ## ##    ##    ##    ",
+    "##  ## ##     ##  ## ##   ## ##   ## ##  ## ##    ##    ##    ",
+    " ##### ######  ####  ##   ## ##   ## #####  ##### ##### ##    ",
+    "                                                              ",
+)
+_LANTERN = (("│", "|"), ("╭┴╮", ".^."), ("│♦│", "|*|"), ("╰─╯", "'-'"))
+_GLOW, _GLOAM = (96, 60, 18), (74, 84, 132)
+
+
+def banner(width: int, height: int, display: Display) -> Canvas:
+    canvas, middle, top = Canvas(width, height), width // 2, height - HEIGHT + 1
+    flame = top + 2
+
+    def near(x: int, y: float) -> float:
+        return max(0.0, 1 - hypot((x - middle) / 40, (y - flame) / (height - flame)))
+
+    def paper(x: int, y: int) -> Rgb:
+        return mix(NIGHT, _GLOW, near(x, y) ** 2) if display.colours == "true" else NIGHT
+
+    def write(y: int, text: str, colour: Rgb | None = None) -> None:
+        for x, char in enumerate(text, middle - len(text) // 2):
+            lit = colour or (mix(_GLOAM, LAMP, min(1, near(x, y) * 1.9)) if display.shades else LAMP)
+            canvas.write(x, y, char, style(lit, paper(x, y)))
+
+    for y in range(height):
+        write(y, " " * width, TEXT)
+    for y, part in enumerate((_LANTERN[0],) * top + _LANTERN):
+        write(y, display.glyph(*part), LAMP if y > top else mix(NIGHT, LAMP, 0.6))
+    write(flame, display.glyph("♦", "*"), BRIGHT)
+    if display.unicode and width >= len(_NAME[0]):
+        for y, (upper, lower) in enumerate(zip(_NAME[::2], _NAME[1::2], strict=True), top + 5):
+            write(y, "".join(" ▄▀█"[2 * (a == "#") + (b == "#")] for a, b in zip(upper, lower, strict=True)))
+    else:
+        write(top + 6, "G L O A M D E E P", LAMP)
+    write(height - 1, MOTTO, TEXT)
+    return canvas
+
+
+def class_facts(catalog: Catalog, kind: Kind) -> list[str]:
+    """What a new hero of this class starts with."""
+    health, energy, abilities = kind.part(HealthPart), kind.part(EnergyPart), kind.part(AbilitiesPart)
+    meters = [f"Health {health.value}." if health else "", f"Draws on {energy.name}." if energy else ""]
+    known = [catalog.get(Ability, id) for id in abilities.value] if abilities else []
+    return [" ".join(filter(None, meters)), *(f"{a.name.capitalize()}: {a.description}" for a in known)]
