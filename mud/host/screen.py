@@ -5,13 +5,18 @@ A key is named as Textual names it ("up", "shift+left", "ctrl+f"), and a printab
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
 
+from mud.core.text import clean
 from mud.host.player import MAX_QUEUED, Player
+from mud.rules.activities.caution import fell_low
+from mud.rules.hurtbox import Hurt
 from mud.rules.reports import Report
+from mud.rules.turns import Stop
 from mud.view.canvas import Canvas
 from mud.view.menu import Show
 from mud.view.prose import Message
+from mud.view.screen.asking import MAX_TYPED, CommandLine
+from mud.view.screen.preferences import Shelf
 from mud.view.screen.screen import Screen
 from mud.view.screen.theme import Display
 from mud.view.view import View
@@ -20,14 +25,6 @@ FRAME_SECONDS = 0.04  # Between frames, while `animating`.
 MAX_AHEAD = 25 * MAX_QUEUED  # Keys typed ahead. A pasted line must fit.
 
 Gesture = Callable[[View], None]
-
-
-class Shelf(Protocol):
-    """Where one player's keys and other preferences are kept, as plain JSON values."""
-
-    def load(self) -> dict[str, Any]: ...
-
-    def save(self, preferences: dict[str, Any]) -> None: ...
 
 
 class ScreenFace:
@@ -40,7 +37,7 @@ class ScreenFace:
         frames_menus: bool = True,
     ) -> None:
         """`on_change` says that `frame` would now give something new."""
-        self.screen = Screen(self, display, frames_menus)
+        self.screen = Screen(self, display, shelf, frames_menus)
         self.player: Player  # Set by whoever seats it.
         self._on_change, self._on_close = on_change, on_close
         self._ahead: deque[Gesture] = deque()
@@ -48,10 +45,32 @@ class ScreenFace:
 
     @property
     def animating(self) -> bool:
-        return False
+        return self.screen.animation.running
 
     def key(self, key: str) -> None:
+        self.player.table.soon(lambda: self._interrupt(key))
         self.gesture(lambda view: self.screen.key(key, view))
+
+    def paste(self, text: str) -> None:
+        """Pasted text goes to the command line, and is never taken for keys."""
+
+        def insert(view: View) -> None:
+            if not isinstance(self.screen.mode, CommandLine):
+                self.screen.open(CommandLine(self.screen), view)
+            for char in clean(text[:MAX_TYPED]):
+                self.screen.key(char, view)
+
+        self.gesture(insert)
+
+    def glance(self, gesture: Gesture) -> None:
+        """Takes input that only moves a highlight, and so need not wait its turn."""
+
+        def look() -> None:
+            if view := self.player.view:
+                gesture(view)
+                self._on_change()
+
+        self.player.table.soon(look)
 
     def gesture(self, gesture: Gesture) -> None:
         """Takes any input, to be dealt with in its turn."""
@@ -62,10 +81,10 @@ class ScreenFace:
         self.screen.resize(width, height)
         self._on_change()
 
-    def frame(self) -> Canvas:
+    def frame(self, now: float | None = None) -> Canvas:
         """Call it only in `on_change` or through `table.soon`. The Canvas is reused, so copy what you would keep."""
         view = self.player.view
-        return self.screen.paint(view) if view else self.screen.canvas
+        return self.screen.paint(view, now) if view else self.screen.canvas
 
     def press(self, meaning: Callable[[View], object]) -> None:
         self.player.press(meaning)
@@ -73,13 +92,21 @@ class ScreenFace:
     def type(self, line: str) -> None:
         self.player.type(line)
 
+    def meaning_of(self, line: str, view: View) -> object:
+        word, _, rest = line.partition(" ")
+        outcome = self.player.vocabulary.find(word).run(view, rest)
+        return [Message(text) for text in outcome.splitlines()] if isinstance(outcome, str) else outcome
+
     def tell(self, messages: Sequence[Message]) -> None:
-        self.screen.log.add(messages)
+        self.screen.tell(messages)
         self._on_change()
 
     def witness(self, reports: Sequence[Report]) -> None:
         if view := self.player.view:
             self.screen.witness(reports, view)
+            lost = sum(r.deed.amount for r in reports if isinstance(r.deed, Hurt) and r.deed.target == view.hero)
+            if lost and (view.over or fell_low(view.health, lost)):
+                self._ahead.clear()
 
     def show(self, menu: Show) -> None:
         if view := self.player.view:
@@ -94,6 +121,14 @@ class ScreenFace:
     def close(self, farewell: str) -> None:
         self._ahead.clear()
         self._on_close(farewell)
+
+    def _interrupt(self, key: str) -> None:
+        """Esc or a step ends a long walk at once, instead of waiting behind it."""
+        view, action = self.player.view, self.screen.keymap.action(key)
+        stops = key == "escape" or (action and action.step and not self._ahead)
+        if stops and view and view.occupied and not self.screen.mode and not self.player.ordered:
+            self._ahead.clear()
+            self.player.press(lambda view: Stop())
 
     def _take(self, gesture: Gesture) -> None:
         if len(self._ahead) < MAX_AHEAD:

@@ -25,6 +25,7 @@ class Gloamdeep(Lamplit):
     def __init__(self, registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice, **options: Any) -> None:
         super().__init__(**options)
         self.registry, self.catalog, self.data, self.defaults = registry, catalog, data, choice
+        self.shelf = FileShelf(data)
         self.game: LocalGame | None = None
         self.playing: Playing | None = None
         self.last_save: Path | None = None
@@ -34,7 +35,7 @@ class Gloamdeep(Lamplit):
     async def open(self, choice: LocalChoice) -> None:
         """Opens a save and seats its hero. It needs no terminal, so a refusal can come before one is taken over."""
         game = await self._open.enter_async_context(open_local(self.registry, self.catalog, self.data, choice))
-        face = ScreenFace(self._changed, self._left, self.shows, FileShelf(self.data), frames_menus=False)
+        face = ScreenFace(self._changed, self._left, self.shows, self.shelf, frames_menus=False)
         face.player = game.seat(face)
         game.loop.breath = BREATH
         self.game, self.playing, self.last_save = game, Playing(face), game.store.path

@@ -24,7 +24,7 @@ from mud.view.view import View
 class Playing(Screen[None]):
     def __init__(self, face: ScreenFace) -> None:
         super().__init__()
-        self.face, self.easel = face, Easel()
+        self.face, self.easel = face, Easel(colours=face.screen.display.colours)
         self._window: MenuWindow | None = None
         self._next_frame: Timer | None = None
         self._dirty = False
@@ -82,7 +82,7 @@ class MenuWindow(ModalScreen[None]):
 
     def __init__(self, face: ScreenFace) -> None:
         super().__init__()
-        self.face, self.easel, self._box = face, Easel(), Box(0, 0, 0, 0)
+        self.face, self.easel, self._box = face, Easel(colours=face.screen.display.colours), Box(0, 0, 0, 0)
 
     def compose(self) -> ComposeResult:
         yield self.easel

@@ -18,19 +18,22 @@ PREAMBLE = """\
 
 class FileShelf:
     def __init__(self, data: Path) -> None:
+        """Raises `Problems` if the file of keys has a mistake in it."""
         self._keys, self._hints = data / "keys.toml", data / "hints.txt"
+        self._known = self._read_keys()
 
     def load(self) -> dict[str, Any]:
         hints: list[str] = []
         with suppress(OSError):
             hints = self._hints.read_text("ascii", "ignore").split()
-        return {"keys": self._read_keys(), "hints": hints}
+        return {"keys": self._known, "hints": hints}
 
     def save(self, preferences: dict[str, Any]) -> None:
         try:
             _write(self._hints, "".join(f"{hint}\n" for hint in preferences["hints"]))
-            if "keys" in preferences:
+            if preferences["keys"] != self._known:
                 self._write_keys(preferences["keys"])
+                self._known = preferences["keys"]
         except OSError as error:
             raise MudError(f"Your settings can't be kept in {self._keys.parent}: {error.strerror}.") from None
 
@@ -43,10 +46,9 @@ class FileShelf:
             for name, given in keys.items():
                 if not isinstance(given, list) or not all(isinstance(key, str) for key in given):
                     raise BadBinding(name, f'"{name}" needs a list of keys in quotes, such as explore = ["o"].')
-            Keymap(ACTIONS, keys)
+            return Keymap(ACTIONS, keys).changes()
         except BadBinding as fault:
             raise Problems([source.problem((fault.action,), str(fault))]) from None
-        return keys
 
     def _write_keys(self, keys: dict[str, list[str]]) -> None:
         """Comments are kept. A file with a mistake in it is never written over."""
@@ -54,7 +56,7 @@ class FileShelf:
 
         old = self._read_keys()
         document = tomlkit.parse(read_source(self._keys).text if self._keys.exists() else PREAMBLE)
-        for name in old.keys() - keys.keys():
+        for name in document.keys() - keys.keys():
             del document[name]
         document.update({name: held for name, held in keys.items() if held != old.get(name)})
         _write(self._keys, tomlkit.dumps(document))

@@ -56,7 +56,7 @@ class Title(Screen[None]):
         self._heroes = _living(data)
 
     def compose(self) -> ComposeResult:
-        yield Easel()
+        yield Easel(self._display.colours)
         with Center():
             yield OptionList(
                 *(_entry("Continue", _standing(hero), str(i)) for i, hero in enumerate(self._heroes)),

@@ -44,7 +44,7 @@ class Viewer(Lamplit):
 
     def __init__(self, film: Film) -> None:
         super().__init__()
-        self.film, self.easel = film, Easel()
+        self.film, self.easel = film, Easel(self.shows.colours)
         self.index, self.seconds, self.speed, self.paused = 0, 0.0, SPEEDS.index(1), False
         self.fault: MudError | None = None
 

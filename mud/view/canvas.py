@@ -77,6 +77,14 @@ class Canvas:
         row[x:after] = [code | look for code in codes]
         return after
 
+    def fitted(self, width: int, height: int, spare: int = 0) -> "Canvas":
+        """A copy on a canvas of another size, centred or cut, above `spare` empty lines."""
+        other, part = Canvas(width, height), self.cells[: height - spare, :width]
+        top, left = (height - spare - len(part)) // 2, (width - part.shape[1]) // 2
+        other.cells[top : top + len(part), left : left + part.shape[1]] = part
+        other._clusters = dict(self._clusters)
+        return other
+
     def lines(self) -> list[str]:
         return ["".join(map(self.character, row)).rstrip() for row in self.cells.tolist()]
 

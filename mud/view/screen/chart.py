@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mud.grid.geometry import Cell
-from mud.grid.sight import MAX_SIGHT
 from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, style
 from mud.view.screen import light
 from mud.view.screen.text import Box
@@ -14,6 +13,7 @@ from mud.view.screen.theme import BRIGHT, NIGHT, WARNING, Display, ink, mix
 from mud.view.view import View
 
 LAMP_REACH = 9
+TOWN_DUSK = 2  # The least light in the town.
 MARGIN = 12, 6  # The camera jumps when its focus comes this near an edge.
 THREAT: Rgb = (190, 30, 24)
 FRIENDLY_BLOW: Rgb = (50, 90, 150)
@@ -55,10 +55,6 @@ class Chart:
     def cell_at(self, x: int, y: int) -> Cell | None:
         return (x - self.box.x + self.corner[0], y - self.box.y + self.corner[1]) if self.box.holds(x, y) else None
 
-    def spot_of(self, cell: Cell) -> tuple[int, int] | None:
-        x, y = cell[0] - self.corner[0] + self.box.x, cell[1] - self.corner[1] + self.box.y
-        return (x, y) if self.box.holds(x, y) else None
-
     def paint(self, view: View, focus: Cell, marks: Iterable[Mark] = ()) -> None:
         memory, arrived = view.memory, view.place != self._place
         self._place = view.place
@@ -81,13 +77,12 @@ class Chart:
             self._palette = list(view.palette)
             paints = tuple((display.glyph(t.symbol or t.glyph, t.glyph), t.colour, t.background) for t in view.palette)
             self._table = light.table(paints, display)
-        index, (x, y), sight = memory.astype(np.intp), view.cell, view.sight
-        if view.place.safe:
-            index += 256 * (light.LEVELS // 2)
+        index, sight, lamps = memory.astype(np.intp), view.sight, view.zone.cache(light.Lamps).levels()
+        if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
+            index += np.maximum(lamps, TOWN_DUSK) << 8
         else:
-            rows, across = sight.window
-            glow = light.halo(LAMP_REACH)[rows.start - y + MAX_SIGHT :, across.start - x + MAX_SIGHT :]
-            index[sight.window] += (glow[: sight.mask.shape[0], : sight.mask.shape[1]] << 8) * sight.mask
+            lit = np.maximum(light.around(view.cell, LAMP_REACH, sight), lamps[sight.window] * sight.mask)
+            index[sight.window] += lit << 8
         shown = index[max(0, top) : top + self.box.height, max(0, left) : left + self.box.width]
         self._ground.fill(light.UNSEEN)
         self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from mud.core.component import NOBODY
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, add, within
+from mud.rules.activities.journeys import Travel
 from mud.view.canvas import rgb
-from mud.view.menu import Aim
+from mud.view.examine import examine
+from mud.view.menu import Aim, Menu, Show
 from mud.view.prose import capital
 from mud.view.screen.chart import Mark
 from mud.view.screen.mode import Mode, prompts
@@ -35,7 +37,7 @@ def glance(view: View, cell: Cell) -> str:
 class Cursor(Mode):
     def __init__(self, screen: "Screen", cell: Cell) -> None:
         super().__init__(screen)
-        self.cell = cell
+        self.cell, self._by_mouse = cell, False
 
     def stops(self, view: View) -> list[Cell]:
         """What Tab goes through."""
@@ -49,7 +51,7 @@ class Cursor(Mode):
         self.cell = max(0, min(width - 1, cell[0])), max(0, min(height - 1, cell[1]))
 
     def key(self, key: str, view: View) -> None:
-        action = self.screen.keymap.action(key)
+        action, self._by_mouse = self.screen.keymap.action(key), False
         if action and action.step:
             far = LEAP if action.runs else 1
             self.point(add(self.cell, (action.step[0] * far, action.step[1] * far)), view)
@@ -59,8 +61,22 @@ class Cursor(Mode):
         elif key == "enter":
             self.accept(view)
 
+    def cell_at(self, x: int, y: int, view: View) -> Cell | None:
+        return self.screen.chart.cell_at(x, y)
+
+    def hover(self, x: int, y: int, view: View) -> None:
+        if cell := self.cell_at(x, y, view):
+            self.point(cell, view)
+            self._by_mouse = True
+
+    def click(self, x: int, y: int, view: View) -> None:
+        if self.cell_at(x, y, view):
+            self.hover(x, y, view)
+            self.accept(view)
+
     def focus(self, view: View) -> Cell:
-        return self.cell
+        """A map that moved under the mouse would run away from it."""
+        return view.cell if self._by_mouse else self.cell
 
     def marks(self, view: View) -> Iterator[Mark]:
         yield Mark(self.cell, LAMP, 1, strong=True)
@@ -88,7 +104,8 @@ class Aiming(Cursor):
         return not view.over
 
     def key(self, key: str, view: View) -> None:
-        if key in (self._opened_by, "f", ".", " "):
+        action = self.screen.keymap.action(key)
+        if key in (self._opened_by, "f", ".", " ") and not (action and action.step):
             self.accept(view)
         else:
             super().key(key, view)
@@ -134,16 +151,32 @@ class Aiming(Cursor):
         return None if view.reaches(ability, self.cell) else "Something is in the way."
 
 
+def examined(cell: Cell) -> Show:
+    return Show(lambda view: Menu("Examine", text=tuple(examine(view, cell))))
+
+
 class Looking(Cursor):
+    """The log makes way for all that is known of the cell under it."""
+
     def __init__(self, screen: "Screen", view: View) -> None:
         super().__init__(screen, next((creature.cell for creature in view.foes), view.cell))
 
     def stops(self, view: View) -> list[Cell]:
         return [seen.cell for seen in view.creatures] + [thing.cell for thing in view.things if thing.in_sight]
 
+    def key(self, key: str, view: View) -> None:
+        action, cell = self.screen.keymap.action(key), self.cell
+        if action and action.step:
+            super().key(key, view)
+        elif key in ("g", "."):
+            self.screen.close(self)
+            self.screen.act(lambda view: Travel(cell), view)
+        else:
+            super().key("enter" if key in ("x", "v") else key, view)
+
     def accept(self, view: View) -> None:
-        self.screen.close(self)
+        self.screen.open(examined(self.cell), view)
 
     def bar(self, view: View, width: int) -> Line:
-        keys = prompts(("Tab", "next"), ("Esc", "done"))
+        keys = prompts(("Enter", "all of it"), ("g", "go"), ("Tab", "next"), ("Esc", "done"))
         return spread(((f" {glance(view, self.cell)}", ink(BRIGHT)),), keys, width)

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from mud.view.screen.actions import Action
 
 MAX_KEYS = 6  # For one action.
-FIXED = {"escape": "always closes what is open"}
 
 _NAMED = re.compile(
     r"(alt\+)?(ctrl\+)?(shift\+)?(up|down|left|right|home|end|pageup|pagedown|insert|delete|enter|tab|backspace"

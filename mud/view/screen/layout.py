@@ -14,6 +14,7 @@ class Layout(NamedTuple):
     log: Box  # Its first line is the rule above it.
     bar: Box  # The last line: keys to press, or the command line.
     menus: Box  # The most that a menu may cover. Health and warnings lie outside it.
+    wide: Box  # For a large page, while the game waits.
 
 
 def lay_out(width: int, height: int) -> Layout:
@@ -25,5 +26,6 @@ def lay_out(width: int, height: int) -> Layout:
         panel=Box(left + 1, 0, side - 2, height - 1),
         log=Box(0, top, left, log),
         bar=Box(0, height - 1, width, 1),
+        wide=Box(0, 0, width, height - 1),
         menus=Box(0, 0, left, max(top, min(24, height - 1 - LOG_KEPT_IN_SIGHT))),
     )

@@ -5,7 +5,10 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.grid.sight import MAX_SIGHT
+from mud.grid.geometry import Cell
+from mud.grid.sight import MAX_SIGHT, Sight
+from mud.rules.glow import GlowPart
+from mud.rules.zone import Zone
 from mud.view.canvas import DIM, Rgb, rgb, style
 from mud.view.screen.theme import NIGHT, Display, mix
 
@@ -60,3 +63,30 @@ def halo(radius: int) -> NDArray[np.intp]:
     near = np.clip(1 - (np.hypot(x, y) - 1) / radius, 0, 1)
     levels: NDArray[np.intp] = 1 + np.rint(near * (LEVELS - 2)).astype(np.intp)
     return levels
+
+
+def around(cell: Cell, radius: int, sight: Sight) -> NDArray[np.intp]:
+    """A lamp's light over the window of what can be seen from it, and 0 where that is hidden."""
+    (rows, across), (height, width) = sight.window, sight.mask.shape
+    glow = halo(radius)[rows.start - cell[1] + MAX_SIGHT :, across.start - cell[0] + MAX_SIGHT :]
+    return glow[:height, :width] * sight.mask
+
+
+class Lamps:
+    """The light of a zone's glowing tiles. It is a cache, shared by all who are there."""
+
+    def __init__(self, zone: Zone) -> None:
+        self._ground, self._version = zone.ground, -1
+        self._levels = np.zeros(zone.ground.cells.shape, np.intp)
+
+    def levels(self) -> NDArray[np.intp]:
+        ground, levels = self._ground, self._levels
+        if self._version != ground.version:
+            self._version = ground.version
+            levels.fill(0)
+            for index, tile in enumerate(ground.tiles):
+                if glow := tile.part(GlowPart):
+                    for y, x in np.argwhere(ground.cells == index).tolist():
+                        sight = ground.optics.sight((x, y), glow.radius)
+                        levels[sight.window] = np.maximum(levels[sight.window], around((x, y), glow.radius, sight))
+        return levels

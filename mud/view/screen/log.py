@@ -58,7 +58,22 @@ class Log:
                 look = ink(colour if new or not display.shades else mix(colour, NIGHT, 0.38), NIGHT)
                 lines[:0] = [((f" {text}", look),) for text in wrap(entry.text, width - 2, "  ")]
             missed += new and (full or len(lines) > room)
-        note = f" {missed} more: {history_key} " if missed else ""
-        dash, rule = display.glyph("─", "-"), ink(RULE, NIGHT)
-        top = ((dash * (width - len(note) - 2), rule), (note, ink(FAINT, NIGHT)), (dash * 2, rule))
-        return [top, *lines[-room:]]
+        # The newest line is always the last, which a menu leaves in sight.
+        return [
+            _rule(f"{missed} more: {history_key}" * bool(missed), width, display),
+            *[()] * (room - len(lines)),
+            *lines[-room:],
+        ]
+
+
+def reading(messages: Iterable[Message], width: int, height: int, display: Display) -> list[Line]:
+    """Something else in the log's place. Where it is too long, flavour gives way to facts."""
+    lines = [(text, m.tone) for m in messages for text in wrap(m.text, width - 2, "  ")]
+    whole = len(lines) < height
+    kept = [((f" {text}", ink(TONES[tone], NIGHT)),) for text, tone in lines if whole or tone != "faint"]
+    return [_rule("" if whole else "more: Enter", width, display), *kept]
+
+
+def _rule(note: str, width: int, display: Display) -> Line:
+    dash, rule, note = display.glyph("─", "-"), ink(RULE, NIGHT), f" {note} " * bool(note)
+    return (dash * (width - len(note) - 2), rule), (note, ink(FAINT, NIGHT)), (dash * 2, rule)

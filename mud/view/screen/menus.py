@@ -28,11 +28,14 @@ def _details(choice: Choice) -> list[Message]:
 
 
 class OpenMenu(Mode):
+    wide = False  # It may cover the panel, unless time is passing.
+
     def __init__(self, screen: "Screen", show: Show, from_end: bool = False) -> None:
         super().__init__(screen)
         self.show, self.menu = show, Menu("")
         self.index = 0  # Of the highlighted choice.
         self.keys: list[str] = []  # Of each choice.
+        self.box = Box(0, 0, 0, 0)
         self.rows: list[int | None] = []  # The choice on each line, as last laid out.
         self.more = ""  # Says so when some lines are out of sight.
         self._top = MOVES["end"] if from_end else 0
@@ -40,8 +43,6 @@ class OpenMenu(Mode):
     def refresh(self, view: View) -> bool:
         if (menu := self.show.make(view)) is None:
             return False
-        if menu.text[:1] != self.menu.text[:1] and len(menu.choices) != len(self.menu.choices):
-            self.index = 0
         self.menu, self.index = menu, max(0, min(self.index, len(menu.choices) - 1))
         free = iter([letter for letter in ascii_letters if all(choice.key != letter for choice in menu.choices)])
         self.keys = [choice.key or (next(free, "") if choice.action else "") for choice in menu.choices]
@@ -60,6 +61,21 @@ class OpenMenu(Mode):
             self.move(MOVES["pagedown"])
         elif key in ("enter", " ", "left", "backspace"):
             self.screen.close(self)
+
+    def hover(self, x: int, y: int, view: View) -> None:
+        if (index := self._choice_at(x, y)) is not None:
+            self.index = index
+
+    def click(self, x: int, y: int, view: View) -> None:
+        if not self.box.holds(x, y):
+            self.screen.close(self)
+        elif (index := self._choice_at(x, y)) is not None:
+            self.choose(index, view)
+
+    def _choice_at(self, x: int, y: int) -> int | None:
+        row = y - self.box.y - 1
+        index = self.rows[row] if self.box.holds(x, y) and 0 <= row < len(self.rows) else None
+        return index if index is not None and index < len(self.menu.choices) else None
 
     def move(self, lines: int) -> None:
         if count := len(self.menu.choices):
@@ -85,13 +101,16 @@ class OpenMenu(Mode):
     def lay_out(self, room: Box) -> tuple[Box, list[Line]]:
         """Where its frame goes, and the lines within it. They start two columns in, and one line down."""
         menu, most = self.menu, room.height - 2
-        width = min(self._width(), room.width - 4)
-        text = _paragraphs(menu.text, width)
+        width = min(self.wanted_width(), room.width - 4)
+        text = self.text(width)
         tallest = max((len(_paragraphs(_details(choice), width)) for choice in menu.choices), default=0)
         listed = self._listing(width)
         above = text + [()] * bool(text and listed)
         # The details get all they need before the list does, but the list always keeps a few lines.
-        below = min(tallest + 1, max(most // 3, most - len(above) - min(len(listed), 5))) if tallest else 0
+        spare = most - len(above) - min(len(listed), 5)
+        steady = min(tallest + 1, max(most // 3, most - len(above) - len(listed)))
+        needed = len(_paragraphs(_details(menu.choices[self.index]), width)) + 1 if tallest else 0
+        below = max(steady, min(needed, spare)) if tallest else 0
         body: list[tuple[int | None, Line]] = [*((None, line) for line in above), *listed]
         body = self._scroll(body, most - below)
         self.rows, lines = [index for index, _ in body], [line for _, line in body]
@@ -99,7 +118,8 @@ class OpenMenu(Mode):
             rule: Line = ((self.screen.display.glyph("─", "-") * width, ink(RULE)),)
             lines += [rule, *_paragraphs(_details(menu.choices[self.index]), width), *[()] * below][:below]
         wide, high = width + 4, len(lines) + 2
-        return Box(room.x + (room.width - wide) // 2, room.y + (room.height - high) // 2, wide, high), lines
+        self.box = Box(room.x + (room.width - wide) // 2, room.y + (room.height - high) // 2, wide, high)
+        return self.box, lines
 
     def paint(self, canvas: Canvas, room: Box) -> None:
         (x, y, width, height), lines = self.lay_out(room)
@@ -124,7 +144,10 @@ class OpenMenu(Mode):
         now = next((now for now in same if (now.key, now.action) == (choice.key, choice.action)), None)
         return [Message(now.refusal, "faint")] if now and now.refusal else choice.action
 
-    def _width(self) -> int:
+    def text(self, width: int) -> list[Line]:
+        return _paragraphs(self.menu.text, width)
+
+    def wanted_width(self) -> int:
         menu = self.menu
         rows = [columns(choice.label + choice.note) + 9 for choice in menu.choices]
         prose = [columns(m.text) for m in (*menu.text, *(m for choice in menu.choices for m in choice.detail))]
@@ -162,3 +185,16 @@ class OpenMenu(Mode):
         self._top = top = max(0, min(self._top, len(body) - height))
         self.more = "more below" if top + height < len(body) else "the rest is above" if top else ""
         return body[top : top + height]
+
+
+class Answer(OpenMenu):
+    """What a typed command said, when it is too long for the log. A key that does not scroll it goes on to the game."""
+
+    wide = True
+
+    def key(self, key: str, view: View) -> None:
+        if self.more and (key in MOVES or key == " "):
+            super().key(key, view)
+        else:
+            self.screen.close(self)
+            self.screen.key(key, view)

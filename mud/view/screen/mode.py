@@ -39,6 +39,12 @@ class Mode:
         """Catches up with the game. False if it no longer makes sense, and should close."""
         return True
 
+    def hover(self, x: int, y: int, view: View) -> None:
+        """The mouse is over this place on the screen."""
+
+    def click(self, x: int, y: int, view: View) -> None:
+        pass
+
     def focus(self, view: View) -> Cell:
         """What the camera follows."""
         return view.cell

@@ -3,14 +3,22 @@
 from functools import lru_cache
 
 from mud.core.ticks import turns
+from mud.rules.abilities.caster import Caster
+from mud.rules.abilities.energy import Energy
+from mud.rules.activities.caution import is_low
+from mud.rules.growth.experience import Experience
+from mud.rules.growth.recovery import Recovery
+from mud.rules.growth.skills import Skills
+from mud.rules.health import Health
+from mud.rules.items.stacks import Purse, gold
+from mud.rules.statuses import afflictions
 from mud.view.canvas import Rgb, rgb
 from mud.view.character import progress
 from mud.view.prose import capital
-from mud.view.screen.text import Line, Span, columns, head, length, shorten, spread
+from mud.view.screen.text import Line, Page, Span, columns, head, length, shorten, spread
 from mud.view.screen.theme import BAD, BRIGHT, FAINT, GOOD, LAMP, RULE, SLATE, TEXT, WARNING, Display, ink, mix
 from mud.view.view import Ailment, Creature, Slot, View
 
-LOW_HEALTH = 30  # Percent.
 HALE, WOUNDED, DYING = (70, 150, 84), (196, 146, 44), (208, 52, 44)
 FOE: Rgb = (170, 56, 50)
 
@@ -50,9 +58,19 @@ def _ailments(ailments: tuple[Ailment, ...]) -> list[Span]:
     ]
 
 
+def _condition(view: View) -> object:
+    """All that the hero's own part of the panel is made from. Time counts only while something is running out."""
+    zone, hero, now = view.zone, view.hero, view.now
+    caster, statuses, energy = zone.need(hero, Caster), afflictions(zone, hero), zone.get(hero, Energy)
+    moments = [caster.global_until or 0, *(mark.at for mark in caster.refilled), *(each.until for each in statuses)]
+    parts = [zone.get(hero, part) for part in (Health, Experience, Skills, Recovery, Purse)]
+    timed = caster.recent or max(moments) > now
+    return view.place, caster, statuses, energy and (energy.at(now), energy.maximum), parts, timed and now
+
+
 def _vitals(view: View, width: int, display: Display) -> list[Line]:
     health, energy, grown, place = view.health, view.energy, progress(view), view.place
-    low = health.percent <= LOW_HEALTH
+    low = is_low(health)
     colour = DYING if low else WOUNDED if health.percent <= 60 else HALE
     meters = [("LOW HEALTH" if low else "Health", health.current, health.maximum, colour)]
     if energy:
@@ -63,6 +81,10 @@ def _vitals(view: View, width: int, display: Display) -> list[Line]:
         spread(((view.name, ink(LAMP, bold=True)),), ((head(view.kind.name, 10), ink(FAINT)),), width),
         spread(((capital(place.name), ink(TEXT)),), ((depth, ink(FAINT)),), width),
         *(gauge(name, f"{now}/{most}", now / max(1, most), hue, width, display) for name, now, most, hue in meters),
+        spread(
+            ((f" Vigour {grown.vigour}", ink(FAINT)),), ((f"{gold(view.zone, view.hero)} gold ", ink(FAINT)),), width
+        ),
+        *[((f" Skill points: {grown.skill_points}", ink(GOOD)),)] * bool(grown.skill_points),
     ]
 
 
@@ -110,18 +132,32 @@ def _in_sight(view: View, width: int, room: int, display: Display) -> list[Line]
     return lines
 
 
-def panel(view: View, width: int, height: int, display: Display, keys: tuple[str, ...]) -> list[Line]:
-    """`keys` are those of the ability bar."""
-    gap: list[Line] = [()] * (height >= 30)
-    lines = [*gap, *_vitals(view, width, display), *_flow(_ailments(view.me.statuses), width)[:3]]
-    for blow in view.blows:
-        if blow.threatens and view.cell in blow.cells:
-            warning = ((f"MOVE! {capital(blow.name)}", ink(BAD, bold=True)),)
-            lines.append(spread(warning, ((f"{turns(blow.ticks_left)}t", ink(BAD)),), width))
-    if slots := view.abilities:
-        lines += [*gap, _heading("Abilities", width, display)]
-        lines += [_slot(slot, key, width, display) for slot, key in zip(slots, keys, strict=False)]
-    if view.others:
-        lines += [*gap, _heading("In sight", width, display)]
-        lines += _in_sight(view, width, max(1, height - len(lines)), display)
-    return lines
+class Panel:
+    def __init__(self, page: Page, display: Display, keys: tuple[str, ...]) -> None:
+        """`keys` are those of the ability bar."""
+        self._page, self._display, self._keys = page, display, keys
+        self._gap: list[Line] = [()] * (page.box.height >= 30)
+        self._own: list[Line] = []
+        self._own_key: object = None
+
+    def paint(self, view: View) -> None:
+        _, _, width, height = self._page.box
+        if (key := _condition(view)) != self._own_key:
+            self._own_key, self._own = key, self._hero(view, width)
+        lines = self._own.copy()
+        for blow in view.blows:
+            if blow.threatens and view.cell in blow.cells:
+                warning = ((f"MOVE! {capital(blow.name)}", ink(BAD, bold=True)),)
+                lines.append(spread(warning, ((f"{turns(blow.ticks_left)}t", ink(BAD)),), width))
+        if view.others:
+            lines += [*self._gap, _heading("In sight", width, self._display)]
+            lines += _in_sight(view, width, max(1, height - len(lines)), self._display)
+        self._page.show(lines)
+
+    def _hero(self, view: View, width: int) -> list[Line]:
+        display = self._display
+        lines = [*self._gap, *_vitals(view, width, display), *_flow(_ailments(view.me.statuses), width, " ")[:3]]
+        if slots := view.abilities:
+            lines += [*self._gap, _heading("Abilities", width, display)]
+            lines += [_slot(slot, key, width, display) for slot, key in zip(slots, self._keys, strict=False)]
+        return lines

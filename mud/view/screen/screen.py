@@ -2,30 +2,42 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from mud.core.errors import Refusal
+from mud.core.errors import MudError, Refusal
+from mud.grid.geometry import Cell, heading, steps_between
+from mud.rules.activities.journeys import Travel, approach
+from mud.rules.interact import Interact
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
+from mud.rules.walking import Move
 from mud.view.canvas import Canvas
-from mud.view.menu import Aim, Show
+from mud.view.epitaph import ending_menu
+from mud.view.examine import examine
+from mud.view.menu import Aim, Choice, Menu, Show
 from mud.view.prose import Message
-from mud.view.screen.actions import ACTIONS, BAR_SLOTS, Action
+from mud.view.screen.actions import BAR_SLOTS, Action
+from mud.view.screen.animation import Animation
 from mud.view.screen.asking import CommandLine, Question
-from mud.view.screen.chart import Chart
-from mud.view.screen.cursors import Aiming
+from mud.view.screen.chart import Chart, Mark
+from mud.view.screen.cursors import Aiming, Cursor, Looking, examined, glance
+from mud.view.screen.hints import Hints
 from mud.view.screen.keymap import Keymap
-from mud.view.screen.layout import MIN_HEIGHT, MIN_WIDTH, lay_out
-from mud.view.screen.log import Log
-from mud.view.screen.menus import OpenMenu
+from mud.view.screen.layout import LOG_KEPT_IN_SIGHT, MIN_HEIGHT, MIN_WIDTH, lay_out
+from mud.view.screen.log import Log, reading
+from mud.view.screen.menus import Answer, OpenMenu
 from mud.view.screen.mode import Meaning, Mode, Typed, prompts
-from mud.view.screen.panel import panel
-from mud.view.screen.text import Line, Page, wrap
-from mud.view.screen.theme import NIGHT, TEXT, Display, ink
+from mud.view.screen.overview import Overview
+from mud.view.screen.panel import Panel
+from mud.view.screen.preferences import DEFAULT_KEYS, Shelf, keep, recall
+from mud.view.screen.text import Box, Line, Page, length, wrap
+from mud.view.screen.theme import BRIGHT, LAMP, NIGHT, SPEECH, TEXT, Display, ink
 from mud.view.view import View
 
 MAX_MODES = 8
 LINES_RECALLED = 50
+ON_THE_BAR = ("help", "explore", "fight", "examine", "inventory", "command", "map", "rest", "skills", "quests", "quit")
 
 
 class Hands(Protocol):
@@ -35,17 +47,38 @@ class Hands(Protocol):
 
     def type(self, line: str) -> None: ...
 
+    def meaning_of(self, line: str, view: View) -> object:
+        """What a line command that needs only the View would do."""
+
+
+def _ending(view: View) -> Menu | None:
+    menu = ending_menu(view)
+    return menu and replace(menu, choices=(Choice("Leave", Typed("quit"), "S", "or Esc, for a last look"),))
+
+
+def _clicked(cell: Cell, view: View) -> object:
+    if thing := next((thing for thing in view.things if thing.cell == cell and thing.prompt), None):
+        return approach(view.zone, view.hero, cell, Interact(thing.id))
+    if cell == view.cell:
+        tile = view.tile(cell)
+        return Typed(tile.stairs if tile and tile.stairs else "get")
+    return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
+
 
 class Screen:
-    def __init__(self, hands: Hands, display: Display, frames_menus: bool = True) -> None:
-        """Without `frames_menus`, the front end shows `menu` in a window of its own."""
-        self.hands, self.display, self.frames_menus = hands, display, frames_menus
-        self.keymap = Keymap(ACTIONS, {})
-        self.log = Log()
+    def __init__(self, hands: Hands, display: Display, shelf: Shelf | None, frames_menus: bool = True) -> None:
+        """With no shelf there are no hints. Without `frames_menus`, the front end shows `menu` in its own window."""
+        self.hands, self.display, self.frames_menus, self._shelf = hands, display, frames_menus, shelf
+        self.keymap, self.hints = recall(shelf) if shelf else (DEFAULT_KEYS, Hints(()))
+        self.log, self.animation = Log(), Animation()
         self.modes: list[Mode] = []  # The last one has the keys.
         self.typed: deque[str] = deque(maxlen=LINES_RECALLED)
         self._last_key = ""
-        self._log_version = -1
+        self._pointer: tuple[int, int] | None = None
+        self._answer: list[Message] | None = None  # What has been said since a line was typed, deeds aside.
+        self._ended = self._live = False
+        self._log_key: object = None
+        self._bar_key: object = None
         self.resize(80, 24)
 
     @property
@@ -54,7 +87,13 @@ class Screen:
 
     @property
     def menu(self) -> OpenMenu | None:
-        return self.mode if isinstance(self.mode, OpenMenu) else None
+        """The one in sight. A cursor needs the map, so it hides any."""
+        top = next((mode for mode in reversed(self.modes) if isinstance(mode, OpenMenu | Cursor)), None)
+        return top if isinstance(top, OpenMenu) else None
+
+    @property
+    def menu_room(self) -> Box:
+        return self.layout.wide if self.menu and self.menu.wide and not self._live else self.layout.menus
 
     @property
     def fits(self) -> bool:
@@ -64,19 +103,35 @@ class Screen:
         self.canvas = Canvas(max(1, width), max(1, height))
         self.layout = lay_out(max(width, MIN_WIDTH), max(height, MIN_HEIGHT))
         self.chart = Chart(self.canvas, self.layout.map, self.display)
-        self.canvas.cells.fill(ord(" ") | ink(TEXT))
-        self._panel = Page(self.canvas, self.layout.panel, ink(TEXT))
-        self._bar = Page(self.canvas, self.layout.bar, ink(TEXT))
-        self._forget_log()
+        self._covered = True  # Something has been drawn over the panel or the log.
+
+    def use_keys(self, keymap: Keymap) -> None:
+        self.keymap, self._covered = keymap, True
+        self._keep()
 
     def key(self, key: str, view: View) -> None:
-        self._last_key = key
-        if self.mode and key == "escape":
+        action = self.keymap.action(key)
+        self._last_key, self._pointer, self._answer = key, None, None
+        if key.startswith("alt+") and not action:  # A terminal can't tell this from Esc and then a quick key.
+            self.key("escape", view)
+            self.key(key.removeprefix("alt+"), view)
+        elif self.mode and key in ("escape", "ctrl+c"):
             self.close(self.mode)
         elif self.mode:
             self.mode.key(key, view)
-        elif action := self.keymap.action(key):
+        elif action:
             self.do(action, view)
+
+    def hover(self, x: int, y: int, view: View) -> None:
+        self._pointer = x, y
+        if self.mode:
+            self.mode.hover(x, y, view)
+
+    def click(self, x: int, y: int, examines: bool, view: View) -> None:
+        if self.mode:
+            self.mode.click(x, y, view)
+        elif cell := self.chart.cell_at(x, y):
+            self.act(lambda view: examined(cell) if examines else _clicked(cell, view), view)
 
     def do(self, action: Action, view: View) -> None:
         self.act(lambda view: action.do(self, view), view)
@@ -89,11 +144,13 @@ class Screen:
             outcome = [Message(str(refusal), "faint")]
         if isinstance(outcome, Show | Aim | Mode):
             self.open(outcome, view)
-        elif isinstance(outcome, list):
-            self.tell(outcome, view)
         elif outcome is not None:
             self.log.age()
-            if isinstance(outcome, Typed):
+            self.hints.acted()
+            if isinstance(outcome, list):
+                self.log.add(outcome)
+            elif isinstance(outcome, Typed):
+                self._answer = []
                 self.hands.type(outcome.line)
             else:
                 self.hands.press(meaning)
@@ -111,43 +168,109 @@ class Screen:
     def close(self, *modes: Mode) -> None:
         self.modes = [mode for mode in self.modes if mode not in modes]
 
-    def tell(self, messages: Sequence[Message], view: View | None) -> None:
+    def tell(self, messages: Sequence[Message]) -> None:
         self.log.add(messages)
+        if self._answer is not None:
+            self._answer = list(messages)
 
     def witness(self, reports: Sequence[Report], view: View) -> None:
+        self._answer = None
+        self.animation.witness(reports, self.display)
         for report in reports:
             if isinstance(deed := report.deed, Refused) and deed.confirm:
+                self.close(*(mode for mode in self.modes if isinstance(mode, Question)))
                 self.open(Question(self, deed.reason, deed.confirm, view), view)
 
     def refresh(self, view: View) -> None:
         if self.modes:
             self.close(*(mode for mode in self.modes if not mode.refresh(view)))
+        if self._answer:
+            said, self._answer, box = tuple(self._answer), None, self.layout.log
+            if len(said) > 1 and sum(len(wrap(message.text, box.width - 2)) for message in said) >= box.height:
+                title = self.typed[-1] if self.typed else ""
+                self.open(Answer(self, Show(lambda view: Menu(title, text=said))), view)
+        if self._ended != view.over:
+            self._ended = view.over
+            self.close(*(mode for mode in self.modes if not isinstance(mode, CommandLine)))
+            self.open(Show(_ending), view)
 
-    def paint(self, view: View) -> Canvas:
-        """The same Canvas each time, until a resize."""
-        canvas, layout, mode = self.canvas, self.layout, self.mode
+    def paint(self, view: View, now: float | None = None) -> Canvas:
+        """The same Canvas each time, until a resize. `now` is in seconds, and without it nothing is animated."""
+        canvas, layout, mode, self._live = self.canvas, self.layout, self.mode, view.place.live
         if not self.fits:
             return self._too_small()
-        self.chart.paint(view, mode.focus(view) if mode else view.cell, mode.marks(view) if mode else ())
-        keys = tuple(self.keymap.first(f"ability_{n + 1}") or " " for n in range(BAR_SLOTS))
-        self._panel.show(panel(view, layout.panel.width, layout.panel.height, self.display, keys))
-        if self._log_version != self.log.version:
-            self._log_version = self.log.version
-            box = layout.log
-            self._log.show(self.log.lines(box.width, box.height, self.display, self.keymap.first("messages")))
-        if self.menu and self.frames_menus:
-            self.menu.paint(canvas, layout.menus)
-            self._forget_log()
-        self._bar.show([mode.bar(view, canvas.width) if mode else self._keys_bar()])
+        if self._covered:
+            self._start_afresh()
+        if self._shelf and not mode and not view.over and self.hints.consider(view):
+            self._keep()
+        pointed = self.chart.cell_at(*self._pointer) if self._pointer and not mode else None
+        pointed = pointed if pointed and view.tile(pointed) else None
+        marks = self.animation.marks(view, now)
+        marks += mode.marks(view) if mode else [Mark(pointed, LAMP, 0.4)] if pointed else []
+        self.chart.paint(view, mode.focus(view) if mode else view.cell, marks)
+        self._panel.paint(view)
+        self._paint_log(view)
+        self._paint_bar(view, pointed)
+        if isinstance(mode, Overview):
+            beside = layout.map.width >= view.memory.shape[1]
+            room = layout.wide._replace(width=layout.map.width if beside else canvas.width)
+            mode.paint(canvas, room._replace(height=room.height - LOG_KEPT_IN_SIGHT), view)
+            self._covered = True
+        elif mode and (menu := self.menu) and self.frames_menus:
+            menu.paint(canvas, self.menu_room)
+            self._covered = True
         canvas.cursor = (mode.caret, layout.bar.y) if isinstance(mode, CommandLine) else None
         return canvas
 
-    def _keys_bar(self) -> Line:
-        names = ("explore", "fight", "examine", "inventory", "command")
-        return prompts(*((self.keymap.first(name), name) for name in names))
+    def _paint_log(self, view: View) -> None:
+        box, mode = self.layout.log, self.mode
+        if isinstance(mode, Looking):
+            self._log_key = None
+            self._log.show(reading(examine(view, mode.cell), box.width, box.height, self.display))
+        elif self._log_key != self.log.version:
+            self._log_key = self.log.version
+            self._log.show(self.log.lines(box.width, box.height, self.display, self.keymap.first("messages")))
 
-    def _forget_log(self) -> None:
-        self._log, self._log_version = Page(self.canvas, self.layout.log, ink(TEXT, NIGHT)), -1
+    def _paint_bar(self, view: View, pointed: Cell | None) -> None:
+        key = (self.hints.showing, self._ended)
+        if self.mode:
+            self._bar.show([self.mode.bar(view, self.canvas.width)])
+        elif pointed:
+            self._bar.show(
+                [((f" {glance(view, pointed)} ", ink(BRIGHT)), *prompts(("Click", "go"), ("Right-click", "examine")))]
+            )
+        elif key != self._bar_key:
+            self._bar.show([self._resting_bar()])
+        self._bar_key = None if self.mode or pointed else key
+
+    def _resting_bar(self) -> Line:
+        if self._ended:
+            return (" Your run is over. ", ink(BRIGHT)), *prompts(
+                *((self.keymap.first(n), n) for n in ("messages", "quit"))
+            )
+        if self.hints.showing:
+            pieces = self.hints.pieces(self.keymap)
+            return (" ", ink(TEXT)), *((text, ink(LAMP, bold=True) if key else ink(SPEECH)) for text, key in pieces)
+        line: Line = ()
+        for name in ON_THE_BAR:
+            if length(longer := line + prompts((self.keymap.first(name), name))) <= self.canvas.width:
+                line = longer
+        return line
+
+    def _start_afresh(self) -> None:
+        canvas, layout = self.canvas, self.layout
+        canvas.cells.fill(ord(" ") | ink(TEXT))
+        keys = tuple(self.keymap.first(f"ability_{n + 1}") or " " for n in range(BAR_SLOTS))
+        self._panel = Panel(Page(canvas, layout.panel, ink(TEXT)), self.display, keys)
+        self._log, self._bar = Page(canvas, layout.log, ink(TEXT, NIGHT)), Page(canvas, layout.bar, ink(TEXT))
+        self._covered, self._log_key, self._bar_key = False, None, None
+
+    def _keep(self) -> None:
+        try:
+            if self._shelf:
+                keep(self._shelf, self.keymap, self.hints)
+        except MudError as error:
+            self.log.add([Message(line, "warning") for line in str(error).splitlines()])
 
     def _too_small(self) -> Canvas:
         canvas = self.canvas

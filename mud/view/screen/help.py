@@ -1,0 +1,114 @@
+"""Help, and the changing of keys. Both are made from the live key map."""
+
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from mud.view.menu import Choice, Menu, Show
+from mud.view.prose import Message
+from mud.view.screen.keymap import Keymap, is_key, label
+from mud.view.screen.menus import OpenMenu
+from mud.view.screen.mode import Mode, prompts
+from mud.view.screen.text import Line, length, shorten, spread, wrap
+from mud.view.screen.theme import BRIGHT, FAINT, LAMP, TEXT, WARNING, ink
+from mud.view.view import View
+
+if TYPE_CHECKING:
+    from mud.view.screen.screen import Screen
+
+COLUMN = 25
+_ROSE = (("northwest", "north", "northeast"), ("west", "wait", "east"), ("southwest", "south", "southeast"))
+_BESIDE_ROSE = ("or the arrows", "or the numpad;", "Shift runs")
+_LEGEND = "Letters are creatures; an underlined one has not noticed you. A blow is about to land on each red !"
+
+
+class Help(OpenMenu):
+    wide = True
+
+    def __init__(self, screen: "Screen") -> None:
+        super().__init__(screen, Show(lambda view: Menu("Help")))
+
+    def wanted_width(self) -> int:
+        return 3 * COLUMN + 1
+
+    def text(self, width: int) -> list[Line]:
+        keymap = self.screen.keymap
+        topics: dict[str, list[Line]] = {"Moving": _rose(keymap)}
+        for action in keymap.actions.values():
+            if action.topic not in ("Steps", "Runs", "Abilities"):
+                topics.setdefault(action.topic, []).append(_entry(keymap.first(action.name), action.help))
+        topics["Fighting"].append(_entry(f"{keymap.first('ability_1')}-{keymap.first('ability_9')}", "Use an ability"))
+        stacks: list[list[Line]] = [[] for _ in range(max(1, width // COLUMN))]
+        for topic, entries in sorted(topics.items(), key=lambda topic: -len(topic[1])):
+            stack = min(stacks, key=len)
+            stack += [*[()] * bool(stack), ((topic, ink(BRIGHT, bold=True)),), *entries]
+        rows = [
+            tuple(span for line in row for span in (*line, (" " * (COLUMN - length(line)), ink(TEXT))))
+            for row in zip_longest(*stacks, fillvalue=())
+        ]
+        return [*rows, (), *(((text, ink(FAINT)),) for text in wrap(_LEGEND, width))]
+
+
+def _entry(key: str, does: str) -> Line:
+    return (f"{key:<5} ", ink(LAMP)), (shorten(does, COLUMN - max(5, len(key)) - 1), ink(TEXT))
+
+
+def _rose(keymap: Keymap) -> list[Line]:
+    def letter(name: str) -> str:
+        return next((key for key in keymap.keys[name] if len(key) == 1), " ")
+
+    return [
+        ((" ".join(map(letter, row)) + " ", ink(LAMP)), (words, ink(TEXT)))
+        for row, words in zip(_ROSE, _BESIDE_ROSE, strict=True)
+    ]
+
+
+def keys_menu(screen: "Screen") -> Menu:
+    keymap = screen.keymap
+    choices = [
+        Choice(
+            action.help,
+            Rebinding(screen, action.name),
+            note=" ".join(map(label, keymap.keys[action.name])) or "none",
+            detail=(Message(f'In a file of keys, this is "{action.name}".', "faint"),),
+            group=action.topic,
+            stays=True,
+        )
+        for action in keymap.actions.values()
+    ]
+    return Menu("Keys", tuple(choices))
+
+
+class Rebinding(Mode):
+    """Gives an action one more key. One that is in use is taken only if it is pressed twice."""
+
+    def __init__(self, screen: "Screen", name: str) -> None:
+        super().__init__(screen)
+        self.action = screen.keymap.actions[name]
+        self._offered = self._objection = ""
+
+    def key(self, key: str, view: View) -> None:
+        keymap, name = self.screen.keymap, self.action.name
+        keys = {"backspace": self.action.keys, "delete": ()}.get(key, (key, *keymap.keys[name]))
+        if not is_key(key):
+            self._objection = f"{label(key)} can't be bound. Press another."
+            return
+        changed = keymap.rebound(name, list(dict.fromkeys(keys)))
+        robbed = [
+            a.help
+            for a in keymap.actions.values()
+            if a is not self.action and changed.keys[a.name] != keymap.keys[a.name]
+        ]
+        if not changed.keys["keys"]:
+            self._objection = "That would leave no key for this menu. Press another."
+        elif robbed and key != self._offered:
+            self._offered, self._objection = key, f'In use for "{robbed[0]}". Press {label(key)} again to take it.'
+        else:
+            self.screen.close(self)
+            self.screen.use_keys(changed)
+            self.screen.refresh(view)
+
+    def bar(self, view: View, width: int) -> Line:
+        if self._objection:
+            return spread(((f" {self._objection}", ink(WARNING)),), prompts(("Esc", "cancel")), width)
+        keys = prompts(("Backspace", "default"), ("Del", "none"), ("Esc", "cancel"))
+        return spread(((f" Press a key: {self.action.help}", ink(BRIGHT, bold=True)),), keys, width)
