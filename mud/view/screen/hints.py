@@ -31,7 +31,7 @@ def _knows_stairs(view: View) -> bool:
 
 IN_TOWN = (
     Hint(
-        "welcome", "You are the @. Arrows move, {down} heads for the dungeon, {help} lists the keys.", lambda view: True
+        "welcome", "Welcome. Arrows move you, {down} heads for the dungeon, {help} lists the keys.", lambda view: True
     ),
     Hint("people", "Walk into someone to talk. They have work for you, and things to sell.", lambda view: True),
 )

@@ -78,7 +78,11 @@ def _vitals(view: View, width: int, display: Display) -> list[Line]:
     meters.append((f"Level {grown.level}", grown.experience.current, grown.experience.maximum, (120, 96, 170)))
     depth = f"Depth {place.depth}" if place.depth else "Town"
     return [
-        spread(((view.name, ink(LAMP, bold=True)),), ((head(view.kind.name, 10), ink(FAINT)),), width),
+        spread(
+            ((view.name, ink(LAMP, bold=True)),),
+            ((view.kind.name * (columns(view.name + view.kind.name) < width), ink(FAINT)),),
+            width,
+        ),
         spread(((capital(place.name), ink(TEXT)),), ((depth, ink(FAINT)),), width),
         *(gauge(name, f"{now}/{most}", now / max(1, most), hue, width, display) for name, now, most, hue in meters),
         spread(
