@@ -1,8 +1,11 @@
-"""A search of the items and fixtures that a hero has seen on this floor."""
+"""A search of the items and fixtures that a hero has seen on this floor and on the others that it remembers."""
 
 from mud.core.text import fold
 from mud.rules.activities.journeys import Travel
 from mud.rules.bearings import bearing
+from mud.rules.itinerary import other_floors
+from mud.rules.kinds import Kind
+from mud.rules.sight import look_of
 from mud.view.examine import about_thing
 from mud.view.menu import Choice, Menu
 from mud.view.prose import Message
@@ -29,5 +32,12 @@ def finds_menu(view: View, words: str = "") -> Menu:
         for thing in view.things
         if wanted(thing.look.name, thing.section)
     ]
-    text = () if choices else (Message(f"You have seen no {'such thing' if words else 'items lying'} here.", "faint"),)
-    return Menu("Seen on this floor", tuple(choices[:MAX_FINDS]), text)
+    zone, hero = view.zone, view.hero
+    for depth, things in other_floors(zone, hero):
+        for thing in things:
+            look = look_of(zone, hero, thing.entity, thing.kind)
+            if wanted(look.name, zone.catalog.get(Kind, thing.kind).section):
+                place = f"Depth {depth}" if depth else "The town"
+                choices.append(Choice(look.name, glyph=look.glyph, colour=look.colour, group=place))
+    text = () if choices else (Message(f"You have seen no {'such thing' if words else 'items lying about'}.", "faint"),)
+    return Menu("Things seen", tuple(choices[:MAX_FINDS]), text)

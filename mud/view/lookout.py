@@ -2,8 +2,10 @@
 
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
-from mud.grid.geometry import Cell
+from mud.grid.geometry import Cell, steps_between
+from mud.rules.activities.routes import cells_of
 from mud.rules.bearings import a_name, bearing
+from mud.rules.memory import Sightings
 from mud.view import surroundings
 from mud.view.prose import Message
 from mud.view.view import View
@@ -14,16 +16,21 @@ FORGET = 10 * ACTION  # A foe that has been out of sight for longer is news agai
 class Lookout:
     def __init__(self) -> None:
         self._zone: Entity | None = None
-        self._cell: Cell | None = None
+        self._cell: Cell = (0, 0)
         self._met: dict[Entity, int] = {}  # When each foe was last in sight.
         self._warnings: list[Message] = []
         self._foes: list[Message] = []
+        self._airs: set[str] = set()  # The names of the flames and gases in sight.
+        self._offers: list[str] = []
+        self._things = Sightings()
+        self._stairs: list[Cell] = []
 
     def news(self, view: View) -> list[Message]:
         """What can't wait: a new place, foes coming into sight, and blows on their way."""
         if view.zone.id != self._zone:
             self._zone, self._cell, self._met = view.zone.id, view.cell, {}
             self._note_foes(view)
+            self._note_things(view)
             self._warnings, self._foes = surroundings.warnings(view), surroundings.foes(view)
             return surroundings.look(view)
         if view.place.safe or view.over:
@@ -36,14 +43,35 @@ class Lookout:
 
     def summary(self, view: View) -> list[Message]:
         """What has changed by the time that a command is done."""
-        lines = []
+        if view.over or (view.place.safe and view.cell == self._cell):
+            return []
+        lines = self._note_things(view)
         if view.cell != self._cell:
             self._cell = view.cell
             lines += surroundings.underfoot(view, items=False)  # The rules tell of those.
-        if (foes := surroundings.foes(view)) != self._foes and not view.over:
+        if (airs := {overlay.name for overlay in view.overlays}) - self._airs:
+            lines += surroundings.hazards(view, ground=False)
+        self._airs = airs
+        offers = [slot.ability.name for slot in view.abilities if slot.on_offer]
+        lines += [Message(f"You can finish with {name}.", "good") for name in offers if name not in self._offers]
+        self._offers = offers
+        if (foes := surroundings.foes(view)) != self._foes:
             self._foes = foes
             lines += foes
         return lines
+
+    def _note_things(self, view: View) -> list[Message]:
+        """What a single step has brought into sight. A longer walk tells of its own finds."""
+        if view.place.safe:
+            return []
+        old_things, self._things = {thing.entity for thing in self._things.things}, view.zone.need(view.hero, Sightings)
+        old_stairs, self._stairs = self._stairs, cells_of(view.zone, view.hero, lambda tile: tile.stairs)
+        if steps_between(view.cell, self._cell) > 1:
+            return []
+        found = [(a_name(thing.look), thing.cell) for thing in view.things if thing.id not in old_things]
+        found += [(tile.name, cell) for cell in self._stairs if cell not in old_stairs and (tile := view.tile(cell))]
+        entries = [f"{name}, {bearing(view.cell, cell)}" for name, cell in found if cell != view.cell]
+        return [Message(surroundings.listing("You see", entries, len(entries)))] if entries else []
 
     def _note_foes(self, view: View) -> list[Message]:
         if view.place.safe:

@@ -9,7 +9,7 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import DIRECTIONS, Cell, add, squared
 from mud.rules.bearings import a_name, bearing
 from mud.rules.memory import Memory, Sightings
-from mud.rules.sight import look_of
+from mud.rules.sight import concealed, look_of
 from mud.rules.space import Position, body_at, touching
 from mud.rules.turns import creatures_in_sight, foes_in_sight
 from mud.rules.zone import Zone
@@ -18,6 +18,7 @@ from mud.view.prose import Message, capital
 from mud.view.view import Creature, View
 
 MAX_LISTED = 10  # On one line.
+MAX_ESCAPE = 4  # Steps.
 
 Part = Callable[[View], list[Message]]
 
@@ -85,36 +86,60 @@ def foes(view: View) -> list[Message]:
     if view.place.safe or not (seen := view.foes):
         return []
     labels = numbered(foe.look.name for foe in seen)
-    entries = (f"{label} {bearing(view.cell, f.cell)}{condition(f)}" for label, f in zip(labels, seen, strict=True))
+    entries = (f"{label}, {bearing(view.cell, f.cell)}{condition(f)}" for label, f in zip(labels, seen, strict=True))
     return [Message(listing("Foes", entries, len(seen)), "warning")]
 
 
 def warnings(view: View) -> list[Message]:
-    """The blows that would land on the hero, and which ways are safe from them all."""
+    """Harm that is here or coming here, with the ways that are safe; and the steps that would walk into a blow."""
     blows = [blow for blow in view.blows if blow.threatens]
-    if not (coming := [blow.name for blow in blows if view.cell in blow.cells]):
-        return []
     marked = {cell for blow in blows for cell in blow.cells}
     steps = {direction: add(view.cell, step) for direction, step in DIRECTIONS.items()}
+    if coming := dict.fromkeys(blow.name for blow in blows if view.cell in blow.cells):
+        alarm = f"{capital(' and '.join(coming))} will hit you here!"
+    elif harm := view.danger(view.cell):
+        alarm = f"It is not safe here. {harm}"
+    else:
+        unsafe = [direction for direction, cell in steps.items() if cell in marked and _free(view, view.cell, cell)]
+        return [Message(f"You are clear of the blow. Do not step {', '.join(unsafe)}.", "warning")] if unsafe else []
     safe = [direction for direction, cell in steps.items() if cell not in marked and _free(view, view.cell, cell)]
-    advice = f"Safe: {', '.join(safe)}." if safe else "No one step is safe: interrupt it, or guard yourself."
-    return [Message(f"{capital(' and '.join(dict.fromkeys(coming)))} will hit you here! {advice}", "warning")]
+    advice = f"Safe: {', '.join(safe)}." if safe else _way_out(view, marked)
+    return [Message(f"{alarm} {advice}", "warning")]
+
+
+def _way_out(view: View, marked: set[Cell]) -> str:
+    ways: dict[Cell, tuple[str, ...]] = {view.cell: ()}
+    for cell in (queue := [view.cell]):
+        for direction, step in DIRECTIONS.items():
+            if (onward := add(cell, step)) not in ways and onward in view.sight and _passable(view, cell, onward):
+                ways[onward] = (*ways[cell], direction)
+                if onward not in marked and not view.danger(onward):
+                    return f"No one step is safe. The way out is {', then '.join(ways[onward])}."
+                queue += [onward] * (len(ways[onward]) < MAX_ESCAPE)
+    return "There is no quick way out."
+
+
+def _passable(view: View, origin: Cell, cell: Cell) -> bool:
+    tile = view.tile(cell)
+    if tile is None or not tile.is_safe or tile.opens_to or not touching(view.zone, origin, cell):
+        return False
+    body = body_at(view.zone, cell)
+    return not body or concealed(view.zone, view.hero, body)
 
 
 def _free(view: View, origin: Cell, cell: Cell) -> bool:
-    tile = view.tile(cell)
-    passable = tile is not None and tile.walkable and not tile.opens_to and touching(view.zone, origin, cell)
-    return passable and not view.danger(cell) and not body_at(view.zone, cell)
+    return _passable(view, origin, cell) and not view.danger(cell)
 
 
-def hazards(view: View) -> list[Message]:
-    """The nearest of each sort."""
+def hazards(view: View, *, ground: bool = True) -> list[Message]:
+    """The nearest of each sort: of flames and gases, and of harmful `ground`."""
     cells = [(overlay.cell, overlay.name) for overlay in view.overlays]
-    cells += [(cell, tile.name) for cell in view.sight.cells() if (tile := view.tile(cell)) and tile.hazard]
+    if ground:
+        cells += [(cell, tile.name) for cell in view.sight.cells() if (tile := view.tile(cell)) and tile.hazard]
     nearest: dict[str, Cell] = {}
     for cell, name in sorted(cells, key=lambda each: squared(view.cell, each[0])):
         nearest.setdefault(name, cell)
-    entries = [f"{name} {bearing(view.cell, cell)}" for name, cell in nearest.items()]
+    entries = [f"{name}, {bearing(view.cell, cell)}" for name, cell in nearest.items()]
     return [Message(listing("Beware", entries, len(entries)), "warning")] if entries else []
 
 
@@ -133,7 +158,7 @@ def _company(view: View) -> list[Message]:
     positions = zone.entities.table(Position)
     friends = [(positions[e].cell, e) for e in creatures_in_sight(zone, hero) if e not in hostile]
     friends.sort(key=lambda friend: squared(view.cell, friend[0]))
-    entries = (f"{look_of(zone, hero, entity).name} {bearing(view.cell, cell)}" for cell, entity in friends)
+    entries = (f"{look_of(zone, hero, entity).name}, {bearing(view.cell, cell)}" for cell, entity in friends)
     return [Message(listing("With you", entries, len(friends)))] if friends else []
 
 
@@ -143,14 +168,14 @@ def _things(view: View) -> list[Message]:
     for label, thing in zip(labels, view.things, strict=True):
         if (thing.in_sight or view.place.safe) and thing.cell != view.cell:
             title = {"person": "People", "item": "Items"}.get(thing.section, "Things")
-            groups[title].append(f"{label} {bearing(view.cell, thing.cell)}")
+            groups[title].append(f"{label}, {bearing(view.cell, thing.cell)}")
     return [Message(listing(title, entries, len(entries))) for title, entries in groups.items() if entries]
 
 
 def ways_on(view: View) -> Message:
     ways = exits(view)
     labels = numbered(way.name for way in ways)
-    entries = [f"{label} {bearing(view.cell, way.cell)}" for label, way in zip(labels, ways, strict=True)]
+    entries = [f"{label}, {bearing(view.cell, way.cell)}" for label, way in zip(labels, ways, strict=True)]
     return Message(listing("Exits", entries or ["none that you know"], len(entries)))
 
 

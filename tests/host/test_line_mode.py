@@ -37,6 +37,10 @@ name = "pit"
 glyph = ":"
 hazard = "You would fall."
 
+[item.test_bead]
+name = "bead"
+glyph = "*"
+
 [monster.test_brute]
 inherit = "dummy"
 name = "cave brute"
@@ -62,7 +66,9 @@ ROOM = """
 
 class Terminal(Stage):
     def __init__(self, picture="", **options):
-        super().__init__(picture, PROPS, "test_mage", legend={":": "test_pit", "B": "test_brute"}, **options)
+        super().__init__(
+            picture, PROPS, "test_mage", legend={":": "test_pit", "B": "test_brute", "*": "test_bead"}, **options
+        )
         self.out = []
         self.face = LineFace(lambda messages: self.out.extend(message.text for message in messages), self.out.append)
         self.face.player, self.player.face = self.player, self.face
@@ -82,7 +88,7 @@ class Terminal(Stage):
 
 def test_a_new_place_is_described_unasked():
     game = Terminal()
-    assert any(re.match(r"Exits: stairs down \d+ \w+; door", line) for line in game.out)
+    assert any(re.match(r"Exits: stairs down, \d+ \w+; door", line) for line in game.out)
     assert game.out[-1] == "100/100 hp > "
     assert "\nExits: stairs up here" in game.type("down")
     assert re.fullmatch(r"You are at \d+,\d+ in .+ \(depth 1\)\.", game.type("  WHE "))
@@ -90,14 +96,14 @@ def test_a_new_place_is_described_unasked():
 
 def test_look_gives_directions_distances_and_names_that_can_be_typed():
     assert Terminal(ROOM).type("l").splitlines()[1:] == [
-        "Foes: dummy 1 northeast; 2.dummy 3 east.",
-        "Exits: stairs down 3 east; door 4 east.",
+        "Foes: dummy, 1 northeast; 2.dummy, 3 east.",
+        "Exits: stairs down, 3 east; door, 4 east.",
     ]
 
 
 def test_look_tells_of_ways_that_lead_out_of_sight_and_of_hazards():
     game = Terminal("#######\n#:@...#\n#####.#\n#####.#\n#######")
-    assert game.type("look").splitlines()[1:] == ["Beware: pit 1 west.", "Exits: unexplored way 3 east."]
+    assert game.type("look").splitlines()[1:] == ["Beware: pit, 1 west.", "Exits: unexplored way, 3 east."]
     game.type("go unexplored")
     assert game.cell() == (5, 1)
 
@@ -106,13 +112,13 @@ def test_look_in_a_crowd_stays_short():
     game = Terminal(live=True, shared=True)
     for number in range(14):
         game.join(f"Guest{number}")
-    assert re.search(r"With you: (Guest\d+ [^;]+; ){10}and 4 more\.", game.type("look"))
+    assert re.search(r"With you: (Guest\d+, [^;]+; ){10}and 4 more\.", game.type("look"))
 
 
 def test_look_in_a_live_town_keeps_up_with_each_step():
     game = Terminal(live=True, shared=True)
     bea = game.join("Bea")
-    for step in ("Bea 1 north", "Bea 2 north"):
+    for step in ("Bea, 1 north", "Bea, 2 north"):
         game.face.type("look")
         bea.type("north")
         game.table.settle(2)
@@ -202,7 +208,7 @@ def test_a_foe_that_comes_into_sight_is_told_once():
     game = Terminal("#########\n#@+...d.#\n#########")
     assert game.type("open") == "You open the door.\nInto sight: a dummy, 5 east."
     assert game.type("wait") == ""
-    assert game.type("e") == "Foes: dummy 4 east."
+    assert game.type("e") == "Foes: dummy, 4 east."
     assert Terminal("#########\n#@+...d.#\n#########").type("explore").count("5 east") == 1
 
 
@@ -241,7 +247,7 @@ def test_a_menu_is_chosen_from_by_number_and_checked_again():
 
 def test_chat_is_never_split_and_an_alias_never_calls_itself():
     game = Terminal(ROOM)
-    assert game.type("w; say a; east").endswith('You say, "a; east"\nFoes: dummy 2 northeast; 2.dummy 4 east.')
+    assert game.type("w; say a; east").endswith('You say, "a; east"\nFoes: dummy, 2 northeast; 2.dummy, 4 east.')
     game.type("alias hi e; say hello")
     assert 'You say, "hello you; w"' in game.type("HI you; w")
     assert game.cell() == (2, 2)
@@ -303,3 +309,32 @@ def test_help_is_made_from_the_commands():
     for verb in game.player.vocabulary.verbs:
         assert re.search(rf"\b{verb.name}\b", listed)
         assert describe(verb) in game.type(f"help {verb.name}")
+
+
+def test_a_step_tells_of_what_it_brings_into_sight():
+    game = Terminal("#######\n#@+.*>#\n#######")
+    assert game.type("open") == "You open the door.\nYou see: a bead, 3 east; stairs down, 4 east."
+    assert game.type("east") == ""
+
+
+def test_find_searches_this_floor_and_those_left_behind():
+    game = Terminal("########\n#*.@..>#\n########")
+    assert game.type("find bea").splitlines()[:2] == ["Things seen:", "1. bead (2 west)"]
+    assert "no such thing" in game.type("find crown")
+    game.type("down")
+    assert game.type("find bead").splitlines()[1:] == ["Depth 1:", "1. bead"]
+
+
+def test_a_hero_beside_a_blow_is_told_where_not_to_step_and_attack_keeps_out():
+    game = Terminal("#######\n#.....#\n#.@...#\n#....B#\n#######")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", (2, 3)))
+    assert "You are clear of the blow. Do not step south, southeast." in game.type("look")
+    game.type("attack")
+    assert "You hit the cave brute" in "".join(game.out)
+    assert game.hp() == 100
+
+
+def test_when_no_one_step_is_safe_the_way_out_is_given():
+    game = Terminal("#######\n#...@B#\n#######")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
+    assert "No one step is safe. The way out is west, then west, then west." in game.type("look")

@@ -2,26 +2,24 @@
 
 from mud.core.component import Entity
 from mud.core.errors import Refusal
-from mud.grid.geometry import Cell, squared, steps_between
+from mud.grid.geometry import squared
 from mud.grid.paths import STRAIGHT
-from mud.rules.abilities.casting import Casting
-from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.caster import attack_of
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt
-from mud.rules.activities.routes import survey
+from mud.rules.activities.routes import marked, survey
 from mud.rules.bearings import a_name, bearing
 from mud.rules.health import Health, alive
 from mud.rules.heroes import Hero
 from mud.rules.hurtbox import Hurt
 from mud.rules.reports import tell
-from mud.rules.sides import maker_of, may_hit
 from mud.rules.sight import look_of
-from mud.rules.space import Position
+from mud.rules.space import Position, touching
+from mud.rules.stats import stat
 from mud.rules.turns import Unsure, foes_in_sight
 from mud.rules.zone import Zone
 
 LOW_HEALTH = 35  # Per cent.
-CLOSE = 2  # Cells. A foe this near matters, whatever lies between.
-LONG_WAY = 20  # Steps. A foe with further to walk than this does not.
+LONG_WAY = 20  # Steps. A foe with further to walk than this does not matter yet.
 
 
 def is_low(health: Health) -> bool:
@@ -42,12 +40,16 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
     if not (foes := nearest_foes(zone, hero)):
         return []
     here, field = zone.need(hero, Position).cell, survey(zone, hero, careful=False)
-    cells = {foe: zone.need(foe, Position).cell for foe in foes}
-    return [
-        foe
-        for foe, cell in cells.items()
-        if steps_between(here, cell) <= CLOSE or field.distance(cell) <= LONG_WAY * STRAIGHT
-    ]
+
+    def matters(foe: Entity) -> bool:
+        cell = zone.need(foe, Position).cell
+        if touching(zone, here, cell):
+            return True
+        if not stat(zone, foe, "move_speed"):
+            return attack_of(zone, foe).shape.reaches(zone, cell, here)
+        return field.distance(cell) <= LONG_WAY * STRAIGHT
+
+    return list(filter(matters, foes))
 
 
 def placed(zone: Zone, hero: Entity, other: Entity) -> str:
@@ -61,16 +63,6 @@ def require_peace(zone: Zone, hero: Entity, anyway: object | None = None) -> Non
     if near := threats(zone, hero):
         reason = f"There is a foe in sight: {placed(zone, hero, near[0])}."
         raise Unsure(reason, anyway) if anyway else Refusal(reason)
-
-
-def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
-    """Whether a blow that is being wound up would hit the hero there."""
-    return any(
-        cell in casting.cells
-        and caster != hero
-        and may_hit(zone, maker_of(zone, caster), hero, zone.catalog.get(Ability, casting.ability).hits)
-        for caster, casting in zone.entities.table(Casting).items()
-    )
 
 
 def keep_watch(zone: Zone, hero: Entity, activity: Activity) -> None:

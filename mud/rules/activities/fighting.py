@@ -10,7 +10,7 @@ from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Strike
 from mud.rules.activities import routes
 from mud.rules.activities.activity import Activity, Halt, begin, finish, take_up
-from mud.rules.activities.caution import is_low, marked, nearest_foes
+from mud.rules.activities.caution import is_low, nearest_foes
 from mud.rules.bearings import the_name
 from mud.rules.effects.blows import Missed
 from mud.rules.health import Health, alive
@@ -52,7 +52,7 @@ def fight(zone: Zone, hero: Entity, order: Fight) -> None:
         raise Refusal("There is no foe in sight.")
     if is_low(zone.need(hero, Health)):
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
-    if marked(zone, hero, zone.need(hero, Position).cell):
+    if routes.marked(zone, hero, zone.need(hero, Position).cell):
         raise Refusal("A blow is about to land here. Step aside, or choose the move yourself.")
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
         _strike(zone, hero, min(within_reach, key=lambda foe: _health(zone, foe)))
@@ -80,7 +80,7 @@ def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
         raise Halt("You have lost sight of your target.", "blocked")
     # A live zone would not wait while the player thought, so there it is safer to fight on.
     if zone.now > activity.since and not zone.place.live:
-        if marked(zone, hero, zone.need(hero, Position).cell):
+        if routes.marked(zone, hero, zone.need(hero, Position).cell):
             raise Halt("You break off: a blow is coming.", "harm")
         if is_low(zone.need(hero, Health)):
             raise Halt("You break off: you are badly hurt.", "harm")

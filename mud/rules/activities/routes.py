@@ -10,9 +10,11 @@ from mud.core.ticks import STRIDE
 from mud.grid.geometry import STEPS, Cell, add, heading
 from mud.grid.paths import FAR, Field, Ways
 from mud.grid.sight import Mask
+from mud.rules.abilities.casting import Casting
+from mud.rules.abilities.definition import Ability
 from mud.rules.kinds import Kind
 from mud.rules.memory import Memory, Sightings, remembered
-from mud.rules.sides import Side, hostile
+from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
 from mud.rules.tiles import Tile
@@ -66,6 +68,16 @@ def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
         elif zone.catalog.get(Kind, thing.kind).section == "fixture" and (harm := danger(zone, hero, thing.cell)):
             found[thing.cell] = harm
     return found
+
+
+def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
+    """Whether a blow that is being wound up would hit the hero there."""
+    return any(
+        cell in casting.cells
+        and caster != hero
+        and may_hit(zone, maker_of(zone, caster), hero, zone.catalog.get(Ability, casting.ability).hits)
+        for caster, casting in zone.entities.table(Casting).items()
+    )
 
 
 def survey(zone: Zone, hero: Entity, *, careful: bool = True) -> Field:
@@ -123,8 +135,8 @@ def advance(zone: Zone, hero: Entity) -> bool:
     if danger(zone, hero, cell):
         open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
         shun += [each for each in open_cells if each != cell and danger(zone, hero, each)]
-    elif not zone.ground.paths.is_open(cell) or not touching(zone, here, cell):
-        pass  # The ground has changed since the route was planned.
+    elif marked(zone, hero, cell) or not zone.ground.paths.is_open(cell) or not touching(zone, here, cell):
+        pass  # Things have changed since the route was planned.
     elif body and zone.has(body, Occupied) and zone.need(body, Position).facing == step and _is_walking(zone, body):
         spend(zone, hero, STRIDE)  # Two who go the same way would swap places for ever.
         return True

@@ -4,6 +4,7 @@ from mud.core.component import Entity, command, component
 from mud.grid.geometry import STEPS, Cell, add, steps_between
 from mud.rules.activities.activity import Activity, Halt, amend, begin
 from mud.rules.activities.caution import keep_watch, require_peace
+from mud.rules.activities.routes import marked
 from mud.rules.memory import Sightings
 from mud.rules.space import Position, Spot, Step, body_at, danger, touching
 from mud.rules.turns import perform
@@ -42,6 +43,8 @@ def turn(zone: Zone, hero: Entity, activity: Running) -> None:
         raise Halt("You can go no further that way.")
     if harm := danger(zone, hero, cell):
         raise Halt(f"You stop short. {harm}", "blocked")
+    if marked(zone, hero, cell):
+        raise Halt("You stop short: a blow is about to land there.", "harm")
     if zone.ground.tile(cell).opens_to and here != activity.origin:
         raise Halt(f"You come to the {zone.ground.tile(cell).name}.", "found")
     perform(zone, hero, Move(step))

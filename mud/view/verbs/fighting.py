@@ -4,6 +4,7 @@ from mud.core.errors import Refusal
 from mud.rules.abilities.casting import Cast, Strike
 from mud.rules.activities.fighting import Attack, Fight
 from mud.view.aiming import aim
+from mud.view.prose import Message
 from mud.view.targets import find, pick
 from mud.view.verb import Verb
 from mud.view.view import Slot, View
@@ -49,6 +50,20 @@ def _cast(view: View, rest: str) -> object:
     return Cast(ability.id, target.cell, target.entity)
 
 
+def _abilities(view: View, rest: str) -> list[Message]:
+    lines = []
+    for number, slot in enumerate(view.abilities, 1):
+        ability = slot.ability
+        facts = [
+            ability.shape.describe(),
+            f"{ability.cost} {view.energy.name}" if ability.cost and view.energy else "",
+            f"{slot.charges} of {ability.charges} charges" if ability.charges > 1 else "",
+        ]
+        state = slot.refusal or "Ready."
+        lines.append(Message(f"{number}. {ability.name}: {', '.join(filter(None, facts))}. {state}"))
+    return lines or [Message("You have no abilities.")]
+
+
 VERBS = (
     Verb(
         "attack",
@@ -70,4 +85,5 @@ VERBS = (
         ("c",),
         "fighting",
     ),
+    Verb("abilities", "", "List your abilities, and say which are ready.", _abilities, topic="fighting"),
 )

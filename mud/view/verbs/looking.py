@@ -67,7 +67,7 @@ VERBS = (
     Verb[View](
         "find",
         "[WORDS]",
-        "Search what you have seen on this floor, and go to it.",
+        "Search the things that you have seen, and go to one.",
         lambda view, rest: Show(partial(finds_menu, words=rest)),
         topic="looking",
     ),

@@ -1,0 +1,44 @@
+"""Which floor each page of a hero's atlas is, so that what was seen there can be found again."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.component import Count, Entity, Word, component
+from mud.core.registry import Registry
+from mud.rules.heroes import Hero
+from mud.rules.memory import MAX_PAGES, Atlas, Sighting
+from mud.rules.travel import Arrived
+from mud.rules.zone import Zone
+
+
+@component
+class Visit:
+    zone: Entity
+    dungeon: Word
+    depth: Count
+
+
+@component
+class Itinerary:
+    visits: Annotated[tuple[Visit, ...], Field(max_length=MAX_PAGES + 1)] = ()
+
+
+def other_floors(zone: Zone, hero: Entity) -> list[tuple[int, tuple[Sighting, ...]]]:
+    """The depth of the town and of each remembered floor of this dungeon, with what was last seen there."""
+    dungeon = zone.place.dungeon or zone.need(hero, Hero).dungeon
+    seen = {page.memory.zone: page.sightings.things for page in zone.need(hero, Atlas).pages}
+    visits = sorted((zone.get(hero, Itinerary) or Itinerary()).visits, key=lambda visit: visit.depth)
+    return [(each.depth, seen[each.zone]) for each in visits if each.zone in seen and each.dungeon in ("", dungeon)]
+
+
+def _note(zone: Zone, arrived: Arrived) -> None:
+    if zone.has(arrived.entity, Hero):
+        earlier = [each for each in (zone.get(arrived.entity, Itinerary) or Itinerary()).visits if each.zone != zone.id]
+        here = Visit(zone.id, zone.place.dungeon, zone.place.depth)
+        zone.set(arrived.entity, Itinerary((*earlier[-MAX_PAGES:], here)))
+
+
+def register(registry: Registry) -> None:
+    registry.component(Itinerary)
+    registry.on(Arrived, _note)
