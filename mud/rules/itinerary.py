@@ -25,10 +25,11 @@ class Itinerary:
 
 
 def other_floors(zone: Zone, hero: Entity) -> list[tuple[int, tuple[Sighting, ...]]]:
-    """The depth of the town and of each remembered floor of this dungeon, with what was last seen there."""
-    dungeon = zone.place.dungeon or zone.need(hero, Hero).dungeon
+    """The depth of the town and of each remembered floor of the last dungeon, with what was seen there."""
     seen = {page.memory.zone: page.sightings.things for page in zone.need(hero, Atlas).pages}
-    visits = sorted((zone.get(hero, Itinerary) or Itinerary()).visits, key=lambda visit: visit.depth)
+    visits = (zone.get(hero, Itinerary) or Itinerary()).visits
+    dungeon = next((each.dungeon for each in reversed(visits) if each.dungeon), "")
+    visits = tuple(sorted(visits, key=lambda visit: visit.depth))
     return [(each.depth, seen[each.zone]) for each in visits if each.zone in seen and each.dungeon in ("", dungeon)]
 
 

@@ -90,7 +90,7 @@ def test_a_new_place_is_described_unasked():
     game = Terminal()
     assert any(re.match(r"Exits: stairs down, \d+ \w+; door", line) for line in game.out)
     assert game.out[-1] == "100/100 hp > "
-    assert "\nExits: stairs up here" in game.type("down")
+    assert "\nExits: stairs up, here" in game.type("down")
     assert re.fullmatch(r"You are at \d+,\d+ in .+ \(depth 1\)\.", game.type("  WHE "))
 
 
@@ -328,7 +328,7 @@ def test_find_searches_this_floor_and_those_left_behind():
 def test_a_hero_beside_a_blow_is_told_where_not_to_step_and_attack_keeps_out():
     game = Terminal("#######\n#.....#\n#.@...#\n#....B#\n#######")
     perform(game.zone, game.one("test_brute"), Cast("test_slam", (2, 3)))
-    assert "You are clear of the blow. Do not step south, southeast." in game.type("look")
+    assert "You are clear of the blow. Do not step south, southeast." in game.type("stop")
     game.type("attack")
     assert "You hit the cave brute" in "".join(game.out)
     assert game.hp() == 100
@@ -337,4 +337,4 @@ def test_a_hero_beside_a_blow_is_told_where_not_to_step_and_attack_keeps_out():
 def test_when_no_one_step_is_safe_the_way_out_is_given():
     game = Terminal("#######\n#...@B#\n#######")
     perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
-    assert "No one step is safe. The way out is west, then west, then west." in game.type("look")
+    assert "No one step is safe. The way out is west, then west, then west." in game.type("stop")

@@ -15,6 +15,7 @@ from mud.rules.reports import tell
 from mud.rules.sight import look_of
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
+from mud.rules.terrain.exposure import FLYING
 from mud.rules.turns import Unsure, foes_in_sight
 from mud.rules.zone import Zone
 
@@ -47,7 +48,8 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
             return True
         if not stat(zone, foe, "move_speed"):
             return attack_of(zone, foe).shape.reaches(zone, cell, here)
-        return field.distance(cell) <= LONG_WAY * STRAIGHT
+        flies = zone.entities.has_tag(foe, FLYING)
+        return flies or field.distance(cell) <= LONG_WAY * STRAIGHT
 
     return list(filter(matters, foes))
 
