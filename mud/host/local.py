@@ -19,6 +19,7 @@ from mud.host.loop import Loop
 from mud.host.matter import Matter
 from mud.host.player import Face, Player
 from mud.host.table import Table
+from mud.host.wizard import WIZARD
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.changes import spell
 from mud.sim.directives import Begin, SetPace, class_named
@@ -69,7 +70,7 @@ class LocalGame:
     def __init__(self, registry: Registry, catalog: Catalog, data: Path, store: Store, choice: LocalChoice) -> None:
         self.data, self.store, self.choice = data, store, choice
         listing = Matter("scores", "", "Show the best runs.", lambda *_: scores.table(scores.local_scores(data)))
-        self.table = Table(Simulation(registry, catalog, store.step, store.hash), [listing])
+        self.table = Table(Simulation(registry, catalog, store.step, store.hash), [listing, *WIZARD * choice.wizard])
         self.loop = Loop(self.table, store)
         self.name = checked_name(choice.name)
         self.record: Path | None = None  # The readable record, once the run has ended.

@@ -1,0 +1,130 @@
+"""The bot's plan: stay alive, fight what it meets, clear the floor, go down."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mud.bot import chores, tactics
+from mud.core.component import NOBODY, Entity
+from mud.core.rng import Rng
+from mud.core.ticks import ACTION
+from mud.grid.geometry import STEPS, Cell, steps_between
+from mud.rules.activities.activity import Halted
+from mud.rules.activities.exploring import Explore
+from mud.rules.activities.journeys import SeekStairs, Travel, approach
+from mud.rules.activities.resting import Rest
+from mud.rules.hurtbox import Hurt
+from mud.rules.offers import Offered
+from mud.rules.reports import Report
+from mud.rules.turns import Wait
+from mud.rules.walking import Move
+from mud.view.view import Creature, View
+
+PATIENCE = 3 * ACTION  # How long it waits for a foe to come on.
+GIVE_UP = 30 * ACTION  # A foe that neither hurts nor is hurt for this long is left alone, for as long again.
+LINGER = 1500 * ACTION  # After this long on one floor it makes for the stairs.
+
+
+@dataclass
+class Floor:
+    """What the bot has noted about the floor that it is on."""
+
+    depth: int
+    arrived: int
+    tried: set[Entity] = field(default_factory=set)
+    attempts: dict[Entity, int] = field(default_factory=dict)
+    engaged: dict[Entity, int] = field(default_factory=dict)  # When each foe last gave or took a blow.
+    strongest: tuple[int, Cell] | None = None  # The most health seen on a foe, and where: likely the boss.
+    second_look: bool = False
+
+
+class Bot:
+    def __init__(self) -> None:
+        self._floor = Floor(-1, 0)
+        self._rng = Rng.of("bot")
+        self._struck = False  # Since its last choice.
+        self._container = NOBODY
+        self._errand = NOBODY
+
+    def witness(self, view: View | None, reports: Sequence[Report]) -> None:
+        for report in reports:
+            deed = report.deed
+            if isinstance(deed, Hurt) and view and deed.amount:
+                self._struck |= deed.target == report.hero and deed.actor != NOBODY
+                self._floor.engaged |= {deed.actor: view.now, deed.target: view.now}
+            elif isinstance(deed, Offered):
+                self._container = deed.source if deed.menu == "container" else NOBODY
+            elif isinstance(deed, Halted) and deed.why in ("foe", "harm"):
+                self._floor.tried.discard(self._errand)
+                self._errand = NOBODY
+
+    def choices(self, view: View) -> Iterator[object]:
+        """Commands, the best first. The next is asked for only if the last was refused."""
+        if view.place.depth != self._floor.depth:
+            self._floor = Floor(view.place.depth, view.now)
+        struck, self._struck = self._struck, False
+        yield from chores.grow(view)
+        yield from tactics.get_clear(view)
+        if view.foes or struck or any(ailment.status.effects for ailment in view.me.statuses):
+            yield from tactics.survive(view, view.foes)
+        if foes := self._worth_fighting(view):
+            waited = view.now - self._floor.engaged[foes[0].id]
+            yield from tactics.fight(view, foes, patient=waited < PATIENCE)
+        if not view.place.safe:
+            if not view.foes and not struck:
+                yield from self._settle(view)
+            if view.now - self._floor.arrived < LINGER:
+                yield from self._search(view)
+        yield from self._go_on(view)
+
+    def _worth_fighting(self, view: View) -> list[Creature]:
+        floor, foes = self._floor, []
+        for foe in view.foes:
+            if foe.health and (floor.strongest is None or foe.health.maximum >= floor.strongest[0]):
+                floor.strongest = foe.health.maximum, foe.cell
+            quiet = view.now - floor.engaged.setdefault(foe.id, view.now)
+            if quiet > 2 * GIVE_UP:
+                floor.engaged[foe.id], quiet = view.now, 0
+            if quiet <= GIVE_UP or steps_between(view.cell, foe.cell) == 1:
+                foes.append(foe)
+        return foes
+
+    def _settle(self, view: View) -> Iterator[object]:
+        if self._container:
+            yield from chores.rummage(view, self._container)
+            self._container = NOBODY
+        yield from chores.sort_pack(view)
+        energy = view.energy
+        if view.health.percent < 80 or (energy and 2 * energy.current < energy.maximum):
+            yield Rest()
+
+    def _search(self, view: View) -> Iterator[object]:
+        floor = self._floor
+        for thing, command, beside in chores.errands(view, floor.tried):
+            floor.tried.add(thing.id)
+            floor.attempts[thing.id] = floor.attempts.get(thing.id, 0) + 1
+            if floor.attempts[thing.id] <= 5:
+                self._errand = thing.id
+                yield approach(view.zone, view.hero, thing.cell, command, beside=beside)
+        self._errand = NOBODY
+        yield Explore(sure=True)
+        if not floor.second_look:  # It may have found the key to a lock since.
+            floor.second_look = True
+            floor.tried.clear()
+            yield from self._search(view)
+
+    def _go_on(self, view: View) -> Iterator[object]:
+        floor = self._floor
+        yield SeekStairs("down", sure=True)
+        yield Explore(sure=True)
+        # A boss must be left, or something is in the way for now.
+        if floor.strongest:
+            cell, floor.strongest = floor.strongest[1], None
+            yield Travel(cell, sure=True)
+        known = np.argwhere(np.array([False, *(tile.is_safe for tile in view.palette)])[view.memory]).tolist()
+        for _ in range(3):
+            y, x = self._rng.choice(known)
+            yield Travel((x, y), sure=True)
+        yield self._rng.choice([Wait(), Move(self._rng.choice(STEPS))])
+        yield Wait()

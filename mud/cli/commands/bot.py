@@ -1,0 +1,49 @@
+"""`mud bot`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mud.cli.options import Json, Plugins, Worlds
+
+
+def command(
+    seed: Annotated[str | None, typer.Option(metavar="S", help="Play this seed.")] = None,
+    seeds: Annotated[int | None, typer.Option(min=1, max=100_000, help="Play seeds 1 to N, and give a table.")] = None,
+    kind: Annotated[str, typer.Option("--class", metavar="C", help="With --seeds, the default is every class.")] = "",
+    turns: Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after about this many turns.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the game's recording.")] = None,
+    as_json: Json = False,
+    world: Worlds = None,
+    plugin: Plugins = None,
+) -> None:
+    """Let the automatic player play a whole game, or many."""
+    from mud.bot.pilot import Pilot
+    from mud.cli import league
+    from mud.host.export import check_target, export
+    from mud.host.local import checked_seed
+    from mud.sim.directives import class_named
+    from mud.sim.features import load_world
+    from mud.sim.tape import Tape
+
+    if (seed is None) == (seeds is None) or (seeds and record):
+        raise typer.BadParameter("Give --seed S for one game, or --seeds N (with no --record) for many.")
+    registry, catalog = load_world(world or [], plugin or [])
+    chosen = class_named(catalog, kind).id
+    if seed is None:
+        standings = league.play(catalog, world or [], plugin or [], chosen if kind else None, seeds or 0, turns)
+        print(json.dumps(standings) if as_json else league.table(standings))
+        return
+    tape = Tape(registry, catalog)
+    if record:
+        check_target(record)
+    pilot = Pilot(registry, catalog, tape.add) if record else Pilot(registry, catalog)
+    result = pilot.play(checked_seed(seed), chosen, turns)
+    if record:
+        export(tape.lines, record, registry, catalog)
+    cause = f" ({result.cause})" if result.cause else ""
+    summary = f"{result.outcome}{cause} at depth {result.depth}, level {result.level}, after {result.turns} turns"
+    print(json.dumps(asdict(result)) if as_json else f"The {chosen} {summary}. Hash {result.hash}.")
