@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from mud.core.errors import Refusal, suggest
+from mud.core.registry import Hook
 
 C = TypeVar("C")
 
@@ -24,6 +25,9 @@ class Verb(Generic[C]):
     run: Callable[[C, str], object]
     aliases: tuple[str, ...] = ()
     topic: str = "other"
+
+
+VERBS: Hook[Callable[[], Iterable[Verb[Any]]]] = Hook("the line commands that a plugin adds")
 
 
 def discover(package: str) -> list[Any]:

@@ -3,13 +3,12 @@
 import pytest
 
 from mud.grid.geometry import add
-from mud.rules.activities.activity import Halted
 from mud.rules.activities.exploring import Explore
 from mud.rules.belongings import destroy
 from mud.rules.hurtbox import Hurt
 from mud.rules.sight import Hidden
 from mud.rules.space import Moved, body_at, danger
-from mud.rules.turns import Ready, Refused
+from mud.rules.turns import Ready
 from tests.stage import Stage
 
 
@@ -31,9 +30,11 @@ def explore_floor(number):
     zone, hero = stage.zone, stage.hero
     for entity in {*zone.entities.query(Ready), *zone.entities.query(Hidden)} - {hero}:
         destroy(zone, entity)
-    for _ in range(100):
+    for _ in range(60):
         stage.do(Explore())
-        if stage.seen(Refused) or stage.seen(Halted)[-1].why != "found":
+        if (said := stage.player.face.said[-1]).endswith("if you wait."):
+            stage.wait(5)
+        elif said.startswith("You have explored all"):
             break
     assert "You have explored all" in stage.player.face.said[-1]
     cells = reachable(zone, hero, stage.cell())

@@ -17,6 +17,7 @@ from mud.rules.memory import Memory, Sightings, remembered
 from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
+from mud.rules.terrain.treading import Tread
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, perform, spend
 from mud.rules.walking import Move
@@ -80,10 +81,18 @@ def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
     )
 
 
-def survey(zone: Zone, hero: Entity, *, careful: bool = True) -> Field:
-    """The distance from the hero to everywhere that it knows. If `careful`, round obstacles and shunned cells."""
+def _goes_off(tile: Tile) -> bool:
+    tread = tile.part(Tread)
+    return bool(tread and tread.effects and tread.becomes)
+
+
+def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = False) -> Field:
+    """The distance from the hero to everywhere that it knows.
+
+    If `careful`, it goes round obstacles and shunned cells and, if `gingerly`, round ground that a step would set off.
+    """
     tiles = zone.ground.tiles
-    avoid = known(zone, hero, [bool(tile.hazard) for tile in tiles])
+    avoid = known(zone, hero, [bool(tile.hazard) or (gingerly and _goes_off(tile)) for tile in tiles])
     if careful:
         avoid |= mask_of(zone, [*obstacles(zone, hero), *(zone.get(hero, Route) or Route()).shunned])
     return Ways(known(zone, hero, [tile.walkable for tile in tiles]), avoid).field(zone.need(hero, Position).cell)
@@ -98,7 +107,8 @@ def way_to(field: Field, wanted: Mask) -> list[Cell]:
 
 def plan(zone: Zone, hero: Entity, wanted: Mask) -> bool:
     """Keeps a route to the nearest wanted cell, and says whether there is one."""
-    if way := way_to(survey(zone, hero), wanted):
+    way = way_to(survey(zone, hero, gingerly=True), wanted)
+    if way := way or way_to(survey(zone, hero), wanted):
         zone.set(hero, Route(tuple(way), (zone.get(hero, Route) or Route()).shunned))
     return bool(way)
 
@@ -115,7 +125,8 @@ def hindrance(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None
         if cell in blocked:
             return cell, blocked[cell]
         if cell in shunned:
-            return cell, (cell in sight_of(zone, hero) and danger(zone, hero, cell)) or "The way is not clear."
+            harm = cell in sight_of(zone, hero) and danger(zone, hero, cell)
+            return cell, f"{harm or 'The way is not clear.'} It may pass, if you wait."
     return None
 
 
