@@ -11,5 +11,5 @@ from mud.rules.reports import Deed
 class Offered(Deed):
     private = True
     actor: Entity
-    menu: Literal["container", "improve", "dialogue", "shop"]
+    menu: Literal["container", "improve", "dialogue", "shop", "selling"]
     source: Entity = NOBODY  # The container or the shopkeeper.

@@ -81,14 +81,14 @@ def item_of(view: View, entity: Entity) -> Item:
     )
 
 
-def held_by(view: View, holder: Entity) -> list[Item]:
-    items = [item_of(view, entity) for entity in items_in(view.zone, holder)]
+def listed(view: View, entities: list[Entity]) -> list[Item]:
+    items = [item_of(view, entity) for entity in entities]
     return sorted(items, key=lambda item: (not item.worn, not item.gear, item.group, item.letter))
 
 
 def pack(view: View) -> Pack:
     zone, hero = view.zone, view.hero
-    items = tuple(held_by(view, hero))
+    items = tuple(listed(view, items_in(zone, hero)))
     return Pack(items, stacks.capacity(zone, hero), stacks.gold(zone, hero), improvements(zone, hero))
 
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from mud.core.component import Entity
 from mud.rules.items.equipment import Equip, Improve, Slot, Unequip
-from mud.rules.items.handling import Drop, Get, Put, Stash, can_open, can_take, others_keep
+from mud.rules.items.handling import Drop, Get, Put, Stash, can_open, can_take, found_in
 from mud.rules.items.lore import Guise, appearance, knows
 from mud.rules.items.stacks import capacity
 from mud.rules.items.using import Throw, Use, can_throw
 from mud.rules.sight import look_of
-from mud.view.inventory import Item, facts, flight, held_by, kind_facts, pack, refusal
+from mud.view.inventory import Item, facts, flight, kind_facts, listed, pack, refusal
 from mud.view.menu import Aim, Choice, Menu, Show
 from mud.view.prose import Message, capital
 from mud.view.view import View
@@ -96,7 +96,7 @@ def improve_menu(view: View) -> Menu | None:
 
 def within(view: View, container: Entity) -> list[Item]:
     """What the hero finds in it."""
-    return [item for item in held_by(view, container) if not others_keep(view.zone, view.hero, item.id)]
+    return listed(view, found_in(view.zone, view.hero, container))
 
 
 def container_menu(container: Entity, view: View) -> Menu | None:
@@ -108,6 +108,8 @@ def container_menu(container: Entity, view: View) -> Menu | None:
         replace(line(view, item, Get(item.id)), group="Take", refusal=can_take(zone, hero, item.id), stays=True)
         for item in inside
     ]
+    if len(inside) > 1:
+        choices.insert(0, Choice("everything", Get(source=container), "*", group="Take"))
     choices.append(Choice("put something in", Show(partial(_filling_menu, container)), "+", group="Also"))
     title = "Your stash" if zone.has(container, Stash) else capital(look_of(zone, hero, container).name)
     summary = f"{len(inside)} of {capacity(zone, container)} places filled." if inside else "It is empty."

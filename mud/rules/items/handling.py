@@ -18,6 +18,7 @@ from mud.rules.items.stacks import (
     has_room,
     holder_of,
     items_at,
+    items_in,
     kind_of_item,
     put_down,
     split,
@@ -48,6 +49,7 @@ class Choosy:
 @command
 class Get:
     item: Entity = NOBODY  # With none, all that lies underfoot. It may be in a container within reach.
+    source: Entity = NOBODY  # A container to empty instead.
 
 
 @command
@@ -136,6 +138,11 @@ def underfoot(zone: Zone, hero: Entity) -> list[Entity]:
     return [item for item in here if not concealed(zone, hero, item) and not has_had(zone, hero, item)]
 
 
+def found_in(zone: Zone, hero: Entity, container: Entity) -> list[Entity]:
+    """What other heroes have a claim to is left out."""
+    return [item for item in items_in(zone, container) if not others_keep(zone, hero, item)]
+
+
 def _take(zone: Zone, hero: Entity, item: Entity) -> None:
     if zone.place.shared and zone.entities.has_tag(item, PERSONAL):
         note_had(zone, hero, item)
@@ -148,11 +155,14 @@ def _take(zone: Zone, hero: Entity, item: Entity) -> None:
 
 
 def get(zone: Zone, hero: Entity, command: Get) -> None:
-    items = [command.item] if command.item else underfoot(zone, hero)
+    if command.source:
+        items = found_in(zone, hero, command.source)
+    else:
+        items = [command.item] if command.item else underfoot(zone, hero)
     if not items:
         raise Refusal("There is nothing here to pick up.")
-    if command.item and not (within_reach(zone, hero, items[0]) or can_open(zone, hero, holder_of(zone, items[0]))):
-        raise Refusal("That is out of reach.")
+    if not within_reach(zone, hero, items[0]) and not can_open(zone, hero, holder_of(zone, items[0])):
+        raise Refusal("That is out of reach." if zone.has(items[0], Position) else "That is no longer there.")
     if all(reasons := [can_take(zone, hero, item) for item in items]):
         raise Refusal(reasons[0])
     spend(zone, hero)

@@ -1,0 +1,180 @@
+"""What a quest asks for.
+
+A goal puts its own target on the floor for a hero who needs one. So no quest depends on what a floor was made with, or
+on what other heroes have left of it.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Fault, Strategy
+from mud.core.component import NOBODY, Entity, Ref
+from mud.core.rng import Rng
+from mud.grid.geometry import STEPS, Cell, add
+from mud.rules.effects.motion import Summoned
+from mud.rules.endings import Feats
+from mud.rules.habitat import Boss, bosses_at, found_at
+from mud.rules.health import HealthPart
+from mud.rules.heroes import heroes
+from mud.rules.items.effects import count_of, take_away
+from mud.rules.items.handling import others_keep
+from mud.rules.items.stacks import Claim, Coins, ItemId
+from mud.rules.kinds import Identity, Kind
+from mud.rules.sight import sight_of
+from mud.rules.space import Position, at, danger, is_free, near, nearest_free, outward, spawn
+from mud.rules.zone import Zone
+
+GUARDED = 6  # No more guards are posted while one is still this near.
+
+
+class Goal(Strategy):
+    chosen_by: ClassVar[str] = "is"
+    depth: Annotated[int, Field(ge=1, le=1000)]
+    """The floor on which it is to be done."""
+
+    def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
+        """How much is done, out of how much. `tally` is what the journal has counted for this quest."""
+        return tally, 1
+
+    def task(self, catalog: Catalog) -> str:
+        raise NotImplementedError
+
+    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
+        """On its floor, makes whatever the hero needs and does not find there."""
+
+    def hand_in(self, zone: Zone, hero: Entity) -> None:
+        """Takes what the giver asked for."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        last = max((boss.depth for kind in catalog.all(Kind).values() if (boss := kind.part(Boss))), default=self.depth)
+        if self.depth > last:
+            yield ("depth",), f"the game ends on depth {last}, so this could never be finished"
+
+
+def standing(zone: Zone, kind: str) -> list[Entity]:
+    return [e for e in zone.entities.query(Identity, Position) if zone.need(e, Identity).kind == kind]
+
+
+def _spoken(catalog: Catalog, id: str) -> str:
+    kind = catalog.get(Kind, id)
+    return kind.name if kind.proper else f"the {kind.name}"
+
+
+def _hiding_place(zone: Zone, kind: str) -> Cell:
+    """Well away from the stairs up, and if it can be, out of sight and with room to walk round."""
+    cells = [c for c in outward(zone, zone.place.start) if is_free(zone, c) and not danger(zone, NOBODY, c)]
+    far = [cell for cell in cells[len(cells) // 2 :] if not zone.ground.tile(cell).stairs and not at(zone, cell)]
+    roomy = [cell for cell in far if all(is_free(zone, add(cell, step)) for step in STEPS)] or far
+    sights = [sight_of(zone, hero) for hero in heroes(zone)]
+    unseen = [cell for cell in roomy if not any(cell in sight for sight in sights)]
+    return Rng.of(kind, *zone.place.start, *zone.place.goal).choice(unseen or roomy or cells or [zone.place.start])
+
+
+class _Guarded(Goal):
+    guards: Annotated[int, Field(ge=0, le=6)] = 0
+    """How many monsters of that depth stand by. They are worth nothing, since they may be posted again."""
+
+    def _hide(self, zone: Zone, kind: str, *components: object) -> None:
+        cell = _hiding_place(zone, kind)
+        target = spawn(zone, kind, cell, *components)
+        kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == "monster")
+        if kinds and not any(zone.has(other, Summoned) for other in near(zone, cell, GUARDED)):
+            for _ in range(self.guards):
+                if post := nearest_free(zone, cell):
+                    spawn(zone, zone.rng.weighted(kinds).id, post, Summoned(target))
+
+
+class Reach(Goal):
+    """Set foot on a floor."""
+
+    key = "reach"
+
+    def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
+        return int(zone.need(hero, Feats).deepest >= self.depth), 1
+
+    def task(self, catalog: Catalog) -> str:
+        return f"Reach depth {self.depth}"
+
+
+class Vanquish(Goal):
+    """Bring down the boss of a floor. It counts even if it was done before the asking."""
+
+    key = "vanquish"
+
+    def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
+        bosses = bosses_at(zone.catalog, self.depth)
+        return sum(boss.id in zone.need(hero, Feats).bosses for boss in bosses), len(bosses)
+
+    def task(self, catalog: Catalog) -> str:
+        names = " and ".join(_spoken(catalog, boss.id) for boss in bosses_at(catalog, self.depth))
+        return f"Bring down {names} on depth {self.depth}"
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not bosses_at(catalog, self.depth):
+            yield ("depth",), f"depth {self.depth} has no boss"
+
+
+class Slay(_Guarded):
+    """Kill some of one kind. Those killed on other floors count too."""
+
+    key = "slay"
+    monster: Annotated[str, Ref("monster")]
+    count: Annotated[int, Field(ge=1, le=12)] = 1
+
+    def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
+        return tally, self.count
+
+    def task(self, catalog: Catalog) -> str:
+        one, name = _spoken(catalog, self.monster), catalog.get(Kind, self.monster).name
+        return f"Slay {one if self.count == 1 else f'{self.count} of the {name} kind'} on depth {self.depth}"
+
+    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
+        for _ in range(missing - sum(not zone.has(each, Summoned) for each in standing(zone, self.monster))):
+            self._hide(zone, self.monster)
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        yield from super().faults(catalog)
+        if not catalog.get(Kind, self.monster).part(HealthPart):
+            yield ("monster",), "it has no `health`, so it can't be slain"
+
+
+class Fetch(_Guarded):
+    """Bring back an item. Each hero has its own to find."""
+
+    key = "fetch"
+    item: ItemId
+
+    def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
+        return count_of(zone, hero, self.item), 1
+
+    def task(self, catalog: Catalog) -> str:
+        return f"Fetch {_spoken(catalog, self.item)} from depth {self.depth}"
+
+    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
+        if all(others_keep(zone, hero, item) for item in standing(zone, self.item)):
+            self._hide(zone, self.item, Claim(hero, None))
+
+    def hand_in(self, zone: Zone, hero: Entity) -> None:
+        take_away(zone, hero, self.item)
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        yield from super().faults(catalog)
+        if catalog.get(Kind, self.item).part(Coins):
+            yield ("item",), "money is not carried as an item, so it can't be fetched"
+
+
+class Rescue(_Guarded):
+    """Find a person, and free them with a reply that has the effect "free"."""
+
+    key = "rescue"
+    person: Annotated[str, Ref("person")]
+
+    def task(self, catalog: Catalog) -> str:
+        return f"Find {_spoken(catalog, self.person)} on depth {self.depth}"
+
+    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
+        if not standing(zone, self.person):
+            self._hide(zone, self.person)

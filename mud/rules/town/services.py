@@ -1,0 +1,113 @@
+"""The stash, the healer's tonic, and the way to the town and back."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import NOBODY, Entity, component
+from mud.rules.belongings import Held, contents
+from mud.rules.effects.base import Condition, Effect, Impact
+from mud.rules.endings import Feats
+from mud.rules.growth.recovery import MAX_VIGOUR, rouse
+from mud.rules.heroes import MAIN_DUNGEON, Hero
+from mud.rules.items.handling import Stash
+from mud.rules.items.stacks import Container
+from mud.rules.offers import Offered
+from mud.rules.reports import report
+from mud.rules.travel import Destination, depart
+from mud.rules.zone import Zone
+
+STASH_SIZE = 40
+
+
+@component
+class Waymark:
+    """Where a hero was when it last went home."""
+
+    place: Destination
+
+
+def stash_of(zone: Zone, hero: Entity) -> Entity:
+    return next((held for held in contents(zone, hero) if zone.has(held, Stash)), NOBODY)
+
+
+def outfit_stash(zone: Zone, hero: Entity) -> None:
+    """It is made on a hero's first coming to the town."""
+    if zone.place.safe and zone.has(hero, Hero) and not stash_of(zone, hero):
+        zone.entities.create(Stash(), Container(STASH_SIZE), Held(hero))
+
+
+class OpenStash(Effect):
+    """Shows a hero its own stash. The fixture must have the tag "stash"."""
+
+    key = "stash"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        report(zone, Offered(impact.target, "container", stash_of(zone, impact.target)))
+
+
+class Invigorate(Effect):
+    """Gives a hero all the vigour that it can hold."""
+
+    key = "vigour"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        rouse(zone, impact.target, MAX_VIGOUR)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "restores all vigour"
+
+
+class GoHome(Effect):
+    """Takes a hero to the town, and marks the place that it left."""
+
+    key = "home"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if zone.has(hero := impact.target, Hero) and not zone.place.safe:
+            zone.set(hero, Waymark(Destination(zone.place.dungeon, zone.place.depth, impact.cell)))
+            depart(zone, hero, Destination(MAIN_DUNGEON, 0))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "takes you to the town, from where the cage lowers you back to the same spot"
+
+
+class GoBack(Effect):
+    """Takes a hero back to its mark, and rubs the mark out."""
+
+    key = "back"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if mark := zone.get(impact.target, Waymark):
+            zone.remove(impact.target, Waymark)
+            depart(zone, impact.target, mark.place)
+
+
+class Marked(Condition):
+    """The hero has a place to go "back" to."""
+
+    key = "marked"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return zone.has(subject, Waymark)
+
+
+class AtHome(Condition):
+    """It is in the town."""
+
+    key = "in_town"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return zone.place.safe
+
+
+class Reached(Condition):
+    """The hero has been at least this deep."""
+
+    key = "reached"
+    depth: Annotated[int, Field(ge=1, le=1000)]
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        feats = zone.get(subject, Feats)
+        return feats is not None and feats.deepest >= self.depth

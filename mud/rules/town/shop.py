@@ -1,0 +1,162 @@
+"""Buying and selling. A shop never runs out and keeps nothing that it buys, so no hero can spoil it for another."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Fault, Model
+from mud.core.component import Count, Entity, Percent, Word, command
+from mud.core.errors import Refusal
+from mud.rules.belongings import destroy
+from mud.rules.effects.base import Condition, Effect, Impact, all_hold
+from mud.rules.items.equipment import in_pack
+from mud.rules.items.handling import FULL, lift, within_reach
+from mud.rules.items.lore import identify, knows, memorise, named
+from mud.rules.items.stacks import (
+    MAX_STACK,
+    ItemId,
+    Price,
+    Stack,
+    Stacking,
+    change_gold,
+    create,
+    gold,
+    has_room,
+    items_in,
+    kind_of_item,
+    stow,
+)
+from mud.rules.kinds import Kind, KindPart, part_of
+from mud.rules.offers import Offered
+from mud.rules.reports import report, tell
+from mud.rules.town.talk import can_afford
+from mud.rules.zone import Zone
+
+PER_PLUS = 50  # What each improvement adds to an item's price, per cent.
+
+
+class Ware(Model):
+    item: ItemId
+    when: tuple[Condition, ...] = ()
+    """What must be true of the hero for it to be on the shelf."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not catalog.get(Kind, self.item).part(Price):
+            yield ("item",), f'"{self.item}" needs a `price` to be sold'
+
+
+class Shop(KindPart):
+    """It buys and sells."""
+
+    key = "shop"
+    wares: tuple[Ware, ...] = ()
+    pays: Percent = 25
+    """The share of an item's price that it gives for one."""
+    pays_for_unknown: Count = 5
+    """One sum for all that the hero has not identified, so that an offer gives nothing away."""
+
+
+@command
+class Buy:
+    keeper: Entity
+    kind: Word
+    count: Annotated[int, Field(ge=1, le=MAX_STACK)] = 1
+
+
+@command
+class Sell:
+    keeper: Entity
+    item: Entity
+    count: Count = 1  # 0 is the whole stack.
+
+
+@command
+class Visit:
+    """Looks over the shelves, or asks what the keeper would give."""
+
+    keeper: Entity
+    selling: bool = False
+
+
+def _shop(zone: Zone, keeper: Entity) -> Shop:
+    return part_of(zone, keeper, Shop) or Shop()
+
+
+def is_open(zone: Zone, hero: Entity, keeper: Entity) -> bool:
+    return part_of(zone, keeper, Shop) is not None and within_reach(zone, hero, keeper)
+
+
+def wares(zone: Zone, hero: Entity, keeper: Entity) -> list[Kind]:
+    shelf = [ware for ware in _shop(zone, keeper).wares if all_hold(zone, ware.when, hero, keeper)]
+    return [zone.catalog.get(Kind, ware.item) for ware in shelf]
+
+
+def price(kind: Kind) -> int:
+    part = kind.part(Price)
+    return part.value if part else 0
+
+
+def bid(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> int:
+    """What the keeper would give for one; 0 if it does not want it."""
+    shop, kind = _shop(zone, keeper), kind_of_item(zone, item)
+    if not knows(zone, hero, kind):
+        return shop.pays_for_unknown
+    return price(kind) * (100 + PER_PLUS * zone.need(item, Stack).plus) * shop.pays // 10_000
+
+
+def can_buy(zone: Zone, hero: Entity, kind: Kind, count: int = 1) -> str | None:
+    if count > 1 and not kind.part(Stacking):
+        return "Those are sold one at a time."
+    return can_afford(zone, hero, price(kind) * count) or (None if has_room(zone, hero, kind, count) else FULL)
+
+
+def can_sell(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> str | None:
+    if items_in(zone, item):
+        return "Empty it first."
+    return None if bid(zone, hero, keeper, item) else "There is no call for that."
+
+
+def _at_counter(zone: Zone, hero: Entity, keeper: Entity) -> None:
+    if not is_open(zone, hero, keeper):
+        raise Refusal("There is no shop within reach.")
+
+
+def visit(zone: Zone, hero: Entity, command: Visit) -> None:
+    _at_counter(zone, hero, command.keeper)
+    report(zone, Offered(hero, "selling" if command.selling else "shop", command.keeper))
+
+
+def buy(zone: Zone, hero: Entity, command: Buy) -> None:
+    _at_counter(zone, hero, command.keeper)
+    if not (kind := next((kind for kind in wares(zone, hero, command.keeper) if kind.id == command.kind), None)):
+        raise Refusal("That is not for sale.")
+    if reason := can_buy(zone, hero, kind, command.count):
+        raise Refusal(reason)
+    change_gold(zone, hero, -(cost := price(kind) * command.count))
+    memorise(zone, hero, kind)
+    item = create(zone, kind.id, command.count)
+    tell(zone, hero, f"You buy {named(zone, hero, item)} for {cost} gold, and have {gold(zone, hero)} left.")
+    stow(zone, item, hero)
+
+
+def sell(zone: Zone, hero: Entity, command: Sell) -> None:
+    _at_counter(zone, hero, command.keeper)
+    in_pack(zone, hero, command.item)
+    if reason := can_sell(zone, hero, command.keeper, command.item):
+        raise Refusal(reason)
+    item = lift(zone, command.item, command.count)
+    change_gold(zone, hero, paid := bid(zone, hero, command.keeper, item) * zone.need(item, Stack).count)
+    tell(zone, hero, f"You sell {named(zone, hero, item)} for {paid} gold, and have {gold(zone, hero)}.")
+    identify(zone, hero, kind_of_item(zone, item))
+    destroy(zone, item)
+
+
+class Browse(Effect):
+    """Shows the hero the shop of the person spoken to."""
+
+    key = "shop"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        report(zone, Offered(impact.target, "shop", impact.thing))

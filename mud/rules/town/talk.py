@@ -1,0 +1,116 @@
+"""A conversation. A giver opens with its foremost quest in place of its greeting, and the usual replies still stand."""
+
+from typing import NamedTuple
+
+from mud.core.component import Count, Entity, Word, command, component
+from mud.core.errors import Refusal
+from mud.rules.effects.base import affect, all_hold
+from mud.rules.heroes import Hero
+from mud.rules.interact import Interacted
+from mud.rules.items.handling import within_reach
+from mud.rules.items.stacks import change_gold, gold
+from mud.rules.kinds import Identity, kind_of
+from mud.rules.offers import Offered
+from mud.rules.reports import report, tell
+from mud.rules.sides import maker_of
+from mud.rules.town.quests import Quest, QuestId, foremost, hand_in, review, stage, undertake
+from mud.rules.town.speech import START, Reply, dialogue_of
+from mud.rules.zone import Zone
+
+
+@component
+class Talking:
+    person: Entity
+    node: Word = START
+    quest: QuestId | None = None  # What the person opened with.
+
+
+@command
+class Answer:
+    node: Word
+    index: Count  # Among all of the node's replies, offered or not.
+
+
+@command
+class Accept:
+    quest: Word
+
+
+@command
+class Farewell:
+    pass
+
+
+class Scene(NamedTuple):
+    person: Entity
+    node: str
+    says: str
+    replies: dict[int, Reply]  # Those on offer, by index.
+    offer: Quest | None
+    has_more: bool  # The person has another quest to bring up.
+
+
+def scene(zone: Zone, hero: Entity) -> Scene | None:
+    """Where the hero's conversation stands, if it is still in one."""
+    talking = zone.get(hero, Talking)
+    if talking is None or not within_reach(zone, hero, person := talking.person):
+        return None
+    dialogue = dialogue_of(zone.catalog, kind_of(zone, person))
+    if dialogue is None or talking.node not in dialogue.nodes:
+        return None
+    every = enumerate(dialogue.replies(talking.node))
+    replies = {index: reply for index, reply in every if all_hold(zone, reply.when, hero, person)}
+    if talking.quest is None:
+        return Scene(person, talking.node, dialogue.nodes[talking.node].says, replies, None, False)
+    quest = zone.catalog.get(Quest, talking.quest)
+    now = stage(zone, hero, quest)
+    says = quest.thanks if now == "done" else quest.offer if now == "open" else quest.reminder
+    has_more = foremost(zone, hero, quest.giver) not in (None, quest) or now == "finished"
+    return Scene(person, talking.node, says, replies, quest if now == "open" else None, has_more)
+
+
+def _turn_to(zone: Zone, hero: Entity, talking: Talking) -> None:
+    zone.set(hero, talking)
+    report(zone, Offered(hero, "dialogue"))
+
+
+def greet(zone: Zone, used: Interacted) -> None:
+    hero, person = used.actor, used.thing
+    if zone.has(hero, Hero) and dialogue_of(zone.catalog, kind_of(zone, person)):
+        quest = foremost(zone, hero, zone.need(person, Identity).kind)
+        if quest and stage(zone, hero, quest) == "finished":
+            hand_in(zone, hero, quest)
+        _turn_to(zone, hero, Talking(person, quest=quest.id if quest else None))
+
+
+def can_afford(zone: Zone, hero: Entity, cost: int) -> str | None:
+    return f"That costs {cost} gold, and you have {gold(zone, hero)}." if gold(zone, hero) < cost else None
+
+
+def answer(zone: Zone, hero: Entity, command: Answer) -> None:
+    now = scene(zone, hero)
+    if now is None or now.node != command.node or command.index not in now.replies:
+        raise Refusal("The moment for that has passed.")
+    reply = now.replies[command.index]
+    if reason := can_afford(zone, hero, reply.cost):
+        raise Refusal(reason)
+    if reply.cost:
+        change_gold(zone, hero, -reply.cost)
+        tell(zone, hero, f"You pay {reply.cost} gold.")
+    zone.remove(hero, Talking)
+    affect(zone, reply.effects, maker_of(zone, hero), hero, thing=now.person)
+    if reply.to:
+        _turn_to(zone, hero, Talking(now.person, reply.to))
+
+
+def accept(zone: Zone, hero: Entity, command: Accept) -> None:
+    now = scene(zone, hero)
+    if now is None or now.offer is None or now.offer.id != command.quest:
+        raise Refusal("No one is asking that of you.")
+    zone.remove(hero, Talking)
+    undertake(zone, hero, now.offer)
+    review(zone, hero)
+
+
+def farewell(zone: Zone, hero: Entity, command: Farewell) -> None:
+    zone.remove(hero, Talking)

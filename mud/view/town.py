@@ -1,0 +1,102 @@
+"""The menus of the town: a conversation, the shop, and the journal of quests."""
+
+from dataclasses import replace
+from functools import partial
+
+from mud.core.component import Entity
+from mud.rules.effects.base import describe_effects
+from mud.rules.interact import Interact
+from mud.rules.items.stacks import gold
+from mud.rules.kinds import Kind
+from mud.rules.sight import look_of
+from mud.rules.town import shop
+from mud.rules.town.quests import Quest, journal, stage
+from mud.rules.town.talk import Accept, Answer, Farewell, can_afford, scene
+from mud.view.inventory import group_of, kind_facts, pack
+from mud.view.item_menus import line
+from mud.view.menu import Choice, Menu, Show
+from mud.view.prose import Message, capital
+from mud.view.view import View
+
+
+def _terms(view: View, quest: Quest) -> tuple[Message, ...]:
+    catalog = view.zone.catalog
+    rewards = describe_effects(catalog, quest.rewards)
+    return (Message(f"{quest.goal.task(catalog)}."), *[Message(f"Reward: {rewards}.", "good")] * bool(rewards))
+
+
+def dialogue_menu(view: View) -> Menu | None:
+    zone, hero = view.zone, view.hero
+    if not (now := scene(zone, hero)):
+        return None
+    choices = [Choice("I'll do it.", Accept(now.offer.id), note="quest")] if now.offer else []
+    if now.has_more:
+        choices.append(Choice("Anything else?", Interact(now.person), note="quest"))
+    for index, reply in now.replies.items():
+        note = f"{reply.cost} gold" if reply.cost else ""
+        choices.append(
+            Choice(reply.text, Answer(now.node, index), note=note, refusal=can_afford(zone, hero, reply.cost))
+        )
+    choices.append(Choice("Goodbye.", Farewell()))
+    text = (Message(f'"{now.says}"', "speech"), *(_terms(view, now.offer) if now.offer else ()))
+    numbered = tuple(replace(choice, key=str(n) if n < 10 else "") for n, choice in enumerate(choices, 1))
+    return Menu(capital(look_of(zone, hero, now.person).name), numbered, text)
+
+
+def _purse(view: View) -> tuple[Message, ...]:
+    return (Message(f"You have {gold(view.zone, view.hero)} gold.", "faint"),)
+
+
+def shop_menu(keeper: Entity, view: View) -> Menu | None:
+    zone, hero = view.zone, view.hero
+    if not shop.is_open(zone, hero, keeper):
+        return None
+    choices = [
+        Choice(
+            kind.name,
+            shop.Buy(keeper, kind.id),
+            note=f"{shop.price(kind)} gold",
+            detail=tuple(kind_facts(view, kind)),
+            glyph=kind.glyph,
+            colour=kind.colour,
+            group=capital(group_of(view, kind)),
+            refusal=shop.can_buy(zone, hero, kind),
+            stays=True,
+        )
+        for kind in shop.wares(zone, hero, keeper)
+    ]
+    choices.append(Choice("sell something", Show(partial(selling_menu, keeper)), "+", group="Also"))
+    return Menu(f"{capital(look_of(zone, hero, keeper).name)}'s wares", tuple(choices), _purse(view))
+
+
+def selling_menu(keeper: Entity, view: View) -> Menu | None:
+    zone, hero = view.zone, view.hero
+    if not shop.is_open(zone, hero, keeper):
+        return None
+    choices = tuple(
+        replace(
+            line(view, item, shop.Sell(keeper, item.id)),
+            note=f"{'in use, ' * item.worn}{bid} gold{' each' * (item.count > 1)}",
+            refusal=shop.can_sell(zone, hero, keeper, item.id),
+            stays=True,
+        )
+        for item in pack(view).items
+        if (bid := shop.bid(zone, hero, keeper, item.id))
+    )
+    return Menu("Sell what?", choices, _purse(view))
+
+
+def quests_menu(view: View) -> Menu:
+    zone, hero, choices = view.zone, view.hero, []
+    for quest, entry in sorted(journal(zone, hero), key=lambda each: (each[1].done, each[0].goal.depth)):
+        giver, now = zone.catalog.get(Kind, quest.giver).name, stage(zone, hero, quest)
+        have, need = quest.goal.progress(zone, hero, entry.tally)
+        task = quest.goal.task(zone.catalog) + (f", {have} so far" if need > 1 else "")
+        note = "" if entry.done else f"return to {giver}" if now == "finished" else task[0].lower() + task[1:]
+        said = Message(f'{giver}: "{quest.thanks if entry.done else quest.offer}"', "speech")
+        group = "Done" if entry.done else "Under way"
+        choices.append(Choice(quest.name, note=note, detail=(said, *_terms(view, quest)), group=group))
+    waiting = [quest for quest in zone.catalog.all(Quest).values() if stage(zone, hero, quest) == "open"]
+    givers = sorted({zone.catalog.get(Kind, quest.giver).name for quest in waiting})
+    text = f"In the town, there is work to be had from {', '.join(givers)}." if givers else "No one has more to ask."
+    return Menu("Quests", tuple(choices), (Message(text, "faint"),))

@@ -1,0 +1,157 @@
+"""Handling items. With no item named, a verb opens a menu of those that it would take."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from mud.core.component import NOBODY, Entity
+from mud.core.errors import Refusal
+from mud.rules.activities.journeys import approach
+from mud.rules.interact import Interact
+from mud.rules.items.equipment import Equip, Improve, Unequip
+from mud.rules.items.handling import AutoPickup, Choosy, Drop, Get, Put, can_open, has_had
+from mud.rules.items.using import Throw, Use, can_throw
+from mud.rules.town.services import stash_of
+from mud.view import item_menus
+from mud.view.aiming import aim
+from mud.view.inventory import Item, flight, here, pack
+from mud.view.item_menus import improve_menu, inventory_menu, known_menu, picker, within
+from mud.view.menu import Show
+from mud.view.targets import pick
+from mud.view.verb import Verb
+from mud.view.view import View
+
+
+def counted(words: str) -> tuple[int | None, str]:
+    """The number in "3 darts", 0 for "all darts", or None; and the rest."""
+    if match := re.fullmatch(r"(?i)([1-9]\d{0,5}|all)\s+(\S.*)", words):
+        return int(match[1]) if match[1].isdigit() else 0, match[2]
+    return None, words
+
+
+def carried(view: View, words: str, suits: Callable[[Item], object] = lambda item: True) -> Item:
+    """By its letter or its name. Those that suit come first, so that the others are refused for the right reason."""
+    items = sorted(pack(view).items, key=lambda item: not suits(item))
+    lettered = next((item for item in items if item.letter == words.casefold()), None)
+    return lettered or pick(words, items, lambda item: item.look.name, "You are carrying no")
+
+
+def _around(words: str, joints: str) -> Sequence[str]:
+    """What comes before and after the first of these little words."""
+    return [*re.split(rf"(?i)\s+(?:{joints})\s+", words, maxsplit=1), ""][:2]
+
+
+def _containers(view: View) -> list[tuple[str, Entity]]:
+    """Those that the hero could reach into: an opened chest beside it, its stash, its bags."""
+    zone, hero = view.zone, view.hero
+    chests = [(thing.look.name, thing.id) for thing in view.things if has_had(zone, hero, thing.id)]
+    bags = [(item.look.name, item.id) for item in pack(view).items]
+    return [each for each in (*chests, ("stash", stash_of(zone, hero)), *bags) if can_open(zone, hero, each[1])]
+
+
+def _container(view: View, words: str) -> Entity:
+    return pick(words, _containers(view), lambda each: each[0], "You have within reach no open")[1]
+
+
+def _get(view: View, rest: str) -> object:
+    words, source = _around(rest, "from")
+    if words.casefold() in ("", "all"):
+        if source or here(view):
+            return Get(source=_container(view, source) if source else NOBODY)
+        chests = (each for _, each in _containers(view) if has_had(view.zone, view.hero, each) and within(view, each))
+        return Get(source=next(chests, NOBODY))
+    sources = [_container(view, source)] if source else [each for _, each in _containers(view)]
+    inside = [(item.look.name, item.id, view.cell) for each in sources for item in within(view, each)]
+    lying = [(thing.look.name, thing.id, thing.cell) for thing in view.things if thing.section == "item" and not source]
+    near = [each for each in lying if each[2] == view.cell]
+    among = near + inside + [each for each in lying if each not in near]
+    _, item, cell = pick(words, among, lambda each: each[0])
+    return approach(view.zone, view.hero, cell, Get(item))
+
+
+def _drop(view: View, rest: str) -> object:
+    if not rest:
+        return picker("Drop what?", lambda view, item: Drop(item.id))
+    count, words = counted(rest)
+    return Drop(carried(view, words, lambda item: not item.worn).id, count or 0)
+
+
+def _put(view: View, rest: str) -> Put:
+    what, where = _around(rest, "in|into")
+    if not where:
+        raise Refusal("Put what in what? For example: put dagger in satchel")
+    count, words = counted(what)
+    return Put(carried(view, words, lambda item: not item.worn).id, _container(view, where), count or 0)
+
+
+def _use(view: View, rest: str) -> object:
+    """An item in the pack or, failing that, something on the map."""
+    if not rest:
+        return picker("Use what?", lambda view, item: not item.gear and item_menus.use(view, item))
+    try:
+        item = carried(view, rest, lambda item: not item.worn)
+    except Refusal:
+        things = [thing for thing in view.things if thing.section != "item"]
+        thing = pick(rest, things, lambda thing: thing.look.name, "You neither carry nor know of any")
+        return approach(view.zone, view.hero, thing.cell, Interact(thing.id))
+    if item.gear:
+        return Equip(item.id)
+    if item.is_bag:
+        return item_menus.use(view, item)
+    return _throw(view, item.letter) if item.throwable and not item.verb else Use(item.id)
+
+
+def _equip(view: View, rest: str) -> object:
+    if not rest:
+        return picker("Equip what?", lambda view, item: item.gear and not item.worn and Equip(item.id))
+    return Equip(carried(view, rest, lambda item: item.gear and not item.worn).id)
+
+
+def _unequip(view: View, rest: str) -> object:
+    if not rest:
+        return picker("Put away what?", lambda view, item: item.worn and Unequip(item.id))
+    return Unequip(carried(view, rest, lambda item: item.worn).id)
+
+
+def _throw(view: View, rest: str) -> object:
+    if not rest:
+        return picker("Throw what?", lambda view, item: item.throwable and item_menus.aim(view, item))
+    words, where = _around(rest, "at")
+    item = carried(view, words, lambda item: item.throwable)
+    if reason := can_throw(view.zone, view.hero, item.id):
+        raise Refusal(reason)
+    target = aim(view, flight(view, item), where)
+    return Throw(item.id, target.cell, target.entity)
+
+
+def _improve(view: View, rest: str) -> object:
+    if not pack(view).improvements:
+        raise Refusal("You have nothing to improve it with.")
+    return Improve(carried(view, rest, lambda item: item.worn).id) if rest else Show(improve_menu)
+
+
+def _auto_pickup(view: View, rest: str) -> AutoPickup:
+    if rest.casefold() not in ("", "on", "off"):
+        raise Refusal("Say autopickup on, or autopickup off.")
+    return AutoPickup(rest.casefold() == "on" if rest else view.zone.has(view.hero, Choosy))
+
+
+VERBS = (
+    Verb[View]("inventory", "", "List what you carry.", lambda view, rest: Show(inventory_menu), ("i",), "items"),
+    Verb("get", "[all | ITEM] [from CONTAINER]", "Pick up what is here, or fetch it.", _get, ("g", "take"), "items"),
+    Verb("drop", "[COUNT] ITEM", "Put something down.", _drop, topic="items"),
+    Verb("put", "[COUNT] ITEM in CONTAINER", "Put something in a bag or a chest.", _put, topic="items"),
+    Verb(
+        "use",
+        "ITEM | THING",
+        "Drink, read or light something, or walk up to a lever or a shrine and use it.",
+        _use,
+        ("drink", "quaff", "read", "pull"),
+        "items",
+    ),
+    Verb("equip", "ITEM", "Wield or wear something.", _equip, ("wield", "wear"), "items"),
+    Verb("unequip", "ITEM", "Put a weapon away, or take something off.", _unequip, ("remove",), "items"),
+    Verb("throw", "ITEM [at TARGET]", "Throw something, at the nearest foe unless told.", _throw, topic="items"),
+    Verb("improve", "[ITEM]", "Give an improvement that you have earned to an item.", _improve, topic="items"),
+    Verb[View]("known", "", "List the potions and scrolls.", lambda view, rest: Show(known_menu), topic="items"),
+    Verb("autopickup", "[on | off]", "Pick up all but gear as you walk, or not.", _auto_pickup, topic="items"),
+)
