@@ -4,7 +4,7 @@ from mud.core.registry import Registry
 from mud.rules.charts import Behaviour
 from mud.rules.effects.base import Effect
 from mud.rules.hurtbox import Hurt
-from mud.rules.kinds import KindPart
+from mud.rules.kinds import KindPart, Spawned
 from mud.rules.minds import noise, thinking
 from mud.rules.minds.brains import Brain
 from mud.rules.minds.habits import HABITS
@@ -27,6 +27,7 @@ def register(registry: Registry) -> None:
     registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.BUDGET)
     registry.on(Moved, noise.on_step)
     registry.on(Hurt, noise.on_hurt)
+    registry.on(Spawned, thinking.on_spawn)
     registry.on(Arrived, thinking.on_arrival)
     registry.hook(HUNTED, hunted)
     registry.hook(FOLLOWERS, thinking.followers)

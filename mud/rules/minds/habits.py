@@ -60,16 +60,18 @@ class Doze(Habit):
         thought.rest = None
 
 
-class Lurk(Doze):
-    """Lies unseen until a hero comes near, or it is hurt."""
-
-    key = "lurk"
-
+class _Unseen(Habit):
     def enter(self, context: Subject) -> None:
         context.zone.set(context.entity, Hidden())
 
     def exit(self, context: Subject) -> None:
         context.zone.remove(context.entity, Hidden)
+
+
+class Lurk(Doze, _Unseen):
+    """Lies unseen until a hero comes near, or it is hurt."""
+
+    key = "lurk"
 
 
 class Patrol(Habit):
@@ -125,6 +127,12 @@ class Chase(Habit):
         elif not (goaded(thought) and cut_off(thought, goal) and retreat(thought, goal)):
             hold(thought)
             thought.rest = ACTION if steps_between(thought.here, goal) <= 3 else 2 * ACTION
+
+
+class Stalk(Chase, _Unseen):
+    """Closes on its foe unseen."""
+
+    key = "stalk"
 
 
 class Attack(Habit):
@@ -216,4 +224,4 @@ class Fear(Flee):
         return False
 
 
-HABITS = (Doze, Lurk, Patrol, Guard, Return, Chase, Attack, Search, KeepRange, Evade, Flee, Fear)
+HABITS = (Doze, Lurk, Patrol, Guard, Return, Chase, Stalk, Attack, Search, KeepRange, Evade, Flee, Fear)

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from pydantic import Field
 
 from mud.content.model import Duration, Strategy
-from mud.core.component import Percent, Word
+from mud.core.component import Percent
 
 
 class Percept(NamedTuple):
@@ -17,8 +17,8 @@ class Percept(NamedTuple):
     health: int = 100  # Per cent.
     waited: int = 0  # Ticks in its present state.
     from_home: int = 0
-    tags: tuple[str, ...] = ()
     # These cost more, so they are filled in only for a brain that asks.
+    laden: bool = False
     allies: int = 0
     threatened: bool = False
     roll: int = 0  # From 0 to 99. The dice are thrown outside, which keeps deciding pure.
@@ -111,14 +111,13 @@ class Home(Sense):
         return percept.from_home <= self.cells
 
 
-class Marked(Sense):
-    """It has this tag."""
+class Laden(Sense):
+    """It is carrying something, as a thief is that has had some luck."""
 
-    key = "tagged"
-    tag: Word
+    key = "laden"
 
     def holds(self, percept: Percept) -> bool:
-        return self.tag in percept.tags
+        return percept.laden
 
 
 class Allies(Sense):
@@ -153,4 +152,4 @@ class Chance(Sense):
         return isinstance(other, Chance) and other.percent >= self.percent
 
 
-SENSES = (Foe, Lead, CanAttack, Within, Wounded, Waited, Home, Marked, Allies, Threatened, Chance)
+SENSES = (Foe, Lead, CanAttack, Within, Wounded, Waited, Home, Laden, Allies, Threatened, Chance)

@@ -14,22 +14,25 @@ from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.casting import Cast, Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.shapes import MAX_RANGE
+from mud.rules.belongings import contents
 from mud.rules.charts import MachineTable, Movement
+from mud.rules.effects.motion import Summoned
 from mud.rules.habitat import Boss
 from mud.rules.health import Health
-from mud.rules.kinds import part_of
+from mud.rules.kinds import Spawned, part_of
 from mud.rules.machines import driver, locked
 from mud.rules.minds.aiming import aim
 from mud.rules.minds.brains import Brain
 from mud.rules.minds.mind import Mind, MindPart, Thought, alert
 from mud.rules.minds.options import Stance
-from mud.rules.minds.percept import Allies, Chance, Percept, Threatened
+from mud.rules.minds.percept import Allies, Chance, Laden, Percept, Threatened
 from mud.rules.minds.perception import allies_near, look
 from mud.rules.minds.steering import Habit, attempt, marked
 from mud.rules.reports import Deed, Narrated, Tone, report
-from mud.rules.space import Position, near, touching
+from mud.rules.space import Position, cell_of, near, touching
 from mud.rules.stats import stat
 from mud.rules.travel import Arrived
+from mud.rules.triggers import set_off
 from mud.rules.turns import Ready, in_play
 from mud.rules.zone import Zone
 
@@ -82,6 +85,8 @@ def think(zone: Zone, me: Entity) -> None:
             report(zone, Narrated(me, thought.target, say, "warning"))
     if ready.at <= zone.now and not (use and attempt(thought, casts[use])):
         driver(zone).tick(thought)
+    if thought.foe and zone.need(me, Ready) is not ready:
+        set_off(zone, me, "turn", thought.target)
     _remember(thought, stance)
 
 
@@ -108,7 +113,7 @@ def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: i
         health.percent if health else 100,
         waited,
         steps_between(here, thought.home),
-        zone.entities.tags(me),
+        Laden.key in asks and bool(contents(zone, me)),
         len(allies_near(zone, me, here, NEAR)) if Allies.key in asks and thought.foe else 0,
         Threatened.key in asks and marked(zone, me, here),
         zone.rng.below(100) if Chance.key in asks and thought.foe else 0,
@@ -147,6 +152,12 @@ def followers(zone: Zone, hero: Entity) -> list[Entity]:
         and len(zone.need(other, Movement).stack) == 1
         and not part_of(zone, other, Boss)
     ]
+
+
+def on_spawn(zone: Zone, spawned: Spawned) -> None:
+    """What is called into a fight knows that there is one."""
+    if zone.has(spawned.entity, Summoned) and (here := cell_of(zone, spawned.entity)):
+        alert(zone, spawned.entity, here)
 
 
 def on_arrival(zone: Zone, arrived: Arrived) -> None:
