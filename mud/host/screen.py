@@ -123,10 +123,11 @@ class ScreenFace:
         self._on_close(farewell)
 
     def _interrupt(self, key: str) -> None:
-        """Esc or a step ends a long walk at once, instead of waiting behind it."""
+        """Esc or a step ends a long walk, or the watching of another, at once."""
         view, action = self.player.view, self.screen.keymap.action(key)
         stops = key == "escape" or (action and action.step and not self._ahead)
-        if stops and view and view.occupied and not self.screen.mode and not self.player.ordered:
+        busy = view and (view.occupied or self.player.eyes != self.player.key)
+        if stops and busy and not self.screen.mode and not self.player.ordered:
             self._ahead.clear()
             self.player.press(lambda view: Stop())
 

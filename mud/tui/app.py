@@ -19,6 +19,13 @@ from mud.tui.shelf import FileShelf
 BREATH = 0.012  # Seconds between the steps of a long walk, so that it can be followed.
 
 
+def _name(event: events.Key) -> str:
+    """A printable key is its own character, however the terminal reports Shift."""
+    if not event.is_printable or not event.character or "ctrl+" in event.key:
+        return event.key
+    return "alt+" * ("alt+" in event.key) + event.character
+
+
 class Gloamdeep(Lamplit):
     COMMANDS: ClassVar[set[Any]] = {Commands}
 
@@ -62,7 +69,7 @@ class Gloamdeep(Lamplit):
         if face and ours and isinstance(event, events.Paste):
             face.paste(event.text)
         elif face and ours and isinstance(event, events.Key) and event.key not in ("ctrl+p", "ctrl+q"):
-            face.key(event.character if event.is_printable and event.character and "+" not in event.key else event.key)
+            face.key(_name(event))
         else:
             await super().on_event(event)
 

@@ -10,6 +10,7 @@ from textual.app import App
 from textual.filter import NoColor
 from textual.theme import Theme
 
+from mud.tui.numpad import numpad
 from mud.view.canvas import Rgb
 from mud.view.screen import theme
 from mud.view.screen.theme import Colours, Display
@@ -66,6 +67,7 @@ class Lamplit(App[None]):
         for name in ("SIGTERM", "SIGHUP", "SIGINT"):
             with suppress(AttributeError, NotImplementedError):  # Windows has neither.
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
-        await self.run_async()
+        with numpad():
+            await self.run_async()
         if self.return_code:
             raise SystemExit(self.return_code)

@@ -21,16 +21,27 @@ from mud.view.screen.theme import TEXT, ink
 from mud.view.view import View
 
 
-class Playing(Screen[None]):
+class Pane(Screen[None]):
     def __init__(self, face: ScreenFace) -> None:
         super().__init__()
-        self.face, self.easel = face, Easel(colours=face.screen.display.colours)
-        self._window: MenuWindow | None = None
-        self._next_frame: Timer | None = None
-        self._dirty = False
+        self.face, self.easel = face, Easel(face.screen.display.colours)
 
     def compose(self) -> ComposeResult:
         yield self.easel
+
+    def on_click(self, event: events.Click) -> None:
+        self.face.gesture(partial(self.face.screen.click, event.screen_x, event.screen_y, event.button != 1))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self.face.glance(partial(self.face.screen.hover, event.screen_x, event.screen_y))
+
+
+class Playing(Pane):
+    def __init__(self, face: ScreenFace) -> None:
+        super().__init__(face)
+        self._window: MenuWindow | None = None
+        self._next_frame: Timer | None = None
+        self._dirty = False
 
     def on_mount(self) -> None:
         self.face.resize(*self.app.size)
@@ -41,12 +52,6 @@ class Playing(Screen[None]):
         if self.is_running and not self._dirty:
             self._dirty = True
             self.call_later(self.face.player.table.soon, self._paint)
-
-    def on_click(self, event: events.Click) -> None:
-        self.face.gesture(partial(self.face.screen.click, event.screen_x, event.screen_y, event.button != 1))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.face.glance(partial(self.face.screen.hover, event.screen_x, event.screen_y))
 
     def _paint(self) -> None:
         self._dirty = False
@@ -77,15 +82,12 @@ class Playing(Screen[None]):
         self.changed()
 
 
-class MenuWindow(ModalScreen[None]):
+class MenuWindow(Pane, ModalScreen[None]):
     """Shows whichever menu is open. The game goes on being drawn around it."""
 
     def __init__(self, face: ScreenFace) -> None:
-        super().__init__()
-        self.face, self.easel, self._box = face, Easel(colours=face.screen.display.colours), Box(0, 0, 0, 0)
-
-    def compose(self) -> ComposeResult:
-        yield self.easel
+        super().__init__(face)
+        self._box = Box(0, 0, 0, 0)
 
     def show(self, menu: OpenMenu) -> None:
         box, lines = menu.lay_out(self.face.screen.menu_room)
@@ -96,12 +98,6 @@ class MenuWindow(ModalScreen[None]):
         Page(canvas, Box(0, 0, canvas.width, canvas.height), ink(TEXT)).show(lines)
         self.easel.border_title, self.easel.border_subtitle = Content(menu.menu.title), Content(menu.more)
         self.easel.show(canvas)
-
-    def on_click(self, event: events.Click) -> None:
-        self.face.gesture(partial(self.face.screen.click, event.screen_x, event.screen_y, event.button != 1))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.face.glance(partial(self.face.screen.hover, event.screen_x, event.screen_y))
 
     def on_mouse_scroll_down(self) -> None:
         self.face.key("down")

@@ -60,20 +60,23 @@ class CommandLine(Mode):
 
 
 class Question(Mode):
-    """Only `Y` or `y`, asked for and pressed in the same place, goes ahead. Any other key is a no."""
+    """Only a yes, given where the question was asked, goes ahead. Any key but a no then does what it always does."""
 
-    def __init__(self, screen: "Screen", reason: str, command: object, view: View) -> None:
+    def __init__(self, screen: "Screen", reason: str, command: object, view: View, asked_by: str) -> None:
         super().__init__(screen)
         self.reason, self.command, self._where = reason, command, (view.place, view.cell)
+        self._yes = "Y" if asked_by == "y" else "y"  # Holding `y` to walk northwest must not answer.
 
     def key(self, key: str, view: View) -> None:
         self.screen.close(self)
-        if key in ("y", "Y"):
+        if key in (self._yes, "Y"):
             self.screen.act(lambda view: self.command if self.refresh(view) else None, view)
+        elif key not in ("n", "N"):
+            self.screen.key(key, view)
 
     def refresh(self, view: View) -> bool:
         return (view.place, view.cell) == self._where
 
     def bar(self, view: View, width: int) -> Line:
         question = (shorten(f" {self.reason}", width - 26) + " Go ahead? ", ink(WARNING, bold=True))
-        return (question, *prompts(("y", "yes"), ("n", "no")))
+        return (question, *prompts((self._yes, "yes"), ("n", "no")))

@@ -1,11 +1,14 @@
 """The message log. A repeat is folded into a count, and what came before the last key is dimmed."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
 
+from mud.rules.reports import Tone
 from mud.view.prose import Message
-from mud.view.screen.text import Line, wrap
+from mud.view.screen.text import Line, columns, length, wrap
 from mud.view.screen.theme import FAINT, NIGHT, RULE, TONES, Display, ink, mix
 
 HISTORY = 300
@@ -16,10 +19,22 @@ class Entry:
     message: Message
     count: int
     turn: int
+    joins: bool = False  # It may share a line with the one before it.
 
     @property
     def text(self) -> str:
         return self.message.text if self.count == 1 else f"{self.message.text} (x{self.count})"
+
+
+def _pack(pieces: Iterable[tuple[str, int, bool]], width: int) -> list[tuple[Line, int]]:
+    """Takes texts, each with its style and whether it may join the last. Gives lines, and how many start on each."""
+    lines: list[tuple[Line, int]] = []
+    for text, look, joins in pieces:
+        if joins and lines and length(lines[-1][0]) + columns(text) + 2 <= width:
+            lines[-1] = (*lines[-1][0], (f" {text}", look)), lines[-1][1] + 1
+        else:
+            lines += [(((f" {part}", look),), int(not i)) for i, part in enumerate(wrap(text, width - 2, "  "))]
+    return lines
 
 
 class Log:
@@ -27,14 +42,23 @@ class Log:
         self.entries: deque[Entry] = deque(maxlen=HISTORY)
         self.version = 0  # Grows whenever it would be drawn differently.
         self._turn = 0
+        self._batch: list[Entry] = []
 
     def add(self, messages: Iterable[Message]) -> None:
+        self._batch = []
         for message in messages:
-            if self.entries and (last := self.entries[-1]).message == message:
+            if self.entries and (last := self.entries[-1]).message == message and message.text:
                 last.count, last.turn = last.count + 1, self._turn
             else:
-                self.entries.append(Entry(message, 1, self._turn))
+                self._batch.append(Entry(message, 1, self._turn))
+                self.entries.append(self._batch[-1])
             self.version += 1
+
+    def run_together(self) -> None:
+        """What was last added tells of deeds, so its sentences may share lines. Answers and chat never do."""
+        for entry in self._batch[1:]:
+            entry.joins = True
+        self._batch = []
 
     def age(self) -> None:
         """The player has acted, so all that is here has been read."""
@@ -47,31 +71,33 @@ class Log:
 
     def lines(self, width: int, height: int, display: Display, history_key: str) -> list[Line]:
         """A rule, which says how many new messages did not fit, and under it the latest."""
-        lines: list[Line] = []
-        missed, room = 0, height - 1
+        room, starts, latest = height - 1, 0, []
         for entry in reversed(self.entries):
-            new, full = entry.turn == self._turn, len(lines) >= room
-            if full and not new:
+            latest.append(entry)
+            if (starts := starts + (not entry.joins)) == room:
                 break
-            if not full:
-                colour = TONES[entry.message.tone]
-                look = ink(colour if new or not display.shades else mix(colour, NIGHT, 0.38), NIGHT)
-                lines[:0] = [((f" {text}", look),) for text in wrap(entry.text, width - 2, "  ")]
-            missed += new and (full or len(lines) > room)
+        packed = _pack(((e.text, self._look(e, display), e.joins) for e in reversed(latest)), width)[-room:]
+        new = sum(1 for _ in takewhile(lambda entry: entry.turn == self._turn, reversed(self.entries)))
+        missed = new - sum(count for _, count in packed)
+        rule = _rule(f"{missed} more: {history_key}" * (missed > 0), width, display)
         # The newest line is always the last, which a menu leaves in sight.
-        return [
-            _rule(f"{missed} more: {history_key}" * bool(missed), width, display),
-            *[()] * (room - len(lines)),
-            *lines[-room:],
-        ]
+        return [rule, *[()] * (room - len(packed)), *(line for line, _ in packed)]
+
+    def _look(self, entry: Entry, display: Display) -> int:
+        return _ink(entry.message.tone, entry.turn != self._turn and display.shades)
 
 
-def reading(messages: Iterable[Message], width: int, height: int, display: Display) -> list[Line]:
+@cache
+def _ink(tone: Tone, old: bool) -> int:
+    return ink(mix(TONES[tone], NIGHT, 0.2 if tone == "faint" else 0.35) if old else TONES[tone], NIGHT)
+
+
+def reading(messages: Sequence[Message], width: int, height: int, display: Display) -> list[Line]:
     """Something else in the log's place. Where it is too long, flavour gives way to facts."""
-    lines = [(text, m.tone) for m in messages for text in wrap(m.text, width - 2, "  ")]
-    whole = len(lines) < height
-    kept = [((f" {text}", ink(TONES[tone], NIGHT)),) for text, tone in lines if whole or tone != "faint"]
-    return [_rule("" if whole else "more: Enter", width, display), *kept]
+    lines = _pack(((m.text, _ink(m.tone, False), False) for m in messages), width)
+    if cut := len(lines) >= height:
+        lines = _pack(((m.text, _ink(m.tone, False), True) for m in messages if m.tone != "faint"), width)
+    return [_rule("more: Enter" * cut, width, display), *(line for line, _ in lines)]
 
 
 def _rule(note: str, width: int, display: Display) -> Line:

@@ -1,7 +1,6 @@
 """Any Menu, as a box of lines. It is made anew whenever the game moves, and a choice is checked when it is made."""
 
 from collections.abc import Iterable
-from string import ascii_letters
 from typing import TYPE_CHECKING
 
 from mud.view.canvas import REVERSE, Canvas
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
     from mud.view.screen.screen import Screen
 
 NARROWEST, COMFORTABLE, WIDEST = 36, 64, 100
+# Walking into someone opens a menu, so no key that walks is handed out: held down, it would choose.
+DIGITS, LETTERS = "123456789", "acdefgimopqrstvwxzACDEFGIMOPQRSTVWXZ"
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -10_000, "end": 10_000}
 
 
@@ -44,7 +45,9 @@ class OpenMenu(Mode):
         if (menu := self.show.make(view)) is None:
             return False
         self.menu, self.index = menu, max(0, min(self.index, len(menu.choices) - 1))
-        free = iter([letter for letter in ascii_letters if all(choice.key != letter for choice in menu.choices)])
+        unkeyed = sum(1 for choice in menu.choices if choice.action and not choice.key)
+        taken = {choice.key for choice in menu.choices}
+        free = (key for key in (DIGITS if unkeyed <= len(DIGITS) else LETTERS) if key not in taken)
         self.keys = [choice.key or (next(free, "") if choice.action else "") for choice in menu.choices]
         return True
 
@@ -55,11 +58,11 @@ class OpenMenu(Mode):
             self.move(MOVES[key])
         elif key in ("j", "k"):
             self.move(1 if key == "j" else -1)
-        elif key in ("enter", "right") and self.menu.choices:
+        elif key == "enter" and self.menu.choices:
             self.choose(self.index, view)
         elif key == " " and self.more.startswith("more"):
             self.move(MOVES["pagedown"])
-        elif key in ("enter", " ", "left", "backspace"):
+        elif key in ("enter", " ", "backspace"):
             self.screen.close(self)
 
     def hover(self, x: int, y: int, view: View) -> None:
@@ -96,7 +99,7 @@ class OpenMenu(Mode):
         arrows, choices = self.screen.display.glyph("↑↓", "Up/Down"), self.menu.choices
         chooses = any(choice.action for choice in choices)
         moves = (arrows * bool(choices or self.more), "move" if choices else "scroll")
-        return prompts(moves, ("Enter" * chooses, "or its letter chooses"), ("Esc", "closes"))
+        return prompts(moves, ("Enter" * chooses, "or its key chooses"), ("Esc", "closes"))
 
     def lay_out(self, room: Box) -> tuple[Box, list[Line]]:
         """Where its frame goes, and the lines within it. They start two columns in, and one line down."""

@@ -18,8 +18,8 @@ from mud.view.view import View
 if TYPE_CHECKING:
     from mud.view.screen.screen import Screen
 
-WALL: Rgb = (30, 32, 46)
-GROUND: Rgb = (92, 90, 104)
+WALL: Rgb = (34, 38, 58)
+GROUND: Rgb = (112, 96, 72)
 
 
 def _shade(tile: Tile | None) -> Rgb:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 from mud.core.errors import MudError, Refusal
@@ -25,6 +26,7 @@ from mud.view.screen.cursors import Aiming, Cursor, Looking, examined, glance
 from mud.view.screen.hints import Hints
 from mud.view.screen.keymap import Keymap
 from mud.view.screen.layout import LOG_KEPT_IN_SIGHT, MIN_HEIGHT, MIN_WIDTH, lay_out
+from mud.view.screen.light import UNSEEN
 from mud.view.screen.log import Log, reading
 from mud.view.screen.menus import Answer, OpenMenu
 from mud.view.screen.mode import Meaning, Mode, Typed, prompts
@@ -153,7 +155,7 @@ class Screen:
                 self._answer = []
                 self.hands.type(outcome.line)
             else:
-                self.hands.press(meaning)
+                self.hands.press(partial(self._in_its_turn, meaning))
 
     def open(self, what: Show | Aim | Mode, view: View) -> None:
         if isinstance(what, Show):
@@ -175,11 +177,12 @@ class Screen:
 
     def witness(self, reports: Sequence[Report], view: View) -> None:
         self._answer = None
+        self.log.run_together()
         self.animation.witness(reports, self.display)
         for report in reports:
             if isinstance(deed := report.deed, Refused) and deed.confirm:
                 self.close(*(mode for mode in self.modes if isinstance(mode, Question)))
-                self.open(Question(self, deed.reason, deed.confirm, view), view)
+                self.open(Question(self, deed.reason, deed.confirm, view, self._last_key), view)
 
     def refresh(self, view: View) -> None:
         if self.modes:
@@ -214,6 +217,7 @@ class Screen:
         if isinstance(mode, Overview):
             beside = layout.map.width >= view.memory.shape[1]
             room = layout.wide._replace(width=layout.map.width if beside else canvas.width)
+            canvas.cells[: layout.bar.y, layout.map.width : room.width] = UNSEEN
             mode.paint(canvas, room._replace(height=room.height - LOG_KEPT_IN_SIGHT), view)
             self._covered = True
         elif mode and (menu := self.menu) and self.frames_menus:
@@ -221,6 +225,11 @@ class Screen:
             self._covered = True
         canvas.cursor = (mode.caret, layout.bar.y) if isinstance(mode, CommandLine) else None
         return canvas
+
+    def _in_its_turn(self, meaning: Meaning, view: View) -> object:
+        """If the game has moved on so far that it no longer means a command, it is dropped."""
+        outcome = meaning(view)
+        return None if isinstance(outcome, Aim | Mode | Typed) else outcome
 
     def _paint_log(self, view: View) -> None:
         box, mode = self.layout.log, self.mode

@@ -1,0 +1,36 @@
+"""Makes the numpad move the hero. Textual reads it as digits, which are the ability bar, and drops its middle key."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import Enum
+from typing import Any, cast
+
+from textual import _ansi_sequences
+from textual.keys import Keys
+
+
+class _More(Enum):
+    MIDDLE = "kp_begin"
+
+
+_PAD = (Keys.End, Keys.Down, Keys.PageDown, Keys.Left, _More.MIDDLE, Keys.Right, Keys.Home, Keys.Up, Keys.PageUp)
+_SEQUENCES = {f"\x1bO{letter}": (key,) for letter, key in zip("qrstuvwxy", _PAD, strict=True)}
+_SEQUENCES |= dict.fromkeys(("\x1b[E", "\x1b[G", "\x1bOE"), (_More.MIDDLE,))
+
+
+@contextmanager
+def numpad() -> Iterator[None]:
+    """Textual has no public way to add a sequence."""
+    cast(dict[str, Any], _ansi_sequences.ANSI_SEQUENCES_KEYS).update(_SEQUENCES)
+    _send("\x1b=")
+    try:
+        yield
+    finally:
+        _send("\x1b>")
+
+
+def _send(sequence: str) -> None:
+    with suppress(OSError):  # The terminal may have hung up.
+        if sys.platform != "win32" and sys.stdout.isatty():
+            print(sequence, end="", flush=True)
