@@ -6,7 +6,7 @@ would wrap round, so areas are kept `INSIDE` the outermost ring, which is always
 """
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from hashlib import shake_128
 from operator import or_
 
@@ -35,6 +35,7 @@ def box(x: int, y: int, width: int, height: int) -> Area:
     return ((column << width) - column) << y * WIDTH + x
 
 
+@lru_cache(256)
 def oval(x: int, y: int, width: int, height: int) -> Area:
     """The ellipse that fills the same box."""
     area = 0
@@ -158,14 +159,15 @@ def crowded(area: Area, least: int) -> Area:
 
 
 def blob(rng: Rng, start: Area, within: Area, size: int) -> Area:
-    """A rounded patch of about `size` cells. It grows faster sideways, since a terminal's cells are tall."""
+    """A patch of about `size` cells, made of overlapping lobes. They are wide, since a terminal's cells are tall."""
     area = start
-    for _ in range(WIDTH):
-        if area.bit_count() >= size:
+    for _ in range(size):
+        if not start or area.bit_count() >= size:
             break
-        area |= (area << 1 | area >> 1) & within & noise(rng, 11)
-        area |= (area << WIDTH | area >> WIDTH) & within & noise(rng, 6)
-    return area | crowded(area, 5) & within
+        width, height = rng.choice(((3, 1), (3, 2), (4, 2)) if size < 20 else ((4, 2), (5, 3), (7, 3), (8, 4)))
+        lobe = oval(0, 0, width, height) * pick(rng, area & ~shrunk(area)) >> height // 2 * WIDTH + width // 2
+        area |= lobe & within
+    return flood(start, area | crowded(area, 5) & within)
 
 
 def fits(shape: Area, space: Area) -> Area:

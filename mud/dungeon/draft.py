@@ -41,8 +41,8 @@ class Draft:
         self.safe = self.safe | area if made_of.is_safe else self.safe & rest
         self.hazards = self.hazards | area if made_of.hazard else self.hazards & rest
 
-    def put(self, kind: str, spot: Area, *components: object) -> None:
-        self.spawns.append(Spawn(kind, cell_of(spot), components=components))
+    def put(self, kind: str, spot: Area, *components: object, tags: tuple[str, ...] = ()) -> None:
+        self.spawns.append(Spawn(kind, cell_of(spot), tags, components))
         self.taken |= spot
 
     def plan(self, name: str, region: str, width: int = WIDTH, height: int = HEIGHT) -> Plan:

@@ -13,7 +13,7 @@ from mud.dungeon.filling import CALM, fill
 from mud.dungeon.joining import dead_ends, doorways, joins, short_cuts
 from mud.dungeon.patches import lay_patches
 from mud.dungeon.plan import Plan
-from mud.dungeon.regions import Region, deepest, region_at
+from mud.dungeon.regions import Region, Sketch, deepest, region_at
 from mud.dungeon.town import plan_town
 from mud.dungeon.vaults import place_vaults
 
@@ -32,10 +32,12 @@ def plan_floor(catalog: Catalog, seed: str, depth: int) -> Plan:
     for _ in range(ATTEMPTS):
         draft = Draft(catalog, rng, depth, region.tiles.wall)
         place_vaults(draft, region)
-        _build(draft, region)
+        sketch = region.layout.sketch(rng, draft.free)
+        _build(draft, region, sketch)
         lay_patches(draft, region)
         _tidy(draft, region)
-        if _is_whole(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND and _place_stairs(draft, region):
+        sound = _is_whole(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND
+        if sound and _place_stairs(draft, region, sketch.heart):
             _hide_doors(draft, region)
             # A stream of its own, so that a new monster or item moves no stairs.
             draft.rng = Rng.of(seed, depth, "filling")
@@ -46,9 +48,9 @@ def plan_floor(catalog: Catalog, seed: str, depth: int) -> Plan:
     )
 
 
-def _build(draft: Draft, region: Region) -> None:
+def _build(draft: Draft, region: Region, sketch: Sketch) -> None:
     rng, tiles = draft.rng, region.tiles
-    floor, doors = region.layout.sketch(rng, draft.free)
+    floor, doors = sketch.floor, sketch.doors
     draft.paint((floor | doors | draft.porches) & draft.free, tiles.floor)
     for find in (joins, short_cuts):
         for way in find(rng, draft.ground, draft.free & ~draft.safe, LONGEST_PASSAGE):
@@ -69,12 +71,16 @@ def _is_whole(ground: Area) -> bool:
     return flood(first(ground), ground) == ground
 
 
-def _place_stairs(draft: Draft, region: Region) -> bool:
+def _place_stairs(draft: Draft, region: Region, heart: Area) -> bool:
     rng, ground = draft.rng, draft.ground
     roomy = shrunk(ground) & draft.where(region.tiles.floor)
-    draft.start = pick(rng, _far_from(pick(rng, ground), ground, roomy & ~grown(draft.guards, CALM)))
-    far = _far_from(draft.start, ground, shrunk(ground) & ~grown(draft.start, CALM + 2))
-    draft.goal = pick(rng, far & shrunk(shrunk(ground)) or far)  # A boss needs room.
+    if draft.depth == region.depths[1]:  # A boss needs room.
+        wide = roomy & shrunk(shrunk(ground))
+        draft.goal = pick(rng, heart & roomy or _far_from(pick(rng, ground), ground, wide))
+    else:
+        draft.goal = pick(rng, _far_from(pick(rng, ground), ground, roomy))
+    quiet = roomy & ~grown(draft.guards, CALM) & ~grown(draft.goal, CALM + 2)
+    draft.start = pick(rng, _far_from(draft.goal, ground, quiet))
     draft.paint(draft.start, region.tiles.stairs_up)
     draft.free &= ~draft.start
     if draft.depth < deepest(draft.catalog):

@@ -1,6 +1,6 @@
 """Lays lakes, chasms, grass and the like over a floor. Whatever a lake cuts off is bridged."""
 
-from mud.dungeon.area import Area, blob, crowded, flood, grown, noise, pick, pieces, shrunk, spread
+from mud.dungeon.area import Area, blob, crowded, grown, noise, pick, pieces, shrunk, spread
 from mud.dungeon.draft import Draft
 from mud.dungeon.joining import joins, short_cuts
 from mud.dungeon.regions import Patch, Region
@@ -48,7 +48,6 @@ def _lake(draft: Draft, region: Region, patch: Patch) -> None:
     dry = ground | draft.where(region.tiles.wall)
     within = shrunk(shrunk(draft.free & dry)) & ~grown(draft.porches) & ~draft.where(patch.bridge)
     lake = blob(rng, pick(rng, shrunk(ground) & within), within, rng.between(*patch.size))
-    lake = flood(lake & ground, crowded(lake, 4) & within)
     ground &= ~lake
     for part in pieces(ground):
         if part.bit_count() < ISLET and not part & draft.porches:
@@ -56,6 +55,7 @@ def _lake(draft: Draft, region: Region, patch: Patch) -> None:
     if patch.rim:
         draft.paint(grown(lake) & _floor(draft, region), patch.rim)
     draft.paint(lake, patch.tile)
-    for find in (joins, short_cuts):
-        for bridge in find(rng, draft.ground, lake & ~draft.safe, LONGEST_BRIDGE):
+    offshore = lake & ~spread(draft.where(region.tiles.wall))  # A bridge along a wall is a last resort.
+    for find, medium in ((joins, offshore), (joins, lake), (short_cuts, offshore)):
+        for bridge in find(rng, draft.ground, medium & ~draft.safe, LONGEST_BRIDGE):
             draft.paint(bridge, patch.bridge)

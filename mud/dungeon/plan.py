@@ -30,6 +30,6 @@ class Plan:
 
     def hash(self) -> str:
         digest = blake2b(self.cells.tobytes(), digest_size=8)
-        spawns = [(spawn.kind, spawn.cell, *map(encode, spawn.components)) for spawn in self.spawns]
+        spawns = [(spawn.kind, spawn.cell, spawn.tags, *map(encode, spawn.components)) for spawn in self.spawns]
         digest.update(ascii((self.cells.shape, self.palette, self.start, self.goal, spawns)).encode())
         return digest.hexdigest()

@@ -31,6 +31,7 @@ class Sketch(NamedTuple):
 
     floor: Area
     doors: Area = 0
+    heart: Area = 0  # Its grandest place, if it has one. A region's last floor has its goal there.
 
 
 class Layout(Strategy):

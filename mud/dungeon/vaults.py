@@ -14,6 +14,7 @@ from mud.dungeon.draft import Draft
 from mud.dungeon.drawing import drawing_faults, marks_of
 from mud.dungeon.regions import Region, deepest
 from mud.rules.habitat import found_at
+from mud.rules.items.handling import PERSONAL
 from mud.rules.kinds import Kind, KindId
 from mud.rules.terrain.fire import Burns
 from mud.rules.terrain.mechanisms import Lock, Wired
@@ -113,7 +114,7 @@ def _furnish(draft: Draft, mark: Mark, area: Area, wiring: list[Wired]) -> None:
     for spot in spots(area):
         kind = kind if kind and kind.acts else _choose(draft, mark)
         if kind:
-            draft.put(kind.id, spot, *wiring)
+            draft.put(kind.id, spot, *wiring, tags=(PERSONAL,) if kind.section == "item" else ())
             draft.guards |= spot if kind.acts else 0
             if lock := kind.part(Lock):
                 draft.keys.append(lock.key_from)

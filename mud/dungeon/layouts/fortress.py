@@ -32,7 +32,10 @@ class Fortress(Layout):
         pillars = _pillars(middle, top + ends, 2 * half, hall)
         rooms = floor & space & ~grown(towers)
         # What the vaults and the towers leave too thin to be a room is filled in.
-        return Sketch((grown(shrunk(rooms)) & ~pillars | towers) & space)
+        return Sketch(
+            (grown(shrunk(rooms)) & ~pillars | towers) & space,
+            heart=box(middle + 4, top + ends + 3, 2 * half - 8, hall - 6),
+        )
 
 
 def _pillars(x: int, y: int, width: int, height: int) -> Area:

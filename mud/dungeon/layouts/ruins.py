@@ -20,11 +20,11 @@ class Ruins(Layout):
             shape = _church(bays, eastward=rng.chance(50))
             if church := shape * pick(rng, fits(shape, shrunk(space))):
                 break
-        floor, doors = build_on(rng, space, church, CHAPELS)
+        floor, doors, _ = build_on(rng, space, church, CHAPELS)
         for _ in range(COLLAPSES):
             fall = blob(rng, pick(rng, space & ~floor & crowded(floor, 4)), space, rng.between(10, 24))
             floor |= crowded(fall | floor, 5) & fall
-        return Sketch(floor, doors)
+        return Sketch(floor, doors, heart=shrunk(shrunk(shrunk(church))))
 
 
 def _church(bays: int, eastward: bool) -> Area:
