@@ -14,6 +14,7 @@ class Draft:
         self.catalog, self.rng, self.depth = catalog, rng, depth
         self.free = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
         self.porches: Area = 0  # The cells outside the vaults' entrances, which must stay joined to the rest.
+        self.arena: Area = 0  # Open ground round a boss, which no lake may cover.
         self.safe: Area = 0  # What can be walked on without harm.
         self.hazards: Area = 0  # What can be walked on, but not without harm.
         self.guards: Area = 0  # Where the vaults' monsters are.

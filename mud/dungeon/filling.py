@@ -43,8 +43,9 @@ def _scatter(draft: Draft, budget: tuple[int, int], ground: Area, wanted: Callab
     while kinds and left > 0 and (middle := pick(rng, ground & ~draft.taken)):
         kind = rng.weighted(kinds)
         near = around(middle, ground, 3)
-        for _ in range(max(1, min(rng.between(*kind.parts[Found.key].group), MAX_GROUP))):
+        found = kind.parts[Found.key]
+        for id in [kind.id] * max(1, min(rng.between(*found.group), MAX_GROUP)) + [*found.escort]:
             if spot := pick(rng, near & ~draft.taken):
-                draft.put(kind.id, spot)
+                draft.put(id, spot)
             left -= 1
         ground &= ~grown(near)

@@ -7,7 +7,21 @@ none. Each later stage leaves that ground in one piece.
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.rng import Rng
-from mud.dungeon.area import EVERYWHERE, Area, first, flood, grown, pick, ripples, shrunk, spots, spread
+from mud.dungeon.area import (
+    EVERYWHERE,
+    WIDTH,
+    Area,
+    first,
+    fits,
+    flood,
+    grown,
+    oval,
+    pick,
+    ripples,
+    shrunk,
+    spots,
+    spread,
+)
 from mud.dungeon.draft import Draft
 from mud.dungeon.filling import CALM, fill
 from mud.dungeon.joining import dead_ends, doorways, joins, short_cuts
@@ -22,6 +36,7 @@ __all__ = ["deepest", "plan_floor"]
 ATTEMPTS = 20
 LONGEST_PASSAGE = 4  # Of those that are dug straight.
 LEAST_GROUND = 400
+ARENA = 13, 7
 
 
 def plan_floor(catalog: Catalog, seed: str, depth: int) -> Plan:
@@ -34,10 +49,12 @@ def plan_floor(catalog: Catalog, seed: str, depth: int) -> Plan:
         place_vaults(draft, region)
         sketch = region.layout.sketch(rng, draft.free)
         _build(draft, region, sketch)
+        if depth == region.depths[1]:
+            _clear_arena(draft, region, sketch.heart)
         lay_patches(draft, region)
         _tidy(draft, region)
         sound = _is_whole(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND
-        if sound and _place_stairs(draft, region, sketch.heart):
+        if sound and _place_stairs(draft, region):
             _hide_doors(draft, region)
             # A stream of its own, so that a new monster or item moves no stairs.
             draft.rng = Rng.of(seed, depth, "filling")
@@ -59,6 +76,19 @@ def _build(draft: Draft, region: Region, sketch: Sketch) -> None:
     draft.paint(sum(door for door in spots(doors & ~grown(draft.porches)) if rng.chance(region.doors)), tiles.door)
 
 
+def _clear_arena(draft: Draft, region: Region, heart: Area) -> None:
+    """A region ends with its boss, whose blows need room to be stepped out of."""
+    width, height = ARENA
+    shape = oval(0, 0, width, height)
+    to_middle = height // 2 * WIDTH + width // 2
+    sites = fits(shape, draft.free) << to_middle & draft.ground
+    for _ in range(2):  # The less there is to knock down, the better.
+        sites = sites & heart or shrunk(sites) or sites
+    if goal := pick(draft.rng, sites):
+        draft.goal, draft.arena = goal, shape * goal >> to_middle
+        draft.paint(draft.arena, region.tiles.floor)
+
+
 def _tidy(draft: Draft, region: Region) -> None:
     """Fills in dead ends, and takes away doors that have lost their walls."""
     draft.paint(dead_ends(draft.ground, draft.porches | spread(draft.hazards)), region.tiles.wall)
@@ -71,14 +101,10 @@ def _is_whole(ground: Area) -> bool:
     return flood(first(ground), ground) == ground
 
 
-def _place_stairs(draft: Draft, region: Region, heart: Area) -> bool:
+def _place_stairs(draft: Draft, region: Region) -> bool:
     rng, ground = draft.rng, draft.ground
     roomy = shrunk(ground) & draft.where(region.tiles.floor)
-    if draft.depth == region.depths[1]:  # A boss needs room.
-        wide = roomy & shrunk(shrunk(ground))
-        draft.goal = pick(rng, heart & roomy or _far_from(pick(rng, ground), ground, wide))
-    else:
-        draft.goal = pick(rng, _far_from(pick(rng, ground), ground, roomy))
+    draft.goal = draft.goal or pick(rng, _far_from(pick(rng, ground), ground, roomy))
     quiet = roomy & ~grown(draft.guards, CALM) & ~grown(draft.goal, CALM + 2)
     draft.start = pick(rng, _far_from(draft.goal, ground, quiet))
     draft.paint(draft.start, region.tiles.stairs_up)

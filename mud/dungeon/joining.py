@@ -59,7 +59,8 @@ def joins(rng: Rng, ground: Area, medium: Area, longest: int) -> list[Area]:
 
 def short_cuts(rng: Rng, ground: Area, medium: Area, longest: int) -> list[Area]:
     """Straight ways through `medium` between places that are far apart on foot."""
-    ways, tried = [], 0
+    ways: list[Area] = []
+    tried = 0
     for ends, side, length in list(_crossings(ground, ground, medium, longest)):
         while side > 0 and (end := pick(rng, ends & ~tried)):
             way = _line(end, side, length)

@@ -46,7 +46,7 @@ def _lake(draft: Draft, region: Region, patch: Patch) -> None:
     rng, ground = draft.rng, draft.ground
     # Keeping clear of other lakes means that the way across is always over this one.
     dry = ground | draft.where(region.tiles.wall)
-    within = shrunk(shrunk(draft.free & dry)) & ~grown(draft.porches) & ~draft.where(patch.bridge)
+    within = shrunk(shrunk(draft.free & dry)) & ~grown(draft.porches | draft.arena) & ~draft.where(patch.bridge)
     lake = blob(rng, pick(rng, shrunk(ground) & within), within, rng.between(*patch.size))
     ground &= ~lake
     for part in pieces(ground):

@@ -8,7 +8,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Name, Span
 from mud.core.registry import Registry
-from mud.rules.kinds import Kind, KindPart
+from mud.rules.kinds import Kind, KindId, KindPart
 
 MAX_GROUP = 12
 
@@ -19,10 +19,13 @@ class Found(KindPart):
     key = "found"
 
     depths: Span
+    """The first floor and the last."""
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
     """How often, against the others of its section at that depth."""
     group: Annotated[Span, Field(description=f"At most {MAX_GROUP} are placed.")] = (1, 1)
     """How many stand together."""
+    escort: Annotated[tuple[KindId, ...], Field(max_length=MAX_GROUP)] = ()
+    """Others that stand with it, one of each."""
 
 
 class Boss(KindPart):
@@ -31,6 +34,7 @@ class Boss(KindPart):
     key = "boss"
 
     depth: Annotated[int, Field(ge=1, le=1000)]
+    """Which floor."""
 
 
 class InTown(KindPart):
