@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar, cast
 
+from mud.core.registry import Hook
 from mud.core.text import fold
 from mud.host.player import Face, Player
 from mud.host.redraw import Stirrings
@@ -25,6 +26,8 @@ log = logging.getLogger("mud.host")
 
 T = TypeVar("T")
 
+VERBS: Hook[Callable[[], Iterable[Verb[Any]]]] = Hook("the line commands that a plugin adds")
+
 FAULTS_TO_CLOSE = 3  # In steps that follow one another.
 
 
@@ -33,6 +36,7 @@ class Table:
         self.sim = sim
         self.players: dict[str, Player] = {}
         self.verbs: list[Verb[Any]] = [*discover("mud.view.verbs"), *discover("mud.host.verbs"), *verbs]
+        self.verbs += [verb for offer in sim.registry.answers(VERBS) for verb in offer()]
         self.orders: list[Order] = []  # For the next step.
         self.on_work: Callable[[], None] = lambda: None  # Wakes the loop.
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.
