@@ -216,6 +216,8 @@ class Player:
             self._send(outcome)
             if isinstance(entry, str) and not isinstance(verb, Matter):
                 self.last_act = entry
+            if isinstance(entry, str) and isinstance(outcome, Stop):
+                self.tell(Message("You stop.", "faint"))
         return True
 
     def _send(self, command: object) -> None:

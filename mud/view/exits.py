@@ -9,6 +9,7 @@ from mud.rules.activities.routes import cells_of, known
 from mud.view.view import View
 
 MAX_DOORS = 6
+PASSAGE, UNEXPLORED = "passage", "unexplored way"
 
 
 class Exit(NamedTuple):
@@ -40,7 +41,7 @@ def _passages(view: View) -> dict[Cell, Exit]:
     seen = np.zeros_like(floor)
     seen[view.sight.window] = view.sight.mask
     passages: dict[Cell, Exit] = {}
-    for name, beyond in (("unexplored way", view.memory == 0), ("passage", floor & ~seen)):
+    for name, beyond in ((UNEXPLORED, view.memory == 0), (PASSAGE, floor & ~seen)):
         padded = np.pad(beyond, 1)
         ys, xs = (
             floor & seen & (padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:])

@@ -6,14 +6,14 @@ from itertools import islice
 
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
-from mud.grid.geometry import DIRECTIONS, Cell, add, squared
+from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading, squared
 from mud.rules.bearings import a_name, bearing
 from mud.rules.memory import Memory, Sightings
 from mud.rules.sight import concealed, look_of
 from mud.rules.space import Position, body_at, touching
 from mud.rules.turns import creatures_in_sight, foes_in_sight
 from mud.rules.zone import Zone
-from mud.view.exits import exits
+from mud.view.exits import PASSAGE, UNEXPLORED, exits
 from mud.view.prose import Message, capital
 from mud.view.view import Creature, View
 
@@ -174,8 +174,12 @@ def _things(view: View) -> list[Message]:
 
 def ways_on(view: View) -> Message:
     ways = exits(view)
-    labels = numbered(way.name for way in ways)
-    entries = [f"{label}, {bearing(view.cell, way.cell)}" for label, way in zip(labels, ways, strict=True)]
+    doors = [way for way in ways if way.name not in (PASSAGE, UNEXPLORED)]
+    labels = numbered(way.name for way in doors)
+    entries = [f"{label}, {bearing(view.cell, way.cell)}" for label, way in zip(labels, doors, strict=True)]
+    for name in (UNEXPLORED, PASSAGE):
+        if directions := [COMPASS[heading(view.cell, way.cell)] for way in ways if way.name == name]:
+            entries.append(f"{name} {', '.join(directions)}")
     return Message(listing("Exits", entries or ["none that you know"], len(entries)))
 
 

@@ -1,4 +1,4 @@
-"""What a player's words point at: `rat`, `2.goblin`, `door`, `north`, `12,7` or `me`. Only what the hero knows."""
+"""What a player's words point at: `rat`, `2.goblin`, `door`, `door east`, `north`, `12,7` or `me`. Only what the hero knows."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from mud.core.component import NOBODY, Entity
 from mud.core.errors import Refusal, suggest
 from mud.core.text import fold
-from mud.grid.geometry import DIRECTIONS, Cell, add
+from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.view.exits import exits
 from mud.view.view import View
 
@@ -74,6 +74,12 @@ def find(view: View, words: str, sorts: Collection[str] = (), reach: int = 1) ->
     elif typed == "here":
         cells = [view.cell]
     else:
+        name, _, last = typed.rpartition(" ")
+        if last in STEP_NAMED:
+            that_way = [target for target in known if heading(view.cell, target.cell) == STEP_NAMED[last]]
+            return pick(
+                name, that_way, lambda target: target.name, f"To the {COMPASS[STEP_NAMED[last]]} you know of no"
+            )
         return pick(words, known, lambda target: target.name)
     if found := next((target for cell in cells for target in known if target.cell == cell), None):
         return found

@@ -103,8 +103,8 @@ def test_look_gives_directions_distances_and_names_that_can_be_typed():
 
 def test_look_tells_of_ways_that_lead_out_of_sight_and_of_hazards():
     game = Terminal("#######\n#:@...#\n#####.#\n#####.#\n#######")
-    assert game.type("look").splitlines()[1:] == ["Beware: pit, 1 west.", "Exits: unexplored way, 3 east."]
-    game.type("go unexplored")
+    assert game.type("look").splitlines()[1:] == ["Beware: pit, 1 west.", "Exits: unexplored way east."]
+    game.type("go way east")
     assert game.cell() == (5, 1)
 
 
@@ -135,6 +135,7 @@ def test_look_in_a_live_town_keeps_up_with_each_step():
         ("cast spark east", [100, 95]),
         ("cast spark at 5,2", [100, 95]),
         ("cast long spark at the dummy", [93, 100]),
+        ("cast spark at dummy e", [100, 95]),
         ("cast 2", [93, 100]),
         ("hit ne", [99, 100]),
         ("cast long 2.dummy; recast", [93, 93]),
@@ -154,6 +155,7 @@ def test_targets(line, healths):
         ("attack dumy", 'You know of no "dumy". Did you mean "dummy"?'),
         ("attack 3.dummy", 'You know of no "3.dummy": the last is 2.dummy.'),
         ("cast sprak", 'You have no ability "sprak". Did you mean "spark"?'),
+        ("go door west", 'To the west you know of no "door".'),
         ("cast", "Cast what? You have spark, long spark."),
         ("go 900,900", "You have not seen that place."),
         ("x {0} %s [/oops]", 'You know of no "{0} %s [/oops]".'),

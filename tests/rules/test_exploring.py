@@ -30,6 +30,7 @@ def explore_floor(number):
     zone, hero = stage.zone, stage.hero
     for entity in {*zone.entities.query(Ready), *zone.entities.query(Hidden)} - {hero}:
         destroy(zone, entity)
+    cells = reachable(zone, hero, stage.cell())
     for _ in range(60):
         stage.do(Explore())
         if (said := stage.player.face.said[-1]).endswith("if you wait."):
@@ -37,7 +38,7 @@ def explore_floor(number):
         elif said.startswith("You have explored all"):
             break
     assert "You have explored all" in stage.player.face.said[-1]
-    cells = reachable(zone, hero, stage.cell())
+    cells |= reachable(zone, hero, stage.cell())  # It may have found hidden doors.
     assert [cell for cell in sorted(cells) if not stage.view.tile(cell)] == []
     assert zone.place.goal in cells
     assert not stage.seen(Hurt)
