@@ -173,24 +173,29 @@ class View:
         """The other creatures in sight, in id order."""
         return creatures_in_sight(self.zone, self.hero)
 
-    @cached_property
-    def bodies(self) -> dict[Cell, tuple[Look, bool]]:
-        """Just what a map needs of `others`, one to a cell: the look, and whether it is an unaware foe."""
-        zone, positions = self.zone, self.zone.entities.table(Position)
-        return {
-            cell: (look_of(zone, self.hero, entity), not zone.has(entity, Hero) and traits_of(zone, entity).unaware)
-            for cell, entity in {positions[entity].cell: entity for entity in self.others}.items()
-        }
+    @property
+    def bodies(self) -> dict[Cell, Entity]:
+        """`others`, one to a cell. With `look` and `unaware`, it is all that a map needs, at little cost in a crowd."""
+        positions = self.zone.entities.table(Position)
+        return {positions[entity].cell: entity for entity in self.others}
+
+    def look(self, creature: Entity) -> Look:
+        return look_of(self.zone, self.hero, creature)
+
+    def unaware(self, creature: Entity) -> bool:
+        return traits_of(self.zone, creature).unaware
 
     @cached_property
     def creatures(self) -> list[Creature]:
         """The others in sight, nearest first."""
-        return self.nearest(len(self.others))
+        return sorted(map(self._creature, self.others), key=lambda creature: squared(self.cell, creature.cell))
 
-    def nearest(self, count: int) -> list[Creature]:
-        positions = self.zone.entities.table(Position)
-        ranked = sorted(self.others, key=lambda entity: squared(self.cell, positions[entity].cell))
-        return [self._creature(entity) for entity in ranked[:count]]
+    def foremost(self, count: int) -> list[Creature]:
+        """Of `others`: the nearest foes, and then friends in an order that does not change as they move."""
+        zone, positions = self.zone, self.zone.entities.table(Position)
+        foes = [entity for entity in self.others if hostile(zone, self.hero, entity)]
+        foes.sort(key=lambda entity: squared(self.cell, positions[entity].cell))
+        return [self._creature(entity) for entity in list(dict.fromkeys(foes + self.others))[:count]]
 
     @property
     def foes(self) -> list[Creature]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mud.core.component import Entity
 from mud.grid.geometry import Cell
 from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, style
 from mud.view.screen import light
@@ -17,6 +18,9 @@ TOWN_DUSK = 2  # The least light in the town.
 MARGIN = 12, 6  # The camera jumps when its focus comes this near an edge.
 THREAT: Rgb = (190, 30, 24)
 FRIENDLY_BLOW: Rgb = (50, 90, 150)
+NO_PAPER: Rgb = (0, 0, 0)  # For a figure, which takes the background of the ground under it.
+HERO = ord("@") | ink(BRIGHT, NO_PAPER, bold=True)
+MAX_TOWNSFOLK = 500
 
 
 class Mark(NamedTuple):
@@ -51,13 +55,15 @@ class Chart:
         self._table = light.table((), display)
         self._things: dict[Cell, tuple[int, int]] = {}  # How each looks in sight, and from memory.
         self._things_key: object = None
+        self._townsfolk: dict[Entity, int] = {}  # Nothing changes anyone's looks in the town, and it may be crowded.
 
     def cell_at(self, x: int, y: int) -> Cell | None:
         return (x - self.box.x + self.corner[0], y - self.box.y + self.corner[1]) if self.box.holds(x, y) else None
 
     def paint(self, view: View, focus: Cell, marks: Iterable[Mark] = ()) -> None:
         memory, arrived = view.memory, view.place != self._place
-        self._place = view.place
+        if arrived:
+            self._place, self._townsfolk = view.place, {}
         self.corner = (
             _follow(None if arrived else self.corner[0], focus[0], self.box.width, memory.shape[1], MARGIN[0]),
             _follow(None if arrived else self.corner[1], focus[1], self.box.height, memory.shape[0], MARGIN[1]),
@@ -97,22 +103,28 @@ class Chart:
         for thing in sorted(view.things, key=lambda thing: thing.section != "fixture"):
             char, colour = ord(self.display.glyph(thing.look.symbol, thing.look.glyph)), rgb(thing.look.colour)
             faded = mix(colour, light.remembered(colour), 0.5)
-            self._things[thing.cell] = (char | ink(colour, (0, 0, 0)), char | ink(faded, (0, 0, 0)))
+            self._things[thing.cell] = (char | ink(colour, NO_PAPER), char | ink(faded, NO_PAPER))
 
     def _paint_the_living(self, view: View) -> set[Cell]:
-        display, covered = self.display, set()
+        display = self.display
         for overlay in view.overlays:
             if overlay.background:
                 self._mark(Mark(overlay.cell, rgb(overlay.background), 0.85), True)
             if overlay.cell not in self._things or not overlay.background:
                 char = ord(display.glyph(overlay.symbol, overlay.glyph))
-                self._put(self._cells, overlay.cell, char | ink(overlay.colour, (0, 0, 0)))
-        for cell, (look, unaware) in view.bodies.items():
-            char = ord(display.glyph(look.symbol, look.glyph))
-            self._put(self._cells, cell, char | ink(look.colour, (0, 0, 0)) | (UNDERLINE if unaware else BOLD))
-            covered.add(cell)
-        self._put(self._cells, view.cell, ord("@") | ink(BRIGHT, (0, 0, 0), bold=True))
-        return covered | {view.cell}
+                self._put(self._cells, overlay.cell, char | ink(overlay.colour, NO_PAPER))
+        for cell, entity in (bodies := view.bodies).items():
+            self._put(self._cells, cell, self._townsfolk.get(entity) or self._figure(view, entity))
+        self._put(self._cells, view.cell, HERO)
+        return {view.cell, *bodies}
+
+    def _figure(self, view: View, entity: Entity) -> int:
+        look = view.look(entity)
+        figure = ord(self.display.glyph(look.symbol, look.glyph)) | ink(look.colour, NO_PAPER)
+        figure |= UNDERLINE if view.unaware(entity) else BOLD
+        if view.place.safe and len(self._townsfolk) < MAX_TOWNSFOLK:
+            self._townsfolk[entity] = figure
+        return figure
 
     def _blows(self, view: View) -> Iterable[Mark]:
         for blow in view.blows:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from mud.core.component import Entity
 from mud.core.ticks import turns
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.energy import Energy
@@ -112,7 +113,7 @@ def _slot(slot: Slot, key: str, width: int, display: Display) -> Line:
 def _creature(creature: Creature, width: int, display: Display, roomy: bool) -> list[Line]:
     look, health = creature.look, creature.health
     glyph = (f"{display.glyph(look.symbol, look.glyph)} ", ink(look.colour, bold=True))
-    doing = creature.doing or ("" if creature.hostile else "friendly")
+    doing = creature.doing if creature.hostile or creature.is_hero else f"ally, {creature.doing}".rstrip(", ")
     share, colour = health.current / health.maximum if health else 1, FOE if creature.hostile else HALE
     figure = f"{health.current}/{health.maximum}" if health else ""
     if not roomy:
@@ -126,14 +127,20 @@ def _creature(creature: Creature, width: int, display: Display, roomy: bool) -> 
     ]
 
 
+def _more(count: int) -> list[Line]:
+    return [((f"  and {count} more", ink(FAINT)),)] * bool(count)
+
+
 def _in_sight(view: View, width: int, room: int, display: Display) -> list[Line]:
-    creatures, total = view.nearest(room), len(view.others)
-    lines = [line for creature in creatures for line in _creature(creature, width, display, True)]
-    if len(lines) > room or total > len(creatures):
-        lines = [line for creature in creatures for line in _creature(creature, width, display, False)]
-    if total > room:
-        lines[room - 1 :] = [((f"  and {total - room + 1} more", ink(FAINT)),)]
-    return lines
+    """Two lines each while there is room, and otherwise one."""
+    total = len(view.others)
+    creatures = view.foremost(total if total <= room else room - 1)
+    if 2 * total <= room + 1:
+        lines = [line for creature in creatures for line in _creature(creature, width, display, True)]
+        if len(lines) <= room:
+            return lines
+    lines = [line for creature in creatures for line in _creature(creature, width, display, False)]
+    return lines + _more(total - len(creatures))
 
 
 class Panel:
@@ -143,6 +150,7 @@ class Panel:
         self._gap: list[Line] = [()] * (page.box.height >= 30)
         self._own: list[Line] = []
         self._own_key: object = None
+        self._named: tuple[list[Entity], list[Line]] = [], []
 
     def paint(self, view: View) -> None:
         _, _, width, height = self._page.box
@@ -155,8 +163,25 @@ class Panel:
                 lines.append(spread(warning, ((f"{turns(blow.ticks_left)}t", ink(BAD)),), width))
         if view.others:
             lines += [*self._gap, _heading("In sight", width, self._display)]
-            lines += _in_sight(view, width, max(1, height - len(lines)), self._display)
+            room = max(1, height - len(lines))
+            lines += (
+                self._company(view, width, room) if view.place.safe else _in_sight(view, width, room, self._display)
+            )
         self._page.show(lines)
+
+    def _company(self, view: View, width: int, room: int) -> list[Line]:
+        """In the town names are enough, and they keep their order, so that a crowd is cheap to show."""
+        shown = view.others if len(view.others) <= room else view.others[: room - 1]
+        if shown != self._named[0]:
+            looks = map(view.look, shown)
+            self._named = (
+                shown,
+                [
+                    ((f"{look.glyph} ", ink(look.colour, bold=True)), (shorten(look.name, width - 2), ink(TEXT)))
+                    for look in looks
+                ],
+            )
+        return self._named[1] + _more(len(view.others) - len(shown))
 
     def _hero(self, view: View, width: int) -> list[Line]:
         display = self._display
