@@ -52,6 +52,7 @@ def register(registry: Registry) -> None:
     registry.section("loot", loot.LootTable)
     registry.strategy(KindPart, loot.Loot, loot.ContainerPart)
     registry.hook(OUTFIT, loot.outfit)
+    registry.hook(DISGUISE, loot.disguise)
     registry.on(Died, loot.on_death)
     registry.on(Interacted, loot.on_use)
 

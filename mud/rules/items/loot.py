@@ -28,13 +28,14 @@ from mud.rules.items.stacks import LITTER, Claim, Container, ItemId, Litter, han
 from mud.rules.kinds import Kind, KindPart, ShortPart, kind_of, make, part_of
 from mud.rules.offers import Offered
 from mud.rules.reports import report, tell
+from mud.rules.sight import Look
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 
 LootId = Annotated[str, Ref("loot")]
 MONSTER, BOSS = "monster", "boss"  # The tables of monsters that have a level and name none.
 
-_Depths = (0, 1000)
+OPENED = "#887860"
 
 
 class Draw(Model):
@@ -47,7 +48,7 @@ class Draw(Model):
     """Chooses as if this many floors further down, as far as there is anything to choose."""
     chance: Percent = 100
     times: Span = (1, 1)
-    depths: Span = _Depths
+    depths: Span = (0, 1000)
 
     def choices(self, catalog: Catalog, depth: int) -> list[tuple[Kind, int]]:
         if self.item:
@@ -154,6 +155,13 @@ def on_use(zone: Zone, used: Interacted) -> None:
         if not zone.place.shared:
             zone.remove(chest, Spoils)
     report(zone, Offered(hero, "container", chest))
+
+
+def disguise(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
+    """A chest shows whether this hero has been in it."""
+    if kind.section == "fixture" and kind.part(ContainerPart) and has_had(zone, viewer, entity):
+        return look._replace(name=f"opened {look.name}", colour=OPENED)
+    return look
 
 
 class Bestow(Effect):
