@@ -130,7 +130,7 @@ def known_menu(view: View) -> Menu:
             choices.append(
                 Choice(
                     kind.name,
-                    note=seems.name if seems else "not yet found",
+                    note=seems.name if seems else "not identified",
                     detail=tuple(kind_facts(view, kind)),
                     glyph=kind.glyph,
                     colour=seems.colour if seems else None,

@@ -7,10 +7,10 @@ from mud.core.component import Entity
 from mud.rules.effects.base import describe_effects
 from mud.rules.interact import Interact
 from mud.rules.items.stacks import gold
-from mud.rules.kinds import Kind
+from mud.rules.kinds import Identity, Kind
 from mud.rules.sight import look_of
 from mud.rules.town import shop
-from mud.rules.town.quests import Quest, journal, stage
+from mud.rules.town.quests import Quest, foremost, journal, stage
 from mud.rules.town.talk import Accept, Answer, Farewell, can_afford, scene
 from mud.view.inventory import group_of, kind_facts, pack
 from mud.view.item_menus import line
@@ -31,7 +31,7 @@ def dialogue_menu(view: View) -> Menu | None:
         return None
     choices = [Choice("I'll do it.", Accept(now.offer.id), note="quest")] if now.offer else []
     if now.has_more:
-        choices.append(Choice("Anything else?", Interact(now.person), note="quest"))
+        choices.append(Choice("Is there work for me?", Interact(now.person), note="quest"))
     for index, reply in now.replies.items():
         note = f"{reply.cost} gold" if reply.cost else ""
         choices.append(
@@ -41,6 +41,13 @@ def dialogue_menu(view: View) -> Menu | None:
     text = (Message(f'"{now.says}"', "speech"), *(_terms(view, now.offer) if now.offer else ()))
     numbered = tuple(replace(choice, key=str(n) if n < 10 else "") for n, choice in enumerate(choices, 1))
     return Menu(capital(look_of(zone, hero, now.person).name), numbered, text)
+
+
+def business(view: View, person: Entity) -> str:
+    """What a person has for the hero, in a few words."""
+    quest = foremost(view.zone, view.hero, view.zone.need(person, Identity).kind)
+    now = stage(view.zone, view.hero, quest) if quest else None
+    return "has work" if now == "open" else "has your reward" if now == "finished" else ""
 
 
 def _purse(view: View) -> tuple[Message, ...]:
@@ -76,7 +83,7 @@ def selling_menu(keeper: Entity, view: View) -> Menu | None:
     choices = tuple(
         replace(
             line(view, item, shop.Sell(keeper, item.id)),
-            note=f"{'in use, ' * item.worn}{bid} gold{' each' * (item.count > 1)}",
+            note=f"{bid} gold{' each' * (item.count > 1)}",
             refusal=shop.can_sell(zone, hero, keeper, item.id),
             stays=True,
         )

@@ -300,7 +300,8 @@ def test_on_a_server_a_chest_and_a_prize_are_there_for_each_hero_once():
     players = [s.player, s.join("Bob")]
     for player in players * 2:
         s.do("open box", player)
-    assert "someone else's" in s.do(Get(within(players[1].view, s.one("box"))[0].id))
+    bobs = [item.id for item in within(players[1].view, s.one("box"))]
+    assert (len(bobs), s.do(Get(bobs[0]))) == (2, "That is someone else's, for now.")
     for player in players * 2:
         s.do("get all from box", player)
         s.do(Get(prize), player)

@@ -4,6 +4,8 @@ from mud.content.problems import Problems
 from mud.rules.health import kill
 from mud.rules.items.effects import count_of
 from mud.rules.items.stacks import change_gold, create, gold, stow
+from mud.rules.items.using import Consumable, Use
+from mud.rules.kinds import Kind
 from mud.rules.parties import Member
 from mud.rules.sides import Maker
 from mud.rules.town.quests import Quest, stage, undertake
@@ -107,7 +109,7 @@ def test_a_giver_takes_what_is_finished_then_reminds_then_offers():
     assert "Return to" not in s.do("attack pest")
     assert "Cull: done. Return to Pedlar." in s.do("attack pest")
     go(s, 0)
-    assert (says(s), dialogue_menu(s.view).choices[0].label) == ("Culled.", "Anything else?")
+    assert (says(s), dialogue_menu(s.view).choices[0].label) == ("Culled.", "Is there work for me?")
     assert (says(s), gold(s.zone, s.hero)) == ("Cup?", 7)
 
 
@@ -118,8 +120,13 @@ def test_a_reply_has_a_price_a_condition_and_a_consequence():
     s.do(Answer("start", 0))
     s.reload()
     menu = dialogue_menu(s.view)
-    assert [choice.label for choice in menu.choices] == ["A secret.", "About that secret.", "Goodbye."]
-    assert s.do(menu.choices[0].action) == menu.choices[0].refusal == "That costs 5 gold, and you have 4."
+    assert [choice.label for choice in menu.choices] == [
+        "Is there work for me?",
+        "A secret.",
+        "About that secret.",
+        "Goodbye.",
+    ]
+    assert s.do(menu.choices[1].action) == menu.choices[1].refusal == "That costs 5 gold, and you have 4."
 
 
 def test_walking_away_ends_a_talk():
@@ -184,6 +191,15 @@ def test_a_taper_and_the_cage_make_a_round_trip_but_not_out_of_a_fight():
     assert "Take the stairs" in s.do("use cage")
 
 
+def test_nothing_that_is_drunk_or_read_marks_the_town():
+    s = in_town()
+    ground = s.zone.ground.cells.tobytes()
+    for kind in s.zone.catalog.section(Kind, "item"):
+        if (use := kind.part(Consumable)) and not use.when:
+            assert f"You {use.verb}" in s.do(Use(stow(s.zone, create(s.zone, kind.id), s.hero)))
+            assert (s.zone.ground.cells.tobytes(), s.view.overlays, s.view.health.percent) == (ground, [], 100)
+
+
 def test_a_target_killed_by_a_stranger_is_made_again_and_a_party_shares_the_credit():
     s = in_town(live=True, shared=True)
     bob, cy = s.join("Bob"), s.join("Cy")
@@ -225,6 +241,7 @@ def test_each_hero_has_its_own_item_to_fetch_and_none_is_left_behind():
         ('[quest.x]\ninherit = "a_cull"\ngiver = "wick"', "needs both `town` and `dialogue`"),
         ('[quest.x]\ninherit = "wick"\ngoal.person = "pedlar"', 'the effect "free"'),
         ('[quest.x]\ninherit = "sounding"\ngoal = { is = "vanquish", depth = 1 }', "depth 1 has no boss"),
+        ('[quest.x]\ninherit = "sounding"\ngoal.depth = 500', "could never be finished"),
         ('[person.x]\ninherit = "pedlar"\nshop.wares = [{ item = "iron_key" }]', "needs a `price`"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mud.rules.activities.fighting import Fight
+from mud.rules.abilities.casting import Strike
 from mud.rules.activities.journeys import Travel, approach
 from mud.rules.effects.base import Impact
 from mud.rules.habitat import InTown, bosses_at
@@ -50,9 +50,9 @@ class Walk:
         for _ in range(400):
             if not s.cell(entity) or touching(s.zone, s.cell(), s.cell(entity)):
                 return
-            beset = any(touching(s.zone, s.cell(), foe.cell) for foe in s.view.foes)
+            beside = [foe.cell for foe in s.view.foes if touching(s.zone, s.cell(), foe.cell)]
             before = s.zone.now
-            s.do(Fight() if beset else Travel(s.cell(entity), beside=True, sure=True))
+            s.do(Strike(beside[0]) if beside else Travel(s.cell(entity), beside=True, sure=True))
             if s.zone.now == before:
                 s.wait()
         raise AssertionError(f"never reached it: {s.player.face.said[-5:]}")
@@ -78,7 +78,9 @@ class Walk:
             if menu and dialogue.nodes[node := scene(s.zone, s.hero).node].replies:
                 offered = [choice.action for choice in menu.choices if isinstance(choice.action, Answer)]
                 fresh = [action for action in offered if action not in opened]
-                fresh.sort(key=lambda a: (not dialogue.replies(node)[a.index].to, (dialogue.id, node, a.index) in self.said))
+                fresh.sort(
+                    key=lambda a: (not dialogue.replies(node)[a.index].to, (dialogue.id, node, a.index) in self.said)
+                )
                 opened.update(fresh)
                 routes += [(*route, action) for action in fresh]
 
@@ -105,8 +107,10 @@ class Walk:
                 self.exhaust(s.one(goal.person))
             else:
                 assert isinstance(goal, Slay | Vanquish)
-                self.come_to(s.all(goal.monster if isinstance(goal, Slay) else bosses_at(CATALOG, goal.depth)[0].id)[0])
-                s.do(Fight())
+                foe = s.one(goal.monster if isinstance(goal, Slay) else bosses_at(CATALOG, goal.depth)[0].id)
+                self.come_to(foe)
+                if s.cell(foe):
+                    s.do(Strike(s.cell(foe)))
         raise AssertionError(f"{quest.id} was never finished: {s.player.face.said[-5:]}")
 
     def play(self):

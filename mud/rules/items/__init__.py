@@ -35,7 +35,7 @@ def register(registry: Registry) -> None:
     registry.command(equipment.Improve, equipment.improve)
     registry.on(Hurt, equipment.retort)
 
-    registry.component(handling.Stash, handling.Choosy)
+    registry.component(handling.Stash, handling.Had, handling.Choosy)
     registry.command(handling.Get, handling.get)
     registry.command(handling.Drop, handling.drop)
     registry.command(handling.Put, handling.put)

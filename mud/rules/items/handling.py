@@ -1,10 +1,14 @@
 """Picking up, dropping, and moving things in and out of containers."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from mud.core.component import NOBODY, Count, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.rules.heroes import Hero
-from mud.rules.interact import MAX_USED, Used, can_interact
+from mud.rules.interact import MAX_USED
 from mud.rules.items.equipment import Gear, in_pack, take_off
 from mud.rules.items.lore import named
 from mud.rules.items.stacks import (
@@ -39,6 +43,13 @@ FULL = "Your pack is full."
 @component
 class Stash:
     """A container that a hero holds, so that it is saved with the hero, but can reach only in the town."""
+
+
+@component
+class Had:
+    """The chests that a hero has opened and the prizes that it has taken. Kept on the hero, so floors don't grow."""
+
+    things: Annotated[tuple[Entity, ...], Field(max_length=MAX_USED)] = ()
 
 
 @component
@@ -91,7 +102,7 @@ def within_reach(zone: Zone, hero: Entity, thing: Entity) -> bool:
 
 
 def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
-    """Whether the hero can reach into it now: a bag that it carries, a chest beside it, or its stash."""
+    """Whether the hero can reach into it now: a bag that it carries, an opened chest beside it, or its stash."""
     if not zone.has(container, Container):
         return False
     if zone.has(container, Stash):
@@ -99,15 +110,15 @@ def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
         return holder_of(zone, container) == hero and any(zone.entities.has_tag(each, STASH) for each in around)
     if zone.has(container, Stack):
         return holder_of(zone, container) == hero
-    return within_reach(zone, hero, container) and not can_interact(zone, hero, container)
+    return within_reach(zone, hero, container) and has_had(zone, hero, container)
 
 
 def has_had(zone: Zone, hero: Entity, thing: Entity) -> bool:
-    return thing in (zone.get(hero, Used) or Used()).things
+    return thing in (zone.get(hero, Had) or Had()).things
 
 
 def note_had(zone: Zone, hero: Entity, thing: Entity) -> None:
-    zone.set(hero, Used((*(zone.get(hero, Used) or Used()).things, thing)[-MAX_USED:]))
+    zone.set(hero, Had((*(zone.get(hero, Had) or Had()).things, thing)[-MAX_USED:]))
 
 
 def others_keep(zone: Zone, hero: Entity, item: Entity) -> bool:
@@ -162,7 +173,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
     if not items:
         raise Refusal("There is nothing here to pick up.")
     if not within_reach(zone, hero, items[0]) and not can_open(zone, hero, holder_of(zone, items[0])):
-        raise Refusal("That is out of reach." if zone.has(items[0], Position) else "That is no longer there.")
+        raise Refusal("That is out of reach." if zone.has(items[0], Stack) else "That is no longer there.")
     if all(reasons := [can_take(zone, hero, item) for item in items]):
         raise Refusal(reasons[0])
     spend(zone, hero)
@@ -214,7 +225,7 @@ def set_auto_pickup(zone: Zone, hero: Entity, command: AutoPickup) -> None:
 
 def on_step(zone: Zone, moved: Moved) -> None:
     hero = moved.entity
-    if not zone.has(hero, Hero) or not zone.has(hero, Position) or not in_play(zone, hero):
+    if not zone.has(hero, Hero) or not items_at(zone, moved.cell) or not in_play(zone, hero):
         return
     for item in underfoot(zone, hero):
         if would_pick_up(zone, hero, item):

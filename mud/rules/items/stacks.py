@@ -17,6 +17,7 @@ from mud.grid.geometry import Cell
 from mud.rules.belongings import Held, contents, destroy
 from mud.rules.heroes import Hero
 from mud.rules.kinds import Identity, Kind, KindPart, ShortPart, make, part_of
+from mud.rules.reports import tell
 from mud.rules.space import Position, at, outward, place
 from mud.rules.zone import Zone
 
@@ -231,6 +232,7 @@ def hand(zone: Zone, item: Entity, hero: Entity) -> Entity:
     """Puts a stack in a hero's pack or, if that is full, at its feet."""
     if fits(zone, hero, item):
         return stow(zone, item, hero)
+    tell(zone, hero, "Your pack is full, so it lies at your feet.", "warning")
     return put_down(zone, item, zone.need(hero, Position).cell, hero)
 
 

@@ -11,7 +11,7 @@ from mud.core.component import Count, Entity, Percent, Word, command
 from mud.core.errors import Refusal
 from mud.rules.belongings import destroy
 from mud.rules.effects.base import Condition, Effect, Impact, all_hold
-from mud.rules.items.equipment import in_pack
+from mud.rules.items.equipment import Worn, in_pack
 from mud.rules.items.handling import FULL, lift, within_reach
 from mud.rules.items.lore import identify, knows, memorise, named
 from mud.rules.items.stacks import (
@@ -113,6 +113,8 @@ def can_buy(zone: Zone, hero: Entity, kind: Kind, count: int = 1) -> str | None:
 
 
 def can_sell(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> str | None:
+    if zone.has(item, Worn):
+        return "It is in use. Put it away first."
     if items_in(zone, item):
         return "Empty it first."
     return None if bid(zone, hero, keeper, item) else "There is no call for that."

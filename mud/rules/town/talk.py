@@ -47,7 +47,7 @@ class Scene(NamedTuple):
     says: str
     replies: dict[int, Reply]  # Those on offer, by index.
     offer: Quest | None
-    has_more: bool  # The person has another quest to bring up.
+    has_more: bool  # The person has a quest to offer or to take, and is not speaking of it.
 
 
 def scene(zone: Zone, hero: Entity) -> Scene | None:
@@ -60,13 +60,14 @@ def scene(zone: Zone, hero: Entity) -> Scene | None:
         return None
     every = enumerate(dialogue.replies(talking.node))
     replies = {index: reply for index, reply in every if all_hold(zone, reply.when, hero, person)}
+    node, waiting = dialogue.nodes[talking.node], foremost(zone, hero, zone.need(person, Identity).kind)
+    has_more = waiting is not None and stage(zone, hero, waiting) != "under way"
     if talking.quest is None:
-        return Scene(person, talking.node, dialogue.nodes[talking.node].says, replies, None, False)
+        return Scene(person, talking.node, node.says, replies, None, has_more and not node.replies)
     quest = zone.catalog.get(Quest, talking.quest)
     now = stage(zone, hero, quest)
     says = quest.thanks if now == "done" else quest.offer if now == "open" else quest.reminder
-    has_more = foremost(zone, hero, quest.giver) not in (None, quest) or now == "finished"
-    return Scene(person, talking.node, says, replies, quest if now == "open" else None, has_more)
+    return Scene(person, talking.node, says, replies, quest if now == "open" else None, has_more and now != "open")
 
 
 def _turn_to(zone: Zone, hero: Entity, talking: Talking) -> None:

@@ -12,8 +12,9 @@ from mud.rules.town.services import stash_of
 from mud.rules.town.shop import Buy, Sell, Shop, Visit, wares
 from mud.rules.town.speech import Speaks
 from mud.view.menu import Choice, Menu, Show
+from mud.view.prose import Message
 from mud.view.targets import pick
-from mud.view.town import quests_menu
+from mud.view.town import business, quests_menu
 from mud.view.verb import Verb
 from mud.view.verbs.items import carried, counted
 from mud.view.view import Thing, View
@@ -40,7 +41,14 @@ def _people(view: View) -> list[Thing]:
 
 def _people_menu(view: View) -> Menu | None:
     choices = tuple(
-        Choice(each.look.name, _at(view, each, Interact(each.id)), glyph=each.look.glyph, colour=each.look.colour)
+        Choice(
+            each.look.name,
+            _at(view, each, Interact(each.id)),
+            note=business(view, each.id),
+            detail=(Message(each.look.description, "faint"),),
+            glyph=each.look.glyph,
+            colour=each.look.colour,
+        )
         for each in sorted(_people(view), key=lambda each: each.look.name)
     )
     return Menu("Talk to whom?", choices) if choices else None
