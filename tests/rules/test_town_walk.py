@@ -28,6 +28,12 @@ name = "giant"
 glyph = "@"
 health = 1000000
 stats = { damage = 5000, accuracy = 1000, footing = 1 }
+attack = "glare"
+
+[attack.glare]
+name = "glare"
+shape = { is = "burst", radius = 12 }
+effects = [{ do = "strike", sure = true }]
 """
 CATALOG = world(GIANT)[1]
 
@@ -45,14 +51,13 @@ class Walk:
         Chart().apply(self.stage.zone, Impact(Maker(), self.stage.hero, self.stage.cell()))
 
     def come_to(self, entity):
-        """Walks there, fighting whatever is in the way. It may be dead by then."""
+        """Walks there, killing whatever it sees. It may be dead by then."""
         s = self.stage
         for _ in range(400):
             if not s.cell(entity) or touching(s.zone, s.cell(), s.cell(entity)):
                 return
-            beside = [foe.cell for foe in s.view.foes if touching(s.zone, s.cell(), foe.cell)]
             before = s.zone.now
-            s.do(Strike(beside[0]) if beside else Travel(s.cell(entity), beside=True, sure=True))
+            s.do(Strike(s.view.foes[0].cell) if s.view.foes else Travel(s.cell(entity), beside=True, sure=True))
             if s.zone.now == before:
                 s.wait()
         raise AssertionError(f"never reached it: {s.player.face.said[-5:]}")
