@@ -1,5 +1,7 @@
 # Each target makes the virtual environment that it needs. Pass arguments as in: make play ARGS="--seed 7"
 PYTHON ?= python3
+# Without cached bytecode, every start would compile the game again.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 

@@ -1,5 +1,6 @@
 """The `mud` command. Each subcommand lives in the module of its name, and is imported only when it is used."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -13,6 +14,8 @@ from mud.core.errors import MudError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Components are small, many and acyclic. At its default of 700, the collector mostly searches them in vain.
+    gc.set_threshold(50_000, 20, 20)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(help="Gloamdeep: a terminal roguelike and MUD.")(lambda: None)
