@@ -16,6 +16,7 @@ _UNLIMITED = 1_000_000_000
 Port = Annotated[int, Field(ge=0, le=65535)]
 Count = Annotated[int, Field(ge=1, le=_UNLIMITED)]
 Seconds = Annotated[float, Field(gt=0, le=_UNLIMITED)]
+Host = Annotated[str, Field(pattern=r"^\S{1,253}$", examples=["127.0.0.1"])]  # Empty would mean every address.
 Line = Annotated[str, Field(max_length=200), AfterValidator(clean)]
 
 
@@ -49,7 +50,7 @@ class Ssh(_Table):
 
 
 class Metrics(_Table):
-    host: Line = "127.0.0.1"
+    host: Host = "127.0.0.1"
     port: Port = 9400
 
 
@@ -62,7 +63,7 @@ class Settings(_Table):
     name: Line = "Gloamdeep"
     welcome: Annotated[str, Field(max_length=4000)] = ""
     contact: Line = ""
-    host: Annotated[Line, Field(min_length=1)] = "127.0.0.1"
+    host: Host = "127.0.0.1"
     port: Port = 4000
     seed: int | str | None = None
     worlds: list[Path] = []

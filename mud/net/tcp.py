@@ -11,7 +11,7 @@ from mud.net import gmcp
 from mud.net.link import CONGESTED_BYTES, Link
 from mud.net.session import Session
 from mud.net.status import listing
-from mud.net.telnet.peer import Gmcp, Peer
+from mud.net.telnet.peer import Changed, Gmcp, Peer
 from mud.net.telnet.wire import GMCP, Data
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ class TelnetLink(Link, asyncio.BufferedProtocol):
                 raise MudError(f"Your client sent more than {COMMANDS_PER_SECOND} telnet commands a second.")
             elif isinstance(event, Gmcp):
                 gmcp.answer(self, event)
-            else:
+            elif isinstance(event, Changed):
                 told = True
         if told:
             session.terminal_changed(first=not negotiated)

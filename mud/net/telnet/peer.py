@@ -36,7 +36,7 @@ class Gmcp:
     value: object
 
 
-Event = Data | Changed | Gmcp
+Event = Data | Changed | Gmcp | wire.Command
 
 
 class Peer:
@@ -83,10 +83,12 @@ class Peer:
                 case wire.Subnegotiation(option, payload):
                     self._subnegotiate(option, payload)
                     yield Changed()
-                case wire.Command(wire.ARE_YOU_THERE):
-                    self.send(b"\r\n[Yes]\r\n")
                 case wire.Command(code) if code in _AS_KEYS:
                     yield Data(_AS_KEYS[code])
+                case wire.Command(code):
+                    if code == wire.ARE_YOU_THERE:
+                        self.send(b"\r\n[Yes]\r\n")
+                    yield event
 
     def send(self, data: bytes) -> None:
         self._output.append(wire.escape(data))
