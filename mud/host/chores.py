@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Coroutine
 from mud.core.errors import MudError
 from mud.host.player import Player
 from mud.sim.simulation import SORRY
+from mud.store.store import SaveFailed
 from mud.view.prose import Message
 
 log = logging.getLogger(__name__)
@@ -40,11 +41,19 @@ class Chores:
             log.error("A chore failed: %s", error, exc_info=None if isinstance(error, MudError) else error)
 
 
+def for_players(error: MudError) -> str:
+    """What a player may be told of an error. One about the save names the host's files."""
+    if isinstance(error, SaveFailed):
+        log.error("%s", error)
+        return "The server can't save just now. Please try again later."
+    return str(error)
+
+
 async def _answer(player: Player, work: Awaitable[str]) -> None:
     try:
         text = await work
     except MudError as error:
-        text = str(error)
+        text = for_players(error)
     except Exception:
         log.exception("A command of %s failed", player.name)
         text = SORRY

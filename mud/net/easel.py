@@ -8,8 +8,7 @@ import asyncio
 import time
 from typing import Protocol
 
-from mud.host.loop import TICK_SECONDS
-from mud.host.table import Table
+from mud.host.loop import TICK_SECONDS, Loop
 
 LEAST_SECONDS = TICK_SECONDS / 4  # For frames, however long the step took.
 SPARE_SECONDS = TICK_SECONDS / 5  # For sending them, and for input.
@@ -20,15 +19,14 @@ class Sitter(Protocol):
 
 
 class Easel:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, loop: Loop) -> None:
         self.painted = self.skipped = 0
-        self._table = table
+        self._loop, self._table = loop, loop.table
         self._waiting: dict[Sitter, None] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._ticking = False
-        self._last_round = 0.0
-        self._allowance = TICK_SECONDS
-        table.after_step.append(lambda step: self._after_step())
+        self._spent = 0.0
+        loop.table.after_step.append(lambda step: self._after_step())
 
     def request(self, sitter: Sitter, delay: float = 0) -> None:
         self._waiting[sitter] = None
@@ -39,19 +37,17 @@ class Easel:
 
     def _after_step(self) -> None:
         self._ticking = any(zone.place.live for zone in self._table.sim.awake_zones())
-        now = time.monotonic()
-        if self._ticking:
-            late = now - self._last_round - TICK_SECONDS
-            wanted = self._allowance - late / 2 if late > 0.002 else self._allowance + 0.001
-            self._allowance = min(max(wanted, LEAST_SECONDS), TICK_SECONDS - SPARE_SECONDS)
-        self._last_round = now
-        self._paint()
+        # The last step's length includes its frames. What is left over is the best guess at this step's own cost.
+        rest = self._loop.step_seconds[-1] - self._spent if self._loop.step_seconds else 0
+        began = time.monotonic()
+        self._paint(max(TICK_SECONDS - SPARE_SECONDS - rest, LEAST_SECONDS))
+        self._spent = time.monotonic() - began
 
-    def _paint(self) -> None:
+    def _paint(self, allowance: float = LEAST_SECONDS) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        deadline = time.monotonic() + self._allowance
+        deadline = time.monotonic() + allowance
         for sitter in list(self._waiting):
             if time.monotonic() > deadline:
                 self.skipped += 1

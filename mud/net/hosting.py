@@ -113,7 +113,7 @@ async def serve(settings: Settings, data: Path, load_test: bool) -> None:
                     loop.add_signal_handler(number, server.stopping.set)
                 except NotImplementedError:  # Windows.
                     signal.signal(number, lambda *_: loop.call_soon_threadsafe(server.stopping.set))
-        _allow_files(min(settings.limits.connections, 60_000) + SPARE_FILES)
+        allow_files(settings.limits.connections)
         gc.freeze()  # What was made so far stays for good, so no collection need pause a tick to look at it.
         _say_where(server, data)
         await server.run()
@@ -139,7 +139,8 @@ def _bind(host: str, port: int) -> socket.socket:
         raise MudError(f"Cannot listen on {host}:{port}: {cause}. {remedy}") from None
 
 
-def _allow_files(count: int) -> None:
+def allow_files(connections: int) -> None:
+    count = min(connections, 60_000) + SPARE_FILES
     if sys.platform != "win32":
         import resource
 

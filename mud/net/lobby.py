@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from mud.core.errors import MudError
 from mud.host.accounts import SHORTEST_PASSWORD, Account, check_password
+from mud.host.chores import for_players
 from mud.host.gate import WrongPassword
 from mud.net import status
 from mud.net.face import RemoteFace
@@ -53,8 +54,10 @@ async def change_password(session: "Session", name: str) -> None:
                 raise MudError("Cancelled.")
             await server.gate.login(name, old, session.link.address)
             await server.accounts.set_password(name, await _new_password(session, name))
-    except (MudError, TimeoutError) as error:
-        session.say(f"{error} Your password is as it was.".lstrip())
+    except TimeoutError:
+        session.link.drop("You took too long. Your password is as it was.")
+    except MudError as error:
+        session.say(f"{for_players(error)} Your password is as it was.")
     else:
         log.info("%s changed their password from %s", name, session.link.address)
         session.say("Your password is changed.")
@@ -145,7 +148,7 @@ class Lobby:
         if self._wrong >= MAX_TRIES:
             self._session.link.drop("That is too many wrong passwords. The host can reset yours.")
         else:
-            self._session.say(f"{error}{remedy}")
+            self._session.say(for_players(error) + remedy)
 
     def _class_named(self, typed: str) -> str:
         catalog = self._server.table.sim.catalog

@@ -12,6 +12,7 @@ from mud.core.registry import Registry
 from mud.host.accounts import Accounts
 from mud.host.chores import Chores
 from mud.host.commons import Commons
+from mud.host.fame import HallOfFame
 from mud.host.gate import Gate
 from mud.host.local import checked_seed
 from mud.host.loop import Loop
@@ -48,7 +49,7 @@ class Server:
         self.chores = Chores()
         self.table = Table(Simulation(registry, catalog, store.step, store.hash, forgiving=True), verbs.VERBS)
         self.loop = Loop(self.table, store)
-        self.easel = Easel(self.table)
+        self.easel = Easel(self.loop)
         self.accounts = Accounts(store.records, cheap=load_test)
         self.standing = Standing(self.accounts)
         self.gate = Gate(self.accounts, self.standing, settings)
@@ -82,6 +83,7 @@ class Server:
         if self.settings.record_mb:
             await self.store.record(sim.registry, sim.catalog, self.settings.record_mb * 2**20)
         await self.standing.refresh()
+        await self.table.service(HallOfFame).recall()
         await self.loop.step()
 
     async def run(self) -> None:

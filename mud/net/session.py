@@ -16,12 +16,14 @@ from wcwidth import wcswidth
 from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.host.accounts import Account
+from mud.host.chores import for_players
 from mud.host.throttle import Bucket
 from mud.net import ansi, lobby
 from mud.net.face import RemoteFace
 from mud.net.keys import ESCAPE_SECONDS, KeyDecoder
 from mud.net.lines import MAX_LINE, LineReader, TooLong
 from mud.net.link import BURST_SECONDS, Link
+from mud.sim.simulation import SORRY
 from mud.view.prose import Message
 from mud.view.screen.theme import Colours
 
@@ -150,7 +152,7 @@ class Session:
         self._talk = self._answer = None
         self._hidden = False
         if not talk.cancelled() and (error := talk.exception()):
-            self.end(str(error) if isinstance(error, MudError) else "Something went wrong. The host has been told.")
+            self.end(for_players(error) if isinstance(error, MudError) else SORRY)
         elif self.face and not self._ended:
             self.server.table.soon(self.resume)
 

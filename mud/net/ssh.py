@@ -14,6 +14,7 @@ import asyncssh
 from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.host.accounts import Account
+from mud.host.chores import for_players
 from mud.host.gate import WrongPassword
 from mud.net.link import CONGESTED_BYTES, Link
 from mud.net.lobby import MAX_TRIES
@@ -185,7 +186,7 @@ class _Connection(asyncssh.SSHServer):
         except WrongPassword:
             return False
         except MudError as error:
-            self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, str(error))
+            self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, for_players(error))
             return False
         return True
 

@@ -32,6 +32,7 @@ def summary(server: "Server") -> list[str]:
     median, slow = _step_seconds(server)
     memory = resident_bytes()
     return [
+        *([server.loop.paused.text] if server.loop.paused else []),
         f"Players: {len(server.table.players)}, on {len(server.door.links)} connections.",
         f"Tick: {median * 1000:.1f} ms at the median and {slow * 1000:.1f} ms at p99, of {TICK_SECONDS * 1000:.0f}.",
         f"Memory: {f'{memory / 2**20:.0f} MiB' if memory else 'not known'}.",
@@ -69,6 +70,7 @@ def metrics(server: "Server") -> str:
         ("gloamdeep_steps_total", "Steps of the world.", server.table.sim.steps),
         ("gloamdeep_step_median_seconds", "Of the last 200 steps, with their saving and drawing.", median),
         ("gloamdeep_step_p99_seconds", "Of the last 200 steps, with their saving and drawing.", slow),
+        ("gloamdeep_paused", "1 while the save can't be written.", int(bool(server.loop.paused))),
         ("gloamdeep_faults_total", "Bugs that were undone.", server.faults),
         ("gloamdeep_frames_total", "Frames painted.", server.easel.painted),
         ("gloamdeep_frames_skipped_total", "Frames put off, for a slow link or a late tick.", server.easel.skipped),

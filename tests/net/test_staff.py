@@ -47,16 +47,6 @@ def test_an_admin_announces_mutes_kicks_and_bans_and_each_use_is_logged(game):
     ada.ask("ban nobody", "no account named")
     used = " ".join(line.split()[1] for line in staff_log(game))
     assert used == "announce mute mute unmute kick ban unban ban ban"
-        "announce",
-        "mute",
-        "mute",
-        "unmute",
-        "kick",
-        "ban",
-        "unban",
-        "ban",
-        "ban",
-    ]
 
 
 def test_a_ban_on_an_address_from_the_shell_reaches_the_running_server(game):

@@ -1,0 +1,186 @@
+"""A real server, with saving on, and full-screen players on loopback sockets who are driven from another process.
+
+Each floor is kept at 10 heroes and 30 monsters, and each hero presses a direction twice a second. The wait from key
+to screen ends when the client has the frame that follows the first step after its key was read.
+"""
+
+import asyncio
+import gc
+import json
+import logging
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from mud.cli.benches import _driver
+from mud.core.errors import MudError
+from mud.grid.geometry import Cell
+from mud.host.settings import Backups, Settings
+from mud.net.face import RemoteFace, face_of
+from mud.net.hosting import allow_files, open_server
+from mud.net.server import Server
+from mud.net.status import resident_bytes
+from mud.rules.health import Health, alive
+from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.kinds import kind_of
+from mud.rules.space import is_free
+from mud.rules.tiles import Terrain
+from mud.rules.travel import Destination
+from mud.rules.zone import Zone
+from mud.sim.delves import OpenDelve, delves
+from mud.sim.directives import Send, SetPace
+from mud.sim.staging import Affect, Conjure
+
+HEROES, MONSTERS, MONSTER = 10, 30, "goblin"
+KEEP_SECONDS, SETTLE_SECONDS, LOGIN_SECONDS = 0.25, 3, 120
+_MEND = json.dumps({"do": "heal", "percent": 100})
+
+
+def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[str, Any]:
+    allow_files(players)
+    logging.disable(logging.INFO)
+    try:
+        with tempfile.TemporaryDirectory() as data:
+            return asyncio.run(_run(Path(data), players, seconds, in_town))
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[str, Any]:
+    async with open_server(Settings(port=0, seed=1, backups=Backups(keep=0)), data, load_test=True) as server:
+        gc.freeze()
+        running, idle_bytes = asyncio.create_task(server.run()), resident_bytes()
+        arguments = ("-m", _driver.__name__, str(server.ports["telnet"]), str(players))
+        pipe = asyncio.subprocess.PIPE
+        driver = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
+        assert driver.stdin
+        try:
+            keeper = _Keeper(server, in_town)
+            deadline = time.monotonic() + LOGIN_SECONDS
+            while await keeper.keep(KEEP_SECONDS) < players:
+                if time.monotonic() > deadline:
+                    raise MudError(f"This machine did not seat {players} players in time. Try fewer, with --players.")
+            await keeper.keep(min(SETTLE_SECONDS, seconds))
+            driver.stdin.write(b"\n")
+            figures = await _measure(server, keeper, seconds)
+            figures["kib_per_player"] = round((resident_bytes() - idle_bytes) / 1024 / players)
+        finally:
+            driver.stdin.close()
+            printed, _ = await driver.communicate()
+            server.stopping.set()
+            await running
+    waits = sorted(json.loads(printed))
+    at = {name: round(waits[len(waits) * share // 100] * 1000, 1) for name, share in [("p50_ms", 50), ("p99_ms", 99)]}
+    return figures | at | {"keys": len(waits), "idle_mib": round(idle_bytes / 2**20)}
+
+
+async def _measure(server: Server, keeper: "_Keeper", seconds: float) -> dict[str, Any]:
+    def counters() -> list[float]:
+        easel = server.easel
+        return [time.monotonic(), time.process_time(), server.table.sim.steps, easel.painted, easel.skipped]
+
+    before = counters()
+    await keeper.keep(seconds)
+    elapsed, cpu, ticks, painted, skipped = (now - then for now, then in zip(counters(), before, strict=True))
+    zones = server.table.sim.awake_zones()
+    return {
+        "players": sum(face_of(player).full_screen for player in server.table.players.values()),
+        "zones": len(zones),
+        "monsters": sum(map(_monsters, zones)),
+        "ticks_per_second": round(ticks / elapsed, 1),
+        "cpu_ms_per_tick": round(cpu / ticks * 1000, 2),
+        "frames_per_tick": round(painted / ticks, 1),
+        "frames_put_off_per_tick": round(skipped / ticks, 1),
+        "faults": server.faults,
+    }
+
+
+class _Keeper:
+    """Puts the heroes on their floors, and makes up for what the fighting costs both sides."""
+
+    def __init__(self, server: Server, in_town: bool) -> None:
+        self._server, self._table, self._in_town = server, server.table, in_town
+        self._dice = random.Random(1)
+        self._stopwatches: dict[str, _Stopwatch] = {}
+        self._pressed: list[_Stopwatch] = []
+        self._opened: set[str] = set()
+        self._table.after_step.insert(0, lambda step: self._answer())
+
+    async def keep(self, seconds: float) -> int:
+        """Returns how many heroes are where they should be."""
+        end, placed = time.monotonic() + seconds, 0
+        while time.monotonic() < end:
+            await asyncio.sleep(KEEP_SECONDS)
+            await self._server.between_steps()
+            floors = {delve.owner: id for id, delve in delves(self._table.sim).items()}
+            placed = sum(self._place(key, floors) for key in self._table.players)
+            for zone in self._table.sim.awake_zones():
+                self._stock(zone)
+        return placed
+
+    def _place(self, key: str, floors: dict[str, str]) -> bool:
+        table, leader = self._table, f"bot{int(key.removeprefix('bot')) // HEROES * HEROES}"
+        if not (here := table.sim.find(key)):
+            return False
+        zone, hero = here
+        if key not in self._stopwatches:
+            self._stopwatches[key] = _Stopwatch(face_of(table.players[key]), self._pressed.append)
+            if self._in_town:
+                table.order(key, Send(Destination(MAIN_DUNGEON, 0, self._free_cell(zone))))
+        if self._in_town or not zone.place.safe:
+            if (health := zone.need(hero, Health)).current * 2 < health.maximum:
+                table.order("", Affect(hero, _MEND, zone.scope))
+            return True
+        if key == leader and key not in self._opened:
+            self._opened.add(key)
+            table.order(key, OpenDelve(key, chosen=False))
+        elif (there := table.sim.find(leader)) and not there[0].place.safe:
+            table.order(key, Send(Destination(floors[leader], 1, self._free_cell(there[0]))))
+        elif leader in floors:
+            table.order(key, Send(Destination(floors[leader], 1)))
+        return False
+
+    def _stock(self, zone: Zone) -> None:
+        if zone.place.safe:
+            return
+        if not zone.place.live:
+            self._table.order("", SetPace(zone.place.dungeon, live=True))
+        for _ in range(MONSTERS - _monsters(zone)):
+            self._table.order("", Conjure(MONSTER, self._free_cell(zone), zone.scope))
+
+    def _free_cell(self, zone: Zone) -> Cell:
+        terrain = zone.need(zone.id, Terrain)
+        while True:
+            cell = self._dice.randrange(terrain.width), self._dice.randrange(terrain.height)
+            if is_free(zone, cell):
+                return cell
+
+    def _answer(self) -> None:
+        for stopwatch in self._pressed:
+            self._server.easel.request(stopwatch)
+        self._pressed.clear()
+
+
+class _Stopwatch:
+    """Waits at the easel behind a player's frame, and then tells the client that its key has been answered."""
+
+    def __init__(self, face: RemoteFace, on_press: Callable[["_Stopwatch"], None]) -> None:
+        self._link, press = face.link, face.press
+
+        def timed(key: str) -> None:
+            press(key)
+            on_press(self)
+
+        face.press = timed  # type: ignore[method-assign]
+
+    def paint(self) -> None:
+        self._link.write(_driver.ANSWERED)
+
+
+def _monsters(zone: Zone) -> int:
+    kinds = (kind_of(zone, entity) for entity in zone.entities.query(Health) if alive(zone, entity))
+    return sum(kind is not None and kind.section == "monster" for kind in kinds)
