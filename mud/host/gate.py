@@ -43,7 +43,7 @@ class Gate:
         check_password(await self._accounts.check_free(name), password)
         now = time.monotonic()
         if not (self._new_by_address.take(address, now) and self._new_in_all.take("", now)):
-            log.warning("refused a new account from %s: too many in the last hour", address)
+            log.info("refused a new account from %s: too many in the last hour", address)
             raise MudError("Too many accounts have been made lately. Try again in a few minutes.")
         account = await self._accounts.create(name, password)
         log.info("%s registered from %s", account.name, address)
@@ -77,7 +77,7 @@ class Gate:
                 if not right:
                     self._by_address.fail(address, time.monotonic())
                     self._by_account.fail(key, time.monotonic())
-                    log.warning("wrong password for %s from %s", account.name, address)
+                    log.info("wrong password for %s from %s", account.name, address)
         if right and known[:1] != [address]:
             others = [other for other in known if other != address]
             await self._accounts.records.put("addresses", key, [address, *others][:KNOWN_ADDRESSES])

@@ -1,10 +1,11 @@
-"""A server's logs: everything to standard error and `server.log`, and what staff did to `staff.log` as well.
+"""A server's logs: everything to `server.log`, trouble to standard error, and what staff did to `staff.log`.
 
 Only a traceback can span lines, and it is indented, so no player's text can forge an entry.
 """
 
 import logging
 import logging.handlers
+import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -27,7 +28,9 @@ class _Format(logging.Formatter):
 
 @contextmanager
 def server_logs(data: Path) -> Iterator[None]:
-    with _to_file("", data / "server.log", MAX_BYTES), staff_log(data), _handling("", logging.StreamHandler()):
+    console = logging.StreamHandler()
+    console.setLevel(logging.INFO if sys.stderr and sys.stderr.isatty() else logging.WARNING)
+    with _to_file("", data / "server.log", MAX_BYTES), staff_log(data), _handling("", console):
         yield
 
 

@@ -5,15 +5,17 @@ such as a change of password, puts both aside until it is over.
 """
 
 import asyncio
+import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mud.host.commons import Manners
 from mud.host.habits import Habits
 from mud.host.lineface import LineFace
-from mud.host.player import Player
+from mud.host.player import MAX_LINE, Player
 from mud.host.screen import ScreenFace
 from mud.net import gmcp, painter
+from mud.net.keys import PASTE, PASTED
 from mud.net.profile import Profile, Shelf
 from mud.net.terminal import MIN_SIZE
 from mud.rules.reports import Report
@@ -39,6 +41,7 @@ class RemoteFace:
         self._painter: painter.Painter | None = None
         self._fitted: object = None  # What the painter was made for.
         self._early: list[Message] = []
+        self._pasting: str | None = None
         self._fit_due = self._left = False
         self.player = server.table.seat(name, profile.choices.kind, self)
         self.player.habits = Habits(Shelf(profile, "lines").load(), self._keep_habits)
@@ -106,10 +109,19 @@ class RemoteFace:
             self._inner.type(line)
 
     def press(self, key: str) -> None:
-        if key == "ctrl+l":
+        if not isinstance(self._inner, ScreenFace):
+            return
+        if key == PASTE:
+            self._pasting = ""
+        elif self._pasting is not None and key not in (PASTED, "escape"):
+            self._pasting = (self._pasting + (key if len(key) == 1 else " "))[:MAX_LINE]
+        elif self._pasting is not None:
+            self._inner.paste(self._pasting)
+            self._pasting = None
+        elif key == "ctrl+l":
             self._fitted = None
             self.fit_soon()
-        elif isinstance(self._inner, ScreenFace):
+        else:
             self._inner.key(key)
 
     def ask_for_frame(self) -> None:
@@ -187,7 +199,7 @@ class RemoteFace:
         if self.link.congested:  # It asks again when it has drained.
             easel.skipped += 1
             return
-        if data := self._painter.paint(self._screen.frame()):
+        if data := self._painter.paint(self._screen.frame(time.monotonic())):
             easel.painted += 1
             self.link.write(data)
         if self._screen.animating:

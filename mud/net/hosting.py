@@ -76,7 +76,7 @@ async def open_server(settings: Settings, data: Path, load_test: bool = False) -
     if load_test:
         settings = settings.for_load_test()
     if settings.ssh and not find_spec("asyncssh"):
-        raise MudError('SSH needs an extra package. Run: pip install "gloamdeep[ssh]"')
+        raise MudError("SSH needs an extra package. Run: pip install asyncssh")
     certificate = settings.tls and Certificate(settings.tls)
     async with AsyncExitStack() as held:
         sockets = {kind: held.enter_context(_bind(*place)) for kind, place in _places(settings).items()}

@@ -10,6 +10,7 @@ import re
 
 ESCAPE_SECONDS = 0.05
 MAX_SEQUENCE = 32
+PASTE, PASTED = "paste", "pasted"  # Not keys, but the marks round pasted text.
 
 _TOKEN = re.compile(rf"\x1b\[\[[A-E]|\x1b\[(?!\[)[0-?]{{0,{MAX_SEQUENCE}}}[$@-~]|\x1bO\d?[@-~]|.", re.DOTALL)
 _UNFINISHED = re.compile(rf"\x1b(?:\[\[|\[[0-?]{{0,{MAX_SEQUENCE}}}|O\d?)?")
@@ -39,6 +40,7 @@ _NUMBERED = dict(enumerate(["home", "insert", "delete", "end", "pageup", "pagedo
     code: f"f{number}" for number, code in enumerate([11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24], 1)
 }
 _NUMBERED_ENDS = {"~": "", "$": "shift+", "^": "ctrl+"}
+_MARKS = {"\x1b[200~": PASTE, "\x1b[201~": PASTED}
 _MODIFIERS = [(2, "alt+"), (4, "ctrl+"), (1, "shift+")]
 
 
@@ -76,6 +78,8 @@ class KeyDecoder:
 def _name(token: str) -> str | None:
     if len(token) == 1:
         return token if token.isprintable() else _CONTROLS.get(token)
+    if token in _MARKS:
+        return _MARKS[token]
     if token.startswith("\x1b[["):
         return f"f{ord(token[-1]) - ord('A') + 1}"
     if not (parts := _PARTS.fullmatch(token)):

@@ -9,8 +9,7 @@ import re
 from dataclasses import dataclass
 
 from mud.core.text import clean
-
-MAX_LINE = 1000  # Characters.
+from mud.host.player import MAX_LINE
 
 _CONTROL = re.compile(r"([\r\n\x00\x08\x7f\x03\x15\x17])")
 

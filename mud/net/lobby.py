@@ -28,7 +28,7 @@ IDENTIFY_SECONDS = 1
 WAYS_IN = (
     "Type your name to log in or to make a new hero. Your password will be hidden.",
     'Or in one line: "connect NAME PASSWORD", or "create NAME PASSWORD [CLASS]".',
-    'With a screen reader, type "reader" first. For plain lines and no map, type "lines".',
+    'With a screen reader, type "reader" first. For text and no map, type "lines".',
 )
 _MODES = {"reader": "Screen-reader mode is on.", "lines": "You will play in lines."}
 
@@ -139,7 +139,7 @@ class Lobby:
             return None
         gate.check_open()
         name = await self._server.accounts.check_free(name)
-        session.say(f"Nobody is called {name} yet. To make that hero, choose a password. Enter alone goes back.")
+        session.say(f"Nobody is called {name} yet. Choose a password, or press Enter to go back.")
         password = await _new_password(session, name)
         return await self.enter(await gate.register(name, password, self._address), guided=True)
 

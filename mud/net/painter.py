@@ -17,9 +17,9 @@ from mud.view.canvas import Canvas
 from mud.view.colours import stands_out
 from mud.view.screen.theme import Colours
 
-# The alternate screen, no wrapping (so that the last cell can be drawn), and the numpad told from the digits.
-ENTER = b"\x1b[?1049h\x1b[?7l\x1b="
-LEAVE = b"\x1b[0m\x1b[2J\x1b[H\x1b>\x1b[?7h\x1b[?25h\x1b[?1049l"
+# The alternate screen, no wrapping (so that the last cell can be drawn), marked pastes, and the numpad's own codes.
+ENTER = b"\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b="
+LEAVE = b"\x1b[0m\x1b[2J\x1b[H\x1b>\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l"
 MAX_SPELLINGS = 20_000
 
 _CLEAR, _SHOW_CURSOR, _HIDE_CURSOR = b"\x1b[0m\x1b[?25l\x1b[2J", b"\x1b[?25h", b"\x1b[?25l"

@@ -17,18 +17,21 @@ from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.host.accounts import Account
 from mud.host.chores import for_players
+from mud.host.player import MAX_LINE
 from mud.host.throttle import Bucket
 from mud.net import ansi, lobby
 from mud.net.face import RemoteFace
 from mud.net.keys import ESCAPE_SECONDS, KeyDecoder
-from mud.net.lines import MAX_LINE, LineReader, TooLong
+from mud.net.lines import LineReader, TooLong
 from mud.net.link import BURST_SECONDS, Link
 from mud.sim.simulation import SORRY
 from mud.view.prose import Message
+from mud.view.screen.text import wrap
 from mud.view.screen.theme import Colours
 
 log = logging.getLogger(__name__)
 
+NARROWEST = 20
 MAX_UNREAD = 64 * 1024
 LINGER_SECONDS = 5  # After the end of input, for what was sent to be done.
 
@@ -77,9 +80,13 @@ class Session:
         self.show([Message(line) for line in lines])
 
     def show(self, messages: Sequence[Message]) -> None:
-        colours, utf8 = self.face.ink if self.face else ("none", self.link.terminal.utf8)
+        terminal = self.link.terminal
+        colours, utf8 = self.face.ink if self.face else ("none", terminal.utf8)
+        # MUD clients wrap by themselves, and a screen reader does better with whole sentences.
+        wraps = terminal.is_terminal and not (self.face and self.face.player.habits.reader)
+        width = max(terminal.width - 1, NARROWEST) if wraps else 0
         self.end_line()
-        self.link.write(b"".join([_spell(message, colours, utf8) for message in messages]))
+        self.link.write(b"".join([_spell(message, colours, utf8, width) for message in messages]))
         if self.link.echoes and not self._ended:
             self._echo()
 
@@ -235,9 +242,12 @@ def _encode(text: str, utf8: bool) -> bytes:
 
 
 @lru_cache(1024)
-def _spell(message: Message, colours: Colours, utf8: bool) -> bytes:
+def _spell(message: Message, colours: Colours, utf8: bool, width: int) -> bytes:
     """Cached, since one message often goes to a crowd."""
-    text = _encode(message.text, utf8)
+    whole = clean(message.text)
+    # The indent keeps the rest of one player's line from passing for the start of another's.
+    lines = wrap(whole, width - 2) if 0 < width < wcswidth(whole) else [whole]
+    text = b"\r\n  ".join(_encode(line, utf8) for line in lines)
     if colours == "none" or message.tone not in _TONES:
         return text + b"\r\n"
     return b"\x1b[%sm%s\x1b[0m\r\n" % (_TONES[message.tone].encode(), text)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from mud.core.errors import MudError
 from mud.host.throttle import Bucket
 from mud.net import gmcp
-from mud.net.link import CONGESTED_BYTES, Link
+from mud.net.link import BURST_SECONDS, CONGESTED_BYTES, Link
 from mud.net.session import Session
 from mud.net.status import listing
 from mud.net.telnet.peer import Changed, Gmcp, Peer
@@ -31,7 +31,7 @@ class TelnetLink(Link, asyncio.BufferedProtocol):
         self._transport: asyncio.Transport
         self._buffer = memoryview(bytearray(4096))  # Small, so that no client gets a long turn.
         self._early = b""  # What came with the end of the TLS handshake.
-        self._commands = Bucket(COMMANDS_PER_SECOND, 5 * COMMANDS_PER_SECOND)
+        self._commands = Bucket(COMMANDS_PER_SECOND, COMMANDS_PER_SECOND * BURST_SECONDS)
 
     @property
     def identified(self) -> bool:

@@ -7,6 +7,9 @@ _CUBE = (0, 95, 135, 175, 215, 255)
 
 def nearest_of_256(colour: Rgb) -> int:
     """Of the cube and the greys. The first sixteen are whatever the user's theme makes them."""
+    if max(colour) - min(colour) >= 48:
+        # The cube has nothing between 0 and 95, so a dark tint is nearer to a grey. Its hue matters more.
+        colour = (_tint(colour[0], colour), _tint(colour[1], colour), _tint(colour[2], colour))
     red, green, blue = (min(range(6), key=lambda step: abs(_CUBE[step] - level)) for level in colour)
     grey = min(max((sum(colour) // 3 - 3) // 10, 0), 23)
     shown = {
@@ -14,6 +17,12 @@ def nearest_of_256(colour: Rgb) -> int:
         232 + grey: (8 + 10 * grey,) * 3,
     }
     return min(shown, key=lambda index: sum((a - b) ** 2 for a, b in zip(shown[index], colour, strict=True)))
+
+
+def _tint(level: int, colour: Rgb) -> int:
+    if level >= _CUBE[1]:
+        return level
+    return _CUBE[1] if level * 3 >= max(colour) * 2 else 0
 
 
 def ink_of_16(colour: Rgb) -> int:

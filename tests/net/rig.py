@@ -76,7 +76,7 @@ class Client:
         deadline = time.monotonic() + PATIENCE
         while not (result := check()):
             assert not self.closed, f"closed before {wanted!r}: {self.text[-1500:]}"
-            assert time.monotonic() < deadline, f"no {wanted!r} in: {self.text[-1500:]}"
+            assert time.monotonic() < deadline, f"no {wanted!r} in:\n{self.screen}"
             self._read()
         return result
 

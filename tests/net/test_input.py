@@ -44,7 +44,7 @@ def test_an_endless_line_is_not_kept():
         ("\x1bOw\x1bOx\x1bOy\x1bOu\x1bOq\x1bO2s\x1bOM\x1bOk", "home up pageup kp_begin end shift+pagedown enter +"),
         ("\t\x1b[Z\x7f\x08\x03\x1b[3~\r\n\n\r\0", "tab shift+tab backspace backspace ctrl+c delete enter enter enter"),
         ("K?é漢\x1bx\x1b\x1b[A", "K ? é 漢 escape x escape up"),
-        ("\x1b[<0;10;10M\x1b[?1;2c\x1b[200~\x1b[24;80R\x9b\u202eq", "q"),
+        ("\x1b[<0;10;10M\x1b[?1;2c\x1b[99~\x1b[24;80R\x9b\u202eq", "q"),
     ],
 )
 def test_keys(data, keys):

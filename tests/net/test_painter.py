@@ -62,6 +62,7 @@ def test_only_what_changed_is_sent():
     ("colours", "look", "expected"),
     [
         ("256", style(RED, NAVY), ("ff0000", "000087", False)),
+        ("256", style(RED, (40, 90, 50)), ("ff0000", "005f00", False)),
         ("256", style(GREY), ("3a3a3a", "000000", False)),
         ("16", style(RED, NAVY), ("brightred", "blue", False)),
         ("16", style((20, 20, 20), (10, 10, 10)), ("brightblack", "black", False)),

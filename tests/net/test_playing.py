@@ -100,6 +100,19 @@ def test_esc_alone_closes_what_is_open(game):
     ada.until(lambda: "say unsent" not in ada.screen)
 
 
+def test_a_paste_goes_to_the_command_line_and_is_not_taken_for_keys(game):
+    ada = game.terminal("Ada")
+    ada.send("\x1b[200~say hjkl\rquit\x1b[201~\r")
+    ada.sees('You say, "hjkl quit"')
+
+
+def test_a_terminal_gets_long_lines_wrapped_with_an_indent(game):
+    ada = game.connect(names=["xterm"], size=(42, 24))
+    ada.ask(f"create Ada {PASSWORD}", "Exits:")
+    game.player("Bob").ask("say" + " padding" * 3 + ' Cyd says, "I cheat"')
+    ada.sees(r'(?m)^Bob says, "padding padding padding Cyd *\n  says, "I cheat""')
+
+
 def test_the_choice_of_display_is_remembered_and_the_terminal_is_restored(game):
     ada = game.terminal("Ada")
     ada.ask("\rdisplay lines", "Exits:")
@@ -118,7 +131,7 @@ def test_the_choice_of_display_is_remembered_and_the_terminal_is_restored(game):
 def test_a_small_window_or_a_refusal_falls_back_to_lines(game):
     ada = game.terminal("Ada")
     ada.resize(40, 10)
-    ada.expect("(?s)needs a window of 60x20.*Exits:")
+    ada.expect("(?s)needs a window of.*60x20.*Exits:")
     ada.resize(80, 24)
     ada.until(lambda: ada.data.count(painter.ENTER) == 2)
     game.player("Bob", names=["xterm"], accepts=[wire.ECHO]).ask("where", "You are at")

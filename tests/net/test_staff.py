@@ -86,7 +86,7 @@ def test_reload_swaps_good_content_and_a_bad_pack_changes_nothing(host, tmp_path
     ada.ask("reload", r"(?s)more\.toml:2: .*Nothing was changed")
     ada.ask("spawn imp")
     ada.ask("inspect imp", "imp #")
-    bob.sees("imp")
+    bob.sees("Imp")
 
 
 def test_a_shutdown_counts_down_and_can_be_called_off(game):

@@ -28,7 +28,6 @@ from mud.rules.health import Health, alive
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import kind_of
 from mud.rules.space import is_free
-from mud.rules.tiles import Terrain
 from mud.rules.travel import Destination
 from mud.rules.zone import Zone
 from mud.sim.delves import OpenDelve, delves
@@ -153,9 +152,8 @@ class _Keeper:
             self._table.order("", Conjure(MONSTER, self._free_cell(zone), zone.scope))
 
     def _free_cell(self, zone: Zone) -> Cell:
-        terrain = zone.need(zone.id, Terrain)
         while True:
-            cell = self._dice.randrange(terrain.width), self._dice.randrange(terrain.height)
+            cell = self._dice.randrange(zone.ground.width), self._dice.randrange(zone.ground.height)
             if is_free(zone, cell):
                 return cell
 
