@@ -114,9 +114,8 @@ def alert(zone: Zone, entity: Entity, lead: Cell, target: Entity = NOBODY) -> No
     """Gives it somewhere to look and, if it is told who is there, someone to hunt."""
     mind, part, here = zone.get(entity, Mind), part_of(zone, entity, MindPart), cell_of(zone, entity)
     if mind and part and here:
-        until = giving_up(zone, part, here, lead)
-        zone.set(entity, replace(mind, target=target, lead=lead, sensed=zone.now, until=until, route=()))
-        rouse(zone, entity)
+        until, close = giving_up(zone, part, here, lead), steps_between(here, lead) <= 1
+        zone.set(entity, Mind(zone.now + 1, mind.home, target, lead, zone.now, until, close, (), mind.step, mind.spent))
 
 
 def giving_up(zone: Zone, part: MindPart, here: Cell, lead: Cell) -> int:

@@ -79,7 +79,7 @@ def think(zone: Zone, me: Entity) -> None:
             driver(zone).go(thought, stance.state)
         if table.traits[stance.state].unaware:
             thought.forget()
-        elif thought.visible and table.traits[frame.state].unaware:
+        elif thought.visible and table.traits[frame.state].unaware and not zone.has(me, Summoned):
             report(zone, Noticed(me, thought.target))
         if say:
             report(zone, Narrated(me, thought.target, say, "warning"))
