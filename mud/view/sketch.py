@@ -6,7 +6,7 @@ from mud.view.view import View
 
 NEAR = 20, 8  # Cells to each side of the hero, and above and below it.
 WIDE = 60, 30
-MARKED = "!", "a blow lands here"
+MARKED = "_", "a blow lands here"
 
 
 def sketch(view: View, reach: Cell = NEAR) -> list[Message]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from mud.core.component import Entity
-from mud.core.ticks import ACTION
+from mud.core.ticks import ACTION, spell_turns
 from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading, squared
 from mud.rules.bearings import a_name, bearing
 from mud.rules.memory import Memory, Sightings
@@ -95,15 +95,21 @@ def warnings(view: View) -> list[Message]:
     blows = [blow for blow in view.blows if blow.threatens]
     marked = {cell for blow in blows for cell in blow.cells}
     steps = {direction: add(view.cell, step) for direction, step in DIRECTIONS.items()}
-    if coming := dict.fromkeys(blow.name for blow in blows if view.cell in blow.cells):
-        alarm = f"{capital(' and '.join(coming))} will hit you here!"
+    if coming := [blow for blow in blows if view.cell in blow.cells]:
+        names = " and ".join(dict.fromkeys(blow.name for blow in coming))
+        alarm = f"{capital(names)} will hit you here in {spell_turns(min(blow.ticks_left for blow in coming))}!"
     elif harm := view.danger(view.cell):
         alarm = f"It is not safe here. {harm}"
     else:
         unsafe = [direction for direction, cell in steps.items() if cell in marked and _free(view, view.cell, cell)]
         return [Message(f"You are clear of the blow. Do not step {', '.join(unsafe)}.", "warning")] if unsafe else []
-    safe = [direction for direction, cell in steps.items() if cell not in marked and _free(view, view.cell, cell)]
-    advice = f"Safe: {', '.join(safe)}." if safe else _way_out(view, marked)
+    safe = {direction: cell for direction, cell in steps.items() if cell not in marked and _free(view, view.cell, cell)}
+    # A step from which the hero can still strike back is nearly always the one to take, so those come first.
+    attackers = [foe.cell for foe in view.foes if any(blow.by == foe.id for blow in blows)]
+    reaches = view.attack.shape.reaches
+    close = [way for way, cell in safe.items() if any(reaches(view.zone, cell, foe) for foe in attackers)]
+    ways = [*(f"{way} (in reach)" for way in close), *(way for way in safe if way not in close)]
+    advice = f"Safe: {', '.join(ways)}." if ways else _way_out(view, marked)
     return [Message(f"{alarm} {advice}", "warning")]
 
 

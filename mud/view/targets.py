@@ -1,4 +1,7 @@
-"""What a player's words point at: `rat`, `2.goblin`, `door`, `door east`, `north`, `12,7` or `me`. Only what the hero knows."""
+"""What a player's words point at: `rat`, `2.goblin`, `door`, `door east`, `north`, `12,7` or `me`.
+
+Only what the hero knows can be named.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable

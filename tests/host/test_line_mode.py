@@ -200,7 +200,7 @@ def test_examine_gives_the_odds_both_ways():
 def test_a_coming_blow_is_told_once_with_the_ways_that_are_safe():
     game = Terminal("######\n#.:.##\n#.@.B#\n#.####\n######")
     perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
-    assert "Slam will hit you here! Safe: northeast, northwest." in game.type("wait")
+    assert "Slam will hit you here in 2 turns! Safe: northeast, northwest." in game.type("wait")
     assert "Slam" not in game.type("where")
     game.type("ne; wait; wait")
     assert game.hp() == 100
@@ -334,6 +334,12 @@ def test_a_hero_beside_a_blow_is_told_where_not_to_step_and_attack_keeps_out():
     game.type("attack")
     assert "You hit the cave brute" in "".join(game.out)
     assert game.hp() == 100
+
+
+def test_the_safe_steps_that_keep_a_foe_in_reach_come_first():
+    game = Terminal("#####\n#...#\n#.@B#\n#####")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
+    assert "Safe: north (in reach), northeast (in reach), northwest." in game.type("stop")
 
 
 def test_when_no_one_step_is_safe_the_way_out_is_given():

@@ -50,6 +50,16 @@ name = "brute"
 stats = { damage = 10 }
 abilities = ["test_slam"]
 
+[status.test_stuck]
+name = "stuck"
+lasts = 40
+modifiers = { move_speed = -100 }
+
+[fixture.test_glue]
+name = "glue"
+glyph = "_"
+use = { prompt = "touch it", effects = [{ do = "status", status = "test_stuck" }] }
+
 [ability.test_slam]
 name = "slam"
 windup = 24
@@ -58,7 +68,7 @@ shape = { is = "target", range = 3 }
 effects = [{ do = "damage", amount = [9, 9] }]
 """
 LEGEND = {":": "test_pit", "^": "test_spikes", "&": "test_crank", "*": "test_bead"}
-LEGEND |= {";": "test_pods", "w": "test_weakling", "B": "test_brute"}
+LEGEND |= {";": "test_pods", "_": "test_glue", "w": "test_weakling", "B": "test_brute"}
 
 
 def stage(picture, **options):
@@ -103,6 +113,14 @@ def test_travel_goes_round_known_harm(hazard):
 
 def test_ground_that_goes_off_is_crossed_when_there_is_no_other_way():
     game = stage("######\n#@.;.#\n######")
+    game.do("go 4,1")
+    assert game.cell() == (4, 1)
+
+
+def test_a_journey_waits_while_the_hero_is_held_fast():
+    game = stage("######\n#_@..#\n######")
+    game.do("use glue")
+    assert game.do("east") == "You are held fast."
     game.do("go 4,1")
     assert game.cell() == (4, 1)
 

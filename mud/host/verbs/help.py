@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 FIRST_TOPICS = ("looking", "moving", "steps", "fighting")
 ADVICE = (
     "To begin: down takes you into the dungeon, explore walks it for you, and attack fights what you meet.",
-    "A target is a name (rat), a later one of that name (2.rat), one that lies a certain way (door east), or a direction.",
+    "A target is a name (rat), the second of that name (2.rat), a direction, or both (door east).",
     "The start of a word is enough, and ; puts several commands on a line.",
     "For more: help COMMAND, or help TOPIC.",
 )

@@ -7,7 +7,7 @@ from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, add, disc
 from mud.rules.abilities.caster import attack_of
-from mud.rules.abilities.casting import Strike
+from mud.rules.abilities.casting import Casting, Strike
 from mud.rules.activities import routes
 from mud.rules.activities.activity import Activity, Halt, begin, finish, take_up
 from mud.rules.activities.caution import is_low, nearest_foes
@@ -19,7 +19,7 @@ from mud.rules.hurtbox import Hurt, Hurtbox
 from mud.rules.sides import hostile, maker_of, may_hit
 from mud.rules.sight import look_of, sees
 from mud.rules.space import Position
-from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform
+from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform, spend
 from mud.rules.zone import Zone
 
 
@@ -87,7 +87,9 @@ def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     if _in_reach(zone, hero, target):
         _strike(zone, hero, target)
     elif not _close_in(zone, hero, target):
-        raise Halt(f"You see no safe way to {the_name(look_of(zone, hero, target))}.", "blocked")
+        if not zone.has(target, Casting) or routes.marked(zone, hero, zone.need(hero, Position).cell):
+            raise Halt(f"You see no safe way to {the_name(look_of(zone, hero, target))}.", "blocked")
+        spend(zone, hero)  # The way may be clear once its blow has fallen.
 
 
 def _health(zone: Zone, entity: Entity) -> int:

@@ -17,6 +17,7 @@ from mud.rules.memory import Memory, Sightings, remembered
 from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
+from mud.rules.stats import stat
 from mud.rules.terrain.treading import Tread
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, perform, spend
@@ -138,6 +139,9 @@ def destination(zone: Zone, hero: Entity) -> Cell | None:
 
 def advance(zone: Zone, hero: Entity) -> bool:
     """Takes the route's next step. If that can't safely be done, it drops the route, to be planned again."""
+    if not stat(zone, hero, "move_speed"):
+        spend(zone, hero)  # Held fast, which passes.
+        return True
     route, here = zone.need(hero, Route), zone.need(hero, Position).cell
     cell = route.cells[route.cells.index(here) + 1]
     step, body = heading(here, cell), body_at(zone, cell)

@@ -1,0 +1,55 @@
+"""The game can be won in line mode, by a player who knows nothing but what is printed.
+
+The hero is too sturdy to die, so this shows that the words are enough, and not that the game is fair.
+"""
+
+import re
+
+import pytest
+
+from mud import Game
+
+CHAMPION = """
+[class.test_champion]
+inherit = "warden"
+tags = []
+name = "champion"
+health = 5000
+stats = { damage = 25 }
+"""
+
+
+def next_line(told):
+    if re.search("here in [3-9] turns", told) and "no safe way" not in told:
+        return "attack"
+    if safe := re.search(r"(?:Safe:|The way out is) (\w+)", told):
+        return f"{safe[1]} anyway"
+    if "It may pass" in told:
+        return "wait"
+    if "no safe way to" in told or "nowhere" in told or "lost sight" in told:
+        return "explore anyway"
+    if re.search("Foes:|Into sight|foe in sight:|break off|being hurt|clear of the blow", told):
+        return "attack"
+    if "You have explored all" in told:
+        return "down anyway"
+    return "explore"
+
+
+def play(seed, lines=3000):
+    hero = Game(seed=seed, toml=CHAMPION).join("Ada", "champion")
+    told = hero.do("down")
+    for _ in range(lines):
+        if "The lamps are lit" in told:
+            return
+        told = hero.do(next_line(told))
+    pytest.fail("\n".join(hero.do(line) for line in ("look", "map")))
+
+
+def test_the_game_can_be_won_in_words():
+    play(1)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(2, 12))
+def test_other_games_can_be_won_in_words(seed):
+    play(seed)
