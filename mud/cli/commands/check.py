@@ -1,17 +1,77 @@
-"""`mud check`: reports every problem in a pack."""
+"""`mud check`: reports every problem in a pack, and in dungeons made with it."""
 
+import json
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mud.cli.options import Plugins, Worlds
+from mud.cli.options import Json, Plugins, Worlds
+from mud.content.catalog import Catalog
+from mud.content.packs import MANIFEST
+from mud.content.problems import Problem, Problems
+from mud.core.bundled import bundled
+from mud.core.errors import MudError
+from mud.core.registry import Registry
+from mud.dungeon.floors import deepest
+from mud.dungeon.validation import dungeon_faults
 from mud.sim.features import load_world
+
+MAX_SEEDS = 1_000_000
+COUNTED = {
+    "classes": "class",
+    "monsters": "monster",
+    "items": "item",
+    "abilities": "ability",
+    "statuses": "status",
+    "vaults": "vault",
+    "quests": "quest",
+}
 
 
 def command(
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None, world: Worlds = None, plugin: Plugins = None
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="The pack, laid last. Default: the built-in one alone.")
+    ] = None,
+    seeds: Annotated[int, typer.Option(min=0, max=MAX_SEEDS, metavar="N", help="How many dungeons to check.")] = 2,
+    world: Worlds = None,
+    plugin: Plugins = None,
+    as_json: Json = False,
 ) -> None:
-    """Check a pack."""
-    load_world([*(world or []), *([folder] if folder else [])], plugin or [])
-    print("No problems.")
+    """Check a pack, and dungeons made with it."""
+    packs = [*(world or []), *([folder] if folder else [])]
+    counts: dict[str, int] = {}
+    try:
+        registry, catalog = load_world(packs, plugin or [])
+    except Problems as error:
+        problems, seeds = error.problems, 0
+    else:
+        counts = _counts(registry, catalog)
+        manifest = str([bundled("world"), *packs][-1] / MANIFEST)  # A bad floor has no one line to blame.
+        problems = [Problem(manifest, 1, fault) for fault in _dungeon_faults(catalog, seeds)]
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    if as_json:
+        found = [problem._asdict() for problem in problems]
+        print(json.dumps({"ok": not problems, "counts": counts, "seeds": seeds, "problems": found}))
+    elif not problems:
+        print(", ".join(f"{count} {name}" for name, count in counts.items()) + ".")
+        print("No problems" + {0: ".", 1: ", in the packs or 1 dungeon."}.get(seeds, f", in the packs or {seeds} dungeons."))
+    raise typer.Exit(1 if problems else 0)
+
+
+def _counts(registry: Registry, catalog: Catalog) -> dict[str, int]:
+    counts = {name: len(catalog.section(registry.sections[section], section)) for name, section in COUNTED.items()}
+    return counts | {"depths": deepest(catalog)}
+
+
+def _dungeon_faults(catalog: Catalog, seeds: int) -> Iterator[str]:
+    hidden = seeds < 10 or not sys.stderr.isatty()
+    with typer.progressbar(range(1, seeds + 1), file=sys.stderr, hidden=hidden) as numbers:
+        for seed in numbers:
+            try:
+                yield from dungeon_faults(catalog, str(seed))
+            except MudError as error:
+                yield f"seed {seed}: {error}"
