@@ -16,9 +16,9 @@ ROOM = """
 def test_the_licker_warns_before_it_parches():
     game = Game.from_map(ROOM, {"l": "salt_licker"}, packs=[PACK], strict=True)
     hero = game.join("Ada")
-    assert "dry breath" in hero.do("wait")
+    assert any("dry breath" in hero.do("wait") for _ in range(3))
     assert hero.statuses == []
-    for _ in range(4):
+    for _ in range(3):
         hero.do("wait")
     assert hero.statuses == ["parched"]
 

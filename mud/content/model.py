@@ -122,7 +122,8 @@ class Strategy(Model):
         key = fields.pop(cls.chosen_by)
         members: dict[str, type[Self]] = info.context.strategies.get(cls, {}) if info.context else {}
         if key not in members:
-            raise ValueError(f'unknown {noun} "{key}".{suggest(key, members)}')
+            hint = suggest(key, members) or f" There are: {', '.join(sorted(members))}."
+            raise ValueError(f'unknown {noun} "{key}".{hint}')
         return members[key].model_validate(fields, context=info.context)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mud.core.errors import MudError
 from mud.core.text import clean
 
-MAX_MESSAGE = 400  # A message quotes the file, which may hold anything.
+MAX_MESSAGE = 600  # A message quotes the file, which may hold anything.
 
 
 class Problem(NamedTuple):

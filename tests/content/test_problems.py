@@ -93,7 +93,7 @@ def test_a_parents_mistake_is_told_in_the_parent(shelf):
 
 def test_a_mistake_in_an_appended_entry_is_told_where_it_was_appended(shelf):
     assert shelf.problems("bird.a = { name = 'a', tricks = ['bite'] }", "bird.a.tricks.append = [\n'bite',\n'x']") == [
-        '/pack2/a.toml:3: bird.a.tricks.append[2]: unknown trick "x".'
+        '/pack2/a.toml:3: bird.a.tricks.append[2]: unknown trick "x". There are: bite, call.'
     ]
 
 

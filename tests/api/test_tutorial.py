@@ -1,0 +1,68 @@
+"""Follows docs/building.md, block by block, in an empty folder and against a real server."""
+
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import ExitStack
+
+from tests.net.rig import Client
+from tests.support import ENVIRONMENT, MUD, ROOT
+
+BLOCK = re.compile(r"((?:(?!```).*\n)*)```(\w+)\n((?:.*\n)*?)```\n")
+PROGRAMS = {"mud": MUD, "pytest": [sys.executable, "-m", "pytest"]}
+
+
+def exchanges(block, prompt):
+    """Each typed line, with the lines that must be in its answer."""
+    return [(part.split("\n")[0], part.splitlines()[1:]) for part in re.split(f"(?m)^{re.escape(prompt)}", block)[1:]]
+
+
+class Reader:
+    def __init__(self, folder, stack):
+        self.folder, self.stack, self.client = folder, stack, None
+
+    def console(self, prose, block):
+        for line, wanted in exchanges(block, "$ "):
+            program, *arguments = shlex.split(line)
+            command = [*PROGRAMS[program], *arguments]
+            options = {"cwd": self.folder, "env": ENVIRONMENT, "encoding": "utf-8", "stdout": subprocess.PIPE}
+            if arguments[0] == "serve":
+                server = self.stack.enter_context(subprocess.Popen([*command, "--port", "0"], **options))
+                self.stack.callback(server.terminate)
+                shown = server.stdout.readline()
+                self.client = Client(int(shown.rpartition(":")[2]))
+                self.stack.callback(self.client.socket.close)
+                self.client.expect("> ")
+            else:
+                done = subprocess.run(command, stderr=subprocess.STDOUT, timeout=120, **options)
+                shown = done.stdout.replace("\\", "/")
+                assert done.returncode == any(".toml:" in each for each in wanted), shown
+            assert all(each in shown for each in wanted), shown
+
+    def text(self, prose, block):
+        for line, wanted in exchanges(block, "> "):
+            self.client.ask(line, "(?s)" + ".*".join([*map(re.escape, wanted), "> "]))
+
+    def toml(self, prose, block):
+        self._file(prose).write_text(block, "utf-8")
+
+    python = toml
+
+    def diff(self, prose, block):
+        (old, new), path = (line[1:] for line in block.splitlines()), self._file(prose)
+        assert old in path.read_text("utf-8")
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+    def _file(self, prose):
+        return self.folder / re.findall(r"`(toads/.+?)`", prose)[-1]
+
+
+def test_every_step_of_the_tutorial(tmp_path):
+    page = (ROOT / "docs" / "building.md").read_text("utf-8")
+    blocks = BLOCK.findall(page)
+    assert 2 * len(blocks) == page.count("```")
+    with ExitStack() as stack:
+        reader = Reader(tmp_path, stack)
+        for prose, language, block in blocks:
+            getattr(reader, language)(prose, block)
