@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from mud.content.problems import Problems
@@ -16,6 +18,7 @@ from mud.sim.directives import Send
 from mud.view.inventory import pack
 from mud.view.town import dialogue_menu
 from tests.stage import Stage, world
+from tests.support import ROOT
 
 FOLK = """
 [person.pedlar]
@@ -248,3 +251,9 @@ def test_each_hero_has_its_own_item_to_fetch_and_none_is_left_behind():
 def test_faults(toml, fault):
     with pytest.raises(Problems, match=fault):
         world(f"{FOLK}\n{toml}")
+
+
+@pytest.mark.parametrize("page", ["items", "town"])
+def test_the_manuals_example_loads(page):
+    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text("utf-8"), re.DOTALL)
+    assert world(example)[1].digest != world()[1].digest

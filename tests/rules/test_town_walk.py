@@ -28,10 +28,10 @@ name = "giant"
 glyph = "@"
 health = 1000000
 stats = { damage = 5000, accuracy = 1000, footing = 1 }
-attack = "glare"
+attack = "giants_gaze"
 
-[attack.glare]
-name = "glare"
+[attack.giants_gaze]
+name = "giants_gaze"
 shape = { is = "burst", radius = 12 }
 effects = [{ do = "strike", sure = true }]
 """

@@ -169,7 +169,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
     if command.source:
         items = found_in(zone, hero, command.source)
     else:
-        items = [command.item] if command.item else underfoot(zone, hero)
+        items = [command.item] if command.item else items_at(zone, zone.need(hero, Position).cell)
     if not items:
         raise Refusal("There is nothing here to pick up.")
     if not within_reach(zone, hero, items[0]) and not can_open(zone, hero, holder_of(zone, items[0])):
@@ -177,7 +177,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
     if all(reasons := [can_take(zone, hero, item) for item in items]):
         raise Refusal(reasons[0])
     spend(zone, hero)
-    for item in items:
+    for item in [item for item in items if not concealed(zone, hero, item)]:
         if reason := can_take(zone, hero, item):
             tell(zone, hero, f"You leave {named(zone, hero, item)}. {reason}", "faint")
         else:
