@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from mud.rules.effects.base import affect
 from mud.rules.effects.motion import Summoned
 from mud.rules.health import kill
 from mud.rules.interact import Interact
-from mud.rules.items.effects import Steal, count_of
+from mud.rules.items.effects import Chart, Steal, Whisk, count_of
 from mud.rules.items.equipment import Equip, Gear, Improve, Unequip, Worn
 from mud.rules.items.handling import PERSONAL, Drop, Get, Put
 from mud.rules.items.stacks import LITTER, PACK, RESERVED, Letter, Purse, Stack, create, gold, items_in, stow
@@ -349,6 +350,27 @@ def test_a_thief_takes_what_is_loose_and_gives_it_up_in_death():
     kill(s.zone, s.one(), maker_of(s.zone, s.hero))
     s.wait()
     assert s.do("e") == "You take a pebble (c)."
+
+
+def test_whisking_goes_far_but_never_somewhere_sealed():
+    for seed in range(8):
+        s = staged("#@.......#........#", seed=str(seed))
+        affect(s.zone, [Whisk()], maker_of(s.zone, s.hero), s.hero)
+        assert 5 <= s.cell()[0] <= 8
+
+
+def test_a_map_shows_the_floor_its_walls_and_its_items_but_not_the_rock():
+    s = staged("###########\n#@#####.)##\n###########")
+    affect(s.zone, [Chart()], maker_of(s.zone, s.hero), s.hero)
+    assert [bool(s.view.tile((x, 1))) for x in range(11)] == [x not in (3, 4, 5, 10) for x in range(11)]
+    assert [thing.look.name for thing in s.view.things] == ["club"]
+
+
+def test_nothing_drops_where_the_seed_was_chosen():
+    s = staged("#@h#")
+    s.zone.set(s.zone.id, replace(s.zone.place, barren=True))
+    s.do("e")
+    assert (s.all("hoarder"), s.zone.entities.query(Stack)) == ([], [])
 
 
 def test_too_few_looks_is_a_fault():
