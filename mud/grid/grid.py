@@ -2,11 +2,11 @@
 
 from functools import cached_property, lru_cache
 
-from mud.grid.geometry import Cell, ray
-from mud.grid.paths import Field, Ways
-from mud.grid.sight import Mask, Sight
+from mud.grid.geometry import Cell, ray, steps_between
+from mud.grid.paths import Field, Ways, open_distance
+from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
-SIGHTS_KEPT, FIELDS_KEPT = 128, 48
+SIGHTS_KEPT, FIELDS_KEPT = 128, 16
 
 
 class Paths:
@@ -35,6 +35,17 @@ class Paths:
     def clears_corners(self, a: Cell, b: Cell) -> bool:
         """Whether a step or a blow between two neighbouring cells passes no wall's corner."""
         return a[0] == b[0] or a[1] == b[1] or (self.is_open((a[0], b[1])) and self.is_open((b[0], a[1])))
+
+    def step(self, start: Cell, goal: Cell) -> Cell | None:
+        """The next cell of a shortest path. A near goal in the open needs no search."""
+        return self._direct(start, goal) or self.field(goal).step(start)
+
+    def distance(self, start: Cell, goal: Cell) -> int:
+        """In units of `STRAIGHT`, or `FAR` if there is no way."""
+        return open_distance(start, goal) if self._direct(start, goal) else self.field(goal).distance(start)
+
+    def _direct(self, start: Cell, goal: Cell) -> Cell | None:
+        return self.ways.direct(start, goal) if steps_between(start, goal) <= MAX_SIGHT else None
 
     def path(self, start: Cell, goal: Cell) -> list[Cell]:
         """The cells after `start`; empty if there is no way."""

@@ -17,6 +17,14 @@ from mud.grid.sight import Mask
 STRAIGHT, DIAGONAL = 2378, 3363  # Their ratio is √2 to seven places.
 FAR = 2**31 - 1
 _SEARCHES = 3  # After this many cells have asked, it is cheaper to finish the whole field than to aim at each.
+_BIT = {step: 1 << i for i, step in enumerate(STEPS)}  # A cell's legal steps are kept as one byte.
+_STEPS_OF = [tuple(step for step, bit in _BIT.items() if exits & bit) for exits in range(256)]
+
+
+def open_distance(a: Cell, b: Cell) -> int:
+    """With nothing in the way, so no path is shorter."""
+    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    return STRAIGHT * max(across, down) + (DIAGONAL - STRAIGHT) * min(across, down)
 
 
 class Ways:
@@ -24,32 +32,44 @@ class Ways:
 
     def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
         self.height, self.width = walkable.shape
-        self._open = walkable.tobytes()
         self._graph = tcod.path.CustomGraph(walkable.shape)
         cost = (walkable if avoid is None else walkable & ~avoid).astype(np.int8)
         padded = np.zeros((self.height + 2, self.width + 2), np.int8)
         padded[1:-1, 1:-1] = walkable
-        for dx, dy in STEPS:
+        exits = np.zeros(walkable.shape, np.uint8)
+        for (dx, dy), bit in _BIT.items():
+            legal = padded[1 + dy :, 1 + dx :][: self.height, : self.width]
             if dx and dy:
                 sides = padded[1:-1, 1 + dx :][:, : self.width] & padded[1 + dy :, 1:-1][: self.height]
                 self._graph.add_edge((dy, dx), DIAGONAL, cost=cost, condition=sides)
+                legal = legal & sides
             else:
                 self._graph.add_edge((dy, dx), STRAIGHT, cost=cost)
+            exits[legal != 0] |= bit
+        self._exits, self._wanted = exits.tobytes(), cost.tobytes()
         # A slight underestimate makes the search settle every cell of every shortest path before it stops.
         self._graph.set_heuristic(cardinal=STRAIGHT - 1, diagonal=DIAGONAL - 2)
 
     def steps(self, cell: Cell) -> list[Cell]:
         """The open cells one legal step away."""
         x, y = cell
-        width, is_open = self.width, self._open
-        return [
-            (x + dx, y + dy)
-            for dx, dy in STEPS
-            if 0 <= x + dx < width
-            and 0 <= y + dy < self.height
-            and is_open[(y + dy) * width + x + dx]
-            and (not (dx and dy) or (is_open[y * width + x + dx] and is_open[(y + dy) * width + x]))
-        ]
+        return [(x + dx, y + dy) for dx, dy in _STEPS_OF[self._exits[y * self.width + x]]]
+
+    def direct(self, start: Cell, goal: Cell) -> Cell | None:
+        """The first step of the straight line, if all of it can be walked. That is a shortest path, for no search."""
+        (x, y), first, width = start, None, self.width
+        across, down = goal[0] - x, goal[1] - y
+        span = max(abs(across), abs(down))
+        for i in range(1, span + 1):
+            to_x, to_y = (
+                start[0] + (2 * across * i + span) // (2 * span),
+                start[1] + (2 * down * i + span) // (2 * span),
+            )
+            if not self._exits[y * width + x] & _BIT[to_x - x, to_y - y] or not self._wanted[to_y * width + to_x]:
+                return None
+            x, y = to_x, to_y
+            first = first or (x, y)
+        return first
 
     def field(self, *goals: Cell) -> "Field":
         return Field(self, tcod.path.Pathfinder(self._graph), goals)

@@ -1,7 +1,8 @@
 """`mud bench crowd`: awake hunters, all after one hero who walks round a pillared hall and then stands.
 
 A tick is a whole live step of the real Simulation, with its change set and hash. The baseline is the plain way to
-write a chase: a fresh tcod Pathfinder for each step that a hunter takes, and nothing else.
+write a chase: a fresh tcod Pathfinder for each step that a hunter takes, and nothing else. So it is set beside both
+the whole tick and the part that does the same job, which is finding those same steps.
 """
 
 import math
@@ -16,6 +17,7 @@ from mud.core.component import Entity
 from mud.core.systems import Timer
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, steps_between
+from mud.grid.grid import Paths
 from mud.rules.minds.mind import Mind
 from mud.rules.space import Moved, Position, is_free
 from mud.rules.turns import can_act
@@ -78,11 +80,14 @@ def hunt(size: int, *, budget: bool = True) -> dict[str, float]:
             waiting[move.entity] = 0
         for hunter in hunters if tick >= WALKING and tick % ACTION == 0 else ():
             waiting[hunter] = waiting[hunter] + ACTION if _has_room(zone, hunter, goal) else 0
-    ours, theirs = (1000 * seconds / (WALKING + STANDING) for seconds in (spent, _baseline(zone, steps)))
+    times = spent, _finding(zone, steps), _baseline(zone, steps)
+    whole, ours, theirs = (1000 * seconds / (WALKING + STANDING) for seconds in times)
     return {
-        "ms_per_tick": round(ours, 3),
+        "ms_per_tick": round(whole, 3),
+        "finding_ms_per_tick": round(ours, 3),
         "baseline_ms_per_tick": round(theirs, 3),
-        "times_faster": round(theirs / ours, 1),
+        "finding_times_faster": round(theirs / ours, 1),
+        "whole_tick_times_faster": round(theirs / whole, 1),
         "steps": len(steps),
         "overlaps": overlaps,
         "stuck": sum(ticks >= STUCK for ticks in waiting.values()),
@@ -123,7 +128,7 @@ def _tell_where(zone: Zone, hunters: list[Entity], hero: Entity, goal: Cell) -> 
     for hunter in hunters:
         mind = zone.need(hunter, Mind)
         if mind.next is not None and mind.next <= zone.now + 1 and mind.lead != goal and not mind.close:
-            zone.set(hunter, replace(mind, target=hero, lead=goal, until=zone.now + WALKING + STANDING, route=()))
+            zone.set(hunter, replace(mind, target=hero, lead=goal, until=zone.now + WALKING + STANDING, arrived=False))
 
 
 def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:
@@ -131,6 +136,15 @@ def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:
     distance = paths.field(goal).distance
     nearer = [cell for cell in paths.ways.steps(here) if distance(cell) < distance(here)]
     return steps_between(here, goal) > 1 and any(is_free(zone, cell) for cell in nearer)
+
+
+def _finding(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
+    """The seconds that it takes to find all those steps again, with no field made yet."""
+    paths = Paths(zone.ground.paths.walkable)
+    began = time.process_time()
+    for origin, goal in steps:
+        paths.step(origin, goal)
+    return time.process_time() - began
 
 
 def _baseline(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:

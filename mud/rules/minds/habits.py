@@ -25,7 +25,7 @@ from mud.rules.minds.steering import (
     step_to,
 )
 from mud.rules.sight import Hidden
-from mud.rules.space import Position, cell_of, face, touching
+from mud.rules.space import Position, cell_of, danger, face, is_free, touching
 from mud.rules.turns import Ready, foes_in_sight, spend
 from mud.rules.walking import Move
 
@@ -36,9 +36,13 @@ def _wander(thought: Thought, centre: Cell, roam: int) -> None:
     """Walks on, mostly straight, and turns at walls and shut doors. It needs no path, so it is cheap."""
     zone, here = thought.zone, thought.here
     ahead, limit = add(here, zone.need(thought.entity, Position).facing), max(roam, steps_between(here, centre))
-    steps = [c for c in safe_steps(thought) if not zone.ground.tile(c).opens_to and steps_between(c, centre) <= limit]
-    if not steps or not step_to(thought, zone.rng.weighted([(c, 4 ** (8 - squared(c, ahead))) for c in steps])):
-        _look_about(thought)
+    steps = {cell: 4 ** (8 - squared(cell, ahead)) for cell in zone.ground.paths.ways.steps(here)}
+    while steps:
+        del steps[cell := zone.rng.weighted(list(steps.items()))]
+        fits = steps_between(cell, centre) <= limit and is_free(zone, cell) and not danger(zone, thought.entity, cell)
+        if fits and step_to(thought, cell):
+            return
+    _look_about(thought)
 
 
 def _look_about(thought: Thought) -> None:
@@ -154,13 +158,14 @@ class Search(Habit):
     spread: _Cells = 4
 
     def act(self, thought: Thought) -> None:
-        if not (lead := thought.lead):
+        if not (lead := thought.lead) or (not thought.arrived and approach(thought, lead)):
             return
-        # Once it has been there, it goes on the way that it was heading, which is the likeliest.
-        if thought.route == (lead,) or thought.here == lead or not approach(thought, lead):
-            arrived = thought.route == (lead,) or steps_between(thought.here, lead) <= 2
-            _wander(thought, lead, self.spread)
-            thought.route = (lead,) if arrived else ()
+        if thought.arrived or steps_between(thought.here, lead) <= 2:
+            thought.arrived = True
+            _wander(thought, lead, self.spread)  # On the way that it was heading, which is the likeliest.
+        else:
+            hold(thought)
+            thought.rest = 2 * ACTION
 
 
 class KeepRange(Habit):

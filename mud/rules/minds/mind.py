@@ -33,6 +33,7 @@ class Mind:
     until: Tick = 0  # When it gives that up.
     close: bool = False  # It may be about to strike, so the thinking budget does not hold it back.
     route: Annotated[tuple[Spot, ...], Field(max_length=MAX_ROUTE)] = ()  # A way round, or away.
+    arrived: bool = False  # It has been to `lead`.
     step: Count = 0  # This and `spent` are its brain's Stance.
     spent: tuple[Count, ...] = ()
 
@@ -70,6 +71,7 @@ class Thought(Subject):
     sensed: int = 0
     until: int = 0
     route: tuple[Cell, ...] = ()
+    arrived: bool = False
     foe: Cell | None = None  # Where its target is, if it knows.
     visible: bool = False
     nearest: int = 0  # How far off the nearest foe really is. It paces thinking, and decides nothing.
@@ -115,7 +117,8 @@ def alert(zone: Zone, entity: Entity, lead: Cell, target: Entity = NOBODY) -> No
     mind, part, here = zone.get(entity, Mind), part_of(zone, entity, MindPart), cell_of(zone, entity)
     if mind and part and here:
         until, close = giving_up(zone, part, here, lead), steps_between(here, lead) <= 1
-        zone.set(entity, Mind(zone.now + 1, mind.home, target, lead, zone.now, until, close, (), mind.step, mind.spent))
+        fresh = Mind(zone.now + 1, mind.home, target, lead, zone.now, until, close, step=mind.step, spent=mind.spent)
+        zone.set(entity, fresh)
 
 
 def giving_up(zone: Zone, part: MindPart, here: Cell, lead: Cell) -> int:

@@ -8,6 +8,7 @@ from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.grid.geometry import Cell, steps_between
 from mud.grid.paths import STRAIGHT
+from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.health import alive
 from mud.rules.heroes import Hero
@@ -33,7 +34,7 @@ def _idle_near(zone: Zone, cell: Cell, steps: int) -> list[Entity]:
 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
     there = zone.need(listener, Position).cell
-    if there in zone.ground.optics.sight(cell, FOOTSTEP):
+    if there in zone.ground.optics.sight(cell, MAX_RANGE):
         return True
     return zone.ground.paths.field(cell).distance(there) <= steps * STRAIGHT
 

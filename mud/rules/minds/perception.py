@@ -66,6 +66,7 @@ def look(thought: Thought, part: MindPart, *, watchful: bool) -> None:
                 thought.slipped = other == thought.target and before is not None and touching(zone, here, before)
                 thought.route = ()
             thought.target, thought.foe, thought.lead, thought.visible = other, cell, cell, visible
+            thought.arrived = False
             thought.sensed = zone.now if visible else thought.sensed
             thought.until = giving_up(zone, part, here, cell)
             return

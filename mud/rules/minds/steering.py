@@ -1,18 +1,19 @@
 """Getting about in a crowd.
 
-All who are after one cell share its distance field. One that is blocked looks a little way for a free cell nearer the
-goal, which is how a crowd flows round itself and surrounds; failing that, it changes places with an ally who has less
-need to be in front, which is why a corridor never locks.
+A near goal with a straight way to it needs no search, and all who are after any other cell share its distance field.
+One that is blocked looks a little way for a free cell nearer the goal, which is how a crowd flows round itself and
+surrounds. Failing that, it changes places with an ally who has less need to be in front, so a corridor never locks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import ClassVar
 
-from mud.core.component import Entity
+from mud.core.component import NOBODY, Entity
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
-from mud.grid.geometry import Cell, steps_between
-from mud.grid.paths import FAR
+from mud.grid.geometry import Cell, squared, steps_between
+from mud.grid.paths import FAR, open_distance
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
@@ -27,6 +28,8 @@ from mud.rules.stats import stat
 from mud.rules.turns import perform, spend
 from mud.rules.walking import Move, step_time
 from mud.rules.zone import Zone
+
+Route = tuple[Cell, ...]
 
 DETOUR, ESCAPE = 24, 80  # The most cells looked at for a way round, and for a way out.
 GOADED = 3 * ACTION  # For this long after a wound, it will cross fire to get at its foe.
@@ -91,14 +94,14 @@ def approach(thought: Thought, goal: Cell) -> bool:
         return False
     if _follow_route(thought):
         return True
-    field = zone.ground.paths.field(goal)
-    if (step := field.step(here)) is None:
+    paths = zone.ground.paths
+    if (step := paths.step(here, goal)) is None:
         return False
     blocker = body_at(zone, step)
     if not blocker and not danger(zone, me, step):
         return step_to(thought, step)
-    distance = field.distance(here)
-    thought.route = next((route for route in _routes(thought, DETOUR) if field.distance(route[-1]) < distance), ())
+    gap = paths.distance(here, goal)
+    thought.route = _detour(thought, lambda cell: open_distance(cell, goal) < gap and paths.distance(cell, goal) < gap)
     if _follow_route(thought):
         return True
     if blocker:
@@ -108,18 +111,14 @@ def approach(thought: Thought, goal: Cell) -> bool:
 
 def retreat(thought: Thought, threat: Cell, cells: int = ESCAPE) -> bool:
     """Takes one step toward the farthest from `threat` of the nearest `cells`, and returns whether it did."""
-    zone = thought.zone
-    if not stat(zone, thought.entity, "move_speed"):
+    zone, me = thought.zone, thought.entity
+    if not stat(zone, me, "move_speed"):
         return False
     if _follow_route(thought):
         return True
-    field = zone.ground.paths.field(threat)
-
-    def safety(cell: Cell) -> tuple[int, int]:
-        return field.distance(cell), steps_between(cell, threat)
-
-    best = max(_routes(thought, cells, threat), key=lambda route: safety(route[-1]), default=())
-    thought.route = best if best and safety(best[-1]) > safety(thought.here) else ()
+    routes = _routes(thought, cells, lambda cell: steps_between(cell, threat) <= 1 or danger(zone, me, cell))
+    best = max(routes, key=lambda route: squared(route[-1], threat), default=())
+    thought.route = best if best and squared(best[-1], threat) > squared(thought.here, threat) else ()
     return _follow_route(thought)
 
 
@@ -135,7 +134,7 @@ def goaded(thought: Thought) -> bool:
 
 
 def cut_off(thought: Thought, goal: Cell) -> bool:
-    return thought.zone.ground.paths.field(goal).distance(thought.here) == FAR
+    return thought.zone.ground.paths.distance(thought.here, goal) == FAR
 
 
 def _follow_route(thought: Thought) -> bool:
@@ -149,25 +148,30 @@ def _follow_route(thought: Thought) -> bool:
     return moved
 
 
-def _routes(thought: Thought, limit: int, shunned: Cell | None = None) -> Iterator[tuple[Cell, ...]]:
-    """The ways to the nearest `limit` cells that are free and safe, shortest first."""
-    zone, me = thought.zone, thought.entity
-    steps, body = zone.ground.paths.ways.steps, zone.cache(Occupancy).body
-    seen = {thought.here}
-    routes: list[tuple[Cell, ...]] = [(thought.here,)]
+def _detour(thought: Thought, nearer: Callable[[Cell], bool]) -> Route:
+    """Danger is dear to ask about and seldom there, so the first search ignores it."""
+    harmful = partial(danger, thought.zone, thought.entity)
+    route = next((route for route in _routes(thought, DETOUR) if nearer(route[-1])), ())
+    if any(map(harmful, route)):
+        return next((route for route in _routes(thought, DETOUR, harmful) if nearer(route[-1])), ())
+    return route
+
+
+def _routes(thought: Thought, limit: int, shunned: Callable[[Cell], object] | None = None) -> Iterator[Route]:
+    """The ways to the nearest `limit` free cells, shortest first."""
+    steps, occupancy = thought.zone.ground.paths.ways.steps, thought.zone.cache(Occupancy)
+    seen, occupied = {thought.here}, occupancy.cells
+    routes: list[Route] = [()]
     for route in routes:
-        for cell in steps(route[-1]):
-            if cell not in seen:
-                seen.add(cell)
-                if (
-                    not body(cell)
-                    and not (shunned and steps_between(cell, shunned) <= 1)
-                    and not danger(zone, me, cell)
-                ):
-                    routes.append((*route, cell))
-                    yield routes[-1][1:]
-                    if len(routes) > limit or len(route) == MAX_ROUTE:
-                        return
+        for cell in steps(route[-1] if route else thought.here):
+            if cell in seen:
+                continue
+            seen.add(cell)
+            if not (cell in occupied and occupancy.body(cell)) and not (shunned and shunned(cell)):
+                routes.append((*route, cell))
+                yield routes[-1]
+                if len(routes) > limit or len(routes[-1]) == MAX_ROUTE:
+                    return
 
 
 def _urge(zone: Zone, entity: Entity) -> tuple[int, int]:
@@ -181,13 +185,14 @@ def _change_places(thought: Thought, other: Entity, cell: Cell) -> bool:
     theirs = zone.get(other, Mind)
     if theirs is None or hostile(zone, me, other):
         return False
-    mine, its = _urge(zone, me), _urge(zone, other)
-    if its >= mine and theirs.lead is not None:
-        # An ally who is as keen keeps its place, unless it is trying to come the other way.
-        if theirs.lead == thought.lead or zone.ground.paths.field(theirs.lead).step(cell) != thought.here:
+    if theirs.lead is None:
+        if thought.lead is None and cell == thought.home:
             return False
-    elif theirs.lead is None and thought.lead is None and cell == thought.home:
-        return False
+    elif _urge(zone, other) >= _urge(zone, me):
+        # An ally who is as keen keeps its place, unless it is trying to come the other way.
+        together = theirs.lead == thought.lead or theirs.target == thought.target != NOBODY
+        if together or zone.ground.paths.step(cell, theirs.lead) != thought.here:
+            return False
     if not stat(zone, other, "move_speed") or locked(zone, other) or zone.has(other, Hidden):
         return False
     if danger(zone, me, cell) or danger(zone, other, thought.here):

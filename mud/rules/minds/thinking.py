@@ -62,9 +62,8 @@ def think(zone: Zone, me: Entity) -> None:
     if mind.lead and ready.at > zone.now and mind.target:
         zone.set(me, replace(mind, next=ready.at))
         return
-    thought = Thought(
-        zone, me, Movement, here, mind.home or here, mind.target, mind.lead, mind.sensed, mind.until, mind.route
-    )
+    known = mind.target, mind.lead, mind.sensed, mind.until, mind.route, mind.arrived
+    thought = Thought(zone, me, Movement, here, mind.home or here, *known)
     machine, brain = zone.need(me, Movement), zone.catalog.get(Brain, part.brain)
     table, frame = zone.catalog.get(MachineTable, machine.chart), machine.stack[-1]
     habit, stance = table.states[frame.state].does, Stance(frame.state, mind.step, mind.spent)
@@ -135,7 +134,8 @@ def _remember(t: Thought, stance: Stance) -> None:
         # A striding hero covers a cell in two ticks, so this is soon enough to see one coming.
         next = zone.now + (THINK if t.nearest <= NEAR else max(ACTION, min(SLOWEST, 2 * (t.nearest - MAX_RANGE))))
     close = t.foe is not None and (t.chosen is not None or steps_between(zone.need(me, Position).cell, t.foe) <= 1)
-    zone.set(me, Mind(next, t.home, t.target, t.lead, t.sensed, t.until, close, t.route, stance.step, stance.spent))
+    known = t.target, t.lead, t.sensed, t.until, close, t.route, t.arrived
+    zone.set(me, Mind(next, t.home, *known, stance.step, stance.spent))
 
 
 def followers(zone: Zone, hero: Entity) -> list[Entity]:
