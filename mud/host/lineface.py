@@ -19,6 +19,7 @@ from mud.view.linemenu import chosen, details, menu_lines
 from mud.view.lookout import Lookout
 from mud.view.menu import Aim, Menu, Show
 from mud.view.prose import Message, folded
+from mud.view.targets import STEP_NAMED
 from mud.view.view import View
 
 _CHOICE = re.compile(r"(\?? ?)(\d{1,4})(\??)")
@@ -54,7 +55,7 @@ class LineFace:
             self.at_prompt, self._wrote = False, True
 
     def witness(self, reports: Sequence[Report]) -> None:
-        for deed in (report.deed for report in reports):
+        for deed in (report.deed for report in reports if report.key == self.player.key):
             if isinstance(deed, Refused) and deed.confirm:
                 self.tell([Message("Do it anyway? Type yes or no.", "warning")])
                 self.player.expect = partial(_yes_or_no, deed.confirm)
@@ -76,7 +77,7 @@ class LineFace:
             return
         self._refresh_menu(view)
         if self._owed:
-            self.tell(self._lookout.summary(view))
+            self.tell(self._lookout.summary(view, answered=self._wrote))
         if self._owed or (self._wrote and prompt_for(view) != self._last_prompt):
             self._last_prompt = prompt_for(view)
             self._prompt(self._last_prompt)
@@ -120,7 +121,8 @@ class LineFace:
             target = aim(view, wanted.ability, "" if line.casefold() == "nearest" else line)
             return wanted.command(target.cell, target.entity)
 
-        self.player.expect = lambda line: partial(answer, line)
+        commands = {verb.name for verb in self.player.vocabulary.verbs} - STEP_NAMED.keys()
+        self.player.expect = lambda line: None if line.casefold().split()[0] in commands else partial(answer, line)
         return f"{wanted.prompt} Type a target or a direction, or nearest, or cancel."
 
 

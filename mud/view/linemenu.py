@@ -6,11 +6,13 @@ from mud.view.prose import Message
 
 
 def menu_lines(menu: Menu) -> list[Message]:
-    lines, group = [Message(f"{menu.title}:"), *menu.text], ""
+    title = menu.title if menu.title.endswith(("?", "!", ".")) else f"{menu.title}:"
+    lines, group = [Message(title), *menu.text], ""
     for number, choice in enumerate(menu.choices, 1):
         if choice.group != group and (group := choice.group):
             lines.append(Message(f"{group}:", "faint"))
-        note = f" ({choice.note})" if choice.note else ""
+        letter = choice.key if choice.glyph else ""  # An item's, by which commands can name it.
+        note = f" ({', '.join(filter(None, (letter, choice.note)))})" if letter or choice.note else ""
         lines.append(Message(f"{number}. {choice.label.strip()}{note}", "faint" if choice.refusal else "plain"))
     uses = [
         *(["a number to choose"] if any(choice.action for choice in menu.choices) else []),

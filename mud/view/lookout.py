@@ -2,10 +2,11 @@
 
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
-from mud.grid.geometry import Cell, steps_between
+from mud.grid.geometry import COMPASS, Cell, steps_between
 from mud.rules.activities.routes import cells_of
 from mud.rules.bearings import a_name, bearing
 from mud.rules.memory import Sightings
+from mud.rules.space import Position
 from mud.view import surroundings
 from mud.view.prose import Message
 from mud.view.view import View
@@ -41,12 +42,12 @@ class Lookout:
             lines += warnings
         return lines
 
-    def summary(self, view: View) -> list[Message]:
-        """What has changed by the time that a command is done."""
+    def summary(self, view: View, *, answered: bool) -> list[Message]:
+        """What has changed by the time that a command is done. A step is told of if nothing else `answered` it."""
         if view.over or (view.place.safe and view.cell == self._cell):
             return []
         lines = self._note_things(view)
-        if view.cell != self._cell:
+        if moved := view.cell != self._cell:
             self._cell = view.cell
             lines += surroundings.underfoot(view, items=False)  # The rules tell of those.
         if (airs := {overlay.name for overlay in view.overlays}) - self._airs:
@@ -58,6 +59,8 @@ class Lookout:
         if (foes := surroundings.foes(view)) != self._foes:
             self._foes = foes
             lines += foes
+        if moved and not lines and not answered:
+            return [Message(f"You go {COMPASS[view.zone.need(view.hero, Position).facing]}.", "faint")]
         return lines
 
     def _note_things(self, view: View) -> list[Message]:

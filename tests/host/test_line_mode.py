@@ -316,7 +316,7 @@ def test_help_is_made_from_the_commands():
 def test_a_step_tells_of_what_it_brings_into_sight():
     game = Terminal("#######\n#@+.*>#\n#######")
     assert game.type("open") == "You open the door.\nYou see: a bead, 3 east; stairs down, 4 east."
-    assert game.type("east") == ""
+    assert game.type("east") == "You go east."
 
 
 def test_find_searches_this_floor_and_those_left_behind():

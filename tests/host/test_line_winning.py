@@ -24,7 +24,7 @@ def next_line(told):
         return "attack"
     if safe := re.search(r"(?:Safe:|The way out is) (\w+)", told):
         return f"{safe[1]} anyway"
-    if "It may pass" in told:
+    if "It may pass" in told or "afraid to" in told:
         return "wait"
     if "no safe way to" in told or "nowhere" in told or "lost sight" in told:
         return "explore anyway"

@@ -52,7 +52,7 @@ VERBS = (
         "[TARGET]",
         "Study a creature, a thing, an ability or a place: what it does, and the odds.",
         _examine,
-        ("x",),
+        ("x", "ex"),
         "looking",
     ),
     Verb[View]("exits", "", "List the ways on.", lambda view, rest: [ways_on(view)], topic="looking"),
