@@ -7,14 +7,12 @@ from mud.content.drafts import Layering, Table
 from mud.content.explain import validate
 from mud.content.lines import Keys
 from mud.content.model import Composite, Definition, Fault, Model, Part
-from mud.content.shapes import Shape, contents, shapes_of
-from mud.core.component import Ref
+from mud.content.shapes import Shape, shapes_of
+from mud.content.survey import Reference, Survey
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 
 FILLED_IN = ("id", "section", "parts")
-_ANY = Shape()
-Reference = tuple[Keys, Ref, str]
 
 
 @dataclass(frozen=True)
@@ -52,14 +50,9 @@ def check(registry: Registry, section: str, id: str, table: Table) -> Checked:
         elif value is not False and (part := attempt(family[key], _flag(family[key], value), (key,))):
             fields.setdefault("parts", {})[key] = part
     definition = attempt(model, fields, ())
-    found = list(contents(definition or fields.get("parts"), _ANY))
-    return Checked(
-        definition if isinstance(definition, Definition) else None,
-        faults,
-        [(keys, thing) for keys, thing in found if isinstance(thing, Model)],
-        refs + [(keys, *thing) for keys, thing in found if not isinstance(thing, Model)],
-        ascii(_meaning(definition)),
-    )
+    found = Survey(definition or fields.get("parts"))
+    whole = definition if isinstance(definition, Definition) else None
+    return Checked(whole, faults, found.models, refs + found.refs, ascii(found.meaning))
 
 
 def _flag(part: type[Part], value: object) -> object:
@@ -80,16 +73,3 @@ def _written_refs(value: object, shape: Shape, keys: Keys, registry: Registry) -
         for key, item in value.items():
             yield from _written_refs(key, shape.keys, (*keys, key), registry)
             yield from _written_refs(item, fields.get(key, shape.values), (*keys, key), registry)
-
-
-def _meaning(value: object) -> object:
-    """Defaults are left out, so a release that only adds a key leaves every digest as it was."""
-    if isinstance(value, Model):
-        said = ((name, field, getattr(value, name)) for name, field in type(value).model_fields.items())
-        meant = {name: inner for name, field, inner in said if inner != field.get_default(call_default_factory=True)}
-        return getattr(type(value), "key", ""), _meaning(meant)
-    if isinstance(value, dict):
-        return {key: _meaning(value[key]) for key in sorted(value)}
-    if isinstance(value, tuple | list):
-        return [_meaning(item) for item in value]
-    return sorted(value) if isinstance(value, frozenset) else value

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
@@ -98,7 +98,7 @@ def _words(shape: Shape) -> str:
 
 
 def _option(bare: Any, marks: tuple[Any, ...]) -> Iterator[str]:
-    shape = Shape(Annotated[bare, *marks] if marks else bare)
+    shape = Shape(bare, marks=marks)
     if called := next((mark for mark in marks if isinstance(mark, Called)), None):
         yield called.name
     elif get_origin(bare) is Literal:

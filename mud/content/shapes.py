@@ -8,8 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from mud.content.lines import Keys
-from mud.content.model import Composite, Model, Strategy
+from mud.content.model import Strategy
 from mud.core.component import Ref
 from mud.core.registry import Registry
 
@@ -31,8 +30,8 @@ def _options(annotation: Any, marks: tuple[Any, ...] = ()) -> Iterator[Option]:
 class Shape:
     """All that may stand in one place, with unions laid flat."""
 
-    def __init__(self, *annotations: Any) -> None:
-        self.options = [option for annotation in annotations for option in _options(annotation)]
+    def __init__(self, *annotations: Any, marks: tuple[Any, ...] = ()) -> None:
+        self.options = [option for annotation in annotations for option in _options(annotation, marks)]
         self.marks = [mark for _, marks in self.options for mark in marks]
         self.ref = next((mark for mark in self.marks if isinstance(mark, Ref)), None)
         self.literals = [word for words in self._arguments(Literal) for word in words]
@@ -93,25 +92,6 @@ def shapes_of(model: type[BaseModel]) -> dict[str, tuple[str, Shape]]:
     if not model.__pydantic_fields_complete__:
         model.model_rebuild()
     return {
-        field.alias or name: (name, Shape(Annotated[field.annotation, field]))
+        field.alias or name: (name, Shape(field.annotation, marks=(field, *field.metadata)))
         for name, field in model.model_fields.items()
     }
-
-
-def contents(value: object, shape: Shape, keys: Keys = ()) -> Iterator[tuple[Keys, Model | tuple[Ref, str]]]:
-    """Every model and every reference in a checked value, at any depth."""
-    if isinstance(value, str):
-        if shape.ref and value not in shape.literals:
-            yield keys, (shape.ref, value)
-    elif isinstance(value, Model):
-        yield keys, value
-        for key, (name, inner) in shapes_of(type(value)).items():
-            way = keys if isinstance(value, Composite) and name == "parts" else (*keys, key)
-            yield from contents(getattr(value, name), inner, way)
-    elif isinstance(value, tuple | list):
-        for index, item in enumerate(value):
-            yield from contents(item, shape.item(index), (*keys, index))
-    elif isinstance(value, dict):
-        for key, item in value.items():
-            yield from contents(key, shape.keys, (*keys, str(key)))
-            yield from contents(item, shape.values, (*keys, str(key)))

@@ -10,7 +10,7 @@ from mud.content.catalog import Catalog
 from mud.content.explain import validate
 from mud.content.lines import label
 from mud.content.model import Definition
-from mud.content.shapes import Shape, contents
+from mud.content.survey import Survey
 from mud.core.component import Entity, Word, command
 from mud.core.errors import Refusal, suggest
 from mud.core.registry import Registry
@@ -92,9 +92,8 @@ def _effect(sim: Simulation, written: str) -> Effect:
     if effect is None:
         raise Refusal("; ".join(f"{label(keys) or 'effect'}: {message}" for keys, message in faults))
     models = {name: m for section, m in sim.registry.sections.items() for name in (section, snake_case(m.__name__))}
-    for _, found in contents(effect, Shape()):
-        if isinstance(found, tuple):
-            need_id(sim.catalog, models[found[0].section], found[1], found[0].section)
+    for _, ref, id in Survey(effect).refs:
+        need_id(sim.catalog, models[ref.section], id, ref.section)
     return effect
 
 

@@ -42,7 +42,7 @@ class Reader:
 
     def text(self, prose, block):
         for line, wanted in exchanges(block, "> "):
-            self.client.ask(line, "(?s)" + ".*".join([*map(re.escape, wanted), "> "]))
+            self.client.ask(line, "(?s)" + ".*".join(map(re.escape, wanted or ["> "])))
 
     def toml(self, prose, block):
         self._file(prose).write_text(block, "utf-8")
