@@ -27,7 +27,7 @@ from mud.rules.minds.mind import Mind, MindPart, Thought, alert
 from mud.rules.minds.options import Stance
 from mud.rules.minds.percept import Allies, Chance, Laden, Percept, Threatened
 from mud.rules.minds.perception import allies_near, look
-from mud.rules.minds.steering import Habit, attempt, marked
+from mud.rules.minds.steering import attempt, marked
 from mud.rules.reports import Deed, Narrated, Tone, report
 from mud.rules.space import Position, cell_of, near, touching
 from mud.rules.stats import stat
@@ -67,11 +67,12 @@ def think(zone: Zone, me: Entity) -> None:
     machine, brain = zone.need(me, Movement), zone.catalog.get(Brain, part.brain)
     table, frame = zone.catalog.get(MachineTable, machine.chart), machine.stack[-1]
     habit, stance = table.states[frame.state].does, Stance(frame.state, mind.step, mind.spent)
-    look(thought, part, watchful=not isinstance(habit, Habit) or habit.watchful)
+    watchful = getattr(habit, "watchful", True)
+    look(thought, part, watchful=watchful)
 
     casts = _casts(thought, brain) if thought.visible and ready.at <= zone.now else {}
     use = None
-    if len(machine.stack) == 1:  # While it is afraid, its brain has no say.
+    if len(machine.stack) == 1 and (watchful or thought.lead):  # Afraid or asleep, its brain has no say.
         stance, use, say = brain.decide(stance, _perceive(thought, brain, tuple(casts), zone.now - frame.since))
         if stance.state != frame.state:
             thought.route = ()
