@@ -20,6 +20,7 @@ Area = int
 
 WIDTH, HEIGHT = 64, 32
 _BYTES = WIDTH * HEIGHT // 8
+MAX_LOBES = 150  # In one blob, which is enough for a quarter of the floor.
 EAST, SOUTH, WEST, NORTH = 1, WIDTH, -1, -WIDTH  # As offsets between bits.
 SIDES = (NORTH, EAST, SOUTH, WEST)
 EVERYWHERE = (1 << WIDTH * HEIGHT) - 1
@@ -161,7 +162,7 @@ def crowded(area: Area, least: int) -> Area:
 def blob(rng: Rng, start: Area, within: Area, size: int) -> Area:
     """A patch of about `size` cells, made of overlapping lobes. They are wide, since a terminal's cells are tall."""
     area = start
-    for _ in range(size):
+    for _ in range(min(size, MAX_LOBES)):
         if not start or area.bit_count() >= size:
             break
         width, height = rng.choice(((3, 1), (3, 2), (4, 2)) if size < 20 else ((4, 2), (5, 3), (7, 3), (8, 4)))

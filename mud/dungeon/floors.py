@@ -34,7 +34,7 @@ from mud.dungeon.vaults import place_vaults
 __all__ = ["deepest", "plan_floor"]
 
 ATTEMPTS = 20
-LONGEST_PASSAGE = 4  # Of those that are dug straight.
+LONGEST_PASSAGE = 6  # Of those that are dug straight.
 LEAST_GROUND = 400
 ARENA = 13, 7
 

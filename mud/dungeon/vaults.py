@@ -87,10 +87,10 @@ def place_vaults(draft: Draft, region: Region) -> None:
     for _ in range(min(len(options), draft.rng.between(*region.vaults))):
         vault = draft.rng.weighted(options)
         options = [option for option in options if option[0] is not vault]
-        _place(draft, region, vault)
+        place_vault(draft, region, vault)
 
 
-def _place(draft: Draft, region: Region, vault: Vault) -> None:
+def place_vault(draft: Draft, region: Region, vault: Vault) -> None:
     rng = draft.rng
     drawn = marks_of(vault.map, _MARGIN, rng.chance(50), rng.chance(50))
     body, porches = sum(drawn.values()), vault.porches(draft.catalog, drawn)

@@ -24,6 +24,7 @@ from mud.rules.zone import Zone
 GasId = Annotated[str, Ref("gas")]
 
 THICK = 10  # A cell that holds less than this no longer spreads.
+PER_CELL = 12  # What it takes to cover one cell, allowing for what thins on the way.
 MAX_AMOUNT = 2000
 
 
@@ -87,7 +88,7 @@ def release(zone: Zone, cell: Cell, gas: str, cells: int, maker: Maker) -> None:
     if not zone.place.safe:
         reached = [each for each in (cell, *beside(zone, cell)) if _lets_in(zone, each)]
         _keep(
-            zone, [*_shares(puffs(zone)), *((each, gas, cells * THICK * 2 // len(reached), maker) for each in reached)]
+            zone, [*_shares(puffs(zone)), *((each, gas, cells * PER_CELL // len(reached), maker) for each in reached)]
         )
         _catch_light(zone)
 
