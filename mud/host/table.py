@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from mud.core.registry import Hook
 from mud.core.text import fold
 from mud.host.player import Face, Player
 from mud.host.redraw import Stirrings
@@ -20,13 +19,11 @@ from mud.sim.changes import Order
 from mud.sim.directives import CloseZone, Join, Withdraw
 from mud.sim.simulation import SORRY, Simulation, Step
 from mud.view.prose import Message
-from mud.view.verb import Verb, discover
+from mud.view.verb import VERBS, Verb, discover
 
 log = logging.getLogger("mud.host")
 
 T = TypeVar("T")
-
-VERBS: Hook[Callable[[], Iterable[Verb[Any]]]] = Hook("the line commands that a plugin adds")
 
 FAULTS_TO_CLOSE = 3  # In steps that follow one another.
 
