@@ -27,6 +27,7 @@ BURST_SECONDS = 8  # Each limit on input lets this many seconds' worth come at o
 CONGESTED_BYTES = 16 * 1024
 PARTING_SECONDS = 2  # How long last words get to go out.
 SILENT_SECONDS = 60  # A link that has died without a word is noticed within this.
+_STALLED = "Your client stopped reading."
 
 
 class Link(ABC):
@@ -101,7 +102,7 @@ class Link(ABC):
 
     def pause_writing(self) -> None:
         self.congested = True
-        self._stalled = self._loop.call_later(self.limits.stalled_seconds, self.drop, "Your client stopped reading.")
+        self._stalled = self._loop.call_later(self.limits.stalled_seconds, self.drop, _STALLED)
 
     def resume_writing(self) -> None:
         self.congested = False
@@ -122,6 +123,10 @@ class Link(ABC):
         if not self._input.take(time.monotonic(), size):
             raise MudError(f"Your client sent more than {self.limits.input_bytes_per_second} bytes a second.")
 
+    def _count_unsent(self, size: int) -> None:
+        if size > self.limits.unsent_bytes:
+            raise MudError(_STALLED)
+
     def _flush_soon(self) -> None:
         if not self._flush_due:
             self._flush_due = True
@@ -129,8 +134,8 @@ class Link(ABC):
 
     def _flush_now(self) -> None:
         self._flush_due = False
-        if not self.closed and self._flush(last=False) > self.limits.unsent_bytes:
-            self.drop("Your client stopped reading.")
+        if not self.closed:
+            self.guarded(self._count_unsent, self._flush(last=False))
 
     def _lost(self) -> None:
         self.closed = True

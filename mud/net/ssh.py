@@ -6,8 +6,9 @@ Commands, subsystems and every kind of forwarding are refused.
 
 import asyncio
 import socket
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import asyncssh
 
@@ -53,6 +54,7 @@ async def listen(server: "Server", listener: socket.socket, key: asyncssh.SSHKey
         agent_forwarding=False,
         x11_forwarding=False,
         gss_host=None,
+        kex_algs="-diffie-hellman*,rsa*",  # These take long enough to hold up a tick.
         compression_algs=["none"],  # A small packet must not unpack into a huge one.
         window=32 * 1024,
     )
@@ -65,12 +67,16 @@ class SshLink(Link, asyncssh.SSHServerSession[bytes]):
         super().__init__(server)
         self.account: Account | None = None
         self._connection: asyncssh.SSHServerConnection
+        self._transport: asyncio.Transport
         self._channel: asyncssh.SSHServerChannel[bytes] | None = None
         self._output: list[bytes] = []
         self._deadline: asyncio.TimerHandle | None = None
 
     def connected(self, connection: asyncssh.SSHServerConnection) -> None:
         self._connection = connection
+        # asyncssh has no public way to its socket, and limits neither what comes in on it nor what waits to go out.
+        self._transport = cast(asyncio.Transport, connection._transport)
+        self._transport.set_protocol(_Meter(connection, lambda data: self.guarded(self._take_packets, data)))
         if refusal := self._admit(connection.get_extra_info):
             connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, refusal)
         else:
@@ -115,7 +121,8 @@ class SshLink(Link, asyncssh.SSHServerSession[bytes]):
         self.session = Session(self, self.account)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
-        self.guarded(self._receive, data)
+        if self.session:
+            self.guarded(self.session.receive, data)
 
     def eof_received(self) -> bool:
         if self.session:
@@ -127,10 +134,14 @@ class SshLink(Link, asyncssh.SSHServerSession[bytes]):
             self.session.end("")
         self.close()
 
-    def _receive(self, data: bytes) -> None:
-        self._count_input(len(data))
-        if self.session:
-            self.session.receive(data)
+    def _take_packets(self, data: bytes) -> None:
+        try:
+            self._count_input(len(data))
+            self._count_unsent(self._transport.get_write_buffer_size())
+        except MudError:
+            self._transport.pause_reading()
+            raise
+        self._connection.data_received(data)
 
     def _flush(self, *, last: bool) -> int:
         data, channel = b"".join(self._output), self._channel
@@ -140,12 +151,23 @@ class SshLink(Link, asyncssh.SSHServerSession[bytes]):
         channel.write(data)
         if last:
             channel.exit(0)
-        # asyncssh heeds only the window that the client claims, so the socket's own queue must be counted too.
-        transport = self._connection._transport
-        return channel.get_write_buffer_size() + (transport.get_write_buffer_size() if transport else 0)
+        return channel.get_write_buffer_size() + self._transport.get_write_buffer_size()
 
     def _abort(self) -> None:
-        self._connection.abort()
+        self._transport.abort()
+
+
+class _Meter(asyncio.Protocol):
+    """Stands between the socket and asyncssh."""
+
+    def __init__(self, connection: asyncio.Protocol, receive: Callable[[bytes], None]) -> None:
+        self._connection, self._receive = connection, receive
+
+    def data_received(self, data: bytes) -> None:
+        self._receive(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._connection.connection_lost(exc)
 
 
 class _Connection(asyncssh.SSHServer):

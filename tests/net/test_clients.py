@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pyte
 import pytest
@@ -177,3 +178,16 @@ def test_ssh_gives_no_shell_file_transfer_or_forwarding(host):
     assert "forwarding failed" in run("-N", "-oExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{game.port}").stderr
     assert "You are at" in run("-T", input=f"create Ada {PASSWORD}\nwhere\n").stdout
     eventually(lambda: not game.server.door.links)
+
+
+def test_ssh_counts_connections_and_bytes_before_any_login(host):
+    game = host(ssh={"port": 0}, limits={"connections": 1})
+    with socket.create_connection(("127.0.0.1", game.server.ports["SSH"]), PATIENCE) as flooder:
+        eventually(lambda: game.server.door.links)
+        refused = subprocess.run([program("ssh"), *ssh(game, "new")], input=b"", capture_output=True, timeout=PATIENCE)
+        assert (refused.returncode, game.server.door.counts["refused"]) == (255, 1)
+        ignorable = (8188).to_bytes(4) + b"\x04\x02" + (8178).to_bytes(4) + bytes(8182)
+        with suppress(ConnectionError):
+            flooder.sendall(b"SSH-2.0-flood\r\n" + ignorable * 12)
+        eventually(lambda: not game.server.door.links)
+    assert "bytes a second" in (game.data / "server.log").read_text()

@@ -5,8 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mud.net.keys import KeyDecoder
-from mud.net.lines import LineReader
 from mud.net.telnet import wire
 from mud.net.telnet.options import Side
 from mud.net.telnet.peer import Gmcp, Peer
@@ -14,6 +12,7 @@ from mud.net.telnet.wire import CHARSET, DO, DONT, ECHO, EOR, GMCP, MCCP2, MSSP,
 from mud.net.telnet.wire import command as iac
 from mud.net.telnet.wire import subnegotiation as sb
 from mud.net.terminal import MAX_SIZE, Terminal
+from tests.net.fuzz import outcome
 from tests.support import shared
 
 
@@ -29,24 +28,6 @@ def named(*names):
     peer = Peer()
     tell(peer, iac(WILL, TTYPE), *(sb(TTYPE, b"\0" + name.encode()) for name in names))
     return peer
-
-
-def outcome(pieces):
-    """Everything that a stream of bytes leads to."""
-    peer, reader, decoder = Peer(), LineReader(), KeyDecoder()
-    lines, keys, others = [], [], []
-    try:
-        for piece in pieces:
-            for event in peer.receive(piece):
-                if isinstance(event, wire.Data):
-                    lines += reader.feed(event.data)
-                    keys += decoder.feed(event.data)
-                else:
-                    others.append((len(lines), event))
-    except wire.ProtocolError as error:
-        others.append(str(error))
-    keys += decoder.expire()
-    return {"lines": lines, "keys": keys, "others": others, "terminal": peer.terminal, "sent": peer.data_to_send()}
 
 
 def assert_cuts_change_nothing(data):
