@@ -1,5 +1,6 @@
 """Line mode, as a player meets it: what is typed, and what is printed."""
 
+import random
 import re
 
 import pytest
@@ -346,3 +347,33 @@ def test_when_no_one_step_is_safe_the_way_out_is_given():
     game = Terminal("#######\n#...@B#\n#######")
     perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
     assert "No one step is safe. The way out is west, then west, then west." in game.type("stop")
+
+
+WORDS = ["", "", "", "door", "way", "goblin", "2.goblin", "stairs", "chest", "ne", "s", "potion", "1", "all", "anyway"]
+
+
+def wander(seed, live, lines, reloading=False):
+    """Types at random on a real floor, mostly commands that get somewhere."""
+    game, dice = Terminal(seed=str(seed), depth=1 + seed % 12, live=live), random.Random(seed)
+    names = [verb.name for verb in game.player.vocabulary.verbs if verb.name != "quit"]
+    names += ["explore", "attack", "go", "1", "yes"] * 15
+    for _ in range(lines):
+        game.face.type(f"{dice.choice(names)} {dice.choice(WORDS)}")
+        for _ in range(12 if live else 1000):
+            if not game.table.settle(1):
+                break
+            if reloading and game.sim.steps % 7 == 0:
+                game.reload()
+        assert live or game.player.idle
+    return game.sim.hash
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_saving_in_the_middle_of_anything_changes_nothing(live):
+    assert wander(1, live, 30) == wander(1, live, 30, reloading=True)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(24))
+def test_typing_at_random_breaks_nothing(seed):
+    wander(seed, seed % 5 == 0, 400)

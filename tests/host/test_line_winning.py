@@ -3,7 +3,9 @@
 The hero is too sturdy to die, so this shows that the words are enough, and not that the game is fair.
 """
 
+import random
 import re
+from collections import Counter
 
 import pytest
 
@@ -17,31 +19,33 @@ name = "champion"
 health = 5000
 stats = { damage = 25 }
 """
+SOMETHING_ELSE = ("wait", "attack", "explore anyway", "down anyway", "go way anyway")
 
 
 def next_line(told):
-    if re.search("here in [3-9] turns", told) and "no safe way" not in told:
-        return "attack"
-    if safe := re.search(r"(?:Safe:|The way out is) (\w+)", told):
-        return f"{safe[1]} anyway"
+    if safe := re.search(r"Safe: (\w+) \(in reach\)", told):
+        return safe[1]
+    if way_out := re.search(r"not safe here.*(?:Safe:|The way out is) (\w+)", told):
+        return f"{way_out[1]} anyway"
     if "It may pass" in told or "afraid to" in told:
         return "wait"
     if "no safe way to" in told or "nowhere" in told or "lost sight" in told:
         return "explore anyway"
-    if re.search("Foes:|Into sight|foe in sight:|break off|being hurt|clear of the blow", told):
+    if re.search("Foes:|Into sight|foe in sight:|break off|being hurt|clear of the blow|will hit you", told):
         return "attack"
-    if "You have explored all" in told:
+    if "You have explored all" in told or "You find stairs down" in told:
         return "down anyway"
     return "explore"
 
 
-def play(seed, lines=3000):
+def play(seed, lines=1500):
     hero = Game(seed=seed, toml=CHAMPION).join("Ada", "champion")
-    told = hero.do("down")
+    told, heard, dice = hero.do("down"), Counter(), random.Random(seed)
     for _ in range(lines):
         if "The lamps are lit" in told:
             return
-        told = hero.do(next_line(told))
+        heard[told, hero.position] += 1
+        told = hero.do(next_line(told) if heard[told, hero.position] < 3 else dice.choice(SOMETHING_ELSE))
     pytest.fail("\n".join(hero.do(line) for line in ("look", "map")))
 
 

@@ -242,6 +242,16 @@ def test_attack_strikes_once_when_badly_hurt_or_under_a_blow():
     assert game.hp(brute) == 98
 
 
+@pytest.mark.parametrize(("hideout", "killed"), [((5, 3), True), ((1, 3), False)])
+def test_attack_follows_a_foe_as_far_as_where_it_was_last_seen(hideout, killed):
+    game = stage("#######\n#@...w#\n#####.#\n#.....#\n#######", live=True)
+    game.player.type("attack")
+    game.table.settle(1)
+    place(game.zone, game.one("test_weakling"), hideout)
+    game.table.settle(120)
+    assert (not game.all("test_weakling"), bool(game.seen(Halted))) == (killed, not killed)
+
+
 def test_an_attack_that_gets_nowhere_ends():
     game = Stage("####\n#@d#\n####", "[monster.test_rock]\ninherit = 'dummy'\nhealth = 5000", d="test_rock")
     assert game.do("attack").endswith("This is getting you nowhere, so you stop.")

@@ -9,7 +9,7 @@ from mud.grid.geometry import Cell, add, disc
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Casting, Strike
 from mud.rules.activities import routes
-from mud.rules.activities.activity import Activity, Halt, begin, finish, take_up
+from mud.rules.activities.activity import Activity, Halt, amend, begin, finish, take_up
 from mud.rules.activities.caution import is_low, nearest_foes
 from mud.rules.bearings import the_name
 from mud.rules.effects.blows import Missed
@@ -18,7 +18,7 @@ from mud.rules.heroes import Hero
 from mud.rules.hurtbox import Hurt, Hurtbox
 from mud.rules.sides import hostile, maker_of, may_hit
 from mud.rules.sight import look_of, sees
-from mud.rules.space import Position
+from mud.rules.space import Position, Spot
 from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform, spend
 from mud.rules.zone import Zone
 
@@ -39,6 +39,7 @@ class Attacking(Activity):
     yields: ClassVar[bool] = True
     wary: ClassVar[bool] = False
     target: Entity = NOBODY
+    last_seen: Spot | None = None  # A target that slips out of sight is followed this far.
     defending: bool = False  # Nobody asked for it, so the hero stands its ground.
 
 
@@ -76,15 +77,19 @@ def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     if not alive(zone, target) or (activity.defending and not _in_reach(zone, hero, target)):
         finish(zone, hero)
         return
-    if not sees(zone, hero, target):
-        raise Halt("You have lost sight of your target.", "blocked")
+    seen = sees(zone, hero, target)
+    if seen and (cell := zone.need(target, Position).cell) != activity.last_seen:
+        amend(zone, hero, Attacking, last_seen=cell)
     # A live zone would not wait while the player thought, so there it is safer to fight on.
     if zone.now > activity.since and not zone.place.live:
         if routes.marked(zone, hero, zone.need(hero, Position).cell):
             raise Halt("You break off: a blow is coming.", "harm")
         if is_low(zone.need(hero, Health)):
             raise Halt("You break off: you are badly hurt.", "harm")
-    if _in_reach(zone, hero, target):
+    if not seen:
+        if not activity.last_seen or not routes.step_toward(zone, hero, routes.mask_of(zone, [activity.last_seen])):
+            raise Halt("You have lost sight of your target.", "blocked")
+    elif _in_reach(zone, hero, target):
         _strike(zone, hero, target)
     elif not _close_in(zone, hero, target):
         if not zone.has(target, Casting) or routes.marked(zone, hero, zone.need(hero, Position).cell):
