@@ -46,19 +46,18 @@ class Gloamdeep(Lamplit):
         face.player = game.seat(face)
         game.loop.breath = BREATH
         self.game, self.playing, self.last_save = game, Playing(face), game.store.path
-        self._running_game = asyncio.create_task(game.loop.run())
-        self._running_game.add_done_callback(self._stopped)
 
     async def put_away(self) -> None:
         """Saves and closes the game, if one is open. Whatever stopped its loop is raised here."""
-        game, running, self.game, self.playing = self.game, self._running_game, None, None
-        if game and running:
-            async with self._open:
+        game, running = self.game, self._running_game
+        self.game = self.playing = self._running_game = None
+        async with self._open:
+            if game and running:
                 game.loop.stop()
                 await running
 
     async def on_mount(self) -> None:
-        await (self.push_screen(self.playing) if self.playing else self._show_title())
+        await (self._show_game() if self.game else self._show_title())
 
     async def on_event(self, event: events.Event) -> None:
         """Keys go straight to the face, so none is lost or reordered while a window opens or closes."""
@@ -87,7 +86,10 @@ class Gloamdeep(Lamplit):
     async def _show_game(self) -> None:
         await self._clear()
         self.use_command_palette = True
-        if self.playing:
+        if self.game and self.playing:
+            # Started here, the loop inherits the app's context, which painting needs.
+            self._running_game = asyncio.create_task(self.game.loop.run())
+            self._running_game.add_done_callback(self._stopped)
             await self.push_screen(self.playing)
 
     async def _back_to_title(self) -> None:

@@ -58,10 +58,9 @@ class Playing(Pane):
         if not self.is_running:
             return
         self.easel.show(self.face.frame(time.monotonic()))
-        with self._context():
-            self._frame_menu()
-            if self.face.animating and not self._next_frame:
-                self._next_frame = self.set_timer(FRAME_SECONDS, self._animate_on)
+        self._frame_menu()
+        if self.face.animating and not self._next_frame:
+            self._next_frame = self.set_timer(FRAME_SECONDS, self._animate_on)
 
     def _animate_on(self) -> None:
         self._next_frame = None

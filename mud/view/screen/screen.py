@@ -14,7 +14,7 @@ from mud.rules.reports import Report
 from mud.rules.turns import Refused
 from mud.rules.walking import Move
 from mud.view.canvas import Canvas
-from mud.view.epitaph import ending_menu
+from mud.view.epitaph import ending_menu, ending_of
 from mud.view.examine import examine
 from mud.view.menu import Aim, Choice, Menu, Show
 from mud.view.prose import Message
@@ -192,8 +192,8 @@ class Screen:
             if len(said) > 1 and sum(len(wrap(message.text, box.width - 2)) for message in said) >= box.height:
                 title = self.typed[-1] if self.typed else ""
                 self.open(Answer(self, Show(lambda view: Menu(title, text=said))), view)
-        if self._ended != view.over:
-            self._ended = view.over
+        if self._ended != bool(ending_of(view)):
+            self._ended = not self._ended
             self.close(*(mode for mode in self.modes if not isinstance(mode, CommandLine)))
             self.open(Show(_ending), view)
 

@@ -1,0 +1,123 @@
+import pytest
+from textual.command import CommandPalette
+from textual.screen import ModalScreen
+
+from mud.rules.health import kill
+from mud.rules.sides import Maker
+from mud.view.screen.theme import Display
+from tests.tui.rig import piloted, running, sees, settled, shown, until
+
+TRICKS = "[@click=app.quit]x [/oops] {0} %s"
+
+
+@piloted
+async def test_a_named_hero_starts_on_the_map_and_resumes_where_it_stood(tmp_path):
+    async with running(tmp_path) as (app, pilot):
+        x, y = app.game.view().cell
+        await pilot.press("left", "h")
+        await settled(app)
+        left = app.game.table.sim.hash
+        await pilot.press("S")
+    async with running(tmp_path) as (app, pilot):
+        assert (app.game.view().cell, app.game.table.sim.hash) == ((x - 2, y), left)
+
+
+@piloted
+async def test_a_menu_is_a_modal_screen_that_the_mouse_works(tmp_path):
+    async with running(tmp_path) as (app, pilot):
+        await pilot.press("=")
+        await sees(app, "Wait a turn")
+        assert isinstance(app.screen, ModalScreen)
+        row = next(y for y, line in enumerate(shown(app).split("\n")) if "Wait a turn" in line)
+        await pilot.click(offset=(20, row))
+        await sees(app, "Press a key: Wait a turn")
+        await pilot.press("f5", "escape")
+        await until(lambda: app.screen is app.playing)
+    assert 'wait = ["f5", ".", "kp_begin"]' in (tmp_path / "keys.toml").read_text()
+
+
+@piloted
+async def test_hovering_examines_and_a_click_travels(tmp_path):
+    async with running(tmp_path) as (app, pilot):
+        (x, y), (left, top) = app.game.view().cell, app.playing.face.screen.chart.corner
+        await pilot.hover(offset=(x - left, y - top))
+        await sees(app, "You, ")
+        await pilot.click(offset=(x - left - 3, y - top))
+        await until(lambda: app.game.view().cell == (x - 3, y))
+
+
+@piloted
+async def test_the_palette_runs_an_action(tmp_path):
+    async with running(tmp_path) as (app, pilot):
+        await pilot.press("ctrl+p", *"Inventory")
+        await until(lambda: isinstance(app.screen, CommandPalette) and "Explore" not in shown(app))
+        await sees(app, "Inventory  (i)")
+        await pilot.press("enter")
+        await sees(app, "places filled")
+
+
+@piloted
+async def test_a_players_text_shows_as_typed_in_the_game(tmp_path):
+    async with running(tmp_path, name="[b]{0}%s[/oops]") as (app, pilot):
+        app.playing.face.paste(f"say {TRICKS}")
+        await sees(app, f"> say {TRICKS}")
+        await pilot.press("enter")
+        await sees(app, f'You say, "{TRICKS}"')
+        await pilot.press("@")
+        await sees(app, "[b]{0}%s[/oops], a level 1")
+
+
+@piloted
+async def test_from_the_title_through_a_whole_run_to_the_scores(tmp_path):
+    name = "[/oops]{0}%s"
+    async with running(tmp_path, name="") as (app, pilot):
+        await pilot.press("n", "enter")
+        await sees(app, "name has 1 to")
+        await pilot.press(*name, "enter")
+        await sees(app, "Health")
+        assert (app.game.view().name, app.game.view().kind.id) == (name, "adept")
+    async with running(tmp_path, name="") as (app, pilot):
+        await sees(app, f"{name}, level 1 adept, in town")
+        await pilot.press("n", *name, "enter")
+        await sees(app, f"{name} is still alive")
+        await pilot.press("escape", "c")
+        await sees(app, "Health")
+        await pilot.press(">")
+        await sees(app, "Depth 1")
+        await settled(app)
+        view = app.game.view()
+        kill(view.zone, view.hero, Maker(name="a test"))
+        await pilot.press(".")
+        await sees(app, "Your light is out")
+        await pilot.press("enter")
+        await sees(app, "New hero")
+        assert "Continue" not in shown(app)
+        await pilot.press("s")
+        await sees(app, f"{name} the adept")
+
+
+@piloted
+async def test_a_resize_redraws(tmp_path):
+    async with running(tmp_path) as (app, pilot):
+        await pilot.resize_terminal(50, 12)
+        await sees(app, "too small")
+        await pilot.resize_terminal(160, 48)
+        await sees(app, "Health")
+        assert len(shown(app).split("\n")) == 48
+
+
+@pytest.mark.parametrize(
+    ("environment", "display"),
+    [
+        ({"NO_COLOR": "1", "LC_ALL": "C.UTF-8"}, Display("none")),
+        ({"NO_COLOR": "1", "LC_ALL": "C"}, Display("none", False)),
+    ],
+)
+@piloted
+async def test_the_environment_says_what_the_terminal_can_show(tmp_path, monkeypatch, environment, display):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    async with running(tmp_path) as (app, pilot):
+        await pilot.press("i")
+        await sees(app, "places filled")
+        assert app.shows == display and shown(app).isascii() != display.unicode

@@ -1,0 +1,58 @@
+"""`mud play` as a process, in a pseudo-terminal."""
+
+import signal
+import sys
+
+import pyte
+import pytest
+
+from tests.support import ENVIRONMENT, MUD
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+
+class Session:
+    def __init__(self, data, **environment):
+        import pexpect
+
+        arguments = [*MUD[1:], "play", "--name", "Ada", "--seed", "1", "--data", str(data)]
+        environment = ENVIRONMENT | {"TERM": "xterm-256color", "COLORTERM": "", "LC_ALL": "C.UTF-8"} | environment
+        self.child = pexpect.spawn(MUD[0], arguments, env=environment, dimensions=(24, 80), timeout=30)
+        self.screen, self.raw = pyte.Screen(80, 24), b""
+        self._stream = pyte.ByteStream(self.screen)
+        self.until(self.hero)
+
+    def hero(self):
+        return next(((line.index("@"), y) for y, line in enumerate(self.screen.display) if "@" in line[:56]), None)
+
+    def until(self, check):
+        while not check():
+            self.raw += (data := self.child.read_nonblocking(1 << 16, 30))
+            self._stream.feed(data)
+
+    def finish(self):
+        self.raw += self.child.read()
+        cooked = self.child.getecho()
+        self.child.close()
+        return cooked
+
+
+@pytest.mark.parametrize("how", ["S", "\x03", "\x11", "SIGTERM"])
+def test_the_terminal_is_restored_after_any_exit(tmp_path, how):
+    session = Session(tmp_path)
+    session.child.kill(signal.SIGTERM) if how == "SIGTERM" else session.child.send(how)
+    assert session.finish() and session.child.exitstatus == 0
+    for set_up, put_back in ((b"[?1049h", b"[?1049l"), (b"[?25l", b"[?25h"), (b"[?1003h", b"[?1003l"), (b"=", b">")):
+        assert session.raw.rindex(b"\x1b" + put_back) > session.raw.rindex(b"\x1b" + set_up)
+
+
+def test_arrows_and_the_numpad_work_in_both_modes_and_no_color_is_heeded(tmp_path):
+    session = Session(tmp_path, NO_COLOR="1")
+    x, y = session.hero()
+    for sequence in ("\x1b[D", "\x1bOD", "\x1bOt", "\x1b[1~", "\x1bOs"):
+        x, y = {"\x1b[1~": (x - 1, y - 1), "\x1bOs": (x + 1, y + 1)}.get(sequence, (x - 1, y))
+        session.child.send(sequence)
+        session.until(lambda x=x, y=y: session.hero() == (x, y))
+    assert {(cell.fg, cell.bg) for row in session.screen.buffer.values() for cell in row.values()} == {("default",) * 2}
+    session.child.send("S")
+    session.finish()

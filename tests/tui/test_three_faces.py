@@ -1,0 +1,60 @@
+"""One run, played in Textual, on a terminal's screen and in lines, ends in one state."""
+
+import asyncio
+
+import pyte
+
+from mud.host.lineface import LineFace
+from mud.host.local import LocalChoice, open_local
+from mud.host.screen import ScreenFace
+from mud.net.keys import KeyDecoder
+from mud.net.painter import Painter
+from mud.view.screen.theme import Display
+from tests.desk import CONTENT
+from tests.stage import world
+from tests.tui.rig import piloted, running, settled
+
+# What is pressed in Textual, what a terminal sends, and what is typed in lines.
+RUN = [
+    (["left"], b"\x1b[D", "west"),
+    (["k"], b"k", "north"),
+    ([">"], b">", "down"),
+    (["2"], b"2", "cast ward"),
+    *[(["o"], b"o", "explore"), *[(["tab"], b"\t", "fight")] * 3] * 5,
+    (["."], b".", "wait"),
+    (["enter", *"rest", "enter"], b"\rrest\r", "rest"),
+]
+
+
+async def play(data, face, send):
+    async with open_local(*world(CONTENT), data, LocalChoice("Ada", "adept", "1")) as game:
+        face.player = game.seat(face)
+        loop = asyncio.create_task(game.loop.run())
+        for entry in RUN:
+            await game.loop.idle.wait()
+            send(entry)
+        await game.loop.idle.wait()
+        game.loop.stop()
+        await loop
+        return game.table.sim.hash
+
+
+@piloted
+async def test_one_run_ends_in_the_same_hash_through_all_three_faces(tmp_path):
+    async with running(tmp_path / "textual") as (app, pilot):
+        app.game.loop.breath = 0
+        for keys, _, _ in RUN:
+            await pilot.press(*keys)
+            await settled(app)
+        in_textual, view = app.game.table.sim.hash, app.game.view()
+    assert view.place.depth == 1 and view.now > 40
+
+    terminal, painter, decoder = pyte.Screen(80, 24), Painter("256", True), KeyDecoder()
+    screen = ScreenFace(lambda: None, print, Display("256"))
+    on_a_terminal = await play(tmp_path / "ansi", screen, lambda entry: [*map(screen.key, decoder.feed(entry[1]))])
+    pyte.ByteStream(terminal).feed(painter.paint(screen.frame()))
+    assert f"{view.health.current}/{view.health.maximum}" in "".join(terminal.display)
+
+    lines = LineFace(lambda messages: None)
+    in_lines = await play(tmp_path / "lines", lines, lambda entry: lines.type(entry[2]))
+    assert in_textual == on_a_terminal == in_lines

@@ -1,0 +1,58 @@
+import pytest
+
+from mud.view.screen.actions import ACTIONS
+from mud.view.screen.keymap import BadBinding, Keymap, is_key
+from tests.desk import EMPTY, Desk, Drawer
+
+
+def rebind(desk, name):
+    desk.press("=", *["down"] * list(desk.screen.keymap.actions).index(name), "enter")
+
+
+def test_no_two_actions_share_a_default_key():
+    keys = [key for action in ACTIONS for key in action.keys]
+    assert len(keys) == len(set(keys)) and all(map(is_key, keys))
+
+
+@pytest.mark.parametrize("action", [action for action in ACTIONS if not action.step], ids=lambda action: action.name)
+def test_no_key_names_a_command_that_is_missing(action):
+    assert "no command" not in Desk().press(action.keys[0])
+
+
+def test_a_new_key_works_at_once_is_kept_and_is_in_the_help():
+    shelf = Drawer()
+    desk = Desk(EMPTY, shelf=shelf)
+    rebind(desk, "inventory")
+    desk.press("f5", "escape")
+    assert shelf.kept["keys"] == {"inventory": ["f5", "i"]}
+    assert "places filled" in Desk(EMPTY, shelf=shelf).press("f5")
+    assert "F5    Inventory" in desk.press("?")
+
+
+def test_a_conflict_is_named_and_the_key_is_taken_only_when_pressed_again():
+    desk = Desk(EMPTY)
+    rebind(desk, "rest")
+    assert 'In use for "Inventory"' in desk.press("i")
+    assert desk.screen.keymap.action("i").name == "inventory"
+    desk.press("i")
+    assert desk.screen.keymap.action("i").name == "rest" and desk.screen.keymap.keys["inventory"] == ()
+
+
+def test_the_menu_of_keys_can_not_be_left_without_one():
+    desk = Desk(EMPTY)
+    rebind(desk, "rest")
+    assert "no key for this menu" in desk.press("=", "=")
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"explor": ["e"]}, 'Did you mean "explore"'),
+        ({"rest": ["e"], "explore": ["e"]}, 'both "rest" and "explore"'),
+        ({"rest": ["escape"]}, "can't be bound"),
+        ({"rest": list("abcdefg")}, "at most 6"),
+    ],
+)
+def test_a_bad_map_is_refused(changes, words):
+    with pytest.raises(BadBinding, match=words):
+        Keymap(ACTIONS, changes)

@@ -1,0 +1,246 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mud.rules.abilities.casting import Cast
+from mud.rules.activities.caution import LOW_HEALTH
+from mud.rules.health import Health
+from mud.rules.turns import perform
+from mud.view.canvas import CHAR_MASK, REVERSE, colours
+from mud.view.prose import Message
+from mud.view.screen.actions import ACTIONS
+from mud.view.screen.text import columns
+from tests.desk import EMPTY, Desk, Drawer
+
+CORRIDOR = "#" * 200 + "\n#@" + "." * 197 + "#\n" + "#" * 200
+
+
+def slam(desk):
+    perform(desk.view.zone, desk.view.foes[0].id, Cast("test_slam", desk.view.cell))
+
+
+@pytest.mark.parametrize(
+    ("keys", "cell"),
+    [("h left", (1, 2)), ("j down", (2, 3)), ("k up", (2, 1)), ("u pageup", (3, 1)), ("b end", (1, 3))],
+)
+def test_letters_arrows_and_the_numpad_move(keys, cell):
+    for key in keys.split():
+        desk = Desk(EMPTY)
+        desk.press(key)
+        assert desk.view.cell == cell
+        assert desk.drawn(cell) & CHAR_MASK == ord("@")
+
+
+def test_light_falls_off_and_memory_is_cold():
+    desk = Desk(CORRIDOR)
+    desk.press(*"l" * 14)
+    near, far, remembered = (colours(desk.drawn((x, 1)))[1] for x in (14, 8, 3))
+    assert near[0] > far[0] > remembered[0]
+    assert near[0] > near[2] and remembered[2] > remembered[0]
+    assert desk.drawn((30, 1)) & CHAR_MASK == ord(" ")
+
+
+def test_the_camera_moves_in_jumps_and_keeps_the_hero_in_sight():
+    desk, corners = Desk(CORRIDOR), set()
+    for _ in range(100):
+        desk.press("l")
+        corners.add(desk.screen.chart.corner)
+        assert desk.drawn(desk.view.cell) & CHAR_MASK == ord("@")
+    assert 1 < len(corners) < 8
+
+
+def test_keys_typed_ahead_mean_what_they_would_have_meant():
+    keys = ["l", "i", "a", "d", "j", "1", "enter", "2"]
+    slow, fast = Desk(), Desk()
+    slow.press(*keys)
+    for key in keys:
+        fast.face.key(key)
+    fast.settle()
+    assert "singed" in slow.text
+    assert (fast.table.sim.hash, fast.text) == (slow.table.sim.hash, slow.text)
+
+
+def test_falling_low_discards_keys_typed_ahead():
+    desk = Desk()
+    zone, hero = desk.view.zone, desk.view.hero
+    zone.set(hero, Health(10 * LOW_HEALTH + 10, 1000, 1000))
+    slam(desk)
+    for key in "." * 6 + "hhh":
+        desk.face.key(key)
+    desk.settle()
+    assert "LOW HEALTH" in desk.text
+    assert desk.view.cell == (2, 2)
+
+
+def test_escape_stops_a_long_walk():
+    desk = Desk(CORRIDOR)
+    desk.face.key("o")
+    desk.table.settle(3)
+    desk.press("escape")
+    assert 1 < desk.view.cell[0] < 100 and not desk.view.occupied
+
+
+@pytest.mark.parametrize(("answer", "cell"), [("y", (3, 2)), ("n", (2, 2)), ("escape", (2, 2)), ("l", (2, 2))])
+def test_a_hazard_asks_first(answer, cell):
+    desk = Desk(EMPTY)
+    assert "You would be scorched. Go ahead?" in desk.press("l")
+    desk.press(answer)
+    assert desk.view.cell == cell
+
+
+def test_holding_northwest_does_not_answer_yes():
+    desk = Desk(EMPTY)
+    desk.press(*"yyy")
+    assert desk.view.cell == (2, 2)
+    desk.press("Y")
+    assert desk.view.cell == (1, 1)
+
+
+def test_aiming_starts_on_the_nearest_foe_and_tab_goes_on():
+    desk = Desk("#########\n#@..d...#\n#.O.....#\n#########")
+    desk.press("1")
+    assert desk.screen.mode.cell == (2, 2)
+    desk.press("tab")
+    assert [chr(desk.drawn((x, 1)) & CHAR_MASK) for x in (2, 3, 4)] == ["*", "*", "d"]
+    desk.press("1")
+    assert [[each.status.name for each in foe.statuses] for foe in desk.view.foes] == [[], ["singed"]]
+
+
+def test_a_bad_aim_says_why_and_costs_nothing():
+    desk = Desk()
+    now = desk.view.now
+    assert "Something is in the way." in desk.press("1", "l", "l", "l", "enter")
+    assert desk.screen.mode and desk.view.now == now
+
+
+def test_a_choice_is_checked_again_when_its_turn_comes():
+    desk = Desk(live=True)
+    desk.press("l", "i", "a")
+    choice, menu = desk.screen.menu.menu.choices[0], desk.screen.menu
+    desk.face.player.type("drop tonic")
+    desk.settle()
+    assert desk.screen.menu is not menu
+    assert menu._again(choice, desk.view) == [Message("That is no longer on offer.", "faint")]
+
+
+@pytest.mark.parametrize("key", "i?=psm")
+def test_in_live_time_a_menu_leaves_health_and_warnings_in_sight(key):
+    desk = Desk(live=True)
+    desk.press(key)
+    slam(desk)
+    desk.settle()
+    desk.face.tell([Message("Look out!", "warning")])
+    assert all(words in desk.text for words in ("40/40", "Look out!"))
+    assert "MOVE! Slam" in desk.text
+
+
+def test_chat_never_eats_a_half_typed_line():
+    desk = Desk()
+    desk.press("'", *"half")
+    desk.face.tell([Message(f"Bo says, {n}", "speech") for n in range(30)])
+    desk.face.player.type("skills")
+    assert desk.lines[-1] == " > say half" and desk.face.frame().cursor == (11, 23)
+    desk.press(*" done", "enter", "escape")
+    assert 'You say, "half done"' in desk.text
+
+
+def test_the_command_line_edits_and_recalls():
+    desk = Desk()
+    desk.press("enter", *"were", "left", "left", "left", "h", "end", "!", "backspace", "enter")
+    assert "You are at 2,2" in desk.text
+    desk.press("enter", "up")
+    assert desk.lines[-1] == " > where"
+
+
+def test_a_paste_is_never_taken_for_keys():
+    desk = Desk(EMPTY)
+    desk.face.paste("jjj\x1b[31m\nS")
+    assert (desk.view.cell, desk.lines[-1], desk.farewells) == ((2, 2), " > jjj S", [])
+
+
+def test_a_long_answer_gets_a_page_that_the_next_key_puts_away():
+    desk = Desk(EMPTY)
+    desk.type("help")
+    assert desk.screen.menu
+    desk.press("j")
+    assert not desk.screen.menu and desk.view.cell == (2, 3)
+
+
+def test_the_log_folds_repeats_and_keeps_a_history():
+    desk = Desk(EMPTY)
+    desk.face.tell([Message(f"Line {n}.") for n in range(40)])
+    assert "more: p" in desk.text and "Line 30." not in desk.text
+    assert "(x3)" in desk.press(*"kkkk")
+    assert "Line 30." in desk.press("p")
+    assert "Line 0." in desk.press("home")
+
+
+@pytest.mark.parametrize("name", ["小龍女の冒険者たちの長い名前です", "Zoe\u0308\u0323 A\u030a"])
+def test_wide_and_combining_characters_keep_the_layout(name):
+    desk = Desk(name=name)
+    plain = Desk().type("say x")
+    desk.type(f"say {name * 5}")
+    panel = [line for line in desk.lines if "40/40" in line or "9/9" in line]
+    assert panel == [line for line in plain.split("\n") if "40/40" in line or "9/9" in line]
+    assert max(map(columns, desk.lines)) <= 80 and name[:3] in desk.lines[0]
+
+
+def test_too_small_a_window_says_so_and_a_resize_redraws():
+    desk = Desk()
+    before = desk.text
+    desk.face.resize(40, 10)
+    assert "too small" in desk.text
+    desk.face.resize(80, 24)
+    assert desk.text == before
+
+
+def test_with_no_colour_the_cursor_and_the_marked_cells_still_show():
+    desk = Desk(colours="none")
+    slam(desk)
+    desk.press(".", "x")
+    assert desk.drawn((1, 1)) & CHAR_MASK == ord("!")
+    assert all(desk.drawn(cell) & REVERSE for cell in (desk.view.cell, desk.view.foes[0].cell))
+
+
+def test_a_bolt_is_animated_after_the_game_has_moved_on():
+    desk = Desk()
+    for key in ("1", "enter"):
+        desk.face.key(key)
+    desk.settle()
+    assert desk.face.player.idle
+    during = desk.face.frame(0.0).cells.copy()
+    assert desk.face.animating
+    desk.face.frame(5.0)
+    assert (desk.face.frame(5.1).cells != during).any() and not desk.face.animating
+
+
+def test_a_hint_is_shown_once():
+    shelf = Drawer()
+    assert "Tab fights" in Desk(shelf=shelf).text
+    assert "Tab fights" not in Desk(shelf=shelf).text
+
+
+def test_death_shows_the_ending():
+    desk = Desk()
+    desk.view.zone.set(desk.view.hero, Health(1, 40, 40))
+    slam(desk)
+    assert "Your light is out" in desk.press(*"." * 8)
+    desk.press("enter")
+    assert desk.farewells
+
+
+KEYS = [key for action in ACTIONS for key in action.keys] + ["escape", "enter", "tab", "backspace", "é", "龍"] * 4
+
+
+@settings(max_examples=25, deadline=None)
+@given(
+    st.lists(st.sampled_from(KEYS), min_size=20, max_size=40), st.integers(1, 130), st.integers(1, 50), st.booleans()
+)
+def test_any_keys_at_any_size_give_the_frame_that_a_fresh_screen_would(keys, width, height, live):
+    desk = Desk(size=(width, height), live=live)
+    desk.press(*keys)
+    desk.press(*["escape"] * 8)
+    kept, box = desk.face.frame().cells.copy(), desk.screen.layout.panel
+    desk.face.resize(width, height)
+    assert (desk.face.frame().cells == kept)[box.slices].all()
+    assert (desk.face.frame().cells == kept)[desk.screen.layout.log.y :].all()
