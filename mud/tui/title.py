@@ -1,10 +1,11 @@
-"""The title screen, and the screens that it leads to. Names come from players, so they are only ever plain Content."""
+"""The title screen, and the screens that it leads to. Names come from players, so they are never given as markup."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -154,4 +155,4 @@ class Scores(ModalScreen[None]):
             table.add_columns("Score", "Hero", "Level", "Depth", "Fate")
             for s in self._scores:
                 cells = (f"{s.score:5}", f"{s.name} the {s.kind}", f"{s.level:5}", f"{s.depth:5}", s.cause)
-                table.add_row(*(Content(clean(cell)) for cell in cells))
+                table.add_row(*(Text(clean(cell)) for cell in cells))

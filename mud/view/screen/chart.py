@@ -115,13 +115,14 @@ class Chart:
                 self._put(self._cells, overlay.cell, char | ink(overlay.colour, NO_PAPER))
         for cell, entity in (bodies := view.bodies).items():
             self._put(self._cells, cell, self._townsfolk.get(entity) or self._figure(view, entity))
-        self._put(self._cells, view.cell, HERO)
+        among_others = view.place.shared and not display.shades
+        self._put(self._cells, view.cell, HERO | REVERSE * among_others)
         return {view.cell, *bodies}
 
     def _figure(self, view: View, entity: Entity) -> int:
         look = view.look(entity)
         figure = ord(self.display.glyph(look.symbol, look.glyph)) | ink(look.colour, NO_PAPER)
-        figure |= UNDERLINE if view.unaware(entity) else BOLD
+        figure |= UNDERLINE if view.unaware(entity) else BOLD * (look.glyph != "@")
         if view.place.safe and len(self._townsfolk) < MAX_TOWNSFOLK:
             self._townsfolk[entity] = figure
         return figure

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 COLUMN = 25
 _ROSE = (("northwest", "north", "northeast"), ("west", "wait", "east"), ("southwest", "south", "southeast"))
 _BESIDE_ROSE = ("or the arrows", "or the numpad;", "Shift runs")
-_LEGEND = "Letters are creatures; an underlined one has not noticed you. A blow is about to land on each red !"
+_LEGEND = "Letters are creatures; an underlined one has not noticed you. A blow is about to land on each red ! mark."
 
 
 class Help(OpenMenu):
@@ -49,7 +49,7 @@ class Help(OpenMenu):
 
 
 def _entry(key: str, does: str) -> Line:
-    return (f"{key:<5} ", ink(LAMP)), (shorten(does, COLUMN - max(5, len(key)) - 1), ink(TEXT))
+    return (f"{key:<6} ", ink(LAMP)), (shorten(does, COLUMN - max(6, len(key)) - 1), ink(TEXT))
 
 
 def _rose(keymap: Keymap) -> list[Line]:
@@ -57,7 +57,7 @@ def _rose(keymap: Keymap) -> list[Line]:
         return next((key for key in keymap.keys[name] if len(key) == 1), " ")
 
     return [
-        ((" ".join(map(letter, row)) + " ", ink(LAMP)), (words, ink(TEXT)))
+        ((" ".join(map(letter, row)) + "  ", ink(LAMP)), (words, ink(TEXT)))
         for row, words in zip(_ROSE, _BESIDE_ROSE, strict=True)
     ]
 

@@ -26,6 +26,6 @@ def lay_out(width: int, height: int) -> Layout:
         panel=Box(left + 1, 0, side - 2, height - 1),
         log=Box(0, top, left, log),
         bar=Box(0, height - 1, width, 1),
-        wide=Box(0, 0, width, height - 1),
+        wide=Box(0, 0, width, height - 1 - LOG_KEPT_IN_SIGHT),
         menus=Box(0, 0, left, max(top, min(24, height - 1 - LOG_KEPT_IN_SIGHT))),
     )

@@ -47,7 +47,8 @@ class OpenMenu(Mode):
         self.menu, self.index = menu, max(0, min(self.index, len(menu.choices) - 1))
         unkeyed = sum(1 for choice in menu.choices if choice.action and not choice.key)
         taken = {choice.key for choice in menu.choices}
-        free = (key for key in (DIGITS if unkeyed <= len(DIGITS) else LETTERS) if key not in taken)
+        offered = next((keys for keys in (DIGITS, LETTERS) if unkeyed <= len(keys)), "")
+        free = (key for key in offered if key not in taken)
         self.keys = [choice.key or (next(free, "") if choice.action else "") for choice in menu.choices]
         return True
 
@@ -99,7 +100,9 @@ class OpenMenu(Mode):
         arrows, choices = self.screen.display.glyph("↑↓", "Up/Down"), self.menu.choices
         chooses = any(choice.action for choice in choices)
         moves = (arrows * bool(choices or self.more), "move" if choices else "scroll")
-        return prompts(moves, ("Enter" * chooses, "or its key chooses"), ("Esc", "closes"))
+        return prompts(
+            moves, ("Enter" * chooses, "or its key chooses" if any(self.keys) else "chooses"), ("Esc", "closes")
+        )
 
     def lay_out(self, room: Box) -> tuple[Box, list[Line]]:
         """Where its frame goes, and the lines within it. They start two columns in, and one line down."""

@@ -3,15 +3,19 @@
 from functools import lru_cache
 
 from mud.core.component import Entity
-from mud.core.ticks import turns
+from mud.core.ticks import ACTION, turns
+from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
+from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
 from mud.rules.activities.caution import is_low
 from mud.rules.growth.experience import Experience
 from mud.rules.growth.recovery import Recovery
 from mud.rules.growth.skills import Skills
 from mud.rules.health import Health
+from mud.rules.items.lore import Lore
 from mud.rules.items.stacks import Purse, gold
+from mud.rules.sight import Look
 from mud.rules.statuses import afflictions
 from mud.view.canvas import Rgb, rgb
 from mud.view.character import progress
@@ -22,6 +26,7 @@ from mud.view.view import Ailment, Creature, Slot, View
 
 HALE, WOUNDED, DYING = (70, 150, 84), (196, 146, 44), (208, 52, 44)
 FOE: Rgb = (170, 56, 50)
+NOTED_FOR = 10 * ACTION  # Ticks that the list of things is kept, if no thing comes or goes.
 
 
 @lru_cache(maxsize=2048)
@@ -65,7 +70,8 @@ def _condition(view: View) -> object:
     caster, statuses, energy = zone.need(hero, Caster), afflictions(zone, hero), zone.get(hero, Energy)
     moments = [caster.global_until or 0, *(mark.at for mark in caster.refilled), *(each.until for each in statuses)]
     parts = [zone.get(hero, part) for part in (Health, Experience, Skills, Recovery, Purse)]
-    timed = caster.recent or max(moments) > now
+    abilities = (zone.catalog.get(Ability, known.ability) for known in caster.known if caster.recent)
+    timed = max(moments) > now or any(caster.combo_ready(ability, now) for ability in abilities)
     return view.place, caster, statuses, energy and (energy.at(now), energy.maximum), parts, timed and now
 
 
@@ -127,6 +133,11 @@ def _creature(creature: Creature, width: int, display: Display, roomy: bool) -> 
     ]
 
 
+def _named(look: Look, width: int, display: Display) -> Line:
+    glyph = f"{display.glyph(look.symbol, look.glyph)} "
+    return (glyph, ink(look.colour)), (shorten(capital(look.name), width - 2), ink(TEXT))
+
+
 def _more(count: int) -> list[Line]:
     return [((f"  and {count} more", ink(FAINT)),)] * bool(count)
 
@@ -150,7 +161,8 @@ class Panel:
         self._gap: list[Line] = [()] * (page.box.height >= 30)
         self._own: list[Line] = []
         self._own_key: object = None
-        self._named: tuple[list[Entity], list[Line]] = [], []
+        self._noted: tuple[object, list[tuple[Cell, Line]]] = None, []
+        self._names: tuple[list[Entity], list[Line]] = [], []
 
     def paint(self, view: View) -> None:
         _, _, width, height = self._page.box
@@ -167,21 +179,26 @@ class Panel:
             lines += (
                 self._company(view, width, room) if view.place.safe else _in_sight(view, width, room, self._display)
             )
+        if (room := height - len(lines) - len(self._gap) - 1) > 0 and (things := self._things(view, width)):
+            lines += [*self._gap, _heading("Around you", width, self._display), *things[:room]]
         self._page.show(lines)
+
+    def _things(self, view: View, width: int) -> list[Line]:
+        """The items, the people and the things to use that are in sight; in the town, all of them."""
+        key = view.recollection[1], view.zone.get(view.hero, Lore), view.now // NOTED_FOR
+        if self._noted[0] != key:
+            things = sorted(
+                (t for t in view.things if t.prompt or t.section == "item"), key=lambda t: (t.section != "item", t.id)
+            )
+            self._noted = key, [(thing.cell, _named(thing.look, width, self._display)) for thing in things]
+        return [line for cell, line in self._noted[1] if view.place.safe or cell in view.sight]
 
     def _company(self, view: View, width: int, room: int) -> list[Line]:
         """In the town names are enough, and they keep their order, so that a crowd is cheap to show."""
         shown = view.others if len(view.others) <= room else view.others[: room - 1]
-        if shown != self._named[0]:
-            looks = map(view.look, shown)
-            self._named = (
-                shown,
-                [
-                    ((f"{look.glyph} ", ink(look.colour, bold=True)), (shorten(look.name, width - 2), ink(TEXT)))
-                    for look in looks
-                ],
-            )
-        return self._named[1] + _more(len(view.others) - len(shown))
+        if shown != self._names[0]:
+            self._names = shown, [_named(view.look(entity), width, self._display) for entity in shown]
+        return self._names[1] + _more(len(view.others) - len(shown))
 
     def _hero(self, view: View, width: int) -> list[Line]:
         display = self._display

@@ -25,7 +25,7 @@ from mud.view.screen.chart import Chart, Mark
 from mud.view.screen.cursors import Aiming, Cursor, Looking, examined, glance
 from mud.view.screen.hints import Hints
 from mud.view.screen.keymap import Keymap
-from mud.view.screen.layout import LOG_KEPT_IN_SIGHT, MIN_HEIGHT, MIN_WIDTH, lay_out
+from mud.view.screen.layout import MIN_HEIGHT, MIN_WIDTH, lay_out
 from mud.view.screen.light import UNSEEN
 from mud.view.screen.log import Log, reading
 from mud.view.screen.menus import Answer, OpenMenu
@@ -218,7 +218,7 @@ class Screen:
             beside = layout.map.width >= view.memory.shape[1]
             room = layout.wide._replace(width=layout.map.width if beside else canvas.width)
             canvas.cells[: layout.bar.y, layout.map.width : room.width] = UNSEEN
-            mode.paint(canvas, room._replace(height=room.height - LOG_KEPT_IN_SIGHT), view)
+            mode.paint(canvas, room, view)
             self._covered = True
         elif mode and (menu := self.menu) and self.frames_menus:
             menu.paint(canvas, self.menu_room)

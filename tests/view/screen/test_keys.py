@@ -26,7 +26,7 @@ def test_a_new_key_works_at_once_is_kept_and_is_in_the_help():
     desk.press("f5", "escape")
     assert shelf.kept["keys"] == {"inventory": ["f5", "i"]}
     assert "places filled" in Desk(EMPTY, shelf=shelf).press("f5")
-    assert "F5    Inventory" in desk.press("?")
+    assert "F5     Inventory" in desk.press("?")
 
 
 def test_a_conflict_is_named_and_the_key_is_taken_only_when_pressed_again():
