@@ -16,7 +16,8 @@ from mud.rules.activities.journeys import SeekStairs, Travel, approach
 from mud.rules.activities.resting import Rest
 from mud.rules.hurtbox import Hurt
 from mud.rules.offers import Offered
-from mud.rules.reports import Report
+from mud.rules.reports import Report, Told
+from mud.rules.statuses import StatusLost
 from mud.rules.turns import Wait
 from mud.rules.walking import Move
 from mud.view.view import Creature, View
@@ -46,10 +47,13 @@ class Bot:
         self._struck = False  # Since its last choice.
         self._container = NOBODY
         self._errand = NOBODY
+        self._changes = 0  # How many things have happened that could have changed its pack.
+        self._pack_seen = (False, -1)
 
     def witness(self, view: View | None, reports: Sequence[Report]) -> None:
         for report in reports:
             deed = report.deed
+            self._changes += hasattr(deed, "thing") or isinstance(deed, Told | StatusLost)
             if isinstance(deed, Hurt) and view and deed.amount:
                 self._struck |= deed.target == report.hero and deed.actor != NOBODY
                 self._floor.engaged |= {deed.actor: view.now, deed.target: view.now}
@@ -94,7 +98,9 @@ class Bot:
         if self._container:
             yield from chores.rummage(view, self._container)
             self._container = NOBODY
-        yield from chores.sort_pack(view)
+        if self._pack_seen != (belongings := (view.health.percent >= chores.FIT_TO_EXPERIMENT, self._changes)):
+            yield from chores.sort_pack(view)
+            self._pack_seen = belongings
         energy = view.energy
         if view.health.percent < 80 or (energy and 2 * energy.current < energy.maximum):
             yield Rest()

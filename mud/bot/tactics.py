@@ -43,9 +43,10 @@ def get_clear(view: View) -> Iterator[object]:
 
 
 def survive(view: View, foes: list[Creature]) -> Iterator[object]:
-    items, health = pack(view).items, view.health
+    health = view.health
     near = [foe for foe in foes if steps_between(view.cell, foe.cell) <= 2]
     if health.percent <= HURT or health.current <= 2.5 * sum(blow(view, foe, view.me) for foe in near):
+        items = pack(view).items
         if health.percent <= 60 and not any(a.status.effects and not a.status.harmful for a in view.me.statuses):
             yield from (Use(item.id) for item in items if tagged(item, "healing"))
         if health.percent <= DESPERATE and near:

@@ -1,7 +1,10 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from mud.core.rng import Rng
+from mud.grid.flood import Flood
 from mud.grid.geometry import COMPASS, heading
 from mud.grid.grid import Optics, Paths
 from mud.grid.sight import MAX_SIGHT
@@ -41,3 +44,23 @@ def test_paths_keep_off_hazards_but_may_cut_their_corners():
 @pytest.mark.parametrize(("cell", "name"), [((9, 1), "east"), ((4, -5), "northeast"), ((-1, 7), "south")])
 def test_headings_round_to_the_nearest_of_eight(cell, name):
     assert COMPASS[heading((0, 0), cell)] == name
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_flood_takes_the_fewest_legal_steps_to_all_that_can_be_reached(seed):
+    floor, avoid = rubble(seed), ~rubble(seed + 100)
+    ways, cells = Paths(floor).ways, [(x, y) for y, x in np.argwhere(floor).tolist()]
+    steps, queue = {cells[300]: 0}, [cells[300]]
+    for cell in queue:
+        for x, y in ways.steps(cell):
+            if (x, y) not in steps and not avoid[y, x]:
+                steps[x, y] = steps[cell] + 1
+                queue.append((x, y))
+    flood = Flood(floor, avoid, cells[300])
+    for x, y in cells:
+        wanted = np.zeros_like(floor)
+        wanted[y, x] = True
+        way = flood.way_to(wanted)
+        assert len(way) == steps.get((x, y), -1) + 1
+        assert all(b in ways.steps(a) and not avoid[b[1], b[0]] for a, b in pairwise(way))
+        assert flood.reaches((x, y), 5) == (steps.get((x, y), 99) <= 5)

@@ -3,7 +3,6 @@
 from mud.core.component import Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import squared
-from mud.grid.paths import STRAIGHT
 from mud.rules.abilities.caster import attack_of
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt
 from mud.rules.activities.routes import marked, survey
@@ -40,7 +39,7 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
     """The foes in sight that could soon be upon the hero, nearest first. One across a chasm is not."""
     if not (foes := nearest_foes(zone, hero)):
         return []
-    here, field = zone.need(hero, Position).cell, survey(zone, hero, careful=False)
+    here, ways = zone.need(hero, Position).cell, survey(zone, hero, careful=False)
 
     def matters(foe: Entity) -> bool:
         cell = zone.need(foe, Position).cell
@@ -49,7 +48,7 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
         if not stat(zone, foe, "move_speed"):
             return attack_of(zone, foe).shape.reaches(zone, cell, here)
         flies = zone.entities.has_tag(foe, FLYING)
-        return flies or field.distance(cell) <= LONG_WAY * STRAIGHT
+        return flies or ways.reaches(cell, LONG_WAY)
 
     return list(filter(matters, foes))
 

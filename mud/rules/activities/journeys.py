@@ -78,7 +78,7 @@ def seek_stairs(zone: Zone, hero: Entity, order: SeekStairs) -> None:
     if not (stairs := routes.cells_of(zone, hero, lambda tile: tile.stairs == order.way)):
         unexplored = order.way == "down" and not zone.place.safe
         raise Refusal(f"You know of no stairs {order.way} here.{' Explore to find some.' * unexplored}")
-    nearest = routes.way_to(routes.survey(zone, hero), routes.mask_of(zone, stairs)) if stairs[1:] else []
+    nearest = routes.survey(zone, hero).way_to(routes.mask_of(zone, stairs)) if stairs[1:] else []
     travel(zone, hero, Travel((nearest or stairs)[-1], then=errand(zone, TakeStairs(order.way)), sure=order.sure))
 
 

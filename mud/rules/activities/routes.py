@@ -7,13 +7,13 @@ import numpy as np
 from mud.core.component import NOBODY, Entity, component
 from mud.core.errors import Refusal
 from mud.core.ticks import STRIDE
+from mud.grid.flood import Flood
 from mud.grid.geometry import STEPS, Cell, add, heading
-from mud.grid.paths import FAR, Field, Ways
 from mud.grid.sight import Mask
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.kinds import Kind
-from mud.rules.memory import Memory, Sightings, remembered
+from mud.rules.memory import Memory, Sightings
 from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
@@ -33,7 +33,8 @@ class Route:
 
 def known(zone: Zone, hero: Entity, tiles: Sequence[bool]) -> Mask:
     """The remembered cells of certain tiles, given a flag for each tile of the zone's palette."""
-    return np.array([False, *tiles])[remembered(zone, hero)]
+    flags = bytearray(zone.need(hero, Memory).cells).translate(bytes([False, *tiles]).ljust(256, b"\0"))
+    return np.frombuffer(flags, bool).reshape(zone.ground.cells.shape)
 
 
 def cells_of(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> list[Cell]:
@@ -87,8 +88,8 @@ def _goes_off(tile: Tile) -> bool:
     return bool(tread and tread.effects and tread.becomes)
 
 
-def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = False) -> Field:
-    """The distance from the hero to everywhere that it knows.
+def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = False) -> Flood:
+    """The ways from the hero to everywhere that it knows.
 
     If `careful`, it goes round obstacles and shunned cells and, if `gingerly`, round ground that a step would set off.
     """
@@ -96,20 +97,13 @@ def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = F
     avoid = known(zone, hero, [bool(tile.hazard) or (gingerly and _goes_off(tile)) for tile in tiles])
     if careful:
         avoid |= mask_of(zone, [*obstacles(zone, hero), *(zone.get(hero, Route) or Route()).shunned])
-    return Ways(known(zone, hero, [tile.walkable for tile in tiles]), avoid).field(zone.need(hero, Position).cell)
-
-
-def way_to(field: Field, wanted: Mask) -> list[Cell]:
-    """From the hero's own cell to the nearest wanted one, or empty. Of equals, the first in reading order."""
-    distances = np.where(wanted, field.everywhere(), FAR)
-    y, x = divmod(int(distances.argmin()), distances.shape[1])
-    return [*reversed(field.path((x, y))), (x, y)] if distances[y, x] < FAR else []
+    return Flood(known(zone, hero, [tile.walkable for tile in tiles]), avoid, zone.need(hero, Position).cell)
 
 
 def plan(zone: Zone, hero: Entity, wanted: Mask) -> bool:
     """Keeps a route to the nearest wanted cell, and says whether there is one."""
-    way = way_to(survey(zone, hero, gingerly=True), wanted)
-    if way := way or way_to(survey(zone, hero), wanted):
+    way = survey(zone, hero, gingerly=True).way_to(wanted)
+    if way := way or survey(zone, hero).way_to(wanted):
         zone.set(hero, Route(tuple(way), (zone.get(hero, Route) or Route()).shunned))
     return bool(way)
 
@@ -122,7 +116,7 @@ def drop(zone: Zone, hero: Entity, shun: Iterable[Cell] = ()) -> None:
 def hindrance(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None:
     """When no route could be planned: what blocks the way that there would otherwise be."""
     blocked, shunned = obstacles(zone, hero), (zone.get(hero, Route) or Route()).shunned
-    for cell in way_to(survey(zone, hero, careful=False), wanted)[1:]:
+    for cell in survey(zone, hero, careful=False).way_to(wanted)[1:]:
         if cell in blocked:
             return cell, blocked[cell]
         if cell in shunned:

@@ -1,0 +1,85 @@
+"""The fewest steps from one cell, over a map that will have changed by the next question: what a hero remembers.
+
+A tcod graph takes longer to build than such a search takes to run. Here a set of cells is the bits of one integer, so
+each ring of the flood is a few shifts, and it spreads only as far as it is asked to.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from mud.grid.geometry import STEPS, Cell, squared
+from mud.grid.sight import Mask
+
+
+def _bits(mask: Mask) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+@cache
+def _first_column(height: int, width: int) -> int:
+    return sum(1 << y * width for y in range(height))
+
+
+class Flood:
+    """Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
+
+    def __init__(self, walkable: Mask, avoid: Mask, start: Cell) -> None:
+        self._height, self._width = map(int, walkable.shape)
+        self._start, self._open = start, _bits(walkable)
+        self._rings = [self._bit(start)]
+        self._unreached = self._open & ~_bits(avoid) & ~self._rings[0]
+
+    def reaches(self, cell: Cell, steps: int) -> bool:
+        bit = self._bit(cell)
+        return any(ring & bit for _, ring in zip(range(steps + 1), self._spread(), strict=False))
+
+    def way_to(self, wanted: Mask) -> list[Cell]:
+        """From the start to the nearest wanted cell, both included, or empty. Of equal ways, the straightest."""
+        goals = _bits(wanted)
+        for steps, ring in enumerate(self._spread()):
+            if reached := ring & goals:
+                way = [min(self._cells(reached), key=lambda cell: squared(cell, self._start))]
+                for earlier in reversed(self._rings[:steps]):
+                    way.append(self._step_back(way[-1], earlier))
+                return way[::-1]
+        return []
+
+    def _spread(self) -> Iterator[int]:
+        yield from self._rings
+        width, is_open = self._width, self._open
+        has_west = ~_first_column(self._height, width)
+        has_east = has_west >> 1 & ~(1 << self._height * width - 1)
+        while ring := self._rings[-1]:
+            east, west = (ring & has_east) << 1 & is_open, (ring & has_west) >> 1 & is_open
+            north, south = ring >> width & is_open, ring << width & is_open
+            # A diagonal step is legal where it can be made both ways round.
+            eastward = east >> width & north << 1 | east << width & south << 1
+            westward = west >> width & north >> 1 | west << width & south >> 1
+            ring = (east | west | north | south | eastward | westward) & self._unreached
+            self._unreached ^= ring
+            self._rings.append(ring)
+            yield ring
+
+    def _step_back(self, cell: Cell, ring: int) -> Cell:
+        x, y = cell
+        steps = [
+            (x + dx, y + dy)
+            for dx, dy in STEPS
+            if self._has(ring, x + dx, y + dy)
+            and (not (dx and dy) or (self._has(self._open, x + dx, y) and self._has(self._open, x, y + dy)))
+        ]
+        return min(steps, key=lambda step: squared(step, self._start))
+
+    def _has(self, cells: int, x: int, y: int) -> int:
+        return 0 <= x < self._width and y >= 0 and cells >> y * self._width + x & 1
+
+    def _bit(self, cell: Cell) -> int:
+        return 1 << cell[1] * self._width + cell[0]
+
+    def _cells(self, cells: int) -> Iterator[Cell]:
+        while cells:
+            y, x = divmod((cells & -cells).bit_length() - 1, self._width)
+            yield x, y
+            cells &= cells - 1
