@@ -24,6 +24,7 @@ MAX_LOBES = 150  # In one blob, which is enough for a quarter of the floor.
 EAST, SOUTH, WEST, NORTH = 1, WIDTH, -1, -WIDTH  # As offsets between bits.
 SIDES = (NORTH, EAST, SOUTH, WEST)
 EVERYWHERE = (1 << WIDTH * HEIGHT) - 1
+_HALVES = [(1 << power, (1 << (1 << power)) - 1) for power in reversed(range((WIDTH * HEIGHT - 1).bit_length()))]
 _FIRST_COLUMN = sum(1 << y * WIDTH for y in range(HEIGHT))
 
 
@@ -77,14 +78,12 @@ def pick(rng: Rng, area: Area) -> Area:
     if not area:
         return 0
     skip, index = rng.below(area.bit_count()), 0
-    half = WIDTH * HEIGHT // 2
-    while half:
-        low = area & ((1 << half) - 1)
+    for half, mask in _HALVES:
+        low = area & mask
         if skip < (count := low.bit_count()):
             area = low
         else:
             area, skip, index = area >> half, skip - count, index + half
-        half //= 2
     return 1 << index
 
 

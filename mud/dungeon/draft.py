@@ -1,11 +1,15 @@
 """A Draft: a floor while it is being made."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mud.content.catalog import Catalog
 from mud.core.rng import Rng
 from mud.dungeon.area import EVERYWHERE, HEIGHT, INSIDE, WIDTH, Area, as_mask, cell_of
 from mud.dungeon.plan import Plan, Spawn
+from mud.rules.habitat import found_at
+from mud.rules.kinds import Kind
 from mud.rules.tiles import Tile
 
 
@@ -24,11 +28,18 @@ class Draft:
         self.goal: Area = 0
         self.spawns: list[Spawn] = []
         self._layers = {rock: EVERYWHERE}
+        self._found: dict[int, list[tuple[Kind, int]]] = {}
 
     @property
     def ground(self) -> Area:
         """The safe cells outside the vaults."""
         return self.safe & self.free
+
+    def found(self, wanted: Callable[[Kind], bool], depth: int) -> list[tuple[Kind, int]]:
+        """As `found_at`, but going over the whole catalog only once for each depth."""
+        if depth not in self._found:
+            self._found[depth] = found_at(self.catalog, depth, lambda kind: True)
+        return [option for option in self._found[depth] if wanted(option[0])]
 
     def where(self, tile: str) -> Area:
         return self._layers.get(tile, 0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mud.dungeon.area import Area, around, grown, pick, shrunk
 from mud.dungeon.draft import Draft
 from mud.dungeon.regions import Region
-from mud.rules.habitat import MAX_GROUP, Found, bosses_at, found_at
+from mud.rules.habitat import MAX_GROUP, Found, bosses_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Trap
 
@@ -15,7 +15,8 @@ CALM = 8  # No monster starts within this many cells of the stairs by which hero
 def fill(draft: Draft, region: Region) -> None:
     rng, ground = draft.rng, draft.ground & ~draft.where(region.tiles.door)
     lair = draft.goal & draft.free  # The goal itself, on the last floor; elsewhere the stairs are there.
-    for boss in bosses_at(draft.catalog, draft.depth):
+    bosses = bosses_at(draft.catalog, draft.depth)
+    for boss in bosses:
         draft.put(boss.id, lair or pick(rng, around(draft.goal, ground, 2) & ground & ~draft.taken))
         lair = 0
     # There is always a way round what has open ground on every side.
@@ -24,7 +25,7 @@ def fill(draft: Draft, region: Region) -> None:
         vacant = roomy & ~grown(draft.taken)
         draft.put(key, pick(rng, vacant & ~grown(draft.porches, CALM) or vacant))
     wild = ground & ~grown(draft.start, CALM)
-    if bosses_at(draft.catalog, draft.depth):
+    if bosses:
         wild &= ~grown(draft.goal, CALM)
     _scatter(draft, region.monsters, wild, lambda kind: kind.section == "monster")
     _scatter(draft, region.items, ground, lambda kind: kind.section == "item")
@@ -38,7 +39,7 @@ def _is_fixture(kind: Kind, trap: bool) -> bool:
 
 
 def _scatter(draft: Draft, budget: tuple[int, int], ground: Area, wanted: Callable[[Kind], bool]) -> None:
-    rng, kinds = draft.rng, found_at(draft.catalog, draft.depth, wanted)
+    rng, kinds = draft.rng, draft.found(wanted, draft.depth)
     left = rng.between(*budget)
     while kinds and left > 0 and (middle := pick(rng, ground & ~draft.taken)):
         kind = rng.weighted(kinds)

@@ -13,7 +13,6 @@ from mud.dungeon.area import HEIGHT, INSIDE, WIDTH, Area, box, cell_of, fits, gr
 from mud.dungeon.draft import Draft
 from mud.dungeon.drawing import drawing_faults, marks_of
 from mud.dungeon.regions import Region, deepest
-from mud.rules.habitat import found_at
 from mud.rules.items.handling import PERSONAL
 from mud.rules.kinds import Kind, KindId
 from mud.rules.terrain.fire import Burns
@@ -124,7 +123,7 @@ def _choose(draft: Draft, mark: Mark) -> Kind | None:
     if mark.kind:
         return draft.catalog.get(Kind, mark.kind)
     depth = min(draft.depth + mark.deeper, deepest(draft.catalog))
-    kinds = found_at(draft.catalog, depth, lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags))
+    kinds = draft.found(lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags), depth)
     if not kinds:
         return None
     draws = [draft.rng.weighted([(option, option[1]) for option in kinds]) for _ in range(3 if mark.rare else 1)]
