@@ -26,24 +26,6 @@ new_accounts_per_address_per_hour = 1000
 """
 TERMINAL = wire.command(wire.WILL, wire.TTYPE) + wire.subnegotiation(wire.TTYPE, b"\0xterm-256color")
 LINES = [*"nsew", "sw", "look", "explore", "attack", "down", "up", "rest", "inventory", "who", "map", "say hello"]
-    "n",
-    "s",
-    "e",
-    "w",
-    "ne",
-    "sw",
-    "look",
-    "explore",
-    "attack",
-    "down",
-    "up",
-    "rest",
-    "inventory",
-    "who",
-    "map",
-    "score",
-    "wait",
-] + ["say hello"]  # noqa: RUF005
 KEYS = [*"hjklyubn" * 3, *"o\t>.g", "i\x1b", "\x1b[A"]
 ANSWER_SECONDS = 60
 
