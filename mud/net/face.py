@@ -41,6 +41,7 @@ class RemoteFace:
         self._painter: painter.Painter | None = None
         self._fitted: object = None  # What the painter was made for.
         self._early: list[Message] = []
+        self._settled_at: int | None = None  # The step at which it was drawn with nothing left to do.
         self._pasting: str | None = None
         self._fit_due = self._left = False
         self.player = server.table.seat(name, profile.choices.kind, self)
@@ -79,6 +80,7 @@ class RemoteFace:
         terminal, choices, habits = self.link.terminal, self.profile.choices, self.player.habits
         if terminal.screen_reader and choices.mode == "auto" and not habits.reader:
             habits.set_reader(True)
+        self.session.restyle()
         if self.link.wants_gmcp != bool(self.feed):
             self.feed = gmcp.Feed(self.link) if self.link.wants_gmcp else None
         drawable = terminal.is_terminal or (choices.mode == "screen" and terminal.name == choices.screen_client)
@@ -90,6 +92,7 @@ class RemoteFace:
         if self._early:
             early, self._early = self._early, []
             self.tell(early)
+        self._settled_at = None
         self.draw()
 
     def put_aside(self) -> None:
@@ -105,10 +108,12 @@ class RemoteFace:
         self.player.table.unseat(self.player)
 
     def type(self, line: str) -> None:
+        self._settled_at = None
         if isinstance(self._inner, LineFace):
             self._inner.type(line)
 
     def press(self, key: str) -> None:
+        self._settled_at = None
         if not isinstance(self._inner, ScreenFace):
             return
         if key == PASTE:
@@ -140,6 +145,7 @@ class RemoteFace:
             self._early += messages
 
     def witness(self, reports: Sequence[Report]) -> None:
+        self._settled_at = None
         if self._inner:
             self._inner.witness(reports)
         if self.feed:
@@ -150,8 +156,12 @@ class RemoteFace:
             self._inner.show(menu)
 
     def draw(self) -> None:
+        steps = self._server.table.sim.steps
+        if self._inner and steps == self._settled_at:
+            return  # Only talk has come since, which a crowd makes a lot of.
         if self._inner:
             self._inner.draw()
+            self._settled_at = steps if self.player.idle else None
             if self.feed and (view := self.player.view):
                 self.feed.update(view)
         elif not self.ready and self.player.view:

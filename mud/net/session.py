@@ -9,7 +9,7 @@ import logging
 import re
 import time
 from collections.abc import Coroutine, Sequence
-from functools import lru_cache
+from itertools import repeat
 
 from wcwidth import wcswidth
 
@@ -19,24 +19,21 @@ from mud.host.accounts import Account
 from mud.host.chores import for_players
 from mud.host.player import MAX_LINE
 from mud.host.throttle import Bucket
-from mud.net import ansi, lobby
+from mud.net import lobby
 from mud.net.face import RemoteFace
 from mud.net.keys import ESCAPE_SECONDS, KeyDecoder
+from mud.net.lettering import Hand, encode, spell
 from mud.net.lines import LineReader, TooLong
 from mud.net.link import BURST_SECONDS, Link
 from mud.sim.simulation import SORRY
 from mud.view.prose import Message
-from mud.view.screen.text import wrap
-from mud.view.screen.theme import Colours
 
 log = logging.getLogger(__name__)
 
-NARROWEST = 20
 MAX_UNREAD = 64 * 1024
 LINGER_SECONDS = 5  # After the end of input, for what was sent to be done.
 
 _THROUGH_A_LINE_END = re.compile(rb"[^\r\n]*(?:\r\n?|\n)?")
-_TONES = {"faint": "90", "good": "32", "bad": "91", "warning": "33", "speech": "36"}
 
 
 class Session:
@@ -55,6 +52,8 @@ class Session:
         self._talk: asyncio.Task[None] | None = None
         self._prompt: str | None = None  # What the cursor stands after, if it is not on a fresh line.
         self._echoed = ""
+        self._hand: Hand
+        self.restyle()
         self.converse(lobby.welcome(self, account))
 
     @property
@@ -80,22 +79,25 @@ class Session:
         self.show([Message(line) for line in lines])
 
     def show(self, messages: Sequence[Message]) -> None:
+        self.end_line()
+        self.link.write(b"".join(map(spell, messages, repeat(self._hand))))
+        if self.link.echoes and not self._ended:
+            self._echo()
+
+    def restyle(self) -> None:
+        """Call it when the terminal or the player's choices have changed."""
         terminal = self.link.terminal
         colours, utf8 = self.face.ink if self.face else ("none", terminal.utf8)
         # MUD clients wrap by themselves, and a screen reader does better with whole sentences.
         wraps = terminal.is_terminal and not (self.face and self.face.player.habits.reader)
-        width = max(terminal.width - 1, NARROWEST) if wraps else 0
-        self.end_line()
-        self.link.write(b"".join([_spell(message, colours, utf8, width) for message in messages]))
-        if self.link.echoes and not self._ended:
-            self._echo()
+        self._hand = Hand(colours, utf8, terminal.width if wraps else 0)
 
     def prompt(self, text: str) -> None:
         if self._echoed and self._prompt is None:  # The prompt goes before a half-typed line.
             self.link.write(b"\r\x1b[K")
             self._echoed = ""
         self.end_line()
-        self.link.write(_encode(text, self.link.terminal.utf8))
+        self.link.write(encode(text, self._hand))
         self.link.end_prompt()
         self._prompt = text
         self._echo()
@@ -115,6 +117,7 @@ class Session:
         self._read_soon()
 
     def terminal_changed(self, *, first: bool = False) -> None:
+        self.restyle()
         if first and self._prompt:
             self.link.end_prompt()  # The first prompt went out before the client was known to speak telnet.
         if self.face:
@@ -234,20 +237,3 @@ class Session:
                 kept -= 1
             self.link.write(b"\b \b" * wcswidth(self._echoed[kept:]) + typed[kept:].encode())
             self._echoed = typed
-
-
-def _encode(text: str, utf8: bool) -> bytes:
-    text = clean(text)
-    return (text if utf8 else ansi.to_ascii(text)).encode()
-
-
-@lru_cache(1024)
-def _spell(message: Message, colours: Colours, utf8: bool, width: int) -> bytes:
-    """Cached, since one message often goes to a crowd."""
-    whole = clean(message.text)
-    # The indent keeps the rest of one player's line from passing for the start of another's.
-    lines = wrap(whole, width - 2) if 0 < width < wcswidth(whole) else [whole]
-    text = b"\r\n  ".join(_encode(line, utf8) for line in lines)
-    if colours == "none" or message.tone not in _TONES:
-        return text + b"\r\n"
-    return b"\x1b[%sm%s\x1b[0m\r\n" % (_TONES[message.tone].encode(), text)
