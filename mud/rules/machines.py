@@ -1,5 +1,7 @@
 """The two state machines that every creature runs side by side: one for movement, and one for combat."""
 
+from functools import partial
+
 from mud.core.component import Entity
 from mud.core.events import event
 from mud.core.machine import Driver, Machine
@@ -34,15 +36,29 @@ def driver(zone: Zone) -> Driver:
     return zone.cache(_make_driver)
 
 
+class _Known:
+    """The traits of each machine's top state. Every turn asks for them, and they seldom change."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.traits: dict[type[Machine], dict[Entity, Traits]] = {Movement: {}, Combat: {}}
+        self._catalog = zone.catalog
+        for kind, known in self.traits.items():
+            zone.entities.watch(kind, partial(self._changed, known))
+
+    def _changed(self, known: dict[Entity, Traits], entity: Entity, old: Machine | None, new: Machine | None) -> None:
+        if new and new.stack:
+            known[entity] = self._catalog.get(MachineTable, new.chart).traits[new.state]
+        else:
+            known.pop(entity, None)
+
+
 def traits_of(zone: Zone, entity: Entity, kind: type[Machine] = Movement) -> Traits:
-    machine = zone.get(entity, kind)
-    if machine is None or not machine.stack:
-        return _NONE
-    return zone.catalog.get(MachineTable, machine.chart).traits[machine.stack[-1].state]
+    return zone.cache(_Known).traits[kind].get(entity, _NONE)
 
 
 def locked(zone: Zone, entity: Entity) -> bool:
-    return traits_of(zone, entity).locks or traits_of(zone, entity, Combat).locks
+    traits = zone.cache(_Known).traits
+    return traits[Movement].get(entity, _NONE).locks or traits[Combat].get(entity, _NONE).locks
 
 
 def start_machine(zone: Zone, entity: Entity, kind: type[Machine], chart: str, state: str | None = None) -> None:

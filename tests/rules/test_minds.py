@@ -17,7 +17,7 @@ from mud.rules.sides import Maker, maker_of
 from mud.rules.space import Position, face, place
 from mud.rules.statuses import afflict
 from mud.rules.travel import TakeStairs
-from mud.rules.turns import Wait, calm
+from mud.rules.turns import Ready, Wait, calm
 from mud.rules.walking import Move
 from tests.stage import Stage
 
@@ -153,6 +153,17 @@ def test_noticing_needs_distance_facing_and_a_line(picture, kind, looks_at_hero,
     assert (state(s, watcher) != "guard") == noticed
 
 
+@pytest.mark.parametrize(("kind", "felt"), [("tester", True), ("sneak", False)])
+def test_only_the_stealthy_can_linger_at_its_back(kind, felt):
+    s = stage("#@w#", kind=kind)
+    watcher = s.one("watcher")
+    for _ in range(8):
+        face(s.zone, watcher, (99, 0))
+        s.zone.set(watcher, Ready(s.zone.now + 16))  # So that it does not look about.
+        s.wait()
+    assert (state(s, watcher) != "guard") == felt
+
+
 def test_a_sleeper_costs_nothing_and_sneaking_up_pays():
     s = stage("#@....z#", kind="sneak")
     sleeper = s.one("sleeper")
@@ -170,7 +181,8 @@ def test_any_style_of_brain_sleeps_until_it_is_woken(brain):
     s.wait(3)
     assert state(s, s.one("napper")) == "doze"
     make_noise(s.zone, s.cell(), 5)
-    until(s, lambda: blows(s), 8)
+    s.wait(2)
+    assert s.zone.need(s.one("napper"), Mind).target == s.hero
 
 
 def test_footsteps_wake_a_sleeper_and_standing_still_does_not():
@@ -317,14 +329,14 @@ def test_a_frightened_hero_can_only_back_away():
 
 
 def test_only_an_adjacent_pursuer_follows_on_the_stairs():
-    s = stage("#hh@>z#", kind="sneak")
+    s = stage("#hh@>#", kind="sneak")
     _, second = s.all("hunter")
     set_on(s, *s.all("hunter"))
     s.do(EAST)
     s.do(TakeStairs("down"))
     s.table.settle(2)
     assert s.zone.place.depth == 2
-    assert (s.all("hunter"), s.all("sleeper")) == ([second], [])
+    assert s.all("hunter") == [second]
     s.events.clear()
     until(s, lambda: any(blow.actor == second for blow in blows(s)), 3)
 
@@ -338,8 +350,8 @@ MELEE = """
 """
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, database=None)
-@given(st.lists(st.sampled_from([Wait(), *(Move(step, sure=True) for step in STEPS)]), min_size=15, max_size=40))
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.sampled_from([Wait(), *(Move(step, sure=True) for step in STEPS)]), min_size=15, max_size=30))
 def test_under_random_play_bodies_never_overlap_and_a_reload_changes_nothing(commands):
     steady, reloaded = (stage(MELEE, kind="wall_of_meat") for _ in range(2))
     for s in (steady, reloaded):

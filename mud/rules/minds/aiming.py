@@ -22,9 +22,9 @@ def aim(thought: Thought, ability: Ability) -> Cast | None:
     zone, me, foe, shape = thought.zone, thought.entity, thought.foe, ability.shape
     if foe is None or not thought.visible:
         return None
-    if ability.hits == "allies" or isinstance(shape, Self):
+    if ability.hits == "allies" or shape.key == Self.key:
         return _aim_help(thought, ability) if can_use(zone, me, ability.id) is None else None
-    if shape.reach and not within(thought.here, foe, shape.reach):
+    if (reach := shape.reach) and not within(thought.here, foe, reach):
         return None
     if can_use(zone, me, ability.id, foe) or not _matters(thought, ability.effects[0], thought.target, foe):
         return None

@@ -18,8 +18,8 @@ from mud.rules.turns import in_play
 from mud.rules.zone import Zone
 
 SCENT = 3 * ACTION  # How long it still knows where a foe is after losing sight, so that a corner is no escape.
-AT_ITS_BACK = 3  # Within this many cells it may feel someone behind it...
-PRICKLE, PRICKLE_PER_STEALTH = 15, 4  # ...this often, per cent, at each thought.
+PRICKLE = {1: 40, 2: 15, 3: 10}  # By distance: the chance at each thought, per cent, of feeling someone at its back.
+SILENT = 5  # The stealth at which that chance is gone.
 
 
 class Sides:
@@ -84,7 +84,8 @@ def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bo
         return False
     if _ahead(here, zone.need(thought.entity, Position).facing, cell):
         return True
-    return steps_between(here, cell) <= AT_ITS_BACK and zone.rng.chance(PRICKLE - PRICKLE_PER_STEALTH * stealth)
+    prickle = PRICKLE.get(steps_between(here, cell), 0) * (SILENT - stealth) // SILENT
+    return prickle > 0 and zone.rng.chance(prickle)
 
 
 def _ahead(here: Cell, facing: Cell, cell: Cell) -> bool:
