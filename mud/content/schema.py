@@ -90,5 +90,5 @@ def _describe(table: Schema, model: type[BaseModel]) -> None:
 
 def _shorthand(table: Schema) -> Schema:
     """A model with one field may be written as that field. Of any other shorthand, all we know is that it is short."""
-    fields = list(table.get("properties", {}).values())
-    return {"anyOf": [{"not": {"type": "object"}}, *(fields if len(fields) == 1 else ())]}
+    fields: list[Schema] = list(table.get("properties", {}).values())
+    return fields[0] if len(fields) == 1 else {"not": {"type": "object"}}

@@ -6,6 +6,9 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+from mud import Game
+from mud.rules.kinds import Kind
+from mud.sim.features import load_world
 from tests.net.rig import Client
 from tests.support import ENVIRONMENT, MUD, ROOT
 
@@ -66,3 +69,32 @@ def test_every_step_of_the_tutorial(tmp_path):
         reader = Reader(tmp_path, stack)
         for prose, language, block in blocks:
             getattr(reader, language)(prose, block)
+
+
+def blocks_of(page, language):
+    found = [block for _, kind, block in BLOCK.findall((ROOT / "docs" / page).read_text("utf-8")) if kind == language]
+    assert found
+    return found
+
+
+def test_the_examples_of_the_test_kit():
+    for block in blocks_of("testing.md", "python"):
+        exec(block, {})
+
+
+def test_the_example_of_layering():
+    _, catalog = load_world(text=blocks_of("packs.md", "toml")[0])
+    pale = catalog.get(Kind, "pale_goblin")
+    assert (pale.tags[-1], "found" in pale.parts) == ("noisy", False)
+
+
+def test_the_events_that_are_kept():
+    game = Game.from_map("@.g", {"g": "goblin"}, toml="monster.goblin = { health = 30, stats.accuracy = 1 }")
+    hero = game.join("Ada", level=10)
+    hero.apply("damage", amount=5), hero.apply("heal", amount=1), hero.add_status("stunned")
+    while game.creatures():
+        hero.do("attack goblin")
+    table = (ROOT / "docs" / "testing.md").read_text("utf-8").split("| Name | Fields |")[1].split("\n\n")[0]
+    for row in table.splitlines()[2:]:
+        names, fields = (re.findall(r"`(\w+)`", cell) for cell in row.split("|")[1:3])
+        assert all(set(fields) <= game.events(name)[0].fields.keys() for name in names)

@@ -1,0 +1,163 @@
+"""Packs against the game's own vocabulary: the commands, the generated pages, and each fault that check promises."""
+
+import json
+import re
+import sys
+import tomllib
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from mud.cli.main import main
+from mud.content.problems import Problems
+from mud.content.reference import reference
+from mud.content.schema import content_schema, manifest_schema
+from mud.core.errors import MudError
+from mud.sim.features import PLUGIN_GROUP, built_in, load_world
+from tests.support import ROOT
+
+LEGEND = 'depths = 1\nlegend = { "#".tile = "wall", ".".tile = "floor", "+".tile = "door", "g".kind = "goblin" }\n'
+QUEST = 'name = "q"\ngiver = "healer"\noffer = ""\nreminder = ""\nthanks = ""\n'
+
+# Each is told at the line marked "# here".
+FAULTS = {
+    "unknown key": ("[monster.goblin]\nhelth = 3  # here", 'Did you mean "health"'),
+    "unknown id": ("[monster.goblin]\nstats.damage = 2\nstats.armor = 1  # here", 'Did you mean "armour"'),
+    "bad number": ("[monster.goblin]\nhealth = -3  # here", "from 1 to 1000000"),
+    "flag for a number": ("[monster.goblin]\nhealth = true  # here", "whole number"),
+    "inheritance": ("monster.a.inherit = 'b'\nmonster.b.inherit = 'a'  # here", "cycle"),
+    "skill tree": ("[skill.a]\nname = 'a'\ntree = 'warden'\nneeds = ['a']  # here", "cycle"),
+    "state not reached": (
+        "[machine.m]\nstart = 'a'\nstates.a.to = ['b']\nstates.b.to = ['a']\nstates.c.to = ['a']  # here",
+        "reach",
+    ),
+    "state not left": ("[machine.m]\nstart = 'a'\nstates.a.to = ['b']\nstates.b = {}  # here", "le(ft|ave)"),
+    "brain's state not reached": (
+        "[brain.b.states]\npatrol = [{ when = ['foe'], go = 'chase' }]\nchase = [{ unless = ['foe'], go = 'patrol' }]\n"
+        "search = [{ go = 'patrol' }]  # here",
+        "reach|leads",
+    ),
+    "dead branch": ("[brain.b]\ntree = [\n{ go = 'patrol' },\n{ when = ['foe'], go = 'chase' },  # here\n]", "never"),
+    "dead link": (
+        "[dialogue.d.nodes.start]\nsays = 'Hm.'\nreplies = [\n{ text = 'Eh?', to = 'stat' },  # here\n]",
+        'Did you mean "start"',
+    ),
+    "quest too deep": (f"[quest.q]\n{QUEST}goal = {{ is = 'reach', depth = 99 }}  # here", "never be finished"),
+    "quest after itself": (f"[quest.q]\n{QUEST}goal = {{ is = 'reach', depth = 1 }}\nafter = ['q']  # here", "never"),
+    "ragged vault": (f"[vault.v]\n{LEGEND}map = '''\n#####\n#.g.#\n#..#  # here\n##+##\n'''", "row|ragged"),
+    "vault with no door": (f"[vault.v]\n{LEGEND}map = '''  # here\n#####\n#.g.#\n#####\n'''", "entrance"),
+    "vault with a sealed room": (f"[vault.v]\n{LEGEND}map = '''  # here\n#####\n#.#g#\n#+###\n'''", "reach|sealed"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_promised_fault_is_caught_at_its_line(fault):
+    text, cause = FAULTS[fault]
+    with pytest.raises(Problems) as caught:
+        load_world(text=text.replace("  # here", ""))
+    [problem] = caught.value.problems
+    assert (problem.file, problem.line) == ("<text>", text[: text.index("# here")].count("\n") + 1)
+    assert re.search(cause, problem.message)
+
+
+def test_trailing_spaces_in_a_vault_change_nothing():
+    vault = f"[vault.v]\n{LEGEND}map = '''\n#####\n#.g.#\n##+##\n'''"
+    assert load_world(text=vault.replace("#\n#.", "#  \t\n#."))[1].digest == load_world(text=vault)[1].digest
+
+
+def run(capsys, *arguments):
+    with pytest.raises(SystemExit) as exited:
+        main(list(map(str, arguments)))
+    return exited.value.code, *capsys.readouterr()
+
+
+def test_check_counts_what_a_new_pack_adds(tmp_path, capsys):
+    assert run(capsys, "pack", "new", pack := tmp_path / "Mes créatures")[0] == 0
+    before = json.loads(run(capsys, "check", "--seeds", 0, "--json")[1])["counts"]
+    status, out, _ = run(capsys, "check", pack, "--seeds", 1, "--json")
+    after = json.loads(out)["counts"]
+    assert status == 0
+    assert list(after) == ["classes", "monsters", "items", "abilities", "statuses", "vaults", "quests", "depths"]
+    assert {name: after[name] - before[name] for name in after if after[name] != before[name]} == dict.fromkeys(
+        ["monsters", "abilities", "statuses"], 1
+    )
+    status, _, error = run(capsys, "pack", "new", pack)
+    assert (status, "there already" in error) == (1, True)
+
+
+def test_check_fails_with_each_problem_on_a_line(tmp_path, capsys):
+    (tmp_path / "pack.toml").write_text('name = "p"\nversion = "one"')
+    (tmp_path / "a.toml").write_text("[monster.goblin]\nhealth = 0")
+    status, out, error = run(capsys, "check", tmp_path, "--json")
+    assert status == 1
+    assert error.splitlines() == [
+        f"{tmp_path / 'a.toml'}:2: monster.goblin.health: must be from 1 to 1000000, not 0",
+        f'{tmp_path / "pack.toml"}:2: version: must look like "1.2.0", not "one"',
+    ]
+    assert [(json.loads(out)["ok"], each["line"]) for each in json.loads(out)["problems"]] == [(False, 2)] * 2
+
+
+def test_the_built_in_pack_can_be_named_like_any_other():
+    assert load_world([ROOT / "world"])[1].digest == load_world()[1].digest
+
+
+def test_the_reference_is_current():
+    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    assert page == reference(built_in()), "run: mud pack reference > docs/reference.md"
+
+
+def test_the_references_links_lead_somewhere():
+    page = reference(built_in())
+    headings = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in re.findall("(?m)^#+ (.*)", page)]
+    assert len(headings) == len(set(headings))
+    assert set(re.findall(r"\]\(#(.*?)\)", page)) <= set(headings)
+
+
+@pytest.fixture(scope="module")
+def validator():
+    Draft202012Validator.check_schema(schema := content_schema(built_in()))
+    return Draft202012Validator(schema)
+
+
+def test_the_schemas_take_every_file_that_ships(validator):
+    for folder in ("world", "examples/salt_cellars", "mud/api/starter"):
+        for path in (ROOT / folder).rglob("*.toml"):
+            checker = Draft202012Validator(manifest_schema()) if path.name == "pack.toml" else validator
+            checker.validate(tomllib.loads(path.read_text("utf-8")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "monstr.a = {}",
+        "monster.a.helth = 1",
+        "monster.a.health = 0",
+        "monster.a.found.dpths = 1",
+        "ability.a.effects = [{ do = 'heal', amout = 1 }]",
+        "ability.a.shape = 'blob'",
+    ],
+)
+def test_the_schema_refuses_mistakes(validator, text):
+    assert not validator.is_valid(tomllib.loads(text))
+
+
+@pytest.fixture
+def plugin(tmp_path, monkeypatch):
+    (record := tmp_path / "noisy-1.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: noisy\n")
+    (record / "entry_points.txt").write_text(f"[{PLUGIN_GROUP}]\nnoisy = noisy_plugin:register\n")
+    (tmp_path / "noisy_plugin.py").write_text("def register(registry):\n    raise KeyError('boom')\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    yield "noisy"
+    sys.modules.pop("noisy_plugin", None)
+
+
+def test_a_plugin_runs_only_when_the_host_names_it(plugin, tmp_path):
+    (tmp_path / "pack.toml").write_text(f'name = "p"\nversion = "1"\nplugins = ["{plugin}"]')
+    with pytest.raises(Problems, match="--plugin noisy"):
+        load_world([tmp_path])
+    with pytest.raises(MudError, match='Did you mean "noisy"'):
+        load_world(plugins=["nosy"])
+    assert "noisy_plugin" not in sys.modules
+    with pytest.raises(MudError, match=r"failed to start.*boom"):
+        load_world(plugins=[plugin])
