@@ -84,8 +84,11 @@ class Creature:
 
     def add_status(self, status: str, lasts: int | str | None = None) -> None:
         """`lasts` is in ticks, or in seconds as "1.5s"."""
+        before = self._session.sim.steps
         self.apply("status", status=status, **({} if lasts is None else {"lasts": lasts}))
-        if status not in self.statuses:
+        # A hero who can't act is not waited for, so a short stun is over already.
+        gained = self._session.chronicle.events("status_gained", before)
+        if status not in (*self.statuses, *(event["status"] for event in gained if event["target"] == self._id)):
             raise MudError(f'"{status}" did not take: {self!r} is immune to it, or is in the safety of the town.')
 
     def _where(self) -> Zone:

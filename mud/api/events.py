@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from itertools import takewhile
 from typing import Any
 
 from mud.content.model import Definition
@@ -55,11 +56,12 @@ class Chronicle:
                 self._events.append((step.changes.step, event))
 
     def events(self, name: str | None, since: int) -> list[Event]:
-        names = {kind: snake_case(kind.__name__) for kind in {type(event) for _, event in self._events}}
+        recent = list(takewhile(lambda entry: entry[0] > since, reversed(self._events)))
+        names = {kind: snake_case(kind.__name__) for kind in {type(event) for _, event in recent}}
         return [
             Event(names[type(event)], step, {field.name: _plain(getattr(event, field.name)) for field in fields(event)})
-            for step, event in self._events
-            if step > since and name in (None, names[type(event)])
+            for step, event in reversed(recent)
+            if name in (None, names[type(event)])
         ]
 
 

@@ -128,6 +128,8 @@ class Game:
             session.direct(key, Grant(hero.id, ability))
         for item in items:
             hero.give(item)
+        if (level > 1 or skills) and hero.hp < hero.max_hp:
+            hero.apply("heal", percent=100)
         if depth is not None and depth != hero.depth:
             session.direct(key, Send(Destination(MAIN_DUNGEON, depth)))
             session.run(player, lambda: player.view is not None, "Arriving")

@@ -87,7 +87,7 @@ def test_a_chosen_build():
     )
     game = Game(1, toml=STILL + skill + trick, strict=True)
     hero = game.join("Ada", "tester", depth=4, level=3, skills=["tough"] * 2, abilities="zap", items=["pebble"] * 3)
-    assert (hero.depth, hero.level, hero.max_hp, hero.items) == (4, 3, 110, {"pebble": 3})
+    assert (hero.depth, hero.level, hero.hp, hero.items) == (4, 3, 110, {"pebble": 3})
     assert "Zz" in hero.do("cast zap")
 
 

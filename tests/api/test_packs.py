@@ -72,7 +72,8 @@ def run(capsys, *arguments):
 
 
 def test_check_counts_what_a_new_pack_adds(tmp_path, capsys):
-    assert run(capsys, "pack", "new", pack := tmp_path / "Mes créatures")[0] == 0
+    pack = tmp_path / "Mes créatures"
+    assert run(capsys, "pack", "new", pack)[0] == 0
     before = json.loads(run(capsys, "check", "--seeds", 0, "--json")[1])["counts"]
     status, out, _ = run(capsys, "check", pack, "--seeds", 1, "--json")
     after = json.loads(out)["counts"]

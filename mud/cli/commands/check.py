@@ -58,10 +58,7 @@ def command(
         print(json.dumps({"ok": not problems, "counts": counts, "seeds": seeds, "problems": found}))
     elif not problems:
         print(", ".join(f"{count} {name}" for name, count in counts.items()) + ".")
-        print(
-            "No problems"
-            + {0: ".", 1: ", in the packs or 1 dungeon."}.get(seeds, f", in the packs or {seeds} dungeons.")
-        )
+        print(f"No problems. Dungeons checked: {seeds}.")
     raise typer.Exit(1 if problems else 0)
 
 
