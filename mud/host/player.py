@@ -91,7 +91,7 @@ class Player:
         self.table.soon(lambda: self._take_line(line))
 
     def press(self, meaning: Press) -> None:
-        """Takes a key. It stops whatever the hero was doing by itself."""
+        """Takes a key. It ends a long walk. A live fight goes on, unless the key is an act."""
         self.table.soon(lambda: self._take_key(meaning))
 
     def tell(self, text: str | Message) -> None:
@@ -159,7 +159,7 @@ class Player:
         view, self.expect = self.view, None
         if view and view.place.live:
             self.queue.clear()  # So a held key never walks on after its release.
-        if view and view.occupied and not self.ordered:
+        if view and view.occupied and not (view.place.live and view.occupied.yields) and not self.ordered:
             self._send(Stop())
         if len(self.queue) < MAX_QUEUED:
             self.queue.append(meaning)

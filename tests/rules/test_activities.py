@@ -276,6 +276,24 @@ def test_an_idle_hero_in_a_live_zone_fights_back_until_told_otherwise():
     assert game.hp(game.one()) < health
 
 
+def test_stopping_a_walk_or_opening_a_menu_does_not_disarm_a_hero():
+    game = stage("#####\n#@..#\n#####", live=True)
+    game.do("stop")
+    spawn(game.zone, "dummy", (2, 1))
+    strike_hero(game)
+    health = game.hp(game.one())
+    game.player.press(lambda view: "Only a question.")
+    game.table.settle(30)
+    assert game.hp(game.one()) < health < 100
+
+
+def test_a_follower_does_not_run_the_clock_on_an_idle_leader():
+    game = stage("#####\n#@..#\n#####")
+    bea = game.join("Bea")
+    game.table.order(game.player.key, Pass())
+    assert game.do("follow ada", bea) == "Your leader is idle, so you stop following."
+
+
 def test_a_hero_who_fights_back_stands_its_ground():
     game = stage("#######\n#@d...#\n#######", live=True)
     strike_hero(game)

@@ -45,7 +45,7 @@ class Attacking(Activity):
 
 @component
 class Holding:
-    """The hero was told to stop, and does not fight back until it next acts."""
+    """The hero was told to stop with a foe in sight, and does not fight back until it next acts."""
 
 
 def fight(zone: Zone, hero: Entity, order: Fight) -> None:
@@ -121,7 +121,7 @@ def _close_in(zone: Zone, hero: Entity, target: Entity) -> bool:
 
 
 def on_order(zone: Zone, acted: Acted) -> None:
-    if isinstance(acted.command, Stop) and zone.place.live:
+    if isinstance(acted.command, Stop) and zone.place.live and nearest_foes(zone, acted.entity):
         zone.set(acted.entity, Holding())
     elif not isinstance(acted.command, Free):
         zone.remove(acted.entity, Holding)

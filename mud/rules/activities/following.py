@@ -14,7 +14,7 @@ from mud.rules.heroes import Hero
 from mud.rules.sight import sees
 from mud.rules.space import Position
 from mud.rules.travel import Arrived, TakeStairs, TookStairs
-from mud.rules.turns import Acted, Free, Stop, foes_in_sight, spend
+from mud.rules.turns import Acted, Free, Passed, Stop, foes_in_sight, spend
 from mud.rules.zone import Zone
 
 HEEL = 2  # Cells.
@@ -56,6 +56,8 @@ def turn(zone: Zone, hero: Entity, activity: Following) -> None:
     if there is None or not alive(zone, activity.leader):
         raise Halt("There is no one left to follow.", "blocked")
     if steps_between(zone.need(hero, Position).cell, there.cell) <= HEEL:
+        if zone.has(activity.leader, Passed):  # Or the follower would keep a waiting zone's clock running.
+            raise Halt("Your leader is idle, so you stop following.")
         spend(zone, hero, STRIDE)
     elif not routes.step_toward(zone, hero, routes.mask_of(zone, routes.beside(zone, there.cell))):
         raise Halt("You have lost your leader.", "blocked")
