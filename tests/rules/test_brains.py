@@ -91,6 +91,7 @@ def test_a_phase_cuts_in_and_runs_once():
         ('tree = [{ when = ["foe"] }]', "exactly one of: `first`"),
         ('tree = [{ first = [{ use = "meele" }] }]', "meele"),
         ('tree = [{ when = ["fo"], go = "chase" }]', 'unknown sense "fo"'),
+        ("states = { patrol = [], search = [] }", 'no rule leads to "search"'),
         ('start = "patrol"', "exactly one of `states`"),
     ],
 )

@@ -17,6 +17,8 @@ from mud.rules.minds.trees import Branch, Keys, Node, branches, shadowed, tree_f
 
 BrainId = Annotated[str, Ref("brain")]
 
+DOZE = "doze"  # The state of a monster that is found asleep.
+
 
 class Brain(Definition):
     """How a monster chooses what to do. It has exactly one of `states`, `utility` and `tree`."""
@@ -78,8 +80,12 @@ class Brain(Definition):
         machine = catalog.get(MachineTable, self.machine)
         if any(machine.faults(catalog)):
             return  # They are reported where the machine is written.
-        yield from list(self._unknown_states(machine)) or self._illegal_moves(machine)
+        if unknown := list(self._unknown_states(machine)):
+            yield from unknown
+            return
+        yield from self._illegal_moves(machine)
         yield from tree_faults(self.tree)
+        yield from self._unreached()
         for state, row in self.states.items():
             yield from shadowed(("states", state), row, "rule")
         for keys, option in self.options:
@@ -93,6 +99,14 @@ class Brain(Definition):
         for keys, state in named:
             if state not in known:
                 yield keys, f'unknown state "{state}".{suggest(state, known) or " Choose from " + ", ".join(known)}'
+
+    def _unreached(self) -> Iterator[Fault]:
+        reached = [self.start, DOZE]
+        for state in reached:
+            reached += [option.go for option in self.states.get(state, ()) if option.go and option.go not in reached]
+        for state in self.states:
+            if state not in reached:
+                yield ("states", state), f'no rule leads to "{state}", so it can never be reached; name it in a `go`'
 
     def _illegal_moves(self, machine: MachineTable) -> Iterator[Fault]:
         anywhere = [self.start, *(option.go for _, option in self.options if option.go)]

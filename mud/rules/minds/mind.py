@@ -15,12 +15,11 @@ from mud.grid.geometry import Cell, steps_between
 from mud.rules.charts import MachineTable, Movement, Subject
 from mud.rules.kinds import KindPart, part_of
 from mud.rules.machines import start_machine
-from mud.rules.minds.brains import Brain, BrainId
+from mud.rules.minds.brains import DOZE, Brain, BrainId
 from mud.rules.space import Spot, cell_of
 from mud.rules.zone import Zone
 
 MAX_ROUTE = 16
-DOZE = "doze"  # The state of a monster that is found asleep.
 
 
 @component
