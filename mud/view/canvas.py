@@ -77,6 +77,12 @@ class Canvas:
         row[x:after] = [code | look for code in codes]
         return after
 
+    def stamp(self, x: int, y: int, other: "Canvas") -> None:
+        """Copies in the whole of a canvas that fits."""
+        self.cells[y : y + other.height, x : x + other.width] = other.cells
+        if other._clusters:
+            self._clusters |= other._clusters
+
     def fitted(self, width: int, height: int, spare: int = 0) -> "Canvas":
         """A copy on a canvas of another size, centred or cut, above `spare` empty lines."""
         other, part = Canvas(width, height), self.cells[: height - spare, :width]

@@ -166,36 +166,17 @@ class View:
 
     @cached_property
     def me(self) -> Creature:
-        return self._creature(self.hero)
+        return self.creature(self.hero)
 
     @cached_property
     def others(self) -> list[Entity]:
         """The other creatures in sight, in id order."""
         return creatures_in_sight(self.zone, self.hero)
 
-    @property
-    def bodies(self) -> dict[Cell, Entity]:
-        """`others`, one to a cell. With `look` and `unaware`, it is all that a map needs, at little cost in a crowd."""
-        positions = self.zone.entities.table(Position)
-        return {positions[entity].cell: entity for entity in self.others}
-
-    def look(self, creature: Entity) -> Look:
-        return look_of(self.zone, self.hero, creature)
-
-    def unaware(self, creature: Entity) -> bool:
-        return traits_of(self.zone, creature).unaware
-
     @cached_property
     def creatures(self) -> list[Creature]:
         """The others in sight, nearest first."""
-        return sorted(map(self._creature, self.others), key=lambda creature: squared(self.cell, creature.cell))
-
-    def foremost(self, count: int) -> list[Creature]:
-        """Of `others`: the nearest foes, and then friends in an order that does not change as they move."""
-        zone, positions = self.zone, self.zone.entities.table(Position)
-        foes = [entity for entity in self.others if hostile(zone, self.hero, entity)]
-        foes.sort(key=lambda entity: squared(self.cell, positions[entity].cell))
-        return [self._creature(entity) for entity in list(dict.fromkeys(foes + self.others))[:count]]
+        return sorted(map(self.creature, self.others), key=lambda creature: squared(self.cell, creature.cell))
 
     @property
     def foes(self) -> list[Creature]:
@@ -262,7 +243,8 @@ class View:
         effects = attack_of(self.zone, attacker).effects if self.zone.has(attacker, Caster) else ()
         return next((e.odds(self.zone, attacker, target) for e in effects if isinstance(e, Strike)), None)
 
-    def _creature(self, entity: Entity) -> Creature:
+    def creature(self, entity: Entity) -> Creature:
+        """The hero, or one of `others`."""
         zone = self.zone
         moving, fighting = traits_of(zone, entity), traits_of(zone, entity, Combat)
         statuses = tuple(

@@ -89,10 +89,13 @@ class Animation:
         return marks
 
     def _flicker(self, view: View, now: float) -> list[Mark]:
-        """Flames and fumes stir for a moment after time passes. Then they rest, and an idle game costs nothing."""
+        """Flames and fumes stir for a moment after time passes. Then they rest, so an idle game costs nothing.
+
+        On a server time never stops, so there they would cost a frame every tick, and are left still.
+        """
         if view.now != self._stirred[0]:
             self._stirred = (view.now, now)
-        if now - self._stirred[1] > FLICKER:
+        if view.place.shared or now - self._stirred[1] > FLICKER:
             return []
         beat = int(now * 10)
         return [

@@ -1,16 +1,17 @@
 """The map: the ground, what is on it, and the marks over it. The camera moves in jumps, so frames differ little."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from mud.core.component import Entity
 from mud.grid.geometry import Cell
 from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, style
 from mud.view.screen import light
+from mud.view.screen.portraits import Portrait
 from mud.view.screen.text import Box
-from mud.view.screen.theme import BRIGHT, NIGHT, WARNING, Display, ink, mix
+from mud.view.screen.theme import BRIGHT, NIGHT, NO_PAPER, WARNING, Display, ink, mix
 from mud.view.view import View
 
 LAMP_REACH = 9
@@ -18,9 +19,7 @@ TOWN_DUSK = 2  # The least light in the town.
 MARGIN = 12, 6  # The camera jumps when its focus comes this near an edge.
 THREAT: Rgb = (190, 30, 24)
 FRIENDLY_BLOW: Rgb = (50, 90, 150)
-NO_PAPER: Rgb = (0, 0, 0)  # For a figure, which takes the background of the ground under it.
 HERO = ord("@") | ink(BRIGHT, NO_PAPER, bold=True)
-MAX_TOWNSFOLK = 500
 
 
 class Mark(NamedTuple):
@@ -55,15 +54,13 @@ class Chart:
         self._table = light.table((), display)
         self._things: dict[Cell, tuple[int, int]] = {}  # How each looks in sight, and from memory.
         self._things_key: object = None
-        self._townsfolk: dict[Entity, int] = {}  # Nothing changes anyone's looks in the town, and it may be crowded.
 
     def cell_at(self, x: int, y: int) -> Cell | None:
         return (x - self.box.x + self.corner[0], y - self.box.y + self.corner[1]) if self.box.holds(x, y) else None
 
-    def paint(self, view: View, focus: Cell, marks: Iterable[Mark] = ()) -> None:
-        memory, arrived = view.memory, view.place != self._place
-        if arrived:
-            self._place, self._townsfolk = view.place, {}
+    def paint(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], marks: list[Mark]) -> None:
+        memory, arrived = view.memory, view.place is not self._place and view.place != self._place
+        self._place = view.place
         self.corner = (
             _follow(None if arrived else self.corner[0], focus[0], self.box.width, memory.shape[1], MARGIN[0]),
             _follow(None if arrived else self.corner[1], focus[1], self.box.height, memory.shape[0], MARGIN[1]),
@@ -73,16 +70,17 @@ class Chart:
             self._ground_key = key
             self._paint_ground(view)
         self._cells[:] = self._ground
-        covered = self._paint_the_living(view)
-        for mark in (*self._blows(view), *marks):
-            self._mark(mark, mark.cell in covered or mark.cell in self._things)
+        self._paint_the_living(view, creatures)
+        if marks := [*self._blows(view), *marks]:
+            covered = {view.cell, *dict(creatures), *self._things}
+            for mark in marks:
+                self._mark(mark, mark.cell in covered)
 
     def _paint_ground(self, view: View) -> None:
         display, memory, (left, top) = self.display, view.memory, self.corner
         if view.palette != self._palette:
             self._palette = list(view.palette)
-            paints = tuple((display.glyph(t.symbol or t.glyph, t.glyph), t.colour, t.background) for t in view.palette)
-            self._table = light.table(paints, display)
+            self._table = light.table(tuple(light.paint_of(tile, display) for tile in view.palette), display)
         index, sight, lamps = memory.astype(np.intp), view.sight, view.zone.cache(light.Lamps).levels()
         if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
             index += np.maximum(lamps, TOWN_DUSK) << 8
@@ -102,10 +100,10 @@ class Chart:
         self._things = {}
         for thing in sorted(view.things, key=lambda thing: thing.section != "fixture"):
             char, colour = ord(self.display.glyph(thing.look.symbol, thing.look.glyph)), rgb(thing.look.colour)
-            faded = mix(colour, light.remembered(colour), 0.5)
+            faded = light.remembered(colour, 0.4)
             self._things[thing.cell] = (char | ink(colour, NO_PAPER), char | ink(faded, NO_PAPER))
 
-    def _paint_the_living(self, view: View) -> set[Cell]:
+    def _paint_the_living(self, view: View, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
         display = self.display
         for overlay in view.overlays:
             if overlay.background:
@@ -113,19 +111,10 @@ class Chart:
             if overlay.cell not in self._things or not overlay.background:
                 char = ord(display.glyph(overlay.symbol, overlay.glyph))
                 self._put(self._cells, overlay.cell, char | ink(overlay.colour, NO_PAPER))
-        for cell, entity in (bodies := view.bodies).items():
-            self._put(self._cells, cell, self._townsfolk.get(entity) or self._figure(view, entity))
+        for cell, portrait in dict(creatures).items():
+            self._put(self._cells, cell, portrait.figure)
         among_others = view.place.shared and not display.shades
         self._put(self._cells, view.cell, HERO | REVERSE * among_others)
-        return {view.cell, *bodies}
-
-    def _figure(self, view: View, entity: Entity) -> int:
-        look = view.look(entity)
-        figure = ord(self.display.glyph(look.symbol, look.glyph)) | ink(look.colour, NO_PAPER)
-        figure |= UNDERLINE if view.unaware(entity) else BOLD * (look.glyph != "@")
-        if view.place.safe and len(self._townsfolk) < MAX_TOWNSFOLK:
-            self._townsfolk[entity] = figure
-        return figure
 
     def _blows(self, view: View) -> Iterable[Mark]:
         for blow in view.blows:
@@ -142,13 +131,24 @@ class Chart:
         x, y = mark.cell[0] - self.corner[0], mark.cell[1] - self.corner[1]
         if not (0 <= x < self.box.width and 0 <= y < self.box.height):
             return
-        old = self._cells.item(y, x)
-        (colour, paper), char, attributes = colours(old), old & CHAR_MASK, old & (BOLD | UNDERLINE)
-        if mark.glyph and not covered:
-            char, colour = ord(mark.glyph), WARNING if mark.colour == THREAT else mix(mark.colour, BRIGHT, 0.6)
-        if self.display.shades:
-            paper = mix(paper, mark.colour, mark.share)
-            colour = NIGHT if sum(paper) > 440 else mix(colour, BRIGHT, mark.share / 2)
-        elif mark.strong:
-            colour, attributes = mark.colour, REVERSE
-        self._cells[y, x] = char | style(colour, paper, attributes)
+        self._cells[y, x] = _tinted(
+            self._cells.item(y, x),
+            mark.colour,
+            round(mark.share, 2),
+            "" if covered else mark.glyph,
+            mark.strong,
+            self.display.shades,
+        )
+
+
+@lru_cache(maxsize=4096)
+def _tinted(old: int, tint: Rgb, share: float, glyph: str, strong: bool, shades: bool) -> int:
+    (colour, paper), char, attributes = colours(old), old & CHAR_MASK, old & (BOLD | UNDERLINE)
+    if glyph:
+        char, colour = ord(glyph), WARNING if tint == THREAT else mix(tint, BRIGHT, 0.6)
+    if shades:
+        paper = mix(paper, tint, share)
+        colour = NIGHT if sum(paper) > 440 else mix(colour, BRIGHT, share / 2)
+    elif strong:
+        colour, attributes = tint, REVERSE
+    return char | style(colour, paper, attributes)

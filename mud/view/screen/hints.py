@@ -10,6 +10,7 @@ from mud.view.character import progress
 from mud.view.screen.keymap import Keymap
 from mud.view.view import View
 
+LIVE_TURNS = 8  # In live time, how often it looks for a hint that is not urgent.
 ACTS_SHOWN = 4  # How many of the player's acts a hint outlasts.
 
 
@@ -86,7 +87,8 @@ class Hints:
             self.showing = None
         for hint in hints:
             free = not self.showing or (hint.urgent and not self.showing.urgent)
-            if free and hint.name not in self.seen and hint.due(view):
+            timely = hint.urgent or not view.place.live or moment[1] % LIVE_TURNS == 0 or not self.seen
+            if free and timely and hint.name not in self.seen and hint.due(view):
                 self.showing, self._acts = hint, 0
                 self.seen.add(hint.name)
                 return True

@@ -1,6 +1,7 @@
 """Lamplight: warm near the hero, falling off into the cold of memory. It is worked out once, as look-up tables."""
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from mud.grid.geometry import Cell
 from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.glow import GlowPart
+from mud.rules.tiles import Tile
 from mud.rules.zone import Zone
 from mud.view.canvas import DIM, Rgb, rgb, style
 from mud.view.screen.theme import NIGHT, Display, mix
@@ -19,7 +21,18 @@ _GAIN_FAR, _GAIN_NEAR = (0.80, 0.78, 0.80), (1.50, 1.30, 1.00)
 _HAZE_FAR, _HAZE_NEAR = (6, 5, 6), (44, 28, 6)  # The light itself, on the ground.
 _COLD, _DUSK = (0.46, 0.54, 0.80), (6, 7, 14)
 
-Paint = tuple[str, str, str]  # A tile's character, colour and background.
+
+class Paint(NamedTuple):
+    char: str
+    colour: Rgb
+    background: Rgb
+    fades: float  # How far it sinks into memory.
+
+
+def paint_of(tile: Tile, display: Display) -> Paint:
+    """Stairs and doors are what a player looks for on the remembered map, so they keep more of their colour."""
+    fades = 0.15 if tile.stairs else 0.6 if tile.opens_to or tile.closes_to else 1
+    return Paint(display.glyph(tile.symbol or tile.glyph, tile.glyph), rgb(tile.colour), rgb(tile.background), fades)
 
 
 def _lit(colour: Rgb, level: int, hazy: bool) -> Rgb:
@@ -31,20 +44,22 @@ def _lit(colour: Rgb, level: int, hazy: bool) -> Rgb:
     return red, green, blue
 
 
-def remembered(colour: Rgb) -> Rgb:
+def remembered(colour: Rgb, fades: float) -> Rgb:
     grey = sum(colour) / 3
     red, green, blue = (round((grey * 0.65 + c * 0.35) * k + d) for c, k, d in zip(colour, _COLD, _DUSK, strict=True))
-    return red, green, blue
+    return mix(colour, (red, green, blue), fades)
 
 
 def _cell(paint: Paint, level: int, display: Display) -> int:
-    char, colour, background = ord(paint[0]), rgb(paint[1]), rgb(paint[2])
+    char, colour, background = ord(paint.char), paint.colour, paint.background
     if not display.shades:
         return char | (
-            style(colour, NIGHT) if level else style((90, 90, 110), NIGHT, DIM * (display.colours == "none"))
+            style(colour, NIGHT)
+            if level or paint.fades < 0.5
+            else style((90, 90, 110), NIGHT, DIM * (display.colours == "none"))
         )
     if not level:
-        return char | style(remembered(colour), remembered(background))
+        return char | style(remembered(colour, paint.fades), remembered(background, paint.fades))
     return char | style(_lit(colour, level, False), _lit(background, level, True))
 
 

@@ -32,6 +32,7 @@ from mud.view.screen.menus import Answer, OpenMenu
 from mud.view.screen.mode import Meaning, Mode, Typed, prompts
 from mud.view.screen.overview import Overview
 from mud.view.screen.panel import Panel
+from mud.view.screen.portraits import Gallery
 from mud.view.screen.preferences import DEFAULT_KEYS, Shelf, keep, recall
 from mud.view.screen.text import Box, Line, Page, length, wrap
 from mud.view.screen.theme import BRIGHT, LAMP, NIGHT, SPEECH, TEXT, Display, ink
@@ -105,6 +106,7 @@ class Screen:
         self.canvas = Canvas(max(1, width), max(1, height))
         self.layout = lay_out(max(width, MIN_WIDTH), max(height, MIN_HEIGHT))
         self.chart = Chart(self.canvas, self.layout.map, self.display)
+        self._gallery = Gallery(self.layout.panel.width, self.display)
         self._covered = True  # Something has been drawn over the panel or the log.
 
     def use_keys(self, keymap: Keymap) -> None:
@@ -210,8 +212,9 @@ class Screen:
         pointed = pointed if pointed and view.tile(pointed) else None
         marks = self.animation.marks(view, now)
         marks += mode.marks(view) if mode else [Mark(pointed, LAMP, 0.4)] if pointed else []
-        self.chart.paint(view, mode.focus(view) if mode else view.cell, marks)
-        self._panel.paint(view)
+        creatures = self._gallery.in_sight(view)
+        self.chart.paint(view, mode.focus(view) if mode else view.cell, creatures, marks)
+        self._panel.paint(view, creatures)
         self._paint_log(view)
         self._paint_bar(view, pointed)
         if isinstance(mode, Overview):

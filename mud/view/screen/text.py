@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from wcwidth import wcwidth
@@ -54,7 +55,7 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
     """Breaks between words where it can. Spaces within a line are kept."""
     if columns(text) <= width:
         return [text]
-    lines, line = [], ""
+    lines, line, width = [], "", max(width, len(indent) + 2)
     for word in re.findall(r" *[^ ]+", text):
         if line.strip() and columns(line + word) > width:
             lines.append(line)
@@ -62,7 +63,7 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
         line += word
         while columns(line) > width:
             lines.append(head(line, width))
-            line = line[len(lines[-1]) :]
+            line = indent + line[len(lines[-1]) :]
     return [*lines, line]
 
 
@@ -74,12 +75,19 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return (*start, (last + " " * (room - columns(last)), look), *right)
 
 
-def put(canvas: Canvas, x: int, y: int, line: Line, width: int, paper: int) -> None:
-    """Writes a line, and fills the rest of `width` in the style `paper`."""
-    end = x + width
+@lru_cache(maxsize=4096)
+def _typeset(line: Line, width: int, paper: int) -> Canvas:
+    """Lines recur, as the log scrolls and as players see the same things."""
+    strip, x = Canvas(width, 1), 0
+    strip.cells.fill(ord(" ") | paper)
     for text, look in line:
-        x = canvas.write(x, y, text, look, end - x)
-    canvas.write(x, y, " " * (end - x), paper)
+        x = strip.write(x, 0, text, look)
+    return strip
+
+
+def put(canvas: Canvas, x: int, y: int, line: Line, width: int, paper: int) -> None:
+    """Writes a line, and fills the rest of `width` in the style `paper`. It must lie within the canvas."""
+    canvas.stamp(x, y, _typeset(line, width, paper))
 
 
 class Page:
@@ -92,7 +100,8 @@ class Page:
     def show(self, lines: list[Line]) -> None:
         x, y, width, height = self.box
         wanted: list[Line] = lines[:height] + [()] * (height - len(lines))
-        for row, line in enumerate(wanted):
-            if line != self._shown[row]:
-                put(self.canvas, x, y + row, line, width, self.paper)
-                self._shown[row] = line
+        if wanted != self._shown:
+            for row, (line, old) in enumerate(zip(wanted, self._shown, strict=True)):
+                if line != old:
+                    put(self.canvas, x, y + row, line, width, self.paper)
+            self._shown = [*wanted]

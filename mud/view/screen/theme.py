@@ -10,6 +10,7 @@ from mud.view.canvas import BOLD, Rgb, rgb, style
 Colours = Literal["true", "256", "16", "none"]
 
 NIGHT: Rgb = (8, 8, 12)
+NO_PAPER: Rgb = (0, 0, 0)  # For a figure, which takes the background of the ground under it.
 SLATE: Rgb = (18, 18, 26)  # Behind the panel and menus.
 CHOSEN: Rgb = (70, 52, 26)
 RULE: Rgb = (66, 66, 84)
