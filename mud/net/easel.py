@@ -1,13 +1,14 @@
 """When frames are painted: at most once a step for each player, and only while the game is as it was saved.
 
 Frames take what the step leaves of a tick. Those that don't fit wait, first in line, for the next one. So a server
-past its capacity drops frames before it slows the world.
+past its capacity drops frames, down to about one each in a second of game time, before it slows the world.
 """
 
 import asyncio
 import time
 from typing import Protocol
 
+from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.loop import TICK_SECONDS, Loop
 
 LEAST_SECONDS = TICK_SECONDS / 4  # For frames, however long the step took.
@@ -47,11 +48,11 @@ class Easel:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        deadline = time.monotonic() + allowance
-        for sitter in list(self._waiting):
-            if time.monotonic() > deadline:
-                self.skipped += 1
+        deadline, line = time.monotonic() + allowance, list(self._waiting)
+        for done, sitter in enumerate(line):
+            if time.monotonic() > deadline and done * TICKS_PER_SECOND >= len(line):
+                self.skipped += len(line) - done
                 self.request(sitter)
-            else:
-                del self._waiting[sitter]
-                sitter.paint()
+                break
+            del self._waiting[sitter]
+            sitter.paint()

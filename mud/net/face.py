@@ -74,6 +74,10 @@ class RemoteFace:
             asyncio.get_running_loop().call_later(FIT_SECONDS, self.player.table.soon, self._fit_now)
 
     def fit(self) -> None:
+        self.choose()
+        self.draw()
+
+    def choose(self) -> None:
         """Takes whichever face suits now."""
         if self._left or not self.ready or self.session.talking:
             return
@@ -93,7 +97,6 @@ class RemoteFace:
             early, self._early = self._early, []
             self.tell(early)
         self._settled_at = None
-        self.draw()
 
     def put_aside(self) -> None:
         self._inner = None

@@ -159,4 +159,4 @@ def _say_where(server: Server, data: Path) -> None:
         lines.append(f"To play: telnet {host} {server.ports['telnet']}")
         lines.append("Only this machine can connect. To let others in, add --host 0.0.0.0")
     print(*lines, f"The save and the logs are in {data}", sep="\n", flush=True)
-    log.info("Started, with the ports %s", server.ports)
+    log.info("Started at %s, %s", server.moment, ", ".join(lines[: len(server.ports)]))

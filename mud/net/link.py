@@ -55,6 +55,10 @@ class Link(ABC):
     def gives_keys(self) -> bool:
         """Whether it can send each key as it is pressed, as far as is known."""
 
+    @property
+    def hides_input(self) -> bool:
+        return self.echoes
+
     @abstractmethod
     def write(self, data: bytes) -> None: ...
 
@@ -97,7 +101,7 @@ class Link(ABC):
         except MudError as error:
             self.drop(str(error))
         except Exception:
-            log.exception("Serving %s failed", self.address)
+            log.exception("Serving %s failed at %s", self.address, self.server.moment)
             self.drop("Something went wrong. The host has been told, and your hero is safe.")
 
     def pause_writing(self) -> None:

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 MAX_TRIES = 6  # Wrong passwords on one connection.
 IDENTIFY_SECONDS = 1
 WAYS_IN = (
-    "Type your name to log in or to make a new hero. Your password will be hidden.",
+    "Type your name, to log in or to make a new hero.",
     'Or in one line: "connect NAME PASSWORD", or "create NAME PASSWORD [CLASS]".',
     'With a screen reader, type "reader" first. For text and no map, type "lines".',
 )

@@ -64,6 +64,12 @@ class Server:
         self.commons.on_chat = _pass_on_chat
         self._load_test = load_test
 
+    @property
+    def moment(self) -> str:
+        """What the log needs, for a bug to be found again."""
+        sim = self.table.sim
+        return f"step {sim.steps}, seed {sim.roster.dungeons[MAIN_DUNGEON].seed!r}"
+
     async def prepare(self) -> None:
         """Makes a new world, or sends home whoever was in the old one when it stopped."""
         await self._check_load_test()
@@ -131,7 +137,7 @@ class Server:
                 self.staff.enforce()
                 self.table.service(Patience).check()
             except Exception:
-                log.exception("The server's round failed at step %d", self.table.sim.steps)
+                log.exception("The server's round failed at %s", self.moment)
 
     async def _check_load_test(self) -> None:
         records = self.store.records

@@ -67,6 +67,8 @@ class Session:
 
     async def ask(self, question: str, *, hidden: bool = False) -> str:
         """Hidden input lasts until a question that is not hidden: some clients distrust a switch that flickers."""
+        if hidden and not self._hidden and not self.link.hides_input:
+            self.say("Your client will show what you type.")
         self._hidden = hidden
         self.link.set_input(keys=False, hidden=hidden)
         self.prompt(question)
@@ -205,7 +207,7 @@ class Session:
             self._echo()
             piece = piece[len(text) :]
         for line in self._lines.feed(piece):
-            if self.link.echoes or self._hidden:
+            if self.link.echoes or (self._hidden and self.link.hides_input):
                 self.link.write(b"\r\n")
             self._prompt, self._echoed = None, ""
             if not self._within(self._line_rate, self.link.limits.lines_per_second, "lines"):

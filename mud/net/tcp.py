@@ -43,6 +43,10 @@ class TelnetLink(Link, asyncio.BufferedProtocol):
         return self._peer.negotiates and not self._peer.refuses_keys
 
     @property
+    def hides_input(self) -> bool:
+        return self._peer.negotiates
+
+    @property
     def wants_gmcp(self) -> bool:
         return GMCP in self._peer.ours
 
@@ -115,7 +119,7 @@ class TelnetLink(Link, asyncio.BufferedProtocol):
         if not (session := self.session):
             self._early += data
             return
-        negotiated, told = self._peer.negotiates, False
+        negotiated = self._peer.negotiates
         for event in self._peer.receive(data):
             if isinstance(event, Data):
                 session.receive(event.data)
@@ -124,9 +128,8 @@ class TelnetLink(Link, asyncio.BufferedProtocol):
             elif isinstance(event, Gmcp):
                 gmcp.answer(self, event)
             elif isinstance(event, Changed):
-                told = True
-        if told:
-            session.terminal_changed(first=not negotiated)
+                session.terminal_changed(first=not negotiated and self._peer.negotiates)
+                negotiated = self._peer.negotiates
         if self._peer.has_output:
             self._flush_soon()
 

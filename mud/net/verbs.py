@@ -32,7 +32,7 @@ def _display(player: Player, rest: str) -> str:
         face.profile.choose(**_CHOICES[matches[0]])
         if "mode" in _CHOICES[matches[0]]:
             player.habits.set_reader(matches == ["reader"])
-        face.fit()
+        face.choose()
     colours, utf8 = face.ink
     mode = "screen" if face.full_screen else "reader" if player.habits.reader else "lines"
     now = f"Display: {mode}, colours {colours}, {'unicode' if utf8 else 'ascii'}."
@@ -41,8 +41,9 @@ def _display(player: Player, rest: str) -> str:
 
 def _password(player: Player, rest: str) -> None:
     face = face_of(player)
-    face.put_aside()
-    face.session.converse(lobby.change_password(face.session, player.name))
+    if not face.session.talking:
+        face.put_aside()
+        face.session.converse(lobby.change_password(face.session, player.name))
 
 
 def _status(player: Player, rest: str) -> str:

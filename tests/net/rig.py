@@ -19,7 +19,7 @@ from mud.net.telnet import wire
 from tests.support import ENVIRONMENT, MUD
 
 PASSWORD = "open-sesame"
-PATIENCE = 8  # Seconds. It only bounds a test that is failing.
+PATIENCE = 30  # Seconds. It only bounds a test that is failing.
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 

@@ -4,6 +4,7 @@ import socket
 
 from mud.net import painter
 from mud.net.telnet import wire
+from mud.sim.staging import Affect
 from tests.net.rig import PASSWORD, Client, eventually
 
 WILL_ECHO, WONT_ECHO = wire.Negotiation(wire.WILL, wire.ECHO), wire.Negotiation(wire.WONT, wire.ECHO)
@@ -162,6 +163,13 @@ def test_a_mud_client_gets_compression_marked_prompts_and_gmcp(game):
         if event in (wire.Command(wire.END_OF_RECORD), wire.Command(wire.GO_AHEAD)):
             marked.append(data[-2:])
     assert marked == [b"> "] * data.count(b"> ")
+
+
+def test_a_sound_cue_is_sent_by_name(game):
+    ada = game.player("Ada", **MUDLET)
+    table = game.server.table
+    game.call(lambda: table.order("ada", Affect(table.players["ada"].view.hero, '{"do":"status","status":"stunned"}')))
+    assert ada.until(lambda: gmcp(ada, "Gloamdeep.Sound")) == [{"name": "stun"}]
 
 
 def test_a_listing_can_ask_how_many_play(game):
