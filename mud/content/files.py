@@ -34,6 +34,7 @@ _LOOK_ALIKES = {
     "“”‘’": "a curly quote; TOML needs straight ones",
     "\u00a0\u202f\u3000": "a space that is not a plain one; type it again",
     "\u200b\ufeff": "an invisible character; type the line again",
+    "`": "a backtick; if this was copied from a page, leave out the lines of ```",
     "−–": "a dash that is not a plain minus; type it again",
 }
 

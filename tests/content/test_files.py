@@ -37,6 +37,7 @@ REFUSED = {
     "cut short": (TEXT.encode("utf-16")[:-1], 5, "cut short"),
     "curly quotes": ("a = 1\nb = “x”".encode(), 2, "curly quote"),
     "hard space": ("a =\u00a01".encode(), 1, "not a plain one"),
+    "fence": (b"```toml\na = 1\n```", 1, "backtick"),
     "bare word": (b"a = 1\n\nb = True", 3, "lower case"),
     "key twice": (b"a = 1\na = 2\n", 2, "overwrite"),
     "unclosed": (b'a = 1\nb = """x\n', 2, "Unterminated"),

@@ -11,6 +11,7 @@ CASES = [
     ("fears.wren = true", "fears.wren: must be a whole number, not true"),
     ("fears.wren = 10", "fears.wren: must be from 0 to 9, not 10"),
     ("fears.wran = 1", 'fears.wran: unknown beast "wran". Did you mean "wren"?'),
+    ("fears.WREN = 1", 'fears.WREN: unknown beast "WREN". Did you mean "wren"?'),
     ("colour = 'red'", 'colour: must look like "#ff8800", not "red"'),
     ("symbol = '鳥'", "symbol: U+9CE5 does not fill exactly one cell of a terminal; pick another character"),
     ("mood = 'cros'", 'mood: must be "calm" or "cross" or a whole number, not "cros". Did you mean "cross"?'),
