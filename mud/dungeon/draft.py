@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mud.content.catalog import Catalog
+from mud.core.errors import MudError
 from mud.core.rng import Rng
 from mud.dungeon.area import EVERYWHERE, HEIGHT, INSIDE, WIDTH, Area, as_mask, cell_of
 from mud.dungeon.plan import Plan, Spawn
@@ -54,6 +55,8 @@ class Draft:
         self.hazards = self.hazards | area if made_of.hazard else self.hazards & rest
 
     def put(self, kind: str, spot: Area, *components: object, tags: tuple[str, ...] = ()) -> None:
+        if not spot:
+            raise MudError(f"There is no room for {kind} at depth {self.depth}. Put fewer things there.")
         self.spawns.append(Spawn(kind, cell_of(spot), tags, components))
         self.taken |= spot
 

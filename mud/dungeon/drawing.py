@@ -2,15 +2,21 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from mud.content.model import Fault
 from mud.dungeon.area import Area, at
 
+Drawing = Annotated[str, AfterValidator(lambda map: "\n".join(row.rstrip() for row in map.split("\n")).strip("\n"))]
+
 
 def rows_of(map: str) -> list[str]:
     """Padded with spaces to one length."""
-    rows = [row.rstrip() for row in map.strip("\n").split("\n")]
-    return [row.ljust(max(len(row) for row in rows)) for row in rows]
+    rows = map.split("\n")
+    width = max(len(row) for row in rows)
+    return [row.ljust(width) for row in rows]
 
 
 @lru_cache(512)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Glyph, Name, Text
-from mud.core.errors import MudError, suggest
+from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.area import HEIGHT, WIDTH, first, ripples, spread
 from mud.dungeon.draft import Draft
-from mud.dungeon.drawing import drawing_faults, marks_of, rows_of
+from mud.dungeon.drawing import Drawing, drawing_faults, marks_of, rows_of
 from mud.dungeon.plan import Plan
 from mud.rules.habitat import InTown
 from mud.rules.kinds import Kind
@@ -25,7 +25,7 @@ class Town(Definition):
     """As in "You are in NAME"."""
     description: Text = ""
     """What it is like."""
-    map: str
+    map: Drawing
     """Rows of characters, walled all round. `@` is where heroes start."""
     legend: dict[Glyph, TileId]
     """The tile for each character."""
@@ -69,9 +69,7 @@ def plan_town(catalog: Catalog) -> Plan:
         if claim := kind.part(InTown):
             vacant = draft.safe & ~(draft.taken | draft.start | spread(doors))
             rings = ripples(marks[town.spots[claim.spot]], draft.safe)
-            if not (spot := next((first(ring & vacant) for ring in rings if ring & vacant), 0)):
-                raise MudError(f'The town has no room near "{claim.spot}" for {kind.id}. Draw it larger.')
-            draft.put(kind.id, spot)
+            draft.put(kind.id, next((first(ring & vacant) for ring in rings if ring & vacant), 0))
     return draft.plan(town.name, town.id, len(rows[0]), len(rows))
 
 

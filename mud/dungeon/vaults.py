@@ -1,6 +1,6 @@
 """Vaults: rooms drawn in a pack. They are placed first and the floor is built round them, so none lies on the way."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,9 +9,9 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Glyph, Model, Span
 from mud.core.component import Word
 from mud.core.registry import Registry
-from mud.dungeon.area import HEIGHT, INSIDE, WIDTH, Area, box, cell_of, fits, grown, pick, spots, spread
+from mud.dungeon.area import HEIGHT, INSIDE, WIDTH, Area, box, cell_of, first, fits, flood, grown, pick, spots, spread
 from mud.dungeon.draft import Draft
-from mud.dungeon.drawing import drawing_faults, marks_of
+from mud.dungeon.drawing import Drawing, drawing_faults, marks_of
 from mud.dungeon.regions import Region, deepest
 from mud.rules.items.handling import PERSONAL
 from mud.rules.kinds import Kind, KindId
@@ -50,7 +50,7 @@ class Mark(Model):
 class Vault(Definition):
     """A room drawn as text. It may be placed mirrored or upside down."""
 
-    map: str
+    map: Drawing
     """Rows of characters, walled all round but for its entrances. A space is outside it."""
     legend: dict[Glyph, Mark]
     """What each character stands for."""
@@ -63,9 +63,27 @@ class Vault(Definition):
 
     def porches(self, catalog: Catalog, marks: Mapping[str, Area]) -> Area:
         """The cells outside its entrances."""
-        tiles = ((catalog.get(Tile, self.legend[mark].tile), area) for mark, area in marks.items())
-        ways = sum(area for tile, area in tiles if tile.walkable or tile.is_way or tile.part(Burns))
-        return spread(ways) & ~sum(marks.values())
+        return spread(self._cells(catalog, marks, _may_be_entered)) & ~sum(marks.values())
+
+    def _cells(self, catalog: Catalog, marks: Mapping[str, Area], test: Callable[[Tile], bool]) -> Area:
+        return sum(area for mark, area in marks.items() if test(catalog.get(Tile, self.legend[mark].tile)))
+
+    def _ragged(self, catalog: Catalog, marks: Mapping[str, Area]) -> Iterator[Fault]:
+        """A row may be short, to shape the room, but not so short that it breaks the wall."""
+        rows, floor = self.map.split("\n"), self._cells(catalog, marks, lambda tile: tile.walkable and not tile.is_way)
+        width = max(map(len, rows))
+        for y, row in enumerate(rows):
+            if grown(box(len(row) + _MARGIN, y + _MARGIN, width - len(row), 1)) & floor:
+                yield ("map", y), f"this row has {len(row)} cells and the longest has {width}, which breaks the wall"
+
+    def _sealed(self, catalog: Catalog, marks: Mapping[str, Area]) -> Iterator[Fault]:
+        """Whether its levers and keys can be reached in turn is left to the checking of whole floors."""
+        ways = self._cells(catalog, marks, lambda tile: _may_be_entered(tile) and not tile.hazard)
+        cut_off = ways & ~flood(self.porches(catalog, marks), ways)
+        for mark, area in marks.items():
+            if area & cut_off:
+                x, y = (each - _MARGIN for each in cell_of(first(area & cut_off)))
+                yield ("map", y), f'"{mark}" at {x},{y} can\'t be reached from an entrance'
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if faults := list(drawing_faults(self.map, self.legend, MAX_WIDTH, MAX_HEIGHT)):
@@ -74,11 +92,18 @@ class Vault(Definition):
         marks = marks_of(self.map, _MARGIN)
         if not self.porches(catalog, marks):
             yield ("map",), "it has no entrance; put a door, a gate or floor in its outer wall"
+        else:
+            yield from self._sealed(catalog, marks)
+        yield from self._ragged(catalog, marks)
         for mark in marks:
             if (wire := self.legend[mark].wire) and wire not in marks:
                 yield ("map",), f'"{mark}" is wired to "{wire}", which is not on the map'
         if len(set(self.shuffle) & set(marks)) != len(self.shuffle):
             yield ("shuffle",), "name each character once, and only those on the map"
+
+
+def _may_be_entered(tile: Tile) -> bool:
+    return tile.walkable or tile.is_way or tile.part(Burns) is not None
 
 
 def place_vaults(draft: Draft, region: Region) -> None:

@@ -112,6 +112,8 @@ VAULT = '[vault.v]\ninherit = "common"\ndepths = 1\n'
     [
         (VAULT + 'map = "#?#\\n#+#"', '"?" is not in the legend'),
         (VAULT + 'map = "###\\n#.#\\n###"', "no entrance"),
+        (VAULT + 'map = "#####\\n#...#\\n#..#\\n##+##"', "breaks the wall"),
+        (VAULT + 'map = "#####\\n#.:!#\\n#+###"', '"!" at 3,1 can\'t be reached'),
         (VAULT + 'map = ""', "draw it from 1 by 1"),
         (VAULT + f'map = "{"." * 70}"', "draw it from 1 by 1"),
         (VAULT + 'map = "#L#\\n#+#"', 'wired to "G"'),
@@ -135,3 +137,9 @@ def test_a_region_that_is_all_lake_is_refused_by_name():
     _, catalog = load_world(text='[region.lampworks]\npatches = [{ tile = "chasm", count = 8, size = 1000000 }]')
     with pytest.raises(MudError, match=r"region\.lampworks"):
         plan_floor(catalog, "1", 1)
+
+
+def test_more_bosses_than_there_is_room_for_are_refused():
+    toml = "".join(f'[monster.b{n}]\nname = "b"\nglyph = "B"\nboss = {{ depth = 1 }}\n' for n in range(20))
+    with pytest.raises(MudError, match="no room for b"):
+        plan_floor(load_world(text=toml)[1], "1", 1)
