@@ -83,7 +83,7 @@ class Vault(Definition):
         for mark, area in marks.items():
             if area & cut_off:
                 x, y = (each - _MARGIN for each in cell_of(first(area & cut_off)))
-                yield ("map", y), f'"{mark}" at {x},{y} can\'t be reached from an entrance'
+                yield ("map",), f'"{mark}" at {x},{y} can\'t be reached from an entrance'
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if faults := list(drawing_faults(self.map, self.legend, MAX_WIDTH, MAX_HEIGHT)):
