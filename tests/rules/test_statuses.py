@@ -40,7 +40,7 @@ name = "hazy"
 lasts = 16
 modifiers = { accuracy = "-33%" }
 
-[monster.statue]
+[monster.test_statue]
 inherit = "dummy"
 immune = ["itch"]
 """
@@ -48,7 +48,7 @@ immune = ["itch"]
 
 @pytest.fixture
 def stage():
-    return Stage("#@dd.s#", AILMENTS, s="statue")
+    return Stage("#@dd.s#", AILMENTS, s="test_statue")
 
 
 def give(stage, status, **how):
@@ -106,7 +106,7 @@ def test_modifiers_come_off_exactly_in_any_order(stage):
 
 def test_immunity_blocking_and_cleansing(stage):
     dummy = stage.all("dummy")[0]
-    assert not afflict(stage.zone, stage.one("statue"), "itch", Maker())
+    assert not afflict(stage.zone, stage.one("test_statue"), "itch", Maker())
     give(stage, "itch")
     give(stage, "balm")
     assert not affliction(stage.zone, dummy, "itch")

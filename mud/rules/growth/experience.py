@@ -60,7 +60,7 @@ class Levelled(Deed):
 
 def threshold(level: int) -> int:
     """The experience at which a level is reached. A cleared floor is worth about one."""
-    return 11 * (level - 1) * (level + 1)
+    return 14 * (level - 1) * (level + 1)
 
 
 def worth(zone: Zone, monster: Entity, hero: Entity) -> int:
