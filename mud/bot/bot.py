@@ -35,6 +35,7 @@ class Floor:
     arrived: int
     tried: set[Entity] = field(default_factory=set)
     attempts: dict[Entity, int] = field(default_factory=dict)
+    met: dict[Entity, int] = field(default_factory=dict)
     engaged: dict[Entity, int] = field(default_factory=dict)  # When each foe last gave or took a blow.
     strongest: tuple[int, Cell] | None = None  # The most health seen on a foe, and where: likely the boss.
     second_look: bool = False
@@ -73,8 +74,8 @@ class Bot:
         if view.foes or struck or any(ailment.status.effects for ailment in view.me.statuses):
             yield from tactics.survive(view, view.foes)
         if foes := self._worth_fighting(view):
-            waited = view.now - self._floor.engaged[foes[0].id]
-            yield from tactics.fight(view, foes, patient=waited < PATIENCE)
+            waited = view.now - self._floor.met.setdefault(foes[0].id, view.now)
+            yield from tactics.fight(view, foes, patient=waited < PATIENCE and not struck)
         if not view.place.safe:
             if not view.foes and not struck:
                 yield from self._settle(view)

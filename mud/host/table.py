@@ -26,6 +26,7 @@ log = logging.getLogger("mud.host")
 T = TypeVar("T")
 
 FAULTS_TO_CLOSE = 3  # In steps that follow one another.
+_FAILED = object()
 
 
 class Table:
@@ -79,7 +80,7 @@ class Table:
     def soon(self, action: Callable[[], None]) -> None:
         """Runs something that reads the game: now, or as soon as the step under way is committed."""
         if self._held is None:
-            action()
+            self._shielded("Input", action)
         else:
             self._held.append(action)
 
@@ -119,15 +120,15 @@ class Table:
             if advanced or heard or key in answered or stirrings.concern(player.eyes):
                 self._for(player, player.face.draw)
         for watcher in self.after_step:
-            watcher(step)
+            self._shielded("A watcher of the steps", watcher, step)
         for action in held:
-            action()
+            self._shielded("Input", action)
 
     def release(self) -> None:
         """For a step that could not be committed, once the game has been put back to what is saved."""
         held, self._held = self._held or [], None
         for action in held:
-            action()
+            self._shielded("Input", action)
 
     def settle(self, limit: int = 10_000) -> list[Step]:
         """Runs a game that is wholly in memory until it has no work, or for `limit` steps."""
@@ -143,18 +144,26 @@ class Table:
         return steps
 
     def _for(self, player: Player, action: Callable[..., object], *arguments: object) -> object:
-        """On a server, a bug met while serving one player stops nobody else."""
         if self.players.get(player.key) is not player:
             return None
+        result = self._shielded(player.name, action, *arguments)
+        if result is _FAILED:
+            player.queue.clear()
+            player.tell(Message(SORRY, "warning"))
+        return result
+
+    def _shielded(self, who: str, action: Callable[..., object], *arguments: object) -> object:
+        """On a server, a bug met while serving one player stops nobody else."""
         try:
             return action(*arguments)
         except Exception:
             if not self.sim.forgiving:
                 raise
-            log.exception("Serving %r failed at step %d", player.name, self.sim.steps)
-            player.queue.clear()
-            player.tell(Message(SORRY, "warning"))
-            return None
+            here = self.sim.find(fold(who))
+            dungeon = self.sim.roster.dungeons.get((here and here[0].place.dungeon) or MAIN_DUNGEON)
+            moment = f"tick {here[0].now} of {here[0].scope}" if here else f"step {self.sim.steps}"
+            log.exception("Serving %r failed at %s, seed %r", who, moment, dungeon and dungeon.seed)
+            return _FAILED
 
     def _note_faults(self, step: Step) -> None:
         self._faults = Counter({fault.scope: self._faults[fault.scope] + 1 for fault in step.faults})
