@@ -17,9 +17,9 @@ inherit = "warden"
 tags = []
 name = "champion"
 health = 5000
-stats = { damage = 25 }
+stats = { damage = 25, resist_fire = 100 }
 """
-SOMETHING_ELSE = ("wait", "attack", "explore anyway", "down anyway", "go way anyway")
+SOMETHING_ELSE = ("wait", "attack", "explore anyway", "down anyway", "go way anyway", "look")
 
 
 def next_line(told):
@@ -27,9 +27,13 @@ def next_line(told):
         return safe[1]
     if way_out := re.search(r"not safe here.*(?:Safe:|The way out is) (\w+)", told):
         return f"{way_out[1]} anyway"
+    if "no safe way to" in told:
+        return "look"
+    if "Exits:" in told and (foe := re.search(r"Foes: [^,]+, \d+ (\w+)", told)):
+        return f"{foe[1]} anyway"
     if "It may pass" in told or "afraid to" in told:
         return "wait"
-    if "no safe way to" in told or "nowhere" in told or "lost sight" in told:
+    if "nowhere" in told or "lost sight" in told:
         return "explore anyway"
     if re.search("Foes:|Into sight|foe in sight:|break off|being hurt|clear of the blow|will hit you", told):
         return "attack"
