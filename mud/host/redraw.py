@@ -1,4 +1,10 @@
-"""Which players a step may have changed anything for. In a live zone most ticks change nothing that most can see."""
+"""Which players a step may have changed anything for. In a live zone most ticks change nothing that most can see.
+
+The Table draws at once for a player's own orders and for whatever they are told, wind-ups included. This is for the
+rest, such as others' steps, which a crowded server shows a few ticks at a time.
+"""
+
+from collections import deque
 
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell
@@ -11,30 +17,51 @@ from mud.rules.zone import Zone
 from mud.sim.changes import Row
 from mud.sim.simulation import Simulation, Step
 
+CROWD, THRONG = 40, 100  # With this many heroes in the game, each looks every second tick, and every fourth.
+
+Changed = set[Cell] | None  # None if the change could be anywhere.
+
+
+def _recent(zone: Zone) -> deque[Changed]:
+    """What its last ticks changed. If it is lost, the look that each hero gets once a turn makes up for it."""
+    return deque(maxlen=4)
+
 
 class Stirrings:
     def __init__(self, sim: Simulation, step: Step) -> None:
         self._sim, self._step = sim, step
+        heroes = len(sim.roster.present)
+        self._every = 4 if heroes >= THRONG else 2 if heroes >= CROWD else 1
         self._rows: dict[str, list[Row]] = {}
         for row in step.changes.rows:
             self._rows.setdefault(row.scope, []).append(row)
-        self._cells: dict[str, set[Cell] | None] = {}
+        self._changed: dict[str, Changed] = {}
 
     def concern(self, key: str) -> bool:
         presence = self._sim.roster.present.get(key)
         if presence is None or presence.scope not in self._rows or not (here := self._sim.find(key)):
             return False
-        zone, hero = here
-        # Times are shown in turns, so once a turn keeps them true. Heroes take it in turn, to spread the work.
-        if not zone.place.live or (zone.now + hero) % ACTION == 0 or zone.need(hero, Ready).at == zone.now:
+        (zone, hero), scope = here, presence.scope
+        if not zone.place.live:
             return True
-        if presence.scope not in self._cells:
-            self._cells[presence.scope] = self._changed_cells(zone, presence.scope)
-        cells = self._cells[presence.scope]
+        if scope not in self._changed:
+            self._changed[scope] = self._changed_lately(zone, scope)
+        # Heroes take it in turn, to spread the work.
+        if (zone.now + hero) % self._every:
+            return False
+        # Times are shown in turns, so once a turn keeps them true.
+        if (zone.now + hero) % ACTION == 0 or 0 <= zone.now - zone.need(hero, Ready).at < self._every:
+            return True
+        cells = self._changed[scope]
         return cells is None or (bool(cells) and any(map(sight_of(zone, hero).__contains__, cells)))
 
-    def _changed_cells(self, zone: Zone, scope: str) -> set[Cell] | None:
-        """None if the change could be anywhere."""
+    def _changed_lately(self, zone: Zone, scope: str) -> Changed:
+        recent = zone.cache(_recent)
+        recent.append(self._changed_now(zone, scope))
+        unseen = list(recent)[-self._every :]
+        return None if None in unseen else {cell for cells in unseen for cell in cells or ()}
+
+    def _changed_now(self, zone: Zone, scope: str) -> Changed:
         if zone.has(zone.id, Volley):
             return None
         cells = {e.origin for e in self._step.events.get(scope, ()) if isinstance(e, Moved) and e.origin}

@@ -12,6 +12,7 @@ import signal
 import socket
 import ssl
 import sys
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -93,7 +94,8 @@ async def open_server(settings: Settings, data: Path, load_test: bool = False) -
         if certificate:
             held.callback((await listen(lambda: TelnetLink(server, certificate.context()), sock=sockets["TLS"])).close)
         if settings.ssh:
-            from mud.net import ssh
+            with warnings.catch_warnings(action="ignore"):  # Of old ciphers that asyncssh names and we don't use.
+                from mud.net import ssh
 
             held.callback((await ssh.listen(server, sockets["SSH"], ssh.host_key(data))).close)
         if settings.metrics:

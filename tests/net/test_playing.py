@@ -167,6 +167,7 @@ def test_a_mud_client_gets_compression_marked_prompts_and_gmcp(game):
 
 def test_a_sound_cue_is_sent_by_name(game):
     ada = game.player("Ada", **MUDLET)
+    ada.ask("down", "depth 1")  # Nothing can harm a hero in the town.
     table = game.server.table
     game.call(lambda: table.order("ada", Affect(table.players["ada"].view.hero, '{"do":"status","status":"stunned"}')))
     assert ada.until(lambda: gmcp(ada, "Gloamdeep.Sound")) == [{"name": "stun"}]

@@ -1,0 +1,9 @@
+from mud.cli.benches import server
+
+
+def test_the_server_benchmark_stages_what_it_says():
+    figures = server.run(players=12, seconds=1)
+    assert (figures["players"], figures["zones"], figures["faults"]) == (12, 2, 0)
+    assert figures["monsters"] >= 50
+    assert figures["keys"] > 0
+    assert figures["p99_ms"] > 0 < figures["cpu_ms_per_tick"]
