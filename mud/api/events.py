@@ -8,17 +8,19 @@ from typing import Any
 
 from mud.content.model import Definition
 from mud.core.component import Entity
-from mud.core.entities import ComponentAdded, ComponentRemoved
+from mud.core.entities import ComponentAdded, ComponentRemoved, Created, Destroyed, TagAdded, TagRemoved
 from mud.core.text import snake_case
 from mud.grid.geometry import Cell
 from mud.rules.charts import Movement, StateChanged
 from mud.rules.reports import Report
 from mud.rules.sides import Maker
 from mud.rules.space import Moved
+from mud.rules.stats import StatsChanged
 from mud.sim.simulation import Step
 
 MAX_EVENTS = 100_000  # Older ones are forgotten.
 MAX_STATES = 1000  # For each creature.
+_BOOKKEEPING = (Report, StatsChanged, Created, Destroyed, ComponentAdded, ComponentRemoved, TagAdded, TagRemoved)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Chronicle:
                     states.clear()
                 if not states or states[-1] != event.after:
                     states.append(event.after)
-            if not isinstance(event, Report | ComponentAdded | ComponentRemoved):
+            if not isinstance(event, _BOOKKEEPING):
                 self._events.append((step.changes.step, event))
 
     def events(self, name: str | None, since: int) -> list[Event]:

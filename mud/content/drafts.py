@@ -15,7 +15,7 @@ from mud.content.files import Source
 from mud.content.lines import Keys, label
 from mud.content.model import Model
 from mud.content.packs import Pack
-from mud.content.problems import Problem
+from mud.content.problems import Findings, Problem
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 
@@ -132,7 +132,7 @@ def _without(table: Table, path: str) -> Table | None:
 
 
 class Drafts:
-    def __init__(self, registry: Registry, packs: Sequence[Pack], problems: list[Problem]) -> None:
+    def __init__(self, registry: Registry, packs: Sequence[Pack], problems: Findings) -> None:
         self._sections = registry.sections
         self._choosers = {key for family in registry.strategies if (key := getattr(family, "chosen_by", None))}
         self._problems = problems
@@ -160,11 +160,11 @@ class Drafts:
             if slot in own or (earlier and earlier[-1].section != layer.section):
                 first = earlier[-1].problem((), "")
                 message = f"the id is taken by [{earlier[-1].section}.{layer.id}] at {first.file}:{first.line}"
-                self._problems.append(layer.problem((), message))
+                self._problems.add(layer.problem((), message))
                 continue
             if layer.table.get("override") is True and not earlier:
                 message = f"no earlier pack defines it.{suggest(layer.id, self._ids(slot[0]))}"
-                self._problems.append(layer.problem(["override"], message))
+                self._problems.add(layer.problem(["override"], message))
             own[slot] = layer
             self._layers[slot] = [layer] if layer.table.get("override") is True else [*earlier, layer]
 
@@ -172,16 +172,16 @@ class Drafts:
         for section, tables in source.data.items():
             if section not in self._sections:
                 hint = suggest(section, self._sections) or f" There are: {', '.join(sorted(self._sections))}."
-                self._problems.append(source.problem([section], f'unknown section "{section}".{hint}'))
+                self._problems.add(source.problem([section], f'unknown section "{section}".{hint}'))
                 continue
             for id, table in tables.items() if isinstance(tables, dict) else [("", None)]:
                 if not isinstance(table, dict):
-                    self._problems.append(source.problem([section, id], f"start each definition with [{section}.ID]"))
+                    self._problems.add(source.problem([section, id], f"start each definition with [{section}.ID]"))
                 elif not re.fullmatch(r"[\w-]{1,60}", id):
-                    self._problems.append(source.problem([section, id], 'an id is 1 to 60 letters, digits, "_" or "-"'))
+                    self._problems.add(source.problem([section, id], 'an id is 1 to 60 letters, digits, "_" or "-"'))
                 else:
                     layer = Layer(source, section, id)
-                    self._problems += _misspoken(layer)
+                    self._problems.extend(_misspoken(layer))
                     yield layer
 
     def _ids(self, model: type) -> list[str]:
@@ -207,7 +207,7 @@ class Drafts:
                 ids.append(parent)
                 layers[:0] = self._layers[model, parent]
                 continue
-            self._problems.append(heir.problem(["inherit"], message))
+            self._problems.add(heir.problem(["inherit"], message))
             return None
         return layers
 
@@ -218,7 +218,7 @@ class Drafts:
             for index, path in enumerate(paths if isinstance(paths, list) else ()):
                 if (rest := _without(fields, str(path))) is None:
                     message = f'there is no "{path}" to drop.{suggest(str(path), fields)}'
-                    self._problems.append(layer.problem(["without", index], message))
+                    self._problems.add(layer.problem(["without", index], message))
                 else:
                     fields = rest
             own = {key: value for key, value in layer.table.items() if key not in _LAYERING}

@@ -16,11 +16,14 @@ from mud.content.checking import Checked, check
 from mud.content.drafts import Draft, Drafts, Slot
 from mud.content.files import parse_source
 from mud.content.packs import Pack, read_pack, unmet_needs
-from mud.content.problems import Problem, Problems
+from mud.content.problems import Findings, Problems
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.text import fold, snake_case
 
+MAX_DEFINITIONS = 20_000
+MAX_RENAMES = 100  # Of one id, in a row.
+MAX_DEFINITION, MAX_CONTENT = 64 * 1024, 16 * 1024 * 1024  # In characters, once inheritance is spelled out.
 Names = dict[str, set[str]]  # The ids that each kind of `Ref` may name.
 
 
@@ -45,18 +48,27 @@ def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plug
 
 @lru_cache(8)
 def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
-    problems = [problem for pack in packs for problem in pack.problems]
+    problems = Findings()
+    problems.extend(problem for pack in packs for problem in pack.problems)
     drafts = Drafts(vocabulary.registry, packs, problems)
     names = _names(vocabulary.registry, drafts.declared)
     made: list[tuple[Draft, Checked]] = []
+    size = 0
     for (_, id), draft in drafts:
-        checked = _check(vocabulary, draft.section, id, json.dumps(draft.fields, sort_keys=True))
+        spelling = json.dumps(draft.fields, sort_keys=True, ensure_ascii=False)
+        if len(spelling) > MAX_DEFINITION:
+            problems.add(draft.problem((), f"a definition may hold {MAX_DEFINITION >> 10} KiB at most; split it"))
+            continue
+        if (size := size + len(spelling)) > MAX_CONTENT or len(made) == MAX_DEFINITIONS:
+            limit = f"{MAX_DEFINITIONS} definitions and {MAX_CONTENT >> 20} MiB, with what is inherited"
+            raise Problems([draft.problem((), f"all the packs together may hold {limit}")])
+        checked = _check(vocabulary, draft.section, id, spelling)
         made.append((draft, checked))
-        problems += (draft.problem(*fault) for fault in checked.faults)
+        problems.extend(draft.problem(*fault) for fault in checked.faults)
         for keys, ref, name in checked.refs:
             known = names.get(ref.section, ())
             if name not in known and name not in drafts.lost:
-                problems.append(draft.problem(keys, f'unknown {ref.section} "{name}".{suggest(fold(name), known)}'))
+                problems.add(draft.problem(keys, f'unknown {ref.section} "{name}".{suggest(fold(name), known)}'))
     meaning = "\n".join(sorted(checked.meaning for _, checked in made))
     catalog = Catalog(
         (checked.definition for _, checked in made if checked.definition),
@@ -64,8 +76,8 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
         _renames(vocabulary.registry, packs, names, problems),
     )
     _ask_models(catalog, [(draft, checked) for draft, checked in made if not checked.faults], problems)
-    if problems:
-        raise Problems(problems)
+    if problems.problems:
+        raise Problems(problems.problems)
     return catalog
 
 
@@ -84,15 +96,15 @@ def _names(registry: Registry, declared: dict[Slot, str]) -> Names:
     return names
 
 
-def _ask_models(catalog: Catalog, sound: list[tuple[Draft, Checked]], problems: list[Problem]) -> None:
+def _ask_models(catalog: Catalog, sound: list[tuple[Draft, Checked]], problems: Findings) -> None:
     stumbled: Exception | None = None
     for draft, checked in sound:
         for way, model in checked.models:
             try:
-                problems += (draft.problem((*way, *keys), message) for keys, message in model.faults(catalog))
+                problems.extend(draft.problem((*way, *keys), message) for keys, message in model.faults(catalog))
             except Exception as error:  # Expected if it follows a reference to something unsound, and else a bug.
                 stumbled = error
-    if stumbled and not problems:
+    if stumbled and not problems.problems:
         raise stumbled
 
 
@@ -102,14 +114,12 @@ def _declared_renames(packs: Sequence[Pack]) -> Iterator[tuple[Pack, str, str, s
             yield from ((pack, section, old, new) for old, new in pairs.items())
 
 
-def _renames(
-    registry: Registry, packs: Sequence[Pack], names: Names, problems: list[Problem]
-) -> dict[tuple[str, str], str]:
+def _renames(registry: Registry, packs: Sequence[Pack], names: Names, problems: Findings) -> dict[tuple[str, str], str]:
     """Each old id leads straight to today's, under both names that a `Ref` may have for its section."""
     steps = {(section, old): new for _, section, old, new in _declared_renames(packs)}
     renames = {}
     for pack, section, old, new in _declared_renames(packs):
-        for _ in steps:
+        for _ in range(MAX_RENAMES):
             new = steps.get((section, new), new)
         if section not in registry.sections:
             message = f'unknown section "{section}".{suggest(section, registry.sections)}'
@@ -121,5 +131,5 @@ def _renames(
             renames[section, old] = renames[snake_case(registry.sections[section].__name__), old] = new
             continue
         assert pack.heading
-        problems.append(pack.heading.problem(("renames", section, old), message))
+        problems.add(pack.heading.problem(("renames", section, old), message))
     return renames

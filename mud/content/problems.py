@@ -7,6 +7,7 @@ from mud.core.errors import MudError
 from mud.core.text import clean
 
 MAX_MESSAGE = 600  # A message quotes the file, which may hold anything.
+MAX_PROBLEMS = 500
 
 
 class Problem(NamedTuple):
@@ -25,3 +26,20 @@ class Problems(MudError):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(set(problems))
         super().__init__("\n".join(map(str, self.problems)))
+
+
+class Findings:
+    """Gathers problems. Each takes time to word, so it gives up once there are more than anyone would read."""
+
+    def __init__(self) -> None:
+        self.problems: set[Problem] = set()
+
+    def add(self, problem: Problem) -> None:
+        if len(self.problems) == MAX_PROBLEMS:
+            last = max(self.problems)
+            raise Problems([*self.problems, last._replace(message=f"the check stopped at {MAX_PROBLEMS} problems")])
+        self.problems.add(problem)
+
+    def extend(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            self.add(problem)

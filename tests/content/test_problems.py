@@ -119,3 +119,13 @@ def test_a_file_that_cannot_be_read_causes_no_echoes(shelf):
     pack = shelf.pack("[bird.a]\nname = a")
     (pack / "b.toml").write_text("[bird.b]\nname = 'b'\nfears.a = 1\nlife = 0\n[bird.c]\ninherit = 'a'")
     assert [line.split(": ")[0] for line in shelf.problems(pack)] == ["/pack1/a.toml:2", "/pack1/b.toml:4"]
+
+
+def test_too_much_is_refused_at_a_stated_limit(shelf):
+    told = shelf.problems("".join(f"bird.b{number} = 1\n" for number in range(20_000)))
+    assert (len(told), told[-1]) == (501, "/pack1/a.toml:500: the check stopped at 500 problems")
+    assert "64 KiB at most" in shelf.problems("bird.a.tricks = [" + "'bite'," * 10_000 + "]")[0]
+    heirs = "".join(f"bird.b{number}.inherit = 'a'\n" for number in range(300))
+    assert "16 MiB" in shelf.problems(f"bird.a = {{ name = 'a', den.map = '{'#' * 60_000}' }}\n{heirs}")[0]
+    line = "".join(f"bird.b{number + 1}.inherit = 'b{number}'\n" for number in range(17))
+    assert "16 ancestors" in shelf.problems(f"bird.b0.name = 'b'\n{line}")[0]
