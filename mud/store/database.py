@@ -78,8 +78,9 @@ def peek(path: Path) -> closing[sqlite3.Connection]:
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    db.execute("BEGIN IMMEDIATE")
+    db.rollback()  # In case the disk failed the last one's rollback too.
     try:
+        db.execute("BEGIN IMMEDIATE")
         yield
         db.execute("COMMIT")
     finally:

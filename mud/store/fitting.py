@@ -15,7 +15,7 @@ from mud.sim.changes import hash_of
 from mud.sim.loading import BadRow
 from mud.store import rows
 from mud.store.backups import backup_path, copy
-from mud.store.database import RESTORE
+from mud.store.database import RESTORE, version_of
 from mud.store.records import as_json
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ _CONTENT = "content"  # What the save was last fitted to.
 def fit(db: sqlite3.Connection, path: Path, registry: Registry, catalog: Catalog, forgiving: bool) -> None:
     """Call it in a transaction. If it is `forgiving`, as a server is, a damaged hero or thing is kept aside."""
     before, kept, known = rows.read_all(db), _texts(db, KEPT), _values(db, _CONTENT)
-    if known.get("seal") == _seal(catalog, kept) and hash_of(before) == rows.read_progress(db)[1]:
+    if known.get("seal") == _seal(db, catalog) and hash_of(before) == rows.read_progress(db)[1]:
         return
 
     # Most starts never get this far, and need not import it.
@@ -58,7 +58,7 @@ def fit(db: sqlite3.Connection, path: Path, registry: Registry, catalog: Catalog
     for key, each in zip(free, fitter.kept, strict=False):
         _put(db, KEPT, key, each.model_dump())
     _put(db, _CONTENT, "tiles", fitter.tiles)
-    _put(db, _CONTENT, "seal", _seal(catalog, _texts(db, KEPT)))
+    _put(db, _CONTENT, "seal", _seal(db, catalog))
     notices = _values(db, NOTICES)
     for hero, text in fitter.notices():
         if forgiving:
@@ -69,9 +69,9 @@ def fit(db: sqlite3.Connection, path: Path, registry: Registry, catalog: Catalog
             _put(db, NOTICES, key, notices[key])
 
 
-def _seal(catalog: Catalog, kept: dict[str, str]) -> str:
+def _seal(db: sqlite3.Connection, catalog: Catalog) -> str:
     """It covers what is kept aside too, so that a repair made there is noticed."""
-    return blake2b(as_json([catalog.digest, kept]).encode(), digest_size=16).hexdigest()
+    return blake2b(as_json([version_of(db), catalog.digest, _texts(db, KEPT)]).encode(), digest_size=16).hexdigest()
 
 
 def _texts(db: sqlite3.Connection, section: str) -> dict[str, str]:

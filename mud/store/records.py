@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mud.core.errors import MudError
-from mud.store.database import RESTORE, Database, failures, inspect
+from mud.store.database import RESTORE, Database, failures, inspect, transaction
 from mud.store.lock import locked
 from mud.store.migrate import migrations, prepare
 
@@ -78,4 +78,5 @@ def _fetch(db: sqlite3.Connection, sql: str, *values: str) -> list[Any]:
 
 
 def _change(db: sqlite3.Connection, sql: str, *values: str) -> bool:
-    return db.execute(sql, values).rowcount > 0
+    with transaction(db):
+        return db.execute(sql, values).rowcount > 0

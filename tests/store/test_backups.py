@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from mud.cli.main import main
 from mud.sim.changes import Row
 from mud.store import backups
 from mud.store.backups import backups_of, keep_backups
@@ -14,11 +13,10 @@ from tests.store.saves import ROWS, changes, using
 
 
 @pytest.fixture
-def mud(save, capsys):
+def mud(save, command):
     def run(*arguments, data=save.parent):
-        with pytest.raises(SystemExit) as exit:
-            main([*map(str, arguments), "--data", str(data)])
-        return exit.value.code, "".join(capsys.readouterr())
+        status, out, err = command(*arguments, "--data", data)
+        return status, out + err
 
     return run
 

@@ -1,0 +1,125 @@
+"""Renews the files in this folder, which hold later versions to what earlier ones wrote.
+
+    python -m tests.archive.renew                after changing rules or content on purpose, or adding a migration
+    python -m tests.archive.renew --unreleased   the same, but no release has this format and these rules yet
+
+The goldens are made afresh, and the rules version grows if the old ones no longer match. A format's schema and saves
+are written once; after that, only --unreleased replaces them, though components may be added to the schema.
+"""
+
+import asyncio
+import gzip
+import json
+import logging
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from mud.bot.pilot import Pilot
+from mud.host.export import export
+from mud.rules.kinds import Kind
+from mud.sim import rules_version
+from mud.sim.features import built_in, load_world
+from mud.sim.replays.checking import check_file
+from mud.sim.tape import Tape
+from mud.store.backups import copy
+from mud.store.migrate import migrations
+from mud.store.places import hero_save, server_save
+from mud.store.recorder import recorded
+from tests.net.rig import Hosted
+from tests.ordeal import census
+from tests.ordeal.ordeal import Ordeal
+from tests.support import mud
+
+HERE = Path(__file__).parent
+FORMAT = len(migrations())
+WHERE = r"You are at .*\(depth \d+\)\."
+
+
+def schema():
+    def bare(value):
+        if isinstance(value, dict):
+            prose = [key for key in ("title", "description") if isinstance(value.get(key), str)]
+            return {key: bare(inner) for key, inner in value.items() if key not in prose}
+        return [bare(inner) for inner in value] if isinstance(value, list) else value
+
+    return {name: bare(TypeAdapter(kind).json_schema()) for name, kind in sorted(built_in().components.items())}
+
+
+def schema_path(format=FORMAT):
+    return HERE / f"format-{format}" / "schema.json"
+
+
+def world_of(golden):
+    return load_world(text=census.TOML if golden.stem.startswith("ordeal") else "")
+
+
+def goldens():
+    return sorted((HERE / "goldens").glob("*.rec"))
+
+
+def _write_goldens(scratch):
+    for old in goldens():
+        old.unlink()
+    (HERE / "goldens").mkdir(exist_ok=True)
+    world = load_world()
+    for kind in world[1].section(Kind, "class"):
+        tape = Tape(*world)
+        Pilot(*world, tape.add).play(f"golden {kind.id}", kind.id, turns=500)
+        export(tape.lines, HERE / "goldens" / f"bot-{kind.id}.rec", *world, hero=None)
+    # Several heroes, with trades, parties and floors of every region.
+    ordeal = Ordeal("golden", scratch / "ordeal.db", reload_one_in=100)
+    ordeal.choose(shared=True, live=True)
+    asyncio.run(ordeal.run(1500))
+    export(recorded(ordeal.path), HERE / "goldens" / "ordeal.rec", *ordeal.world, hero=None)
+
+
+def _write_saves(folder, data):
+    """By the game's own commands, as a player and a host would make them."""
+    lines = ["down", *["explore", "fight", "fight", "get"] * 6, "down", "explore anyway", "where"]
+    played = mud("play", "--name", "Zoë", "--seed", 7, "--casual", "--data", data, input="\n".join(lines))
+    places = {"hero": re.findall(WHERE, played.stdout)[-1]}
+    host = Hosted(data)
+    try:
+        ada, _ = host.player("Ada"), host.player("Bob")
+        ada.ask("down", r"(?s)depth 1.*> ")
+        places["server"] = re.findall(WHERE, ada.ask("where", WHERE))[-1]
+        copy(server_save(data), data / "server.bak")  # While both are in the game.
+    finally:
+        host.stop()
+    copy(hero_save(data, "Zoë"), data / "hero.bak")
+    for name in places:
+        (folder / f"{name}.db.gz").write_bytes(gzip.compress((data / f"{name}.bak").read_bytes(), mtime=0))
+    (folder / "places.json").write_text(json.dumps(places, indent=1) + "\n", encoding="utf-8")
+
+
+def main(unreleased):
+    logging.disable()  # The ordeal fails writes on purpose.
+    if not unreleased and any(check_file(golden, *world_of(golden)).problem for golden in goldens()):
+        source = Path(rules_version.__file__)
+        source.write_text(re.sub(r"RULES = \d+", f"RULES = {rules_version.RULES + 1}", source.read_text()))
+        print(f"The rules are now version {rules_version.RULES + 1}.")
+        for old in goldens():
+            old.unlink()
+        return subprocess.run([sys.executable, "-B", "-m", __spec__.name]).returncode
+    path, today = schema_path(), schema()
+    fresh = unreleased or not path.exists()
+    if not fresh and any(today.get(name) != shape for name, shape in json.loads(path.read_text()).items()):
+        return "A component has changed, so saves need a migration first. See docs/saves.md."
+    path.parent.mkdir(exist_ok=True)
+    entries = ",\n".join(f" {json.dumps(name)}: {json.dumps(shape)}" for name, shape in today.items())
+    path.write_text(f"{{\n{entries}\n}}\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        _write_goldens(Path(scratch))
+        if fresh:
+            _write_saves(path.parent, Path(scratch))
+    print(f"Renewed the goldens{f' and format {FORMAT}' if fresh else ''}.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main("--unreleased" in sys.argv))
