@@ -15,6 +15,7 @@ from mud.host.screen import ScreenFace
 from mud.tui.base import Lamplit
 from mud.tui.playing import Commands, Playing
 from mud.tui.shelf import FileShelf
+from mud.view.prose import Message
 
 BREATH = 0.012  # Seconds between the steps of a long walk, so that it can be followed.
 
@@ -43,6 +44,8 @@ class Gloamdeep(Lamplit):
         """Opens a save and seats its hero. It needs no terminal, so a refusal can come before one is taken over."""
         game = await self._open.enter_async_context(open_local(self.registry, self.catalog, self.data, choice))
         face = ScreenFace(self._changed, self._left, self.shows, self.shelf, frames_menus=False)
+        if view := game.view():
+            face.tell([Message(f"Welcome back, {view.name}. You are in {view.place.name}.")])
         face.player = game.seat(face)
         game.loop.breath = BREATH
         self.game, self.playing, self.last_save = game, Playing(face), game.store.path

@@ -22,27 +22,30 @@ def _hex(colour: Rgb) -> str:
     return "#" + bytes(colour).hex()
 
 
-LAMPLIGHT = Theme(
-    name="lamplight",
-    primary=_hex(theme.LAMP),
-    secondary=_hex(theme.SPEECH),
-    accent=_hex(theme.LAMP),
-    warning=_hex(theme.WARNING),
-    error=_hex(theme.BAD),
-    success=_hex(theme.GOOD),
-    foreground=_hex(theme.TEXT),
-    background=_hex(theme.NIGHT),
-    surface=_hex(theme.SLATE),
-    panel=_hex(theme.SLATE),
-    variables={
-        "block-cursor-background": _hex(theme.CHOSEN),
-        "block-cursor-foreground": _hex(theme.BRIGHT),
-        "block-cursor-blurred-background": _hex(theme.mix(theme.CHOSEN, theme.SLATE, 0.4)),
-        "block-cursor-blurred-foreground": _hex(theme.BRIGHT),
-        "text-muted": _hex(theme.FAINT),
-        "border-blurred": _hex(theme.RULE),
-    },
-)
+def _lamplight(display: Display) -> Theme:
+    # With fewer colours these become the greys that a Canvas gets, so that a frame matches what is in it.
+    night, slate = (theme.NIGHT, theme.SLATE) if display.colours == "true" else ((8, 8, 8), (18, 18, 18))
+    return Theme(
+        name="lamplight",
+        primary=_hex(theme.LAMP),
+        secondary=_hex(theme.SPEECH),
+        accent=_hex(theme.LAMP),
+        warning=_hex(theme.WARNING),
+        error=_hex(theme.BAD),
+        success=_hex(theme.GOOD),
+        foreground=_hex(theme.TEXT),
+        background=_hex(night),
+        surface=_hex(slate),
+        panel=_hex(slate),
+        variables={
+            "block-cursor-background": _hex(display.chosen),
+            "block-cursor-foreground": _hex(theme.BRIGHT),
+            "block-cursor-blurred-background": _hex(display.chosen),
+            "block-cursor-blurred-foreground": _hex(theme.BRIGHT),
+            "text-muted": _hex(theme.FAINT),
+            "border-blurred": _hex(theme.RULE),
+        },
+    )
 
 
 class Lamplit(App[None]):
@@ -52,13 +55,13 @@ class Lamplit(App[None]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.register_theme(LAMPLIGHT)
-        self.theme = LAMPLIGHT.name
         if self.no_color:
             self._filters.append(NoColor())  # Textual would only turn colours into greys.
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
         unicode = os.name == "nt" or ("utf" in locale.lower() and self.console.encoding.startswith("utf"))
         self.shows = Display("none" if self.no_color else _COLOURS.get(self.console.color_system, "none"), unicode)
+        self.register_theme(_lamplight(self.shows))
+        self.theme = "lamplight"
         self.set_class(not unicode, "-ascii")
         self.set_class(not self.shows.shades, "-plain")
 

@@ -1,5 +1,6 @@
 """Paints a Canvas through Textual's Line API. Only the cells that changed are sent to the terminal."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
 
@@ -13,18 +14,28 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from mud.view.canvas import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, Canvas, Rgb, colours
-from mud.view.colours import nearest_of_256
+from mud.view.colours import ink_of_16, nearest_of_256, paper_of_16
 from mud.view.screen.theme import Colours
 
+# The colours by which Rich knows the sixteen: a bit each for red, green and blue, and a fourth for brightness.
+_SIXTEEN: list[Rgb] = [
+    (170 * (i & 1) + 85 * (i >> 3), 170 * (i >> 1 & 1) + 85 * (i >> 3), 170 * (i >> 2 & 1) + 85 * (i >> 3))
+    for i in range(16)
+]
+_SIXTEEN[3] = (170, 85, 0)
 
-def _nearest(colour: Rgb) -> Rgb:
-    return Color.from_ansi(nearest_of_256(colour)).get_truecolor()
+
+def _nearest(colour: Rgb, depth: Colours, of_16: Callable[[Rgb], int]) -> Rgb:
+    """Left to itself, Rich would turn dim warm colours into reds, and green into grey."""
+    if depth == "256":
+        return Color.from_ansi(nearest_of_256(colour)).get_truecolor()
+    return _SIXTEEN[of_16(colour)] if depth == "16" else colour
 
 
 @lru_cache(maxsize=8192)
-def _style(look: int, few: bool) -> Style:
-    """Left to itself, Rich would turn dim warm colours into reds on a terminal with 256."""
-    front, back = (_nearest(colour) if few else colour for colour in colours(look))
+def _style(look: int, depth: Colours) -> Style:
+    front, back = colours(look)
+    front, back = _nearest(front, depth, ink_of_16), _nearest(back, depth, paper_of_16)
     return Style(
         color=Color.from_rgb(*front),
         bgcolor=Color.from_rgb(*back),
@@ -38,11 +49,11 @@ def _style(look: int, few: bool) -> Style:
 class Easel(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, colours: Colours) -> None:
+    def __init__(self, depth: Colours) -> None:
         super().__init__()
         self._cells: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._strips: list[Strip] = []
-        self._few_colours = colours == "256"
+        self._depth_of_colour = depth
 
     def show(self, canvas: Canvas) -> None:
         cells = canvas.cells.copy()
@@ -69,5 +80,7 @@ class Easel(Widget):
         return strip.adjust_cell_length(self.size.width, self.rich_style)
 
     def _strip(self, canvas: Canvas, row: list[int]) -> Strip:
-        runs, few = groupby(row, (~CHAR_MASK).__and__), self._few_colours
-        return Strip([Segment("".join(map(canvas.character, run)), _style(look, few)) for look, run in runs], len(row))
+        runs, depth = groupby(row, (~CHAR_MASK).__and__), self._depth_of_colour
+        return Strip(
+            [Segment("".join(map(canvas.character, run)), _style(look, depth)) for look, run in runs], len(row)
+        )

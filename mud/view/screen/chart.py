@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mud.grid.geometry import Cell
+from mud.grid.sight import MAX_SIGHT
 from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, style
 from mud.view.screen import light
 from mud.view.screen.portraits import Portrait
@@ -16,7 +17,8 @@ from mud.view.view import View
 
 LAMP_REACH = 9
 TOWN_DUSK = 2  # The least light in the town.
-MARGIN = 12, 6  # The camera jumps when its focus comes this near an edge.
+MARGIN = 12, 6  # The camera jumps when the hero comes this near an edge.
+CURSOR_MARGIN = 2, 0
 THREAT: Rgb = (190, 30, 24)
 FRIENDLY_BLOW: Rgb = (50, 90, 150)
 HERO = ord("@") | ink(BRIGHT, NO_PAPER, bold=True)
@@ -39,7 +41,7 @@ def _follow(start: int | None, focus: int, shown: int, whole: int, margin: int) 
     margin = min(margin, (shown - 1) // 2)
     if start is None or not margin <= focus - start < shown - margin:
         start = focus - shown // 2
-    return max(0, min(start, whole - shown))
+    return max(-margin, min(start, whole - shown + margin))
 
 
 class Chart:
@@ -47,6 +49,7 @@ class Chart:
         self.box, self.display = box, display
         self.corner: Cell = (0, 0)  # The cell at the top left.
         self._cells = canvas.cells[box.slices]
+        self._anchor: tuple[int | None, int | None] = (None, None)  # Where it would be if no foe were in sight.
         self._place: object = None
         self._ground = np.empty_like(self._cells)
         self._ground_key: object = None
@@ -59,12 +62,7 @@ class Chart:
         return (x - self.box.x + self.corner[0], y - self.box.y + self.corner[1]) if self.box.holds(x, y) else None
 
     def paint(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], marks: list[Mark]) -> None:
-        memory, arrived = view.memory, view.place is not self._place and view.place != self._place
-        self._place = view.place
-        self.corner = (
-            _follow(None if arrived else self.corner[0], focus[0], self.box.width, memory.shape[1], MARGIN[0]),
-            _follow(None if arrived else self.corner[1], focus[1], self.box.height, memory.shape[0], MARGIN[1]),
-        )
+        self._aim_camera(view, focus, creatures)
         key = (view.place, self.corner, view.recollection, view.place.safe or view.sight)
         if key != self._ground_key:
             self._ground_key = key
@@ -75,6 +73,23 @@ class Chart:
             covered = {view.cell, *dict(creatures), *self._things}
             for mark in marks:
                 self._mark(mark, mark.cell in covered)
+
+    def _aim_camera(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
+        (height, width), box = view.memory.shape, self.box
+        if view.place is not self._place and view.place != self._place:
+            self._place, self._anchor = view.place, (None, None)
+        on_hero = focus == view.cell
+        (left, top), margin = (
+            (self._anchor, MARGIN) if on_hero or None in self._anchor else (self.corner, CURSOR_MARGIN)
+        )
+        left = _follow(left, focus[0], box.width, width, margin[0])
+        top = _follow(top, focus[1], box.height, height, margin[1])
+        self._anchor = left, top
+        # A short window shows less than the hero can see, so it leans toward the foes, the nearest last.
+        for (_, y), portrait in reversed(creatures) if on_hero and box.height <= 2 * MAX_SIGHT else ():
+            if portrait.creature.hostile:
+                top = max(min(top, y), y - box.height + 1)
+        self.corner = left, top
 
     def _paint_ground(self, view: View) -> None:
         display, memory, (left, top) = self.display, view.memory, self.corner

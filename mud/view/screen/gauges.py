@@ -1,6 +1,7 @@
 """The pieces that the panel is made of."""
 
 from functools import lru_cache
+from math import ceil
 
 from mud.core.ticks import turns
 from mud.rules.sight import Look
@@ -17,13 +18,14 @@ HALE: Rgb = (70, 150, 84)
 def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, display: Display) -> Line:
     """A bar with its words written on it, or beside it where there are no shades."""
     if not display.shades:
-        size = min(10, width // 4)
-        full = -int(-share * size // 1)
-        bar = f" {display.glyph('█', '=') * full}{display.glyph('░', '-') * (size - full)}"
+        size = max(0, min(10, width // 4, width - columns(label + figure) - 2))
+        full = ceil(share * size)
+        bar = f" {'=' * full}{'-' * (size - full)}" * (size >= 3)
         return spread(((label, ink(TEXT)),), ((figure, ink(TEXT)), (bar, ink(colour))), width)
     text = "".join(text for text, _ in spread(((f" {label}", 0),), ((f"{figure} ", 0),), width))
-    filled = head(text, -int(-share * width // 1))
-    return (filled, ink(BRIGHT, mix(colour, SLATE, 0.3))), (text[len(filled) :], ink(TEXT, mix(colour, SLATE, 0.82)))
+    empty = mix(colour, SLATE, 0.82) if display.colours == "true" else (44, 44, 44)
+    filled = head(text, ceil(share * width))
+    return (filled, ink(BRIGHT, mix(colour, SLATE, 0.3))), (text[len(filled) :], ink(TEXT, empty))
 
 
 @lru_cache(maxsize=64)

@@ -34,7 +34,7 @@ IN_TOWN = (
     Hint(
         "welcome", "Welcome. Arrows move you, {down} heads for the dungeon, {help} lists the keys.", lambda view: True
     ),
-    Hint("people", "Walk into someone to talk. They have work for you, and things to sell.", lambda view: True),
+    Hint("people", "Walk into someone to talk. The panel marks those who have work for you.", lambda view: True),
 )
 BELOW = (
     Hint("blow", "A heavy blow is about to land on the marked cells. Step out of them!", _marked, True),

@@ -21,6 +21,8 @@ _GAIN_FAR, _GAIN_NEAR = (0.80, 0.78, 0.80), (1.50, 1.30, 1.00)
 _HAZE_FAR, _HAZE_NEAR = (6, 5, 6), (44, 28, 6)  # The light itself, on the ground.
 _COLD, _DUSK = (0.46, 0.54, 0.80), (6, 7, 14)
 
+_COLD_OF_256: Rgb = (95, 95, 135)
+
 
 class Paint(NamedTuple):
     char: str
@@ -58,9 +60,21 @@ def _cell(paint: Paint, level: int, display: Display) -> int:
             if level or paint.fades < 0.5
             else style((90, 90, 110), NIGHT, DIM * (display.colours == "none"))
         )
-    if not level:
-        return char | style(remembered(colour, paint.fades), remembered(background, paint.fades))
-    return char | style(_lit(colour, level, False), _lit(background, level, True))
+    if level:
+        colour, paper = _lit(colour, level, False), _lit(background, level, True)
+    else:
+        colour, paper = remembered(colour, paint.fades), remembered(background, paint.fades)
+    if display.colours == "256":
+        # Its only dark warm colour is a red, which must mean a blow. So there the glyphs carry the warmth.
+        watery = level and background[2] > 2 * background[0] + 16
+        paper = paper if watery else _grey(paper)
+        colour = colour if level or paint.fades < 1 else _COLD_OF_256
+    return char | style(colour, paper)
+
+
+def _grey(colour: Rgb) -> Rgb:
+    level = sum(colour) // 4 + 4
+    return level, level, level
 
 
 @lru_cache(maxsize=128)

@@ -8,7 +8,7 @@ from mud.view.menu import Choice, Menu, Show
 from mud.view.prose import Message, capital
 from mud.view.screen.mode import Mode, prompts
 from mud.view.screen.text import Box, Line, columns, put, shorten, spread, wrap
-from mud.view.screen.theme import BRIGHT, CHOSEN, FAINT, LAMP, RULE, SLATE, TEXT, TONES, ink
+from mud.view.screen.theme import BRIGHT, FAINT, LAMP, RULE, SLATE, TEXT, TONES, ink
 from mud.view.view import View
 
 if TYPE_CHECKING:
@@ -172,7 +172,7 @@ class OpenMenu(Mode):
 
     def _row(self, index: int, choice: Choice, width: int, glyphs: bool) -> list[Line]:
         display, here = self.screen.display, index == self.index
-        paper = CHOSEN if here and display.shades else SLATE
+        paper = display.chosen if here else SLATE
         label = ink(FAINT if choice.refusal else BRIGHT if here else TEXT, paper) | REVERSE * (
             here and not display.shades
         )

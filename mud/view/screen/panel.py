@@ -121,7 +121,9 @@ class Panel:
     def _meters(self, view: View) -> list[Line]:
         health, energy, low = view.health, view.energy, is_low(view.health)
         colour = DYING if low else WOUNDED if health.percent <= 60 else HALE
-        lines = [self._meter("LOW HEALTH" if low else "Health", health.current, health.maximum, colour)]
+        lines = [
+            self._meter("LOW HEALTH" if low and health.current else "Health", health.current, health.maximum, colour)
+        ]
         if energy:
             lines.append(self._meter(capital(energy.name), energy.current, energy.maximum, rgb(energy.colour)))
         return lines
@@ -153,7 +155,7 @@ class Panel:
 
 def _errand(view: View, thing: Thing, width: int) -> str:
     has = business(view, thing.id) if thing.section == "person" and thing.id in view.zone.entities else ""
-    return has.rpartition(" ")[2] if columns(thing.look.name + has) + 3 > width else has
+    return "!" if has and columns(thing.look.name + has) + 3 > width else has
 
 
 def _countdown(view: View, caster: Caster) -> object:

@@ -2,45 +2,41 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
 from mud.core.errors import MudError, Refusal
-from mud.grid.geometry import Cell, heading, steps_between
-from mud.rules.activities.journeys import Travel, approach
-from mud.rules.interact import Interact
+from mud.grid.geometry import Cell
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
-from mud.rules.walking import Move
 from mud.view.canvas import Canvas
-from mud.view.epitaph import ending_menu, ending_of
+from mud.view.epitaph import ending_of
 from mud.view.examine import examine
-from mud.view.menu import Aim, Choice, Menu, Show
+from mud.view.menu import Aim, Menu, Show
 from mud.view.prose import Message
-from mud.view.screen.actions import BAR_SLOTS, Action
+from mud.view.screen import bars
+from mud.view.screen.actions import BAR_SLOTS, Action, clicked, last_page
 from mud.view.screen.animation import Animation
 from mud.view.screen.asking import CommandLine, Question
 from mud.view.screen.chart import Chart, Mark
-from mud.view.screen.cursors import Aiming, Cursor, Looking, examined, glance
+from mud.view.screen.cursors import Aiming, Cursor, Looking, examined
 from mud.view.screen.hints import Hints
 from mud.view.screen.keymap import Keymap
 from mud.view.screen.layout import MIN_HEIGHT, MIN_WIDTH, lay_out
 from mud.view.screen.light import UNSEEN
 from mud.view.screen.log import Log, reading
 from mud.view.screen.menus import Answer, OpenMenu
-from mud.view.screen.mode import Meaning, Mode, Typed, prompts
+from mud.view.screen.mode import Meaning, Mode, Typed
 from mud.view.screen.overview import Overview
 from mud.view.screen.panel import Panel
 from mud.view.screen.portraits import Gallery
 from mud.view.screen.preferences import DEFAULT_KEYS, Shelf, keep, recall
-from mud.view.screen.text import Box, Line, Page, length, wrap
-from mud.view.screen.theme import BRIGHT, LAMP, NIGHT, SPEECH, TEXT, Display, ink
+from mud.view.screen.text import Box, Page, wrap
+from mud.view.screen.theme import LAMP, NIGHT, TEXT, Display, ink
 from mud.view.view import View
 
 MAX_MODES = 8
 LINES_RECALLED = 50
-ON_THE_BAR = ("help", "explore", "fight", "examine", "inventory", "command", "map", "rest", "skills", "quests", "quit")
 
 
 class Hands(Protocol):
@@ -52,20 +48,6 @@ class Hands(Protocol):
 
     def meaning_of(self, line: str, view: View) -> object:
         """What a line command that needs only the View would do."""
-
-
-def _ending(view: View) -> Menu | None:
-    menu = ending_menu(view)
-    return menu and replace(menu, choices=(Choice("Leave", Typed("quit"), "S", "or Esc, for a last look"),))
-
-
-def _clicked(cell: Cell, view: View) -> object:
-    if thing := next((thing for thing in view.things if thing.cell == cell and thing.prompt), None):
-        return approach(view.zone, view.hero, cell, Interact(thing.id))
-    if cell == view.cell:
-        tile = view.tile(cell)
-        return Typed(tile.stairs if tile and tile.stairs else "get")
-    return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
 
 
 class Screen:
@@ -135,7 +117,7 @@ class Screen:
         if self.mode:
             self.mode.click(x, y, view)
         elif cell := self.chart.cell_at(x, y):
-            self.act(lambda view: examined(cell) if examines else _clicked(cell, view), view)
+            self.act(lambda view: examined(cell) if examines else clicked(cell, view), view)
 
     def do(self, action: Action, view: View) -> None:
         self.act(lambda view: action.do(self, view), view)
@@ -197,7 +179,7 @@ class Screen:
         if self._ended != bool(ending_of(view)):
             self._ended = not self._ended
             self.close(*(mode for mode in self.modes if not isinstance(mode, CommandLine)))
-            self.open(Show(_ending), view)
+            self.open(Show(last_page), view)
 
     def paint(self, view: View, now: float | None = None) -> Canvas:
         """The same Canvas each time, until a resize. `now` is in seconds, and without it nothing is animated."""
@@ -244,30 +226,14 @@ class Screen:
             self._log.show(self.log.lines(box.width, box.height, self.display, self.keymap.first("messages")))
 
     def _paint_bar(self, view: View, pointed: Cell | None) -> None:
-        key = (self.hints.showing, self._ended)
+        key, width = (self.hints.showing, self._ended), self.canvas.width
         if self.mode:
-            self._bar.show([self.mode.bar(view, self.canvas.width)])
+            self._bar.show([self.mode.bar(view, width)])
         elif pointed:
-            self._bar.show(
-                [((f" {glance(view, pointed)} ", ink(BRIGHT)), *prompts(("Click", "go"), ("Right-click", "examine")))]
-            )
+            self._bar.show([bars.pointing(view, pointed, width)])
         elif key != self._bar_key:
-            self._bar.show([self._resting_bar()])
+            self._bar.show([bars.ended(self.keymap) if self._ended else bars.resting(self.keymap, self.hints, width)])
         self._bar_key = None if self.mode or pointed else key
-
-    def _resting_bar(self) -> Line:
-        if self._ended:
-            return (" Your run is over. ", ink(BRIGHT)), *prompts(
-                *((self.keymap.first(n), n) for n in ("messages", "quit"))
-            )
-        if self.hints.showing:
-            pieces = self.hints.pieces(self.keymap)
-            return (" ", ink(TEXT)), *((text, ink(LAMP, bold=True) if key else ink(SPEECH)) for text, key in pieces)
-        line: Line = ()
-        for name in ON_THE_BAR:
-            if length(longer := line + prompts((self.keymap.first(name), name))) <= self.canvas.width:
-                line = longer
-        return line
 
     def _start_afresh(self) -> None:
         canvas, layout = self.canvas, self.layout

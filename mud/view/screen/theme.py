@@ -38,6 +38,11 @@ class Display:
         """Whether it has enough colours for light to fall off."""
         return self.colours in ("true", "256")
 
+    @property
+    def chosen(self) -> Rgb:
+        """Behind the highlighted line."""
+        return CHOSEN if self.colours == "true" else (60, 60, 60) if self.shades else SLATE
+
     def glyph(self, symbol: str, plain: str) -> str:
         return symbol if self.unicode else plain
 

@@ -7,6 +7,7 @@ from mud.rules.activities.caution import LOW_HEALTH
 from mud.rules.health import Health
 from mud.rules.turns import perform
 from mud.view.canvas import CHAR_MASK, REVERSE, colours
+from mud.view.colours import nearest_of_256
 from mud.view.prose import Message
 from mud.view.screen.actions import ACTIONS
 from mud.view.screen.text import columns
@@ -244,3 +245,22 @@ def test_any_keys_at_any_size_give_the_frame_that_a_fresh_screen_would(keys, wid
     desk.face.resize(width, height)
     assert (desk.face.frame().cells == kept)[box.slices].all()
     assert (desk.face.frame().cells == kept)[desk.screen.layout.log.y :].all()
+
+
+def test_a_short_window_leans_toward_a_foe_at_the_edge_of_sight():
+    rows = ["#.#"] * 60
+    rows[30], rows[39] = "#@#", "#d#"
+    desk = Desk("\n".join(rows))
+    assert desk.screen.layout.map.holds(*desk.spot((1, 39))) and desk.screen.layout.map.holds(*desk.spot((1, 30)))
+
+
+def test_with_256_colours_lit_ground_is_never_the_red_of_a_blow():
+    desk = Desk(CORRIDOR, colours="256")
+    papers = {nearest_of_256(colours(desk.drawn((x, y)))[1]) for x in range(10) for y in range(3)}
+    assert len(papers) > 2 and min(papers) >= 232
+
+
+def test_a_long_word_can_not_start_a_line_of_the_log():
+    desk = Desk(EMPTY)
+    desk.type("say " + "a" * 150)
+    assert [line[:3] for line in desk.lines if "aaa" in line] == ["   "] * 3
