@@ -7,6 +7,8 @@ import sys
 from contextlib import suppress
 from functools import cache
 
+MAX_LINES = 8
+
 
 def outcome(pieces):
     """Everything that a stream of bytes leads to."""
@@ -55,10 +57,10 @@ def lines(data):
     """Typed at line mode, with the builders' commands on offer."""
     from mud.host.lineface import LineFace
 
-    stage = _stage()
+    stage = new_stage()
     face = stage.player.face = LineFace(lambda messages: [message.text.encode() for message in messages])
     face.player = stage.player
-    for line in outcome([data + b"\n"])["lines"][:8]:
+    for line in outcome([data + b"\n"])["lines"][:MAX_LINES]:
         face.type(line if isinstance(line, str) else "")
         stage.table.settle(3)
 
@@ -69,7 +71,7 @@ def keys(data):
     from mud.net.painter import Painter
     from mud.view.screen.theme import Display
 
-    stage, painter = _stage(), Painter("256", True)
+    stage, painter = new_stage(), Painter("256", True)
     face = stage.player.face = ScreenFace(lambda: None, lambda farewell: None, Display())
     face.player = stage.player
     face.resize(60, 20)
@@ -79,7 +81,7 @@ def keys(data):
         painter.paint(face.frame())
 
 
-def _stage():
+def new_stage():
     from mud.host.wizard import WIZARD
     from tests.stage import Stage
 
@@ -88,7 +90,7 @@ def _stage():
     return stage
 
 
-_still_stage = cache(_stage)
+_still_stage = cache(new_stage)
 
 if __name__ == "__main__":
     import atheris
