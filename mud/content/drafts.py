@@ -165,6 +165,10 @@ class Drafts:
             if layer.table.get("override") is True and not earlier:
                 message = f"no earlier pack defines it.{suggest(layer.id, self._ids(slot[0]))}"
                 self._problems.add(layer.problem(["override"], message))
+            if layer.table.get("abstract") is True and earlier and not _said(earlier, "abstract"):
+                message = "an earlier pack defines it, and rules or saves may need it, so it cannot become a template"
+                self._problems.add(layer.problem(["abstract"], message))
+                continue
             own[slot] = layer
             self._layers[slot] = [layer] if layer.table.get("override") is True else [*earlier, layer]
 

@@ -119,3 +119,8 @@ def test_files_that_would_be_passed_over_are_named(shelf):
     pack = shelf.pack(WREN)
     (pack / "b.toml.txt").write_text("")
     assert shelf.problems(pack) == ['/pack1/b.toml.txt:1: the editor added ".txt" to the name; take it off']
+
+
+def test_no_pack_can_take_away_anothers_id(shelf):
+    [problem] = shelf.problems(WREN, "bird.wren.abstract = true")
+    assert "cannot become a template" in problem
