@@ -45,6 +45,7 @@ _SORTS = {str: "an id in quotes", bool: "true or false", list: "a list of keys i
 class Layer:
     """One `[section.id]` table in one file."""
 
+    pack: Pack
     source: Source
     section: str
     id: str
@@ -67,6 +68,10 @@ class Draft:
     @property
     def section(self) -> str:
         return self.layers[-1].section
+
+    def newest(self) -> "Draft":
+        """With only the last pack to blame. What was sound before it and no longer fits together is its doing."""
+        return Draft(tuple(layer for layer in self.layers if layer.pack is self.layers[-1].pack), self.fields)
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
         """In the layer that wrote the value, so that a fault in a parent is told once and not for each heir."""
@@ -154,7 +159,7 @@ class Drafts:
 
     def _lay(self, pack: Pack) -> None:
         own: dict[Slot, Layer] = {}
-        for layer in (layer for source in pack.sources for layer in self._tables(source)):
+        for layer in (layer for source in pack.sources for layer in self._tables(pack, source)):
             slot = self._sections[layer.section], layer.id
             earlier = self._layers.get(slot, [])
             if slot in own or (earlier and earlier[-1].section != layer.section):
@@ -172,7 +177,7 @@ class Drafts:
             own[slot] = layer
             self._layers[slot] = [layer] if layer.table.get("override") is True else [*earlier, layer]
 
-    def _tables(self, source: Source) -> Iterator[Layer]:
+    def _tables(self, pack: Pack, source: Source) -> Iterator[Layer]:
         for section, tables in source.data.items():
             if section not in self._sections:
                 hint = suggest(section, self._sections) or f" There are: {', '.join(sorted(self._sections))}."
@@ -184,7 +189,7 @@ class Drafts:
                 elif not re.fullmatch(r"[\w-]{1,60}", id):
                     self._problems.add(source.problem([section, id], 'an id is 1 to 60 letters, digits, "_" or "-"'))
                 else:
-                    layer = Layer(source, section, id)
+                    layer = Layer(pack, source, section, id)
                     self._problems.extend(_misspoken(layer))
                     yield layer
 

@@ -101,7 +101,9 @@ def _ask_models(catalog: Catalog, sound: list[tuple[Draft, Checked]], problems: 
     for draft, checked in sound:
         for way, model in checked.models:
             try:
-                problems.extend(draft.problem((*way, *keys), message) for keys, message in model.faults(catalog))
+                problems.extend(
+                    draft.newest().problem((*way, *keys), message) for keys, message in model.faults(catalog)
+                )
             except Exception as error:  # Expected if it follows a reference to something unsound, and else a bug.
                 stumbled = error
     if stumbled and not problems.problems:

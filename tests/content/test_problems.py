@@ -129,3 +129,10 @@ def test_too_much_is_refused_at_a_stated_limit(shelf):
     assert "16 MiB" in shelf.problems(f"bird.a = {{ name = 'a', den.map = '{'#' * 60_000}' }}\n{heirs}")[0]
     line = "".join(f"bird.b{number + 1}.inherit = 'b{number}'\n" for number in range(17))
     assert "16 ancestors" in shelf.problems(f"bird.b0.name = 'b'\n{line}")[0]
+
+
+def test_an_inherited_value_that_no_longer_fits_is_told_in_the_pack_that_uses_it(shelf):
+    base = "bird.a.name = 'nobody'\nstory.tale = { abstract = true, about = 'a' }"
+    assert shelf.problems(base, "\n[story.mine]\ninherit = 'tale'") == [
+        "/pack2/a.toml:2: story.mine.about: a story needs somebody"
+    ]
