@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mud.rules.abilities.definition import Ability
-from mud.rules.endings import Feats, score, turns_played
+from mud.rules.endings import Ending, Feats, score, turns_played
 from mud.rules.growth.experience import MAX_LEVEL, Experience, threshold
 from mud.rules.growth.recovery import FREE_UP_TO, vigour
 from mud.rules.growth.skills import Learn, Skill, Skills, can_learn, skill_points
@@ -50,6 +50,8 @@ def sheet(view: View) -> list[Message]:
     stats = [
         f"{each.name} {value}" for each, value in values.items() if each.id in ALWAYS_SHOWN or value != each.default
     ]
+    ending = zone.get(hero, Ending)
+    points = score(zone, hero, won=ending is not None and ending.outcome == "won")
     lines = [
         f"{view.name}, a level {now.level} {view.kind.name}.",
         f"Health {health.current}/{health.maximum}."
@@ -57,7 +59,7 @@ def sheet(view: View) -> list[Message]:
         f"Vigour {now.vigour}: what rest can heal past {FREE_UP_TO}%. New ground and kills bring more.",
         f"Experience {now.experience.current}/{now.experience.maximum}. Skill points {now.skill_points}.",
         ", ".join(stats).capitalize() + ".",
-        f"Turns {now.turns}, deepest floor {feats.deepest}, kills {feats.kills}, score {score(zone, hero)}.",
+        f"Turns {now.turns}, deepest floor {feats.deepest}, kills {feats.kills}, score {points}.",
     ]
     return [Message(line) for line in lines]
 

@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from mud.bot.bot import Bot
+from mud.bot.pilot import Pilot
+from mud.rules.abilities.caster import grant
+from mud.rules.abilities.casting import Cast
+from mud.rules.hurtbox import hurt
+from mud.rules.items.stacks import create, hand
+from mud.rules.items.using import Use
+from mud.rules.kinds import Kind
+from mud.rules.sides import Maker
+from mud.rules.turns import perform
+from mud.rules.walking import Move
+from mud.sim.changes import hash_of
+from mud.sim.features import load_world
+from tests.stage import Stage
+from tests.support import mud
+
+CLASSES = [kind.id for kind in load_world()[1].section(Kind, "class")]
+PROPS = """
+[ability.maul]
+name = "maul"
+heavy = true
+windup = 24
+shape = { is = "line", range = 4 }
+effects = [{ do = "damage", amount = 30 }]
+
+[item.test_salve]
+name = "salve"
+glyph = "!"
+tags = ["healing"]
+consume = { verb = "drink", effects = [{ do = "heal", amount = 50 }] }
+"""
+
+
+def held_by_caches(zone):
+    """Every entity id that is a key or a member of something that a zone's caches hold."""
+    held, containers = (
+        set(),
+        [value for cache in zone._caches.values() for value in getattr(cache, "__dict__", {}).values()],
+    )
+    for container in containers:
+        if isinstance(container, dict | set):
+            held |= {key for key in container if type(key) is int and key >> 32}
+    return held
+
+
+@pytest.mark.parametrize("kind", CLASSES)
+def test_a_whole_game_ends_and_leaks_nothing(kind):
+    pilot = Pilot(*load_world())
+    result = pilot.play("1", kind)
+    assert result.outcome in ("won", "died")
+    assert pilot.sim.hash == hash_of(pilot.sim.rows())
+    for zone in filter(None, (scope.zone for scope in pilot.sim.scopes.values())):
+        assert held_by_caches(zone) <= set(zone.entities.query())
+        assert len(zone.deadlines) <= 4 * len(zone.entities)
+        assert not zone.events.log and not zone.entities.journal and not zone.outbox
+
+
+def test_it_steps_out_from_under_a_heavy_blow():
+    stage = Stage("#####\n#...#\n#@.d#\n#####", PROPS)
+    grant(stage.zone, stage.one(), "maul")
+    perform(stage.zone, stage.one(), Cast("maul", stage.cell()))
+    stage.wait()
+    assert next(Bot().choices(stage.view)) == Move((1, -1), sure=True)
+
+
+def test_it_heals_when_it_must():
+    stage = Stage("#@d#", PROPS)
+    salve = hand(stage.zone, create(stage.zone, "test_salve"), stage.hero)
+    hurt(stage.zone, stage.hero, 80, "physical", Maker())
+    stage.wait()
+    assert next(Bot().choices(stage.view)) == Use(salve)
+
+
+def test_a_bot_that_cannot_get_on_is_reported_stuck(monkeypatch):
+    monkeypatch.setattr(Bot, "choices", lambda self, view: iter([Cast("nothing")]))
+    assert Pilot(*load_world()).play("1", "").outcome == "stuck"
+
+
+def test_mud_bot_stops_when_told_and_its_recording_replays_to_the_same_hash(tmp_path):
+    played = mud("bot", "--seed", "a word", "--turns", 150, "--record", tmp_path / "run", "--json", PYTHONHASHSEED="1")
+    result = json.loads(played.stdout)
+    assert result["outcome"] == "stopped"
+    assert result["depth"] >= 1
+    assert json.loads(mud("replay", tmp_path / "run", "--json", PYTHONHASHSEED="2").stdout)["hash"] == result["hash"]
+
+
+def test_many_seeds_give_a_row_for_each_class():
+    standings = json.loads(mud("bot", "--seeds", 2, "--turns", 0, "--json").stdout)
+    assert {kind: row["games"] for kind, row in standings.items()} == dict.fromkeys(CLASSES, 2)
