@@ -9,7 +9,6 @@ from mud.core.component import Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
-from mud.host.table import VERBS
 from mud.rules.effects.base import Condition, Effect, Impact, affect
 from mud.rules.kinds import KindPart, part_of
 from mud.rules.reports import Narrated, report
@@ -17,7 +16,7 @@ from mud.rules.sides import maker_of
 from mud.rules.space import Position, near
 from mud.rules.turns import spend
 from mud.rules.zone import Zone
-from mud.view.verb import Verb
+from mud.view.verb import VERBS, Verb
 
 
 @component

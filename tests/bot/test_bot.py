@@ -43,7 +43,7 @@ def held_by_caches(zone):
     )
     for container in containers:
         if isinstance(container, dict | set):
-            held |= {key for key in container if type(key) is int and key >> 32}
+            held |= {key for key in container if type(key) is int and 0 < key >> 32 < 100}
     return held
 
 
