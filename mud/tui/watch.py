@@ -12,10 +12,10 @@ from mud.core.errors import MudError
 from mud.host.film import Film
 from mud.tui.base import Lamplit
 from mud.tui.easel import Easel
-from mud.view.canvas import Canvas
+from mud.view.canvas import PAPER_MASK, UNDERLINE, Canvas
 from mud.view.screen.mode import prompts
 from mud.view.screen.text import put, spread
-from mud.view.screen.theme import BRIGHT, LAMP, RULE, TEXT, ink
+from mud.view.screen.theme import BRIGHT, NO_PAPER, TEXT, ink
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
 FRAME_SECONDS = 0.04
@@ -58,7 +58,7 @@ class Viewer(Lamplit):
         self.call_later(self._paint)
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_y == self.size.height - 2:
+        if event.screen_y == self.size.height - 1:
             self.action_seek(event.screen_x / max(1, self.size.width - 1))
 
     def action_pause(self) -> None:
@@ -91,25 +91,29 @@ class Viewer(Lamplit):
         self._paint()
 
     def _paint(self) -> None:
-        width, height = self.size
         try:
-            canvas = self.film[self.index].fitted(max(2, width), max(3, height), spare=2)
+            frame = self.film[self.index]
         except MudError as error:
             self.fault = error
             self.exit()
             return
-        self._controls(canvas)
+        # The film's last line only lists the player's keys, so the controls take its place.
+        canvas = frame.fitted(max(1, self.size.width), max(1, self.size.height), frame.height - 1)
+        self._controls(canvas, frame)
         self.easel.show(canvas)
 
-    def _controls(self, canvas: Canvas) -> None:
-        width, last = canvas.width, len(self.film) - 1
-        done = round(width * self.seconds / self.film.times[-1]) if self.film.times[-1] else width
-        bar = (self.shows.glyph("━", "=") * done, ink(LAMP)), (self.shows.glyph("─", "-") * width, ink(RULE))
-        state = "the end" if self.index == last else "paused" if self.paused else f"x{SPEEDS[self.speed]:g}"
+    def _controls(self, canvas: Canvas, frame: Canvas) -> None:
+        width, length = canvas.width, self.film.times[-1]
+        state = (
+            "the end" if self.index == len(self.film) - 1 else "paused" if self.paused else f"x{SPEEDS[self.speed]:g}"
+        )
+        if width < frame.width or canvas.height < frame.height:
+            state += f", needs {frame.width}x{frame.height}"
         keys = prompts(("Space", "pause"), (", .", "step"), ("- +", "speed"), ("0-9", "seek"), ("q", "quit"))
-        where = f" {_clock(self.seconds)}/{_clock(self.film.times[-1])}  {state}  frame {self.index + 1}"
-        put(canvas, 0, canvas.height - 2, bar, width, ink(TEXT))
-        put(canvas, 0, canvas.height - 1, spread(((where, ink(BRIGHT)),), keys, width), width, ink(TEXT))
+        line = spread(((f" {_clock(self.seconds)}/{_clock(length)} {state}", ink(BRIGHT)),), keys, width)
+        put(canvas, 0, canvas.height - 1, line, width, ink(TEXT))
+        played = canvas.cells[-1, : round(width * self.seconds / length) if length else width]
+        played[:] = played & ~PAPER_MASK | ink(NO_PAPER, self.shows.chosen) | UNDERLINE * (not self.shows.shades)
 
 
 def watch(film: Film) -> None:

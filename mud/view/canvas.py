@@ -35,6 +35,11 @@ def colours(cell: int) -> tuple[Rgb, Rgb]:
     return _unpack(cell >> FOREGROUND_SHIFT), _unpack(cell >> BACKGROUND_SHIFT)
 
 
+def shaded(cell: int) -> int:
+    """Just its background, at half the brightness."""
+    return cell >> 1 & 0b011111_011111_011111 << BACKGROUND_SHIFT
+
+
 def _pack(colour: Rgb) -> int:
     return (colour[0] >> 2) << 12 | (colour[1] >> 2) << 6 | colour[2] >> 2
 
@@ -83,10 +88,10 @@ class Canvas:
         if other._clusters:
             self._clusters |= other._clusters
 
-    def fitted(self, width: int, height: int, spare: int = 0) -> "Canvas":
-        """A copy on a canvas of another size, centred or cut, above `spare` empty lines."""
-        other, part = Canvas(width, height), self.cells[: height - spare, :width]
-        top, left = (height - spare - len(part)) // 2, (width - part.shape[1]) // 2
+    def fitted(self, width: int, height: int, lines: int) -> "Canvas":
+        """Its first `lines` lines on a canvas of another size, centred or cut."""
+        other, part = Canvas(width, height), self.cells[: min(lines, height), :width]
+        top, left = (height - len(part)) // 2, (width - part.shape[1]) // 2
         other.cells[top : top + len(part), left : left + part.shape[1]] = part
         other._clusters = dict(self._clusters)
         return other

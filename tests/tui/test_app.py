@@ -52,6 +52,8 @@ async def test_the_palette_runs_an_action(tmp_path):
         await pilot.press("ctrl+p", *"Inventory")
         await until(lambda: isinstance(app.screen, CommandPalette) and "Explore" not in shown(app))
         await sees(app, "Inventory  (i)")
+        assert "40/40" in shown(app)
+        assert "│ Inventory  " in shown(app).split("Inventory  (i)")[0]
         await pilot.press("enter")
         await sees(app, "places filled")
 

@@ -12,7 +12,7 @@ class Slides:
         return len(self.times)
 
     def __getitem__(self, index):
-        canvas = Canvas(100, 32)
+        canvas = Canvas(80, 24)
         canvas.write(0, 0, f"slide {index}.", BLANK & ~CHAR_MASK)
         return canvas
 
@@ -20,7 +20,7 @@ class Slides:
 @piloted
 async def test_pause_step_speed_and_seek():
     app = Viewer(Slides())
-    async with app.run_test(size=(100, 34)) as pilot:
+    async with app.run_test(size=(80, 24)) as pilot:
         await sees(app, "slide 0.")
         await pilot.press("right", "right", "left")
         assert "slide 1." in shown(app) and "paused" in shown(app)
@@ -29,5 +29,5 @@ async def test_pause_step_speed_and_seek():
         await pilot.press(*["]"] * 5, *["+"] * 5, "space")
         await sees(app, "x32")
         await sees(app, "slide 6.")
-        await pilot.click(offset=(99, 32))
+        await pilot.click(offset=(79, 23))
         await sees(app, "the end")

@@ -8,7 +8,7 @@ import numpy as np
 
 from mud.grid.geometry import Cell
 from mud.grid.sight import MAX_SIGHT
-from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, style
+from mud.view.canvas import BOLD, CHAR_MASK, PAPER_MASK, REVERSE, UNDERLINE, Canvas, Rgb, colours, rgb, shaded, style
 from mud.view.screen import light
 from mud.view.screen.portraits import Portrait
 from mud.view.screen.text import Box
@@ -127,20 +127,21 @@ class Chart:
                 char = ord(display.glyph(overlay.symbol, overlay.glyph))
                 self._put(self._cells, overlay.cell, char | ink(overlay.colour, NO_PAPER))
         for cell, portrait in dict(creatures).items():
-            self._put(self._cells, cell, portrait.figure)
+            self._put(self._cells, cell, portrait.figure, shadow=True)
         among_others = view.place.shared and not display.shades
-        self._put(self._cells, view.cell, HERO | REVERSE * among_others)
+        self._put(self._cells, view.cell, HERO | REVERSE * among_others, shadow=True)
 
     def _blows(self, view: View) -> Iterable[Mark]:
         for blow in view.blows:
             for cell in blow.cells:
                 yield Mark(cell, THREAT, 0.8, "!", True) if blow.threatens else Mark(cell, FRIENDLY_BLOW, 0.5, ":")
 
-    def _put(self, cells: np.ndarray, cell: Cell, figure: int) -> None:
-        """Draws a character over the background that is there."""
+    def _put(self, cells: np.ndarray, cell: Cell, figure: int, shadow: bool = False) -> None:
+        """Draws a character over the background that is there. A shadow makes it stand out from busy ground."""
         x, y = cell[0] - self.corner[0], cell[1] - self.corner[1]
         if 0 <= x < self.box.width and 0 <= y < self.box.height:
-            cells[y, x] = cells.item(y, x) & PAPER_MASK | figure
+            under = cells.item(y, x)
+            cells[y, x] = (shaded(under) if shadow else under & PAPER_MASK) | figure
 
     def _mark(self, mark: Mark, covered: bool) -> None:
         x, y = mark.cell[0] - self.corner[0], mark.cell[1] - self.corner[1]

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 COLUMN = 25
 _ROSE = (("northwest", "north", "northeast"), ("west", "wait", "east"), ("southwest", "south", "southeast"))
 _BESIDE_ROSE = ("or the arrows", "or the numpad;", "Shift runs")
-_LEGEND = "Letters are creatures; an underlined one has not noticed you. A blow is about to land on each red ! mark."
+_LEGEND = "An underlined creature has not noticed you. A blow will land on each red !"
+_COMMANDS = "Type help for the commands."
+_POINTER = " Ctrl+P searches them. Click to travel."
 
 
 class Help(OpenMenu):
@@ -45,7 +47,8 @@ class Help(OpenMenu):
             tuple(span for line in row for span in (*line, (" " * (COLUMN - length(line)), ink(TEXT))))
             for row in zip_longest(*stacks, fillvalue=())
         ]
-        return [*rows, (), *(((text, ink(FAINT)),) for text in wrap(_LEGEND, width))]
+        notes = (_LEGEND, _COMMANDS + _POINTER * (not self.screen.frames_menus))
+        return [*rows, (), *(((text, ink(FAINT)),) for note in notes for text in wrap(note, width))]
 
 
 def _entry(key: str, does: str) -> Line:

@@ -21,7 +21,7 @@ _GAIN_FAR, _GAIN_NEAR = (0.80, 0.78, 0.80), (1.50, 1.30, 1.00)
 _HAZE_FAR, _HAZE_NEAR = (6, 5, 6), (44, 28, 6)  # The light itself, on the ground.
 _COLD, _DUSK = (0.46, 0.54, 0.80), (6, 7, 14)
 
-_COLD_OF_256: Rgb = (95, 95, 135)
+_COLD_OF_256, _WATER_OF_256 = (95, 95, 135), (0, 0, 95)
 
 
 class Paint(NamedTuple):
@@ -66,8 +66,7 @@ def _cell(paint: Paint, level: int, display: Display) -> int:
         colour, paper = remembered(colour, paint.fades), remembered(background, paint.fades)
     if display.colours == "256":
         # Its only dark warm colour is a red, which must mean a blow. So there the glyphs carry the warmth.
-        watery = level and background[2] > 2 * background[0] + 16
-        paper = paper if watery else _grey(paper)
+        paper = _WATER_OF_256 if level and background[2] > background[0] + 32 and paint.fades == 1 else _grey(paper)
         colour = colour if level or paint.fades < 1 else _COLD_OF_256
     return char | style(colour, paper)
 

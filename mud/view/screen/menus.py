@@ -196,7 +196,10 @@ class OpenMenu(Mode):
 class Answer(OpenMenu):
     """What a typed command said, when it is too long for the log. A key that does not scroll it goes on to the game."""
 
-    wide = True
+    def refresh(self, view: View) -> bool:
+        shown = super().refresh(view)
+        self.wide = any("  " in message.text for message in self.menu.text)  # Tables and pictures don't wrap well.
+        return shown
 
     def key(self, key: str, view: View) -> None:
         if self.more and (key in MOVES or key == " "):

@@ -26,7 +26,7 @@ from mud.view.screen.portraits import Portrait
 from mud.view.screen.text import Line, Page, columns, spread
 from mud.view.screen.theme import BAD, FAINT, GOOD, LAMP, TEXT, WARNING, Display, ink
 from mud.view.town import business
-from mud.view.view import Slot, Thing, View
+from mud.view.view import Meter, Slot, Thing, View
 
 T = TypeVar("T")
 
@@ -34,10 +34,12 @@ WOUNDED, DYING, GROWTH = (196, 146, 44), (208, 52, 44), (120, 96, 170)
 NOTED_FOR = 20 * ACTION  # Ticks that the list of things is kept in live time, if none comes or goes.
 
 
-def _slot(slot: Slot, key: str, width: int, display: Display) -> Line:
+def _slot(slot: Slot, key: str, energy: Meter | None, width: int, display: Display) -> Line:
     ability = slot.ability
     if slot.wait:
         state = (f"{turns(slot.wait)}t", ink(FAINT))
+    elif energy and energy.current < ability.cost:
+        state = (f"needs {ability.cost}", ink(FAINT))
     elif slot.on_offer:
         state = ("NOW!", ink(WARNING, bold=True))
     elif ability.combo:
@@ -142,7 +144,8 @@ class Panel:
 
     def _abilities(self, view: View) -> list[Line]:
         slots = [
-            _slot(slot, key, self._width, self._display) for slot, key in zip(view.abilities, self._keys, strict=False)
+            _slot(slot, key, view.energy, self._width, self._display)
+            for slot, key in zip(view.abilities, self._keys, strict=False)
         ]
         return self._section("Abilities") + slots if slots else []
 

@@ -1,8 +1,9 @@
 import pytest
 
 from mud.view.screen.actions import ACTIONS
-from mud.view.screen.keymap import BadBinding, Keymap, is_key
+from mud.view.screen.keymap import BadBinding, Keymap, is_key, label
 from tests.desk import EMPTY, Desk, Drawer
+from tests.support import ROOT
 
 
 def rebind(desk, name):
@@ -56,3 +57,10 @@ def test_the_menu_of_keys_can_not_be_left_without_one():
 def test_a_bad_map_is_refused(changes, words):
     with pytest.raises(BadBinding, match=words):
         Keymap(ACTIONS, changes)
+
+
+def test_the_manual_lists_every_key():
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    for action in (action for action in ACTIONS if action.topic not in ("Steps", "Runs", "Abilities")):
+        keys = " ".join(f"`{label(key)}`" for key in action.keys)
+        assert f"| {keys} | {action.help} | `{action.name}` |" in manual
