@@ -44,7 +44,8 @@ def command(cls: type[T]) -> type[T]:
 
 
 def encode(value: Any) -> bytes:
-    return cast(bytes, value.__pydantic_serializer__.to_json(value))
+    data: bytes = value.__pydantic_serializer__.to_json(value)
+    return data
 
 
 def decode(kind: type[T], data: bytes | str) -> T:

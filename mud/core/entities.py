@@ -56,11 +56,17 @@ class TagRemoved:
 
 
 class Entities:
-    def __init__(self, serial: int = 0, emit: Callable[[object], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        serial: int = 0,
+        emit: Callable[[object], None] = lambda _: None,
+        heard: Callable[[type], bool] = lambda _: True,
+    ) -> None:
+        """Components come and go so often that those two events are made only if they would be `heard`."""
         self.serial = serial
         self.counter = 0
         self.journal: dict[tuple[Entity, type], Any] = {}  # The value before this step, for each row it touched.
-        self._emit = emit
+        self._emit, self._heard = emit, heard
         self._tables: defaultdict[type, dict[Entity, Any]] = defaultdict(dict)
         self._kinds: dict[Entity, list[type]] = {}
         self._tagged: dict[str, set[Entity]] = {}
@@ -110,7 +116,8 @@ class Entities:
         old = table.get(entity)
         if old is None:
             self._kinds[entity].append(kind)
-            self._emit(ComponentAdded(entity, kind))
+            if self._heard(ComponentAdded):
+                self._emit(ComponentAdded(entity, kind))
         table[entity] = value
         self.journal.setdefault((entity, kind), old)
         for watcher in self._watchers.get(kind, ()):
@@ -121,7 +128,8 @@ class Entities:
         if old is not None:
             self._kinds[entity].remove(kind)
             self.journal.setdefault((entity, kind), old)
-            self._emit(ComponentRemoved(entity, kind))
+            if self._heard(ComponentRemoved):
+                self._emit(ComponentRemoved(entity, kind))
             for watcher in self._watchers.get(kind, ()):
                 watcher(entity, old, None)
 
@@ -132,9 +140,14 @@ class Entities:
 
     def query(self, *kinds: type, tags: Iterable[str] = ()) -> list[Entity]:
         """The entities that have all of these, in id order. The cost follows the rarest of them."""
+        if len(kinds) == 1 and not tags:
+            return sorted(self._tables[kinds[0]])
         pools = [self._tables[kind] for kind in kinds] + [self._tagged.get(tag, ()) for tag in tags]
         rarest, *others = sorted(pools, key=len) or [self._kinds]
-        return sorted(e for e in rarest if all(e in pool for pool in others)) if others else sorted(rarest)
+        found = sorted(rarest)
+        for pool in others:
+            found = [entity for entity in found if entity in pool]
+        return found
 
     def table(self, kind: type[C]) -> Mapping[Entity, C]:
         """A live, read-only table for fast look-ups. Its order is not stable, so no rule may depend on it."""

@@ -34,8 +34,11 @@ class Events:
 
     def emit(self, event: object) -> None:
         self.log.append(event)
-        if self._depth < MAX_CHAIN and (type(event) in self._handlers or type(event) in self._subscriptions):
+        if self._depth < MAX_CHAIN and self.heard(type(event)):
             self._queue.append((event, self._depth + 1))
+
+    def heard(self, kind: type) -> bool:
+        return kind in self._handlers or kind in self._subscriptions
 
     @property
     def pending(self) -> bool:

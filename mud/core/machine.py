@@ -11,7 +11,8 @@ machines through their charts. The rules:
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import Field
@@ -105,6 +106,7 @@ class Chart:
     def __init__(self, states: Mapping[str, State]) -> None:
         self.states = states
         self.paths = {name: self._path(name) for name in states}
+        self.allows = cache(self._allows)
 
     def _path(self, name: str) -> tuple[State, ...]:
         path = [self.states[name]]
@@ -118,7 +120,7 @@ class Chart:
         state = self.states[name]
         return self.leaf(state.first) if state.first else state
 
-    def allows(self, source: str, target: str) -> bool:
+    def _allows(self, source: str, target: str) -> bool:
         targets = {state.name for state in self.paths[self.leaf(target).name]}
         return any(name in targets for state in self.paths[source] for name in state.to)
 
@@ -127,7 +129,7 @@ class Driver:
     """Runs the transitions of one zone's machines, one at a time."""
 
     def __init__(self, chart: Callable[[str], Chart]) -> None:
-        self._chart = chart
+        self._chart = cache(chart)
         self._pending: deque[tuple[Callable[..., None], Context, tuple[Any, ...]]] = deque()
 
     def start(self, context: Context, state: str) -> None:
@@ -157,10 +159,16 @@ class Driver:
                 self.pop(context, machine.state)
 
     def tick(self, context: Context) -> bool:
-        return any(state.conduct.tick(context) for state in self._active(context))
+        for state in self._active(context):  # noqa: SIM110 (a generator would double the cost of every turn)
+            if state.conduct.tick(context):
+                return True
+        return False
 
     def handle(self, context: Context, command: object) -> bool:
-        return any(state.conduct.handle(context, command) for state in self._active(context))
+        for state in self._active(context):  # noqa: SIM110
+            if state.conduct.handle(context, command):
+                return True
+        return False
 
     def _active(self, context: Context) -> tuple[State, ...]:
         machine = context.read()
@@ -223,7 +231,7 @@ class Driver:
             for state in reversed(chart.paths[frame.state]):
                 state.conduct.exit(context)
         if context.read():
-            context.write(replace(machine, stack=()))
+            context.write(type(machine)(machine.chart, (), machine.history))
 
 
 def _frame(context: Context, state: State, lasts: int | None) -> Frame:

@@ -5,7 +5,7 @@ an index of those moments, so it is rebuilt on loading, and whatever has no dead
 """
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -79,14 +79,12 @@ class Deadlines:
                 assert system.run
                 system.run(context)
                 settle()
-            elif self._due(system, entity) == moment:
+                continue
+            table: Mapping[Entity, object] = self._entities.table(system.kind)
+            if entity in table and system.due(table[entity]) == moment:
                 fired[rank] = fired.get(rank, 0) + 1
                 if system.cap is None or fired[rank] <= system.cap:
                     system.fire(context, entity)
                     settle()
-                if self._due(system, entity) == moment:
+                if entity in table and system.due(table[entity]) == moment:
                     heapq.heappush(heap, (moment, rank, entity))
-
-    def _due(self, timer: Timer, entity: Entity) -> int | None:
-        value: object = self._entities.get(entity, timer.kind)
-        return None if value is None else timer.due(value)

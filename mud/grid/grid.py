@@ -2,7 +2,7 @@
 
 from functools import cached_property, lru_cache
 
-from mud.grid.geometry import Cell, ray, steps_between
+from mud.grid.geometry import Cell, ray, steps_between, within
 from mud.grid.paths import Field, Ways, open_distance
 from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
@@ -52,15 +52,36 @@ class Paths:
         return self.field(goal).path(start) if self.is_open(start) and self.is_open(goal) else []
 
 
+@lru_cache(1024)
+def _between(across: int, down: int) -> tuple[Cell, ...]:
+    """The cells that a line to this offset passes through or between, without its ends."""
+    length = steps_between((0, 0), (across, down)) - 1
+    return tuple(dict.fromkeys(cell for lean in (0, 1) for cell in ray((0, 0), (across, down), length, lean)))
+
+
 class Optics:
     """Seeing alone."""
 
     def __init__(self, transparent: Mask) -> None:
         self.transparent = transparent
+        self._width, self._clear = int(transparent.shape[1]), transparent.tobytes()
         self.sight = lru_cache(SIGHTS_KEPT)(self._sight)
 
     def _sight(self, origin: Cell, radius: int) -> Sight:
         return Sight(self.transparent, origin, radius)
+
+    def is_clear(self, cell: Cell) -> bool:
+        return self._clear[cell[1] * self._width + cell[0]] != 0
+
+    def sees(self, origin: Cell, cell: Cell, radius: int) -> bool:
+        """The same as `cell in sight(origin, radius)`, but a line with nothing on it needs no field of view."""
+        if not within(origin, cell, radius):
+            return False
+        start, width, clear = origin[1] * self._width + origin[0], self._width, self._clear
+        for x, y in _between(cell[0] - origin[0], cell[1] - origin[1]):
+            if not clear[start + y * width + x]:
+                return cell in self.sight(origin, radius)
+        return True
 
     def line(self, origin: Cell, through: Cell, length: int) -> list[Cell]:
         """Up to `length` cells after `origin`, ending with the first that blocks sight.
@@ -71,7 +92,7 @@ class Optics:
         cells: list[Cell] = []
         for pair in zip(ray(origin, through, length), ray(origin, through, length, lean=1), strict=True):
             inside = [(x, y) for x, y in pair if 0 <= x < width and 0 <= y < height]
-            clear = [(x, y) for x, y in inside if self.transparent[y, x]]
+            clear = [(x, y) for x, y in inside if self._clear[y * width + x]]
             cells += (clear or inside)[:1]
             if not clear:
                 break

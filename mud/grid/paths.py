@@ -6,12 +6,14 @@ between tcod's versions, or with who asked first.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import tcod.path
 from numpy.typing import NDArray
 
-from mud.grid.geometry import STEPS, Cell, squared
+from mud.grid.geometry import STEPS, Cell, add, ray, squared, steps_between
 from mud.grid.sight import Mask
 
 STRAIGHT, DIAGONAL = 2378, 3363  # Their ratio is √2 to seven places.
@@ -24,7 +26,21 @@ _STEPS_OF = [tuple(step for step, bit in _BIT.items() if exits & bit) for exits 
 def open_distance(a: Cell, b: Cell) -> int:
     """With nothing in the way, so no path is shorter."""
     across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
-    return STRAIGHT * max(across, down) + (DIAGONAL - STRAIGHT) * min(across, down)
+    diagonals = across if across < down else down
+    return DIAGONAL * diagonals + STRAIGHT * (across + down - 2 * diagonals)
+
+
+@lru_cache(1024)
+def _line(across: int, down: int) -> tuple[tuple[int, int, int], ...]:
+    """The straight way to an offset: each cell of it, and the bit of the step that enters it."""
+    cells = [(0, 0), *ray((0, 0), (across, down), steps_between((0, 0), (across, down)))]
+    return tuple((x, y, _BIT[x - from_x, y - from_y]) for (from_x, from_y), (x, y) in pairwise(cells))
+
+
+@lru_cache(4096)
+def _around(cell: Cell, exits: int) -> tuple[Cell, ...]:
+    x, y = cell
+    return tuple([(x + dx, y + dy) for dx, dy in _STEPS_OF[exits]])
 
 
 class Ways:
@@ -50,26 +66,20 @@ class Ways:
         # A slight underestimate makes the search settle every cell of every shortest path before it stops.
         self._graph.set_heuristic(cardinal=STRAIGHT - 1, diagonal=DIAGONAL - 2)
 
-    def steps(self, cell: Cell) -> list[Cell]:
+    def steps(self, cell: Cell) -> tuple[Cell, ...]:
         """The open cells one legal step away."""
-        x, y = cell
-        return [(x + dx, y + dy) for dx, dy in _STEPS_OF[self._exits[y * self.width + x]]]
+        return _around(cell, self._exits[cell[1] * self.width + cell[0]])
 
     def direct(self, start: Cell, goal: Cell) -> Cell | None:
         """The first step of the straight line, if all of it can be walked. That is a shortest path, for no search."""
-        (x, y), first, width = start, None, self.width
-        across, down = goal[0] - x, goal[1] - y
-        span = max(abs(across), abs(down))
-        for i in range(1, span + 1):
-            to_x, to_y = (
-                start[0] + (2 * across * i + span) // (2 * span),
-                start[1] + (2 * down * i + span) // (2 * span),
-            )
-            if not self._exits[y * width + x] & _BIT[to_x - x, to_y - y] or not self._wanted[to_y * width + to_x]:
+        line, width = _line(goal[0] - start[0], goal[1] - start[1]), self.width
+        here = origin = start[1] * width + start[0]
+        for x, y, step in line:
+            there = origin + y * width + x
+            if not self._exits[here] & step or not self._wanted[there]:
                 return None
-            x, y = to_x, to_y
-            first = first or (x, y)
-        return first
+            here = there
+        return add(start, line[0][:2]) if line else None
 
     def field(self, *goals: Cell) -> "Field":
         return Field(self, tcod.path.Pathfinder(self._graph), goals)

@@ -1,5 +1,6 @@
 """Field of view: symmetric shadowcasting, on the window around the viewer."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -40,6 +41,14 @@ class Sight:
     def __contains__(self, cell: Cell) -> bool:
         x, y = cell[0] - self._left, cell[1] - self._top
         return 0 <= x < self._width and 0 <= y < self._height and self._bytes[y * self._width + x] != 0
+
+    def meets(self, cells: Iterable[Cell]) -> bool:
+        """Whether any of them can be seen. Most are far off, so those are passed over without a call."""
+        left, right = self._left, self._left + self._width
+        for cell in cells:  # noqa: SIM110
+            if left <= cell[0] < right and cell in self:
+                return True
+        return False
 
     def cells(self) -> list[Cell]:
         """Row by row."""

@@ -75,7 +75,7 @@ class Dodged(Deed):
 def caught(zone: Zone, maker: Maker, cells: Iterable[Cell], hits: Hits) -> list[Entity]:
     """Whom one swing over `cells` lands on, each once. Those who are invulnerable are seen to dodge it."""
     targets = []
-    for entity in dict.fromkeys(entity for cell in cells for entity in at(zone, cell)):
+    for entity in {entity: None for cell in cells for entity in at(zone, cell)}:
         if _can_catch(zone, maker, entity, hits):
             if hits != "allies" and invulnerable(zone, entity):
                 report(zone, Dodged(entity))
@@ -122,6 +122,8 @@ def _touch(zone: Zone, entity: Entity) -> None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
+    if not zone.entities.table(Hitbox):
+        return
     if zone.has(moved.entity, Hitbox):
         _touch(zone, moved.entity)
     if zone.has(moved.entity, Hurtbox):

@@ -107,11 +107,11 @@ def hurt(
     amount = after_defences(zone, target, amount, type)
     if amount:
         attacker = maker if maker.entity not in (NOBODY, target) else hurtbox.last_attacker
-        hurtbox = replace(hurtbox, last_attacker=attacker, last_hurt=zone.now)
+        safe = hurtbox.safe_from, hurtbox.safe_until
         if not lingering and (part := part_of(zone, target, HurtboxPart)) and part.grace:
             # From the next tick, so that the rest of this swing still lands.
-            hurtbox = replace(hurtbox, safe_from=zone.now + 1, safe_until=zone.now + 1 + part.grace)
-        zone.set(target, hurtbox)
+            safe = zone.now + 1, zone.now + 1 + part.grace
+        zone.set(target, Hurtbox(*safe, attacker, zone.now))
     report(zone, Hurt(NOBODY if lingering else maker.entity, target, amount, type, maker, sneak))
     if amount and zone.has(target, Health):
         wound(zone, target, amount, maker)

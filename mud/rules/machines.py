@@ -77,7 +77,8 @@ def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
 
 def _stop(zone: Zone, entity: Entity) -> None:
     for kind in (Combat, Movement):
-        driver(zone).stop(Subject(zone, entity, kind))
+        if zone.has(entity, kind):
+            driver(zone).stop(Subject(zone, entity, kind))
 
 
 def _give_cues(zone: Zone, change: StateChanged) -> None:

@@ -86,29 +86,37 @@ class Narrated(Deed):
 def report(zone: Zone, deed: Deed) -> None:
     """Emits a deed for the rules, and a Report for each hero who witnesses it."""
     zone.emit(deed)
-    cast = {role: entity for role in ROLES if (entity := getattr(deed, role, NOBODY))}
-    cells = {role: cell_of(zone, entity) for role, entity in cast.items()}
-    involved = {cast.get("actor"), cast.get("target")}
+    cast: dict[str, tuple[Entity, Cell | None]] = {}
+    spots = [spot] if (spot := getattr(deed, "at", None)) else []
+    parts = []
+    for role in ROLES:
+        if entity := getattr(deed, role, NOBODY):
+            cast[role] = entity, (cell := cell_of(zone, entity))
+            parts.append(entity)
+            if cell:
+                spots.append(cell)
+    told = (getattr(deed, "actor", NOBODY), getattr(deed, "target", NOBODY)) if deed.private else None
     for hero in heroes(zone):
-        if deed.private and hero not in involved:
-            continue
-        sight = sight_of(zone, hero)
-        seen = [
-            role
-            for role, cell in cells.items()
-            if cast[role] == hero or (cell is not None and cell in sight and not concealed(zone, hero, cast[role]))
-        ]
-        spot = getattr(deed, "at", None)
-        if seen or (spot is not None and spot in sight):
-            figures = {}
-            for role, entity in cast.items():
-                # What is held has no cell, and is seen with its holder.
-                if role in seen or (cells[role] is None and entity in zone.entities):
-                    look = look_of(zone, hero, entity)
-                    figures[role] = Figure(look.name, look.proper, entity == hero, cells[role])
-                else:
-                    figures[role] = _UNSEEN
-            zone.emit(Report(zone.need(hero, Hero).key, hero, deed, figures))
+        if hero in told if told else hero in parts or sight_of(zone, hero).meets(spots):
+            _witness(zone, hero, deed, cast, spot)
+
+
+def _witness(
+    zone: Zone, hero: Entity, deed: Deed, cast: dict[str, tuple[Entity, Cell | None]], spot: Cell | None
+) -> None:
+    sight, figures = sight_of(zone, hero), {}
+    witnessed = spot is not None and spot in sight
+    for role, (entity, cell) in cast.items():
+        seen = entity == hero or (cell is not None and cell in sight and not concealed(zone, hero, entity))
+        witnessed |= seen
+        # What is held has no cell, and is seen with its holder.
+        if seen or (cell is None and entity in zone.entities):
+            look = look_of(zone, hero, entity)
+            figures[role] = Figure(look.name, look.proper, entity == hero, cell)
+        else:
+            figures[role] = _UNSEEN
+    if witnessed:
+        zone.emit(Report(zone.need(hero, Hero).key, hero, deed, figures))
 
 
 def tell(zone: Zone, hero: Entity, text: str, tone: Tone = "plain") -> None:

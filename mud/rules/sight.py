@@ -10,7 +10,7 @@ from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.kinds import Identity, Kind, KindPart, ShortPart
 from mud.rules.sides import side_of
 from mud.rules.space import Position
-from mud.rules.stats import stat
+from mud.rules.stats import Modifiers, stat
 from mud.rules.zone import Zone
 
 
@@ -55,9 +55,27 @@ class HiddenPart(ShortPart):
             zone.set(entity, Hidden())
 
 
+class _Views:
+    """Each viewer's field of view, until it moves, its stats change or the ground does. Every deed asks for them."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.sights: dict[Entity, Sight] = {}
+        self.optics = zone.ground.optics
+        for kind in (Position, Modifiers, Identity):
+            zone.entities.watch(kind, self._forget)
+
+    def _forget(self, entity: Entity, old: object, new: object) -> None:
+        self.sights.pop(entity, None)
+
+
 def sight_of(zone: Zone, viewer: Entity) -> Sight:
-    radius = MAX_SIGHT if zone.place.safe else stat(zone, viewer, "sight")
-    return zone.ground.optics.sight(zone.need(viewer, Position).cell, min(radius, MAX_SIGHT))
+    views = zone.cache(_Views)
+    if views.optics is not zone.ground.optics:
+        views.optics, views.sights = zone.ground.optics, {}
+    if viewer not in views.sights:
+        radius = MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, "sight"), MAX_SIGHT)
+        views.sights[viewer] = views.optics.sight(zone.need(viewer, Position).cell, radius)
+    return views.sights[viewer]
 
 
 def concealed(zone: Zone, viewer: Entity, entity: Entity) -> bool:

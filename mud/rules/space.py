@@ -1,6 +1,5 @@
 """Where things are. No two solid bodies share a cell, and a cell's contents are found without a scan."""
 
-from bisect import insort
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated
@@ -49,17 +48,16 @@ class TileChanged:
 
 class Occupancy:
     def __init__(self, zone: Zone) -> None:
-        self.cells: dict[Cell, list[Entity]] = {}
+        self.cells: dict[Cell, tuple[Entity, ...]] = {}
         self.solids = zone.entities.table(Solid)
         zone.entities.watch(Position, self._moved)
 
     def _moved(self, entity: Entity, old: Position | None, new: Position | None) -> None:
-        if old:
-            self.cells[old.cell].remove(entity)
-            if not self.cells[old.cell]:
-                del self.cells[old.cell]
+        if old and (here := self.cells.pop(old.cell)) != (entity,):
+            self.cells[old.cell] = tuple(other for other in here if other != entity)
         if new:
-            insort(self.cells.setdefault(new.cell, []), entity)
+            there = self.cells.get(new.cell)
+            self.cells[new.cell] = tuple(sorted((*there, entity))) if there else (entity,)
 
     def body(self, cell: Cell) -> Entity:
         for entity in self.cells.get(cell, ()):
@@ -75,7 +73,7 @@ def cell_of(zone: Zone, entity: Entity) -> Cell | None:
 
 def at(zone: Zone, cell: Cell) -> Sequence[Entity]:
     """Everything in a cell, in id order."""
-    return tuple(zone.cache(Occupancy).cells.get(cell, ()))
+    return zone.cache(Occupancy).cells.get(cell, ())
 
 
 def body_at(zone: Zone, cell: Cell) -> Entity:

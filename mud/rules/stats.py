@@ -85,8 +85,11 @@ def stat(zone: Zone, entity: Entity, name: str) -> int:
 def modified(zone: Zone, entity: Entity, name: str, base: int) -> int:
     """Flat changes are added first, then the percentages are added together and applied once."""
     modifiers = zone.get(entity, Modifiers)
-    own = [modifier for modifier in modifiers.entries if modifier.stat == name] if modifiers else []
-    value = (base + sum(m.flat for m in own)) * max(0, 100 + sum(m.percent for m in own)) // 100
+    flat, percent = base, 100
+    for modifier in modifiers.entries if modifiers else ():
+        if modifier.stat == name:
+            flat, percent = flat + modifier.flat, percent + modifier.percent
+    value = flat * max(0, percent) // 100
     limits = zone.catalog.get(Stat, name)
     return max(limits.lowest, min(limits.highest, value))
 

@@ -107,7 +107,7 @@ def can_act(zone: Zone, entity: Entity) -> bool:
 
 def duration(zone: Zone, entity: Entity, ticks: int) -> int:
     """How long this entity takes over what is normally `ticks` long."""
-    return max(1, ticks * 100 // stat(zone, entity, "speed"))
+    return ticks * 100 // stat(zone, entity, "speed") or 1
 
 
 def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
@@ -145,7 +145,7 @@ def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """The others who take turns and can be seen, in id order."""
     sight, positions = sight_of(zone, viewer), zone.entities.table(Position)
     seen = [e for e in zone.entities.table(Ready) if e in positions and positions[e].cell in sight and e != viewer]
-    return sorted(e for e in seen if not concealed(zone, viewer, e) and not zone.has(e, Dead))
+    return sorted([e for e in seen if not concealed(zone, viewer, e) and not zone.has(e, Dead)])
 
 
 def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
@@ -154,7 +154,7 @@ def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
 
 def calm(zone: Zone, hero: Entity) -> bool:
     """It sees no enemy and is not hunted."""
-    return not foes_in_sight(zone, hero) and not any(hunted(zone, hero) for hunted in zone.registry.answers(HUNTED))
+    return not any(hunted(zone, hero) for hunted in zone.registry.answers(HUNTED)) and not foes_in_sight(zone, hero)
 
 
 def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:

@@ -5,7 +5,7 @@ Anything else is a cache, and is rebuilt from them.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
 from pydantic import Field
 
@@ -56,12 +56,25 @@ class Clock:
     dice: Annotated[int, Field(ge=0, lt=2**64)]
 
 
+class _Cache(Protocol):
+    def __call__(self, make: Callable[["Zone"], T], /) -> T:
+        """A zone's one instance of an index, made on first use. It must hold only what can be rebuilt."""
+
+
+class _Indexes(dict[Callable[["Zone"], Any], Any]):
+    def __init__(self, zone: "Zone") -> None:
+        self._zone = zone
+
+    def __missing__(self, make: Callable[["Zone"], Any]) -> Any:
+        return self.setdefault(make, make(self._zone))
+
+
 class Zone:
     def __init__(self, registry: Registry, catalog: Catalog, contents: Mapping[Entity, Iterable[object]]) -> None:
         self.registry, self.catalog = registry, catalog
         self.events = Events(self, registry.handlers)
         self.emit = self.events.emit
-        self.entities = entities = Entities(emit=self.emit)
+        self.entities = entities = Entities(emit=self.emit, heard=self.events.heard)
         self.get, self.need, self.has = entities.get, entities.need, entities.has
         self.set, self.remove = entities.set, entities.remove
         with self.events.muted():
@@ -70,6 +83,8 @@ class Zone:
         entities.journal.clear()
 
         [self.id] = entities.query(Place)
+        self.place: Place
+        entities.watch(Place, self._placed)
         clock = entities.need(self.id, Clock)
         entities.serial, entities.counter = self.id >> COUNTER_BITS, clock.created
         self.now: int = clock.now
@@ -77,26 +92,14 @@ class Zone:
         self.ground = Ground(catalog, entities.need(self.id, Terrain))
         self.deadlines = Deadlines(entities, registry.systems)
         self.outbox: list[object] = []  # Messages for the Simulation, which takes them between ticks.
-        self._caches: dict[object, Any] = {}
+        self.cache: _Cache = _Indexes(self).__getitem__
         for system in self._systems():
             if system.start:
                 system.start(self)
 
     @property
-    def place(self) -> Place:
-        return self.entities.need(self.id, Place)
-
-    @property
     def scope(self) -> str:
         return floor_scope(self.place.dungeon, self.place.depth)
-
-    def cache(self, make: Callable[["Zone"], T]) -> T:
-        """This zone's one instance of an index, made on first use. It must hold only what can be rebuilt."""
-        try:
-            cached: T = self._caches[make]
-        except KeyError:
-            cached = self._caches[make] = make(self)
-        return cached
 
     def tick(self, now: int) -> None:
         """Moves the clock to `now`, which may skip only ticks in which nothing is due."""
@@ -105,9 +108,9 @@ class Zone:
 
     def write_down(self) -> None:
         """Puts what was kept outside the components into them, at the end of a step."""
-        clock = Clock(self.now, self.entities.counter, self.rng.state)
-        if clock != self.need(self.id, Clock):
-            self.set(self.id, clock)
+        old, counters = self.need(self.id, Clock), (self.now, self.entities.counter, self.rng.state)
+        if counters != (old.now, old.created, old.dice):
+            self.set(self.id, Clock(*counters))
         if terrain := self.ground.take_changes():
             self.set(self.id, terrain)
 
@@ -115,6 +118,9 @@ class Zone:
         for system in reversed(self._systems()):
             if system.stop:
                 system.stop(self)
+
+    def _placed(self, entity: Entity, old: Place | None, new: Place | None) -> None:
+        self.place = new or self.place
 
     def _systems(self) -> list[System]:
         return sorted((s for s in self.registry.systems if isinstance(s, System)), key=lambda s: s.priority)

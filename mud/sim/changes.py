@@ -14,6 +14,7 @@ from mud.core.component import Entity
 
 WORLD = "world"
 HASH_MASK = 2**64 - 1
+_DIGEST = blake2b(digest_size=8)
 
 
 class Row(NamedTuple):
@@ -48,7 +49,9 @@ class ChangeSet:
 
 
 def row_digest(scope: str, entity: Entity, kind: str, data: bytes) -> int:
-    return int.from_bytes(blake2b(f"{scope} {entity} {kind} ".encode() + data, digest_size=8).digest(), "big")
+    digest = _DIGEST.copy()  # Faster than setting up a new one.
+    digest.update(f"{scope} {entity} {kind} ".encode() + data)
+    return int.from_bytes(digest.digest())
 
 
 def hash_of(rows: Iterable[Row]) -> int:

@@ -12,15 +12,24 @@ STEP_TICKS = 40  # The most that a waiting zone runs in one step, so that a long
 
 def awaited(zone: Zone) -> list[Entity]:
     """The heroes whose commands a waiting zone is waiting for."""
-    return [h for h in heroes(zone) if can_act(zone, h) and not zone.has(h, Occupied) and not zone.has(h, Passed)]
+    return [hero for hero in heroes(zone) if _is_awaited(zone, hero)]
+
+
+def _is_awaited(zone: Zone, hero: Entity) -> bool:
+    return not zone.has(hero, Occupied) and not zone.has(hero, Passed) and can_act(zone, hero)
 
 
 def running(zone: Zone) -> bool:
     """Whether its clock would move without a command."""
-    playing = [hero for hero in heroes(zone) if in_play(zone, hero)]
-    if zone.place.live:
-        return bool(playing)
-    return not all(zone.has(hero, Passed) for hero in playing) and not awaited(zone)
+    busy = False
+    for hero in heroes(zone):
+        if in_play(zone, hero):
+            if zone.place.live:
+                return True
+            if _is_awaited(zone, hero):
+                return False
+            busy |= not zone.has(hero, Passed)
+    return busy
 
 
 def run(zone: Zone) -> None:
@@ -53,7 +62,11 @@ def _carry_on(zone: Zone) -> None:
 
 def _next_turn(zone: Zone) -> int:
     """A hero who is held by a state is freed by a deadline, so it need not be counted here."""
-    moments = [zone.need(hero, Ready).at for hero in heroes(zone)]
-    if any(can_act(zone, hero) for hero in zone.entities.query(Occupied)):
-        return zone.now + 1
-    return min((moment for moment in moments if moment > zone.now), default=NEVER)
+    soonest = NEVER
+    for hero in heroes(zone):
+        ready = zone.need(hero, Ready).at
+        if ready > zone.now:
+            soonest = min(soonest, ready)
+        elif zone.has(hero, Occupied) and can_act(zone, hero):
+            return zone.now + 1
+    return soonest

@@ -64,3 +64,12 @@ def test_a_flood_takes_the_fewest_legal_steps_to_all_that_can_be_reached(seed):
         assert len(way) == steps.get((x, y), -1) + 1
         assert all(b in ways.steps(a) and not avoid[b[1], b[0]] for a, b in pairwise(way))
         assert flood.reaches((x, y), 5) == (steps.get((x, y), 99) <= 5)
+
+
+def test_a_line_of_sight_agrees_with_the_field_of_view():
+    cells = [(x, y) for y in range(20) for x in range(20)]
+    for seed in range(4):
+        optics = Optics(np.random.default_rng(seed).random((20, 20)) > 0.05 * (seed + 1))
+        for origin in cells[::7]:
+            for radius in (2, 12):
+                assert [c for c in cells if optics.sees(origin, c, radius)] == optics.sight(origin, radius).cells()

@@ -66,30 +66,30 @@ def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, 
 
 
 def fly(zone: Zone, _: Entity) -> None:
-    projectiles, occupancy, now = zone.entities.table(Projectile), zone.cache(Occupancy), zone.now
-    occupied, tile = occupancy.cells, zone.ground.tile
+    projectiles, occupancy, now, ground = zone.entities.table(Projectile), zone.cache(Occupancy), zone.now, zone.ground
+    occupied = occupancy.cells
     for entity in sorted(projectiles):
         bolt = projectiles[entity]
         route, distance = bolt.route, (now - bolt.launched) * bolt.speed
         # The cell that it is in is swept again, since a body may have stepped into it.
-        for i in range(max(0, (distance - bolt.speed) // 100 - 1), min(distance // 100, len(route))):
-            cell = route[i]
-            body = occupancy.body(cell) if cell in occupied else NOBODY
-            if (body and body != bolt.maker.entity) or i == len(route) - 1 or not tile(cell).transparent:
-                _land(zone, entity, bolt, i)
+        behind = (distance - bolt.speed) // 100
+        for cell in route[behind - 1 if behind > 0 else 0 : distance // 100]:
+            struck = cell in occupied and occupancy.body(cell) not in (NOBODY, bolt.maker.entity)
+            if struck or cell == route[-1] or not ground.optics.is_clear(cell):
+                _land(zone, entity, bolt, cell)
                 break
     if not projectiles:
         zone.remove(zone.id, Volley)
 
 
-def _land(zone: Zone, entity: Entity, bolt: Projectile, i: int) -> None:
-    ability, end = zone.catalog.get(Ability, bolt.ability), bolt.route[i]
+def _land(zone: Zone, entity: Entity, bolt: Projectile, end: Cell) -> None:
+    ability = zone.catalog.get(Ability, bolt.ability)
     if radius := getattr(ability.shape, "radius", 0):
         cells = blast(zone, end, radius)
     else:
         # A line can brush a cell that its start can't see. What stands there stops it, but is not hit from hiding.
-        cells = [end] if end in zone.ground.optics.sight(bolt.origin, MAX_RANGE) else []
-    report(zone, Landed(entity, ability, bolt.route[: i + 1], tuple(cells), end))
+        cells = [end] if zone.ground.optics.sees(bolt.origin, end, MAX_RANGE) else []
+    report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end))
     targets = caught(zone, bolt.maker, cells, ability.hits)
     apply_effects(zone, ability.effects, bolt.maker, targets, cells, end, power=bolt.power)
     zone.remove(entity, Projectile)

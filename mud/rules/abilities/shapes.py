@@ -1,5 +1,6 @@
 """The cells that an ability covers. Every shape keeps to what can be seen from where it starts."""
 
+from functools import cached_property
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -19,7 +20,7 @@ _Radius = Annotated[int, Field(ge=0, le=MAX_SIGHT)]
 class Shape(Strategy):
     chosen_by: ClassVar[str] = "is"
 
-    @property
+    @cached_property
     def reach(self) -> int:
         """How far off it may be aimed; 0 if it is not aimed."""
         return int(getattr(self, "range", 0))
@@ -27,7 +28,7 @@ class Shape(Strategy):
     def reaches(self, zone: Zone, origin: Cell, aim: Cell) -> bool:
         if self.reach <= 1:
             return touching(zone, origin, aim)
-        return within(origin, aim, self.reach) and aim in zone.ground.optics.sight(origin, MAX_RANGE)
+        return zone.ground.optics.sees(origin, aim, self.reach)
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         raise NotImplementedError

@@ -37,7 +37,7 @@ class Condition(Strategy):
 
 
 def all_hold(zone: Zone, conditions: Sequence[Condition], subject: Entity, thing: Entity = NOBODY) -> bool:
-    return all(condition.test(zone, subject, thing) != condition.unless for condition in conditions)
+    return not conditions or all(condition.test(zone, subject, thing) != condition.unless for condition in conditions)
 
 
 class Effect(Strategy):

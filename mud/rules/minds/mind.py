@@ -97,8 +97,10 @@ class Attention:
             self.idle.add(entity)
         before, after = old.target if old else NOBODY, new.target if new else NOBODY
         if before != after:
-            self.hunters.update([after] if after else [])
-            self.hunters -= Counter([before])
+            self.hunters[before] -= 1
+            self.hunters[after] += 1
+            if self.hunters[before] <= 0:
+                del self.hunters[before]
 
 
 def hunted(zone: Zone, hero: Entity) -> bool:

@@ -48,8 +48,9 @@ def look(thought: Thought, part: MindPart, *, watchful: bool) -> None:
     for side, members in zone.cache(Sides).members.items():
         for other in members if side != own else ():
             if position := positions.get(other):
-                distance = max(abs(position.cell[0] - here[0]), abs(position.cell[1] - here[1]))
-                nearest = min(nearest, distance)
+                distance = steps_between(here, position.cell)
+                if distance < nearest:
+                    nearest = distance
                 if distance <= sight:
                     # It keeps to its target unless another is a good deal nearer.
                     rank = 2 * distance if other != thought.target else max(1, 2 * distance - 5)

@@ -135,7 +135,7 @@ def opens(kind: Kind, tile: Tile) -> bool:
 
 
 def _traps(zone: Zone, cell: Cell) -> list[Entity]:
-    return [entity for entity in at(zone, cell) if zone.has(entity, Armed)]
+    return list(filter(zone.entities.table(Armed).__contains__, at(zone, cell)))
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
