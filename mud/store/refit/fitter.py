@@ -12,6 +12,9 @@ from mud.content.catalog import Catalog
 from mud.core.component import decode, encode
 from mud.core.registry import Registry
 from mud.core.ticks import rebase
+from mud.rules.abilities.caster import Caster
+from mud.rules.terrain.fire import Blaze
+from mud.rules.terrain.gas import Puff
 from mud.rules.belongings import Held
 from mud.rules.kinds import Identity, Kind
 from mud.rules.memory import Sighting
@@ -27,7 +30,7 @@ from mud.sim.scopes import Scope, hero_scope
 from mud.store.refit import aside, damage
 from mud.store.refit.aside import Bundle, Kept, Piece
 from mud.store.refit.ledger import Ledger, Thing
-from mud.store.refit.mends import find_place_in_pack, mend_gear, mend_states
+from mud.store.refit.mends import GEAR_SOURCES, find_place_in_pack, mend_gear, mend_states
 from mud.store.refit.references import Gone, Loss, References
 
 
@@ -67,7 +70,10 @@ class Fitter:
             if len(left) == len(waiting):
                 break
             waiting = left
-        self.kept[:0] = waiting
+        # A piece of something that has since ceased to be has nowhere to go back to.
+        kept = [*waiting, *self.kept]
+        owners = self.ledger.things.keys() | {row[0] for each in kept if isinstance(each, Bundle) for row in each.rows}
+        self.kept = [each for each in kept if each.entity in owners]
         mend_gear(self.ledger, self._catalog)
 
     def _deal_with_damage(self, forgiving: bool) -> None:
@@ -135,7 +141,7 @@ class Fitter:
                 continue
             fitted.data[kind] = encode(value)
             lost_a_status |= any(isinstance(loss.value, Affliction) for loss in losses)
-            pieces += [_piece(whole, loss) for loss in reversed(losses) if _is_worth_keeping(loss)]
+            pieces += [_piece(whole, loss) for loss in reversed(losses) if _is_worth_keeping(component, loss, is_hero)]
         mend_states(self.ledger, self._catalog, fitted, now, lost_a_status)
         return fitted, pieces
 
@@ -220,9 +226,12 @@ def _is_passing(value: object) -> bool:
     return rebase(value, 1) != value
 
 
-def _is_worth_keeping(loss: Loss) -> bool:
-    from_a_status = isinstance(loss.value, Modifier) and loss.value.source.startswith("status:")
-    return not (_is_passing(loss.value) or from_a_status or isinstance(loss.value, Sighting))
+def _is_worth_keeping(component: object, loss: Loss, of_a_hero: bool) -> bool:
+    """Not what would have passed by now, nor what is worked out again from the hero's eyes or gear."""
+    if isinstance(loss.value, Modifier):
+        return loss.value.source.partition(":")[0] not in ("status", *GEAR_SOURCES)
+    from_gear = of_a_hero and isinstance(component, Caster) and loss.path == ("attack",)
+    return not (from_gear or _is_passing(loss.value) or isinstance(loss.value, Sighting | Blaze | Puff))
 
 
 def _piece(whole: Piece, loss: Loss) -> Piece:

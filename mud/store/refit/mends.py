@@ -17,6 +17,8 @@ from mud.rules.zone import Clock, Place, Zone
 from mud.sim.loading import read_rows
 from mud.store.refit.ledger import Ledger, Thing
 
+GEAR_SOURCES = ("worn", "improved")  # Of modifiers, as in "worn:ITEM".
+
 
 def mend_states(ledger: Ledger, catalog: Catalog, thing: Thing, now: int, lost_a_status: bool) -> None:
     statuses = ledger.get(thing, Statuses)
@@ -62,7 +64,7 @@ def mend_gear(ledger: Ledger, catalog: Catalog) -> None:
     for hero in heroes:
         for modifier in (zone.get(hero.entity, Modifiers) or Modifiers(())).entries:
             way, _, item = modifier.source.partition(":")
-            if way in ("worn", "improved") and not (item.isdecimal() and zone.has(int(item), equipment.Worn)):
+            if way in GEAR_SOURCES and not (item.isdecimal() and zone.has(int(item), equipment.Worn)):
                 set_modifiers(zone, hero.entity, modifier.source, {})
         equipment.refit(zone, hero.entity)
     for entity, kind in zone.entities.journal:
