@@ -15,7 +15,7 @@ from mud.sim.replays.recording import Line
 from mud.sim.simulation import Simulation, Step
 from mud.view.screen.theme import Display
 
-WIDTH, HEIGHT = 100, 32
+WIDTH, HEIGHT = 80, 24  # It fits every terminal.
 LIVE_MILLISECONDS = 1000 // TICKS_PER_SECOND
 COMMAND_MILLISECONDS = 200  # In a waiting zone. What a hero does by itself, such as exploring, goes by faster.
 

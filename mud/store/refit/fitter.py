@@ -13,14 +13,14 @@ from mud.core.component import decode, encode
 from mud.core.registry import Registry
 from mud.core.ticks import rebase
 from mud.rules.abilities.caster import Caster
-from mud.rules.terrain.fire import Blaze
-from mud.rules.terrain.gas import Puff
 from mud.rules.belongings import Held
 from mud.rules.kinds import Identity, Kind
 from mud.rules.memory import Sighting
 from mud.rules.space import Position, Solid, nearest_free
 from mud.rules.stats import Modifier
 from mud.rules.statuses import Affliction
+from mud.rules.terrain.fire import Blaze
+from mud.rules.terrain.gas import Puff
 from mud.rules.tiles import Tile
 from mud.sim.changes import Row
 from mud.sim.directives import class_named
