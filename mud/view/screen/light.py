@@ -76,11 +76,18 @@ def _grey(colour: Rgb) -> Rgb:
     return level, level, level
 
 
+@lru_cache(maxsize=2048)
+def _in_every_light(paint: Paint, display: Display) -> list[int]:
+    """Each floor has a palette of its own, but they are made of the same few tiles."""
+    return [_cell(paint, level, display) for level in range(LEVELS)]
+
+
 @lru_cache(maxsize=128)
 def table(paints: tuple[Paint, ...], display: Display) -> NDArray[np.int64]:
     """Cells, indexed by 256 times the level of light plus a value from the hero's memory."""
     cells = np.full((LEVELS, 256), UNSEEN, np.int64)
-    cells[:, 1 : len(paints) + 1] = [[_cell(paint, level, display) for paint in paints] for level in range(LEVELS)]
+    for index, paint in enumerate(paints, 1):
+        cells[:, index] = _in_every_light(paint, display)
     return cells.ravel()
 
 

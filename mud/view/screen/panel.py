@@ -73,7 +73,8 @@ class Panel:
         self._kept: dict[object, tuple[object, list[Any]]] = {}
 
     def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
-        zone, hero, now, part, height = view.zone, view.hero, view.now, self._part, self._page.box.height
+        zone, hero, now = view.zone, view.hero, view.now
+        part, height = self._part, self._page.box.height
         statuses, caster, pool = afflictions(zone, hero), zone.need(hero, Caster), zone.get(hero, Energy)
         energy = pool and (pool.at(now), pool.maximum)
         lines = [

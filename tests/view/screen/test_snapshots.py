@@ -1,6 +1,7 @@
 """Each main screen, as text. Run with UPDATE_SNAPSHOTS=1 to write them afresh, and read the difference."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from mud.rules.abilities.casting import Cast
 from mud.rules.turns import perform
 from tests.desk import Desk
 
+BALANCE = re.compile(r"(?<=Level 1).*/\d+|(?<=Vigour) +\d+")  # These figures belong to the game's tuning.
 SCENES = {
     "map": [],
     "aiming": ["1"],
@@ -25,6 +27,7 @@ SCENES = {
 
 
 def check(name, text):
+    text = BALANCE.sub(lambda figures: " " * len(figures[0]), text)
     path = Path(__file__).parent / "snapshots" / f"{name}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(text + "\n", encoding="utf-8")
