@@ -31,6 +31,7 @@ class Limits(_Table):
     new_accounts_per_hour: Count = 500
     new_accounts_per_address_per_hour: Count = 20
     lines_per_second: Count = 20
+    chat_per_second: Count = 3
     keys_per_second: Count = 100
     input_bytes_per_second: Count = 8192
     unsent_bytes: Annotated[int, Field(ge=65536, le=_UNLIMITED)] = 262144

@@ -22,11 +22,13 @@ from mud.host.settings import Settings
 from mud.host.staff import Staff
 from mud.host.standing import Standing
 from mud.host.table import Table
+from mud.host.throttle import Quota
 from mud.host.verbs.company import Company
 from mud.net import verbs
 from mud.net.door import Door
 from mud.net.easel import Easel
 from mud.net.face import face_of
+from mud.net.link import BURST_SECONDS
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.directives import Begin, Leave, ReopenZones
 from mud.sim.simulation import Simulation, Step
@@ -60,9 +62,10 @@ class Server:
         self.table.service(Company).max_delves = settings.limits.delves
         self.commons = self.table.service(Commons)
         self.commons.records = store.records
-        self.commons.muted = lambda player: str(mute) if (mute := self.standing.find("mutes", player.name)) else None
+        self.commons.muted = self._muted
         self.commons.on_chat = _pass_on_chat
         self._load_test = load_test
+        self._chat = Quota(settings.limits.chat_per_second * BURST_SECONDS, BURST_SECONDS)
 
     @property
     def moment(self) -> str:
@@ -147,6 +150,12 @@ class Server:
             await records.put("server", "load test", True)
         else:
             raise MudError(f"{self.store.path} holds real accounts, so --load-test refuses it. Give another --data.")
+
+    def _muted(self, player: Player) -> str | None:
+        """It is asked once for each thing said."""
+        if mute := self.standing.find("mutes", player.name):
+            return str(mute)
+        return None if self._chat.take(player.key, time.monotonic()) else "for a moment, for talking too fast"
 
     def _count_faults(self, step: Step) -> None:
         self.faults += len(step.faults)

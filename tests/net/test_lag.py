@@ -14,18 +14,20 @@ ROOM = "\n".join(
     ["#" * 21, *["#" + "." * 19 + "#"] * 8, "#........@.h........#", *["#" + "." * 19 + "#"] * 8, "#" * 21]
 )
 UNDYING = "[monster.goblin_hewer]\nhealth = 5000\nmind = { asleep = 0 }\n[class.oak]\ninherit = 'tester'\nhealth = 5000"
+WIND_UP = 24  # Ticks. The warning is repeated while it lasts, and one step is enough.
 
 
 def duel(lag_ms, seed):
     """A hero fights on, and steps where line mode says is safe. Returns the wind-ups, and how many hit."""
     stage = Stage(ROOM, UNDYING, "oak", seed, live=True, shared=True, h="goblin_hewer")
-    lag, on_the_wire = lag_ms * TICKS_PER_SECOND // 1000, {}
+    lag, on_the_wire, warned = lag_ms * TICKS_PER_SECOND // 1000, {}, [-WIND_UP]
 
     def read(messages):
+        now = stage.zone.now
         for message in messages:
-            if advice := re.search(r"will hit you here! Safe: (\w+)", message.text):
-                on_the_wire[stage.zone.now + lag] = advice[1]
-                on_the_wire[stage.zone.now + lag + 30] = "attack"
+            if now >= warned[-1] + WIND_UP and (advice := re.search(r"Safe: (\w+)", message.text)):
+                warned.append(now)
+                on_the_wire[now + lag], on_the_wire[now + lag + WIND_UP] = advice[1], "attack"
 
     face = stage.player.face = LineFace(read)
     face.player = stage.player

@@ -68,6 +68,13 @@ def test_lines_past_the_rate_are_ignored_with_a_warning(host):
     assert 7 <= ada.expect("more than 1 lines a second").count("You are at") < 30
 
 
+def test_a_flood_of_talk_reaches_nobody(host):
+    game = host(limits={"chat_per_second": 1})
+    ada, bob = game.player("Ada"), game.player("Bob")
+    bob.ask("say spam\n" * 100 + "where", "(?s)talking too fast.*You are at")
+    assert 8 <= ada.ask("where", "You are at").count("Bob says") < 30
+
+
 @pytest.mark.parametrize(
     ("flood", "words"),
     [

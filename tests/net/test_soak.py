@@ -74,7 +74,7 @@ class Soak:
     async def stall(self, dice):
         _, writer = await self.login("staller", TERMINAL)
         writer.transport.pause_reading()
-        for _ in range(dice.randrange(10, 40) * (1 + self.done["stall"] % 4 * 4)):
+        for _ in range(900 if self.done["stall"] % 2 else 20):
             writer.write(b"\x0c")
             await writer.drain()
             await asyncio.sleep(0.1)
