@@ -51,7 +51,7 @@ SOURCES_AND_SINKS = {
     "Accept",
     "place",
     "stock",
-    "used",
+    "had",
 }
 
 
