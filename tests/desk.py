@@ -34,6 +34,11 @@ hits = "allies"
 shape = "self"
 effects = [{ do = "status", status = "test_warded" }]
 
+[ability.test_jab]
+name = "jab"
+shape = "target"
+effects = [{ do = "status", status = "test_singed" }]
+
 [status.test_singed]
 name = "singed"
 lasts = 40

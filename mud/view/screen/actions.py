@@ -126,6 +126,10 @@ def use_slot(view: View, index: int) -> object:
     # In live time the last act may still be running its course, and will have by the time that this one's turn comes.
     if slot.refusal and (view.ready or slot.wait):
         raise Refusal(slot.refusal)
+    if slot.ability.shape.reach == 1 and slot.ability.hits != "allies":
+        beside = [foe for foe in view.foes if view.reaches(slot.ability, foe.cell)]
+        if len(beside) == 1:  # There is nothing to choose.
+            return Cast(slot.ability.id, beside[0].cell, beside[0].id)
     return _aimed(slot.ability)
 
 

@@ -1,6 +1,7 @@
 """Cursors on the map: for aiming, and for looking around."""
 
 from collections.abc import Iterator
+from math import dist
 from typing import TYPE_CHECKING
 
 from mud.core.component import NOBODY
@@ -70,7 +71,7 @@ class Cursor(Mode):
             self._by_mouse = True
 
     def click(self, x: int, y: int, view: View) -> None:
-        if self.cell_at(x, y, view):
+        if (cell := self.cell_at(x, y, view)) and view.tile(cell):
             self.hover(x, y, view)
             self.accept(view)
 
@@ -147,7 +148,7 @@ class Aiming(Cursor):
         if self.cell == view.cell:
             return None if ability.hits == "allies" else "Pick a target."
         if not within(view.cell, self.cell, ability.shape.reach):
-            return "That is out of reach."
+            return f"{round(dist(view.cell, self.cell))} away; it reaches {ability.shape.reach}."
         return None if view.reaches(ability, self.cell) else "Something is in the way."
 
 

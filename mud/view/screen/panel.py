@@ -154,12 +154,15 @@ class Panel:
         """Items first, then people and whatever else can be used."""
         things = [thing for thing in view.things if thing.prompt or thing.section == "item"]
         things.sort(key=lambda thing: (thing.section != "item", thing.section != "person", thing.id))
-        return [(t.cell, named(t.look, self._width, self._display, _errand(view, t, self._width))) for t in things]
+        return [(thing.cell, _thing(view, thing, self._width, self._display)) for thing in things]
 
 
-def _errand(view: View, thing: Thing, width: int) -> str:
+def _thing(view: View, thing: Thing, width: int, display: Display) -> Line:
+    look = thing.look
     has = business(view, thing.id) if thing.section == "person" and thing.id in view.zone.entities else ""
-    return "!" if has and columns(thing.look.name + has) + 3 > width else has
+    if has and columns(look.name + has) + 3 > width:
+        look, has = look._replace(name=look.name.partition(" the ")[0]), has.rpartition(" ")[2]
+    return named(look, width, display, has)
 
 
 def _countdown(view: View, caster: Caster) -> object:

@@ -116,7 +116,7 @@ class Screen:
     def click(self, x: int, y: int, examines: bool, view: View) -> None:
         if self.mode:
             self.mode.click(x, y, view)
-        elif cell := self.chart.cell_at(x, y):
+        elif (cell := self.chart.cell_at(x, y)) and view.tile(cell):
             self.act(lambda view: examined(cell) if examines else clicked(cell, view), view)
 
     def do(self, action: Action, view: View) -> None:

@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mud.rules.abilities.caster import grant
 from mud.rules.abilities.casting import Cast
 from mud.rules.activities.caution import LOW_HEALTH
 from mud.rules.health import Health
@@ -264,3 +267,26 @@ def test_a_long_word_can_not_start_a_line_of_the_log():
     desk = Desk(EMPTY)
     desk.type("say " + "a" * 150)
     assert [line[:3] for line in desk.lines if "aaa" in line] == ["   "] * 3
+
+
+@pytest.mark.parametrize(("row", "aims"), [("#.@d#", False), ("#d@d#", True)])
+def test_a_close_ability_asks_for_an_aim_only_when_there_is_a_choice(row, aims):
+    desk = Desk(f"#####\n{row}\n#####")
+    grant(desk.view.zone, desk.view.hero, "test_jab")
+    desk.press(".", "3")
+    assert (bool(desk.screen.mode), "singed" in desk.text) == (aims, not aims)
+
+
+def test_an_aim_out_of_reach_says_how_far():
+    assert "8 away; it reaches 6." in Desk("###########\n#@.......d#\n###########").press("1")
+
+
+@pytest.mark.parametrize("key", ["escape", "1", "x", "m", "i"])
+def test_a_click_off_the_floor_takes_no_time(key):
+    desk = Desk()
+    now = desk.view.now
+    for spot in ((0, 0), (55, 16), (79, 23), (0, 16)):
+        desk.press("escape", "escape", key)
+        desk.face.gesture(partial(desk.screen.click, *spot, False))
+        desk.settle()
+    assert desk.view.now == now
