@@ -31,7 +31,7 @@ from mud.view.view import Meter, Slot, Thing, View
 T = TypeVar("T")
 
 WOUNDED, DYING, GROWTH = (196, 146, 44), (208, 52, 44), (120, 96, 170)
-NOTED_FOR = 20 * ACTION  # Ticks that the list of things is kept in live time, if none comes or goes.
+NOTED_FOR = 20 * ACTION  # Ticks that the list of things is kept, if none comes or goes.
 
 
 def _slot(slot: Slot, key: str, energy: Meter | None, width: int, display: Display) -> Line:
@@ -72,7 +72,8 @@ class Panel:
         self._gap: list[Line] = [()] * (page.box.height >= 30)
         self._kept: dict[object, tuple[object, list[Any]]] = {}
 
-    def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
+    def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], deeds: int) -> None:
+        """`deeds` counts what the hero has witnessed: it takes a deed to change who has work to give."""
         zone, hero, now = view.zone, view.hero, view.now
         part, height = self._part, self._page.box.height
         statuses, caster, pool = afflictions(zone, hero), zone.need(hero, Caster), zone.get(hero, Energy)
@@ -94,7 +95,7 @@ class Panel:
             lines += self._section("In sight")
             lines += _creatures([portrait for _, portrait in creatures], max(1, height - len(lines)), view.place.safe)
         if height - len(lines) > len(self._gap) + 1:
-            lately = now // NOTED_FOR if view.place.live else now
+            lately = now // NOTED_FOR, view.place.safe and deeds
             things = part(Panel._things, view, view.recollection[1], zone.get(hero, Lore), lately)
             if around := [line for cell, line in things if view.place.safe or cell in view.sight]:
                 lines += self._section("Around you") + around

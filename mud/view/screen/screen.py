@@ -58,7 +58,7 @@ class Screen:
         self.log, self.animation = Log(), Animation()
         self.modes: list[Mode] = []  # The last one has the keys.
         self.typed: deque[str] = deque(maxlen=LINES_RECALLED)
-        self._last_key = ""
+        self._last_key, self._deeds = "", 0
         self._pointer: tuple[int, int] | None = None
         self._answer: list[Message] | None = None  # What has been said since a line was typed, deeds aside.
         self._ended = self._live = False
@@ -161,6 +161,7 @@ class Screen:
 
     def witness(self, reports: Sequence[Report], view: View) -> None:
         self._answer = None
+        self._deeds += len(reports)
         self.log.run_together()
         self.animation.witness(reports, self.display)
         for report in reports:
@@ -196,7 +197,7 @@ class Screen:
         marks += mode.marks(view) if mode else [Mark(pointed, LAMP, 0.4)] if pointed else []
         creatures = self._gallery.in_sight(view)
         self.chart.paint(view, mode.focus(view) if mode else view.cell, creatures, marks)
-        self._panel.paint(view, creatures)
+        self._panel.paint(view, creatures, self._deeds)
         self._paint_log(view)
         self._paint_bar(view, pointed)
         if isinstance(mode, Overview):
