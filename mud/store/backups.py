@@ -41,6 +41,8 @@ def rotate(save: Path, keep: int) -> None:
     with failures(save):
         for old in backups_of(save, ROUTINE)[:-keep]:
             old.unlink()
+        for half_made in (save.parent / "backups").glob(f".{save.stem}.*.{ROUTINE}.bak.*.part*"):  # Left by a kill.
+            half_made.unlink()
 
 
 async def keep_backups(save: Path, every: float = EVERY_SECONDS, keep: int = KEEP) -> None:

@@ -120,6 +120,7 @@ def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog)
     made, copy = [], backups.copy
     precious = backups.backup_path(save, "replaced")
     copy(save, precious)
+    (precious.parent / ".server.20260101-000000-000000.routine.bak.0badf00d.part").touch()
 
     def fail_once(source, target):
         made.append(target)
@@ -135,7 +136,7 @@ def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog)
 
     monkeypatch.setattr(backups, "copy", fail_once)
     asyncio.run(run())
-    assert backups_of(save) == [precious, *made[-2:]]
+    assert sorted(precious.parent.iterdir()) == backups_of(save) == [precious, *made[-2:]]
     assert "The disk is full." in caplog.text
 
 

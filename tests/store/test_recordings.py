@@ -242,6 +242,17 @@ async def test_new_content_begins_a_segment_and_the_rest_is_still_checked(path):
     assert "1 of its 2 parts; the rest match" in verdict.problem and verdict.hash == spell(game.sim.hash)
 
 
+@story
+async def test_export_takes_a_recording_from_a_backup_and_says_when_there_is_none(tmp_path, file, save, command):
+    assert "Nothing has been recorded" in command("export", file, "--data", save.parent)[2] and not file.exists()
+    async with hosted(hero_save(tmp_path, "Ada")) as game:
+        await game.join("Ada")
+        command("backup", tmp_path / "copy", "--data", tmp_path)
+    status, said, _ = command("export", file, "--from", tmp_path / "copy")
+    assert status == 0 and "other rules or content" in said
+    assert check_file(file, *world()).hash == spell(game.sim.hash)
+
+
 def test_a_server_records_no_passwords_and_no_chat(tmp_path, file, command):
     host = Hosted(tmp_path, load_test=True, record_mb=10)
     try:
