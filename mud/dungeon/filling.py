@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mud.dungeon.area import Area, around, grown, pick, shrunk
 from mud.dungeon.draft import Draft
 from mud.dungeon.regions import Region
-from mud.rules.habitat import MAX_GROUP, Found, bosses_at
+from mud.rules.habitat import Found, bosses_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Trap
 
@@ -44,8 +44,7 @@ def _scatter(draft: Draft, budget: tuple[int, int], ground: Area, wanted: Callab
     while kinds and left > 0 and (middle := pick(rng, ground & ~draft.taken)):
         kind = rng.weighted(kinds)
         near = around(middle, ground, 3)
-        found = kind.parts[Found.key]
-        for id in [kind.id] * max(1, min(rng.between(*found.group), MAX_GROUP)) + [*found.escort]:
+        for id in kind.parts[Found.key].band(kind, rng):
             if spot := pick(rng, near & ~draft.taken):
                 draft.put(id, spot)
             left -= 1

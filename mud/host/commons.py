@@ -87,7 +87,9 @@ class Commons:
         """A player who is here now, by name or unambiguous prefix."""
         players, wanted = self.table.players, fold(name)
         matches = [wanted] if wanted in players else [key for key in players if wanted and key.startswith(wanted)]
-        if len(matches) != 1:
+        if len(matches) > 1:
+            raise Refusal(f"That could be {players[matches[0]].name} or {players[matches[1]].name}. Type more of it.")
+        if not matches:
             nearest = suggest(name, [player.name for player in players.values()])
             raise Refusal(f'Nobody here is called "{name[:40]}".{nearest}' if name else "Who?")
         return players[matches[0]]
@@ -116,6 +118,11 @@ _DEFAULT = Manners()
 
 def commons_of(player: Player) -> Commons:
     return player.table.service(Commons)
+
+
+def notify(player: Player, text: str) -> None:
+    player.tell(Message(text, "good"))
+    player.face.draw()
 
 
 def on_a_server(player: Player) -> bool:

@@ -1,6 +1,7 @@
 """Where one cell lies from another, in words."""
 
 from mud.grid.geometry import COMPASS, Cell, heading, steps_between
+from mud.rules.kinds import Kind
 from mud.rules.sides import indefinite
 from mud.rules.sight import Look
 
@@ -14,5 +15,5 @@ def a_name(look: Look) -> str:
     return look.name if look.proper or look.name[0].isdigit() else indefinite(look.name)
 
 
-def the_name(look: Look) -> str:
+def the_name(look: Look | Kind) -> str:
     return look.name if look.proper else f"the {look.name}"

@@ -10,6 +10,7 @@ from mud.core.component import Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
+from mud.rules.bearings import the_name
 from mud.rules.credit import credited
 from mud.rules.growth.experience import Experience
 from mud.rules.habitat import Boss, bosses_at
@@ -100,7 +101,7 @@ def _on_death(zone: Zone, death: Died) -> None:
                 tell(zone, hero, "The way down is open.", "good")
             elif alive(zone, hero):
                 tell(zone, hero, "Far above, one after another, the lamps catch. You have won.", "good")
-                _end(zone, hero, "won", f"brought down {_spoken(kind)}", final=not zone.place.shared)
+                _end(zone, hero, "won", f"brought down {the_name(kind)}", final=not zone.place.shared)
 
 
 def _fall(zone: Zone, death: Died) -> None:
@@ -123,12 +124,8 @@ def _barred(zone: Zone, hero: Entity, way: str) -> str | None:
     here = {identity.kind for identity in zone.entities.table(Identity).values()}
     for boss in bosses_at(zone.catalog, zone.place.depth) if way == "down" else ():
         if boss.id in here and boss.id not in zone.need(hero, Feats).bosses:
-            return f"The way down is shut to you while {_spoken(boss)} lives."
+            return f"The way down is shut to you while {the_name(boss)} lives."
     return None
-
-
-def _spoken(kind: Kind) -> str:
-    return kind.name if kind.proper else f"the {kind.name}"
 
 
 def _on_arrival(zone: Zone, arrived: Arrived) -> None:

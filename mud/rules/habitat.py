@@ -8,6 +8,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Name, Span
 from mud.core.registry import Registry
+from mud.core.rng import Rng
 from mud.rules.kinds import Kind, KindId, KindPart
 
 MAX_GROUP = 12
@@ -26,6 +27,10 @@ class Found(KindPart):
     """How many stand together."""
     escort: Annotated[tuple[KindId, ...], Field(max_length=MAX_GROUP)] = ()
     """Others that stand with it, one of each."""
+
+    def band(self, kind: Kind, rng: Rng) -> list[str]:
+        """The kinds to place together."""
+        return [kind.id] * max(1, min(rng.between(*self.group), MAX_GROUP)) + [*self.escort]
 
 
 class Boss(KindPart):

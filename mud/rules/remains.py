@@ -1,24 +1,53 @@
 """The cost of a death that is not final: a quarter of the hero's gold, and a pack left where it fell.
 
-The hero keeps what it wears, so that it can fight its way back. Nobody else can take the pack.
+The hero keeps what it wears, so that it can fight its way back. Nobody else can take the pack. A hero has at most one
+on a floor: a second death there adds the first to the new one.
 """
 
-from mud.core.component import Entity
+from mud.core.component import Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
+from mud.grid.geometry import Cell
 from mud.rules.belongings import Held, destroy
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.endings import Ended
 from mud.rules.items.equipment import Worn
 from mud.rules.items.handling import lift
-from mud.rules.items.stacks import Claim, Litter, Purse, change_gold, gold, hand, items_in
-from mud.rules.kinds import Identity, Kind
+from mud.rules.items.stacks import Claim, Litter, Purse, change_gold, fits, gold, items_in, stow
+from mud.rules.kinds import Identity, Kind, make
 from mud.rules.reports import tell
-from mud.rules.space import outward, spawn
+from mud.rules.space import outward, place
+from mud.rules.travel import Destination
 from mud.rules.zone import Zone
 
 LOST_PACK = "lost_pack"  # The tag of the fixture that is left.
 KEPT_FOR = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs only while someone is there.
+
+
+@component
+class Bereft:
+    """The floor on which a hero last left a pack, until it has it back."""
+
+    floor: Destination
+
+
+def packs(zone: Zone) -> list[Entity]:
+    return [entity for entity in zone.entities.query(Claim, Purse) if zone.entities.has_tag(entity, LOST_PACK)]
+
+
+def lay(zone: Zone, pack: Entity, cell: Cell) -> Cell:
+    """Puts a pack on the nearest firm ground, and empties its owner's others into it."""
+    tile = zone.ground.tile
+    cell = next((c for c in outward(zone, cell) if tile(c).is_safe and not tile(c).opens_to), cell)
+    place(zone, pack, cell)
+    zone.set(pack, Litter(zone.now + KEPT_FOR))
+    for other in packs(zone):
+        if other != pack and zone.need(other, Claim) == zone.need(pack, Claim):
+            change_gold(zone, pack, gold(zone, other))
+            for item in items_in(zone, other):
+                zone.set(item, Held(pack))
+            destroy(zone, other)
+    return cell
 
 
 def _leave_pack(zone: Zone, ended: Ended) -> None:
@@ -29,12 +58,10 @@ def _leave_pack(zone: Zone, ended: Ended) -> None:
     loose = [item for item in items_in(zone, hero) if not zone.has(item, Worn)]
     if not loose and not coins:
         return
-    tile = zone.ground.tile
-    cell = next((c for c in outward(zone, ended.cell) if tile(c).is_safe and not tile(c).opens_to), ended.cell)
     label = Identity(kinds[0].id, f"{ended.ending.name}'s pack")
-    pack = spawn(
-        zone, kinds[0].id, cell, label, Claim(hero, None), Purse(coins - coins // 4), Litter(zone.now + KEPT_FOR)
-    )
+    pack = make(zone, kinds[0].id, label, Claim(hero, None), Purse(coins - coins // 4))
+    cell = lay(zone, pack, ended.cell)
+    zone.set(hero, Bereft(Destination(zone.place.dungeon, zone.place.depth)))
     change_gold(zone, hero, -coins)
     for item in loose:
         zone.set(lift(zone, item), Held(pack))
@@ -58,19 +85,28 @@ class Owns(Condition):
 
 
 class Recover(Effect):
-    """Gives back all that the thing in question holds, and removes it."""
+    """Gives back what the thing in question holds, as far as there is room, and removes it once it is empty."""
 
     key = "recover"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        change_gold(zone, impact.target, gold(zone, impact.thing))
-        for item in items_in(zone, impact.thing):
-            hand(zone, item, impact.target)
-        destroy(zone, impact.thing)
-        tell(zone, impact.target, "You have your pack back.", "good")
+        hero, pack = impact.target, impact.thing
+        change_gold(zone, hero, gold(zone, pack))
+        zone.set(pack, Purse())
+        for item in items_in(zone, pack):
+            if fits(zone, hero, item):
+                stow(zone, item, hero)
+        if items_in(zone, pack):
+            tell(zone, hero, "You take back what you have room for. The rest will keep.", "warning")
+            return
+        destroy(zone, pack)
+        if zone.get(hero, Bereft) == Bereft(Destination(zone.place.dungeon, zone.place.depth)):
+            zone.remove(hero, Bereft)
+        tell(zone, hero, "You have your pack back.", "good")
 
 
 def register(registry: Registry) -> None:
+    registry.component(Bereft)
     registry.strategy(Condition, Owns)
     registry.strategy(Effect, Recover)
     registry.on(Ended, _leave_pack)

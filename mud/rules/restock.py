@@ -12,10 +12,12 @@ from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND, Tick
 from mud.grid.geometry import Cell, within
 from mud.grid.sight import MAX_SIGHT
+from mud.rules.belongings import contents, destroy
 from mud.rules.effects.motion import Summoned
 from mud.rules.endings import Feats
-from mud.rules.habitat import MAX_GROUP, Found, bosses_at, found_at
+from mud.rules.habitat import Found, bosses_at, found_at
 from mud.rules.heroes import MAIN_DUNGEON, heroes
+from mud.rules.items.stacks import Litter
 from mud.rules.kinds import Identity, Kind
 from mud.rules.space import Position, at, change_tile, danger, is_free, spawn
 from mud.rules.travel import Arrived
@@ -40,7 +42,9 @@ class Stock:
 
 
 def _census(zone: Zone, section: str) -> list[str]:
-    kinds = [zone.need(e, Identity).kind for e in zone.entities.query(Position, Identity) if not zone.has(e, Summoned)]
+    """What heroes have brought about is left out, so that none can stop a floor from filling by littering it."""
+    own = [e for e in zone.entities.query(Position, Identity) if not zone.has(e, Summoned) and not zone.has(e, Litter)]
+    kinds = [zone.need(entity, Identity).kind for entity in own]
     return [kind for kind in kinds if zone.catalog.get(Kind, kind).section == section]
 
 
@@ -65,9 +69,16 @@ def _add(zone: Zone, section: str) -> None:
     kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == section)
     if kinds and (cell := _quiet_cell(zone)):
         kind = zone.rng.weighted(kinds)
-        found = kind.part(Found)
-        for _ in range(min(MAX_GROUP, zone.rng.between(*found.group)) if found and kind.acts else 1):
-            spawn(zone, kind.id, cell)
+        for id in kind.parts[Found.key].band(kind, zone.rng) if kind.acts else [kind.id]:
+            spawn(zone, id, cell)
+
+
+def _dismiss_strays(zone: Zone) -> None:
+    """What was summoned by one who is gone goes too, unless it has something of a hero's."""
+    for entity in zone.entities.query(Summoned, Position):
+        stray = zone.need(entity, Summoned).by not in zone.entities and not contents(zone, entity)
+        if stray and _unseen(zone, zone.need(entity, Position).cell):
+            destroy(zone, entity)
 
 
 def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
@@ -97,6 +108,7 @@ def _restock(zone: Zone, _: Entity) -> None:
         _add(zone, "monster")
     if stock.rounds % ROUNDS_PER_ITEM == 0:
         _regrow(zone, stock)
+        _dismiss_strays(zone)
         if len(_census(zone, "item")) < stock.items:
             _add(zone, "item")
 

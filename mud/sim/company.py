@@ -30,6 +30,12 @@ def party(sim: Simulation, key: str) -> list[str]:
     return [other for other in sorted(sim.roster.present) if (there := sim.find(other)) and party_of(*there) == own]
 
 
+def headcount(sim: Simulation, member: Member) -> int:
+    """How many of a party are in the game, those on the stairs included."""
+    present = [each for each in sim.roster.present.values() if each.scope in sim.scopes]
+    return sum(sim.scopes[each.scope].entities.get(each.hero, Member) == member for each in present)
+
+
 def reach(sim: Simulation, key: str) -> tuple[Zone, Entity]:
     """A hero and its zone, to change."""
     if (here := sim.find(key)) is None:
@@ -46,11 +52,11 @@ def _announce(sim: Simulation, key: str, news: str) -> None:
 
 def _join(sim: Simulation, key: str, joining: JoinParty) -> None:
     (zone, hero), (their_zone, inviter) = reach(sim, key), reach(sim, joining.inviter)
-    if key in (members := party(sim, joining.inviter)):
+    if key in party(sim, joining.inviter):
         raise Refusal("You are in that party already.")
-    if len(members) >= MAX_PARTY:
-        raise Refusal(f"A party has at most {MAX_PARTY} heroes.")
     member = their_zone.get(inviter, Member) or Member(sim.roster.count())
+    if headcount(sim, member) >= MAX_PARTY:
+        raise Refusal(f"A party has at most {MAX_PARTY} heroes.")
     their_zone.set(inviter, member)
     zone.set(hero, member)
     _announce(sim, key, "joins the party.")

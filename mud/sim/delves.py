@@ -8,10 +8,15 @@ from collections.abc import Iterable
 from mud.core.component import Count, Word, command, component
 from mud.core.errors import Refusal
 from mud.core.registry import Registry
+from mud.core.ticks import rebase
 from mud.dungeon.floors import deepest
+from mud.rules.belongings import with_contents
+from mud.rules.items.stacks import Claim
+from mud.rules.remains import Bereft, lay, packs
 from mud.rules.reports import tell
+from mud.rules.space import Position
 from mud.rules.travel import Destination
-from mud.rules.zone import floor_scope
+from mud.rules.zone import Zone, floor_scope
 from mud.sim.company import party, reach
 from mud.sim.roster import Dungeon
 from mud.sim.simulation import Directive, Simulation
@@ -24,7 +29,7 @@ MAX_DELVES = 200
 class Delve:
     """Beside a Dungeon, in the world."""
 
-    owner: Word
+    owner: Word  # Empty once its owner has opened another while guests were still in this one.
     entered: Count  # The world's counter when it was last entered, which tells the longest unused.
 
 
@@ -42,7 +47,7 @@ class OpenDelve(Directive):
 
 @command
 class EnterDelve(Directive):
-    """Goes where the party is delving, or else back into the hero's own."""
+    """Goes where the party is delving, or else to the delve in which the hero's pack lies, or else into its own."""
 
 
 def delves(sim: Simulation) -> dict[str, Delve]:
@@ -64,6 +69,8 @@ def way_in(sim: Simulation, key: str) -> Destination | None:
     for member in party(sim, key):
         if (there := sim.find(member)) and there[0].place.dungeon in known:
             return Destination(there[0].place.dungeon, there[0].place.depth)
+    if (here := sim.find(key)) and (lost := here[0].get(here[1], Bereft)) and lost.floor.dungeon in known:
+        return lost.floor
     return next((Destination(id, 1) for id, delve in known.items() if delve.owner == key), None)
 
 
@@ -72,13 +79,25 @@ def _floors(sim: Simulation, dungeon: str) -> list[str]:
 
 
 def _making_room(sim: Simulation, key: str, limit: int) -> list[str]:
+    """The empty delve to close, if any: the hero's own, or else nobody's, or else at the limit the longest unused."""
     known = delves(sim)
-    own = [id for id, delve in known.items() if delve.owner == key]
-    return own or ([id for id in known if not delvers(sim, id)][:1] if len(known) >= limit else [])
+    empty = [id for id in known if not delvers(sim, id)]
+    spare = [id for owner in (key, "") for id in empty if known[id].owner == owner]
+    return (spare or (empty if len(known) >= limit else []))[:1]
 
 
-def _wipe(sim: Simulation, name: str) -> None:
+def _wipe(sim: Simulation, name: str, town: Zone) -> None:
+    """The packs of those who fell there are brought up first, so that no one can destroy another's."""
     scope = sim.touch(name)
+    if floor := scope.zone:
+        for pack in packs(floor):
+            for entity in with_contents(floor, pack):
+                values = [value for value in floor.entities.components(entity) if not isinstance(value, Position)]
+                town.entities.adopt(entity, [rebase(value, town.now - floor.now) for value in values])
+            lay(town, pack, town.place.start)
+            tell(
+                town, town.need(pack, Claim).hero, "The delve in which you fell has closed. Your pack is in the square."
+            )
     held = scope.contents()
     scope.fill(sim.registry, sim.catalog, {})
     scope.entities.journal.update({(entity, type(v)): v for entity, values in held.items() for v in values})
@@ -96,21 +115,24 @@ def _go_in(sim: Simulation, key: str, destination: Destination) -> None:
     for member in party(sim, key):
         if member != key and (there := reach(sim, member))[0].place.safe:
             tell(*there, "Your party is delving. Type delve to join them.", "good")
+    if sim.roster.dungeons[destination.dungeon].live:
+        tell(*reach(sim, key), "This delve runs in live time. To make it wait for you: pace turns", "warning")
     send(sim, key, destination)
 
 
 def _open(sim: Simulation, key: str, opening: OpenDelve) -> None:
     _check_in_town(sim, key)
     closing = _making_room(sim, key, opening.limit)
-    if any(delvers(sim, id) for id in closing):
-        raise Refusal("Someone is still in your last delve, so it can't be replaced yet.")
     unread = [scope for id in closing for scope in _floors(sim, id) if scope not in sim.scopes]
     if unread or len(delves(sim)) - len(closing) >= opening.limit:
         raise Refusal("Every delve that this server allows is in use. Try again later.")
     for id in closing:
         for scope in _floors(sim, id):
-            _wipe(sim, scope)
+            _wipe(sim, scope, reach(sim, key)[0])
         sim.roster.entities.destroy(sim.roster.holder(Dungeon, id))
+    for id, delve in delves(sim).items():
+        if delve.owner == key:
+            sim.roster.entities.set(sim.roster.holder(Dungeon, id), Delve("", delve.entered))
     dungeon = Dungeon(f"delve{sim.roster.count()}", opening.seed, live=False, barren=opening.chosen)
     sim.roster.create(dungeon, Delve(key, 0))
     barren = " Since you chose it, there is nothing in it to take." if opening.chosen else ""

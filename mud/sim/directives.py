@@ -7,17 +7,20 @@ from typing import Annotated
 from pydantic import Field
 
 from mud.content.catalog import Catalog
-from mud.core.component import Word, command
+from mud.core.component import NOBODY, Word, command
 from mud.core.errors import Refusal, suggest
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.grid.geometry import MAX_SIDE
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.heroes import MAIN_DUNGEON, Hero
 from mud.rules.kinds import Kind
 from mud.rules.lingering import Gone, Lingering, Returning, in_live_fight, linger
+from mud.rules.parties import MAX_PARTY, Member
+from mud.rules.reports import Told
 from mud.rules.space import Position
 from mud.rules.travel import Destination
 from mud.rules.zone import TOWN, floor_scope
+from mud.sim.company import headcount
 from mud.sim.founding import drawn_plan, found
 from mud.sim.roster import WORLD_ID, Dungeon, Newcomer, Presence, World
 from mud.sim.scopes import hero_scope
@@ -122,6 +125,9 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
     luggage = sim.touch(hero_scope(key)).entities
     if away := luggage.query(Away):
         luggage.set(away[0], Returning())
+        if (member := luggage.get(away[0], Member)) and headcount(sim, member) >= MAX_PARTY:
+            luggage.remove(away[0], Member)
+            sim.tell(key, Told(NOBODY, "Your party filled up while you were away.", "warning"))
         sim.roster.put(Presence(key, hero_scope(key), away[0], luggage.need(away[0], Away).bound))
     else:
         newcomer = Newcomer(join.name, class_named(sim.catalog, join.kind).id)
@@ -162,6 +168,9 @@ def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
         if (zone.place.dungeon or MAIN_DUNGEON) == pace.dungeon:
             sim.touch(zone.scope)
             zone.set(zone.id, replace(zone.place, live=pace.live))
+            # A floor that waits would wait for ever for one whose player has gone.
+            for hero in () if pace.live else zone.entities.query(Lingering):
+                leave(sim, zone.need(hero, Hero).key)
 
 
 def _close_zone(sim: Simulation, key: str, close: CloseZone) -> None:

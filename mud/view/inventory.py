@@ -1,18 +1,19 @@
 """Items as a hero knows them: what it carries and what it has seen, and what each would do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mud.core.component import Entity
+from mud.core.component import NOBODY, Entity
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.definition import ANY_ATTACK, Ability
 from mud.rules.effects.base import describe_effects
 from mud.rules.items import stacks
 from mud.rules.items.equipment import Gear, Slot, Worn, displaced, improvable, improvements
-from mud.rules.items.handling import can_take, underfoot, would_pick_up
+from mud.rules.items.handling import can_take, underfoot
 from mud.rules.items.lore import Guise, Unknown, knows
 from mud.rules.items.stacks import Container, Letter, Stack, items_in, kind_of_item
 from mud.rules.items.using import THROW, Consumable, Missile, can_consume, thrown_effects
 from mud.rules.kinds import Kind, part_of
+from mud.rules.memory import Sightings
 from mud.rules.sides import indefinite
 from mud.rules.sight import Look, look_of
 from mud.rules.space import cell_of
@@ -61,12 +62,16 @@ def group_of(view: View, kind: Kind) -> str:
 
 
 def item_of(view: View, entity: Entity) -> Item:
+    return _item(view, entity, kind_of_item(view.zone, entity))
+
+
+def _item(view: View, entity: Entity, kind: Kind) -> Item:
     zone = view.zone
-    kind, stack, letter = kind_of_item(zone, entity), zone.need(entity, Stack), zone.get(entity, Letter)
+    stack, letter = zone.get(entity, Stack) or Stack(), zone.get(entity, Letter)
     use = kind.part(Consumable)
     return Item(
         id=entity,
-        look=look_of(zone, view.hero, entity),
+        look=look_of(zone, view.hero, entity, kind.id),
         kind=kind if knows(zone, view.hero, kind) else None,
         group=group_of(view, kind),
         count=stack.count,
@@ -98,14 +103,16 @@ def here(view: View) -> list[Item]:
 
 
 def lying(view: View) -> list[tuple[Thing, Item]]:
-    """The items on the hero's map that it could take, nearest first."""
-    things = [thing for thing in view.things if cell_of(view.zone, thing.id) == thing.cell]
-    return [(thing, item_of(view, thing.id)) for thing in things if not can_take(view.zone, view.hero, thing.id)]
-
-
-def pickups(view: View) -> list[Thing]:
-    """Those that it would pick up by stepping on them."""
-    return [thing for thing, _ in lying(view) if would_pick_up(view.zone, view.hero, thing.id)]
+    """The items on the hero's map that, for all it knows, it could take, nearest first."""
+    zone, hero, found = view.zone, view.hero, []
+    kinds = {each.entity: each.kind for each in zone.need(hero, Sightings).things}
+    for thing in (thing for thing in view.things if thing.section == "item"):
+        if cell_of(zone, thing.id) == thing.cell:
+            found += [] if can_take(zone, hero, thing.id) else [(thing, item_of(view, thing.id))]
+        elif stacks.has_room(zone, hero, kind := zone.catalog.get(Kind, kinds[thing.id])):
+            # Someone has taken it, out of sight.
+            found.append((thing, replace(_item(view, NOBODY, kind), id=thing.id, look=thing.look)))
+    return found
 
 
 def refusal(view: View, item: Item) -> str | None:

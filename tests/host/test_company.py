@@ -3,20 +3,25 @@ import pytest
 from mud.host.commons import Commons
 from mud.host.patience import HURRY_SECONDS, PASS_SECONDS, Patience
 from mud.host.verbs.company import Company
+from mud.rules.effects.motion import Summoned
 from mud.rules.endings import Feats
 from mud.rules.growth.experience import Experience
 from mud.rules.health import kill
 from mud.rules.hurtbox import invulnerable
+from mud.rules.items.stacks import Stack, change_gold, create, hand, put_down
 from mud.rules.kinds import Identity, kind_of
 from mud.rules.lingering import LINGER
-from mud.rules.restock import EVERY
-from mud.rules.sides import Maker, maker_of
+from mud.rules.parties import MAX_PARTY
+from mud.rules.restock import EVERY, ROUNDS_PER_ITEM
+from mud.rules.sides import Maker, Side, maker_of
 from mud.rules.sight import sees
-from mud.rules.space import Moved, Position
+from mud.rules.space import Moved, Position, spawn
 from mud.rules.travel import Destination
 from mud.sim.changes import hash_of
+from mud.sim.company import party
 from mud.sim.delves import delves
 from mud.sim.directives import Send
+from mud.view.inventory import pack
 from tests.stage import Stage
 
 
@@ -67,6 +72,15 @@ def test_tell_reply_and_ignore(town):
     assert "Nobody here is called" in say(town, town.player, "tell zed hi")
 
 
+def test_a_pest_who_has_left_can_be_ignored_and_a_doubtful_name_is_not_guessed(town):
+    town.table.unseat(town.cy)
+    assert say(town, town.player, "ignore Cy") == "You now ignore cy."
+    say(town, town.join("Cy"), "tell ada boo")
+    assert town.player.face.said[-1] == "You now ignore cy."
+    town.join("Bea")
+    assert say(town, town.player, "tell b hi") == "That could be Bo or Bea. Type more of it."
+
+
 def test_channels_can_be_left_and_the_muted_are_told(town):
     say(town, town.cy, "channels chat")
     say(town, town.player, "chat hello")
@@ -90,6 +104,68 @@ def test_a_party_needs_an_invitation_and_shares_experience():
     assert [stage.zone.need(p.view.hero, Experience).points for p in (stage.player, bo, cy)] == [4, 4, 0]
     say(stage, bo, "party leave")
     assert "Nobody else" in say(stage, stage.player, "party")
+
+
+def test_a_party_cannot_be_overfilled_by_logging_out(town):
+    team_up(town, town.bo)
+    town.table.unseat(town.bo)
+    for number in range(MAX_PARTY - 1):
+        team_up(town, town.join(f"Extra{number}"))
+    assert "Your party filled up while you were away." in town.join("Bo").face.said
+    assert len(party(town.sim, "ada")) == MAX_PARTY
+
+
+def go_home(stage, player):
+    stage.table.order(player.key, Send(Destination("main", 0)))
+    stage.table.settle(2)
+
+
+def delve_together(town):
+    team_up(town, town.bo)
+    say(town, town.player, "delve")
+    say(town, town.bo, "delve")
+    return town.view.place.dungeon
+
+
+def test_a_guest_who_stays_does_not_keep_the_owner_from_a_new_delve(town):
+    first = delve_together(town)
+    go_home(town, town.player)
+    say(town, town.player, "delve new")
+    assert town.view.place.dungeon != first == town.bo.view.place.dungeon
+    go_home(town, town.bo)
+    say(town, town.cy, "delve")
+    assert [delve.owner for delve in delves(town.sim).values()] == ["ada", "cy"]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_guest_who_falls_gets_its_pack_back_whatever_the_owner_does(town, closed):
+    first = delve_together(town)
+    zone, bo = town.zone, town.bo.view.hero
+    change_gold(zone, bo, 100)
+    hand(zone, create(zone, "dart", 3), bo)
+    kill(zone, bo, Maker())
+    say(town, town.player, "wait")
+    go_home(town, town.player)
+    say(town, town.player, "party leave")
+    say(town, town.player if closed else town.bo, "delve new" if closed else "delve")
+    town.reload()
+    assert town.bo.view.place.dungeon == ("" if closed else first)
+    say(town, town.bo, "use bo's pack", 20)
+    assert ([item.look.name for item in pack(town.bo.view).items], pack(town.bo.view).gold) == (["3 darts"], 75)
+    assert town.sim.hash == hash_of(town.sim.rows())
+
+
+def test_a_live_delve_says_so_and_keeps_no_ghost_when_it_goes_back_to_turns(town):
+    team_up(town, town.bo)
+    say(town, town.player, "delve")
+    say(town, town.player, "pace live")
+    assert "runs in live time" in say(town, town.bo, "delve")
+    spawn(town.zone, "dummy", town.cell())
+    town.table.unseat(town.bo)
+    town.table.settle(2)
+    assert "bo" in town.sim.roster.present
+    say(town, town.player, "pace turns")
+    assert "bo" not in town.sim.roster.present
 
 
 def test_a_delve_is_private_to_a_party_waits_for_turns_and_can_be_come_back_to(town):
@@ -200,3 +276,34 @@ def test_the_common_dungeon_restocks_out_of_sight_and_a_boss_returns_for_a_newco
     newcomer = stage.join("Bo")
     assert stage.all("chief")
     assert (zone.need(stage.hero, Feats).bosses, zone.need(newcomer.view.hero, Feats).bosses) == (("chief",), ())
+
+
+WARREN = "\n".join(["#" * 32, "#@." + "#" * 29, "##." + "#" * 29, *["##" + "." * 29 + "#"] * 3, "#" * 32])
+
+
+def rounds_pass(stage, rounds):
+    for _ in range(rounds):
+        stage.zone.tick(stage.zone.now + EVERY)
+
+
+def test_restocking_brings_escorts_and_takes_away_strays():
+    toml = '[monster.lord]\ninherit = "dummy"\nfound = { depths = 1, weight = 1000, escort = ["dummy"] }'
+    stage = Stage(WARREN.replace("..#", "L.#", 1), toml, live=True, shared=True, L="lord")
+    stray = spawn(stage.zone, "dummy", (20, 4), Summoned(lord := stage.one("lord")))
+    kill(stage.zone, lord, Maker())
+    while not stage.all("lord"):
+        assert stage.zone.now < 20 * EVERY
+        for other in stage.zone.entities.query(Side):
+            if other not in (stage.hero, stray):
+                kill(stage.zone, other, Maker())
+        rounds_pass(stage, 1)
+    rounds_pass(stage, ROUNDS_PER_ITEM)
+    assert stage.one("dummy") != stray
+
+
+def test_litter_does_not_stop_a_floor_from_restocking():
+    toml = '[item.gem]\nname = "gem"\nglyph = "*"\nfound = { depths = 1 }'
+    stage = Stage(WARREN.replace("..#", "g.#", 1), toml, live=True, shared=True, g="gem")
+    put_down(stage.zone, stage.one("gem"), stage.cell(), stage.hero)
+    rounds_pass(stage, ROUNDS_PER_ITEM)
+    assert len(stage.zone.entities.query(Stack, Position)) == 2

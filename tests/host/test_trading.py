@@ -2,7 +2,7 @@ import pytest
 
 from mud.rules.health import kill
 from mud.rules.interact import Interact
-from mud.rules.items.stacks import change_gold, create, gold, hand, use_up
+from mud.rules.items.stacks import PACK, change_gold, create, gold, hand, items_in, use_up
 from mud.rules.sides import Maker
 from mud.rules.travel import Destination
 from mud.sim.directives import Send
@@ -14,6 +14,11 @@ WARES = """
 name = "bead"
 glyph = "*"
 stack = {}
+
+[item.test_apron]
+name = "apron"
+glyph = "["
+equip = { slot = "weapon" }
 """
 
 
@@ -42,6 +47,16 @@ def test_give(market):
     haggle(market, "bo give 40 gold to ada")
     assert haggle(market, "bo give 61 gold to ada") == "Bo does not have 61 gold."
     assert wealth(market) == [(3, 40), (2, 60)]
+
+
+def test_give_reads_letters_and_all_and_keeps_what_is_worn(market):
+    hand(market.zone, create(market.zone, "test_apron"), market.hero)
+    haggle(market, "equip apron")
+    assert haggle(market, "give a to bo") == "You give Bo a bead."
+    assert haggle(market, "give apron to bo") == "Your apron is in use. Put it away first."
+    assert haggle(market, "bo give gold to ada") == "Name an item, or an amount of gold."
+    haggle(market, "give all beads to bo", "bo give all gold to ada")
+    assert wealth(market) == [(1, 100), (5, 0)]
 
 
 def test_a_trade_happens_only_when_both_confirm(market):
@@ -76,6 +91,24 @@ def test_death_costs_gold_and_leaves_a_pack_that_only_its_owner_can_recover(mark
     assert market.do(Interact(lost), market.bo) == "It is not yours."
     market.do(Interact(lost))
     assert (wealth(market)[0], gold(market.zone, lost)) == ((5, 75), 0)
+
+
+def die_and_return(market):
+    kill(market.zone, market.hero, Maker())
+    market.table.settle(2)
+    market.table.order("ada", Send(Destination("main", 1)))
+    market.table.settle(2)
+
+
+def test_two_deaths_on_a_floor_leave_one_pack_and_what_does_not_fit_stays_in_it(market):
+    for _ in range(2):
+        change_gold(market.zone, market.hero, 40)
+        for _ in range(PACK - 1):
+            hand(market.zone, create(market.zone, "test_apron"), market.hero)
+        die_and_return(market)
+    lost = market.one("lost_pack")
+    assert market.do(Interact(lost)) == "You take back what you have room for. The rest will keep."
+    assert (wealth(market)[0], len(items_in(market.zone, lost))) == ((5 + PACK - 1, 60), PACK - 1)
 
 
 def test_watching_needs_leave_and_ends_when_it_is_withdrawn(market):

@@ -7,23 +7,23 @@ from hypothesis import strategies as st
 
 from mud.content.problems import Problems
 from mud.rules.belongings import Held
-from mud.rules.effects.base import affect
+from mud.rules.effects.base import Impact, affect
 from mud.rules.effects.motion import Summoned
 from mud.rules.health import kill
 from mud.rules.interact import Interact
-from mud.rules.items.effects import Chart, Steal, Whisk, count_of
+from mud.rules.items.effects import Chart, Give, Steal, Whisk, count_of
 from mud.rules.items.equipment import Equip, Gear, Improve, Unequip, Worn
 from mud.rules.items.handling import PERSONAL, Drop, Get, Put
 from mud.rules.items.stacks import LITTER, PACK, RESERVED, Letter, Purse, Stack, create, gold, items_in, stow
 from mud.rules.items.using import Consumable, Missile, Throw, Use
 from mud.rules.kinds import Identity, Kind
-from mud.rules.sides import maker_of
+from mud.rules.sides import Maker, maker_of
 from mud.rules.space import Position, spawn
 from mud.rules.stats import stat
 from mud.rules.travel import Destination
 from mud.rules.walking import Move
 from mud.sim.directives import Send
-from mud.view.inventory import facts, flight, lying, pack, pickups
+from mud.view.inventory import facts, flight, lying, pack
 from mud.view.item_menus import item_menu, known_menu, within
 from tests.stage import Stage, world
 
@@ -117,7 +117,6 @@ def names(s, player=None):
 
 def test_walking_takes_gold_and_supplies_but_leaves_gear_until_asked():
     s = staged("#@$(()#")
-    assert [thing.look.name for thing in pickups(s.view)] == ["6 pennies", "3 pebbles", "3 pebbles"]
     said = [s.do("e") for _ in range(4)]
     assert said == ["You take 6 pennies.", "You take 3 pebbles (a).", "You take 3 pebbles (a).", "Here: a club."]
     assert s.do("get") == "You take a club (b)."
@@ -319,6 +318,45 @@ def test_on_a_server_a_drop_is_reserved_for_a_while_and_crumbles_at_last():
     assert s.do("get club", bob) == "You take a club (a)."
     s.zone.tick(s.zone.now + LITTER)
     assert (len(s.all("club")), s.all("maul")) == (1, [])
+
+
+def test_what_another_takes_out_of_sight_is_still_thought_to_be_there():
+    s = staged("#####\n#@#)#\n#.#.#\n#...#\n#####", shared=True, live=True)
+    bob = s.join("Bob")
+    Chart().apply(s.zone, Impact(Maker(), s.hero, s.cell()))
+    [(was, seemed)] = lying(s.view)
+    stow(s.zone, club := s.one("club"), bob.view.hero)
+    s.do("equip club", bob)
+    assert [(thing, item.gear, item.worn) for thing, item in lying(s.view)] == [(was, seemed.gear, False)]
+    assert was.id == club
+
+
+def test_a_gift_that_does_not_fit_is_kept_for_its_hero():
+    s = staged("####\n#@.#\n####", *["maul"] * PACK, shared=True, live=True)
+    bob = s.join("Bob")
+    affect(s.zone, [Give(item="club")], Maker(), s.hero)
+    s.zone.tick(s.zone.now + 2 * RESERVED)
+    assert s.do(Get(s.one("club")), bob) == "That is someone else's, for now."
+
+
+@pytest.mark.parametrize(("shared", "prizes"), [(True, [1, 2]), (False, [1, 3])])
+def test_a_boss_that_comes_back_pays_each_hero_once(shared, prizes):
+    s = Stage(HALL, THINGS + '[monster.chief]\ninherit = "hoarder"\nboss = { depth = 1 }', shared=shared, live=True)
+    counts = []
+    for _ in prizes:
+        kill(s.zone, spawn(s.zone, "chief", (7, 1)), maker_of(s.zone, s.hero))
+        s.join("Bob")
+        counts.append(len(s.all("club")))
+    assert counts == prizes
+
+
+def test_get_goes_back_to_a_chest_that_has_been_opened():
+    s = staged("########\n#B@....#\n########")
+    assert s.do("get all from box") == "You have not looked in the box. Open it first."
+    for line in ("open box", "e", "e", "get club from box", "e", "e", "get all from box"):
+        s.do(line)
+    assert names(s) == ["3 pebbles", "club"]
+    assert s.do("get all from sack") == 'You know of no container here called "sack".'
 
 
 def test_monsters_drop_their_loot_unless_summoned():

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from mud.content.problems import Problems
+from mud.rules.effects.motion import Summoned
 from mud.rules.health import kill
 from mud.rules.items.effects import count_of
 from mud.rules.items.stacks import change_gold, create, gold, stow
@@ -10,6 +11,7 @@ from mud.rules.items.using import Consumable, Use
 from mud.rules.kinds import Kind
 from mud.rules.parties import Member
 from mud.rules.sides import Maker
+from mud.rules.space import place
 from mud.rules.town.quests import Quest, stage, undertake
 from mud.rules.town.shop import Buy
 from mud.rules.town.talk import Accept, Answer
@@ -107,6 +109,7 @@ def test_a_giver_takes_what_is_finished_then_reminds_then_offers():
     assert says(s) == "Cull?"
     assert s.do(Accept("b_cup")) == "No one is asking that of you."
     s.do(Accept("a_cull"))
+    assert dialogue_menu(s.view).text[0].text == '"Cull!"'
     assert says(s) == "Cull!"
     assert "this is the floor" in go(s, 1)
     assert "Return to" not in s.do("attack pest")
@@ -171,7 +174,7 @@ def test_a_stash_is_the_heros_own_and_stays_in_the_town():
     assert bob.face.menus[-1].make(bob.view).text[0].text == "It is empty."
     go(s, 1)
     s.reload()
-    assert "no open" in s.do("get nails from stash")
+    assert "no container here" in s.do("get nails from stash")
     go(s, 0)
     s.do("stash")
     s.do("get nails")
@@ -215,6 +218,18 @@ def test_a_target_killed_by_a_stranger_is_made_again_and_a_party_shares_the_cred
         s.wait()
         assert len(s.all("pest")) == left
     assert [stage_of("a_cull", player) for player in (s.player, bob, cy)] == ["finished", "finished", "open"]
+
+
+def test_coming_and_going_posts_no_more_guards():
+    errand = '[quest.c_errand]\ninherit = "b_cup"\ngoal = { is = "fetch", item = "cup", depth = 1, guards = 2 }'
+    gallery = "\n".join(["#" * 40, "#@" + "." * 37 + "#", *["#" + "." * 38 + "#"] * 2, "#" * 40])
+    s = Stage(gallery, FOLK + errand, shared=True)
+    take_on(s, "c_errand", s.player)
+    for row, guard in enumerate(s.zone.entities.query(Summoned), 2):
+        place(s.zone, guard, (2, row))
+    go(s, 0)
+    go(s, 1)
+    assert len(s.zone.entities.query(Summoned)) == 2
 
 
 def test_each_hero_has_its_own_item_to_fetch_and_none_is_left_behind():

@@ -39,9 +39,8 @@ CATALOG = world(GIANT)[1]
 
 
 class Walk:
-    def __init__(self, seed, said):
-        self.stage, self.said = Stage(toml=GIANT, kind="giant", seed=seed), said
-        change_gold(self.stage.zone, self.stage.hero, 10_000)
+    def __init__(self, seed, said, shared=False):
+        self.stage, self.said = Stage(toml=GIANT, kind="giant", seed=seed, shared=shared), said
 
     def stage_of(self, quest):
         return stage(self.stage.zone, self.stage.hero, quest)
@@ -120,6 +119,7 @@ class Walk:
 
     def play(self):
         quests = sorted(CATALOG.all(Quest).values(), key=lambda quest: quest.goal.depth)
+        change_gold(self.stage.zone, self.stage.hero, 10_000)
         self.do_the_rounds()
         while taken := [quest for quest in quests if self.stage_of(quest) == "under way"]:
             for quest in taken:
@@ -142,6 +142,15 @@ def test_two_heroes_between_them_try_every_reply_and_each_does_every_quest():
     }
     assert said == written
     assert len(CATALOG.all(Quest)) >= 6
+
+
+def test_a_hero_who_joins_a_world_where_everything_has_been_done_can_do_it_all_again():
+    walk = Walk("1", set(), shared=True)
+    walk.play()
+    walk.stage.table.unseat(walk.stage.player)
+    walk.stage.player = walk.stage.join("Bo", "giant")
+    assert {walk.stage_of(quest) for quest in CATALOG.all(Quest).values()} == {"open", "locked"}
+    walk.play()
 
 
 @pytest.mark.soak

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from mud.core.errors import Refusal
+from mud.core.errors import MudError, Refusal
 from mud.core.text import fold
 from mud.host.commons import CHANNELS, MAX_IGNORED, commons_of, on_a_server
 from mud.host.matter import Matter
+from mud.host.names import check_name
 from mud.host.player import Player
 from mud.rules.growth.experience import Experience
 from mud.rules.kinds import kind_of
@@ -80,12 +81,22 @@ def _channels(player: Player, rest: str) -> str:
     return "\n".join(f"{each} ({'off' if each in off else 'on'}): {topic}" for each, topic in CHANNELS.items())
 
 
+def _here_or_not(player: Player, name: str) -> str:
+    """The key of a player who may have left, since a pest need not stay to be ignored."""
+    if any(key.startswith(fold(name)) for key in player.table.players):
+        return commons_of(player).named(name).key
+    try:
+        return fold(check_name(name))
+    except MudError as error:
+        raise Refusal(str(error)) from None
+
+
 def _ignore(player: Player, rest: str) -> str:
     commons = commons_of(player)
     ignored = set(commons.manners(player).ignored)
     if not rest:
         return f"You ignore {', '.join(sorted(ignored)) or 'nobody'}."
-    key = fold(rest) if fold(rest) in ignored else commons.named(rest).key
+    key = fold(rest) if fold(rest) in ignored else _here_or_not(player, rest)
     if key == player.key:
         raise Refusal("You can't ignore yourself.")
     if key not in ignored and len(ignored) >= MAX_IGNORED:

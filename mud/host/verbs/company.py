@@ -5,7 +5,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from mud.core.errors import MudError, Refusal
-from mud.host.commons import commons_of, on_a_server
+from mud.host.commons import commons_of, notify, on_a_server
 from mud.host.local import checked_seed
 from mud.host.matter import Matter
 from mud.host.patience import Patience
@@ -16,7 +16,6 @@ from mud.rules.kinds import Identity
 from mud.sim.company import JoinParty, LeaveParty, party
 from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delvers, delves, way_in
 from mud.sim.directives import SetPace
-from mud.view.prose import Message
 
 
 class Company:
@@ -28,11 +27,6 @@ class Company:
         self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The dungeon.
 
 
-def _notify(player: Player, text: str) -> None:
-    player.tell(Message(text, "good"))
-    player.face.draw()
-
-
 def _invite(player: Player, rest: str) -> str:
     commons = commons_of(player)
     guest = commons.named(rest)
@@ -40,7 +34,7 @@ def _invite(player: Player, rest: str) -> str:
         raise Refusal("You are together already.")
     invited = player.table.service(Company).invited.setdefault(player, set())
     if guest.key not in invited and not commons.ignores(guest, player):
-        _notify(guest, f"{player.name} invites you to a party. To accept: join {player.name}")
+        notify(guest, f"{player.name} invites you to a party. To accept: join {player.name}")
     invited.add(guest.key)
     return f"You invite {guest.name}."
 
@@ -96,9 +90,9 @@ def _pace(player: Player, rest: str) -> object:
     for other in inside:
         if agreed:
             votes.pop(other, None)
-            _notify(other, "The delve now runs in live time." if live else "The delve now waits for your turns.")
+            notify(other, "The delve now runs in live time." if live else "The delve now waits for your turns.")
         else:
-            _notify(other, f"{player.name} asks for live time. It starts once everyone has said: pace live")
+            notify(other, f"{player.name} asks for live time. It starts once everyone has said: pace live")
     return SetPace(dungeon, live) if agreed else None
 
 

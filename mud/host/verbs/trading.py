@@ -1,24 +1,20 @@
 """Giving and trading. A trade is only talk until both sides have confirmed the same terms."""
 
-import re
 from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from mud.core.errors import Refusal
-from mud.host.commons import commons_of, on_a_server
+from mud.host.commons import commons_of, notify, on_a_server
 from mud.host.matter import Matter
 from mud.host.player import Player
 from mud.host.table import Table
 from mud.rules.exchange import Exchange, Goods, Lot, check_goods
-from mud.rules.items.stacks import MAX_GOLD, Stack
+from mud.rules.items.stacks import Stack
 from mud.rules.sight import look_of, sees
 from mud.view.inventory import pack
-from mud.view.prose import Message
-from mud.view.targets import pick
+from mud.view.verbs.items import carried, counted
 from mud.view.view import View
-
-_AMOUNT = re.compile(r"(?:([0-9]{1,10}) +)?(.+)")
 
 
 @dataclass
@@ -50,15 +46,18 @@ def _beside(player: Player, other: Player) -> View:
 
 
 def _with(view: View, goods: Goods, words: str) -> Goods:
-    if not (typed := _AMOUNT.fullmatch(words.strip())) or (typed[1] and not 0 < int(typed[1]) <= MAX_GOLD):
+    count, words = counted(words.strip())
+    if not words or (words.casefold() == "gold" and count is None):
         raise Refusal("Name an item, or an amount of gold.")
-    if typed[2].casefold() == "gold" and typed[1]:
-        goods = Goods(goods.lots, int(typed[1]))
+    if words.casefold() == "gold":
+        goods = Goods(goods.lots, count or pack(view).gold)
     else:
-        item = pick(typed[2], pack(view).items, lambda item: item.look.name, "You carry no")
+        item = carried(view, words, lambda item: not item.worn)
+        if item.worn:
+            raise Refusal(f"Your {item.look.name} is in use. Put it away first.")
         lots = [lot for lot in goods.lots if lot.item != item.id]
         check_goods(view.zone, view.hero, Goods(tuple(lots)))
-        goods = Goods((*lots, Lot(item.id, min(item.count, int(typed[1] or 1)))), goods.gold)
+        goods = Goods((*lots, Lot(item.id, 1 if count is None else min(item.count, count or item.count))), goods.gold)
     check_goods(view.zone, view.hero, goods)
     return goods
 
@@ -96,11 +95,6 @@ def _terms(player: Player) -> str:
     return f"You offer {_spell(view, mine.goods)}. {partner.name} offers {_spell(view, theirs.goods)}."
 
 
-def _notify(player: Player, text: str) -> None:
-    player.tell(Message(text, "good"))
-    player.face.draw()
-
-
 def _trade(player: Player, rest: str) -> str:
     offers = player.table.service(_offers)
     if not rest:
@@ -111,17 +105,17 @@ def _trade(player: Player, rest: str) -> str:
         partner = player.table.players.get(old.partner) if old else None
         if partner and partner in offers and offers[partner].partner == player.key:
             del offers[partner]
-            _notify(partner, f"{player.name} calls off the trade.")
+            notify(partner, f"{player.name} calls off the trade.")
         return "You are not trading."
     partner = commons_of(player).named(rest)
     _beside(player, partner)
     if old is None or old.partner != partner.key:
         offers[player] = Offer(partner.key)
         if partner not in offers or offers[partner].partner != player.key:
-            _notify(partner, f"{player.name} wants to trade. To begin: trade {player.name}")
+            notify(partner, f"{player.name} wants to trade. To begin: trade {player.name}")
             return f"You ask {partner.name} to trade."
         offers[partner].accepted = None
-        _notify(partner, f"{player.name} will trade. Use offer, then accept.")
+        notify(partner, f"{player.name} will trade. Use offer, then accept.")
     return "Use offer, then accept. To stop: trade cancel"
 
 
@@ -129,7 +123,7 @@ def _offer(player: Player, rest: str) -> str:
     mine, partner, theirs = _deal(player)
     mine.goods = Goods() if rest.casefold() == "nothing" else _with(_own_view(player), mine.goods, rest)
     mine.accepted = theirs.accepted = None
-    _notify(partner, f"{player.name} now offers {_spell(_own_view(partner), mine.goods)}.")
+    notify(partner, f"{player.name} now offers {_spell(_own_view(partner), mine.goods)}.")
     return _terms(player)
 
 
@@ -140,7 +134,7 @@ def _accept(player: Player, rest: str) -> object:
         return f"{_terms(player)} If that suits you, accept again."
     mine.accepted = theirs.goods
     if theirs.accepted != mine.goods:
-        _notify(partner, f"{player.name} accepts. To agree: accept")
+        notify(partner, f"{player.name} accepts. To agree: accept")
         return f"You accept, and wait for {partner.name}."
     offers = player.table.service(_offers)
     del offers[player], offers[partner]

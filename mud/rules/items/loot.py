@@ -17,15 +17,16 @@ from mud.rules.belongings import Held
 from mud.rules.credit import credited
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Summoned
+from mud.rules.endings import Feats
 from mud.rules.growth.experience import Level
 from mud.rules.habitat import Boss, found_at
 from mud.rules.health import Died
-from mud.rules.heroes import Hero
+from mud.rules.heroes import MAIN_DUNGEON, Hero
 from mud.rules.interact import Interacted
 from mud.rules.items.handling import Dropped, has_had, note_had
 from mud.rules.items.lore import named
 from mud.rules.items.stacks import LITTER, Claim, Container, ItemId, Litter, hand, items_in, put_down
-from mud.rules.kinds import Kind, KindPart, ShortPart, kind_of, make, part_of
+from mud.rules.kinds import Identity, Kind, KindPart, ShortPart, kind_of, make, part_of
 from mud.rules.offers import Offered
 from mud.rules.reports import report, tell
 from mud.rules.sight import Look
@@ -127,6 +128,14 @@ def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
         zone.set(entity, Spoils(Rng.of(zone.rng.state, zone.entities.counter).bits()))
 
 
+def _owed(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity]:
+    """A boss of the common dungeon comes back at once for any newcomer, so it pays each hero only the first time."""
+    if not part_of(zone, dead, Boss):
+        return [earners[dead % len(earners)]]
+    boss, returns = zone.need(dead, Identity).kind, zone.place.shared and zone.place.dungeon == MAIN_DUNGEON
+    return [hero for hero in earners if not returns or ((feats := zone.get(hero, Feats)) and boss not in feats.bosses)]
+
+
 def on_death(zone: Zone, death: Died) -> None:
     """What it stole goes back to whoever lost it. A boss leaves its prize for each hero who shares the credit."""
     dead, cell = death.actor, cell_of(zone, death.actor)
@@ -134,7 +143,7 @@ def on_death(zone: Zone, death: Died) -> None:
         return
     earners = list(credited(zone, death)) or [NOBODY]
     falls = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
-    for owner in earners if part_of(zone, dead, Boss) else [earners[dead % len(earners)]]:
+    for owner in _owed(zone, dead, earners):
         falls += [(item, owner) for item in _spoils(zone, dead)]
     for item, owner in falls:
         report(zone, Dropped(dead, put_down(zone, item, cell, owner)))

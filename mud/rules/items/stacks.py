@@ -229,11 +229,14 @@ def put_down(zone: Zone, item: Entity, cell: Cell, owner: Entity = NOBODY) -> En
 
 
 def hand(zone: Zone, item: Entity, hero: Entity) -> Entity:
-    """Puts a stack in a hero's pack or, if that is full, at its feet."""
+    """Puts a stack in a hero's pack or, if that is full, at its feet, where no other hero may take it."""
     if fits(zone, hero, item):
         return stow(zone, item, hero)
     tell(zone, hero, "Your pack is full, so it lies at your feet.", "warning")
-    return put_down(zone, item, zone.need(hero, Position).cell, hero)
+    put_down(zone, item, zone.need(hero, Position).cell)
+    if zone.place.shared:
+        zone.set(item, Claim(hero, None))
+    return item
 
 
 def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:

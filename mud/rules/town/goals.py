@@ -14,6 +14,7 @@ from mud.content.model import Fault, Strategy
 from mud.core.component import NOBODY, Entity, Ref
 from mud.core.rng import Rng
 from mud.grid.geometry import STEPS, Cell, add
+from mud.rules.bearings import the_name
 from mud.rules.effects.motion import Summoned
 from mud.rules.endings import Feats
 from mud.rules.habitat import Boss, bosses_at, found_at
@@ -24,10 +25,8 @@ from mud.rules.items.handling import others_keep
 from mud.rules.items.stacks import Claim, Coins, ItemId
 from mud.rules.kinds import Identity, Kind
 from mud.rules.sight import sight_of
-from mud.rules.space import Position, at, danger, is_free, near, nearest_free, outward, spawn
+from mud.rules.space import Position, at, danger, is_free, nearest_free, outward, spawn
 from mud.rules.zone import Zone
-
-GUARDED = 6  # No more guards are posted while one is still this near.
 
 
 class Goal(Strategy):
@@ -58,11 +57,6 @@ def standing(zone: Zone, kind: str) -> list[Entity]:
     return [e for e in zone.entities.query(Identity, Position) if zone.need(e, Identity).kind == kind]
 
 
-def _spoken(catalog: Catalog, id: str) -> str:
-    kind = catalog.get(Kind, id)
-    return kind.name if kind.proper else f"the {kind.name}"
-
-
 def _hiding_place(zone: Zone, kind: str) -> Cell:
     """Well away from the stairs up, and if it can be, out of sight and with room to walk round."""
     cells = [c for c in outward(zone, zone.place.start) if is_free(zone, c) and not danger(zone, NOBODY, c)]
@@ -81,10 +75,12 @@ class _Guarded(Goal):
         cell = _hiding_place(zone, kind)
         target = spawn(zone, kind, cell, *components)
         kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == "monster")
-        if kinds and not any(zone.has(other, Summoned) for other in near(zone, cell, GUARDED)):
-            for _ in range(self.guards):
-                if post := nearest_free(zone, cell):
-                    spawn(zone, zone.rng.weighted(kinds).id, post, Summoned(target))
+        # Those posted before still count, wherever they have wandered, so that coming and going fills no floor.
+        duty = f"guards_{kind}"
+        posted = sum(zone.entities.has_tag(other, duty) for other in zone.entities.query(Summoned))
+        for _ in range(self.guards - posted if kinds else 0):
+            if post := nearest_free(zone, cell):
+                zone.entities.tag(spawn(zone, zone.rng.weighted(kinds).id, post, Summoned(target)), duty)
 
 
 class Reach(Goal):
@@ -109,7 +105,7 @@ class Vanquish(Goal):
         return sum(boss.id in zone.need(hero, Feats).bosses for boss in bosses), len(bosses)
 
     def task(self, catalog: Catalog) -> str:
-        names = " and ".join(_spoken(catalog, boss.id) for boss in bosses_at(catalog, self.depth))
+        names = " and ".join(the_name(boss) for boss in bosses_at(catalog, self.depth))
         return f"Bring down {names} on depth {self.depth}"
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -128,7 +124,7 @@ class Slay(_Guarded):
         return tally, self.count
 
     def task(self, catalog: Catalog) -> str:
-        one, name = _spoken(catalog, self.monster), catalog.get(Kind, self.monster).name
+        one, name = the_name(catalog.get(Kind, self.monster)), catalog.get(Kind, self.monster).name
         return f"Slay {one if self.count == 1 else f'{self.count} of the {name} kind'} on depth {self.depth}"
 
     def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
@@ -151,7 +147,7 @@ class Fetch(_Guarded):
         return count_of(zone, hero, self.item), 1
 
     def task(self, catalog: Catalog) -> str:
-        return f"Fetch {_spoken(catalog, self.item)} from depth {self.depth}"
+        return f"Fetch {the_name(catalog.get(Kind, self.item))} from depth {self.depth}"
 
     def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
         if all(others_keep(zone, hero, item) for item in standing(zone, self.item)):
@@ -173,7 +169,7 @@ class Rescue(_Guarded):
     person: Annotated[str, Ref("person")]
 
     def task(self, catalog: Catalog) -> str:
-        return f"Find {_spoken(catalog, self.person)} on depth {self.depth}"
+        return f"Find {the_name(catalog.get(Kind, self.person))} on depth {self.depth}"
 
     def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
         if not standing(zone, self.person):

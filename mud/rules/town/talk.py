@@ -108,9 +108,12 @@ def accept(zone: Zone, hero: Entity, command: Accept) -> None:
     now = scene(zone, hero)
     if now is None or now.offer is None or now.offer.id != command.quest:
         raise Refusal("No one is asking that of you.")
-    zone.remove(hero, Talking)
     undertake(zone, hero, now.offer)
     review(zone, hero)
+    # The talk goes on, so that what else the giver has to say is not missed.
+    _turn_to(
+        zone, hero, Talking(now.person, quest=now.offer.id if stage(zone, hero, now.offer) == "under way" else None)
+    )
 
 
 def farewell(zone: Zone, hero: Entity, command: Farewell) -> None:

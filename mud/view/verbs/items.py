@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 
 from mud.core.component import NOBODY, Entity
 from mud.core.errors import Refusal
+from mud.grid.geometry import Cell
 from mud.rules.activities.journeys import approach
 from mud.rules.interact import Interact
 from mud.rules.items.equipment import Equip, Improve, Unequip
-from mud.rules.items.handling import AutoPickup, Choosy, Drop, Get, Put, can_open, has_had
+from mud.rules.items.handling import STASH, AutoPickup, Choosy, Drop, Get, Put, can_open, has_had
+from mud.rules.items.stacks import Container
 from mud.rules.items.using import Throw, Use, can_throw
+from mud.rules.space import cell_of
 from mud.rules.town.services import stash_of
 from mud.view import item_menus
 from mud.view.aiming import aim
@@ -23,7 +26,7 @@ from mud.view.view import View
 
 def counted(words: str) -> tuple[int | None, str]:
     """The number in "3 darts", 0 for "all darts", or None; and the rest."""
-    if match := re.fullmatch(r"(?i)([1-9]\d{0,5}|all)\s+(\S.*)", words):
+    if match := re.fullmatch(r"(?i)([1-9]\d{0,8}|all)\s+(\S.*)", words):
         return int(match[1]) if match[1].isdigit() else 0, match[2]
     return None, words
 
@@ -48,20 +51,39 @@ def _containers(view: View) -> list[tuple[str, Entity]]:
     return [each for each in (*chests, ("stash", stash_of(zone, hero)), *bags) if can_open(zone, hero, each[1])]
 
 
-def _container(view: View, words: str) -> Entity:
-    return pick(words, _containers(view), lambda each: each[0], "You have within reach no open")[1]
+def _way_to(view: View, words: str) -> tuple[Entity, Cell]:
+    """A container, and the cell to be at or beside. Those within reach come first."""
+    zone, hero = view.zone, view.hero
+    among = [(name, each, view.cell) for name, each in _containers(view)]
+    for thing in view.things:
+        container = stash_of(zone, hero) if zone.entities.has_tag(thing.id, STASH) else thing.id
+        if thing.section == "fixture" and zone.has(container, Container) and not can_open(zone, hero, container):
+            among.append((thing.look.name, container, thing.cell))
+    name, container, cell = pick(words, among, lambda each: each[0], "You know of no container here called")
+    if cell_of(zone, container) and not has_had(zone, hero, container):
+        raise Refusal(f"You have not looked in the {name}. Open it first.")
+    return container, cell
+
+
+def _get_from(view: View, words: str, source: str) -> object:
+    container, cell = _way_to(view, source)
+    if words.casefold() in ("", "all"):
+        return approach(view.zone, view.hero, cell, Get(source=container))
+    item = pick(words, within(view, container), lambda item: item.look.name, "It holds no")
+    return approach(view.zone, view.hero, cell, Get(item.id))
 
 
 def _get(view: View, rest: str) -> object:
     words, source = _around(rest, "from")
+    if source:
+        return _get_from(view, words, source)
     if words.casefold() in ("", "all"):
-        if source or here(view):
-            return Get(source=_container(view, source) if source else NOBODY)
+        if here(view):
+            return Get()
         chests = (each for _, each in _containers(view) if has_had(view.zone, view.hero, each) and within(view, each))
         return Get(source=next(chests, NOBODY))
-    sources = [_container(view, source)] if source else [each for _, each in _containers(view)]
-    inside = [(item.look.name, item.id, view.cell) for each in sources for item in within(view, each)]
-    lying = [(thing.look.name, thing.id, thing.cell) for thing in view.things if thing.section == "item" and not source]
+    inside = [(item.look.name, item.id, view.cell) for _, each in _containers(view) for item in within(view, each)]
+    lying = [(thing.look.name, thing.id, thing.cell) for thing in view.things if thing.section == "item"]
     near = [each for each in lying if each[2] == view.cell]
     among = near + inside + [each for each in lying if each not in near]
     _, item, cell = pick(words, among, lambda each: each[0])
@@ -75,12 +97,13 @@ def _drop(view: View, rest: str) -> object:
     return Drop(carried(view, words, lambda item: not item.worn).id, count or 0)
 
 
-def _put(view: View, rest: str) -> Put:
+def _put(view: View, rest: str) -> object:
     what, where = _around(rest, "in|into")
     if not where:
         raise Refusal("Put what in what? For example: put dagger in satchel")
     count, words = counted(what)
-    return Put(carried(view, words, lambda item: not item.worn).id, _container(view, where), count or 0)
+    item, (container, cell) = carried(view, words, lambda item: not item.worn), _way_to(view, where)
+    return approach(view.zone, view.hero, cell, Put(item.id, container, count or 0))
 
 
 def _use(view: View, rest: str) -> object:
