@@ -34,7 +34,7 @@ class Events:
 
     def emit(self, event: object) -> None:
         self.log.append(event)
-        if self._depth < MAX_CHAIN and self.heard(type(event)):
+        if self.heard(type(event)) and self._depth < MAX_CHAIN:
             self._queue.append((event, self._depth + 1))
 
     def heard(self, kind: type) -> bool:

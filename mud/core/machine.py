@@ -172,7 +172,7 @@ class Driver:
 
     def _active(self, context: Context) -> tuple[State, ...]:
         machine = context.read()
-        return self._chart(machine.chart).paths[machine.state] if machine and machine.stack else ()
+        return self._chart(machine.chart).paths[machine.stack[-1].state] if machine and machine.stack else ()
 
     def _ask(self, transition: Callable[..., None], context: Context, *arguments: object) -> None:
         self._pending.append((transition, context, arguments))

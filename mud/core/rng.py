@@ -44,7 +44,7 @@ class Rng:
         return options[self.below(len(options))]
 
     def weighted(self, options: Sequence[tuple[T, int]]) -> T:
-        roll = self.below(sum(weight for _, weight in options))
+        roll = self.below(sum([weight for _, weight in options]))
         for option, weight in options:
             roll -= weight
             if roll < 0:

@@ -1,6 +1,7 @@
 """Game time. A `Tick` is a moment on one zone's clock; a duration is a plain whole number of ticks."""
 
 import dataclasses
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args
 
 T = TypeVar("T")
@@ -14,16 +15,23 @@ Tick = Annotated[int, _MOMENT]
 
 
 def rebase(value: T, shift: int) -> T:
-    """A copy of a component with every `Tick` in it, however deep, moved to another zone's clock."""
+    """A component with every `Tick` in it, however deep, moved to another zone's clock."""
     if isinstance(value, tuple):
         return tuple(rebase(item, shift) for item in value)  # type: ignore[return-value]
-    if not dataclasses.is_dataclass(value) or isinstance(value, type):
-        return value
+    kind: type = type(value)
     moved: dict[str, Any] = {}
-    for field in dataclasses.fields(value):
-        held = getattr(value, field.name)
-        moved[field.name] = _shift(held, shift) if _holds_moments(field.type) else rebase(held, shift)
-    return dataclasses.replace(value, **moved)
+    for name, timed in _fields(kind):
+        held = getattr(value, name)
+        if (new := _shift(held, shift) if timed else rebase(held, shift)) != held:
+            moved[name] = new
+    return dataclasses.replace(value, **moved) if moved else value  # type: ignore[type-var]
+
+
+@cache
+def _fields(kind: type) -> list[tuple[str, bool]]:
+    """Each one's name, and whether it holds moments."""
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return [(field.name, _holds_moments(field.type)) for field in fields]
 
 
 def _holds_moments(annotation: object) -> bool:

@@ -63,17 +63,20 @@ class Flood:
             yield ring
 
     def _step_back(self, cell: Cell, ring: int) -> Cell:
-        x, y = cell
+        (x, y), width = cell, self._width
+        # Only the three rows about the cell are kept, since each shift of the whole map is a copy of it.
+        first = max(0, y - 1) * width
+        rows = (1 << 3 * width) - 1
+        ring, is_open, here = ring >> first & rows, self._open >> first & rows, y * width + x - first
         steps = [
             (x + dx, y + dy)
             for dx, dy in STEPS
-            if self._has(ring, x + dx, y + dy)
-            and (not (dx and dy) or (self._has(self._open, x + dx, y) and self._has(self._open, x, y + dy)))
+            if 0 <= x + dx < width
+            and y + dy >= 0
+            and ring >> here + dy * width + dx & 1
+            and (not (dx and dy) or is_open >> here + dx & is_open >> here + dy * width & 1)
         ]
         return min(steps, key=lambda step: squared(step, self._start))
-
-    def _has(self, cells: int, x: int, y: int) -> int:
-        return 0 <= x < self._width and y >= 0 and cells >> y * self._width + x & 1
 
     def _bit(self, cell: Cell) -> int:
         return 1 << cell[1] * self._width + cell[0]

@@ -42,13 +42,13 @@ class Sight:
         x, y = cell[0] - self._left, cell[1] - self._top
         return 0 <= x < self._width and 0 <= y < self._height and self._bytes[y * self._width + x] != 0
 
-    def meets(self, cells: Iterable[Cell]) -> bool:
-        """Whether any of them can be seen. Most are far off, so those are passed over without a call."""
-        left, right = self._left, self._left + self._width
-        for cell in cells:  # noqa: SIM110
-            if left <= cell[0] < right and cell in self:
-                return True
-        return False
+    def among(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those that can be seen. It is several times faster than asking for each."""
+        left, top, width, seen = self._left, self._top, self._width, self._bytes
+        right, bottom = left + width, top + self._height
+        return [
+            (x, y) for x, y in cells if left <= x < right and top <= y < bottom and seen[(y - top) * width + x - left]
+        ]
 
     def cells(self) -> list[Cell]:
         """Row by row."""

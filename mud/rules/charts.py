@@ -117,7 +117,9 @@ class MachineTable(Definition):
             tables = [self.states[state.name] for state in reversed(path)]
             label = next((table.cue.label for table in tables if table.cue.label), "")
             glyph = next((table.cue.glyph for table in tables if table.cue.glyph), None)
-            traits[name] = Traits(name, any(t.locks for t in tables), any(t.unaware for t in tables), label, glyph)
+            locks, unaware = any(table.locks for table in tables), any(table.unaware for table in tables)
+            handles = any(type(state.conduct).handle is not Conduct.handle for state in path)
+            traits[name] = Traits(name, locks, unaware, label, glyph, handles)
         return traits
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -173,6 +175,7 @@ class Traits:
     unaware: bool = False
     label: str = ""
     glyph: str | None = None
+    handles: bool = False  # It has a say in commands. Few states do, and the rest are not asked.
 
 
 def register(registry: Registry) -> None:

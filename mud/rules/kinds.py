@@ -82,8 +82,8 @@ def kind_of(zone: Zone, entity: Entity) -> Kind | None:
 
 
 def part_of(zone: Zone, entity: Entity, part: type[P]) -> P | None:
-    kind = kind_of(zone, entity)
-    return kind.part(part) if kind else None
+    identity = zone.get(entity, Identity)
+    return zone.catalog.get(Kind, identity.kind).parts.get(part.key) if identity else None
 
 
 def make(zone: Zone, kind_id: str, *components: object) -> Entity:

@@ -41,6 +41,7 @@ class _Known:
 
     def __init__(self, zone: Zone) -> None:
         self.traits: dict[type[Machine], dict[Entity, Traits]] = {Movement: {}, Combat: {}}
+        self.locked: set[Entity] = set()
         self._catalog = zone.catalog
         for kind, known in self.traits.items():
             zone.entities.watch(kind, partial(self._changed, known))
@@ -50,6 +51,10 @@ class _Known:
             known[entity] = self._catalog.get(MachineTable, new.chart).traits[new.state]
         else:
             known.pop(entity, None)
+        if any(traits.get(entity, _NONE).locks for traits in self.traits.values()):
+            self.locked.add(entity)
+        else:
+            self.locked.discard(entity)
 
 
 def traits_of(zone: Zone, entity: Entity, kind: type[Machine] = Movement) -> Traits:
@@ -57,8 +62,7 @@ def traits_of(zone: Zone, entity: Entity, kind: type[Machine] = Movement) -> Tra
 
 
 def locked(zone: Zone, entity: Entity) -> bool:
-    traits = zone.cache(_Known).traits
-    return traits[Movement].get(entity, _NONE).locks or traits[Combat].get(entity, _NONE).locks
+    return entity in zone.cache(_Known).locked
 
 
 def start_machine(zone: Zone, entity: Entity, kind: type[Machine], chart: str, state: str | None = None) -> None:

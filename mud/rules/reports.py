@@ -97,7 +97,7 @@ def report(zone: Zone, deed: Deed) -> None:
                 spots.append(cell)
     told = (getattr(deed, "actor", NOBODY), getattr(deed, "target", NOBODY)) if deed.private else None
     for hero in heroes(zone):
-        if hero in told if told else hero in parts or sight_of(zone, hero).meets(spots):
+        if hero in told if told else hero in parts or sight_of(zone, hero).among(spots):
             _witness(zone, hero, deed, cast, spot)
 
 

@@ -1,6 +1,7 @@
 """What a cell is made of, and the ground of one zone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from mud.core.component import Ref, component
 from mud.core.registry import Registry
 from mud.grid.geometry import MAX_SIDE, Cell
 from mud.grid.grid import Optics, Paths
+from mud.grid.sight import Mask
 
 TileId = Annotated[str, Ref("tile")]
 
@@ -73,6 +75,15 @@ def paths_over(tiles: Sequence[Tile], cells: NDArray[np.uint8]) -> Paths:
     return Paths(np.array([t.walkable for t in tiles])[cells], np.array([bool(t.hazard) for t in tiles])[cells])
 
 
+def mask_where(codes: bytes | bytearray, flags: bytes, width: int) -> Mask:
+    """Looks each cell's code up in `flags`, which is faster than indexing an array."""
+    return np.frombuffer(bytearray(codes).translate(flags.ljust(256, b"\0")), bool).reshape(-1, width)
+
+
+def _is_transparent(tile: Tile) -> bool:
+    return tile.transparent
+
+
 class Ground:
     """The working copy of a zone's `Terrain`, with its paths and sight."""
 
@@ -81,24 +92,32 @@ class Ground:
         self._bytes = bytearray(terrain.cells)
         self._changed = False
         self.tiles = [catalog.get(Tile, id) for id in terrain.palette]
+        self._indexes = {id: index for index, id in enumerate(terrain.palette)}
         self.cells = np.frombuffer(self._bytes, np.uint8).reshape(-1, terrain.width)
         self.height, self.width = self.cells.shape
+        self.where = lru_cache(32)(self._where)
         self.version = 0  # Grows with each change, for caches. It is not saved.
         self.paths = paths_over(self.tiles, self.cells)
         self.optics = self._optics()
 
     def _optics(self) -> Optics:
-        return Optics(np.array([tile.transparent for tile in self.tiles])[self.cells])
+        return Optics(mask_where(self._bytes, self.where(_is_transparent), self.width))
 
     def tile(self, cell: Cell) -> Tile:
         return self.tiles[self._bytes[cell[1] * self.width + cell[0]]]
 
+    def _where(self, test: Callable[[Tile], object]) -> bytes:
+        """A 1 for each tile of the palette that passes, and otherwise a 0."""
+        return bytes(bool(test(tile)) for tile in self.tiles)
+
     def change(self, cell: Cell, id: str) -> None:
         """Rules call `space.change_tile`, which also tells the others."""
         old, new = self.tile(cell), self._catalog.get(Tile, id)
-        if all(tile is not new for tile in self.tiles):
+        if id not in self._indexes:
+            self._indexes[id] = len(self.tiles)
             self.tiles.append(new)
-        self.cells[cell[1], cell[0]] = next(i for i, tile in enumerate(self.tiles) if tile is new)
+            self.where.cache_clear()
+        self.cells[cell[1], cell[0]] = self._indexes[id]
         self._changed = True
         self.version += 1
         if (old.walkable, bool(old.hazard)) != (new.walkable, bool(new.hazard)):

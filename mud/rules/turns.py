@@ -1,6 +1,7 @@
 """Taking turns. Heroes and monsters act through the same commands; a refused one costs nothing."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import ClassVar
 
 from mud.core.component import Entity, command, component
@@ -15,7 +16,7 @@ from mud.rules.machines import driver, locked, traits_of
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sides import hostile
 from mud.rules.sight import concealed, sight_of
-from mud.rules.space import Position
+from mud.rules.space import in_view
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
@@ -96,8 +97,30 @@ class Acted:
     command: object
 
 
+class _Over:
+    """The dead and the retired."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.entities: set[Entity] = set()
+        self._zone = zone
+        for kind in (Dead, Retired):
+            zone.entities.watch(kind, self._changed)
+
+    def _changed(self, entity: Entity, old: object, new: object) -> None:
+        if self._zone.has(entity, Dead) or self._zone.has(entity, Retired):
+            self.entities.add(entity)
+        else:
+            self.entities.discard(entity)
+
+
 def in_play(zone: Zone, entity: Entity) -> bool:
-    return not zone.has(entity, Dead) and not zone.has(entity, Retired)
+    return entity not in zone.cache(_Over).entities
+
+
+@lru_cache(256)
+def _ready(at: int) -> Ready:
+    """All who act in one tick share a value, which is then checked only once."""
+    return Ready(at)
 
 
 def can_act(zone: Zone, entity: Entity) -> bool:
@@ -112,7 +135,7 @@ def duration(zone: Zone, entity: Entity, ticks: int) -> int:
 
 def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
     if zone.has(entity, Ready):
-        zone.set(entity, Ready(zone.now + duration(zone, entity, ticks)))
+        zone.set(entity, _ready(zone.now + duration(zone, entity, ticks)))
 
 
 def perform(zone: Zone, actor: Entity, command: object) -> None:
@@ -123,7 +146,7 @@ def perform(zone: Zone, actor: Entity, command: object) -> None:
             if not in_play(zone, actor):
                 raise Refusal("Your run is over.")
             raise Refusal(f"You are {doing}." if locked(zone, actor) and doing else "You are not ready yet.")
-        if driver(zone).handle(Subject(zone, actor), command):
+        if traits_of(zone, actor).handles and driver(zone).handle(Subject(zone, actor), command):
             return
     zone.registry.performers[type(command)](zone, actor, command)
 
@@ -143,8 +166,8 @@ def order(zone: Zone, hero: Entity, command: object) -> None:
 
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """The others who take turns and can be seen, in id order."""
-    sight, positions = sight_of(zone, viewer), zone.entities.table(Position)
-    seen = [e for e in zone.entities.table(Ready) if e in positions and positions[e].cell in sight and e != viewer]
+    actors = zone.entities.table(Ready)
+    seen = [entity for entity in in_view(zone, sight_of(zone, viewer)) if entity in actors and entity != viewer]
     return sorted([e for e in seen if not concealed(zone, viewer, e) and not zone.has(e, Dead)])
 
 

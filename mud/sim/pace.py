@@ -43,21 +43,24 @@ def run(zone: Zone) -> None:
         return
     end = zone.now + STEP_TICKS
     while zone.now < end and not zone.outbox and running(zone):
-        _carry_on(zone)
-        if zone.outbox or not running(zone):
+        if _carry_on(zone) and (zone.outbox or not running(zone)):
             break
         zone.tick(min(end, zone.deadlines.next_after(zone.now), _next_turn(zone)))
         look_around(zone)
 
 
-def _carry_on(zone: Zone) -> None:
+def _carry_on(zone: Zone) -> bool:
+    """Returns whether any hero had a turn to take."""
+    carried = False
     for hero in zone.entities.query(Occupied):
         if can_act(zone, hero):
+            carried = True
             for carry_on in zone.registry.answers(CARRY_ON):
                 if zone.has(hero, Occupied) and can_act(zone, hero):
                     carry_on(zone, hero)
                     zone.events.drain()
             look_around(zone)
+    return carried
 
 
 def _next_turn(zone: Zone) -> int:

@@ -53,8 +53,10 @@ class Scope:
         if self.zone:
             self.zone.write_down()
         entities, names, digests, rows, hash = self.entities, self._registry.names, self._digests, [], self.hash
-        for entity, kind in entities.journal:
+        for (entity, kind), before in entities.journal.items():
             name, value = names[kind], entities.get(entity, kind)
+            if value is None and before is None:  # It came and went.
+                continue
             data = None if value is None else encode(value)
             old = digests.pop((entity, name), 0)
             new = 0 if data is None else digests.setdefault((entity, name), row_digest(self.name, entity, name, data))

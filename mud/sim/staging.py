@@ -67,7 +67,8 @@ def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
 
 
 def need_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
-    ids = [each.id for each in catalog.all(model).values() if noun in (each.section, snake_case(model.__name__))]
+    any_section = noun == snake_case(model.__name__)
+    ids = [each.id for each in catalog.all(model).values() if any_section or each.section == noun]
     if id not in ids:
         raise Refusal(f'There is no {noun} "{id}".{suggest(id, ids)}')
 

@@ -37,7 +37,7 @@ def exits(view: View) -> list[Exit]:
 
 def _passages(view: View) -> dict[Cell, Exit]:
     """For each direction, where ground in sight goes on out of sight. Unexplored ways are preferred."""
-    floor = known(view.zone, view.hero, [tile.is_safe for tile in view.palette])
+    floor = known(view.zone, view.hero, lambda tile: tile.is_safe)
     seen = np.zeros_like(floor)
     seen[view.sight.window] = view.sight.mask
     passages: dict[Cell, Exit] = {}

@@ -16,6 +16,7 @@ from mud.rules.kinds import kind_of
 from mud.rules.memory import Sightings, Spotted, remembered
 from mud.rules.reports import tell
 from mud.rules.space import Position
+from mud.rules.tiles import Tile
 from mud.rules.turns import foes_in_sight
 from mud.rules.zone import Zone
 
@@ -38,7 +39,7 @@ def frontier(zone: Zone, hero: Entity) -> Mask:
     unseen[1:-1, 1:-1] = memory == 0
     rows = unseen[:-2] | unseen[1:-1] | unseen[2:]
     near: Mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
-    return near & routes.known(zone, hero, [tile.is_safe for tile in zone.ground.tiles])
+    return near & routes.known(zone, hero, _is_safe)
 
 
 def explore(zone: Zone, hero: Entity, order: Explore) -> None:
@@ -53,14 +54,12 @@ def turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
     here = zone.need(hero, Position).cell
     if len(stairs := _stairs_down(zone, hero)) > activity.stairs:
         raise Halt(f"You find stairs down, {bearing(here, stairs[0])}.", "found")
-    loot = _loot(zone, hero, activity)
-    if reached := [thing for thing, cell in loot.items() if cell == here]:
+    if reached := _loot(zone, hero, activity, here):
         amend(zone, hero, Exploring, tried=(*activity.tried, *reached))
-    cells = [cell for cell in loot.values() if cell != here]
     while True:
         goal = routes.destination(zone, hero)
-        if goal is None or not (goal in cells or _borders_unseen(zone, hero, goal)):
-            _plan(zone, hero, here, cells)
+        if goal is None or not (_borders_unseen(zone, hero, goal) or _loot(zone, hero, activity, goal)):
+            _plan(zone, hero, here, [cell for cell in _loot(zone, hero, activity).values() if cell != here])
         if routes.advance(zone, hero):
             return
 
@@ -83,7 +82,15 @@ def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
 
 
 def _stairs_down(zone: Zone, hero: Entity) -> list[Cell]:
-    return routes.cells_of(zone, hero, lambda tile: tile.stairs == "down")
+    return routes.cells_of(zone, hero, _leads_down)
+
+
+def _is_safe(tile: Tile) -> bool:
+    return tile.is_safe
+
+
+def _leads_down(tile: Tile) -> bool:
+    return tile.stairs == "down"
 
 
 def _wanted(zone: Zone, hero: Entity, thing: Entity) -> bool:
@@ -91,8 +98,8 @@ def _wanted(zone: Zone, hero: Entity, thing: Entity) -> bool:
     return zone.has(thing, Stack) and zone.has(thing, Position) and would_pick_up(zone, hero, thing)
 
 
-def _loot(zone: Zone, hero: Entity, activity: Exploring) -> dict[Entity, Cell]:
-    things = zone.need(hero, Sightings).things
+def _loot(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:
+    things = [thing for thing in zone.need(hero, Sightings).things if at is None or thing.cell == at]
     return {t.entity: t.cell for t in things if t.entity not in activity.tried and _wanted(zone, hero, t.entity)}
 
 

@@ -1,6 +1,8 @@
 """Finding a way over the ground that a hero remembers, and walking it. A route is kept until it fails."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from itertools import compress, count
+from operator import attrgetter
 
 import numpy as np
 
@@ -19,10 +21,12 @@ from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
 from mud.rules.stats import stat
 from mud.rules.terrain.treading import Tread
-from mud.rules.tiles import Tile
+from mud.rules.tiles import Tile, mask_where
 from mud.rules.turns import Occupied, perform, spend
 from mud.rules.walking import Move
 from mud.rules.zone import Zone
+
+_WALKABLE, _HAZARD = attrgetter("walkable"), attrgetter("hazard")
 
 
 @component
@@ -31,17 +35,21 @@ class Route:
     shunned: tuple[Spot, ...] = ()  # Found to be harmful or blocked. They only grow, so a hero never dithers.
 
 
-def known(zone: Zone, hero: Entity, tiles: Sequence[bool]) -> Mask:
-    """The remembered cells of certain tiles, given a flag for each tile of the zone's palette."""
-    flags = bytearray(zone.need(hero, Memory).cells).translate(bytes([False, *tiles]).ljust(256, b"\0"))
-    return np.frombuffer(flags, bool).reshape(zone.ground.cells.shape)
+def _shunned(zone: Zone, hero: Entity) -> tuple[Cell, ...]:
+    route = zone.get(hero, Route)
+    return route.shunned if route else ()
+
+
+def known(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> Mask:
+    """The remembered cells of certain tiles."""
+    return mask_where(zone.need(hero, Memory).cells, b"\0" + zone.ground.where(wanted), zone.ground.width)
 
 
 def cells_of(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> list[Cell]:
     """The remembered cells of a rare tile, such as stairs."""
     memory, cells = zone.need(hero, Memory).cells, []
-    for code, tile in enumerate(zone.ground.tiles, 1):
-        index = memory.find(code) if wanted(tile) else -1
+    for code in compress(count(1), zone.ground.where(wanted)):
+        index = memory.find(code)
         while index >= 0:
             cells.append((index % zone.ground.width, index // zone.ground.width))
             index = memory.find(code, index + 1)
@@ -83,9 +91,9 @@ def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
     )
 
 
-def _goes_off(tile: Tile) -> bool:
+def _is_risky(tile: Tile) -> bool:
     tread = tile.part(Tread)
-    return bool(tread and tread.effects and tread.becomes)
+    return bool(tile.hazard or (tread and tread.effects and tread.becomes))
 
 
 def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = False) -> Flood:
@@ -93,29 +101,28 @@ def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = F
 
     If `careful`, it goes round obstacles and shunned cells and, if `gingerly`, round ground that a step would set off.
     """
-    tiles = zone.ground.tiles
-    avoid = known(zone, hero, [bool(tile.hazard) or (gingerly and _goes_off(tile)) for tile in tiles])
+    avoid = known(zone, hero, _is_risky if gingerly else _HAZARD)
     if careful:
-        avoid |= mask_of(zone, [*obstacles(zone, hero), *(zone.get(hero, Route) or Route()).shunned])
-    return Flood(known(zone, hero, [tile.walkable for tile in tiles]), avoid, zone.need(hero, Position).cell)
+        avoid |= mask_of(zone, [*obstacles(zone, hero), *_shunned(zone, hero)])
+    return Flood(known(zone, hero, _WALKABLE), avoid, zone.need(hero, Position).cell)
 
 
 def plan(zone: Zone, hero: Entity, wanted: Mask) -> bool:
     """Keeps a route to the nearest wanted cell, and says whether there is one."""
     way = survey(zone, hero, gingerly=True).way_to(wanted)
     if way := way or survey(zone, hero).way_to(wanted):
-        zone.set(hero, Route(tuple(way), (zone.get(hero, Route) or Route()).shunned))
+        zone.set(hero, Route(tuple(way), _shunned(zone, hero)))
     return bool(way)
 
 
 def drop(zone: Zone, hero: Entity, shun: Iterable[Cell] = ()) -> None:
     """Has the route planned again."""
-    zone.set(hero, Route((), tuple(dict.fromkeys((*(zone.get(hero, Route) or Route()).shunned, *shun)))))
+    zone.set(hero, Route((), tuple(dict.fromkeys((*_shunned(zone, hero), *shun)))))
 
 
 def hindrance(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None:
     """When no route could be planned: what blocks the way that there would otherwise be."""
-    blocked, shunned = obstacles(zone, hero), (zone.get(hero, Route) or Route()).shunned
+    blocked, shunned = obstacles(zone, hero), _shunned(zone, hero)
     for cell in survey(zone, hero, careful=False).way_to(wanted)[1:]:
         if cell in blocked:
             return cell, blocked[cell]

@@ -34,7 +34,10 @@ class Guarded(Model):
         for sense in self.when:
             if not sense.holds(percept):
                 return False
-        return not (self.unless and any(sense.holds(percept) for sense in self.unless))
+        for sense in self.unless:  # noqa: SIM110 (a generator would double the cost of every decision)
+            if sense.holds(percept):
+                return False
+        return True
 
     @property
     def impossible(self) -> bool:
@@ -59,7 +62,7 @@ class Option(Guarded):
         return (self.use is None or self.use in percept.usable) and self.allowed(percept)
 
     def taken(self, stance: Stance) -> Decision:
-        return Decision(Stance(self.go or stance.state, stance.step, stance.spent), self.use, self.say)
+        return Decision(Stance(self.go, stance.step, stance.spent) if self.go else stance, self.use, self.say)
 
     @property
     def certain(self) -> bool:

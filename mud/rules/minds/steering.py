@@ -6,7 +6,7 @@ surrounds. Failing that, it changes places with an ally who has less need to be 
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import ClassVar
 
 from mud.core.component import NOBODY, Entity
@@ -67,8 +67,11 @@ def attempt(thought: Thought, command: object) -> bool:
     return True
 
 
+_move = cache(Move)  # There are only eight, so each is checked once.
+
+
 def step_to(thought: Thought, cell: Cell) -> bool:
-    return attempt(thought, Move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
+    return attempt(thought, _move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
 
 
 def marked(zone: Zone, entity: Entity, cell: Cell) -> bool:

@@ -135,7 +135,8 @@ def opens(kind: Kind, tile: Tile) -> bool:
 
 
 def _traps(zone: Zone, cell: Cell) -> list[Entity]:
-    return list(filter(zone.entities.table(Armed).__contains__, at(zone, cell)))
+    here = at(zone, cell)
+    return [entity for entity in here if zone.has(entity, Armed)] if here else []
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:

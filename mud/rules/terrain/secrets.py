@@ -16,7 +16,7 @@ from mud.rules.kinds import part_of
 from mud.rules.memory import notice, reveal
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sight import Hidden, sight_of
-from mud.rules.space import Moved, cell_of, change_tile
+from mud.rules.space import Moved, Position, cell_of, change_tile
 from mud.rules.terrain.mechanisms import Armed, Trap
 from mud.rules.tiles import TileId, TilePart
 from mud.rules.zone import Zone
@@ -69,11 +69,13 @@ def _doors(zone: Zone, centre: Cell, reach: int) -> list[tuple[Cell, Secret]]:
 
 
 def _traps(zone: Zone, centre: Cell, reach: int) -> list[tuple[Entity, Cell, Trap]]:
+    positions = zone.entities.table(Position)
     return [
         (entity, cell, trap)
-        for entity in zone.entities.query(Armed, Hidden)
-        if (cell := cell_of(zone, entity))
-        and steps_between(centre, cell) <= reach
+        for entity in zone.entities.query(Armed)
+        if entity in positions
+        and steps_between(centre, cell := positions[entity].cell) <= reach
+        and zone.has(entity, Hidden)
         and (trap := part_of(zone, entity, Trap))
     ]
 

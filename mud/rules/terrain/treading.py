@@ -101,7 +101,8 @@ def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
     # What starts out in foliage lies hidden in it.
-    if cell_of(zone, moved.entity) == moved.cell:
+    matters = zone.ground.tile(moved.cell).part(Tread) or zone.has(moved.entity, Wading)
+    if matters and cell_of(zone, moved.entity) == moved.cell:
         _feel(zone, moved.entity, trample=moved.origin is not None)
 
 
