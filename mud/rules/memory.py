@@ -1,5 +1,6 @@
 """What a hero remembers of the ground and the things on it. It travels with the hero."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import numpy as np
@@ -8,7 +9,7 @@ from pydantic import Field
 
 from mud.core.component import Entity, component
 from mud.core.events import event
-from mud.core.registry import Registry
+from mud.core.registry import Hook, Registry
 from mud.grid.sight import Mask, Sight
 from mud.rules.heroes import heroes
 from mud.rules.kinds import Identity, Kind, KindId
@@ -18,6 +19,8 @@ from mud.rules.zone import Zone
 
 MAX_PAGES = 32  # Floors remembered besides this one. The longest unvisited is forgotten first.
 FLEETING = "fleeting"  # The tag of things that are not worth remembering.
+
+OVERLOOKED: Hook[Callable[[Zone, Entity, Entity], bool]] = Hook("whether (hero, thing) is there only for other heroes")
 
 
 @component
@@ -115,8 +118,16 @@ def notice(zone: Zone, hero: Entity, things: list[Entity]) -> None:
     """Puts things on the hero's map, wherever they are."""
     known = {thing.entity: thing for thing in zone.need(hero, Sightings).things}
     still = zone.cache(_Eyes).things
-    known |= {thing: still[thing] for thing in things if thing in still}
+    known |= {thing: still[thing] for thing in things if thing in still and not _overlooked(zone, hero, thing)}
     zone.set(hero, Sightings(tuple(known[entity] for entity in sorted(known))))
+
+
+def forget(zone: Zone, hero: Entity, thing: Entity) -> None:
+    zone.set(hero, Sightings(tuple(each for each in zone.need(hero, Sightings).things if each.entity != thing)))
+
+
+def _overlooked(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    return zone.place.shared and any(answer(zone, hero, thing) for answer in zone.registry.answers(OVERLOOKED))
 
 
 def turn_page(zone: Zone, hero: Entity) -> None:
@@ -161,7 +172,9 @@ def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
 def _remember_things(zone: Zone, hero: Entity, sight: Sight, things: dict[Entity, Sighting]) -> None:
     old = zone.need(hero, Sightings).things
     known = {thing.entity: thing for thing in old if thing.cell not in sight}
-    known |= {e: thing for e, thing in things.items() if thing.cell in sight and not concealed(zone, hero, e)}
+    for entity, thing in things.items():
+        if thing.cell in sight and not concealed(zone, hero, entity) and not _overlooked(zone, hero, entity):
+            known[entity] = thing
     new = tuple(known[entity] for entity in sorted(known))
     if new != old:
         zone.set(hero, Sightings(new))

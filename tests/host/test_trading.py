@@ -89,6 +89,7 @@ def test_death_costs_gold_and_leaves_a_pack_that_only_its_owner_can_recover(mark
     market.table.settle(2)
     lost = market.one("lost_pack")
     assert market.do(Interact(lost), market.bo) == "It is not yours."
+    assert [lost in [thing.id for thing in player.view.things] for player in (market.player, market.bo)] == [1, 0]
     market.do(Interact(lost))
     assert (wealth(market)[0], gold(market.zone, lost)) == ((5, 75), 0)
 

@@ -303,6 +303,16 @@ def test_a_hero_who_fights_back_stands_its_ground():
     assert not game.view.occupied
 
 
+def test_an_idle_hero_who_is_shot_at_closes_in():
+    archer = (
+        '[monster.archer]\ninherit = "dummy"\nattack = "shot"\n[attack.shot]\nname = "shot"\neffects = ["strike"]\n'
+    )
+    game = Stage("#@...a#", archer + 'shape = { is = "target", range = 5 }', live=True, a="archer")
+    perform(game.zone, game.one("archer"), Cast("shot", game.cell()))
+    game.table.settle(60)
+    assert game.hp(game.one("archer")) < 100
+
+
 def test_a_typed_command_goes_ahead_of_an_attack_even_while_blows_land():
     game = stage("#####\n#.@d#\n#####", live=True)
     game.player.type("attack")

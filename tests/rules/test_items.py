@@ -18,7 +18,7 @@ from mud.rules.items.stacks import LITTER, PACK, RESERVED, Letter, Purse, Stack,
 from mud.rules.items.using import Consumable, Missile, Throw, Use
 from mud.rules.kinds import Identity, Kind
 from mud.rules.sides import Maker, maker_of
-from mud.rules.space import Position, spawn
+from mud.rules.space import Position, place, spawn
 from mud.rules.stats import stat
 from mud.rules.travel import Destination
 from mud.rules.walking import Move
@@ -306,6 +306,26 @@ def test_on_a_server_a_chest_and_a_prize_are_there_for_each_hero_once():
         s.do("get all from box", player)
         s.do(Get(prize), player)
     assert [names(s, player) for player in players] == [["3 pebbles", "club", "club"]] * 2
+    assert [prize in [thing.id for thing in player.view.things] for player in (*players, s.join("Cy"))] == [0, 0, 1]
+
+
+def test_a_trap_sprung_by_what_a_hero_throws_spares_other_heroes():
+    vent = '[fixture.vent]\nname = "vent"\nglyph = "^"\ntrap = { effects = [{ do = "ignite", turns = 3, radius = 1 }] }'
+    s = Stage(HALL.replace("d", "v"), THINGS + vent, shared=True, live=True, v="vent")
+    bob = s.join("Bob")
+    place(s.zone, bob.view.hero, (5, 1))
+    dummy = spawn(s.zone, "dummy", (5, 3))
+    s.do(Throw(stow(s.zone, create(s.zone, "pebble"), s.hero), (5, 2)))
+    s.wait(2)
+    assert s.hp(dummy) < s.hp(bob.view.hero) == 100
+
+
+def test_a_reward_of_several_is_named_as_they_would_be_in_the_pack():
+    catalog = world(THINGS)[1]
+    assert [Give(item=id, count=2).describe(catalog) for id in ("pebble", "sting")] == [
+        "2 pebbles",
+        "2 potions of stinging",
+    ]
 
 
 def test_on_a_server_a_drop_is_reserved_for_a_while_and_crumbles_at_last():
@@ -363,7 +383,7 @@ def test_monsters_drop_their_loot_unless_summoned():
     s = staged("#h@.#")
     spawn(s.zone, "hoarder", (3, 0), Summoned(s.hero))
     assert "drops" not in s.do("e")
-    assert "The hoarder drops 3 pebbles.\nThe hoarder drops the club." in s.do("w")
+    assert "The hoarder drops 3 pebbles and a club." in s.do("w")
 
 
 def test_loot_does_not_depend_on_what_happened_first():

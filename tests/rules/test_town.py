@@ -6,7 +6,7 @@ from mud.content.problems import Problems
 from mud.rules.effects.motion import Summoned
 from mud.rules.health import kill
 from mud.rules.items.effects import count_of
-from mud.rules.items.stacks import change_gold, create, gold, stow
+from mud.rules.items.stacks import change_gold, create, gold, hand, stow
 from mud.rules.items.using import Consumable, Use
 from mud.rules.kinds import Kind
 from mud.rules.parties import Member
@@ -133,6 +133,18 @@ def test_a_reply_has_a_price_a_condition_and_a_consequence():
         "Goodbye.",
     ]
     assert s.do(menu.choices[1].action) == menu.choices[1].refusal == "That costs 5 gold, and you have 4."
+
+
+def test_the_healer_sells_nothing_that_would_do_nothing():
+    s = Stage()
+    change_gold(s.zone, s.hero, 100)
+    hand(s.zone, create(s.zone, "haste_potion"), s.hero)
+    s.do("talk ansel")
+    for left in (2, 1):
+        paid = [choice for choice in dialogue_menu(s.view).choices if choice.note]
+        assert len(paid) == left
+        s.do(paid[0].action)
+    assert not any(choice.note for choice in dialogue_menu(s.view).choices)
 
 
 def test_walking_away_ends_a_talk():

@@ -9,7 +9,8 @@ from mud.rules.habitat import InTown, bosses_at
 from mud.rules.interact import Interact
 from mud.rules.items.effects import Chart
 from mud.rules.items.handling import Get
-from mud.rules.items.stacks import change_gold
+from mud.rules.items.lore import Unknown
+from mud.rules.items.stacks import change_gold, create, hand
 from mud.rules.kinds import Kind, kind_of
 from mud.rules.sides import Maker
 from mud.rules.space import touching
@@ -119,7 +120,9 @@ class Walk:
 
     def play(self):
         quests = sorted(CATALOG.all(Quest).values(), key=lambda quest: quest.goal.depth)
-        change_gold(self.stage.zone, self.stage.hero, 10_000)
+        zone, hero = self.stage.zone, self.stage.hero
+        change_gold(zone, hero, 10_000)
+        hand(zone, create(zone, next(kind.id for kind in CATALOG.section(Kind, "item") if kind.part(Unknown))), hero)
         self.do_the_rounds()
         while taken := [quest for quest in quests if self.stage_of(quest) == "under way"]:
             for quest in taken:

@@ -40,7 +40,7 @@ class Attacking(Activity):
     wary: ClassVar[bool] = False
     target: Entity = NOBODY
     last_seen: Spot | None = None  # A target that slips out of sight is followed this far.
-    defending: bool = False  # Nobody asked for it, so the hero stands its ground.
+    defending: bool = False  # Nobody asked for it, so the hero goes after no foe that leaves off.
 
 
 @component
@@ -74,7 +74,7 @@ def attack(zone: Zone, hero: Entity, order: Attack) -> None:
 
 def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     target = activity.target
-    if not alive(zone, target) or (activity.defending and not _in_reach(zone, hero, target)):
+    if not alive(zone, target) or (activity.defending and not _engaged(zone, hero, target)):
         finish(zone, hero)
         return
     seen = sees(zone, hero, target)
@@ -109,6 +109,13 @@ def _in_reach(zone: Zone, hero: Entity, target: Entity) -> bool:
     )
 
 
+def _engaged(zone: Zone, hero: Entity, foe: Entity) -> bool:
+    """Whether either could strike the other from where it stands. A hero who is shot at must close in to answer."""
+    here, there = zone.need(hero, Position).cell, zone.need(foe, Position).cell
+    shoots = sees(zone, hero, foe) and attack_of(zone, foe).shape.reaches(zone, there, here)
+    return shoots or _in_reach(zone, hero, foe)
+
+
 def _strike(zone: Zone, hero: Entity, target: Entity) -> None:
     perform(zone, hero, Strike(zone.need(target, Position).cell))
 
@@ -132,5 +139,5 @@ def fight_back(zone: Zone, blow: Hurt | Missed) -> None:
     if not zone.place.live or not zone.has(hero, Hero) or zone.has(hero, Occupied) or zone.has(hero, Holding):
         return
     idle = zone.need(hero, Ready).at <= zone.now and alive(zone, hero)
-    if idle and hostile(zone, hero, foe) and _in_reach(zone, hero, foe):
+    if idle and hostile(zone, hero, foe) and sees(zone, hero, foe):
         take_up(zone, hero, Attacking(zone.now, target=foe, defending=True))

@@ -9,6 +9,7 @@ from mud.rules.hurtbox import Hurt
 from mud.rules.interact import Interacted
 from mud.rules.items import effects, equipment, handling, loot, lore, stacks, using
 from mud.rules.kinds import OUTFIT, KindPart
+from mud.rules.memory import OVERLOOKED
 from mud.rules.sight import DISGUISE
 from mud.rules.space import Moved
 
@@ -40,6 +41,7 @@ def register(registry: Registry) -> None:
     registry.command(handling.Drop, handling.drop)
     registry.command(handling.Put, handling.put)
     registry.command(handling.AutoPickup, handling.set_auto_pickup)
+    registry.hook(OVERLOOKED, handling.for_others)
     registry.on(Moved, handling.on_step)
 
     registry.component(using.Thrown)
@@ -58,4 +60,4 @@ def register(registry: Registry) -> None:
 
     registry.strategy(Effect, effects.Give, effects.Take, effects.Pay, effects.Steal, loot.Bestow)
     registry.strategy(Effect, effects.Identify, effects.Chart, effects.Whisk, equipment.GrantImprovement)
-    registry.strategy(Condition, effects.Carries, effects.HasGold, effects.Calm)
+    registry.strategy(Condition, effects.Carries, effects.Puzzled, effects.HasGold, effects.Calm)

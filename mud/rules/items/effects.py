@@ -15,7 +15,7 @@ from mud.rules.habitat import Boss
 from mud.rules.heroes import Hero
 from mud.rules.items.equipment import Worn, take_off
 from mud.rules.items.handling import lift
-from mud.rules.items.lore import identify, memorise, named
+from mud.rules.items.lore import identify, knows, memorise, named, plural
 from mud.rules.items.stacks import (
     MAX_PLUS,
     MAX_STACK,
@@ -121,8 +121,8 @@ class Give(Effect):
                 hand(zone, item, hero)
 
     def describe(self, catalog: Catalog) -> str:
-        name = f"+{self.plus} " * (self.plus > 0) + catalog.get(Kind, self.item).name
-        return f"{name} ({self.count})" if self.count > 1 else indefinite(name)
+        kind, plus = catalog.get(Kind, self.item), f"+{self.plus} " * (self.plus > 0)
+        return f"{self.count} {plus}{plural(kind)}" if self.count > 1 else indefinite(plus + kind.name)
 
 
 class Take(Effect):
@@ -212,6 +212,15 @@ class Carries(Condition):
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return count_of(zone, subject, self.item) >= self.count
+
+
+class Puzzled(Condition):
+    """It carries something that it has not identified."""
+
+    key = "puzzled"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return not all(knows(zone, subject, kind_of_item(zone, item)) for item in at_hand(zone, subject))
 
 
 class HasGold(Condition):

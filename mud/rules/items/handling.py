@@ -29,6 +29,7 @@ from mud.rules.items.stacks import (
     stow,
 )
 from mud.rules.kinds import part_of
+from mud.rules.memory import forget
 from mud.rules.reports import Deed, report, tell
 from mud.rules.sight import concealed, look_of
 from mud.rules.space import Moved, Position, cell_of, near, touching
@@ -126,6 +127,13 @@ def others_keep(zone: Zone, hero: Entity, item: Entity) -> bool:
     return claim is not None and claim.hero != hero
 
 
+def for_others(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    """What is kept for another for good, or is a prize that this hero has had, is left off its map."""
+    if claim := zone.get(thing, Claim):
+        return claim.until is None and claim.hero != hero
+    return zone.entities.has_tag(thing, PERSONAL) and has_had(zone, hero, thing)
+
+
 def can_take(zone: Zone, hero: Entity, item: Entity) -> str | None:
     """Why not, distance aside, or None if it can."""
     if not zone.has(item, Stack) or concealed(zone, hero, item):
@@ -146,7 +154,7 @@ def would_pick_up(zone: Zone, hero: Entity, item: Entity) -> bool:
 
 def underfoot(zone: Zone, hero: Entity) -> list[Entity]:
     here = items_at(zone, zone.need(hero, Position).cell)
-    return [item for item in here if not concealed(zone, hero, item) and not has_had(zone, hero, item)]
+    return [item for item in here if not concealed(zone, hero, item) and not for_others(zone, hero, item)]
 
 
 def found_in(zone: Zone, hero: Entity, container: Entity) -> list[Entity]:
@@ -157,6 +165,7 @@ def found_in(zone: Zone, hero: Entity, container: Entity) -> list[Entity]:
 def _take(zone: Zone, hero: Entity, item: Entity) -> None:
     if zone.place.shared and zone.entities.has_tag(item, PERSONAL):
         note_had(zone, hero, item)
+        forget(zone, hero, item)
         stack = zone.need(item, Stack)
         item = create(zone, kind_of_item(zone, item).id, stack.count, stack.plus)
     zone.entities.untag(item, PERSONAL)
@@ -169,7 +178,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
     if command.source:
         items = found_in(zone, hero, command.source)
     else:
-        items = [command.item] if command.item else items_at(zone, zone.need(hero, Position).cell)
+        items = [command.item] if command.item else underfoot(zone, hero)
     if not items:
         raise Refusal("There is nothing here to pick up.")
     if not within_reach(zone, hero, items[0]) and not can_open(zone, hero, holder_of(zone, items[0])):
@@ -177,7 +186,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
     if all(reasons := [can_take(zone, hero, item) for item in items]):
         raise Refusal(reasons[0])
     spend(zone, hero)
-    for item in [item for item in items if not concealed(zone, hero, item)]:
+    for item in items:
         if reason := can_take(zone, hero, item):
             tell(zone, hero, f"You leave {named(zone, hero, item)}. {reason}", "faint")
         else:

@@ -12,6 +12,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Model, Span
 from mud.core.component import NOBODY, Entity, Percent, Ref, Word, component
+from mud.core.events import event
 from mud.core.rng import Rng
 from mud.rules.belongings import Held
 from mud.rules.credit import credited
@@ -21,15 +22,15 @@ from mud.rules.endings import Feats
 from mud.rules.growth.experience import Level
 from mud.rules.habitat import Boss, found_at
 from mud.rules.health import Died
-from mud.rules.heroes import MAIN_DUNGEON, Hero
+from mud.rules.heroes import MAIN_DUNGEON, Hero, heroes
 from mud.rules.interact import Interacted
-from mud.rules.items.handling import Dropped, has_had, note_had
+from mud.rules.items.handling import has_had, note_had
 from mud.rules.items.lore import named
-from mud.rules.items.stacks import LITTER, Claim, Container, ItemId, Litter, hand, items_in, put_down
+from mud.rules.items.stacks import LITTER, Claim, Container, ItemId, Litter, hand, heaped, items_in, put_down
 from mud.rules.kinds import Identity, Kind, KindPart, ShortPart, kind_of, make, part_of
 from mud.rules.offers import Offered
-from mud.rules.reports import report, tell
-from mud.rules.sight import Look
+from mud.rules.reports import Deed, report, tell
+from mud.rules.sight import Look, sees
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 
@@ -94,6 +95,15 @@ class Spoils:
     dice: Annotated[int, Field(ge=0, lt=2**64)]
 
 
+@event
+class Spilled(Deed):
+    private = True
+    words = "$thing drops $items."
+    actor: Entity  # The hero who is told.
+    thing: Entity
+    items: str
+
+
 def _table(kind: Kind) -> str | None:
     if own := kind.part(Loot):
         return own.value
@@ -114,7 +124,7 @@ def roll(zone: Zone, table: str, rng: Rng) -> list[Entity]:
                 items += [make(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices]
     finally:
         zone.rng = play
-    return items
+    return heaped(zone, items)
 
 
 def _spoils(zone: Zone, entity: Entity) -> list[Entity]:
@@ -146,7 +156,11 @@ def on_death(zone: Zone, death: Died) -> None:
     for owner in _owed(zone, dead, earners):
         falls += [(item, owner) for item in _spoils(zone, dead)]
     for item, owner in falls:
-        report(zone, Dropped(dead, put_down(zone, item, cell, owner)))
+        put_down(zone, item, cell, owner)
+    for hero in heroes(zone) if falls else ():
+        if (own := [item for item, owner in falls if owner in (hero, NOBODY)]) and sees(zone, hero, dead):
+            *most, last = (named(zone, hero, item) for item in own)
+            report(zone, Spilled(hero, dead, f"{', '.join(most)} and {last}" if most else last))
 
 
 def on_use(zone: Zone, used: Interacted) -> None:

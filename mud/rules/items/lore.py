@@ -103,21 +103,27 @@ def named(zone: Zone, hero: Entity, item: Entity) -> str:
     return look.name if look.proper else indefinite(look.name)
 
 
+def plural(kind: Kind) -> str:
+    head, of, tail = kind.name.partition(" of ")
+    stacking = kind.part(Stacking)
+    return (stacking and stacking.plural) or f"{head}s{of}{tail}"
+
+
 def disguise(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
     if kind.section != "item":
         return look
-    noun = look.name.partition(" of ")[0].rpartition(" ")[2]
+    several = plural(kind)
     if (unknown := kind.part(Unknown)) and zone.has(viewer, Lore):
         guise, seems = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
         look = look._replace(colour=seems.colour)
         if not knows(zone, viewer, kind):
-            look, noun = look._replace(name=seems.name, description=guise.description), guise.noun
-    stack, stacking = zone.get(entity, Stack) or Stack(), kind.part(Stacking)
+            look = look._replace(name=seems.name, description=guise.description)
+            several = seems.name.replace(guise.noun, guise.noun + "s", 1)
+    stack = zone.get(entity, Stack) or Stack()
     if kind.part(Coins):
         return look._replace(name=f"{stack.count} {look.name}" if entity in zone.entities else look.name, proper=True)
     if stack.count > 1:
-        plural = stacking.plural if stacking and knows(zone, viewer, kind) else None
-        return look._replace(name=f"{stack.count} {plural or look.name.replace(noun, noun + 's', 1)}", proper=True)
+        return look._replace(name=f"{stack.count} {several}", proper=True)
     return look._replace(name=f"+{stack.plus} {look.name}") if stack.plus else look
 
 

@@ -198,6 +198,15 @@ def _merge(zone: Zone, item: Entity, among: list[Entity]) -> Entity:
     return into
 
 
+def heaped(zone: Zone, items: list[Entity]) -> list[Entity]:
+    """Joins those that stack, among new items that are nowhere yet."""
+    heaps: list[Entity] = []
+    for item in items:
+        if not _merge(zone, item, heaps):
+            heaps.append(item)
+    return heaps
+
+
 def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
     """Moves a stack that `fits` to a holder. Returns the stack that it is now part of; NOBODY if it became gold."""
     split(zone, item)

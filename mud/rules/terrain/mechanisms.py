@@ -14,6 +14,7 @@ from mud.rules.belongings import destroy
 from mud.rules.effects.base import Effect, Impact, apply_effects
 from mud.rules.heroes import Hero
 from mud.rules.interact import UsePart
+from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Kind, KindPart, kind_of, part_of
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sides import HEROES, maker_of
@@ -147,8 +148,9 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
             zone.remove(entity, Hidden)
             report(zone, Sprung(walker, entity))
             maker = maker_of(zone, entity)
-            if zone.has(walker, Hero):  # It is then that hero's hazard, and spares the others.
-                maker = replace(maker, entity=walker, side=HEROES)
+            culprit = claim.hero if (claim := zone.get(walker, Claim)) else walker  # Who threw or dropped it.
+            if claim or zone.has(walker, Hero):  # It is then that hero's hazard, and spares the others.
+                maker = replace(maker, entity=culprit, side=HEROES)
             here = moved.cell
             apply_effects(zone, trap.effects, maker, bodies(zone, here), [here], here, lingering=True, thing=entity)
             if trap.once:

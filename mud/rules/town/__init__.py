@@ -37,4 +37,4 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, speech.Speaks, shop.Shop)
     registry.strategy(Effect, quests.Release, shop.Browse, services.OpenStash, services.Invigorate)
     registry.strategy(Effect, services.GoHome, services.GoBack)
-    registry.strategy(Condition, quests.AtStage, services.Marked, services.AtHome, services.Reached)
+    registry.strategy(Condition, quests.AtStage, services.Marked, services.AtHome, services.Weary, services.Reached)

@@ -9,7 +9,7 @@ from mud.core.component import NOBODY, Entity, component
 from mud.rules.belongings import Held, contents
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.endings import Feats
-from mud.rules.growth.recovery import MAX_VIGOUR, rouse
+from mud.rules.growth.recovery import MAX_VIGOUR, Recovery, rouse
 from mud.rules.heroes import MAIN_DUNGEON, Hero
 from mud.rules.items.handling import Stash
 from mud.rules.items.stacks import Container
@@ -91,6 +91,16 @@ class Marked(Condition):
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return zone.has(subject, Waymark)
+
+
+class Weary(Condition):
+    """It has used up at least half of the vigour that it can hold."""
+
+    key = "weary"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        recovery = zone.get(subject, Recovery)
+        return recovery is not None and recovery.vigour <= MAX_VIGOUR // 2
 
 
 class AtHome(Condition):

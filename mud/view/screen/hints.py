@@ -83,7 +83,7 @@ class Hints:
         if self._asked == (moment := (view.place, view.now // ACTION)):
             return False
         self._asked, hints = moment, IN_TOWN if view.place.safe else BELOW
-        if self.showing not in hints:
+        if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
             self.showing = None
         for hint in hints:
             free = not self.showing or (hint.urgent and not self.showing.urgent)

@@ -109,7 +109,7 @@ def _put(view: View, rest: str) -> object:
 def _use(view: View, rest: str) -> object:
     """An item in the pack or, failing that, something on the map."""
     if not rest:
-        return picker("Use what?", lambda view, item: not item.gear and item_menus.use(view, item))
+        return picker("Use what?", lambda view, item: (item.verb or item.is_bag) and item_menus.use(view, item))
     try:
         item = carried(view, rest, lambda item: not item.worn)
     except Refusal:
