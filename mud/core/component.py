@@ -4,13 +4,16 @@ Give numbers a range and use tuples for containers (a set is written in a differ
 that defines components must not postpone its annotations, since `rebase` reads them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
 from pydantic import ConfigDict, Field
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., object])
 
 Entity = int  # An id: the serial of its first zone, then that zone's counter. Never reused.
 NOBODY = 0
@@ -41,6 +44,11 @@ def component(cls: type[T]) -> type[T]:
 def command(cls: type[T]) -> type[T]:
     """Declares a command. It is checked and written like a component, since recordings hold it."""
     return component(cls)
+
+
+def shared(kind: F) -> F:
+    """Makes values as `kind` does, but hands out a recent equal one again, since checking a new one costs far more."""
+    return cast(F, lru_cache(512, typed=True)(kind))
 
 
 def encode(value: Any) -> bytes:

@@ -5,6 +5,7 @@ Both keep the old value in a journal until the step ends, which gives the change
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from mud.core.component import Entity, Word, component
@@ -14,6 +15,7 @@ C = TypeVar("C")
 Watcher = Callable[[Entity, Any, Any], None]  # (entity, old, new); None stands for absent.
 
 COUNTER_BITS = 32
+_NAME = attrgetter("__name__")
 
 
 @component
@@ -94,8 +96,8 @@ class Entities:
 
     def destroy(self, entity: Entity) -> None:
         if entity in self._kinds:
-            for value in self.components(entity):
-                self.remove(entity, type(value))
+            for kind in sorted(self._kinds[entity], key=_NAME):
+                self.remove(entity, kind)
             del self._kinds[entity]
             self._emit(Destroyed(entity))
 
@@ -135,7 +137,7 @@ class Entities:
 
     def components(self, entity: Entity) -> list[object]:
         """All of them, in name order: the order in which they were added is not saved."""
-        kinds = sorted(self._kinds.get(entity, ()), key=lambda kind: kind.__name__)
+        kinds = sorted(self._kinds.get(entity, ()), key=_NAME)
         return [self._tables[kind][entity] for kind in kinds]
 
     def query(self, *kinds: type, tags: Iterable[str] = ()) -> list[Entity]:

@@ -122,14 +122,16 @@ class Field:
         if here == FAR:  # It may be standing on a cell that paths avoid.
             best = min(steps, key=self.distance, default=None)
             return best if best and self.distance(best) < FAR else None
-        width = self._ways.width
+        width, distances = self._ways.width, self._distances
         shortest = [
             (x, y)
             for x, y in steps
-            if self._distances[y * width + x] + (STRAIGHT if x == cell[0] or y == cell[1] else DIAGONAL) == here
+            if distances[y * width + x] + (STRAIGHT if x == cell[0] or y == cell[1] else DIAGONAL) == here
         ]
         goal = self._goal
-        best = shortest[0] if goal is None else min(shortest, key=lambda step: squared(step, goal))
+        best = (
+            shortest[0] if goal is None or len(shortest) == 1 else min(shortest, key=lambda step: squared(step, goal))
+        )
         if self._searches <= _SEARCHES:
             self._settled.add(best)
         return best

@@ -29,19 +29,20 @@ def _recent(zone: Zone) -> deque[Changed]:
 
 class Stirrings:
     def __init__(self, sim: Simulation, step: Step) -> None:
-        self._sim, self._step = sim, step
-        heroes = len(sim.roster.present)
+        self._present, self._step = sim.roster.present, step
+        heroes = len(self._present)
         self._every = 4 if heroes >= THRONG else 2 if heroes >= CROWD else 1
         self._rows: dict[str, list[Row]] = {}
         for row in step.changes.rows:
             self._rows.setdefault(row.scope, []).append(row)
+        self._zones = {scope: sim.scopes[scope].zone for scope in self._rows.keys() & sim.scopes.keys()}
         self._changed: dict[str, Changed] = {}
 
     def concern(self, key: str) -> bool:
-        presence = self._sim.roster.present.get(key)
-        if presence is None or presence.scope not in self._rows or not (here := self._sim.find(key)):
+        presence = self._present.get(key)
+        if presence is None or not (zone := self._zones.get(presence.scope)):
             return False
-        (zone, hero), scope = here, presence.scope
+        hero, scope = presence.hero, presence.scope
         if not zone.place.live:
             return True
         if scope not in self._changed:
@@ -53,7 +54,7 @@ class Stirrings:
         if (zone.now + hero) % ACTION == 0 or 0 <= zone.now - zone.need(hero, Ready).at < self._every:
             return True
         cells = self._changed[scope]
-        return cells is None or (bool(cells) and any(map(sight_of(zone, hero).__contains__, cells)))
+        return cells is None or bool(sight_of(zone, hero).among(cells))
 
     def _changed_lately(self, zone: Zone, scope: str) -> Changed:
         recent = zone.cache(_recent)
@@ -65,11 +66,10 @@ class Stirrings:
         if zone.has(zone.id, Volley):
             return None
         cells = {e.origin for e in self._step.events.get(scope, ()) if isinstance(e, Moved) and e.origin}
-        for _, entity, kind, _ in self._rows[scope]:
+        for entity in {row.entity for row in self._rows[scope] if row.kind != "clock"}:
             while held := zone.get(entity, Held):
                 entity = held.by
-            if position := zone.get(entity, Position):
-                cells.add(position.cell)
-            elif kind != "clock":
+            if not (position := zone.get(entity, Position)):
                 return None
+            cells.add(position.cell)
         return cells

@@ -36,7 +36,10 @@ def contents(zone: Zone, holder: Entity) -> list[Entity]:
 
 def with_contents(zone: Zone, holder: Entity) -> list[Entity]:
     """The holder, then all that it holds, however deep."""
-    return [holder, *(inner for held in contents(zone, holder) for inner in with_contents(zone, held))]
+    found = [holder]
+    for held in contents(zone, holder):
+        found += with_contents(zone, held)
+    return found
 
 
 def destroy(zone: Zone, entity: Entity) -> None:

@@ -51,7 +51,7 @@ class _Known:
             known[entity] = self._catalog.get(MachineTable, new.chart).traits[new.state]
         else:
             known.pop(entity, None)
-        if any(traits.get(entity, _NONE).locks for traits in self.traits.values()):
+        if self.traits[Movement].get(entity, _NONE).locks or self.traits[Combat].get(entity, _NONE).locks:
             self.locked.add(entity)
         else:
             self.locked.discard(entity)
@@ -93,7 +93,7 @@ def _give_cues(zone: Zone, change: StateChanged) -> None:
     stayed = table.chart.paths.get(change.before, ())
     for state in table.chart.paths.get(change.after, ()):
         cue = table.states[state.name].cue
-        if state not in stayed and (cue.words or cue.sound or cue.animation):
+        if (cue.words or cue.sound or cue.animation) and state not in stayed:
             report(zone, Cued(change.entity, state.name, cue.animation, cue.sound, cue.words))
 
 

@@ -150,8 +150,9 @@ def look_around(zone: Zone) -> None:
     for hero in heroes(zone):
         sight = sight_of(zone, hero)
         view = (sight, zone.ground.version, eyes.version)
-        if eyes.taken_in.get(hero) != view:
-            _remember_ground(zone, hero, sight)
+        if (before := eyes.taken_in.get(hero)) != view:
+            if before is None or before[:2] != view[:2]:
+                _remember_ground(zone, hero, sight)
             _remember_things(zone, hero, sight, eyes.things)
             eyes.taken_in[hero] = view
     zone.events.drain()

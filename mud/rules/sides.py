@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mud.core.component import NOBODY, Entity, Word, component
+from mud.core.component import NOBODY, Entity, Word, component, shared
 from mud.core.registry import Registry
 from mud.rules.heroes import Hero
 from mud.rules.kinds import OUTFIT, Identity, Kind, KindPart, ShortPart, kind_of
@@ -25,6 +25,9 @@ class Maker:
     entity: Entity = NOBODY
     name: Word = "something"  # As in "killed by NAME".
     side: Word = ""
+
+
+_maker = shared(Maker)
 
 
 class SidePart(ShortPart):
@@ -56,7 +59,7 @@ def maker_of(zone: Zone, entity: Entity) -> Maker:
     if kind is None:
         return Maker(entity, side=side_of(zone, entity))
     name = zone.need(entity, Identity).name or (kind.name if kind.proper else indefinite(kind.name))
-    return Maker(entity, name, side_of(zone, entity))
+    return _maker(entity, name, side_of(zone, entity))
 
 
 def spared(zone: Zone, maker: Maker, target: Entity) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from mud.content.model import Definition, Name, Text
-from mud.core.component import Amount, Entity, Ref, Word, component
+from mud.core.component import Amount, Entity, Ref, Word, component, shared
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.rules.kinds import Identity, KindPart, ShortPart, part_of
@@ -47,6 +47,9 @@ class Modifier:
     stat: StatId
     flat: Amount = 0
     percent: Amount = 0
+
+
+_modifier = shared(Modifier)
 
 
 @component
@@ -100,13 +103,13 @@ def set_modifiers(zone: Zone, entity: Entity, source: str, table: Mapping[str, i
     entries = [modifier for modifier in old.entries if modifier.source != source] if old else []
     for name, change in table.items():
         if isinstance(change, int):
-            entries.append(Modifier(source, name, flat=change * power // 100))
+            entries.append(_modifier(source, name, flat=change * power // 100))
         else:
-            entries.append(Modifier(source, name, percent=int(change[:-1]) * power // 100))
-    new = Modifiers(tuple(sorted(entries, key=lambda m: (m.source, m.stat)))) if entries else None
-    if new != old:
+            entries.append(_modifier(source, name, percent=int(change[:-1]) * power // 100))
+    new = tuple(sorted(entries, key=lambda m: (m.source, m.stat)))
+    if new != (old.entries if old else ()):
         if new:
-            zone.set(entity, new)
+            zone.set(entity, Modifiers(new))
         else:
             zone.remove(entity, Modifiers)
         zone.emit(StatsChanged(entity))

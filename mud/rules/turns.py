@@ -1,10 +1,9 @@
 """Taking turns. Heroes and monsters act through the same commands; a refused one costs nothing."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import ClassVar
 
-from mud.core.component import Entity, command, component
+from mud.core.component import Entity, command, component, shared
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
@@ -29,6 +28,9 @@ class Ready:
     """It takes turns, and the next may come at this moment."""
 
     at: Tick
+
+
+_ready = shared(Ready)
 
 
 @component
@@ -115,12 +117,6 @@ class _Over:
 
 def in_play(zone: Zone, entity: Entity) -> bool:
     return entity not in zone.cache(_Over).entities
-
-
-@lru_cache(256)
-def _ready(at: int) -> Ready:
-    """All who act in one tick share a value, which is then checked only once."""
-    return Ready(at)
 
 
 def can_act(zone: Zone, entity: Entity) -> bool:

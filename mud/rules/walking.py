@@ -1,6 +1,6 @@
 """Steps and doors. A step that meets something hands over: to an attack, a swap, a use, or the opening of a door."""
 
-from mud.core.component import Entity, command
+from mud.core.component import Entity, command, shared
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Registry
@@ -25,6 +25,9 @@ from mud.rules.zone import Zone
 class Move:
     step: Step
     sure: bool = False  # Even into known harm.
+
+
+stepping = shared(Move)
 
 
 @command

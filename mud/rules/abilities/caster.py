@@ -40,11 +40,17 @@ class Caster:
     recent: Annotated[tuple[Mark, ...], Field(max_length=MAX_COMBO)] = ()  # The last uses, for combos.
 
     def rank(self, ability: str) -> int:
-        return next((known.rank for known in self.known if known.ability == ability), int(ability == self.attack))
+        for known in self.known:
+            if known.ability == ability:
+                return known.rank
+        return int(ability == self.attack)
 
     def missing(self, ability: Ability, now: int) -> int:
         """The ticks until all of its charges are back."""
-        return max(0, next((mark.at - now for mark in self.refilled if mark.ability == ability.id), 0))
+        for mark in self.refilled:
+            if mark.ability == ability.id:
+                return max(0, mark.at - now)
+        return 0
 
     def charges(self, ability: Ability, now: int) -> int:
         spent = -(-self.missing(ability, now) // ability.cooldown) if ability.cooldown else 0

@@ -82,7 +82,9 @@ def amend(zone: Zone, hero: Entity, kind: type[Activity], **changes: Any) -> Non
 
 
 def finish(zone: Zone, hero: Entity) -> None:
-    for kind in (Occupied, Route, *(kind for kind, _ in _kinds(zone))):
+    zone.remove(hero, Occupied)
+    zone.remove(hero, Route)
+    for kind, _ in _kinds(zone):
         zone.remove(hero, kind)
 
 

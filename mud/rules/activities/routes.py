@@ -23,7 +23,7 @@ from mud.rules.stats import stat
 from mud.rules.terrain.treading import Tread
 from mud.rules.tiles import Tile, mask_where
 from mud.rules.turns import Occupied, perform, spend
-from mud.rules.walking import Move
+from mud.rules.walking import stepping
 from mud.rules.zone import Zone
 
 _WALKABLE, _HAZARD = attrgetter("walkable"), attrgetter("hazard")
@@ -158,7 +158,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
         return True
     elif not body or (zone.has(body, Side) and not hostile(zone, hero, body)):
         try:
-            perform(zone, hero, Move(step))
+            perform(zone, hero, stepping(step))
             return True
         except Refusal:
             if not body:

@@ -7,7 +7,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.grid.geometry import Cell, steps_between
-from mud.grid.paths import STRAIGHT
+from mud.grid.paths import STRAIGHT, open_distance
 from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.health import alive
@@ -29,14 +29,15 @@ AMBUSH = 2  # How near a hero comes before what lies in wait springs.
 def _idle_near(zone: Zone, cell: Cell, steps: int) -> list[Entity]:
     positions = zone.entities.table(Position)
     idle = zone.cache(Attention).idle
-    return sorted(e for e in idle if e in positions and steps_between(cell, positions[e].cell) <= steps)
+    return sorted([e for e in idle if e in positions and steps_between(cell, positions[e].cell) <= steps])
 
 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
     there = zone.need(listener, Position).cell
-    if there in zone.ground.optics.sight(cell, MAX_RANGE):
+    if zone.ground.optics.sees(cell, there, MAX_RANGE):
         return True
-    return zone.ground.paths.field(cell).distance(there) <= steps * STRAIGHT
+    reach = steps * STRAIGHT
+    return open_distance(cell, there) <= reach and zone.ground.paths.field(cell).distance(there) <= reach
 
 
 def make_noise(zone: Zone, cell: Cell, steps: int, lead: Cell | None = None) -> None:

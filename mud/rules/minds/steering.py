@@ -6,7 +6,7 @@ surrounds. Failing that, it changes places with an ally who has less need to be 
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import ClassVar
 
 from mud.core.component import NOBODY, Entity
@@ -26,7 +26,7 @@ from mud.rules.sight import Hidden
 from mud.rules.space import Occupancy, body_at, danger, place, touching
 from mud.rules.stats import stat
 from mud.rules.turns import perform, spend
-from mud.rules.walking import Move, step_time
+from mud.rules.walking import step_time, stepping
 from mud.rules.zone import Zone
 
 Route = tuple[Cell, ...]
@@ -67,11 +67,8 @@ def attempt(thought: Thought, command: object) -> bool:
     return True
 
 
-_move = cache(Move)  # There are only eight, so each is checked once.
-
-
 def step_to(thought: Thought, cell: Cell) -> bool:
-    return attempt(thought, _move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
+    return attempt(thought, stepping((cell[0] - thought.here[0], cell[1] - thought.here[1])))
 
 
 def marked(zone: Zone, entity: Entity, cell: Cell) -> bool:
