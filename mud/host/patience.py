@@ -13,6 +13,7 @@ from mud.sim.pace import awaited
 from mud.view.prose import Message
 
 NOTICE_SECONDS, HURRY_SECONDS, PASS_SECONDS = 2, 10, 45
+YOUR_TURN = "The floor waits for you. To walk along with someone: follow NAME"
 
 
 class Patience:
@@ -33,9 +34,12 @@ class Patience:
                 self._pass_over(zone)
             elif now - self._since[moment] >= NOTICE_SECONDS and moment not in self._told:
                 self._told.add(moment)
-                names = ", ".join(player.name for player in self._players(zone, awaited(zone)))
+                idle = self._players(zone, awaited(zone))
+                theirs = (
+                    f"The floor waits for {', '.join(player.name for player in idle)}. To go on without them: hurry"
+                )
                 for player in self._players(zone, list(heroes(zone))):
-                    player.tell(Message(f"The floor waits for {names}.", "faint"))
+                    player.tell(Message(YOUR_TURN if player in idle else theirs, "faint"))
                     player.face.draw()
 
     def hurry(self, player: Player) -> str:

@@ -15,7 +15,7 @@ from mud.rules.memory import turn_page
 from mud.rules.reports import Deed, report, tell
 from mud.rules.space import Position, Solid, Spot, nearest_free, place
 from mud.rules.turns import Occupied, spend
-from mud.rules.zone import Zone
+from mud.rules.zone import Place, Zone
 
 LIVE_NOTICE = "These stairs lead to the common dungeon, in live time. For your own, turn by turn, type delve in town."
 
@@ -94,9 +94,12 @@ def _take_stairs(zone: Zone, hero: Entity, command: TakeStairs) -> None:
     depart(zone, hero, Destination(dungeon, depth, "start" if down else "goal"), followed=depth > 0)
 
 
+def whereabouts(place: Place) -> str:
+    return f"{place.name} (depth {place.depth})" if place.depth else place.name
+
+
 def _announce(zone: Zone, arrived: Arrived) -> None:
-    depth = f" (depth {zone.place.depth})" if zone.place.depth else ""
-    tell(zone, arrived.entity, f"You are in {zone.place.name}{depth}.")
+    tell(zone, arrived.entity, f"You are in {whereabouts(zone.place)}.")
     if zone.place.shared and (zone.place.dungeon, zone.place.depth) == (MAIN_DUNGEON, 1):
         tell(zone, arrived.entity, LIVE_NOTICE, "faint")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mud.host.commons import Commons
-from mud.host.patience import HURRY_SECONDS, PASS_SECONDS, Patience
+from mud.host.patience import HURRY_SECONDS, NOTICE_SECONDS, PASS_SECONDS, Patience
 from mud.host.verbs.company import Company
 from mud.rules.effects.motion import Summoned
 from mud.rules.endings import Feats
@@ -204,6 +204,10 @@ def test_an_idle_delver_is_passed_over(town, seconds, line):
     patience.check()
     assert "more seconds" in say(town, town.player, "hurry")
     assert town.zone.now == 0
+    patience.clock = lambda: NOTICE_SECONDS
+    patience.check()
+    assert "waits for Bo" in town.player.face.said[-1]
+    assert "waits for you" in town.bo.face.said[-1]
     patience.clock = lambda: seconds
     patience.check()
     say(town, town.player, line)

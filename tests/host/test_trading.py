@@ -59,6 +59,12 @@ def test_give_reads_letters_and_all_and_keeps_what_is_worn(market):
     assert wealth(market) == [(1, 100), (5, 0)]
 
 
+@pytest.mark.parametrize(("offer", "terms"), [("bead", "a bead"), ("2 beads", "2 beads"), ("all beads", "5 beads")])
+def test_an_offer_is_spelled_as_it_would_arrive(market, offer, terms):
+    haggle(market, "trade bo", "bo trade ada", f"offer {offer}")
+    assert market.bo.face.said[-1] == f"Ada now offers {terms}."
+
+
 def test_a_trade_happens_only_when_both_confirm(market):
     haggle(market, *OPENING, "bo accept")
     assert "Bo offers 30 gold. If that suits you" in haggle(market, "accept")

@@ -291,7 +291,7 @@ def test_a_follower_does_not_run_the_clock_on_an_idle_leader():
     game = stage("#####\n#@..#\n#####")
     bea = game.join("Bea")
     game.table.order(game.player.key, Pass())
-    assert game.do("follow ada", bea) == "Your leader is idle, so you stop following."
+    assert game.do("follow ada", bea) == "You follow Ada.\nYour leader is idle, so you stop following."
 
 
 def test_a_hero_who_fights_back_stands_its_ground():

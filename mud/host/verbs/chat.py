@@ -10,6 +10,7 @@ from mud.host.names import check_name
 from mud.host.player import Player
 from mud.rules.growth.experience import Experience
 from mud.rules.kinds import kind_of
+from mud.rules.travel import whereabouts
 from mud.sim.company import party
 from mud.view.prose import Message
 
@@ -112,8 +113,7 @@ def _who(player: Player, rest: str) -> list[Message]:
         other, about = table.players[key], "on the stairs"
         if (here := table.sim.find(key)) and (kind := kind_of(*here)):
             zone, hero = here
-            depth = f" (depth {zone.place.depth})" if zone.place.depth else ""
-            about = f"level {zone.need(hero, Experience).level} {kind.name}, in {zone.place.name}{depth}"
+            about = f"level {zone.need(hero, Experience).level} {kind.name}, in {whereabouts(zone.place)}"
         watchable = ", may be watched" if commons_of(player).manners(other).watchable else ""
         lines.append(Message(f"{other.name}, {about}{watchable}"))
     return [*lines, Message(f"{len(table.players)} playing.", "faint")]

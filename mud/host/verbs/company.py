@@ -13,6 +13,7 @@ from mud.host.player import Player
 from mud.host.table import Table
 from mud.rules.health import Health
 from mud.rules.kinds import Identity
+from mud.rules.travel import whereabouts
 from mud.sim.company import JoinParty, LeaveParty, party
 from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delvers, delves, way_in
 from mud.sim.directives import SetPace
@@ -56,10 +57,8 @@ def _party(player: Player, rest: str) -> object:
         return LeaveParty()
     lines = []
     for zone, hero in filter(None, map(sim.find, party(sim, player.key))):
-        health, place = zone.need(hero, Health), zone.place
-        lines.append(
-            f"{zone.need(hero, Identity).name}: {health.current}/{health.maximum}, {place.name} ({place.depth})"
-        )
+        name, health = zone.need(hero, Identity).name, zone.need(hero, Health)
+        lines.append(f"{name}: {health.current}/{health.maximum}, in {whereabouts(zone.place)}")
     return "\n".join(lines) if len(lines) > 1 else "Nobody else of a party of yours is here. To start one: invite NAME"
 
 

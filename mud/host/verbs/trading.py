@@ -10,8 +10,8 @@ from mud.host.matter import Matter
 from mud.host.player import Player
 from mud.host.table import Table
 from mud.rules.exchange import Exchange, Goods, Lot, check_goods
-from mud.rules.items.stacks import Stack
-from mud.rules.sight import look_of, sees
+from mud.rules.items.lore import some_named
+from mud.rules.sight import sees
 from mud.view.inventory import pack
 from mud.view.verbs.items import carried, counted
 from mud.view.view import View
@@ -64,10 +64,7 @@ def _with(view: View, goods: Goods, words: str) -> Goods:
 
 def _spell(view: View, goods: Goods) -> str:
     """As this hero knows the things, whatever their owner knows."""
-    zone, names = view.zone, []
-    for lot in goods.lots:
-        stack, name = zone.get(lot.item, Stack), look_of(zone, view.hero, lot.item).name
-        names.append(name if not stack or stack.count == lot.count else f"{lot.count} of {name}")
+    names = [some_named(view.zone, view.hero, lot.item, lot.count) for lot in goods.lots]
     return ", ".join(names + [f"{goods.gold} gold"] * bool(goods.gold)) or "nothing"
 
 
@@ -132,9 +129,10 @@ def _accept(player: Player, rest: str) -> object:
     # An offer can change while `accept` is on its way, so a change must be seen in answer to one's own command.
     if mine.shown != theirs.goods:
         return f"{_terms(player)} If that suits you, accept again."
-    mine.accepted = theirs.goods
+    news, mine.accepted = mine.accepted != theirs.goods, theirs.goods
     if theirs.accepted != mine.goods:
-        notify(partner, f"{player.name} accepts. To agree: accept")
+        if news:
+            notify(partner, f"{player.name} accepts. To agree: accept")
         return f"You accept, and wait for {partner.name}."
     offers = player.table.service(_offers)
     del offers[player], offers[partner]

@@ -11,7 +11,8 @@ from mud.rules.activities.activity import Activity, Halt, activity_of, begin, ta
 from mud.rules.activities.journeys import Travel, Travelling, errand
 from mud.rules.health import alive
 from mud.rules.heroes import Hero
-from mud.rules.sight import sees
+from mud.rules.reports import tell
+from mud.rules.sight import look_of, sees
 from mud.rules.space import Position
 from mud.rules.travel import Arrived, TakeStairs, TookStairs
 from mud.rules.turns import Acted, Free, Passed, Stop, foes_in_sight, spend
@@ -47,6 +48,7 @@ def follow(zone: Zone, hero: Entity, order: Follow) -> None:
         if ahead.leader == hero:
             raise Refusal("You can't follow someone who is following you.")
         ahead = activity_of(zone, ahead.leader)
+    tell(zone, hero, f"You follow {look_of(zone, hero, order.leader).name}.")
     begin(zone, hero, Following(zone.now, leader=order.leader))
     zone.set(hero, Leader(order.leader))
 

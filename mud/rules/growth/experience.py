@@ -12,7 +12,7 @@ from mud.rules.effects.base import Effect, Impact
 from mud.rules.habitat import Boss
 from mud.rules.health import Died, Health, heal
 from mud.rules.kinds import KindPart, ShortPart, part_of
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.reports import Deed, Tone, report, tell
 from mud.rules.stats import ModifierTable, set_modifiers
 from mud.rules.zone import Zone
 
@@ -97,6 +97,7 @@ class Teach(Effect):
     amount: Count
 
     def apply(self, zone: Zone, impact: Impact) -> None:
+        tell(zone, impact.target, f"You gain {self.amount} experience.", "good")
         gain(zone, impact.target, self.amount)
 
     def describe(self, catalog: Catalog) -> str:

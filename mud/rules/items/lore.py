@@ -12,9 +12,9 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Colour, Definition, Fault, Model, Name, Text
-from mud.core.component import Entity, Ref, component
+from mud.core.component import NOBODY, Entity, Ref, component
 from mud.core.rng import Rng
-from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking
+from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking, kind_of_item
 from mud.rules.kinds import Kind, ShortPart
 from mud.rules.reports import tell
 from mud.rules.sides import indefinite
@@ -109,21 +109,35 @@ def plural(kind: Kind) -> str:
     return (stacking and stacking.plural) or f"{head}s{of}{tail}"
 
 
+def _several(zone: Zone, viewer: Entity, kind: Kind) -> str:
+    if knows(zone, viewer, kind):
+        return plural(kind)
+    noun = zone.catalog.get(Guise, kind.parts[Unknown.key].value).noun
+    return appearance(zone, viewer, kind).name.replace(noun, noun + "s", 1)
+
+
+def some_named(zone: Zone, hero: Entity, item: Entity, count: int) -> str:
+    """What `count` from a stack would be `named`."""
+    if count >= (zone.get(item, Stack) or Stack(count)).count:
+        return named(zone, hero, item)
+    kind = kind_of_item(zone, item)
+    one = look_of(zone, hero, NOBODY, kind.id).name
+    return indefinite(one) if count == 1 else f"{count} {_several(zone, hero, kind)}"
+
+
 def disguise(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
     if kind.section != "item":
         return look
-    several = plural(kind)
     if (unknown := kind.part(Unknown)) and zone.has(viewer, Lore):
         guise, seems = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
         look = look._replace(colour=seems.colour)
         if not knows(zone, viewer, kind):
             look = look._replace(name=seems.name, description=guise.description)
-            several = seems.name.replace(guise.noun, guise.noun + "s", 1)
     stack = zone.get(entity, Stack) or Stack()
     if kind.part(Coins):
         return look._replace(name=f"{stack.count} {look.name}" if entity in zone.entities else look.name, proper=True)
     if stack.count > 1:
-        return look._replace(name=f"{stack.count} {several}", proper=True)
+        return look._replace(name=f"{stack.count} {_several(zone, viewer, kind)}", proper=True)
     return look._replace(name=f"+{stack.plus} {look.name}") if stack.plus else look
 
 
