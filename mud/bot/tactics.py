@@ -22,7 +22,10 @@ def get_clear(view: View) -> Iterator[object]:
     marked = {cell for each in view.blows if each.threatens for cell in each.cells}
     coming = [each for each in view.blows if each.threatens and view.cell in each.cells]
     soonest = min((each.ticks_left for each in coming), default=None)
-    if soonest is None and not view.danger(view.cell):
+    # Where the harm is a foe's own touch, backing away only takes more of it.
+    stung = any(steps_between(view.cell, foe.cell) == 1 for foe in view.foes)
+    stung = stung and all(overlay.cell != view.cell for overlay in view.overlays)
+    if soonest is None and (stung or not view.danger(view.cell)):
         return
     ready = [slot for slot in view.abilities if not slot.refusal]
     for foe in [foe for foe in view.foes if any(each.by == foe.id for each in coming)]:
