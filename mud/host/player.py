@@ -184,7 +184,8 @@ class Player:
             self._stop_watching()
             self.queue.clear()
             return True
-        return isinstance(verb, Matter) and verb.urgent
+        watching = self.eyes != self.key
+        return (isinstance(verb, Matter) and verb.urgent) or (watching and verb is not None and verb.topic == "looking")
 
     def _busy(self, view: View) -> bool:
         if view.place.live:

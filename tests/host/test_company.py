@@ -102,6 +102,7 @@ def test_a_party_needs_an_invitation_and_shares_experience():
     kill(stage.zone, stage.one("m"), maker_of(stage.zone, stage.hero))
     stage.table.settle(1)
     assert [stage.zone.need(p.view.hero, Experience).points for p in (stage.player, bo, cy)] == [4, 4, 0]
+    assert say(stage, bo, "party").splitlines() == ["Ada: 100/100, 1 west", "Bo: 100/100, in a drawn map (depth 1)"]
     say(stage, bo, "party leave")
     assert "Nobody else" in say(stage, stage.player, "party")
 

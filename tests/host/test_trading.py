@@ -123,6 +123,7 @@ def test_watching_needs_leave_and_ends_when_it_is_withdrawn(market):
     market.table.settle(2)
     assert haggle(market, "bo watch ada") == "Ada may not be watched."
     haggle(market, "watch allow", "bo watch ada")
+    assert "depth 1" in haggle(market, "bo look")
     assert market.bo.view.name == "Ada"
     haggle(market, "watch forbid")
     assert market.bo.view.name == "Bo"

@@ -11,8 +11,10 @@ from mud.host.matter import Matter
 from mud.host.patience import Patience
 from mud.host.player import Player
 from mud.host.table import Table
+from mud.rules.bearings import bearing
 from mud.rules.health import Health
 from mud.rules.kinds import Identity
+from mud.rules.space import Position
 from mud.rules.travel import whereabouts
 from mud.sim.company import JoinParty, LeaveParty, party
 from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delvers, delves, way_in
@@ -55,10 +57,13 @@ def _party(player: Player, rest: str) -> object:
         if rest.casefold() != "leave":
             raise Refusal("Use party to see your party, party leave to leave it, and psay to speak to it.")
         return LeaveParty()
-    lines = []
+    lines, here = [], sim.find(player.key)
     for zone, hero in filter(None, map(sim.find, party(sim, player.key))):
         name, health = zone.need(hero, Identity).name, zone.need(hero, Health)
-        lines.append(f"{name}: {health.current}/{health.maximum}, in {whereabouts(zone.place)}")
+        where = f"in {whereabouts(zone.place)}"
+        if here and here[0] is zone and here[1] != hero:
+            where = bearing(zone.need(here[1], Position).cell, zone.need(hero, Position).cell)
+        lines.append(f"{name}: {health.current}/{health.maximum}, {where}")
     return "\n".join(lines) if len(lines) > 1 else "Nobody else of a party of yours is here. To start one: invite NAME"
 
 
@@ -104,7 +109,7 @@ _matter = partial(Matter, topic="company", offered=on_a_server)
 VERBS = (
     _matter("invite", "NAME", "Invite a player to your party, which shares experience and quest credit.", _invite),
     _matter("join", "NAME", "Accept an invitation.", _join),
-    _matter("party", "[leave]", "See your party, or leave it.", _party),
+    _matter("party", "[leave]", "See your party, or leave it.", _party, urgent=True),
     _matter("delve", "[new | SEED]", "Go into a private, turn-based dungeon: your party's, or your own.", _delve),
     _matter(
         "pace", "live | turns", "Choose a delve's pace. Live time needs everyone in it to ask.", _pace, urgent=True

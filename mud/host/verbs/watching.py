@@ -22,7 +22,7 @@ def _watch(player: Player, rest: str) -> str:
     if not here or not here[0].place.safe:
         raise Refusal("You can watch only from the safety of the town.")
     player.eyes = watched.key
-    return f"You watch {watched.name}. Do anything but talk, and you will stop."
+    return f"You watch {watched.name}. Do anything but talk and look, and you will stop."
 
 
 def _scores(player: Player, rest: str) -> object:
