@@ -5,6 +5,7 @@ past its capacity drops frames, down to about one each in a second of game time,
 """
 
 import asyncio
+import math
 import time
 from typing import Protocol
 
@@ -24,6 +25,7 @@ class Easel:
         self.painted = self.skipped = 0
         self._loop, self._table = loop, loop.table
         self._waiting: dict[Sitter, None] = {}
+        self._answering: dict[Sitter, None] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._ticking = False
         self._spent = 0.0
@@ -35,6 +37,11 @@ class Easel:
             # While the world ticks, the next step will get there first.
             wait = 2 * TICK_SECONDS if self._ticking else delay
             self._timer = asyncio.get_running_loop().call_later(wait, self._table.soon, self._paint)
+
+    def answer(self, sitter: Sitter) -> None:
+        """For the frame after a key, which goes ahead of those that only show what others did."""
+        self._answering[sitter] = None
+        self.request(sitter)
 
     def _after_step(self) -> None:
         self._ticking = any(zone.place.live for zone in self._table.sim.awake_zones())
@@ -48,10 +55,13 @@ class Easel:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        deadline, line = time.monotonic() + allowance, list(self._waiting)
-        for done, sitter in enumerate(line):
-            if time.monotonic() > deadline and done * TICKS_PER_SECOND >= len(line):
-                self.skipped += len(line) - done
+        line, answering, self._answering = list(self._waiting), self._answering, {}
+        deadline, owed = time.monotonic() + allowance, line[: math.ceil(len(line) / TICKS_PER_SECOND)]
+        order = list(dict.fromkeys([*owed, *answering, *line]))
+        for done, sitter in enumerate(order):
+            if done >= len(owed) and time.monotonic() > deadline:
+                self.skipped += len(order) - done
+                self._answering = {each: None for each in order[done:] if each in answering}
                 self.request(sitter)
                 break
             del self._waiting[sitter]

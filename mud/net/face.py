@@ -131,6 +131,7 @@ class RemoteFace:
             self.fit_soon()
         else:
             self._inner.key(key)
+            self._server.easel.answer(self)
 
     def ask_for_frame(self) -> None:
         if self._painter:

@@ -73,6 +73,7 @@ class Soak:
 
     async def stall(self, dice):
         _, writer = await self.login("staller", TERMINAL)
+        writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
         writer.transport.pause_reading()
         for _ in range(900 if self.done["stall"] % 2 else 20):
             writer.write(b"\x0c")
@@ -149,10 +150,10 @@ def test_no_honest_player_is_dropped(tmp_path):
 def test_for_ten_minutes_memory_levels_off_and_the_tick_keeps_time(tmp_path):
     samples = soak(tmp_path, bots=200, seconds=600)
     memory = [round(sample["process_resident_memory_bytes"] / 2**20) for sample in samples]
-    ticks = [
-        round((after["gloamdeep_steps_total"] - before["gloamdeep_steps_total"]) / (after["at"] - before["at"]), 1)
-        for before, after in pairwise(samples)
-    ]
-    print(f"MiB each minute: {memory}\nTicks a second: {ticks}")
+    ticks, cpu = (
+        [round((after[name] - before[name]) / (after["at"] - before["at"]), 2) for before, after in pairwise(samples)]
+        for name in ("gloamdeep_steps_total", "process_cpu_seconds_total")
+    )
+    print(f"MiB each minute: {memory}\nTicks a second: {ticks}\nShare of a core: {cpu}")
     assert memory[-1] <= memory[5] * 1.1
     assert min(ticks) >= 19.5

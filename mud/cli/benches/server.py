@@ -79,12 +79,11 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
 
 async def _measure(server: Server, keeper: "_Keeper", seconds: float) -> dict[str, Any]:
     def counters() -> list[float]:
-        easel = server.easel
-        return [time.monotonic(), time.process_time(), server.table.sim.steps, easel.painted, easel.skipped]
+        return [time.monotonic(), time.process_time(), server.table.sim.steps, server.easel.painted]
 
     before = counters()
     await keeper.keep(seconds)
-    elapsed, cpu, ticks, painted, skipped = (now - then for now, then in zip(counters(), before, strict=True))
+    elapsed, cpu, ticks, painted = (now - then for now, then in zip(counters(), before, strict=True))
     zones = server.table.sim.awake_zones()
     return {
         "players": sum(face_of(player).full_screen for player in server.table.players.values()),
@@ -93,7 +92,6 @@ async def _measure(server: Server, keeper: "_Keeper", seconds: float) -> dict[st
         "ticks_per_second": round(ticks / elapsed, 1),
         "cpu_ms_per_tick": round(cpu / ticks * 1000, 2),
         "frames_per_tick": round(painted / ticks, 1),
-        "frames_put_off_per_tick": round(skipped / ticks, 1),
         "faults": server.faults,
     }
 
@@ -159,7 +157,7 @@ class _Keeper:
 
     def _answer(self) -> None:
         for stopwatch in self._pressed:
-            self._server.easel.request(stopwatch)
+            self._server.easel.answer(stopwatch)
         self._pressed.clear()
 
 
