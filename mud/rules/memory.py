@@ -172,9 +172,10 @@ def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
 
 def _remember_things(zone: Zone, hero: Entity, sight: Sight, things: dict[Entity, Sighting]) -> None:
     old = zone.need(hero, Sightings).things
-    known = {thing.entity: thing for thing in old if thing.cell not in sight}
+    seen = set(sight.among([thing.cell for thing in (*old, *things.values())]))
+    known = {thing.entity: thing for thing in old if thing.cell not in seen}
     for entity, thing in things.items():
-        if thing.cell in sight and not concealed(zone, hero, entity) and not _overlooked(zone, hero, entity):
+        if thing.cell in seen and not concealed(zone, hero, entity) and not _overlooked(zone, hero, entity):
             known[entity] = thing
     new = tuple(known[entity] for entity in sorted(known))
     if new != old:

@@ -66,7 +66,8 @@ class Terrain:
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        if not self.cells or len(self.cells) % self.width or max(self.cells) >= len(self.palette):
+        unknown = self.cells.translate(None, delete=bytes(range(len(self.palette))))
+        if not self.cells or len(self.cells) % self.width or unknown:
             raise ValueError("the cells do not fit the width and the palette")
         return self
 

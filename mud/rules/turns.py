@@ -14,7 +14,7 @@ from mud.rules.kinds import OUTFIT, Kind
 from mud.rules.machines import driver, locked, traits_of
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sides import hostile
-from mud.rules.sight import concealed, sight_of
+from mud.rules.sight import Hidden, concealed, sight_of
 from mud.rules.space import in_view
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
@@ -162,9 +162,9 @@ def order(zone: Zone, hero: Entity, command: object) -> None:
 
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """The others who take turns and can be seen, in id order."""
-    actors = zone.entities.table(Ready)
-    seen = [entity for entity in in_view(zone, sight_of(zone, viewer)) if entity in actors and entity != viewer]
-    return sorted([e for e in seen if not concealed(zone, viewer, e) and not zone.has(e, Dead)])
+    actors, dead, hidden = zone.entities.table(Ready), zone.entities.table(Dead), zone.entities.table(Hidden)
+    seen = [e for e in in_view(zone, sight_of(zone, viewer)) if e in actors and e != viewer and e not in dead]
+    return sorted([e for e in seen if e not in hidden or not concealed(zone, viewer, e)])
 
 
 def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
