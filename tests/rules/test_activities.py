@@ -10,6 +10,7 @@ from mud.rules.hurtbox import Hurt
 from mud.rules.interact import Interacted
 from mud.rules.sides import Maker
 from mud.rules.space import Moved, place, spawn
+from mud.rules.terrain.gas import release
 from mud.rules.turns import Occupied, Pass, perform
 from tests.stage import Stage
 
@@ -321,6 +322,15 @@ def test_a_typed_command_goes_ahead_of_an_attack_even_while_blows_land():
     perform(game.zone, game.one(), Cast("melee", game.cell()))
     game.table.settle(12)
     assert game.cell() == (1, 1)
+
+
+def test_a_journey_begun_in_gas_leads_out_of_it():
+    game = stage("#" * 15 + "\n#.....@......>#\n" + "#" * 15)
+    for x in (5, 6, 7):
+        release(game.zone, (x, 1), "chokedamp", 1, Maker())
+    assert game.view.danger(game.cell())
+    game.do("go 12,1")
+    assert not game.view.danger(game.cell())
 
 
 def test_being_hurt_ends_a_journey():

@@ -18,7 +18,7 @@ from mud.rules.kinds import Kind
 from mud.rules.memory import Memory, Sightings
 from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.sight import concealed, look_of, sight_of
-from mud.rules.space import Position, Solid, Spot, body_at, danger, touching
+from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, touching
 from mud.rules.stats import stat
 from mud.rules.terrain.treading import Tread
 from mud.rules.tiles import Tile, mask_where
@@ -128,7 +128,9 @@ def hindrance(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None
             return cell, blocked[cell]
         if cell in shunned:
             harm = cell in sight_of(zone, hero) and danger(zone, hero, cell)
-            return cell, f"{harm or 'The way is not clear.'} It may pass, if you wait."
+            exposed = danger(zone, hero, zone.need(hero, Position).cell)
+            advice = "It is no better where you stand." if exposed else "It may pass, if you wait."
+            return cell, f"{harm or 'The way is not clear.'} {advice}"
     return None
 
 
@@ -149,6 +151,9 @@ def advance(zone: Zone, hero: Entity) -> bool:
     body = body if body and not concealed(zone, hero, body) else NOBODY
     shun = [cell]
     if danger(zone, hero, cell):
+        if _get_clear(zone, hero, here):
+            drop(zone, hero)
+            return True
         open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
         shun += [each for each in open_cells if each != cell and danger(zone, hero, each)]
     elif marked(zone, hero, cell) or not zone.ground.paths.is_open(cell) or not touching(zone, here, cell):
@@ -165,6 +170,18 @@ def advance(zone: Zone, hero: Entity) -> bool:
                 raise
     drop(zone, hero, shun)
     return False
+
+
+def _get_clear(zone: Zone, hero: Entity, here: Cell) -> bool:
+    """A hero already in gas or fire would suffer most by stopping, so it steps toward the nearest clear cell."""
+    if not (harm := danger(zone, hero, here)):
+        return False
+    clear = [cell for cell in sight_of(zone, hero).cells() if is_free(zone, cell) and not danger(zone, hero, cell)]
+    way = survey(zone, hero, careful=False).way_to(mask_of(zone, clear))
+    if len(way) < 2 or not is_free(zone, way[1]) or danger(zone, hero, way[1]) not in (None, harm):
+        return False
+    perform(zone, hero, stepping(heading(here, way[1])))
+    return True
 
 
 def _is_walking(zone: Zone, hero: Entity) -> bool:
