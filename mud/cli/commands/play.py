@@ -44,4 +44,5 @@ def command(
         from mud.tui.app import play
     save = play(registry, catalog, data_folder(data), choice)
     if record and save:
+        print(f"Writing the recording to {record}. A long run takes a few seconds.", flush=True)
         export(recorded(save), record, registry, catalog)
