@@ -39,7 +39,7 @@ def held_by_caches(zone):
     """Every entity id that is a key or a member of something that a zone's caches hold."""
     held, containers = (
         set(),
-        [value for cache in zone._caches.values() for value in getattr(cache, "__dict__", {}).values()],
+        [value for cache in zone.cache.__self__.values() for value in getattr(cache, "__dict__", {}).values()],
     )
     for container in containers:
         if isinstance(container, dict | set):

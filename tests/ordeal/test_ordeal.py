@@ -3,6 +3,7 @@ import pytest
 from mud.rules.items import stacks
 from mud.sim.scopes import Scope
 from tests.ordeal.ordeal import undergo
+from tests.ordeal.whims import Whims
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -38,5 +39,6 @@ def test_it_notices_state_that_is_not_saved_and_leaves_the_seed_and_a_recording(
 def test_it_notices_an_item_that_is_copied(tmp_path, monkeypatch):
     create = stacks.create
     monkeypatch.setattr(stacks, "create", lambda zone, kind, count, plus: create(zone, kind, count + 1, plus))
+    monkeypatch.setattr(Whims, "next", Whims._handling)  # So that a stack is sure to be split.
     with pytest.raises(AssertionError, match=r"there are \d+ of|came and"):
         undergo(1, 1000, tmp_path)

@@ -19,7 +19,7 @@ from mud.rules.kinds import Kind
 from mud.rules.minds.mind import Mind, alert
 from mud.rules.sides import Maker, maker_of
 from mud.rules.sight import sees
-from mud.rules.space import danger, place
+from mud.rules.space import danger, nearest_free, place
 from mud.rules.statuses import StatusGained, afflict, affliction
 from mud.rules.terrain.gas import puffs_at
 from tests.stage import Stage, world
@@ -158,9 +158,9 @@ def test_a_boss_uses_all_that_it_knows_and_more_as_it_is_hurt(kind):
             heal(s.zone, boss, 1000)
             if loss := s.zone.need(boss, Health).maximum * (100 - percent) // 100:
                 wound(s.zone, boss, loss, Maker())
-            if turn == 24:
-                corner = max([(1, 1), (13, 7)], key=lambda cell: steps_between(cell, s.cell(boss)))
-                place(s.zone, s.hero, corner)
+            if turn == 24:  # Out of its reach, but not out of its sight.
+                x, y = s.cell(boss)
+                place(s.zone, s.hero, nearest_free(s.zone, (x + 6 if x < 7 else x - 6, y)))
             s.wait()
         phases.append(used(s, boss))
     assert phases[0] < phases[1] < phases[2]
