@@ -81,6 +81,18 @@ def protect(zone: Zone, entity: Entity, ticks: int) -> None:
         zone.set(entity, replace(hurtbox, safe_from=zone.now, safe_until=until))
 
 
+def blame(zone: Zone, entity: Entity, maker: Maker) -> None:
+    """Counts what did no damage, such as a shove, as the last attack on it."""
+    if (hurtbox := zone.get(entity, Hurtbox)) and maker.entity not in (NOBODY, entity):
+        zone.set(entity, replace(hurtbox, last_attacker=maker))
+
+
+def provoker_of(zone: Zone, entity: Entity) -> Entity:
+    """The hero behind the last attack on it, or NOBODY."""
+    hurtbox = zone.get(entity, Hurtbox)
+    return hurtbox.last_attacker.culprit if hurtbox and hurtbox.last_attacker else NOBODY
+
+
 def after_defences(zone: Zone, target: Entity, amount: int, type: DamageType) -> int:
     """Armour and resistance never bring a blow below 1, short of full immunity."""
     resistance = stat(zone, target, type.resisted_by) if type.resisted_by else 0

@@ -19,6 +19,7 @@ from mud.rules.habitat import Found, bosses_at, found_at
 from mud.rules.heroes import MAIN_DUNGEON, heroes
 from mud.rules.items.stacks import Litter
 from mud.rules.kinds import Identity, Kind
+from mud.rules.rearming import Workings, let_out, note_workings, rearm
 from mud.rules.space import Position, at, change_tile, danger, is_free, spawn
 from mud.rules.travel import Arrived
 from mud.rules.zone import Zone
@@ -109,6 +110,7 @@ def _restock(zone: Zone, _: Entity) -> None:
     if stock.rounds % ROUNDS_PER_ITEM == 0:
         _regrow(zone, stock)
         _dismiss_strays(zone)
+        rearm(zone, stock.monsters - len(_census(zone, "monster")))
         if len(_census(zone, "item")) < stock.items:
             _add(zone, "item")
 
@@ -119,11 +121,13 @@ def _on_arrival(zone: Zone, arrived: Arrived) -> None:
     if not zone.has(zone.id, Stock):
         monsters, items = len(_census(zone, "monster")), len(_census(zone, "item"))
         zone.set(zone.id, Stock(monsters, items, zone.ground.cells.tobytes(), zone.now + EVERY))
+        note_workings(zone)
     elif zone.has(arrived.entity, Feats):
         _bring_back_bosses(zone, anyway=False)
+        let_out(zone, arrived.entity)
 
 
 def register(registry: Registry) -> None:
-    registry.component(Stock)
+    registry.component(Stock, Workings)
     registry.timer(Stock, lambda stock: stock.next, _restock, 80)
     registry.on(Arrived, _on_arrival)

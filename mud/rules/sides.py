@@ -25,6 +25,12 @@ class Maker:
     entity: Entity = NOBODY
     name: Word = "something"  # As in "killed by NAME".
     side: Word = ""
+    provoker: Entity = NOBODY  # For what a monster or a trap lets loose: the hero who set it off.
+
+    @property
+    def culprit(self) -> Entity:
+        """Whoever of the heroes' side had a hand in it, or NOBODY."""
+        return self.entity if self.side == HEROES else self.provoker
 
 
 _maker = shared(Maker)
@@ -63,8 +69,9 @@ def maker_of(zone: Zone, entity: Entity) -> Maker:
 
 
 def spared(zone: Zone, maker: Maker, target: Entity) -> bool:
-    """Players can't harm one another, even through what they leave behind."""
-    return maker.side == HEROES and maker.entity != target and zone.has(target, Hero)
+    """Players can't harm one another, even through what they leave behind or set off."""
+    by_a_player = maker.side == HEROES or maker.provoker != NOBODY
+    return by_a_player and maker.culprit != target and zone.has(target, Hero)
 
 
 def may_hit(zone: Zone, maker: Maker, target: Entity, hits: Hits) -> bool:

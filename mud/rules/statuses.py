@@ -130,7 +130,9 @@ def is_immune(zone: Zone, entity: Entity, status: str) -> bool:
     return blocked or (born is not None and status in born.value)
 
 
-def afflict(zone: Zone, entity: Entity, id: str, maker: Maker, lasts: int | None = None, power: int = 100) -> bool:
+def afflict(
+    zone: Zone, entity: Entity, id: str, maker: Maker, lasts: int | None = None, power: int = 100, cap: int = 100
+) -> bool:
     """Gives a status, and returns whether it took."""
     status = zone.catalog.get(Status, id)
     if not alive(zone, entity) or not zone.has(entity, Health) or is_immune(zone, entity, id):
@@ -145,7 +147,7 @@ def afflict(zone: Zone, entity: Entity, id: str, maker: Maker, lasts: int | None
             return False
         if status.stacking != "strongest" or power == old.power:
             until = max(until, old.until)
-        stacks = min(status.cap, old.stacks + 1) if status.stacking == "stack" else 1
+        stacks = min(status.cap, old.stacks + (old.stacks < cap)) if status.stacking == "stack" else 1
         new = replace(new, until=until, pulse=old.pulse, stacks=stacks)
     _put(zone, entity, id, new)
     set_modifiers(zone, entity, f"status:{id}", status.modifiers, new.power * new.stacks)
@@ -219,9 +221,11 @@ class Afflict(Effect):
     """If not the status's own time."""
     power: Annotated[int, Field(ge=1, le=2000)] = 100
     """Scales its effects and modifiers, per cent."""
+    cap: Annotated[int, Field(ge=1, le=100)] = 100
+    """It adds no stack beyond this many, whatever the status allows."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        afflict(zone, impact.target, self.status, impact.maker, self.lasts, self.power * impact.power // 100)
+        afflict(zone, impact.target, self.status, impact.maker, self.lasts, self.power * impact.power // 100, self.cap)
 
     def describe(self, catalog: Catalog) -> str:
         status = catalog.get(Status, self.status)

@@ -6,21 +6,26 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mud.core.component import Entity, Word, command, component
+from mud.core.entities import Entities
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.core.ticks import STRIDE
+from mud.rules.belongings import with_contents
+from mud.rules.habitat import Boss
 from mud.rules.heroes import MAIN_DUNGEON, Hero
+from mud.rules.kinds import part_of
 from mud.rules.memory import turn_page
 from mud.rules.reports import Deed, report, tell
 from mud.rules.space import Position, Solid, Spot, nearest_free, place
-from mud.rules.turns import Occupied, spend
+from mud.rules.turns import Occupied, Passed, spend
 from mud.rules.zone import Place, Zone
 
 LIVE_NOTICE = "These stairs lead to the common dungeon, in live time. For your own, turn by turn, type delve in town."
 
 FOLLOWERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("who goes with a hero who takes the stairs")
 LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up before a creature is taken out of its zone")
+WANTED: Hook[Callable[[Zone, Entity], bool]] = Hook("whether a hero has come to this floor for this monster")
 BARRED: Hook[Callable[[Zone, Entity, str], str | None]] = Hook("why a hero may not take the stairs (up or down)")
 
 
@@ -62,6 +67,23 @@ class Arrived:
 def depart(zone: Zone, hero: Entity, destination: Destination, *, followed: bool = False) -> None:
     zone.remove(hero, Occupied)
     zone.outbox.append(Depart(hero, destination, followed))
+
+
+def stays_put(zone: Zone, monster: Entity) -> bool:
+    """A boss or a quest's target never leaves its floor. Another would be put in its place, to be farmed."""
+    return bool(part_of(zone, monster, Boss)) or any(wanted(zone, monster) for wanted in zone.registry.answers(WANTED))
+
+
+def take_out(zone: Zone, travellers: list[Entity], luggage: Entities) -> None:
+    """Moves creatures, with all that they hold, out of the zone."""
+    for traveller in travellers:
+        for wind_up in zone.registry.answers(LEAVING):
+            wind_up(zone, traveller)
+    zone.events.drain()
+    for entity in [inner for traveller in travellers for inner in with_contents(zone, traveller)]:
+        components = zone.entities.components(entity)
+        luggage.adopt(entity, [value for value in components if not isinstance(value, Position | Occupied | Passed)])
+        zone.entities.destroy(entity)
 
 
 def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot) -> None:

@@ -1,6 +1,7 @@
 """Triggers: what a creature does without deciding to, when it dies, is hurt, lands a blow, steps or takes a turn."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,7 +15,7 @@ from mud.rules.abilities.casting import release
 from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
 from mud.rules.health import Died, alive
-from mud.rules.hurtbox import DamageId, Hurt
+from mud.rules.hurtbox import DamageId, Hurt, provoker_of
 from mud.rules.kinds import Identity, KindPart, ShortPart, part_of
 from mud.rules.sides import Side, maker_of, side_of
 from mud.rules.sight import sees
@@ -69,8 +70,15 @@ class _Bearers:
 
 
 def set_off(
-    zone: Zone, entity: Entity, moment: Moment, other: Entity = NOBODY, cell: Cell | None = None, type: str = ""
+    zone: Zone,
+    entity: Entity,
+    moment: Moment,
+    other: Entity = NOBODY,
+    cell: Cell | None = None,
+    type: str = "",
+    provoker: Entity = NOBODY,
 ) -> None:
+    """What a `provoker` makes it let loose harms no other hero."""
     for trigger in zone.cache(_Bearers).triggers.get(entity, ()):
         if trigger.on != moment or trigger.type not in (None, type) or not (here := cell_of(zone, entity)):
             continue
@@ -79,7 +87,7 @@ def set_off(
             continue
         able = moment == "death" or alive(zone, entity)
         if able and all_hold(zone, trigger.when, entity) and zone.rng.chance(trigger.chance):
-            maker, spot = maker_of(zone, entity), cell or here
+            maker, spot = replace(maker_of(zone, entity), provoker=provoker), cell or here
             apply_effects(zone, trigger.effects, maker, [other] if there else [], [spot], spot)
             if trigger.use:
                 release(zone, maker, zone.catalog.get(Ability, trigger.use), here, there or here)
@@ -87,17 +95,18 @@ def set_off(
 
 def _on_hurt(zone: Zone, blow: Hurt) -> None:
     if blow.amount:
-        set_off(zone, blow.target, "hurt", blow.actor, type=blow.type.id)
+        set_off(zone, blow.target, "hurt", blow.actor, type=blow.type.id, provoker=blow.maker.culprit)
         set_off(zone, blow.actor, "hit", blow.target, type=blow.type.id)
 
 
 def _on_death(zone: Zone, death: Died) -> None:
     dead = death.actor
-    set_off(zone, dead, "death", death.killer.entity)
+    provoker = death.killer.culprit or provoker_of(zone, dead)  # It may have been driven into a fire.
+    set_off(zone, dead, "death", death.killer.entity, provoker=provoker)
     for entity, triggers in sorted(zone.cache(_Bearers).triggers.items()) if zone.has(dead, Side) else ():
         mourns = any(trigger.on == "loss" for trigger in triggers) and side_of(zone, entity) == side_of(zone, dead)
         if mourns and cell_of(zone, entity) and sees(zone, entity, dead):
-            set_off(zone, entity, "loss", death.killer.entity)
+            set_off(zone, entity, "loss", death.killer.entity, provoker=provoker)
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:

@@ -18,6 +18,7 @@ from mud.rules.space import Position
 from mud.rules.travel import Destination
 from mud.rules.zone import Zone, floor_scope
 from mud.sim.company import party, reach
+from mud.sim.landings import falling
 from mud.sim.roster import Dungeon
 from mud.sim.simulation import Directive, Simulation
 from mud.sim.transit import send
@@ -98,6 +99,8 @@ def _wipe(sim: Simulation, name: str, town: Zone) -> None:
             tell(
                 town, town.need(pack, Claim).hero, "The delve in which you fell has closed. Your pack is in the square."
             )
+    for monster in falling(sim, name):
+        sim.roster.entities.destroy(monster)
     held = scope.contents()
     scope.fill(sim.registry, sim.catalog, {})
     scope.entities.journal.update({(entity, type(v)): v for entity, values in held.items() for v in values})

@@ -6,15 +6,14 @@ from mud.core.component import Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import Tick, rebase
 from mud.dungeon.floors import deepest, plan_floor
-from mud.rules.belongings import Held, with_contents
+from mud.rules.belongings import Held
 from mud.rules.health import Dead
 from mud.rules.heroes import MAIN_DUNGEON, Hero
 from mud.rules.kinds import Identity, make
-from mud.rules.space import Position
-from mud.rules.travel import FOLLOWERS, LEAVING, Depart, Destination, arrive
-from mud.rules.turns import Occupied, Passed
+from mud.rules.travel import FOLLOWERS, Depart, Destination, arrive, stays_put, take_out
 from mud.rules.zone import Zone, floor_scope
 from mud.sim.founding import found
+from mud.sim.landings import falling, land
 from mud.sim.roster import Presence
 from mud.sim.scopes import Scope, hero_scope
 from mud.sim.simulation import ARRIVE, Simulation
@@ -52,17 +51,10 @@ def _pack(sim: Simulation, presence: Presence, destination: Destination, followe
     zone, hero = sim.touch(presence.scope).zone, presence.hero
     assert zone
     followers = [f for answer in sim.registry.answers(FOLLOWERS) for f in answer(zone, hero)] if followed else []
-    for traveller in (hero, *followers):
-        for wind_up in sim.registry.answers(LEAVING):
-            wind_up(zone, traveller)
-    zone.events.drain()
     if hero_scope(presence.key) not in sim.scopes:
         sim.load(hero_scope(presence.key))  # A hero who is in a zone has no rows of its own.
     luggage = sim.touch(hero_scope(presence.key)).entities
-    for entity in [inner for traveller in (hero, *followers) for inner in with_contents(zone, traveller)]:
-        components = zone.entities.components(entity)
-        luggage.adopt(entity, [value for value in components if not isinstance(value, Position | Occupied | Passed)])
-        zone.entities.destroy(entity)
+    take_out(zone, [hero, *(each for each in followers if not stays_put(zone, each))], luggage)
     luggage.set(hero, Away(zone.now, destination))
 
 
@@ -97,6 +89,9 @@ def _arrive(sim: Simulation, key: str) -> None:
     for traveller in travellers:
         arrive(zone, traveller, bound.near)
     sim.roster.put(Presence(key, scope.name, travellers[0]))
+    if falling(sim, scope.name):
+        zone.events.drain()  # What a new floor is stocked with is counted first.
+        land(sim, zone)
 
 
 def _depart(sim: Simulation, message: Depart) -> None:

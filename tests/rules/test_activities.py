@@ -20,11 +20,6 @@ name = "pit"
 glyph = ":"
 hazard = "You would fall."
 
-[tile.test_pods]
-name = "pods"
-glyph = ";"
-tread = { becomes = "floor", effects = [{ do = "damage", amount = [1, 1] }] }
-
 [fixture.test_spikes]
 name = "spike"
 glyph = "^"
@@ -69,7 +64,7 @@ shape = { is = "target", range = 3 }
 effects = [{ do = "damage", amount = [9, 9] }]
 """
 LEGEND = {":": "test_pit", "^": "test_spikes", "&": "test_crank", "*": "test_bead"}
-LEGEND |= {";": "test_pods", "_": "test_glue", "w": "test_weakling", "B": "test_brute"}
+LEGEND |= {"_": "test_glue", "w": "test_weakling", "B": "test_brute"}
 
 
 def stage(picture, **options):
@@ -104,18 +99,12 @@ def test_a_foe_across_a_chasm_does_not_matter():
     assert game.view.tile((1, 1))
 
 
-@pytest.mark.parametrize("hazard", ":^;")
+@pytest.mark.parametrize("hazard", ":^")
 def test_travel_goes_round_known_harm(hazard):
     game = stage(f"#######\n#@.{hazard}..#\n#.....#\n#######")
     assert game.do("go 5,1") == "You arrive."
     assert game.cell() == (5, 1)
     assert (3, 1) not in trodden(game)
-
-
-def test_ground_that_goes_off_is_crossed_when_there_is_no_other_way():
-    game = stage("######\n#@.;.#\n######")
-    game.do("go 4,1")
-    assert game.cell() == (4, 1)
 
 
 def test_a_journey_waits_while_the_hero_is_held_fast():

@@ -331,3 +331,12 @@ def test_a_headsman_cuts_deeper_below_half_health():
     before = s.hp()
     s.wait(10)
     assert before - s.hp() > 2 * gentle
+
+
+def test_a_rat_that_is_running_does_not_turn_back_once_out_of_sight():
+    s, rat = meet("rat", "###########\n#@.m......#\n#########.#\n#.........#\n###########")
+    wound(s.zone, rat, s.hp(rat) - 1, Maker())
+    s.wait(20)
+    went = [change.after for change in s.seen(StateChanged) if change.entity == rat and change.machine is Movement]
+    assert not sees(s.zone, s.hero, rat)
+    assert went[went.index("flee") :] in (["flee"], ["flee", "patrol"])

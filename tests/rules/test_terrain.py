@@ -191,8 +191,8 @@ def test_no_hero_falls(picture):
     assert (stage.zone.place.depth, stage.cell()) == (1, (3, 1))
 
 
-def test_a_chasm_kills_a_monster_but_not_a_flier_or_a_boss():
-    stage = staged("@dfB", "....", "::::")
+def test_a_chasm_takes_a_monster_but_not_a_flier_or_a_boss():
+    stage = staged("@dfB", ">...", "::::")
     for x, kind in enumerate(("dummy", "bat_dummy", "boss_dummy"), 2):
         place(stage.zone, stage.one(kind), (x, 3))
     stage.wait()
@@ -257,3 +257,10 @@ def test_nothing_burns_or_changes_in_the_town():
     kindle(zone, [zone.place.start], "fire", NATURE, turns=5)
     release(zone, zone.place.start, "chokedamp", 10, NATURE)
     assert not blazes(zone) and not puffs(zone) and not reshape(zone, zone.place.start, "grass")
+
+
+def test_gas_stacks_poison_no_higher_than_its_cap():
+    stage = staged("@")
+    release(stage.zone, stage.cell(), "chokedamp", 10, NATURE)
+    stage.wait(6)
+    assert affliction(stage.zone, stage.hero, "poisoned").stacks == 2

@@ -283,3 +283,15 @@ async def test_even_a_server_refuses_a_damaged_zone_or_world(path, kind):
     with pytest.raises(MudError, match=f"damaged .*{kind}"):
         async with hosted(path, server=True):
             pass
+
+
+@story
+async def test_a_monster_in_mid_fall_goes_whole_when_its_pack_does(path):
+    async with hosted(path, PACK, False, FIELD, **LEGEND) as game:
+        zone = (await game.join("Ada")).view.zone
+        [yak] = [entity for entity in zone.entities.query(Identity) if kinds(zone, [entity]) == ["yak_x"]]
+        await game.order("ada", Affect(yak, '"fall"'), Wait())
+        assert {row.scope for row in await game.rows() if row.entity == yak} == {"world"}
+    async with hosted(path) as game:
+        await game.join("Ada")
+        assert not [row for row in await game.rows() if row.entity == yak]

@@ -20,7 +20,6 @@ from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, touching
 from mud.rules.stats import stat
-from mud.rules.terrain.treading import Tread
 from mud.rules.tiles import Tile, mask_where
 from mud.rules.turns import Occupied, perform, spend
 from mud.rules.walking import stepping
@@ -91,17 +90,9 @@ def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
     )
 
 
-def _is_risky(tile: Tile) -> bool:
-    tread = tile.part(Tread)
-    return bool(tile.hazard or (tread and tread.effects and tread.becomes))
-
-
-def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = False) -> Flood:
-    """The ways from the hero to everywhere that it knows.
-
-    If `careful`, it goes round obstacles and shunned cells and, if `gingerly`, round ground that a step would set off.
-    """
-    avoid = known(zone, hero, _is_risky if gingerly else _HAZARD)
+def survey(zone: Zone, hero: Entity, *, careful: bool = True) -> Flood:
+    """The ways from the hero to everywhere that it knows. If `careful`, they go round obstacles and shunned cells."""
+    avoid = known(zone, hero, _HAZARD)
     if careful:
         avoid |= mask_of(zone, [*obstacles(zone, hero), *_shunned(zone, hero)])
     return Flood(known(zone, hero, _WALKABLE), avoid, zone.need(hero, Position).cell)
@@ -109,8 +100,7 @@ def survey(zone: Zone, hero: Entity, *, careful: bool = True, gingerly: bool = F
 
 def plan(zone: Zone, hero: Entity, wanted: Mask) -> bool:
     """Keeps a route to the nearest wanted cell, and says whether there is one."""
-    way = survey(zone, hero, gingerly=True).way_to(wanted)
-    if way := way or survey(zone, hero).way_to(wanted):
+    if way := survey(zone, hero).way_to(wanted):
         zone.set(hero, Route(tuple(way), _shunned(zone, hero)))
     return bool(way)
 

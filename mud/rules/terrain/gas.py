@@ -13,7 +13,7 @@ from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.reports import Deed, Tone, report
-from mud.rules.sides import HEROES, Maker
+from mud.rules.sides import Maker
 from mud.rules.sight import OVERLAYS, Overlay
 from mud.rules.space import DANGER, Spot
 from mud.rules.terrain.exposure import Hazard, beside
@@ -143,7 +143,7 @@ def _spark(zone: Zone, cell: Cell, flame: str, igniter: Maker) -> None:
     for puff in puffs_at(zone, cell):
         if (gas := zone.catalog.get(Gas, puff.gas)).explodes:
             # If a player had any hand in it, it spares the others.
-            _explode(zone, cell, gas, flame, puff.maker if puff.maker.side == HEROES != igniter.side else igniter)
+            _explode(zone, cell, gas, flame, puff.maker if puff.maker.culprit and not igniter.culprit else igniter)
 
 
 def _explode(zone: Zone, origin: Cell, gas: Gas, flame: str, maker: Maker) -> None:

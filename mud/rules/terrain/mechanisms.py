@@ -13,6 +13,7 @@ from mud.grid.geometry import Cell
 from mud.rules.belongings import destroy
 from mud.rules.effects.base import Effect, Impact, apply_effects
 from mud.rules.heroes import Hero
+from mud.rules.hurtbox import provoker_of
 from mud.rules.interact import UsePart
 from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Kind, KindPart, kind_of, part_of
@@ -37,7 +38,7 @@ class Armed:
 
 
 class Gate(TilePart):
-    """It is opened by the `unbar` effect, and never shuts again, so it can trap no one."""
+    """It is opened by the `unbar` effect. Only the common dungeon shuts it again, and never on a hero."""
 
     key = "gate"
     is_way = True
@@ -151,6 +152,8 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
             culprit = claim.hero if (claim := zone.get(walker, Claim)) else walker  # Who threw or dropped it.
             if claim or zone.has(walker, Hero):  # It is then that hero's hazard, and spares the others.
                 maker = replace(maker, entity=culprit, side=HEROES)
+            else:  # Monsters know where traps are, so this one was put here.
+                maker = replace(maker, provoker=provoker_of(zone, walker))
             here = moved.cell
             apply_effects(zone, trap.effects, maker, bodies(zone, here), [here], here, lingering=True, thing=entity)
             if trap.once:

@@ -6,23 +6,24 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Duration
-from mud.core.component import Entity, component
+from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
+from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact, affect
-from mud.rules.habitat import Boss
-from mud.rules.health import alive, kill
+from mud.rules.health import alive
 from mud.rules.heroes import Hero
-from mud.rules.kinds import part_of
+from mud.rules.items.handling import Dropped
+from mud.rules.items.stacks import Claim, items_in, put_down
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sides import Maker
 from mud.rules.space import Moved, TileChanged, at, cell_of, nearest_free, place
 from mud.rules.terrain.exposure import grounded
 from mud.rules.terrain.reshaping import reshape
 from mud.rules.tiles import TileId, TilePart
-from mud.rules.travel import BARRED, Destination, depart
-from mud.rules.turns import Ready
+from mud.rules.travel import BARRED, Destination, depart, stays_put
+from mud.rules.turns import Ready, spend
 from mud.rules.zone import Zone
 
 
@@ -56,8 +57,26 @@ class Fell(Deed):
         return "bad" if hero == self.target else "plain"
 
 
+@event
+class Thudded(Deed):
+    words = "$actor [drop|drops] from above."
+    actor: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "warning"
+
+
+@event
+class Plunge:
+    """A message to the Simulation: a monster is on its way to the floor below."""
+
+    scope: str
+    monster: Entity
+    cell: Cell
+
+
 class Fall(Effect):
-    """Drops a hero to the floor below, and a monster to its death. No one falls past a boss, and no boss falls."""
+    """Drops a creature to the floor below. No hero falls past a boss, and no boss or quest's target falls."""
 
     key = "fall"
 
@@ -65,24 +84,28 @@ class Fall(Effect):
         faller, here = impact.target, zone.place
         if here.safe or not zone.has(faller, Ready):
             return
-        is_hero = zone.has(faller, Hero)
-        falls = _way_is_open(zone, faller) if is_hero else part_of(zone, faller, Boss) is None
+        falls = zone.ground.tile(here.goal).stairs == "down" and not _held_back(zone, faller)
         report(zone, Fell(faller, caught_hold=not falls))
         # What the faller leaves behind must lie where it can be picked up.
         if brink := nearest_free(zone, impact.cell, faller):
             place(zone, faller, brink)
-        if falls and is_hero:
+        if falls and zone.has(faller, Hero):
             depart(zone, faller, Destination(here.dungeon, here.depth + 1))
         elif falls:
-            kill(zone, faller, impact.maker)
+            for item in items_in(zone, faller):
+                report(zone, Dropped(faller, item))
+                put_down(zone, item, impact.cell, claim.hero if (claim := zone.get(item, Claim)) else NOBODY)
+            spend(zone, faller)
+            zone.outbox.append(Plunge(zone.scope, faller, impact.cell))
 
     def describe(self, catalog: Catalog) -> str:
         return "drops to the floor below"
 
 
-def _way_is_open(zone: Zone, hero: Entity) -> bool:
-    barred = any(answer(zone, hero, "down") for answer in zone.registry.answers(BARRED))
-    return zone.ground.tile(zone.place.goal).stairs == "down" and not barred
+def _held_back(zone: Zone, faller: Entity) -> bool:
+    if zone.has(faller, Hero):
+        return any(barred(zone, faller, "down") for barred in zone.registry.answers(BARRED))
+    return stays_put(zone, faller)
 
 
 def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:

@@ -7,7 +7,7 @@ from mud.rules.interact import Interacted
 from mud.rules.items.stacks import Stowed
 from mud.rules.kinds import KindPart
 from mud.rules.town import goals, quests, services, shop, speech, talk
-from mud.rules.travel import LEAVING, Arrived
+from mud.rules.travel import LEAVING, WANTED, Arrived
 
 
 def register(registry: Registry) -> None:
@@ -26,6 +26,7 @@ def register(registry: Registry) -> None:
     registry.on(Died, quests.on_death)
     registry.on(Died, quests.review_all, BURIAL + 1)
     registry.hook(LEAVING, quests.on_leaving)
+    registry.hook(WANTED, quests.is_wanted)
 
     registry.command(shop.Visit, shop.visit)
     registry.command(shop.Buy, shop.buy)

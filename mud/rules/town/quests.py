@@ -10,6 +10,7 @@ from mud.core.component import Count, Entity, Ref, component
 from mud.rules.belongings import destroy
 from mud.rules.credit import SHARERS, credited
 from mud.rules.effects.base import Condition, Effect, Impact, affect
+from mud.rules.effects.motion import Summoned
 from mud.rules.habitat import InTown
 from mud.rules.health import Died
 from mud.rules.heroes import heroes
@@ -145,6 +146,12 @@ def on_death(zone: Zone, death: Died) -> None:
         for quest, entry in _under_way(zone, hero):
             if dead and isinstance(quest.goal, Slay) and quest.goal.monster == dead.kind:
                 _write(zone, hero, replace(entry, tally=entry.tally + 1))
+
+
+def is_wanted(zone: Zone, monster: Entity) -> bool:
+    goals = [quest.goal for hero in heroes(zone) for quest, _ in _under_way(zone, hero)]
+    kinds = [goal.monster for goal in goals if isinstance(goal, Slay) and goal.depth == zone.place.depth]
+    return zone.need(monster, Identity).kind in kinds and not zone.has(monster, Summoned)
 
 
 def on_leaving(zone: Zone, hero: Entity) -> None:

@@ -14,6 +14,7 @@ from mud.rules.tiles import Terrain
 from mud.rules.turns import Ready
 from mud.rules.zone import Clock, Place
 from mud.sim.changes import WORLD
+from mud.sim.landings import Falling
 from mud.sim.loading import BadRow, read_row
 from mud.sim.roster import WORLD_ID, Presence, World
 from mud.sim.scopes import hero_scope
@@ -37,7 +38,7 @@ def heroes_in(ledger: Ledger) -> dict[Entity, str]:
 def holds_up_others(ledger: Ledger, thing: Thing) -> bool:
     """A zone's own entity, or the world's: the game can't go on without it."""
     return any(ledger.has(thing, kind) for kind in _OF_EVERY_ZONE) or (
-        thing.scope == WORLD and not ledger.has(thing, Presence)
+        thing.scope == WORLD and not ledger.has(thing, Presence) and not ledger.has(thing, Falling)
     )
 
 
