@@ -28,10 +28,15 @@ ModifierTable = dict[StatId, Annotated[int | str, AfterValidator(_flat_or_percen
 
 class Stat(Definition):
     name: Name
+    """What players see."""
     description: Text = ""
+    """What it does."""
     default: Amount = 0
+    """Its value for a kind that does not set it."""
     lowest: Amount = 0
+    """No modifier takes it below this."""
     highest: Amount = 1_000_000
+    """Nor above this."""
 
 
 class BaseStats(ShortPart):

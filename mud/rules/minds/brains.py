@@ -26,6 +26,7 @@ class Brain(Definition):
     machine: MachineId = "mind"
     """The movement machine whose states it chooses among."""
     start: Word = "patrol"
+    """The state that it is found in, unless it is asleep."""
     states: dict[Word, tuple[Option, ...]] = Field(default_factory=dict)
     """A state table: for each state, the ways out of it. The first that is open is taken."""
     utility: tuple[Scored, ...] = ()

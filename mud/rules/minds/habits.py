@@ -83,6 +83,7 @@ class Patrol(Habit):
 
     key = "patrol"
     roam: _Cells = 12
+    """How many cells it strays from home."""
 
     def act(self, thought: Thought) -> None:
         if _idled(thought, ACTION):
@@ -156,6 +157,7 @@ class Search(Habit):
     key = "search"
     urge = 2
     spread: _Cells = 4
+    """How many cells it strays from that place."""
 
     def act(self, thought: Thought) -> None:
         if not (lead := thought.lead) or (not thought.arrived and approach(thought, lead)):
@@ -174,6 +176,7 @@ class KeepRange(Habit):
     key = "keep_range"
     urge = 1
     cells: _Cells = 3
+    """A foe this near, or nearer, is backed away from."""
 
     def act(self, thought: Thought) -> None:
         foe = thought.foe

@@ -42,6 +42,7 @@ class MindPart(KindPart):
 
     key = "mind"
     brain: BrainId = "prowler"
+    """How it chooses what to do."""
     asleep: Percent = 0
     """How often it is found asleep."""
     patience: Duration = 10 * ACTION

@@ -72,10 +72,12 @@ class Option(Guarded):
 
 class Factor(Guarded):
     add: Annotated[int, Field(ge=-1000, le=1000)]
+    """What it adds to the score or, below zero, takes off."""
 
 
 class Scored(Option):
     score: Annotated[int, Field(ge=0, le=1000)]
+    """What it is worth before its factors."""
     factors: tuple[Factor, ...] = ()
     """Each one that holds changes the score."""
 

@@ -70,6 +70,7 @@ class Within(Sense):
 
     key = "within"
     cells: Annotated[int, Field(ge=1, le=12)]
+    """In steps over open ground."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.foe and percept.distance <= self.cells
@@ -83,6 +84,7 @@ class Wounded(Sense):
 
     key = "health_below"
     percent: Percent
+    """That share."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.health < self.percent
@@ -96,6 +98,7 @@ class Waited(Sense):
 
     key = "waited"
     lasts: Duration
+    """At least this long."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.waited >= self.lasts
@@ -106,6 +109,7 @@ class Home(Sense):
 
     key = "home"
     cells: Annotated[int, Field(ge=0, le=100)] = 0
+    """In steps over open ground."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.from_home <= self.cells
@@ -125,6 +129,7 @@ class Allies(Sense):
 
     key = "allies"
     count: Annotated[int, Field(ge=1, le=20)] = 1
+    """How many, besides itself."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.allies >= self.count
@@ -144,6 +149,7 @@ class Chance(Sense):
 
     key = "chance"
     percent: Percent
+    """How often."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.roll < self.percent
