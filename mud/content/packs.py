@@ -28,7 +28,9 @@ class Manifest(Model):
     name: Annotated[str, Field(pattern=f"^{_NAME}$", examples=["my-pack"])]
     """What other packs call this one."""
     version: Annotated[str, Field(pattern=f"^{_VERSION}$", examples=["1.2.0"])]
+    """Compared with what other packs `need`."""
     description: Text = ""
+    """What it adds, for whoever reads the manifest."""
     needs: tuple[Annotated[str, Field(pattern=f"^{_NAME}(?: *>= *{_VERSION})?$", examples=["caves >= 1.2"])], ...] = ()
     """Packs that must be laid before this one, each with its oldest version that will do."""
     plugins: tuple[str, ...] = ()

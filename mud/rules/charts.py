@@ -72,21 +72,26 @@ class Cue(Model):
     glyph: Glyph | None = None
     """Shown with the creature while it is in this state."""
     animation: Word = ""
+    """The name of an animation, passed to the front end of each who sees it enter the state."""
     sound: Word = ""
+    """The name of a sound cue, sent to those who see it enter the state."""
     words: Text = ""
     """Told to those who see it enter this state, such as "$actor [notice|notices] something."."""
 
 
 class StateTable(Model):
     parent: Word | None = None
+    """The state that it nests in. States nest three deep at most."""
     first: Word | None = None
     """For a parent: the child that is entered when the parent is asked for."""
     to: tuple[Word, ...] = ()
     """Where it and its children may go. Naming a parent allows all of its children."""
     lasts: Duration | None = None
+    """With any, it ends by itself after this long."""
     then: Word | None = None
     """Where it goes when its time is up. With none, the state beneath it resumes."""
     does: Behaviour | None = None
+    """What it does with the creature's turns and commands."""
     pushed: bool = False
     """It interrupts another state, instead of being gone to."""
     locks: bool = False
@@ -94,11 +99,14 @@ class StateTable(Model):
     unaware: bool = False
     """The creature is open to a sneak attack."""
     cue: Cue = Cue()
+    """How it shows."""
 
 
 class MachineTable(Definition):
     start: Word
+    """The state that it begins in."""
     states: dict[Word, StateTable]
+    """By name."""
 
     @cached_property
     def chart(self) -> Chart:

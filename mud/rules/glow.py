@@ -14,6 +14,7 @@ class GlowPart(TilePart):
 
     key = "glow"
     radius: Annotated[int, Field(ge=1, le=MAX_SIGHT)] = 6
+    """How many cells the light reaches."""
 
 
 def register(registry: Registry) -> None:

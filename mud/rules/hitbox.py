@@ -52,10 +52,13 @@ class HitboxPart(KindPart):
 
     key = "hitbox"
     damage: Span
+    """For each touch."""
     type: DamageId = "physical"
+    """The type of damage."""
     cells: _Offsets = ((0, 0),)
     """The cells that it covers, as [x, y] from its own."""
     hits: Hits = "foes"
+    """Whom it hurts."""
     cooldown: Annotated[Duration, Field(ge=1)] = 2 * ACTION
     """How long before it hurts the same victim again."""
 

@@ -22,7 +22,9 @@ ARMOUR_TO_HALVE = 10
 
 class DamageType(Definition):
     name: Name
+    """As in "deals 3 NAME damage"."""
     colour: Colour = "#ffffff"
+    """Of the flash on what it hurts."""
     armoured: bool = False
     """Whether armour lessens it."""
     resisted_by: StatId | None = None

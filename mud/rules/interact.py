@@ -42,16 +42,21 @@ class UsePart(KindPart):
     prompt: Name
     """What using it is, such as "pull the lever"."""
     who: Literal["heroes", "anyone"] = "heroes"
+    """Who may use it."""
     when: tuple[Condition, ...] = ()
     """What must be true of the user."""
     refusal: Text = "Nothing happens."
     """What a user is told when that is not so."""
     times: Literal["repeatedly", "once", "once per hero"] = "repeatedly"
+    """How often it works."""
     reset: Duration | None = None
     """For "once": how long until it can be used again."""
     spent: Text = "It has nothing more to give."
+    """What a user is told when it is used up."""
     takes: Duration = ACTION
+    """How long using it takes."""
     effects: tuple[Effect, ...] = ()
+    """Applied to the user."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         zone.set(entity, Interactable())

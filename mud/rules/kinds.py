@@ -4,12 +4,13 @@ A kind is a look and a list of parts. Each feature registers its own parts, and 
 components on a new entity. What never varies stays in the definition, so a changed pack reaches what is already alive.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import Field, model_validator
 
-from mud.content.model import Colour, Composite, Glyph, Name, Part, Text
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Composite, Fault, Glyph, Name, Part, Text
 from mud.core.component import Entity, Ref, Word, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
@@ -45,12 +46,15 @@ class Kind(Composite):
     proper: bool = False
     """Spoken of with no "a" or "the"."""
     description: Text = ""
+    """Shown when it is examined."""
     glyph: Annotated[str, Field(pattern=r"^[!-~]$")]
     """Its ASCII character."""
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour = "#d0d0d0"
+    """Of its glyph."""
     tags: tuple[Word, ...] = ()
+    """Words that conditions, loot tables and vaults can ask for."""
     solid: bool | None = None
     """Whether it fills its cell. Unless told, classes, monsters and people do."""
 
@@ -58,6 +62,10 @@ class Kind(Composite):
     def acts(self) -> bool:
         """Whether it takes turns."""
         return self.section in ("class", "monster")
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.section == "class" and "health" not in self.parts:
+            yield (), "a class needs `health`, such as: health = 30"
 
 
 @component

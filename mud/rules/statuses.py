@@ -32,17 +32,23 @@ class Status(Definition):
     name: Name
     """As in "You are NAME"."""
     description: Text = ""
+    """Shown when its holder is examined, if it has no effects or modifiers to list."""
     colour: Colour = "#d0d0d0"
+    """Of its name on the screen."""
     harmful: bool = True
+    """It is cleansed as an ailment, and can't be given in the town or by one hero to another."""
     lasts: _Lasting
+    """Unless the effect that gives it says otherwise."""
     stacking: Literal["refresh", "stack", "strongest"] = "refresh"
     """When it is given again: the time starts over; or a stack is added too; or the greater power wins."""
     cap: Annotated[int, Field(ge=1, le=100)] = 1
     """The most stacks. Effects and modifiers count once for each."""
     every: _Lasting = ACTION
+    """The time between applications of its effects."""
     effects: tuple[Effect, ...] = ()
     """Applied to the holder `every` so often."""
     modifiers: ModifierTable = Field(default_factory=dict)
+    """Changes to the holder's stats."""
     state: Word | None = None
     """A state that it pushes on the holder's movement machine."""
     blocks: tuple[StatusId, ...] = ()
@@ -50,9 +56,11 @@ class Status(Definition):
     leaves: StatusId | None = None
     """A status that follows it. One that blocks it keeps it from being chained for ever."""
     broken_by_damage: bool = False
+    """Any damage ends it."""
     starts: Text | None = None
     """Its wording, if not "$target [are|is] NAME."."""
     ends: Text | None = None
+    """Its wording as it ends, if not "$target [are|is] no longer NAME."."""
 
     def describe(self, catalog: Catalog) -> str:
         periodic = describe_effects(catalog, self.effects)
@@ -217,6 +225,7 @@ class Afflict(Effect):
 
     key = "status"
     status: StatusId
+    """Which status."""
     lasts: _Lasting | None = None
     """If not the status's own time."""
     power: Annotated[int, Field(ge=1, le=2000)] = 100
@@ -237,6 +246,7 @@ class Cleanse(Effect):
 
     key = "cleanse"
     statuses: tuple[StatusId, ...] = ()
+    """With none, every harmful one."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         cleanse(zone, impact.target, self.statuses)
@@ -251,6 +261,7 @@ class HasStatus(Condition):
 
     key = "status"
     status: StatusId
+    """Which status."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return affliction(zone, subject, self.status) is not None

@@ -29,19 +29,27 @@ class Tile(Composite):
     family: ClassVar[type[Part]] = TilePart
 
     name: Name
+    """In lower case and with no article."""
     description: Text = ""
+    """Shown when it is examined."""
     glyph: Annotated[str, Field(pattern=r"^[ -~]$")]
     """Its ASCII character."""
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour = "#a0a0a0"
+    """Of its glyph."""
     background: Colour = "#000000"
+    """Of its cell."""
     walkable: bool = True
     """A closed door counts as walkable: paths lead through it, and walking into it opens it."""
     transparent: bool = True
+    """Whether sight passes through it."""
     opens_to: TileId | None = None
+    """For a closed door: what it becomes when it is opened."""
     closes_to: TileId | None = None
+    """For an open door: what it becomes when it is closed."""
     stairs: Literal["up", "down"] | None = None
+    """Makes it a stairway."""
     hazard: Text = ""
     """What stepping here does, such as "You would fall." Paths avoid it, and a hero is asked first."""
 

@@ -35,6 +35,7 @@ class Trigger(Model):
     when: tuple[Condition, ...] = ()
     """What must be true of the creature itself."""
     chance: Percent = 100
+    """How often it fires, per cent."""
     close: bool | None = None
     """Whether the other party must be beside it, or must not."""
     type: DamageId | None = None

@@ -107,6 +107,15 @@ def test_the_reference_is_current():
     assert page == reference(built_in()), "run: mud pack reference > docs/reference.md"
 
 
+def test_every_key_in_the_reference_has_a_meaning():
+    assert not re.findall(r"(?m)^\| `.*\|  \|$", reference(built_in()))
+
+
+def test_a_class_with_no_health_is_refused_by_name():
+    with pytest.raises(MudError, match=r":1: class\.ghost: a class needs `health`"):
+        load_world(text='[class.ghost]\nname = "ghost"\nglyph = "@"')
+
+
 def test_the_references_links_lead_somewhere():
     page = reference(built_in())
     headings = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in re.findall("(?m)^#+ (.*)", page)]

@@ -30,17 +30,23 @@ class Combo(Model):
 
 class Ability(Definition):
     name: Name
+    """What players see and type."""
     description: Text = ""
+    """Shown with it in menus."""
     colour: Colour = "#ffffff"
     """Of the flash over its cells."""
     shape: Shape
+    """The cells that it covers."""
     effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
+    """Applied in order to what it covers."""
     hits: Hits = "foes"
+    """Whom it catches. "allies" includes its user."""
     cost: Count = 0
     """In the caster's energy."""
     cooldown: Duration = 0
     """With several charges, the time that each takes to come back."""
     charges: Annotated[int, Field(ge=1, le=9)] = 1
+    """How many uses it can hold."""
     global_cooldown: Duration = ACTION
     """How long it keeps every other ability waiting. Plain attacks neither heed nor start it."""
     windup: Duration = 0

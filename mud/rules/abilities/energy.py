@@ -31,8 +31,11 @@ class EnergyPart(KindPart):
 
     key = "energy"
     name: Name
+    """What it is called, such as "oil"."""
     colour: Colour = "#5f87d7"
+    """Of its bar."""
     maximum: Annotated[int, Field(ge=1, le=10_000)]
+    """The most that it holds, before the stat `max_energy`."""
     period: Duration = 0
     """How long each point takes to come back."""
     per_blow: Count = 0
@@ -72,6 +75,7 @@ class Energise(Effect):
 
     key = "energy"
     amount: Amount
+    """In points."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         change_energy(zone, impact.target, self.amount)

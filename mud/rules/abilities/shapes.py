@@ -67,6 +67,7 @@ class Target(Shape):
 
     key = "target"
     range: _Range = 1
+    """How far off the cell may be."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         return [aim]
@@ -77,6 +78,7 @@ class Line(Shape):
 
     key = "line"
     range: _Range
+    """How many cells long it is."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         sight = zone.ground.optics.sight(origin, MAX_RANGE)
@@ -88,6 +90,7 @@ class Cone(Shape):
 
     key = "cone"
     range: _Range
+    """How many cells it reaches."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         return [cell for cell in blast(zone, origin, self.range) if in_cone(origin, aim, cell)]
@@ -101,7 +104,9 @@ class Burst(Shape):
 
     key = "burst"
     radius: _Radius
+    """Of the disc, in cells."""
     range: Annotated[int, Field(ge=0, le=MAX_RANGE)] = 0
+    """How far off its centre may be."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         return blast(zone, aim if self.range else origin, self.radius)
@@ -115,6 +120,7 @@ class Bolt(Shape):
 
     key = "bolt"
     range: _Range
+    """How many cells it flies."""
     speed: Annotated[int, Field(ge=5, le=10_000)] = 200
     """In hundredths of a cell each tick."""
     radius: _Radius = 0
@@ -122,8 +128,11 @@ class Bolt(Shape):
     lobbed: bool = False
     """It lands on the cell aimed at, instead of flying on."""
     glyph: Annotated[str, Field(pattern=r"^[!-~]$")] = "*"
+    """Its ASCII character in flight."""
     symbol: Glyph | None = None
+    """A better character, where the terminal has Unicode."""
     colour: Colour = "#ffffff"
+    """Of its character."""
 
     def route(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         route = flight(zone, origin, aim, self.range)

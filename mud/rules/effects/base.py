@@ -48,6 +48,7 @@ class Effect(Strategy):
     on: Literal["target", "self"] = "target"
     """With "self" it is applied once, to whoever caused it."""
     chance: Percent = 100
+    """How often it is applied, per cent."""
     when: tuple[Condition, ...] = ()
     """What must be true of whoever it is applied to."""
 

@@ -61,7 +61,9 @@ class Strike(Effect):
 
     key = "strike"
     percent: Annotated[int, Field(ge=1, le=2000)] = 100
+    """Of the `damage` stat."""
     type: DamageId = "physical"
+    """The type of damage."""
     sure: bool = False
     """It never misses."""
     close: bool = False
@@ -105,7 +107,9 @@ class Damage(Effect):
 
     key = "damage"
     amount: Span
+    """Before the `power` stat of its maker, and the target's defences."""
     type: DamageId = "physical"
+    """The type of damage."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if amount := zone.rng.between(*self.amount):
@@ -123,7 +127,9 @@ class Heal(Effect):
 
     key = "heal"
     amount: Span = (0, 0)
+    """In points of health."""
     percent: Percent = 0
+    """Of the maximum."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if health := zone.get(impact.target, Health):
@@ -141,6 +147,7 @@ class Protect(Effect):
 
     key = "protect"
     lasts: Annotated[Duration, Field(ge=1)]
+    """For how long."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         protect(zone, impact.target, self.lasts)

@@ -15,7 +15,9 @@ class Narrate(Effect):
 
     key = "narrate"
     words: Text
+    """`$actor` is whoever caused it. Of `[a|b]`, the first is for "you"."""
     tone: Tone = "plain"
+    """How the message is coloured."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         report(zone, Narrated(impact.maker.entity, impact.target, self.words, self.tone))
@@ -26,7 +28,9 @@ class Tag(Effect):
 
     key = "tag"
     tag: Word
+    """Any word."""
     remove: bool = False
+    """Takes it away."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         (zone.entities.untag if self.remove else zone.entities.tag)(impact.target, self.tag)
@@ -37,6 +41,7 @@ class Tagged(Condition):
 
     key = "tagged"
     tag: Word
+    """From its kind's `tags`, or from the effect "tag"."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return zone.entities.has_tag(subject, self.tag)
@@ -47,6 +52,7 @@ class HealthBelow(Condition):
 
     key = "health_below"
     percent: Percent
+    """That share."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         health = zone.get(subject, Health)

@@ -54,7 +54,9 @@ class Push(Effect):
 
     key = "push"
     cells: _Cells = 1
+    """How far. A wall, a body or a hazard stops it."""
     pull: bool = False
+    """Drags it closer."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         target, origin = impact.target, cell_of(zone, impact.maker.entity)
@@ -80,7 +82,9 @@ class Leap(Effect):
     key = "leap"
     reach = "once"
     cells: _Cells = 12
+    """The farthest that it goes."""
     away: bool = False
+    """Goes away from the cell."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if not (start := cell_of(zone, impact.maker.entity)):
@@ -102,7 +106,9 @@ class Summon(Effect):
     key = "summon"
     reach = "once"
     kind: KindId
+    """What it makes."""
     count: Span = (1, 1)
+    """How many at once."""
     limit: Annotated[int, Field(ge=1, le=50)] = 4
     """How many one maker may have at a time."""
 

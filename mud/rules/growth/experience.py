@@ -42,6 +42,7 @@ class Growth(KindPart):
 
     key = "growth"
     gains: ModifierTable
+    """What is added to its stats."""
     over: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
     """The gains are spread evenly over each run of this many levels."""
 
@@ -95,6 +96,7 @@ class Teach(Effect):
 
     key = "experience"
     amount: Count
+    """In points."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         tell(zone, impact.target, f"You gain {self.amount} experience.", "good")

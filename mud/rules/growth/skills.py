@@ -24,13 +24,17 @@ _Rank = Annotated[int, Field(ge=1, le=5)]
 
 class Skill(Definition):
     name: Name
+    """What players see and type."""
     description: Text = ""
+    """Shown in the skill tree."""
     tree: Annotated[str, Ref("class")]
     """The class that can learn it."""
     needs: tuple[SkillId, ...] = ()
     """Skills that must have a rank first."""
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
+    """The least level at which it can be learnt."""
     ranks: _Rank = 1
+    """How many points can be put into it."""
     grants: AbilityId | None = None
     """Each rank after the first adds a quarter to the ability's power."""
     modifiers: ModifierTable = Field(default_factory=dict)

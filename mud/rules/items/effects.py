@@ -108,8 +108,11 @@ class Give(Effect):
 
     key = "give"
     item: ItemId
+    """Which item."""
     count: _Several = 1
+    """How many."""
     plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0
+    """How often it has been improved."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if zone.has(hero := impact.target, Hero):
@@ -130,7 +133,9 @@ class Take(Effect):
 
     key = "take"
     item: ItemId
+    """Which item."""
     count: _Several = 1
+    """How many, or as many as there are."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         take_away(zone, impact.target, self.item, self.count)
@@ -141,6 +146,7 @@ class Pay(Effect):
 
     key = "gold"
     amount: Amount
+    """In gold."""
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         hero, gain = impact.target, self.amount > 0
@@ -208,7 +214,9 @@ class Carries(Condition):
 
     key = "carries"
     item: ItemId
+    """Which item."""
     count: _Several = 1
+    """At least this many."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return count_of(zone, subject, self.item) >= self.count
@@ -228,6 +236,7 @@ class HasGold(Condition):
 
     key = "gold"
     amount: Count
+    """In gold."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return gold(zone, subject) >= self.amount

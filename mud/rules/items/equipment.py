@@ -36,8 +36,11 @@ class Slot(Definition):
     name: Name
     """The heading of such items in a pack."""
     holds: Annotated[int, Field(ge=1, le=4)] = 1
+    """How many items fit there at once."""
     verb: Name = "put on"
+    """As in "You VERB the mace"."""
     takes: Duration = ACTION
+    """How long it takes to put one on."""
 
 
 class Gear(KindPart):
@@ -45,7 +48,9 @@ class Gear(KindPart):
 
     key = "equip"
     slot: Annotated[str, Ref("slot")]
+    """Where it goes."""
     modifiers: ModifierTable = Field(default_factory=dict)
+    """Changes to the wearer's stats."""
     improves: ModifierTable = Field(default_factory=dict)
     """What each improvement adds. With none, it can't be improved."""
     attack: AbilityId | None = None
@@ -62,7 +67,9 @@ class Lot(Model):
     """An item's id, or a table that also says how many."""
 
     item: ItemId
+    """Which item."""
     count: Annotated[int, Field(ge=1, le=MAX_STACK)] = 1
+    """How many."""
 
     @model_validator(mode="before")
     @classmethod

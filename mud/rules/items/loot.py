@@ -44,13 +44,17 @@ class Draw(Model):
     """One line of a table: a named item, or one of those that are `found` at the depth."""
 
     item: ItemId | None = None
+    """With none, it chooses."""
     tag: Word | None = None
     """Narrows the choice to items with this tag."""
     deeper: Annotated[int, Field(ge=0, le=20)] = 0
     """Chooses as if this many floors further down, as far as there is anything to choose."""
     chance: Percent = 100
+    """How often the line is drawn at all, per cent."""
     times: Span = (1, 1)
+    """How many items it then gives."""
     depths: Span = (0, 1000)
+    """The floors on which the line counts."""
 
     def choices(self, catalog: Catalog, depth: int) -> list[tuple[Kind, int]]:
         if self.item:
@@ -71,6 +75,7 @@ class Draw(Model):
 
 class LootTable(Definition):
     draws: tuple[Draw, ...] = ()
+    """Each is tried at every roll."""
 
 
 class Loot(ShortPart):
@@ -85,6 +90,7 @@ class ContainerPart(KindPart):
 
     key = "container"
     capacity: Annotated[int, Field(ge=1, le=26)]
+    """In stacks."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         zone.set(entity, Container(self.capacity))
@@ -192,6 +198,7 @@ class Bestow(Effect):
 
     key = "loot"
     table: LootId
+    """Which table."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         for item in roll(zone, self.table, zone.rng) if zone.has(impact.target, Hero) else ():

@@ -24,7 +24,9 @@ from mud.rules.zone import Zone
 
 class Appearance(Model):
     name: Name
+    """What an unknown item is called, such as "amber potion"."""
     colour: Colour = "#d0d0d0"
+    """Of its glyph."""
 
 
 class Guise(Definition):
@@ -33,7 +35,9 @@ class Guise(Definition):
     noun: Name
     """The word in each name that takes the plural "s"."""
     description: Text
+    """Shown for any that is still unknown."""
     looks: tuple[Appearance, ...]
+    """Dealt out among its items, one to each."""
 
     def members(self, catalog: Catalog) -> list[Kind]:
         return [k for k in catalog.all(Kind).values() if (part := k.part(Unknown)) and part.value == self.id]

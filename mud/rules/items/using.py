@@ -41,9 +41,11 @@ class Consumable(KindPart):
     verb: Name = "use"
     """Such as "drink". It takes an "s" for others."""
     effects: tuple[Effect, ...]
+    """Applied to the user."""
     radius: _Radius = 0
     """With any, the effects fall on the foes and the ground this near, and not on the user."""
     when: tuple[Condition, ...] = ()
+    """What must be true of the user."""
     refusal: Text = "This is not the moment."
     """What a user is told when `when` does not hold."""
 
@@ -55,7 +57,9 @@ class Missile(KindPart):
     effects: tuple[Effect, ...] | None = None
     """If not the same as when it is consumed."""
     radius: _Radius = 0
+    """Of the splash where it lands."""
     hits: Hits = "all"
+    """Whom it catches."""
     breaks: Percent = 100
     """The chance that it can't be picked up again."""
 

@@ -23,13 +23,17 @@ class Hazard(Definition):
     """What flames and gases have in common."""
 
     name: Name
+    """As in "killed by NAME"."""
     description: Text = ""
+    """Shown when it is examined."""
     glyph: Annotated[str, Field(pattern=r"^[!-~]$")]
     """Its ASCII character."""
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour
+    """Of its glyph."""
     background: Colour | None = None
+    """Of its cells. With none, the ground's shows."""
     effects: tuple[Effect, ...] = ()
     """Applied each turn to whatever is in it."""
     warning: Text = ""

@@ -39,6 +39,7 @@ class Burns(TilePart):
     to: TileId
     """What is left."""
     turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 3
+    """How long it burns."""
     catches: Percent = 70
     """The chance each turn, for each flame beside it."""
 
@@ -169,6 +170,7 @@ class Ignite(Effect):
     key = "ignite"
     reach = "cells"
     flame: FlameId = "fire"
+    """Which kind of fire."""
     turns: Annotated[int, Field(ge=0, le=MAX_TURNS)] = 0
     """How long bare ground burns, as under spilt oil."""
     radius: Annotated[int, Field(ge=0, le=8)] = 0

@@ -180,6 +180,7 @@ class Release(Effect):
     key = "gas"
     reach = "once"
     gas: GasId
+    """Which gas."""
     cells: Annotated[int, Field(ge=1, le=100)] = 20
     """About how many cells it comes to cover."""
 

@@ -43,6 +43,7 @@ class Gate(TilePart):
     key = "gate"
     is_way = True
     opens_to: TileId
+    """What it becomes."""
     words: Text = ""
     """What is said as it opens."""
 
@@ -56,6 +57,7 @@ class Trap(KindPart):
 
     key = "trap"
     effects: tuple[Effect, ...]
+    """Applied to its cell, and to whatever is in it."""
     notice: Percent = 0
     """With any, it starts hidden, and this is a hero's chance of seeing it at each step within two cells."""
     once: bool = False
@@ -120,6 +122,7 @@ class Remote(Effect):
     key = "remote"
     reach = "once"
     effects: tuple[Effect, ...]
+    """Applied at each of those cells, and to whatever is in it."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         wired = zone.get(impact.thing, Wired)

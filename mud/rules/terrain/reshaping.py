@@ -82,6 +82,7 @@ class Reshape(Effect):
     key = "reshape"
     reach = "cells"
     tile: TileId
+    """What they become."""
     radius: Annotated[int, Field(ge=0, le=8)] = 0
     """How many steps it spreads over the ground from each cell."""
     over: Literal["ground", "walls", "hazards"] = "ground"

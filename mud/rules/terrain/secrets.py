@@ -30,6 +30,7 @@ class Secret(TilePart):
     key = "secret"
     is_way = True
     really: TileId
+    """What it becomes when it is noticed."""
     notice: Percent = 15
     """The chance at each step within three cells."""
 
@@ -108,6 +109,7 @@ class Uncover(Effect):
 
     key = "uncover"
     radius: Annotated[int, Field(ge=1, le=MAX_SIDE)] = MAX_SIDE
+    """In cells. The default covers the whole floor."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if zone.has(hero := impact.target, Hero):

@@ -32,6 +32,7 @@ class Tread(TilePart):
 
     key = "tread"
     effects: tuple[Effect, ...] = ()
+    """Applied to that creature."""
     every: Annotated[Duration, Field(ge=1)] | None = None
     """How often the effects are applied again to one who stays."""
     becomes: TileId | None = None

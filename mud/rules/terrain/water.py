@@ -19,6 +19,7 @@ class Water(TilePart):
 
     key = "water"
     carries: tuple[DamageId, ...] = ()
+    """The types of damage that are carried."""
     reach: Annotated[int, Field(ge=1, le=12)] = 4
     """How many steps through the water it is carried."""
 

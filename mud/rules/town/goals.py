@@ -118,7 +118,9 @@ class Slay(_Guarded):
 
     key = "slay"
     monster: Annotated[str, Ref("monster")]
+    """Which kind."""
     count: Annotated[int, Field(ge=1, le=12)] = 1
+    """How many."""
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
         return tally, self.count
@@ -142,6 +144,7 @@ class Fetch(_Guarded):
 
     key = "fetch"
     item: ItemId
+    """Which item."""
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
         return count_of(zone, hero, self.item), 1
@@ -167,6 +170,7 @@ class Rescue(_Guarded):
 
     key = "rescue"
     person: Annotated[str, Ref("person")]
+    """Whom to find."""
 
     def task(self, catalog: Catalog) -> str:
         return f"Find {the_name(catalog.get(Kind, self.person))} on depth {self.depth}"

@@ -29,10 +29,13 @@ Stage = Literal["locked", "open", "under way", "finished", "done"]  # "finished"
 
 class Quest(Definition):
     name: Name
+    """Its title in the journal."""
     giver: Annotated[str, Ref("person")]
+    """Who offers it, and takes it when it is finished."""
     after: tuple[QuestId, ...] = ()
     """What must have been handed in before it is offered."""
     goal: Goal
+    """What it asks for."""
     offer: Text
     """What the giver says in asking."""
     reminder: Text
@@ -40,6 +43,7 @@ class Quest(Definition):
     thanks: Text
     """And when it is handed in."""
     rewards: tuple[Effect, ...] = ()
+    """Applied to the hero who hands it in."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         giver = catalog.get(Kind, self.giver)
@@ -189,7 +193,9 @@ class AtStage(Condition):
 
     key = "quest"
     quest: QuestId
+    """Which quest."""
     stage: Stage = "done"
+    """How far."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return stage(zone, subject, zone.catalog.get(Quest, self.quest)) == self.stage

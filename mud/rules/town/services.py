@@ -117,6 +117,7 @@ class Reached(Condition):
 
     key = "reached"
     depth: Annotated[int, Field(ge=1, le=1000)]
+    """Which floor."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         feats = zone.get(subject, Feats)

@@ -39,6 +39,7 @@ PER_PLUS = 50  # What each improvement adds to an item's price, per cent.
 
 class Ware(Model):
     item: ItemId
+    """It must have a `price`."""
     when: tuple[Condition, ...] = ()
     """What must be true of the hero for it to be on the shelf."""
 
@@ -52,6 +53,7 @@ class Shop(KindPart):
 
     key = "shop"
     wares: tuple[Ware, ...] = ()
+    """What it sells."""
     pays: Percent = 25
     """The share of an item's price that it gives for one."""
     pays_for_unknown: Count = 5

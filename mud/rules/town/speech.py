@@ -18,6 +18,7 @@ START = "start"
 
 class Reply(Model):
     text: Annotated[str, Field(min_length=1, max_length=200)]
+    """The hero's words."""
     to: Word | None = None
     """The node that it leads to. With none, the talk ends."""
     when: tuple[Condition, ...] = ()
@@ -30,6 +31,7 @@ class Reply(Model):
 
 class Node(Model):
     says: Text
+    """The person's words."""
     replies: Annotated[tuple[Reply, ...], Field(max_length=12)] = ()
     """With none, those of "start" are offered. A way to leave is always added."""
 
