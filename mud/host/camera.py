@@ -36,9 +36,11 @@ class Camera:
         if self._table is None or self._table.sim is not sim:
             self._table = Table(sim)
             self._face.player = self._table.players[self._key] = Player(self._table, self._key, self._face)
+        if acted := any(order.hero == self._key for order in step.changes.orders):
+            self._face.screen.log.age()
         self._table.deliver(step)
         if view := self._face.player.view:
-            commanded = not view.place.live and any(order.hero == self._key for order in step.changes.orders)
+            commanded = acted and not view.place.live
             self.reeler.add(view.name, self._face.frame(), COMMAND_MILLISECONDS if commanded else LIVE_MILLISECONDS)
 
     def take_reels(self) -> list[bytes]:

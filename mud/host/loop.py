@@ -13,6 +13,7 @@ from typing import TypeVar
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
+from mud.host.pause import Pause
 from mud.host.player import Player
 from mud.host.table import Table
 from mud.sim.changes import ChangeSet, Row
@@ -37,12 +38,17 @@ class Loop:
         self.table, self.store, self.breath = table, store, breath
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
-        self.paused: Message | None = None  # Why, while the save can't be written or read.
+        self._pause = table.service(Pause)
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
         self._notices: dict[str, list[str]] = {}
         self._stopping = False
         table.on_work = self._wake
+
+    @property
+    def paused(self) -> Message | None:
+        """Why, while the save can't be written or read."""
+        return self._pause.why
 
     async def load(self) -> None:
         """Reads what the next step needs. Call it once before looking at the game."""
@@ -152,11 +158,13 @@ class Loop:
         """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""
         log.error("The world is paused: %s", failure)
         cause = "" if self.table.sim.forgiving else f" {failure}"  # A server's paths are no business of its players.
-        self.paused = Message(f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning")
+        self._pause.why = why = Message(f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning")
         told: list[Player] = []
         try:
             while True:
-                told += self._announce(self.paused, but=told)
+                for player in self._announce(why, but=told):
+                    told.append(player)
+                    self.table.soon(partial(self.table.attend, player))  # A quit may be in its queue.
                 await asyncio.sleep(0 if self._stopping else RETRY_SECONDS)
                 try:
                     result = await attempt()
@@ -168,7 +176,7 @@ class Loop:
                     self._announce(Message("The game is saved, and goes on.", "good"))
                     return result
         finally:
-            self.paused = None
+            self._pause.why = None
 
     def _announce(self, message: Message, but: Sequence[Player] = ()) -> list[Player]:
         players = [player for player in self.table.players.values() if player not in but]

@@ -2,6 +2,7 @@
 
 One player's lines finish in order. In a live zone, chat and `stop` go ahead of queued acts, and damage drops the queue.
 Anywhere, falling low on health drops it, since whatever was typed ahead was typed without knowing that.
+While the world is paused, nothing waits: an act is refused, and all else is answered at once.
 """
 
 from collections import deque
@@ -13,6 +14,7 @@ from mud.core.errors import Refusal
 from mud.core.text import clean, fold
 from mud.host.habits import Habits
 from mud.host.matter import Matter
+from mud.host.pause import Pause
 from mud.rules.abilities.casting import Released
 from mud.rules.activities.activity import Halted
 from mud.rules.activities.caution import fell_low
@@ -86,9 +88,19 @@ class Player:
         """All that it was given is done, and the game awaits more."""
         return not self.queue and not self.ordered and self.view is not None and not self._busy(self.view)
 
+    @property
+    def paused(self) -> bool:
+        return self.table.service(Pause).why is not None
+
     def type(self, line: str) -> None:
         """Takes a line, just as it was typed."""
-        self.table.soon(lambda: self._take_line(line))
+        if self.paused and (verb := self.vocabulary.get(line.strip())) and verb.name == "quit":
+            self.quit()  # The pause may have caught the hero between floors, or the game where it can't be read.
+        else:
+            self.table.soon(lambda: self._take_line(line))
+
+    def quit(self) -> None:
+        self.face.close("All that you saw is saved." if self.paused else "Saved.")
 
     def press(self, meaning: Press) -> None:
         """Takes a key. It ends a long walk. A live fight goes on, unless the key is an act."""
@@ -115,7 +127,7 @@ class Player:
     def advance(self) -> bool:
         """Deals with as much of the queue as can be dealt with now. Returns whether there was any."""
         advanced = False
-        while self.queue and not self.ordered and (view := self.view) and not self._busy(view):
+        while self.queue and (view := self.view) and (not (self.ordered or self._busy(view)) or self.paused):
             entry = self.queue.popleft()
             if self.expect and isinstance(entry, str):
                 question, self.expect = self.expect, None
@@ -211,6 +223,8 @@ class Player:
             self.face.tell(outcome)
         elif isinstance(outcome, Show):
             self.face.show(outcome)
+        elif outcome is not None and self.paused and not isinstance(verb, Matter):
+            self._refuse("The game is paused until it can be saved. You can wait, or quit.")
         elif outcome is not None:
             if not (view.ready or view.over or isinstance(outcome, Free | Directive) or isinstance(verb, Matter)):
                 return False

@@ -48,6 +48,10 @@ class ScreenFace:
         return self.screen.animation.running
 
     def key(self, key: str) -> None:
+        action = self.screen.keymap.action(key)
+        if action and action.name == "quit" and not self.screen.mode and self.player.paused:
+            self.player.quit()
+            return
         self.player.table.soon(lambda: self._interrupt(key))
         self.gesture(lambda view: self.screen.key(key, view))
 
@@ -144,7 +148,7 @@ class ScreenFace:
         self._taking = True
         try:
             while self._ahead and (view := self.player.view):
-                if not (self.player.idle or view.place.live or view.place.shared):
+                if not (self.player.idle or view.place.live or view.place.shared or self.player.paused):
                     break
                 self._ahead.popleft()(view)
         finally:

@@ -1,37 +1,11 @@
 """Colours and characters, as near as a given terminal can show them."""
 
-import unicodedata
-
 from mud.view.canvas import Rgb
 from mud.view.colours import ink_of_16, nearest_of_256, paper_of_16
+from mud.view.plain import to_ascii
 from mud.view.screen.theme import Colours
 
-_LOOK_ALIKES = {
-    "-": "─━═–—−",
-    "|": "│┃║",
-    "+": "┌┐└┘├┤┬┴┼╭╮╰╯╔╗╚╝†✝",
-    "#": "█▓▉▊▋▌■",
-    ":": "▒░∴",
-    ".": "·∙▍▎▏",
-    "*": "•●◆♦★✦☼",
-    "~": "≈",
-    "x": "×",
-    "'": "‘’",
-    '"': "“”",
-    "<": "←◄◀«‹",
-    ">": "→►▶»›▸",
-    "^": "↑▲",
-    "v": "↓▼",
-    "&": "♣♠",
-}
-_PLAIN = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
-
-
-def to_ascii(text: str) -> str:
-    if text.isascii():
-        return text
-    letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return "".join(char if char.isascii() else _PLAIN.get(char, "?") for char in letters)
+__all__ = ["background", "foreground", "to_ascii"]
 
 
 def foreground(colour: Rgb, colours: Colours) -> str:

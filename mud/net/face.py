@@ -171,6 +171,8 @@ class RemoteFace:
         elif not self.ready and self.player.view:
             self.ready = True
             self.player.table.soon(self.session.resume)
+        elif not self.ready and self.player.paused:
+            self.close("No one can come in until the game can be saved. Please try again later.")
         elif not (self.ready or self.player.ordered or self.player.key in self.player.table.sim.roster.present):
             self.close("Your hero could not be brought into the game. Please tell the host.")
 

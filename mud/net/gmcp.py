@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from mud.grid.geometry import DIRECTIONS, MAX_SIDE, Cell, add
 from mud.host.commons import CHANNELS
 from mud.net.link import Link
 from mud.net.telnet.peer import Gmcp
 from mud.rules.machines import Cued
 from mud.rules.reports import Report
+from mud.rules.space import touching
 from mud.view.character import progress
 from mud.view.view import View
 
@@ -37,6 +39,21 @@ class Feed:
         self._link.send_gmcp("Comm.Channel.Text", {"channel": channel, "talker": speaker, "text": line})
 
 
+def _number(view: View, cell: Cell) -> int:
+    """To a client's mapper each cell is a room. 0 is kept for a room that is not known."""
+    return 1 + cell[0] + MAX_SIDE * (cell[1] + MAX_SIDE * view.place.depth)
+
+
+def _exits(view: View) -> dict[str, int]:
+    """Each is named by the short command that takes it. Doors count, and creatures don't block."""
+    exits, here = {}, view.tile(view.cell)
+    for name, step in DIRECTIONS.items():
+        tile = view.tile(cell := add(view.cell, step))
+        if tile and tile.is_safe and touching(view.zone, view.cell, cell):
+            exits[name[0] + name[5:6]] = _number(view, cell)
+    return exits | ({here.stairs[0]: 0} if here and here.stairs else {})
+
+
 def _packages(view: View) -> dict[str, object]:
     health, energy, place, growth = view.health, view.energy, view.place, progress(view)
     return {
@@ -55,6 +72,7 @@ def _packages(view: View) -> dict[str, object]:
             "statuses": [each.status.id for each in view.me.statuses],
         },
         "Room.Info": {
+            "num": _number(view, view.cell),
             "name": place.name,
             "area": place.dungeon or "town",
             "environment": place.region,
@@ -62,6 +80,7 @@ def _packages(view: View) -> dict[str, object]:
             "x": view.cell[0],
             "y": view.cell[1],
             "live": place.live,
+            "exits": _exits(view),
         },
         "Comm.Channel.List": [{"name": name, "caption": topic, "command": name} for name, topic in CHANNELS.items()],
     }

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mud.core.text import clean
-from mud.net.ansi import to_ascii
+from mud.view.plain import to_ascii
 from mud.view.prose import Message
 from mud.view.screen.text import columns, wrap
 from mud.view.screen.theme import Colours

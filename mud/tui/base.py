@@ -3,15 +3,20 @@
 import asyncio
 import os
 import signal
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from rich.cells import cell_len
+from rich.segment import Segment
 from textual.app import App
-from textual.filter import NoColor
+from textual.color import Color
+from textual.filter import LineFilter, NoColor
 from textual.theme import Theme
 
 from mud.tui.numpad import numpad
 from mud.view.canvas import Rgb
+from mud.view.plain import to_ascii
 from mud.view.screen import theme
 from mud.view.screen.theme import Colours, Display
 
@@ -48,6 +53,18 @@ def _lamplight(display: Display) -> Theme:
     )
 
 
+class _OnlyAscii(LineFilter):
+    """For what was not drawn with this terminal in mind: a film, a name, and Textual's own widgets."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [s if s.text.isascii() else Segment("".join(map(_plain, s.text)), s.style) for s in segments]
+
+
+def _plain(char: str) -> str:
+    width = cell_len(char)
+    return to_ascii(char)[:width].ljust(width, "?")
+
+
 class Lamplit(App[None]):
     TITLE = "Gloamdeep"
     CSS_PATH = "gloamdeep.tcss"
@@ -55,15 +72,18 @@ class Lamplit(App[None]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        if self.no_color:
-            self._filters.append(NoColor())  # Textual would only turn colours into greys.
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
         unicode = os.name == "nt" or ("utf" in locale.lower() and self.console.encoding.startswith("utf"))
         self.shows = Display("none" if self.no_color else _COLOURS.get(self.console.color_system, "none"), unicode)
+        # Left to itself, Textual would only turn colours into greys.
+        self._plainer: list[LineFilter] = [*[NoColor()] * self.no_color, *[_OnlyAscii()] * (not unicode)]
         self.register_theme(_lamplight(self.shows))
         self.theme = "lamplight"
         self.set_class(not unicode, "-ascii")
         self.set_class(not self.shows.shades, "-plain")
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._plainer]
 
     async def run_in_terminal(self) -> None:
         """A signal to end leaves by the same door as a key, so the terminal is put back."""

@@ -9,10 +9,11 @@ from mud.rules.growth.recovery import FREE_UP_TO, vigour
 from mud.rules.growth.skills import Learn, Skill, Skills, can_learn, skill_points
 from mud.rules.stats import Stat, describe_modifiers, stat
 from mud.view.menu import Choice, Menu
-from mud.view.prose import Message
+from mud.view.prose import Message, capital
 from mud.view.view import Meter, View
 
 ALWAYS_SHOWN = ("damage", "accuracy", "evasion", "armour")
+VIGOUR = f"what rest can heal past {FREE_UP_TO}%. New ground and kills bring more."
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,28 +45,41 @@ def progress(view: View) -> Progress:
 
 
 def sheet(view: View) -> list[Message]:
-    zone, hero, now = view.zone, view.hero, progress(view)
-    feats, health, energy = zone.need(hero, Feats), view.health, view.energy
-    values = {each: stat(zone, hero, each.id) for each in zone.catalog.all(Stat).values() if "max_" not in each.id}
-    stats = [
-        f"{each.name} {value}" for each, value in values.items() if each.id in ALWAYS_SHOWN or value != each.default
-    ]
-    ending = zone.get(hero, Ending)
-    points = score(zone, hero, won=ending is not None and ending.outcome == "won")
+    now, health, energy = progress(view), view.health, view.energy
     lines = [
         f"{view.name}, a level {now.level} {view.kind.name}.",
         f"Health {health.current}/{health.maximum}."
         + (f" {energy.name.capitalize()} {energy.current}/{energy.maximum}." if energy else ""),
-        f"Vigour {now.vigour}: what rest can heal past {FREE_UP_TO}%. New ground and kills bring more.",
+        f"Vigour {now.vigour}: {VIGOUR}",
         f"Experience {now.experience.current}/{now.experience.maximum}. Skill points {now.skill_points}.",
-        ", ".join(stats).capitalize() + ".",
-        f"Turns {now.turns}, deepest floor {feats.deepest}, kills {feats.kills}, score {points}.",
+        ", ".join(f"{each.name} {value}" for each, value in _stats(view).items()).capitalize() + ".",
+        _feats(view),
     ]
     return [Message(line) for line in lines]
 
 
 def character_menu(view: View) -> Menu:
-    return Menu("Character", text=tuple(sheet(view)))
+    """What the full screen's panel leaves out, with what each figure means."""
+    now = progress(view)
+    figures = [(each.name, value, each.description) for each, value in _stats(view).items()]
+    rows = tuple(
+        Choice(capital(name), note=str(value), detail=(Message(capital(meaning)),))
+        for name, value, meaning in (*figures, ("vigour", now.vigour, VIGOUR))
+    )
+    return Menu("Character", rows, (sheet(view)[0], Message(_feats(view), "faint")))
+
+
+def _stats(view: View) -> dict[Stat, int]:
+    zone = view.zone
+    values = {each: stat(zone, view.hero, each.id) for each in zone.catalog.all(Stat).values() if "max_" not in each.id}
+    return {each: value for each, value in values.items() if each.id in ALWAYS_SHOWN or value != each.default}
+
+
+def _feats(view: View) -> str:
+    zone, hero = view.zone, view.hero
+    feats, ending = zone.need(hero, Feats), zone.get(hero, Ending)
+    points = score(zone, hero, won=ending is not None and ending.outcome == "won")
+    return f"Turns {turns_played(zone, hero)}, deepest floor {feats.deepest}, kills {feats.kills}, score {points}."
 
 
 def skill_tree(view: View) -> list[Branch]:
@@ -90,7 +104,7 @@ def skills_menu(view: View) -> Menu:
         Choice(
             "  " * branch.indent + branch.skill.name,
             Learn(branch.skill.id),
-            note=f"{branch.rank}/{branch.skill.ranks}",
+            note=f"{_sort(view, branch)}{branch.rank}/{branch.skill.ranks}",
             detail=tuple(map(Message, _facts(view, branch.skill))),
             refusal=branch.refusal,
             stays=True,
@@ -98,6 +112,12 @@ def skills_menu(view: View) -> Menu:
         for branch in skill_tree(view)
     )
     return Menu("Skills", choices, (Message(f"Points to spend: {points}.", "good" if points else "faint"),))
+
+
+def _sort(view: View, branch: Branch) -> str:
+    """Enough to plan by, without reading each."""
+    skill = branch.skill
+    return "ability, " * bool(skill.grants) + f"from level {skill.level}, " * (skill.level > progress(view).level)
 
 
 def _facts(view: View, skill: Skill) -> list[str]:

@@ -16,7 +16,8 @@ def ending_of(view: View) -> Ending | None:
 
 
 def headline(ending: Ending) -> str:
-    return f"{ending.name} the {ending.kind}, {ending.cause} in {ending.place} (depth {ending.depth})."
+    comma = "," * (ending.outcome == "died")  # One is "killed by", and the other "brought down".
+    return f"{ending.name} the {ending.kind}{comma} {ending.cause} in {ending.place} (depth {ending.depth})."
 
 
 def ending_menu(view: View) -> Menu | None:

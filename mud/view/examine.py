@@ -96,7 +96,7 @@ def _blows(odds: Odds, health: Health, victim: str) -> str:
         return "to no effect."
     fewest, most = (-(-health.current // max(1, damage)) for damage in (odds.most, odds.least))
     hits = f"{_span(fewest, most)} hit{'s' * (most > 1)}"
-    return f"{odds.chance}% of the time, for {_span(odds.least, odds.most)}. {hits} would kill {victim}."
+    return f"{odds.chance}% of the time for {_span(odds.least, odds.most)}, and would kill {victim} in {hits}."
 
 
 def _span(least: int, most: int) -> str:

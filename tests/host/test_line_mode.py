@@ -192,8 +192,8 @@ def test_the_short_words_are_stable():
 
 def test_examine_gives_the_odds_both_ways():
     told = Terminal("#####\n#@.B#\n#####").type("x brute").splitlines()
-    assert "You hit it 100% of the time, for 1. 4 hits would kill it." in told
-    assert "It hits you 100% of the time, for 30 to 50. 2 to 4 hits would kill you." in told
+    assert "You hit it 100% of the time for 1, and would kill it in 4 hits." in told
+    assert "It hits you 100% of the time for 30 to 50, and would kill you in 2 to 4 hits." in told
     assert "It resists fire." in told
     assert any(line.startswith("Slam: ") and "70" in line for line in told)
 

@@ -180,12 +180,19 @@ def test_ssh_gives_no_shell_file_transfer_or_forwarding(host):
     eventually(lambda: not game.server.door.links)
 
 
-def test_ssh_counts_connections_and_bytes_before_any_login(host):
+def test_ssh_counts_connections_before_any_login(host):
     game = host(ssh={"port": 0}, limits={"connections": 1})
-    with socket.create_connection(("127.0.0.1", game.server.ports["SSH"]), PATIENCE) as flooder:
+    with socket.create_connection(("127.0.0.1", game.server.ports["SSH"]), PATIENCE):
         eventually(lambda: game.server.door.links)
         refused = subprocess.run([program("ssh"), *ssh(game, "new")], input=b"", capture_output=True, timeout=PATIENCE)
         assert (refused.returncode, game.server.door.counts["refused"]) == (255, 1)
+
+
+def test_ssh_counts_bytes_before_any_login(host):
+    """This rests on a private attribute of asyncssh, so it needs no client and is never skipped."""
+    game = host(ssh={"port": 0})
+    with socket.create_connection(("127.0.0.1", game.server.ports["SSH"]), PATIENCE) as flooder:
+        eventually(lambda: game.server.door.links)
         ignorable = (8188).to_bytes(4) + b"\x04\x02" + (8178).to_bytes(4) + bytes(8182)
         with suppress(ConnectionError):
             flooder.sendall(b"SSH-2.0-flood\r\n" + ignorable * 12)

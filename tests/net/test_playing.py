@@ -181,3 +181,33 @@ def test_a_listing_can_ask_how_many_play(game):
     assert listing.startswith(b"\x01NAME\x02Gloamdeep\x01PLAYERS\x021\x01UPTIME\x02")
     assert "PLAYERS\t1\r\n" in crawler.ask("MSSP-REQUEST", "MSSP-REPLY-END")
     assert re.search(r"(?s)Players: 1, on 2 connections.*Tick: .*Memory: ", crawler.ask("status", "Uptime"))
+
+
+def test_gmcp_exits_are_the_steps_that_can_be_taken(game):
+    ada = game.player("Ada", **MUDLET)
+    here = ada.until(lambda: gmcp(ada, "Room.Info"))[-1]
+    ada.send("ne\r\n")
+    there = ada.until(lambda: gmcp(ada, "Room.Info")[1:])[-1]
+    assert (here["exits"]["ne"], there["exits"]["sw"]) == (there["num"], here["num"])
+    ada.send("down\r\n")
+    ada.until(lambda: gmcp(ada, "Room.Info")[-1]["depth"] == 1)
+    assert gmcp(ada, "Room.Info")[-1]["exits"]["u"] == 0
+
+
+def test_while_the_world_is_paused_a_player_can_quit_and_a_newcomer_is_told(game):
+    ada, bob = game.terminal("Ada"), game.player("Bob")
+    bob.ask("quit", "Saved")
+    eventually(lambda: game.call(lambda: "bob" not in game.server.table.sim.roster.present))
+    game.run(_refuse_writes(game, True))
+    ada.send("l")
+    ada.sees("paused")
+    ada.send("\x03")
+    assert "All that you saw is saved." in ada.last_words()
+    bob = game.connect()
+    bob.send(f"connect Bob {PASSWORD}\r\n")
+    assert "until the game can be saved" in bob.last_words()
+    game.run(_refuse_writes(game, False))
+
+
+async def _refuse_writes(game, refuse):
+    await game.server.store.database.execute(f"PRAGMA query_only = {refuse}")

@@ -3,11 +3,13 @@ import asyncio
 import pytest
 
 from mud.host import loop
+from mud.host.screen import ScreenFace
 from mud.rules.walking import Move
 from mud.sim.replays.checking import check
 from mud.sim.replays.recording import parse_all
 from mud.store.database import SaveFailed
 from mud.store.recorder import recorded
+from mud.view.screen.theme import Display
 from tests.stage import Notebook, world
 from tests.store.hosting import hosted, story
 
@@ -80,3 +82,43 @@ async def test_a_failed_read_pauses_the_world_too(path):
         await game.store.database.set_progress_handler(None, 1)
         await stepping
         assert bo.view and "The game is saved, and goes on." in ada.face.said
+
+
+@pytest.mark.parametrize("keys", [["ctrl+c"], ["l", "i", "escape", "S"], ["enter", *"quit", "enter"]])
+@pytest.mark.parametrize("early", [False, True])
+@story
+async def test_a_player_can_leave_the_full_screen_while_paused(path, keys, early):
+    """Even with keys that were typed ahead of the pause."""
+    async with hosted(path) as game:
+        farewells = []
+        face = ScreenFace(lambda: None, farewells.append, Display())
+        face.player = game.table.seat("Ada", "tester", face)
+        await game.settle()
+        await refuse_writes(game)
+        for key in ["l", *keys * early]:
+            face.key(key)
+        stepping = asyncio.create_task(game.settle())
+        await until(lambda: game.loop.paused)
+        for key in keys * (not early):
+            face.key(key)
+        assert farewells == ["All that you saw is saved."]
+        await refuse_writes(game, False)
+        await stepping
+        assert face.player.view.cell == (2, 1)
+
+
+@story
+async def test_while_paused_a_query_is_answered_an_act_is_refused_and_quit_leaves(path):
+    async with hosted(path) as game:
+        ada = await game.join("Ada")
+        await refuse_writes(game)
+        ada.type("east; east; where")
+        stepping = asyncio.create_task(game.settle())
+        await until(lambda: game.loop.paused)
+        assert "You can wait, or quit." in ada.face.said[-2] and "You are at 1,1" in ada.face.said[-1]
+        bo = game.table.seat("Bo", "tester", Notebook())  # It has no body yet.
+        for player in (ada, bo):
+            player.type("QUIT")
+            assert player.face.farewell
+        await refuse_writes(game, False)
+        await stepping

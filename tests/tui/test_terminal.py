@@ -54,6 +54,8 @@ def test_arrows_and_the_numpad_work_in_both_modes_and_no_color_is_heeded(tmp_pat
         x, y = {"\x1b[1~": (x - 1, y - 1), "\x1bOs": (x + 1, y + 1)}.get(sequence, (x - 1, y))
         session.child.send(sequence)
         session.until(lambda x=x, y=y: session.hero() == (x, y))
+    session.child.send("=\r\x1bOu")  # The middle key, which Textual drops unless it is taught.
+    session.until(lambda: "Press Pad5 again" in session.screen.display[-1])
     assert {(cell.fg, cell.bg) for row in session.screen.buffer.values() for cell in row.values()} == {("default",) * 2}
-    session.child.send("S")
+    session.child.kill(signal.SIGTERM)
     session.finish()

@@ -31,3 +31,18 @@ async def test_pause_step_speed_and_seek():
         await sees(app, "slide 6.")
         await pilot.click(offset=(79, 23))
         await sees(app, "the end")
+
+
+@piloted
+async def test_an_ascii_locale_gets_only_ascii(monkeypatch):
+    class Pictures(Slides):
+        def __getitem__(self, index):
+            canvas = Canvas(80, 24)
+            canvas.write(0, 0, "╭─·≈≡ José 龍.", BLANK & ~CHAR_MASK)
+            return canvas
+
+    monkeypatch.setenv("LC_ALL", "C")
+    app = Viewer(Pictures())
+    async with app.run_test(size=(80, 24)):
+        await sees(app, "+-.~- Jose ??.")
+        assert shown(app).isascii()

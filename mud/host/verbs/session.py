@@ -54,7 +54,7 @@ def _recast(player: "Player", rest: str) -> None:
 
 
 VERBS = (
-    Matter("quit", "", "Save and leave.", lambda player, rest: player.face.close("Saved."), topic="game"),
+    Matter("quit", "", "Save and leave.", lambda player, rest: player.quit(), topic="game"),
     Matter("map", "[all]", "Draw the map around you, or all of it.", _map, ("m",), "looking"),
     Matter("recast", "[TARGET]", "Use your last ability again.", _recast, ("cc",), "fighting"),
     Matter("again", "", "Repeat your last typed action.", _again, ("!",), "game"),

@@ -13,17 +13,15 @@ from mud.rules.activities.fighting import Fight
 from mud.rules.activities.journeys import Travel, approach
 from mud.rules.activities.resting import Rest
 from mud.rules.activities.running import Run
-from mud.rules.endings import Feats
 from mud.rules.interact import Interact
 from mud.rules.turns import Wait
 from mud.rules.walking import Move
-from mud.view.character import character_menu, progress, skills_menu
-from mud.view.epitaph import ending_menu, ending_of
+from mud.view.character import character_menu, skills_menu
 from mud.view.examine import about_ability
 from mud.view.finds import finds_menu
 from mud.view.item_menus import inventory_menu, known_menu
 from mud.view.menu import Aim, Choice, Menu, Show
-from mud.view.prose import Message, capital
+from mud.view.prose import capital
 from mud.view.screen.asking import CommandLine
 from mud.view.screen.cursors import Looking
 from mud.view.screen.help import Help, keys_menu
@@ -93,16 +91,6 @@ def clicked(cell: Cell, view: View) -> object:
         tile = view.tile(cell)
         return Typed(tile.stairs if tile and tile.stairs else "get")
     return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
-
-
-def last_page(view: View) -> Menu | None:
-    if not (ending := ending_of(view)) or not (menu := ending_menu(view)):
-        return None
-    feats = view.zone.need(view.hero, Feats)
-    deeds = f"Level {progress(view).level}. Turns {ending.turns}. Kills {feats.kills}. Deepest floor {feats.deepest}."
-    text = (Message(""), menu.text[0], Message(""), Message(f"Score {ending.score}", "warning"), Message(deeds))
-    choices = (Choice("Leave", Typed("quit"), "S"), Choice("Character sheet", Show(character_menu), "@"))
-    return Menu(menu.title, choices, text)
 
 
 def _abilities(view: View) -> Menu:

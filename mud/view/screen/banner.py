@@ -24,8 +24,8 @@ _NAME = (
     " ##### ######  ####  ##   ## ##   ## #####  ##### ##### ##    ",
     "                                                              ",
 )
-_LANTERN = (("│", "|"), ("╭┴╮", ".^."), ("│♦│", "|*|"), ("╰─╯", "'-'"))
-_GLOW, _GLOAM = (96, 60, 18), (74, 84, 132)
+LANTERN = (("│", "|"), ("╭┴╮", ".^."), ("│♦│", "|*|"), ("╰─╯", "'-'"))
+GLOW, _GLOAM = (96, 60, 18), (74, 84, 132)
 
 
 def banner(width: int, height: int, display: Display) -> Canvas:
@@ -36,7 +36,7 @@ def banner(width: int, height: int, display: Display) -> Canvas:
         return max(0.0, 1 - hypot((x - middle) / 40, (y - flame) / (height - flame)))
 
     def paper(x: int, y: int) -> Rgb:
-        return mix(NIGHT, _GLOW, near(x, y) ** 2) if display.colours == "true" else NIGHT
+        return mix(NIGHT, GLOW, near(x, y) ** 2) if display.colours == "true" else NIGHT
 
     def write(y: int, text: str, colour: Rgb | None = None) -> None:
         for x, char in enumerate(text, middle - len(text) // 2):
@@ -45,7 +45,7 @@ def banner(width: int, height: int, display: Display) -> Canvas:
 
     for y in range(height):
         write(y, " " * width, TEXT)
-    for y, part in enumerate((_LANTERN[0],) * top + _LANTERN):
+    for y, part in enumerate((LANTERN[0],) * top + LANTERN):
         write(y, display.glyph(*part), LAMP if y > top else mix(NIGHT, LAMP, 0.6))
     write(flame, display.glyph("♦", "*"), BRIGHT)
     if display.unicode and width >= len(_NAME[0]):

@@ -8,6 +8,7 @@ from mud.core.component import NOBODY
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, add, within
 from mud.rules.activities.journeys import Travel
+from mud.view.aiming import likeliest
 from mud.view.canvas import rgb
 from mud.view.examine import examine
 from mud.view.menu import Aim, Menu, Show
@@ -84,7 +85,7 @@ class Cursor(Mode):
 
 
 class Aiming(Cursor):
-    """It starts on the nearest enemy, and stays on whomever it is put on."""
+    """It starts on the likeliest foe, and stays on whomever it is put on."""
 
     def __init__(self, screen: "Screen", aim: Aim, view: View, opened_by: str) -> None:
         super().__init__(screen, view.cell)
@@ -92,9 +93,9 @@ class Aiming(Cursor):
         self.point(next(iter(self.stops(view)), view.cell), view)
 
     def stops(self, view: View) -> list[Cell]:
-        friendly = self.aim.ability.hits == "allies"
-        cells = [creature.cell for creature in view.creatures if creature.hostile != friendly]
-        return sorted(cells, key=lambda cell: cell not in view.covers(self.aim.ability, cell))
+        ability = self.aim.ability
+        among = [c for c in view.creatures if not c.hostile] if ability.hits == "allies" else likeliest(view, ability)
+        return sorted((creature.cell for creature in among), key=lambda cell: cell not in view.covers(ability, cell))
 
     def point(self, cell: Cell, view: View) -> None:
         super().point(cell, view)
@@ -138,7 +139,7 @@ class Aiming(Cursor):
         objection, creature = self._objection(view), self._under(view)
         about = (objection, ink(BAD)) if objection else (capital(creature.look.name) if creature else "", ink(TEXT))
         keys = prompts(("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
-        return spread(((f" {capital(self.aim.prompt)} ", ink(BRIGHT, bold=True)), about), keys, width)
+        return spread(((f" {capital(self.aim.prompt)}  ", ink(BRIGHT, bold=True)), about), keys, width)
 
     def _under(self, view: View) -> Creature | None:
         return next((creature for creature in view.creatures if creature.cell == self.cell), None)
@@ -148,7 +149,7 @@ class Aiming(Cursor):
         if self.cell == view.cell:
             return None if ability.hits == "allies" else "Pick a target."
         if not within(view.cell, self.cell, ability.shape.reach):
-            return f"{round(dist(view.cell, self.cell))} away; it reaches {ability.shape.reach}."
+            return f"Too far: {round(dist(view.cell, self.cell))}, and it reaches {ability.shape.reach}."
         return None if view.reaches(ability, self.cell) else "Something is in the way."
 
 

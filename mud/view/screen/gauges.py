@@ -17,6 +17,7 @@ HALE: Rgb = (70, 150, 84)
 @lru_cache(maxsize=2048)
 def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, display: Display) -> Line:
     """A bar with its words written on it, or beside it where there are no shades."""
+    label = _last_words(label, width - columns(figure) - (3 if display.shades else 1))
     if not display.shades:
         size = max(0, min(10, width // 4, width - columns(label + figure) - 2))
         full = ceil(share * size)
@@ -26,6 +27,13 @@ def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, displa
     empty = mix(colour, SLATE, 0.82) if display.colours == "true" else (44, 44, 44)
     filled = head(text, ceil(share * width))
     return (filled, ink(BRIGHT, mix(colour, SLATE, 0.3))), (text[len(filled) :], ink(TEXT, empty))
+
+
+def _last_words(name: str, width: int) -> str:
+    """Where a name is too long, "Pikeman" tells more than "Gloam pi.." does."""
+    while columns(name) > width and " " in name:
+        name = capital(name.partition(" ")[2])
+    return name
 
 
 @lru_cache(maxsize=64)

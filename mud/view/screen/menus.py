@@ -180,7 +180,7 @@ class OpenMenu(Mode):
         if glyphs:
             glyph = choice.glyph if display.unicode or choice.glyph.isascii() else "*"
             start.append((f"{glyph or ' '} ", ink(choice.colour or TEXT, paper)))
-        indent, note = 3 + 2 * glyphs, shorten(choice.note, width // 2)
+        indent, note = 3 + 2 * glyphs, shorten(choice.note, max(width // 2, width - columns(choice.label) - 8))
         first, *rest = wrap(choice.label, width - indent - columns(note) - 2)
         lines = [spread((*start, (first, label)), ((f"{note} ", ink(TEXT if here else FAINT, paper)),), width)]
         return lines + [spread(((" " * indent + text, label),), (), width) for text in rest]

@@ -15,11 +15,12 @@ from mud.view.examine import examine
 from mud.view.menu import Aim, Menu, Show
 from mud.view.prose import Message
 from mud.view.screen import bars
-from mud.view.screen.actions import BAR_SLOTS, Action, clicked, last_page
+from mud.view.screen.actions import BAR_SLOTS, Action, clicked
 from mud.view.screen.animation import Animation
 from mud.view.screen.asking import CommandLine, Question
 from mud.view.screen.chart import Chart, Mark
 from mud.view.screen.cursors import Aiming, Cursor, Looking, examined
+from mud.view.screen.ending import LastPage
 from mud.view.screen.hints import Hints
 from mud.view.screen.keymap import Keymap
 from mud.view.screen.layout import MIN_HEIGHT, MIN_WIDTH, lay_out
@@ -61,7 +62,8 @@ class Screen:
         self._last_key, self._deeds = "", 0
         self._pointer: tuple[int, int] | None = None
         self._answer: list[Message] | None = None  # What has been said since a line was typed, deeds aside.
-        self._ended = self._live = False
+        self._live = False
+        self._ended: bool | None = None  # Whether the hero had an ending, when last seen.
         self._log_key: object = None
         self._bar_key: object = None
         self.resize(80, 24)
@@ -78,7 +80,9 @@ class Screen:
 
     @property
     def menu_room(self) -> Box:
-        return self.layout.wide if self.menu and self.menu.wide and not self._live else self.layout.menus
+        menu, layout = self.menu, self.layout
+        spills = menu and menu.wide and not self._live and menu.wanted_width() + 4 > layout.menus.width
+        return layout.wide if spills else layout.menus
 
     @property
     def fits(self) -> bool:
@@ -177,10 +181,11 @@ class Screen:
             if len(said) > 1 and sum(len(wrap(message.text, box.width - 2)) for message in said) >= box.height:
                 title = self.typed[-1] if self.typed else ""
                 self.open(Answer(self, Show(lambda view: Menu(title, text=said))), view)
-        if self._ended != bool(ending_of(view)):
-            self._ended = not self._ended
+        # A winner who plays on is shown its ending once, and not at every login.
+        before, self._ended = self._ended, bool(ending_of(view))
+        if self._ended and not before and (view.over or before is not None):
             self.close(*(mode for mode in self.modes if not isinstance(mode, CommandLine)))
-            self.open(Show(last_page), view)
+            self.open(LastPage(self), view)
 
     def paint(self, view: View, now: float | None = None) -> Canvas:
         """The same Canvas each time, until a resize. `now` is in seconds, and without it nothing is animated."""
@@ -227,13 +232,13 @@ class Screen:
             self._log.show(self.log.lines(box.width, box.height, self.display, self.keymap.first("messages")))
 
     def _paint_bar(self, view: View, pointed: Cell | None) -> None:
-        key, width = (self.hints.showing, self._ended), self.canvas.width
+        key, width = (self.hints.showing, view.over), self.canvas.width
         if self.mode:
             self._bar.show([self.mode.bar(view, width)])
         elif pointed:
             self._bar.show([bars.pointing(view, pointed, width)])
         elif key != self._bar_key:
-            self._bar.show([bars.ended(self.keymap) if self._ended else bars.resting(self.keymap, self.hints, width)])
+            self._bar.show([bars.ended(self.keymap) if view.over else bars.resting(self.keymap, self.hints, width)])
         self._bar_key = None if self.mode or pointed else key
 
     def _start_afresh(self) -> None:

@@ -4,16 +4,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mud.host.screen import ScreenFace
 from mud.rules.abilities.caster import grant
 from mud.rules.abilities.casting import Cast
 from mud.rules.activities.caution import LOW_HEALTH
+from mud.rules.endings import Ending
 from mud.rules.health import Health
 from mud.rules.turns import perform
 from mud.view.canvas import CHAR_MASK, REVERSE, colours
 from mud.view.colours import nearest_of_256
 from mud.view.prose import Message
 from mud.view.screen.actions import ACTIONS
+from mud.view.screen.gauges import gauge
 from mud.view.screen.text import columns
+from mud.view.screen.theme import Display
 from tests.desk import EMPTY, Desk, Drawer
 
 CORRIDOR = "#" * 200 + "\n#@" + "." * 197 + "#\n" + "#" * 200
@@ -233,6 +237,24 @@ def test_death_shows_the_ending():
     assert desk.farewells
 
 
+def test_a_winner_who_plays_on_sees_the_ending_once():
+    desk = Desk()
+    won = Ending("Ada", "adept", 9, "won", "brought down the ogre", "the hall", 12, 900, 9000)
+    desk.view.zone.set(desk.view.hero, won)
+    assert "Ada the adept brought down the ogre" in desk.press(".") and desk.text.count("♦") == 5
+    assert "over" not in desk.press("enter") and not desk.screen.mode and not desk.farewells
+    again = ScreenFace(lambda: None, desk.farewells.append, desk.screen.display)
+    again.player = desk.face.player
+    again.draw()
+    assert not again.screen.mode
+
+
+@pytest.mark.parametrize(("name", "shown"), [("The Lightless King", "King"), ("Gloam knight", "Gloam knight")])
+def test_a_name_too_long_for_its_bar_keeps_its_last_words(name, shown):
+    bar = "".join(text for text, _ in gauge(name, "80/80", 1, (0, 0, 0), 20, Display()))
+    assert bar.removesuffix("80/80 ").strip() == shown
+
+
 KEYS = [key for action in ACTIONS for key in action.keys] + ["escape", "enter", "tab", "backspace", "é", "龍"] * 4
 
 
@@ -278,7 +300,7 @@ def test_a_close_ability_asks_for_an_aim_only_when_there_is_a_choice(row, aims):
 
 
 def test_an_aim_out_of_reach_says_how_far():
-    assert "8 away; it reaches 6." in Desk("###########\n#@.......d#\n###########").press("1")
+    assert "Too far: 8, and it reaches 6." in Desk("###########\n#@.......d#\n###########").press("1")
 
 
 @pytest.mark.parametrize("key", ["escape", "1", "x", "m", "i"])

@@ -18,6 +18,7 @@ SCENES = {
     "examining": ["x"],
     "inventory": ["l", "i"],
     "abilities": ["a"],
+    "character": ["@"],
     "floor": ["m"],
     "help": ["?"],
     "keys": ["="],
