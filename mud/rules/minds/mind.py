@@ -75,6 +75,7 @@ class Thought(Subject):
     foe: Cell | None = None  # Where its target is, if it knows.
     visible: bool = False
     nearest: int = 0  # How far off the nearest foe really is. It paces thinking, and decides nothing.
+    watched: bool = False  # It is in a foe's field of view. This too only paces thinking.
     slipped: bool = False  # Its foe has just stepped out of its reach.
     chosen: object | None = None  # The attack that it would make.
     rest: int | None = 0  # How long a state that did nothing asks to be left alone; None is until it is roused.

@@ -11,7 +11,7 @@ from mud.grid.geometry import MAX_SIDE, Cell, steps_between, within
 from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.minds.mind import MindPart, Thought, giving_up
 from mud.rules.sides import Side
-from mud.rules.sight import Hidden
+from mud.rules.sight import Hidden, sight_of
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
 from mud.rules.turns import in_play
@@ -60,6 +60,7 @@ def look(thought: Thought, part: MindPart, *, watchful: bool) -> None:
         if not within(here, cell, sight) or zone.has(other, Hidden) or not in_play(zone, other):
             continue
         if before is None and not _would_notice(thought, other, cell, sight):
+            thought.watched = thought.watched or here in sight_of(zone, other)
             continue
         visible = here in zone.ground.optics.sight(cell, max(sight, MAX_RANGE))
         if visible or (other == thought.target and zone.now - thought.sensed <= SCENT):

@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from mud.core.component import Entity
 from mud.core.events import event
-from mud.core.ticks import ACTION
+from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import steps_between
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.casting import Cast, Casting
 from mud.rules.abilities.definition import Ability
-from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.belongings import contents
 from mud.rules.charts import MachineTable, Movement
 from mud.rules.effects.motion import Summoned
@@ -131,9 +130,11 @@ def _remember(t: Thought, stance: Stance) -> None:
         next = casting.until
     elif t.lead:
         next = ready if ready > zone.now else zone.now + (t.rest or THINK)
+    elif t.watched:
+        next = zone.now + (THINK if t.nearest <= NEAR else ACTION)
     else:
-        # A striding hero covers a cell in two ticks, so this is soon enough to see one coming.
-        next = zone.now + (THINK if t.nearest <= NEAR else max(ACTION, min(SLOWEST, 2 * (t.nearest - MAX_RANGE))))
+        # No foe could be upon it sooner, even at a stride.
+        next = zone.now + max(ACTION, min(SLOWEST, STRIDE * t.nearest))
     close = t.foe is not None and (t.chosen is not None or steps_between(zone.need(me, Position).cell, t.foe) <= 1)
     known = t.target, t.lead, t.sensed, t.until, close, t.route, t.arrived
     zone.set(me, Mind(next, t.home, *known, stance.step, stance.spent))
