@@ -16,6 +16,7 @@ from mud.core.errors import MudError
 def main(arguments: Sequence[str] | None = None) -> None:
     # Components are small, many and acyclic. At its default of 700, the collector mostly searches them in vain.
     gc.set_threshold(50_000, 20, 20)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, and we use none.
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(help="Gloamdeep: a terminal roguelike and MUD.")(lambda: None)

@@ -18,20 +18,22 @@ from mud.core.errors import MudError, suggest
 MANIFEST = "pack.toml"
 MAX_ENTRIES = 5000  # Files and folders of any sort, so that a wrong folder is refused quickly.
 MAX_PACK_CHARACTERS = 8 * 1024 * 1024
-_NAME, _VERSION = r"[\w-]{1,60}", r"[0-9]{1,6}(?:\.[0-9]{1,6}){0,2}"
+# A count on `\w` would be compiled as that many copies of all Unicode's letters, which is megabytes.
+_NAME, _VERSION = r"[\w-]+", r"[0-9]{1,6}(?:\.[0-9]{1,6}){0,2}"
+_Need = Annotated[str, Field(pattern=f"^{_NAME}(?: *>= *{_VERSION})?$", max_length=100, examples=["caves >= 1.2"])]
 _NOT_CONTENT = ("pyproject.toml", "ruff.toml", "taplo.toml", "__pycache__", "node_modules", "venv")
 
 
 class Manifest(Model):
     """`pack.toml`."""
 
-    name: Annotated[str, Field(pattern=f"^{_NAME}$", examples=["my-pack"])]
+    name: Annotated[str, Field(pattern=f"^{_NAME}$", max_length=60, examples=["my-pack"])]
     """What other packs call this one."""
     version: Annotated[str, Field(pattern=f"^{_VERSION}$", examples=["1.2.0"])]
     """Compared with what other packs `need`."""
     description: Text = ""
     """What it adds, for whoever reads the manifest."""
-    needs: tuple[Annotated[str, Field(pattern=f"^{_NAME}(?: *>= *{_VERSION})?$", examples=["caves >= 1.2"])], ...] = ()
+    needs: tuple[_Need, ...] = ()
     """Packs that must be laid before this one, each with its oldest version that will do."""
     plugins: tuple[str, ...] = ()
     """Plugins that the host must enable. Naming one here does not run it."""

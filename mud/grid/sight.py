@@ -1,7 +1,8 @@
 """Field of view: symmetric shadowcasting, on the window around the viewer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 import tcod.constants
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from mud.grid.geometry import Cell
 
+T = TypeVar("T")
 Mask = NDArray[np.bool_]  # Indexed [y, x].
 
 MAX_SIGHT = 12  # tcod's shadowcasting is exactly symmetric this far; from 22 cells, rounding makes some pairs one-way.
@@ -48,6 +50,16 @@ class Sight:
         right, bottom = left + width, top + self._height
         return [
             (x, y) for x, y in cells if left <= x < right and top <= y < bottom and seen[(y - top) * width + x - left]
+        ]
+
+    def holding(self, places: Mapping[T, Cell]) -> list[T]:
+        """The keys of those that can be seen."""
+        left, top, width, seen = self._left, self._top, self._width, self._bytes
+        right, bottom = left + width, top + self._height
+        return [
+            key
+            for key, (x, y) in places.items()
+            if left <= x < right and top <= y < bottom and seen[(y - top) * width + x - left]
         ]
 
     def cells(self) -> list[Cell]:

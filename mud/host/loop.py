@@ -39,6 +39,7 @@ class Loop:
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
         self._pause = table.service(Pause)
+        self.due = time.monotonic()  # When the step under way should have begun.
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
         self._notices: dict[str, list[str]] = {}
@@ -63,22 +64,22 @@ class Loop:
     async def run(self) -> None:
         """Until `stop`."""
         await self.load()
-        due = time.monotonic()
+        self.due = time.monotonic()
         while not self._stopping:
             if not self.table.has_work():
                 self.table.sim.drop_sleeping()
                 self._work.clear()
                 self.idle.set()
                 await self._work.wait()
-                due = max(due, time.monotonic())
+                self.due = max(self.due, time.monotonic())
                 continue
             await self.step()
             if any(zone.place.live for zone in self.table.sim.awake_zones()):
-                due = max(due + TICK_SECONDS, time.monotonic() - MAX_CATCH_UP * TICK_SECONDS)
-                await asyncio.sleep(max(0.0, due - time.monotonic()))
+                self.due = max(self.due + TICK_SECONDS, time.monotonic() - MAX_CATCH_UP * TICK_SECONDS)
+                await asyncio.sleep(max(0.0, self.due - time.monotonic()))
             else:
                 await asyncio.sleep(self.breath if self.table.sim.has_work() else 0)
-                due = time.monotonic()
+                self.due = time.monotonic()
         if self.table.orders:
             await self.step()
 

@@ -16,7 +16,7 @@ _UNLIMITED = 1_000_000_000
 Port = Annotated[int, Field(ge=0, le=65535)]
 Count = Annotated[int, Field(ge=1, le=_UNLIMITED)]
 Seconds = Annotated[float, Field(gt=0, le=_UNLIMITED)]
-Host = Annotated[str, Field(pattern=r"^\S{1,253}$", examples=["127.0.0.1"])]  # Empty would mean every address.
+Host = Annotated[str, Field(pattern=r"^\S+$", max_length=253, examples=["127.0.0.1"])]  # Empty would be every address.
 Line = Annotated[str, Field(max_length=200), AfterValidator(clean)]
 
 

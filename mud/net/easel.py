@@ -1,19 +1,20 @@
 """When frames are painted: at most once a step for each player, and only while the game is as it was saved.
 
-Frames take what the step leaves of a tick. Those that don't fit wait, first in line, for the next one. So a server
-past its capacity drops frames, down to about one each in a second of game time, before it slows the world.
+The answers to keys go first. Frames that only show what others did take what is left of the tick, and those that don't
+fit wait, first in line, for the next one. So a server past its capacity drops frames, down to one each in a second of
+game time, before it slows the world.
 """
 
 import asyncio
-import math
 import time
+from itertools import takewhile
 from typing import Protocol
 
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.loop import TICK_SECONDS, Loop
 
-LEAST_SECONDS = TICK_SECONDS / 4  # For frames, however long the step took.
-SPARE_SECONDS = TICK_SECONDS / 5  # For sending them, and for input.
+ANSWER_SECONDS = TICK_SECONDS / 2  # For answers, however late the tick is. More would let fast typists slow the world.
+SPARE_SECONDS = TICK_SECONDS / 5  # Left at the end of a tick, for sending and for input.
 
 
 class Sitter(Protocol):
@@ -24,45 +25,50 @@ class Easel:
     def __init__(self, loop: Loop) -> None:
         self.painted = self.skipped = 0
         self._loop, self._table = loop, loop.table
-        self._waiting: dict[Sitter, None] = {}
+        self._waiting: dict[Sitter, int] = {}  # Since which step, the longest first.
         self._answering: dict[Sitter, None] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._ticking = False
-        self._spent = 0.0
         loop.table.after_step.append(lambda step: self._after_step())
 
     def request(self, sitter: Sitter, delay: float = 0) -> None:
-        self._waiting[sitter] = None
+        self._waiting.setdefault(sitter, self._table.sim.steps)
         if not self._timer:
             # While the world ticks, the next step will get there first.
             wait = 2 * TICK_SECONDS if self._ticking else delay
-            self._timer = asyncio.get_running_loop().call_later(wait, self._table.soon, self._paint)
+            self._timer = asyncio.get_running_loop().call_later(wait, self._table.soon, self._between_steps)
 
     def answer(self, sitter: Sitter) -> None:
-        """For the frame after a key, which goes ahead of those that only show what others did."""
+        """For the frame after a key."""
         self._answering[sitter] = None
         self.request(sitter)
 
     def _after_step(self) -> None:
         self._ticking = any(zone.place.live for zone in self._table.sim.awake_zones())
-        # The last step's length includes its frames. What is left over is the best guess at this step's own cost.
-        rest = self._loop.step_seconds[-1] - self._spent if self._loop.step_seconds else 0
-        began = time.monotonic()
-        self._paint(max(TICK_SECONDS - SPARE_SECONDS - rest, LEAST_SECONDS))
-        self._spent = time.monotonic() - began
+        self._paint(self._loop.due + TICK_SECONDS - SPARE_SECONDS)
 
-    def _paint(self, allowance: float = LEAST_SECONDS) -> None:
+    def _between_steps(self) -> None:
+        self._paint(time.monotonic() + ANSWER_SECONDS)
+
+    def _paint(self, until: float) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        line, answering, self._answering = list(self._waiting), self._answering, {}
-        deadline, owed = time.monotonic() + allowance, line[: math.ceil(len(line) / TICKS_PER_SECOND)]
-        order = list(dict.fromkeys([*owed, *answering, *line]))
-        for done, sitter in enumerate(order):
-            if done >= len(owed) and time.monotonic() > deadline:
-                self.skipped += len(order) - done
-                self._answering = {each: None for each in order[done:] if each in answering}
-                self.request(sitter)
+        line, overdue = dict(self._waiting), self._table.sim.steps - TICKS_PER_SECOND
+        owed = list(takewhile(lambda sitter: line[sitter] <= overdue, line))
+        self._paint_some(list(self._answering), line, max(until, time.monotonic() + ANSWER_SECONDS))
+        self._paint_some(owed, line, float("inf"))
+        self._paint_some(list(line), line, until)
+        self.skipped += len(line)
+        if line:
+            self.request(next(iter(line)))
+
+    def _paint_some(self, sitters: list[Sitter], line: dict[Sitter, int], until: float) -> None:
+        """A sitter who asks again while being painted is no longer in this step's `line`, and so waits for the next."""
+        for sitter in sitters:
+            if time.monotonic() > until:
                 break
-            del self._waiting[sitter]
-            sitter.paint()
+            if sitter in line:
+                del line[sitter], self._waiting[sitter]
+                self._answering.pop(sitter, None)
+                sitter.paint()

@@ -25,6 +25,7 @@ from mud.host.table import Table
 from mud.host.throttle import Quota
 from mud.host.verbs.company import Company
 from mud.net import verbs
+from mud.net.collector import collect_garbage
 from mud.net.door import Door
 from mud.net.easel import Easel
 from mud.net.face import face_of
@@ -102,6 +103,7 @@ class Server:
         world.add_done_callback(lambda _: self.stopping.set())
         routines = [
             self.chores.start(self._make_rounds()),
+            self.chores.start(collect_garbage()),
             self.chores.start(keep_backups(self.store.path, backups.hours * 3600, backups.keep)),
         ]
         await self.stopping.wait()

@@ -10,7 +10,6 @@ from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.grid.geometry import MAX_SIDE, Cell, disc, heading, steps_between, within
-from mud.grid.sight import Sight
 from mud.rules.kinds import OUTFIT, Kind, make
 from mud.rules.zone import Zone
 
@@ -88,12 +87,6 @@ def near(zone: Zone, centre: Cell, radius: int) -> list[Entity]:
     if len(cells) < len(offsets):
         return sorted(e for cell, here in cells.items() if within(centre, cell, radius) for e in here)
     return sorted(e for dx, dy in offsets for e in cells.get((centre[0] + dx, centre[1] + dy), ()))
-
-
-def in_view(zone: Zone, sight: Sight) -> list[Entity]:
-    """Everything on the cells that are seen, hidden or not, in no order."""
-    cells = zone.cache(Occupancy).cells
-    return [entity for cell in sight.among(cells) for entity in cells[cell]]
 
 
 def touching(zone: Zone, a: Cell, b: Cell) -> bool:

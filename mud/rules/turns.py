@@ -8,6 +8,7 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, Tick
+from mud.grid.geometry import Cell
 from mud.rules.charts import Combat, Subject
 from mud.rules.health import Dead
 from mud.rules.kinds import OUTFIT, Kind
@@ -15,7 +16,7 @@ from mud.rules.machines import driver, locked, traits_of
 from mud.rules.reports import Deed, Tone, report
 from mud.rules.sides import hostile
 from mud.rules.sight import Hidden, concealed, sight_of
-from mud.rules.space import in_view
+from mud.rules.space import Position
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
@@ -160,11 +161,32 @@ def order(zone: Zone, hero: Entity, command: object) -> None:
     zone.events.drain()
 
 
+class _Creatures:
+    """Where those who take turns are. Every frame asks, and most things on a floor are not creatures."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.cells: dict[Entity, Cell] = {}
+        self._actors, self._positions = zone.entities.table(Ready), zone.entities.table(Position)
+        self.dead, self.hidden = zone.entities.table(Dead), zone.entities.table(Hidden)
+        zone.entities.watch(Position, self._moved)
+        zone.entities.watch(Ready, self._readied)
+
+    def _moved(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+        if new and entity in self._actors:
+            self.cells[entity] = new.cell
+        else:
+            self.cells.pop(entity, None)
+
+    def _readied(self, entity: Entity, old: Ready | None, new: Ready | None) -> None:
+        if old is None or new is None:
+            self._moved(entity, None, self._positions.get(entity))
+
+
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """The others who take turns and can be seen, in id order."""
-    actors, dead, hidden = zone.entities.table(Ready), zone.entities.table(Dead), zone.entities.table(Hidden)
-    seen = [e for e in in_view(zone, sight_of(zone, viewer)) if e in actors and e != viewer and e not in dead]
-    return sorted([e for e in seen if e not in hidden or not concealed(zone, viewer, e)])
+    creatures = zone.cache(_Creatures)
+    seen = [e for e in sight_of(zone, viewer).holding(creatures.cells) if e != viewer and e not in creatures.dead]
+    return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])
 
 
 def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:

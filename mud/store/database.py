@@ -20,6 +20,7 @@ T = TypeVar("T")
 APPLICATION_ID = int.from_bytes(b"Glom", "big")
 HEADER_BYTES = 100
 BUSY_SECONDS = 5  # How long a write waits for another process's write.
+LOG_PAGES = 4000  # Of 4 KiB. Each checkpoint waits for the disk, and a full server writes 200 pages a tick.
 RESTORE = "Bring back a backup with `mud restore`, or move the file away to start afresh."
 
 
@@ -59,6 +60,8 @@ def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        db.execute(f"PRAGMA wal_autocheckpoint = {LOG_PAGES}")
+        db.execute(f"PRAGMA cache_size = {LOG_PAGES}")
         db.execute(f"PRAGMA fullfsync = {durable}")  # On macOS a plain fsync stops at the drive's cache.
     except sqlite3.Error:
         db.close()

@@ -1,7 +1,7 @@
 """The SQL of the game's state: its rows, and the step and hash that they stand at."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from mud.sim.changes import Row, hash_of, spell
 
@@ -16,16 +16,15 @@ def read_all(db: sqlite3.Connection) -> list[Row]:
     return list(map(Row._make, db.execute(f"{_SELECT} ORDER BY scope, entity, kind")))
 
 
-def write_rows(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
-    """Where a row is named twice, the later word stands."""
-    final = {row[:3]: row for row in rows}
+def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    """Removals go first, so a row that is both removed and written stays."""
     db.executemany(
         "DELETE FROM components WHERE scope = ? AND entity = ? AND kind = ?",
-        [key for key, row in final.items() if row.data is None],
+        [row[:3] for row in rows if row.data is None],
     )
     db.executemany(
         "INSERT OR REPLACE INTO components VALUES (?, ?, ?, CAST(? AS TEXT))",
-        [row for row in final.values() if row.data is not None],
+        [row for row in rows if row.data is not None],
     )
 
 

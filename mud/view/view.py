@@ -139,12 +139,12 @@ class View:
     def sight(self) -> Sight:
         return sight_of(self.zone, self.hero)
 
-    @property
+    @cached_property
     def memory(self) -> NDArray[np.uint8]:
         """Indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
         return remembered(self.zone, self.hero)
 
-    @property
+    @cached_property
     def recollection(self) -> tuple[Memory, Sightings]:
         """What `memory` and `things` are made from. While it is equal, they need not be drawn again."""
         return self.zone.need(self.hero, Memory), self.zone.need(self.hero, Sightings)

@@ -5,11 +5,11 @@ from mud.net import easel
 from tests.stage import Stage
 
 
-def rounds(monkeypatch, sitters, frame_seconds, step_seconds, count, typist=None):
+def rounds(monkeypatch, sitters, frame_seconds, step_seconds, count, typists=()):
     """Who is painted in each round, when all ask in every step. The clock is the test's own."""
     clock, painted, table = [0.0], [], Stage("#@.#", live=True).table
     monkeypatch.setattr(easel, "time", SimpleNamespace(monotonic=lambda: clock[0]))
-    loop = SimpleNamespace(table=table, step_seconds=[step_seconds])
+    loop = SimpleNamespace(table=table, due=0.0)
 
     class Sitter(int):
         def paint(self):
@@ -22,10 +22,11 @@ def rounds(monkeypatch, sitters, frame_seconds, step_seconds, count, typist=None
             painted.append([])
             for number in [*range(sitters)] * 2:
                 frames.request(Sitter(number))
-            if typist:
+            for typist in typists:
                 frames.answer(Sitter(typist))
+            loop.due = clock[0]
+            clock[0] += step_seconds
             table.settle(1)
-            loop.step_seconds.append(step_seconds + frame_seconds * len(painted[-1]))
 
     asyncio.run(run())
     return painted
@@ -39,9 +40,13 @@ def test_frames_that_do_not_fit_go_first_in_the_next_step(monkeypatch):
     assert rounds(monkeypatch, 5, 0.011, 0.01, 3) == [[0, 1, 2], [3, 4, 0], [1, 2, 0]]
 
 
-def test_the_answer_to_a_key_goes_ahead_of_all_but_the_longest_waiting(monkeypatch):
-    assert rounds(monkeypatch, 5, 0.011, 0.01, 2, typist=4) == [[0, 4, 1], [2, 4, 3]]
+def test_the_answer_to_a_key_goes_first(monkeypatch):
+    assert rounds(monkeypatch, 5, 0.011, 0.01, 2, typists=[4]) == [[4, 0, 1], [4, 2, 3]]
+
+
+def test_a_late_tick_paints_only_answers_and_no_more_of_them_than_it_can_afford(monkeypatch):
+    assert rounds(monkeypatch, 9, 0.011, 0.06, 2, typists=[4, 5, 6, 7]) == [[4, 5, 6], [7, 4, 5]]
 
 
 def test_far_past_capacity_nobody_goes_a_second_of_game_time_without_a_frame(monkeypatch):
-    assert {sitter for each in rounds(monkeypatch, 100, 0.02, 0.2, 20) for sitter in each} == set(range(100))
+    assert {sitter for each in rounds(monkeypatch, 100, 0.02, 0.2, 21) for sitter in each} == set(range(100))

@@ -10,6 +10,7 @@ from mud.grid.geometry import STEPS, steps_between
 from mud.rules.abilities.casting import Cast, Strike
 from mud.rules.charts import Movement, StateChanged
 from mud.rules.hurtbox import Hurt, hurt
+from mud.rules.minds import perception
 from mud.rules.minds.mind import Mind, alert
 from mud.rules.minds.noise import make_noise
 from mud.rules.minds.thinking import BUDGET
@@ -209,15 +210,17 @@ def test_a_call_brings_allies():
     until(s, lambda: state(s, s.one("sleeper")) == "chase")
 
 
-def test_one_far_from_heroes_thinks_less_often():
-    s = stage("#@#.w.#" + "." * 50 + "w#", live=True)
+def test_one_out_of_sight_thinks_less_often_and_one_far_from_heroes_seldom(monkeypatch):
+    monkeypatch.setattr(perception, "_would_notice", lambda *_: False)
+    s = stage("#w..@#.w.#" + "." * 50 + "w#", live=True)
     moments = {watcher: set() for watcher in s.all("watcher")}
     for _ in range(160):
         s.table.settle(1)
         for watcher, seen in moments.items():
             seen.add(s.zone.need(watcher, Mind).next)
-    near, far = map(len, moments.values())
+    near, unseen, far = map(len, moments.values())
     assert 40 <= near <= 41
+    assert 20 <= unseen <= 21
     assert far <= 3
 
 

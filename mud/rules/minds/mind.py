@@ -85,18 +85,18 @@ class Thought(Subject):
 
 
 class Attention:
-    """Who is being hunted, and who has noticed nothing."""
+    """Who is being hunted, who has noticed nothing, and which of those do not even think."""
 
     def __init__(self, zone: Zone) -> None:
         self.hunters: Counter[Entity] = Counter()
         self.idle: set[Entity] = set()
+        self.asleep: set[Entity] = set()
         zone.entities.watch(Mind, self._changed)
 
     def _changed(self, entity: Entity, old: Mind | None, new: Mind | None) -> None:
-        if new is None or new.lead is not None:
-            self.idle.discard(entity)
-        else:
-            self.idle.add(entity)
+        idle = new is not None and new.lead is None
+        (self.idle.add if idle else self.idle.discard)(entity)
+        (self.asleep.add if new and idle and new.next is None else self.asleep.discard)(entity)
         before, after = old.target if old else NOBODY, new.target if new else NOBODY
         if before != after:
             self.hunters[before] -= 1

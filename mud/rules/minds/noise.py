@@ -26,10 +26,9 @@ WAKING, WAKING_PER_STEALTH = 18, 4  # The chance, per cent, that one footstep wa
 AMBUSH = 2  # How near a hero comes before what lies in wait springs.
 
 
-def _idle_near(zone: Zone, cell: Cell, steps: int) -> list[Entity]:
+def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) -> list[Entity]:
     positions = zone.entities.table(Position)
-    idle = zone.cache(Attention).idle
-    return sorted([e for e in idle if e in positions and steps_between(cell, positions[e].cell) <= steps])
+    return sorted([e for e in listeners if e in positions and steps_between(cell, positions[e].cell) <= steps])
 
 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
@@ -42,7 +41,7 @@ def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
 
 def make_noise(zone: Zone, cell: Cell, steps: int, lead: Cell | None = None) -> None:
     """Brings those who suspected nothing to look at `lead`, or at the noise. What lies in wait stays put."""
-    for listener in _idle_near(zone, cell, steps):
+    for listener in _within_earshot(zone, zone.cache(Attention).idle, cell, steps):
         if not zone.has(listener, Hidden) and _carries(zone, cell, listener, steps):
             alert(zone, listener, lead or cell)
 
@@ -51,8 +50,8 @@ def on_step(zone: Zone, moved: Moved) -> None:
     hero, cell = moved.entity, moved.cell
     if not zone.has(hero, Hero) or not zone.entities.table(Mind) or cell_of(zone, hero) != cell:
         return
-    for listener in _idle_near(zone, cell, FOOTSTEP):
-        if zone.need(listener, Mind).next is not None or not hostile(zone, listener, hero):
+    for listener in _within_earshot(zone, zone.cache(Attention).asleep, cell, FOOTSTEP):
+        if not hostile(zone, listener, hero):
             continue
         if zone.has(listener, Hidden):
             wakes = steps_between(cell, zone.need(listener, Position).cell) <= AMBUSH

@@ -1,7 +1,7 @@
 """One thought: look, decide, act, and say when to think again.
 
-A monster that acted thinks again exactly when its next turn comes. One that waits near a hero thinks five times a
-second, and the farther off the nearest hero is, the less often. The budget is counted in thoughts, never in time.
+A monster that acted thinks again exactly when its next turn comes. One that waits near a hero and in sight thinks
+five times a second, and otherwise the less often the farther off it is. The budget is counted in thoughts, not time.
 """
 
 from dataclasses import replace
