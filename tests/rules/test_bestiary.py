@@ -340,3 +340,19 @@ def test_a_rat_that_is_running_does_not_turn_back_once_out_of_sight():
     went = [change.after for change in s.seen(StateChanged) if change.entity == rat and change.machine is Movement]
     assert not sees(s.zone, s.hero, rat)
     assert went[went.index("flee") :] in (["flee"], ["flee", "patrol"])
+
+
+def test_whoever_kills_a_sporeling_has_time_to_step_out_of_its_spores():
+    s, sporeling = meet("sporeling", HALL.replace("@...m", "@m..."))
+    wound(s.zone, sporeling, s.hp(sporeling) - 1, Maker())
+    s.do("attack")
+    assert puffs_at(s.zone, s.cell())
+    s.do("west")
+    s.wait(3)
+    assert not [gained for gained in s.seen(StatusGained) if gained.target == s.hero]
+
+
+def test_an_attack_on_a_far_foe_breaks_off_when_another_lands_a_blow():
+    s, _ = meet("goblin", "#############\n#.m.........#\n#.@........d#\n#############")
+    assert "You break off: the goblin is upon you." in s.do("attack dummy")
+    assert s.hp(s.one()) == 100

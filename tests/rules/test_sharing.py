@@ -49,7 +49,7 @@ def flanked(row="@m.", **legend):
 
 
 def harmed(stage):
-    stage.table.settle(24)
+    stage.table.settle(32)
     heroes = [player.view.hero for player in stage.table.players.values()]
     afflicted = {gained.target for gained in stage.seen(StatusGained)}
     return [hero for hero in heroes if hero in afflicted or stage.hp(hero) < 100]

@@ -154,7 +154,7 @@ def test_gas_that_drifts_into_a_flame_explodes():
     stage = staged("@.......")
     kindle(stage.zone, [(8, 1)], "fire", NATURE, turns=20)
     release(stage.zone, (5, 1), "firedamp", 10, NATURE)
-    assert "The firedamp explodes!" in stage.wait(3)
+    assert "The firedamp explodes!" in stage.wait(4)
 
 
 def test_a_hazard_spares_other_heroes_but_not_its_maker():

@@ -86,6 +86,8 @@ def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
             raise Halt("You break off: a blow is coming.", "harm")
         if is_low(zone.need(hero, Health)):
             raise Halt("You break off: you are badly hurt.", "harm")
+        if (other := _harrier(zone, hero, activity)) and not _in_reach(zone, hero, target):
+            raise Halt(f"You break off: {the_name(look_of(zone, hero, other))} is upon you.", "harm")
     if not seen:
         if not activity.last_seen or not routes.step_toward(zone, hero, routes.mask_of(zone, [activity.last_seen])):
             raise Halt("You have lost sight of your target.", "blocked")
@@ -95,6 +97,15 @@ def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
         if not zone.has(target, Casting) or routes.marked(zone, hero, zone.need(hero, Position).cell):
             raise Halt(f"You see no safe way to {the_name(look_of(zone, hero, target))}.", "blocked")
         spend(zone, hero)  # The way may be clear once its blow has fallen.
+
+
+def _harrier(zone: Zone, hero: Entity, activity: Attacking) -> Entity:
+    """Another foe within reach that has just hurt the hero. To walk on would be to take its blows for nothing."""
+    hurtbox = zone.need(hero, Hurtbox)
+    if hurtbox.last_attacker is None or (hurtbox.last_hurt or 0) <= max(activity.since, zone.now - ACTION):
+        return NOBODY
+    foe = hurtbox.last_attacker.entity
+    return foe if foe != activity.target and hostile(zone, hero, foe) and _in_reach(zone, hero, foe) else NOBODY
 
 
 def _health(zone: Zone, entity: Entity) -> int:

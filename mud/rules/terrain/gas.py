@@ -26,6 +26,7 @@ GasId = Annotated[str, Ref("gas")]
 THICK = 10  # A cell that holds less than this no longer spreads.
 PER_CELL = 12  # What it takes to cover one cell, allowing for what thins on the way.
 MAX_AMOUNT = 2000
+FIRST_BREATH = ACTION * 3 // 2  # Into clear air, gas takes long enough for whoever let it out to take one step.
 
 
 class Gas(Hazard):
@@ -108,7 +109,7 @@ def _keep(zone: Zone, shares: list[_Share], due: int | None = None) -> None:
     kept = [Puff(*key, min(total, MAX_AMOUNT), maker) for key, (total, maker) in sorted(totals.items()) if total > 0]
     clouds = zone.get(zone.id, Clouds)
     if kept:
-        zone.set(zone.id, Clouds(due or (clouds.due if clouds else zone.now + ACTION), tuple(kept)))
+        zone.set(zone.id, Clouds(due or (clouds.due if clouds else zone.now + FIRST_BREATH), tuple(kept)))
     else:
         zone.remove(zone.id, Clouds)
 
