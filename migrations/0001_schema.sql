@@ -15,6 +15,12 @@ CREATE TABLE components (
     PRIMARY KEY (scope, entity, kind)
 ) WITHOUT ROWID;
 
+-- Each scope's share of that hash, so that it can be checked alone as it is read.
+CREATE TABLE scopes (
+    scope TEXT PRIMARY KEY,
+    hash TEXT NOT NULL
+) WITHOUT ROWID;
+
 -- The host's own matters, such as accounts and scores, as JSON. They are never stepped, hashed or recorded.
 CREATE TABLE records (
     section TEXT NOT NULL,

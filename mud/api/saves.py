@@ -30,6 +30,7 @@ def write_save(path: Path, saved: Saved) -> None:
         with closing(connect(new)) as db, transaction(db):
             rows.write_rows(db, saved.rows)
             rows.write_progress(db, saved.step, saved.hash)
+            rows.rehash(db)
         copy(new, path)
 
 

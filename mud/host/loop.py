@@ -16,7 +16,7 @@ from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.pause import Pause
 from mud.host.player import Player
 from mud.host.table import Table
-from mud.sim.changes import ChangeSet, Row
+from mud.sim.changes import ChangeSet
 from mud.sim.simulation import Simulation
 from mud.store.fitting import NOTICES
 from mud.store.store import SaveFailed, Store
@@ -59,7 +59,12 @@ class Loop:
             sim.hash = self.store.hash
         while wanted := self.table.wants():
             for scope in wanted:
-                sim.load(scope, await self._read(scope))
+                if (rows := await self._insist(partial(self.store.read_if_sound, scope))) is None:
+                    log.warning("%s is not as it was saved, so the whole save is being examined", scope)
+                    await self._insist(partial(self._fit, sim.registry, sim.catalog, doubted=True))
+                    self._adopt(await self._saved(sim.registry, sim.catalog))
+                    break
+                sim.load(scope, rows)
 
     async def run(self) -> None:
         """Until `stop`."""
@@ -112,8 +117,8 @@ class Loop:
         self.idle.clear()
         self._work.set()
 
-    async def _fit(self, registry: Registry, catalog: Catalog) -> None:
-        await self.store.fit(registry, catalog, self.table.sim.forgiving)
+    async def _fit(self, registry: Registry, catalog: Catalog, doubted: bool = False) -> None:
+        await self.store.fit(registry, catalog, self.table.sim.forgiving, doubted)
         self._notices = await self.store.records.all(NOTICES)
 
     async def _pass_on_notices(self) -> None:
@@ -141,7 +146,7 @@ class Loop:
         sim = Simulation(registry, catalog, self.store.step, self.store.hash)
         while wanted := sim.wants():
             for scope in wanted:
-                sim.load(scope, await self._read(scope))
+                sim.load(scope, await self._insist(partial(self.store.read, scope)))
         return sim
 
     def _adopt(self, other: Simulation) -> None:
@@ -149,11 +154,11 @@ class Loop:
         sim.registry, sim.catalog, sim.scopes = other.registry, other.catalog, other.scopes
         sim.steps, sim.hash = other.steps, other.hash
 
-    async def _read(self, scope: str) -> list[Row]:
+    async def _insist(self, attempt: Callable[[], Awaitable[T]]) -> T:
         try:
-            return await self.store.read(scope)
+            return await attempt()
         except SaveFailed as failure:
-            return await self._persist(partial(self.store.read, scope), failure)
+            return await self._persist(attempt, failure)
 
     async def _persist(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
         """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""

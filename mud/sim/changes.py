@@ -5,8 +5,8 @@ whole: "world" (the roster and whatever else spans zones), "zone/town", "zone/DU
 hero who is in no zone. The hash is the sum of every row's digest, so a step updates it from its own changes alone.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ class ChangeSet:
     orders: tuple[Order, ...]
     rows: list[Row]
     zones: list[ZoneMark]  # The zones that this step changed.
+    scopes: Mapping[str, int] = field(default_factory=dict)  # The hash of every scope that it changed.
 
 
 def row_digest(scope: str, entity: Entity, kind: str, data: bytes) -> int:

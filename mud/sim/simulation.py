@@ -136,14 +136,12 @@ class Simulation:
                     self._whole(step, _destination(self, key), [key], arrive, self, key)
         self._run_zones(step, [each for each in orders if not isinstance(each.command, Directive)])
 
-        changed = sorted({row.scope for row in step.changes.rows})
-        marks = [
-            ZoneMark(name, zone.now, self.scopes[name].hash) for name in changed if (zone := self.scopes[name].zone)
-        ]
+        hashes = {name: self.scopes[name].hash for name in sorted({row.scope for row in step.changes.rows})}
+        marks = [ZoneMark(name, zone.now, hash) for name, hash in hashes.items() if (zone := self.scopes[name].zone)]
         # A row may have been written more than once in the step; only its last value is kept.
         rows = list({row[:3]: row for row in step.changes.rows}.values())
         self.steps += 1
-        step.changes = ChangeSet(self.steps, self.hash, tuple(orders), rows, marks)
+        step.changes = ChangeSet(self.steps, self.hash, tuple(orders), rows, marks, hashes)
         return step
 
     def _run_zones(self, step: Step, orders: list[Order]) -> None:

@@ -61,7 +61,6 @@ def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         db.execute(f"PRAGMA wal_autocheckpoint = {LOG_PAGES}")
-        db.execute(f"PRAGMA cache_size = {LOG_PAGES}")
         db.execute(f"PRAGMA fullfsync = {durable}")  # On macOS a plain fsync stops at the drive's cache.
     except sqlite3.Error:
         db.close()

@@ -23,13 +23,23 @@ log = logging.getLogger(__name__)
 KEPT = "kept"
 NOTICES = "notices"  # What a hero has not yet been told, by its key. A local game's are under "".
 MAX_NOTICES = 20
+FEW_ROWS = 10_000  # So many are checked too quickly for a start to notice.
 _CONTENT = "content"  # What the save was last fitted to.
 
 
-def fit(db: sqlite3.Connection, path: Path, registry: Registry, catalog: Catalog, forgiving: bool) -> None:
-    """Call it in a transaction. If it is `forgiving`, as a server is, a damaged hero or thing is kept aside."""
-    before, kept, known = rows.read_all(db), _texts(db, KEPT), _values(db, _CONTENT)
-    if known.get("seal") == _seal(db, catalog) and hash_of(before) == rows.read_progress(db)[1]:
+def fit(
+    db: sqlite3.Connection, path: Path, registry: Registry, catalog: Catalog, forgiving: bool, doubted: bool = False
+) -> None:
+    """Call it in a transaction. If it is `forgiving`, as a server is, a damaged hero or thing is kept aside.
+
+    Unless it is `doubted`, a server's large save is left to be checked a scope at a time, as each is read.
+    """
+    known = _values(db, _CONTENT)
+    fitted = not doubted and known.get("seal") == _seal(db, catalog)
+    if fitted and forgiving and db.execute("SELECT 1 FROM components LIMIT 1 OFFSET ?", (FEW_ROWS,)).fetchone():
+        return
+    before, kept = rows.read_all(db), _texts(db, KEPT)
+    if fitted and hash_of(before) == rows.read_progress(db)[1]:
         return
 
     # Most starts never get this far, and need not import it.

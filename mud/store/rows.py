@@ -1,15 +1,22 @@
 """The SQL of the game's state: its rows, and the step and hash that they stand at."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
-from mud.sim.changes import Row, hash_of, spell
+from mud.sim.changes import HASH_MASK, Row, hash_of, spell
 
 _SELECT = "SELECT scope, entity, kind, CAST(data AS BLOB) FROM components"
 
 
 def read_scope(db: sqlite3.Connection, scope: str) -> list[Row]:
     return list(map(Row._make, db.execute(f"{_SELECT} WHERE scope = ? ORDER BY entity, kind", (scope,))))
+
+
+def read_sound_scope(db: sqlite3.Connection, scope: str) -> list[Row] | None:
+    """None if its rows are not as they were written."""
+    held, written = read_scope(db, scope), db.execute("SELECT hash FROM scopes WHERE scope = ?", (scope,)).fetchone()
+    return held if spell(hash_of(held)) == (written[0] if written else spell(0)) else None
 
 
 def read_all(db: sqlite3.Connection) -> list[Row]:
@@ -37,6 +44,15 @@ def write_progress(db: sqlite3.Connection, step: int, hash: int) -> None:
     db.execute("UPDATE game SET step = ?, hash = ?", (step, spell(hash)))
 
 
+def write_hashes(db: sqlite3.Connection, scopes: Mapping[str, int]) -> None:
+    db.executemany(
+        "INSERT OR REPLACE INTO scopes VALUES (?, ?)", [(name, spell(hash)) for name, hash in scopes.items()]
+    )
+
+
 def rehash(db: sqlite3.Connection) -> None:
     """For after rows were changed by anything but a step."""
-    db.execute("UPDATE game SET hash = ?", (spell(hash_of(read_all(db))),))
+    scopes = {name: hash_of(held) for name, held in groupby(read_all(db), lambda row: row.scope)}
+    db.execute("DELETE FROM scopes")
+    write_hashes(db, scopes)
+    db.execute("UPDATE game SET hash = ?", (spell(sum(scopes.values()) & HASH_MASK),))

@@ -44,9 +44,9 @@ class Store:
                 raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE}") from None
             return cls(database, held.pop_all(), step, hash)
 
-    async def fit(self, registry: Registry, catalog: Catalog, forgiving: bool) -> None:
+    async def fit(self, registry: Registry, catalog: Catalog, forgiving: bool, doubted: bool = False) -> None:
         """Fits the rows to this content, which may change the hash. If it raises, nothing has changed."""
-        await self.database.run(self._fit, registry, catalog, forgiving)
+        await self.database.run(self._fit, registry, catalog, forgiving, doubted)
 
     async def record(self, registry: Registry, catalog: Catalog, limit: int = MAX_TAPE_BYTES) -> None:
         """Records every step from here on, keeping the newest `limit` bytes."""
@@ -56,6 +56,10 @@ class Store:
         """In order of entity and kind; empty for an unknown scope."""
         return await self.database.run(rows.read_scope, scope)
 
+    async def read_if_sound(self, scope: str) -> list[Row] | None:
+        """None if something other than a step has changed it."""
+        return await self.database.run(rows.read_sound_scope, scope)
+
     async def commit(self, changes: ChangeSet) -> None:
         """Writes all of a step or none of it. After `SaveFailed`, the same change set can be tried again."""
         await self.database.run(self._commit, changes)
@@ -63,10 +67,12 @@ class Store:
     async def close(self) -> None:
         await self._held.aclose()
 
-    def _fit(self, db: sqlite3.Connection, registry: Registry, catalog: Catalog, forgiving: bool) -> None:
+    def _fit(
+        self, db: sqlite3.Connection, registry: Registry, catalog: Catalog, forgiving: bool, doubted: bool
+    ) -> None:
         recorder = self._recorder
         with transaction(db):
-            fitting.fit(db, self.path, registry, catalog, forgiving)
+            fitting.fit(db, self.path, registry, catalog, forgiving, doubted)
             recorder = recorder and Recorder(registry, catalog, recorder.limit).resume(db)
             _, hash = rows.read_progress(db)
         self.hash, self._recorder = hash, recorder
@@ -80,6 +86,7 @@ class Store:
         with transaction(db):
             recorder = self._recorder and self._recorder.add(db, changes)
             rows.write_rows(db, changes.rows)
+            rows.write_hashes(db, changes.scopes)
             rows.write_progress(db, changes.step, changes.hash)
         # Set here, on the database's thread, so that they stay true when the caller is cancelled.
         self.step, self.hash, self._recorder = changes.step, changes.hash, recorder

@@ -7,3 +7,4 @@ def test_the_server_benchmark_stages_what_it_says():
     assert figures["monsters"] >= 50
     assert figures["keys"] > 0
     assert figures["p99_ms"] > 0 < figures["cpu_ms_per_tick"]
+    assert figures["baseline_cpu_ms_per_tick"] > 0

@@ -17,10 +17,11 @@ from mud.rules.walking import Move
 from mud.sim.directives import Leave
 from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure, Grant
+from mud.store import fitting
 from mud.store.backups import backups_of
 from mud.store.fitting import KEPT
 from tests.stage import PROPS
-from tests.store.hosting import edit, hosted, story
+from tests.store.hosting import Notebook, edit, hosted, story
 
 # The ids end in _x to keep clear of the built-in pack's.
 PACK = """
@@ -243,6 +244,27 @@ async def test_one_damaged_hero_stops_neither_the_server_nor_its_own_player(path
         player = await game.join("Ada")
         assert player.view.hero != ada and any(named in line for line in player.face.said)
         assert [kept["entity"] for kept in (await game.store.records.all(KEPT)).values()] == [ada]
+
+
+@story
+async def test_a_large_save_is_checked_only_as_each_part_is_read(path, monkeypatch, caplog):
+    monkeypatch.setattr(fitting, "FEW_ROWS", 10)
+    damage, named = DAMAGE[0]
+    async with hosted(path, server=True) as game:
+        ada, bo = (await game.join("Ada")).view.hero, (await game.join("Bo")).view.hero
+        await game.order("ada", Leave())
+    edit(path, damage, ada)
+    async with hosted(path, server=True) as game:
+        bystander = game.table.seat("Bo", "tester", Notebook())
+        await game.loop.step()
+        assert not caplog.text
+        player = await game.join("Ada")
+        assert player.view.hero != ada and any(named in line for line in player.face.said)
+        assert bystander.view.hero == bo
+    caplog.clear()
+    async with hosted(path, server=True) as game:
+        await game.join("Ada")
+        assert not caplog.text
 
 
 @story

@@ -8,6 +8,7 @@ import asyncio
 import gc
 import json
 import logging
+import math
 import random
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mud.cli.benches import _driver
+from mud.cli.benches import _bare, _driver
 from mud.core.errors import MudError
 from mud.grid.geometry import Cell
 from mud.host.settings import Backups, Settings
@@ -32,6 +33,7 @@ from mud.rules.travel import Destination
 from mud.rules.zone import Zone
 from mud.sim.delves import OpenDelve, delves
 from mud.sim.directives import Send, SetPace
+from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure
 
 HEROES, MONSTERS, MONSTER = 10, 30, "goblin"
@@ -44,7 +46,10 @@ def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[
     logging.disable(logging.INFO)
     try:
         with tempfile.TemporaryDirectory() as data:
-            return asyncio.run(_run(Path(data), players, seconds, in_town))
+            figures = asyncio.run(_run(Path(data), players, seconds, in_town))
+            crowd = (1, min(players, _bare.MOST), 0) if in_town else (math.ceil(players / HEROES), HEROES, MONSTERS)
+            bare = _bare.cpu_ms_per_tick(load_world()[1], Path(data), *crowd)
+            return figures | {"baseline_cpu_ms_per_tick": round(bare, 2)}
     finally:
         logging.disable(logging.NOTSET)
 

@@ -15,7 +15,9 @@ from mud.core.errors import suggest
 
 def command(
     name: Annotated[str | None, typer.Argument(help="Which one. Default: all of them.")] = None,
-    players: Annotated[int | None, typer.Option(min=1, max=2000, help="For `server`: how many players.")] = None,
+    players: Annotated[
+        int | None, typer.Option(min=1, max=2000, help="For `server` and `town`: how many players.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Measure the game's speed on this machine."""

@@ -1,0 +1,88 @@
+"""`mud bench idle`: a real `mud serve` with nobody on it, whose save is new, then old, then ten times as old.
+
+The baseline is a Python that only imports the libraries. Memory and CPU are read from /proc, so they need Linux.
+"""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from mud.core.errors import MudError
+from mud.host.loop import Loop
+from mud.host.table import Table
+from mud.sim.delves import OpenDelve
+from mud.sim.directives import Begin, Join, Leave
+from mud.sim.features import load_world
+from mud.sim.simulation import Simulation
+from mud.store.places import server_save
+from mud.store.store import Store
+
+AGES = {"new": 0, "old": 200, "ten_times_as_old": 2000}  # In heroes. Every tenth has left a floor asleep.
+STARTS, IDLE_SECONDS = 3, 5
+_LIBRARIES = "import aiosqlite, argon2, numpy, pydantic.main, tcod, typer; print(flush=True); input()"
+
+
+def run() -> dict[str, object]:
+    if not Path("/proc/self/stat").exists():
+        raise MudError("This benchmark reads /proc, so it runs only on Linux.")
+    figures: dict[str, object] = {"baseline": _watch("-c", _LIBRARIES)}
+    for name, heroes in AGES.items():
+        with tempfile.TemporaryDirectory() as data:
+            asyncio.run(_age(save := server_save(Path(data)), heroes))
+            stored = {"heroes": heroes, "save_mib": round(save.stat().st_size / 2**20, 1)}
+            figures[name] = stored | _watch("-m", "mud", "serve", "--port", "0", "--data", data)
+    return figures
+
+
+async def _age(save: Path, heroes: int) -> None:
+    store = await Store.open(save)
+    table = Table(Simulation(*load_world(), forgiving=True))
+    loop = Loop(table, store)
+    try:
+        table.order("", Begin("1", live=True, shared=True))
+        await loop.step()
+        for number in range(heroes):
+            key = f"hero{number}"
+            await store.records.put("accounts", key, {"name": key, "password": "x" * 100})
+            for command in (Join(key, ""), *[OpenDelve(key, chosen=False)] * (number % 10 == 0), Leave()):
+                table.order(key, command)
+                await loop.step()
+                await loop.step()  # A traveller arrives in the next.
+    finally:
+        await store.close()
+
+
+def _watch(*arguments: str) -> dict[str, float]:
+    """It is ready when it prints a line."""
+    starts = []
+    for start in range(STARTS):
+        began, pipe = time.perf_counter(), subprocess.PIPE
+        with subprocess.Popen([sys.executable, *arguments], stdin=pipe, stdout=pipe, stderr=pipe) as process:
+            try:
+                if not (process.stdout and process.stdout.readline()):
+                    raise MudError(f"The server did not start: {process.communicate()[1].decode(errors='replace')}")
+                starts.append(time.perf_counter() - began)
+                if start == STARTS - 1:
+                    figures = _idle(process.pid)
+            finally:
+                process.terminate()
+    return {"ready_seconds": round(median(starts), 2), **figures}
+
+
+def _idle(pid: int) -> dict[str, float]:
+    def nanoseconds() -> int:
+        return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat"))
+
+    time.sleep(1)  # The first backup is made at once.
+    before = nanoseconds()
+    time.sleep(IDLE_SECONDS)
+    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+    return {
+        "mib": round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20),
+        "percent_of_a_core": round((nanoseconds() - before) / 1e7 / IDLE_SECONDS, 2),
+    }
