@@ -16,7 +16,7 @@ from mud.core.errors import suggest
 def command(
     name: Annotated[str | None, typer.Argument(help="Which one. Default: all of them.")] = None,
     players: Annotated[
-        int | None, typer.Option(min=1, max=2000, help="For `server` and `town`: how many players.")
+        int | None, typer.Option(min=1, max=2000, help="For `server` and `town`.")
     ] = None,
     as_json: Json = False,
 ) -> None:
