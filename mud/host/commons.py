@@ -12,6 +12,7 @@ from mud.core.text import fold
 from mud.host.player import Player
 from mud.host.table import Table
 from mud.store.records import Records
+from mud.view.plain import unaccented
 from mud.view.prose import Message
 
 log = logging.getLogger("mud.host")
@@ -84,9 +85,10 @@ class Commons:
                 self.table.stop_watching(watcher)
 
     def named(self, name: str) -> Player:
-        """A player who is here now, by name or unambiguous prefix."""
+        """A player who is here now, by name or unambiguous prefix. Accents may be left off."""
         players, wanted = self.table.players, fold(name)
         matches = [wanted] if wanted in players else [key for key in players if wanted and key.startswith(wanted)]
+        matches = matches or [key for key in players if wanted and unaccented(key).startswith(wanted)]
         if len(matches) > 1:
             raise Refusal(f"That could be {players[matches[0]].name} or {players[matches[1]].name}. Type more of it.")
         if not matches:

@@ -162,8 +162,10 @@ class Loop:
 
     async def _persist(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
         """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""
-        log.error("The world is paused: %s", failure)
-        cause = "" if self.table.sim.forgiving else f" {failure}"  # A server's paths are no business of its players.
+        # A server's paths are for its log, and no business of its players. A local game has only the player to tell.
+        server = self.table.sim.forgiving
+        cause = "" if server else f" {failure}"
+        log.log(logging.ERROR if server else logging.INFO, "The world is paused: %s", failure)
         self._pause.why = why = Message(f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning")
         told: list[Player] = []
         try:
@@ -178,7 +180,7 @@ class Loop:
                     if self._stopping:
                         raise
                 else:
-                    log.warning("Saving works again, and the world goes on")
+                    log.log(logging.WARNING if server else logging.INFO, "Saving works again, and the world goes on")
                     self._announce(Message("The game is saved, and goes on.", "good"))
                     return result
         finally:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from math import ceil
 
 from mud.core.errors import Refusal
 from mud.host.player import Player
@@ -49,7 +50,7 @@ class Patience:
         zone = here[0]
         waited = self.clock() - self._since.setdefault((zone.scope, zone.now), self.clock())
         if waited < HURRY_SECONDS:
-            raise Refusal(f"Give them {int(HURRY_SECONDS - waited) + 1} more seconds.")
+            raise Refusal(f"Give them {ceil(HURRY_SECONDS - waited)} more seconds.")
         self._pass_over(zone)
         return "You go on without them."
 

@@ -29,7 +29,7 @@ def _view(player: Player) -> View:
     return view
 
 
-def _teleport(player: Player, rest: str) -> None:
+def _teleport(player: Player, rest: str) -> str | None:
     words = re.sub(r"\s*,\s*", ",", rest).split()
     if len(words) > 1 and words[-2].casefold() == "to":
         del words[-2]
@@ -37,6 +37,7 @@ def _teleport(player: Player, rest: str) -> None:
         raise Refusal("Teleport where? Give a depth, X,Y, a player, or town.")
     traveller = commons_of(player).named(words[0]) if len(words) == 2 else player
     player.table.order(traveller.key, Send(_destination(_view(traveller), player, words[-1])))
+    return None if traveller is player else f"You send {traveller.name}."
 
 
 def _destination(start: View, player: Player, word: str) -> Destination:

@@ -200,6 +200,10 @@ class RemoteFace:
         if not self._screen:
             self._screen = ScreenFace(self.ask_for_frame, self.close, Display(*ink), Shelf(self.profile, "screen"))
             self._screen.player = self.player
+            if self.profile.is_new and ink[0] == "256":  # Telnet has no way to say that it has more.
+                self._early.append(
+                    Message("If your terminal has true colour, press Enter and type: display true", "faint")
+                )
         if not self._painter:
             self.link.set_input(keys=True, hidden=False)
             self.session.end_line()

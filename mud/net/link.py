@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 BURST_SECONDS = 8  # Each limit on input lets this many seconds' worth come at once, as a paste does.
 CONGESTED_BYTES = 16 * 1024
 PARTING_SECONDS = 2  # How long last words get to go out.
-SILENT_SECONDS = 60  # A link that has died without a word is noticed within this.
+SILENT_SECONDS = 60  # A link is dead if it answers no probe for this long, or no output: so twice this at most.
 _STALLED = "Your client stopped reading."
 
 

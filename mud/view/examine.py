@@ -21,9 +21,10 @@ from mud.view.surroundings import condition
 from mud.view.view import Creature, Slot, Thing, View
 
 
-def examine(view: View, cell: Cell) -> list[Message]:
-    """Whatever is in a cell, and then the ground."""
-    lines = [line for each in (view.me, *view.creatures) if each.cell == cell for line in about_creature(view, each)]
+def examine(view: View, cell: Cell, only: Creature | None = None) -> list[Message]:
+    """Whatever is in a cell, and then the ground. In the town, many heroes may stand in one."""
+    among = (only,) if only else (view.me, *view.creatures)
+    lines = [line for each in among if each.cell == cell for line in about_creature(view, each)]
     lines += [line for thing in view.things if thing.cell == cell for line in about_thing(view, thing)]
     for overlay in view.overlays:
         lines += [Message(f"{capital(overlay.name)}. {overlay.description}".strip())] * (overlay.cell == cell)

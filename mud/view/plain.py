@@ -27,8 +27,11 @@ _LOOK_ALIKES = {
 _PLAIN = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
 
 
+def unaccented(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+
+
 def to_ascii(text: str) -> str:
     if text.isascii():
         return text
-    letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return "".join(char if char.isascii() else _PLAIN.get(char, "?") for char in letters)
+    return "".join(char if char.isascii() else _PLAIN.get(char, "?") for char in unaccented(text))

@@ -12,6 +12,7 @@ from mud.core.errors import Refusal, suggest
 from mud.core.text import fold
 from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.view.exits import exits
+from mud.view.plain import unaccented
 from mud.view.view import View
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ def pick(words: str, among: Iterable[T], name: Callable[[T], str], missing: str 
     tiers = (
         [each for each, parts in named if parts == wanted],
         [each for each, parts in named if all(word in parts for word in wanted)],
-        [each for each, parts in named if all(any(part.startswith(word) for part in parts) for word in wanted)],
+        [each for each, parts in named if all(any(_starts(part, word) for part in parts) for word in wanted)],
     )
     for matches in tiers:
         if 1 <= number <= len(matches):
@@ -49,6 +50,11 @@ def pick(words: str, among: Iterable[T], name: Callable[[T], str], missing: str 
     if tiers[-1]:
         raise Refusal(f'{missing} "{words[:40]}": the last is {len(tiers[-1])}.{typed[:40]}.')
     raise Refusal(f'{missing} "{words[:40]}".{suggest(typed, {part for _, parts in named for part in parts})}')
+
+
+def _starts(part: str, word: str) -> bool:
+    """Not every keyboard has the accents of another player's name."""
+    return part.startswith(word) or (not part.isascii() and unaccented(part).startswith(word))
 
 
 def targets(view: View) -> list[Target]:

@@ -7,7 +7,7 @@ import pytest
 
 from mud.core.errors import MudError
 from mud.host.settings import Limits, Settings, load_settings
-from tests.net.rig import PASSWORD, Client, eventually, serving
+from tests.net.rig import PASSWORD, PATIENCE, Client, eventually, serving
 from tests.support import ROOT, mud
 
 
@@ -111,3 +111,13 @@ def test_the_manual_gives_every_setting_and_limit_with_its_default(tmp_path):
     for example in re.findall(r"(?s)```toml\n(.*?)```", manual):
         (file := tmp_path / "server.toml").write_text(example)
         assert load_settings(file) != Settings()
+
+
+def test_it_listens_on_the_ipv6_loopback(host):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    with socket.create_connection(("::1", host(host="::1").port), PATIENCE) as client, client.makefile("rb") as lines:
+        client.sendall(f"create Ada {PASSWORD}\r\n".encode())
+        assert any(line.startswith(b"Exits:") for line in lines)

@@ -211,3 +211,11 @@ def test_while_the_world_is_paused_a_player_can_quit_and_a_newcomer_is_told(game
 
 async def _refuse_writes(game, refuse):
     await game.server.store.database.execute(f"PRAGMA query_only = {refuse}")
+
+
+def test_a_name_can_be_typed_without_its_accents_and_picks_one_hero_from_a_crowded_cell(game):
+    jose, ada = game.player("José"), game.player("Ada")
+    ada.ask("tell jose hello", "You tell Jos")
+    jose.expect("hello")
+    told = ada.ask("examine jose", r"(?s)Health.*> $")
+    assert ", here" in told and "Ada" not in told

@@ -20,8 +20,8 @@ DIGITS, LETTERS = "123456789", "acdefgimopqrstvwxzACDEFGIMOPQRSTVWXZ"
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -10_000, "end": 10_000}
 
 
-def _paragraphs(messages: Iterable[Message], width: int) -> list[Line]:
-    return [((text, ink(TONES[m.tone])),) for m in messages for text in wrap(m.text, width)]
+def _paragraphs(messages: Iterable[Message], width: int, indent: str = "") -> list[Line]:
+    return [((text, ink(TONES[m.tone])),) for m in messages for text in wrap(m.text, width, indent)]
 
 
 def _details(choice: Choice) -> list[Message]:
@@ -200,6 +200,10 @@ class Answer(OpenMenu):
         shown = super().refresh(view)
         self.wide = any("  " in message.text for message in self.menu.text)  # Tables and pictures don't wrap well.
         return shown
+
+    def text(self, width: int) -> list[Line]:
+        """The indent shows where each line starts, as it does in the log."""
+        return _paragraphs(self.menu.text, width, "  ")
 
     def key(self, key: str, view: View) -> None:
         if self.more and (key in MOVES or key == " "):

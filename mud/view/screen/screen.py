@@ -63,7 +63,7 @@ class Screen:
         self._pointer: tuple[int, int] | None = None
         self._answer: list[Message] | None = None  # What has been said since a line was typed, deeds aside.
         self._live = False
-        self._ended: bool | None = None  # Whether the hero had an ending, when last seen.
+        self._ended: bool | None = None  # Whether the hero's ending has been shown.
         self._log_key: object = None
         self._bar_key: object = None
         self.resize(80, 24)
@@ -181,9 +181,11 @@ class Screen:
             if len(said) > 1 and sum(len(wrap(message.text, box.width - 2)) for message in said) >= box.height:
                 title = self.typed[-1] if self.typed else ""
                 self.open(Answer(self, Show(lambda view: Menu(title, text=said))), view)
-        # A winner who plays on is shown its ending once, and not at every login.
-        before, self._ended = self._ended, bool(ending_of(view))
-        if self._ended and not before and (view.over or before is not None):
+        # A winner who plays on is shown its ending once, when the fight is done, and not at every login.
+        if self._ended is None:
+            self._ended = bool(ending_of(view)) and not view.over
+        if not self._ended and ending_of(view) and (view.over or not view.foes):
+            self._ended = True
             self.close(*(mode for mode in self.modes if not isinstance(mode, CommandLine)))
             self.open(LastPage(self), view)
 

@@ -32,6 +32,8 @@ def _examine(view: View, rest: str) -> list[Message]:
             return _examine_own(view, rest)
         except Refusal:
             raise unknown from None
+    if creature := next((each for each in (view.me, *view.creatures) if each.id == target.entity), None):
+        return examine(view, target.cell, creature)
     thing = next((thing for thing in view.things if thing.id == target.entity), None)
     return about_thing(view, thing) if thing else examine(view, target.cell)
 

@@ -9,7 +9,8 @@ from mud.rules.abilities.caster import grant
 from mud.rules.abilities.casting import Cast
 from mud.rules.activities.caution import LOW_HEALTH
 from mud.rules.endings import Ending
-from mud.rules.health import Health
+from mud.rules.health import Health, wound
+from mud.rules.sides import Maker
 from mud.rules.turns import perform
 from mud.view.canvas import CHAR_MASK, REVERSE, colours
 from mud.view.colours import nearest_of_256
@@ -237,10 +238,12 @@ def test_death_shows_the_ending():
     assert desk.farewells
 
 
-def test_a_winner_who_plays_on_sees_the_ending_once():
+def test_a_winner_who_plays_on_sees_the_ending_once_the_fight_is_done():
     desk = Desk()
     won = Ending("Ada", "adept", 9, "won", "brought down the ogre", "the hall", 12, 900, 9000)
     desk.view.zone.set(desk.view.hero, won)
+    assert "brought down" not in desk.press(".")
+    wound(desk.view.zone, desk.view.foes[0].id, 100, Maker())
     assert "Ada the adept brought down the ogre" in desk.press(".") and desk.text.count("♦") == 5
     assert "over" not in desk.press("enter") and not desk.screen.mode and not desk.farewells
     again = ScreenFace(lambda: None, desk.farewells.append, desk.screen.display)
