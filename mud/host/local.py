@@ -69,7 +69,9 @@ def checked_seed(typed: str) -> str:
 class LocalGame:
     def __init__(self, registry: Registry, catalog: Catalog, data: Path, store: Store, choice: LocalChoice) -> None:
         self.data, self.store, self.choice = data, store, choice
-        listing = Matter("scores", "", "Show the best runs.", lambda *_: scores.table(scores.local_scores(data)))
+        listing = Matter(
+            "scores", "", "Show the best runs.", lambda *_: scores.table(scores.local_scores(data)), topic="game"
+        )
         self.table = Table(Simulation(registry, catalog, store.step, store.hash), [listing, *WIZARD * choice.wizard])
         self.loop = Loop(self.table, store)
         self.name = checked_name(choice.name)

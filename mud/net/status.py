@@ -33,7 +33,7 @@ def summary(server: "Server") -> list[str]:
     memory = resident_bytes()
     return [
         *([server.loop.paused.text] if server.loop.paused else []),
-        f"Players: {len(server.table.players)}, on {len(server.door.links)} connections.",
+        f"Players: {len(server.table.players)}. Connections: {len(server.door.links)}.",
         f"Tick: {median * 1000:.1f} ms at the median and {slow * 1000:.1f} ms at p99, of {TICK_SECONDS * 1000:.0f}.",
         f"Memory: {f'{memory / 2**20:.0f} MiB' if memory else 'not known'}.",
         f"Uptime: {minutes // 1440}d {minutes // 60 % 24}h {minutes % 60}m.",

@@ -180,7 +180,7 @@ def test_a_listing_can_ask_how_many_play(game):
     [listing] = crawler.until(lambda: crawler.subnegotiations(wire.MSSP))
     assert listing.startswith(b"\x01NAME\x02Gloamdeep\x01PLAYERS\x021\x01UPTIME\x02")
     assert "PLAYERS\t1\r\n" in crawler.ask("MSSP-REQUEST", "MSSP-REPLY-END")
-    assert re.search(r"(?s)Players: 1, on 2 connections.*Tick: .*Memory: ", crawler.ask("status", "Uptime"))
+    assert re.search(r"(?s)Players: 1. Connections: 2.*Tick: .*Memory: ", crawler.ask("status", "Uptime"))
 
 
 def test_gmcp_exits_are_the_steps_that_can_be_taken(game):

@@ -206,6 +206,8 @@ class Screen:
         self.chart.paint(view, mode.focus(view) if mode else view.cell, creatures, marks)
         self._panel.paint(view, creatures, self._deeds)
         self._paint_log(view)
+        if isinstance(mode, OpenMenu) and not mode.box.width:
+            mode.lay_out(self.menu_room)  # Only then does it know whether it scrolls, which the last line says.
         self._paint_bar(view, pointed)
         if isinstance(mode, Overview):
             beside = layout.map.width >= view.memory.shape[1]

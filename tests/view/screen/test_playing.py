@@ -315,3 +315,7 @@ def test_a_click_off_the_floor_takes_no_time(key):
         desk.face.gesture(partial(desk.screen.click, *spot, False))
         desk.settle()
     assert desk.view.now == now
+
+
+def test_a_long_page_says_at_once_that_it_scrolls():
+    assert "scroll" in Desk(size=(60, 20)).press("?").splitlines()[-1]
