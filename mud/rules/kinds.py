@@ -64,8 +64,9 @@ class Kind(Composite):
         return self.section in ("class", "monster")
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        if self.section == "class" and "health" not in self.parts:
-            yield (), "a class needs `health`, such as: health = 30"
+        mortal = "a class" if self.section == "class" else "a boss" if "boss" in self.parts else None
+        if mortal and "health" not in self.parts:
+            yield (), f"{mortal} needs `health`, such as: health = 30"
 
 
 @component

@@ -111,9 +111,10 @@ def test_every_key_in_the_reference_has_a_meaning():
     assert not re.findall(r"(?m)^\| `.*\|  \|$", reference(built_in()))
 
 
-def test_a_class_with_no_health_is_refused_by_name():
-    with pytest.raises(MudError, match=r":1: class\.ghost: a class needs `health`"):
-        load_world(text='[class.ghost]\nname = "ghost"\nglyph = "@"')
+@pytest.mark.parametrize(("section", "more"), [("class", ""), ("monster", "boss = { depth = 2 }")])
+def test_a_class_or_a_boss_with_no_health_is_refused_by_name(section, more):
+    with pytest.raises(MudError, match=rf":1: {section}\.ghost: a \w+ needs `health`"):
+        load_world(text=f'[{section}.ghost]\nname = "ghost"\nglyph = "@"\n{more}')
 
 
 def test_the_references_links_lead_somewhere():

@@ -140,6 +140,6 @@ def test_a_region_that_is_all_lake_is_refused_by_name():
 
 
 def test_more_bosses_than_there_is_room_for_are_refused():
-    toml = "".join(f'[monster.b{n}]\nname = "b"\nglyph = "B"\nboss = {{ depth = 1 }}\n' for n in range(20))
+    toml = "".join(f'[monster.b{n}]\nname = "b"\nglyph = "B"\nhealth = 1\nboss = {{ depth = 1 }}\n' for n in range(20))
     with pytest.raises(MudError, match="no room for b"):
         plan_floor(load_world(text=toml)[1], "1", 1)
