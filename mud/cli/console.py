@@ -40,6 +40,7 @@ class _Console:
         self._interactive = sys.stdin.isatty()
         self._face = LineFace(self._write, self._prompt, self._close)
         self._face.player = game.seat(self._face)
+        self._face.player.ring = lambda: print(end="\a", flush=True)
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._wanted = threading.Semaphore(0)
         self._stepped = asyncio.Event()

@@ -57,10 +57,6 @@ class Source:
         return Problem(self.name, next((self._lines[path] for path in paths if path in self._lines), 1), message)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return _parse(str(path), read_text(path))
-
-
 def read_source(path: Path) -> Source:
     return parse_source(str(path), read_text(path))
 

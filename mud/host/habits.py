@@ -1,4 +1,4 @@
-"""How one person likes to type and to be told: aliases, and whether they use a screen reader."""
+"""How one person likes to type and to be told: aliases, a screen reader, and the terminal's bell."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,10 +17,15 @@ class Habits:
         pairs = list(aliases.items())[:MAX_ALIASES] if isinstance(aliases, dict) else []
         self.aliases = {clean(name): clean(text[:MAX_MEANING]) for name, text in pairs if isinstance(text, str)}
         self.reader = kept.get("reader") is True
+        self.bell = kept.get("bell") is True
         self._on_change = on_change
 
     def set_reader(self, reader: bool) -> None:
         self.reader = reader
+        self._keep()
+
+    def set_bell(self, bell: bool) -> None:
+        self.bell = bell
         self._keep()
 
     def set_alias(self, name: str, meaning: str) -> None:
@@ -37,4 +42,4 @@ class Habits:
         self._keep()
 
     def _keep(self) -> None:
-        self._on_change({"aliases": dict(self.aliases), "reader": self.reader})
+        self._on_change({"aliases": dict(self.aliases), "reader": self.reader, "bell": self.bell})

@@ -19,6 +19,7 @@ from mud.rules.abilities.casting import Released
 from mud.rules.activities.activity import Halted
 from mud.rules.activities.caution import fell_low
 from mud.rules.hurtbox import Hurt
+from mud.rules.machines import Cued
 from mud.rules.offers import Offered
 from mud.rules.reports import Report
 from mud.rules.turns import Free, Stop
@@ -66,6 +67,7 @@ class Player:
         self.expect: Callable[[str], Press | None] | None = None
         self.eyes = self.key  # The hero through whom it sees: another's, while it watches them.
         self.habits = Habits()
+        self.ring: Callable[[], None] = lambda: None  # The terminal's bell, from a front end that has one.
         self.refusal: str | None = None  # Why a line was last turned down before it became an order.
         self.last_act = self.last_ability = ""
         self._view: tuple[int, View | None] = (-1, None)
@@ -117,6 +119,8 @@ class Player:
             messages.append(Message("You are hurt, so the commands that you queued are dropped.", "warning"))
         self.face.tell(messages)
         self.face.witness(reports)
+        if self.habits.bell and any(isinstance(report.deed, Cued) and report.deed.sound for report in reports):
+            self.ring()
         for report in reports:
             deed = report.deed
             if isinstance(deed, Offered) and report.key == self.key:

@@ -1,11 +1,8 @@
-"""Colours and characters, as near as a given terminal can show them."""
+"""Colours, as near as a given terminal can show them."""
 
 from mud.view.canvas import Rgb
 from mud.view.colours import ink_of_16, nearest_of_256, paper_of_16
-from mud.view.plain import to_ascii
 from mud.view.screen.theme import Colours
-
-__all__ = ["background", "foreground", "to_ascii"]
 
 
 def foreground(colour: Rgb, colours: Colours) -> str:

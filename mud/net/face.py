@@ -7,6 +7,7 @@ such as a change of password, puts both aside until it is over.
 import asyncio
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from mud.host.commons import Manners
@@ -46,6 +47,7 @@ class RemoteFace:
         self._fit_due = self._left = False
         self.player = server.table.seat(name, profile.choices.kind, self)
         self.player.habits = Habits(Shelf(profile, "lines").load(), self._keep_habits)
+        self.player.ring = partial(self.link.write, b"\a")
         server.commons.adopt(self.player, manners)
 
     @property

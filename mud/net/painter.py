@@ -15,6 +15,7 @@ from mud.net import ansi
 from mud.view import canvas as cells
 from mud.view.canvas import Canvas
 from mud.view.colours import stands_out
+from mud.view.plain import to_ascii
 from mud.view.screen.theme import Colours
 
 # The alternate screen, no wrapping (so that the last cell can be drawn), marked pastes, and the numpad's own codes.
@@ -93,7 +94,7 @@ class Painter:
         if width < 0:  # A control character must never reach a terminal, whoever put it on the canvas.
             text, width = "?", 1
         if not self._utf8 and text:
-            text = (ansi.to_ascii(text) + "?")[0].ljust(min(width, 2), "?")
+            text = (to_ascii(text) + "?")[0].ljust(min(width, 2), "?")
         paper, ink = _pen(cell & ~cells.CHAR_MASK, self._colours)
         inkless = text == " " and not cell & (cells.REVERSE | cells.UNDERLINE)
         advance = 1 if len(text) == width == 1 else _LOST

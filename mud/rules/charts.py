@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Duration, Fault, Glyph, Model, Strategy, Text
@@ -71,10 +71,10 @@ class Cue(Model):
     """What the creature is said to be doing. The nearest parent's is used if this is empty."""
     glyph: Glyph | None = None
     """Shown with the creature while it is in this state."""
-    animation: Word = ""
-    """The name of an animation, passed to the front end of each who sees it enter the state."""
+    animation: Literal["gather", "reel", "blur"] | None = None
+    """Drawn as it enters the state: light closes in on it, sparks circle it, or it pales."""
     sound: Word = ""
-    """The name of a sound cue, sent to those who see it enter the state."""
+    """The name of a sound cue for those who see it enter the state: sent over GMCP, and rung for `bell on`."""
     words: Text = ""
     """Told to those who see it enter this state, such as "$actor [notice|notices] something."."""
 

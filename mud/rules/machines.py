@@ -17,7 +17,7 @@ from mud.rules.zone import Zone
 class Cued(Deed):
     actor: Entity
     state: str
-    animation: str
+    animation: str | None
     sound: str
     template: str
 

@@ -253,7 +253,7 @@ class Cleanse(Effect):
 
     def describe(self, catalog: Catalog) -> str:
         names = ", ".join(catalog.get(Status, id).name for id in self.statuses)
-        return f"ends being {names}" if names else "ends every ailment"
+        return f"cures: {names}" if names else "cures every ailment"
 
 
 class HasStatus(Condition):

@@ -47,6 +47,7 @@ class Gloamdeep(Lamplit):
         if view := game.view():
             face.tell([Message(f"Welcome back, {view.name}. You are in {view.place.name}.")])
         face.player = game.seat(face)
+        face.player.ring = self.bell
         game.loop.breath = BREATH
         self.game, self.playing, self.last_save = game, Playing(face), game.store.path
 

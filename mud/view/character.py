@@ -6,7 +6,7 @@ from mud.rules.abilities.definition import Ability
 from mud.rules.endings import Ending, Feats, score, turns_played
 from mud.rules.growth.experience import MAX_LEVEL, Experience, threshold
 from mud.rules.growth.recovery import FREE_UP_TO, vigour
-from mud.rules.growth.skills import Learn, Skill, Skills, can_learn, skill_points
+from mud.rules.growth.skills import Learn, Skill, Skills, can_learn, skill_points, trees_of
 from mud.rules.stats import Stat, describe_modifiers, stat
 from mud.view.menu import Choice, Menu
 from mud.view.prose import Message, capital
@@ -84,8 +84,8 @@ def _feats(view: View) -> str:
 
 def skill_tree(view: View) -> list[Branch]:
     """Each skill comes under the last one that it needs."""
-    zone, kind = view.zone, view.kind.id
-    skills = sorted((s for s in zone.catalog.all(Skill).values() if s.tree == kind), key=lambda skill: skill.level)
+    zone, trees = view.zone, trees_of(view.kind)
+    skills = sorted((s for s in zone.catalog.all(Skill).values() if s.tree in trees), key=lambda skill: skill.level)
     learnt = zone.need(view.hero, Skills)
 
     def under(parent: tuple[str, ...], indent: int) -> list[Branch]:

@@ -7,7 +7,7 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mud.content.files import MAX_FILE_BYTES, read_toml
+from mud.content.files import MAX_FILE_BYTES, read_source
 from mud.content.lines import key_lines
 from mud.content.problems import Problems
 
@@ -57,7 +57,7 @@ def test_what_would_need_a_guess_is_refused_with_its_cause(tmp_path, what):
     raw, line, cause = REFUSED[what]
     (path := tmp_path / "a.toml").write_bytes(raw)
     with pytest.raises(Problems) as caught:
-        read_toml(path)
+        read_source(path)
     (problem,) = caught.value.problems
     assert (problem.file, problem.line) == (str(path), line)
     assert cause in problem.message
@@ -65,9 +65,9 @@ def test_what_would_need_a_guess_is_refused_with_its_cause(tmp_path, what):
 
 def test_what_is_not_a_file_is_refused(tmp_path):
     with pytest.raises(Problems, match="cannot read it"):
-        read_toml(tmp_path / "absent.toml")
+        read_source(tmp_path / "absent.toml")
     with pytest.raises(Problems, match="not an ordinary file"):
-        read_toml(tmp_path)
+        read_source(tmp_path)
 
 
 AWKWARD = st.text("a.#\"'\\[]{}=, \n", max_size=5)

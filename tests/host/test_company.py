@@ -68,15 +68,15 @@ def test_tell_reply_and_ignore(town):
     say(town, town.bo, "ignore ada")
     for line in ("tell bo hello?", "say hello?", "chat hello?", "invite bo"):
         say(town, town.player, line)
-    assert town.bo.face.said == ['Ada tells you, "psst"', 'You tell Ada, "what"', "You now ignore ada."]
+    assert town.bo.face.said == ['Ada tells you, "psst"', 'You tell Ada, "what"', "You now ignore Ada."]
     assert "Nobody here is called" in say(town, town.player, "tell zed hi")
 
 
 def test_a_pest_who_has_left_can_be_ignored_and_a_doubtful_name_is_not_guessed(town):
     town.table.unseat(town.cy)
-    assert say(town, town.player, "ignore Cy") == "You now ignore cy."
+    assert say(town, town.player, "ignore Cy") == "You now ignore Cy."
     say(town, town.join("Cy"), "tell ada boo")
-    assert town.player.face.said[-1] == "You now ignore cy."
+    assert town.player.face.said[-1] == "You now ignore Cy."
     town.join("Bea")
     assert say(town, town.player, "tell b hi") == "That could be Bo or Bea. Type more of it."
 

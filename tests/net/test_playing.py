@@ -173,6 +173,13 @@ def test_a_sound_cue_is_sent_by_name(game):
     assert ada.until(lambda: gmcp(ada, "Gloamdeep.Sound")) == [{"name": "stun"}]
 
 
+def test_the_bell_is_kept_with_the_account(game):
+    ada = game.player("Ada")
+    assert "\a" in ada.ask("bell on", "The bell is on")
+    ada.ask("quit", "Saved")
+    assert "The bell is off" in game.player("Ada", "connect").ask("bell", r"The bell is \w+\.")
+
+
 def test_a_listing_can_ask_how_many_play(game):
     game.player("Ada")
     crawler = Client(game.port, names=["crawler"], accepts=[wire.MSSP])

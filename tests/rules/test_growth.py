@@ -6,11 +6,12 @@ from mud.rules.effects.motion import Summoned
 from mud.rules.endings import Ending, Feats
 from mud.rules.growth.experience import Experience, gain, threshold
 from mud.rules.growth.recovery import Recovery, recovering
+from mud.rules.growth.skills import can_learn
 from mud.rules.health import Health
 from mud.rules.hurtbox import hurt
 from mud.rules.sides import Maker, maker_of
 from mud.rules.travel import TakeStairs
-from mud.view.character import progress, skills_menu
+from mud.view.character import progress, skill_tree, skills_menu
 from mud.view.epitaph import ending_of, epitaph
 from tests.stage import Stage, world
 
@@ -138,3 +139,21 @@ def test_on_a_server_the_dead_wake_in_the_town():
     assert (stage.view.place.depth, stage.view.over) == (0, False)
     assert stage.zone.need(stage.hero, Health).percent == 100
     assert stage.zone.need(stage.hero, Feats).deaths == 1
+
+
+def test_a_class_made_from_another_shares_its_skills_and_may_add_to_them():
+    content = """
+        [class.gatekeeper]
+        inherit = "warden"
+        name = "gatekeeper"
+
+        [skill.keys]
+        name = "keys"
+        tree = "gatekeeper"
+        needs = ["FIRST"]
+    """
+    warden = [branch.skill.id for branch in skill_tree(Stage("@.", "", "warden").view)]
+    stage = Stage("@.", content.replace("FIRST", warden[0]), "gatekeeper")
+    assert {branch.skill.id for branch in skill_tree(stage.view)} == {*warden, "keys"}
+    gain(stage.zone, stage.hero, threshold(20))
+    assert [can_learn(stage.zone, stage.hero, id) is None for id in (warden[0], "keys")] == [True, False]

@@ -104,7 +104,8 @@ def _ignore(player: Player, rest: str) -> str:
         raise Refusal(f"You can ignore at most {MAX_IGNORED} players.")
     commons.change(player, ignored=tuple(sorted(ignored ^ {key})))
     commons.send_away_watchers(player)
-    return f"You {'no longer' if key in ignored else 'now'} ignore {key}."
+    name = player.table.players[key].name if key in player.table.players else rest
+    return f"You {'no longer' if key in ignored else 'now'} ignore {name}."
 
 
 def _who(player: Player, rest: str) -> list[Message]:

@@ -16,10 +16,22 @@ def _map(player: "Player", rest: str) -> object:
     return around(player.view) if player.habits.reader else sketch(player.view, WIDE if rest else NEAR)
 
 
-def _reader(player: "Player", rest: str) -> str:
+def _switched(word: str, rest: str, was: bool) -> bool:
     if rest.casefold() not in ("", "on", "off"):
-        raise Refusal("Type reader on, or reader off.")
-    player.habits.set_reader(rest.casefold() == "on" if rest else not player.habits.reader)
+        raise Refusal(f"Type {word} on, or {word} off.")
+    return rest.casefold() == "on" if rest else not was
+
+
+def _bell(player: "Player", rest: str) -> str:
+    player.habits.set_bell(_switched("bell", rest, player.habits.bell))
+    if not player.habits.bell:
+        return "The bell is off."
+    player.ring()
+    return "The bell is on. It rings when you see a heavy blow wound up, or someone stunned."
+
+
+def _reader(player: "Player", rest: str) -> str:
+    player.habits.set_reader(_switched("reader", rest, player.habits.reader))
     return "Screen-reader mode is on: no pictures." if player.habits.reader else "Screen-reader mode is off."
 
 
@@ -59,6 +71,7 @@ VERBS = (
     Matter("recast", "[TARGET]", "Use your last ability again.", _recast, ("cc",), "fighting"),
     Matter("again", "", "Repeat your last typed action.", _again, ("!",), "game"),
     Matter("reader", "[on or off]", "Put pictures into words, for a screen reader.", _reader, topic="game"),
+    Matter("bell", "[on or off]", "Ring the terminal's bell at wind-ups and stuns.", _bell, topic="game"),
     Matter(
         "alias",
         "[NAME [COMMANDS]]",

@@ -28,6 +28,7 @@ def register(registry: Registry) -> None:
     registry.on(Died, experience.on_death)
 
     registry.section("skill", skills.Skill)
+    registry.strategy(KindPart, skills.Trees)
     registry.command(skills.Learn, skills.learn)
 
     registry.timer(recovery.Recovery, lambda state: state.next, recovery.mend, 25)

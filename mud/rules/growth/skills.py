@@ -12,13 +12,14 @@ from mud.core.errors import Refusal
 from mud.rules.abilities.caster import AbilitiesPart, grant
 from mud.rules.abilities.definition import AbilityId
 from mud.rules.growth.experience import MAX_LEVEL, Experience
-from mud.rules.kinds import Identity, part_of
+from mud.rules.kinds import Identity, Kind, ShortPart, part_of
 from mud.rules.reports import tell
 from mud.rules.stats import ModifierTable, set_modifiers
 from mud.rules.turns import Free, in_play
 from mud.rules.zone import Zone
 
 SkillId = Annotated[str, Ref("skill")]
+ClassId = Annotated[str, Ref("class")]
 _Rank = Annotated[int, Field(ge=1, le=5)]
 
 
@@ -27,7 +28,7 @@ class Skill(Definition):
     """What players see and type."""
     description: Text = ""
     """Shown in the skill tree."""
-    tree: Annotated[str, Ref("class")]
+    tree: ClassId
     """The class that can learn it."""
     needs: tuple[SkillId, ...] = ()
     """Skills that must have a rank first."""
@@ -47,8 +48,20 @@ class Skill(Definition):
         if self.id in before:
             yield ("needs",), f'the skill tree has a cycle: "{self.id}" needs itself, through {", ".join(before)}'
         for id in self.needs:
-            if (tree := catalog.get(Skill, id).tree) != self.tree:
+            if (tree := catalog.get(Skill, id).tree) not in trees_of(catalog.get(Kind, self.tree)):
                 yield ("needs",), f'"{id}" is in the tree of the {tree}, so a {self.tree} could never learn this'
+
+
+class Trees(ShortPart):
+    """The classes whose skills it can learn, besides its own. A class that names itself hands its tree to its heirs."""
+
+    key = "trees"
+    value: tuple[ClassId, ...]
+
+
+def trees_of(kind: Kind) -> set[str]:
+    borrowed = kind.part(Trees)
+    return {kind.id, *(borrowed.value if borrowed else ())}
 
 
 @component
@@ -77,7 +90,8 @@ def skill_points(zone: Zone, hero: Entity) -> int:
 def can_learn(zone: Zone, hero: Entity, id: str) -> str | None:
     """Why not, or None if it can."""
     skill, skills = zone.catalog.all(Skill).get(id), zone.need(hero, Skills)
-    if skill is None or skill.tree != zone.need(hero, Identity).kind or not in_play(zone, hero):
+    kind = zone.catalog.get(Kind, zone.need(hero, Identity).kind)
+    if skill is None or skill.tree not in trees_of(kind) or not in_play(zone, hero):
         return "You can't learn that."
     if skills.rank(id) >= skill.ranks:
         return "You have mastered it."

@@ -12,16 +12,18 @@ from mud.rules.effects.blows import Healed
 from mud.rules.growth.experience import Levelled
 from mud.rules.health import Died
 from mud.rules.hurtbox import Hurt
+from mud.rules.machines import Cued
 from mud.rules.reports import Report
 from mud.rules.terrain.gas import Exploded
 from mud.view.canvas import Rgb, rgb
 from mud.view.screen.chart import Mark
-from mud.view.screen.theme import GOOD, LAMP, Display
+from mud.view.screen.theme import GOOD, LAMP, TEXT, WARNING, Display
 from mud.view.view import View
 
 MAX_FLASHES = 400
 FADE, PER_CELL, FLICKER = 0.22, 0.02, 0.8  # Seconds.
 BLOOD: Rgb = (220, 40, 30)
+AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0))  # Clockwise.
 
 
 @dataclass(slots=True)
@@ -36,6 +38,16 @@ class Flash:
 
 def _ripple(centre: Cell, cells: Sequence[Cell], colour: Rgb, delay: float = 0) -> list[Flash]:
     return [Flash(cell, colour, delay + PER_CELL * squared(centre, cell) ** 0.5) for cell in cells]
+
+
+def _cue(animation: str, cell: Cell, delay: float) -> list[Flash]:
+    """No glyph is drawn, so it never hides a creature or the mark of a blow."""
+    around = [add(cell, offset) for offset in AROUND]
+    if animation == "reel":
+        return [Flash(at, WARNING, delay + i * FADE / 3, lasts=FADE / 2) for i, at in enumerate(around)]
+    if animation == "gather":
+        return [*(Flash(at, LAMP, delay, lasts=FADE / 2) for at in around), Flash(cell, LAMP, delay + FADE / 2)]
+    return [Flash(cell, TEXT, delay)]
 
 
 def _flashes(reports: Sequence[Report], display: Display) -> Iterator[Flash]:
@@ -56,6 +68,8 @@ def _flashes(reports: Sequence[Report], display: Display) -> Iterator[Flash]:
             yield Flash(cell, BLOOD if deed.target == report.hero else rgb(deed.type.colour), delay)
         elif cell and isinstance(deed, Died):
             yield Flash(cell, BLOOD, delay, "x", 2 * FADE)
+        elif cell and isinstance(deed, Cued) and deed.animation:
+            yield from _cue(deed.animation, cell, delay)
         elif cell and isinstance(deed, Healed):
             yield Flash(cell, GOOD)
         elif cell and isinstance(deed, Levelled):

@@ -88,7 +88,7 @@ class Panel:
             *part(Panel._abilities, view, caster, energy, statuses, view.place.safe, _countdown(view, caster)),
         ]
         for blow in view.blows:
-            if blow.threatens and view.cell in blow.cells:
+            if blow.threatens and view.cell in blow.cells and not view.over:
                 warning = ((f"MOVE! {capital(blow.name)}", ink(BAD, bold=True)),)
                 lines.append(spread(warning, ((f"{turns(blow.ticks_left)}t", ink(BAD)),), self._width))
         if creatures:

@@ -10,6 +10,8 @@ from mud.rules.abilities.casting import Cast
 from mud.rules.activities.caution import LOW_HEALTH
 from mud.rules.endings import Ending
 from mud.rules.health import Health, wound
+from mud.rules.machines import Cued
+from mud.rules.reports import Figure, Report
 from mud.rules.sides import Maker
 from mud.rules.turns import perform
 from mud.view.canvas import CHAR_MASK, REVERSE, colours
@@ -221,6 +223,34 @@ def test_a_bolt_is_animated_after_the_game_has_moved_on():
     assert desk.face.animating
     desk.face.frame(5.0)
     assert (desk.face.frame(5.1).cells != during).any() and not desk.face.animating
+
+
+@pytest.mark.parametrize(("animation", "cells"), [("gather", 5), ("reel", 4), ("blur", 1)])
+def test_a_state_is_animated_as_its_cue_says(animation, cells):
+    desk = Desk("#######\n#.....#\n#..O..#\n#@....#\n#######")
+    ogre, view = desk.view.foes[0], desk.view
+    figures = {"actor": Figure("ogre", False, False, ogre.cell)}
+    desk.face.witness([Report("ada", view.hero, Cued(ogre.id, "any", animation, "", ""), figures)])
+    lit = {mark.cell for moment in range(100) for mark in desk.screen.animation.marks(view, moment / 100)}
+    assert len(lit) == cells and not desk.face.animating
+
+
+def test_the_bell_rings_at_a_wind_up_only_for_those_who_ask():
+    for asks in (False, True):
+        desk, rings = Desk(), []
+        desk.type("bell on" if asks else "bell off")
+        desk.face.player.ring = partial(rings.append, "ring")
+        slam(desk)
+        assert "MOVE!" in desk.press(".")
+        assert rings == ["ring"] * asks
+
+
+def test_the_dead_are_not_told_to_move():
+    desk = Desk()
+    slam(desk)
+    assert "MOVE!" in desk.press(".")
+    wound(desk.view.zone, desk.view.hero, 100, Maker())
+    assert "MOVE!" not in desk.press(".", "escape") and desk.view.blows
 
 
 def test_a_hint_is_shown_once():
