@@ -48,6 +48,7 @@ class Bot:
         self._struck = False  # Since its last choice.
         self._container = NOBODY
         self._errand = NOBODY
+        self._onward: Move | None = None  # The step off a trap that it is crossing.
         self._changes = 0  # How many things have happened that could have changed its pack.
         self._pack_seen = (False, -1)
 
@@ -69,6 +70,9 @@ class Bot:
         if view.place.depth != self._floor.depth:
             self._floor = Floor(view.place.depth, view.now)
         struck, self._struck = self._struck, False
+        onward, self._onward = self._onward, None
+        if onward:
+            yield onward
         yield from chores.grow(view)
         yield from tactics.get_clear(view)
         if view.foes or struck or any(ailment.status.effects for ailment in view.me.statuses):
@@ -133,5 +137,18 @@ class Bot:
         for _ in range(3):
             y, x = self._rng.choice(known)
             yield Travel((x, y), sure=True)
+        if view.now - floor.arrived > LINGER:
+            yield from self._break_out(view)
         yield self._rng.choice([Wait(), Move(self._rng.choice(STEPS))])
         yield Wait()
+
+    def _break_out(self, view: View) -> Iterator[object]:
+        """Over a trap, since no walk will cross one that it knows of, and that may be the only way out of a room."""
+        for trap in (thing for thing in view.things if view.danger(thing.cell)):
+            step = trap.cell[0] - view.cell[0], trap.cell[1] - view.cell[1]
+            if step in STEPS:
+                self._onward = Move(step, sure=True)
+                yield self._onward
+                self._onward = None
+            else:
+                yield Travel(trap.cell, beside=True, sure=True)
