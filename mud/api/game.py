@@ -17,8 +17,8 @@ from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.dungeon.floors import deepest
 from mud.grid.geometry import Cell
+from mud.host.choice import checked_name, checked_seed
 from mud.host.export import export
-from mud.host.local import checked_name, checked_seed
 from mud.rules.abilities.definition import Ability
 from mud.rules.growth.experience import MAX_LEVEL, threshold
 from mud.rules.growth.skills import Learn, Skill

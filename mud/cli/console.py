@@ -13,8 +13,9 @@ from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
+from mud.host.choice import LocalChoice
 from mud.host.lineface import LineFace
-from mud.host.local import LocalChoice, LocalGame, open_local
+from mud.host.local import LocalGame, open_local
 from mud.host.player import MAX_LINE
 from mud.view.prose import Message
 

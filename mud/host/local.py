@@ -5,15 +5,15 @@ import secrets
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
-from mud.core.text import clean, fold
+from mud.core.text import fold
 from mud.host import scores
+from mud.host.choice import LocalChoice, checked_name, checked_seed
 from mud.host.habits import Habits
 from mud.host.loop import Loop
 from mud.host.matter import Matter
@@ -33,37 +33,7 @@ from mud.view.epitaph import ending_of, epitaph
 from mud.view.prose import Message, sentence
 from mud.view.view import View
 
-MAX_NAME, MAX_SEED = 20, 100
 LAST_MESSAGES = 15
-
-
-@dataclass(frozen=True)
-class LocalChoice:
-    """Whom to play. The class, the seed and `casual` are for a new hero, and must agree with a living one."""
-
-    name: str
-    kind: str = ""
-    seed: str | None = None
-    casual: bool = False
-    realtime: bool = False
-    wizard: bool = False
-
-
-def daily_seed() -> str:
-    return f"daily-{scores.today()}"
-
-
-def checked_name(typed: str) -> str:
-    name = " ".join(clean(typed).split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise MudError(f"A hero's name has 1 to {MAX_NAME} characters.")
-    return name
-
-
-def checked_seed(typed: str) -> str:
-    if not 0 < len(typed) <= MAX_SEED or clean(typed) != typed:
-        raise MudError(f"A seed is a number, or up to {MAX_SEED} characters of plain text.")
-    return typed
 
 
 class LocalGame:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from mud.core.text import clean
+from mud.host.choice import today
 from mud.rules.endings import Ending
 from mud.store.database import draft
 from mud.view.prose import Message
@@ -30,10 +30,6 @@ class Score(BaseModel):
     @classmethod
     def of(cls, ending: Ending, seed: str) -> "Score":
         return cls(**asdict(ending), seed=seed, date=today())
-
-
-def today() -> str:
-    return datetime.now(UTC).date().isoformat()
 
 
 def best(scores: Iterable[Score]) -> list[Score]:

@@ -10,11 +10,11 @@ from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.host.accounts import Accounts
+from mud.host.choice import checked_seed
 from mud.host.chores import Chores
 from mud.host.commons import Commons
 from mud.host.fame import HallOfFame
 from mud.host.gate import Gate
-from mud.host.local import checked_seed
 from mud.host.loop import Loop
 from mud.host.patience import Patience
 from mud.host.player import Player

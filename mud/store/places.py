@@ -46,6 +46,10 @@ def local_heroes(data: Path) -> list[LocalHero]:
     return sorted(heroes, key=lambda hero: (-hero.played, hero.name))
 
 
+def living_heroes(data: Path) -> list[LocalHero]:
+    return [hero for hero in local_heroes(data) if not hero.summary.get("over")]
+
+
 def find_save(data: Path, name: str | None) -> Path:
     """The save that a command means: the named hero's, or else the server's, or else the only one there is."""
     if name is None and server_save(data).exists():

@@ -1,21 +1,32 @@
-"""The Textual app: the title screen, and one local game at a time, whose loop shares Textual's event loop."""
+"""The Textual app: the title screen, and one local game at a time, whose loop shares Textual's event loop.
+
+The rules and the world take longer to load than all the rest. So this module imports them late, and they load in a
+thread while the title is read.
+"""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from textual import events
 from textual.command import CommandPalette
 
-from mud.content.catalog import Catalog
-from mud.core.registry import Registry
-from mud.host.local import LocalChoice, LocalGame, open_local
-from mud.host.screen import ScreenFace
+from mud.core.errors import MudError
+from mud.host.choice import LocalChoice, daily_seed
+from mud.store.places import LocalHero
 from mud.tui.base import Lamplit
-from mud.tui.playing import Commands, Playing
-from mud.tui.shelf import FileShelf
-from mud.view.prose import Message
+
+if TYPE_CHECKING:
+    from mud.content.catalog import Catalog
+    from mud.core.registry import Registry
+    from mud.host.local import LocalGame
+    from mud.tui.playing import Playing
+    from mud.tui.shelf import FileShelf
+
+LoadWorld = Callable[[], tuple["Registry", "Catalog"]]
 
 BREATH = 0.012  # Seconds between the steps of a long walk, so that it can be followed.
 
@@ -27,13 +38,20 @@ def _name(event: events.Key) -> str:
     return "alt+" * ("alt+" in event.key) + event.character
 
 
-class Gloamdeep(Lamplit):
-    COMMANDS: ClassVar[set[Any]] = {Commands}
+class Loaded(NamedTuple):
+    registry: "Registry"
+    catalog: "Catalog"
+    shelf: "FileShelf"
 
-    def __init__(self, registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice, **options: Any) -> None:
+
+class Gloamdeep(Lamplit):
+    COMMANDS: ClassVar[set[Any]] = set()  # The game's screens bring their own.
+
+    def __init__(self, load_world: LoadWorld, data: Path, choice: LocalChoice, **options: Any) -> None:
         super().__init__(**options)
-        self.registry, self.catalog, self.data, self.defaults = registry, catalog, data, choice
-        self.shelf = FileShelf(data)
+        self.data, self.defaults, self._load_world = data, choice, load_world
+        self._loading: asyncio.Task[Loaded] | None = None
+        self.refusal: MudError | None = None  # Why the world could not be loaded.
         self.game: LocalGame | None = None
         self.playing: Playing | None = None
         self.last_save: Path | None = None
@@ -42,8 +60,14 @@ class Gloamdeep(Lamplit):
 
     async def open(self, choice: LocalChoice) -> None:
         """Opens a save and seats its hero. It needs no terminal, so a refusal can come before one is taken over."""
-        game = await self._open.enter_async_context(open_local(self.registry, self.catalog, self.data, choice))
-        face = ScreenFace(self._changed, self._left, self.shows, self.shelf, frames_menus=False)
+        registry, catalog, shelf = await self._loaded()
+        from mud.host.local import open_local
+        from mud.host.screen import ScreenFace
+        from mud.tui.playing import Playing
+        from mud.view.prose import Message
+
+        game = await self._open.enter_async_context(open_local(registry, catalog, self.data, choice))
+        face = ScreenFace(self._changed, self._left, self.shows, shelf, frames_menus=False)
         if view := game.view():
             face.tell([Message(f"Welcome back, {view.name}. You are in {view.place.name}.")])
         face.player = game.seat(face)
@@ -80,7 +104,38 @@ class Gloamdeep(Lamplit):
         from mud.tui.title import Title  # Its widgets take a while to import, and `--name` does without.
 
         self.use_command_palette = False
-        await self.push_screen(Title(self.catalog, self.data, self.defaults, self.shows, self._start))
+        await self.push_screen(Title(self.data, self.shows, self._pick))
+        self.call_after_refresh(self.run_worker, self._load_or_leave)
+
+    def _loaded(self) -> asyncio.Task[Loaded]:
+        def load() -> Loaded:
+            from mud.tui.shelf import FileShelf
+
+            return Loaded(*self._load_world(), FileShelf(self.data))
+
+        self._loading = self._loading or asyncio.create_task(asyncio.to_thread(load))
+        return self._loading
+
+    async def _load_or_leave(self) -> None:
+        try:
+            await self._loaded()
+        except MudError as error:
+            self.refusal = error
+            self.exit()
+
+    async def _pick(self, picked: str | LocalHero) -> None:
+        catalog = (await self._loaded()).catalog
+        from mud.tui.dialogs import NewHero, Scores
+
+        if isinstance(picked, LocalHero):
+            await self._start(LocalChoice(picked.name, realtime=self.defaults.realtime))
+        elif picked == "scores":
+            self.push_screen(Scores(self.data))
+        elif picked == "daily":
+            daily = replace(self.defaults, seed=daily_seed())
+            self.push_screen(NewHero("Daily delve", catalog, self.data, daily, self._start))
+        else:
+            self.push_screen(NewHero("A new hero", catalog, self.data, self.defaults, self._start))
 
     async def _start(self, choice: LocalChoice) -> None:
         if not self.game:
@@ -121,17 +176,19 @@ class Gloamdeep(Lamplit):
             self.exit()
 
 
-def play(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) -> Path | None:
+def play(load_world: LoadWorld, data: Path, choice: LocalChoice) -> Path | None:
     """With no name, it starts at the title screen. Returns the last save that was played."""
 
     async def run() -> Path | None:
-        app = Gloamdeep(registry, catalog, data, choice)
+        app = Gloamdeep(load_world, data, choice)
         try:
             if choice.name:
                 await app.open(choice)
             await app.run_in_terminal()
         finally:
             await app.put_away()
+        if app.refusal:
+            raise app.refusal
         return app.last_save
 
     return asyncio.run(run())

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import partial
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -22,6 +23,8 @@ from mud.view.view import View
 
 
 class Pane(Screen[None]):
+    COMMANDS: ClassVar[set[Any]] = {lambda: Commands}
+
     def __init__(self, face: ScreenFace) -> None:
         super().__init__()
         self.face, self.easel = face, Easel(face.screen.display.colours)

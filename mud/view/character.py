@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 
+from mud.content.catalog import Catalog
+from mud.rules.abilities.caster import AbilitiesPart
 from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.energy import EnergyPart
 from mud.rules.endings import Ending, Feats, score, turns_played
 from mud.rules.growth.experience import MAX_LEVEL, Experience, threshold
 from mud.rules.growth.recovery import FREE_UP_TO, vigour
 from mud.rules.growth.skills import Learn, Skill, Skills, can_learn, skill_points, trees_of
+from mud.rules.health import HealthPart
+from mud.rules.kinds import Kind
 from mud.rules.stats import Stat, describe_modifiers, stat
 from mud.view.menu import Choice, Menu
 from mud.view.prose import Message, capital
@@ -131,3 +136,11 @@ def _facts(view: View, skill: Skill) -> list[str]:
     if skill.modifiers:
         facts.append(f"Each rank: {describe_modifiers(catalog.all(Stat), skill.modifiers)}.")
     return [fact for fact in facts if fact]
+
+
+def class_facts(catalog: Catalog, kind: Kind) -> list[str]:
+    """What a new hero of this class starts with."""
+    health, energy, abilities = kind.part(HealthPart), kind.part(EnergyPart), kind.part(AbilitiesPart)
+    meters = [f"Health {health.value}." if health else "", f"Draws on {energy.name}." if energy else ""]
+    known = [catalog.get(Ability, id) for id in abilities.value] if abilities else []
+    return [" ".join(filter(None, meters)), *(f"{a.name.capitalize()}: {a.description}" for a in known)]

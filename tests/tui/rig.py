@@ -4,7 +4,7 @@ import asyncio
 import functools
 from contextlib import asynccontextmanager
 
-from mud.host.local import LocalChoice
+from mud.host.choice import LocalChoice
 from mud.tui.app import Gloamdeep
 from tests.desk import CONTENT
 from tests.stage import world
@@ -38,7 +38,7 @@ async def settled(app):
 @asynccontextmanager
 async def running(data, name="Ada", size=(80, 24), kind="adept"):
     choice = LocalChoice(name, kind, "1")
-    app = Gloamdeep(*world(CONTENT), data, choice)
+    app = Gloamdeep(lambda: world(CONTENT), data, choice)
     try:
         if name:
             await app.open(choice)

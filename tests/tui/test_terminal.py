@@ -1,6 +1,7 @@
 """`mud play` as a process, in a pseudo-terminal."""
 
 import signal
+import subprocess
 import sys
 
 import pyte
@@ -12,15 +13,15 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-
 
 
 class Session:
-    def __init__(self, data, **environment):
+    def __init__(self, data, named=True, **environment):
         import pexpect
 
-        arguments = [*MUD[1:], "play", "--name", "Ada", "--seed", "1", "--data", str(data)]
+        arguments = [*MUD[1:], "play", *["--name", "Ada"] * named, "--seed", "1", "--data", str(data)]
         environment = ENVIRONMENT | {"TERM": "xterm-256color", "COLORTERM": "", "LC_ALL": "C.UTF-8"} | environment
         self.child = pexpect.spawn(MUD[0], arguments, env=environment, dimensions=(24, 80), timeout=30)
         self.screen, self.raw = pyte.Screen(80, 24), b""
         self._stream = pyte.ByteStream(self.screen)
-        self.until(self.hero)
+        self.until(self.hero if named else lambda: "New hero" in "".join(self.screen.display))
 
     def hero(self):
         cells = ((x, y, cell) for y, row in self.screen.buffer.items() for x, cell in row.items())
@@ -59,3 +60,26 @@ def test_arrows_and_the_numpad_work_in_both_modes_and_no_color_is_heeded(tmp_pat
     assert {(cell.fg, cell.bg) for row in session.screen.buffer.values() for cell in row.values()} == {("default",) * 2}
     session.child.kill(signal.SIGTERM)
     session.finish()
+
+
+def test_the_title_needs_no_rule():
+    listing = "import sys, mud.cli.commands.play, mud.tui.app, mud.tui.title; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", listing], env=ENVIRONMENT, capture_output=True, text=True).stdout
+    assert "mud.tui.title" in modules and "mud.rules" not in modules and "tcod" not in modules
+
+
+def test_what_is_typed_at_the_title_while_the_world_loads_is_kept(tmp_path):
+    session = Session(tmp_path, named=False)
+    session.child.send("nAda\r")
+    session.until(lambda: "Vigour" in "".join(session.screen.display))
+    assert "Ada " in "".join(session.screen.display)
+    session.child.kill(signal.SIGTERM)
+    session.finish()
+
+
+def test_a_mistake_found_behind_the_title_is_one_line_after_it(tmp_path):
+    (tmp_path / "keys.toml").write_text("explore = 3")
+    session = Session(tmp_path, named=False)
+    assert session.finish() and session.child.exitstatus == 1
+    after = session.raw.rpartition(b"\x1b[?1049l")[2]
+    assert b'keys.toml:1: "explore" needs a list' in after and b"Traceback" not in after

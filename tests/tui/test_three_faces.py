@@ -4,8 +4,9 @@ import asyncio
 
 import pyte
 
+from mud.host.choice import LocalChoice
 from mud.host.lineface import LineFace
-from mud.host.local import LocalChoice, open_local
+from mud.host.local import open_local
 from mud.host.screen import ScreenFace
 from mud.net.keys import KeyDecoder
 from mud.net.painter import Painter

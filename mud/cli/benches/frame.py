@@ -51,7 +51,7 @@ def _await_frame(terminal: int, showing: bytes, quiet: float = QUIET) -> float:
 
 
 @contextmanager
-def _in_terminal(*arguments: str) -> Iterator[tuple[int, float]]:
+def _in_terminal(*arguments: str, showing: bytes = b"@") -> Iterator[tuple[int, float]]:
     """Runs Python. Gives its terminal, and the seconds to its first frame."""
     assert sys.platform != "win32"
     import fcntl
@@ -64,7 +64,7 @@ def _in_terminal(*arguments: str) -> Iterator[tuple[int, float]]:
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | settings) as process:
         os.close(theirs)
         try:
-            yield ours, _await_frame(ours, b"@", 0.3) - began
+            yield ours, _await_frame(ours, showing, 0.3) - began
         finally:
             process.kill()
             os.close(ours)
@@ -90,6 +90,8 @@ def _textual(seed: str, pack: str) -> dict[str, object]:
             os.write(terminal, b">")
             _await_frame(terminal, b"Depth 1", 1)
             times = _pace(terminal)
+        with _in_terminal("-m", "mud", "play", "--data", folder, showing=b"New hero") as (_, title):
+            pass
     with _in_terminal("-c", BARE_APP) as (terminal, bare_start):
         bare = _pace(terminal)
     return {
@@ -97,7 +99,8 @@ def _textual(seed: str, pack: str) -> dict[str, object]:
         "median_ms": round(1000 * median(times), 2),
         "p95_ms": round(1000 * quantiles(times, n=20)[-1], 2),
         "baseline_bare_app_median_ms": round(1000 * median(bare), 2),
-        "first_frame_ms": round(1000 * start),
+        "first_frame_ms": round(1000 * title),
+        "first_frame_with_a_name_ms": round(1000 * start),
         "baseline_bare_app_first_frame_ms": round(1000 * bare_start),
     }
 

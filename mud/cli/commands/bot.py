@@ -23,8 +23,8 @@ def command(
     """Let the automatic player play a whole game, or many."""
     from mud.bot.pilot import Pilot
     from mud.cli import league
+    from mud.host.choice import checked_seed
     from mud.host.export import check_target, export
-    from mud.host.local import checked_seed
     from mud.sim.directives import class_named
     from mud.sim.features import load_world
     from mud.sim.tape import Tape

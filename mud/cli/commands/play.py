@@ -1,12 +1,18 @@
 """`mud play`."""
 
 import sys
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mud.cli.options import Data, Plugins, Worlds, data_folder
+from mud.host.choice import LocalChoice, checked_name, checked_seed, daily_seed
+
+if TYPE_CHECKING:
+    from mud.content.catalog import Catalog
+    from mud.core.registry import Registry
 
 
 def command(
@@ -24,25 +30,33 @@ def command(
     plugin: Plugins = None,
 ) -> None:
     """Start or resume a hero in this terminal."""
-    from mud.host.export import check_target, export
-    from mud.host.local import LocalChoice, checked_name, checked_seed, daily_seed
-    from mud.sim.directives import class_named
-    from mud.sim.features import load_world
-    from mud.store.recorder import recorded
-
     if daily and seed is not None:
         raise typer.BadParameter("--daily chooses the seed, so leave out --seed.")
-    if record:
-        check_target(record)
-    registry, catalog = load_world(world or [], plugin or [])
-    class_named(catalog, kind)
     seed = daily_seed() if daily else None if seed is None else checked_seed(seed)
     choice = LocalChoice("" if name is None else checked_name(name), kind, seed, casual, realtime, wizard)
+
+    @cache
+    def load() -> "tuple[Registry, Catalog]":
+        from mud.sim.directives import class_named
+        from mud.sim.features import load_world
+
+        registry, catalog = load_world(world or [], plugin or [])
+        class_named(catalog, kind)
+        return registry, catalog
+
+    if record:
+        from mud.host.export import check_target, export
+        from mud.store.recorder import recorded
+
+        check_target(record)
     if line or not (sys.stdin.isatty() and sys.stdout.isatty()):
-        from mud.cli.console import play
+        from mud.cli import console
+
+        save = console.play(*load(), data_folder(data), choice)
     else:
-        from mud.tui.app import play
-    save = play(registry, catalog, data_folder(data), choice)
+        from mud.tui import app
+
+        save = app.play(load, data_folder(data), choice)
     if record and save:
         print(f"Writing the recording to {record}. A long run takes a few seconds.", flush=True)
-        export(recorded(save), record, registry, catalog)
+        export(recorded(save), record, *load())

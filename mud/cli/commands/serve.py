@@ -23,7 +23,7 @@ def command(
     """Host a game for others to join."""
     import asyncio
 
-    from mud.host.local import checked_seed
+    from mud.host.choice import checked_seed
     from mud.host.settings import load_settings
     from mud.net.hosting import serve
 

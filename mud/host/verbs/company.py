@@ -5,8 +5,8 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from mud.core.errors import MudError, Refusal
+from mud.host.choice import checked_seed
 from mud.host.commons import commons_of, notify, on_a_server
-from mud.host.local import checked_seed
 from mud.host.matter import Matter
 from mud.host.patience import Patience
 from mud.host.player import Player

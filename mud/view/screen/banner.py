@@ -2,12 +2,6 @@
 
 from math import hypot
 
-from mud.content.catalog import Catalog
-from mud.rules.abilities.caster import AbilitiesPart
-from mud.rules.abilities.definition import Ability
-from mud.rules.abilities.energy import EnergyPart
-from mud.rules.health import HealthPart
-from mud.rules.kinds import Kind
 from mud.view.canvas import Canvas, Rgb, style
 from mud.view.screen.theme import BRIGHT, LAMP, NIGHT, TEXT, Display, mix
 
@@ -55,11 +49,3 @@ def banner(width: int, height: int, display: Display) -> Canvas:
         write(top + 6, "G L O A M D E E P", LAMP)
     write(height - 1, MOTTO, TEXT)
     return canvas
-
-
-def class_facts(catalog: Catalog, kind: Kind) -> list[str]:
-    """What a new hero of this class starts with."""
-    health, energy, abilities = kind.part(HealthPart), kind.part(EnergyPart), kind.part(AbilitiesPart)
-    meters = [f"Health {health.value}." if health else "", f"Draws on {energy.name}." if energy else ""]
-    known = [catalog.get(Ability, id) for id in abilities.value] if abilities else []
-    return [" ".join(filter(None, meters)), *(f"{a.name.capitalize()}: {a.description}" for a in known)]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from mud.rules.reports import Tone
 from mud.view.canvas import BOLD, Rgb, rgb, style
 
 Colours = Literal["true", "256", "16", "none"]
@@ -23,7 +22,7 @@ BAD: Rgb = (250, 108, 96)
 WARNING: Rgb = (255, 208, 84)
 SPEECH: Rgb = (134, 204, 232)
 
-TONES: dict[Tone, Rgb] = {"plain": TEXT, "faint": FAINT, "good": GOOD, "bad": BAD, "warning": WARNING, "speech": SPEECH}
+TONES: dict[str, Rgb] = {"plain": TEXT, "faint": FAINT, "good": GOOD, "bad": BAD, "warning": WARNING, "speech": SPEECH}
 
 
 @dataclass(frozen=True)

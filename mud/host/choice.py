@@ -1,0 +1,42 @@
+"""What a player picks before a game: a name, a class and a seed. The title screen needs it, so it imports no rule."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from mud.core.errors import MudError
+from mud.core.text import clean
+
+MAX_NAME, MAX_SEED = 20, 100
+
+
+@dataclass(frozen=True)
+class LocalChoice:
+    """Whom to play. The class, the seed and `casual` are for a new hero, and must agree with a living one."""
+
+    name: str
+    kind: str = ""
+    seed: str | None = None
+    casual: bool = False
+    realtime: bool = False
+    wizard: bool = False
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def daily_seed() -> str:
+    return f"daily-{today()}"
+
+
+def checked_name(typed: str) -> str:
+    name = " ".join(clean(typed).split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise MudError(f"A hero's name has 1 to {MAX_NAME} characters.")
+    return name
+
+
+def checked_seed(typed: str) -> str:
+    if not 0 < len(typed) <= MAX_SEED or clean(typed) != typed:
+        raise MudError(f"A seed is a number, or up to {MAX_SEED} characters of plain text.")
+    return typed
