@@ -39,6 +39,9 @@ class Census:
         """By key: the scope and the components of each."""
         return {key: (where[0], self.things[where]) for key, wheres in self._heroes.items() for where in wheres}
 
+    def knows(self, entity):
+        return bool(self._scopes.get(entity))
+
     def take(self, rows):
         """Applies the rows and checks what they touch. Returns what each entity held before."""
         before = {}

@@ -180,7 +180,7 @@ class Ordeal:
         wiped = {row.scope for row in changes.rows if row.kind == "place" and row.data is None}
         crumbled = self._crumbled(before)
         for where, old in before.items():
-            if "stack" in old and (where[0] in wiped or where in crumbled):
+            if "stack" in old and (where[0] in wiped or where in crumbled) and not self.census.knows(where[1]):
                 self.lost[old["identity"]["kind"]] += old["stack"]["count"]
         self.census.check_marked_goods(self.lost)
         excused = SOURCES_AND_SINKS & (happened | {row.kind for row in changes.rows})
