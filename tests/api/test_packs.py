@@ -8,13 +8,12 @@ import tomllib
 import pytest
 from jsonschema import Draft202012Validator
 
-from mud.cli.main import main
 from mud.content.problems import Problems
 from mud.content.reference import reference
 from mud.content.schema import content_schema, manifest_schema
 from mud.core.errors import MudError
 from mud.sim.features import PLUGIN_GROUP, built_in, load_world
-from tests.support import ROOT
+from tests.support import ROOT, mud
 
 LEGEND = 'depths = 1\nlegend = { "#".tile = "wall", ".".tile = "floor", "+".tile = "door", "g".kind = "goblin" }\n'
 QUEST = 'name = "q"\ngiver = "healer"\noffer = ""\nreminder = ""\nthanks = ""\n'
@@ -65,31 +64,25 @@ def test_trailing_spaces_in_a_vault_change_nothing():
     assert load_world(text=vault.replace("#\n#.", "#  \t\n#."))[1].digest == load_world(text=vault)[1].digest
 
 
-def run(capsys, *arguments):
-    with pytest.raises(SystemExit) as exited:
-        main(list(map(str, arguments)))
-    return exited.value.code, *capsys.readouterr()
-
-
-def test_check_counts_what_a_new_pack_adds(tmp_path, capsys):
+def test_check_counts_what_a_new_pack_adds(tmp_path):
     pack = tmp_path / "Mes créatures"
-    assert run(capsys, "pack", "new", pack)[0] == 0
-    before = json.loads(run(capsys, "check", "--seeds", 0, "--json")[1])["counts"]
-    status, out, _ = run(capsys, "check", pack, "--seeds", 1, "--json")
+    assert mud("pack", "new", pack)[0] == 0
+    before = json.loads(mud("check", "--seeds", 0, "--json")[1])["counts"]
+    status, out, _ = mud("check", pack, "--seeds", 1, "--json")
     after = json.loads(out)["counts"]
     assert status == 0
     assert list(after) == ["classes", "monsters", "items", "abilities", "statuses", "vaults", "quests", "depths"]
     assert {name: after[name] - before[name] for name in after if after[name] != before[name]} == dict.fromkeys(
         ["monsters", "abilities", "statuses"], 1
     )
-    status, _, error = run(capsys, "pack", "new", pack)
+    status, _, error = mud("pack", "new", pack)
     assert (status, "there already" in error) == (1, True)
 
 
-def test_check_fails_with_each_problem_on_a_line(tmp_path, capsys):
+def test_check_fails_with_each_problem_on_a_line(tmp_path):
     (tmp_path / "pack.toml").write_text('name = "p"\nversion = "one"')
     (tmp_path / "a.toml").write_text("[monster.goblin]\nhealth = 0")
-    status, out, error = run(capsys, "check", tmp_path, "--json")
+    status, out, error = mud("check", tmp_path, "--json")
     assert status == 1
     assert error.splitlines() == [
         f"{tmp_path / 'a.toml'}:2: monster.goblin.health: must be from 1 to 1000000, not 0",

@@ -89,5 +89,5 @@ def test_mud_bot_stops_when_told_and_its_recording_replays_to_the_same_hash(tmp_
 
 
 def test_many_seeds_give_a_row_for_each_class():
-    standings = json.loads(mud("bot", "--seeds", 2, "--turns", 0, "--json").stdout)
+    standings = json.loads(mud("bot", "--seeds", 2, "--turns", 0, "--json", PYTHONHASHSEED="3").stdout)
     assert {kind: row["games"] for kind, row in standings.items()} == dict.fromkeys(CLASSES, 2)

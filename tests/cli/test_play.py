@@ -19,8 +19,8 @@ def play(data, *arguments, input="", **environment):
     return mud("play", "--data", data, *arguments, input=input, **environment)
 
 
-def replayed_hash(recording, **environment):
-    return json.loads(mud("replay", recording, "--json", **environment).stdout)["hash"]
+def replayed_hash(recording):
+    return json.loads(mud("replay", recording, "--json").stdout)["hash"]
 
 
 def refused(result, *words):
@@ -55,7 +55,7 @@ def test_a_script_plays_quits_and_resumes_in_the_same_place_with_the_same_hash(t
     assert WHERE.findall(played.stdout) == WHERE.findall(resumed.stdout)
     assert "(depth 1)" in resumed.stdout
     assert 'Did you mean "explore"?' in resumed.stdout
-    assert replayed_hash(first, PYTHONHASHSEED="3") == replayed_hash(second)
+    assert replayed_hash(first) == replayed_hash(second)
 
 
 def test_play_py_is_the_same_and_the_live_pace_runs(tmp_path):

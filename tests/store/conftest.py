@@ -1,6 +1,5 @@
 import pytest
 
-from mud.cli.main import main
 from tests.store.saves import ROWS, changes, using
 
 
@@ -14,15 +13,3 @@ def save(tmp_path):
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "game.db"
-
-
-@pytest.fixture
-def command(capsys):
-    """Runs `mud` in this process, and returns its status, output and errors."""
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main(list(map(str, arguments)))
-        return exit.value.code, *capsys.readouterr()
-
-    return run

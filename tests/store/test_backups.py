@@ -9,13 +9,14 @@ from mud.store.backups import backups_of, keep_backups
 from mud.store.database import SaveFailed, log_of, peek
 from mud.store.places import SUMMARY, hero_save
 from mud.store.rows import read_all, read_progress
+from tests import support
 from tests.store.saves import ROWS, changes, using
 
 
 @pytest.fixture
-def mud(save, command):
+def mud(save):
     def run(*arguments, data=save.parent):
-        status, out, err = command(*arguments, "--data", data)
+        status, out, err = support.mud(*arguments, "--data", data)
         return status, out + err
 
     return run

@@ -65,14 +65,14 @@ def test_a_run_is_recorded_across_quits_and_checks_in_another_process(tmp_path, 
     assert [type(line) for line in read(file) if isinstance(line, Segment | Reel)][:2] == [Segment, Reel]
 
 
-def test_a_difference_names_its_step_zone_and_tick(written, command):
+def test_a_difference_names_its_step_zone_and_tick(written):
     def change(lines):
         line = next(line for line in lines[8:] if line["orders"] and len(line["zones"]) == 1)
         line["orders"] = [["bot", "stop", {}]]
         expected.update(line)
 
     expected = {}
-    status, out, err = command("replay", written(change), "--json")
+    status, out, err = mud("replay", written(change), "--json")
     [(scope, tick, _)] = expected["zones"]
     assert (status, json.loads(out)["ok"], err.count("\n")) == (1, False, 1)
     assert f"step {expected['step']}, in {scope} at tick {tick}" in err
@@ -81,16 +81,16 @@ def test_a_difference_names_its_step_zone_and_tick(written, command):
 @pytest.mark.parametrize(
     ("field", "value", "said"), [("rules", 0, "version 0 of the rules"), ("content", "x", "other content")]
 )
-def test_other_rules_cannot_be_checked_and_can_be_watched(file, tmp_path, command, field, value, said):
+def test_other_rules_cannot_be_checked_and_can_be_watched(file, tmp_path, field, value, said):
     export([json.dumps(line).encode() for line in bot_game()[0]], file, *load_world())
     lines = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
     lines[1][field] = value
     file.write_text("".join(json.dumps(line) + "\n" for line in lines))
-    status, _, err = command("replay", file)
+    status, _, err = mud("replay", file)
     assert status == 1 and said in err
 
     cast = tmp_path / "run.cast"
-    assert command("replay", file, "--cast", cast)[0] == 0
+    assert mud("replay", file, "--cast", cast)[0] == 0
     header, *events = map(json.loads, cast.read_text(encoding="utf-8").splitlines())
     screen = pyte.Screen(header["width"], header["height"])
     pyte.Stream(screen).feed("".join(text for _, _, text in events[:-1]))
@@ -99,9 +99,9 @@ def test_other_rules_cannot_be_checked_and_can_be_watched(file, tmp_path, comman
     assert [line.rstrip() for line in screen.display] == film[-1].lines() and "@" in "".join(screen.display)
 
 
-def test_a_recording_with_no_frames_is_filmed_when_it_is_wanted(written, tmp_path, command):
-    assert command("replay", written(), "--cast", tmp_path / "run.cast")[0] == 0
-    assert "needs a terminal" in command("replay", written(), "--watch")[2]
+def test_a_recording_with_no_frames_is_filmed_when_it_is_wanted(written, tmp_path):
+    assert mud("replay", written(), "--cast", tmp_path / "run.cast")[0] == 0
+    assert "needs a terminal" in mud("replay", written(), "--watch")[2]
 
 
 def put(index, **fields):
@@ -127,8 +127,8 @@ def start_with(*row):
         lambda lines: lines.clear(),
     ],
 )
-def test_nonsense_in_a_recording_is_refused_in_one_clean_line(written, command, change):
-    status, _, err = command("replay", written(change))
+def test_nonsense_in_a_recording_is_refused_in_one_clean_line(written, change):
+    status, _, err = mud("replay", written(change))
     assert status == 1 and "damaged" in err and err.count("\n") == 1 and "\x1b" not in err
 
 
@@ -152,15 +152,15 @@ def test_a_damaged_file_is_refused(written, spoil, cause):
         check_file(file, *load_world())
 
 
-def test_a_missing_file_and_one_that_unpacks_without_end_are_refused(written, tmp_path, monkeypatch, command):
-    assert "no recording at" in command("replay", tmp_path / "nothing")[2]
+def test_a_missing_file_and_one_that_unpacks_without_end_are_refused(written, tmp_path, monkeypatch):
+    assert "no recording at" in mud("replay", tmp_path / "nothing")[2]
     monkeypatch.setattr(recording, "MAX_BYTES", 1000)
-    assert "unpacks to over" in command("replay", written())[2]
+    assert "unpacks to over" in mud("replay", written())[2]
 
 
-def test_only_an_older_file_of_the_same_sort_is_ever_replaced(written, tmp_path, command):
+def test_only_an_older_file_of_the_same_sort_is_ever_replaced(written, tmp_path):
     (letter := tmp_path / "letter").write_text("Dear Ada,")
-    assert "left alone" in command("replay", written(), "--cast", letter)[2]
+    assert "left alone" in mud("replay", written(), "--cast", letter)[2]
     with pytest.raises(MudError, match="left alone"):
         export([b"{}"], letter, *load_world())
     assert letter.read_text() == "Dear Ada,"
@@ -243,28 +243,28 @@ async def test_new_content_begins_a_segment_and_the_rest_is_still_checked(path):
 
 
 @story
-async def test_export_takes_a_recording_from_a_backup_and_says_when_there_is_none(tmp_path, file, save, command):
-    assert "Nothing has been recorded" in command("export", file, "--data", save.parent)[2] and not file.exists()
+async def test_export_takes_a_recording_from_a_backup_and_says_when_there_is_none(tmp_path, file, save):
+    assert "Nothing has been recorded" in mud("export", file, "--data", save.parent)[2] and not file.exists()
     async with hosted(hero_save(tmp_path, "Ada")) as game:
         await game.join("Ada")
-        command("backup", tmp_path / "copy", "--data", tmp_path)
-    status, said, _ = command("export", file, "--from", tmp_path / "copy")
+        mud("backup", tmp_path / "copy", "--data", tmp_path)
+    status, said, _ = mud("export", file, "--from", tmp_path / "copy")
     assert status == 0 and "other rules or content" in said
     assert check_file(file, *world()).hash == spell(game.sim.hash)
 
 
-def test_a_server_records_no_passwords_and_no_chat(tmp_path, file, command):
+def test_a_server_records_no_passwords_and_no_chat(tmp_path, file):
     host = Hosted(tmp_path, load_test=True, record_mb=10)
     try:
         ada, bob = host.player("Ada"), host.player("Bob")
         ada.ask("tell Bob the plan is secret")
         ada.ask("say the word is secret")
         bob.expect("word is secret")
-        assert command("export", file, "--data", tmp_path, "--follow", "Bob")[0] == 0
+        assert mud("export", file, "--data", tmp_path, "--follow", "Bob")[0] == 0
     finally:
         host.stop()
     film = Film(line for line in read(file) if isinstance(line, Reel))
     everything = b"".join(recorded(server_save(tmp_path))).decode() + "".join("".join(f.lines()) for f in film)
     assert film.hero == "Bob" and "Ada" in everything
     assert not any(word in everything for word in (PASSWORD, "argon2", "secret"))
-    assert command("replay", file)[0] == 0
+    assert mud("replay", file)[0] == 0
