@@ -30,8 +30,6 @@ def play(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) 
             await _Console(game).run()
             return game.store.path
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     return asyncio.run(session())
 
 

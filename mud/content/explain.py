@@ -118,6 +118,8 @@ def _faults(errors: list[tuple[_Place, ErrorDetails]]) -> Iterator[Fault]:
             sorts = " or ".join(dict.fromkeys(_expected(error) for _, error in here))
             words = [word for word in place.shape.literals if isinstance(word, str)]
             hint = suggest(str(error["input"]), words)
+            if isinstance(error["input"], str) and error["input"].isdecimal():
+                hint = " If it is meant as a number, leave out the quotes."
             yield keys, f"must be {sorts}, not {_shown(error['input'])}{hint and '.' + hint}"
 
 

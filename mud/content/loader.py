@@ -19,7 +19,7 @@ from mud.content.packs import Pack, read_pack, unmet_needs
 from mud.content.problems import Findings, Problems
 from mud.core.errors import suggest
 from mud.core.registry import Registry
-from mud.core.text import fold, snake_case
+from mud.core.text import snake_case
 
 MAX_DEFINITIONS = 20_000
 MAX_RENAMES = 100  # Of one id, in a row.
@@ -68,7 +68,7 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
         for keys, ref, name in checked.refs:
             known = names.get(ref.section, ())
             if name not in known and name not in drafts.lost:
-                problems.add(draft.problem(keys, f'unknown {ref.section} "{name}".{suggest(fold(name), known)}'))
+                problems.add(draft.problem(keys, f'unknown {ref.section} "{name}".{suggest(name, known)}'))
     meaning = "\n".join(sorted(checked.meaning for _, checked in made))
     catalog = Catalog(
         (checked.definition for _, checked in made if checked.definition),

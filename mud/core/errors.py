@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from mud.core.text import fold
+
 
 class MudError(Exception):
     """Bad input or bad luck. The message names the cause and the remedy, and is shown with no traceback."""
@@ -14,5 +16,6 @@ class Refusal(MudError):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence naming the nearest choice, to append to an error; empty when nothing is near."""
-    nearest = difflib.get_close_matches(word[:64], sorted(choices), n=1)
-    return f' Did you mean "{nearest[0]}"?' if nearest else ""
+    folded = {fold(choice): choice for choice in sorted(choices)}
+    nearest = difflib.get_close_matches(fold(word[:64]), folded, n=1)
+    return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""

@@ -9,7 +9,7 @@ import gc
 import sys
 
 GROWTH = 1.2
-LOOK_SECONDS = 1.0
+LOOK_SECONDS = 5.0  # Counting the heap takes milliseconds.
 
 
 async def collect_garbage() -> None:

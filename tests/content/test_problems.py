@@ -27,6 +27,11 @@ CASES = [
     ("tricks = ['bite', { do = 'call', friend = 'owl' }]", 'tricks[2].friend: unknown bird "owl".'),
     ("tricks = 'bite'", 'tricks: must be a list, not "bite"'),
     ("inherit = 'wran'", 'inherit: unknown id "wran". Did you mean "wren"?'),
+    ("inherit = 'WREN'", 'inherit: unknown id "WREN". Did you mean "wren"?'),
+    (
+        "trick = { do = 'bite', harm = '2' }",
+        'trick.harm: must be a list, not "2". If it is meant as a number, leave out the quotes.',
+    ),
     ("inherit = ['wren']", "inherit: must be an id in quotes"),
     ("inherit = 'wren'", "inherit: inheritance goes round in a cycle: wren -> wren"),
     ("override = true", "override: no earlier pack defines it."),

@@ -1,6 +1,4 @@
 import asyncio
-import subprocess
-import sys
 
 import pytest
 
@@ -14,6 +12,7 @@ from mud.host.standing import Standing
 from mud.host.throttle import Backoff, Bucket, Quota, neighbourhood
 from mud.store.places import server_save
 from mud.store.store import Store
+from tests.support import mud
 
 HOME, AWAY = "192.0.2.1", "192.0.2.2"  # Only ever keys; nothing connects to them.
 
@@ -114,8 +113,7 @@ def test_new_accounts_are_limited_and_a_mistake_does_not_count(run):
 
 def test_the_shell_changes_accounts_beside_a_running_server(run, tmp_path):
     def shell(*words, stdin=""):
-        command = [sys.executable, "-m", "mud", "account", *words, "--data", str(tmp_path)]
-        return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=60)
+        return mud("account", *words, "--data", tmp_path, input=stdin, PYTHONIOENCODING="ascii")
 
     async def scenario(accounts, standing, gate):
         await gate.register("Ada", "open sesame", HOME)
@@ -128,6 +126,8 @@ def test_the_shell_changes_accounts_beside_a_running_server(run, tmp_path):
         shell("ban", "Ada", "2h", "spam")
         with pytest.raises(MudError, match=r"banned until 2.*: spam"):
             await gate.login("Ada", "new sesame", HOME)
+        await gate.register("José", "open sesame", HOME)
+        assert "Jos?" in shell("list").stdout
         missing = shell("password", "Eve")
         assert (missing.returncode, missing.stderr) == (1, 'There is no account named "Eve".\n')
 
