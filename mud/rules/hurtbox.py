@@ -57,6 +57,7 @@ class Hurt(Deed):
     type: DamageType
     maker: Maker
     sneak: bool = False
+    carried: bool = False  # Water passed it on from another, so it goes no further.
 
     def wording(self) -> str:
         if not self.amount:
@@ -107,7 +108,15 @@ def after_defences(zone: Zone, target: Entity, amount: int, type: DamageType) ->
 
 
 def hurt(
-    zone: Zone, target: Entity, amount: int, type_id: str, maker: Maker, *, lingering: bool = False, sneak: bool = False
+    zone: Zone,
+    target: Entity,
+    amount: int,
+    type_id: str,
+    maker: Maker,
+    *,
+    lingering: bool = False,
+    sneak: bool = False,
+    carried: bool = False,
 ) -> int:
     """Lands a blow, and returns the damage done. Harm that is `lingering`, such as a burn, can't be dodged."""
     if amount <= 0:
@@ -126,7 +135,7 @@ def hurt(
             # From the next tick, so that the rest of this swing still lands.
             safe = zone.now + 1, zone.now + 1 + part.grace
         zone.set(target, Hurtbox(*safe, attacker, zone.now))
-    report(zone, Hurt(NOBODY if lingering else maker.entity, target, amount, type, maker, sneak))
+    report(zone, Hurt(NOBODY if lingering else maker.entity, target, amount, type, maker, sneak, carried))
     if amount and zone.has(target, Health):
         wound(zone, target, amount, maker)
     return amount

@@ -115,6 +115,17 @@ def test_water_carries_lightning_once_to_those_in_the_same_pool():
     assert [100 - stage.hp(each) for each in (first, second, bat, apart, stage.hero)] == [12, 9, 0, 0, 0]
 
 
+def test_water_carries_lightning_from_a_trap_or_a_status_too():
+    stage = staged("@~~~", "dd..")
+    first, second = stage.all("dummy")
+    place(stage.zone, first, (2, 1))
+    place(stage.zone, second, (4, 1))
+    stage.wait()
+    hurt(stage.zone, first, 8, "lightning", NATURE, lingering=True)
+    stage.wait()
+    assert [100 - stage.hp(each) for each in (first, second)] == [12, 9]
+
+
 def test_gas_passes_bars_is_held_by_a_door_until_it_opens_and_clears():
     stage = staged("@+..|..")
     release(stage.zone, (3, 1), "firedamp", 20, NATURE)

@@ -15,7 +15,7 @@ from mud.rules.zone import Zone
 
 
 class Water(TilePart):
-    """No flame burns here, and some damage is carried to others in the same water, at half strength."""
+    """No flame burns here. Half of some damage that one takes is dealt to the others in the same water."""
 
     key = "water"
     carries: tuple[DamageId, ...] = ()
@@ -29,14 +29,13 @@ def is_water(zone: Zone, cell: Cell) -> bool:
 
 
 def _conduct(zone: Zone, blow: Hurt) -> None:
-    # A carried shock has no actor, and so is not carried again.
-    cell = cell_of(zone, blow.target) if blow.actor and blow.amount else None
+    cell = cell_of(zone, blow.target) if blow.amount and not blow.carried else None
     water = zone.ground.tile(cell).part(Water) if cell else None
     if cell and water and blow.type.id in water.carries and grounded(zone, blow.target):
         for wet in pool(zone, cell, lambda other: is_water(zone, other), water.reach):
             for body in bodies(zone, wet):
                 if body != blow.target and grounded(zone, body):
-                    hurt(zone, body, (blow.amount + 1) // 2, blow.type.id, blow.maker, lingering=True)
+                    hurt(zone, body, (blow.amount + 1) // 2, blow.type.id, blow.maker, lingering=True, carried=True)
 
 
 def register(registry: Registry) -> None:
