@@ -89,6 +89,15 @@ def test_reload_swaps_good_content_and_a_bad_pack_changes_nothing(host, tmp_path
     bob.sees("Imp")
 
 
+def test_a_person_moves_into_the_town_at_a_reload(host, tmp_path):
+    (pack := tmp_path / "pack").mkdir()
+    (pack / "pack.toml").write_text('name = "more"\nversion = "1.0"\n')
+    ada = host(worlds=[pack]).player("Ada", role="builder")
+    (pack / "more.toml").write_text('person.ferrier = { inherit = "healer", name = "Brann", town.spot = "gate" }')
+    ada.ask("reload", "are reloaded")
+    ada.ask("look", "Brann")
+
+
 def test_a_shutdown_counts_down_and_can_be_called_off(game):
     ada, bob = game.player("Ada", role="admin"), game.player("Bob")
     ada.ask("shutdown soon", "Give the seconds")

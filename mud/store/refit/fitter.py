@@ -30,7 +30,7 @@ from mud.sim.scopes import Scope, hero_scope
 from mud.store.refit import aside, damage
 from mud.store.refit.aside import Bundle, Kept, Piece
 from mud.store.refit.ledger import Ledger, Thing
-from mud.store.refit.mends import GEAR_SOURCES, find_place_in_pack, mend_gear, mend_states
+from mud.store.refit.mends import GEAR_SOURCES, find_place_in_pack, mend_gear, mend_states, mend_town
 from mud.store.refit.references import Gone, Loss, References
 
 
@@ -75,6 +75,7 @@ class Fitter:
         owners = self.ledger.things.keys() | {row[0] for each in kept if isinstance(each, Bundle) for row in each.rows}
         self.kept = [each for each in kept if each.entity in owners]
         mend_gear(self.ledger, self._catalog)
+        mend_town(self.ledger, self._catalog)
 
     def _deal_with_damage(self, forgiving: bool) -> None:
         ledger = self.ledger

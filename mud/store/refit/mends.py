@@ -6,15 +6,21 @@ from string import ascii_lowercase
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY
 from mud.core.machine import Frame
+from mud.dungeon.plan import Spawn
+from mud.dungeon.town import Town, plan_town
 from mud.rules.charts import Combat, MachineTable, Movement
 from mud.rules.heroes import Hero
 from mud.rules.items import equipment
 from mud.rules.items.stacks import Letter
+from mud.rules.kinds import Identity, Kind
+from mud.rules.memory import look_around
+from mud.rules.space import spawn
 from mud.rules.stats import Modifiers, set_modifiers
 from mud.rules.statuses import Status, Statuses
 from mud.rules.tiles import Terrain
 from mud.rules.zone import Clock, Place, Zone
 from mud.sim.loading import read_rows
+from mud.sim.scopes import Scope
 from mud.store.refit.ledger import Ledger, Thing
 
 GEAR_SOURCES = ("worn", "improved")  # Of modifiers, as in "worn:ITEM".
@@ -72,3 +78,34 @@ def mend_gear(ledger: Ledger, catalog: Catalog) -> None:
         if (value := zone.get(entity, kind)) is not None:
             ledger.set(ledger.things[entity], value)
     zone.close()
+
+
+def mend_town(ledger: Ledger, catalog: Catalog) -> None:
+    """The town is made only once, so the people and fixtures that a pack has since put there move in."""
+    for town, place in ledger.each(Place):
+        if place.depth or place.region not in catalog.all(Town):
+            continue
+        things = ledger.in_scope(town.scope)
+        there = {identity.kind for thing in things if (identity := ledger.get(thing, Identity))}
+        # An item that is missing has been picked up.
+        there |= {kind.id for kind in catalog.section(Kind, "item")}
+        if newcomers := [each for each in plan_town(catalog).spawns if each.kind not in there]:
+            rows = [row for thing in things for row in thing.rows()]
+            _move_in(ledger, Scope(town.scope, ledger.registry, catalog, rows), newcomers)
+
+
+def _move_in(ledger: Ledger, scope: Scope, newcomers: list[Spawn]) -> None:
+    zone = scope.zone
+    assert zone
+    for each in newcomers:  # The pack may have drawn the town anew, while the save keeps the old map.
+        fits = zone.ground.paths.is_open(each.cell)
+        spawn(zone, each.kind, each.cell if fits else zone.place.start)
+    zone.events.drain()
+    look_around(zone)
+    for name, entity, kind, data in scope.take_changes():
+        thing = ledger.things.setdefault(entity, Thing(name, entity))
+        if data:
+            thing.data[kind] = data
+        else:
+            thing.data.pop(kind, None)
+    scope.close()
