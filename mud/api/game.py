@@ -13,19 +13,21 @@ from mud.api.scene import describe, draw
 from mud.api.session import Listener, Session
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError, suggest
+from mud.core.events import EVENT_NAMES
 from mud.core.registry import Registry
-from mud.core.text import fold
+from mud.core.text import fold, snake_case
 from mud.dungeon.floors import deepest
 from mud.grid.geometry import Cell
 from mud.host.choice import checked_name, checked_seed
 from mud.host.export import export
+from mud.host.player import Player
 from mud.rules.abilities.definition import Ability
 from mud.rules.growth.experience import MAX_LEVEL, threshold
 from mud.rules.growth.skills import Learn, Skill
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.heroes import Hero as IsHero
-from mud.rules.kinds import Kind, Spawned
-from mud.rules.space import Position
+from mud.rules.kinds import Kind
+from mud.rules.space import Moved, Position
 from mud.rules.travel import Destination
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
@@ -116,14 +118,10 @@ class Game:
         for ids, model, noun in ((skills, Skill, "skill"), (abilities, Ability, "ability"), (items, Kind, "item")):
             for id in ids:
                 need_id(catalog, model, id, noun)
-        listener = Listener()
-        player = listener.player = session.table.seat(name, class_named(catalog, kind).id, listener)
-        session.run(player, lambda: player.view is not None and not player.ordered, "Joining")
-        hero = self._heroes[key] = Hero(session, player, listener)
-        if level > 1:
-            hero.apply("experience", amount=threshold(level))
-        for skill in skills:
-            session.direct(key, Learn(skill))
+        if skills:  # Only play can tell whether they can be learned, and a refusal must leave the game as it was.
+            _seat(Session(session.sim.registry, catalog, session.saved(), False), name, kind, level, skills)
+        player, hero = _seat(session, name, kind, level, skills)
+        self._heroes[key] = hero
         for ability in abilities:
             session.direct(key, Grant(hero.id, ability))
         for item in items:
@@ -149,6 +147,8 @@ class Game:
 
     def creatures(self, kind: str | None = None) -> list[Creature]:
         """The living monsters of the floors where heroes are, seen or not, oldest first."""
+        if kind is not None:
+            need_id(self._session.sim.catalog, Kind, kind, "kind")
         found = (
             Creature(self._session, zone, entity)
             for zone in self._session.in_play()
@@ -163,10 +163,14 @@ class Game:
         if not zone.ground.paths.contains(position):
             raise MudError(f"{position} is outside the map, which is {zone.ground.width} by {zone.ground.height}.")
         step = self._session.direct("", Conjure(kind, position, zone.scope))
-        return Creature(self._session, zone, next(e.entity for e in step.events[zone.scope] if isinstance(e, Spawned)))
+        # What it carries is made first, and has no place of its own.
+        placed = (e.entity for e in step.events[zone.scope] if isinstance(e, Moved) and e.origin is None)
+        return Creature(self._session, zone, next(placed))
 
     def events(self, name: str | None = None, since: int = 0) -> list[Event]:
         """Oldest first: all, or those of one name, such as "hurt". `since` takes an earlier value of `steps`."""
+        if name is not None and name not in (known := {snake_case(each) for each in EVENT_NAMES}):
+            raise MudError(f'There is no event "{name}".{suggest(name, known)}')
         return self._session.chronicle.events(name, since)
 
     def map(self, depth: int | None = None) -> str:
@@ -194,6 +198,21 @@ class Game:
         if depth is None and len(zones) > 1:
             raise MudError("Heroes are on several floors, so give a depth.")
         return zones[0]
+
+
+def _seat(session: Session, name: str, kind: str, level: int, skills: list[str]) -> tuple[Player, Hero]:
+    listener = Listener()
+    player = listener.player = session.table.seat(name, class_named(session.sim.catalog, kind).id, listener)
+    session.run(player, lambda: player.view is not None and not player.ordered, "Joining")
+    hero = Hero(session, player, listener)
+    if level > 1:
+        hero.apply("experience", amount=threshold(level))
+    for skill in skills:
+        try:
+            session.direct(player.key, Learn(skill))
+        except MudError as error:
+            raise MudError(f'{name} can\'t learn "{skill}". {error}') from None
+    return player, hero
 
 
 def assert_recording(path: AnyPath, **content: Unpack[Content]) -> None:

@@ -4,6 +4,7 @@ from mud.api.creature import Creature
 from mud.api.session import Session
 from mud.rules.heroes import Hero
 from mud.rules.kinds import kind_of
+from mud.rules.sight import OVERLAYS
 from mud.rules.space import Position, Solid
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
@@ -14,6 +15,8 @@ EVENTS_SHOWN = 25
 
 def draw(zone: Zone) -> str:
     rows = [[zone.ground.tiles[index].glyph for index in row] for row in zone.ground.cells.tolist()]
+    for overlay in (each for answer in zone.registry.answers(OVERLAYS) for each in answer(zone)):
+        rows[overlay.cell[1]][overlay.cell[0]] = overlay.glyph
     for entity in sorted(zone.entities.query(Position), key=lambda e: (zone.has(e, Hero), zone.has(e, Solid))):
         if kind := kind_of(zone, entity):
             x, y = zone.need(entity, Position).cell

@@ -12,6 +12,7 @@ from mud.core.registry import Registry
 from mud.host.lineface import LineFace
 from mud.host.player import Player
 from mud.host.table import Table
+from mud.rules.activities.activity import Halted
 from mud.rules.heroes import Hero, heroes
 from mud.rules.reports import Report
 from mud.rules.turns import Pass, Passed, Refused, Stop
@@ -33,8 +34,9 @@ class Listener(LineFace):
     def witness(self, reports: Sequence[Report]) -> None:
         super().witness(reports)
         for report in reports:
-            if isinstance(report.deed, Refused):
-                self.player.refusal = report.deed.reason
+            deed = report.deed
+            if isinstance(deed, Refused) or (isinstance(deed, Halted) and deed.why == "refused"):  # After a walk.
+                self.player.refusal = deed.reason
 
 
 class Session:

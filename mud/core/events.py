@@ -13,11 +13,13 @@ Handler = Callable[[Any, Any], object]
 
 MAX_CHAIN = 64  # An event caused by this many others in a row is dropped: two mirrors can't trade a blow for ever.
 MAX_EVENTS = 100_000  # In one drain, which bounds a chain that branches.
+EVENT_NAMES: set[str] = set()  # Of every class that has been declared one.
 
 
 @dataclass_transform(frozen_default=True)
 def event(cls: type[T]) -> type[T]:
     """Declares an event: a frozen value, one class for each thing that can happen."""
+    EVENT_NAMES.add(cls.__name__)
     return dataclass(frozen=True, slots=True)(cls)
 
 

@@ -85,12 +85,14 @@ class Owns(Condition):
 
 
 class Recover(Effect):
-    """Gives back what the thing in question holds, as far as there is room, and removes it once it is empty."""
+    """For a lost pack, when it is used: gives back what there is room for. On anything else it does nothing."""
 
     key = "recover"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         hero, pack = impact.target, impact.thing
+        if pack not in packs(zone):
+            return
         change_gold(zone, hero, gold(zone, pack))
         zone.set(pack, Purse())
         for item in items_in(zone, pack):

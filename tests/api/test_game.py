@@ -5,6 +5,8 @@ import pytest
 
 import mud
 from mud import CommandError, Game, MudError, assert_recording
+from mud.rules.effects.base import Effect
+from mud.sim.features import built_in
 from tests.stage import PROPS
 from tests.support import ENVIRONMENT
 
@@ -15,6 +17,10 @@ HALL = """
     #########
 """
 STILL = PROPS + "[item.pebble]\nname = 'pebble'\nglyph = '*'\nstack = {}"
+
+
+def _needs_no_values(effect):
+    return not any(field.is_required() for field in effect.model_fields.values())
 
 
 def hall(**options):
@@ -236,3 +242,66 @@ def test_a_failed_test_shows_the_map_and_the_last_events(tmp_path):
     shown = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
     assert "#.@.#" in shown
     assert "origin=(1, 0) cell=(2, 0)" in shown
+
+
+def test_a_person_that_a_pack_adds_moves_into_a_town_that_is_already_made(tmp_path):
+    ferrier = """
+        person.ferrier = { inherit = "townsfolk", name = "Brann", town.spot = "gate", dialogue = "ferrier" }
+        dialogue.ferrier.nodes.start.says = "No boats today."
+    """
+    game = Game(1)
+    game.join("Ada")
+    game.save(tmp_path / "old.db")
+    game = Game.load(tmp_path / "old.db", toml=ferrier, strict=True)
+    assert "No boats today." in game.join("Ada").do("talk brann")
+    game.save(tmp_path / "new.db")
+    again = Game.load(tmp_path / "new.db", toml=ferrier + "monster.goblin.health = 3")
+    assert again.join("Ada").do("look").count("Brann") == 1
+
+
+@pytest.mark.parametrize(
+    "effect", [key for key, effect in built_in().strategies[Effect].items() if _needs_no_values(effect)]
+)
+def test_any_effect_may_be_put_in_a_potion_or_on_a_monster(effect):
+    potion = f"\n[item.brew]\ninherit = 'potion'\nname = 'brew'\nunknown = false\nconsume.effects = ['{effect}']"
+    game = Game.from_map(HALL, {"d": "dummy"}, toml=STILL + potion)
+    hero = game.join("Ada", "tester", items=["brew", "pebble"])
+    game.creatures()[0].apply(effect)
+    hero.do("use brew")
+    assert "brew" not in hero.items and hero.items["pebble"] == 1
+
+
+def test_strict_mode_raises_for_a_refusal_that_comes_after_a_walk():
+    with pytest.raises(CommandError, match="That costs"):
+        Game(1, strict=True).join("Ada").do("buy 99 healing")
+
+
+def test_spawn_returns_the_creature_and_not_what_it_carries():
+    game, _ = hall()
+    warden = game.spawn("warden", (4, 1))
+    assert (warden.kind, warden.position) == ("warden", (4, 1))
+
+
+def test_the_map_shows_gas():
+    game, hero = hall()
+    before = game.map()
+    hero.apply("gas", gas="smoke", cells=6)
+    hero.do("wait")
+    assert set(game.map()) - set(before) == {"8"}
+
+
+def test_a_skill_that_cannot_be_learned_is_named_and_nobody_joins():
+    game = Game(1)
+    before = game.hash()
+    with pytest.raises(MudError, match='Cy can\'t learn "rockfall"'):
+        game.join("Cy", "warden", skills="rockfall")
+    assert game.hash() == before and game.join("Cy", "warden").level == 1
+
+
+def test_a_mistyped_kind_or_event_is_not_an_empty_list():
+    game, _ = hall()
+    with pytest.raises(MudError, match='Did you mean "goblin"'):
+        game.creatures("gobln")
+    with pytest.raises(MudError, match='Did you mean "hurt"'):
+        game.events("hurtt")
+    assert game.creatures("goblin") == game.events("died") == []

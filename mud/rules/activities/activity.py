@@ -14,7 +14,7 @@ from mud.rules.reports import Deed, Tone, report
 from mud.rules.turns import Acted, Occupied
 from mud.rules.zone import Zone
 
-Why = Literal["done", "foe", "harm", "found", "blocked"]
+Why = Literal["done", "foe", "harm", "found", "blocked", "refused"]
 Turn = Callable[[Zone, Entity, Any], None]
 
 TURNS: Hook[Any] = Hook("each kind of Activity, paired with the function that takes one turn of it")
@@ -103,7 +103,7 @@ def carry_on(zone: Zone, hero: Entity) -> None:
             except Halt as stop:
                 halt(zone, hero, str(stop), stop.why)
             except Refusal as refusal:
-                halt(zone, hero, str(refusal), "blocked")
+                halt(zone, hero, str(refusal), "refused")
             return
 
 
