@@ -65,6 +65,8 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
         checked = _check(vocabulary, draft.section, id, spelling)
         made.append((draft, checked))
         problems.extend(draft.problem(*fault) for fault in checked.faults)
+        if hint := _mistaken_for_new(draft, checked, names):
+            problems.add(draft.problem((), f"this id is new, so it needs every key.{hint}"))
         for keys, ref, name in checked.refs:
             known = names.get(ref.section, ())
             if name not in known and name not in drafts.lost:
@@ -74,6 +76,7 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
         (checked.definition for _, checked in made if checked.definition),
         blake2b(meaning.encode(), digest_size=8).hexdigest(),
         _renames(vocabulary.registry, packs, names, problems),
+        (draft.section for draft, checked in made if not checked.definition),
     )
     _ask_models(catalog, [(draft, checked) for draft, checked in made if not checked.faults], problems)
     if problems.problems:
@@ -85,6 +88,13 @@ def _assemble(vocabulary: _Vocabulary, packs: tuple[Pack, ...]) -> Catalog:
 def _check(vocabulary: _Vocabulary, section: str, id: str, spelling: str) -> Checked:
     """The keys in `spelling` are sorted, so their order in a file changes nothing."""
     return check(vocabulary.registry, section, id, json.loads(spelling))
+
+
+def _mistaken_for_new(draft: Draft, checked: Checked, names: Names) -> str:
+    """A table that was meant to extend an id, and misspells it, lacks the keys that it would have been given."""
+    [layer, *heirs] = draft.layers
+    lacking = any(len(keys) == 1 and keys[0] not in draft.fields for keys, _ in checked.faults)
+    return suggest(layer.id, names[draft.section] - {layer.id}) if lacking and not heirs else ""
 
 
 def _names(registry: Registry, declared: dict[Slot, str]) -> Names:

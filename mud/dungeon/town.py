@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Glyph, Name, Text
-from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.area import HEIGHT, WIDTH, first, ripples, spread
@@ -49,10 +48,6 @@ class Town(Definition):
         for spot, mark in self.spots.items():
             if mark not in tiles:
                 yield ("spots", spot), f'there is no "{mark}" on the map'
-        for kind in catalog.all(Kind).values():
-            if (claim := kind.part(InTown)) and claim.spot not in self.spots:
-                remedy = suggest(claim.spot, self.spots) or f" Its spots are {', '.join(self.spots)}."
-                yield ("spots",), f'[{kind.section}.{kind.id}] claims "{claim.spot}", which is not here.{remedy}'
 
 
 def plan_town(catalog: Catalog) -> Plan:

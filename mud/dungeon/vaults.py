@@ -16,7 +16,8 @@ from mud.dungeon.regions import Region, deepest
 from mud.rules.items.handling import PERSONAL
 from mud.rules.kinds import Kind, KindId
 from mud.rules.terrain.fire import Burns
-from mud.rules.terrain.mechanisms import Lock, Wired
+from mud.rules.terrain.mechanisms import Lock, Wired, opens
+from mud.rules.terrain.secrets import Secret
 from mud.rules.tiles import Tile, TileId
 
 MAX_WIDTH, MAX_HEIGHT = 24, 14
@@ -77,13 +78,28 @@ class Vault(Definition):
                 yield ("map", y), f"this row has {len(row)} cells and the longest has {width}, which breaks the wall"
 
     def _sealed(self, catalog: Catalog, marks: Mapping[str, Area]) -> Iterator[Fault]:
-        """Whether its levers and keys can be reached in turn is left to the checking of whole floors."""
-        ways = self._cells(catalog, marks, lambda tile: _may_be_entered(tile) and not tile.hazard)
-        cut_off = ways & ~flood(self.porches(catalog, marks), ways)
+        """Plays the room through, working each lever and lock as it comes within reach. Keys are put outside it."""
+        porches, floor = self.porches(catalog, marks), self._cells(catalog, marks, lambda tile: tile.is_safe)
+        ways, before = floor | self._cells(catalog, marks, lambda tile: tile.part(Secret) is not None), 0
+        while (reached := porches | flood(porches, ways)) != before:
+            before = reached
+            for mark, area in marks.items():
+                if area & (reached | spread(reached)):
+                    ways |= self._opened_by(catalog, marks, self.legend[mark])
         for mark, area in marks.items():
-            if area & cut_off:
-                x, y = (each - _MARGIN for each in cell_of(first(area & cut_off)))
-                yield ("map",), f'"{mark}" at {x},{y} can\'t be reached from an entrance'
+            if cut_off := area & floor & ~reached:
+                x, y = (each - _MARGIN for each in cell_of(first(cut_off)))
+                shut = self._cells(catalog, marks, _may_be_opened) & ~ways
+                remedy = "; a gate needs a lever or a lock that can be reached first" if shut else ""
+                yield ("map",), f'"{mark}" at {x},{y} can\'t be reached from an entrance{remedy}'
+                return
+
+    def _opened_by(self, catalog: Catalog, marks: Mapping[str, Area], mark: Mark) -> Area:
+        """What `any` will choose is not known yet, so that is left to the checking of whole floors."""
+        if mark.wire is None or mark.wire not in marks:
+            return 0
+        tile = catalog.get(Tile, self.legend[mark.wire].tile)
+        return marks[mark.wire] if mark.any or (mark.kind and opens(catalog.get(Kind, mark.kind), tile)) else 0
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if faults := list(drawing_faults(self.map, self.legend, MAX_WIDTH, MAX_HEIGHT)):
@@ -102,8 +118,12 @@ class Vault(Definition):
             yield ("shuffle",), "name each character once, and only those on the map"
 
 
+def _may_be_opened(tile: Tile) -> bool:
+    return not tile.walkable and (tile.is_way or tile.part(Burns) is not None)
+
+
 def _may_be_entered(tile: Tile) -> bool:
-    return tile.walkable or tile.is_way or tile.part(Burns) is not None
+    return tile.walkable or _may_be_opened(tile)
 
 
 def place_vaults(draft: Draft, region: Region) -> None:

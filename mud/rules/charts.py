@@ -12,6 +12,7 @@ from mud.core.errors import suggest
 from mud.core.events import event
 from mud.core.machine import Chart, Conduct, How, Machine, State
 from mud.core.registry import Registry
+from mud.rules.reports import Wording
 from mud.rules.zone import Zone
 
 MachineId = Annotated[str, Ref("machine")]
@@ -75,7 +76,7 @@ class Cue(Model):
     """Drawn as it enters the state: light closes in on it, sparks circle it, or it pales."""
     sound: Word = ""
     """The name of a sound cue for those who see it enter the state: sent over GMCP, and rung for `bell on`."""
-    words: Text = ""
+    words: Wording = ""
     """Told to those who see it enter this state, such as "$actor [notice|notices] something."."""
 
 

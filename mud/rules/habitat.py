@@ -1,12 +1,13 @@
 """Where kinds are met. Monsters, items and people place themselves, so a pack adds one without editing any list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
-from mud.content.model import Name, Span
+from mud.content.model import Fault, Name, Span
+from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.rules.kinds import Kind, KindId, KindPart
@@ -41,6 +42,10 @@ class Boss(KindPart):
     depth: Annotated[int, Field(ge=1, le=1000)]
     """Which floor."""
 
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.depth > (last := max(region.depths[1] for region in catalog.written("region"))):
+            yield ("depth",), f"must be from 1 to {last}, the deepest floor, or the game could not be won"
+
 
 class InTown(KindPart):
     """It stands in the town."""
@@ -49,6 +54,12 @@ class InTown(KindPart):
 
     spot: Name
     """One of the spots that the town's map marks. If that is taken, it stands as near as it can."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        spots = catalog.written("town")[0].spots
+        if self.spot not in spots:
+            remedy = suggest(self.spot, spots) or f" Its spots are {', '.join(spots)}."
+            yield ("spot",), f'the town has no spot "{self.spot}".{remedy}'
 
 
 def found_at(catalog: Catalog, depth: int, wanted: Callable[[Kind], bool]) -> list[tuple[Kind, int]]:

@@ -7,7 +7,7 @@ components on a new entity. What never varies stays in the definition, so a chan
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from mud.content.catalog import Catalog
 from mud.content.model import Colour, Composite, Fault, Glyph, Name, Part, Text
@@ -38,6 +38,12 @@ class ShortPart(KindPart):
         return {"value": value}
 
 
+def _one_ascii(glyph: object) -> object:
+    if isinstance(glyph, str) and not (len(glyph) == 1 and "!" <= glyph <= "~"):
+        raise ValueError('must be one ASCII character, such as "g"; any other goes in `symbol`')
+    return glyph
+
+
 class Kind(Composite):
     family: ClassVar[type[Part]] = KindPart
 
@@ -47,7 +53,7 @@ class Kind(Composite):
     """Spoken of with no "a" or "the"."""
     description: Text = ""
     """Shown when it is examined."""
-    glyph: Annotated[str, Field(pattern=r"^[!-~]$")]
+    glyph: Annotated[str, Field(pattern=r"^[!-~]$"), BeforeValidator(_one_ascii)]
     """Its ASCII character."""
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""

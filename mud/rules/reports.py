@@ -1,7 +1,11 @@
 """Deeds are the events that heroes can witness. Who saw one, and who they saw in it, is settled as it happens."""
 
-from typing import ClassVar, Literal, NamedTuple
+import re
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
+from pydantic import AfterValidator
+
+from mud.content.model import Text
 from mud.core.component import NOBODY, Entity
 from mud.core.events import event
 from mud.grid.geometry import Cell
@@ -12,6 +16,19 @@ from mud.rules.zone import Zone
 
 Tone = Literal["plain", "faint", "good", "bad", "warning", "speech"]
 ROLES = ("actor", "target", "thing")
+PIECE = re.compile(r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]")  # Of a wording: a field, or a choice of verb.
+
+
+def _sound_wording(wording: str) -> str:
+    for name, *_ in PIECE.findall(wording):
+        if name and name not in ("actor", "target"):
+            raise ValueError(f'"${name}" stands for nobody; write $actor or $target')
+    if "|" in PIECE.sub("", wording):
+        raise ValueError('a "|" belongs between two words in brackets, as in [hit|hits]')
+    return wording
+
+
+Wording = Annotated[Text, AfterValidator(_sound_wording)]
 
 
 class Deed:

@@ -19,7 +19,7 @@ from mud.rules.health import Health, alive
 from mud.rules.hurtbox import Hurt
 from mud.rules.kinds import KindPart, ShortPart, part_of
 from mud.rules.machines import driver
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.reports import Deed, Tone, Wording, report
 from mud.rules.sides import Maker, spared
 from mud.rules.stats import ModifierTable, Stat, describe_modifiers, set_modifiers
 from mud.rules.zone import Zone
@@ -57,9 +57,9 @@ class Status(Definition):
     """A status that follows it. One that blocks it keeps it from being chained for ever."""
     broken_by_damage: bool = False
     """Any damage ends it."""
-    starts: Text | None = None
+    starts: Wording | None = None
     """Its wording, if not "$target [are|is] NAME."."""
-    ends: Text | None = None
+    ends: Wording | None = None
     """Its wording as it ends, if not "$target [are|is] no longer NAME."."""
 
     def describe(self, catalog: Catalog) -> str:

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from mud.rules.reports import ROLES, Figure, Report, Tone
-
-_PIECE = re.compile(r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]")
+from mud.rules.reports import PIECE, ROLES, Figure, Report, Tone
 
 
 class Message(NamedTuple):
@@ -57,5 +55,5 @@ def sentence(report: Report) -> Message | None:
         opens = piece.start() == 0 or wording[: piece.start()].endswith((". ", "! ", "? "))
         return capital(text) if opens else text
 
-    text = _PIECE.sub(fill, wording)
+    text = PIECE.sub(fill, wording)
     return Message(text, report.deed.tone(report.hero)) if text else None

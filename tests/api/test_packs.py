@@ -16,6 +16,7 @@ from mud.sim.features import PLUGIN_GROUP, built_in, load_world
 from tests.support import ROOT, mud
 
 LEGEND = 'depths = 1\nlegend = { "#".tile = "wall", ".".tile = "floor", "+".tile = "door", "g".kind = "goblin" }\n'
+COMMON = 'inherit = "common"\ndepths = 5\n'
 QUEST = 'name = "q"\ngiver = "healer"\noffer = ""\nreminder = ""\nthanks = ""\n'
 
 # Each is told at the line marked "# here".
@@ -46,6 +47,25 @@ FAULTS = {
     "ragged vault": (f"[vault.v]\n{LEGEND}map = '''\n#####\n#.g.#\n#..#  # here\n##+##\n'''", "row|ragged"),
     "vault with no door": (f"[vault.v]\n{LEGEND}map = '''  # here\n#####\n#.g.#\n#####\n'''", "entrance"),
     "vault with a sealed room": (f"[vault.v]\n{LEGEND}map = '''  # here\n#####\n#.#g#\n#+###\n'''", "reach|sealed"),
+    "gate with no lever": (f"[vault.v]\n{COMMON}map = '''  # here\n#####\n#.!.#\n##G##\n#...#\n##+##\n'''", "lever"),
+    "lever behind its gate": (f"[vault.v]\n{COMMON}map = '''  # here\n#####\n#L!.#\n##G##\n#...#\n##+##\n'''", "lever"),
+    "boss too deep": ("[monster.c]\ninherit = 'goblin'\nboss.depth = 13  # here", "from 1 to 12"),
+    "bad region, and no echo from its boss": ("[region.gloam_keep]\ndoors = 101  # here", "to 100"),
+    "no such spot": ("[person.healer]\ntown.spot = 'gat'  # here", 'Did you mean "gate"'),
+    "brain uses what it lacks": (
+        "brain.b.tree = [{ when = ['foe'], use = 'firebolt' }, { go = 'patrol' }]\n"
+        "[monster.c]\ninherit = 'goblin'\nmind = { brain = 'b', asleep = 0 }  # here",
+        'c lacks "firebolt"',
+    ),
+    "no chance": ("[brain.b]\ntree = [{ when = [{ is = 'chance', percent = 0 }], go = 'patrol' }]  # here", "1 to 100"),
+    "slaying a friend": (
+        "monster.c = { inherit = 'goblin', side = 'heroes' }\n"
+        f"[quest.q]\n{QUEST}goal = {{ is = 'slay', monster = 'c', depth = 1 }}  # here",
+        "can't attack",
+    ),
+    "unknown role": ("[ability.firebolt]\nwords = '$actr [cast|casts].'  # here", r"write \$actor"),
+    "open bracket": ("[ability.firebolt]\nwords = '$actor [cast|casts.'  # here", "in brackets"),
+    "long glyph": ("[monster.goblin]\nglyph = 'ab'  # here", "one ASCII character"),
 }
 
 
@@ -57,6 +77,16 @@ def test_each_promised_fault_is_caught_at_its_line(fault):
     [problem] = caught.value.problems
     assert (problem.file, problem.line) == ("<text>", text[: text.index("# here")].count("\n") + 1)
     assert re.search(cause, problem.message)
+
+
+def test_a_vault_may_chain_its_levers():
+    second = 'legend.H.tile = "portcullis"\nlegend.J = { kind = "lever", wire = "H" }\n'
+    load_world(text=f"[vault.v]\n{COMMON}{second}map = '''\n#####\n#.!.#\n##H##\n#J..#\n##G##\n#L..#\n##+##\n'''")
+
+
+def test_a_misspelled_id_is_not_just_told_what_it_lacks():
+    with pytest.raises(Problems, match=r'this id is new, so it needs every key\. Did you mean "goblin"'):
+        load_world(text="monster.gobin.health = 3")
 
 
 def test_trailing_spaces_in_a_vault_change_nothing():

@@ -33,7 +33,7 @@ boss = { depth = 1 }
 
 [monster.last_tyrant]
 inherit = "tyrant"
-boss = { depth = 99 }
+boss = { depth = 12 }
 
 [ability.poke]
 name = "poke"

@@ -88,6 +88,11 @@ class AttackPart(ShortPart):
         set_attack(zone, entity, self.value)
 
 
+def born_with(kind: Kind) -> set[str]:
+    abilities, attack = kind.part(AbilitiesPart), kind.part(AttackPart)
+    return {*(abilities.value if abilities else ()), attack.value if attack else Caster().attack}
+
+
 def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.acts:
         zone.set(entity, Caster())

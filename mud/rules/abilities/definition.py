@@ -12,6 +12,7 @@ from mud.core.ticks import ACTION, spell_turns
 from mud.rules.abilities.shapes import Shape
 from mud.rules.charts import MachineTable
 from mud.rules.effects.base import Effect, describe_effects
+from mud.rules.reports import Wording
 from mud.rules.sides import Hits
 
 AbilityId = Annotated[str, Ref("ability")]
@@ -61,7 +62,7 @@ class Ability(Definition):
     """A timed state that it pushes on the caster's combat machine."""
     combo: Combo | None = None
     """Makes it a finisher."""
-    words: Text | None = None
+    words: Wording | None = None
     """Its wording, if not "$actor [use|uses] NAME."."""
     warning: Text | None = None
     """The wording of its wind-up."""

@@ -1,12 +1,11 @@
 """Narration, and the conditions that need no other feature."""
 
-from mud.content.model import Text
 from mud.core.component import Entity, Percent, Word
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.health import Health
 from mud.rules.heroes import Hero
 from mud.rules.machines import traits_of
-from mud.rules.reports import Narrated, Tone, report
+from mud.rules.reports import Narrated, Tone, Wording, report
 from mud.rules.zone import Zone
 
 
@@ -14,7 +13,7 @@ class Narrate(Effect):
     """Tells those who see it, as in "$actor [pull|pulls] at $target."."""
 
     key = "narrate"
-    words: Text
+    words: Wording
     """`$actor` is whoever caused it. Of `[a|b]`, the first is for "you"."""
     tone: Tone = "plain"
     """How the message is coloured."""

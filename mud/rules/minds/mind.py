@@ -12,8 +12,9 @@ from mud.content.model import Duration, Fault
 from mud.core.component import NOBODY, Count, Entity, Percent, component
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
+from mud.rules.abilities.caster import born_with
 from mud.rules.charts import MachineTable, Movement, Subject
-from mud.rules.kinds import KindPart, part_of
+from mud.rules.kinds import Kind, KindPart, part_of
 from mud.rules.machines import start_machine
 from mud.rules.minds.brains import DOZE, Brain, BrainId
 from mud.rules.space import Spot, cell_of
@@ -58,6 +59,10 @@ class MindPart(KindPart):
         brain = catalog.get(Brain, self.brain)
         if self.asleep and DOZE not in (brain.states or catalog.get(MachineTable, brain.machine).states):
             yield ("asleep",), f'it could never wake, since the brain "{brain.id}" has no state "{DOZE}"'
+        if brain.named:
+            owner = next(kind for kind in catalog.all(Kind).values() if kind.part(MindPart) is self)
+            for ability in sorted(brain.named - born_with(owner)):
+                yield (), f'{owner.id} lacks "{ability}", so its brain could never use it; add it to `abilities`'
 
 
 @dataclass(slots=True)

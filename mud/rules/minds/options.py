@@ -4,10 +4,11 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from mud.content.model import Model, Text
+from mud.content.model import Model
 from mud.core.component import Word
 from mud.rules.abilities.definition import AbilityId
 from mud.rules.minds.percept import Percept, Sense
+from mud.rules.reports import Wording
 
 
 class Stance(NamedTuple):
@@ -55,7 +56,7 @@ class Option(Guarded):
     """The state of the movement machine to be in. With none, it stays as it is."""
     use: AbilityId | None = None
     """An ability to use. The option is passed over unless that is ready and would do something."""
-    say: Text = ""
+    say: Wording = ""
     """Told to those who see it, such as "$actor [roar|roars]."."""
 
     def open(self, percept: Percept) -> bool:

@@ -5,7 +5,8 @@ from typing import Annotated, ClassVar, NamedTuple
 from pydantic import Field
 
 from mud.content.model import Duration, Strategy
-from mud.core.component import Percent
+
+_Share = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could never run.
 
 
 class Percept(NamedTuple):
@@ -83,7 +84,7 @@ class Wounded(Sense):
     """Its health is below this share of its maximum."""
 
     key = "health_below"
-    percent: Percent
+    percent: _Share
     """That share."""
 
     def holds(self, percept: Percept) -> bool:
@@ -148,7 +149,7 @@ class Chance(Sense):
     """True this often. All the chances of one decision share one throw of the dice."""
 
     key = "chance"
-    percent: Percent
+    percent: _Share
     """How often."""
 
     def holds(self, percept: Percept) -> bool:

@@ -24,6 +24,7 @@ from mud.rules.items.effects import count_of, take_away
 from mud.rules.items.handling import others_keep
 from mud.rules.items.stacks import Claim, Coins, ItemId
 from mud.rules.kinds import Identity, Kind
+from mud.rules.sides import HEROES, SidePart
 from mud.rules.sight import sight_of
 from mud.rules.space import Position, at, danger, is_free, nearest_free, outward, spawn
 from mud.rules.zone import Zone
@@ -135,8 +136,11 @@ class Slay(_Guarded):
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         yield from super().faults(catalog)
-        if not catalog.get(Kind, self.monster).part(HealthPart):
+        kind = catalog.get(Kind, self.monster)
+        if not kind.part(HealthPart):
             yield ("monster",), "it has no `health`, so it can't be slain"
+        elif (side := kind.part(SidePart)) and side.value == HEROES:
+            yield ("monster",), "it is on the heroes' `side`, so they can't attack it"
 
 
 class Fetch(_Guarded):
