@@ -7,6 +7,7 @@ from mud.core.errors import MudError
 from mud.core.text import clean
 
 MAX_NAME, MAX_SEED = 20, 100
+DAILY = "daily-"  # Then the date.
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def today() -> str:
 
 
 def daily_seed() -> str:
-    return f"daily-{today()}"
+    return DAILY + today()
 
 
 def checked_name(typed: str) -> str:

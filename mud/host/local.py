@@ -13,7 +13,7 @@ from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.host import scores
-from mud.host.choice import LocalChoice, checked_name, checked_seed
+from mud.host.choice import LocalChoice, checked_name, checked_seed, daily_seed
 from mud.host.habits import Habits
 from mud.host.loop import Loop
 from mud.host.matter import Matter
@@ -34,6 +34,7 @@ from mud.view.prose import Message, sentence
 from mud.view.view import View
 
 LAST_MESSAGES = 15
+UNRANKED = SUMMARY[0], "unranked"  # The record that marks a run which has been played with --wizard.
 
 
 class LocalGame:
@@ -46,6 +47,7 @@ class LocalGame:
         self.loop = Loop(self.table, store)
         self.name = checked_name(choice.name)
         self.record: Path | None = None  # The readable record, once the run has ended.
+        self._ranked = True
         self._messages: deque[str] = deque(maxlen=LAST_MESSAGES)
         self.table.after_step.append(self._after_step)
 
@@ -81,6 +83,10 @@ class LocalGame:
         here = self.table.sim.find(fold(self.name))
         return View(*here) if here else None
 
+    async def load(self) -> None:
+        await self.loop.load()
+        self._ranked = not await self.store.records.get(*UNRANKED)
+
     async def begin_or_resume(self) -> None:
         choice, sim = self.choice, self.table.sim
         kind = class_named(sim.catalog, choice.kind)
@@ -91,7 +97,7 @@ class LocalGame:
             return
         summary = await self.store.records.get(*SUMMARY) or {}
         for option, asked, held in (
-            ("--seed", choice.seed, self.seed),
+            ("--daily" if choice.seed == daily_seed() else "--seed", choice.seed, self.seed),
             ("--class", kind.name if choice.kind else None, summary.get("class", kind.name)),
             ("--casual", "casual" if choice.casual else None, "casual" if sim.roster.world.casual else "final death"),
         ):
@@ -103,6 +109,10 @@ class LocalGame:
         if sim.roster.dungeons[MAIN_DUNGEON].live != choice.realtime:
             self.table.order("", SetPace(MAIN_DUNGEON, choice.realtime))
 
+    async def unrank(self) -> None:
+        self._ranked = False
+        await self.store.records.put(*UNRANKED, True)
+
     def keep_ending(self) -> bool:
         """Writes the record of a run that is over, and says whether it is."""
         view = self.view()
@@ -110,8 +120,10 @@ class LocalGame:
             return False
         run = f"{self.store.path.stem}-{spell(self.table.sim.hash)[:8]}"
         record = epitaph(view, ending, self.seed, self._messages)
+        record += "" if self._ranked else "\nPlayed with --wizard, so it is not in the table of scores.\n"
+        score = scores.Score.of(ending, self.seed) if self._ranked else None
         try:
-            self.record = self.record or scores.keep_run(self.data, run, scores.Score.of(ending, self.seed), record)
+            self.record = self.record or scores.keep_run(self.data, run, score, record)
         except OSError as error:
             raise MudError(f"The record of this run can't be written in {self.data}: {error.strerror}.") from None
         return True
@@ -144,9 +156,11 @@ async def open_local(registry: Registry, catalog: Catalog, data: Path, choice: L
         store = await Store.open(path)
         try:
             game = LocalGame(registry, catalog, data, store, choice)
-            await game.loop.load()
+            await game.load()
             if not game.keep_ending():
                 await game.begin_or_resume()
+                if choice.wizard:
+                    await game.unrank()
                 await store.record(registry, catalog)
                 yield game
                 await game.sum_up()

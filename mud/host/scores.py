@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from mud.core.text import clean
-from mud.host.choice import today
+from mud.host.choice import DAILY, today
 from mud.rules.endings import Ending
 from mud.store.database import draft
 from mud.view.prose import Message
@@ -39,7 +39,8 @@ def best(scores: Iterable[Score]) -> list[Score]:
 def table(scores: Iterable[Score]) -> list[Message]:
     rows = [
         Message(
-            clean(f"{place:2}. {s.score:5}  {s.name}, level {s.level} {s.kind}, {s.cause} at depth {s.depth}"),
+            clean(f"{place:2}. {s.score:5}  {s.name}, level {s.level} {s.kind}, {s.cause} at depth {s.depth}")
+            + (clean(f" ({s.seed})") if s.seed.startswith(DAILY) else ""),
             "good" if s.outcome == "won" else "plain",
         )
         for place, s in enumerate(best(scores), 1)
@@ -58,12 +59,12 @@ def local_scores(data: Path) -> list[Score]:
     return best(scores)
 
 
-def keep_run(data: Path, run: str, score: Score, record: str) -> Path:
+def keep_run(data: Path, run: str, score: Score | None, record: str) -> Path:
     """Writes a run's score and readable record, unless they are there already. Returns the record's path."""
     folder = data / "runs"
     folder.mkdir(exist_ok=True)
-    for path, text in ((folder / f"{run}.txt", record), (folder / f"{run}.json", score.model_dump_json())):
-        if not path.exists():
+    for path, text in ((folder / f"{run}.txt", record), (folder / f"{run}.json", score and score.model_dump_json())):
+        if text and not path.exists():
             with draft(path) as new:
                 new.write_text(text, encoding="utf-8")
     return folder / f"{run}.txt"

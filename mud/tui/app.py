@@ -104,7 +104,7 @@ class Gloamdeep(Lamplit):
         from mud.tui.title import Title  # Its widgets take a while to import, and `--name` does without.
 
         self.use_command_palette = False
-        await self.push_screen(Title(self.data, self.shows, self._pick))
+        await self.push_screen(Title(self.data, self.shows, self.defaults.seed, self._pick))
         self.call_after_refresh(self.run_worker, self._load_or_leave)
 
     def _loaded(self) -> asyncio.Task[Loaded]:
@@ -128,14 +128,15 @@ class Gloamdeep(Lamplit):
         from mud.tui.dialogs import NewHero, Scores
 
         if isinstance(picked, LocalHero):
-            await self._start(LocalChoice(picked.name, realtime=self.defaults.realtime))
+            await self._start(LocalChoice(picked.name, realtime=self.defaults.realtime, wizard=self.defaults.wizard))
         elif picked == "scores":
             self.push_screen(Scores(self.data))
         elif picked == "daily":
             daily = replace(self.defaults, seed=daily_seed())
             self.push_screen(NewHero("Daily delve", catalog, self.data, daily, self._start))
         else:
-            self.push_screen(NewHero("A new hero", catalog, self.data, self.defaults, self._start))
+            fresh = replace(self.defaults, seed=None) if self.defaults.seed == daily_seed() else self.defaults
+            self.push_screen(NewHero("A new hero", catalog, self.data, fresh, self._start))
 
     async def _start(self, choice: LocalChoice) -> None:
         if not self.game:

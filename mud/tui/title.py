@@ -15,6 +15,7 @@ from textual.widgets.option_list import Option
 
 from mud.core.errors import MudError
 from mud.core.text import clean
+from mud.host.choice import daily_seed
 from mud.store.places import LocalHero, living_heroes
 from mud.tui.easel import Easel
 from mud.view.screen.banner import HEIGHT, banner
@@ -41,21 +42,32 @@ class Title(Screen[None]):
         Binding("ctrl+c", "app.quit"),
     ]
 
-    def __init__(self, data: Path, display: Display, pick: Pick) -> None:
+    def __init__(self, data: Path, display: Display, seed: str | None, pick: Pick) -> None:
+        """`seed` is the one that the command line asked for."""
         super().__init__()
         self._heroes, self._display, self._pick = living_heroes(data), display, pick
+        self._seed, self._daily = seed, seed == daily_seed()
 
     def compose(self) -> ComposeResult:
         yield Easel(self._display.colours)
         with Center():
             yield OptionList(
                 *(_entry("Continue", _standing(hero), str(i)) for i, hero in enumerate(self._heroes)),
-                _entry("New hero", "A fresh dungeon", "new"),
+                _entry(
+                    "New hero", "A fresh dungeon" if self._seed is None or self._daily else f"Seed {self._seed}", "new"
+                ),
                 _entry("Daily delve", "The same dungeon for all, today only", "daily"),
                 _entry("Scores", "The best runs so far", "scores"),
                 _entry("Quit", "", "quit"),
             )
         yield Static("Up and Down move, Enter chooses", classes="note", markup=False)
+
+    def on_mount(self) -> None:
+        """Enter leads to the dungeon that was asked for: by a hero who is in it already, or else by a new one."""
+        if self._seed is not None:
+            within = (str(i) for i, hero in enumerate(self._heroes) if hero.summary.get("seed") == self._seed)
+            entries = self.query_one(OptionList)
+            entries.highlighted = entries.get_option_index(next(within, "daily" if self._daily else "new"))
 
     def on_resize(self) -> None:
         self.query_one(Easel).show(banner(self.size.width, max(HEIGHT, self.size.height // 2), self._display))

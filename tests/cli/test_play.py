@@ -113,6 +113,19 @@ def test_death_writes_a_record_and_a_score_and_frees_the_name(tmp_path, glass):
     assert len(list(tmp_path.glob("heroes/backups/*.ended.bak"))) == 1
 
 
+def test_a_run_that_has_ever_used_wizard_leaves_a_record_and_no_score(tmp_path, glass):
+    play(tmp_path, *glass, "--wizard")
+    assert "No run has ended yet." in play(tmp_path, *glass, input="cast shatter\nscores\n").stdout
+    [record] = (tmp_path / "runs").iterdir()
+    assert "--wizard" in record.read_text(encoding="utf-8")
+
+
+def test_a_daily_run_is_marked_in_the_scores_and_named_in_a_conflict(tmp_path, glass):
+    assert "(daily-" in play(tmp_path, *glass, "--daily", input="cast shatter\nscores\n").stdout
+    play(tmp_path, *glass)
+    assert refused(play(tmp_path, *glass, "--daily"), "Leave out --daily")
+
+
 def test_a_casual_hero_outlives_death(tmp_path, glass):
     result = play(tmp_path, *glass, "--casual", input="cast shatter\nwait\n")
     assert "carry you up" in result.stdout

@@ -36,8 +36,8 @@ async def settled(app):
 
 
 @asynccontextmanager
-async def running(data, name="Ada", size=(80, 24), kind="adept"):
-    choice = LocalChoice(name, kind, "1")
+async def running(data, name="Ada", size=(80, 24), kind="adept", seed="1"):
+    choice = LocalChoice(name, kind, seed)
     app = Gloamdeep(lambda: world(CONTENT), data, choice)
     try:
         if name:

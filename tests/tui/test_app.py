@@ -2,6 +2,7 @@ import pytest
 from textual.command import CommandPalette
 from textual.screen import ModalScreen
 
+from mud.host.choice import daily_seed
 from mud.rules.health import kill
 from mud.rules.sides import Maker
 from mud.view.screen.theme import Display
@@ -123,3 +124,14 @@ async def test_the_environment_says_what_the_terminal_can_show(tmp_path, monkeyp
         await pilot.press("i")
         await sees(app, "places filled")
         assert app.shows == display and shown(app).isascii() != display.unicode
+
+
+@piloted
+async def test_enter_at_the_title_leads_to_the_dungeon_that_was_asked_for(tmp_path):
+    async with running(tmp_path, name="Old"):
+        pass
+    for keys in (["enter", "D", "enter"], ["enter"]):
+        async with running(tmp_path, name="", seed=daily_seed()) as (app, pilot):
+            await pilot.press(*keys)
+            await sees(app, "Health")
+            assert (app.game.name, app.game.seed) == ("D", daily_seed())

@@ -23,7 +23,9 @@ def command(
     realtime: Annotated[bool, typer.Option("--realtime", help="The world does not wait for you.")] = False,
     casual: Annotated[bool, typer.Option("--casual", help="A new hero wakes in the town after each death.")] = False,
     daily: Annotated[bool, typer.Option("--daily", help="Take the seed from today's date, in UTC.")] = False,
-    wizard: Annotated[bool, typer.Option("--wizard", help="Add inspect, spawn and teleport.")] = False,
+    wizard: Annotated[
+        bool, typer.Option("--wizard", help="Add inspect, spawn and teleport. The run is not ranked.")
+    ] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the run's recording on leaving.")] = None,
     data: Data = None,
     world: Worlds = None,
