@@ -8,11 +8,12 @@ from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster, attack_of
 from mud.rules.abilities.definition import Ability
 from mud.rules.bearings import bearing
-from mud.rules.effects.blows import Odds
+from mud.rules.effects.blows import Damage, Odds, Strike
 from mud.rules.health import Health
 from mud.rules.hurtbox import DamageType
 from mud.rules.items.stacks import Stack
 from mud.rules.kinds import part_of
+from mud.rules.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.statuses import Immune, Status
 from mud.view.inventory import Item, facts, item_of
@@ -80,16 +81,40 @@ def about_ability(view: View, slot: Slot) -> list[Message]:
 def _matchup(view: View, foe: Creature) -> list[Message]:
     zone, lines = view.zone, []
     if (mine := view.odds(view.hero, foe.id)) and foe.health:
-        lines.append(Message(f"You hit it {_blows(mine, foe.health, 'it')}"))
+        lines += [*_ambush(view, foe.id, foe.health), Message(f"You hit it {_blows(mine, foe.health, 'it')}")]
     if theirs := view.odds(foe.id, view.hero):
         deadly = 3 * theirs.most >= view.health.current
         lines.append(Message(f"It hits you {_blows(theirs, view.health, 'you')}", "bad" if deadly else "plain"))
-    lines += _told(_nature(view, foe.id))
     abilities = [zone.catalog.get(Ability, known.ability) for known in zone.need(foe.id, Caster).known]
+    lines += [*_worst(view, foe.id, abilities, theirs.most if theirs else 0), *_told(_nature(view, foe.id))]
     attack = attack_of(zone, foe.id)
     if attack.shape.reach > 1 or attack.windup or len(attack.effects) > 1 or not theirs:
         abilities.insert(0, attack)
     return lines + [Message(f"{capital(each.name)}: {' '.join(each.facts(zone.catalog))}") for each in abilities]
+
+
+def _ambush(view: View, foe: Entity, health: Health) -> list[Message]:
+    strike = next((effect for effect in view.attack.effects if isinstance(effect, Strike)), None)
+    if not strike or not traits_of(view.zone, foe).unaware:
+        return []
+    _, least, most = strike.sneak_odds(view.zone, view.hero, foe)
+    kills = ", and kill it" if least >= health.current else ", and might kill it" if most >= health.current else ""
+    return [Message(f"Unawares, you would hit it for {_span(least, most)}{kills}.", "good")] if most else []
+
+
+def _worst(view: View, foe: Entity, abilities: list[Ability], plain: int) -> list[Message]:
+    """Its hardest blow, if that is not its plain attack."""
+
+    def harm(ability: Ability) -> tuple[int, int]:
+        blows = (each for each in ability.effects if isinstance(each, Strike | Damage) and each.on == "target")
+        odds = [blow.odds(view.zone, foe, view.hero) for blow in blows if ability.hits != "allies"]
+        return sum(each.most for each in odds), sum(each.least for each in odds)
+
+    if not abilities or (span := harm(worst := max(abilities, key=harm)))[0] <= plain:
+        return []
+    deadly = span[0] >= view.health.current
+    text = f"Its {worst.name} hits you for {_span(span[1], span[0])}{', and could kill you outright' * deadly}."
+    return [Message(text, "bad" if deadly else "plain")]
 
 
 def _blows(odds: Odds, health: Health, victim: str) -> str:

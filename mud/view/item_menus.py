@@ -117,7 +117,7 @@ def container_menu(container: Entity, view: View) -> Menu | None:
 
 
 def _filling_menu(container: Entity, view: View) -> Menu | None:
-    items = [item for item in pack(view).items if item.id != container]
+    items = sorted((item for item in pack(view).items if item.id != container), key=lambda item: item.worn)
     choices = tuple(replace(line(view, item, Put(item.id, container)), stays=True) for item in items)
     return Menu("Put in what?", choices) if can_open(view.zone, view.hero, container) else None
 

@@ -11,14 +11,16 @@ from mud.rules.bearings import a_name, bearing
 from mud.rules.memory import Memory, Sightings
 from mud.rules.sight import concealed, look_of
 from mud.rules.space import Position, body_at, touching
-from mud.rules.turns import creatures_in_sight, foes_in_sight
+from mud.rules.turns import creatures_in_sight, duration, foes_in_sight
+from mud.rules.walking import step_time
 from mud.rules.zone import Zone
 from mud.view.exits import PASSAGE, UNEXPLORED, exits
 from mud.view.prose import Message, capital
-from mud.view.view import Creature, View
+from mud.view.view import Blow, Creature, View
 
 MAX_LISTED = 10  # On one line.
 MAX_ESCAPE = 4  # Steps.
+NO_ESCAPE = "Dodge it, interrupt it, or bear it."
 
 Part = Callable[[View], list[Message]]
 
@@ -103,23 +105,35 @@ def warnings(view: View) -> list[Message]:
     else:
         unsafe = [direction for direction, cell in steps.items() if cell in marked and _free(view, view.cell, cell)]
         return [Message(f"You are clear of the blow. Do not step {', '.join(unsafe)}.", "warning")] if unsafe else []
+    if not (steps_left := _steps_left(view, coming)):
+        return [Message(f"{alarm} You can't step away.{f' {NO_ESCAPE}' * bool(coming)}", "warning")]
     safe = {direction: cell for direction, cell in steps.items() if cell not in marked and _free(view, view.cell, cell)}
     # A step from which the hero can still strike back is nearly always the one to take, so those come first.
     attackers = [foe.cell for foe in view.foes if any(blow.by == foe.id for blow in blows)]
     reaches = view.attack.shape.reaches
     close = [way for way, cell in safe.items() if any(reaches(view.zone, cell, foe) for foe in attackers)]
     ways = [*(f"{way} (in reach)" for way in close), *(way for way in safe if way not in close)]
-    advice = f"Safe: {', '.join(ways)}." if ways else _way_out(view, marked)
+    advice = f"Safe: {', '.join(ways)}." if ways else _way_out(view, marked, steps_left)
     return [Message(f"{alarm} {advice}", "warning")]
 
 
-def _way_out(view: View, marked: set[Cell]) -> str:
+def _steps_left(view: View, coming: list[Blow]) -> int:
+    """Before the first of these lands. A heavy blow waits for one, and a step takes effect as it begins."""
+    if view.held:
+        return 0
+    pace = duration(view.zone, view.hero, step_time(view.zone, view.hero))
+    return min((max(1, -(-blow.ticks_left // pace)) for blow in coming), default=MAX_ESCAPE)
+
+
+def _way_out(view: View, marked: set[Cell], steps_left: int) -> str:
     ways: dict[Cell, tuple[str, ...]] = {view.cell: ()}
     for cell in (queue := [view.cell]):
         for direction, step in DIRECTIONS.items():
             if (onward := add(cell, step)) not in ways and onward in view.sight and _passable(view, cell, onward):
                 ways[onward] = (*ways[cell], direction)
                 if onward not in marked and not view.danger(onward):
+                    if len(ways[onward]) > steps_left:
+                        return f"It is too late to walk clear. {NO_ESCAPE}"
                     return f"No one step is safe. The way out is {', then '.join(ways[onward])}."
                 queue += [onward] * (len(ways[onward]) < MAX_ESCAPE)
     return "There is no quick way out."

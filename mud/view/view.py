@@ -28,6 +28,7 @@ from mud.rules.memory import Memory, Sightings, remembered
 from mud.rules.sides import hostile, maker_of, may_hit
 from mud.rules.sight import OVERLAYS, Look, Overlay, look_of, sight_of
 from mud.rules.space import Position, danger
+from mud.rules.stats import stat
 from mud.rules.statuses import Status, afflictions
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, can_act, creatures_in_sight, in_play
@@ -209,6 +210,11 @@ class View:
                 threatens = caster != self.hero and may_hit(zone, maker_of(zone, caster), self.hero, ability.hits)
                 blows.append(Blow(caster, ability.name, cells, casting.until - self.now, threatens))
         return blows
+
+    @property
+    def held(self) -> bool:
+        """Whether the hero can't walk."""
+        return not stat(self.zone, self.hero, "move_speed")
 
     @property
     def attack(self) -> Ability:

@@ -5,14 +5,16 @@ import re
 
 import pytest
 
+from mud import Game
 from mud.host.habits import MAX_ALIASES, Habits
 from mud.host.lineface import LineFace
 from mud.host.player import MAX_QUEUED
 from mud.host.verbs.help import describe
 from mud.rules.abilities.casting import Cast
-from mud.rules.health import wound
+from mud.rules.health import kill, wound
+from mud.rules.items.stacks import change_gold
 from mud.rules.sides import Maker
-from mud.rules.space import spawn
+from mud.rules.space import place, spawn
 from mud.rules.turns import Wait, perform
 from mud.view.menu import Aim, Choice, Menu, Show
 from mud.view.prose import Message, PictureRow, folded
@@ -190,10 +192,17 @@ def test_the_short_words_are_stable():
     assert len(words) == len(set(words))
 
 
+def test_examine_warns_of_a_blow_that_could_kill():
+    game = Terminal("#####\n#@.B#\n#####")
+    wound(game.zone, game.hero, 30, Maker())
+    assert "Its slam hits you for 70, and could kill you outright." in game.type("x brute")
+
+
 def test_examine_gives_the_odds_both_ways():
     told = Terminal("#####\n#@.B#\n#####").type("x brute").splitlines()
     assert "You hit it 100% of the time for 1, and would kill it in 4 hits." in told
     assert "It hits you 100% of the time for 30 to 50, and would kill you in 2 to 4 hits." in told
+    assert "Its slam hits you for 70." in told
     assert "It resists fire." in told
     assert any(line.startswith("Slam: ") and "70" in line for line in told)
 
@@ -347,6 +356,54 @@ def test_when_no_one_step_is_safe_the_way_out_is_given():
     game = Terminal("#######\n#...@B#\n#######")
     perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
     assert "No one step is safe. The way out is west, then west, then west." in game.type("stop")
+
+
+def test_the_way_out_is_offered_only_while_it_can_be_walked():
+    game = Terminal("#######\n#...@B#\n#######")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
+    game.type("west; west; west")
+    assert game.hp() == 100
+    game = Terminal("#######\n#...@B#\n#######")
+    perform(game.zone, game.one("test_brute"), Cast("test_slam", game.cell()))
+    game.type("wait")
+    assert "too late to walk clear" in game.type("look")
+    game.type("west")
+    game.type("west")
+    assert game.hp() == 30
+
+
+def test_a_hero_who_is_held_is_offered_no_step():
+    game = Game.from_map("######\n#....#\n#.@F.#\n######", {"F": "foreman"}, seed=1, toml="class.warden.health = 999")
+    hero = game.join("Ada", "warden")
+    assert any("will hit you here" in hero.do("wait") for _ in range(30))
+    hero.add_status("rooted", lasts=40)
+    assert "You can't step away." in hero.do("look") and "held fast" in hero.do("fight")
+    assert "HELD!" in hero.screen()
+
+
+def test_examine_tells_a_sneak_attack_apart_from_the_blows_after_it():
+    game = Game.from_map("#@g#", {"g": "goblin"}, toml="monster.goblin = { mind.asleep = 100, health = 500 }")
+    hero = game.join("Ada", "cutpurse")
+    told = hero.do("examine goblin")
+    least, most = map(int, re.search(r"Unawares, you would hit it for (\d+) to (\d+)\.", told).groups())
+    later = re.search(r"You hit it \d+% of the time for [^,]+", told)[0]
+    hero.do("east")
+    assert least <= 500 - game.creatures()[0].hp <= most
+    told = hero.do("examine goblin")
+    assert later in told and "Unawares" not in told
+
+
+@pytest.mark.parametrize("words", ["get", "get all", "get pack"])
+def test_a_lost_pack_is_got_like_anything_else(words):
+    game = Terminal(ROOM, shared=True)
+    change_gold(game.zone, game.hero, 100)
+    cell = game.cell()
+    kill(game.zone, game.hero, Maker())
+    game.type("wait")
+    game.type("down")
+    place(game.zone, game.hero, cell)
+    game.type("wait")
+    assert "You have your pack back." in game.type(words)
 
 
 WORDS = ["", "", "", "door", "way", "goblin", "2.goblin", "stairs", "chest", "ne", "s", "potion", "1", "all", "anyway"]

@@ -64,7 +64,7 @@ class Ability(Definition):
     """Makes it a finisher."""
     words: Wording | None = None
     """Its wording, if not "$actor [use|uses] NAME."."""
-    warning: Text | None = None
+    warning: Wording | None = None
     """The wording of its wind-up."""
 
     @property

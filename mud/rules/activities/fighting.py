@@ -19,6 +19,7 @@ from mud.rules.hurtbox import Hurt, Hurtbox
 from mud.rules.sides import hostile, maker_of, may_hit
 from mud.rules.sight import look_of, sees
 from mud.rules.space import Position, Spot
+from mud.rules.stats import stat
 from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform, spend
 from mud.rules.zone import Zone
 
@@ -54,7 +55,8 @@ def fight(zone: Zone, hero: Entity, order: Fight) -> None:
     if is_low(zone.need(hero, Health)):
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
     if routes.marked(zone, hero, zone.need(hero, Position).cell):
-        raise Refusal("A blow is about to land here. Step aside, or choose the move yourself.")
+        advice = "Step aside, or choose" if stat(zone, hero, "move_speed") else "You are held fast, so choose"
+        raise Refusal(f"A blow is about to land here. {advice} the move yourself.")
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
         _strike(zone, hero, min(within_reach, key=lambda foe: _health(zone, foe)))
     elif not any(_close_in(zone, hero, foe) for foe in foes):

@@ -45,15 +45,22 @@ class Odds(NamedTuple):
     most: int
 
 
-def hit_chance(zone: Zone, attacker: Entity, target: Entity) -> int:
+def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = False) -> int:
+    """With `alerted`, as it will be once the target has noticed."""
     traits = traits_of(zone, target)
-    if traits.unaware or traits.locks or not zone.has(target, Side):
+    if (not alerted if traits.unaware else traits.locks) or not zone.has(target, Side):
         return 100
     return max(20, min(100, stat(zone, attacker, "accuracy") - stat(zone, target, "evasion")))
 
 
 def _scaled(amount: int, percent: int) -> int:
     return max(1, (amount * percent + 50) // 100)
+
+
+def _odds(zone: Zone, target: Entity, chance: int, span: tuple[int, int], percent: int, type_id: str) -> Odds:
+    type = zone.catalog.get(DamageType, type_id)
+    least, most = (end and after_defences(zone, target, _scaled(end, percent), type) for end in span)
+    return Odds(chance, least, most)
 
 
 class Strike(Effect):
@@ -77,10 +84,12 @@ class Strike(Effect):
         return damage - spread, damage + spread
 
     def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
-        """Of an ordinary blow, after the target's defences."""
-        type = zone.catalog.get(DamageType, self.type)
-        least, most = (after_defences(zone, target, end, type) for end in self._span(zone, attacker, 100))
-        return Odds(100 if self.sure else hit_chance(zone, attacker, target), least, most)
+        """Of an ordinary blow, on a target that has noticed, after its defences."""
+        chance = 100 if self.sure else hit_chance(zone, attacker, target, alerted=True)
+        return _odds(zone, target, chance, self._span(zone, attacker, 100), 100, self.type)
+
+    def sneak_odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        return _odds(zone, target, 100, self._span(zone, attacker, 100), stat(zone, attacker, "sneak"), self.type)
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         attacker, target = impact.maker.entity, impact.target
@@ -110,6 +119,9 @@ class Damage(Effect):
     """Before the `power` stat of its maker, and the target's defences."""
     type: DamageId = "physical"
     """The type of damage."""
+
+    def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        return _odds(zone, target, 100, self.amount, stat(zone, attacker, "power"), self.type)
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if amount := zone.rng.between(*self.amount):

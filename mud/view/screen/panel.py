@@ -89,7 +89,7 @@ class Panel:
         ]
         for blow in view.blows:
             if blow.threatens and view.cell in blow.cells and not view.over:
-                warning = ((f"MOVE! {capital(blow.name)}", ink(BAD, bold=True)),)
+                warning = ((f"{'HELD' if view.held else 'MOVE'}! {capital(blow.name)}", ink(BAD, bold=True)),)
                 lines.append(spread(warning, ((f"{turns(blow.ticks_left)}t", ink(BAD)),), self._width))
         if creatures:
             lines += self._section("In sight")

@@ -12,6 +12,7 @@ from mud.rules.items.equipment import Equip, Improve, Unequip
 from mud.rules.items.handling import STASH, AutoPickup, Choosy, Drop, Get, Put, can_open, has_had
 from mud.rules.items.stacks import Container
 from mud.rules.items.using import Throw, Use, can_throw
+from mud.rules.remains import LOST_PACK
 from mud.rules.space import cell_of
 from mud.rules.town.services import stash_of
 from mud.view import item_menus
@@ -33,6 +34,8 @@ def counted(words: str) -> tuple[int | None, str]:
 
 def carried(view: View, words: str, suits: Callable[[Item], object] = lambda item: True) -> Item:
     """By its letter or its name. Those that suit come first, so that the others are refused for the right reason."""
+    if words.casefold() == "all":
+        raise Refusal("All of what? Name the item too, as in: all darts")
     items = sorted(pack(view).items, key=lambda item: not suits(item))
     lettered = next((item for item in items if item.letter == words.casefold()), None)
     return lettered or pick(words, items, lambda item: item.look.name, "You are carrying no")
@@ -77,17 +80,22 @@ def _get(view: View, rest: str) -> object:
     words, source = _around(rest, "from")
     if source:
         return _get_from(view, words, source)
+    lost = [thing for thing in view.things if view.zone.entities.has_tag(thing.id, LOST_PACK)]
     if words.casefold() in ("", "all"):
+        if underfoot := [thing for thing in lost if thing.cell == view.cell]:
+            return Interact(underfoot[0].id)
         if here(view):
             return Get()
         chests = (each for _, each in _containers(view) if has_had(view.zone, view.hero, each) and within(view, each))
         return Get(source=next(chests, NOBODY))
     inside = [(item.look.name, item.id, view.cell) for _, each in _containers(view) for item in within(view, each)]
-    lying = [(thing.look.name, thing.id, thing.cell) for thing in view.things if thing.section == "item"]
+    lying = [
+        (thing.look.name, thing.id, thing.cell) for thing in view.things if thing.section == "item" or thing in lost
+    ]
     near = [each for each in lying if each[2] == view.cell]
     among = near + inside + [each for each in lying if each not in near]
     _, item, cell = pick(words, among, lambda each: each[0])
-    return approach(view.zone, view.hero, cell, Get(item))
+    return approach(view.zone, view.hero, cell, Interact(item) if any(item == t.id for t in lost) else Get(item))
 
 
 def _drop(view: View, rest: str) -> object:
