@@ -1,13 +1,15 @@
 """Writes a game's recording to a file, along with what its hero saw."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.sim.replays import recording
+from mud.sim.replays.checking import is_current
 from mud.store.database import draft
 
 
@@ -19,19 +21,48 @@ def check_target(path: Path) -> None:
         raise MudError(f"There is no folder {path.parent} to put the recording in. Make it, or choose another name.")
 
 
-def export(lines: Iterable[bytes], path: Path, registry: Registry, catalog: Catalog, hero: str | None = "") -> int:
-    """Films `hero`: the first one if it is "", and nobody if it is None. Returns how many reels there are."""
+def export(
+    lines: Iterable[bytes], path: Path, registry: Registry, catalog: Catalog, hero: str | None = ""
+) -> list[str]:
+    """Films `hero`: the first one if it is "", and nobody if it is None. Returns what the user should be told."""
     check_target(path)
     tape = list(lines)
     if not tape:
         raise MudError("Nothing has been recorded in that save. A server records only if its settings say so.")
     reels = [] if hero is None else list(_reels(tape, registry, catalog, hero))
+    notes = [] if hero is None else _gaps(tape, catalog, bool(reels))
     try:
-        with draft(path, 0o666) as new, new.open("wb") as file:
-            recording.write(file, chain(tape, reels))
+        with draft(path, 0o666) as new:
+            with new.open("wb") as file:
+                recording.write(file, chain(tape, reels))
+            if _cannot_be_filmed_again(path, catalog):
+                kept = next(each for n in count(1) if not (each := path.with_suffix(f".{n}{path.suffix}")).exists())
+                path.rename(kept)
+                notes.append(f"The recording that was there could not be made again, so it is kept as {kept}.")
     except OSError as error:
         raise MudError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
-    return len(reels)
+    return notes
+
+
+def _gaps(tape: list[bytes], catalog: Catalog, filmed: bool) -> list[str]:
+    if not filmed:
+        return ["It has nothing to watch: the hero is not in it, or it was played with other rules or content."]
+    openings = recording.parse_all(line for line in tape if b'"segment"' in line[:30])
+    if any(isinstance(line, recording.Segment) and not is_current(line, catalog) for line in openings):
+        return ["What was played with other rules or content is in it, but can't be watched."]
+    return []
+
+
+def _cannot_be_filmed_again(path: Path, catalog: Catalog) -> bool:
+    """A file is filmed under the rules and content of its last segment."""
+    outdated = False
+    with suppress(MudError):
+        for line in recording.read(path):
+            if isinstance(line, recording.Segment):
+                outdated = not is_current(line, catalog)
+            elif isinstance(line, recording.Reel):
+                return outdated
+    return False
 
 
 def _reels(tape: list[bytes], registry: Registry, catalog: Catalog, hero: str) -> Iterator[bytes]:

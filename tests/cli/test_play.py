@@ -130,3 +130,13 @@ def test_a_casual_hero_outlives_death(tmp_path, glass):
     result = play(tmp_path, *glass, "--casual", input="cast shatter\nwait\n")
     assert "carry you up" in result.stdout
     assert "Your run is over." not in result.stdout
+
+
+def test_a_recording_that_cannot_be_filmed_again_is_kept(tmp_path, glass):
+    file = tmp_path / "ada.rec"
+    play(tmp_path, "--record", file, input="down\n")
+    before = file.read_bytes()
+    told = play(tmp_path, *glass[:2], "--record", file, input="wait\n").stdout
+    assert "can't be watched" in told and "ada.1.rec" in told
+    play(tmp_path, *glass[:2], "--record", file, input="wait\n")
+    assert [path.read_bytes() for path in tmp_path.glob("ada.*.rec")] == [before]

@@ -43,7 +43,8 @@ def command(
     pilot = Pilot(registry, catalog, tape.add) if record else Pilot(registry, catalog)
     result = pilot.play(checked_seed(seed), chosen, turns)
     if record:
-        export(tape.lines, record, registry, catalog)
+        for note in export(tape.lines, record, registry, catalog):
+            typer.echo(note, err=True)
     cause = f" ({result.cause})" if result.cause else ""
     summary = f"{result.outcome}{cause} at depth {result.depth}, level {result.level}, after {result.turns} turns"
     print(json.dumps(asdict(result)) if as_json else f"The {chosen} {summary}. Hash {result.hash}.")

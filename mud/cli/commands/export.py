@@ -26,7 +26,5 @@ def command(
     from mud.store.recorder import recorded
 
     save = backup or find_save(data_folder(data), name)
-    reels = export(recorded(save), file, *load_world(worlds or (), plugins or ()), follow)
-    print(f"Wrote the recording of {save} to {file}.")
-    if not reels:
-        print("It has nothing to watch: the hero is not in it, or it was played with other rules or content.")
+    notes = export(recorded(save), file, *load_world(worlds or (), plugins or ()), follow)
+    print(f"Wrote the recording of {save} to {file}.", *notes, sep="\n")

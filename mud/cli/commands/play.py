@@ -61,4 +61,5 @@ def command(
         save = app.play(load, data_folder(data), choice)
     if record and save:
         print(f"Writing the recording to {record}. A long run takes a few seconds.", flush=True)
-        export(recorded(save), record, *load())
+        for note in export(recorded(save), record, *load()):
+            print(note)

@@ -129,6 +129,11 @@ class Replay:
         )
 
 
+def is_current(segment: Segment, catalog: Catalog) -> bool:
+    """Whether it can be played again, and so checked and filmed."""
+    return (segment.rules, segment.content) == (RULES, catalog.digest)
+
+
 def check(lines: Iterable[Line], registry: Registry, catalog: Catalog) -> Verdict:
     replay = Replay(registry, catalog)
     for line in lines:
