@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from mud.core.errors import Refusal
 from mud.core.text import clean, fold
+from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.habits import Habits
 from mud.host.matter import Matter
 from mud.host.pause import Pause
@@ -19,6 +20,7 @@ from mud.rules.abilities.casting import Released
 from mud.rules.activities.activity import Halted
 from mud.rules.activities.caution import fell_low
 from mud.rules.hurtbox import Hurt
+from mud.rules.lingering import LINGER, in_live_fight
 from mud.rules.machines import Cued
 from mud.rules.offers import Offered
 from mud.rules.reports import Report
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from mud.host.table import Table
 
 MAX_QUEUED = 40
+PAUSED = "The game is paused until it can be saved. You can wait, or quit."
 MAX_LINE = 1000
 
 Press = Callable[[View], object]  # What a key means, asked when its turn comes. It is like a verb's `run`.
@@ -102,7 +105,10 @@ class Player:
             self.table.soon(lambda: self._take_line(line))
 
     def quit(self) -> None:
-        self.face.close("All that you saw is saved." if self.paused else "Saved.")
+        here = None if self.paused else self.table.sim.find(self.key)
+        stays = here and here[0].place.shared and in_live_fight(*here)
+        warning = f" You are in a fight, so you stay in it for {LINGER // TICKS_PER_SECOND} seconds." if stays else ""
+        self.face.close("All that you saw is saved." if self.paused else f"Saved.{warning}")
 
     def press(self, meaning: Press) -> None:
         """Takes a key. It ends a long walk. A live fight goes on, unless the key is an act."""
@@ -227,8 +233,8 @@ class Player:
             self.face.tell(outcome)
         elif isinstance(outcome, Show):
             self.face.show(outcome)
-        elif outcome is not None and self.paused and not isinstance(verb, Matter):
-            self._refuse("The game is paused until it can be saved. You can wait, or quit.")
+        elif outcome is not None and self.paused:
+            self._refuse(PAUSED)
         elif outcome is not None:
             if not (view.ready or view.over or isinstance(outcome, Free | Directive) or isinstance(verb, Matter)):
                 return False

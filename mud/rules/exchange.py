@@ -60,15 +60,25 @@ def _check_room(zone: Zone, hero: Entity, going: Goods, coming: Goods) -> None:
         raise Refusal(f"{zone.need(hero, Identity).name} has no room for that.")
 
 
-def _exchange(zone: Zone, hero: Entity, deal: Exchange) -> None:
+def _sides(hero: Entity, deal: Exchange) -> list[tuple[Entity, Entity, Goods, Goods]]:
+    """Giver, taker, what goes and what comes."""
+    return [(hero, deal.partner, deal.give, deal.take), (deal.partner, hero, deal.take, deal.give)]
+
+
+def check_exchange(zone: Zone, hero: Entity, deal: Exchange) -> None:
     partner = deal.partner
     if partner == hero or not zone.has(partner, Hero) or not sees(zone, hero, partner) or not in_play(zone, partner):
         raise Refusal("You must be in sight of one another.")
-    sides = ((hero, partner, deal.give, deal.take), (partner, hero, deal.take, deal.give))
+    sides = _sides(hero, deal)
     for giver, _, going, _ in sides:
         check_goods(zone, giver, going)
     for giver, _, going, coming in sides:
         _check_room(zone, giver, going, coming)
+
+
+def _exchange(zone: Zone, hero: Entity, deal: Exchange) -> None:
+    check_exchange(zone, hero, deal)
+    sides = _sides(hero, deal)
     lifted = [[lift(zone, lot.item, lot.count) for lot in going.lots] for _, _, going, _ in sides]
     for (giver, taker, going, _), items in zip(sides, lifted, strict=True):
         if items or going.gold:

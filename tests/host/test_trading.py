@@ -45,7 +45,7 @@ OPENING = ("trade bo", "bo trade ada", "offer 2 beads", "bo offer 30 gold")
 def test_give(market):
     assert haggle(market, "give 2 beads to bo") == "You give Bo 2 beads."
     haggle(market, "bo give 40 gold to ada")
-    assert haggle(market, "bo give 61 gold to ada") == "Bo does not have 61 gold."
+    assert haggle(market, "bo give 61 gold to ada") == "You have only 60 gold."
     assert wealth(market) == [(3, 40), (2, 60)]
 
 
@@ -82,7 +82,7 @@ def test_terms_changed_at_the_last_moment_are_not_accepted(market):
 def test_a_trade_whose_goods_have_gone_changes_nothing(market):
     haggle(market, *OPENING, "trade", "accept")
     use_up(market.zone, market.beads, 4)
-    assert haggle(market, "bo accept") == "Ada no longer has all that was offered."
+    assert haggle(market, "bo accept") == "Ada no longer has all that was offered. Change the offers, and accept again."
     assert wealth(market) == [(1, 0), (0, 100)]
 
 
@@ -127,3 +127,20 @@ def test_watching_needs_leave_and_ends_when_it_is_withdrawn(market):
     assert market.bo.view.name == "Ada"
     haggle(market, "watch forbid")
     assert market.bo.view.name == "Bo"
+
+
+def test_a_trade_ends_with_a_login_and_can_be_begun_again(market):
+    haggle(market, *OPENING)
+    market.bo = market.join("Bo")
+    assert haggle(market, "trade bo") == "You ask Bo to trade."
+    assert "Ada wants to trade" in market.bo.face.said[-1]
+    assert haggle(market, "bo trade ada", "trade") == "You offer nothing. Bo offers nothing."
+
+
+def test_a_trade_that_does_not_fit_is_told_to_both_and_keeps_its_terms(market):
+    aprons = [hand(market.zone, create(market.zone, "test_apron"), market.bo.view.hero) for _ in range(PACK)]
+    haggle(market, *OPENING, "trade", "accept")
+    assert "Bo has no room" in haggle(market, "bo accept") and "Bo has no room" in market.player.face.said[-1]
+    use_up(market.zone, aprons[0])
+    haggle(market, "accept", "bo accept")
+    assert wealth(market) == [(3, 30), (PACK + 1, 70)]

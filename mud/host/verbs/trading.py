@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from mud.core.errors import Refusal
 from mud.host.commons import commons_of, notify, on_a_server
 from mud.host.matter import Matter
-from mud.host.player import Player
+from mud.host.player import PAUSED, Player
 from mud.host.table import Table
-from mud.rules.exchange import Exchange, Goods, Lot, check_goods
+from mud.rules.exchange import Exchange, Goods, Lot, check_exchange, check_goods
 from mud.rules.items.lore import some_named
 from mud.rules.sight import sees
 from mud.view.inventory import pack
@@ -19,7 +19,7 @@ from mud.view.view import View
 
 @dataclass
 class Offer:
-    partner: str
+    partner: "ref[Player]"  # Not the name, so that a trade ends with either login.
     goods: Goods = field(default_factory=Goods)
     accepted: Goods | None = None  # The partner's goods, as they stood when this side confirmed.
     shown: Goods | None = None  # The partner's goods, as this side last asked to see them or confirmed them.
@@ -51,6 +51,8 @@ def _with(view: View, goods: Goods, words: str) -> Goods:
         raise Refusal("Name an item, or an amount of gold.")
     if words.casefold() == "gold":
         goods = Goods(goods.lots, count or pack(view).gold)
+        if goods.gold > pack(view).gold:
+            raise Refusal(f"You have only {pack(view).gold} gold.")
     else:
         item = carried(view, words, lambda item: not item.worn)
         if item.worn:
@@ -76,14 +78,19 @@ def _give(player: Player, rest: str) -> Exchange:
     return Exchange(theirs.hero, _with(_own_view(player), Goods(), what), Goods())
 
 
+def _partner(player: Player) -> Player | None:
+    """Whom it has asked to trade, if they are still here."""
+    mine = player.table.service(_offers).get(player)
+    partner = mine.partner() if mine else None
+    return partner if partner and player.table.players.get(partner.key) is partner else None
+
+
 def _deal(player: Player) -> tuple[Offer, Player, Offer]:
-    offers = player.table.service(_offers)
-    mine = offers.get(player)
-    partner = player.table.players.get(mine.partner) if mine else None
-    if not mine or not partner or partner not in offers or offers[partner].partner != player.key:
+    offers, partner = player.table.service(_offers), _partner(player)
+    if not partner or _partner(partner) is not player:
         raise Refusal("You are not trading. Both of you must say: trade NAME")
     _beside(player, partner)
-    return mine, partner, offers[partner]
+    return offers[player], partner, offers[partner]
 
 
 def _terms(player: Player) -> str:
@@ -96,19 +103,20 @@ def _trade(player: Player, rest: str) -> str:
     offers = player.table.service(_offers)
     if not rest:
         return _terms(player)
-    old = offers.get(player)
+    old = _partner(player)
     if rest.casefold() == "cancel":
+        if old and _partner(old) is player:
+            del offers[old]
+            notify(old, f"{player.name} calls off the trade.")
         offers.pop(player, None)
-        partner = player.table.players.get(old.partner) if old else None
-        if partner and partner in offers and offers[partner].partner == player.key:
-            del offers[partner]
-            notify(partner, f"{player.name} calls off the trade.")
         return "You are not trading."
     partner = commons_of(player).named(rest)
     _beside(player, partner)
-    if old is None or old.partner != partner.key:
-        offers[player] = Offer(partner.key)
-        if partner not in offers or offers[partner].partner != player.key:
+    if old is partner and _partner(partner) is not player:
+        return f"You have asked {partner.name} already."
+    if old is not partner:
+        offers[player] = Offer(ref(partner))
+        if _partner(partner) is not player:
             notify(partner, f"{player.name} wants to trade. To begin: trade {player.name}")
             return f"You ask {partner.name} to trade."
         offers[partner].accepted = None
@@ -125,6 +133,8 @@ def _offer(player: Player, rest: str) -> str:
 
 
 def _accept(player: Player, rest: str) -> object:
+    if player.paused:
+        raise Refusal(PAUSED)
     mine, partner, theirs = _deal(player)
     # An offer can change while `accept` is on its way, so a change must be seen in answer to one's own command.
     if mine.shown != theirs.goods:
@@ -134,9 +144,16 @@ def _accept(player: Player, rest: str) -> object:
         if news:
             notify(partner, f"{player.name} accepts. To agree: accept")
         return f"You accept, and wait for {partner.name}."
+    view, deal = _own_view(player), Exchange(_beside(player, partner).hero, mine.goods, theirs.goods)
+    try:
+        check_exchange(view.zone, view.hero, deal)
+    except Refusal as refusal:
+        mine.accepted = theirs.accepted = None
+        notify(partner, hitch := f"{refusal} Change the offers, and accept again.")
+        raise Refusal(hitch) from None
     offers = player.table.service(_offers)
     del offers[player], offers[partner]
-    return Exchange(_beside(player, partner).hero, mine.goods, theirs.goods)
+    return deal
 
 
 _matter = partial(Matter, topic="company", offered=on_a_server)
