@@ -93,6 +93,7 @@ class Server:
         if self.settings.record_mb:
             await self.store.record(sim.registry, sim.catalog, self.settings.record_mb * 2**20)
         await self.standing.refresh()
+        self.staff.enforce()  # So that the roles as they were saved are no news to the first who log in.
         await self.table.service(HallOfFame).recall()
         await self.loop.step()
 

@@ -1,9 +1,10 @@
 """Dropping out of a live game, and coming back. Neither may be a way to win a fight, or to lose one unfairly."""
 
-from mud.core.component import Entity, Word, component
+from mud.core.component import Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND, Tick
+from mud.rules.endings import Ended
 from mud.rules.heroes import Hero
 from mud.rules.hurtbox import protect
 from mud.rules.reports import tell
@@ -23,6 +24,14 @@ class Lingering:
 @component
 class Returning:
     """Logged in again, and not yet back in its zone."""
+
+
+@component
+class FellAlone:
+    """It died while it lingered, so its player has yet to hear of it."""
+
+    cause: Word
+    depth: Count
 
 
 @component
@@ -52,11 +61,24 @@ def _go(zone: Zone, hero: Entity) -> None:
     zone.outbox.append(Gone(zone.need(hero, Hero).key))
 
 
+def _note_death(zone: Zone, ended: Ended) -> None:
+    if zone.has(ended.hero, Lingering) and ended.ending.outcome == "died":
+        zone.set(ended.hero, FellAlone(ended.ending.cause, ended.ending.depth))
+
+
+def _break_the_news(zone: Zone, hero: Entity) -> None:
+    if (fell := zone.get(hero, FellAlone)) and not zone.has(hero, Lingering):
+        zone.remove(hero, FellAlone)
+        death = f"After you left the fight, you were {fell.cause} at depth {fell.depth}."
+        tell(zone, hero, f"{death} Whatever you were not wearing lies there in your pack.", "warning")
+
+
 def _shelter(zone: Zone, arrived: Arrived) -> None:
     hero = arrived.entity
     if zone.has(hero, Returning):
         zone.remove(hero, Returning)
         zone.remove(hero, Lingering)
+        _break_the_news(zone, hero)
         if zone.place.live and not zone.place.safe:
             zone.set(hero, Sheltered(zone.now + SHELTER))
             protect(zone, hero, SHELTER)
@@ -71,12 +93,14 @@ def _expose(zone: Zone, hero: Entity) -> None:
 
 def _on_act(zone: Zone, act: Acted) -> None:
     if not isinstance(act.command, Free):
+        _break_the_news(zone, act.entity)  # To a player who came back before the hero had left.
         _expose(zone, act.entity)
 
 
 def register(registry: Registry) -> None:
-    registry.component(Lingering, Returning, Sheltered)
+    registry.component(Lingering, Returning, FellAlone, Sheltered)
     registry.timer(Lingering, lambda stay: stay.until, _go, 90)
     registry.timer(Sheltered, lambda shelter: shelter.until, _expose, 90)
     registry.on(Arrived, _shelter)
+    registry.on(Ended, _note_death)
     registry.on(Acted, _on_act)

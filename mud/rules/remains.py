@@ -4,6 +4,10 @@ The hero keeps what it wears, so that it can fight its way back. Nobody else can
 on a floor: a second death there adds the first to the new one.
 """
 
+from typing import Annotated
+
+from pydantic import Field
+
 from mud.core.component import Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
@@ -21,14 +25,24 @@ from mud.rules.travel import Destination
 from mud.rules.zone import Zone
 
 LOST_PACK = "lost_pack"  # The tag of the fixture that is left.
+MAX_FLOORS = 50
 KEPT_FOR = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs only while someone is there.
 
 
 @component
 class Bereft:
-    """The floor on which a hero last left a pack, until it has it back."""
+    """The floors on which a hero has left packs, the latest first, until it has them back."""
 
-    floor: Destination
+    floors: Annotated[tuple[Destination, ...], Field(max_length=MAX_FLOORS)]
+
+
+def _note_pack(zone: Zone, hero: Entity, *, lies_here: bool) -> None:
+    here, bereft = Destination(zone.place.dungeon, zone.place.depth), zone.get(hero, Bereft)
+    others = [floor for floor in bereft.floors if floor != here] if bereft else []
+    if floors := [here] * lies_here + others:
+        zone.set(hero, Bereft(tuple(floors[:MAX_FLOORS])))
+    else:
+        zone.remove(hero, Bereft)
 
 
 def packs(zone: Zone) -> list[Entity]:
@@ -61,7 +75,7 @@ def _leave_pack(zone: Zone, ended: Ended) -> None:
     label = Identity(kinds[0].id, f"{ended.ending.name}'s pack")
     pack = make(zone, kinds[0].id, label, Claim(hero, None), Purse(coins - coins // 4))
     cell = lay(zone, pack, ended.cell)
-    zone.set(hero, Bereft(Destination(zone.place.dungeon, zone.place.depth)))
+    _note_pack(zone, hero, lies_here=True)
     change_gold(zone, hero, -coins)
     for item in loose:
         zone.set(lift(zone, item), Held(pack))
@@ -102,8 +116,7 @@ class Recover(Effect):
             tell(zone, hero, "You take back what you have room for. The rest will keep.", "warning")
             return
         destroy(zone, pack)
-        if zone.get(hero, Bereft) == Bereft(Destination(zone.place.dungeon, zone.place.depth)):
-            zone.remove(hero, Bereft)
+        _note_pack(zone, hero, lies_here=False)
         tell(zone, hero, "You have your pack back.", "good")
 
 

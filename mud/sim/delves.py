@@ -70,8 +70,9 @@ def way_in(sim: Simulation, key: str) -> Destination | None:
     for member in party(sim, key):
         if (there := sim.find(member)) and there[0].place.dungeon in known:
             return Destination(there[0].place.dungeon, there[0].place.depth)
-    if (here := sim.find(key)) and (lost := here[0].get(here[1], Bereft)) and lost.floor.dungeon in known:
-        return lost.floor
+    bereft = (here := sim.find(key)) and here[0].get(here[1], Bereft)
+    if bereft and (lost := [floor for floor in bereft.floors if floor.dungeon in known]):
+        return lost[0]
     return next((Destination(id, 1) for id, delve in known.items() if delve.owner == key), None)
 
 

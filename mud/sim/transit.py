@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mud.core.component import Entity, component
+from mud.core.component import NOBODY, Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import Tick, rebase
 from mud.dungeon.floors import deepest, plan_floor
@@ -10,6 +10,7 @@ from mud.rules.belongings import Held
 from mud.rules.health import Dead
 from mud.rules.heroes import MAIN_DUNGEON, Hero
 from mud.rules.kinds import Identity, make
+from mud.rules.reports import Told
 from mud.rules.travel import FOLLOWERS, Depart, Destination, arrive, stays_put, take_out
 from mud.rules.zone import Zone, floor_scope
 from mud.sim.founding import found
@@ -75,6 +76,7 @@ def _arrive(sim: Simulation, key: str) -> None:
     bound = presence.bound
     assert bound
     if reachable(sim, bound) != bound:
+        sim.tell(key, Told(NOBODY, "That floor is closed or gone, so you are taken to the town.", "warning"))
         send(sim, key, TOWN_SQUARE)
         return
     scope = sim.touch(floor_scope(bound.dungeon, bound.depth))

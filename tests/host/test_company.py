@@ -21,6 +21,7 @@ from mud.sim.changes import hash_of
 from mud.sim.company import party
 from mud.sim.delves import delves
 from mud.sim.directives import Send
+from mud.sim.staging import Affect
 from mud.view.inventory import pack
 from tests.stage import Stage
 
@@ -312,3 +313,32 @@ def test_litter_does_not_stop_a_floor_from_restocking():
     put_down(stage.zone, stage.one("gem"), stage.cell(), stage.hero)
     rounds_pass(stage, ROUNDS_PER_ITEM)
     assert len(stage.zone.entities.query(Stack, Position)) == 2
+
+
+def test_a_hero_who_dies_after_quitting_a_fight_was_warned_and_is_told():
+    stage = Stage("#@.d#", live=True, shared=True)
+    stage.player.type("quit")
+    assert "you stay in it for 5 seconds" in stage.player.face.farewell
+    zone, hero = stage.zone, stage.hero
+    stage.table.unseat(stage.player)
+    stage.table.settle(10)
+    stage.table.order("", Affect(hero, '{"do": "die"}', zone.scope))
+    stage.table.settle(500)
+    for told in (1, 0):
+        stage.table.unseat(player := stage.join("Ada"))
+        stage.table.settle(5)
+        assert sum("you were killed by something at depth 1" in line for line in player.face.said) == told
+
+
+def test_a_second_death_elsewhere_does_not_strand_a_pack_in_a_friends_delve(town):
+    first = delve_together(town)
+    say(town, town.bo, "party leave")
+    for _ in range(2):
+        change_gold(town.bo.view.zone, town.bo.view.hero, 100)
+        kill(town.bo.view.zone, town.bo.view.hero, Maker())
+        say(town, town.player, "wait", 10)
+        town.table.order("bo", Send(Destination("main", 1)))
+        town.table.settle(2)
+    go_home(town, town.bo)
+    say(town, town.bo, "delve")
+    assert town.bo.view.place.dungeon == first

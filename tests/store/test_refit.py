@@ -4,17 +4,20 @@ from mud.core.component import component
 from mud.core.errors import MudError
 from mud.rules.abilities.caster import Caster
 from mud.rules.health import Health
+from mud.rules.interact import Interact
 from mud.rules.items.equipment import Equip, Worn
 from mud.rules.items.handling import Get
 from mud.rules.items.stacks import Letter, items_in
 from mud.rules.kinds import Identity
 from mud.rules.machines import locked
+from mud.rules.remains import packs
 from mud.rules.space import cell_of
 from mud.rules.stats import stat
 from mud.rules.statuses import afflictions
+from mud.rules.travel import Destination
 from mud.rules.turns import Wait
 from mud.rules.walking import Move
-from mud.sim.directives import Leave
+from mud.sim.directives import Leave, Send
 from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure, Grant
 from mud.store import fitting
@@ -317,3 +320,33 @@ async def test_a_monster_in_mid_fall_goes_whole_when_its_pack_does(path):
     async with hosted(path) as game:
         await game.join("Ada")
         assert not [row for row in await game.rows() if row.entity == yak]
+
+
+@story
+async def test_an_item_returns_to_its_hero_after_the_lost_pack_that_held_it_is_recovered(path):
+    async with hosted(path, PACK, server=True) as game:
+        ada = await game.join("Ada")
+        await take(game, ada, "pike_x")
+        await game.order("ada", Affect(ada.view.hero, '{"do": "die"}'))
+    async with hosted(path, server=True) as game:
+        ada = await game.join("Ada")
+        await game.order("ada", Send(Destination("main", 1)))
+        assert any('"pike_x"' in line for line in ada.face.said)
+        await game.order("ada", Interact(*packs(ada.view.zone)))
+        assert not packs(ada.view.zone)
+    async with hosted(path, PACK, server=True) as game:
+        ada = await game.join("Ada")
+        [pike] = items_in(ada.view.zone, ada.view.hero)
+        assert kinds(ada.view.zone, [pike]) == ["pike_x"] and ada.view.zone.has(pike, Letter)
+
+
+@story
+async def test_maximum_health_follows_gear_that_changes_or_goes(path):
+    def hat(bonus):
+        return f"{PACK}\n[item.hat_x]\ninherit = 'pike_x'\nequip.modifiers.max_health = {bonus}"
+
+    async with hosted(path, hat(50)) as game:
+        await game.order("ada", Equip(await take(game, await game.join("Ada"), "hat_x")))
+    for toml, maximum in ((hat(50), 150), (hat(10), 110), (PACK, 100)):
+        async with hosted(path, toml) as game:
+            assert (await game.join("Ada")).view.health.maximum == maximum

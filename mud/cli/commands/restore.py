@@ -15,7 +15,7 @@ def command(
     data: Data = None,
 ) -> None:
     """Bring a backup back. The save that it replaces is kept."""
-    from mud.store.places import home_of
+    from mud.store.places import home_of, server_save
     from mud.store.restore import restore
 
     folder = data_folder(data)
@@ -26,5 +26,7 @@ def command(
     save = home_of(folder, file)
     kept = restore(file, save)
     print(f"Restored {save} from {file}.")
+    if save == server_save(folder):
+        print("Accounts, passwords, roles and bans are as they were in the backup too.")
     if kept:
         print(f"The save that was there is now {kept}.")

@@ -50,18 +50,23 @@ def energy_name(zone: Zone, entity: Entity) -> str:
     return part.name if part else "energy"
 
 
+def _maximum(zone: Zone, entity: Entity, old: Energy) -> int:
+    part = part_of(zone, entity, EnergyPart)
+    return modified(zone, entity, "max_energy", part.maximum) if part else old.maximum
+
+
 def change_energy(zone: Zone, entity: Entity, amount: int) -> None:
     if not (old := zone.get(entity, Energy)):
         return
-    part, held = part_of(zone, entity, EnergyPart), old.at(zone.now)
-    maximum = modified(zone, entity, "max_energy", part.maximum) if part else old.maximum
+    held, maximum = old.at(zone.now), _maximum(zone, entity, old)
     # Progress toward the next point is kept, unless there was no room for one.
     progress = (zone.now - old.since) % old.period if old.period and held < old.maximum else 0
     zone.set(entity, Energy(max(0, min(maximum, held + amount)), zone.now - progress, maximum, old.period))
 
 
 def refit(zone: Zone, changed: StatsChanged) -> None:
-    change_energy(zone, changed.entity, 0)
+    if (old := zone.get(changed.entity, Energy)) and old.maximum != _maximum(zone, changed.entity, old):
+        change_energy(zone, changed.entity, 0)
 
 
 def gain_from_blow(zone: Zone, blow: Hurt) -> None:

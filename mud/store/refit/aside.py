@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from mud.core.component import Entity
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.core.component import NOBODY, Entity
+from mud.rules.heroes import MAIN_DUNGEON, Hero
+from mud.rules.items.stacks import Claim
 from mud.rules.space import Position
 from mud.rules.travel import Destination
 from mud.rules.turns import Occupied, Passed
@@ -27,6 +28,7 @@ class Bundle(BaseModel):
     clock: int
     rows: list[tuple[Entity, str, str]]
     hero: str = ""  # The key, if it is a hero.
+    owner: Entity = NOBODY  # The hero whose it was, who has it back if its holder has gone by then.
     damaged: bool = False
     returns: bool = True
 
@@ -68,8 +70,16 @@ def with_contents(ledger: Ledger, thing: Thing) -> list[Thing]:
     return things
 
 
+def owner_of(ledger: Ledger, thing: Thing) -> Entity:
+    """The hero who carries it, or in whose lost pack it lies."""
+    outermost = ledger.holders(thing)[-1]
+    claim = ledger.get(outermost, Claim) if outermost is not thing else None
+    return outermost.entity if ledger.has(outermost, Hero) else claim.hero if claim else NOBODY
+
+
 def take_thing(ledger: Ledger, thing: Thing, why: str, **notes: bool) -> Bundle:
-    return _take(ledger, with_contents(ledger, thing), why).model_copy(update=notes)
+    owner = owner_of(ledger, thing)
+    return _take(ledger, with_contents(ledger, thing), why).model_copy(update={"owner": owner, **notes})
 
 
 def take_hero(ledger: Ledger, hero: Thing, key: str, why: str, **notes: bool) -> Bundle:

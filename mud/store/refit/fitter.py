@@ -14,6 +14,7 @@ from mud.core.registry import Registry
 from mud.core.ticks import rebase
 from mud.rules.abilities.caster import Caster
 from mud.rules.belongings import Held
+from mud.rules.items.stacks import Letter
 from mud.rules.kinds import Identity, Kind
 from mud.rules.memory import Sighting
 from mud.rules.space import Position, Solid, nearest_free
@@ -113,13 +114,13 @@ class Fitter:
             try:
                 fitted, pieces = self._fit(thing, clocks.get(thing.scope, 0))
             except Gone as gone:
-                self._tell(thing, f"The {gone} is in no pack now, so it is kept aside until its pack returns.")
+                self._tell(thing, f"The {gone} is no longer in the game, so it is kept aside until it returns.")
                 self.kept.append(aside.take_thing(self.ledger, thing, str(gone)))
                 continue
             thing.data = fitted.data
             self.kept += pieces
             for why in dict.fromkeys(piece.why for piece in pieces):
-                self._tell(thing, f"The {why} is in no pack now, so it is kept aside until its pack returns.")
+                self._tell(thing, f"The {why} is no longer in the game, so it is kept aside until it returns.")
 
     def _fit(self, thing: Thing, now: int) -> tuple[Thing, list[Piece]]:
         """A copy that names only today's content. Raises `Gone` if the whole thing has to go."""
@@ -155,7 +156,7 @@ class Fitter:
         back = self._put_back_piece(kept) if isinstance(kept, Piece) else kept.returns and self._put_back_thing(kept)
         if back:
             mended = isinstance(kept, Bundle) and kept.damaged
-            what = "What was damaged is mended" if mended else f"The {kept.why} is in a pack again"
+            what = "What was damaged is mended" if mended else f"The {kept.why} is in the game again"
             self._tell(self.ledger.things[kept.entity], f"{what}, and is back.")
         return back
 
@@ -178,6 +179,9 @@ class Fitter:
             return False
         first = own.things[bundle.entity]
         held = own.get(first, Held)
+        if held and held.by not in ledger.things and bundle.owner in ledger.things:
+            own.set(first, held := Held(bundle.owner))
+            own.set(first, Letter("a"))  # Or the first that is free.
         home = bundle.scope if not held else ledger.things[held.by].scope if held.by in ledger.things else None
         now = bundle.clock if bundle.hero else ledger.clocks().get(home or "")
         if home is None or now is None:
@@ -219,7 +223,7 @@ class Fitter:
             self.kept.append(aside.take_hero(self.ledger, hero, key, "its forerunner came back", returns=False))
 
     def _tell(self, thing: Thing, text: str) -> None:
-        self._told[Notice(self._heroes.get(self.ledger.holders(thing)[-1].entity, ""), text)] += 1
+        self._told[Notice(self._heroes.get(aside.owner_of(self.ledger, thing), ""), text)] += 1
 
 
 def _is_passing(value: object) -> bool:

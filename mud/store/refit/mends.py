@@ -15,7 +15,7 @@ from mud.rules.items.stacks import Letter
 from mud.rules.kinds import Identity, Kind
 from mud.rules.memory import look_around
 from mud.rules.space import spawn
-from mud.rules.stats import Modifiers, set_modifiers
+from mud.rules.stats import Modifiers, StatsChanged, set_modifiers
 from mud.rules.statuses import Status, Statuses
 from mud.rules.tiles import Terrain
 from mud.rules.zone import Clock, Place, Zone
@@ -67,12 +67,16 @@ def mend_gear(ledger: Ledger, catalog: Catalog) -> None:
     rows = [row for hero in heroes for thing in (hero, *holdings.get(hero.entity, ())) for row in thing.rows()]
     own = [Place("", "", "", 0, (0, 0), (0, 0)), Clock(0, 0, 0), Terrain(1, ("floor",), b"\0")]
     zone = Zone(ledger.registry, catalog, {NOBODY: own, **read_rows(ledger.registry, rows)})
+    clocks = ledger.clocks()
     for hero in heroes:
+        zone.now = clocks.get(hero.scope, 0)
         for modifier in (zone.get(hero.entity, Modifiers) or Modifiers(())).entries:
             way, _, item = modifier.source.partition(":")
             if way in GEAR_SOURCES and not (item.isdecimal() and zone.has(int(item), equipment.Worn)):
                 set_modifiers(zone, hero.entity, modifier.source, {})
         equipment.refit(zone, hero.entity)
+        zone.emit(StatsChanged(hero.entity))  # A status or a skill may have gone too.
+        zone.events.drain()
     for entity, kind in zone.entities.journal:
         ledger.remove(ledger.things[entity], kind)
         if (value := zone.get(entity, kind)) is not None:
