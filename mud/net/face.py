@@ -147,6 +147,8 @@ class RemoteFace:
             self._inner.tell(messages)
         elif self.ready:
             self.session.show(messages)
+            if self._screen:  # It is about to cover those lines again.
+                self._screen.tell(messages)
         else:
             self._early += messages
 

@@ -17,6 +17,7 @@ from mud.net.face import RemoteFace
 from mud.net.profile import Profile
 from mud.rules.kinds import Kind
 from mud.sim.directives import class_named
+from mud.view.prose import Message
 
 if TYPE_CHECKING:
     from mud.net.session import Session
@@ -47,7 +48,7 @@ async def welcome(session: "Session", account: Account | None) -> None:
 
 
 async def change_password(session: "Session", name: str) -> None:
-    server = session.server
+    server, tell = session.server, session.face.tell if session.face else session.show
     try:
         async with asyncio.timeout(session.link.limits.login_seconds):
             if not (old := await session.ask("Your password now (nothing to cancel)> ", hidden=True)):
@@ -57,10 +58,10 @@ async def change_password(session: "Session", name: str) -> None:
     except TimeoutError:
         session.link.drop("You took too long. Your password is as it was.")
     except MudError as error:
-        session.say(f"{for_players(error)} Your password is as it was.")
+        tell([Message(f"{for_players(error)} Your password is as it was.", "warning")])
     else:
         log.info("%s changed their password from %s", name, session.link.address)
-        session.say("Your password is changed.")
+        tell([Message("Your password is changed.", "good")])
 
 
 class Lobby:

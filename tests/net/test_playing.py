@@ -69,11 +69,22 @@ def test_a_password_is_changed_hidden_even_from_the_full_screen(game):
     client.send(f"{PASSWORD}\r\nnew-sesame\r\nnew-sesame\r\n")
     client.expect("Your password is changed")
     client.until(lambda: client.data.count(painter.ENTER) == 2)
+    client.sees("Your password is changed")
     assert b"sesame" not in client.raw
     other = game.connect()
     other.ask(f"connect Ada {PASSWORD}", "wrong")
     other.ask("connect Ada new-sesame", "Exits:")
     assert "sesame" not in (game.data / "server.log").read_text()
+
+
+def test_a_password_change_that_fails_says_so_in_the_full_screen(game):
+    client = game.terminal("Ada")
+    client.send("\rpassword\r")
+    client.expect("password now.*> ")
+    client.send("not-my-password\r\n")
+    client.until(lambda: client.data.count(painter.ENTER) == 2)
+    client.sees("Health")
+    client.sees("as it was")
 
 
 def test_players_in_full_screen_see_each_other_move(game):
