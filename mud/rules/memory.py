@@ -139,6 +139,11 @@ def turn_page(zone: Zone, hero: Entity) -> None:
     zone.set(hero, Atlas(tuple([other for other in pages if other is not page][-MAX_PAGES:])))
     zone.set(hero, page.memory if page else Memory(zone.id, bytes(zone.ground.cells.size)))
     zone.set(hero, page.sightings if page else Sightings())
+    know_town(zone, hero)
+
+
+def know_town(zone: Zone, hero: Entity) -> None:
+    """In a safe place, a hero knows where everything is."""
     if zone.place.safe:
         reveal(zone, hero, np.ones(zone.ground.cells.shape, bool))
         notice(zone, hero, [thing for thing in zone.cache(_Eyes).things if not zone.has(thing, Hidden)])

@@ -257,6 +257,8 @@ def test_a_person_that_a_pack_adds_moves_into_a_town_that_is_already_made(tmp_pa
     game.save(tmp_path / "new.db")
     again = Game.load(tmp_path / "new.db", toml=ferrier + "monster.goblin.health = 3")
     assert again.join("Ada").do("look").count("Brann") == 1
+    Game.load(tmp_path / "new.db").save(tmp_path / "without.db")
+    assert "Brann" not in Game.load(tmp_path / "without.db").join("Ada").do("look")
 
 
 @pytest.mark.parametrize(

@@ -140,3 +140,9 @@ def test_a_recording_that_cannot_be_filmed_again_is_kept(tmp_path, glass):
     assert "can't be watched" in told and "ada.1.rec" in told
     play(tmp_path, *glass[:2], "--record", file, input="wait\n")
     assert [path.read_bytes() for path in tmp_path.glob("ada.*.rec")] == [before]
+
+
+def test_a_person_who_returns_with_its_pack_is_seen_at_once(tmp_path, glass):
+    (tmp_path / "pack/brann.toml").write_text('person.ferrier = { inherit = "healer", name = "Brann" }')
+    for options in (glass[:2], (), glass[:2]):
+        assert play(tmp_path, *options, input="quit\n").stdout.count("Brann, ") == bool(options)

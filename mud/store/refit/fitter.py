@@ -31,7 +31,7 @@ from mud.sim.scopes import Scope, hero_scope
 from mud.store.refit import aside, damage
 from mud.store.refit.aside import Bundle, Kept, Piece
 from mud.store.refit.ledger import Ledger, Thing
-from mud.store.refit.mends import GEAR_SOURCES, find_place_in_pack, mend_gear, mend_states, mend_town
+from mud.store.refit.mends import GEAR_SOURCES, find_place_in_pack, mend_gear, mend_sight, mend_states, mend_town
 from mud.store.refit.references import Gone, Loss, References
 
 
@@ -53,6 +53,7 @@ class Fitter:
         self.kept: list[Kept] = []
         self._registry, self._catalog = registry, catalog
         self._told: Counter[Notice] = Counter()
+        self._restocked: set[str] = set()  # The scopes to which a thing has come back.
         self._heroes = damage.heroes_in(self.ledger)
         self._references = References(registry, catalog, {Tile: lambda id: tiles.get(id, "floor")})
         self._classes = References(registry, catalog, {Kind: lambda _: class_named(catalog, "").id})
@@ -77,6 +78,7 @@ class Fitter:
         self.kept = [each for each in kept if each.entity in owners]
         mend_gear(self.ledger, self._catalog)
         mend_town(self.ledger, self._catalog)
+        mend_sight(self.ledger, self._catalog, self._restocked)
 
     def _deal_with_damage(self, forgiving: bool) -> None:
         ledger = self.ledger
@@ -204,6 +206,7 @@ class Fitter:
                 ledger.set(thing, rebase(decode(self._registry.components[kind], data), now - bundle.clock))
             ledger.things[thing.entity] = thing
             self.kept += pieces
+        self._restocked.add(home)
         return True
 
     def _find_room(self, thing: Thing, scope: str) -> bool:

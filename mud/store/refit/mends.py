@@ -1,20 +1,21 @@
 """Puts right what follows from a change of content, where a reference alone doesn't show it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from string import ascii_lowercase
 
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY
 from mud.core.machine import Frame
-from mud.dungeon.plan import Spawn
 from mud.dungeon.town import Town, plan_town
 from mud.rules.charts import Combat, MachineTable, Movement
-from mud.rules.heroes import Hero
+from mud.rules.heroes import Hero, heroes
 from mud.rules.items import equipment
 from mud.rules.items.stacks import Letter
 from mud.rules.kinds import Identity, Kind
-from mud.rules.memory import look_around
-from mud.rules.space import spawn
+from mud.rules.memory import know_town, look_around
+from mud.rules.space import Position, spawn
 from mud.rules.stats import Modifiers, StatsChanged, set_modifiers
 from mud.rules.statuses import Status, Statuses
 from mud.rules.tiles import Terrain
@@ -63,12 +64,12 @@ def find_place_in_pack(ledger: Ledger, item: Thing, holder: Thing) -> bool:
 def mend_gear(ledger: Ledger, catalog: Catalog) -> None:
     """Brings each hero's stats into line with what it still wears, by the rules' own means, in a zone of one cell."""
     holdings = ledger.holdings()
-    heroes = [hero for hero, _ in ledger.each(Hero)]
-    rows = [row for hero in heroes for thing in (hero, *holdings.get(hero.entity, ())) for row in thing.rows()]
+    everyone = [hero for hero, _ in ledger.each(Hero)]
+    rows = [row for hero in everyone for thing in (hero, *holdings.get(hero.entity, ())) for row in thing.rows()]
     own = [Place("", "", "", 0, (0, 0), (0, 0)), Clock(0, 0, 0), Terrain(1, ("floor",), b"\0")]
     zone = Zone(ledger.registry, catalog, {NOBODY: own, **read_rows(ledger.registry, rows)})
     clocks = ledger.clocks()
-    for hero in heroes:
+    for hero in everyone:
         zone.now = clocks.get(hero.scope, 0)
         for modifier in (zone.get(hero.entity, Modifiers) or Modifiers(())).entries:
             way, _, item = modifier.source.partition(":")
@@ -89,24 +90,33 @@ def mend_town(ledger: Ledger, catalog: Catalog) -> None:
     for town, place in ledger.each(Place):
         if place.depth or place.region not in catalog.all(Town):
             continue
-        things = ledger.in_scope(town.scope)
-        there = {identity.kind for thing in things if (identity := ledger.get(thing, Identity))}
-        # An item that is missing has been picked up.
-        there |= {kind.id for kind in catalog.section(Kind, "item")}
+        there = {identity.kind for thing in ledger.in_scope(town.scope) if (identity := ledger.get(thing, Identity))}
+        there |= {kind.id for kind in catalog.section(Kind, "item")}  # One that is missing has been picked up.
         if newcomers := [each for each in plan_town(catalog).spawns if each.kind not in there]:
-            rows = [row for thing in things for row in thing.rows()]
-            _move_in(ledger, Scope(town.scope, ledger.registry, catalog, rows), newcomers)
+            with _in_play(ledger, catalog, town.scope) as zone:
+                for each in newcomers:  # The pack may have drawn the town anew, while the save keeps the old map.
+                    spawn(zone, each.kind, each.cell if zone.ground.paths.is_open(each.cell) else place.start)
 
 
-def _move_in(ledger: Ledger, scope: Scope, newcomers: list[Spawn]) -> None:
-    zone = scope.zone
-    assert zone
-    for each in newcomers:  # The pack may have drawn the town anew, while the save keeps the old map.
-        fits = zone.ground.paths.is_open(each.cell)
-        spawn(zone, each.kind, each.cell if fits else zone.place.start)
-    zone.events.drain()
-    look_around(zone)
-    for name, entity, kind, data in scope.take_changes():
+def mend_sight(ledger: Ledger, catalog: Catalog, scopes: set[str]) -> None:
+    """Heroes see at once what has come back to these."""
+    watched = {hero.scope for hero, _ in ledger.each(Hero) if ledger.has(hero, Position)}
+    for scope in sorted(scopes & watched):
+        with _in_play(ledger, catalog, scope):
+            pass
+
+
+@contextmanager
+def _in_play(ledger: Ledger, catalog: Catalog, name: str) -> Iterator[Zone]:
+    """A zone, to change by the rules' own means. Then its heroes look around, and the ledger takes the changes."""
+    scope = Scope(name, ledger.registry, catalog, [row for thing in ledger.in_scope(name) for row in thing.rows()])
+    assert scope.zone
+    yield scope.zone
+    scope.zone.events.drain()
+    for hero in heroes(scope.zone):
+        know_town(scope.zone, hero)
+    look_around(scope.zone)
+    for _, entity, kind, data in scope.take_changes():
         thing = ledger.things.setdefault(entity, Thing(name, entity))
         if data:
             thing.data[kind] = data
