@@ -71,6 +71,7 @@ class Player:
         self.eyes = self.key  # The hero through whom it sees: another's, while it watches them.
         self.habits = Habits()
         self.ring: Callable[[], None] = lambda: None  # The terminal's bell, from a front end that has one.
+        self._jumped = 0  # How many at the head of the queue are urgent, and were typed between places.
         self.refusal: str | None = None  # Why a line was last turned down before it became an order.
         self.last_act = self.last_ability = ""
         self._view: tuple[int, View | None] = (-1, None)
@@ -138,7 +139,7 @@ class Player:
         """Deals with as much of the queue as can be dealt with now. Returns whether there was any."""
         advanced = False
         while self.queue and (view := self.view) and (not (self.ordered or self._busy(view)) or self.paused):
-            entry = self.queue.popleft()
+            entry, self._jumped = self.queue.popleft(), max(0, self._jumped - 1)
             if self.expect and isinstance(entry, str):
                 question, self.expect = self.expect, None
                 entry = question(entry) or entry
@@ -165,9 +166,14 @@ class Player:
             self._refuse(f"That line is over {MAX_LINE} characters long, so it was ignored.")
             line = ""
         for command in split(line, self.habits.aliases, self._takes_whole_line):
-            view = self.view
-            if view and (view.place.live or view.place.shared) and self._is_urgent(command):
+            view, roster = self.view, self.table.sim.roster
+            hurried = (view.place.live or view.place.shared) if view else roster.begun and roster.world.shared
+            urgent = hurried and self._is_urgent(command)
+            if urgent and view:
                 self._do(command, view)
+            elif urgent and self._jumped < MAX_QUEUED:  # On the stairs, it goes ahead of all that is not urgent.
+                self.queue.insert(self._jumped, command)
+                self._jumped += 1
             elif len(self.queue) >= MAX_QUEUED:
                 self._refuse(f"You have {MAX_QUEUED} commands waiting, so the rest of that line was ignored.")
                 break
@@ -205,6 +211,7 @@ class Player:
         if verb and verb.name == "stop":
             self._stop_watching()
             self.queue.clear()
+            self._jumped = 0
             return True
         watching = self.eyes != self.key
         return (isinstance(verb, Matter) and verb.urgent) or (watching and verb is not None and verb.topic == "looking")

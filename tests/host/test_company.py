@@ -2,6 +2,7 @@ import pytest
 
 from mud.host.commons import Commons
 from mud.host.patience import HURRY_SECONDS, NOTICE_SECONDS, PASS_SECONDS, Patience
+from mud.host.player import MAX_QUEUED
 from mud.host.verbs.company import Company
 from mud.rules.effects.motion import Summoned
 from mud.rules.endings import Feats
@@ -342,3 +343,15 @@ def test_a_second_death_elsewhere_does_not_strand_a_pack_in_a_friends_delve(town
     go_home(town, town.bo)
     say(town, town.bo, "delve")
     assert town.bo.view.place.dungeon == first
+
+
+def test_stop_and_chat_go_ahead_of_a_full_queue_on_the_stairs_too(town):
+    town.table.order("ada", Send(Destination("main", 1)))
+    town.table.settle(1)
+    assert town.view is None
+    town.player.type(";".join(["north"] * MAX_QUEUED))
+    for line in ("stop", "say one", "say two"):
+        town.player.type(line)
+    town.table.settle(4)
+    assert [line for line in town.player.face.said if "You say" in line] == ['You say, "one"', 'You say, "two"']
+    assert not town.player.queue and town.cell() == town.view.place.start
