@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from mud.core.component import Entity, component
+from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.grid.sight import Mask, Sight
@@ -149,10 +149,10 @@ def know_town(zone: Zone, hero: Entity) -> None:
         notice(zone, hero, [thing for thing in zone.cache(_Eyes).things if not zone.has(thing, Hidden)])
 
 
-def look_around(zone: Zone) -> None:
-    """Brings every hero's memory up to date with what it sees."""
+def look_around(zone: Zone, only: Entity = NOBODY) -> None:
+    """Brings every hero's memory, or only one's, up to date with what it sees."""
     eyes = zone.cache(_Eyes)
-    for hero in heroes(zone):
+    for hero in [only] if only else heroes(zone):
         sight = sight_of(zone, hero)
         view = (sight, zone.ground.version, eyes.version)
         if (before := eyes.taken_in.get(hero)) != view:

@@ -189,8 +189,13 @@ def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])
 
 
+def hostiles_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
+    return [e for e in creatures_in_sight(zone, viewer) if hostile(zone, viewer, e)]
+
+
 def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
-    return [] if zone.place.safe else [e for e in creatures_in_sight(zone, viewer) if hostile(zone, viewer, e)]
+    """Those who could do harm, as none can in the town."""
+    return [] if zone.place.safe else hostiles_in_sight(zone, viewer)
 
 
 def calm(zone: Zone, hero: Entity) -> bool:

@@ -54,12 +54,15 @@ def _carry_on(zone: Zone) -> bool:
     carried = False
     for hero in zone.entities.query(Occupied):
         if can_act(zone, hero):
+            if carried:  # It sees what the others have just done. They all look once, at the end.
+                look_around(zone, hero)
             carried = True
             for carry_on in zone.registry.answers(CARRY_ON):
                 if zone.has(hero, Occupied) and can_act(zone, hero):
                     carry_on(zone, hero)
                     zone.events.drain()
-            look_around(zone)
+    if carried:
+        look_around(zone)
     return carried
 
 

@@ -31,7 +31,7 @@ from mud.rules.space import Position, danger
 from mud.rules.stats import stat
 from mud.rules.statuses import Status, afflictions
 from mud.rules.tiles import Tile
-from mud.rules.turns import Occupied, can_act, creatures_in_sight, in_play
+from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
 from mud.rules.zone import Zone
 
 
@@ -179,9 +179,11 @@ class View:
         """The others in sight, nearest first."""
         return sorted(map(self.creature, self.others), key=lambda creature: squared(self.cell, creature.cell))
 
-    @property
+    @cached_property
     def foes(self) -> list[Creature]:
-        return [creature for creature in self.creatures if creature.hostile]
+        """Nearest first. It is asked for often, so a crowd of friends is passed over before any is described."""
+        seen = map(self.creature, hostiles_in_sight(self.zone, self.hero))
+        return sorted(seen, key=lambda creature: squared(self.cell, creature.cell))
 
     @cached_property
     def things(self) -> list[Thing]:
