@@ -79,14 +79,16 @@ def about_ability(view: View, slot: Slot) -> list[Message]:
 
 
 def _matchup(view: View, foe: Creature) -> list[Message]:
-    zone, lines = view.zone, []
-    if (mine := view.odds(view.hero, foe.id)) and foe.health:
-        lines += [*_ambush(view, foe.id, foe.health), Message(f"You hit it {_blows(mine, foe.health, 'it')}")]
-    if theirs := view.odds(foe.id, view.hero):
+    """The danger comes first, since a short view has room for only a few lines."""
+    zone, theirs = view.zone, view.odds(foe.id, view.hero)
+    abilities = [zone.catalog.get(Ability, known.ability) for known in zone.need(foe.id, Caster).known]
+    lines = _worst(view, foe.id, abilities, theirs.most if theirs else 0)
+    if theirs:
         deadly = 3 * theirs.most >= view.health.current
         lines.append(Message(f"It hits you {_blows(theirs, view.health, 'you')}", "bad" if deadly else "plain"))
-    abilities = [zone.catalog.get(Ability, known.ability) for known in zone.need(foe.id, Caster).known]
-    lines += [*_worst(view, foe.id, abilities, theirs.most if theirs else 0), *_told(_nature(view, foe.id))]
+    if (mine := view.odds(view.hero, foe.id)) and foe.health:
+        lines += [*_ambush(view, foe.id, foe.health), Message(f"You hit it {_blows(mine, foe.health, 'it')}")]
+    lines += _told(_nature(view, foe.id))
     attack = attack_of(zone, foe.id)
     if attack.shape.reach > 1 or attack.windup or len(attack.effects) > 1 or not theirs:
         abilities.insert(0, attack)
