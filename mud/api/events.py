@@ -9,7 +9,7 @@ from typing import Any
 from mud.content.model import Definition
 from mud.core.component import Entity
 from mud.core.entities import ComponentAdded, ComponentRemoved, Created, Destroyed, TagAdded, TagRemoved
-from mud.core.text import snake_case
+from mud.core.naming import stable_name
 from mud.grid.geometry import Cell
 from mud.rules.charts import Movement, StateChanged
 from mud.rules.reports import Report
@@ -59,7 +59,7 @@ class Chronicle:
 
     def events(self, name: str | None, since: int) -> list[Event]:
         recent = list(takewhile(lambda entry: entry[0] > since, reversed(self._events)))
-        names = {kind: snake_case(kind.__name__) for kind in {type(event) for _, event in recent}}
+        names = {kind: stable_name(kind) for kind in {type(event) for _, event in recent}}
         return [
             Event(names[type(event)], step, {field.name: _plain(getattr(event, field.name)) for field in fields(event)})
             for step, event in reversed(recent)
@@ -74,5 +74,5 @@ def _plain(value: object) -> object:
         case Maker():
             return value.entity
         case type():
-            return snake_case(value.__name__)
+            return stable_name(value)
     return value

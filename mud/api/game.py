@@ -13,9 +13,9 @@ from mud.api.scene import describe, draw
 from mud.api.session import Listener, Session
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError, suggest
-from mud.core.events import EVENT_NAMES
+from mud.core.events import EVENT_CLASSES
 from mud.core.registry import Registry
-from mud.core.text import fold, snake_case
+from mud.core.text import fold
 from mud.dungeon.floors import deepest
 from mud.grid.geometry import Cell
 from mud.host.choice import checked_name, checked_seed
@@ -169,8 +169,8 @@ class Game:
 
     def events(self, name: str | None = None, since: int = 0) -> list[Event]:
         """Oldest first: all, or those of one name, such as "hurt". `since` takes an earlier value of `steps`."""
-        if name is not None and name not in (known := {snake_case(each) for each in EVENT_NAMES}):
-            raise MudError(f'There is no event "{name}".{suggest(name, known)}')
+        if name is not None and name not in EVENT_CLASSES:
+            raise MudError(f'There is no event "{name}".{suggest(name, EVENT_CLASSES)}')
         return self._session.chronicle.events(name, since)
 
     def map(self, depth: int | None = None) -> str:

@@ -18,8 +18,8 @@ from mud.content.files import parse_source
 from mud.content.packs import Pack, read_pack, unmet_needs
 from mud.content.problems import Findings, Problems
 from mud.core.errors import suggest
+from mud.core.naming import stable_name
 from mud.core.registry import Registry
-from mud.core.text import snake_case
 
 MAX_DEFINITIONS = 20_000
 MAX_RENAMES = 100  # Of one id, in a row.
@@ -99,7 +99,7 @@ def _mistaken_for_new(draft: Draft, checked: Checked, names: Names) -> str:
 
 def _names(registry: Registry, declared: dict[Slot, str]) -> Names:
     names: Names = {name: set() for name in registry.sections}
-    shared = {model: snake_case(model.__name__) for model in registry.sections.values()}
+    shared = {model: stable_name(model) for model in registry.sections.values()}
     for (model, id), section in declared.items():
         names[section].add(id)
         names.setdefault(shared[model], set()).add(id)
@@ -140,7 +140,7 @@ def _renames(registry: Registry, packs: Sequence[Pack], names: Names, problems: 
         elif new not in names[section]:
             message = f'unknown {section} "{new}".{suggest(new, names[section])}'
         else:
-            renames[section, old] = renames[snake_case(registry.sections[section].__name__), old] = new
+            renames[section, old] = renames[stable_name(registry.sections[section]), old] = new
             continue
         assert pack.heading
         problems.add(pack.heading.problem(("renames", section, old), message))

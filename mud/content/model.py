@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from mud.core.errors import suggest
+from mud.core.naming import stable_name
 from mud.core.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class Strategy(Model):
     def _choose(cls, value: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
         if cls.key or isinstance(value, cls):
             return handler(value)
-        noun = cls.__name__.lower()
+        noun = stable_name(cls).replace("_", " ")
         fields = {cls.chosen_by: value} if isinstance(value, str) else value
         if not isinstance(fields, dict) or not isinstance(fields.get(cls.chosen_by), str):
             raise ValueError(f'write the {noun} as {{ {cls.chosen_by} = "NAME", ... }}')

@@ -13,8 +13,8 @@ from mud.content.model import Called, Definition, Part, Strategy
 from mud.content.notes import every_model, has_shorthand, members_of, note_of, note_on, written_fields
 from mud.content.packs import Manifest
 from mud.content.shapes import Shape
+from mud.core.naming import stable_name
 from mud.core.registry import Registry
-from mud.core.text import snake_case
 
 _OPENING = """\
 # Pack reference
@@ -56,7 +56,7 @@ def _is_family(model: type) -> bool:
 
 
 def _title(model: type) -> str:
-    return snake_case(model.__name__).replace("_", " ").capitalize()
+    return stable_name(model).replace("_", " ").capitalize()
 
 
 def _part(key: str, part: type[Part]) -> list[str]:

@@ -6,11 +6,13 @@ that defines components must not postpone its annotations, since `rebase` reads 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Annotated, Any, TypeVar, cast, dataclass_transform
+from functools import lru_cache, partial
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform, overload
 
 import pydantic
 from pydantic import ConfigDict, Field
+
+from mud.core.naming import known_as
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., object])
@@ -34,16 +36,28 @@ class Ref:
     section: str
 
 
+@overload
+def component(cls: type[T], /) -> type[T]: ...
+@overload
+def component(*, name: str) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(frozen_default=True)
-def component(cls: type[T]) -> type[T]:
-    """Declares a component, or a value inside one."""
-    return cast(type[T], pydantic.dataclasses.dataclass(frozen=True, slots=True, config=_CONFIG)(cls))
+def component(cls: type[T] | None = None, /, *, name: str | None = None) -> object:
+    """Declare a component, saved under `name`. Bare, it declares a value inside one, or a plugin's component."""
+    return _declare(cls, name) if cls else partial(_declare, name=name)
 
 
+@overload
+def command(cls: type[T], /) -> type[T]: ...
+@overload
+def command(*, name: str) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(frozen_default=True)
-def command(cls: type[T]) -> type[T]:
-    """Declares a command. It is checked and written like a component, since recordings hold it."""
-    return component(cls)
+def command(cls: type[T] | None = None, /, *, name: str | None = None) -> object:
+    """Declare a command, which recordings hold under `name`. It is checked and written like a component."""
+    return _declare(cls, name) if cls else partial(_declare, name=name)
+
+
+def _declare(cls: type[T], name: str | None) -> type[T]:
+    return known_as(name)(cast(type[T], pydantic.dataclasses.dataclass(frozen=True, slots=True, config=_CONFIG)(cls)))
 
 
 def shared(kind: F) -> F:

@@ -5,53 +5,52 @@ Both keep the old value in a journal until the step ends, which gives the change
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
 from typing import Any, TypeVar
 
 from mud.core.component import Entity, Word, component
 from mud.core.events import event
+from mud.core.naming import stable_name
 
 C = TypeVar("C")
 Watcher = Callable[[Entity, Any, Any], None]  # (entity, old, new); None stands for absent.
 
 COUNTER_BITS = 32
-_NAME = attrgetter("__name__")
 
 
-@component
+@component(name="tags")
 class Tags:
     names: tuple[Word, ...]
 
 
-@event
+@event(name="created")
 class Created:
     entity: Entity
 
 
-@event
+@event(name="destroyed")
 class Destroyed:
     entity: Entity
 
 
-@event
+@event(name="component_added")
 class ComponentAdded:
     entity: Entity
     kind: type
 
 
-@event
+@event(name="component_removed")
 class ComponentRemoved:
     entity: Entity
     kind: type
 
 
-@event
+@event(name="tag_added")
 class TagAdded:
     entity: Entity
     tag: str
 
 
-@event
+@event(name="tag_removed")
 class TagRemoved:
     entity: Entity
     tag: str
@@ -96,7 +95,7 @@ class Entities:
 
     def destroy(self, entity: Entity) -> None:
         if entity in self._kinds:
-            for kind in sorted(self._kinds[entity], key=_NAME):
+            for kind in sorted(self._kinds[entity], key=stable_name):
                 self.remove(entity, kind)
             del self._kinds[entity]
             self._emit(Destroyed(entity))
@@ -137,7 +136,7 @@ class Entities:
 
     def components(self, entity: Entity) -> list[object]:
         """All of them, in name order: the order in which they were added is not saved."""
-        kinds = sorted(self._kinds.get(entity, ()), key=_NAME)
+        kinds = sorted(self._kinds.get(entity, ()), key=stable_name)
         return [self._tables[kind][entity] for kind in kinds]
 
     def query(self, *kinds: type, tags: Iterable[str] = ()) -> list[Entity]:

@@ -4,23 +4,34 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar, dataclass_transform
+from functools import partial
+from typing import Any, TypeVar, dataclass_transform, overload
 
 from mud.core.component import Entity
+from mud.core.naming import known_as, stable_name
 
 T = TypeVar("T")
 Handler = Callable[[Any, Any], object]
 
 MAX_CHAIN = 64  # An event caused by this many others in a row is dropped: two mirrors can't trade a blow for ever.
 MAX_EVENTS = 100_000  # In one drain, which bounds a chain that branches.
-EVENT_NAMES: set[str] = set()  # Of every class that has been declared one.
+EVENT_CLASSES: dict[str, type] = {}  # Every event that has been declared, by name.
 
 
+@overload
+def event(cls: type[T], /) -> type[T]: ...
+@overload
+def event(*, name: str) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(frozen_default=True)
-def event(cls: type[T]) -> type[T]:
-    """Declares an event: a frozen value, one class for each thing that can happen."""
-    EVENT_NAMES.add(cls.__name__)
-    return dataclass(frozen=True, slots=True)(cls)
+def event(cls: type[T] | None = None, /, *, name: str | None = None) -> object:
+    """Declare an event: a frozen value, one class for each thing that can happen. `Game.events` calls it `name`."""
+    return _declare(cls, name) if cls else partial(_declare, name=name)
+
+
+def _declare(cls: type[T], name: str | None) -> type[T]:
+    declared = known_as(name)(dataclass(frozen=True, slots=True)(cls))
+    EVENT_CLASSES[stable_name(declared)] = declared
+    return declared
 
 
 class Events:

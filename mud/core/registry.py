@@ -8,8 +8,8 @@ from mud.core.component import Entity
 from mud.core.entities import Tags
 from mud.core.errors import MudError
 from mud.core.events import Handler
+from mud.core.naming import stable_name
 from mud.core.systems import System, Timer
-from mud.core.text import snake_case
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -37,13 +37,13 @@ class Registry:
         self.component(Tags)
 
     def component(self, *kinds: type) -> None:
-        """A component is saved under its class's name in snake case, so renaming the class needs a migration."""
+        """Let entities hold and save these components, each under its `stable_name`."""
         for kind in kinds:
-            self.names[kind] = _claim(self.components, snake_case(kind.__name__), kind, "component")
+            self.names[kind] = _claim(self.components, stable_name(kind), kind, "component")
 
     def command(self, kind: type[T], perform: Callable[[Any, Any, T], None]) -> None:
         """`perform(zone, actor, command)` does it, or raises `Refusal` before it changes anything."""
-        self.names[kind] = _claim(self.commands, snake_case(kind.__name__), kind, "command")
+        self.names[kind] = _claim(self.commands, stable_name(kind), kind, "command")
         self.performers[kind] = perform
 
     def on(self, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0) -> None:
@@ -70,7 +70,7 @@ class Registry:
     def strategy(self, family: type, *members: type) -> None:
         """Lets packs name effects, conditions, parts of a kind and the like, by their `key`."""
         for member in members:
-            _claim(self.strategies.setdefault(family, {}), member.key, member, family.__name__.lower())  # type: ignore[attr-defined]
+            _claim(self.strategies.setdefault(family, {}), member.key, member, stable_name(family))  # type: ignore[attr-defined]
 
     def hook(self, hook: Hook[F], answer: F, priority: int = 0) -> None:
         self._hooks[hook] = self._rank(hook, priority, answer)

@@ -9,6 +9,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Model, Name, Span, Strategy, Text
 from mud.core.component import Percent
 from mud.core.errors import MudError
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.area import Area
@@ -34,6 +35,7 @@ class Sketch(NamedTuple):
     heart: Area = 0  # Its grandest place, if it has one. A region's last floor has its goal there.
 
 
+@known_as("layout")
 class Layout(Strategy):
     chosen_by: ClassVar[str] = "style"
 
@@ -91,6 +93,7 @@ class Patch(Model):
                 yield (key,), f'"{tile}" must be safe to walk on'
 
 
+@known_as("region")
 class Region(Definition):
     """A run of floors. Together the regions must cover every depth from 1 to the last, once."""
 

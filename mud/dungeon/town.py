@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Glyph, Name, Text
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.area import HEIGHT, WIDTH, first, ripples, spread
@@ -17,6 +18,7 @@ from mud.rules.tiles import Tile, TileId
 START = "@"
 
 
+@known_as("town")
 class Town(Definition):
     """The safe place above the dungeon. There is one; a pack changes it by writing to its id."""
 

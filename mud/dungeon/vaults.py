@@ -8,6 +8,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Glyph, Model, Span
 from mud.core.component import Word
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.dungeon.area import HEIGHT, INSIDE, WIDTH, Area, box, cell_of, first, fits, flood, grown, pick, spots, spread
 from mud.dungeon.draft import Draft
@@ -48,6 +49,7 @@ class Mark(Model):
             yield ("any",), "give either a kind or any, not both"
 
 
+@known_as("vault")
 class Vault(Definition):
     """A room drawn as text. It may be placed mirrored or upside down."""
 

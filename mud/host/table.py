@@ -27,13 +27,27 @@ T = TypeVar("T")
 
 FAULTS_TO_CLOSE = 3  # In steps that follow one another.
 _FAILED = object()
+VERB_MODULES = (
+    "mud.view.verbs.character",
+    "mud.view.verbs.fighting",
+    "mud.view.verbs.items",
+    "mud.view.verbs.looking",
+    "mud.view.verbs.moving",
+    "mud.view.verbs.town",
+    "mud.host.verbs.chat",
+    "mud.host.verbs.company",
+    "mud.host.verbs.help",
+    "mud.host.verbs.session",
+    "mud.host.verbs.trading",
+    "mud.host.verbs.watching",
+)
 
 
 class Table:
     def __init__(self, sim: Simulation, verbs: Iterable[Verb[Any]] = ()) -> None:
         self.sim = sim
         self.players: dict[str, Player] = {}
-        self.verbs: list[Verb[Any]] = [*discover("mud.view.verbs"), *discover("mud.host.verbs"), *verbs]
+        self.verbs: list[Verb[Any]] = [*discover(VERB_MODULES), *verbs]
         self.verbs += [verb for offer in sim.registry.answers(VERBS) for verb in offer()]
         self.orders: list[Order] = []  # For the next step.
         self.on_work: Callable[[], None] = lambda: None  # Wakes the loop.

@@ -10,7 +10,7 @@ from mud.rules.zone import Zone
 ENDING: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up while a doomed entity is still whole")
 
 
-@component
+@component(name="held")
 class Held:
     by: Entity
 

@@ -11,6 +11,7 @@ from mud.core.component import Entity, Ref, Word, component
 from mud.core.errors import suggest
 from mud.core.events import event
 from mud.core.machine import Chart, Conduct, How, Machine, State
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.rules.reports import Wording
 from mud.rules.zone import Zone
@@ -18,12 +19,12 @@ from mud.rules.zone import Zone
 MachineId = Annotated[str, Ref("machine")]
 
 
-@component
+@component(name="movement")
 class Movement(Machine):
     """Where a creature is going and why. Stun, fear and sleep interrupt it."""
 
 
-@component
+@component(name="combat")
 class Combat(Machine):
     """What a creature's hands are doing."""
 
@@ -50,7 +51,7 @@ class Subject:
         self.zone.emit(StateChanged(self.entity, self.machine, how, before, after))
 
 
-@event
+@event(name="state_changed")
 class StateChanged:
     entity: Entity
     machine: type[Machine]
@@ -59,6 +60,7 @@ class StateChanged:
     after: str
 
 
+@known_as("behaviour")
 class Behaviour(Strategy, Conduct[Subject]):
     """What a state does: `does = "patrol"`."""
 
@@ -103,6 +105,7 @@ class StateTable(Model):
     """How it shows."""
 
 
+@known_as("machine_table")
 class MachineTable(Definition):
     start: Word
     """The state that it begins in."""

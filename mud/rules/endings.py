@@ -26,7 +26,7 @@ from mud.rules.turns import Occupied, Retired
 from mud.rules.zone import Zone
 
 
-@component
+@component(name="feats")
 class Feats:
     began: Tick  # It moves with the hero from clock to clock, so `now - began` is all the time played.
     deepest: Count = 0
@@ -35,7 +35,7 @@ class Feats:
     bosses: tuple[KindId, ...] = ()
 
 
-@component
+@component(name="ending")
 class Ending:
     name: Word
     kind: Word  # The class's name.
@@ -48,7 +48,7 @@ class Ending:
     score: Count
 
 
-@event
+@event(name="ended")
 class Ended:
     """A hero died or won. Unless it is `final`, the hero plays on."""
 

@@ -30,7 +30,7 @@ class Goods:
     gold: Count = 0
 
 
-@command
+@command(name="exchange")
 class Exchange(Free):
     """With something to `take`, the host sends it only once both players have confirmed."""
 

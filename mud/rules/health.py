@@ -20,7 +20,7 @@ BURIAL = 1000  # The priority at which the dead are removed. Whatever reads them
 _Maximum = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
-@component
+@component(name="health")
 class Health:
     current: Count
     maximum: _Maximum
@@ -37,7 +37,7 @@ class Health:
         return 100 * self.current // self.maximum
 
 
-@component
+@component(name="dead")
 class Dead:
     killer: Maker
 
@@ -52,7 +52,7 @@ class HealthPart(ShortPart):
         zone.set(entity, Health(self.value, self.value, self.value))
 
 
-@event
+@event(name="died")
 class Died(Deed):
     actor: Entity
     killer: Maker

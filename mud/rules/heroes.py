@@ -7,7 +7,7 @@ from mud.rules.zone import Zone
 MAIN_DUNGEON = "main"  # Where the town's stairs lead.
 
 
-@component
+@component(name="hero")
 class Hero:
     key: Word  # The folded name, by which orders and reports find it.
 

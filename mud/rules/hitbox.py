@@ -33,7 +33,7 @@ class Contact:
     again: Tick
 
 
-@component
+@component(name="hitbox")
 class Hitbox:
     damage: tuple[Count, Count]
     type: DamageId
@@ -66,7 +66,7 @@ class HitboxPart(KindPart):
         zone.set(entity, Hitbox(self.damage, self.type, self.cells, self.hits, self.cooldown))
 
 
-@event
+@event(name="dodged")
 class Dodged(Deed):
     words = "$target [slip|slips] the blow."
     target: Entity

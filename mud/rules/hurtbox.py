@@ -6,6 +6,7 @@ from typing import Annotated
 from mud.content.model import Colour, Definition, Duration, Name
 from mud.core.component import NOBODY, Entity, Ref, component
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
 from mud.rules.health import Health, HealthPart, alive, wound
@@ -20,6 +21,7 @@ DamageId = Annotated[str, Ref("damage")]
 ARMOUR_TO_HALVE = 10
 
 
+@known_as("damage_type")
 class DamageType(Definition):
     name: Name
     """As in "deals 3 NAME damage"."""
@@ -33,7 +35,7 @@ class DamageType(Definition):
     """As in "You are hurt for 3", when no one is seen to do it."""
 
 
-@component
+@component(name="hurtbox")
 class Hurtbox:
     safe_from: Tick = 0
     safe_until: Tick = 0
@@ -49,7 +51,7 @@ class HurtboxPart(KindPart):
     """How long it is invulnerable after each blow."""
 
 
-@event
+@event(name="hurt")
 class Hurt(Deed):
     actor: Entity  # NOBODY when the harm lingers from an earlier deed.
     target: Entity

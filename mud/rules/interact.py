@@ -22,13 +22,13 @@ from mud.rules.zone import Zone
 MAX_USED = 2000  # The oldest are forgotten: by then they lie in dungeons long closed.
 
 
-@component
+@component(name="interactable")
 class Interactable:
     spent: bool = False
     resets: Tick | None = None
 
 
-@component
+@component(name="used")
 class Used:
     """The once-per-hero things that a hero has had its turn at. It is kept on the hero, so floors don't grow."""
 
@@ -62,12 +62,12 @@ class UsePart(KindPart):
         zone.set(entity, Interactable())
 
 
-@command
+@command(name="interact")
 class Interact:
     thing: Entity
 
 
-@event
+@event(name="interacted")
 class Interacted:
     actor: Entity
     thing: Entity

@@ -19,7 +19,7 @@ class Visit:
     depth: Count
 
 
-@component
+@component(name="itinerary")
 class Itinerary:
     visits: Annotated[tuple[Visit, ...], Field(max_length=MAX_PAGES + 1)] = ()
 

@@ -13,6 +13,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Colour, Composite, Fault, Glyph, Name, Part, Text
 from mud.core.component import Entity, Ref, Word, component
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.registry import Hook, Registry
 from mud.rules.zone import Zone
 
@@ -44,6 +45,7 @@ def _one_ascii(glyph: object) -> object:
     return glyph
 
 
+@known_as("kind")
 class Kind(Composite):
     family: ClassVar[type[Part]] = KindPart
 
@@ -75,13 +77,13 @@ class Kind(Composite):
             yield (), f"{mortal} needs `health`, such as: health = 30"
 
 
-@component
+@component(name="identity")
 class Identity:
     kind: KindId
     name: Word = ""  # Its own, if it has one: a hero's.
 
 
-@event
+@event(name="spawned")
 class Spawned:
     entity: Entity
 

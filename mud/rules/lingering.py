@@ -16,17 +16,17 @@ LINGER = 5 * TICKS_PER_SECOND
 SHELTER = 5 * TICKS_PER_SECOND
 
 
-@component
+@component(name="lingering")
 class Lingering:
     until: Tick
 
 
-@component
+@component(name="returning")
 class Returning:
     """Logged in again, and not yet back in its zone."""
 
 
-@component
+@component(name="fell_alone")
 class FellAlone:
     """It died while it lingered, so its player has yet to hear of it."""
 
@@ -34,12 +34,12 @@ class FellAlone:
     depth: Count
 
 
-@component
+@component(name="sheltered")
 class Sheltered:
     until: Tick
 
 
-@event
+@event(name="gone")
 class Gone:
     """A message to the Simulation: the hero has lingered long enough."""
 

@@ -13,7 +13,7 @@ from mud.rules.reports import Deed, report
 from mud.rules.zone import Zone
 
 
-@event
+@event(name="cued")
 class Cued(Deed):
     actor: Entity
     state: str

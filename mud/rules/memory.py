@@ -23,7 +23,7 @@ FLEETING = "fleeting"  # The tag of things that are not worth remembering.
 OVERLOOKED: Hook[Callable[[Zone, Entity, Entity], bool]] = Hook("whether (hero, thing) is there only for other heroes")
 
 
-@component
+@component(name="memory")
 class Memory:
     zone: Entity
     cells: bytes  # 0 where unseen, and otherwise the tile's index in the zone's palette plus one.
@@ -36,7 +36,7 @@ class Sighting:
     cell: Spot
 
 
-@component
+@component(name="sightings")
 class Sightings:
     things: tuple[Sighting, ...] = ()
 
@@ -47,12 +47,12 @@ class Page:
     sightings: Sightings
 
 
-@component
+@component(name="atlas")
 class Atlas:
     pages: Annotated[tuple[Page, ...], Field(max_length=MAX_PAGES)] = ()
 
 
-@event
+@event(name="discovered")
 class Discovered:
     """A hero saw ground for the first time."""
 
@@ -60,7 +60,7 @@ class Discovered:
     cells: int
 
 
-@event
+@event(name="spotted")
 class Spotted:
     """A hero saw a thing that it did not remember."""
 

@@ -7,7 +7,7 @@ from mud.core.events import event
 from mud.rules.reports import Deed
 
 
-@event
+@event(name="offered")
 class Offered(Deed):
     private = True
     actor: Entity

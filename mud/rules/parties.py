@@ -9,7 +9,7 @@ from mud.rules.zone import Zone
 MAX_PARTY = 6
 
 
-@component
+@component(name="member")
 class Member:
     party: int
 

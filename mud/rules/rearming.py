@@ -43,7 +43,7 @@ class Working:
     tenants: tuple[Post, ...]  # The monsters that its gates held back.
 
 
-@component
+@component(name="workings")
 class Workings:
     all: tuple[Working, ...]
 

@@ -29,7 +29,7 @@ MAX_FLOORS = 50
 KEPT_FOR = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs only while someone is there.
 
 
-@component
+@component(name="bereft")
 class Bereft:
     """The floors on which a hero has left packs, the latest first, until it has them back."""
 

@@ -64,7 +64,7 @@ class Figure(NamedTuple):
 _UNSEEN = Figure("something", True, False, None)
 
 
-@event
+@event(name="report")
 class Report:
     key: str  # The hero's.
     hero: Entity
@@ -72,7 +72,7 @@ class Report:
     figures: dict[str, Figure]
 
 
-@event
+@event(name="told")
 class Told(Deed):
     private = True
     words = "$text"
@@ -84,7 +84,7 @@ class Told(Deed):
         return self.mood
 
 
-@event
+@event(name="narrated")
 class Narrated(Deed):
     """A deed whose wording comes from a pack. A player's text must never be its `template`."""
 

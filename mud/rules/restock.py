@@ -31,7 +31,7 @@ CLEAR_OF_STAIRS = 6
 TRIES = 30
 
 
-@component
+@component(name="stock")
 class Stock:
     """What the floor had when it was made."""
 

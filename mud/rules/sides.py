@@ -13,7 +13,7 @@ HEROES, MONSTERS = "heroes", "monsters"
 Hits = Literal["foes", "allies", "all"]
 
 
-@component
+@component(name="side")
 class Side:
     name: Word
 

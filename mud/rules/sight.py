@@ -39,7 +39,7 @@ DISGUISE: Hook[Callable[[Zone, Entity, Entity, Kind, Look], Look]] = Hook("how (
 OVERLAYS: Hook[Callable[[Zone], Iterable[Overlay]]] = Hook("what is drawn over the ground, seen or not")
 
 
-@component
+@component(name="hidden")
 class Hidden:
     """Unseen, except by its own side."""
 

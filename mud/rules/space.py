@@ -21,25 +21,25 @@ Step = tuple[_Unit, _Unit]
 DANGER: Hook[Callable[[Zone, Entity, Cell], str | None]] = Hook("what harm this entity knows to lie in a cell")
 
 
-@component
+@component(name="position")
 class Position:
     cell: Spot
     facing: Step = (0, 1)
 
 
-@component
+@component(name="solid")
 class Solid:
     pass
 
 
-@event
+@event(name="moved")
 class Moved:
     entity: Entity
     origin: Cell | None  # None when it has just come onto the map.
     cell: Cell
 
 
-@event
+@event(name="tile_changed")
 class TileChanged:
     cell: Cell
     before: str

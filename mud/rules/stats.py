@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 from mud.content.model import Definition, Name, Text
 from mud.core.component import Amount, Entity, Ref, Word, component, shared
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.rules.kinds import Identity, KindPart, ShortPart, part_of
 from mud.rules.zone import Zone
@@ -26,6 +27,7 @@ StatId = Annotated[str, Ref("stat")]
 ModifierTable = dict[StatId, Annotated[int | str, AfterValidator(_flat_or_percent)]]  # { armour = 2, speed = "-50%" }
 
 
+@known_as("stat")
 class Stat(Definition):
     name: Name
     """What players see."""
@@ -57,12 +59,12 @@ class Modifier:
 _modifier = shared(Modifier)
 
 
-@component
+@component(name="modifiers")
 class Modifiers:
     entries: tuple[Modifier, ...]
 
 
-@event
+@event(name="stats_changed")
 class StatsChanged:
     entity: Entity
 

@@ -11,6 +11,7 @@ from mud.content.model import Colour, Definition, Duration, Fault, Name, Text
 from mud.core.component import Count, Entity, Ref, Word, component
 from mud.core.errors import suggest
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick, spell_turns
 from mud.rules.charts import MachineTable, Movement, Subject
@@ -28,6 +29,7 @@ StatusId = Annotated[str, Ref("status")]
 _Lasting = Annotated[Duration, Field(ge=1)]
 
 
+@known_as("status")
 class Status(Definition):
     name: Name
     """As in "You are NAME"."""
@@ -84,7 +86,7 @@ class Affliction:
     power: Count = 100
 
 
-@component
+@component(name="statuses")
 class Statuses:
     held: tuple[Affliction, ...]
 
@@ -99,7 +101,7 @@ class Immune(ShortPart):
     value: tuple[StatusId, ...]
 
 
-@event
+@event(name="status_gained")
 class StatusGained(Deed):
     target: Entity
     status: Status
@@ -111,7 +113,7 @@ class StatusGained(Deed):
         return "plain" if hero != self.target else "bad" if self.status.harmful else "good"
 
 
-@event
+@event(name="status_lost")
 class StatusLost(Deed):
     target: Entity
     status: Status

@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from mud.content.catalog import Catalog
 from mud.content.model import Colour, Composite, Glyph, Name, Part, Text
 from mud.core.component import Ref, component
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.grid.geometry import MAX_SIDE, Cell
 from mud.grid.grid import Optics, Paths
@@ -25,6 +26,7 @@ class TilePart(Part):
     is_way: ClassVar[bool] = False  # It makes the tile a way through, though perhaps a shut one.
 
 
+@known_as("tile")
 class Tile(Composite):
     family: ClassVar[type[Part]] = TilePart
 
@@ -66,7 +68,7 @@ class Tile(Composite):
 MAX_PALETTE = 254  # A hero's memory keeps 0 for "unseen" and a tile's index plus one, in a byte.
 
 
-@component
+@component(name="terrain")
 class Terrain:
     width: Annotated[int, Field(ge=1, le=MAX_SIDE)]
     palette: Annotated[tuple[TileId, ...], Field(min_length=1, max_length=MAX_PALETTE)]  # Only ever added to.

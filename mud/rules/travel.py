@@ -36,7 +36,7 @@ class Destination:
     near: Literal["start", "goal"] | Spot = "start"
 
 
-@event
+@event(name="depart")
 class Depart:
     """A message to the Simulation."""
 
@@ -45,19 +45,19 @@ class Depart:
     followed: bool = False
 
 
-@command
+@command(name="take_stairs")
 class TakeStairs:
     way: Literal["up", "down"]
 
 
-@event
+@event(name="took_stairs")
 class TookStairs(Deed):
     words = "$actor [go|goes] $way the stairs."
     actor: Entity
     way: str
 
 
-@event
+@event(name="arrived")
 class Arrived:
     """A hero, or one who followed it, has come into this zone."""
 

@@ -21,7 +21,7 @@ from mud.rules.turns import Ready, spend
 from mud.rules.zone import Zone
 
 
-@event
+@event(name="divided")
 class Divided(Deed):
     words = "$actor [split|splits] in two!"
     actor: Entity

@@ -24,7 +24,7 @@ CARRY_ON: Hook[Callable[[Zone, Entity], None]] = Hook("take an occupied hero's t
 HUNTED: Hook[Callable[[Zone, Entity], bool]] = Hook("whether something is after this hero")
 
 
-@component
+@component(name="ready")
 class Ready:
     """It takes turns, and the next may come at this moment."""
 
@@ -34,19 +34,19 @@ class Ready:
 _ready = shared(Ready)
 
 
-@component
+@component(name="occupied")
 class Occupied:
     """The hero is in the middle of something long, such as exploring, which takes its turns until it is ordered."""
 
     yields: bool = False  # In a live zone, the player's next line does not wait for it to end.
 
 
-@component
+@component(name="passed")
 class Passed:
     """A waiting zone does not wait for this hero, until it is next ordered."""
 
 
-@component
+@component(name="retired")
 class Retired:
     """The hero's run is over."""
 
@@ -57,17 +57,17 @@ class Free:
     __slots__ = ()
 
 
-@command
+@command(name="wait")
 class Wait:
     pass
 
 
-@command
+@command(name="stop")
 class Stop(Free):
     pass
 
 
-@command
+@command(name="pass")
 class Pass(Free):
     """The host's word that an idle hero is not to be waited for."""
 
@@ -80,7 +80,7 @@ class Unsure(Refusal):
         self.command = command
 
 
-@event
+@event(name="refused")
 class Refused(Deed):
     private: ClassVar[bool] = True
     words = "$reason"
@@ -92,7 +92,7 @@ class Refused(Deed):
         return "warning" if self.confirm else "faint"
 
 
-@event
+@event(name="acted")
 class Acted:
     """A hero did what its player asked."""
 

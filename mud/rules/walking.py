@@ -21,7 +21,7 @@ from mud.rules.turns import Occupied, Unsure, calm, perform, spend
 from mud.rules.zone import Zone
 
 
-@command
+@command(name="move")
 class Move:
     step: Step
     sure: bool = False  # Even into known harm.
@@ -30,17 +30,17 @@ class Move:
 stepping = shared(Move)
 
 
-@command
+@command(name="open")
 class Open:
     cell: Spot
 
 
-@command
+@command(name="close")
 class Close:
     cell: Spot
 
 
-@event
+@event(name="door_moved")
 class DoorMoved(Deed):
     private = True
     actor: Entity

@@ -29,7 +29,7 @@ def floor_scope(dungeon: str, depth: int) -> str:
     return f"zone/{dungeon}/{depth}" if depth else TOWN
 
 
-@component
+@component(name="place")
 class Place:
     name: Word
     region: Word
@@ -47,7 +47,7 @@ class Place:
         return not self.dungeon
 
 
-@component
+@component(name="clock")
 class Clock:
     """The counters that change too often to be set one by one. They are written down once a step."""
 

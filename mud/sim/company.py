@@ -10,14 +10,14 @@ from mud.rules.zone import Zone
 from mud.sim.simulation import Directive, Simulation
 
 
-@command
+@command(name="join_party")
 class JoinParty(Directive):
     """The host sends it once both have agreed."""
 
     inviter: Word
 
 
-@command
+@command(name="leave_party")
 class LeaveParty(Directive):
     pass
 

@@ -26,7 +26,7 @@ from mud.sim.transit import send
 MAX_DELVES = 200
 
 
-@component
+@component(name="delve")
 class Delve:
     """Beside a Dungeon, in the world."""
 
@@ -34,7 +34,7 @@ class Delve:
     entered: Count  # The world's counter when it was last entered, which tells the longest unused.
 
 
-@command
+@command(name="open_delve")
 class OpenDelve(Directive):
     """Opens a new delve in place of the hero's last, and goes in. At the `limit`, the longest unused is closed."""
 
@@ -46,7 +46,7 @@ class OpenDelve(Directive):
         return [scope for id in _making_room(sim, key, self.limit) for scope in _floors(sim, id)]
 
 
-@command
+@command(name="enter_delve")
 class EnterDelve(Directive):
     """Goes where the party is delving, or else to the delve in which the hero's pack lies, or else into its own."""
 

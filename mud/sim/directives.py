@@ -32,7 +32,7 @@ DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is 
 _Row = Annotated[str, Field(max_length=MAX_SIDE)]
 
 
-@command
+@command(name="begin")
 class Begin(Directive):
     """The first order of every game."""
 
@@ -48,7 +48,7 @@ class Begin(Directive):
         return [floor_scope(MAIN_DUNGEON, self.depth)] if self.drawn else []
 
 
-@command
+@command(name="join")
 class Join(Directive):
     """Brings a hero back where it left, or makes it. The order's key must be the folded name."""
 
@@ -59,35 +59,35 @@ class Join(Directive):
         return [hero_scope(key)]
 
 
-@command
+@command(name="leave")
 class Leave(Directive):
     pass
 
 
-@command
+@command(name="withdraw")
 class Withdraw(Directive):
     """A player has quit or dropped. In a live fight its hero lingers first, so that quitting is no escape."""
 
 
-@command
+@command(name="send")
 class Send(Directive):
     destination: Destination
 
 
-@command
+@command(name="set_pace")
 class SetPace(Directive):
     dungeon: Word  # The town keeps the pace of the main one.
     live: bool
 
 
-@command
+@command(name="close_zone")
 class CloseZone(Directive):
     """Sends the heroes of a zone that keeps failing to the town, and keeps others out."""
 
     scope: Word
 
 
-@command
+@command(name="reopen_zones")
 class ReopenZones(Directive):
     pass
 

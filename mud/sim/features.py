@@ -1,7 +1,5 @@
 """Fills a Registry with the built-in features and the host's plugins, which register alike, and loads the packs."""
 
-import importlib
-import pkgutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,18 +8,112 @@ from mud.content.loader import load_catalog
 from mud.core.bundled import bundled
 from mud.core.errors import MudError, suggest
 from mud.core.registry import Registry
+from mud.dungeon import layouts, regions, vaults
+from mud.dungeon import town as town_map
+from mud.rules import (
+    abilities,
+    activities,
+    belongings,
+    charts,
+    effects,
+    endings,
+    exchange,
+    glow,
+    growth,
+    habitat,
+    health,
+    heroes,
+    hitbox,
+    hurtbox,
+    interact,
+    items,
+    itinerary,
+    kinds,
+    lingering,
+    machines,
+    memory,
+    minds,
+    parties,
+    remains,
+    restock,
+    sides,
+    sight,
+    space,
+    stats,
+    statuses,
+    terrain,
+    tiles,
+    town,
+    travel,
+    tricks,
+    triggers,
+    turns,
+    walking,
+    zone,
+)
+from mud.sim import company, delves, directives, landings, roster, staging, transit
 
-PACKAGES = ("mud.rules", "mud.dungeon", "mud.sim")
+# Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
+FEATURES = (
+    abilities,
+    activities,
+    belongings,
+    charts,
+    effects,
+    endings,
+    exchange,
+    glow,
+    growth,
+    habitat,
+    health,
+    heroes,
+    hitbox,
+    hurtbox,
+    interact,
+    items,
+    itinerary,
+    kinds,
+    lingering,
+    machines,
+    memory,
+    minds,
+    parties,
+    remains,
+    restock,
+    sides,
+    sight,
+    space,
+    stats,
+    statuses,
+    terrain,
+    tiles,
+    town,
+    travel,
+    tricks,
+    triggers,
+    turns,
+    walking,
+    zone,
+    layouts,
+    regions,
+    town_map,
+    vaults,
+    company,
+    delves,
+    directives,
+    landings,
+    roster,
+    staging,
+    transit,
+)
 PLUGIN_GROUP = "gloamdeep.plugins"
 
 
 def built_in() -> Registry:
-    """Calls the `register` of each module or subpackage that has one, in name order."""
+    """Return a Registry that holds the game's own features."""
     registry = Registry()
-    for package in PACKAGES:
-        for name in sorted(module.name for module in pkgutil.iter_modules(importlib.import_module(package).__path__)):
-            if register := getattr(importlib.import_module(f"{package}.{name}"), "register", None):
-                register(registry)
+    for feature in FEATURES:
+        feature.register(registry)
     return registry
 
 

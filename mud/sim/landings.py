@@ -19,7 +19,7 @@ MAX_FALLEN = 12
 FALLEN = "fallen"  # The tag of a monster that came from above.
 
 
-@component
+@component(name="falling")
 class Falling:
     onto: Word  # The scope of the floor below.
     cell: Spot

@@ -12,7 +12,7 @@ from mud.rules.travel import Destination
 WORLD_ID = 1
 
 
-@component
+@component(name="world")
 class World:
     shared: bool  # A server's, and not one local hero's.
     home: Destination  # Where new heroes start.
@@ -22,7 +22,7 @@ class World:
     closed: tuple[Word, ...] = ()  # Zones that kept failing.
 
 
-@component
+@component(name="dungeon")
 class Dungeon:
     id: Word
     seed: Word
@@ -36,7 +36,7 @@ class Newcomer:
     kind: KindId
 
 
-@component
+@component(name="presence")
 class Presence:
     """A hero who is in the game. While it is `bound` somewhere it is in transit, and in no zone."""
 

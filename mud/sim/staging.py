@@ -13,8 +13,8 @@ from mud.content.model import Definition
 from mud.content.survey import Survey
 from mud.core.component import Entity, Word, command
 from mud.core.errors import Refusal, suggest
+from mud.core.naming import stable_name
 from mud.core.registry import Registry
-from mud.core.text import snake_case
 from mud.rules.abilities.caster import grant
 from mud.rules.abilities.definition import Ability
 from mud.rules.effects.base import Effect, affect
@@ -37,21 +37,21 @@ class _Staged(Directive):
         return [self.scope] if self.scope else []
 
 
-@command
+@command(name="conjure")
 class Conjure(_Staged):
     kind: Word
     cell: Spot
     scope: Word = ""
 
 
-@command
+@command(name="affect")
 class Affect(_Staged):
     entity: Entity
     effect: Annotated[str, Field(max_length=4000)]  # The table that a pack would write, as JSON.
     scope: Word = ""
 
 
-@command
+@command(name="grant")
 class Grant(_Staged):
     entity: Entity
     ability: Word
@@ -67,7 +67,7 @@ def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
 
 
 def need_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
-    any_section = noun == snake_case(model.__name__)
+    any_section = noun == stable_name(model)
     ids = [each.id for each in catalog.all(model).values() if any_section or each.section == noun]
     if id not in ids:
         raise Refusal(f'There is no {noun} "{id}".{suggest(id, ids)}')
@@ -92,7 +92,7 @@ def _effect(sim: Simulation, written: str) -> Effect:
     effect, faults = validate(Effect, json.loads(written), sim.registry)
     if effect is None:
         raise Refusal("; ".join(f"{label(keys) or 'effect'}: {message}" for keys, message in faults))
-    models = {name: m for section, m in sim.registry.sections.items() for name in (section, snake_case(m.__name__))}
+    models = {name: m for section, m in sim.registry.sections.items() for name in (section, stable_name(m))}
     for _, ref, id in Survey(effect).refs:
         need_id(sim.catalog, models[ref.section], id, ref.section)
     return effect

@@ -22,7 +22,7 @@ from mud.sim.simulation import ARRIVE, Simulation
 TOWN_SQUARE = Destination(MAIN_DUNGEON, 0)
 
 
-@component
+@component(name="away")
 class Away:
     """On a hero who is in no zone."""
 

@@ -1,7 +1,6 @@
 """Line commands that need only the View. A module of `mud.view.verbs` offers them in a tuple named `VERBS`."""
 
 import importlib
-import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -30,9 +29,8 @@ class Verb(Generic[C]):
 VERBS: Hook[Callable[[], Iterable[Verb[Any]]]] = Hook("the line commands that a plugin adds")
 
 
-def discover(package: str) -> list[Any]:
-    modules = sorted(module.name for module in pkgutil.iter_modules(importlib.import_module(package).__path__))
-    return [verb for name in modules for verb in getattr(importlib.import_module(f"{package}.{name}"), "VERBS", ())]
+def discover(modules: Iterable[str]) -> list[Any]:
+    return [verb for module in modules for verb in importlib.import_module(module).VERBS]
 
 
 V = TypeVar("V", bound=Verb[Any])

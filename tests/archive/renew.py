@@ -50,6 +50,22 @@ def schema():
     return {name: bare(TypeAdapter(kind).json_schema()) for name, kind in sorted(built_in().components.items())}
 
 
+def inlined(shape, tables=None):
+    """Return a component's schema without the names of the classes inside it, which no save holds."""
+    if isinstance(shape, list):
+        return [inlined(inner, tables) for inner in shape]
+    if not isinstance(shape, dict):
+        return shape
+    tables = shape.get("$defs", tables)
+    if "$ref" in shape:
+        shape = tables[shape["$ref"].rpartition("/")[2]] | shape
+    return {key: inlined(inner, tables) for key, inner in shape.items() if key not in ("$defs", "$ref")}
+
+
+def changed_components(kept, today):
+    return [name for name in kept if inlined(today.get(name)) != inlined(kept[name])]
+
+
 def schema_path(format=FORMAT):
     return HERE / f"format-{format}" / "schema.json"
 
@@ -108,7 +124,7 @@ def main(unreleased):
         return subprocess.run([sys.executable, "-B", "-m", __spec__.name]).returncode
     path, today = schema_path(), schema()
     fresh = unreleased or not path.exists()
-    if not fresh and any(today.get(name) != shape for name, shape in json.loads(path.read_text()).items()):
+    if not fresh and changed_components(json.loads(path.read_text()), today):
         return "A component has changed, so saves need a migration first. See docs/saves.md."
     path.parent.mkdir(exist_ok=True)
     entries = ",\n".join(f" {json.dumps(name)}: {json.dumps(shape)}" for name, shape in today.items())

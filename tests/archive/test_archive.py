@@ -10,7 +10,7 @@ from mud.sim.replays.checking import check_file
 from mud.sim.replays.recording import Reel, read
 from mud.store.places import hero_save, server_save
 from mud.view.canvas import colours
-from tests.archive.renew import FORMAT, HERE, WHERE, goldens, schema, schema_path, world_of
+from tests.archive.renew import FORMAT, HERE, WHERE, changed_components, goldens, schema, schema_path, world_of
 from tests.net.rig import Hosted
 from tests.support import mud
 
@@ -21,7 +21,7 @@ FORMATS = range(1, FORMAT + 1)
 def test_no_component_changes_without_a_migration():
     assert schema_path().exists(), f"There is a new migration. {RENEW}"
     kept, today = json.loads(schema_path().read_text()), schema()
-    changed = [name for name in kept if today.get(name) != kept[name]]
+    changed = changed_components(kept, today)
     assert not changed, f"{changed} changed, so saves need a migration. See docs/saves.md."
     assert today.keys() == kept.keys(), f"There are new components. {RENEW}"
 

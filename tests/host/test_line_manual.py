@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from mud.host.table import VERB_MODULES
 from mud.host.verbs.help import topics
 from mud.view.verb import discover
 
@@ -10,7 +11,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "commands.md"
 
 def tables():
     text = ""
-    for topic, verbs in topics([*discover("mud.view.verbs"), *discover("mud.host.verbs")]).items():
+    for topic, verbs in topics(discover(VERB_MODULES)).items():
         text += f"\n### {topic.capitalize()}\n\n| Command | Short | Does |\n|---|---|---|\n"
         for verb in verbs:
             usage = f"{verb.name} {verb.usage}".strip().replace("|", "\\|")

@@ -31,7 +31,7 @@ class Mark:
     at: Tick
 
 
-@component
+@component(name="caster")
 class Caster:
     attack: AbilityId = ANY_ATTACK
     known: tuple[Known, ...] = ()

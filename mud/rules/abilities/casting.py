@@ -27,21 +27,21 @@ from mud.rules.turns import Ready, duration, spend
 from mud.rules.zone import Zone
 
 
-@command
+@command(name="cast")
 class Cast:
     ability: Word
     aim: Spot | None = None
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.
 
 
-@command
+@command(name="strike")
 class Strike:
     """One plain attack."""
 
     aim: Spot
 
 
-@component
+@component(name="casting")
 class Casting:
     ability: AbilityId
     aim: Spot
@@ -49,7 +49,7 @@ class Casting:
     until: Tick
 
 
-@event
+@event(name="wound_up")
 class WoundUp(Deed):
     actor: Entity
     ability: Ability
@@ -63,7 +63,7 @@ class WoundUp(Deed):
         return "plain" if hero == self.actor else "warning"
 
 
-@event
+@event(name="released")
 class Released(Deed):
     actor: Entity
     ability: Ability
@@ -76,7 +76,7 @@ class Released(Deed):
         return "" if self.ability.plain else f"$actor [use|uses] {self.ability.name}."
 
 
-@event
+@event(name="interrupted")
 class Interrupted(Deed):
     words = "$actor [are|is] interrupted."
     actor: Entity

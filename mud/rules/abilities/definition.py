@@ -8,6 +8,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Colour, Definition, Duration, Fault, Model, Name, Text
 from mud.core.component import Count, Ref, Word
+from mud.core.naming import known_as
 from mud.core.ticks import ACTION, spell_turns
 from mud.rules.abilities.shapes import Shape
 from mud.rules.charts import MachineTable
@@ -29,6 +30,7 @@ class Combo(Model):
     """From the first of those to the finisher."""
 
 
+@known_as("ability")
 class Ability(Definition):
     name: Name
     """What players see and type."""

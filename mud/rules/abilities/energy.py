@@ -15,7 +15,7 @@ from mud.rules.stats import StatsChanged, modified
 from mud.rules.zone import Zone
 
 
-@component
+@component(name="energy")
 class Energy:
     amount: Count  # As it stood at `since`.
     since: Tick

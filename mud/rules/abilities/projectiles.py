@@ -24,7 +24,7 @@ from mud.rules.space import Occupancy, Spot
 from mud.rules.zone import Zone
 
 
-@component
+@component(name="projectile")
 class Projectile:
     ability: AbilityId
     maker: Maker
@@ -38,14 +38,14 @@ class Projectile:
         return (now - self.launched) * self.speed // 100
 
 
-@component
+@component(name="volley")
 class Volley:
     """On the zone while anything is in flight: one deadline for them all."""
 
     since: Tick
 
 
-@event
+@event(name="landed")
 class Landed(Deed):
     """`thing` is the projectile, which still holds whatever was thrown."""
 

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from mud.content.model import Colour, Glyph, Strategy
+from mud.core.naming import known_as
 from mud.grid.geometry import Cell, add, disc, in_cone, steps_between, within
 from mud.grid.sight import MAX_SIGHT
 from mud.rules.space import body_at, touching
@@ -17,6 +18,7 @@ _Range = Annotated[int, Field(ge=1, le=MAX_RANGE)]
 _Radius = Annotated[int, Field(ge=0, le=MAX_SIGHT)]
 
 
+@known_as("shape")
 class Shape(Strategy):
     chosen_by: ClassVar[str] = "is"
 

@@ -38,7 +38,7 @@ class Halt(Refusal):
         self.why = why
 
 
-@event
+@event(name="halted")
 class Halted(Deed):
     private: ClassVar[bool] = True
     words = "$reason"

@@ -21,12 +21,12 @@ from mud.rules.turns import foes_in_sight
 from mud.rules.zone import Zone
 
 
-@command
+@command(name="explore")
 class Explore:
     sure: bool = False  # Even with foes in sight.
 
 
-@component
+@component(name="exploring")
 class Exploring(Activity):
     tried: tuple[Entity, ...] = ()  # Things that it stood on and could not take, so that none is gone back for.
     stairs: int = 0  # How many it knew of when it began.

@@ -24,17 +24,17 @@ from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform, spend
 from mud.rules.zone import Zone
 
 
-@command
+@command(name="fight")
 class Fight:
     """One turn against the nearest foe: a blow, or a step toward it."""
 
 
-@command
+@command(name="attack")
 class Attack:
     target: Entity
 
 
-@component
+@component(name="attacking")
 class Attacking(Activity):
     limit: ClassVar[int] = 100 * ACTION
     yields: ClassVar[bool] = True
@@ -44,7 +44,7 @@ class Attacking(Activity):
     defending: bool = False  # Nobody asked for it, so the hero goes after no foe that leaves off.
 
 
-@component
+@component(name="holding")
 class Holding:
     """The hero was told to stop with a foe in sight, and does not fight back until it next acts."""
 

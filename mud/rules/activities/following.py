@@ -21,19 +21,19 @@ from mud.rules.zone import Zone
 HEEL = 2  # Cells.
 
 
-@command
+@command(name="follow")
 class Follow:
     leader: Entity
 
 
-@component
+@component(name="leader")
 class Leader:
     """Whom it follows. It outlasts the activity, which the stairs end."""
 
     entity: Entity
 
 
-@component
+@component(name="following")
 class Following(Activity):
     limit: ClassVar[int] = 10_000 * ACTION
     yields: ClassVar[bool] = True

@@ -27,7 +27,7 @@ class Errand:
     fields: Annotated[str, Field(max_length=1000)]
 
 
-@command
+@command(name="travel")
 class Travel:
     cell: Spot
     beside: bool = False  # Within touch is near enough. It always is, for a cell that can't be stood on.
@@ -35,7 +35,7 @@ class Travel:
     sure: bool = False  # Even with foes in sight.
 
 
-@command
+@command(name="seek_stairs")
 class SeekStairs:
     """Walks to the nearest known stairs, and takes them."""
 
@@ -43,7 +43,7 @@ class SeekStairs:
     sure: bool = False
 
 
-@component
+@component(name="travelling")
 class Travelling(Activity):
     order: Travel = Field(default_factory=lambda: Travel((0, 0)))
 

@@ -14,12 +14,12 @@ from mud.rules.turns import spend
 from mud.rules.zone import Zone
 
 
-@command
+@command(name="rest")
 class Rest:
     pass
 
 
-@component
+@component(name="resting")
 class Resting(Activity):
     limit: ClassVar[int] = 200 * ACTION
 

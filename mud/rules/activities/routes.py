@@ -28,7 +28,7 @@ from mud.rules.zone import Zone
 _WALKABLE, _HAZARD = attrgetter("walkable"), attrgetter("hazard")
 
 
-@component
+@component(name="route")
 class Route:
     cells: tuple[Spot, ...] = ()  # From where it was planned to where it ends.
     shunned: tuple[Spot, ...] = ()  # Found to be harmful or blocked. They only grow, so a hero never dithers.

@@ -12,12 +12,12 @@ from mud.rules.walking import Move
 from mud.rules.zone import Zone
 
 
-@command
+@command(name="run")
 class Run:
     step: Step
 
 
-@component
+@component(name="running")
 class Running(Activity):
     step: Step = (0, 0)
     origin: Spot = (0, 0)

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 from mud.content.catalog import Catalog
 from mud.content.model import Strategy
 from mud.core.component import NOBODY, Entity, Percent
+from mud.core.naming import known_as
 from mud.grid.geometry import Cell
 from mud.rules.health import alive
 from mud.rules.sides import Maker
@@ -26,6 +27,7 @@ class Impact:
     thing: Entity = NOBODY  # The item or fixture that was used.
 
 
+@known_as("condition")
 class Condition(Strategy):
     chosen_by: ClassVar[str] = "is"
     unless: bool = False
@@ -40,6 +42,7 @@ def all_hold(zone: Zone, conditions: Sequence[Condition], subject: Entity, thing
     return not conditions or all(condition.test(zone, subject, thing) != condition.unless for condition in conditions)
 
 
+@known_as("effect")
 class Effect(Strategy):
     chosen_by: ClassVar[str] = "do"
     # Applied to each body that is caught, to each cell that is covered, or once, at the cell that was aimed at.

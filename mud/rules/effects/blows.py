@@ -19,7 +19,7 @@ from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
 
-@event
+@event(name="missed")
 class Missed(Deed):
     words = "$actor [miss|misses] $target."
     actor: Entity
@@ -29,7 +29,7 @@ class Missed(Deed):
         return "faint"
 
 
-@event
+@event(name="healed")
 class Healed(Deed):
     words = "$target [heal|heals] $amount."
     target: Entity

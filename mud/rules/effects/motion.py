@@ -21,14 +21,14 @@ from mud.rules.zone import Zone
 _Cells = Annotated[int, Field(ge=1, le=12)]
 
 
-@component
+@component(name="summoned")
 class Summoned:
     """Made in play, and not found with the floor. It is worth nothing, so it can't be farmed."""
 
     by: Entity
 
 
-@event
+@event(name="displaced")
 class Displaced:
     """A body was moved against its will."""
 

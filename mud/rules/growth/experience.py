@@ -21,7 +21,7 @@ BOSS_WORTH = 8  # In ordinary monsters of its level.
 OUTGROWN = 5  # A monster this many levels below a hero teaches it nothing.
 
 
-@component
+@component(name="experience")
 class Experience:
     points: Count = 0  # All that it has ever earned.
 
@@ -47,7 +47,7 @@ class Growth(KindPart):
     """The gains are spread evenly over each run of this many levels."""
 
 
-@event
+@event(name="levelled")
 class Levelled(Deed):
     actor: Entity
     level: int

@@ -29,7 +29,7 @@ QUIET = 4 * ACTION  # Since the last wound.
 TURNS_TO_HEAL = 25
 
 
-@component
+@component(name="recovery")
 class Recovery:
     vigour: Annotated[int, Field(ge=0, le=MAX_VIGOUR)] = FULL_HEALTH
     next: Tick | None = None

@@ -9,6 +9,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Name, Text
 from mud.core.component import Entity, Ref, Word, command, component
 from mud.core.errors import Refusal
+from mud.core.naming import known_as
 from mud.rules.abilities.caster import AbilitiesPart, grant
 from mud.rules.abilities.definition import AbilityId
 from mud.rules.growth.experience import MAX_LEVEL, Experience
@@ -23,6 +24,7 @@ ClassId = Annotated[str, Ref("class")]
 _Rank = Annotated[int, Field(ge=1, le=5)]
 
 
+@known_as("skill")
 class Skill(Definition):
     name: Name
     """What players see and type."""
@@ -70,7 +72,7 @@ class Learnt:
     rank: _Rank
 
 
-@component
+@component(name="skills")
 class Skills:
     learnt: tuple[Learnt, ...] = ()
 
@@ -78,7 +80,7 @@ class Skills:
         return next((each.rank for each in self.learnt if each.skill == skill), 0)
 
 
-@command
+@command(name="learn")
 class Learn(Free):
     skill: Word
 

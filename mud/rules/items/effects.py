@@ -45,7 +45,7 @@ from mud.rules.zone import Zone
 _Several = Annotated[int, Field(ge=1, le=MAX_STACK)]
 
 
-@event
+@event(name="stole")
 class Stole(Deed):
     words = "$actor [snatch|snatches] $thing from $target!"
     actor: Entity

@@ -10,6 +10,7 @@ from mud.content.model import Definition, Duration, Model, Name
 from mud.core.component import Count, Entity, Ref, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.ticks import ACTION
 from mud.rules.abilities.caster import AttackPart, set_attack
 from mud.rules.abilities.definition import ANY_ATTACK, AbilityId
@@ -30,6 +31,7 @@ from mud.rules.zone import Zone
 FLOORS_PER_PLUS = 4  # What is found may have been improved once for each so many floors down.
 
 
+@known_as("slot")
 class Slot(Definition):
     """A place on the body."""
 
@@ -94,34 +96,34 @@ class Kit(ShortPart):
                     _wear(zone, entity, item)
 
 
-@component
+@component(name="worn")
 class Worn:
     turn: Count  # Among those in its slot: the lowest is the first to make way.
 
 
-@component
+@component(name="improvements")
 class Improvements:
     """Earned, and not yet given to an item."""
 
     count: Count
 
 
-@command
+@command(name="equip")
 class Equip:
     item: Entity
 
 
-@command
+@command(name="unequip")
 class Unequip:
     item: Entity
 
 
-@command
+@command(name="improve")
 class Improve(Free):
     item: Entity
 
 
-@event
+@event(name="equipped")
 class Equipped(Deed):
     private = True
     words = "You $verb $thing."

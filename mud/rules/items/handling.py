@@ -41,48 +41,48 @@ STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
 FULL = "Your pack is full."
 
 
-@component
+@component(name="stash")
 class Stash:
     """A container that a hero holds, so that it is saved with the hero, but can reach only in the town."""
 
 
-@component
+@component(name="had")
 class Had:
     """The chests that a hero has opened and the prizes that it has taken. Kept on the hero, so floors don't grow."""
 
     things: Annotated[tuple[Entity, ...], Field(max_length=MAX_USED)] = ()
 
 
-@component
+@component(name="choosy")
 class Choosy:
     """This hero picks nothing up unasked."""
 
 
-@command
+@command(name="get")
 class Get:
     item: Entity = NOBODY  # With none, all that lies underfoot. It may be in a container within reach.
     source: Entity = NOBODY  # A container to empty instead.
 
 
-@command
+@command(name="drop")
 class Drop:
     item: Entity
     count: Count = 0  # 0 is the whole stack.
 
 
-@command
+@command(name="put")
 class Put:
     item: Entity
     container: Entity
     count: Count = 0
 
 
-@command
+@command(name="auto_pickup")
 class AutoPickup(Free):
     on: bool
 
 
-@event
+@event(name="took")
 class Took(Deed):
     private = True
     words = "You take $name."
@@ -90,7 +90,7 @@ class Took(Deed):
     name: str
 
 
-@event
+@event(name="dropped")
 class Dropped(Deed):
     words = "$actor [drop|drops] $thing."
     actor: Entity

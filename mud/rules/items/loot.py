@@ -13,6 +13,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Model, Span
 from mud.core.component import NOBODY, Entity, Percent, Ref, Word, component
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.rules.belongings import Held
 from mud.rules.credit import credited
@@ -73,6 +74,7 @@ class Draw(Model):
             yield ("times",), "a line may be drawn at most 20 times"
 
 
+@known_as("loot_table")
 class LootTable(Definition):
     draws: tuple[Draw, ...] = ()
     """Each is tried at every roll."""
@@ -96,12 +98,12 @@ class ContainerPart(KindPart):
         zone.set(entity, Container(self.capacity))
 
 
-@component
+@component(name="spoils")
 class Spoils:
     dice: Annotated[int, Field(ge=0, lt=2**64)]
 
 
-@event
+@event(name="spilled")
 class Spilled(Deed):
     private = True
     words = "$thing drops $items."

@@ -13,6 +13,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Colour, Definition, Fault, Model, Name, Text
 from mud.core.component import NOBODY, Entity, Ref, component
+from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking, kind_of_item
 from mud.rules.kinds import Kind, ShortPart
@@ -29,6 +30,7 @@ class Appearance(Model):
     """Of its glyph."""
 
 
+@known_as("guise")
 class Guise(Definition):
     """A family of items that can't be told apart until they are tried, such as potions."""
 
@@ -55,7 +57,7 @@ class Unknown(ShortPart):
     value: Annotated[str, Ref("guise")]
 
 
-@component
+@component(name="lore")
 class Lore:
     """On each hero. The zone in which heroes are made keeps a blank one to copy."""
 

@@ -31,30 +31,30 @@ LITTER = 30 * 60 * TICKS_PER_SECOND
 ItemId = Annotated[str, Ref("item")]
 
 
-@component
+@component(name="stack")
 class Stack:
     count: Annotated[int, Field(ge=1, le=MAX_GOLD)] = 1
     plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0  # How often it has been improved.
 
 
-@component
+@component(name="container")
 class Container:
     capacity: Count  # In stacks.
 
 
-@component
+@component(name="letter")
 class Letter:
     """What its hero calls it, for as long as it is in the pack."""
 
     letter: Annotated[str, Field(pattern="^[a-z]$")]
 
 
-@component
+@component(name="purse")
 class Purse:
     gold: Count = 0
 
 
-@component
+@component(name="claim")
 class Claim:
     """No other hero may take it."""
 
@@ -62,21 +62,21 @@ class Claim:
     until: Tick | None
 
 
-@component
+@component(name="discarded")
 class Discarded:
     """This hero put it down, and does not pick it up unasked."""
 
     by: Entity
 
 
-@component
+@component(name="litter")
 class Litter:
     """Left lying on a server. It crumbles, so that a floor played for months does not silt up."""
 
     until: Tick
 
 
-@event
+@event(name="stowed")
 class Stowed:
     holder: Entity
     item: Entity

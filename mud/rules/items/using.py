@@ -64,24 +64,24 @@ class Missile(KindPart):
     """The chance that it can't be picked up again."""
 
 
-@component
+@component(name="thrown")
 class Thrown:
     by: Maker
 
 
-@command
+@command(name="use")
 class Use:
     item: Entity
 
 
-@command
+@command(name="throw")
 class Throw:
     item: Entity
     aim: Spot
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.
 
 
-@event
+@event(name="handled")
 class Handled(Deed):
     actor: Entity
     thing: Entity
@@ -91,7 +91,7 @@ class Handled(Deed):
         return f"$actor [{self.verb}|{self.verb}s] $thing."
 
 
-@event
+@event(name="shattered")
 class Shattered(Deed):
     words = "$thing bursts."
     thing: Entity

@@ -10,6 +10,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault
 from mud.core.component import Ref, Word
 from mud.core.errors import suggest
+from mud.core.naming import known_as
 from mud.rules.charts import MachineId, MachineTable
 from mud.rules.minds.options import Decision, Option, Scored, Stance
 from mud.rules.minds.percept import Percept
@@ -20,6 +21,7 @@ BrainId = Annotated[str, Ref("brain")]
 DOZE = "doze"  # The state of a monster that is found asleep.
 
 
+@known_as("brain")
 class Brain(Definition):
     """How a monster chooses what to do. It has exactly one of `states`, `utility` and `tree`."""
 

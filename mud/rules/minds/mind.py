@@ -23,7 +23,7 @@ from mud.rules.zone import Zone
 MAX_ROUTE = 16
 
 
-@component
+@component(name="mind")
 class Mind:
     next: Tick | None  # When it next thinks. A sleeper has no such moment, and so costs nothing.
     home: Spot | None = None

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from pydantic import Field
 
 from mud.content.model import Duration, Strategy
+from mud.core.naming import known_as
 
 _Share = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could never run.
 
@@ -25,6 +26,7 @@ class Percept(NamedTuple):
     roll: int = 0  # From 0 to 99. The dice are thrown outside, which keeps deciding pure.
 
 
+@known_as("sense")
 class Sense(Strategy):
     chosen_by: ClassVar[str] = "is"
 

@@ -40,7 +40,7 @@ THINK, SLOWEST = 4, 80  # In ticks.
 NEAR = 5
 
 
-@event
+@event(name="noticed")
 class Noticed(Deed):
     private = True
     words = "$actor [notice|notices] $target."

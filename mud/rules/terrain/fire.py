@@ -10,6 +10,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Fault
 from mud.core.component import Entity, Percent, Ref, component
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
@@ -28,6 +29,7 @@ FlameId = Annotated[str, Ref("flame")]
 MAX_TURNS = 100
 
 
+@known_as("flame")
 class Flame(Hazard):
     """A kind of fire. Whatever takes its type of `damage` sets light to the cell that it is in."""
 
@@ -57,7 +59,7 @@ class Blaze:
     maker: Maker
 
 
-@component
+@component(name="fires")
 class Fires:
     """On the zone, while anything burns."""
 
@@ -65,7 +67,7 @@ class Fires:
     blazes: tuple[Blaze, ...]
 
 
-@event
+@event(name="sparked")
 class Sparked:
     """Fire touched these cells, whether or not their ground caught."""
 

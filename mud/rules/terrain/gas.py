@@ -8,6 +8,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.core.component import Entity, Ref, component
 from mud.core.events import event
+from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
@@ -29,6 +30,7 @@ MAX_AMOUNT = 2000
 FIRST_BREATH = ACTION * 3 // 2  # Into clear air, gas takes long enough for whoever let it out to take one step.
 
 
+@known_as("gas")
 class Gas(Hazard):
     """A kind of gas."""
 
@@ -46,7 +48,7 @@ class Puff:
     maker: Maker
 
 
-@component
+@component(name="clouds")
 class Clouds:
     """On the zone, while there is any gas."""
 
@@ -54,7 +56,7 @@ class Clouds:
     puffs: tuple[Puff, ...]
 
 
-@event
+@event(name="exploded")
 class Exploded(Deed):
     words = "The $name explodes!"
     at: Cell

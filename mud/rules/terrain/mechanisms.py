@@ -27,12 +27,12 @@ from mud.rules.tiles import Tile, TileId, TilePart
 from mud.rules.zone import Zone
 
 
-@component
+@component(name="wired")
 class Wired:
     cells: tuple[Spot, ...]
 
 
-@component
+@component(name="armed")
 class Armed:
     pass
 
@@ -77,7 +77,7 @@ class Lock(KindPart):
     """That fixture."""
 
 
-@event
+@event(name="sprung")
 class Sprung(Deed):
     words = "$actor [set|sets] off $thing!"
     actor: Entity
@@ -87,7 +87,7 @@ class Sprung(Deed):
         return "bad" if hero == self.actor else "warning"
 
 
-@event
+@event(name="unbarred")
 class Unbarred(Deed):
     words = "$text"
     actor: Entity

@@ -35,7 +35,7 @@ class Secret(TilePart):
     """The chance at each step within three cells."""
 
 
-@event
+@event(name="found_door")
 class FoundDoor(Deed):
     words = "$actor [find|finds] a hidden $name."
     actor: Entity
@@ -46,7 +46,7 @@ class FoundDoor(Deed):
         return "good"
 
 
-@event
+@event(name="found_trap")
 class FoundTrap(Deed):
     words = "$actor [notice|notices] $thing."
     actor: Entity

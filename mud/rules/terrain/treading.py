@@ -39,12 +39,12 @@ class Tread(TilePart):
     """What it is trampled into."""
 
 
-@component
+@component(name="wading")
 class Wading:
     again: Tick
 
 
-@event
+@event(name="fell")
 class Fell(Deed):
     target: Entity
     caught_hold: bool
@@ -58,7 +58,7 @@ class Fell(Deed):
         return "bad" if hero == self.target else "plain"
 
 
-@event
+@event(name="thudded")
 class Thudded(Deed):
     words = "$actor [drop|drops] from above."
     actor: Entity
@@ -67,7 +67,7 @@ class Thudded(Deed):
         return "warning"
 
 
-@event
+@event(name="plunge")
 class Plunge:
     """A message to the Simulation: a monster is on its way to the floor below."""
 

@@ -12,6 +12,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Strategy
 from mud.core.component import NOBODY, Entity, Ref
+from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.grid.geometry import STEPS, Cell, add
 from mud.rules.bearings import the_name
@@ -30,6 +31,7 @@ from mud.rules.space import Position, at, danger, is_free, nearest_free, outward
 from mud.rules.zone import Zone
 
 
+@known_as("goal")
 class Goal(Strategy):
     chosen_by: ClassVar[str] = "is"
     depth: Annotated[int, Field(ge=1, le=1000)]

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Name, Text
 from mud.core.component import Count, Entity, Ref, component
+from mud.core.naming import known_as
 from mud.rules.belongings import destroy
 from mud.rules.credit import SHARERS, credited
 from mud.rules.effects.base import Condition, Effect, Impact, affect
@@ -27,6 +28,7 @@ QuestId = Annotated[str, Ref("quest")]
 Stage = Literal["locked", "open", "under way", "finished", "done"]  # "finished" has yet to be handed in.
 
 
+@known_as("quest")
 class Quest(Definition):
     name: Name
     """Its title in the journal."""
@@ -72,7 +74,7 @@ class Entry:
     done: bool = False
 
 
-@component
+@component(name="journal")
 class Journal:
     entries: tuple[Entry, ...] = ()
 

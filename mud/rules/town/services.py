@@ -21,7 +21,7 @@ from mud.rules.zone import Zone
 STASH_SIZE = 40
 
 
-@component
+@component(name="waymark")
 class Waymark:
     """Where a hero was when it last went home."""
 

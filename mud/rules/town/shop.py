@@ -60,21 +60,21 @@ class Shop(KindPart):
     """One sum for all that the hero has not identified, so that an offer gives nothing away."""
 
 
-@command
+@command(name="buy")
 class Buy:
     keeper: Entity
     kind: Word
     count: Annotated[int, Field(ge=1, le=MAX_STACK)] = 1
 
 
-@command
+@command(name="sell")
 class Sell:
     keeper: Entity
     item: Entity
     count: Count = 1  # 0 is the whole stack.
 
 
-@command
+@command(name="visit")
 class Visit:
     """Looks over the shelves, or asks what the keeper would give."""
 

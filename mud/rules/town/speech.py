@@ -9,6 +9,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Model, Text
 from mud.core.component import Count, Ref, Word
 from mud.core.errors import suggest
+from mud.core.naming import known_as
 from mud.rules.effects.base import Condition, Effect
 from mud.rules.interact import UsePart
 from mud.rules.kinds import Kind, ShortPart
@@ -36,6 +37,7 @@ class Node(Model):
     """With none, those of "start" are offered. A way to leave is always added."""
 
 
+@known_as("dialogue")
 class Dialogue(Definition):
     nodes: dict[Word, Node]
     """A talk begins at the one called "start"."""

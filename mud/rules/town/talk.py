@@ -18,25 +18,25 @@ from mud.rules.town.speech import START, Reply, dialogue_of
 from mud.rules.zone import Zone
 
 
-@component
+@component(name="talking")
 class Talking:
     person: Entity
     node: Word = START
     quest: QuestId | None = None  # What the person opened with.
 
 
-@command
+@command(name="answer")
 class Answer:
     node: Word
     index: Count  # Among all of the node's replies, offered or not.
 
 
-@command
+@command(name="accept")
 class Accept:
     quest: Word
 
 
-@command
+@command(name="farewell")
 class Farewell:
     pass
 

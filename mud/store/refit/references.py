@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from mud.content.catalog import Catalog
 from mud.content.shapes import Shape
+from mud.core.naming import stable_name
 from mud.core.registry import Registry
-from mud.core.text import snake_case
 from mud.rules.stats import Modifier
 
 Path = tuple[str | int, ...]
@@ -35,7 +35,7 @@ class Loss(NamedTuple):
 class References:
     def __init__(self, registry: Registry, catalog: Catalog, stand_ins: Mapping[type, Callable[[str], str]]) -> None:
         self._catalog, self._stand_ins = catalog, stand_ins
-        self._models = {snake_case(model.__name__): model for model in registry.sections.values()} | registry.sections
+        self._models = {stable_name(model): model for model in registry.sections.values()} | registry.sections
 
     def fit(self, component: object) -> tuple[object, list[Loss]]:
         """Raises `Gone` if nothing valid is left of it."""

@@ -1,0 +1,85 @@
+"""Fuses. One is lit by an effect, burns down, and goes off unless a neighbour snuffs it.
+
+It shows each thing that a plugin can add: a component, a key for kinds, an effect, a condition, a system, a command
+and the word that a player types for it. Like all rules, it keeps its state in components, so it is saved and replayed.
+"""
+
+from mud.content.model import Duration
+from mud.core.component import Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.registry import Registry
+from mud.core.ticks import Tick
+from mud.rules.effects.base import Condition, Effect, Impact, affect
+from mud.rules.kinds import KindPart, part_of
+from mud.rules.reports import Narrated, report
+from mud.rules.sides import maker_of
+from mud.rules.space import Position, near
+from mud.rules.turns import spend
+from mud.rules.zone import Zone
+from mud.view.verb import VERBS, Verb
+
+
+@component
+class BurningFuse:
+    until: Tick
+
+
+class Fuse(KindPart):
+    """It has a fuse, which the effect "light_fuse" lights."""
+
+    key = "fuse"
+    lasts: Duration
+    effects: tuple[Effect, ...]
+    """Applied to it when the fuse has burnt down."""
+
+
+class LightFuse(Effect):
+    """Lights its target's fuse, if it has one that is not yet lit."""
+
+    key = "light_fuse"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        fuse = part_of(zone, impact.target, Fuse)
+        if fuse and not zone.has(impact.target, BurningFuse):
+            zone.set(impact.target, BurningFuse(zone.now + fuse.lasts))
+            report(zone, Narrated(impact.target, impact.target, "$actor's fuse begins to spit.", "warning"))
+
+
+class FuseLit(Condition):
+    """Its fuse is burning."""
+
+    key = "fuse_lit"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return zone.has(subject, BurningFuse)
+
+
+@command
+class Snuff:
+    pass
+
+
+def _go_off(zone: Zone, entity: Entity) -> None:
+    zone.remove(entity, BurningFuse)
+    if fuse := part_of(zone, entity, Fuse):
+        affect(zone, fuse.effects, maker_of(zone, entity), entity)
+
+
+def _snuff(zone: Zone, actor: Entity, _: Snuff) -> None:
+    burning = [other for other in near(zone, zone.need(actor, Position).cell, 1) if zone.has(other, BurningFuse)]
+    if not burning:
+        raise Refusal("No fuse is burning within reach.")
+    zone.remove(burning[0], BurningFuse)
+    report(zone, Narrated(actor, burning[0], "$actor [pinch|pinches] out $target's fuse.", "good"))
+    spend(zone, actor)
+
+
+def register(registry: Registry) -> None:
+    registry.component(BurningFuse)
+    registry.strategy(KindPart, Fuse)
+    registry.strategy(Effect, LightFuse)
+    registry.strategy(Condition, FuseLit)
+    # A system that runs only when one of its deadlines comes, so an unlit fuse costs nothing.
+    registry.timer(BurningFuse, lambda fuse: fuse.until, _go_off, priority=50)
+    registry.command(Snuff, _snuff)
+    registry.hook(VERBS, lambda: [Verb("snuff", "", "Pinch out a fuse beside you.", lambda view, rest: Snuff())])
