@@ -3,8 +3,8 @@
 import textwrap
 from functools import cache
 
-from mud.host.table import Table
-from mud.rules.health import Health
+from mud.host.game_host import GameHost
+from mud.rules.combat.health import Health
 from mud.rules.kinds import Identity
 from mud.rules.space import cell_of
 from mud.rules.turns import Wait
@@ -64,20 +64,20 @@ class Stage:
     def __init__(self, picture="", toml="", kind="tester", seed="1", live=False, shared=False, depth=None, **legend):
         rows = tuple(textwrap.dedent(picture).strip("\n").splitlines())
         legend = tuple(({"d": "dummy"} | legend.pop("legend", {}) | legend).items())
-        self.table = Table(Simulation(*world(toml)))
+        self.host = GameHost(Simulation(*world(toml)))
         self.live, self.events = live, []
-        self.table.after_step.append(lambda step: self.events.extend(e for es in step.events.values() for e in es))
-        self.table.order("", Begin(seed, live, shared, int(bool(rows)) if depth is None else depth, rows, legend))
+        self.host.after_step.append(lambda step: self.events.extend(e for es in step.events.values() for e in es))
+        self.host.order("", Begin(seed, live, shared, int(bool(rows)) if depth is None else depth, rows, legend))
         self.player = self.join("Ada", kind)
 
     def join(self, name, kind="tester"):
-        player = self.table.seat(name, kind, Notebook())
-        self.table.settle(2)
+        player = self.host.add_player(name, kind, Notebook())
+        self.host.run_until_idle(2)
         return player
 
     @property
     def sim(self):
-        return self.table.sim
+        return self.host.sim
 
     @property
     def view(self):
@@ -94,15 +94,15 @@ class Stage:
     def do(self, what, player=None):
         """Types a line or sends a command, runs until the hero is wanted again, and returns what it was told."""
         player = player or self.player
-        before = len(player.face.said)
+        before = len(player.frontend.said)
         player.type(what) if isinstance(what, str) else player.press(lambda view: what)
         for _ in range(5000):
             if player.idle and (not self.live or player.view.ready or player.view.over):
                 break
-            assert self.table.settle(1), "the game is waiting for someone else"
+            assert self.host.run_until_idle(1), "the game is waiting for someone else"
         else:
             raise AssertionError(f"{what!r} never ended")
-        return "\n".join(player.face.said[before:])
+        return "\n".join(player.frontend.said[before:])
 
     def wait(self, turns=1):
         return "\n".join(filter(None, (self.do(Wait()) for _ in range(turns))))
@@ -125,4 +125,4 @@ class Stage:
 
     def reload(self):
         """Saves and loads: every scope is rebuilt from its rows."""
-        self.sim.use(self.sim.registry, self.sim.catalog)
+        self.sim.swap_content(self.sim.registry, self.sim.catalog)

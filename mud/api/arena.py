@@ -13,20 +13,20 @@ from mud.core.entities import COUNTER_BITS
 from mud.core.errors import MudError, suggest
 from mud.core.rng import Rng
 from mud.core.ticks import ACTION
-from mud.rules.growth.experience import gain, threshold
-from mud.rules.health import Health, heal
+from mud.rules.ai.mind import Mind, alert
+from mud.rules.combat.health import Health, heal
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import Kind, kind_of
-from mud.rules.minds.mind import Mind, alert
-from mud.rules.reports import ROLES, Deed, Figure, Report
+from mud.rules.progression.experience import experience_for_level, gain_experience
+from mud.rules.reports import ROLES, ObservableEvent, Participant, Report
 from mud.rules.sides import Side, side_of
 from mud.rules.space import Position, spawn
 from mud.rules.tiles import Terrain
 from mud.rules.turns import Ready
 from mud.rules.zone import Clock, Place, Zone
 from mud.sim.features import load_world
-from mud.sim.founding import drawn_plan
-from mud.view.prose import sentence
+from mud.sim.zone_creation import plan_from_drawing
+from mud.view.messages import sentence
 
 MAX_TEAM = 30
 MAX_TURNS = 500  # A fight that lasts longer is a draw.
@@ -36,7 +36,7 @@ _CORNERS = ((7, 5), (13, 5))
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FightResult:
     winner: int | None  # An index into SIDES.
     turns: int
     health: int  # What the winners have left, in per cent of what they began with.
@@ -50,7 +50,7 @@ class Arena:
         self.teams, self.level = [_team(team, fighters) for team in teams], level
         minds = "".join(f'class."{kind.id}".mind = true\n' for kind in kinds.values() if kind.section == "class")
         self.registry, self.catalog = load_world(packs, plugins, minds)
-        plan = drawn_plan(self.catalog, _ROOM, {})
+        plan = plan_from_drawing(self.catalog, _ROOM, {})
         self.place = Place("the arena", plan.region, MAIN_DUNGEON, 1, plan.start, plan.goal)
         self.terrain = Terrain(plan.cells.shape[1], plan.palette, plan.cells.tobytes())
 
@@ -68,11 +68,11 @@ def _team(written: str, fighters: list[str]) -> list[str]:
     return team
 
 
-class Fight:
+class ArenaFight:
     def __init__(self, arena: Arena, seed: str, number: int) -> None:
         clock = Clock(0, 0, Rng.of(seed, number, "arena").state)
         self.zone = Zone(arena.registry, arena.catalog, {1 << COUNTER_BITS: [arena.place, clock, arena.terrain]})
-        self._figures: dict[Entity, Figure] = {}
+        self._figures: dict[Entity, Participant] = {}
         # The older entity acts first in a tick, so the teams take turns at being older.
         for side in (0, 1) if number % 2 else (1, 0):
             for kind in arena.teams[side]:
@@ -83,7 +83,7 @@ class Fight:
     def _enter(self, kind: str, side: int, level: int) -> None:
         entity = spawn(self.zone, kind, _CORNERS[side])
         self.zone.set(entity, Side(SIDES[side]))
-        gain(self.zone, entity, threshold(level))
+        gain_experience(self.zone, entity, experience_for_level(level))
         self.zone.events.drain()
         if health := self.zone.get(entity, Health):
             heal(self.zone, entity, health.maximum)
@@ -99,26 +99,28 @@ class Fight:
             zone.tick(min(end, zone.deadlines.next_after(zone.now)))
             yield
 
-    def run(self) -> Outcome:
+    def run(self) -> FightResult:
         for _ in self.moments():
             self.zone.events.take_log()
         return self.outcome()
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> FightResult:
         left, turns = [index for index, side in enumerate(SIDES) if self._standing(side)], self.zone.now // ACTION
         if len(left) != 1:
-            return Outcome(None, turns, 0)
-        return Outcome(left[0], turns, 100 * self._health(SIDES[left[0]]) // max(1, self._began[left[0]]))
+            return FightResult(None, turns, 0)
+        return FightResult(left[0], turns, 100 * self._health(SIDES[left[0]]) // max(1, self._began[left[0]]))
 
     def news(self) -> list[str]:
         """What has happened since it was last asked. Ask at the start too, or the first to die has no name."""
         for entity in self.zone.entities.query(Position):
             if kind := kind_of(self.zone, entity):
-                self._figures.setdefault(entity, Figure(kind.name, kind.proper, False, None))
-        deeds = (event for event in self.zone.events.take_log() if isinstance(event, Deed) and not event.private)
+                self._figures.setdefault(entity, Participant(kind.name, kind.proper, False, None))
+        deeds = (
+            event for event in self.zone.events.take_log() if isinstance(event, ObservableEvent) and not event.private
+        )
         return [message.text for deed in deeds if (message := sentence(Report("", -1, deed, self._cast(deed))))]
 
-    def _cast(self, deed: Deed) -> dict[str, Figure]:
+    def _cast(self, deed: ObservableEvent) -> dict[str, Participant]:
         return {role: figure for role in ROLES if (figure := self._figures.get(getattr(deed, role, 0)))}
 
     def standings(self) -> list[str]:

@@ -11,10 +11,10 @@ from mud.core.component import Entity
 from mud.core.entities import ComponentAdded, ComponentRemoved, Created, Destroyed, TagAdded, TagRemoved
 from mud.core.naming import stable_name
 from mud.grid.geometry import Cell
-from mud.rules.charts import Movement, StateChanged
 from mud.rules.reports import Report
 from mud.rules.sides import Maker
 from mud.rules.space import Moved
+from mud.rules.states.definition import MovementMachine, StateChanged
 from mud.rules.stats import StatsChanged
 from mud.sim.simulation import Step
 
@@ -38,7 +38,7 @@ class Event:
         return f"step {self.step}: {self.name} " + " ".join(f"{key}={value!r}" for key, value in self.fields.items())
 
 
-class Chronicle:
+class EventHistory:
     def __init__(self) -> None:
         self.cells: dict[Entity, Cell] = {}  # Where each entity last moved to, which outlasts it.
         self.states: dict[Entity, deque[str]] = {}
@@ -48,7 +48,7 @@ class Chronicle:
         for event in (event for events in step.events.values() for event in events):
             if isinstance(event, Moved):
                 self.cells[event.entity] = event.cell
-            elif isinstance(event, StateChanged) and event.machine is Movement:
+            elif isinstance(event, StateChanged) and event.machine is MovementMachine:
                 states = self.states.setdefault(event.entity, deque(maxlen=MAX_STATES))
                 if event.how == "start":  # Each creature's first machine gives way to its own at once.
                     states.clear()

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Self, TypedDict, Unpack
 
 from mud.api.creature import Creature, Hero
+from mud.api.describe import describe, draw
 from mud.api.events import Event
 from mud.api.grid import rows_of
-from mud.api.saves import Saved, read_save, write_save
-from mud.api.scene import describe, draw
-from mud.api.session import Listener, Session
+from mud.api.harness import GameHarness, TranscriptFrontend
+from mud.api.saves import SaveSnapshot, read_save, write_save
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError, suggest
 from mud.core.events import EVENT_CLASSES
@@ -18,24 +18,24 @@ from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.dungeon.floors import deepest
 from mud.grid.geometry import Cell
-from mud.host.choice import checked_name, checked_seed
-from mud.host.export import export
+from mud.host.local_choice import checked_name, checked_seed
 from mud.host.player import Player
+from mud.host.replay.export import export
 from mud.rules.abilities.definition import Ability
-from mud.rules.growth.experience import MAX_LEVEL, threshold
-from mud.rules.growth.skills import Learn, Skill
 from mud.rules.heroes import MAIN_DUNGEON
-from mud.rules.heroes import Hero as IsHero
+from mud.rules.heroes import PlayerHero as IsHero
 from mud.rules.kinds import Kind
+from mud.rules.movement.travel import Destination
+from mud.rules.progression.experience import MAX_LEVEL, experience_for_level
+from mud.rules.progression.skills import Learn, Skill
 from mud.rules.space import Moved, Position
-from mud.rules.travel import Destination
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
-from mud.sim.changes import spell
+from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, Send, class_named
 from mud.sim.features import load_world
-from mud.sim.replays.checking import check_file
-from mud.sim.staging import Conjure, Grant, need_id
+from mud.sim.replays.replay import check_file
+from mud.sim.staging import Conjure, Grant, require_id
 
 AnyPath = str | os.PathLike[str]
 
@@ -55,7 +55,7 @@ class Game:
     def __init__(
         self, seed: int | str = 0, *, strict: bool = False, realtime: bool = False, **content: Unpack[Content]
     ) -> None:
-        self._open(None, strict, content).direct("", Begin(checked_seed(str(seed)), realtime))
+        self._open(None, strict, content).step_order("", Begin(checked_seed(str(seed)), realtime))
 
     @classmethod
     def from_map(
@@ -75,7 +75,7 @@ class Game:
         rows, meanings = tuple(rows_of(text, ragged=True)), tuple(sorted((legend or {}).items()))
         game = cls.__new__(cls)
         begin = Begin(checked_seed(str(seed)), realtime, depth=1, drawn=rows, legend=meanings)
-        game._open(None, strict, content).direct("", begin)
+        game._open(None, strict, content).step_order("", begin)
         return game
 
     @classmethod
@@ -86,11 +86,11 @@ class Game:
             raise MudError(f"No game was ever begun in {os.fspath(path)}.")
         return game
 
-    def _open(self, save: Path | None, strict: bool, content: Content) -> Session:
+    def _open(self, save: Path | None, strict: bool, content: Content) -> GameHarness:
         world = _world(content)
-        self._session = Session(*world, read_save(save, *world) if save else Saved(), strict)
+        self._harness = GameHarness(*world, read_save(save, *world) if save else SaveSnapshot(), strict)
         self._heroes: dict[str, Hero] = {}
-        return self._session
+        return self._harness
 
     def join(
         self,
@@ -104,8 +104,8 @@ class Game:
         items: str | Iterable[str] = (),
     ) -> Hero:
         """Brings in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one."""
-        session, name = self._session, checked_name(name)
-        catalog, key = session.sim.catalog, fold(name)
+        harness, name = self._harness, checked_name(name)
+        catalog, key = harness.sim.catalog, fold(name)
         if key in self._heroes:
             raise MudError(f"{name} has joined already. Keep the Hero that join() gave, or choose another name.")
         for what, value, lowest, highest in (
@@ -117,41 +117,41 @@ class Game:
         skills, abilities, items = _several(skills), _several(abilities), _several(items)
         for ids, model, noun in ((skills, Skill, "skill"), (abilities, Ability, "ability"), (items, Kind, "item")):
             for id in ids:
-                need_id(catalog, model, id, noun)
+                require_id(catalog, model, id, noun)
         if skills:  # Only play can tell whether they can be learned, and a refusal must leave the game as it was.
-            _seat(Session(session.sim.registry, catalog, session.saved(), False), name, kind, level, skills)
-        player, hero = _seat(session, name, kind, level, skills)
+            _seat(GameHarness(harness.sim.registry, catalog, harness.saved(), False), name, kind, level, skills)
+        player, hero = _seat(harness, name, kind, level, skills)
         self._heroes[key] = hero
         for ability in abilities:
-            session.direct(key, Grant(hero.id, ability))
+            harness.step_order(key, Grant(hero.id, ability))
         for item in items:
             hero.give(item)
         if (level > 1 or skills) and hero.hp < hero.max_hp:
             hero.apply("heal", percent=100)
         if depth is not None and depth != hero.depth:
-            session.direct(key, Send(Destination(MAIN_DUNGEON, depth)))
-            session.run(player, lambda: player.view is not None, "Arriving")
+            harness.step_order(key, Send(Destination(MAIN_DUNGEON, depth)))
+            harness.run(player, lambda: player.view is not None, "Arriving")
         return hero
 
     def step(self) -> bool:
         """One step, and whether anything happened. Unless it is `realtime`, time stands while a hero can act."""
-        return self._session.step() is not None
+        return self._harness.step() is not None
 
     @property
     def steps(self) -> int:
-        return self._session.sim.steps
+        return self._harness.sim.steps
 
     def hash(self) -> str:
         """Of the whole state."""
-        return spell(self._session.sim.hash)
+        return format_hash(self._harness.sim.hash)
 
     def creatures(self, kind: str | None = None) -> list[Creature]:
         """The living monsters of the floors where heroes are, seen or not, oldest first."""
         if kind is not None:
-            need_id(self._session.sim.catalog, Kind, kind, "kind")
+            require_id(self._harness.sim.catalog, Kind, kind, "kind")
         found = (
-            Creature(self._session, zone, entity)
-            for zone in self._session.in_play()
+            Creature(self._harness, zone, entity)
+            for zone in self._harness.zones_in_play()
             for entity in zone.entities.query(Ready, Position)
             if not zone.has(entity, IsHero)
         )
@@ -162,16 +162,16 @@ class Game:
         zone = self._floor(depth)
         if not zone.ground.paths.contains(position):
             raise MudError(f"{position} is outside the map, which is {zone.ground.width} by {zone.ground.height}.")
-        step = self._session.direct("", Conjure(kind, position, zone.scope))
+        step = self._harness.step_order("", Conjure(kind, position, zone.scope))
         # What it carries is made first, and has no place of its own.
         placed = (e.entity for e in step.events[zone.scope] if isinstance(e, Moved) and e.origin is None)
-        return Creature(self._session, zone, next(placed))
+        return Creature(self._harness, zone, next(placed))
 
     def events(self, name: str | None = None, since: int = 0) -> list[Event]:
         """Oldest first: all, or those of one name, such as "hurt". `since` takes an earlier value of `steps`."""
         if name is not None and name not in EVENT_CLASSES:
             raise MudError(f'There is no event "{name}".{suggest(name, EVENT_CLASSES)}')
-        return self._session.chronicle.events(name, since)
+        return self._harness.history.events(name, since)
 
     def map(self, depth: int | None = None) -> str:
         """A whole floor as it truly is, in ASCII."""
@@ -179,19 +179,21 @@ class Game:
 
     def save(self, path: AnyPath) -> None:
         """Writes a new file for `load`."""
-        write_save(Path(path), self._session.saved())
+        write_save(Path(path), self._harness.saved())
 
     def record(self, path: AnyPath) -> None:
         """Writes all that has been played as a recording, for `assert_recording` and `mud replay`."""
-        export(self._session.tape.lines, Path(path), self._session.sim.registry, self._session.sim.catalog)
+        export(self._harness.tape.lines, Path(path), self._harness.sim.registry, self._harness.sim.catalog)
 
     def describe(self) -> str:
         """The map, who is on it and the last events: what the pytest plugin shows when a test fails."""
-        return describe(self._session)
+        return describe(self._harness)
 
     def _floor(self, depth: int | None) -> Zone:
         zones = (
-            self._session.in_play() if depth is None else [z for z in self._session.zones() if z.place.depth == depth]
+            self._harness.zones_in_play()
+            if depth is None
+            else [z for z in self._harness.zones() if z.place.depth == depth]
         )
         if not zones:
             raise MudError("No hero has been there yet. Join one first.")
@@ -200,16 +202,16 @@ class Game:
         return zones[0]
 
 
-def _seat(session: Session, name: str, kind: str, level: int, skills: list[str]) -> tuple[Player, Hero]:
-    listener = Listener()
-    player = listener.player = session.table.seat(name, class_named(session.sim.catalog, kind).id, listener)
-    session.run(player, lambda: player.view is not None and not player.ordered, "Joining")
-    hero = Hero(session, player, listener)
+def _seat(harness: GameHarness, name: str, kind: str, level: int, skills: list[str]) -> tuple[Player, Hero]:
+    transcript = TranscriptFrontend()
+    player = transcript.player = harness.host.add_player(name, class_named(harness.sim.catalog, kind).id, transcript)
+    harness.run(player, lambda: player.view is not None and not player.order_pending, "Joining")
+    hero = Hero(harness, player, transcript)
     if level > 1:
-        hero.apply("experience", amount=threshold(level))
+        hero.apply("experience", amount=experience_for_level(level))
     for skill in skills:
         try:
-            session.direct(player.key, Learn(skill))
+            harness.step_order(player.key, Learn(skill))
         except MudError as error:
             raise MudError(f'{name} can\'t learn "{skill}". {error}') from None
     return player, hero

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from mud.core.errors import MudError
-from mud.grid.geometry import MAX_SIDE, Cell, squared
+from mud.grid.geometry import MAX_SIDE, Cell, squared_distance
 from mud.grid.grid import Paths
 from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
@@ -59,14 +59,16 @@ class Grid:
             return self._seen(origin, radius)
         # Shadowcasting is symmetric only between floor cells, so a wall asks who can see it.
         floor = ((int(x), int(y)) for y, x in np.argwhere(self._paths.walkable))
-        near = (cell for cell in floor if squared(cell, origin) <= radius * radius)
+        near = (cell for cell in floor if squared_distance(cell, origin) <= radius * radius)
         return {origin, *(cell for cell in near if origin in self._seen(cell, radius))}
 
     def _seen(self, origin: Cell, radius: int) -> set[Cell]:
         lit = Sight(self._paths.walkable, origin, min(radius, MAX_SIGHT)).cells()
         if radius > MAX_SIGHT:
-            lit += (cell for cell in self._far(origin, radius) if squared(cell, origin) > MAX_SIGHT * MAX_SIGHT)
-        return {cell for cell in lit if squared(cell, origin) <= radius * radius}
+            lit += (
+                cell for cell in self._far(origin, radius) if squared_distance(cell, origin) > MAX_SIGHT * MAX_SIGHT
+            )
+        return {cell for cell in lit if squared_distance(cell, origin) <= radius * radius}
 
     def _far(self, origin: Cell, radius: int) -> Iterator[Cell]:
         """The game's shadowcasting with its slopes as exact fractions: slower, and symmetric however far it goes."""

@@ -14,9 +14,9 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, py
     report = yield
     if report.failed and call.excinfo and "mud.api.game" in sys.modules:
         from mud import Creature, Game
-        from mud.api.scene import describe
+        from mud.api.describe import describe
 
         held = (value for entry in call.excinfo.traceback for value in entry.frame.f_locals.values())
-        sessions = dict.fromkeys(value._session for value in held if isinstance(value, Game | Creature))
-        report.sections += (("gloamdeep", describe(session)) for session in sessions)
+        sessions = dict.fromkeys(value._harness for value in held if isinstance(value, Game | Creature))
+        report.sections += (("gloamdeep", describe(harness)) for harness in sessions)
     return report

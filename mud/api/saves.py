@@ -10,38 +10,38 @@ from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.sim.changes import Row
 from mud.store import rows
-from mud.store.backups import copy
-from mud.store.database import connect, failures, inspect, peek, transaction
-from mud.store.fitting import fit
-from mud.store.migrate import migrations, prepare
+from mud.store.backups import copy_save
+from mud.store.database import as_save_failed, check_save_file, connect, open_read_only, transaction
+from mud.store.migrate import create_or_upgrade, migrations
+from mud.store.reconcile.save import reconcile_save
 
 
-class Saved(NamedTuple):
+class SaveSnapshot(NamedTuple):
     step: int = 0
     hash: int = 0
     rows: tuple[Row, ...] = ()
 
 
-def write_save(path: Path, saved: Saved) -> None:
+def write_save(path: Path, saved: SaveSnapshot) -> None:
     if path.exists():
         raise MudError(f"{path} is there already, so it was left alone. Remove it, or choose another name.")
     with tempfile.TemporaryDirectory() as folder:
-        prepare(new := Path(folder, "game.db"))
+        create_or_upgrade(new := Path(folder, "game.db"))
         with closing(connect(new)) as db, transaction(db):
             rows.write_rows(db, saved.rows)
             rows.write_progress(db, saved.step, saved.hash)
             rows.rehash(db)
-        copy(new, path)
+        copy_save(new, path)
 
 
-def read_save(path: Path, registry: Registry, catalog: Catalog) -> Saved:
+def read_save(path: Path, registry: Registry, catalog: Catalog) -> SaveSnapshot:
     """It reads a copy, so the file stays as it is."""
-    inspect(path, len(migrations()), "Save it again.")
+    check_save_file(path, len(migrations()), "Save it again.")
     with tempfile.TemporaryDirectory() as folder:
-        with failures(path), peek(path) as db:
+        with as_save_failed(path), open_read_only(path) as db:
             db.execute("VACUUM INTO ?", (str(own := Path(folder, "game.db")),))
-        prepare(own)
+        create_or_upgrade(own)
         with closing(connect(own)) as db:
             with transaction(db):
-                fit(db, path, registry, catalog, forgiving=False)
-            return Saved(*rows.read_progress(db), tuple(rows.read_all(db)))
+                reconcile_save(db, path, registry, catalog, is_server=False)
+            return SaveSnapshot(*rows.read_progress(db), tuple(rows.read_all(db)))

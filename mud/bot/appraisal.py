@@ -1,13 +1,13 @@
 """What things are worth to the bot, judged from what `examine` would tell a person."""
 
 from mud.rules.abilities.definition import Ability
-from mud.rules.effects.blows import Damage, Protect, Strike
+from mud.rules.effects.damage import DamageEffect, Protect, StrikeEffect
 from mud.rules.effects.motion import Leap
+from mud.rules.effects.statuses import GiveStatus, Status
 from mud.rules.items.using import Consumable
-from mud.rules.statuses import Afflict, Status
-from mud.view.character import progress
-from mud.view.inventory import Item, against_worn
-from mud.view.view import Creature, View
+from mud.view.knowledge.character import progress
+from mud.view.knowledge.items import KnownItem, changes_if_worn
+from mud.view.view import SeenCreature, View
 
 STAT_WORTH = {"damage": 10, "armour": 6, "evasion": 1, "accuracy": 0.5, "max_energy": 1.5, "stealth": 1, "power": 0.3}
 PERCENT_WORTH = {"damage": 0.8, "max_health": 0.8, "damage_taken": -0.9, "move_speed": 0.2}
@@ -15,44 +15,44 @@ OTHER_WORTH = 0.05
 POWER_PER_LEVEL = 0.08  # Roughly what levels and gear add to abilities.
 
 
-def blow(view: View, attacker: Creature, target: Creature) -> float:
+def mean_damage(view: View, attacker: SeenCreature, target: SeenCreature) -> float:
     """The mean damage of one plain attack."""
     odds = view.odds(attacker.id, target.id)
     return odds.chance * (odds.least + odds.most) / 200 if odds else 0.0
 
 
-def pressure(view: View, foes: list[Creature]) -> float:
+def expected_health_loss(view: View, foes: list[SeenCreature]) -> float:
     """The share of its health that the hero may lose by trading blows with them all, one after another."""
     turns = lost = 0.0
     for foe in foes:
-        turns += (foe.health.current if foe.health else 0) / max(1.0, blow(view, view.me, foe))
-        lost += turns * max(2.0, blow(view, foe, view.me))
+        turns += (foe.health.current if foe.health else 0) / max(1.0, mean_damage(view, view.me, foe))
+        lost += turns * max(2.0, mean_damage(view, foe, view.me))
     return lost / view.health.current
 
 
-def harm(view: View, ability: Ability, rank: int, foe: Creature) -> float:
+def ability_damage(view: View, ability: Ability, rank: int, foe: SeenCreature) -> float:
     """What an ability would do to one foe, in points of damage."""
-    own, total = blow(view, view.me, foe), 0.0
+    own, total = mean_damage(view, view.me, foe), 0.0
     suffering = {ailment.status.id for ailment in foe.statuses}
     blocked = {id for ailment in foe.statuses for id in ailment.status.blocks}
     for effect in ability.effects:
-        if isinstance(effect, Strike):
+        if isinstance(effect, StrikeEffect):
             total += own * effect.percent / 100 * (2 if foe.unaware else 1)
-        elif isinstance(effect, Damage):
+        elif isinstance(effect, DamageEffect):
             total += sum(effect.amount) / 2 * (1 + POWER_PER_LEVEL * progress(view).level)
-        elif isinstance(effect, Afflict) and effect.status not in suffering | blocked and not foe.unaware:
+        elif isinstance(effect, GiveStatus) and effect.status not in suffering | blocked and not foe.unaware:
             holds = _holds(view, effect)
             lasts = foe.health is not None and foe.health.current > 2 * own
-            total += lasts * (3 * max(2.0, blow(view, foe, view.me)) if holds else own / 2) * effect.chance / 100
+            total += lasts * (3 * max(2.0, mean_damage(view, foe, view.me)) if holds else own / 2) * effect.chance / 100
     return min(total * (0.75 + rank / 4), 1.5 * foe.health.current) if foe.health else 0.0
 
 
-def _holds(view: View, effect: Afflict) -> bool:
+def _holds(view: View, effect: GiveStatus) -> bool:
     return view.zone.catalog.get(Status, effect.status).state is not None
 
 
 def interrupts(view: View, ability: Ability) -> bool:
-    return any(isinstance(effect, Afflict) and _holds(view, effect) for effect in ability.effects)
+    return any(isinstance(effect, GiveStatus) and _holds(view, effect) for effect in ability.effects)
 
 
 def dodges(ability: Ability) -> bool:
@@ -63,18 +63,18 @@ def leaps(ability: Ability) -> bool:
     return any(isinstance(effect, Leap) for effect in ability.effects)
 
 
-def upgrade(view: View, item: Item) -> float:
+def upgrade_value(view: View, item: KnownItem) -> float:
     """How much better it is than what it would replace."""
     if item.gear is None or item.worn:
         return 0.0
-    changes = against_worn(view, item.gear, item.plus).items()
+    changes = changes_if_worn(view, item.gear, item.plus).items()
     return sum((PERCENT_WORTH if percent else STAT_WORTH).get(stat, OTHER_WORTH) * n for (stat, percent), n in changes)
 
 
-def tagged(item: Item, *tags: str) -> bool:
+def has_any_tag(item: KnownItem, *tags: str) -> bool:
     return item.kind is not None and any(tag in item.kind.tags for tag in tags)
 
 
-def does(item: Item, *effects: str) -> bool:
+def has_any_effect(item: KnownItem, *effects: str) -> bool:
     use = item.kind.part(Consumable) if item.kind else None
     return use is not None and any(effect.key in effects for effect in use.effects)

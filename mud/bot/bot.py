@@ -5,22 +5,22 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mud.bot import chores, tactics
+from mud.bot import tactics, upkeep
 from mud.core.component import NOBODY, Entity
 from mud.core.rng import Rng
 from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, steps_between
 from mud.rules.activities.activity import Halted
 from mud.rules.activities.exploring import Explore
-from mud.rules.activities.journeys import SeekStairs, Travel, approach
 from mud.rules.activities.resting import Rest
-from mud.rules.hurtbox import Hurt
-from mud.rules.offers import Offered
+from mud.rules.activities.travelling import SeekStairs, Travel, approach
+from mud.rules.combat.hurtbox import Hurt
+from mud.rules.effects.statuses import StatusLost
+from mud.rules.movement.walking import Move
+from mud.rules.offers import MenuRequested
 from mud.rules.reports import Report, Told
-from mud.rules.statuses import StatusLost
 from mud.rules.turns import Wait
-from mud.rules.walking import Move
-from mud.view.view import Creature, View
+from mud.view.view import SeenCreature, View
 
 PATIENCE = 3 * ACTION  # How long it waits for a foe to come on.
 GIVE_UP = 30 * ACTION  # A foe that neither hurts nor is hurt for this long is left alone, for as long again.
@@ -28,7 +28,7 @@ LINGER = 1500 * ACTION  # After this long on one floor it makes for the stairs.
 
 
 @dataclass
-class Floor:
+class FloorNotes:
     """What the bot has noted about the floor that it is on."""
 
     depth: int
@@ -43,7 +43,7 @@ class Floor:
 
 class Bot:
     def __init__(self) -> None:
-        self._floor = Floor(-1, 0)
+        self._floor = FloorNotes(-1, 0)
         self._rng = Rng.of("bot")
         self._struck = False  # Since its last choice.
         self._container = NOBODY
@@ -52,14 +52,14 @@ class Bot:
         self._changes = 0  # How many things have happened that could have changed its pack.
         self._pack_seen = (False, -1)
 
-    def witness(self, view: View | None, reports: Sequence[Report]) -> None:
+    def observe(self, view: View | None, reports: Sequence[Report]) -> None:
         for report in reports:
             deed = report.deed
             self._changes += hasattr(deed, "thing") or isinstance(deed, Told | StatusLost)
             if isinstance(deed, Hurt) and view and deed.amount:
                 self._struck |= deed.target == report.hero and deed.actor != NOBODY
                 self._floor.engaged |= {deed.actor: view.now, deed.target: view.now}
-            elif isinstance(deed, Offered):
+            elif isinstance(deed, MenuRequested):
                 self._container = deed.source if deed.menu == "container" else NOBODY
             elif isinstance(deed, Halted) and deed.why in ("foe", "harm"):
                 self._floor.tried.discard(self._errand)
@@ -68,12 +68,12 @@ class Bot:
     def choices(self, view: View) -> Iterator[object]:
         """Commands, the best first. The next is asked for only if the last was refused."""
         if view.place.depth != self._floor.depth:
-            self._floor = Floor(view.place.depth, view.now)
+            self._floor = FloorNotes(view.place.depth, view.now)
         struck, self._struck = self._struck, False
         onward, self._onward = self._onward, None
         if onward:
             yield onward
-        yield from chores.grow(view)
+        yield from upkeep.learn_skills(view)
         yield from tactics.get_clear(view)
         if view.foes or struck or any(ailment.status.effects for ailment in view.me.statuses):
             yield from tactics.survive(view, view.foes)
@@ -87,7 +87,7 @@ class Bot:
                 yield from self._search(view)
         yield from self._go_on(view)
 
-    def _worth_fighting(self, view: View) -> list[Creature]:
+    def _worth_fighting(self, view: View) -> list[SeenCreature]:
         floor, foes = self._floor, []
         for foe in view.foes:
             if foe.health and (floor.strongest is None or foe.health.maximum >= floor.strongest[0]):
@@ -101,10 +101,10 @@ class Bot:
 
     def _settle(self, view: View) -> Iterator[object]:
         if self._container:
-            yield from chores.rummage(view, self._container)
+            yield from upkeep.loot_container(view, self._container)
             self._container = NOBODY
-        if self._pack_seen != (belongings := (view.health.percent >= chores.FIT_TO_EXPERIMENT, self._changes)):
-            yield from chores.sort_pack(view)
+        if self._pack_seen != (belongings := (view.health.percent >= upkeep.FIT_TO_EXPERIMENT, self._changes)):
+            yield from upkeep.sort_pack(view)
             self._pack_seen = belongings
         energy = view.energy
         if view.health.percent < 80 or (energy and 2 * energy.current < energy.maximum):
@@ -112,7 +112,7 @@ class Bot:
 
     def _search(self, view: View) -> Iterator[object]:
         floor = self._floor
-        for thing, command, beside in chores.errands(view, floor.tried):
+        for thing, command, beside in upkeep.things_to_visit(view, floor.tried):
             floor.tried.add(thing.id)
             floor.attempts[thing.id] = floor.attempts.get(thing.id, 0) + 1
             if floor.attempts[thing.id] <= 5:

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
-from mud.host.choice import LocalChoice
-from mud.host.lineface import LineFace
+from mud.host.frontends.line import LineFrontend
 from mud.host.local import LocalGame, open_local
+from mud.host.local_choice import LocalChoice
 from mud.host.player import MAX_LINE
-from mud.view.prose import Message
+from mud.view.messages import Message
 
 DEFAULT_NAME = "Wanderer"  # There is no title screen to ask on, since a script's first line must be a command.
 
@@ -37,14 +37,14 @@ class _Console:
     def __init__(self, game: LocalGame) -> None:
         self._game = game
         self._interactive = sys.stdin.isatty()
-        self._face = LineFace(self._write, self._prompt, self._close)
-        self._face.player = game.seat(self._face)
-        self._face.player.ring = lambda: print(end="\a", flush=True)
+        self._frontend = LineFrontend(self._write, self._prompt, self._close)
+        self._frontend.player = game.add_player(self._frontend)
+        self._frontend.player.ring_bell = lambda: print(end="\a", flush=True)
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._wanted = threading.Semaphore(0)
         self._stepped = asyncio.Event()
         self._farewell = "Saved."
-        game.table.after_step.append(lambda step: self._stepped.set())
+        game.host.after_step.append(lambda step: self._stepped.set())
 
     async def run(self) -> None:
         events = asyncio.get_running_loop()
@@ -64,22 +64,22 @@ class _Console:
     async def _type(self) -> None:
         """A script's lines wait for one another. A person's go straight in, so that `stop` can interrupt."""
         await self._until_idle()
-        while self._face.player.key in self._game.table.players:
+        while self._frontend.player.key in self._game.host.players:
             self._wanted.release()
             if (line := await self._lines.get()) is None:
                 break
             if not self._interactive:
                 print()
-            self._face.type(line)
+            self._frontend.type(line)
             if not self._interactive:
                 await self._until_idle()
 
     async def _until_idle(self) -> None:
         while True:
             settled = asyncio.Event()
-            self._game.table.soon(settled.set)
+            self._game.host.when_committed(settled.set)
             await settled.wait()
-            if self._face.player.idle or self._face.player.key not in self._game.table.players:
+            if self._frontend.player.idle or self._frontend.player.key not in self._game.host.players:
                 return
             self._stepped.clear()
             await self._stepped.wait()
@@ -95,12 +95,12 @@ class _Console:
                 events.call_soon_threadsafe(self._lines.put_nowait, line.removesuffix("\n") if line else None)
 
     def _write(self, messages: Sequence[Message]) -> None:
-        print("\n" * self._face.at_prompt + "\n".join(message.text for message in messages), flush=True)
+        print("\n" * self._frontend.at_prompt + "\n".join(message.text for message in messages), flush=True)
 
     def _prompt(self, text: str) -> None:
         print(text, end="", flush=True)
 
     def _close(self, farewell: str) -> None:
         self._farewell = farewell
-        self._game.table.unseat(self._face.player, leaves=False)
+        self._game.host.remove_player(self._frontend.player, leaves=False)
         self._game.loop.stop()

@@ -36,7 +36,7 @@ class Catalog:
     def section(self, model: type[D], section: str) -> list[D]:
         return [definition for definition in self.all(model).values() if definition.section == section]
 
-    def written(self, section: str) -> list[Any]:
+    def section_by_name(self, section: str) -> list[Any]:
         """A whole section, for a `faults` that lies in a layer beneath the section's model and so can't name it."""
         if section in self._unsound:
             raise LookupError(section)

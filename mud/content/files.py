@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from mud.content.lines import Keys, key_lines
+from mud.content.line_numbers import KeyPath, key_lines
 from mud.content.problems import Problem, Problems
 
 MAX_FILE_BYTES = 1024 * 1024
@@ -48,7 +48,7 @@ class Source:
     data: dict[str, Any]
 
     @cached_property
-    def _lines(self) -> dict[Keys, int]:
+    def _lines(self) -> dict[KeyPath, int]:
         return key_lines(self.text)
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
@@ -102,7 +102,7 @@ def _parse(name: str, text: str) -> dict[str, Any]:
         raise _refusal(name, 1, _TOO_DEEP) from None
     except ValueError as error:
         raise _refusal(name, *_syntax_error(str(error), text)) from None
-    if unfit := list(_unfit(data, ())):
+    if unfit := list(_unusable_values(data, ())):
         source = Source(name, text, data)
         raise Problems(source.problem(*fault) for fault in unfit)
     return data
@@ -121,7 +121,7 @@ def _syntax_error(message: str, text: str) -> tuple[int, str]:
     return number, f"not valid TOML at column {column}: {cause}"
 
 
-def _unfit(value: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
+def _unusable_values(value: object, keys: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     """What is valid TOML, and still no use to any reader."""
     if isinstance(value, str):
         if control := _CONTROL.search(value):
@@ -131,8 +131,8 @@ def _unfit(value: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
             yield keys, _TOO_DEEP
             return
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _unfit(key, (*keys, key))
-            yield from _unfit(inner, (*keys, key))
+            yield from _unusable_values(key, (*keys, key))
+            yield from _unusable_values(inner, (*keys, key))
     elif not isinstance(value, int | float):
         yield keys, f"{value} is read as a date or a time; put it in quotes"
 

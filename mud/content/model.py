@@ -29,7 +29,7 @@ Fault = tuple[tuple[str | int, ...], str]  # The keys that lead to a value, and 
 
 
 @dataclass(frozen=True)
-class Called:
+class TypeName:
     """Marks a type that the reference calls by a name of its own."""
 
     name: str
@@ -74,10 +74,10 @@ def _one_line(name: str) -> str:
 _End = Annotated[int, Field(ge=0, le=1_000_000)]
 _Ticks = Annotated[int, Field(ge=0, le=24 * 3600 * TICKS_PER_SECOND)]
 _Seconds = Annotated[str, Field(pattern=r"^ *[0-9.]+ *s *$")]
-Duration = Annotated[_Ticks, BeforeValidator(_seconds_as_ticks, _Ticks | _Seconds), Called("duration")]
+Duration = Annotated[_Ticks, BeforeValidator(_seconds_as_ticks, _Ticks | _Seconds), TypeName("duration")]
 # [low, high], both included, or one number.
-Span = Annotated[tuple[_End, _End], BeforeValidator(_in_order, tuple[_End, _End] | _End), Called("span")]
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#ff8800"]), Called("colour")]
+Span = Annotated[tuple[_End, _End], BeforeValidator(_in_order, tuple[_End, _End] | _End), TypeName("span")]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#ff8800"]), TypeName("colour")]
 Glyph = Annotated[str, Field(min_length=1, max_length=1), AfterValidator(_one_cell)]
 Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_one_line)]
 Text = Annotated[str, Field(max_length=2000)]

@@ -9,10 +9,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mud.content.explain import model_from
 from mud.content.files import Source, parse_source, read_text
 from mud.content.model import Model, Text
 from mud.content.problems import Problem, Problems
+from mud.content.validation import model_from
 from mud.core.errors import MudError, suggest
 
 MANIFEST = "pack.toml"
@@ -44,10 +44,12 @@ class Manifest(Model):
 @dataclass(frozen=True)
 class Pack:
     manifest: Manifest | None = field(compare=False)  # None if it is broken, or the pack is only a piece of text.
-    heading: Source | None  # The manifest's file.
+    manifest_source: Source | None  # The manifest's file.
     sources: tuple[Source, ...]
     problems: tuple[Problem, ...] = ()
-    lost: frozenset[str] = frozenset()  # The words in files that do not parse. Any may be an id that they define.
+    unparsed_words: frozenset[str] = (
+        frozenset()
+    )  # The words in files that do not parse. Any may be an id that they define.
 
 
 def read_pack(folder: Path) -> Pack:
@@ -114,9 +116,9 @@ def _manifest(source: Source, problems: list[Problem]) -> Manifest | None:
 def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str]) -> Iterator[Problem]:
     laid: dict[str, str] = {}
     for pack in packs:
-        if not (pack.manifest and pack.heading):
+        if not (pack.manifest and pack.manifest_source):
             continue
-        manifest, problem = pack.manifest, pack.heading.problem
+        manifest, problem = pack.manifest, pack.manifest_source.problem
         if manifest.name in laid:
             yield problem(["name"], f'a pack named "{manifest.name}" is laid already; give each pack its own name')
         for index, need in enumerate(manifest.needs):

@@ -28,7 +28,7 @@ class Problems(MudError):
         super().__init__("\n".join(map(str, self.problems)))
 
 
-class Findings:
+class ProblemCollector:
     """Gathers problems. Each takes time to word, so it gives up once there are more than anyone would read."""
 
     def __init__(self) -> None:

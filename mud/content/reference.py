@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from mud.content.checking import parts_of
-from mud.content.drafts import Layering
-from mud.content.model import Called, Definition, Part, Strategy
-from mud.content.notes import every_model, has_shorthand, members_of, note_of, note_on, written_fields
+from mud.content.field_types import FieldType
+from mud.content.introspection import every_model, field_doc, has_shorthand, members_of, model_doc, written_fields
+from mud.content.layering import Layering
+from mud.content.model import Definition, Part, Strategy, TypeName
 from mud.content.packs import Manifest
-from mud.content.shapes import Shape
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
 
@@ -62,20 +62,23 @@ def _title(model: type) -> str:
 def _part(key: str, part: type[Part]) -> list[str]:
     fields = list(written_fields(part).values())
     if not fields:
-        return [note_of(part), f"Written as `{key} = true`."]
+        return [model_doc(part), f"Written as `{key} = true`."]
     if len(fields) == 1 and has_shorthand(part):
-        name, shape = fields[0]
-        return [note_of(part), f"Value: {_words(shape)}. {note_on(part, name)}".strip()]
+        name, field_type = fields[0]
+        return [model_doc(part), f"Value: {_words(field_type)}. {field_doc(part, name)}".strip()]
     return _page(part)
 
 
 def _page(model: type[BaseModel], leaving_out: type[BaseModel] | None = None) -> list[str]:
     rows = [
-        f"| `{key}` | {_words(shape)} | {_default(model.model_fields[name])} | {_cell(note_on(model, name))} |"
-        for key, (name, shape) in written_fields(model).items()
+        f"| `{key}` | {_words(field_type)} | {_default(model.model_fields[name])} | {_cell(field_doc(model, name))} |"
+        for key, (name, field_type) in written_fields(model).items()
         if not (leaving_out and name in leaving_out.model_fields)
     ]
-    return [note_of(model), "\n".join(["| Key | Value | Default | Meaning |", "|---|---|---|---|", *rows] * bool(rows))]
+    return [
+        model_doc(model),
+        "\n".join(["| Key | Value | Default | Meaning |", "|---|---|---|---|", *rows] * bool(rows)),
+    ]
 
 
 def _cell(text: str) -> str:
@@ -93,27 +96,27 @@ def _default(field: FieldInfo) -> str:
     return _cell(f"`{json.dumps(value, ensure_ascii=False, default=lambda _: '...')}`")
 
 
-def _words(shape: Shape) -> str:
-    return " or ".join(dict.fromkeys(word for option in shape.options for word in _option(*option)))
+def _words(field_type: FieldType) -> str:
+    return " or ".join(dict.fromkeys(word for option in field_type.options for word in _option(*option)))
 
 
 def _option(bare: Any, marks: tuple[Any, ...]) -> Iterator[str]:
-    shape = Shape(bare, marks=marks)
-    if called := next((mark for mark in marks if isinstance(mark, Called)), None):
+    field_type = FieldType(bare, marks=marks)
+    if called := next((mark for mark in marks if isinstance(mark, TypeName)), None):
         yield called.name
     elif get_origin(bare) is Literal:
         yield from (f"`{json.dumps(word)}`" for word in get_args(bare))
-    elif shape.models:
+    elif field_type.models:
         yield f"[{_title(bare).lower()}](#{_title(bare).lower().replace(' ', '-')})"
-    elif shape.item(0).options:
-        yield f"list of {_words(shape.item(0))}"
-    elif shape.values.options:
-        yield f"table of {_words(shape.keys)} = {_words(shape.values)}"
+    elif field_type.item(0).options:
+        yield f"list of {_words(field_type.item(0))}"
+    elif field_type.values.options:
+        yield f"table of {_words(field_type.keys)} = {_words(field_type.values)}"
     elif bare is str:
-        yield f"*{shape.ref.section.replace('_', ' ')}* id" if shape.ref else "text"
+        yield f"*{field_type.ref.section.replace('_', ' ')}* id" if field_type.ref else "text"
     elif bare is bool:
         yield "true or false"
     elif bare in (int, float):
-        yield f"number {shape.bounds}".strip()
+        yield f"number {field_type.bounds}".strip()
     elif bare is not type(None):
         yield "anything"

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, NoDefault, models_json_schema
 
 from mud.content.checking import parts_of
-from mud.content.drafts import Layering
+from mud.content.introspection import every_model, field_doc, has_shorthand, members_of, model_doc, written_fields
+from mud.content.layering import Layering
 from mud.content.model import Definition, Strategy
-from mud.content.notes import every_model, has_shorthand, members_of, note_of, note_on, written_fields
 from mud.content.packs import Manifest
 from mud.core.registry import Registry
 
@@ -67,11 +67,11 @@ def content_schema(registry: Registry) -> Schema:
         if issubclass(model, Definition):
             table["properties"] |= tables[names[Layering]]["properties"]
             for key, part in sorted(parts_of(registry, model).items()):
-                table["properties"][key] = {"description": note_of(part), "anyOf": [refs[part], {"type": "boolean"}]}
+                table["properties"][key] = {"description": model_doc(part), "anyOf": [refs[part], {"type": "boolean"}]}
         elif members := members_of(registry, model):
             tables[names[model]] = {"anyOf": [{"enum": list(members)}, *(refs[each] for each in members.values())]}
         elif issubclass(model, Strategy) and model.key:
-            table["properties"][model.chosen_by] = {"const": model.key, "description": note_of(model)}
+            table["properties"][model.chosen_by] = {"const": model.key, "description": model_doc(model)}
         if has_shorthand(model):
             tables[names[model]] = {"anyOf": [tables[names[model]], _shorthand(table)]}
     sections = {
@@ -83,7 +83,7 @@ def content_schema(registry: Registry) -> Schema:
 
 def _describe(table: Schema, model: type[BaseModel]) -> None:
     table["properties"] = {
-        key: table["properties"][key] | ({"description": note} if (note := note_on(model, name)) else {})
+        key: table["properties"][key] | ({"description": note} if (note := field_doc(model, name)) else {})
         for key, (name, _) in written_fields(model).items()
     }
 

@@ -60,7 +60,7 @@ def _declare(cls: type[T], name: str | None) -> type[T]:
     return known_as(name)(cast(type[T], pydantic.dataclasses.dataclass(frozen=True, slots=True, config=_CONFIG)(cls)))
 
 
-def shared(kind: F) -> F:
+def interned(kind: F) -> F:
     """Makes values as `kind` does, but hands out a recent equal one again, since checking a new one costs far more."""
     return cast(F, lru_cache(512, typed=True)(kind))
 

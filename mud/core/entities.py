@@ -61,13 +61,13 @@ class Entities:
         self,
         serial: int = 0,
         emit: Callable[[object], None] = lambda _: None,
-        heard: Callable[[type], bool] = lambda _: True,
+        has_listeners: Callable[[type], bool] = lambda _: True,
     ) -> None:
         """Components come and go so often that those two events are made only if they would be `heard`."""
         self.serial = serial
         self.counter = 0
         self.journal: dict[tuple[Entity, type], Any] = {}  # The value before this step, for each row it touched.
-        self._emit, self._heard = emit, heard
+        self._emit, self._has_listeners = emit, has_listeners
         self._tables: defaultdict[type, dict[Entity, Any]] = defaultdict(dict)
         self._kinds: dict[Entity, list[type]] = {}
         self._tagged: dict[str, set[Entity]] = {}
@@ -117,7 +117,7 @@ class Entities:
         old = table.get(entity)
         if old is None:
             self._kinds[entity].append(kind)
-            if self._heard(ComponentAdded):
+            if self._has_listeners(ComponentAdded):
                 self._emit(ComponentAdded(entity, kind))
         table[entity] = value
         self.journal.setdefault((entity, kind), old)
@@ -129,7 +129,7 @@ class Entities:
         if old is not None:
             self._kinds[entity].remove(kind)
             self.journal.setdefault((entity, kind), old)
-            if self._heard(ComponentRemoved):
+            if self._has_listeners(ComponentRemoved):
                 self._emit(ComponentRemoved(entity, kind))
             for watcher in self._watchers.get(kind, ()):
                 watcher(entity, old, None)

@@ -34,7 +34,7 @@ def _declare(cls: type[T], name: str | None) -> type[T]:
     return declared
 
 
-class Events:
+class EventQueue:
     """One zone's queue. Each handler is called with (context, event)."""
 
     def __init__(self, context: object, handlers: Mapping[type, Sequence[Handler]]) -> None:
@@ -47,10 +47,10 @@ class Events:
 
     def emit(self, event: object) -> None:
         self.log.append(event)
-        if self.heard(type(event)) and self._depth < MAX_CHAIN:
+        if self.has_listeners(type(event)) and self._depth < MAX_CHAIN:
             self._queue.append((event, self._depth + 1))
 
-    def heard(self, kind: type) -> bool:
+    def has_listeners(self, kind: type) -> bool:
         return kind in self._handlers or kind in self._subscriptions
 
     @property

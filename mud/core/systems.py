@@ -41,7 +41,7 @@ class System:
     stop: Callable[[Any], None] | None = None
 
 
-class Deadlines:
+class DeadlineQueue:
     def __init__(self, entities: Entities, systems: Sequence[Timer | System]) -> None:
         self._entities = entities
         self._systems = sorted(systems, key=lambda system: system.priority)
@@ -49,12 +49,12 @@ class Deadlines:
         self._periodic = [(rank, s.every) for rank, s in enumerate(self._systems) if isinstance(s, System) and s.run]
         for rank, system in enumerate(self._systems):
             if isinstance(system, Timer):
-                entities.watch(system.kind, partial(self._note, rank, system.due))
+                entities.watch(system.kind, partial(self._schedule, rank, system.due))
 
     def __len__(self) -> int:
         return len(self._heap)
 
-    def _note(self, rank: int, due: Callable[[Any], int | None], entity: Entity, old: object, new: object) -> None:
+    def _schedule(self, rank: int, due: Callable[[Any], int | None], entity: Entity, old: object, new: object) -> None:
         if new is not None and (moment := due(new)) is not None and (old is None or due(old) != moment):
             heapq.heappush(self._heap, (moment, rank, entity))
 

@@ -49,5 +49,5 @@ def turns(ticks: int) -> int:
     return -(-ticks // ACTION)
 
 
-def spell_turns(ticks: int) -> str:
+def format_turns(ticks: int) -> str:
     return "1 turn" if turns(ticks) == 1 else f"{turns(ticks)} turns"

@@ -7,63 +7,63 @@ import numpy as np
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.rng import Rng
-from mud.dungeon.area import EVERYWHERE, HEIGHT, INSIDE, WIDTH, Area, as_mask, cell_of
-from mud.dungeon.plan import Plan, Spawn
+from mud.dungeon.cellset import EVERYWHERE, HEIGHT, INSIDE, WIDTH, CellSet, as_mask, cell_of
+from mud.dungeon.plan import FloorPlan, Spawn
 from mud.rules.habitat import found_at
 from mud.rules.kinds import Kind
 from mud.rules.tiles import Tile
 
 
-class Draft:
+class FloorDraft:
     def __init__(self, catalog: Catalog, rng: Rng, depth: int, rock: str) -> None:
         self.catalog, self.rng, self.depth = catalog, rng, depth
-        self.free = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
-        self.porches: Area = 0  # The cells outside the vaults' entrances, which must stay joined to the rest.
-        self.arena: Area = 0  # Open ground round a boss, which no lake may cover.
-        self.safe: Area = 0  # What can be walked on without harm.
-        self.hazards: Area = 0  # What can be walked on, but not without harm.
-        self.guards: Area = 0  # Where the vaults' monsters are.
+        self.editable = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
+        self.porches: CellSet = 0  # The cells outside the vaults' entrances, which must stay joined to the rest.
+        self.arena: CellSet = 0  # Open ground round a boss, which no lake may cover.
+        self.safe: CellSet = 0  # What can be walked on without harm.
+        self.hazards: CellSet = 0  # What can be walked on, but not without harm.
+        self.guards: CellSet = 0  # Where the vaults' monsters are.
         self.keys: list[str] = []  # The fixtures that the vaults' locks call for.
-        self.taken: Area = 0  # Where something stands.
-        self.start: Area = 0
-        self.goal: Area = 0
+        self.occupied: CellSet = 0  # Where something stands.
+        self.start: CellSet = 0
+        self.goal: CellSet = 0
         self.spawns: list[Spawn] = []
         self._layers = {rock: EVERYWHERE}
         self._found: dict[int, list[tuple[Kind, int]]] = {}
 
     @property
-    def ground(self) -> Area:
+    def ground(self) -> CellSet:
         """The safe cells outside the vaults."""
-        return self.safe & self.free
+        return self.safe & self.editable
 
-    def found(self, wanted: Callable[[Kind], bool], depth: int) -> list[tuple[Kind, int]]:
+    def kinds_found(self, wanted: Callable[[Kind], bool], depth: int) -> list[tuple[Kind, int]]:
         """As `found_at`, but going over the whole catalog only once for each depth."""
         if depth not in self._found:
             self._found[depth] = found_at(self.catalog, depth, lambda kind: True)
         return [option for option in self._found[depth] if wanted(option[0])]
 
-    def where(self, tile: str) -> Area:
+    def cells_of(self, tile: str) -> CellSet:
         return self._layers.get(tile, 0)
 
-    def paint(self, area: Area, tile: str) -> None:
+    def paint(self, area: CellSet, tile: str) -> None:
         rest = EVERYWHERE ^ area
         for id in self._layers:
             self._layers[id] &= rest
-        self._layers[tile] = self.where(tile) | area
+        self._layers[tile] = self.cells_of(tile) | area
         made_of = self.catalog.get(Tile, tile)
         self.safe = self.safe | area if made_of.is_safe else self.safe & rest
         self.hazards = self.hazards | area if made_of.hazard else self.hazards & rest
 
-    def put(self, kind: str, spot: Area, *components: object, tags: tuple[str, ...] = ()) -> None:
+    def add_spawn(self, kind: str, spot: CellSet, *components: object, tags: tuple[str, ...] = ()) -> None:
         if not spot:
             raise MudError(f"There is no room for {kind} at depth {self.depth}. Put fewer things there.")
         self.spawns.append(Spawn(kind, cell_of(spot), tags, components))
-        self.taken |= spot
+        self.occupied |= spot
 
-    def plan(self, name: str, region: str, width: int = WIDTH, height: int = HEIGHT) -> Plan:
+    def to_plan(self, name: str, region: str, width: int = WIDTH, height: int = HEIGHT) -> FloorPlan:
         palette = tuple(sorted(tile for tile, area in self._layers.items() if area))
         cells = np.zeros((HEIGHT, WIDTH), np.uint8)
         for index, tile in enumerate(palette):
             cells[as_mask(self._layers[tile])] = index
         start, goal = cell_of(self.start), cell_of(self.goal)
-        return Plan(name, region, palette, cells[:height, :width].copy(), start, goal, tuple(self.spawns))
+        return FloorPlan(name, region, palette, cells[:height, :width].copy(), start, goal, tuple(self.spawns))

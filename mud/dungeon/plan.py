@@ -19,7 +19,7 @@ class Spawn:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class FloorPlan:
     name: str  # As in "You are in NAME".
     region: str
     palette: tuple[str, ...]  # Tile ids.

@@ -12,7 +12,7 @@ from mud.core.errors import MudError
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.dungeon.area import Area
+from mud.dungeon.cellset import CellSet
 from mud.rules.tiles import Tile, TileId
 
 MAX_DEPTH, MAX_BUDGET = 1000, 100
@@ -30,16 +30,16 @@ Budget = Annotated[Span, AfterValidator(_within_budget)]
 class Sketch(NamedTuple):
     """Bare architecture. Its parts need not be joined yet."""
 
-    floor: Area
-    doors: Area = 0
-    heart: Area = 0  # Its grandest place, if it has one. A region's last floor has its goal there.
+    floor: CellSet
+    doors: CellSet = 0
+    heart: CellSet = 0  # Its grandest place, if it has one. A region's last floor has its goal there.
 
 
 @known_as("layout")
 class Layout(Strategy):
     chosen_by: ClassVar[str] = "style"
 
-    def sketch(self, rng: Rng, space: Area) -> Sketch:
+    def sketch(self, rng: Rng, space: CellSet) -> Sketch:
         """Draws a floor that lies within `space`."""
         raise NotImplementedError
 
@@ -60,7 +60,7 @@ class Palette(Model):
     stairs_down: TileId = "stairs_down"
     """The way on."""
 
-    def local(self, tile: str) -> str:
+    def substitute(self, tile: str) -> str:
         return str(getattr(self, tile)) if tile in Palette.model_fields else tile
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:

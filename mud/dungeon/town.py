@@ -7,11 +7,11 @@ from mud.content.model import Definition, Fault, Glyph, Name, Text
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.dungeon.area import HEIGHT, WIDTH, first, ripples, spread
-from mud.dungeon.draft import Draft
-from mud.dungeon.drawing import Drawing, drawing_faults, marks_of, rows_of
-from mud.dungeon.plan import Plan
-from mud.rules.habitat import InTown
+from mud.dungeon.cellset import HEIGHT, WIDTH, first_cell, flood_rings, grown_straight
+from mud.dungeon.draft import FloorDraft
+from mud.dungeon.drawn_maps import DrawnMap, cells_by_mark, drawn_map_faults, rows_of
+from mud.dungeon.plan import FloorPlan
+from mud.rules.habitat import TownPart
 from mud.rules.kinds import Kind
 from mud.rules.tiles import Tile, TileId
 
@@ -26,7 +26,7 @@ class Town(Definition):
     """As in "You are in NAME"."""
     description: Text = ""
     """What it is like."""
-    map: Drawing
+    map: DrawnMap
     """Rows of characters, walled all round. `@` is where heroes start."""
     legend: dict[Glyph, TileId]
     """The tile for each character."""
@@ -36,11 +36,11 @@ class Town(Definition):
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if (other := next(iter(catalog.all(Town)))) != self.id:
             yield (), f"there can be only one town, and [town.{other}] is another"
-        if faults := list(drawing_faults(self.map, self.legend, WIDTH, HEIGHT)):
+        if faults := list(drawn_map_faults(self.map, self.legend, WIDTH, HEIGHT)):
             yield from faults
             return
         rows = rows_of(self.map)
-        tiles = {mark: catalog.get(Tile, self.legend[mark]) for mark in marks_of(self.map)}
+        tiles = {mark: catalog.get(Tile, self.legend[mark]) for mark in cells_by_mark(self.map)}
         for y, row in enumerate(rows):
             edge = row if y in (0, len(rows) - 1) else row[0] + row[-1]
             if " " in row or any(tiles[mark].walkable for mark in edge):
@@ -52,22 +52,22 @@ class Town(Definition):
                 yield ("spots", spot), f'there is no "{mark}" on the map'
 
 
-def plan_town(catalog: Catalog) -> Plan:
+def plan_town(catalog: Catalog) -> FloorPlan:
     [town] = catalog.all(Town).values()
-    rows, marks = rows_of(town.map), marks_of(town.map)
-    draft = Draft(catalog, Rng(0), 0, town.legend[rows[0][0]])
+    rows, marks = rows_of(town.map), cells_by_mark(town.map)
+    draft = FloorDraft(catalog, Rng(0), 0, town.legend[rows[0][0]])
     for mark, area in marks.items():
         draft.paint(area, town.legend[mark])
         if catalog.get(Tile, town.legend[mark]).stairs == "down":
-            draft.goal = first(area)
-    draft.start = first(marks[START])
+            draft.goal = first_cell(area)
+    draft.start = first_cell(marks[START])
     doors = sum(area for mark, area in marks.items() if catalog.get(Tile, town.legend[mark]).is_way)
     for kind in catalog.all(Kind).values():
-        if claim := kind.part(InTown):
-            vacant = draft.safe & ~(draft.taken | draft.start | spread(doors))
-            rings = ripples(marks[town.spots[claim.spot]], draft.safe)
-            draft.put(kind.id, next((first(ring & vacant) for ring in rings if ring & vacant), 0))
-    return draft.plan(town.name, town.id, len(rows[0]), len(rows))
+        if claim := kind.part(TownPart):
+            vacant = draft.safe & ~(draft.occupied | draft.start | grown_straight(doors))
+            rings = flood_rings(marks[town.spots[claim.spot]], draft.safe)
+            draft.add_spawn(kind.id, next((first_cell(ring & vacant) for ring in rings if ring & vacant), 0))
+    return draft.to_plan(town.name, town.id, len(rows[0]), len(rows))
 
 
 def register(registry: Registry) -> None:

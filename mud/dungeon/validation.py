@@ -6,16 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from mud.content.catalog import Catalog
-from mud.dungeon.filling import CALM
 from mud.dungeon.floors import deepest, plan_floor
-from mud.dungeon.plan import Plan, Spawn
+from mud.dungeon.plan import FloorPlan, Spawn
+from mud.dungeon.population import QUIET_RADIUS
 from mud.grid.geometry import STEPS, Cell, add, steps_between
 from mud.grid.grid import Paths
 from mud.grid.paths import FAR
 from mud.grid.sight import Mask
 from mud.rules.habitat import bosses_at
 from mud.rules.kinds import Kind
-from mud.rules.terrain.mechanisms import Lock, Trap, Wired, opens
+from mud.rules.terrain.mechanisms import Lock, Trap, Wired, surely_opens
 from mud.rules.terrain.secrets import Secret
 from mud.rules.tiles import Tile
 
@@ -27,8 +27,8 @@ def dungeon_faults(catalog: Catalog, seed: str) -> Iterator[str]:
             yield f"seed {seed}, depth {depth}: {fault}"
 
 
-def floor_faults(catalog: Catalog, plan: Plan, depth: int) -> Iterator[str]:
-    floor = _Floor(catalog, plan)
+def floor_faults(catalog: Catalog, plan: FloorPlan, depth: int) -> Iterator[str]:
+    floor = _PlannedFloor(catalog, plan)
     yield from _misplaced(floor, depth)
 
     plain = floor.reach(avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or _blocks(kind)])
@@ -48,7 +48,7 @@ def floor_faults(catalog: Catalog, plan: Plan, depth: int) -> Iterator[str]:
         yield f"the ground at {cut_off[0][1]},{cut_off[0][0]} can't be reached"
 
 
-def _misplaced(floor: "_Floor", depth: int) -> Iterator[str]:
+def _misplaced(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
     plan = floor.plan
     if floor.walkable[[0, -1]].any() or floor.walkable[:, [0, -1]].any():
         yield "the edge of the map is open"
@@ -63,12 +63,12 @@ def _misplaced(floor: "_Floor", depth: int) -> Iterator[str]:
         tile = floor.tile(spawn.cell)
         if (not tile.is_safe or tile.is_way) and not (kind.part(Lock) and tile.is_way):
             yield f"{kind.id} stands in the {tile.name} at {_spell(spawn.cell)}"
-        if depth and kind.acts and steps_between(spawn.cell, plan.start) <= CALM:
-            yield f"{kind.id} starts within {CALM} cells of the stairs up"
+        if depth and kind.acts and steps_between(spawn.cell, plan.start) <= QUIET_RADIUS:
+            yield f"{kind.id} starts within {QUIET_RADIUS} cells of the stairs up"
 
 
-class _Floor:
-    def __init__(self, catalog: Catalog, plan: Plan) -> None:
+class _PlannedFloor:
+    def __init__(self, catalog: Catalog, plan: FloorPlan) -> None:
         self.catalog, self.plan = catalog, plan
         self.tiles = [catalog.get(Tile, id) for id in plan.palette]
         self.things = [(spawn, catalog.get(Kind, spawn.kind)) for spawn in plan.spawns]
@@ -109,7 +109,7 @@ class _Floor:
 
     def _work(self, spawn: Spawn, kind: Kind) -> None:
         for x, y in [cell for wired in spawn.components if isinstance(wired, Wired) for cell in wired.cells]:
-            self.walkable[y, x] |= opens(kind, self.tile((x, y)))
+            self.walkable[y, x] |= surely_opens(kind, self.tile((x, y)))
 
 
 def _blocks(kind: Kind) -> bool:

@@ -10,14 +10,28 @@ from mud.content.model import Definition, Fault, Glyph, Model, Span
 from mud.core.component import Word
 from mud.core.naming import known_as
 from mud.core.registry import Registry
-from mud.dungeon.area import HEIGHT, INSIDE, WIDTH, Area, box, cell_of, first, fits, flood, grown, pick, spots, spread
-from mud.dungeon.draft import Draft
-from mud.dungeon.drawing import Drawing, drawing_faults, marks_of
+from mud.dungeon.cellset import (
+    HEIGHT,
+    INSIDE,
+    WIDTH,
+    CellSet,
+    box,
+    cell_of,
+    each_cell,
+    first_cell,
+    flood,
+    grown,
+    grown_straight,
+    placements,
+    random_cell,
+)
+from mud.dungeon.draft import FloorDraft
+from mud.dungeon.drawn_maps import DrawnMap, cells_by_mark, drawn_map_faults
 from mud.dungeon.regions import Region, deepest
 from mud.rules.items.handling import PERSONAL
 from mud.rules.kinds import Kind, KindId
 from mud.rules.terrain.fire import Burns
-from mud.rules.terrain.mechanisms import Lock, Wired, opens
+from mud.rules.terrain.mechanisms import Lock, Wired, surely_opens
 from mud.rules.terrain.secrets import Secret
 from mud.rules.tiles import Tile, TileId
 
@@ -26,7 +40,7 @@ _MARGIN = 1  # A vault is read this far from the origin, which leaves space for 
 _INLAND = box(8, 6, WIDTH - 16, HEIGHT - 12)  # A porch nearer the edge would need a long passage.
 
 
-class Mark(Model):
+class LegendEntry(Model):
     """What one character of a vault stands for."""
 
     tile: TileId = "floor"
@@ -53,9 +67,9 @@ class Mark(Model):
 class Vault(Definition):
     """A room drawn as text. It may be placed mirrored or upside down."""
 
-    map: Drawing
+    map: DrawnMap
     """Rows of characters, walled all round but for its entrances. A space is outside it."""
-    legend: dict[Glyph, Mark]
+    legend: dict[Glyph, LegendEntry]
     """What each character stands for."""
     depths: Span
     """The floors on which it may be."""
@@ -64,14 +78,14 @@ class Vault(Definition):
     shuffle: Word = ""
     """Characters that trade places at random, such as a true lever and two false ones."""
 
-    def porches(self, catalog: Catalog, marks: Mapping[str, Area]) -> Area:
+    def porches(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> CellSet:
         """The cells outside its entrances."""
-        return spread(self._cells(catalog, marks, _may_be_entered)) & ~sum(marks.values())
+        return grown_straight(self._cells(catalog, marks, _may_be_entered)) & ~sum(marks.values())
 
-    def _cells(self, catalog: Catalog, marks: Mapping[str, Area], test: Callable[[Tile], bool]) -> Area:
+    def _cells(self, catalog: Catalog, marks: Mapping[str, CellSet], test: Callable[[Tile], bool]) -> CellSet:
         return sum(area for mark, area in marks.items() if test(catalog.get(Tile, self.legend[mark].tile)))
 
-    def _ragged(self, catalog: Catalog, marks: Mapping[str, Area]) -> Iterator[Fault]:
+    def _ragged(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> Iterator[Fault]:
         """A row may be short, to shape the room, but not so short that it breaks the wall."""
         rows, floor = self.map.split("\n"), self._cells(catalog, marks, lambda tile: tile.walkable and not tile.is_way)
         width = max(map(len, rows))
@@ -79,35 +93,35 @@ class Vault(Definition):
             if grown(box(len(row) + _MARGIN, y + _MARGIN, width - len(row), 1)) & floor:
                 yield ("map", y), f"this row has {len(row)} cells and the longest has {width}, which breaks the wall"
 
-    def _sealed(self, catalog: Catalog, marks: Mapping[str, Area]) -> Iterator[Fault]:
+    def _sealed(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> Iterator[Fault]:
         """Plays the room through, working each lever and lock as it comes within reach. Keys are put outside it."""
         porches, floor = self.porches(catalog, marks), self._cells(catalog, marks, lambda tile: tile.is_safe)
         ways, before = floor | self._cells(catalog, marks, lambda tile: tile.part(Secret) is not None), 0
         while (reached := porches | flood(porches, ways)) != before:
             before = reached
             for mark, area in marks.items():
-                if area & (reached | spread(reached)):
+                if area & (reached | grown_straight(reached)):
                     ways |= self._opened_by(catalog, marks, self.legend[mark])
         for mark, area in marks.items():
             if cut_off := area & floor & ~reached:
-                x, y = (each - _MARGIN for each in cell_of(first(cut_off)))
+                x, y = (each - _MARGIN for each in cell_of(first_cell(cut_off)))
                 shut = self._cells(catalog, marks, _may_be_opened) & ~ways
                 remedy = "; a gate needs a lever or a lock that can be reached first" if shut else ""
                 yield ("map",), f'"{mark}" at {x},{y} can\'t be reached from an entrance{remedy}'
                 return
 
-    def _opened_by(self, catalog: Catalog, marks: Mapping[str, Area], mark: Mark) -> Area:
+    def _opened_by(self, catalog: Catalog, marks: Mapping[str, CellSet], mark: LegendEntry) -> CellSet:
         """What `any` will choose is not known yet, so that is left to the checking of whole floors."""
         if mark.wire is None or mark.wire not in marks:
             return 0
         tile = catalog.get(Tile, self.legend[mark.wire].tile)
-        return marks[mark.wire] if mark.any or (mark.kind and opens(catalog.get(Kind, mark.kind), tile)) else 0
+        return marks[mark.wire] if mark.any or (mark.kind and surely_opens(catalog.get(Kind, mark.kind), tile)) else 0
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        if faults := list(drawing_faults(self.map, self.legend, MAX_WIDTH, MAX_HEIGHT)):
+        if faults := list(drawn_map_faults(self.map, self.legend, MAX_WIDTH, MAX_HEIGHT)):
             yield from faults
             return
-        marks = marks_of(self.map, _MARGIN)
+        marks = cells_by_mark(self.map, _MARGIN)
         if not self.porches(catalog, marks):
             yield ("map",), "it has no entrance; put a door, a gate or floor in its outer wall"
         else:
@@ -128,7 +142,7 @@ def _may_be_entered(tile: Tile) -> bool:
     return tile.walkable or _may_be_opened(tile)
 
 
-def place_vaults(draft: Draft, region: Region) -> None:
+def place_vaults(draft: FloorDraft, region: Region) -> None:
     options = [(v, v.weight) for v in draft.catalog.all(Vault).values() if v.depths[0] <= draft.depth <= v.depths[1]]
     for _ in range(min(len(options), draft.rng.between(*region.vaults))):
         vault = draft.rng.weighted(options)
@@ -136,41 +150,41 @@ def place_vaults(draft: Draft, region: Region) -> None:
         place_vault(draft, region, vault)
 
 
-def place_vault(draft: Draft, region: Region, vault: Vault) -> None:
+def place_vault(draft: FloorDraft, region: Region, vault: Vault) -> None:
     rng = draft.rng
-    drawn = marks_of(vault.map, _MARGIN, rng.chance(50), rng.chance(50))
+    drawn = cells_by_mark(vault.map, _MARGIN, rng.chance(50), rng.chance(50))
     body, porches = sum(drawn.values()), vault.porches(draft.catalog, drawn)
-    clear = box(2, 2, WIDTH - 4, HEIGHT - 4) & ~grown(INSIDE & ~draft.free, 4)
-    if not (origin := pick(rng, fits(body, clear) & fits(porches, clear & _INLAND))):
+    clear = box(2, 2, WIDTH - 4, HEIGHT - 4) & ~grown(INSIDE & ~draft.editable, 4)
+    if not (origin := random_cell(rng, placements(body, clear) & placements(porches, clear & _INLAND))):
         return
     marks = {mark: area * origin for mark, area in drawn.items()}  # Multiplying by a cell moves a shape there.
     marks |= zip(vault.shuffle, rng.shuffled(marks[mark] for mark in vault.shuffle), strict=True)
-    draft.free &= ~(body * origin)
+    draft.editable &= ~(body * origin)
     draft.porches |= porches * origin
     for char, area in marks.items():
         mark = vault.legend[char]
-        draft.paint(area, region.tiles.local(mark.tile))
+        draft.paint(area, region.tiles.substitute(mark.tile))
         if mark.kind or mark.any:
-            wiring = [Wired(tuple(map(cell_of, spots(marks[mark.wire]))))] if mark.wire else []
+            wiring = [Wired(tuple(map(cell_of, each_cell(marks[mark.wire]))))] if mark.wire else []
             _furnish(draft, mark, area, wiring)
 
 
-def _furnish(draft: Draft, mark: Mark, area: Area, wiring: list[Wired]) -> None:
+def _furnish(draft: FloorDraft, mark: LegendEntry, area: CellSet, wiring: list[Wired]) -> None:
     kind = None
-    for spot in spots(area):
+    for spot in each_cell(area):
         kind = kind if kind and kind.acts else _choose(draft, mark)
         if kind:
-            draft.put(kind.id, spot, *wiring, tags=(PERSONAL,) if kind.section == "item" else ())
+            draft.add_spawn(kind.id, spot, *wiring, tags=(PERSONAL,) if kind.section == "item" else ())
             draft.guards |= spot if kind.acts else 0
             if lock := kind.part(Lock):
                 draft.keys.append(lock.key_from)
 
 
-def _choose(draft: Draft, mark: Mark) -> Kind | None:
+def _choose(draft: FloorDraft, mark: LegendEntry) -> Kind | None:
     if mark.kind:
         return draft.catalog.get(Kind, mark.kind)
     depth = min(draft.depth + mark.deeper, deepest(draft.catalog))
-    kinds = draft.found(lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags), depth)
+    kinds = draft.kinds_found(lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags), depth)
     if not kinds:
         return None
     draws = [draft.rng.weighted([(option, option[1]) for option in kinds]) for _ in range(3 if mark.rare else 1)]

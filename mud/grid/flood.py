@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from mud.grid.geometry import STEPS, Cell, squared
+from mud.grid.geometry import STEPS, Cell, squared_distance
 from mud.grid.sight import Mask
 
 
@@ -22,7 +22,7 @@ def _first_column(height: int, width: int) -> int:
     return sum(1 << y * width for y in range(height))
 
 
-class Flood:
+class FloodFill:
     """Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
 
     def __init__(self, walkable: Mask, avoid: Mask, start: Cell) -> None:
@@ -35,12 +35,12 @@ class Flood:
         bit = self._bit(cell)
         return any(ring & bit for _, ring in zip(range(steps + 1), self._spread(), strict=False))
 
-    def way_to(self, wanted: Mask) -> list[Cell]:
+    def path_to(self, wanted: Mask) -> list[Cell]:
         """From the start to the nearest wanted cell, both included, or empty. Of equal ways, the straightest."""
         goals = _bits(wanted)
         for steps, ring in enumerate(self._spread()):
             if reached := ring & goals:
-                way = [min(self._cells(reached), key=lambda cell: squared(cell, self._start))]
+                way = [min(self._cells(reached), key=lambda cell: squared_distance(cell, self._start))]
                 for earlier in reversed(self._rings[:steps]):
                     way.append(self._step_back(way[-1], earlier))
                 return way[::-1]
@@ -76,7 +76,7 @@ class Flood:
             and ring >> here + dy * width + dx & 1
             and (not (dx and dy) or is_open >> here + dx & is_open >> here + dy * width & 1)
         ]
-        return min(steps, key=lambda step: squared(step, self._start))
+        return min(steps, key=lambda step: squared_distance(step, self._start))
 
     def _bit(self, cell: Cell) -> int:
         return 1 << cell[1] * self._width + cell[0]

@@ -30,7 +30,7 @@ def steps_between(a: Cell, b: Cell) -> int:
     return across if across > down else down  # Twice as fast as `max`, and asked all the time.
 
 
-def squared(a: Cell, b: Cell) -> int:
+def squared_distance(a: Cell, b: Cell) -> int:
     dx, dy = a[0] - b[0], a[1] - b[1]
     return dx * dx + dy * dy
 
@@ -55,13 +55,13 @@ def disc(radius: int) -> tuple[Cell, ...]:
     """The offsets within `radius`, nearest first."""
     side = range(-radius, radius + 1)
     offsets = [(x, y) for y in side for x in side if within((0, 0), (x, y), radius)]
-    return tuple(sorted(offsets, key=lambda offset: squared((0, 0), offset)))
+    return tuple(sorted(offsets, key=lambda offset: squared_distance((0, 0), offset)))
 
 
 def in_cone(origin: Cell, toward: Cell, cell: Cell) -> bool:
     """Whether `cell` is within 45° of the line from `origin` toward another cell."""
     dot = (toward[0] - origin[0]) * (cell[0] - origin[0]) + (toward[1] - origin[1]) * (cell[1] - origin[1])
-    return dot > 0 and 2 * dot * dot >= squared(origin, toward) * squared(origin, cell)
+    return dot > 0 and 2 * dot * dot >= squared_distance(origin, toward) * squared_distance(origin, cell)
 
 
 def ray(origin: Cell, through: Cell, length: int, lean: int = 0) -> list[Cell]:

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 
 from mud.grid.geometry import Cell, ray, steps_between, within
-from mud.grid.paths import Field, Ways, open_distance
+from mud.grid.paths import DistanceField, StepGraph, open_distance
 from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
 SIGHTS_KEPT, FIELDS_KEPT = 128, 16
@@ -19,11 +19,11 @@ class Paths:
         self.field = lru_cache(FIELDS_KEPT)(self._field)
 
     @cached_property
-    def ways(self) -> Ways:
-        return Ways(self.walkable, self.avoid)
+    def graph(self) -> StepGraph:
+        return StepGraph(self.walkable, self.avoid)
 
-    def _field(self, goal: Cell) -> Field:
-        return self.ways.field(goal)
+    def _field(self, goal: Cell) -> DistanceField:
+        return self.graph.distance_field(goal)
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
@@ -45,7 +45,7 @@ class Paths:
         return open_distance(start, goal) if self._direct(start, goal) else self.field(goal).distance(start)
 
     def _direct(self, start: Cell, goal: Cell) -> Cell | None:
-        return self.ways.direct(start, goal) if steps_between(start, goal) <= MAX_SIGHT else None
+        return self.graph.direct_step(start, goal) if steps_between(start, goal) <= MAX_SIGHT else None
 
     def path(self, start: Cell, goal: Cell) -> list[Cell]:
         """The cells after `start`; empty if there is no way."""
@@ -59,7 +59,7 @@ def _between(across: int, down: int) -> tuple[Cell, ...]:
     return tuple(dict.fromkeys(cell for lean in (0, 1) for cell in ray((0, 0), (across, down), length, lean)))
 
 
-class Optics:
+class SightLines:
     """Seeing alone."""
 
     def __init__(self, transparent: Mask) -> None:

@@ -1,8 +1,8 @@
 """Shortest paths, with a diagonal counted as √2 and never past a wall's corner.
 
-A `Field` is one A* search that starts at the goal and is taken up again for each cell that asks, so a crowd with one
-target shares it. tcod supplies only exact distances; the choice between equal steps is ours, so it cannot differ
-between tcod's versions, or with who asked first.
+A `DistanceField` is one A* search that starts at the goal and is taken up again for each cell that asks, so a crowd
+with one target shares it. tcod supplies only exact distances; the choice between equal steps is ours, so it cannot
+differ between tcod's versions, or with who asked first.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ import numpy as np
 import tcod.path
 from numpy.typing import NDArray
 
-from mud.grid.geometry import STEPS, Cell, add, ray, squared, steps_between
+from mud.grid.geometry import STEPS, Cell, add, ray, squared_distance, steps_between
 from mud.grid.sight import Mask
 
 STRAIGHT, DIAGONAL = 2378, 3363  # Their ratio is √2 to seven places.
@@ -43,7 +43,7 @@ def _around(cell: Cell, exits: int) -> tuple[Cell, ...]:
     return tuple([(x + dx, y + dy) for dx, dy in _STEPS_OF[exits]])
 
 
-class Ways:
+class StepGraph:
     """Where one can walk. Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
 
     def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
@@ -70,7 +70,7 @@ class Ways:
         """The open cells one legal step away."""
         return _around(cell, self._exits[cell[1] * self.width + cell[0]])
 
-    def direct(self, start: Cell, goal: Cell) -> Cell | None:
+    def direct_step(self, start: Cell, goal: Cell) -> Cell | None:
         """The first step of the straight line, if all of it can be walked. That is a shortest path, for no search."""
         line, width = _line(goal[0] - start[0], goal[1] - start[1]), self.width
         here = origin = start[1] * width + start[0]
@@ -81,14 +81,14 @@ class Ways:
             here = there
         return add(start, line[0][:2]) if line else None
 
-    def field(self, *goals: Cell) -> "Field":
-        return Field(self, tcod.path.Pathfinder(self._graph), goals)
+    def distance_field(self, *goals: Cell) -> "DistanceField":
+        return DistanceField(self, tcod.path.Pathfinder(self._graph), goals)
 
 
-class Field:
+class DistanceField:
     """The distance from any cell to the nearest goal."""
 
-    def __init__(self, ways: Ways, search: tcod.path.Pathfinder, goals: Sequence[Cell]) -> None:
+    def __init__(self, ways: StepGraph, search: tcod.path.Pathfinder, goals: Sequence[Cell]) -> None:
         self._ways, self._search = ways, search
         self._goal = goals[0] if len(goals) == 1 else None
         for x, y in goals:
@@ -130,7 +130,9 @@ class Field:
         ]
         goal = self._goal
         best = (
-            shortest[0] if goal is None or len(shortest) == 1 else min(shortest, key=lambda step: squared(step, goal))
+            shortest[0]
+            if goal is None or len(shortest) == 1
+            else min(shortest, key=lambda step: squared_distance(step, goal))
         )
         if self._searches <= _SEARCHES:
             self._settled.add(best)

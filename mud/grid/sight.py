@@ -44,7 +44,7 @@ class Sight:
         x, y = cell[0] - self._left, cell[1] - self._top
         return 0 <= x < self._width and 0 <= y < self._height and self._bytes[y * self._width + x] != 0
 
-    def among(self, cells: Iterable[Cell]) -> list[Cell]:
+    def visible_cells(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those that can be seen. It is several times faster than asking for each."""
         left, top, width, seen = self._left, self._top, self._width, self._bytes
         right, bottom = left + width, top + self._height
@@ -52,7 +52,7 @@ class Sight:
             (x, y) for x, y in cells if left <= x < right and top <= y < bottom and seen[(y - top) * width + x - left]
         ]
 
-    def holding(self, places: Mapping[T, Cell]) -> list[T]:
+    def visible_keys(self, places: Mapping[T, Cell]) -> list[T]:
         """The keys of those that can be seen."""
         left, top, width, seen = self._left, self._top, self._width, self._bytes
         right, bottom = left + width, top + self._height

@@ -13,14 +13,14 @@ from typing import TypeVar
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
-from mud.host.pause import Pause
+from mud.host.game_host import GameHost
+from mud.host.pause import SavePause
 from mud.host.player import Player
-from mud.host.table import Table
 from mud.sim.changes import ChangeSet
 from mud.sim.simulation import Simulation
-from mud.store.fitting import NOTICES
+from mud.store.reconcile.save import NOTICES
 from mud.store.store import SaveFailed, Store
-from mud.view.prose import Message
+from mud.view.messages import Message
 
 T = TypeVar("T")
 
@@ -32,34 +32,34 @@ RETRY_SECONDS = 1.0
 STEPS_BETWEEN_SWEEPS = 200  # Of sleeping zones out of memory. One that is soon re-entered need not be read again.
 
 
-class Loop:
-    def __init__(self, table: Table, store: Store, breath: float = 0.0) -> None:
+class GameLoop:
+    def __init__(self, host: GameHost, store: Store, step_delay: float = 0.0) -> None:
         """`breath` is the pause between steps while nothing is live, so that a long walk can be watched."""
-        self.table, self.store, self.breath = table, store, breath
+        self.host, self.store, self.step_delay = host, store, step_delay
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
-        self._pause = table.service(Pause)
+        self._pause = host.service(SavePause)
         self.due = time.monotonic()  # When the step under way should have begun.
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
         self._notices: dict[str, list[str]] = {}
         self._stopping = False
-        table.on_work = self._wake
+        host.on_work = self._wake
 
     @property
     def paused(self) -> Message | None:
         """Why, while the save can't be written or read."""
-        return self._pause.why
+        return self._pause.reason
 
     async def load(self) -> None:
         """Reads what the next step needs. Call it once before looking at the game."""
-        sim = self.table.sim
+        sim = self.host.sim
         if not sim.scopes:
             await self._fit(sim.registry, sim.catalog)
             sim.hash = self.store.hash
-        while wanted := self.table.wants():
+        while wanted := self.host.wants():
             for scope in wanted:
-                if (rows := await self._insist(partial(self.store.read_if_sound, scope))) is None:
+                if (rows := await self._insist(partial(self.store.read_verified, scope))) is None:
                     log.warning("%s is not as it was saved, so the whole save is being examined", scope)
                     await self._insist(partial(self._fit, sim.registry, sim.catalog, doubted=True))
                     self._adopt(await self._saved(sim.registry, sim.catalog))
@@ -71,21 +71,21 @@ class Loop:
         await self.load()
         self.due = time.monotonic()
         while not self._stopping:
-            if not self.table.has_work():
-                self.table.sim.drop_sleeping()
+            if not self.host.has_work():
+                self.host.sim.drop_sleeping()
                 self._work.clear()
                 self.idle.set()
                 await self._work.wait()
                 self.due = max(self.due, time.monotonic())
                 continue
             await self.step()
-            if any(zone.place.live for zone in self.table.sim.awake_zones()):
+            if any(zone.place.live for zone in self.host.sim.awake_zones()):
                 self.due = max(self.due + TICK_SECONDS, time.monotonic() - MAX_CATCH_UP * TICK_SECONDS)
                 await asyncio.sleep(max(0.0, self.due - time.monotonic()))
             else:
-                await asyncio.sleep(self.breath if self.table.sim.has_work() else 0)
+                await asyncio.sleep(self.step_delay if self.host.sim.has_work() else 0)
                 self.due = time.monotonic()
-        if self.table.orders:
+        if self.host.orders:
             await self.step()
 
     def stop(self) -> None:
@@ -97,16 +97,16 @@ class Loop:
         async with self._stepping:
             began = time.perf_counter()
             await self.load()
-            if step := self.table.step():
+            if step := self.host.step():
                 await self._commit(step.changes)
-                self.table.deliver(step)
+                self.host.deliver(step)
                 if step.changes.step % STEPS_BETWEEN_SWEEPS == 0:
-                    self.table.sim.drop_sleeping()
+                    self.host.sim.drop_sleeping()
                 self.step_seconds.append(time.perf_counter() - began)
                 if self._notices:
                     await self._pass_on_notices()
 
-    async def use(self, registry: Registry, catalog: Catalog) -> None:
+    async def swap_content(self, registry: Registry, catalog: Catalog) -> None:
         """Swaps the content between two steps. If the save can't be fitted to it, this raises and nothing changes."""
         async with self._stepping:
             await self._fit(registry, catalog)
@@ -118,15 +118,15 @@ class Loop:
         self._work.set()
 
     async def _fit(self, registry: Registry, catalog: Catalog, doubted: bool = False) -> None:
-        await self.store.fit(registry, catalog, self.table.sim.forgiving, doubted)
+        await self.store.reconcile(registry, catalog, self.host.sim.contains_faults, doubted)
         self._notices = await self.store.records.all(NOTICES)
 
     async def _pass_on_notices(self) -> None:
         """Tells players what became of their things when the save was fitted."""
-        for player in list(self.table.players.values()):
-            key = player.key if self.table.sim.forgiving else ""
+        for player in list(self.host.players.values()):
+            key = player.key if self.host.sim.contains_faults else ""
             if key in self._notices and player.view:
-                player.face.tell([Message(text, "warning") for text in self._notices.pop(key)])
+                player.frontend.tell([Message(text, "warning") for text in self._notices.pop(key)])
                 with suppress(SaveFailed):  # They are then told again after a restart.
                     await self.store.records.delete(NOTICES, key)
 
@@ -135,22 +135,22 @@ class Loop:
         try:
             await self.store.commit(changes)
         except SaveFailed as failure:
-            sim = self.table.sim
+            sim = self.host.sim
             ahead = copy(sim)
             self._adopt(await self._saved(sim.registry, sim.catalog))
-            self.table.release()
+            self.host.release_input()
             await self._persist(partial(self.store.commit, changes), failure)
             self._adopt(ahead)
 
     async def _saved(self, registry: Registry, catalog: Catalog) -> Simulation:
         sim = Simulation(registry, catalog, self.store.step, self.store.hash)
-        while wanted := sim.wants():
+        while wanted := sim.missing_scopes():
             for scope in wanted:
                 sim.load(scope, await self._insist(partial(self.store.read, scope)))
         return sim
 
     def _adopt(self, other: Simulation) -> None:
-        sim = self.table.sim
+        sim = self.host.sim
         sim.registry, sim.catalog, sim.scopes = other.registry, other.catalog, other.scopes
         sim.steps, sim.hash = other.steps, other.hash
 
@@ -163,16 +163,18 @@ class Loop:
     async def _persist(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
         """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""
         # A server's paths are for its log, and no business of its players. A local game has only the player to tell.
-        server = self.table.sim.forgiving
+        server = self.host.sim.contains_faults
         cause = "" if server else f" {failure}"
         log.log(logging.ERROR if server else logging.INFO, "The world is paused: %s", failure)
-        self._pause.why = why = Message(f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning")
+        self._pause.reason = why = Message(
+            f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning"
+        )
         told: list[Player] = []
         try:
             while True:
                 for player in self._announce(why, but=told):
                     told.append(player)
-                    self.table.soon(partial(self.table.attend, player))  # A quit may be in its queue.
+                    self.host.when_committed(partial(self.host.serve, player))  # A quit may be in its queue.
                 await asyncio.sleep(0 if self._stopping else RETRY_SECONDS)
                 try:
                     result = await attempt()
@@ -184,10 +186,10 @@ class Loop:
                     self._announce(Message("The game is saved, and goes on.", "good"))
                     return result
         finally:
-            self._pause.why = None
+            self._pause.reason = None
 
     def _announce(self, message: Message, but: Sequence[Player] = ()) -> list[Player]:
-        players = [player for player in self.table.players.values() if player not in but]
+        players = [player for player in self.host.players.values() if player not in but]
         for player in players:
             player.tell(message)
         return players

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from mud.view.prose import Message
+from mud.view.messages import Message
 
 if TYPE_CHECKING:
-    from mud.host.table import Table
+    from mud.host.game_host import GameHost
 
 
-class Pause:
-    def __init__(self, table: "Table") -> None:
-        self.why: Message | None = None
+class SavePause:
+    def __init__(self, host: "GameHost") -> None:
+        self.reason: Message | None = None

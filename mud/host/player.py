@@ -13,38 +13,38 @@ from typing import TYPE_CHECKING, Any, Protocol
 from mud.core.errors import Refusal
 from mud.core.text import clean, fold
 from mud.core.ticks import TICKS_PER_SECOND
-from mud.host.habits import Habits
-from mud.host.matter import Matter
-from mud.host.pause import Pause
+from mud.host.commands.base import HostCommand
+from mud.host.input.preferences import InputPreferences
+from mud.host.pause import SavePause
 from mud.rules.abilities.casting import Released
 from mud.rules.activities.activity import Halted
-from mud.rules.activities.caution import fell_low
-from mud.rules.hurtbox import Hurt
-from mud.rules.lingering import LINGER, in_live_fight
-from mud.rules.machines import Cued
-from mud.rules.offers import Offered
+from mud.rules.activities.caution import health_fell_low
+from mud.rules.combat.hurtbox import Hurt
+from mud.rules.multiplayer.lingering import LINGER_TICKS, in_live_fight
+from mud.rules.offers import MenuRequested
 from mud.rules.reports import Report
-from mud.rules.turns import Free, Stop
+from mud.rules.states.machines import StateCue
+from mud.rules.turns import FreeCommand, Stop
 from mud.sim import pace
 from mud.sim.simulation import Directive
-from mud.view.lines import split
-from mud.view.menu import Show
-from mud.view.offers import menu_for
-from mud.view.prose import Message, sentence
+from mud.view.menus.menu import ShowMenu
+from mud.view.menus.offers import menu_for
+from mud.view.messages import Message, sentence
+from mud.view.parsing.command_line import split_commands
 from mud.view.verb import Verb, Vocabulary
 from mud.view.view import View
 
 if TYPE_CHECKING:
-    from mud.host.table import Table
+    from mud.host.game_host import GameHost
 
 MAX_QUEUED = 40
 PAUSED = "The game is paused until it can be saved. You can wait, or quit."
 MAX_LINE = 1000
 
-Press = Callable[[View], object]  # What a key means, asked when its turn comes. It is like a verb's `run`.
+Intent = Callable[[View], object]  # What a key means, asked when its turn comes. It is like a verb's `run`.
 
 
-class Face(Protocol):
+class Frontend(Protocol):
     """A front end. It is called only while what it could read is committed."""
 
     def tell(self, messages: Sequence[Message]) -> None: ...
@@ -52,7 +52,7 @@ class Face(Protocol):
     def witness(self, reports: Sequence[Report]) -> None:
         """The deeds behind the messages just told, for animation and sound."""
 
-    def show(self, menu: Show) -> None: ...
+    def show(self, menu: ShowMenu) -> None: ...
 
     def draw(self) -> None:
         """Something in sight may have changed, or a line has been dealt with."""
@@ -62,29 +62,29 @@ class Face(Protocol):
 
 
 class Player:
-    def __init__(self, table: "Table", name: str, face: Face) -> None:
-        self.table, self.name, self.key, self.face = table, name, fold(name), face
-        self.queue: deque[str | Press] = deque()
-        self.ordered = False  # An order of its own is in the step to come.
+    def __init__(self, host: "GameHost", name: str, frontend: Frontend) -> None:
+        self.host, self.name, self.key, self.frontend = host, name, fold(name), frontend
+        self.queue: deque[str | Intent] = deque()
+        self.order_pending = False  # An order of its own is in the step to come.
         # The question that was last put to it. Given the next line, it says what that means, or None for no answer.
-        self.expect: Callable[[str], Press | None] | None = None
-        self.eyes = self.key  # The hero through whom it sees: another's, while it watches them.
-        self.habits = Habits()
-        self.ring: Callable[[], None] = lambda: None  # The terminal's bell, from a front end that has one.
+        self.expect: Callable[[str], Intent | None] | None = None
+        self.viewed_key = self.key  # The hero through whom it sees: another's, while it watches them.
+        self.preferences = InputPreferences()
+        self.ring_bell: Callable[[], None] = lambda: None  # The terminal's bell, from a front end that has one.
         self._jumped = 0  # How many at the head of the queue are urgent, and were typed between places.
-        self.refusal: str | None = None  # Why a line was last turned down before it became an order.
+        self.last_refusal: str | None = None  # Why a line was last turned down before it became an order.
         self.last_act = self.last_ability = ""
         self._view: tuple[int, View | None] = (-1, None)
 
     @cached_property
     def vocabulary(self) -> Vocabulary[Verb[Any]]:
-        return Vocabulary(verb for verb in self.table.verbs if not isinstance(verb, Matter) or verb.offered(self))
+        return Vocabulary(verb for verb in self.host.verbs if not isinstance(verb, HostCommand) or verb.offered(self))
 
     @property
     def view(self) -> View | None:
         """None while the hero is in transit."""
-        sim, (step, view) = self.table.sim, self._view
-        here = sim.find(self.eyes)
+        sim, (step, view) = self.host.sim, self._view
+        here = sim.find_hero(self.viewed_key)
         if here and (step != sim.steps or view is None or (view.zone, view.hero) != here):
             self._view = (sim.steps, View(*here))
         return self._view[1] if here else None
@@ -92,53 +92,55 @@ class Player:
     @property
     def idle(self) -> bool:
         """All that it was given is done, and the game awaits more."""
-        return not self.queue and not self.ordered and self.view is not None and not self._busy(self.view)
+        return not self.queue and not self.order_pending and self.view is not None and not self._busy(self.view)
 
     @property
     def paused(self) -> bool:
-        return self.table.service(Pause).why is not None
+        return self.host.service(SavePause).reason is not None
 
     def type(self, line: str) -> None:
         """Takes a line, just as it was typed."""
         if self.paused and (verb := self.vocabulary.get(line.strip())) and verb.name == "quit":
             self.quit()  # The pause may have caught the hero between floors, or the game where it can't be read.
         else:
-            self.table.soon(lambda: self._take_line(line))
+            self.host.when_committed(lambda: self._take_line(line))
 
     def quit(self) -> None:
-        here = None if self.paused else self.table.sim.find(self.key)
+        here = None if self.paused else self.host.sim.find_hero(self.key)
         stays = here and here[0].place.shared and in_live_fight(*here)
-        warning = f" You are in a fight, so you stay in it for {LINGER // TICKS_PER_SECOND} seconds." if stays else ""
-        self.face.close("All that you saw is saved." if self.paused else f"Saved.{warning}")
+        warning = (
+            f" You are in a fight, so you stay in it for {LINGER_TICKS // TICKS_PER_SECOND} seconds." if stays else ""
+        )
+        self.frontend.close("All that you saw is saved." if self.paused else f"Saved.{warning}")
 
-    def press(self, meaning: Press) -> None:
+    def press(self, meaning: Intent) -> None:
         """Takes a key. It ends a long walk. A live fight goes on, unless the key is an act."""
-        self.table.soon(lambda: self._take_key(meaning))
+        self.host.when_committed(lambda: self._take_key(meaning))
 
     def tell(self, text: str | Message) -> None:
-        self.face.tell([Message(text) if isinstance(text, str) else text])
+        self.frontend.tell([Message(text) if isinstance(text, str) else text])
 
-    def hear(self, reports: Sequence[Report]) -> None:
+    def receive_reports(self, reports: Sequence[Report]) -> None:
         """What the hero witnessed in a step."""
         messages = [message for report in reports if (message := sentence(report))]
         if self.queue and self._thinks_again(reports):
             self.queue.clear()
             messages.append(Message("You are hurt, so the commands that you queued are dropped.", "warning"))
-        self.face.tell(messages)
-        self.face.witness(reports)
-        if self.habits.bell and any(isinstance(report.deed, Cued) and report.deed.sound for report in reports):
-            self.ring()
+        self.frontend.tell(messages)
+        self.frontend.witness(reports)
+        if self.preferences.bell and any(isinstance(report.deed, StateCue) and report.deed.sound for report in reports):
+            self.ring_bell()
         for report in reports:
             deed = report.deed
-            if isinstance(deed, Offered) and report.key == self.key:
-                self.face.show(menu_for(deed))
+            if isinstance(deed, MenuRequested) and report.key == self.key:
+                self.frontend.show(menu_for(deed))
             elif isinstance(deed, Released) and deed.actor == report.hero and self._knows(deed.ability.id):
                 self.last_ability = deed.ability.name
 
     def advance(self) -> bool:
         """Deals with as much of the queue as can be dealt with now. Returns whether there was any."""
         advanced = False
-        while self.queue and (view := self.view) and (not (self.ordered or self._busy(view)) or self.paused):
+        while self.queue and (view := self.view) and (not (self.order_pending or self._busy(view)) or self.paused):
             entry, self._jumped = self.queue.popleft(), max(0, self._jumped - 1)
             if self.expect and isinstance(entry, str):
                 question, self.expect = self.expect, None
@@ -158,15 +160,15 @@ class Player:
             return False
         # One command that only waits for the hero's turn is kept, or a fight would starve everything that is typed.
         planned = len(self.queue) > 1 or any(isinstance(report.deed, Halted) for report in reports)
-        return fell_low(view.health, lost) or (view.place.live and planned)
+        return health_fell_low(view.health, lost) or (view.place.live and planned)
 
     def _take_line(self, line: str) -> None:
         line = clean(line[: MAX_LINE + 1]).strip()
         if len(line) > MAX_LINE:
             self._refuse(f"That line is over {MAX_LINE} characters long, so it was ignored.")
             line = ""
-        for command in split(line, self.habits.aliases, self._takes_whole_line):
-            view, roster = self.view, self.table.sim.roster
+        for command in split_commands(line, self.preferences.aliases, self._takes_whole_line):
+            view, roster = self.view, self.host.sim.roster
             hurried = (view.place.live or view.place.shared) if view else roster.begun and roster.world.shared
             urgent = hurried and self._is_urgent(command)
             if urgent and view:
@@ -180,31 +182,31 @@ class Player:
             else:
                 self._stop_watching()
                 self.queue.append(command)
-        self.table.attend(self)
+        self.host.serve(self)
 
-    def _take_key(self, meaning: Press) -> None:
+    def _take_key(self, meaning: Intent) -> None:
         self._stop_watching()
         view, self.expect = self.view, None
         if view and view.place.live:
             self.queue.clear()  # So a held key never walks on after its release.
-        if view and view.occupied and not (view.place.live and view.occupied.yields) and not self.ordered:
+        if view and view.occupied and not (view.place.live and view.occupied.yields) and not self.order_pending:
             self._send(Stop())
         if len(self.queue) < MAX_QUEUED:
             self.queue.append(meaning)
-        self.table.attend(self)
+        self.host.serve(self)
 
     def _stop_watching(self) -> None:
-        if self.eyes != self.key:
-            self.eyes = self.key
+        if self.viewed_key != self.key:
+            self.viewed_key = self.key
             self.tell("You stop watching.")
 
     def _refuse(self, reason: str) -> None:
-        self.refusal = reason
+        self.last_refusal = reason
         self.tell(Message(reason, "warning"))
 
     def _takes_whole_line(self, word: str) -> bool:
         verb = self.vocabulary.get(word)
-        return isinstance(verb, Matter) and verb.whole_line
+        return isinstance(verb, HostCommand) and verb.whole_line
 
     def _is_urgent(self, line: str) -> bool:
         verb = self.vocabulary.get(line.partition(" ")[0])
@@ -213,45 +215,49 @@ class Player:
             self.queue.clear()
             self._jumped = 0
             return True
-        watching = self.eyes != self.key
-        return (isinstance(verb, Matter) and verb.urgent) or (watching and verb is not None and verb.topic == "looking")
+        watching = self.viewed_key != self.key
+        return (isinstance(verb, HostCommand) and verb.urgent) or (
+            watching and verb is not None and verb.topic == "looking"
+        )
 
     def _busy(self, view: View) -> bool:
         if view.place.live:
             return view.occupied is not None and not view.occupied.yields and not view.over
-        return pace.running(view.zone)
+        return pace.is_running(view.zone)
 
-    def _do(self, entry: str | Press, view: View) -> bool:
+    def _do(self, entry: str | Intent, view: View) -> bool:
         """False if it is an act, and must wait for the hero's turn."""
         verb = None
         try:
             if isinstance(entry, str):
                 word, _, rest = entry.partition(" ")
                 verb = self.vocabulary.find(word)
-                outcome = verb.run(self if isinstance(verb, Matter) else view, rest.strip())
+                outcome = verb.run(self if isinstance(verb, HostCommand) else view, rest.strip())
             else:
                 outcome = entry(view)
         except Refusal as refusal:
-            self.refusal = str(refusal)
-            outcome = [Message(self.refusal, "faint")]
+            self.last_refusal = str(refusal)
+            outcome = [Message(self.last_refusal, "faint")]
         if isinstance(outcome, str):
-            self.face.tell([Message(line) for line in outcome.split("\n")])
+            self.frontend.tell([Message(line) for line in outcome.split("\n")])
         elif isinstance(outcome, list):
-            self.face.tell(outcome)
-        elif isinstance(outcome, Show):
-            self.face.show(outcome)
+            self.frontend.tell(outcome)
+        elif isinstance(outcome, ShowMenu):
+            self.frontend.show(outcome)
         elif outcome is not None and self.paused:
             self._refuse(PAUSED)
         elif outcome is not None:
-            if not (view.ready or view.over or isinstance(outcome, Free | Directive) or isinstance(verb, Matter)):
+            if not (
+                view.ready or view.over or isinstance(outcome, FreeCommand | Directive) or isinstance(verb, HostCommand)
+            ):
                 return False
             self._send(outcome)
-            if isinstance(entry, str) and not isinstance(verb, Matter):
+            if isinstance(entry, str) and not isinstance(verb, HostCommand):
                 self.last_act = entry
             if isinstance(entry, str) and isinstance(outcome, Stop):
                 self.tell(Message("You stop.", "faint"))
         return True
 
     def _send(self, command: object) -> None:
-        self.ordered = True
-        self.table.order(self.key, command)
+        self.order_pending = True
+        self.host.order(self.key, command)

@@ -10,14 +10,17 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell
 from mud.rules.abilities.projectiles import Volley
 from mud.rules.belongings import Held
-from mud.rules.sight import sight_of
+from mud.rules.perception.sight import sight_of
 from mud.rules.space import Moved, Position
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
 from mud.sim.changes import Row
 from mud.sim.simulation import Simulation, Step
 
-CROWD, THRONG = 40, 100  # With this many heroes in the game, each looks every second tick, and every fourth.
+HALF_RATE_HEROES, QUARTER_RATE_HEROES = (
+    40,
+    100,
+)  # With this many heroes in the game, each looks every second tick, and every fourth.
 
 Changed = set[Cell] | None  # None if the change could be anywhere.
 
@@ -27,18 +30,18 @@ def _recent(zone: Zone) -> deque[Changed]:
     return deque(maxlen=4)
 
 
-class Stirrings:
+class RedrawFilter:
     def __init__(self, sim: Simulation, step: Step) -> None:
         self._present, self._step = sim.roster.present, step
         heroes = len(self._present)
-        self._every = 4 if heroes >= THRONG else 2 if heroes >= CROWD else 1
+        self._every = 4 if heroes >= QUARTER_RATE_HEROES else 2 if heroes >= HALF_RATE_HEROES else 1
         self._rows: dict[str, list[Row]] = {}
         for row in step.changes.rows:
             self._rows.setdefault(row.scope, []).append(row)
         self._zones = {scope: sim.scopes[scope].zone for scope in self._rows.keys() & sim.scopes.keys()}
         self._changed: dict[str, Changed] = {}
 
-    def concern(self, key: str) -> bool:
+    def affects(self, key: str) -> bool:
         presence = self._present.get(key)
         if presence is None or not (zone := self._zones.get(presence.scope)):
             return False
@@ -54,7 +57,7 @@ class Stirrings:
         if (zone.now + hero) % ACTION == 0 or 0 <= zone.now - zone.need(hero, Ready).at < self._every:
             return True
         cells = self._changed[scope]
-        return cells is None or bool(sight_of(zone, hero).among(cells))
+        return cells is None or bool(sight_of(zone, hero).visible_cells(cells))
 
     def _changed_lately(self, zone: Zone, scope: str) -> Changed:
         recent = zone.cache(_recent)

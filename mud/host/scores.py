@@ -7,10 +7,10 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from mud.core.text import clean
-from mud.host.choice import DAILY, today
-from mud.rules.endings import Ending
-from mud.store.database import draft
-from mud.view.prose import Message
+from mud.host.local_choice import DAILY, today
+from mud.rules.progression.endings import Ending
+from mud.store.database import atomic_write
+from mud.view.messages import Message
 
 SHOWN = 20
 
@@ -36,7 +36,7 @@ def best(scores: Iterable[Score]) -> list[Score]:
     return sorted(scores, key=lambda score: (-score.score, score.turns, score.name))[:SHOWN]
 
 
-def table(scores: Iterable[Score]) -> list[Message]:
+def score_lines(scores: Iterable[Score]) -> list[Message]:
     rows = [
         Message(
             clean(f"{place:2}. {s.score:5}  {s.name}, level {s.level} {s.kind}, {s.cause} at depth {s.depth}")
@@ -59,12 +59,12 @@ def local_scores(data: Path) -> list[Score]:
     return best(scores)
 
 
-def keep_run(data: Path, run: str, score: Score | None, record: str) -> Path:
+def save_run(data: Path, run: str, score: Score | None, record: str) -> Path:
     """Writes a run's score and readable record, unless they are there already. Returns the record's path."""
     folder = data / "runs"
     folder.mkdir(exist_ok=True)
     for path, text in ((folder / f"{run}.txt", record), (folder / f"{run}.json", score and score.model_dump_json())):
         if text and not path.exists():
-            with draft(path) as new:
+            with atomic_write(path) as new:
                 new.write_text(text, encoding="utf-8")
     return folder / f"{run}.txt"

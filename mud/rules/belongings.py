@@ -7,7 +7,7 @@ from mud.core.component import Entity, component
 from mud.core.registry import Hook, Registry
 from mud.rules.zone import Zone
 
-ENDING: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up while a doomed entity is still whole")
+BEFORE_DESTROY: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up while a doomed entity is still whole")
 
 
 @component(name="held")
@@ -44,7 +44,7 @@ def with_contents(zone: Zone, holder: Entity) -> list[Entity]:
 
 def destroy(zone: Zone, entity: Entity) -> None:
     for doomed in reversed(with_contents(zone, entity)):
-        for wind_up in zone.registry.answers(ENDING):
+        for wind_up in zone.registry.answers(BEFORE_DESTROY):
             wind_up(zone, doomed)
         zone.entities.destroy(doomed)
 

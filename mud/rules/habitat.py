@@ -15,7 +15,7 @@ from mud.rules.kinds import Kind, KindId, KindPart
 MAX_GROUP = 12
 
 
-class Found(KindPart):
+class FoundPart(KindPart):
     """It is scattered over the floors: a monster, an item, or a fixture such as a trap or a chest."""
 
     key = "found"
@@ -29,7 +29,7 @@ class Found(KindPart):
     escort: Annotated[tuple[KindId, ...], Field(max_length=MAX_GROUP)] = ()
     """Others that stand with it, one of each."""
 
-    def band(self, kind: Kind, rng: Rng) -> list[str]:
+    def roll_group(self, kind: Kind, rng: Rng) -> list[str]:
         """The kinds to place together."""
         return [kind.id] * max(1, min(rng.between(*self.group), MAX_GROUP)) + [*self.escort]
 
@@ -43,11 +43,11 @@ class Boss(KindPart):
     """Which floor."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        if self.depth > (last := max(region.depths[1] for region in catalog.written("region"))):
+        if self.depth > (last := max(region.depths[1] for region in catalog.section_by_name("region"))):
             yield ("depth",), f"must be from 1 to {last}, the deepest floor, or the game could not be won"
 
 
-class InTown(KindPart):
+class TownPart(KindPart):
     """It stands in the town."""
 
     key = "town"
@@ -56,7 +56,7 @@ class InTown(KindPart):
     """One of the spots that the town's map marks. If that is taken, it stands as near as it can."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        spots = catalog.written("town")[0].spots
+        spots = catalog.section_by_name("town")[0].spots
         if self.spot not in spots:
             remedy = suggest(self.spot, spots) or f" Its spots are {', '.join(spots)}."
             yield ("spot",), f'the town has no spot "{self.spot}".{remedy}'
@@ -67,7 +67,7 @@ def found_at(catalog: Catalog, depth: int, wanted: Callable[[Kind], bool]) -> li
     return [
         (kind, found.weight)
         for kind in catalog.all(Kind).values()
-        if (found := kind.part(Found)) and found.depths[0] <= depth <= found.depths[1] and wanted(kind)
+        if (found := kind.part(FoundPart)) and found.depths[0] <= depth <= found.depths[1] and wanted(kind)
     ]
 
 
@@ -76,4 +76,4 @@ def bosses_at(catalog: Catalog, depth: int) -> list[Kind]:
 
 
 def register(registry: Registry) -> None:
-    registry.strategy(KindPart, Found, Boss, InTown)
+    registry.strategy(KindPart, FoundPart, Boss, TownPart)

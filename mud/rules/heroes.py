@@ -8,16 +8,16 @@ MAIN_DUNGEON = "main"  # Where the town's stairs lead.
 
 
 @component(name="hero")
-class Hero:
+class PlayerHero:
     key: Word  # The folded name, by which orders and reports find it.
 
 
 class _Roll:
     def __init__(self, zone: Zone) -> None:
         self.heroes: tuple[Entity, ...] = ()
-        zone.entities.watch(Hero, self._changed)
+        zone.entities.watch(PlayerHero, self._changed)
 
-    def _changed(self, entity: Entity, old: Hero | None, new: Hero | None) -> None:
+    def _changed(self, entity: Entity, old: PlayerHero | None, new: PlayerHero | None) -> None:
         others = [hero for hero in self.heroes if hero != entity]
         self.heroes = tuple(sorted([*others, entity] if new else others))
 
@@ -28,4 +28,4 @@ def heroes(zone: Zone) -> tuple[Entity, ...]:
 
 
 def register(registry: Registry) -> None:
-    registry.component(Hero)
+    registry.component(PlayerHero)

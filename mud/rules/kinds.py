@@ -17,7 +17,7 @@ from mud.core.naming import known_as
 from mud.core.registry import Hook, Registry
 from mud.rules.zone import Zone
 
-SECTIONS = ("class", "monster", "person", "fixture", "item")
+KIND_SECTIONS = ("class", "monster", "person", "fixture", "item")
 KindId = Annotated[str, Ref("kind")]  # Of any section.
 
 
@@ -30,7 +30,7 @@ class KindPart(Part):
         """Gives a new entity the components that this part stands for."""
 
 
-class ShortPart(KindPart):
+class ValuePart(KindPart):
     """A part with one field, `value`, which packs write bare: `health = 8`."""
 
     @model_validator(mode="before")
@@ -88,7 +88,9 @@ class Spawned:
     entity: Entity
 
 
-OUTFIT: Hook[Callable[[Zone, Entity, Kind], None]] = Hook("what every new entity of a section has, before its parts")
+INIT_ENTITY: Hook[Callable[[Zone, Entity, Kind], None]] = Hook(
+    "what every new entity of a section has, before its parts"
+)
 
 P = TypeVar("P", bound=KindPart)
 
@@ -103,12 +105,12 @@ def part_of(zone: Zone, entity: Entity, part: type[P]) -> P | None:
     return zone.catalog.get(Kind, identity.kind).parts.get(part.key) if identity else None
 
 
-def make(zone: Zone, kind_id: str, *components: object) -> Entity:
+def create_entity(zone: Zone, kind_id: str, *components: object) -> Entity:
     """A new entity that is nowhere yet. `space.spawn` also puts it on the map."""
     kind = zone.catalog.get(Kind, kind_id)
     entity = zone.entities.create(Identity(kind.id), *components)
     zone.entities.tag(entity, *kind.tags)
-    for outfit in zone.registry.answers(OUTFIT):
+    for outfit in zone.registry.answers(INIT_ENTITY):
         outfit(zone, entity, kind)
     for part in sorted(kind.parts.values(), key=lambda part: (part.rank, part.key)):
         part.attach(zone, entity)
@@ -118,5 +120,5 @@ def make(zone: Zone, kind_id: str, *components: object) -> Entity:
 
 def register(registry: Registry) -> None:
     registry.component(Identity)
-    for section in SECTIONS:
+    for section in KIND_SECTIONS:
         registry.section(section, Kind)

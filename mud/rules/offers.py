@@ -4,11 +4,11 @@ from typing import Literal
 
 from mud.core.component import NOBODY, Entity
 from mud.core.events import event
-from mud.rules.reports import Deed
+from mud.rules.reports import ObservableEvent
 
 
 @event(name="offered")
-class Offered(Deed):
+class MenuRequested(ObservableEvent):
     private = True
     actor: Entity
     menu: Literal["container", "improve", "dialogue", "shop", "selling"]

@@ -9,21 +9,23 @@ from mud.content.model import Text
 from mud.core.component import NOBODY, Entity
 from mud.core.events import event
 from mud.grid.geometry import Cell
-from mud.rules.heroes import Hero, heroes
-from mud.rules.sight import concealed, look_of, sight_of
+from mud.rules.heroes import PlayerHero, heroes
+from mud.rules.perception.sight import concealed, look_of, sight_of
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 
 Tone = Literal["plain", "faint", "good", "bad", "warning", "speech"]
 ROLES = ("actor", "target", "thing")
-PIECE = re.compile(r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]")  # Of a wording: a field, or a choice of verb.
+WORDING_TOKEN = re.compile(
+    r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]"
+)  # Of a wording: a field, or a choice of verb.
 
 
 def _sound_wording(wording: str) -> str:
-    for name, *_ in PIECE.findall(wording):
+    for name, *_ in WORDING_TOKEN.findall(wording):
         if name and name not in ("actor", "target"):
             raise ValueError(f'"${name}" stands for nobody; write $actor or $target')
-    if "|" in PIECE.sub("", wording):
+    if "|" in WORDING_TOKEN.sub("", wording):
         raise ValueError('a "|" belongs between two words in brackets, as in [hit|hits]')
     return wording
 
@@ -31,7 +33,7 @@ def _sound_wording(wording: str) -> str:
 Wording = Annotated[Text, AfterValidator(_sound_wording)]
 
 
-class Deed:
+class ObservableEvent:
     """Its fields `actor`, `target` and `thing`, where it has them, are entities, and `at` is a cell.
 
     A hero witnesses it by being its actor or target, or by seeing either of them or `at`.
@@ -52,7 +54,7 @@ class Deed:
         return "plain"
 
 
-class Figure(NamedTuple):
+class Participant(NamedTuple):
     """One role in a deed, as one hero saw it."""
 
     name: str
@@ -61,19 +63,19 @@ class Figure(NamedTuple):
     cell: Cell | None
 
 
-_UNSEEN = Figure("something", True, False, None)
+_UNSEEN = Participant("something", True, False, None)
 
 
 @event(name="report")
 class Report:
     key: str  # The hero's.
     hero: Entity
-    deed: Deed
-    figures: dict[str, Figure]
+    deed: ObservableEvent
+    figures: dict[str, Participant]
 
 
 @event(name="told")
-class Told(Deed):
+class Told(ObservableEvent):
     private = True
     words = "$text"
     actor: Entity
@@ -85,7 +87,7 @@ class Told(Deed):
 
 
 @event(name="narrated")
-class Narrated(Deed):
+class Narrated(ObservableEvent):
     """A deed whose wording comes from a pack. A player's text must never be its `template`."""
 
     actor: Entity
@@ -100,7 +102,7 @@ class Narrated(Deed):
         return self.mood
 
 
-def report(zone: Zone, deed: Deed) -> None:
+def report(zone: Zone, deed: ObservableEvent) -> None:
     """Emits a deed for the rules, and a Report for each hero who witnesses it."""
     zone.emit(deed)
     cast: dict[str, tuple[Entity, Cell | None]] = {}
@@ -114,12 +116,12 @@ def report(zone: Zone, deed: Deed) -> None:
                 spots.append(cell)
     told = (getattr(deed, "actor", NOBODY), getattr(deed, "target", NOBODY)) if deed.private else None
     for hero in heroes(zone):
-        if hero in told if told else hero in parts or sight_of(zone, hero).among(spots):
+        if hero in told if told else hero in parts or sight_of(zone, hero).visible_cells(spots):
             _witness(zone, hero, deed, cast, spot)
 
 
 def _witness(
-    zone: Zone, hero: Entity, deed: Deed, cast: dict[str, tuple[Entity, Cell | None]], spot: Cell | None
+    zone: Zone, hero: Entity, deed: ObservableEvent, cast: dict[str, tuple[Entity, Cell | None]], spot: Cell | None
 ) -> None:
     sight, figures = sight_of(zone, hero), {}
     witnessed = spot is not None and spot in sight
@@ -129,14 +131,14 @@ def _witness(
         # What is held has no cell, and is seen with its holder.
         if seen or (cell is None and entity in zone.entities):
             look = look_of(zone, hero, entity)
-            figures[role] = Figure(look.name, look.proper, entity == hero, cell)
+            figures[role] = Participant(look.name, look.proper, entity == hero, cell)
         else:
             figures[role] = _UNSEEN
     if witnessed:
-        zone.emit(Report(zone.need(hero, Hero).key, hero, deed, figures))
+        zone.emit(Report(zone.need(hero, PlayerHero).key, hero, deed, figures))
 
 
 def tell(zone: Zone, hero: Entity, text: str, tone: Tone = "plain") -> None:
     """A line for one hero. It does nothing for any other entity."""
-    if zone.has(hero, Hero):
+    if zone.has(hero, PlayerHero):
         report(zone, Told(hero, text, tone))

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from mud.core.component import NOBODY, Entity, Word, component, shared
+from mud.core.component import NOBODY, Entity, Word, component, interned
 from mud.core.registry import Registry
-from mud.rules.heroes import Hero
-from mud.rules.kinds import OUTFIT, Identity, Kind, KindPart, ShortPart, kind_of
+from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindPart, ValuePart, kind_of
 from mud.rules.zone import Zone
 
 HEROES, MONSTERS = "heroes", "monsters"
@@ -33,10 +33,10 @@ class Maker:
         return self.entity if self.side == HEROES else self.provoker
 
 
-_maker = shared(Maker)
+_maker = interned(Maker)
 
 
-class SidePart(ShortPart):
+class SidePart(ValuePart):
     """Creatures of different sides fight. Classes are "heroes", and monsters "monsters", unless told."""
 
     key = "side"
@@ -71,7 +71,7 @@ def maker_of(zone: Zone, entity: Entity) -> Maker:
 def spared(zone: Zone, maker: Maker, target: Entity) -> bool:
     """Players can't harm one another, even through what they leave behind or set off."""
     by_a_player = maker.side == HEROES or maker.provoker != NOBODY
-    return by_a_player and maker.culprit != target and zone.has(target, Hero)
+    return by_a_player and maker.culprit != target and zone.has(target, PlayerHero)
 
 
 def may_hit(zone: Zone, maker: Maker, target: Entity, hits: Hits) -> bool:
@@ -90,4 +90,4 @@ def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
 def register(registry: Registry) -> None:
     registry.component(Side)
     registry.strategy(KindPart, SidePart)
-    registry.hook(OUTFIT, _outfit)
+    registry.hook(INIT_ENTITY, _outfit)

@@ -10,13 +10,13 @@ from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.grid.geometry import MAX_SIDE, Cell, disc, heading, steps_between, within
-from mud.rules.kinds import OUTFIT, Kind, make
+from mud.rules.kinds import INIT_ENTITY, Kind, create_entity
 from mud.rules.zone import Zone
 
 _Coordinate = Annotated[int, Field(ge=0, lt=MAX_SIDE)]
 _Unit = Annotated[int, Field(ge=-1, le=1)]
 Spot = tuple[_Coordinate, _Coordinate]  # A `Cell` whose range is checked.
-Step = tuple[_Unit, _Unit]
+UnitStep = tuple[_Unit, _Unit]
 
 DANGER: Hook[Callable[[Zone, Entity, Cell], str | None]] = Hook("what harm this entity knows to lie in a cell")
 
@@ -24,7 +24,7 @@ DANGER: Hook[Callable[[Zone, Entity, Cell], str | None]] = Hook("what harm this 
 @component(name="position")
 class Position:
     cell: Spot
-    facing: Step = (0, 1)
+    facing: UnitStep = (0, 1)
 
 
 @component(name="solid")
@@ -71,7 +71,7 @@ def cell_of(zone: Zone, entity: Entity) -> Cell | None:
     return position.cell if position else None
 
 
-def at(zone: Zone, cell: Cell) -> Sequence[Entity]:
+def entities_at(zone: Zone, cell: Cell) -> Sequence[Entity]:
     """Everything in a cell, in id order."""
     return zone.cache(Occupancy).cells.get(cell, ())
 
@@ -109,12 +109,12 @@ def danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
     return None
 
 
-def outward(zone: Zone, origin: Cell) -> Iterator[Cell]:
+def cells_outward(zone: Zone, origin: Cell) -> Iterator[Cell]:
     """Every cell that can be walked to from `origin`, nearest first."""
     queue, seen = deque([origin]), {origin}
     while queue:
         yield (cell := queue.popleft())
-        for step in zone.ground.paths.ways.steps(cell):
+        for step in zone.ground.paths.graph.steps(cell):
             if step not in seen and (not zone.ground.tile(step).hazard or zone.ground.tile(cell).hazard):
                 seen.add(step)
                 queue.append(step)
@@ -122,7 +122,7 @@ def outward(zone: Zone, origin: Cell) -> Iterator[Cell]:
 
 def nearest_free(zone: Zone, origin: Cell, entity: Entity = NOBODY) -> Cell | None:
     """The nearest cell that is free and safe, on this side of the walls."""
-    return next((c for c in outward(zone, origin) if is_free(zone, c) and not danger(zone, entity, c)), None)
+    return next((c for c in cells_outward(zone, origin) if is_free(zone, c) and not danger(zone, entity, c)), None)
 
 
 def place(zone: Zone, entity: Entity, cell: Cell) -> None:
@@ -147,7 +147,7 @@ def spawn(zone: Zone, kind: str, cell: Cell, *components: object) -> Entity:
     room = nearest_free(zone, cell) if crowded else cell
     if room is None:
         return NOBODY
-    entity = make(zone, kind, Position(room), *components)
+    entity = create_entity(zone, kind, Position(room), *components)
     zone.emit(Moved(entity, None, room))
     return entity
 
@@ -170,4 +170,4 @@ def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(Position, Solid)
-    registry.hook(OUTFIT, _outfit)
+    registry.hook(INIT_ENTITY, _outfit)

@@ -7,11 +7,11 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from mud.content.model import Definition, Name, Text
-from mud.core.component import Amount, Entity, Ref, Word, component, shared
+from mud.core.component import Amount, Entity, Ref, Word, component, interned
 from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.registry import Registry
-from mud.rules.kinds import Identity, KindPart, ShortPart, part_of
+from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
 from mud.rules.zone import Zone
 
 
@@ -41,7 +41,7 @@ class Stat(Definition):
     """Nor above this."""
 
 
-class BaseStats(ShortPart):
+class BaseStats(ValuePart):
     """Where this kind differs from each stat's default."""
 
     key = "stats"
@@ -56,7 +56,7 @@ class Modifier:
     percent: Amount = 0
 
 
-_modifier = shared(Modifier)
+_modifier = interned(Modifier)
 
 
 @component(name="modifiers")
@@ -69,7 +69,7 @@ class StatsChanged:
     entity: Entity
 
 
-class _Known:
+class _StatCache:
     def __init__(self, zone: Zone) -> None:
         self.values: dict[Entity, dict[str, int]] = {}
         for kind in (Modifiers, Identity):
@@ -80,19 +80,19 @@ class _Known:
 
 
 def stat(zone: Zone, entity: Entity, name: str) -> int:
-    known = zone.cache(_Known).values
+    known = zone.cache(_StatCache).values
     try:
         return known[entity][name]
     except KeyError:
         own = part_of(zone, entity, BaseStats)
         default = zone.catalog.get(Stat, name).default
-        value = modified(zone, entity, name, own.value.get(name, default) if own else default)
+        value = apply_modifiers(zone, entity, name, own.value.get(name, default) if own else default)
         if zone.has(entity, Identity):
             known.setdefault(entity, {})[name] = value
         return value
 
 
-def modified(zone: Zone, entity: Entity, name: str, base: int) -> int:
+def apply_modifiers(zone: Zone, entity: Entity, name: str, base: int) -> int:
     """Flat changes are added first, then the percentages are added together and applied once."""
     modifiers = zone.get(entity, Modifiers)
     flat, percent = base, 100

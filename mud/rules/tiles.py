@@ -14,7 +14,7 @@ from mud.core.component import Ref, component
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.grid.geometry import MAX_SIDE, Cell
-from mud.grid.grid import Optics, Paths
+from mud.grid.grid import Paths, SightLines
 from mud.grid.sight import Mask
 
 TileId = Annotated[str, Ref("tile")]
@@ -106,13 +106,13 @@ class Ground:
         self._indexes = {id: index for index, id in enumerate(terrain.palette)}
         self.cells = np.frombuffer(self._bytes, np.uint8).reshape(-1, terrain.width)
         self.height, self.width = self.cells.shape
-        self.where = lru_cache(32)(self._where)
+        self.palette_flags = lru_cache(32)(self._where)
         self.version = 0  # Grows with each change, for caches. It is not saved.
         self.paths = paths_over(self.tiles, self.cells)
         self.optics = self._optics()
 
-    def _optics(self) -> Optics:
-        return Optics(mask_where(self._bytes, self.where(_is_transparent), self.width))
+    def _optics(self) -> SightLines:
+        return SightLines(mask_where(self._bytes, self.palette_flags(_is_transparent), self.width))
 
     def tile(self, cell: Cell) -> Tile:
         return self.tiles[self._bytes[cell[1] * self.width + cell[0]]]
@@ -127,7 +127,7 @@ class Ground:
         if id not in self._indexes:
             self._indexes[id] = len(self.tiles)
             self.tiles.append(new)
-            self.where.cache_clear()
+            self.palette_flags.cache_clear()
         self.cells[cell[1], cell[0]] = self._indexes[id]
         self._changed = True
         self.version += 1

@@ -3,25 +3,25 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from mud.core.component import Entity, command, component, shared
+from mud.core.component import Entity, command, component, interned
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
-from mud.rules.charts import Combat, Subject
-from mud.rules.health import Dead
-from mud.rules.kinds import OUTFIT, Kind
-from mud.rules.machines import driver, locked, traits_of
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.combat.health import Dead
+from mud.rules.kinds import INIT_ENTITY, Kind
+from mud.rules.perception.sight import Hidden, concealed, sight_of
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import hostile
-from mud.rules.sight import Hidden, concealed, sight_of
 from mud.rules.space import Position
+from mud.rules.states.definition import CombatMachine, EntityContext
+from mud.rules.states.machines import is_locked, machine_driver, traits_of
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
-CARRY_ON: Hook[Callable[[Zone, Entity], None]] = Hook("take an occupied hero's turn, or free the hero")
-HUNTED: Hook[Callable[[Zone, Entity], bool]] = Hook("whether something is after this hero")
+CONTINUE_ACTIVITY: Hook[Callable[[Zone, Entity], None]] = Hook("take an occupied hero's turn, or free the hero")
+IS_HUNTED: Hook[Callable[[Zone, Entity], bool]] = Hook("whether something is after this hero")
 
 
 @component(name="ready")
@@ -31,7 +31,7 @@ class Ready:
     at: Tick
 
 
-_ready = shared(Ready)
+_ready = interned(Ready)
 
 
 @component(name="occupied")
@@ -42,7 +42,7 @@ class Occupied:
 
 
 @component(name="passed")
-class Passed:
+class SkippingTurns:
     """A waiting zone does not wait for this hero, until it is next ordered."""
 
 
@@ -51,7 +51,7 @@ class Retired:
     """The hero's run is over."""
 
 
-class Free:
+class FreeCommand:
     """Marks a command that takes no turn, and so need not wait for one."""
 
     __slots__ = ()
@@ -63,16 +63,16 @@ class Wait:
 
 
 @command(name="stop")
-class Stop(Free):
+class Stop(FreeCommand):
     pass
 
 
 @command(name="pass")
-class Pass(Free):
+class SkipTurns(FreeCommand):
     """The host's word that an idle hero is not to be waited for."""
 
 
-class Unsure(Refusal):
+class NeedsConfirmation(Refusal):
     """A refusal that the player may overrule, by sending `command` instead."""
 
     def __init__(self, reason: str, command: object) -> None:
@@ -81,7 +81,7 @@ class Unsure(Refusal):
 
 
 @event(name="refused")
-class Refused(Deed):
+class Refused(ObservableEvent):
     private: ClassVar[bool] = True
     words = "$reason"
     actor: Entity
@@ -122,7 +122,7 @@ def in_play(zone: Zone, entity: Entity) -> bool:
 
 def can_act(zone: Zone, entity: Entity) -> bool:
     ready = zone.get(entity, Ready)
-    return ready is not None and ready.at <= zone.now and in_play(zone, entity) and not locked(zone, entity)
+    return ready is not None and ready.at <= zone.now and in_play(zone, entity) and not is_locked(zone, entity)
 
 
 def duration(zone: Zone, entity: Entity, ticks: int) -> int:
@@ -137,27 +137,27 @@ def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
 
 def perform(zone: Zone, actor: Entity, command: object) -> None:
     """Does a command or raises `Refusal`. The actor's states may refuse it, or deal with it themselves."""
-    if not isinstance(command, Free):
+    if not isinstance(command, FreeCommand):
         if not can_act(zone, actor):
-            doing = traits_of(zone, actor, Combat).label or traits_of(zone, actor).label
+            doing = traits_of(zone, actor, CombatMachine).label or traits_of(zone, actor).label
             if not in_play(zone, actor):
                 raise Refusal("Your run is over.")
-            raise Refusal(f"You are {doing}." if locked(zone, actor) and doing else "You are not ready yet.")
-        if traits_of(zone, actor).handles and driver(zone).handle(Subject(zone, actor), command):
+            raise Refusal(f"You are {doing}." if is_locked(zone, actor) and doing else "You are not ready yet.")
+        if traits_of(zone, actor).handles and machine_driver(zone).handle(EntityContext(zone, actor), command):
             return
     zone.registry.performers[type(command)](zone, actor, command)
 
 
-def order(zone: Zone, hero: Entity, command: object) -> None:
+def perform_order(zone: Zone, hero: Entity, command: object) -> None:
     """A player's command. It always goes ahead of whatever the hero was doing by itself."""
-    if isinstance(command, Stop) or not isinstance(command, Free):
+    if isinstance(command, Stop) or not isinstance(command, FreeCommand):
         zone.remove(hero, Occupied)
-        zone.remove(hero, Passed)
+        zone.remove(hero, SkippingTurns)
     try:
         perform(zone, hero, command)
         zone.emit(Acted(hero, command))
     except Refusal as refusal:
-        report(zone, Refused(hero, str(refusal), refusal.command if isinstance(refusal, Unsure) else None))
+        report(zone, Refused(hero, str(refusal), refusal.command if isinstance(refusal, NeedsConfirmation) else None))
     zone.events.drain()
 
 
@@ -185,7 +185,7 @@ class _Creatures:
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """The others who take turns and can be seen, in id order."""
     creatures = zone.cache(_Creatures)
-    seen = [e for e in sight_of(zone, viewer).holding(creatures.cells) if e != viewer and e not in creatures.dead]
+    seen = [e for e in sight_of(zone, viewer).visible_keys(creatures.cells) if e != viewer and e not in creatures.dead]
     return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])
 
 
@@ -198,9 +198,9 @@ def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     return [] if zone.place.safe else hostiles_in_sight(zone, viewer)
 
 
-def calm(zone: Zone, hero: Entity) -> bool:
+def is_calm(zone: Zone, hero: Entity) -> bool:
     """It sees no enemy and is not hunted."""
-    return not any(hunted(zone, hero) for hunted in zone.registry.answers(HUNTED)) and not foes_in_sight(zone, hero)
+    return not any(hunted(zone, hero) for hunted in zone.registry.answers(IS_HUNTED)) and not foes_in_sight(zone, hero)
 
 
 def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
@@ -209,8 +209,8 @@ def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
 
 
 def register(registry: Registry) -> None:
-    registry.component(Ready, Occupied, Passed, Retired)
-    registry.hook(OUTFIT, _outfit)
+    registry.component(Ready, Occupied, SkippingTurns, Retired)
+    registry.hook(INIT_ENTITY, _outfit)
     registry.command(Wait, lambda zone, actor, _: spend(zone, actor))
     registry.command(Stop, lambda zone, actor, _: None)
-    registry.command(Pass, lambda zone, actor, _: zone.set(actor, Passed()))
+    registry.command(SkipTurns, lambda zone, actor, _: zone.set(actor, SkippingTurns()))

@@ -12,10 +12,10 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.core.component import Count, Entity, Word, component
 from mud.core.entities import COUNTER_BITS, Destroyed, Entities
-from mud.core.events import Events
+from mud.core.events import EventQueue
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.core.systems import Deadlines, System
+from mud.core.systems import DeadlineQueue, System
 from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
 from mud.rules.tiles import Ground, Terrain
@@ -72,9 +72,9 @@ class _Indexes(dict[Callable[["Zone"], Any], Any]):
 class Zone:
     def __init__(self, registry: Registry, catalog: Catalog, contents: Mapping[Entity, Iterable[object]]) -> None:
         self.registry, self.catalog = registry, catalog
-        self.events = Events(self, registry.handlers)
+        self.events = EventQueue(self, registry.handlers)
         self.emit = self.events.emit
-        self.entities = entities = Entities(emit=self.emit, heard=self.events.heard)
+        self.entities = entities = Entities(emit=self.emit, has_listeners=self.events.has_listeners)
         self.get, self.need, self.has = entities.get, entities.need, entities.has
         self.set, self.remove = entities.set, entities.remove
         with self.events.muted():
@@ -90,7 +90,7 @@ class Zone:
         self.now: int = clock.now
         self.rng = Rng(clock.dice)
         self.ground = Ground(catalog, entities.need(self.id, Terrain))
-        self.deadlines = Deadlines(entities, registry.systems)
+        self.deadlines = DeadlineQueue(entities, registry.systems)
         self.outbox: list[object] = []  # Messages for the Simulation, which takes them between ticks.
         self.cache: _Cache = _Indexes(self).__getitem__
         for system in self._systems():
@@ -106,7 +106,7 @@ class Zone:
         self.now = now
         self.deadlines.run(self, now, self.events.drain)
 
-    def write_down(self) -> None:
+    def flush(self) -> None:
         """Puts what was kept outside the components into them, at the end of a step."""
         old, counters = self.need(self.id, Clock), (self.now, self.entities.counter, self.rng.state)
         if counters != (old.now, old.created, old.dice):

@@ -31,7 +31,7 @@ class Order(NamedTuple):
     command: object
 
 
-class ZoneMark(NamedTuple):
+class ZoneCheckpoint(NamedTuple):
     scope: str
     tick: int
     hash: int
@@ -45,7 +45,7 @@ class ChangeSet:
     hash: int  # Of the whole game after this step, scopes on disk included.
     orders: tuple[Order, ...]
     rows: list[Row]
-    zones: list[ZoneMark]  # The zones that this step changed.
+    zones: list[ZoneCheckpoint]  # The zones that this step changed.
     scopes: Mapping[str, int] = field(default_factory=dict)  # The hash of every scope that it changed.
 
 
@@ -59,5 +59,5 @@ def hash_of(rows: Iterable[Row]) -> int:
     return sum(row_digest(scope, entity, kind, data) for scope, entity, kind, data in rows if data) & HASH_MASK
 
 
-def spell(hash: int) -> str:
+def format_hash(hash: int) -> str:
     return f"{hash:016x}"

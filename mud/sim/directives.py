@@ -12,20 +12,20 @@ from mud.core.errors import Refusal, suggest
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.grid.geometry import MAX_SIDE
-from mud.rules.heroes import MAIN_DUNGEON, Hero
+from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
 from mud.rules.kinds import Kind
-from mud.rules.lingering import Gone, Lingering, Returning, in_live_fight, linger
-from mud.rules.parties import MAX_PARTY, Member
+from mud.rules.movement.travel import Destination
+from mud.rules.multiplayer.lingering import LingerExpired, Lingering, Returning, in_live_fight, linger
+from mud.rules.multiplayer.parties import MAX_PARTY, PartyMember
 from mud.rules.reports import Told
 from mud.rules.space import Position
-from mud.rules.travel import Destination
 from mud.rules.zone import TOWN, floor_scope
-from mud.sim.company import headcount
-from mud.sim.founding import drawn_plan, found
+from mud.sim.parties import party_size
 from mud.sim.roster import WORLD_ID, Dungeon, Newcomer, Presence, World
 from mud.sim.scopes import hero_scope
 from mud.sim.simulation import Directive, Simulation
-from mud.sim.transit import TOWN_SQUARE, Away, send
+from mud.sim.transit import TOWN_SQUARE, Away, send_hero
+from mud.sim.zone_creation import create_zone, plan_from_drawing
 
 DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is chosen.
 
@@ -44,7 +44,7 @@ class Begin(Directive):
     legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=256)] = ()
     casual: bool = False
 
-    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+    def needed_scopes(self, sim: Simulation, key: str) -> Iterable[str]:
         return [floor_scope(MAIN_DUNGEON, self.depth)] if self.drawn else []
 
 
@@ -55,7 +55,7 @@ class Join(Directive):
     name: Word
     kind: Word = ""
 
-    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+    def needed_scopes(self, sim: Simulation, key: str) -> Iterable[str]:
         return [hero_scope(key)]
 
 
@@ -111,22 +111,22 @@ def _begin(sim: Simulation, key: str, begin: Begin) -> None:
     sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, Destination(MAIN_DUNGEON, begin.depth), begin.casual)])
     sim.roster.put(dungeon := Dungeon(MAIN_DUNGEON, begin.seed, begin.live))
     if begin.drawn:
-        plan = drawn_plan(sim.catalog, begin.drawn, dict(begin.legend))
-        found(sim, sim.touch(floor_scope(MAIN_DUNGEON, begin.depth)), plan, dungeon, begin.depth)
+        plan = plan_from_drawing(sim.catalog, begin.drawn, dict(begin.legend))
+        create_zone(sim, sim.touch(floor_scope(MAIN_DUNGEON, begin.depth)), plan, dungeon, begin.depth)
 
 
 def _join(sim: Simulation, key: str, join: Join) -> None:
     if not sim.roster.begun:
         raise Refusal("The game has not begun.")
     if key in sim.roster.present:
-        if (here := sim.find(key)) and here[0].has(here[1], Lingering):
+        if (here := sim.find_hero(key)) and here[0].has(here[1], Lingering):
             sim.touch(here[0].scope).entities.remove(here[1], Lingering)
         return
     luggage = sim.touch(hero_scope(key)).entities
     if away := luggage.query(Away):
         luggage.set(away[0], Returning())
-        if (member := luggage.get(away[0], Member)) and headcount(sim, member) >= MAX_PARTY:
-            luggage.remove(away[0], Member)
+        if (member := luggage.get(away[0], PartyMember)) and party_size(sim, member) >= MAX_PARTY:
+            luggage.remove(away[0], PartyMember)
             sim.tell(key, Told(NOBODY, "Your party filled up while you were away.", "warning"))
         sim.roster.put(Presence(key, hero_scope(key), away[0], luggage.need(away[0], Away).bound))
     else:
@@ -135,14 +135,14 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
 
 
 def leave(sim: Simulation, key: str, _: object = None) -> None:
-    if here := sim.find(key):
+    if here := sim.find_hero(key):
         zone, hero = here
-        send(sim, key, Destination(zone.place.dungeon, zone.place.depth, zone.need(hero, Position).cell))
-    sim.roster.entities.destroy(sim.roster.holder(Presence, key))
+        send_hero(sim, key, Destination(zone.place.dungeon, zone.place.depth, zone.need(hero, Position).cell))
+    sim.roster.entities.destroy(sim.roster.entity_of(Presence, key))
 
 
 def _withdraw(sim: Simulation, key: str, _: Withdraw) -> None:
-    here = sim.find(key)
+    here = sim.find_hero(key)
     if here and in_live_fight(*here):
         sim.touch(here[0].scope)
         linger(*here)
@@ -150,14 +150,14 @@ def _withdraw(sim: Simulation, key: str, _: Withdraw) -> None:
         leave(sim, key)
 
 
-def _gone(sim: Simulation, message: Gone) -> None:
+def _gone(sim: Simulation, message: LingerExpired) -> None:
     leave(sim, message.key)
 
 
 def _send(sim: Simulation, key: str, order: Send) -> None:
     if key not in sim.roster.present:
         raise Refusal("That hero is not in the game.")
-    send(sim, key, order.destination)
+    send_hero(sim, key, order.destination)
 
 
 def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
@@ -170,7 +170,7 @@ def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
             zone.set(zone.id, replace(zone.place, live=pace.live))
             # A floor that waits would wait for ever for one whose player has gone.
             for hero in () if pace.live else zone.entities.query(Lingering):
-                leave(sim, zone.need(hero, Hero).key)
+                leave(sim, zone.need(hero, PlayerHero).key)
 
 
 def _close_zone(sim: Simulation, key: str, close: CloseZone) -> None:
@@ -178,7 +178,7 @@ def _close_zone(sim: Simulation, key: str, close: CloseZone) -> None:
         raise Refusal("The town can't be closed.")
     sim.roster.change_world(closed=tuple(sorted({*sim.roster.world.closed, close.scope})))
     for hero in sorted(each.key for each in sim.roster.present.values() if each.scope == close.scope):
-        send(sim, hero, TOWN_SQUARE)
+        send_hero(sim, hero, TOWN_SQUARE)
 
 
 def _reopen_zones(sim: Simulation, key: str, _: ReopenZones) -> None:
@@ -190,7 +190,7 @@ def register(registry: Registry) -> None:
     registry.command(Join, _join)
     registry.command(Leave, leave)
     registry.command(Withdraw, _withdraw)
-    registry.on(Gone, _gone)
+    registry.on(LingerExpired, _gone)
     registry.command(Send, _send)
     registry.command(SetPace, _set_pace)
     registry.command(CloseZone, _close_zone)

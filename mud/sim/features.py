@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.content.loader import load_catalog
-from mud.core.bundled import bundled
+from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError, suggest
 from mud.core.registry import Registry
 from mud.dungeon import layouts, regions, vaults
@@ -13,57 +13,46 @@ from mud.dungeon import town as town_map
 from mud.rules import (
     abilities,
     activities,
+    ai,
     belongings,
-    charts,
     effects,
-    endings,
-    exchange,
-    glow,
-    growth,
     habitat,
-    health,
     heroes,
-    hitbox,
-    hurtbox,
-    interact,
     items,
-    itinerary,
     kinds,
-    lingering,
-    machines,
-    memory,
-    minds,
-    parties,
-    remains,
-    restock,
+    progression,
     sides,
-    sight,
     space,
     stats,
-    statuses,
     terrain,
     tiles,
     town,
-    travel,
-    tricks,
-    triggers,
     turns,
-    walking,
     zone,
 )
-from mud.sim import company, delves, directives, landings, roster, staging, transit
+from mud.rules.abilities import triggers
+from mud.rules.combat import health, hitbox, hurtbox
+from mud.rules.effects import split_and_swap, statuses
+from mud.rules.movement import interact, itinerary, travel, walking
+from mud.rules.multiplayer import lingering, lost_packs, parties, restock, trading
+from mud.rules.perception import memory, sight
+from mud.rules.progression import endings
+from mud.rules.states import definition, machines
+from mud.rules.terrain import glow
+from mud.sim import delves, directives, falling, roster, staging, transit
+from mud.sim import parties as company
 
 # Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
 FEATURES = (
     abilities,
     activities,
     belongings,
-    charts,
+    definition,
     effects,
     endings,
-    exchange,
+    trading,
     glow,
-    growth,
+    progression,
     habitat,
     health,
     heroes,
@@ -76,9 +65,9 @@ FEATURES = (
     lingering,
     machines,
     memory,
-    minds,
+    ai,
     parties,
-    remains,
+    lost_packs,
     restock,
     sides,
     sight,
@@ -89,7 +78,7 @@ FEATURES = (
     tiles,
     town,
     travel,
-    tricks,
+    split_and_swap,
     triggers,
     turns,
     walking,
@@ -101,7 +90,7 @@ FEATURES = (
     company,
     delves,
     directives,
-    landings,
+    falling,
     roster,
     staging,
     transit,
@@ -109,7 +98,7 @@ FEATURES = (
 PLUGIN_GROUP = "gloamdeep.plugins"
 
 
-def built_in() -> Registry:
+def built_in_registry() -> Registry:
     """Return a Registry that holds the game's own features."""
     registry = Registry()
     for feature in FEATURES:
@@ -117,8 +106,8 @@ def built_in() -> Registry:
     return registry
 
 
-def fill_registry(plugins: Sequence[str] = ()) -> Registry:
-    registry = built_in()
+def build_registry(plugins: Sequence[str] = ()) -> Registry:
+    registry = built_in_registry()
     for name in sorted(set(plugins)):
         _enable(registry, name)
     return registry
@@ -126,8 +115,8 @@ def fill_registry(plugins: Sequence[str] = ()) -> Registry:
 
 def load_world(packs: Sequence[Path] = (), plugins: Sequence[str] = (), text: str = "") -> tuple[Registry, Catalog]:
     """The built-in pack, then `packs` in order, then the TOML in `text`."""
-    registry = fill_registry(plugins)
-    world = bundled("world")
+    registry = build_registry(plugins)
+    world = bundled_folder("world")
     if packs and packs[0].resolve() == world.resolve():
         packs = packs[1:]
     return registry, load_catalog(registry, [world, *packs], text, plugins)

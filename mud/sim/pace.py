@@ -3,23 +3,23 @@
 from mud.core.component import Entity
 from mud.core.systems import NEVER
 from mud.rules.heroes import heroes
-from mud.rules.memory import look_around
-from mud.rules.turns import CARRY_ON, Occupied, Passed, Ready, can_act, in_play
+from mud.rules.perception.memory import update_memory
+from mud.rules.turns import CONTINUE_ACTIVITY, Occupied, Ready, SkippingTurns, can_act, in_play
 from mud.rules.zone import Zone
 
-STEP_TICKS = 40  # The most that a waiting zone runs in one step, so that a long rest stalls nobody.
+MAX_TICKS_PER_STEP = 40  # The most that a waiting zone runs in one step, so that a long rest stalls nobody.
 
 
-def awaited(zone: Zone) -> list[Entity]:
+def awaited_heroes(zone: Zone) -> list[Entity]:
     """The heroes whose commands a waiting zone is waiting for."""
     return [hero for hero in heroes(zone) if _is_awaited(zone, hero)]
 
 
 def _is_awaited(zone: Zone, hero: Entity) -> bool:
-    return not zone.has(hero, Occupied) and not zone.has(hero, Passed) and can_act(zone, hero)
+    return not zone.has(hero, Occupied) and not zone.has(hero, SkippingTurns) and can_act(zone, hero)
 
 
-def running(zone: Zone) -> bool:
+def is_running(zone: Zone) -> bool:
     """Whether its clock would move without a command."""
     busy = False
     for hero in heroes(zone):
@@ -28,25 +28,25 @@ def running(zone: Zone) -> bool:
                 return True
             if _is_awaited(zone, hero):
                 return False
-            busy |= not zone.has(hero, Passed)
+            busy |= not zone.has(hero, SkippingTurns)
     return busy
 
 
-def run(zone: Zone) -> None:
+def run_ticks(zone: Zone) -> None:
     """One step's worth of ticks."""
-    look_around(zone)
+    update_memory(zone)
     if zone.place.live:
-        if running(zone):
+        if is_running(zone):
             _carry_on(zone)
             zone.tick(zone.now + 1)
-            look_around(zone)
+            update_memory(zone)
         return
-    end = zone.now + STEP_TICKS
-    while zone.now < end and not zone.outbox and running(zone):
-        if _carry_on(zone) and (zone.outbox or not running(zone)):
+    end = zone.now + MAX_TICKS_PER_STEP
+    while zone.now < end and not zone.outbox and is_running(zone):
+        if _carry_on(zone) and (zone.outbox or not is_running(zone)):
             break
         zone.tick(min(end, zone.deadlines.next_after(zone.now), _next_turn(zone)))
-        look_around(zone)
+        update_memory(zone)
 
 
 def _carry_on(zone: Zone) -> bool:
@@ -55,14 +55,14 @@ def _carry_on(zone: Zone) -> bool:
     for hero in zone.entities.query(Occupied):
         if can_act(zone, hero):
             if carried:  # It sees what the others have just done. They all look once, at the end.
-                look_around(zone, hero)
+                update_memory(zone, hero)
             carried = True
-            for carry_on in zone.registry.answers(CARRY_ON):
+            for carry_on in zone.registry.answers(CONTINUE_ACTIVITY):
                 if zone.has(hero, Occupied) and can_act(zone, hero):
                     carry_on(zone, hero)
                     zone.events.drain()
     if carried:
-        look_around(zone)
+        update_memory(zone)
     return carried
 
 

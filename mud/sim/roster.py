@@ -7,7 +7,7 @@ from mud.core.component import NOBODY, Count, Entity, Word, component
 from mud.core.entities import Entities
 from mud.core.registry import Registry
 from mud.rules.kinds import KindId
-from mud.rules.travel import Destination
+from mud.rules.movement.travel import Destination
 
 WORLD_ID = 1
 
@@ -72,20 +72,20 @@ class Roster:
         self.entities.set(WORLD_ID, replace(self.world, **fields))
         return self.world
 
-    def count(self) -> int:
+    def next_serial(self) -> int:
         """A number greater than any given before."""
         return self.change_world(counter=self.world.counter + 1).counter
 
     def create(self, *components: object) -> Entity:
-        return self.entities.adopt(self.count(), components)
+        return self.entities.adopt(self.next_serial(), components)
 
     def put(self, entry: Presence | Dungeon) -> None:
-        if holder := self.holder(type(entry), entry.key if isinstance(entry, Presence) else entry.id):
+        if holder := self.entity_of(type(entry), entry.key if isinstance(entry, Presence) else entry.id):
             self.entities.set(holder, entry)
         else:
             self.create(entry)
 
-    def holder(self, kind: type[Presence | Dungeon], name: str) -> Entity:
+    def entity_of(self, kind: type[Presence | Dungeon], name: str) -> Entity:
         """The entity that holds a presence or a dungeon, on which other features may keep components too."""
         return self._holders.get((kind, name), NOBODY)
 

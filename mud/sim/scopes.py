@@ -8,7 +8,7 @@ from mud.core.entities import Entities
 from mud.core.registry import Registry
 from mud.rules.zone import Place, Zone
 from mud.sim.changes import HASH_MASK, Row, row_digest
-from mud.sim.loading import Contents, read_rows
+from mud.sim.decoding import ComponentsByEntity, decode_rows
 
 
 def hero_scope(key: str) -> str:
@@ -22,9 +22,9 @@ class Scope:
         self.zone: Zone | None = None  # None for the world, for a hero's scope, and for a floor not yet made.
         self._digests = {(entity, kind): row_digest(name, entity, kind, data) for _, entity, kind, data in rows if data}
         self.hash = sum(self._digests.values()) & HASH_MASK
-        self.fill(registry, catalog, read_rows(registry, rows))
+        self.rebuild(registry, catalog, decode_rows(registry, rows))
 
-    def fill(self, registry: Registry, catalog: Catalog, contents: Contents) -> None:
+    def rebuild(self, registry: Registry, catalog: Catalog, contents: ComponentsByEntity) -> None:
         """Builds the entities and every cache afresh. It counts as no change."""
         self.close()
         self._registry, self._catalog = registry, catalog
@@ -41,7 +41,7 @@ class Scope:
         if self.zone:
             self.zone.close()
 
-    def contents(self) -> Contents:
+    def contents(self) -> ComponentsByEntity:
         return {entity: self.entities.components(entity) for entity in self.entities.query()}
 
     def rows(self) -> list[Row]:
@@ -51,7 +51,7 @@ class Scope:
     def take_changes(self) -> list[Row]:
         """The rows that differ from those last taken. After this, they can't be undone."""
         if self.zone:
-            self.zone.write_down()
+            self.zone.flush()
         entities, names, digests, rows, hash = self.entities, self._registry.names, self._digests, [], self.hash
         for (entity, kind), before in entities.journal.items():
             name, value = names[kind], entities.get(entity, kind)
@@ -70,8 +70,8 @@ class Scope:
     def undo(self) -> None:
         """Goes back to the rows last taken, from the journal's old values."""
         held: dict[tuple[Entity, type], object] = {(e, type(v)): v for e, vs in self.contents().items() for v in vs}
-        contents: Contents = {}
+        contents: ComponentsByEntity = {}
         for (entity, _), value in (held | self.entities.journal).items():
             if value is not None:
                 contents.setdefault(entity, []).append(value)
-        self.fill(self._registry, self._catalog, contents)
+        self.rebuild(self._registry, self._catalog, contents)

@@ -12,18 +12,18 @@ from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.core.errors import Refusal
 from mud.core.registry import Hook, Registry
-from mud.rules.memory import look_around
-from mud.rules.reports import Deed, Report
-from mud.rules.turns import Refused, order
+from mud.rules.perception.memory import update_memory
+from mud.rules.reports import ObservableEvent, Report
+from mud.rules.turns import Refused, perform_order
 from mud.rules.zone import Zone, floor_scope
 from mud.sim import pace
-from mud.sim.changes import HASH_MASK, WORLD, ChangeSet, Order, Row, ZoneMark
+from mud.sim.changes import HASH_MASK, WORLD, ChangeSet, Order, Row, ZoneCheckpoint
 from mud.sim.roster import Roster
 from mud.sim.scopes import Scope
 
 ARRIVE: Hook[Callable[["Simulation", str], None]] = Hook("put a hero who is in transit into its zone")
 
-SORRY = "Something went wrong, so that was not done. The host has been told."
+INTERNAL_ERROR_MESSAGE = "Something went wrong, so that was not done. The host has been told."
 
 
 class Directive:
@@ -31,7 +31,7 @@ class Directive:
 
     __slots__ = ()
 
-    def wants(self, sim: "Simulation", key: str) -> Iterable[str]:
+    def needed_scopes(self, sim: "Simulation", key: str) -> Iterable[str]:
         """The scopes that it needs, besides the world and the awake zones."""
         return ()
 
@@ -54,12 +54,12 @@ class Step:
 
 class Simulation:
     def __init__(
-        self, registry: Registry, catalog: Catalog, step: int = 0, hash: int = 0, *, forgiving: bool = False
+        self, registry: Registry, catalog: Catalog, step: int = 0, hash: int = 0, *, contains_faults: bool = False
     ) -> None:
         """A `forgiving` one undoes the work that raised an exception, and goes on. Otherwise it comes through."""
         self.registry, self.catalog = registry, catalog
         self.steps, self.hash = step, hash
-        self.forgiving = forgiving
+        self.contains_faults = contains_faults
         self.scopes: dict[str, Scope] = {}
         self._roster: Roster | None = None
         self._touched: dict[str, Scope] = {}
@@ -72,12 +72,14 @@ class Simulation:
             self._roster = Roster(entities)
         return self._roster
 
-    def wants(self, orders: Sequence[Order] = ()) -> list[str]:
+    def missing_scopes(self, orders: Sequence[Order] = ()) -> list[str]:
         """The scopes to `load` before the next step. Ask again until there are none."""
         if WORLD not in self.scopes:
             return [WORLD]
         needed = self._in_use()
-        needed.update(s for key, command in orders if isinstance(command, Directive) for s in command.wants(self, key))
+        needed.update(
+            s for key, command in orders if isinstance(command, Directive) for s in command.needed_scopes(self, key)
+        )
         return sorted(needed - self.scopes.keys())
 
     def load(self, scope: str, rows: Iterable[Row] = ()) -> None:
@@ -88,7 +90,7 @@ class Simulation:
         for name in self.scopes.keys() - self._in_use():
             self.scopes.pop(name).close()
 
-    def use(self, registry: Registry, catalog: Catalog) -> None:
+    def swap_content(self, registry: Registry, catalog: Catalog) -> None:
         """Swaps the content between two steps. If a scope can't be read with it, this raises and nothing changes."""
         scopes = {name: Scope(name, registry, catalog, scope.rows()) for name, scope in self.scopes.items()}
         for scope in self.scopes.values():
@@ -99,7 +101,7 @@ class Simulation:
         """Of every scope in memory."""
         return [row for name in sorted(self.scopes) for row in self.scopes[name].rows()]
 
-    def find(self, key: str) -> tuple[Zone, Entity] | None:
+    def find_hero(self, key: str) -> tuple[Zone, Entity] | None:
         """A hero and its zone, to read. None if it is absent or in transit."""
         presence = self.roster.present.get(key)
         zone = self.scopes[presence.scope].zone if presence and presence.scope in self.scopes else None
@@ -110,14 +112,14 @@ class Simulation:
 
     def has_work(self) -> bool:
         """Whether a step with no orders would do anything."""
-        return bool(self.roster.in_transit) or any(pace.running(zone) for zone in self.awake_zones())
+        return bool(self.roster.in_transit) or any(pace.is_running(zone) for zone in self.awake_zones())
 
     def touch(self, scope: str) -> Scope:
         """A scope, to change. Only directives and the handlers of messages may; the world is always theirs."""
         self._touched[scope] = self.scopes[scope]
         return self.scopes[scope]
 
-    def tell(self, key: str, deed: Deed) -> None:
+    def tell(self, key: str, deed: ObservableEvent) -> None:
         self._reports.append(Report(key, NOBODY, deed, {}))
 
     def step(self, orders: Sequence[Order] = ()) -> Step | None:
@@ -137,7 +139,9 @@ class Simulation:
         self._run_zones(step, [each for each in orders if not isinstance(each.command, Directive)])
 
         hashes = {name: self.scopes[name].hash for name in sorted({row.scope for row in step.changes.rows})}
-        marks = [ZoneMark(name, zone.now, hash) for name, hash in hashes.items() if (zone := self.scopes[name].zone)]
+        marks = [
+            ZoneCheckpoint(name, zone.now, hash) for name, hash in hashes.items() if (zone := self.scopes[name].zone)
+        ]
         # A row may have been written more than once in the step; only its last value is kept.
         rows = list({row[:3]: row for row in step.changes.rows}.values())
         self.steps += 1
@@ -153,7 +157,7 @@ class Simulation:
                 step.reports.append(Report(each.hero, NOBODY, Refused(NOBODY, "You are between places."), {}))
         for name, own in commands.items():
             zone = self.scopes[name].zone
-            if zone and (own or pace.running(zone)):
+            if zone and (own or pace.is_running(zone)):
                 self._whole(step, name, [each.hero for each in own], self._run_zone, name, own)
         for name in commands:
             while (zone := self.scopes[name].zone) and zone.outbox:
@@ -171,8 +175,8 @@ class Simulation:
         zone = self.touch(name).zone
         assert zone
         for key, command in orders:
-            order(zone, self.roster.present[key].hero, command)
-        pace.run(zone)
+            perform_order(zone, self.roster.present[key].hero, command)
+        pace.run_ticks(zone)
 
     def _whole(
         self, step: Step, scope: str, heroes: list[str], work: Callable[..., object], *arguments: object
@@ -185,13 +189,13 @@ class Simulation:
             for touched in list(self._touched.values()):
                 if touched.zone and touched.zone.events.pending:
                     touched.zone.events.drain()
-                    look_around(touched.zone)
+                    update_memory(touched.zone)
         except Exception as error:
-            if not self.forgiving:
+            if not self.contains_faults:
                 raise
             zone = self.scopes[scope].zone if scope in self.scopes else None
             step.faults.append(Fault(scope, zone.now if zone else 0, error))
-            step.reports += [Report(key, NOBODY, Refused(NOBODY, SORRY), {}) for key in heroes]
+            step.reports += [Report(key, NOBODY, Refused(NOBODY, INTERNAL_ERROR_MESSAGE), {}) for key in heroes]
             for touched in self._touched.values():
                 touched.undo()
             return

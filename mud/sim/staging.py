@@ -7,20 +7,20 @@ from typing import Annotated
 from pydantic import Field
 
 from mud.content.catalog import Catalog
-from mud.content.explain import validate
-from mud.content.lines import label
+from mud.content.line_numbers import format_key_path
 from mud.content.model import Definition
-from mud.content.survey import Survey
+from mud.content.model_walk import ModelWalk
+from mud.content.validation import validate
 from mud.core.component import Entity, Word, command
 from mud.core.errors import Refusal, suggest
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
-from mud.rules.abilities.caster import grant
+from mud.rules.abilities.caster import grant_ability
 from mud.rules.abilities.definition import Ability
+from mud.rules.combat.health import alive
 from mud.rules.effects.base import Effect, affect
-from mud.rules.health import alive
 from mud.rules.kinds import Kind
-from mud.rules.memory import look_around
+from mud.rules.perception.memory import update_memory
 from mud.rules.sides import Maker
 from mud.rules.space import Spot, spawn
 from mud.rules.zone import Zone
@@ -33,7 +33,7 @@ class _Staged(Directive):
     __slots__ = ()
     scope: str
 
-    def wants(self, sim: Simulation, key: str) -> Iterable[str]:
+    def needed_scopes(self, sim: Simulation, key: str) -> Iterable[str]:
         return [self.scope] if self.scope else []
 
 
@@ -59,14 +59,14 @@ class Grant(_Staged):
 
 
 def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
-    here = sim.find(key)
+    here = sim.find_hero(key)
     scope = order.scope or (here[0].scope if here else "")
     if not scope or not (zone := sim.touch(scope).zone):
         raise Refusal("No hero has been there yet.")
     return zone
 
 
-def need_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
+def require_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
     any_section = noun == stable_name(model)
     ids = [each.id for each in catalog.all(model).values() if any_section or each.section == noun]
     if id not in ids:
@@ -80,21 +80,21 @@ def _need_alive(zone: Zone, entity: Entity) -> None:
 
 def _conjure(sim: Simulation, key: str, order: Conjure) -> None:
     zone = _zone(sim, key, order)
-    need_id(sim.catalog, Kind, order.kind, "kind")
+    require_id(sim.catalog, Kind, order.kind, "kind")
     if not zone.ground.paths.is_open(order.cell):
         raise Refusal(f"Nothing can stand at {order.cell[0]},{order.cell[1]}.")
     if not spawn(zone, order.kind, order.cell):
         raise Refusal("There is no room.")
-    look_around(zone)
+    update_memory(zone)
 
 
 def _effect(sim: Simulation, written: str) -> Effect:
     effect, faults = validate(Effect, json.loads(written), sim.registry)
     if effect is None:
-        raise Refusal("; ".join(f"{label(keys) or 'effect'}: {message}" for keys, message in faults))
+        raise Refusal("; ".join(f"{format_key_path(keys) or 'effect'}: {message}" for keys, message in faults))
     models = {name: m for section, m in sim.registry.sections.items() for name in (section, stable_name(m))}
-    for _, ref, id in Survey(effect).refs:
-        need_id(sim.catalog, models[ref.section], id, ref.section)
+    for _, ref, id in ModelWalk(effect).refs:
+        require_id(sim.catalog, models[ref.section], id, ref.section)
     return effect
 
 
@@ -102,14 +102,14 @@ def _affect(sim: Simulation, key: str, order: Affect) -> None:
     zone = _zone(sim, key, order)
     _need_alive(zone, order.entity)
     affect(zone, [_effect(sim, order.effect)], Maker(), order.entity)
-    look_around(zone)
+    update_memory(zone)
 
 
 def _grant(sim: Simulation, key: str, order: Grant) -> None:
     zone = _zone(sim, key, order)
     _need_alive(zone, order.entity)
-    need_id(sim.catalog, Ability, order.ability, "ability")
-    grant(zone, order.entity, order.ability)
+    require_id(sim.catalog, Ability, order.ability, "ability")
+    grant_ability(zone, order.entity, order.ability)
 
 
 def register(registry: Registry) -> None:

@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mud.store.database import SaveFailed, connect, draft, failures
+from mud.store.database import SaveFailed, as_save_failed, atomic_write, connect
 
 log = logging.getLogger(__name__)
 
@@ -21,31 +21,31 @@ def backups_of(save: Path, reason: str = "*") -> list[Path]:
     return sorted((save.parent / "backups").glob(f"{save.stem}.*.{reason}.bak"))
 
 
-def backup_path(save: Path, reason: str) -> Path:
+def new_backup_path(save: Path, reason: str) -> Path:
     """A fresh name in the `backups` folder beside the save."""
     folder = save.parent / "backups"
-    with failures(folder):
+    with as_save_failed(folder):
         folder.mkdir(exist_ok=True)
     return folder / f"{save.stem}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.{reason}.bak"
 
 
-def copy(save: Path, target: Path) -> None:
+def copy_save(save: Path, target: Path) -> None:
     """Writes the last committed step of `save` to one self-contained file, which appears whole or not at all."""
-    with failures(target), draft(target) as new, closing(connect(save)) as db:
+    with as_save_failed(target), atomic_write(target) as new, closing(connect(save)) as db:
         db.execute("VACUUM INTO ?", (str(new),))
 
 
-def rotate(save: Path, keep: int) -> None:
+def make_routine_backup(save: Path, keep: int) -> None:
     """Adds a routine backup, and only then drops the oldest. Backups made for other reasons are never dropped."""
-    copy(save, backup_path(save, ROUTINE))
-    with failures(save):
+    copy_save(save, new_backup_path(save, ROUTINE))
+    with as_save_failed(save):
         for old in backups_of(save, ROUTINE)[:-keep]:
             old.unlink()
         for half_made in (save.parent / "backups").glob(f".{save.stem}.*.{ROUTINE}.bak.*.part*"):  # Left by a kill.
             half_made.unlink()
 
 
-async def keep_backups(save: Path, every: float = EVERY_SECONDS, keep: int = KEEP) -> None:
+async def run_backup_schedule(save: Path, every: float = EVERY_SECONDS, keep: int = KEEP) -> None:
     """Runs until it is cancelled. Restarts don't hurry it, so a crash loop cannot push the good backups out."""
     if not keep:
         return
@@ -54,7 +54,7 @@ async def keep_backups(save: Path, every: float = EVERY_SECONDS, keep: int = KEE
     await asyncio.sleep(every - max(age, 0))
     while True:
         try:
-            await asyncio.to_thread(rotate, save, keep)
+            await asyncio.to_thread(make_routine_backup, save, keep)
         except SaveFailed as failure:
             log.warning("No backup was made. %s", failure)
         await asyncio.sleep(every)

@@ -20,8 +20,8 @@ T = TypeVar("T")
 APPLICATION_ID = int.from_bytes(b"Glom", "big")
 HEADER_BYTES = 100
 BUSY_SECONDS = 5  # How long a write waits for another process's write.
-LOG_PAGES = 4000  # Of 4 KiB. Each checkpoint waits for the disk, and a full server writes 200 pages a tick.
-RESTORE = "Bring back a backup with `mud restore`, or move the file away to start afresh."
+WAL_CHECKPOINT_PAGES = 4000  # Of 4 KiB. Each checkpoint waits for the disk, and a full server writes 200 pages a tick.
+RESTORE_ADVICE = "Bring back a backup with `mud restore`, or move the file away to start afresh."
 
 
 class SaveFailed(MudError):
@@ -35,15 +35,15 @@ class Database(aiosqlite.Connection):
         super().__init__(lambda: connect(path, durable), iter_chunk_size=64)
         self.path = path
 
-    async def run(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def call(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `work(connection, ...)` whole, in one crossing."""
-        with failures(self.path):
+        with as_save_failed(self.path):
             result: T = await self._execute(work, self._conn, *args, **kwargs)  # type: ignore[no-untyped-call]
         return result
 
 
 @contextmanager
-def failures(path: Path) -> Iterator[None]:
+def as_save_failed(path: Path) -> Iterator[None]:
     """Turns what the disk can do to us into `SaveFailed`. A misuse of SQLite is a bug, and comes through."""
     try:
         yield
@@ -60,7 +60,7 @@ def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        db.execute(f"PRAGMA wal_autocheckpoint = {LOG_PAGES}")
+        db.execute(f"PRAGMA wal_autocheckpoint = {WAL_CHECKPOINT_PAGES}")
         db.execute(f"PRAGMA fullfsync = {durable}")  # On macOS a plain fsync stops at the drive's cache.
     except sqlite3.Error:
         db.close()
@@ -68,14 +68,14 @@ def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
     return db
 
 
-def log_of(path: Path) -> Path:
+def wal_path(path: Path) -> Path:
     """The write-ahead log, which holds the newest steps while a game runs and after it is killed."""
     return Path(f"{path}-wal")
 
 
-def peek(path: Path) -> closing[sqlite3.Connection]:
+def open_read_only(path: Path) -> closing[sqlite3.Connection]:
     """Opens a file so that neither it nor its folder changes."""
-    return closing(_connect(path, "mode=ro" if log_of(path).exists() else "mode=ro&immutable=1"))
+    return closing(_connect(path, "mode=ro" if wal_path(path).exists() else "mode=ro&immutable=1"))
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def draft(path: Path, mode: int = 0o600) -> Iterator[Path]:
+def atomic_write(path: Path, mode: int = 0o600) -> Iterator[Path]:
     """An empty file that becomes `path` only once it is whole and on the disk. Saves are their owner's alone."""
     new = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     new.touch(mode, exist_ok=False)
@@ -103,11 +103,11 @@ def draft(path: Path, mode: int = 0o600) -> Iterator[Path]:
         new.unlink(missing_ok=True)
 
 
-def version_of(db: sqlite3.Connection) -> int:
+def format_version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def inspect(path: Path, newest: int, remedy: str = RESTORE) -> int:
+def check_save_file(path: Path, newest: int, remedy: str = RESTORE_ADVICE) -> int:
     """The format version of a sound save. Anything else is refused by name, and left as it is."""
     if not path.is_file():
         raise MudError(f"There is no save at {path}.")
@@ -115,17 +115,17 @@ def inspect(path: Path, newest: int, remedy: str = RESTORE) -> int:
     if (size := path.stat().st_size) < HEADER_BYTES:
         raise MudError(f"{path} is cut off, or is not a Gloamdeep save. {remedy}")
     try:
-        with peek(path) as db:
+        with open_read_only(path) as db:
             if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise MudError(f"{path} is another program's database. Move it away, or choose another --data folder.")
-            version = version_of(db)
+            version = format_version(db)
             if version > newest:
                 raise MudError(
                     f"{path} was saved by a newer version of Gloamdeep (format {version}; this one reads up to"
                     f" {newest}). Upgrade to play it."
                 )
             # A full disk can leave half a page, and then the log still has the whole of it.
-            cut_off = size % db.execute("PRAGMA page_size").fetchone()[0] and not log_of(path).exists()
+            cut_off = size % db.execute("PRAGMA page_size").fetchone()[0] and not wal_path(path).exists()
             if version < 1 or cut_off or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise MudError(damaged)
             return version

@@ -14,7 +14,7 @@ class SaveInUse(MudError):
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def lock_save(path: Path) -> Iterator[None]:
     """Makes the save's folder if need be, and holds the lock."""
     lock = filelock.FileLock(f"{path}.lock", timeout=0, thread_local=False)
     try:

@@ -10,13 +10,21 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from mud.core.bundled import bundled
+from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError
-from mud.store.backups import backup_path, copy
-from mud.store.database import APPLICATION_ID, connect, draft, failures, inspect, log_of, transaction
+from mud.store.backups import copy_save, new_backup_path
+from mud.store.database import (
+    APPLICATION_ID,
+    as_save_failed,
+    atomic_write,
+    check_save_file,
+    connect,
+    transaction,
+    wal_path,
+)
 from mud.store.rows import rehash
 
-MIGRATIONS = bundled("migrations")
+MIGRATIONS = bundled_folder("migrations")
 
 
 def migrations(folder: Path = MIGRATIONS) -> list[Path]:
@@ -28,30 +36,30 @@ def migrations(folder: Path = MIGRATIONS) -> list[Path]:
     return files
 
 
-def prepare(path: Path, folder: Path = MIGRATIONS) -> None:
+def create_or_upgrade(path: Path, folder: Path = MIGRATIONS) -> None:
     """Leaves a sound save of the newest format at `path`. The caller holds its lock."""
     files = migrations(folder)
-    with failures(path):
+    with as_save_failed(path):
         for left in path.parent.glob(f".{path.name}.*.part*"):  # By a kill, while the file was made or restored.
             left.unlink()
         if not path.exists():
             _create(path, files)
-        elif (version := inspect(path, len(files))) < len(files):
+        elif (version := check_save_file(path, len(files))) < len(files):
             _upgrade(path, version, files[version:])
 
 
 def _create(path: Path, files: list[Path]) -> None:
-    if log_of(path).exists():  # Of a save that was moved away. SQLite would play it into the new file.
-        log_of(path).replace(log_of(backup_path(path, "stray")))
-    with draft(path) as new, closing(connect(new)) as db:
+    if wal_path(path).exists():  # Of a save that was moved away. SQLite would play it into the new file.
+        wal_path(path).replace(wal_path(new_backup_path(path, "stray")))
+    with atomic_write(path) as new, closing(connect(new)) as db:
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         for file in files:
             _apply(db, file)
 
 
 def _upgrade(path: Path, version: int, files: list[Path]) -> None:
-    backup = backup_path(path, f"format-{version}")
-    copy(path, backup)
+    backup = new_backup_path(path, f"format-{version}")
+    copy_save(path, backup)
     with closing(connect(path, durable=True)) as db:
         for file in files:
             try:

@@ -14,18 +14,18 @@ from pathlib import Path
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet
-from mud.sim.tape import NO_ENTRY, Entry, entry_for, segment_line, start_lines
+from mud.sim.recording_lines import NO_STEP_LINE, StepLine, row_lines, segment_line, step_line
 from mud.store import rows
-from mud.store.database import failures, inspect, peek
+from mud.store.database import as_save_failed, check_save_file, open_read_only
 from mud.store.migrate import migrations
 
 log = logging.getLogger(__name__)
 
-MAX_TAPE_BYTES = 256 * 2**20
+MAX_RECORDING_BYTES = 256 * 2**20
 
 
 @dataclass(frozen=True)
-class Recorder:
+class SaveRecorder:
     """A value, so that a transaction which fails leaves the one from before it true."""
 
     registry: Registry
@@ -34,9 +34,9 @@ class Recorder:
     segment: int = 0
     size: int = 0  # Of this segment.
     last_id: int = 0
-    last: Entry = NO_ENTRY
+    last: StepLine = NO_STEP_LINE
 
-    def resume(self, db: sqlite3.Connection) -> "Recorder | None":
+    def resume(self, db: sqlite3.Connection) -> "SaveRecorder | None":
         """None if the game has outgrown the limit."""
         newest = db.execute("SELECT id, segment, line FROM tape ORDER BY id DESC LIMIT 1").fetchone()
         if not newest:
@@ -51,21 +51,21 @@ class Recorder:
             return replace(self, segment=segment, size=size, last_id=last_id)
         return self._begin(db)
 
-    def add(self, db: sqlite3.Connection, changes: ChangeSet) -> "Recorder | None":
+    def add(self, db: sqlite3.Connection, changes: ChangeSet) -> "SaveRecorder | None":
         """Call it before the step's rows are written."""
-        entry = entry_for(self.registry, changes, self.last)
+        entry = step_line(self.registry, changes, self.last)
         if self.size + len(entry.line) > self.limit // 2:
             fresh = self._begin(db)
-            return fresh and fresh._append(db, entry_for(self.registry, changes, fresh.last))
+            return fresh and fresh._append(db, step_line(self.registry, changes, fresh.last))
         return self._append(db, entry)
 
-    def _append(self, db: sqlite3.Connection, entry: Entry) -> "Recorder":
-        id, freed = (self.last_id, len(self.last.line)) if self.last.passing else (self.last_id + 1, 0)
+    def _append(self, db: sqlite3.Connection, entry: StepLine) -> "SaveRecorder":
+        id, freed = (self.last_id, len(self.last.line)) if self.last.provisional else (self.last_id + 1, 0)
         db.execute("INSERT OR REPLACE INTO tape VALUES (?, ?, CAST(? AS TEXT))", (id, self.segment, entry.line))
         return replace(self, size=self.size + len(entry.line) - freed, last_id=id, last=entry)
 
-    def _begin(self, db: sqlite3.Connection) -> "Recorder | None":
-        lines = [segment_line(self.catalog, *rows.read_progress(db)), *start_lines(rows.read_all(db))]
+    def _begin(self, db: sqlite3.Connection) -> "SaveRecorder | None":
+        lines = [segment_line(self.catalog, *rows.read_progress(db)), *row_lines(rows.read_all(db))]
         size = sum(map(len, lines))
         if size > self.limit // 4:
             log.warning("Recording has stopped: this game needs a limit of at least %d MB.", 4 * size // 2**20 + 1)
@@ -81,7 +81,7 @@ class Recorder:
             "INSERT INTO tape VALUES (?, ?, CAST(? AS TEXT))",
             [(id, segment, line) for id, line in enumerate(lines, segment)],
         )
-        return replace(self, segment=segment, size=size, last_id=segment + len(lines) - 1, last=NO_ENTRY)
+        return replace(self, segment=segment, size=size, last_id=segment + len(lines) - 1, last=NO_STEP_LINE)
 
 
 def _standing(head: str | None, last: str) -> dict[str, object] | None:
@@ -94,9 +94,9 @@ def _standing(head: str | None, last: str) -> dict[str, object] | None:
         return None
 
 
-def recorded(save: Path) -> Iterator[bytes]:
+def recorded_lines(save: Path) -> Iterator[bytes]:
     """The lines on a save's tape, as of one moment, whether or not a game is running it."""
-    inspect(save, len(migrations()))
-    with failures(save), peek(save) as db:
+    check_save_file(save, len(migrations()))
+    with as_save_failed(save), open_read_only(save) as db:
         for (line,) in db.execute("SELECT CAST(line AS BLOB) FROM tape ORDER BY id"):
             yield line

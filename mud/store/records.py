@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from mud.core.errors import MudError
-from mud.store.database import RESTORE, Database, failures, inspect, transaction
-from mud.store.lock import locked
-from mud.store.migrate import migrations, prepare
+from mud.store.database import RESTORE_ADVICE, Database, as_save_failed, check_save_file, transaction
+from mud.store.lock import lock_save
+from mud.store.migrate import create_or_upgrade, migrations
 
 
 class Records:
@@ -22,7 +22,7 @@ class Records:
 
     async def get(self, section: str, key: str) -> Any:
         """The value, or None."""
-        found = await self._database.run(
+        found = await self._database.call(
             _fetch, "SELECT value FROM records WHERE section = ? AND key = ?", section, key
         )
         return self._parse(section, key, found[0][0]) if found else None
@@ -30,37 +30,39 @@ class Records:
     async def all(self, section: str) -> dict[str, Any]:
         """By key, in key order. A damaged record is left out here, and refused by name in `get`."""
         sql = "SELECT key, value FROM records WHERE section = ? AND json_valid(value) ORDER BY key"
-        return {key: json.loads(value) for key, value in await self._database.run(_fetch, sql, section)}
+        return {key: json.loads(value) for key, value in await self._database.call(_fetch, sql, section)}
 
     async def put(self, section: str, key: str, value: Any) -> None:
-        await self._database.run(
+        await self._database.call(
             _change, "INSERT OR REPLACE INTO records VALUES (?, ?, ?)", section, key, as_json(value)
         )
 
     async def insert(self, section: str, key: str, value: Any) -> bool:
         """Puts it only if the key is free, and says whether it was."""
         sql = "INSERT OR IGNORE INTO records VALUES (?, ?, ?)"
-        return await self._database.run(_change, sql, section, key, as_json(value))
+        return await self._database.call(_change, sql, section, key, as_json(value))
 
     async def delete(self, section: str, key: str) -> bool:
         """Says whether there was one."""
-        return await self._database.run(_change, "DELETE FROM records WHERE section = ? AND key = ?", section, key)
+        return await self._database.call(_change, "DELETE FROM records WHERE section = ? AND key = ?", section, key)
 
     def _parse(self, section: str, key: str, value: str) -> Any:
         try:
             return json.loads(value)
         except ValueError:
-            raise MudError(f'The record "{key}" of {section} in {self._database.path} is damaged. {RESTORE}') from None
+            raise MudError(
+                f'The record "{key}" of {section} in {self._database.path} is damaged. {RESTORE_ADVICE}'
+            ) from None
 
 
 @asynccontextmanager
 async def open_records(path: Path) -> AsyncIterator[Records]:
     """The records of a save that exists, whether or not a game is running it."""
     newest = len(migrations())
-    if inspect(path, newest) < newest:
-        with locked(path):
-            prepare(path)
-    with failures(path):
+    if check_save_file(path, newest) < newest:
+        with lock_save(path):
+            create_or_upgrade(path)
+    with as_save_failed(path):
         database = Database(path, durable=True)
         await database
     try:

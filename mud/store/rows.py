@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from mud.sim.changes import HASH_MASK, Row, hash_of, spell
+from mud.sim.changes import HASH_MASK, Row, format_hash, hash_of
 
 _SELECT = "SELECT scope, entity, kind, CAST(data AS BLOB) FROM components"
 
@@ -13,10 +13,10 @@ def read_scope(db: sqlite3.Connection, scope: str) -> list[Row]:
     return list(map(Row._make, db.execute(f"{_SELECT} WHERE scope = ? ORDER BY entity, kind", (scope,))))
 
 
-def read_sound_scope(db: sqlite3.Connection, scope: str) -> list[Row] | None:
+def read_verified_scope(db: sqlite3.Connection, scope: str) -> list[Row] | None:
     """None if its rows are not as they were written."""
     held, written = read_scope(db, scope), db.execute("SELECT hash FROM scopes WHERE scope = ?", (scope,)).fetchone()
-    return held if spell(hash_of(held)) == (written[0] if written else spell(0)) else None
+    return held if format_hash(hash_of(held)) == (written[0] if written else format_hash(0)) else None
 
 
 def read_all(db: sqlite3.Connection) -> list[Row]:
@@ -41,12 +41,12 @@ def read_progress(db: sqlite3.Connection) -> tuple[int, int]:
 
 
 def write_progress(db: sqlite3.Connection, step: int, hash: int) -> None:
-    db.execute("UPDATE game SET step = ?, hash = ?", (step, spell(hash)))
+    db.execute("UPDATE game SET step = ?, hash = ?", (step, format_hash(hash)))
 
 
 def write_hashes(db: sqlite3.Connection, scopes: Mapping[str, int]) -> None:
     db.executemany(
-        "INSERT OR REPLACE INTO scopes VALUES (?, ?)", [(name, spell(hash)) for name, hash in scopes.items()]
+        "INSERT OR REPLACE INTO scopes VALUES (?, ?)", [(name, format_hash(hash)) for name, hash in scopes.items()]
     )
 
 
@@ -55,4 +55,4 @@ def rehash(db: sqlite3.Connection) -> None:
     scopes = {name: hash_of(held) for name, held in groupby(read_all(db), lambda row: row.scope)}
     db.execute("DELETE FROM scopes")
     write_hashes(db, scopes)
-    db.execute("UPDATE game SET hash = ?", (spell(sum(scopes.values()) & HASH_MASK),))
+    db.execute("UPDATE game SET hash = ?", (format_hash(sum(scopes.values()) & HASH_MASK),))

@@ -9,11 +9,12 @@ from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.sim.changes import ChangeSet, Row
-from mud.store import fitting, rows
-from mud.store.database import RESTORE, Database, SaveFailed, failures, transaction
-from mud.store.lock import locked
-from mud.store.migrate import MIGRATIONS, prepare
-from mud.store.recorder import MAX_TAPE_BYTES, Recorder
+from mud.store import rows
+from mud.store.database import RESTORE_ADVICE, Database, SaveFailed, as_save_failed, transaction
+from mud.store.lock import lock_save
+from mud.store.migrate import MIGRATIONS, create_or_upgrade
+from mud.store.reconcile import save
+from mud.store.recorder import MAX_RECORDING_BYTES, SaveRecorder
 from mud.store.records import Records
 
 __all__ = ["SaveFailed", "Store"]
@@ -27,42 +28,42 @@ class Store:
         self.records = Records(database)
         self.database = database
         self._held = held
-        self._recorder: Recorder | None = None
+        self._recorder: SaveRecorder | None = None
 
     @classmethod
     async def open(cls, path: Path, durable: bool = False, migrations: Path = MIGRATIONS) -> Self:
         """Takes the file's lock, and makes or upgrades the file. A `durable` save survives a power cut too."""
         async with AsyncExitStack() as held:
-            held.enter_context(locked(path))
-            prepare(path, migrations)
+            held.enter_context(lock_save(path))
+            create_or_upgrade(path, migrations)
             database = Database(path, durable)
-            with failures(path):
+            with as_save_failed(path):
                 await held.enter_async_context(database)
             try:
-                step, hash = await database.run(rows.read_progress)
+                step, hash = await database.call(rows.read_progress)
             except (SaveFailed, TypeError, ValueError):
-                raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE}") from None
+                raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE_ADVICE}") from None
             return cls(database, held.pop_all(), step, hash)
 
-    async def fit(self, registry: Registry, catalog: Catalog, forgiving: bool, doubted: bool = False) -> None:
+    async def reconcile(self, registry: Registry, catalog: Catalog, is_server: bool, doubted: bool = False) -> None:
         """Fits the rows to this content, which may change the hash. If it raises, nothing has changed."""
-        await self.database.run(self._fit, registry, catalog, forgiving, doubted)
+        await self.database.call(self._fit, registry, catalog, is_server, doubted)
 
-    async def record(self, registry: Registry, catalog: Catalog, limit: int = MAX_TAPE_BYTES) -> None:
+    async def start_recording(self, registry: Registry, catalog: Catalog, limit: int = MAX_RECORDING_BYTES) -> None:
         """Records every step from here on, keeping the newest `limit` bytes."""
-        await self.database.run(self._record, Recorder(registry, catalog, min(limit, MAX_TAPE_BYTES)))
+        await self.database.call(self._record, SaveRecorder(registry, catalog, min(limit, MAX_RECORDING_BYTES)))
 
     async def read(self, scope: str) -> list[Row]:
         """In order of entity and kind; empty for an unknown scope."""
-        return await self.database.run(rows.read_scope, scope)
+        return await self.database.call(rows.read_scope, scope)
 
-    async def read_if_sound(self, scope: str) -> list[Row] | None:
+    async def read_verified(self, scope: str) -> list[Row] | None:
         """None if something other than a step has changed it."""
-        return await self.database.run(rows.read_sound_scope, scope)
+        return await self.database.call(rows.read_verified_scope, scope)
 
     async def commit(self, changes: ChangeSet) -> None:
         """Writes all of a step or none of it. After `SaveFailed`, the same change set can be tried again."""
-        await self.database.run(self._commit, changes)
+        await self.database.call(self._commit, changes)
 
     async def close(self) -> None:
         await self._held.aclose()
@@ -72,12 +73,12 @@ class Store:
     ) -> None:
         recorder = self._recorder
         with transaction(db):
-            fitting.fit(db, self.path, registry, catalog, forgiving, doubted)
-            recorder = recorder and Recorder(registry, catalog, recorder.limit).resume(db)
+            save.reconcile_save(db, self.path, registry, catalog, forgiving, doubted)
+            recorder = recorder and SaveRecorder(registry, catalog, recorder.limit).resume(db)
             _, hash = rows.read_progress(db)
         self.hash, self._recorder = hash, recorder
 
-    def _record(self, db: sqlite3.Connection, recorder: Recorder) -> None:
+    def _record(self, db: sqlite3.Connection, recorder: SaveRecorder) -> None:
         with transaction(db):
             resumed = recorder.resume(db)
         self._recorder = resumed

@@ -17,17 +17,17 @@ from textual.widgets import DataTable, Input, OptionList, Static
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.text import clean, fold
-from mud.host.choice import MAX_NAME, LocalChoice, checked_name
+from mud.host.local_choice import MAX_NAME, LocalChoice, checked_name
 from mud.host.scores import local_scores
 from mud.rules.kinds import Kind
 from mud.sim.directives import class_named
-from mud.store.places import living_heroes
-from mud.view.character import class_facts
+from mud.store.paths import living_heroes
+from mud.view.knowledge.character import describe_class
 
 Start = Callable[[LocalChoice], Awaitable[None]]  # Raises MudError, with a line to show.
 
 
-class NewHero(ModalScreen[None]):
+class NewHeroDialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
         Binding("up,shift+tab", "turn(-1)"),
@@ -59,7 +59,7 @@ class NewHero(ModalScreen[None]):
     def _describe(self, event: OptionList.OptionHighlighted) -> None:
         event.stop()
         kind = self._kinds[event.option_index]
-        facts = "\n".join(class_facts(self._catalog, kind))
+        facts = "\n".join(describe_class(self._catalog, kind))
         self.query_one("#about", Static).update(Content.assemble(kind.description, "\n\n", (facts, "$text-muted")))
 
     @on(Input.Submitted)
@@ -74,7 +74,7 @@ class NewHero(ModalScreen[None]):
             self.query_one(".fault", Static).update(Content(str(error)))
 
 
-class Scores(ModalScreen[None]):
+class ScoresDialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q", "dismiss", priority=True)]
 
     def __init__(self, data: Path) -> None:

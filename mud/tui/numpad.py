@@ -20,7 +20,7 @@ _SEQUENCES |= dict.fromkeys(("\x1b[E", "\x1b[G", "\x1bOE"), (_More.MIDDLE,))
 
 
 @contextmanager
-def numpad() -> Iterator[None]:
+def numpad_mode() -> Iterator[None]:
     """Textual has no public way to add a sequence."""
     cast(dict[str, Any], _ansi_sequences.ANSI_SEQUENCES_KEYS).update(_SEQUENCES)
     _send("\x1b=")

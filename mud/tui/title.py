@@ -15,11 +15,11 @@ from textual.widgets.option_list import Option
 
 from mud.core.errors import MudError
 from mud.core.text import clean
-from mud.host.choice import daily_seed
-from mud.store.places import LocalHero, living_heroes
-from mud.tui.easel import Easel
-from mud.view.screen.banner import HEIGHT, banner
-from mud.view.screen.theme import Display
+from mud.host.local_choice import daily_seed
+from mud.store.paths import LocalHero, living_heroes
+from mud.tui.canvas_widget import CanvasWidget
+from mud.view.screen.drawing.banner import BANNER_HEIGHT, draw_banner
+from mud.view.screen.drawing.theme import Display
 
 Pick = Callable[[str | LocalHero], Awaitable[None]]  # Given an entry's id, or a hero. Raises MudError to refuse.
 
@@ -34,7 +34,7 @@ def _standing(hero: LocalHero) -> str:
     return f"{hero.name}, level {about['level']} {about.get('class')}, {where}" if "level" in about else hero.name
 
 
-class Title(Screen[None]):
+class TitleScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         # With priority, the keys that follow wait for the dialog that these open.
         *(Binding(id[0], f"pick('{id}')", priority=True) for id in ("new", "daily", "scores", "quit")),
@@ -49,7 +49,7 @@ class Title(Screen[None]):
         self._seed, self._daily = seed, seed == daily_seed()
 
     def compose(self) -> ComposeResult:
-        yield Easel(self._display.colours)
+        yield CanvasWidget(self._display.colours)
         with Center():
             yield OptionList(
                 *(_entry("Continue", _standing(hero), str(i)) for i, hero in enumerate(self._heroes)),
@@ -70,7 +70,9 @@ class Title(Screen[None]):
             entries.highlighted = entries.get_option_index(next(within, "daily" if self._daily else "new"))
 
     def on_resize(self) -> None:
-        self.query_one(Easel).show(banner(self.size.width, max(HEIGHT, self.size.height // 2), self._display))
+        self.query_one(CanvasWidget).show(
+            draw_banner(self.size.width, max(BANNER_HEIGHT, self.size.height // 2), self._display)
+        )
 
     @on(OptionList.OptionSelected)
     async def _chosen(self, event: OptionList.OptionSelected) -> None:

@@ -29,7 +29,7 @@ class Verb(Generic[C]):
 VERBS: Hook[Callable[[], Iterable[Verb[Any]]]] = Hook("the line commands that a plugin adds")
 
 
-def discover(modules: Iterable[str]) -> list[Any]:
+def discover_verbs(modules: Iterable[str]) -> list[Any]:
     return [verb for module in modules for verb in importlib.import_module(module).VERBS]
 
 

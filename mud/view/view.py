@@ -11,25 +11,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.core.component import Entity
-from mud.grid.geometry import Cell, squared
+from mud.grid.geometry import Cell, squared_distance
 from mud.grid.sight import Sight
-from mud.rules.abilities.caster import Caster, attack_of, can_use
+from mud.rules.abilities.caster import Caster, attack_of, why_unusable
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy, EnergyPart
-from mud.rules.charts import Combat
-from mud.rules.effects.blows import Odds, Strike
-from mud.rules.health import Health
-from mud.rules.heroes import Hero
-from mud.rules.interact import UsePart, is_spent
+from mud.rules.combat.health import Health
+from mud.rules.effects.damage import Odds, StrikeEffect
+from mud.rules.effects.statuses import Status, active_statuses
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, Kind
-from mud.rules.machines import traits_of
-from mud.rules.memory import Memory, Sightings, remembered
+from mud.rules.movement.interact import UsePart, is_spent
+from mud.rules.perception.memory import MapMemory, Sightings, remembered_tiles
+from mud.rules.perception.sight import OVERLAYS, Look, Overlay, look_of, sight_of
 from mud.rules.sides import hostile, maker_of, may_hit
-from mud.rules.sight import OVERLAYS, Look, Overlay, look_of, sight_of
 from mud.rules.space import Position, danger
+from mud.rules.states.definition import CombatMachine
+from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
-from mud.rules.statuses import Status, afflictions
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
 from mud.rules.zone import Zone
@@ -44,14 +44,14 @@ class Meter:
 
 
 @dataclass(frozen=True, slots=True)
-class Ailment:
+class SeenStatus:
     status: Status
     ticks_left: int
     stacks: int
 
 
 @dataclass(frozen=True, slots=True)
-class Creature:
+class SeenCreature:
     id: Entity
     look: Look
     cell: Cell
@@ -61,11 +61,11 @@ class Creature:
     doing: str  # Such as "asleep", "hunting" or "winding up".
     badge: str | None  # A character that says the same.
     unaware: bool
-    statuses: tuple[Ailment, ...]
+    statuses: tuple[SeenStatus, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Thing:
+class KnownThing:
     """An item, fixture or person, seen now or remembered."""
 
     id: Entity
@@ -77,10 +77,10 @@ class Thing:
 
 
 @dataclass(frozen=True, slots=True)
-class Blow:
+class SeenWindUp:
     """A wind-up, and those of its cells that can be seen."""
 
-    by: Entity
+    attacker: Entity
     name: str
     cells: tuple[Cell, ...]
     ticks_left: int
@@ -88,14 +88,14 @@ class Blow:
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class AbilitySlot:
     """One place on the ability bar."""
 
     ability: Ability
     rank: int
     charges: int
     wait: int  # Ticks until it has a charge.
-    on_offer: bool  # A finisher whose combo has just been made.
+    combo_ready: bool  # A finisher whose combo has just been made.
     refusal: str | None
 
 
@@ -143,12 +143,12 @@ class View:
     @cached_property
     def memory(self) -> NDArray[np.uint8]:
         """Indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
-        return remembered(self.zone, self.hero)
+        return remembered_tiles(self.zone, self.hero)
 
     @cached_property
-    def recollection(self) -> tuple[Memory, Sightings]:
+    def recollection(self) -> tuple[MapMemory, Sightings]:
         """What `memory` and `things` are made from. While it is equal, they need not be drawn again."""
-        return self.zone.need(self.hero, Memory), self.zone.need(self.hero, Sightings)
+        return self.zone.need(self.hero, MapMemory), self.zone.need(self.hero, Sightings)
 
     @property
     def palette(self) -> list[Tile]:
@@ -166,27 +166,29 @@ class View:
         return (tile.hazard or None) if tile else None
 
     @cached_property
-    def me(self) -> Creature:
+    def me(self) -> SeenCreature:
         return self.creature(self.hero)
 
     @cached_property
-    def others(self) -> list[Entity]:
+    def creature_ids(self) -> list[Entity]:
         """The other creatures in sight, in id order."""
         return creatures_in_sight(self.zone, self.hero)
 
     @cached_property
-    def creatures(self) -> list[Creature]:
+    def creatures(self) -> list[SeenCreature]:
         """The others in sight, nearest first."""
-        return sorted(map(self.creature, self.others), key=lambda creature: squared(self.cell, creature.cell))
+        return sorted(
+            map(self.creature, self.creature_ids), key=lambda creature: squared_distance(self.cell, creature.cell)
+        )
 
     @cached_property
-    def foes(self) -> list[Creature]:
+    def foes(self) -> list[SeenCreature]:
         """Nearest first. It is asked for often, so a crowd of friends is passed over before any is described."""
         seen = map(self.creature, hostiles_in_sight(self.zone, self.hero))
-        return sorted(seen, key=lambda creature: squared(self.cell, creature.cell))
+        return sorted(seen, key=lambda creature: squared_distance(self.cell, creature.cell))
 
     @cached_property
-    def things(self) -> list[Thing]:
+    def things(self) -> list[KnownThing]:
         """Nearest first."""
         zone, things = self.zone, []
         for each in zone.need(self.hero, Sightings).things:
@@ -194,8 +196,8 @@ class View:
             use = kind.part(UsePart)
             prompt = use.prompt if use and not is_spent(zone, self.hero, each.entity) else ""
             look = look_of(zone, self.hero, each.entity, each.kind)
-            things.append(Thing(each.entity, look, each.cell, kind.section, each.cell in self.sight, prompt))
-        return sorted(things, key=lambda thing: squared(self.cell, thing.cell))
+            things.append(KnownThing(each.entity, look, each.cell, kind.section, each.cell in self.sight, prompt))
+        return sorted(things, key=lambda thing: squared_distance(self.cell, thing.cell))
 
     @cached_property
     def overlays(self) -> list[Overlay]:
@@ -203,14 +205,14 @@ class View:
         return [o for answer in self.zone.registry.answers(OVERLAYS) for o in answer(self.zone) if o.cell in sight]
 
     @cached_property
-    def blows(self) -> list[Blow]:
+    def wind_ups(self) -> list[SeenWindUp]:
         zone, blows = self.zone, []
         for caster in zone.entities.query(Casting):
             casting = zone.need(caster, Casting)
             ability = zone.catalog.get(Ability, casting.ability)
             if cells := tuple(cell for cell in casting.cells if cell in self.sight):
                 threatens = caster != self.hero and may_hit(zone, maker_of(zone, caster), self.hero, ability.hits)
-                blows.append(Blow(caster, ability.name, cells, casting.until - self.now, threatens))
+                blows.append(SeenWindUp(caster, ability.name, cells, casting.until - self.now, threatens))
         return blows
 
     @property
@@ -223,24 +225,26 @@ class View:
         return attack_of(self.zone, self.hero)
 
     @cached_property
-    def abilities(self) -> list[Slot]:
+    def abilities(self) -> list[AbilitySlot]:
         caster, now, slots = self.zone.need(self.hero, Caster), self.now, []
         for known in caster.known:
             ability = self.zone.catalog.get(Ability, known.ability)
-            charges, wait = caster.charges(ability, now), caster.wait(ability, now)
+            charges, wait = caster.charges(ability, now), caster.ticks_until_ready(ability, now)
             slots.append(
-                Slot(ability, known.rank, charges, wait, caster.combo_ready(ability, now), self.can_use(ability))
+                AbilitySlot(
+                    ability, known.rank, charges, wait, caster.combo_ready(ability, now), self.why_unusable(ability)
+                )
             )
         return slots
 
-    def can_use(self, ability: Ability, aim: Cell | None = None) -> str | None:
-        return can_use(self.zone, self.hero, ability.id, aim)
+    def why_unusable(self, ability: Ability, aim: Cell | None = None) -> str | None:
+        return why_unusable(self.zone, self.hero, ability.id, aim)
 
     def reaches(self, ability: Ability, aim: Cell) -> bool:
         """Whether it can be aimed there, be it a spell, a scroll or something thrown."""
         return self.zone.ground.paths.contains(aim) and ability.shape.reaches(self.zone, self.cell, aim)
 
-    def covers(self, ability: Ability, aim: Cell) -> list[Cell]:
+    def covered_cells(self, ability: Ability, aim: Cell) -> list[Cell]:
         """The cells in sight that an ability would cover."""
         if not self.zone.ground.paths.contains(aim):
             return []
@@ -249,23 +253,23 @@ class View:
     def odds(self, attacker: Entity, target: Entity) -> Odds | None:
         """Of a plain attack between the hero and a creature in sight."""
         effects = attack_of(self.zone, attacker).effects if self.zone.has(attacker, Caster) else ()
-        return next((e.odds(self.zone, attacker, target) for e in effects if isinstance(e, Strike)), None)
+        return next((e.odds(self.zone, attacker, target) for e in effects if isinstance(e, StrikeEffect)), None)
 
-    def creature(self, entity: Entity) -> Creature:
+    def creature(self, entity: Entity) -> SeenCreature:
         """The hero, or one of `others`."""
         zone = self.zone
-        moving, fighting = traits_of(zone, entity), traits_of(zone, entity, Combat)
+        moving, fighting = traits_of(zone, entity), traits_of(zone, entity, CombatMachine)
         statuses = tuple(
-            Ailment(zone.catalog.get(Status, each.status), each.until - self.now, each.stacks)
-            for each in afflictions(zone, entity)
+            SeenStatus(zone.catalog.get(Status, each.status), each.until - self.now, each.stacks)
+            for each in active_statuses(zone, entity)
         )
-        return Creature(
+        return SeenCreature(
             id=entity,
             look=look_of(zone, self.hero, entity),
             cell=zone.need(entity, Position).cell,
             health=zone.get(entity, Health),
             hostile=hostile(zone, self.hero, entity),
-            is_hero=zone.has(entity, Hero),
+            is_hero=zone.has(entity, PlayerHero),
             doing=fighting.label or moving.label,
             badge=fighting.glyph or moving.glyph,
             unaware=moving.unaware,

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mud.api.arena import MAX_TURNS, Arena, Fight, Outcome
+from mud.api.arena import MAX_TURNS, Arena, ArenaFight, FightResult
 from mud.core.errors import MudError
 from tests.support import mud
 
@@ -37,7 +37,7 @@ def pack(tmp_path):
 
 def outcomes(pack, left, right, runs, level=1):
     arena = Arena([left, right], level, [pack], [])
-    return [Fight(arena, "0", number).run() for number in range(runs)]
+    return [ArenaFight(arena, "0", number).run() for number in range(runs)]
 
 
 def test_neither_side_is_favoured(pack):
@@ -52,7 +52,7 @@ def test_numbers_and_levels_tell(pack):
 
 
 def test_a_fight_that_never_ends_is_a_draw(pack):
-    assert outcomes(pack, "post", "post", 1) == [Outcome(None, MAX_TURNS, 0)]
+    assert outcomes(pack, "post", "post", 1) == [FightResult(None, MAX_TURNS, 0)]
 
 
 @pytest.mark.parametrize(

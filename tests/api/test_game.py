@@ -6,7 +6,7 @@ import pytest
 import mud
 from mud import CommandError, Game, MudError, assert_recording
 from mud.rules.effects.base import Effect
-from mud.sim.features import built_in
+from mud.sim.features import built_in_registry
 from tests.stage import PROPS
 from tests.support import ENVIRONMENT
 
@@ -262,7 +262,7 @@ def test_a_person_that_a_pack_adds_moves_into_a_town_that_is_already_made(tmp_pa
 
 
 @pytest.mark.parametrize(
-    "effect", [key for key, effect in built_in().strategies[Effect].items() if _needs_no_values(effect)]
+    "effect", [key for key, effect in built_in_registry().strategies[Effect].items() if _needs_no_values(effect)]
 )
 def test_any_effect_may_be_put_in_a_potion_or_on_a_monster(effect):
     potion = f"\n[item.brew]\ninherit = 'potion'\nname = 'brew'\nunknown = false\nconsume.effects = ['{effect}']"

@@ -12,7 +12,7 @@ from mud.content.problems import Problems
 from mud.content.reference import reference
 from mud.content.schema import content_schema, manifest_schema
 from mud.core.errors import MudError
-from mud.sim.features import PLUGIN_GROUP, built_in, load_world
+from mud.sim.features import PLUGIN_GROUP, built_in_registry, load_world
 from tests.support import ROOT, mud
 
 LEGEND = 'depths = 1\nlegend = { "#".tile = "wall", ".".tile = "floor", "+".tile = "door", "g".kind = "goblin" }\n'
@@ -127,11 +127,11 @@ def test_the_built_in_pack_can_be_named_like_any_other():
 
 def test_the_reference_is_current():
     page = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    assert page == reference(built_in()), "run: mud pack reference > docs/reference.md"
+    assert page == reference(built_in_registry()), "run: mud pack reference > docs/reference.md"
 
 
 def test_every_key_in_the_reference_has_a_meaning():
-    assert not re.findall(r"(?m)^\| `.*\|  \|$", reference(built_in()))
+    assert not re.findall(r"(?m)^\| `.*\|  \|$", reference(built_in_registry()))
 
 
 @pytest.mark.parametrize(("section", "more"), [("class", ""), ("monster", "boss = { depth = 2 }")])
@@ -141,7 +141,7 @@ def test_a_class_or_a_boss_with_no_health_is_refused_by_name(section, more):
 
 
 def test_the_references_links_lead_somewhere():
-    page = reference(built_in())
+    page = reference(built_in_registry())
     headings = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in re.findall("(?m)^#+ (.*)", page)]
     assert len(headings) == len(set(headings))
     assert set(re.findall(r"\]\(#(.*?)\)", page)) <= set(headings)
@@ -149,7 +149,7 @@ def test_the_references_links_lead_somewhere():
 
 @pytest.fixture(scope="module")
 def validator():
-    Draft202012Validator.check_schema(schema := content_schema(built_in()))
+    Draft202012Validator.check_schema(schema := content_schema(built_in_registry()))
     return Draft202012Validator(schema)
 
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from mud import Game
 from mud.rules.kinds import Kind
 from mud.sim.features import load_world
-from tests.net.rig import Client
+from tests.server.rig import Client
 from tests.support import ENVIRONMENT, MUD, ROOT
 
 BLOCK = re.compile(r"((?:(?!```).*\n)*)```(\w+)\n((?:.*\n)*?)```\n")

@@ -19,20 +19,20 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from mud.bot.pilot import Pilot
-from mud.host.export import export
+from mud.bot.runner import BotRunner
+from mud.host.replay.export import export
 from mud.rules.kinds import Kind
 from mud.sim import rules_version
-from mud.sim.features import built_in, load_world
-from mud.sim.replays.checking import check_file
-from mud.sim.tape import Tape
-from mud.store.backups import copy
+from mud.sim.features import built_in_registry, load_world
+from mud.sim.recording_lines import MemoryRecorder
+from mud.sim.replays.replay import check_file
+from mud.store.backups import copy_save
 from mud.store.migrate import migrations
-from mud.store.places import hero_save, server_save
-from mud.store.recorder import recorded
-from tests.net.rig import Hosted
-from tests.ordeal import census
-from tests.ordeal.ordeal import Ordeal
+from mud.store.paths import hero_save, server_save
+from mud.store.recorder import recorded_lines
+from tests.chaos import invariants
+from tests.chaos.runner import ChaosRun
+from tests.server.rig import ServerThread
 from tests.support import mud
 
 HERE = Path(__file__).parent
@@ -47,7 +47,9 @@ def schema():
             return {key: bare(inner) for key, inner in value.items() if key not in prose}
         return [bare(inner) for inner in value] if isinstance(value, list) else value
 
-    return {name: bare(TypeAdapter(kind).json_schema()) for name, kind in sorted(built_in().components.items())}
+    return {
+        name: bare(TypeAdapter(kind).json_schema()) for name, kind in sorted(built_in_registry().components.items())
+    }
 
 
 def inlined(shape, tables=None):
@@ -71,7 +73,7 @@ def schema_path(format=FORMAT):
 
 
 def world_of(golden):
-    return load_world(text=census.TOML if golden.stem.startswith("ordeal") else "")
+    return load_world(text=invariants.TOML if golden.stem.startswith("ordeal") else "")
 
 
 def goldens():
@@ -84,14 +86,14 @@ def _write_goldens(scratch):
     (HERE / "goldens").mkdir(exist_ok=True)
     world = load_world()
     for kind in world[1].section(Kind, "class"):
-        tape = Tape(*world)
-        Pilot(*world, tape.add).play(f"golden {kind.id}", kind.id, turns=500)
+        tape = MemoryRecorder(*world)
+        BotRunner(*world, tape.add).play(f"golden {kind.id}", kind.id, turns=500)
         export(tape.lines, HERE / "goldens" / f"bot-{kind.id}.rec", *world, hero=None)
     # Several heroes, with trades, parties and floors of every region.
-    ordeal = Ordeal("golden", scratch / "ordeal.db", reload_one_in=100)
+    ordeal = ChaosRun("golden", scratch / "ordeal.db", reload_one_in=100)
     ordeal.choose(shared=True, live=True)
     asyncio.run(ordeal.run(1500))
-    export(recorded(ordeal.path), HERE / "goldens" / "ordeal.rec", *ordeal.world, hero=None)
+    export(recorded_lines(ordeal.path), HERE / "goldens" / "ordeal.rec", *ordeal.world, hero=None)
 
 
 def _write_saves(folder, data):
@@ -99,15 +101,15 @@ def _write_saves(folder, data):
     lines = ["down", *["explore", "fight", "fight", "get"] * 6, "down", "explore anyway", "where"]
     played = mud("play", "--name", "Zoë", "--seed", 7, "--casual", "--data", data, input="\n".join(lines))
     places = {"hero": re.findall(WHERE, played.stdout)[-1]}
-    host = Hosted(data)
+    host = ServerThread(data)
     try:
         ada, _ = host.player("Ada"), host.player("Bob")
         ada.ask("down", r"(?s)depth 1.*> ")
         places["server"] = re.findall(WHERE, ada.ask("where", WHERE))[-1]
-        copy(server_save(data), data / "server.bak")  # While both are in the game.
+        copy_save(server_save(data), data / "server.bak")  # While both are in the game.
     finally:
         host.stop()
-    copy(hero_save(data, "Zoë"), data / "hero.bak")
+    copy_save(hero_save(data, "Zoë"), data / "hero.bak")
     for name in places:
         (folder / f"{name}.db.gz").write_bytes(gzip.compress((data / f"{name}.bak").read_bytes(), mtime=0))
     (folder / "places.json").write_text(json.dumps(places, indent=1) + "\n", encoding="utf-8")
@@ -117,8 +119,8 @@ def main(unreleased):
     logging.disable()  # The ordeal fails writes on purpose.
     if not unreleased and any(check_file(golden, *world_of(golden)).problem for golden in goldens()):
         source = Path(rules_version.__file__)
-        source.write_text(re.sub(r"RULES = \d+", f"RULES = {rules_version.RULES + 1}", source.read_text()))
-        print(f"The rules are now version {rules_version.RULES + 1}.")
+        source.write_text(re.sub(r"RULES = \d+", f"RULES = {rules_version.RULES_VERSION + 1}", source.read_text()))
+        print(f"The rules are now version {rules_version.RULES_VERSION + 1}.")
         for old in goldens():
             old.unlink()
         return subprocess.run([sys.executable, "-B", "-m", __spec__.name]).returncode

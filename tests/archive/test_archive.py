@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from mud.host.film import Film
-from mud.sim.replays.checking import check_file
-from mud.sim.replays.recording import Reel, read
-from mud.store.places import hero_save, server_save
-from mud.view.canvas import colours
+from mud.host.replay.film import Film
+from mud.sim.replays.recording import FramesLine, read
+from mud.sim.replays.replay import check_file
+from mud.store.paths import hero_save, server_save
+from mud.view.display.canvas import cell_colours
 from tests.archive.renew import FORMAT, HERE, WHERE, changed_components, goldens, schema, schema_path, world_of
-from tests.net.rig import Hosted
+from tests.server.rig import ServerThread
 from tests.support import mud
 
 RENEW = "If that is on purpose, run: python -m tests.archive.renew"
@@ -55,7 +55,7 @@ def test_an_old_hero_stands_where_it_stood_and_plays_on(format, tmp_path):
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_old_server_knows_its_accounts_and_plays_on(format, tmp_path):
     place = unpack(format, "server", server_save(tmp_path))
-    host = Hosted(tmp_path)
+    host = ServerThread(tmp_path)
     try:
         ada = host.player("Ada", "connect")
         assert place in ada.ask("where", WHERE)
@@ -66,10 +66,10 @@ def test_an_old_server_knows_its_accounts_and_plays_on(format, tmp_path):
 
 def test_a_recording_of_the_first_format_can_still_be_watched():
     """This file is never renewed. Its rules are long gone, and watching must not need them."""
-    film = Film(line for line in read(HERE / "watch-1.rec") if isinstance(line, Reel))
+    film = Film(line for line in read(HERE / "watch-1.rec") if isinstance(line, FramesLine))
     assert (film.hero, len(film), film.times[-1]) == ("Bot", 24, 4.15)
     y, line = next((y, line) for y, line in enumerate(film[-1].lines()) if "@" in line)
-    assert (line.index("@"), y, colours(int(film[-1].cells[y, line.index("@")]))) == (
+    assert (line.index("@"), y, cell_colours(int(film[-1].cells[y, line.index("@")]))) == (
         21,
         9,
         ((255, 246, 226), (80, 52, 20)),

@@ -3,16 +3,16 @@ import json
 import pytest
 
 from mud.bot.bot import Bot
-from mud.bot.pilot import Pilot
-from mud.rules.abilities.caster import grant
+from mud.bot.runner import BotRunner
+from mud.rules.abilities.caster import grant_ability
 from mud.rules.abilities.casting import Cast
-from mud.rules.hurtbox import hurt
-from mud.rules.items.stacks import create, hand
+from mud.rules.combat.hurtbox import hurt
+from mud.rules.items.stacks import create_item, give_item
 from mud.rules.items.using import Use
 from mud.rules.kinds import Kind
+from mud.rules.movement.walking import Move
 from mud.rules.sides import Maker
 from mud.rules.turns import perform
-from mud.rules.walking import Move
 from mud.sim.changes import hash_of
 from mud.sim.features import load_world
 from tests.stage import Stage
@@ -49,11 +49,11 @@ def held_by_caches(zone):
 
 @pytest.mark.parametrize("kind", CLASSES)
 def test_a_whole_game_ends_and_leaks_nothing(kind):
-    pilot = Pilot(*load_world())
-    result = pilot.play("1", kind)
+    runner = BotRunner(*load_world())
+    result = runner.play("1", kind)
     assert result.outcome in ("won", "died")
-    assert pilot.sim.hash == hash_of(pilot.sim.rows())
-    for zone in filter(None, (scope.zone for scope in pilot.sim.scopes.values())):
+    assert runner.sim.hash == hash_of(runner.sim.rows())
+    for zone in filter(None, (scope.zone for scope in runner.sim.scopes.values())):
         assert held_by_caches(zone) <= set(zone.entities.query())
         assert len(zone.deadlines) <= 4 * len(zone.entities)
         assert not zone.events.log and not zone.entities.journal and not zone.outbox
@@ -61,7 +61,7 @@ def test_a_whole_game_ends_and_leaks_nothing(kind):
 
 def test_it_steps_out_from_under_a_heavy_blow():
     stage = Stage("#####\n#...#\n#@.d#\n#####", PROPS)
-    grant(stage.zone, stage.one(), "maul")
+    grant_ability(stage.zone, stage.one(), "maul")
     perform(stage.zone, stage.one(), Cast("maul", stage.cell()))
     stage.wait()
     assert next(Bot().choices(stage.view)) == Move((1, -1), sure=True)
@@ -69,7 +69,7 @@ def test_it_steps_out_from_under_a_heavy_blow():
 
 def test_it_heals_when_it_must():
     stage = Stage("#@d#", PROPS)
-    salve = hand(stage.zone, create(stage.zone, "test_salve"), stage.hero)
+    salve = give_item(stage.zone, create_item(stage.zone, "test_salve"), stage.hero)
     hurt(stage.zone, stage.hero, 80, "physical", Maker())
     stage.wait()
     assert next(Bot().choices(stage.view)) == Use(salve)
@@ -77,7 +77,7 @@ def test_it_heals_when_it_must():
 
 def test_a_bot_that_cannot_get_on_is_reported_stuck(monkeypatch):
     monkeypatch.setattr(Bot, "choices", lambda self, view: iter([Cast("nothing")]))
-    assert Pilot(*load_world()).play("1", "").outcome == "stuck"
+    assert BotRunner(*load_world()).play("1", "").outcome == "stuck"
 
 
 def test_mud_bot_stops_when_told_and_its_recording_replays_to_the_same_hash(tmp_path):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mud.content.files import MAX_FILE_BYTES, read_source
-from mud.content.lines import key_lines
+from mud.content.line_numbers import key_lines
 from mud.content.problems import Problems
 
 TEXT = '[bird."héron"]\nname = "héron cendré"\nnote = """\none\ntwo"""\n'

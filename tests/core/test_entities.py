@@ -5,10 +5,10 @@ from mud.core import entities as store
 from mud.core.component import Count, component, decode, encode
 from mud.core.entities import Entities
 from mud.core.errors import MudError
-from mud.core.events import MAX_CHAIN, Events, event
+from mud.core.events import MAX_CHAIN, EventQueue, event
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.core.systems import Deadlines, System, Timer
+from mud.core.systems import DeadlineQueue, System, Timer
 from mud.core.text import clean, fold
 from mud.core.ticks import Tick, rebase
 
@@ -123,14 +123,14 @@ def test_events_go_through_a_queue_and_a_chain_is_bounded():
         events.drain()
         order.append(ping.number)
 
-    events = Events(None, {Ping: [echo]})
+    events = EventQueue(None, {Ping: [echo]})
     events.emit(Ping(0))
     events.drain()
     assert order == list(range(MAX_CHAIN))
 
 
 def run_timers(entities, systems, ticks):
-    deadlines = Deadlines(entities, systems)
+    deadlines = DeadlineQueue(entities, systems)
     for now in range(1, ticks + 1):
         deadlines.run(now, now, lambda: None)
 
@@ -143,7 +143,7 @@ def test_systems_run_by_priority_and_a_moved_deadline_fires_once():
         entities.remove(entity, Fuse)
 
     a, b = entities.create(Fuse(2)), entities.create(Fuse(1))
-    deadlines = Deadlines(entities, [Timer(Fuse, lambda f: f.at, burn, 5), System(1, fired.append, every=2)])
+    deadlines = DeadlineQueue(entities, [Timer(Fuse, lambda f: f.at, burn, 5), System(1, fired.append, every=2)])
     entities.set(b, Fuse(2))
     for now in (1, 2, 3):
         deadlines.run(now, now, lambda: None)

@@ -7,8 +7,8 @@ import pytest
 from mud.content.problems import Problems
 from mud.core.errors import MudError
 from mud.core.rng import Rng
-from mud.dungeon import area
-from mud.dungeon.draft import Draft
+from mud.dungeon import cellset
+from mud.dungeon.draft import FloorDraft
 from mud.dungeon.floors import deepest, plan_floor
 from mud.dungeon.plan import Spawn
 from mud.dungeon.regions import region_at
@@ -17,7 +17,7 @@ from mud.dungeon.vaults import Vault, place_vault
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Wired
 from mud.sim.features import load_world
-from mud.sim.founding import drawn_plan
+from mud.sim.zone_creation import plan_from_drawing
 
 _, CATALOG = load_world()
 
@@ -44,9 +44,9 @@ def test_a_new_monster_is_met_at_its_depths_and_moves_no_wall():
 def test_every_vault_fits_on_a_floor():
     placed = set()
     for vault in CATALOG.all(Vault).values():
-        draft = Draft(CATALOG, Rng.of(vault.id), vault.depths[0], "wall")
+        draft = FloorDraft(CATALOG, Rng.of(vault.id), vault.depths[0], "wall")
         place_vault(draft, region_at(CATALOG, draft.depth), vault)
-        placed |= {vault.id} if draft.free != area.INSIDE and draft.spawns else set()
+        placed |= {vault.id} if draft.editable != cellset.INSIDE and draft.spawns else set()
     assert placed == set(CATALOG.all(Vault)) and len(placed) >= 20
 
 
@@ -66,7 +66,7 @@ def test_two_who_claim_one_spot_stand_side_by_side():
 def faults_of(row, *spawns):
     edge = "#" * (len(row) + 2)
     legend = {"S": "secret_door", ":": "chasm", "K": "locked_gate", "G": "portcullis", "^": "dart_trap", "g": "goblin"}
-    plan = drawn_plan(CATALOG, [edge, f"#{row}#", edge], legend | {"k": "key_hook"})
+    plan = plan_from_drawing(CATALOG, [edge, f"#{row}#", edge], legend | {"k": "key_hook"})
     plan = replace(plan, start=(row.index("<") + 1, 1), spawns=(*plan.spawns, *spawns))
     return " ".join(floor_faults(CATALOG, plan, 1))
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mud.core.rng import Rng
-from mud.grid.flood import Flood
+from mud.grid.flood import FloodFill
 from mud.grid.geometry import COMPASS, heading
-from mud.grid.grid import Optics, Paths
+from mud.grid.grid import Paths, SightLines
 from mud.grid.sight import MAX_SIGHT
 
 
@@ -18,7 +18,7 @@ def rubble(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_whatever_is_seen_sees_back_and_can_be_shot(seed):
     floor = rubble(seed)
-    optics = Optics(floor)
+    optics = SightLines(floor)
     cells = [(x, y) for y, x in np.argwhere(floor).tolist()]
     for origin in cells[::17]:
         for cell in set(optics.sight(origin, MAX_SIGHT).cells()) & set(cells) - {origin}:
@@ -49,18 +49,18 @@ def test_headings_round_to_the_nearest_of_eight(cell, name):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_flood_takes_the_fewest_legal_steps_to_all_that_can_be_reached(seed):
     floor, avoid = rubble(seed), ~rubble(seed + 100)
-    ways, cells = Paths(floor).ways, [(x, y) for y, x in np.argwhere(floor).tolist()]
+    ways, cells = Paths(floor).graph, [(x, y) for y, x in np.argwhere(floor).tolist()]
     steps, queue = {cells[300]: 0}, [cells[300]]
     for cell in queue:
         for x, y in ways.steps(cell):
             if (x, y) not in steps and not avoid[y, x]:
                 steps[x, y] = steps[cell] + 1
                 queue.append((x, y))
-    flood = Flood(floor, avoid, cells[300])
+    flood = FloodFill(floor, avoid, cells[300])
     for x, y in cells:
         wanted = np.zeros_like(floor)
         wanted[y, x] = True
-        way = flood.way_to(wanted)
+        way = flood.path_to(wanted)
         assert len(way) == steps.get((x, y), -1) + 1
         assert all(b in ways.steps(a) and not avoid[b[1], b[0]] for a, b in pairwise(way))
         assert flood.reaches((x, y), 5) == (steps.get((x, y), 99) <= 5)
@@ -69,7 +69,7 @@ def test_a_flood_takes_the_fewest_legal_steps_to_all_that_can_be_reached(seed):
 def test_a_line_of_sight_agrees_with_the_field_of_view():
     cells = [(x, y) for y in range(20) for x in range(20)]
     for seed in range(4):
-        optics = Optics(np.random.default_rng(seed).random((20, 20)) > 0.05 * (seed + 1))
+        optics = SightLines(np.random.default_rng(seed).random((20, 20)) > 0.05 * (seed + 1))
         for origin in cells[::7]:
             for radius in (2, 12):
                 assert [c for c in cells if optics.sees(origin, c, radius)] == optics.sight(origin, radius).cells()

@@ -7,18 +7,18 @@ from tests.stage import Stage
 @pytest.mark.parametrize(("crowd", "throng", "latest"), [(40, 100, 0), (2, 100, 1), (2, 2, 3)])
 @pytest.mark.parametrize("delay", range(4))
 def test_another_heros_step_is_drawn_at_once_or_in_a_crowd_soon(monkeypatch, crowd, throng, latest, delay):
-    monkeypatch.setattr(redraw, "CROWD", crowd)
-    monkeypatch.setattr(redraw, "THRONG", throng)
+    monkeypatch.setattr(redraw, "HALF_RATE_HEROES", crowd)
+    monkeypatch.setattr(redraw, "QUARTER_RATE_HEROES", throng)
     stage = Stage("#########\n#@......#\n#.......#\n#########", live=True, shared=True)
     bob, drawn = stage.join("Bob"), []
-    stage.table.settle(16 + delay)
-    stage.player.face.draw = lambda: drawn.append(stage.zone.now)
-    stage.table.settle(16)
+    stage.host.run_until_idle(16 + delay)
+    stage.player.frontend.draw = lambda: drawn.append(stage.zone.now)
+    stage.host.run_until_idle(16)
     assert len(drawn) == 2  # Once a turn, while nothing happens.
     before = bob.view.cell
     bob.type("east")
-    stage.table.settle(1)
+    stage.host.run_until_idle(1)
     moved = stage.zone.now
     assert bob.view.cell != before
-    stage.table.settle(latest)
+    stage.host.run_until_idle(latest)
     assert drawn[-1] >= moved

@@ -13,7 +13,7 @@ from mud.core.component import component
 from mud.core.events import EVENT_CLASSES
 from mud.core.naming import declared_name, stable_name
 from mud.core.registry import Registry
-from mud.sim.features import built_in
+from mud.sim.features import built_in_registry
 from tests.support import ENVIRONMENT
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.json"))
@@ -34,7 +34,7 @@ def test_the_examples_of_a_release_pass_their_own_tests(release):
 
 @each_release
 def test_commands_events_and_sections_keep_their_released_names(release):
-    released, registry = json.loads((release / "names.json").read_text()), built_in()
+    released, registry = json.loads((release / "names.json").read_text()), built_in_registry()
     for name, kept in released["commands"].items():
         assert field_names(registry.commands[name]) >= set(kept), name
     for name, kept in released["events"].items():
@@ -44,7 +44,7 @@ def test_commands_events_and_sections_keep_their_released_names(release):
 
 
 def test_no_name_of_the_games_own_is_derived_from_a_class():
-    registry = built_in()
+    registry = built_in_registry()
     events = [cls for cls in EVENT_CLASSES.values() if cls.__module__.startswith("mud.")]
     families = [family for family in registry.strategies if issubclass(family, Strategy)]
     classes = [*registry.names, *registry.sections.values(), *events, *families]

@@ -4,14 +4,14 @@ import pytest
 from pydantic import ValidationError
 
 from mud.core.entities import ComponentAdded, ComponentRemoved
-from mud.rules.health import Dead
+from mud.rules.combat.health import Dead
+from mud.rules.movement.walking import cached_move
+from mud.rules.perception.sight import Hidden, sees
 from mud.rules.sides import Maker
-from mud.rules.sight import Hidden, sees
 from mud.rules.space import change_tile, place
 from mud.rules.stats import set_modifiers
 from mud.rules.tiles import Terrain
 from mud.rules.turns import Retired, in_play
-from mud.rules.walking import stepping
 from tests.stage import Stage
 
 HALL = """
@@ -53,7 +53,7 @@ def test_components_coming_and_going_are_told_to_whoever_listens():
     assert heard == [ComponentAdded(s.one(), Hidden), ComponentRemoved(s.one(), Hidden)]
 
 
-@pytest.mark.parametrize("make", [lambda: stepping((2, 0)), lambda: Terrain(2, ("floor",), b"\0\1")])
+@pytest.mark.parametrize("make", [lambda: cached_move((2, 0)), lambda: Terrain(2, ("floor",), b"\0\1")])
 def test_the_quick_ways_still_check_ranges(make):
     with pytest.raises(ValidationError):
         make()

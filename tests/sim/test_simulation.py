@@ -2,16 +2,16 @@ import pytest
 
 from mud.core.component import command
 from mud.core.systems import System
-from mud.host.table import FAULTS_TO_CLOSE
-from mud.rules.hurtbox import hurt
+from mud.host.game_host import FAULTS_TO_CLOSE
+from mud.rules.combat.hurtbox import hurt
+from mud.rules.effects.statuses import give_status
+from mud.rules.movement.travel import TakeStairs
 from mud.rules.sides import Maker
 from mud.rules.space import Solid
-from mud.rules.statuses import afflict
-from mud.rules.travel import TakeStairs
-from mud.rules.turns import Pass, Wait
+from mud.rules.turns import SkipTurns, Wait
 from mud.sim.changes import hash_of
-from mud.sim.features import built_in
-from mud.sim.simulation import SORRY
+from mud.sim.features import built_in_registry
+from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from tests.stage import Stage
 
 HALL = """
@@ -36,16 +36,16 @@ def explode(zone, actor, _):
 
 
 def with_registry(stage, change):
-    registry = built_in()
+    registry = built_in_registry()
     change(registry)
-    stage.sim.use(registry, stage.sim.catalog)
+    stage.sim.swap_content(registry, stage.sim.catalog)
     return stage
 
 
 def test_the_running_hash_is_that_of_the_rows_and_the_change_sets_rebuild_them():
     stage = Stage(HALL)
     kept = {row[:3]: row for row in stage.sim.rows()}
-    stage.table.after_step.append(lambda step: kept.update({row[:3]: row for row in step.changes.rows}))
+    stage.host.after_step.append(lambda step: kept.update({row[:3]: row for row in step.changes.rows}))
     for what in ("east", TakeStairs("down"), "wait", TakeStairs("up"), "south"):
         stage.do(what)
         assert stage.sim.hash == hash_of(stage.sim.rows())
@@ -53,20 +53,20 @@ def test_the_running_hash_is_that_of_the_rows_and_the_change_sets_rebuild_them()
 
 
 def test_a_waiting_zone_stands_still_and_a_live_one_ticks_once_a_step():
-    assert Stage(HALL).table.settle(10) == []
+    assert Stage(HALL).host.run_until_idle(10) == []
     live = Stage(HALL, live=True)
     before = live.zone.now
-    assert len(live.table.settle(10)) == live.zone.now - before == 10
+    assert len(live.host.run_until_idle(10)) == live.zone.now - before == 10
 
 
 def test_a_waiting_zone_waits_for_every_hero_who_is_not_passed_over():
     stage = Stage(HALL)
     other = stage.join("Bo")
     stage.player.press(lambda view: Wait())
-    stage.table.settle()
+    stage.host.run_until_idle()
     assert stage.zone.now == 0
-    stage.table.order(other.key, Pass())
-    stage.table.settle()
+    stage.host.order(other.key, SkipTurns())
+    stage.host.run_until_idle()
     assert stage.zone.now == 8
 
 
@@ -93,10 +93,10 @@ def test_leaving_and_joining_again_keeps_the_place_and_the_time_left_on_a_status
     stage = Stage("#@...#", live=True)
     stays = stage.join("Bo")
     stage.do("east")
-    afflict(stage.zone, stage.hero, "hasted", Maker(), lasts=100)
+    give_status(stage.zone, stage.hero, "hasted", Maker(), lasts=100)
     hero, cell = stage.hero, stage.cell()
-    stage.table.unseat(stage.player)
-    stage.table.settle(200)
+    stage.host.remove_player(stage.player)
+    stage.host.run_until_idle(200)
     assert stays.view.creatures == []
     stage.player = stage.join("ADA")
     assert (stage.hero, stage.cell(), stage.view.name) == (hero, cell, "Ada")
@@ -106,9 +106,9 @@ def test_leaving_and_joining_again_keeps_the_place_and_the_time_left_on_a_status
 def test_a_second_login_takes_over_the_one_body():
     stage = Stage(HALL)
     hero, second = stage.hero, stage.join("ada")
-    stage.table.unseat(stage.player)
-    stage.table.settle()
-    assert stage.player.face.farewell
+    stage.host.remove_player(stage.player)
+    stage.host.run_until_idle()
+    assert stage.player.frontend.farewell
     assert second.view.hero == hero
     assert list(stage.sim.roster.present) == ["ada"]
 
@@ -129,8 +129,8 @@ def test_systems_start_and_stop_with_their_zone():
     calls = []
     system = System(0, start=lambda zone: calls.append("start"), stop=lambda zone: calls.append("stop"))
     stage = with_registry(Stage(HALL), lambda registry: registry.system(system))
-    stage.table.unseat(stage.player)
-    stage.table.settle()
+    stage.host.remove_player(stage.player)
+    stage.host.run_until_idle()
     stage.sim.drop_sleeping()
     assert calls == ["start", "stop"]
 
@@ -143,9 +143,9 @@ def test_a_bug_comes_through_locally():
 
 def test_on_a_server_a_bug_is_undone_and_logged(caplog):
     stage = with_registry(Stage(HALL, seed="77"), lambda registry: registry.command(Explode, explode))
-    stage.sim.forgiving = True
+    stage.sim.contains_faults = True
     before = stage.sim.rows()
-    assert stage.do(Explode()) == SORRY
+    assert stage.do(Explode()) == INTERNAL_ERROR_MESSAGE
     assert stage.sim.rows() == before
     assert "zone/main/1 at tick 0, seed '77'" in caplog.text
     stage.do("south")
@@ -158,7 +158,7 @@ def test_a_zone_that_keeps_failing_is_closed_and_its_heroes_go_to_the_town():
             raise RuntimeError("a bug")
 
     stage = with_registry(Stage(HALL, live=True), lambda registry: registry.system(System(0, fail)))
-    stage.sim.forgiving = True
-    stage.table.settle(FAULTS_TO_CLOSE + 2)
+    stage.sim.contains_faults = True
+    stage.host.run_until_idle(FAULTS_TO_CLOSE + 2)
     assert stage.view.place.depth == 0
     assert stage.sim.hash == hash_of(stage.sim.rows())

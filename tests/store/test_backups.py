@@ -5,12 +5,12 @@ import pytest
 
 from mud.sim.changes import Row
 from mud.store import backups
-from mud.store.backups import backups_of, keep_backups
-from mud.store.database import SaveFailed, log_of, peek
-from mud.store.places import SUMMARY, hero_save
+from mud.store.backups import backups_of, run_backup_schedule
+from mud.store.database import SaveFailed, open_read_only, wal_path
+from mud.store.paths import SUMMARY_RECORD, hero_save
 from mud.store.rows import read_all, read_progress
 from tests import support
-from tests.store.saves import ROWS, changes, using
+from tests.store.tiny_save import ROWS, changes, with_store
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def mud(save):
 
 
 def step_of(path):
-    with peek(path) as db:
+    with open_read_only(path) as db:
         return read_progress(db)[0]
 
 
@@ -31,25 +31,25 @@ def test_a_backup_under_load_holds_one_whole_step(save, tmp_path):
     async def work(store):
         steps = set()
         while len(steps) < 3:
-            copying = asyncio.create_task(asyncio.to_thread(backups.copy, save, tmp_path / "copy"))
+            copying = asyncio.create_task(asyncio.to_thread(backups.copy_save, save, tmp_path / "copy"))
             while not copying.done():
                 step = store.step + 1
                 await store.commit(changes(step, [Row("world", n, "step", b"%d" % step) for n in range(500)]))
             await copying
-            with peek(tmp_path / "copy") as db:
+            with open_read_only(tmp_path / "copy") as db:
                 assert {int(row.data) for row in read_all(db) if row.kind == "step"} <= {read_progress(db)[0]}
             steps.add(step_of(tmp_path / "copy"))
 
-    using(save, work)
+    with_store(save, work)
 
 
 def test_restore_brings_a_backup_back_and_keeps_what_it_replaces(save, mud, tmp_path):
     assert mud("backup", tmp_path / "copy")[0] == 0
-    using(save, lambda store: store.commit(changes(2, [ROWS[0]._replace(data=None)])))
+    with_store(save, lambda store: store.commit(changes(2, [ROWS[0]._replace(data=None)])))
     status, said = mud("restore", tmp_path / "copy")
     [kept] = backups_of(save)
     assert status == 0 and str(kept) in said and str(kept) in mud("restore")[1]
-    assert using(save, lambda store: store.read("zone/town")) == ROWS
+    assert with_store(save, lambda store: store.read("zone/town")) == ROWS
     assert mud("restore", kept)[0] == 0
     assert (step_of(save), step_of(tmp_path / "copy")) == (2, 1)
 
@@ -60,9 +60,9 @@ def test_restore_after_a_kill_keeps_the_steps_in_the_log_out_of_the_restored_sav
         shutil.copytree(save.parent, tmp_path / "killed")
 
     mud("backup", tmp_path / "copy")
-    using(save, work)
+    with_store(save, work)
     killed = tmp_path / "killed" / save.name
-    assert log_of(killed).exists()
+    assert wal_path(killed).exists()
     assert mud("restore", tmp_path / "copy", data=killed.parent)[0] == 0
     assert [step_of(file) for file in (killed, *backups_of(killed))] == [1, 2]
 
@@ -102,15 +102,15 @@ def test_a_running_save_can_be_backed_up_but_not_restored(save, mud, tmp_path):
         status, said = mud("restore", tmp_path / "copy")
         assert status == 1 and "in use" in said
 
-    using(save, work)
+    with_store(save, work)
     assert step_of(tmp_path / "copy") == 2
 
 
 def test_a_local_hero_goes_back_to_its_own_file(mud, tmp_path):
     home, elsewhere = tmp_path / "home", tmp_path / "elsewhere"
-    using(hero_save(home, "Zoë"), lambda store: store.records.put(*SUMMARY, {"name": "Zoë"}))
+    with_store(hero_save(home, "Zoë"), lambda store: store.records.put(*SUMMARY_RECORD, {"name": "Zoë"}))
     assert mud("backup", tmp_path / "copy", data=home)[0] == 0
-    using(hero_save(home, "Bo"), lambda store: store.records.put(*SUMMARY, {"name": "Bo"}))
+    with_store(hero_save(home, "Bo"), lambda store: store.records.put(*SUMMARY_RECORD, {"name": "Bo"}))
     assert "Choose one with --name" in mud("backup", tmp_path / "copy", data=home)[1]
     assert mud("backup", tmp_path / "copy", "--name", "ZOË", data=home)[0] == 0
     assert mud("restore", tmp_path / "copy", data=elsewhere)[0] == 0
@@ -118,8 +118,8 @@ def test_a_local_hero_goes_back_to_its_own_file(mud, tmp_path):
 
 
 def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog):
-    made, copy = [], backups.copy
-    precious = backups.backup_path(save, "replaced")
+    made, copy = [], backups.copy_save
+    precious = backups.new_backup_path(save, "replaced")
     copy(save, precious)
     (precious.parent / ".server.20260101-000000-000000.routine.bak.0badf00d.part").touch()
 
@@ -130,12 +130,12 @@ def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog)
         copy(source, target)
 
     async def run():
-        task = asyncio.create_task(keep_backups(save, every=0.001, keep=2))
+        task = asyncio.create_task(run_backup_schedule(save, every=0.001, keep=2))
         while len(made) < 5:
             await asyncio.sleep(0.001)
         task.cancel()
 
-    monkeypatch.setattr(backups, "copy", fail_once)
+    monkeypatch.setattr(backups, "copy_save", fail_once)
     asyncio.run(run())
     assert sorted(precious.parent.iterdir()) == backups_of(save) == [precious, *made[-2:]]
     assert "The disk is full." in caplog.text
@@ -144,7 +144,7 @@ def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog)
 def test_a_restart_does_not_hurry_the_next_backup(save):
     async def run():
         with pytest.raises(TimeoutError):
-            await asyncio.wait_for(keep_backups(save), 0.05)
+            await asyncio.wait_for(run_backup_schedule(save), 0.05)
 
     asyncio.run(run())
     asyncio.run(run())

@@ -7,9 +7,9 @@ import pytest
 from mud.core.errors import MudError
 from mud.sim.changes import hash_of
 from mud.store.backups import backups_of
-from mud.store.database import log_of, peek, version_of
-from mud.store.migrate import MIGRATIONS, migrations, prepare
-from tests.store.saves import ROWS, changes, using
+from mud.store.database import format_version, open_read_only, wal_path
+from mud.store.migrate import MIGRATIONS, create_or_upgrade, migrations
+from tests.store.tiny_save import ROWS, changes, with_store
 
 NEWEST = len(migrations())
 HALF = "db.execute('DELETE FROM components'); db.execute('CREATE TABLE half (x)')"
@@ -30,8 +30,8 @@ def later(tmp_path):
 
 
 def dump(path):
-    with peek(path) as db:
-        return version_of(db), list(db.iterdump())
+    with open_read_only(path) as db:
+        return format_version(db), list(db.iterdump())
 
 
 def test_sql_and_python_run_in_order_after_a_backup_and_the_hash_follows(save, later):
@@ -49,8 +49,8 @@ def test_sql_and_python_run_in_order_after_a_backup_and_the_hash_follows(save, l
         assert rows == [ROWS[0]._replace(data=b'{"hp":9,"a;b":1}'), ROWS[1]]
         assert (store.step, store.hash) == (1, hash_of(rows))
 
-    using(save, work, migrations=folder)
-    using(save, work, migrations=folder)
+    with_store(save, work, migrations=folder)
+    with_store(save, work, migrations=folder)
     assert dump(save)[0] == NEWEST + 2
     assert [dump(backup) for backup in backups_of(save)] == [before]
 
@@ -68,12 +68,12 @@ def test_sql_and_python_run_in_order_after_a_backup_and_the_hash_follows(save, l
 def test_a_migration_that_fails_halfway_leaves_the_old_save_whole(save, later, migration):
     before = dump(save)
     with pytest.raises(MudError, match="_later"):
-        prepare(save, later(migration))
+        create_or_upgrade(save, later(migration))
     assert dump(save) == before
 
 
 def prepare_and_die(path, folder):
-    script = "import sys, pathlib, mud.store.migrate as m; m.prepare(*map(pathlib.Path, sys.argv[1:]))"
+    script = "import sys, pathlib, mud.store.migrate as m; m.create_or_upgrade(*map(pathlib.Path, sys.argv[1:]))"
     assert subprocess.run([sys.executable, "-c", script, path, folder]).returncode == 9
 
 
@@ -84,27 +84,27 @@ DYING = f"import os\ndef migrate(db): {HALF}; db.execute('INSERT INTO half VALUE
 def test_a_migration_killed_halfway_leaves_the_old_save_whole(save, later):
     before = dump(save)
     prepare_and_die(save, later((".py", DYING)))
-    assert log_of(save).stat().st_size > 1_000_000
-    assert using(save, lambda store: store.read("zone/town")) == ROWS
+    assert wal_path(save).stat().st_size > 1_000_000
+    assert with_store(save, lambda store: store.read("zone/town")) == ROWS
     assert dump(save) == before
 
 
 def test_a_first_start_that_is_killed_leaves_no_half_made_save(tmp_path, later):
     prepare_and_die(tmp_path / "new.db", later((".py", DYING)))
     assert list(tmp_path.glob("*.db")) == []
-    assert using(tmp_path / "new.db", lambda store: store.read("world")) == []
+    assert with_store(tmp_path / "new.db", lambda store: store.read("world")) == []
     assert list(tmp_path.glob("*.part*")) == []
 
 
 def test_the_log_of_a_save_that_was_moved_away_stays_out_of_the_new_one(save):
     async def work(store):
         await store.commit(changes(2, [row._replace(entity=8) for row in ROWS]))
-        return log_of(save).read_bytes()
+        return wal_path(save).read_bytes()
 
-    log = using(save, work)
+    log = with_store(save, work)
     save.unlink()
-    log_of(save).write_bytes(log)
-    assert using(save, lambda store: store.read("zone/town")) == []
+    wal_path(save).write_bytes(log)
+    assert with_store(save, lambda store: store.read("zone/town")) == []
     assert [file.read_bytes() for file in (save.parent / "backups").iterdir()] == [log]
 
 

@@ -7,31 +7,31 @@ from functools import cache
 import pyte
 import pytest
 
-from mud.bot.pilot import Pilot
+from mud.bot.runner import BotRunner
 from mud.core.errors import MudError
-from mud.host.export import export
-from mud.host.film import Film, Reeler
+from mud.host.replay.export import export
+from mud.host.replay.film import Film, ReelWriter
+from mud.rules.movement.walking import Move
 from mud.rules.turns import Wait
-from mud.rules.walking import Move
-from mud.sim.changes import spell
+from mud.sim.changes import format_hash
 from mud.sim.features import load_world
+from mud.sim.recording_lines import MemoryRecorder
 from mud.sim.replays import recording
-from mud.sim.replays.checking import check, check_file
-from mud.sim.replays.recording import Checkpoint, Reel, Segment, parse_all, read
-from mud.sim.tape import Tape
-from mud.store.places import hero_save, server_save
-from mud.store.recorder import recorded
-from mud.view.canvas import Canvas, style
-from tests.net.rig import PASSWORD, Hosted
+from mud.sim.replays.recording import CheckpointLine, FramesLine, SegmentLine, parse_lines, read
+from mud.sim.replays.replay import check_file, check_lines
+from mud.store.paths import hero_save, server_save
+from mud.store.recorder import recorded_lines
+from mud.view.display.canvas import Canvas, style
+from tests.server.rig import PASSWORD, ServerThread
 from tests.stage import Stage, world
-from tests.store.hosting import hosted, story
+from tests.store.saved_host import async_test, saved_host
 from tests.support import mud
 
 
 @cache
 def bot_game():
-    tape = Tape(*load_world())
-    result = Pilot(*load_world(), tape.add).play("7", "warden", turns=40)
+    tape = MemoryRecorder(*load_world())
+    result = BotRunner(*load_world(), tape.add).play("7", "warden", turns=40)
     return [json.loads(line) for line in tape.lines], result.hash
 
 
@@ -59,10 +59,13 @@ def test_a_run_is_recorded_across_quits_and_checks_in_another_process(tmp_path, 
     mud(*play, input="down\nexplore\n", PYTHONHASHSEED="1")
     mud(*play, "--record", file, input="fight\nexplore anyway\nwait\n", PYTHONHASHSEED="2")
     checked = mud("replay", file, "--json", PYTHONHASHSEED="3")
-    last = list(parse_all(recorded(hero_save(tmp_path, "Ada"))))[-1]
+    last = list(parse_lines(recorded_lines(hero_save(tmp_path, "Ada"))))[-1]
     answer = json.loads(checked.stdout)
     assert (checked.returncode, answer["ok"], answer["hash"]) == (0, True, last.hash) and answer["ticks"] > 8
-    assert [type(line) for line in read(file) if isinstance(line, Segment | Reel)][:2] == [Segment, Reel]
+    assert [type(line) for line in read(file) if isinstance(line, SegmentLine | FramesLine)][:2] == [
+        SegmentLine,
+        FramesLine,
+    ]
 
 
 def test_a_difference_names_its_step_zone_and_tick(written):
@@ -94,7 +97,7 @@ def test_other_rules_cannot_be_checked_and_can_be_watched(file, tmp_path, field,
     header, *events = map(json.loads, cast.read_text(encoding="utf-8").splitlines())
     screen = pyte.Screen(header["width"], header["height"])
     pyte.Stream(screen).feed("".join(text for _, _, text in events[:-1]))
-    film = Film(line for line in read(file) if isinstance(line, Reel))
+    film = Film(line for line in read(file) if isinstance(line, FramesLine))
     assert header["version"] == 2 and [event[0] for event in events] == sorted(event[0] for event in events)
     assert [line.rstrip() for line in screen.display] == film[-1].lines() and "@" in "".join(screen.display)
 
@@ -167,14 +170,14 @@ def test_only_an_older_file_of_the_same_sort_is_ever_replaced(written, tmp_path)
 
 
 def test_frames_come_back_as_they_were():
-    canvas, reeler, frames = Canvas(12, 2), Reeler(), []
+    canvas, writer, frames = Canvas(12, 2), ReelWriter(), []
     for number in range(250):
         canvas.write(number % 3, number % 2, f"龍q\u0301 {number}", style((number, 0, 255), (9, 9, number)))
-        reeler.add("Zoë", canvas, 50)
-        reeler.add("Zoë", canvas, 10)
+        writer.add("Zoë", canvas, 50)
+        writer.add("Zoë", canvas, 10)
         frames.append((canvas.cells.tolist(), canvas.lines()))
-    reeler.finish()
-    film = Film(parse_all(reeler.lines))
+    writer.finish()
+    film = Film(parse_lines(writer.lines))
     assert [(frame.cells.tolist(), frame.lines()) for frame in film] == frames
     assert (film.hero, film.times[2], film[3].lines()) == ("Zoë", 0.12, frames[3][1])
 
@@ -191,7 +194,7 @@ def test_frames_from_a_stranger_cannot_control_a_terminal():
             "clusters": clusters,
             "cells": cells,
         }
-        return Film(parse_all([json.dumps(reel).encode()]))
+        return Film(parse_lines([json.dumps(reel).encode()]))
 
     shown = film([0x1B, 0x9B, 0x202E, 0xD800, 0x110000, 0x110001, ord("a")], {0x110000: "a\x07"})
     assert (shown.hero, shown[0].lines()) == ("", ["??????a"])
@@ -201,60 +204,60 @@ def test_frames_from_a_stranger_cannot_control_a_terminal():
 
 def test_steps_with_no_orders_get_a_line_only_now_and_then():
     stage = Stage("#@.d#", live=True)
-    tape = Tape(*world(), stage.sim.steps, stage.sim.hash, stage.sim.rows())
-    stage.table.after_step.append(lambda step: tape.add(step.changes))
-    stage.table.settle(45)
-    lines = list(parse_all(tape.lines))
-    assert [line.step for line in lines if isinstance(line, Checkpoint)] == [20, 40, 47]
-    verdict = check(lines, *world())
-    assert (verdict.problem, verdict.ticks, verdict.hash) == (None, 45, spell(stage.sim.hash))
+    tape = MemoryRecorder(*world(), stage.sim.steps, stage.sim.hash, stage.sim.rows())
+    stage.host.after_step.append(lambda step: tape.add(step.changes))
+    stage.host.run_until_idle(45)
+    lines = list(parse_lines(tape.lines))
+    assert [line.step for line in lines if isinstance(line, CheckpointLine)] == [20, 40, 47]
+    verdict = check_lines(lines, *world())
+    assert (verdict.problem, verdict.ticks, verdict.hash) == (None, 45, format_hash(stage.sim.hash))
 
 
-@story
+@async_test
 async def test_a_tape_keeps_within_its_limit_and_what_is_left_still_checks(path):
-    async with hosted(path) as game:
+    async with saved_host(path) as game:
         await game.join("Ada")
-        await game.store.record(*world(), limit := 20_000)
+        await game.store.start_recording(*world(), limit := 20_000)
         for _ in range(150):
             await game.order("ada", Move((1, 0)), Move((-1, 0)))
-            assert sum(map(len, recorded(path))) <= limit
-    lines = list(parse_all(recorded(path)))
-    verdict = check(lines, *world())
-    assert lines[0].step > 100 and (verdict.problem, verdict.hash) == (None, spell(game.sim.hash))
+            assert sum(map(len, recorded_lines(path))) <= limit
+    lines = list(parse_lines(recorded_lines(path)))
+    verdict = check_lines(lines, *world())
+    assert lines[0].step > 100 and (verdict.problem, verdict.hash) == (None, format_hash(game.sim.hash))
 
 
-@story
+@async_test
 async def test_a_game_too_big_for_its_limit_plays_on_unrecorded(path, caplog):
-    async with hosted(path) as game:
+    async with saved_host(path) as game:
         await game.join("Ada")
-        await game.store.record(*world(), 100)
+        await game.store.start_recording(*world(), 100)
         await game.order("ada", Wait(), Wait())
     assert "Recording has stopped" in caplog.text
 
 
-@story
+@async_test
 async def test_new_content_begins_a_segment_and_the_rest_is_still_checked(path):
     for toml in ("", '[monster.gnu_x]\ninherit = "dummy"'):
-        async with hosted(path, toml) as game:
+        async with saved_host(path, toml) as game:
             await game.join("Ada")
             await game.order("ada", Wait())
-    verdict = check(parse_all(recorded(path)), *world(toml))
-    assert "1 of its 2 parts; the rest match" in verdict.problem and verdict.hash == spell(game.sim.hash)
+    verdict = check_lines(parse_lines(recorded_lines(path)), *world(toml))
+    assert "1 of its 2 parts; the rest match" in verdict.problem and verdict.hash == format_hash(game.sim.hash)
 
 
-@story
+@async_test
 async def test_export_takes_a_recording_from_a_backup_and_says_when_there_is_none(tmp_path, file, save):
     assert "Nothing has been recorded" in mud("export", file, "--data", save.parent)[2] and not file.exists()
-    async with hosted(hero_save(tmp_path, "Ada")) as game:
+    async with saved_host(hero_save(tmp_path, "Ada")) as game:
         await game.join("Ada")
         mud("backup", tmp_path / "copy", "--data", tmp_path)
     status, said, _ = mud("export", file, "--from", tmp_path / "copy")
     assert status == 0 and "other rules or content" in said
-    assert check_file(file, *world()).hash == spell(game.sim.hash)
+    assert check_file(file, *world()).hash == format_hash(game.sim.hash)
 
 
 def test_a_server_records_no_passwords_and_no_chat(tmp_path, file):
-    host = Hosted(tmp_path, load_test=True, record_mb=10)
+    host = ServerThread(tmp_path, load_test=True, record_mb=10)
     try:
         ada, bob = host.player("Ada"), host.player("Bob")
         ada.ask("tell Bob the plan is secret")
@@ -263,8 +266,8 @@ def test_a_server_records_no_passwords_and_no_chat(tmp_path, file):
         assert mud("export", file, "--data", tmp_path, "--follow", "Bob")[0] == 0
     finally:
         host.stop()
-    film = Film(line for line in read(file) if isinstance(line, Reel))
-    everything = b"".join(recorded(server_save(tmp_path))).decode() + "".join("".join(f.lines()) for f in film)
+    film = Film(line for line in read(file) if isinstance(line, FramesLine))
+    everything = b"".join(recorded_lines(server_save(tmp_path))).decode() + "".join("".join(f.lines()) for f in film)
     assert film.hero == "Bob" and "Ada" in everything
     assert not any(word in everything for word in (PASSWORD, "argon2", "secret"))
     assert mud("replay", file)[0] == 0

@@ -8,10 +8,10 @@ import pytest
 
 from mud.core.errors import MudError
 from mud.sim.changes import Row
-from mud.store.places import SUMMARY, hero_save, local_heroes
+from mud.store.paths import SUMMARY_RECORD, hero_save, local_heroes
 from mud.store.records import open_records
 from mud.store.store import SaveFailed, Store
-from tests.store.saves import ROWS, changes, using
+from tests.store.tiny_save import ROWS, changes, with_store
 
 
 def test_a_reopened_save_stands_where_it_stood(save):
@@ -22,7 +22,7 @@ def test_a_reopened_save_stands_where_it_stood(save):
         await store.commit(changes(2, [ROWS[0]._replace(data=None), ROWS[1]._replace(data=None), ROWS[1]]))
         assert await store.read("zone/town") == ROWS[1:]
 
-    using(save, work)
+    with_store(save, work)
 
 
 def test_a_save_in_use_is_refused_until_it_is_closed(save):
@@ -30,8 +30,8 @@ def test_a_save_in_use_is_refused_until_it_is_closed(save):
         with pytest.raises(MudError, match="in use"):
             await Store.open(save)
 
-    using(save, work)
-    assert using(save, lambda store: store.read("zone/town")) == ROWS
+    with_store(save, work)
+    assert with_store(save, lambda store: store.read("zone/town")) == ROWS
 
 
 def test_a_full_disk_loses_nothing_and_the_step_can_be_tried_again(save):
@@ -46,7 +46,7 @@ def test_a_full_disk_loses_nothing_and_the_step_can_be_tried_again(save):
         await store.commit(big)
         assert (store.step, await store.read("world")) == (2, big.rows[1:])
 
-    using(save, work)
+    with_store(save, work)
 
 
 def sql(statement):
@@ -102,7 +102,7 @@ def test_records(save):
         assert await records.delete("accounts", "ada")
         assert not await records.delete("accounts", "ada")
 
-    using(save, work)
+    with_store(save, work)
 
 
 def test_one_damaged_record_leaves_the_others_readable(save):
@@ -132,7 +132,7 @@ def test_another_process_writes_records_while_the_save_is_run(save):
         await store.commit(changes(3, []))
         assert await store.records.get("bans", "bo") is True
 
-    using(save, work)
+    with_store(save, work)
 
 
 def test_each_name_has_one_file_that_is_safe_everywhere(tmp_path):
@@ -144,9 +144,9 @@ def test_each_name_has_one_file_that_is_safe_everywhere(tmp_path):
 
 def test_local_heroes_are_listed_even_while_played_or_damaged(tmp_path):
     async def work(store):
-        await store.records.put(*SUMMARY, {"name": "龍", "depth": 3})
+        await store.records.put(*SUMMARY_RECORD, {"name": "龍", "depth": 3})
         hero_save(tmp_path, "Bo").write_text("junk")
         assert {hero.name: hero.summary.get("depth") for hero in local_heroes(tmp_path)} == {"龍": 3, "bo": None}
 
     assert local_heroes(tmp_path) == []
-    using(hero_save(tmp_path, "龍"), work)
+    with_store(hero_save(tmp_path, "龍"), work)

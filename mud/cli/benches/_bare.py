@@ -25,7 +25,7 @@ MOST = 400  # On one floor, which has little more room than that.
 GROUND, WALL, BODY = b".#@"
 
 
-class _Floor:
+class _BareFloor:
     def __init__(self, catalog: Catalog, seed: int, heroes: int, monsters: int) -> None:
         plan, self._dice = plan_floor(catalog, str(seed), 1), random.Random(seed)
         self._open = np.array([catalog.get(Tile, id).walkable for id in plan.palette])[plan.cells]
@@ -51,7 +51,7 @@ class _Floor:
     def frames(self, changed: list[Cell]) -> list[bytes]:
         frames = []
         for sight, screen in zip(self._sights, self._screens, strict=True):
-            if sight.among(changed):
+            if sight.visible_cells(changed):
                 (rows, columns), shown, real = sight.window, screen[sight.window], self._glyphs[sight.window]
                 ys, xs = stale = (sight.mask & (shown != real)).nonzero()
                 shown[stale] = fresh = real[stale]
@@ -62,7 +62,10 @@ class _Floor:
 
 def cpu_ms_per_tick(catalog: Catalog, folder: Path, floors: int, heroes: int, monsters: int) -> float:
     """`heroes` and `monsters` are those on each floor."""
-    crowd, (server, client) = [_Floor(catalog, seed, heroes, monsters) for seed in range(floors)], socket.socketpair()
+    crowd, (server, client) = (
+        [_BareFloor(catalog, seed, heroes, monsters) for seed in range(floors)],
+        socket.socketpair(),
+    )
     with server, client, closing(sqlite3.connect(folder / "bare.db")) as db:
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE bodies (cell)")
         began = time.process_time()

@@ -11,7 +11,7 @@ import sys
 import time
 from typing import cast
 
-from mud.net.telnet import wire
+from mud.gateway.telnet import wire
 
 SIZE = (100, 35)
 KEY_SECONDS = 0.5
@@ -25,7 +25,7 @@ _OPENING = b"".join(
 )
 
 
-class Driven(asyncio.Protocol):
+class ScriptedClient(asyncio.Protocol):
     def __init__(self, number: int, waits: list[float]) -> None:
         self._number, self._waits = number, waits
         self._dice = random.Random(number)
@@ -57,7 +57,7 @@ async def drive(port: int, count: int) -> None:
     loop, players = asyncio.get_running_loop(), []
     waits: list[float] = []
     for number in range(count):
-        players.append(player := Driven(number, waits))
+        players.append(player := ScriptedClient(number, waits))
         await loop.create_connection(lambda: player, "127.0.0.1", port)
         await asyncio.sleep(0.02)
     while await asyncio.to_thread(sys.stdin.readline):

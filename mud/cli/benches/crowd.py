@@ -18,10 +18,10 @@ from mud.core.systems import Timer
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, steps_between
 from mud.grid.grid import Paths
-from mud.rules.minds.mind import Mind
+from mud.rules.ai.mind import Mind
+from mud.rules.movement.walking import Move
 from mud.rules.space import Moved, Position, is_free
 from mud.rules.turns import can_act
-from mud.rules.walking import Move
 from mud.rules.zone import Zone
 from mud.sim.changes import Order
 from mud.sim.directives import Begin, Join
@@ -59,7 +59,7 @@ def run() -> dict[str, object]:
 
 def hunt(size: int, *, budget: bool = True) -> dict[str, float]:
     sim = _stage(size, budget)
-    found = sim.find("quarry")
+    found = sim.find_hero("quarry")
     assert found
     zone, hero = found
     hunters, waiting = zone.entities.query(Mind), Counter[Entity]()
@@ -115,7 +115,7 @@ def _is_wall(x: int, y: int) -> bool:
 
 
 def _step(sim: Simulation, orders: list[Order]) -> Step:
-    while wanted := sim.wants(orders):
+    while wanted := sim.missing_scopes(orders):
         for scope in wanted:
             sim.load(scope)
     step = sim.step(orders)
@@ -134,7 +134,7 @@ def _tell_where(zone: Zone, hunters: list[Entity], hero: Entity, goal: Cell) -> 
 def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:
     here, paths = zone.need(hunter, Position).cell, zone.ground.paths
     distance = paths.field(goal).distance
-    nearer = [cell for cell in paths.ways.steps(here) if distance(cell) < distance(here)]
+    nearer = [cell for cell in paths.graph.steps(here) if distance(cell) < distance(here)]
     return steps_between(here, goal) > 1 and any(is_free(zone, cell) for cell in nearer)
 
 

@@ -18,12 +18,12 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from mud.dungeon.regions import region_at
-from mud.host.screen import ScreenFace
-from mud.host.table import Table
+from mud.host.frontends.screen import ScreenFrontend
+from mud.host.game_host import GameHost
 from mud.sim.directives import Begin
 from mud.sim.features import load_world
 from mud.sim.simulation import Simulation
-from mud.view.screen.theme import Display
+from mud.view.screen.drawing.theme import Display
 
 WIDTH, HEIGHT = 120, 40
 KEYS = 120
@@ -107,19 +107,19 @@ def _textual(seed: str, pack: str) -> dict[str, object]:
 
 def _canvas(seed: str, pack: str, depth: int, keys: str) -> int | None:
     """Microseconds to make the frame after each key. None if the hero has no room to do as it is told."""
-    table = Table(Simulation(*load_world(text=pack)))
-    table.order("", Begin(seed, depth=depth))
-    face = ScreenFace(lambda: None, lambda farewell: None, Display())
-    face.player, times = table.seat("Ada", "", face), []
-    table.settle()
+    host = GameHost(Simulation(*load_world(text=pack)))
+    host.order("", Begin(seed, depth=depth))
+    frontend = ScreenFrontend(lambda: None, lambda farewell: None, Display())
+    frontend.player, times = host.add_player("Ada", "", frontend), []
+    host.run_until_idle()
     for key in islice(cycle(keys), KEYS):
-        before = face.player.view
-        face.key(key)
-        table.settle()
+        before = frontend.player.view
+        frontend.key(key)
+        host.run_until_idle()
         began = perf_counter()
-        face.frame()
+        frontend.frame()
         times.append(perf_counter() - began)
-        after = face.player.view
+        after = frontend.player.view
         if not before or not after or after.foes or (key != "." and after.cell == before.cell):
             return None
     return round(1e6 * median(times))

@@ -13,13 +13,13 @@ from pathlib import Path
 from statistics import median
 
 from mud.core.errors import MudError
-from mud.host.loop import Loop
-from mud.host.table import Table
+from mud.host.game_host import GameHost
+from mud.host.loop import GameLoop
 from mud.sim.delves import OpenDelve
 from mud.sim.directives import Begin, Join, Leave
 from mud.sim.features import load_world
 from mud.sim.simulation import Simulation
-from mud.store.places import server_save
+from mud.store.paths import server_save
 from mud.store.store import Store
 
 AGES = {"new": 0, "old": 200, "ten_times_as_old": 2000}  # In heroes. Every tenth has left a floor asleep.
@@ -41,16 +41,16 @@ def run() -> dict[str, object]:
 
 async def _age(save: Path, heroes: int) -> None:
     store = await Store.open(save)
-    table = Table(Simulation(*load_world(), forgiving=True))
-    loop = Loop(table, store)
+    host = GameHost(Simulation(*load_world(), contains_faults=True))
+    loop = GameLoop(host, store)
     try:
-        table.order("", Begin("1", live=True, shared=True))
+        host.order("", Begin("1", live=True, shared=True))
         await loop.step()
         for number in range(heroes):
             key = f"hero{number}"
             await store.records.put("accounts", key, {"name": key, "password": "x" * 100})
             for command in (Join(key, ""), *[OpenDelve(key, chosen=False)] * (number % 10 == 0), Leave()):
-                table.order(key, command)
+                host.order(key, command)
                 await loop.step()
                 await loop.step()  # A traveller arrives in the next.
     finally:

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from mud.core.rng import Rng
 from mud.grid.geometry import Cell
-from mud.host.table import Table
+from mud.host.game_host import GameHost
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.projectiles import Landed, Projectile, launch
 from mud.rules.sides import Maker
@@ -32,10 +32,10 @@ def run() -> dict[str, object]:
     rng = Rng.of("projectiles")
     rows = ["".join(rng.weighted([(".", 94), ("#", 5), ("t", 1)]) for _ in range(WIDTH)) for _ in range(HEIGHT)]
     floor = [(x, y) for y, row in enumerate(rows) for x, char in enumerate(row) if char == "."]
-    table = Table(sim := Simulation(*load_world(text=CONTENT)))
+    host = GameHost(sim := Simulation(*load_world(text=CONTENT)))
     begin = Begin("1", live=True, depth=1, drawn=(*rows, "#" * WIDTH, "@"), legend=(("t", "bench_target"),))
-    table.orders = [Order("", begin), Order("a", Join("a"))]
-    table.settle(2)
+    host.orders = [Order("", begin), Order("a", Join("a"))]
+    host.run_until_idle(2)
     [zone] = sim.awake_zones()
     bolt = sim.catalog.get(Ability, "bench_bolt")
 

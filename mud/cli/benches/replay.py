@@ -12,18 +12,18 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from mud.bot.pilot import Pilot
+from mud.bot.runner import BotRunner
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
-from mud.host.export import export
+from mud.host.replay.export import export
 from mud.sim.changes import ChangeSet
 from mud.sim.directives import class_named
 from mud.sim.features import load_world
-from mud.sim.replays.checking import Verdict, check_file
-from mud.sim.replays.shelf import Shelf
+from mud.sim.memory_store import MemoryStore
+from mud.sim.recording_lines import MemoryRecorder
+from mud.sim.replays.replay import ReplayResult, check_file
 from mud.sim.simulation import Simulation
-from mud.sim.tape import Tape
 from mud.store.database import connect
 from mud.store.store import Store
 
@@ -34,8 +34,8 @@ STEPS_SAVED = 500
 def run() -> dict[str, object]:
     registry, catalog = load_world()
     steps: list[ChangeSet] = []
-    result = Pilot(registry, catalog, steps.append).play(SEED, class_named(catalog, "").id, TURNS)
-    tape, verdicts = Tape(registry, catalog), list[Verdict]()
+    result = BotRunner(registry, catalog, steps.append).play(SEED, class_named(catalog, "").id, TURNS)
+    tape, verdicts = MemoryRecorder(registry, catalog), list[ReplayResult]()
     with tempfile.TemporaryDirectory() as name:
         bare, filmed = Path(name, "bare.rec"), Path(name, "filmed.rec")
         recording = _seconds(lambda: list(map(tape.add, steps)))
@@ -72,9 +72,9 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _step_again(registry: Registry, catalog: Catalog, steps: list[ChangeSet]) -> None:
-    sim, shelf = Simulation(registry, catalog), Shelf()
+    sim, shelf = Simulation(registry, catalog), MemoryStore()
     for changes in steps:
-        shelf.supply(sim, changes.orders)
+        shelf.load_missing(sim, changes.orders)
         sim.step(changes.orders)
 
 
@@ -84,7 +84,7 @@ async def _save(
     """Wall time, since most of it is spent waiting for the disk."""
     store, ours, theirs = await Store.open(path, durable), [], []
     try:
-        await store.record(registry, catalog)
+        await store.start_recording(registry, catalog)
         for changes in steps:
             began = time.perf_counter()
             await store.commit(changes)

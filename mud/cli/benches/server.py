@@ -18,19 +18,19 @@ from pathlib import Path
 from typing import Any
 
 from mud.cli.benches import _bare, _driver
+from mud.cli.hosting import open_server, raise_open_file_limit
 from mud.core.errors import MudError
 from mud.grid.geometry import Cell
-from mud.host.settings import Backups, Settings
-from mud.net.face import RemoteFace, face_of
-from mud.net.hosting import allow_files, open_server
-from mud.net.server import Server
-from mud.net.status import resident_bytes
-from mud.rules.health import Health, alive
+from mud.rules.combat.health import Health, alive
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import kind_of
+from mud.rules.movement.travel import Destination
 from mud.rules.space import is_free
-from mud.rules.travel import Destination
 from mud.rules.zone import Zone
+from mud.server.frontend import RemoteFrontend, frontend_of
+from mud.server.server import Server
+from mud.server.settings import Backups, Settings
+from mud.server.status import resident_bytes
 from mud.sim.delves import OpenDelve, delves
 from mud.sim.directives import Send, SetPace
 from mud.sim.features import load_world
@@ -42,7 +42,7 @@ _MEND = json.dumps({"do": "heal", "percent": 100})
 
 
 def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[str, Any]:
-    allow_files(players)
+    raise_open_file_limit(players)
     logging.disable(logging.INFO)
     try:
         with tempfile.TemporaryDirectory() as data:
@@ -84,14 +84,14 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
 
 async def _measure(server: Server, keeper: "_Keeper", seconds: float) -> dict[str, Any]:
     def counters() -> list[float]:
-        return [time.monotonic(), time.process_time(), server.table.sim.steps, server.easel.painted]
+        return [time.monotonic(), time.process_time(), server.host.sim.steps, server.frames.painted]
 
     before = counters()
     await keeper.keep(seconds)
     elapsed, cpu, ticks, painted = (now - then for now, then in zip(counters(), before, strict=True))
-    zones = server.table.sim.awake_zones()
+    zones = server.host.sim.awake_zones()
     return {
-        "players": sum(face_of(player).full_screen for player in server.table.players.values()),
+        "players": sum(frontend_of(player).full_screen for player in server.host.players.values()),
         "zones": len(zones),
         "monsters": sum(map(_monsters, zones)),
         "ticks_per_second": round(ticks / elapsed, 1),
@@ -105,12 +105,12 @@ class _Keeper:
     """Puts the heroes on their floors, and makes up for what the fighting costs both sides."""
 
     def __init__(self, server: Server, in_town: bool) -> None:
-        self._server, self._table, self._in_town = server, server.table, in_town
+        self._server, self._host, self._in_town = server, server.host, in_town
         self._dice = random.Random(1)
         self._stopwatches: dict[str, _Stopwatch] = {}
         self._pressed: list[_Stopwatch] = []
         self._opened: set[str] = set()
-        self._table.after_step.insert(0, lambda step: self._answer())
+        self._host.after_step.insert(0, lambda step: self._answer())
 
     async def keep(self, seconds: float) -> int:
         """Returns how many heroes are where they should be."""
@@ -118,41 +118,41 @@ class _Keeper:
         while time.monotonic() < end:
             await asyncio.sleep(KEEP_SECONDS)
             await self._server.between_steps()
-            floors = {delve.owner: id for id, delve in delves(self._table.sim).items()}
-            placed = sum(self._place(key, floors) for key in self._table.players)
-            for zone in self._table.sim.awake_zones():
+            floors = {delve.owner: id for id, delve in delves(self._host.sim).items()}
+            placed = sum(self._place(key, floors) for key in self._host.players)
+            for zone in self._host.sim.awake_zones():
                 self._stock(zone)
         return placed
 
     def _place(self, key: str, floors: dict[str, str]) -> bool:
-        table, leader = self._table, f"bot{int(key.removeprefix('bot')) // HEROES * HEROES}"
-        if not (here := table.sim.find(key)):
+        host, leader = self._host, f"bot{int(key.removeprefix('bot')) // HEROES * HEROES}"
+        if not (here := host.sim.find_hero(key)):
             return False
         zone, hero = here
         if key not in self._stopwatches:
-            self._stopwatches[key] = _Stopwatch(face_of(table.players[key]), self._pressed.append)
+            self._stopwatches[key] = _Stopwatch(frontend_of(host.players[key]), self._pressed.append)
             if self._in_town:
-                table.order(key, Send(Destination(MAIN_DUNGEON, 0, self._free_cell(zone))))
+                host.order(key, Send(Destination(MAIN_DUNGEON, 0, self._free_cell(zone))))
         if self._in_town or not zone.place.safe:
             if (health := zone.need(hero, Health)).current * 2 < health.maximum:
-                table.order("", Affect(hero, _MEND, zone.scope))
+                host.order("", Affect(hero, _MEND, zone.scope))
             return True
         if key == leader and key not in self._opened:
             self._opened.add(key)
-            table.order(key, OpenDelve(key, chosen=False))
-        elif (there := table.sim.find(leader)) and not there[0].place.safe:
-            table.order(key, Send(Destination(floors[leader], 1, self._free_cell(there[0]))))
+            host.order(key, OpenDelve(key, chosen=False))
+        elif (there := host.sim.find_hero(leader)) and not there[0].place.safe:
+            host.order(key, Send(Destination(floors[leader], 1, self._free_cell(there[0]))))
         elif leader in floors:
-            table.order(key, Send(Destination(floors[leader], 1)))
+            host.order(key, Send(Destination(floors[leader], 1)))
         return False
 
     def _stock(self, zone: Zone) -> None:
         if zone.place.safe:
             return
         if not zone.place.live:
-            self._table.order("", SetPace(zone.place.dungeon, live=True))
+            self._host.order("", SetPace(zone.place.dungeon, live=True))
         for _ in range(MONSTERS - _monsters(zone)):
-            self._table.order("", Conjure(MONSTER, self._free_cell(zone), zone.scope))
+            self._host.order("", Conjure(MONSTER, self._free_cell(zone), zone.scope))
 
     def _free_cell(self, zone: Zone) -> Cell:
         while True:
@@ -162,21 +162,21 @@ class _Keeper:
 
     def _answer(self) -> None:
         for stopwatch in self._pressed:
-            self._server.easel.answer(stopwatch)
+            self._server.frames.answer(stopwatch)
         self._pressed.clear()
 
 
 class _Stopwatch:
     """Waits at the easel behind a player's frame, and then tells the client that its key has been answered."""
 
-    def __init__(self, face: RemoteFace, on_press: Callable[["_Stopwatch"], None]) -> None:
-        self._link, press = face.link, face.press
+    def __init__(self, frontend: RemoteFrontend, on_press: Callable[["_Stopwatch"], None]) -> None:
+        self._link, press = frontend.link, frontend.press
 
         def timed(key: str) -> None:
             press(key)
             on_press(self)
 
-        face.press = timed  # type: ignore[method-assign]
+        frontend.press = timed  # type: ignore[method-assign]
 
     def paint(self) -> None:
         self._link.write(_driver.ANSWERED)

@@ -12,10 +12,10 @@ import typer
 
 from mud.cli.options import Data, data_folder
 from mud.core.errors import MudError
-from mud.host.accounts import Accounts, Role
-from mud.host.logs import staff_log
-from mud.host.standing import Standing
-from mud.store.places import server_save
+from mud.server.accounts import Accounts, Role
+from mud.server.logs import staff_log
+from mud.server.moderation import Moderation
+from mud.store.paths import server_save
 from mud.store.records import open_records
 
 command = typer.Typer(help="Manage a server's accounts, also while it runs.", no_args_is_help=True)
@@ -30,11 +30,11 @@ def list_accounts(data: Data = None) -> None:
     """Show every account, with its role and any ban or mute."""
 
     async def work(accounts: Accounts) -> None:
-        standing = Standing(accounts)
-        await standing.refresh()
+        moderation = Moderation(accounts)
+        await moderation.refresh()
         for name in await accounts.names():
-            marks = [("banned", standing.find("bans", name)), ("muted", standing.find("mutes", name))]
-            print(name, standing.role(name), *(f"{word} {mark}" for word, mark in marks if mark), sep="\t")
+            marks = [("banned", moderation.find("bans", name)), ("muted", moderation.find("mutes", name))]
+            print(name, moderation.role(name), *(f"{word} {mark}" for word, mark in marks if mark), sep="\t")
 
     _run(data, work)
 
@@ -82,7 +82,9 @@ def ban(
     """Keep an account or an address out, for a time or until it is lifted."""
 
     async def work(accounts: Accounts) -> str:
-        return f"Banned {target} {await Standing(accounts).impose('bans', target, ' '.join(terms or []), 'the host')}."
+        return (
+            f"Banned {target} {await Moderation(accounts).impose('bans', target, ' '.join(terms or []), 'the host')}."
+        )
 
     _run(data, work)
 
@@ -92,7 +94,7 @@ def unban(target: Target, data: Data = None) -> None:
     """Lift a ban."""
 
     async def work(accounts: Accounts) -> str:
-        await Standing(accounts).lift("bans", target)
+        await Moderation(accounts).lift("bans", target)
         return f"Lifted the ban on {target}."
 
     _run(data, work)

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 import typer
 
-from mud.api.arena import SIDES, Arena, Fight, Outcome
-from mud.api.scene import draw
+from mud.api.arena import SIDES, Arena, ArenaFight, FightResult
+from mud.api.describe import draw
 from mud.cli.options import Json, Plugins, Worlds
 from mud.core.ticks import TICKS_PER_SECOND
-from mud.rules.growth.experience import MAX_LEVEL
+from mud.rules.progression.experience import MAX_LEVEL
 
 MAX_RUNS = 1_000_000
 LINES_SHOWN = 8
@@ -37,17 +37,17 @@ def command(
     teams = [left, right]
     arena = Arena(teams, level, world or [], plugin or [])
     if watch:
-        outcome = _watch(Fight(arena, seed, 1))
+        outcome = _watch(ArenaFight(arena, seed, 1))
         result = "A draw" if outcome.winner is None else f"{teams[outcome.winner]} ({SIDES[outcome.winner]}) wins"
         print(f"{result} after {outcome.turns} turns.")
         return
     with typer.progressbar(range(1, runs + 1), file=sys.stderr, hidden=not sys.stderr.isatty()) as numbers:
-        outcomes = [Fight(arena, seed, number).run() for number in numbers]
+        outcomes = [ArenaFight(arena, seed, number).run() for number in numbers]
     summary = _summary(teams, outcomes)
     print(json.dumps(summary) if as_json else _table(summary))
 
 
-def _watch(fight: Fight) -> Outcome:
+def _watch(fight: ArenaFight) -> FightResult:
     """On a terminal it plays at the speed of a live game. Elsewhere it is only told."""
     shown, recent, then = sys.stdout.isatty(), deque(fight.news(), LINES_SHOWN), 0
     for _ in fight.moments():
@@ -62,7 +62,7 @@ def _watch(fight: Fight) -> Outcome:
     return fight.outcome()
 
 
-def _summary(teams: list[str], outcomes: list[Outcome]) -> dict[str, Any]:
+def _summary(teams: list[str], outcomes: list[FightResult]) -> dict[str, Any]:
     summary: dict[str, Any] = {"runs": len(outcomes), "draws": sum(each.winner is None for each in outcomes)}
     for index, side in enumerate(SIDES):
         health = [each.health for each in outcomes if each.winner == index]

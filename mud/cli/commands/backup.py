@@ -14,7 +14,7 @@ def command(
     data: Data = None,
 ) -> None:
     """Write a consistent copy of a save, also while it is being played."""
-    from mud.store.places import find_save
+    from mud.store.paths import find_save
     from mud.store.restore import back_up
 
     save = find_save(data_folder(data), name)

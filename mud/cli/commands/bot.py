@@ -21,27 +21,27 @@ def command(
     plugin: Plugins = None,
 ) -> None:
     """Let the automatic player play a whole game, or many."""
-    from mud.bot.pilot import Pilot
-    from mud.cli import league
-    from mud.host.choice import checked_seed
-    from mud.host.export import check_target, export
+    from mud.bot.runner import BotRunner
+    from mud.cli import bot_batch
+    from mud.host.local_choice import checked_seed
+    from mud.host.replay.export import check_target, export
     from mud.sim.directives import class_named
     from mud.sim.features import load_world
-    from mud.sim.tape import Tape
+    from mud.sim.recording_lines import MemoryRecorder
 
     if (seed is None) == (seeds is None) or (seeds and record):
         raise typer.BadParameter("Give --seed S for one game, or --seeds N (with no --record) for many.")
     registry, catalog = load_world(world or [], plugin or [])
     chosen = class_named(catalog, kind).id
     if seed is None:
-        standings = league.play(catalog, world or [], plugin or [], chosen if kind else None, seeds or 0, turns)
-        print(json.dumps(standings) if as_json else league.table(standings))
+        summaries = bot_batch.play(catalog, world or [], plugin or [], chosen if kind else None, seeds or 0, turns)
+        print(json.dumps(summaries) if as_json else bot_batch.format_summaries(summaries))
         return
-    tape = Tape(registry, catalog)
+    tape = MemoryRecorder(registry, catalog)
     if record:
         check_target(record)
-    pilot = Pilot(registry, catalog, tape.add) if record else Pilot(registry, catalog)
-    result = pilot.play(checked_seed(seed), chosen, turns)
+    runner = BotRunner(registry, catalog, tape.add) if record else BotRunner(registry, catalog)
+    result = runner.play(checked_seed(seed), chosen, turns)
     if record:
         for note in export(tape.lines, record, registry, catalog):
             typer.echo(note, err=True)

@@ -12,7 +12,7 @@ from mud.cli.options import Json, Plugins, Worlds
 from mud.content.catalog import Catalog
 from mud.content.packs import MANIFEST
 from mud.content.problems import Problem, Problems
-from mud.core.bundled import bundled
+from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.dungeon.floors import deepest
@@ -49,7 +49,7 @@ def command(
         problems, seeds = error.problems, 0
     else:
         counts = _counts(registry, catalog)
-        manifest = str([bundled("world"), *packs][-1] / MANIFEST)  # A bad floor has no one line to blame.
+        manifest = str([bundled_folder("world"), *packs][-1] / MANIFEST)  # A bad floor has no one line to blame.
         problems = [Problem(manifest, 1, fault) for fault in _dungeon_faults(catalog, seeds)]
     for problem in problems:
         print(problem, file=sys.stderr)

@@ -20,11 +20,11 @@ def command(
     plugins: Plugins = None,
 ) -> None:
     """Write the recording that a save holds, with what its hero saw."""
-    from mud.host.export import export
+    from mud.host.replay.export import export
     from mud.sim.features import load_world
-    from mud.store.places import find_save
-    from mud.store.recorder import recorded
+    from mud.store.paths import find_save
+    from mud.store.recorder import recorded_lines
 
     save = backup or find_save(data_folder(data), name)
-    notes = export(recorded(save), file, *load_world(worlds or (), plugins or ()), follow)
+    notes = export(recorded_lines(save), file, *load_world(worlds or (), plugins or ()), follow)
     print(f"Wrote the recording of {save} to {file}.", *notes, sep="\n")

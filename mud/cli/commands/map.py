@@ -11,13 +11,13 @@ import typer
 from mud.cli.options import Json, Plugins, Worlds
 from mud.content.catalog import Catalog
 from mud.dungeon.floors import plan_floor
-from mud.dungeon.plan import Plan
+from mud.dungeon.plan import FloorPlan
 from mud.rules.kinds import Kind
 from mud.rules.terrain.fire import Burns
 from mud.rules.terrain.secrets import Secret
 from mud.rules.tiles import Tile
 from mud.sim.features import load_world
-from mud.view.canvas import rgb
+from mud.view.display.canvas import rgb
 
 SECRET = "S"
 
@@ -41,7 +41,7 @@ def command(
     typer.echo(f"{plan.name}, depth {depth}, hash {plan.hash()}")
 
 
-def _facts(catalog: Catalog, plan: Plan) -> dict[str, object]:
+def _facts(catalog: Catalog, plan: FloorPlan) -> dict[str, object]:
     tiles = [catalog.get(Tile, id) for id in plan.palette]
     # Whatever can be opened counts as a door: secret ones, gates and barricades too.
     passable = np.array(["01"[tile.is_safe or tile.is_way or tile.part(Burns) is not None] for tile in tiles])
@@ -49,7 +49,7 @@ def _facts(catalog: Catalog, plan: Plan) -> dict[str, object]:
     return {"walkable": rows, "start": plan.start, "goal": plan.goal, "hash": plan.hash()}
 
 
-def _picture(catalog: Catalog, plan: Plan, fancy: bool) -> list[str]:
+def _picture(catalog: Catalog, plan: FloorPlan, fancy: bool) -> list[str]:
     tiles = [catalog.get(Tile, id) for id in plan.palette]
     things = {spawn.cell: catalog.get(Kind, spawn.kind) for spawn in plan.spawns}
     clear = np.pad(np.array([tile.walkable or tile.transparent for tile in tiles])[plan.cells], 1)

@@ -13,7 +13,7 @@ from mud.content.packs import MANIFEST
 from mud.content.reference import reference as reference_page
 from mud.content.schema import content_schema, manifest_schema
 from mud.core.errors import MudError
-from mud.sim.features import fill_registry
+from mud.sim.features import build_registry
 
 command = typer.Typer(help="Start a pack, or describe what one can hold.", no_args_is_help=True, rich_markup_mode=None)
 Folder = Annotated[Path, typer.Argument(metavar="DIR")]
@@ -45,11 +45,11 @@ def schema(folder: Folder, plugin: Plugins = None) -> None:
 @command.command()
 def reference(plugin: Plugins = None) -> None:
     """Print every key that a pack can write, as Markdown."""
-    typer.echo(reference_page(fill_registry(plugin or [])).encode(), nl=False)
+    typer.echo(reference_page(build_registry(plugin or [])).encode(), nl=False)
 
 
 def _schemas(plugins: list[str]) -> dict[str, str]:
-    schemas = {"pack": manifest_schema(), "content": content_schema(fill_registry(plugins))}
+    schemas = {"pack": manifest_schema(), "content": content_schema(build_registry(plugins))}
     return {f".schema/{name}.json": json.dumps(schema, indent=1) + "\n" for name, schema in schemas.items()}
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mud.cli.options import Data, Plugins, Worlds, data_folder
-from mud.host.choice import LocalChoice, checked_name, checked_seed, daily_seed
+from mud.host.local_choice import LocalChoice, checked_name, checked_seed, daily_seed
 
 if TYPE_CHECKING:
     from mud.content.catalog import Catalog
@@ -47,8 +47,8 @@ def command(
         return registry, catalog
 
     if record:
-        from mud.host.export import check_target, export
-        from mud.store.recorder import recorded
+        from mud.host.replay.export import check_target, export
+        from mud.store.recorder import recorded_lines
 
         check_target(record)
     if line or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -61,5 +61,5 @@ def command(
         save = app.play(load, data_folder(data), choice)
     if record and save:
         print(f"Writing the recording to {record}. A long run takes a few seconds.", flush=True)
-        for note in export(recorded(save), record, *load()):
+        for note in export(recorded_lines(save), record, *load()):
             print(note)

@@ -31,7 +31,7 @@ def command(
 
 def _check(file: Path, as_json: bool, worlds: Sequence[Path], plugins: Sequence[str]) -> None:
     from mud.sim.features import load_world
-    from mud.sim.replays.checking import check_file
+    from mud.sim.replays.replay import check_file
 
     verdict = check_file(file, *load_world(worlds, plugins))
     if as_json:
@@ -43,17 +43,17 @@ def _check(file: Path, as_json: bool, worlds: Sequence[Path], plugins: Sequence[
 
 
 def _show(file: Path, watch: bool, cast: Path | None, worlds: Sequence[Path], plugins: Sequence[str]) -> None:
-    from mud.host import camera
-    from mud.host.film import Film
-    from mud.net.asciicast import write_cast
+    from mud.cli.asciicast import write_cast
+    from mud.host.replay import camera
+    from mud.host.replay.film import Film
     from mud.sim.features import load_world
-    from mud.sim.replays.recording import Reel, parse_all, read
+    from mud.sim.replays.recording import FramesLine, parse_lines, read
 
     # The reels that a file carries need no rules. One that has none can still be filmed, if it can be played.
-    film = Film(line for line in read(file) if isinstance(line, Reel))
+    film = Film(line for line in read(file) if isinstance(line, FramesLine))
     if not film:
         reels = camera.film(read(file), *load_world(worlds, plugins))
-        film = Film(line for line in parse_all(reels) if isinstance(line, Reel))
+        film = Film(line for line in parse_lines(reels) if isinstance(line, FramesLine))
     if not film:
         raise MudError(
             f"{file} has nothing to watch: it holds no frames, and no hero's play that these rules can show."
@@ -64,6 +64,6 @@ def _show(file: Path, watch: bool, cast: Path | None, worlds: Sequence[Path], pl
     if watch:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise MudError("--watch needs a terminal. Use --cast FILE to write the frames to a file.")
-        from mud.tui.watch import watch as show
+        from mud.tui.replay_viewer import watch as show
 
         show(film)

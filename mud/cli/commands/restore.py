@@ -15,7 +15,7 @@ def command(
     data: Data = None,
 ) -> None:
     """Bring a backup back. The save that it replaces is kept."""
-    from mud.store.places import home_of, server_save
+    from mud.store.paths import save_for_backup, server_save
     from mud.store.restore import restore
 
     folder = data_folder(data)
@@ -23,7 +23,7 @@ def command(
         backups = sorted(folder.glob("backups/*.bak")) + sorted(folder.glob("heroes/backups/*.bak"))
         print("\n".join(map(str, backups)) or f"There are no automatic backups in {folder}.")
         return
-    save = home_of(folder, file)
+    save = save_for_backup(folder, file)
     kept = restore(file, save)
     print(f"Restored {save} from {file}.")
     if save == server_save(folder):

@@ -23,9 +23,9 @@ def command(
     """Host a game for others to join."""
     import asyncio
 
-    from mud.host.choice import checked_seed
-    from mud.host.settings import load_settings
-    from mud.net.hosting import serve
+    from mud.cli.hosting import serve
+    from mud.host.local_choice import checked_seed
+    from mud.server.settings import load_settings
 
     if host is not None and not host.strip():  # To a socket, that would mean every address.
         raise typer.BadParameter("it is empty. Give an address, such as 127.0.0.1.", param_hint="--host")

@@ -1,7 +1,7 @@
 """Caves: noise, smoothed by letting each cell follow the majority round it."""
 
 from mud.core.rng import Rng
-from mud.dungeon.area import Area, blob, crowded, noise, pick, pieces, shrunk
+from mud.dungeon.cellset import CellSet, blob, connected_parts, crowded, noise, random_cell, shrunk
 from mud.dungeon.regions import Layout, Sketch
 
 CHAMBERS, SMOOTHINGS, SMALLEST = 4, 4, 14
@@ -12,10 +12,10 @@ class Caves(Layout):
 
     key = "caves"
 
-    def sketch(self, rng: Rng, space: Area) -> Sketch:
+    def sketch(self, rng: Rng, space: CellSet) -> Sketch:
         floor = noise(rng) & space
         for _ in range(CHAMBERS):
-            floor |= blob(rng, pick(rng, shrunk(space)), space, rng.between(20, 50))
+            floor |= blob(rng, random_cell(rng, shrunk(space)), space, rng.between(20, 50))
         for _ in range(SMOOTHINGS):
             floor = crowded(floor, 5) & space
-        return Sketch(sum(cave for cave in pieces(floor) if cave.bit_count() >= SMALLEST))
+        return Sketch(sum(cave for cave in connected_parts(floor) if cave.bit_count() >= SMALLEST))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mud.core.rng import Rng
-from mud.dungeon.area import HEIGHT, WIDTH, Area, at, box, grown, oval, shrunk
+from mud.dungeon.cellset import HEIGHT, WIDTH, CellSet, box, grown, oval, shrunk, single_cell
 from mud.dungeon.regions import Layout, Sketch
 
 Room = tuple[int, int, int, int]  # x, y, width, height.
@@ -15,7 +15,7 @@ class Fortress(Layout):
 
     key = "fortress"
 
-    def sketch(self, rng: Rng, space: Area) -> Sketch:
+    def sketch(self, rng: Rng, space: CellSet) -> Sketch:
         left, top = rng.between(4, 7), rng.between(3, 4)
         height, half = HEIGHT - 2 * top, rng.between(5, 7)
         middle = WIDTH // 2 - half
@@ -38,8 +38,10 @@ class Fortress(Layout):
         )
 
 
-def _pillars(x: int, y: int, width: int, height: int) -> Area:
-    return sum(at((column, row)) for column in (x + 2, x + width - 3) for row in range(y + 2, y + height - 1, 3))
+def _pillars(x: int, y: int, width: int, height: int) -> CellSet:
+    return sum(
+        single_cell((column, row)) for column in (x + 2, x + width - 3) for row in range(y + 2, y + height - 1, 3)
+    )
 
 
 def _divide(rng: Rng, room: Room) -> Iterator[Room]:

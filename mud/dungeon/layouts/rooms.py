@@ -1,7 +1,7 @@
 """Rooms, each built on to those before it through a door or a short passage."""
 
 from mud.core.rng import Rng
-from mud.dungeon.area import SIDES, Area, at, box, fits, grown, moved, oval, pick
+from mud.dungeon.cellset import SIDES, CellSet, box, grown, oval, placements, random_cell, shifted, single_cell
 from mud.dungeon.regions import Layout, Sketch
 
 TRIES = 36
@@ -13,28 +13,31 @@ class Rooms(Layout):
 
     key = "rooms"
 
-    def sketch(self, rng: Rng, space: Area) -> Sketch:
+    def sketch(self, rng: Rng, space: CellSet) -> Sketch:
         room = _room(rng, large=True)
-        return build_on(rng, space, room * pick(rng, fits(room, space)), TRIES)
+        return add_rooms(rng, space, room * random_cell(rng, placements(room, space)), TRIES)
 
 
-def build_on(rng: Rng, space: Area, floor: Area, tries: int) -> Sketch:
+def add_rooms(rng: Rng, space: CellSet, floor: CellSet, tries: int) -> Sketch:
     doors = 0
     for attempt in range(tries):
         room = _room(rng, large=attempt < tries // 3)
         rock = space & ~grown(floor | doors)
-        if not (places := fits(room, rock)):
+        if not (places := placements(room, rock)):
             continue
         for side in rng.shuffled(SIDES):
             passage, door = _way_out(rng, room, side)
-            if origin := pick(rng, places & fits(passage, rock) & fits(moved(door, side), floor) & fits(door, space)):
+            if origin := random_cell(
+                rng,
+                places & placements(passage, rock) & placements(shifted(door, side), floor) & placements(door, space),
+            ):
                 floor |= (room | passage) * origin  # Multiplying by a cell moves a shape there.
                 doors |= door * origin
                 break
     return Sketch(floor, doors)
 
 
-def _room(rng: Rng, large: bool) -> Area:
+def _room(rng: Rng, large: bool) -> CellSet:
     width, height = (rng.between(9, 15), rng.between(5, 7)) if large else (rng.between(4, 9), rng.between(3, 5))
     whole = box(MARGIN, MARGIN, width, height)
     match rng.below(5) if height >= 5 and width >= 7 else None:
@@ -47,14 +50,14 @@ def _room(rng: Rng, large: bool) -> Area:
         case 3:  # A hall with two rows of pillars.
             for x in range(2, (width - 1) // 2, 3):
                 for column in (MARGIN + x, MARGIN + width - 1 - x):
-                    whole &= ~at((column, MARGIN + 1)) & ~at((column, MARGIN + height - 2))
+                    whole &= ~single_cell((column, MARGIN + 1)) & ~single_cell((column, MARGIN + height - 2))
     return whole
 
 
-def _way_out(rng: Rng, room: Area, side: int) -> tuple[Area, Area]:
+def _way_out(rng: Rng, room: CellSet, side: int) -> tuple[CellSet, CellSet]:
     """A passage, often of no length, from one side of a room, and the door at its end."""
-    edge = room & ~moved(grown(room), -2 * side)
-    door, passage = moved(pick(rng, edge & ~moved(room, -side)), side), 0
+    edge = room & ~shifted(grown(room), -2 * side)
+    door, passage = shifted(random_cell(rng, edge & ~shifted(room, -side)), side), 0
     for _ in range(rng.between(2, 3) if rng.chance(25) else 0):
-        door, passage = moved(door, side), passage | door
+        door, passage = shifted(door, side), passage | door
     return passage, door

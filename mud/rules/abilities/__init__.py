@@ -3,35 +3,37 @@
 from mud.core.registry import Registry
 from mud.rules.abilities import caster, casting, energy, projectiles, shapes
 from mud.rules.abilities.definition import Ability
-from mud.rules.charts import StateChanged
+from mud.rules.combat.health import CLEANUP_PRIORITY, Died
+from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect
 from mud.rules.effects.motion import Displaced
-from mud.rules.health import BURIAL, Died
-from mud.rules.hurtbox import Hurt
-from mud.rules.kinds import OUTFIT, KindPart
-from mud.rules.sight import OVERLAYS
+from mud.rules.effects.statuses import StatusGained
+from mud.rules.kinds import INIT_ENTITY, KindPart
+from mud.rules.movement.travel import BEFORE_LEAVING
+from mud.rules.perception.sight import OVERLAYS
+from mud.rules.states.definition import StateChanged
 from mud.rules.stats import StatsChanged
-from mud.rules.statuses import StatusGained
-from mud.rules.travel import LEAVING
 
 
 def register(registry: Registry) -> None:
     registry.section("ability", Ability)
     registry.section("attack", Ability)
-    registry.strategy(shapes.Shape, shapes.Self, shapes.Target, shapes.Bolt, shapes.Cone, shapes.Burst, shapes.Line)
+    registry.strategy(
+        shapes.Shape, shapes.Self, shapes.SingleTarget, shapes.Bolt, shapes.Cone, shapes.Burst, shapes.Line
+    )
 
     registry.component(caster.Caster, energy.Energy)
     registry.strategy(KindPart, caster.AbilitiesPart, caster.AttackPart, energy.EnergyPart)
     registry.strategy(Effect, energy.Energise)
-    registry.hook(OUTFIT, caster.outfit)
-    registry.on(StatsChanged, energy.refit)
+    registry.hook(INIT_ENTITY, caster.add_caster)
+    registry.on(StatsChanged, energy.update_maximum)
     registry.on(Hurt, energy.gain_from_blow)
 
     registry.component(casting.Casting)
     registry.command(casting.Cast, casting.cast)
     registry.command(casting.Strike, casting.strike)
-    registry.timer(casting.Casting, lambda wind_up: wind_up.until, casting.let_go, 30)
-    registry.hook(LEAVING, casting.interrupt)
+    registry.timer(casting.Casting, lambda wind_up: wind_up.until, casting.complete_windup, 30)
+    registry.hook(BEFORE_LEAVING, casting.interrupt)
     registry.on(StateChanged, casting.on_state)
     registry.on(StatusGained, casting.on_status)
     registry.on(Hurt, casting.on_hurt)
@@ -39,6 +41,6 @@ def register(registry: Registry) -> None:
     registry.on(Died, casting.on_death)
 
     registry.component(projectiles.Projectile, projectiles.Volley)
-    registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.fly, 35)
-    registry.on(projectiles.Landed, projectiles.clear_away, BURIAL)
+    registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.advance_projectiles, 35)
+    registry.on(projectiles.Landed, projectiles.destroy_landed, CLEANUP_PRIORITY)
     registry.hook(OVERLAYS, projectiles.overlays)

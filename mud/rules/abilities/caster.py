@@ -6,11 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from mud.core.component import Entity, component
-from mud.core.ticks import Tick, spell_turns
+from mud.core.ticks import Tick, format_turns
 from mud.grid.geometry import Cell, within
 from mud.rules.abilities.definition import ANY_ATTACK, MAX_COMBO, Ability, AbilityId
 from mud.rules.abilities.energy import Energy, change_energy, energy_name
-from mud.rules.kinds import Kind, ShortPart
+from mud.rules.kinds import Kind, ValuePart
 from mud.rules.space import Position
 from mud.rules.stats import stat
 from mud.rules.turns import duration
@@ -20,13 +20,13 @@ POWER_PER_RANK = 25
 
 
 @component
-class Known:
+class KnownAbility:
     ability: AbilityId
     rank: Annotated[int, Field(ge=1, le=9)] = 1
 
 
 @component
-class Mark:
+class AbilityMoment:
     ability: AbilityId
     at: Tick
 
@@ -34,10 +34,10 @@ class Mark:
 @component(name="caster")
 class Caster:
     attack: AbilityId = ANY_ATTACK
-    known: tuple[Known, ...] = ()
-    refilled: tuple[Mark, ...] = ()  # When each ability has all of its charges back. A cooldown is one charge.
+    known: tuple[KnownAbility, ...] = ()
+    refilled: tuple[AbilityMoment, ...] = ()  # When each ability has all of its charges back. A cooldown is one charge.
     global_until: Tick | None = None
-    recent: Annotated[tuple[Mark, ...], Field(max_length=MAX_COMBO)] = ()  # The last uses, for combos.
+    recent: Annotated[tuple[AbilityMoment, ...], Field(max_length=MAX_COMBO)] = ()  # The last uses, for combos.
 
     def rank(self, ability: str) -> int:
         for known in self.known:
@@ -45,7 +45,7 @@ class Caster:
                 return known.rank
         return int(ability == self.attack)
 
-    def missing(self, ability: Ability, now: int) -> int:
+    def ticks_until_full(self, ability: Ability, now: int) -> int:
         """The ticks until all of its charges are back."""
         for mark in self.refilled:
             if mark.ability == ability.id:
@@ -53,12 +53,12 @@ class Caster:
         return 0
 
     def charges(self, ability: Ability, now: int) -> int:
-        spent = -(-self.missing(ability, now) // ability.cooldown) if ability.cooldown else 0
+        spent = -(-self.ticks_until_full(ability, now) // ability.cooldown) if ability.cooldown else 0
         return max(0, ability.charges - spent)
 
-    def wait(self, ability: Ability, now: int) -> int:
+    def ticks_until_ready(self, ability: Ability, now: int) -> int:
         """The ticks until it has a charge."""
-        return max(0, self.missing(ability, now) - (ability.charges - 1) * ability.cooldown)
+        return max(0, self.ticks_until_full(ability, now) - (ability.charges - 1) * ability.cooldown)
 
     def combo_ready(self, ability: Ability, now: int) -> bool:
         if ability.combo is None:
@@ -67,7 +67,7 @@ class Caster:
         return tuple(mark.ability for mark in last) == ability.combo.after and now - last[0].at <= ability.combo.within
 
 
-class AbilitiesPart(ShortPart):
+class AbilitiesPart(ValuePart):
     """The abilities that it starts with."""
 
     key = "abilities"
@@ -75,10 +75,10 @@ class AbilitiesPart(ShortPart):
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         for ability in self.value:
-            grant(zone, entity, ability)
+            grant_ability(zone, entity, ability)
 
 
-class AttackPart(ShortPart):
+class AttackPart(ValuePart):
     """Its plain attack, if not "melee"."""
 
     key = "attack"
@@ -88,21 +88,21 @@ class AttackPart(ShortPart):
         set_attack(zone, entity, self.value)
 
 
-def born_with(kind: Kind) -> set[str]:
+def innate_abilities(kind: Kind) -> set[str]:
     abilities, attack = kind.part(AbilitiesPart), kind.part(AttackPart)
     return {*(abilities.value if abilities else ()), attack.value if attack else Caster().attack}
 
 
-def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def add_caster(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.acts:
         zone.set(entity, Caster())
 
 
-def grant(zone: Zone, entity: Entity, ability: str, rank: int = 1) -> None:
+def grant_ability(zone: Zone, entity: Entity, ability: str, rank: int = 1) -> None:
     """Teaches an ability, or sets its rank. It keeps its place on the ability bar."""
     caster = zone.get(entity, Caster) or Caster()
     ranks = {known.ability: known.rank for known in caster.known} | {ability: rank}
-    zone.set(entity, replace(caster, known=tuple(Known(*each) for each in ranks.items())))
+    zone.set(entity, replace(caster, known=tuple(KnownAbility(*each) for each in ranks.items())))
 
 
 def set_attack(zone: Zone, entity: Entity, ability: str) -> None:
@@ -117,7 +117,7 @@ def power_of(zone: Zone, entity: Entity, ability: Ability) -> int:
     return 100 + POWER_PER_RANK * max(0, zone.need(entity, Caster).rank(ability.id) - 1)
 
 
-def can_use(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -> str | None:
+def why_unusable(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -> str | None:
     """Why not, or None if it can. Front ends ask for instant feedback, and the tick asks again as the authority.
 
     With no `aim`, everything but the aim is checked.
@@ -130,12 +130,12 @@ def can_use(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -> str
         return "There is no fighting here."
     if not ability.plain and stat(zone, entity, "silence"):
         return "You can't use abilities now."
-    if wait := caster.wait(ability, now):
-        return f"{name} is ready in {spell_turns(wait)}."
+    if wait := caster.ticks_until_ready(ability, now):
+        return f"{name} is ready in {format_turns(wait)}."
     if not ability.plain and caster.global_until is not None and caster.global_until > now:
-        return f"You can use another ability in {spell_turns(caster.global_until - now)}."
+        return f"You can use another ability in {format_turns(caster.global_until - now)}."
     if ability.combo and not caster.combo_ready(ability, now):
-        return f"{name} is a finisher: it follows {ability.follows(zone.catalog)}."
+        return f"{name} is a finisher: it follows {ability.describe_combo(zone.catalog)}."
     if (energy := zone.get(entity, Energy)) and energy.at(now) < ability.cost:
         return f"{name} needs {ability.cost} {energy_name(zone, entity)}, and you have {energy.at(now)}."
     if aim is not None and ability.shape.reach:
@@ -149,7 +149,7 @@ def can_use(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -> str
     return None
 
 
-def pay(zone: Zone, entity: Entity, ability: Ability) -> None:
+def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:
     """Takes the cost and a charge, and notes the use."""
     old, now = zone.need(entity, Caster), zone.now
     if ability.cost:
@@ -157,11 +157,14 @@ def pay(zone: Zone, entity: Entity, ability: Ability) -> None:
     new = old
     if ability.cooldown:
         others = tuple(mark for mark in old.refilled if mark.ability != ability.id and mark.at > now)
-        new = replace(new, refilled=(*others, Mark(ability.id, now + old.missing(ability, now) + ability.cooldown)))
+        new = replace(
+            new,
+            refilled=(*others, AbilityMoment(ability.id, now + old.ticks_until_full(ability, now) + ability.cooldown)),
+        )
     if not ability.plain:
         new = replace(new, global_until=now + duration(zone, entity, ability.global_cooldown))
     if any(zone.catalog.get(Ability, known.ability).combo for known in old.known):
-        used = Mark(ANY_ATTACK if ability.plain else ability.id, now)
+        used = AbilityMoment(ANY_ATTACK if ability.plain else ability.id, now)
         new = replace(new, recent=(*old.recent, used)[-MAX_COMBO:])
     if new is not old:
         zone.set(entity, new)

@@ -7,22 +7,22 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
-from mud.rules.abilities.caster import attack_of, can_use, pay, power_of
+from mud.rules.abilities.caster import attack_of, pay_for_use, power_of, why_unusable
 from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.abilities.projectiles import launch
 from mud.rules.abilities.shapes import Bolt
-from mud.rules.charts import Combat, Movement, StateChanged, Subject
+from mud.rules.combat.health import Died, alive
+from mud.rules.combat.hitbox import targets_hit
+from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import apply_effects
 from mud.rules.effects.motion import Displaced
-from mud.rules.health import Died, alive
-from mud.rules.hitbox import caught
-from mud.rules.hurtbox import Hurt
-from mud.rules.machines import driver
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.effects.statuses import Status, StatusGained, active_statuses
+from mud.rules.perception.sight import sees
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker, maker_of, may_hit
-from mud.rules.sight import sees
-from mud.rules.space import Position, Spot, at, cell_of, face
-from mud.rules.statuses import Status, StatusGained, afflictions
+from mud.rules.space import Position, Spot, cell_of, entities_at, face
+from mud.rules.states.definition import CombatMachine, EntityContext, MovementMachine, StateChanged
+from mud.rules.states.machines import machine_driver
 from mud.rules.turns import Ready, duration, spend
 from mud.rules.zone import Zone
 
@@ -50,7 +50,7 @@ class Casting:
 
 
 @event(name="wound_up")
-class WoundUp(Deed):
+class WoundUp(ObservableEvent):
     actor: Entity
     ability: Ability
     cells: tuple[Cell, ...]
@@ -64,7 +64,7 @@ class WoundUp(Deed):
 
 
 @event(name="released")
-class Released(Deed):
+class Released(ObservableEvent):
     actor: Entity
     ability: Ability
     cells: tuple[Cell, ...]  # Empty for a bolt, which has yet to land.
@@ -77,7 +77,7 @@ class Released(Deed):
 
 
 @event(name="interrupted")
-class Interrupted(Deed):
+class Interrupted(ObservableEvent):
     words = "$actor [are|is] interrupted."
     actor: Entity
     ability: Ability
@@ -85,14 +85,14 @@ class Interrupted(Deed):
 
 def cast(zone: Zone, actor: Entity, command: Cast) -> None:
     aim = cell_of(zone, command.target) if command.target and sees(zone, actor, command.target) else command.aim
-    if reason := can_use(zone, actor, command.ability, aim):
+    if reason := why_unusable(zone, actor, command.ability, aim):
         raise Refusal(reason)
     ability, origin = zone.catalog.get(Ability, command.ability), zone.need(actor, Position).cell
     if not ability.shape.reach:
         aim = origin
     elif aim is None:
         raise Refusal("You have lost sight of your target." if command.target else "That needs a target.")
-    pay(zone, actor, ability)
+    pay_for_use(zone, actor, ability)
     face(zone, actor, aim)
     if not ability.windup:
         _finish(zone, actor, ability, aim, None)
@@ -100,8 +100,8 @@ def cast(zone: Zone, actor: Entity, command: Cast) -> None:
     cells = tuple(ability.shape.cells(zone, origin, aim))
     windup = ability.windup if ability.heavy else duration(zone, actor, ability.windup)
     zone.set(actor, Casting(ability.id, aim, cells, zone.now + windup))
-    _give_time(zone, actor)
-    driver(zone).push(Subject(zone, actor, Combat), "winding" if ability.heavy else "casting")
+    _extend_heavy_windup(zone, actor)
+    machine_driver(zone).push(EntityContext(zone, actor, CombatMachine), "winding" if ability.heavy else "casting")
     report(zone, WoundUp(actor, ability, cells, aim))
 
 
@@ -109,7 +109,7 @@ def strike(zone: Zone, actor: Entity, command: Strike) -> None:
     cast(zone, actor, Cast(attack_of(zone, actor).id, command.aim))
 
 
-def release(
+def release_ability(
     zone: Zone,
     maker: Maker,
     ability: Ability,
@@ -125,7 +125,7 @@ def release(
     cells = tuple(ability.shape.cells(zone, origin, aim)) if cells is None else cells
     report(zone, Released(maker.entity, ability, cells, aim))
     # What is aimed at oneself reaches oneself, whomever else it may hit.
-    targets = [maker.entity] if cells == (origin,) else caught(zone, maker, cells, ability.hits)
+    targets = [maker.entity] if cells == (origin,) else targets_hit(zone, maker, cells, ability.hits)
     apply_effects(zone, ability.effects, maker, targets, cells, aim, power=power)
     return NOBODY
 
@@ -133,20 +133,20 @@ def release(
 def _finish(zone: Zone, actor: Entity, ability: Ability, aim: Cell, cells: tuple[Cell, ...] | None) -> None:
     spend(zone, actor, ability.recovery)
     if ability.state:
-        driver(zone).push(Subject(zone, actor, Combat), ability.state)
+        machine_driver(zone).push(EntityContext(zone, actor, CombatMachine), ability.state)
     origin = zone.need(actor, Position).cell
-    release(zone, maker_of(zone, actor), ability, origin, aim, power_of(zone, actor, ability), cells)
+    release_ability(zone, maker_of(zone, actor), ability, origin, aim, power_of(zone, actor, ability), cells)
 
 
 def _end_windup(zone: Zone, actor: Entity) -> tuple[Casting, Ability]:
     casting = zone.need(actor, Casting)
     zone.remove(actor, Casting)
     for state in ("winding", "casting"):
-        driver(zone).pop(Subject(zone, actor, Combat), state)
+        machine_driver(zone).pop(EntityContext(zone, actor, CombatMachine), state)
     return casting, zone.catalog.get(Ability, casting.ability)
 
 
-def let_go(zone: Zone, actor: Entity) -> None:
+def complete_windup(zone: Zone, actor: Entity) -> None:
     casting, ability = _end_windup(zone, actor)
     _finish(zone, actor, ability, casting.aim, casting.cells)
 
@@ -158,11 +158,13 @@ def interrupt(zone: Zone, actor: Entity) -> None:
             report(zone, Interrupted(actor, ability))
 
 
-def _give_time(zone: Zone, actor: Entity) -> None:
+def _extend_heavy_windup(zone: Zone, actor: Entity) -> None:
     """Draws a heavy blow out until everyone under it has had a turn."""
     casting = zone.need(actor, Casting)
     ability, maker = zone.catalog.get(Ability, casting.ability), maker_of(zone, actor)
-    under = [e for cell in casting.cells for e in at(zone, cell) if zone.has(e, Ready)] if ability.heavy else []
+    under = (
+        [e for cell in casting.cells for e in entities_at(zone, cell) if zone.has(e, Ready)] if ability.heavy else []
+    )
     free = [_free_at(zone, entity) for entity in under if may_hit(zone, maker, entity, ability.hits)]
     if free and max(free) + ACTION > casting.until:
         zone.set(actor, replace(casting, until=max(free) + ACTION))
@@ -170,7 +172,7 @@ def _give_time(zone: Zone, actor: Entity) -> None:
 
 def _free_at(zone: Zone, entity: Entity) -> int:
     moments = [zone.need(entity, Ready).at]
-    moments += [each.until for each in afflictions(zone, entity) if zone.catalog.get(Status, each.status).state]
+    moments += [each.until for each in active_statuses(zone, entity) if zone.catalog.get(Status, each.status).state]
     if casting := zone.get(entity, Casting):
         moments.append(casting.until + duration(zone, entity, zone.catalog.get(Ability, casting.ability).recovery))
     return max(moments)
@@ -180,11 +182,11 @@ def on_status(zone: Zone, gained: StatusGained) -> None:
     if gained.status.state:
         for actor in zone.entities.query(Casting):
             if cell_of(zone, gained.target) in zone.need(actor, Casting).cells:
-                _give_time(zone, actor)
+                _extend_heavy_windup(zone, actor)
 
 
 def on_state(zone: Zone, change: StateChanged) -> None:
-    if change.machine is Movement and change.how == "push":
+    if change.machine is MovementMachine and change.how == "push":
         interrupt(zone, change.entity)
 
 

@@ -9,12 +9,12 @@ from mud.content.catalog import Catalog
 from mud.content.model import Colour, Definition, Duration, Fault, Model, Name, Text
 from mud.core.component import Count, Ref, Word
 from mud.core.naming import known_as
-from mud.core.ticks import ACTION, spell_turns
+from mud.core.ticks import ACTION, format_turns
 from mud.rules.abilities.shapes import Shape
-from mud.rules.charts import MachineTable
 from mud.rules.effects.base import Effect, describe_effects
 from mud.rules.reports import Wording
 from mud.rules.sides import Hits
+from mud.rules.states.definition import MachineDefinition
 
 AbilityId = Annotated[str, Ref("ability")]
 
@@ -73,20 +73,20 @@ class Ability(Definition):
     def plain(self) -> bool:
         return self.section == "attack"
 
-    def follows(self, catalog: Catalog) -> str:
+    def describe_combo(self, catalog: Catalog) -> str:
         after = self.combo.after if self.combo else ()
         return ", then ".join("an attack" if id == ANY_ATTACK else catalog.get(Ability, id).name for id in after)
 
     def facts(self, catalog: Catalog) -> list[str]:
         """All that it does, a line each."""
         timing = [
-            self.windup and f"winds up for {spell_turns(self.windup)}",
+            self.windup and f"winds up for {format_turns(self.windup)}",
             self.charges > 1 and f"{self.charges} charges",
-            self.cooldown and f"back in {spell_turns(self.cooldown)}",
+            self.cooldown and f"back in {format_turns(self.cooldown)}",
         ]
         lines = [describe_effects(catalog, self.effects), self.shape.describe(), ", ".join(t for t in timing if t)]
         if self.combo:
-            lines.append(f"a finisher: it follows {self.follows(catalog)}")
+            lines.append(f"a finisher: it follows {self.describe_combo(catalog)}")
         return [line[0].upper() + line[1:] + "." for line in lines if line]
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -94,5 +94,5 @@ class Ability(Definition):
             yield ("windup",), f"a heavy blow must wind up for at least {MIN_HEAVY_WINDUP} ticks (1.2s)"
         if self.charges > 1 and not self.cooldown:
             yield ("charges",), "charges need a `cooldown`, which is how long each takes to come back"
-        if self.state and self.state not in catalog.get(MachineTable, "combat").states:
+        if self.state and self.state not in catalog.get(MachineDefinition, "combat").states:
             yield ("state",), f'the combat machine has no state "{self.state}"'

@@ -8,10 +8,10 @@ from mud.content.catalog import Catalog
 from mud.content.model import Colour, Duration, Name
 from mud.core.component import Amount, Count, Entity, component
 from mud.core.ticks import Tick
+from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.hurtbox import Hurt
 from mud.rules.kinds import KindPart, part_of
-from mud.rules.stats import StatsChanged, modified
+from mud.rules.stats import StatsChanged, apply_modifiers
 from mud.rules.zone import Zone
 
 
@@ -52,7 +52,7 @@ def energy_name(zone: Zone, entity: Entity) -> str:
 
 def _maximum(zone: Zone, entity: Entity, old: Energy) -> int:
     part = part_of(zone, entity, EnergyPart)
-    return modified(zone, entity, "max_energy", part.maximum) if part else old.maximum
+    return apply_modifiers(zone, entity, "max_energy", part.maximum) if part else old.maximum
 
 
 def change_energy(zone: Zone, entity: Entity, amount: int) -> None:
@@ -64,7 +64,7 @@ def change_energy(zone: Zone, entity: Entity, amount: int) -> None:
     zone.set(entity, Energy(max(0, min(maximum, held + amount)), zone.now - progress, maximum, old.period))
 
 
-def refit(zone: Zone, changed: StatsChanged) -> None:
+def update_maximum(zone: Zone, changed: StatsChanged) -> None:
     if (old := zone.get(changed.entity, Energy)) and old.maximum != _maximum(zone, changed.entity, old):
         change_energy(zone, changed.entity, 0)
 

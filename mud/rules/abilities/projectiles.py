@@ -13,13 +13,13 @@ from mud.core.events import event
 from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
 from mud.rules.abilities.definition import Ability, AbilityId
-from mud.rules.abilities.shapes import MAX_RANGE, Bolt, blast
+from mud.rules.abilities.shapes import MAX_RANGE, Bolt, blast_cells
 from mud.rules.belongings import destroy
+from mud.rules.combat.hitbox import targets_hit
 from mud.rules.effects.base import apply_effects
-from mud.rules.hitbox import caught
-from mud.rules.reports import Deed, report
+from mud.rules.perception.sight import Overlay
+from mud.rules.reports import ObservableEvent, report
 from mud.rules.sides import Maker
-from mud.rules.sight import Overlay
 from mud.rules.space import Occupancy, Spot
 from mud.rules.zone import Zone
 
@@ -46,7 +46,7 @@ class Volley:
 
 
 @event(name="landed")
-class Landed(Deed):
+class Landed(ObservableEvent):
     """`thing` is the projectile, which still holds whatever was thrown."""
 
     thing: Entity
@@ -65,7 +65,7 @@ def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, 
     return zone.entities.create(Projectile(ability.id, maker, origin, route, zone.now, bolt.speed, power))
 
 
-def fly(zone: Zone, _: Entity) -> None:
+def advance_projectiles(zone: Zone, _: Entity) -> None:
     projectiles, occupancy, now, ground = zone.entities.table(Projectile), zone.cache(Occupancy), zone.now, zone.ground
     occupied = occupancy.cells
     for entity in sorted(projectiles):
@@ -85,17 +85,17 @@ def fly(zone: Zone, _: Entity) -> None:
 def _land(zone: Zone, entity: Entity, bolt: Projectile, end: Cell) -> None:
     ability = zone.catalog.get(Ability, bolt.ability)
     if radius := getattr(ability.shape, "radius", 0):
-        cells = blast(zone, end, radius)
+        cells = blast_cells(zone, end, radius)
     else:
         # A line can brush a cell that its start can't see. What stands there stops it, but is not hit from hiding.
         cells = [end] if zone.ground.optics.sees(bolt.origin, end, MAX_RANGE) else []
     report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end))
-    targets = caught(zone, bolt.maker, cells, ability.hits)
+    targets = targets_hit(zone, bolt.maker, cells, ability.hits)
     apply_effects(zone, ability.effects, bolt.maker, targets, cells, end, power=bolt.power)
     zone.remove(entity, Projectile)
 
 
-def clear_away(zone: Zone, landed: Landed) -> None:
+def destroy_landed(zone: Zone, landed: Landed) -> None:
     destroy(zone, landed.thing)
 
 

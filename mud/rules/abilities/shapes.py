@@ -39,7 +39,7 @@ class Shape(Strategy):
         return f"{self.key}, range {self.reach}" if self.reach > 1 else "adjacent" if self.reach else self.key
 
 
-def blast(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
+def blast_cells(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
     """The cells around `centre` that it can see, nearest first."""
     if radius == 0:
         return [centre]
@@ -48,7 +48,7 @@ def blast(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
     return [cell for cell in cells if zone.ground.paths.is_open(cell) or zone.ground.tile(cell).transparent]
 
 
-def flight(zone: Zone, origin: Cell, aim: Cell, reach: int) -> list[Cell]:
+def line_of_fire(zone: Zone, origin: Cell, aim: Cell, reach: int) -> list[Cell]:
     """The line through `aim`, as far as `reach` and the walls allow. It may end in a door or in foliage."""
     line = zone.ground.optics.line(origin, aim, reach)
     ground = zone.ground
@@ -64,7 +64,7 @@ class Self(Shape):
         return [origin]
 
 
-class Target(Shape):
+class SingleTarget(Shape):
     """One cell in sight, whatever stands between."""
 
     key = "target"
@@ -84,7 +84,7 @@ class Line(Shape):
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         sight = zone.ground.optics.sight(origin, MAX_RANGE)
-        return [cell for cell in flight(zone, origin, aim, self.range) if cell in sight]
+        return [cell for cell in line_of_fire(zone, origin, aim, self.range) if cell in sight]
 
 
 class Cone(Shape):
@@ -95,7 +95,7 @@ class Cone(Shape):
     """How many cells it reaches."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
-        return [cell for cell in blast(zone, origin, self.range) if in_cone(origin, aim, cell)]
+        return [cell for cell in blast_cells(zone, origin, self.range) if in_cone(origin, aim, cell)]
 
     def describe(self) -> str:
         return f"cone, range {self.range}" if self.range > 1 else "the three cells ahead"
@@ -111,7 +111,7 @@ class Burst(Shape):
     """How far off its centre may be."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
-        return blast(zone, aim if self.range else origin, self.radius)
+        return blast_cells(zone, aim if self.range else origin, self.radius)
 
     def describe(self) -> str:
         return f"burst of radius {self.radius}, " + (f"range {self.range}" if self.range else "around the user")
@@ -137,14 +137,14 @@ class Bolt(Shape):
     """Of its character."""
 
     def route(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
-        route = flight(zone, origin, aim, self.range)
+        route = line_of_fire(zone, origin, aim, self.range)
         return route[: steps_between(origin, aim)] if self.lobbed else route
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         """Where it would go if nothing moved."""
         route = self.route(zone, origin, aim)
         end = next((i + 1 for i, cell in enumerate(route) if body_at(zone, cell)), len(route))
-        return list(dict.fromkeys(route[:end] + blast(zone, route[end - 1], self.radius))) if route else []
+        return list(dict.fromkeys(route[:end] + blast_cells(zone, route[end - 1], self.radius))) if route else []
 
     def describe(self) -> str:
         return f"bolt, range {self.range}" + (f", bursting with radius {self.radius}" if self.radius else "")

@@ -4,36 +4,36 @@ Each uses only what the hero knows, stops for a stated reason, never steps into 
 """
 
 from mud.core.registry import Registry
-from mud.rules.activities import activity, caution, exploring, fighting, following, journeys, resting, running
+from mud.rules.activities import activity, caution, exploring, fighting, following, resting, running, travelling
 from mud.rules.activities.routes import Route
-from mud.rules.effects.blows import Missed
-from mud.rules.hurtbox import Hurt
-from mud.rules.memory import Spotted
-from mud.rules.travel import LEAVING, Arrived, TookStairs
-from mud.rules.turns import CARRY_ON, Acted
+from mud.rules.combat.hurtbox import Hurt
+from mud.rules.effects.damage import Missed
+from mud.rules.movement.travel import BEFORE_LEAVING, Arrived, TookStairs
+from mud.rules.perception.memory import Spotted
+from mud.rules.turns import CONTINUE_ACTIVITY, Acted
 
 
 def register(registry: Registry) -> None:
-    registry.component(Route, fighting.Holding, following.Leader)
+    registry.component(Route, fighting.HoldingFire, following.Leader)
     for kind, turn in (
-        (exploring.Exploring, exploring.turn),
-        (journeys.Travelling, journeys.turn),
-        (running.Running, running.turn),
-        (resting.Resting, resting.turn),
-        (fighting.Attacking, fighting.turn),
-        (following.Following, following.turn),
+        (exploring.Exploring, exploring.take_turn),
+        (travelling.Travelling, travelling.take_turn),
+        (running.Running, running.take_turn),
+        (resting.Resting, resting.take_turn),
+        (fighting.Attacking, fighting.take_turn),
+        (following.Following, following.take_turn),
     ):
         registry.component(kind)
-        registry.hook(activity.TURNS, (kind, turn))
-    registry.hook(CARRY_ON, activity.carry_on)
-    registry.hook(LEAVING, activity.finish)
+        registry.hook(activity.ACTIVITY_TURNS, (kind, turn))
+    registry.hook(CONTINUE_ACTIVITY, activity.continue_activity)
+    registry.hook(BEFORE_LEAVING, activity.end_activity)
 
     registry.command(exploring.Explore, exploring.explore)
-    registry.command(journeys.Travel, journeys.travel)
-    registry.command(journeys.SeekStairs, journeys.seek_stairs)
+    registry.command(travelling.Travel, travelling.travel)
+    registry.command(travelling.SeekStairs, travelling.seek_stairs)
     registry.command(running.Run, running.run)
     registry.command(resting.Rest, resting.rest)
-    registry.command(fighting.Fight, fighting.fight)
+    registry.command(fighting.AutoFight, fighting.auto_fight)
     registry.command(fighting.Attack, fighting.attack)
     registry.command(following.Follow, following.follow)
 

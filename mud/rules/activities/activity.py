@@ -10,14 +10,14 @@ from mud.core.events import event
 from mud.core.registry import Hook
 from mud.core.ticks import ACTION, Tick
 from mud.rules.activities.routes import Route
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.turns import Acted, Occupied
 from mud.rules.zone import Zone
 
-Why = Literal["done", "foe", "harm", "found", "blocked", "refused"]
-Turn = Callable[[Zone, Entity, Any], None]
+HaltCause = Literal["done", "foe", "harm", "found", "blocked", "refused"]
+TakeTurn = Callable[[Zone, Entity, Any], None]
 
-TURNS: Hook[Any] = Hook("each kind of Activity, paired with the function that takes one turn of it")
+ACTIVITY_TURNS: Hook[Any] = Hook("each kind of Activity, paired with the function that takes one turn of it")
 
 
 @component
@@ -33,25 +33,25 @@ class Activity:
 class Halt(Refusal):
     """Ends an activity. If not even its first turn could be taken, it is an ordinary refusal."""
 
-    def __init__(self, reason: str, why: Why = "done") -> None:
+    def __init__(self, reason: str, why: HaltCause = "done") -> None:
         super().__init__(reason)
         self.why = why
 
 
 @event(name="halted")
-class Halted(Deed):
+class Halted(ObservableEvent):
     private: ClassVar[bool] = True
     words = "$reason"
     actor: Entity
     reason: str
-    why: Why
+    why: HaltCause
 
     def tone(self, hero: Entity) -> Tone:
         return "warning" if self.why in ("foe", "harm") else "plain"
 
 
-def _kinds(zone: Zone) -> list[tuple[type[Activity], Turn]]:
-    return zone.registry.answers(TURNS)
+def _kinds(zone: Zone) -> list[tuple[type[Activity], TakeTurn]]:
+    return zone.registry.answers(ACTIVITY_TURNS)
 
 
 def activity_of(zone: Zone, hero: Entity) -> Activity | None:
@@ -60,40 +60,40 @@ def activity_of(zone: Zone, hero: Entity) -> Activity | None:
     return next((activity for kind, _ in _kinds(zone) if (activity := zone.get(hero, kind))), None)
 
 
-def take_up(zone: Zone, hero: Entity, activity: Activity) -> None:
+def queue_activity(zone: Zone, hero: Entity, activity: Activity) -> None:
     """Starts an activity with the hero's next turn."""
-    finish(zone, hero)
+    end_activity(zone, hero)
     zone.set(hero, activity)
     zone.set(hero, Occupied(activity.yields))
 
 
-def begin(zone: Zone, hero: Entity, activity: Activity) -> None:
+def start_activity(zone: Zone, hero: Entity, activity: Activity) -> None:
     """Starts an activity and takes its first turn, or raises `Refusal`."""
-    take_up(zone, hero, activity)
+    queue_activity(zone, hero, activity)
     try:
         dict(_kinds(zone))[type(activity)](zone, hero, activity)
     except Refusal:
-        finish(zone, hero)
+        end_activity(zone, hero)
         raise
 
 
-def amend(zone: Zone, hero: Entity, kind: type[Activity], **changes: Any) -> None:
+def update_activity(zone: Zone, hero: Entity, kind: type[Activity], **changes: Any) -> None:
     zone.set(hero, replace(zone.need(hero, kind), **changes))
 
 
-def finish(zone: Zone, hero: Entity) -> None:
+def end_activity(zone: Zone, hero: Entity) -> None:
     zone.remove(hero, Occupied)
     zone.remove(hero, Route)
     for kind, _ in _kinds(zone):
         zone.remove(hero, kind)
 
 
-def halt(zone: Zone, hero: Entity, reason: str, why: Why = "done") -> None:
-    finish(zone, hero)
+def halt(zone: Zone, hero: Entity, reason: str, why: HaltCause = "done") -> None:
+    end_activity(zone, hero)
     report(zone, Halted(hero, reason, why))
 
 
-def carry_on(zone: Zone, hero: Entity) -> None:
+def continue_activity(zone: Zone, hero: Entity) -> None:
     for kind, turn in _kinds(zone):
         if activity := zone.get(hero, kind):
             try:
@@ -110,4 +110,4 @@ def carry_on(zone: Zone, hero: Entity) -> None:
 def on_order(zone: Zone, acted: Acted) -> None:
     """An order frees the hero, so what it was doing is put away."""
     if not zone.has(acted.entity, Occupied):
-        finish(zone, acted.entity)
+        end_activity(zone, acted.entity)

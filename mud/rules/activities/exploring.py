@@ -6,14 +6,14 @@ from mud.core.component import Entity, command, component
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
 from mud.rules.activities import routes
-from mud.rules.activities.activity import Activity, Halt, activity_of, amend, begin, halt
-from mud.rules.activities.caution import keep_watch, placed, require_peace
-from mud.rules.bearings import bearing
-from mud.rules.interact import Interactable, is_spent
+from mud.rules.activities.activity import Activity, Halt, activity_of, halt, start_activity, update_activity
+from mud.rules.activities.caution import halt_if_threatened, name_and_bearing, require_no_threat
 from mud.rules.items.handling import would_pick_up
 from mud.rules.items.stacks import Stack
 from mud.rules.kinds import kind_of
-from mud.rules.memory import Sightings, Spotted, remembered
+from mud.rules.movement.interact import Interactable, is_spent
+from mud.rules.perception.memory import Sightings, Spotted, remembered_tiles
+from mud.rules.perception.phrases import bearing
 from mud.rules.reports import tell
 from mud.rules.space import Position
 from mud.rules.tiles import Tile
@@ -34,28 +34,28 @@ class Exploring(Activity):
 
 def frontier(zone: Zone, hero: Entity) -> Mask:
     """The cells that can be stood on and that touch an unseen one."""
-    memory = remembered(zone, hero)
+    memory = remembered_tiles(zone, hero)
     unseen = np.zeros((memory.shape[0] + 2, memory.shape[1] + 2), bool)
     unseen[1:-1, 1:-1] = memory == 0
     rows = unseen[:-2] | unseen[1:-1] | unseen[2:]
     near: Mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
-    return near & routes.known(zone, hero, _is_safe)
+    return near & routes.remembered_mask(zone, hero, _is_safe)
 
 
 def explore(zone: Zone, hero: Entity, order: Explore) -> None:
     if not order.sure:
-        require_peace(zone, hero)
+        require_no_threat(zone, hero)
     heeded = tuple(foes_in_sight(zone, hero)) if order.sure else ()
-    begin(zone, hero, Exploring(zone.now, heeded, stairs=len(_stairs_down(zone, hero))))
+    start_activity(zone, hero, Exploring(zone.now, heeded, stairs=len(_stairs_down(zone, hero))))
 
 
-def turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
-    keep_watch(zone, hero, activity)
+def take_turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
+    halt_if_threatened(zone, hero, activity)
     here = zone.need(hero, Position).cell
     if len(stairs := _stairs_down(zone, hero)) > activity.stairs:
         raise Halt(f"You find stairs down, {bearing(here, stairs[0])}.", "found")
     if reached := _loot(zone, hero, activity, here):
-        amend(zone, hero, Exploring, tried=(*activity.tried, *reached))
+        update_activity(zone, hero, Exploring, tried=(*activity.tried, *reached))
     while True:
         goal = routes.destination(zone, hero)
         if goal is None or not (_borders_unseen(zone, hero, goal) or _loot(zone, hero, activity, goal)):
@@ -69,20 +69,20 @@ def _plan(zone: Zone, hero: Entity, here: Cell, loot: list[Cell]) -> None:
     if wanted[here[1], here[0]]:
         raise Halt("You can't see well enough to explore.", "blocked")
     # What lies about comes first, or it would be left for a long walk back.
-    if (loot and routes.plan(zone, hero, routes.mask_of(zone, loot))) or routes.plan(zone, hero, wanted):
+    if (loot and routes.plan_route(zone, hero, routes.mask_of(zone, loot))) or routes.plan_route(zone, hero, wanted):
         return
-    if blocked := routes.hindrance(zone, hero, wanted):
+    if blocked := routes.what_blocks(zone, hero, wanted):
         raise Halt(f"You have explored all that you safely can. {bearing(here, blocked[0])}: {blocked[1]}", "blocked")
     raise Halt("You have explored all that you can reach." if wanted.any() else "You have explored all of this place.")
 
 
 def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
     x, y = cell
-    return b"\0" in remembered(zone, hero)[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].tobytes()
+    return b"\0" in remembered_tiles(zone, hero)[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].tobytes()
 
 
 def _stairs_down(zone: Zone, hero: Entity) -> list[Cell]:
-    return routes.cells_of(zone, hero, _leads_down)
+    return routes.remembered_cells(zone, hero, _leads_down)
 
 
 def _is_safe(tile: Tile) -> bool:
@@ -109,8 +109,8 @@ def on_spotted(zone: Zone, spotted: Spotted) -> None:
     if not isinstance(activity_of(zone, hero), Exploring) or not (kind := kind_of(zone, thing)):
         return
     if _wanted(zone, hero, thing):
-        routes.drop(zone, hero)
+        routes.drop_route(zone, hero)
     elif zone.has(thing, Interactable) and not is_spent(zone, hero, thing):
-        halt(zone, hero, f"You find {placed(zone, hero, thing)}.", "found")
+        halt(zone, hero, f"You find {name_and_bearing(zone, hero, thing)}.", "found")
     elif kind.section == "item":
-        tell(zone, hero, f"You see {placed(zone, hero, thing)}.")
+        tell(zone, hero, f"You see {name_and_bearing(zone, hero, thing)}.")

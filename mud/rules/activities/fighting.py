@@ -9,23 +9,23 @@ from mud.grid.geometry import Cell, add, disc
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Casting, Strike
 from mud.rules.activities import routes
-from mud.rules.activities.activity import Activity, Halt, amend, begin, finish, take_up
-from mud.rules.activities.caution import is_low, nearest_foes
-from mud.rules.bearings import the_name
-from mud.rules.effects.blows import Missed
-from mud.rules.health import Health, alive
-from mud.rules.heroes import Hero
-from mud.rules.hurtbox import Hurt, Hurtbox
+from mud.rules.activities.activity import Activity, Halt, end_activity, queue_activity, start_activity, update_activity
+from mud.rules.activities.caution import is_health_low, nearest_foes
+from mud.rules.combat.health import Health, alive
+from mud.rules.combat.hurtbox import Hurt, Hurtbox
+from mud.rules.effects.damage import Missed
+from mud.rules.heroes import PlayerHero
+from mud.rules.perception.phrases import definite_name
+from mud.rules.perception.sight import look_of, sees
 from mud.rules.sides import hostile, maker_of, may_hit
-from mud.rules.sight import look_of, sees
 from mud.rules.space import Position, Spot
 from mud.rules.stats import stat
-from mud.rules.turns import Acted, Free, Occupied, Ready, Stop, perform, spend
+from mud.rules.turns import Acted, FreeCommand, Occupied, Ready, Stop, perform, spend
 from mud.rules.zone import Zone
 
 
 @command(name="fight")
-class Fight:
+class AutoFight:
     """One turn against the nearest foe: a blow, or a step toward it."""
 
 
@@ -45,14 +45,14 @@ class Attacking(Activity):
 
 
 @component(name="holding")
-class Holding:
+class HoldingFire:
     """The hero was told to stop with a foe in sight, and does not fight back until it next acts."""
 
 
-def fight(zone: Zone, hero: Entity, order: Fight) -> None:
+def auto_fight(zone: Zone, hero: Entity, order: AutoFight) -> None:
     if not (foes := nearest_foes(zone, hero)):
         raise Refusal("There is no foe in sight.")
-    if is_low(zone.need(hero, Health)):
+    if is_health_low(zone.need(hero, Health)):
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
     if routes.marked(zone, hero, zone.need(hero, Position).cell):
         advice = "Step aside, or choose" if stat(zone, hero, "move_speed") else "You are held fast, so choose"
@@ -60,7 +60,7 @@ def fight(zone: Zone, hero: Entity, order: Fight) -> None:
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
         _strike(zone, hero, min(within_reach, key=lambda foe: _health(zone, foe)))
     elif not any(_close_in(zone, hero, foe) for foe in foes):
-        raise Refusal(f"You see no safe way to {the_name(look_of(zone, hero, foes[0]))}.")
+        raise Refusal(f"You see no safe way to {definite_name(look_of(zone, hero, foes[0]))}.")
 
 
 def attack(zone: Zone, hero: Entity, order: Attack) -> None:
@@ -70,26 +70,26 @@ def attack(zone: Zone, hero: Entity, order: Attack) -> None:
     if not sees(zone, hero, target):
         raise Refusal("You have lost sight of your target.")
     if not zone.has(target, Hurtbox) or not may_hit(zone, maker_of(zone, hero), target, "foes"):
-        raise Refusal(f"You can't attack {the_name(look_of(zone, hero, target))}.")
-    begin(zone, hero, Attacking(zone.now, target=target))
+        raise Refusal(f"You can't attack {definite_name(look_of(zone, hero, target))}.")
+    start_activity(zone, hero, Attacking(zone.now, target=target))
 
 
-def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
+def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     target = activity.target
     if not alive(zone, target) or (activity.defending and not _engaged(zone, hero, target)):
-        finish(zone, hero)
+        end_activity(zone, hero)
         return
     seen = sees(zone, hero, target)
     if seen and (cell := zone.need(target, Position).cell) != activity.last_seen:
-        amend(zone, hero, Attacking, last_seen=cell)
+        update_activity(zone, hero, Attacking, last_seen=cell)
     # A live zone would not wait while the player thought, so there it is safer to fight on.
     if zone.now > activity.since and not zone.place.live:
         if routes.marked(zone, hero, zone.need(hero, Position).cell):
             raise Halt("You break off: a blow is coming.", "harm")
-        if is_low(zone.need(hero, Health)):
+        if is_health_low(zone.need(hero, Health)):
             raise Halt("You break off: you are badly hurt.", "harm")
         if (other := _harrier(zone, hero, activity)) and not _in_reach(zone, hero, target):
-            raise Halt(f"You break off: {the_name(look_of(zone, hero, other))} is upon you.", "harm")
+            raise Halt(f"You break off: {definite_name(look_of(zone, hero, other))} is upon you.", "harm")
     if not seen:
         if not activity.last_seen or not routes.step_toward(zone, hero, routes.mask_of(zone, [activity.last_seen])):
             raise Halt("You have lost sight of your target.", "blocked")
@@ -97,7 +97,7 @@ def turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
         _strike(zone, hero, target)
     elif not _close_in(zone, hero, target):
         if not zone.has(target, Casting) or routes.marked(zone, hero, zone.need(hero, Position).cell):
-            raise Halt(f"You see no safe way to {the_name(look_of(zone, hero, target))}.", "blocked")
+            raise Halt(f"You see no safe way to {definite_name(look_of(zone, hero, target))}.", "blocked")
         spend(zone, hero)  # The way may be clear once its blow has fallen.
 
 
@@ -142,15 +142,15 @@ def _close_in(zone: Zone, hero: Entity, target: Entity) -> bool:
 
 def on_order(zone: Zone, acted: Acted) -> None:
     if isinstance(acted.command, Stop) and zone.place.live and nearest_foes(zone, acted.entity):
-        zone.set(acted.entity, Holding())
-    elif not isinstance(acted.command, Free):
-        zone.remove(acted.entity, Holding)
+        zone.set(acted.entity, HoldingFire())
+    elif not isinstance(acted.command, FreeCommand):
+        zone.remove(acted.entity, HoldingFire)
 
 
 def fight_back(zone: Zone, blow: Hurt | Missed) -> None:
     hero, foe = blow.target, blow.actor
-    if not zone.place.live or not zone.has(hero, Hero) or zone.has(hero, Occupied) or zone.has(hero, Holding):
+    if not zone.place.live or not zone.has(hero, PlayerHero) or zone.has(hero, Occupied) or zone.has(hero, HoldingFire):
         return
     idle = zone.need(hero, Ready).at <= zone.now and alive(zone, hero)
     if idle and hostile(zone, hero, foe) and sees(zone, hero, foe):
-        take_up(zone, hero, Attacking(zone.now, target=foe, defending=True))
+        queue_activity(zone, hero, Attacking(zone.now, target=foe, defending=True))

@@ -7,18 +7,18 @@ from mud.core.errors import Refusal
 from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import steps_between
 from mud.rules.activities import routes
-from mud.rules.activities.activity import Activity, Halt, activity_of, begin, take_up
-from mud.rules.activities.journeys import Travel, Travelling, errand
-from mud.rules.health import alive
-from mud.rules.heroes import Hero
+from mud.rules.activities.activity import Activity, Halt, activity_of, queue_activity, start_activity
+from mud.rules.activities.travelling import Travel, Travelling, defer
+from mud.rules.combat.health import alive
+from mud.rules.heroes import PlayerHero
+from mud.rules.movement.travel import Arrived, TakeStairs, TookStairs
+from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import tell
-from mud.rules.sight import look_of, sees
 from mud.rules.space import Position
-from mud.rules.travel import Arrived, TakeStairs, TookStairs
-from mud.rules.turns import Acted, Free, Passed, Stop, foes_in_sight, spend
+from mud.rules.turns import Acted, FreeCommand, SkippingTurns, Stop, foes_in_sight, spend
 from mud.rules.zone import Zone
 
-HEEL = 2  # Cells.
+FOLLOW_DISTANCE = 2  # Cells.
 
 
 @command(name="follow")
@@ -41,7 +41,7 @@ class Following(Activity):
 
 
 def follow(zone: Zone, hero: Entity, order: Follow) -> None:
-    if order.leader == hero or not zone.has(order.leader, Hero) or not sees(zone, hero, order.leader):
+    if order.leader == hero or not zone.has(order.leader, PlayerHero) or not sees(zone, hero, order.leader):
         raise Refusal("You can only follow another hero who is in sight.")
     ahead = activity_of(zone, order.leader)
     while isinstance(ahead, Following):
@@ -49,24 +49,24 @@ def follow(zone: Zone, hero: Entity, order: Follow) -> None:
             raise Refusal("You can't follow someone who is following you.")
         ahead = activity_of(zone, ahead.leader)
     tell(zone, hero, f"You follow {look_of(zone, hero, order.leader).name}.")
-    begin(zone, hero, Following(zone.now, leader=order.leader))
+    start_activity(zone, hero, Following(zone.now, leader=order.leader))
     zone.set(hero, Leader(order.leader))
 
 
-def turn(zone: Zone, hero: Entity, activity: Following) -> None:
+def take_turn(zone: Zone, hero: Entity, activity: Following) -> None:
     there = zone.get(activity.leader, Position)
     if there is None or not alive(zone, activity.leader):
         raise Halt("There is no one left to follow.", "blocked")
-    if steps_between(zone.need(hero, Position).cell, there.cell) <= HEEL:
-        if zone.has(activity.leader, Passed):  # Or the follower would keep a waiting zone's clock running.
+    if steps_between(zone.need(hero, Position).cell, there.cell) <= FOLLOW_DISTANCE:
+        if zone.has(activity.leader, SkippingTurns):  # Or the follower would keep a waiting zone's clock running.
             raise Halt("Your leader is idle, so you stop following.")
         spend(zone, hero, STRIDE)
-    elif not routes.step_toward(zone, hero, routes.mask_of(zone, routes.beside(zone, there.cell))):
+    elif not routes.step_toward(zone, hero, routes.mask_of(zone, routes.cells_beside(zone, there.cell))):
         raise Halt("You have lost your leader.", "blocked")
 
 
 def on_order(zone: Zone, acted: Acted) -> None:
-    if isinstance(acted.command, Stop) or not isinstance(acted.command, Free | Follow):
+    if isinstance(acted.command, Stop) or not isinstance(acted.command, FreeCommand | Follow):
         zone.remove(acted.entity, Leader)
 
 
@@ -75,11 +75,11 @@ def on_stairs(zone: Zone, took: TookStairs) -> None:
         activity = activity_of(zone, hero)
         if isinstance(activity, Following) and activity.leader == took.actor:
             stairs = TakeStairs("down" if took.way == "down" else "up")
-            order = Travel(zone.need(took.actor, Position).cell, then=errand(zone, stairs))
-            take_up(zone, hero, Travelling(zone.now, tuple(foes_in_sight(zone, hero)), order))
+            order = Travel(zone.need(took.actor, Position).cell, then=defer(zone, stairs))
+            queue_activity(zone, hero, Travelling(zone.now, tuple(foes_in_sight(zone, hero)), order))
 
 
 def on_arrival(zone: Zone, arrived: Arrived) -> None:
     leader = zone.get(arrived.entity, Leader)
     if leader and zone.has(leader.entity, Position):
-        take_up(zone, arrived.entity, Following(zone.now, leader=leader.entity))
+        queue_activity(zone, arrived.entity, Following(zone.now, leader=leader.entity))

@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from mud.core.component import Entity, command, component
 from mud.core.ticks import ACTION
-from mud.rules.activities.activity import Activity, Halt, begin
-from mud.rules.activities.caution import keep_watch, require_peace
-from mud.rules.growth.recovery import recovering
-from mud.rules.health import Health
+from mud.rules.activities.activity import Activity, Halt, start_activity
+from mud.rules.activities.caution import halt_if_threatened, require_no_threat
+from mud.rules.combat.health import Health
+from mud.rules.effects.statuses import Status, active_statuses
+from mud.rules.progression.recovery import recovering
 from mud.rules.space import Position, danger
-from mud.rules.statuses import Status, afflictions
 from mud.rules.turns import spend
 from mud.rules.zone import Zone
 
@@ -25,15 +25,15 @@ class Resting(Activity):
 
 
 def rest(zone: Zone, hero: Entity, order: Rest) -> None:
-    require_peace(zone, hero)
-    begin(zone, hero, Resting(zone.now))
+    require_no_threat(zone, hero)
+    start_activity(zone, hero, Resting(zone.now))
 
 
-def turn(zone: Zone, hero: Entity, activity: Resting) -> None:
-    keep_watch(zone, hero, activity)
+def take_turn(zone: Zone, hero: Entity, activity: Resting) -> None:
+    halt_if_threatened(zone, hero, activity)
     if harm := danger(zone, hero, zone.need(hero, Position).cell):
         raise Halt(f"This is no place to rest. {harm}", "harm")
-    ailing = any(zone.catalog.get(Status, each.status).harmful for each in afflictions(zone, hero))
+    ailing = any(zone.catalog.get(Status, each.status).harmful for each in active_statuses(zone, hero))
     if not ailing and not recovering(zone, hero):
         spent = zone.need(hero, Health).percent < 100
         raise Halt("Rest can heal you no further: your vigour is spent." if spent else "You are fully rested.")

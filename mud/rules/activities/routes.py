@@ -9,20 +9,20 @@ import numpy as np
 from mud.core.component import NOBODY, Entity, component
 from mud.core.errors import Refusal
 from mud.core.ticks import STRIDE
-from mud.grid.flood import Flood
+from mud.grid.flood import FloodFill
 from mud.grid.geometry import STEPS, Cell, add, heading
 from mud.grid.sight import Mask
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.kinds import Kind
-from mud.rules.memory import Memory, Sightings
+from mud.rules.movement.walking import cached_move
+from mud.rules.perception.memory import MapMemory, Sightings
+from mud.rules.perception.sight import concealed, look_of, sight_of
 from mud.rules.sides import Side, hostile, maker_of, may_hit
-from mud.rules.sight import concealed, look_of, sight_of
 from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, touching
 from mud.rules.stats import stat
 from mud.rules.tiles import Tile, mask_where
 from mud.rules.turns import Occupied, perform, spend
-from mud.rules.walking import stepping
 from mud.rules.zone import Zone
 
 _WALKABLE, _HAZARD = attrgetter("walkable"), attrgetter("hazard")
@@ -39,15 +39,15 @@ def _shunned(zone: Zone, hero: Entity) -> tuple[Cell, ...]:
     return route.shunned if route else ()
 
 
-def known(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> Mask:
+def remembered_mask(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> Mask:
     """The remembered cells of certain tiles."""
-    return mask_where(zone.need(hero, Memory).cells, b"\0" + zone.ground.where(wanted), zone.ground.width)
+    return mask_where(zone.need(hero, MapMemory).cells, b"\0" + zone.ground.palette_flags(wanted), zone.ground.width)
 
 
-def cells_of(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> list[Cell]:
+def remembered_cells(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> list[Cell]:
     """The remembered cells of a rare tile, such as stairs."""
-    memory, cells = zone.need(hero, Memory).cells, []
-    for code in compress(count(1), zone.ground.where(wanted)):
+    memory, cells = zone.need(hero, MapMemory).cells, []
+    for code in compress(count(1), zone.ground.palette_flags(wanted)):
         index = memory.find(code)
         while index >= 0:
             cells.append((index % zone.ground.width, index // zone.ground.width))
@@ -62,7 +62,7 @@ def mask_of(zone: Zone, cells: Iterable[Cell]) -> Mask:
     return mask
 
 
-def beside(zone: Zone, cell: Cell) -> list[Cell]:
+def cells_beside(zone: Zone, cell: Cell) -> list[Cell]:
     """The cells from which one can touch this one."""
     around = (add(cell, step) for step in STEPS)
     return [each for each in around if zone.ground.paths.contains(each) and touching(zone, each, cell)]
@@ -90,30 +90,30 @@ def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
     )
 
 
-def survey(zone: Zone, hero: Entity, *, careful: bool = True) -> Flood:
+def known_ways(zone: Zone, hero: Entity, *, careful: bool = True) -> FloodFill:
     """The ways from the hero to everywhere that it knows. If `careful`, they go round obstacles and shunned cells."""
-    avoid = known(zone, hero, _HAZARD)
+    avoid = remembered_mask(zone, hero, _HAZARD)
     if careful:
         avoid |= mask_of(zone, [*obstacles(zone, hero), *_shunned(zone, hero)])
-    return Flood(known(zone, hero, _WALKABLE), avoid, zone.need(hero, Position).cell)
+    return FloodFill(remembered_mask(zone, hero, _WALKABLE), avoid, zone.need(hero, Position).cell)
 
 
-def plan(zone: Zone, hero: Entity, wanted: Mask) -> bool:
+def plan_route(zone: Zone, hero: Entity, wanted: Mask) -> bool:
     """Keeps a route to the nearest wanted cell, and says whether there is one."""
-    if way := survey(zone, hero).way_to(wanted):
+    if way := known_ways(zone, hero).path_to(wanted):
         zone.set(hero, Route(tuple(way), _shunned(zone, hero)))
     return bool(way)
 
 
-def drop(zone: Zone, hero: Entity, shun: Iterable[Cell] = ()) -> None:
+def drop_route(zone: Zone, hero: Entity, shun: Iterable[Cell] = ()) -> None:
     """Has the route planned again."""
     zone.set(hero, Route((), tuple(dict.fromkeys((*_shunned(zone, hero), *shun)))))
 
 
-def hindrance(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None:
+def what_blocks(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None:
     """When no route could be planned: what blocks the way that there would otherwise be."""
     blocked, shunned = obstacles(zone, hero), _shunned(zone, hero)
-    for cell in survey(zone, hero, careful=False).way_to(wanted)[1:]:
+    for cell in known_ways(zone, hero, careful=False).path_to(wanted)[1:]:
         if cell in blocked:
             return cell, blocked[cell]
         if cell in shunned:
@@ -142,7 +142,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
     shun = [cell]
     if danger(zone, hero, cell):
         if _get_clear(zone, hero, here):
-            drop(zone, hero)
+            drop_route(zone, hero)
             return True
         open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
         shun += [each for each in open_cells if each != cell and danger(zone, hero, each)]
@@ -153,12 +153,12 @@ def advance(zone: Zone, hero: Entity) -> bool:
         return True
     elif not body or (zone.has(body, Side) and not hostile(zone, hero, body)):
         try:
-            perform(zone, hero, stepping(step))
+            perform(zone, hero, cached_move(step))
             return True
         except Refusal:
             if not body:
                 raise
-    drop(zone, hero, shun)
+    drop_route(zone, hero, shun)
     return False
 
 
@@ -167,10 +167,10 @@ def _get_clear(zone: Zone, hero: Entity, here: Cell) -> bool:
     if not (harm := danger(zone, hero, here)):
         return False
     clear = [cell for cell in sight_of(zone, hero).cells() if is_free(zone, cell) and not danger(zone, hero, cell)]
-    way = survey(zone, hero, careful=False).way_to(mask_of(zone, clear))
+    way = known_ways(zone, hero, careful=False).path_to(mask_of(zone, clear))
     if len(way) < 2 or not is_free(zone, way[1]) or danger(zone, hero, way[1]) not in (None, harm):
         return False
-    perform(zone, hero, stepping(heading(here, way[1])))
+    perform(zone, hero, cached_move(heading(here, way[1])))
     return True
 
 
@@ -182,7 +182,7 @@ def step_toward(zone: Zone, hero: Entity, wanted: Mask) -> bool:
     """One step toward a goal that moves, so the route is planned afresh. False if there is no way."""
     zone.remove(hero, Route)
     moved = False
-    while not moved and plan(zone, hero, wanted) and destination(zone, hero):
+    while not moved and plan_route(zone, hero, wanted) and destination(zone, hero):
         moved = advance(zone, hero)
     zone.remove(hero, Route)
     return moved

@@ -2,40 +2,40 @@
 
 from mud.core.component import Entity, command, component
 from mud.grid.geometry import STEPS, Cell, add, steps_between
-from mud.rules.activities.activity import Activity, Halt, amend, begin
-from mud.rules.activities.caution import keep_watch, require_peace
+from mud.rules.activities.activity import Activity, Halt, start_activity, update_activity
+from mud.rules.activities.caution import halt_if_threatened, require_no_threat
 from mud.rules.activities.routes import marked
-from mud.rules.memory import Sightings
-from mud.rules.space import Position, Spot, Step, body_at, danger, touching
+from mud.rules.movement.walking import Move
+from mud.rules.perception.memory import Sightings
+from mud.rules.space import Position, Spot, UnitStep, body_at, danger, touching
 from mud.rules.turns import perform
-from mud.rules.walking import Move
 from mud.rules.zone import Zone
 
 
 @command(name="run")
 class Run:
-    step: Step
+    step: UnitStep
 
 
 @component(name="running")
 class Running(Activity):
-    step: Step = (0, 0)
+    step: UnitStep = (0, 0)
     origin: Spot = (0, 0)
 
 
 def run(zone: Zone, hero: Entity, order: Run) -> None:
-    require_peace(zone, hero)
-    begin(zone, hero, Running(zone.now, step=order.step, origin=zone.need(hero, Position).cell))
+    require_no_threat(zone, hero)
+    start_activity(zone, hero, Running(zone.now, step=order.step, origin=zone.need(hero, Position).cell))
 
 
-def turn(zone: Zone, hero: Entity, activity: Running) -> None:
-    keep_watch(zone, hero, activity)
+def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
+    halt_if_threatened(zone, hero, activity)
     position, step = zone.need(hero, Position), activity.step
     here = position.cell
     if here != activity.origin:
         _look_about(zone, hero, here, step)
         if (step := _way_on(zone, here, step)) != activity.step:
-            amend(zone, hero, Running, step=step)
+            update_activity(zone, hero, Running, step=step)
         if add(here, step) == activity.origin:
             raise Halt("You have come full circle.")
     cell = add(here, step)

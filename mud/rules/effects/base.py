@@ -9,7 +9,7 @@ from mud.content.model import Strategy
 from mud.core.component import NOBODY, Entity, Percent
 from mud.core.naming import known_as
 from mud.grid.geometry import Cell
-from mud.rules.health import alive
+from mud.rules.combat.health import alive
 from mud.rules.sides import Maker
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
@@ -117,5 +117,5 @@ def describe_effects(catalog: Catalog, effects: Sequence[Effect]) -> str:
     return ", ".join(phrases)
 
 
-def spell_span(span: tuple[int, int]) -> str:
+def format_span(span: tuple[int, int]) -> str:
     return str(span[0]) if span[0] == span[1] else f"{span[0]}-{span[1]}"

@@ -1,11 +1,11 @@
 """Narration, and the conditions that need no other feature."""
 
 from mud.core.component import Entity, Percent, Word
+from mud.rules.combat.health import Health
 from mud.rules.effects.base import Condition, Effect, Impact
-from mud.rules.health import Health
-from mud.rules.heroes import Hero
-from mud.rules.machines import traits_of
+from mud.rules.heroes import PlayerHero
 from mud.rules.reports import Narrated, Tone, Wording, report
+from mud.rules.states.machines import traits_of
 from mud.rules.zone import Zone
 
 
@@ -22,7 +22,7 @@ class Narrate(Effect):
         report(zone, Narrated(impact.maker.entity, impact.target, self.words, self.tone))
 
 
-class Tag(Effect):
+class TagEffect(Effect):
     """Gives a tag, or takes it away."""
 
     key = "tag"
@@ -64,7 +64,7 @@ class IsHero(Condition):
     key = "hero"
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        return zone.has(subject, Hero)
+        return zone.has(subject, PlayerHero)
 
 
 class Helpless(Condition):

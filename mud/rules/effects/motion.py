@@ -9,8 +9,8 @@ from mud.content.model import Span
 from mud.core.component import Entity, component
 from mud.core.events import event
 from mud.grid.geometry import Cell, add, heading, steps_between
+from mud.rules.combat.hurtbox import note_attacker
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.hurtbox import blame
 from mud.rules.kinds import Kind, KindId
 from mud.rules.sides import Side, spared
 from mud.rules.space import cell_of, is_free, nearest_free, place, spawn
@@ -68,7 +68,7 @@ class Push(Effect):
         for _ in range(self.cells):
             route.append(add(route[-1], heading(route[-1], origin) if self.pull else heading(origin, impact.cell)))
         if (end := _slide(zone, impact.cell, route[1:], falls=True)) != impact.cell:
-            blame(zone, target, impact.maker)
+            note_attacker(zone, target, impact.maker)
             place(zone, target, end)
             zone.emit(Displaced(target, impact.maker.entity))
 

@@ -12,10 +12,10 @@ from mud.grid.geometry import STEPS
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.effects.motion import Displaced
 from mud.rules.habitat import Boss
-from mud.rules.heroes import Hero
+from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Worn, take_off
-from mud.rules.items.handling import lift
-from mud.rules.items.lore import identify, knows, memorise, named, plural
+from mud.rules.items.handling import remove_from_pack
+from mud.rules.items.identification import identify, identify_silently, is_identified, item_name, plural_name
 from mud.rules.items.stacks import (
     MAX_PLUS,
     MAX_STACK,
@@ -26,27 +26,27 @@ from mud.rules.items.stacks import (
     Stack,
     Stacking,
     change_gold,
-    create,
+    create_item,
+    give_item,
     gold,
-    hand,
     items_in,
     kind_of_item,
     stow,
     use_up,
 )
 from mud.rules.kinds import Kind, part_of
-from mud.rules.memory import notice, reveal
-from mud.rules.reports import Deed, Tone, report, tell
+from mud.rules.perception.memory import remember_things, reveal
+from mud.rules.reports import ObservableEvent, Tone, report, tell
 from mud.rules.sides import indefinite, spared
-from mud.rules.space import Position, danger, is_free, outward, place
-from mud.rules.turns import Ready, calm
+from mud.rules.space import Position, cells_outward, danger, is_free, place
+from mud.rules.turns import Ready, is_calm
 from mud.rules.zone import Zone
 
 _Several = Annotated[int, Field(ge=1, le=MAX_STACK)]
 
 
 @event(name="stole")
-class Stole(Deed):
+class Stole(ObservableEvent):
     words = "$actor [snatch|snatches] $thing from $target!"
     actor: Entity
     target: Entity
@@ -56,17 +56,17 @@ class Stole(Deed):
         return "bad" if hero == self.target else "plain"
 
 
-def at_hand(zone: Zone, holder: Entity) -> list[Entity]:
+def all_carried(zone: Zone, holder: Entity) -> list[Entity]:
     """What is in its pack, then what is in the bags in its pack."""
     pack = items_in(zone, holder)
     return pack + [inner for item in pack for inner in items_in(zone, item)]
 
 
 def stacks_of(zone: Zone, holder: Entity, kind: str) -> list[Entity]:
-    return [item for item in at_hand(zone, holder) if kind_of_item(zone, item).id == kind]
+    return [item for item in all_carried(zone, holder) if kind_of_item(zone, item).id == kind]
 
 
-def count_of(zone: Zone, holder: Entity, kind: str) -> int:
+def count_carried(zone: Zone, holder: Entity, kind: str) -> int:
     return sum(zone.need(item, Stack).count for item in stacks_of(zone, holder, kind))
 
 
@@ -82,9 +82,9 @@ def steal(zone: Zone, thief: Entity, victim: Entity) -> Entity:
     """Moves one loose item to the thief, who drops it on dying. What has no price, such as a key, is never taken."""
     loose = [item for item in items_in(zone, victim) if not zone.has(item, Worn) and not zone.has(item, Container)]
     loose = [item for item in loose if part_of(zone, item, Price)]
-    if not loose or zone.has(thief, Hero) or not zone.has(thief, Position):
+    if not loose or zone.has(thief, PlayerHero) or not zone.has(thief, Position):
         return NOBODY
-    item = lift(zone, zone.rng.choice(loose), 1)
+    item = remove_from_pack(zone, zone.rng.choice(loose), 1)
     report(zone, Stole(thief, victim, item))
     item = stow(zone, item, thief)
     zone.set(item, Claim(victim, None))
@@ -103,7 +103,7 @@ class Steal(Effect):
         return "steals"
 
 
-class Give(Effect):
+class GiveItem(Effect):
     """Gives a hero an item, and says what it is."""
 
     key = "give"
@@ -115,20 +115,20 @@ class Give(Effect):
     """How often it has been improved."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if zone.has(hero := impact.target, Hero):
+        if zone.has(hero := impact.target, PlayerHero):
             kind = zone.catalog.get(Kind, self.item)
-            memorise(zone, hero, kind)
+            identify_silently(zone, hero, kind)
             for count in [self.count] if kind.part(Stacking) else [1] * self.count:
-                item = create(zone, kind.id, count, self.plus)
-                tell(zone, hero, f"You receive {named(zone, hero, item)}.", "good")
-                hand(zone, item, hero)
+                item = create_item(zone, kind.id, count, self.plus)
+                tell(zone, hero, f"You receive {item_name(zone, hero, item)}.", "good")
+                give_item(zone, item, hero)
 
     def describe(self, catalog: Catalog) -> str:
         kind, plus = catalog.get(Kind, self.item), f"+{self.plus} " * (self.plus > 0)
-        return f"{self.count} {plus}{plural(kind)}" if self.count > 1 else indefinite(plus + kind.name)
+        return f"{self.count} {plus}{plural_name(kind)}" if self.count > 1 else indefinite(plus + kind.name)
 
 
-class Take(Effect):
+class TakeItem(Effect):
     """Takes an item away, as a lock takes its key."""
 
     key = "take"
@@ -141,7 +141,7 @@ class Take(Effect):
         take_away(zone, impact.target, self.item, self.count)
 
 
-class Pay(Effect):
+class ChangeGold(Effect):
     """Gives a hero gold or, below zero, takes it. If there is not enough to take, later effects are skipped."""
 
     key = "gold"
@@ -150,7 +150,7 @@ class Pay(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         hero, gain = impact.target, self.amount > 0
-        if not zone.has(hero, Hero) or gold(zone, hero) < -self.amount:
+        if not zone.has(hero, PlayerHero) or gold(zone, hero) < -self.amount:
             return False
         change_gold(zone, hero, self.amount)
         tell(zone, hero, f"You {'receive' if gain else 'pay'} {abs(self.amount)} gold.", "good" if gain else "plain")
@@ -166,26 +166,26 @@ class Identify(Effect):
     key = "identify"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        for item in at_hand(zone, impact.target):
+        for item in all_carried(zone, impact.target):
             identify(zone, impact.target, kind_of_item(zone, item))
 
     def describe(self, catalog: Catalog) -> str:
         return "names all that you carry"
 
 
-class Chart(Effect):
+class MapFloor(Effect):
     """Maps the floor for a hero, and marks the items that lie on it."""
 
     key = "map"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if not zone.has(hero := impact.target, Hero):
+        if not zone.has(hero := impact.target, PlayerHero):
             return
         ground = zone.ground
         open_ = np.pad(np.array([tile.walkable for tile in ground.tiles])[ground.cells], 1)
         beside = [np.roll(open_, step, (1, 0)) for step in STEPS]
         reveal(zone, hero, np.any([open_, *beside], axis=0)[1:-1, 1:-1])
-        notice(zone, hero, zone.entities.query(Stack, Position))
+        remember_things(zone, hero, zone.entities.query(Stack, Position))
 
     def describe(self, catalog: Catalog) -> str:
         return "maps the floor and what lies on it"
@@ -200,7 +200,7 @@ class Whisk(Effect):
         target = impact.target
         if not zone.has(target, Ready) or part_of(zone, target, Boss) or spared(zone, impact.maker, target):
             return
-        cells = [cell for cell in outward(zone, impact.cell) if is_free(zone, cell)]
+        cells = [cell for cell in cells_outward(zone, impact.cell) if is_free(zone, cell)]
         if cells := [cell for cell in cells[len(cells) // 2 :] if not danger(zone, NOBODY, cell)]:
             place(zone, target, zone.rng.choice(cells))
             zone.emit(Displaced(target, impact.maker.entity))
@@ -219,16 +219,16 @@ class Carries(Condition):
     """At least this many."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        return count_of(zone, subject, self.item) >= self.count
+        return count_carried(zone, subject, self.item) >= self.count
 
 
-class Puzzled(Condition):
+class CarriesUnidentified(Condition):
     """It carries something that it has not identified."""
 
     key = "puzzled"
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        return not all(knows(zone, subject, kind_of_item(zone, item)) for item in at_hand(zone, subject))
+        return not all(is_identified(zone, subject, kind_of_item(zone, item)) for item in all_carried(zone, subject))
 
 
 class HasGold(Condition):
@@ -242,10 +242,10 @@ class HasGold(Condition):
         return gold(zone, subject) >= self.amount
 
 
-class Calm(Condition):
+class IsCalm(Condition):
     """It sees no enemy and is not hunted."""
 
     key = "calm"
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        return calm(zone, subject)
+        return is_calm(zone, subject)

@@ -7,17 +7,16 @@ from pydantic import Field
 from mud.core.component import NOBODY, Count, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
-from mud.rules.heroes import Hero
-from mud.rules.interact import MAX_USED
-from mud.rules.items.equipment import Gear, in_pack, take_off
-from mud.rules.items.lore import named
+from mud.rules.heroes import PlayerHero
+from mud.rules.items.equipment import Gear, require_carried, take_off
+from mud.rules.items.identification import item_name
 from mud.rules.items.stacks import (
     Claim,
     Container,
     Discarded,
-    Letter,
+    InventoryLetter,
     Stack,
-    create,
+    create_item,
     fits,
     has_room,
     holder_of,
@@ -25,20 +24,21 @@ from mud.rules.items.stacks import (
     items_in,
     kind_of_item,
     put_down,
-    split,
+    split_stack,
     stow,
 )
 from mud.rules.kinds import part_of
-from mud.rules.memory import forget
-from mud.rules.reports import Deed, report, tell
-from mud.rules.sight import concealed, look_of
+from mud.rules.movement.interact import MAX_USED
+from mud.rules.perception.memory import forget_thing
+from mud.rules.perception.sight import concealed, look_of
+from mud.rules.reports import ObservableEvent, report, tell
 from mud.rules.space import Moved, Position, cell_of, near, touching
-from mud.rules.turns import Free, in_play, spend
+from mud.rules.turns import FreeCommand, in_play, spend
 from mud.rules.zone import Zone
 
 PERSONAL = "personal"  # The tag of what a server's floor holds one of for every hero: keys, and the prizes of vaults.
 STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
-FULL = "Your pack is full."
+PACK_FULL = "Your pack is full."
 
 
 @component(name="stash")
@@ -47,14 +47,14 @@ class Stash:
 
 
 @component(name="had")
-class Had:
+class LootHistory:
     """The chests that a hero has opened and the prizes that it has taken. Kept on the hero, so floors don't grow."""
 
     things: Annotated[tuple[Entity, ...], Field(max_length=MAX_USED)] = ()
 
 
 @component(name="choosy")
-class Choosy:
+class AutoPickupOff:
     """This hero picks nothing up unasked."""
 
 
@@ -78,12 +78,12 @@ class Put:
 
 
 @command(name="auto_pickup")
-class AutoPickup(Free):
+class SetAutoPickup(FreeCommand):
     on: bool
 
 
 @event(name="took")
-class Took(Deed):
+class Took(ObservableEvent):
     private = True
     words = "You take $name."
     actor: Entity
@@ -91,7 +91,7 @@ class Took(Deed):
 
 
 @event(name="dropped")
-class Dropped(Deed):
+class Dropped(ObservableEvent):
     words = "$actor [drop|drops] $thing."
     actor: Entity
     thing: Entity
@@ -111,105 +111,105 @@ def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
         return holder_of(zone, container) == hero and any(zone.entities.has_tag(each, STASH) for each in around)
     if zone.has(container, Stack):
         return holder_of(zone, container) == hero
-    return within_reach(zone, hero, container) and has_had(zone, hero, container)
+    return within_reach(zone, hero, container) and has_looted(zone, hero, container)
 
 
-def has_had(zone: Zone, hero: Entity, thing: Entity) -> bool:
-    return thing in (zone.get(hero, Had) or Had()).things
+def has_looted(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    return thing in (zone.get(hero, LootHistory) or LootHistory()).things
 
 
-def note_had(zone: Zone, hero: Entity, thing: Entity) -> None:
-    zone.set(hero, Had((*(zone.get(hero, Had) or Had()).things, thing)[-MAX_USED:]))
+def record_looted(zone: Zone, hero: Entity, thing: Entity) -> None:
+    zone.set(hero, LootHistory((*(zone.get(hero, LootHistory) or LootHistory()).things, thing)[-MAX_USED:]))
 
 
-def others_keep(zone: Zone, hero: Entity, item: Entity) -> bool:
+def claimed_by_another(zone: Zone, hero: Entity, item: Entity) -> bool:
     claim = zone.get(item, Claim)
     return claim is not None and claim.hero != hero
 
 
-def for_others(zone: Zone, hero: Entity, thing: Entity) -> bool:
+def is_only_for_others(zone: Zone, hero: Entity, thing: Entity) -> bool:
     """What is kept for another for good, or is a prize that this hero has had, is left off its map."""
     if claim := zone.get(thing, Claim):
         return claim.until is None and claim.hero != hero
-    return zone.entities.has_tag(thing, PERSONAL) and has_had(zone, hero, thing)
+    return zone.entities.has_tag(thing, PERSONAL) and has_looted(zone, hero, thing)
 
 
-def can_take(zone: Zone, hero: Entity, item: Entity) -> str | None:
+def why_not_take(zone: Zone, hero: Entity, item: Entity) -> str | None:
     """Why not, distance aside, or None if it can."""
     if not zone.has(item, Stack) or concealed(zone, hero, item):
         return "That is not here."
-    if others_keep(zone, hero, item):
+    if claimed_by_another(zone, hero, item):
         return "That is someone else's, for now."
-    if has_had(zone, hero, item):
+    if has_looted(zone, hero, item):
         return "You have had yours. That one is for whoever comes next."
-    return None if fits(zone, hero, item) else FULL
+    return None if fits(zone, hero, item) else PACK_FULL
 
 
 def would_pick_up(zone: Zone, hero: Entity, item: Entity) -> bool:
     """Whether stepping on it takes it. Gear is a decision, so it waits to be asked for."""
-    if zone.has(hero, Choosy) or can_take(zone, hero, item) or zone.get(item, Discarded) == Discarded(hero):
+    if zone.has(hero, AutoPickupOff) or why_not_take(zone, hero, item) or zone.get(item, Discarded) == Discarded(hero):
         return False
     return not part_of(zone, item, Gear)
 
 
 def underfoot(zone: Zone, hero: Entity) -> list[Entity]:
     here = items_at(zone, zone.need(hero, Position).cell)
-    return [item for item in here if not concealed(zone, hero, item) and not for_others(zone, hero, item)]
+    return [item for item in here if not concealed(zone, hero, item) and not is_only_for_others(zone, hero, item)]
 
 
-def found_in(zone: Zone, hero: Entity, container: Entity) -> list[Entity]:
+def visible_contents(zone: Zone, hero: Entity, container: Entity) -> list[Entity]:
     """What other heroes have a claim to is left out."""
-    return [item for item in items_in(zone, container) if not others_keep(zone, hero, item)]
+    return [item for item in items_in(zone, container) if not claimed_by_another(zone, hero, item)]
 
 
 def _take(zone: Zone, hero: Entity, item: Entity) -> None:
     if zone.place.shared and zone.entities.has_tag(item, PERSONAL):
-        note_had(zone, hero, item)
-        forget(zone, hero, item)
+        record_looted(zone, hero, item)
+        forget_thing(zone, hero, item)
         stack = zone.need(item, Stack)
-        item = create(zone, kind_of_item(zone, item).id, stack.count, stack.plus)
+        item = create_item(zone, kind_of_item(zone, item).id, stack.count, stack.plus)
     zone.entities.untag(item, PERSONAL)
-    name = named(zone, hero, item)
-    letter = zone.get(stow(zone, item, hero), Letter)
+    name = item_name(zone, hero, item)
+    letter = zone.get(stow(zone, item, hero), InventoryLetter)
     report(zone, Took(hero, f"{name} ({letter.letter})" if letter else name))
 
 
 def get(zone: Zone, hero: Entity, command: Get) -> None:
     if command.source:
-        items = found_in(zone, hero, command.source)
+        items = visible_contents(zone, hero, command.source)
     else:
         items = [command.item] if command.item else underfoot(zone, hero)
     if not items:
         raise Refusal("There is nothing here to pick up.")
     if not within_reach(zone, hero, items[0]) and not can_open(zone, hero, holder_of(zone, items[0])):
         raise Refusal("That is out of reach." if zone.has(items[0], Stack) else "That is no longer there.")
-    if all(reasons := [can_take(zone, hero, item) for item in items]):
+    if all(reasons := [why_not_take(zone, hero, item) for item in items]):
         raise Refusal(reasons[0])
     spend(zone, hero)
     for item in items:
-        if reason := can_take(zone, hero, item):
-            tell(zone, hero, f"You leave {named(zone, hero, item)}. {reason}", "faint")
+        if reason := why_not_take(zone, hero, item):
+            tell(zone, hero, f"You leave {item_name(zone, hero, item)}. {reason}", "faint")
         else:
             _take(zone, hero, item)
 
 
-def lift(zone: Zone, item: Entity, count: int = 0) -> Entity:
+def remove_from_pack(zone: Zone, item: Entity, count: int = 0) -> Entity:
     """Takes `count` of a stack, or all, out of a pack, worn or not. Stow it or put it down next."""
     take_off(zone, item)
-    return split(zone, item, count)
+    return split_stack(zone, item, count)
 
 
 def drop(zone: Zone, hero: Entity, command: Drop) -> None:
-    in_pack(zone, hero, command.item)
+    require_carried(zone, hero, command.item)
     spend(zone, hero)
-    item = put_down(zone, lift(zone, command.item, command.count), zone.need(hero, Position).cell, hero)
+    item = put_down(zone, remove_from_pack(zone, command.item, command.count), zone.need(hero, Position).cell, hero)
     zone.set(item, Discarded(hero))
     report(zone, Dropped(hero, item))
 
 
 def put(zone: Zone, hero: Entity, command: Put) -> None:
     item, container = command.item, command.container
-    in_pack(zone, hero, item)
+    require_carried(zone, hero, item)
     if not can_open(zone, hero, container):
         raise Refusal("That is out of reach.")
     if zone.has(item, Container) and zone.has(container, Stack):
@@ -219,27 +219,27 @@ def put(zone: Zone, hero: Entity, command: Put) -> None:
     if not has_room(zone, container, kind_of_item(zone, item), min(command.count or held, held)):
         raise Refusal(f"There is no more room in {where}.")
     spend(zone, hero)
-    item = lift(zone, item, command.count)
-    tell(zone, hero, f"You put {named(zone, hero, item)} in {where}.")
+    item = remove_from_pack(zone, item, command.count)
+    tell(zone, hero, f"You put {item_name(zone, hero, item)} in {where}.")
     stow(zone, item, container)
 
 
-def set_auto_pickup(zone: Zone, hero: Entity, command: AutoPickup) -> None:
+def set_auto_pickup(zone: Zone, hero: Entity, command: SetAutoPickup) -> None:
     if command.on:
-        zone.remove(hero, Choosy)
+        zone.remove(hero, AutoPickupOff)
     else:
-        zone.set(hero, Choosy())
+        zone.set(hero, AutoPickupOff())
     tell(zone, hero, "You will pick up all but gear as you go." if command.on else "You will pick nothing up unasked.")
 
 
-def on_step(zone: Zone, moved: Moved) -> None:
+def pick_up_on_step(zone: Zone, moved: Moved) -> None:
     hero = moved.entity
-    if not zone.has(hero, Hero) or not items_at(zone, moved.cell) or not in_play(zone, hero):
+    if not zone.has(hero, PlayerHero) or not items_at(zone, moved.cell) or not in_play(zone, hero):
         return
     for item in underfoot(zone, hero):
         if would_pick_up(zone, hero, item):
             _take(zone, hero, item)
     if left := underfoot(zone, hero):
-        full = f" {FULL}" if any(can_take(zone, hero, item) == FULL for item in left) else ""
+        full = f" {PACK_FULL}" if any(why_not_take(zone, hero, item) == PACK_FULL for item in left) else ""
         more = f" and {len(left) - 3} more" if len(left) > 3 else ""
-        tell(zone, hero, f"Here: {', '.join(named(zone, hero, item) for item in left[:3])}{more}.{full}")
+        tell(zone, hero, f"Here: {', '.join(item_name(zone, hero, item) for item in left[:3])}{more}.{full}")

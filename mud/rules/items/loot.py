@@ -16,32 +16,42 @@ from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.rules.belongings import Held
-from mud.rules.credit import credited
+from mud.rules.combat.health import Died
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Summoned
-from mud.rules.endings import Feats
-from mud.rules.growth.experience import Level
 from mud.rules.habitat import Boss, found_at
-from mud.rules.health import Died
-from mud.rules.heroes import MAIN_DUNGEON, Hero, heroes
-from mud.rules.interact import Interacted
-from mud.rules.items.handling import has_had, note_had
-from mud.rules.items.lore import named
-from mud.rules.items.stacks import LITTER, Claim, Container, ItemId, Litter, hand, heaped, items_in, put_down
-from mud.rules.kinds import Identity, Kind, KindPart, ShortPart, kind_of, make, part_of
-from mud.rules.offers import Offered
-from mud.rules.reports import Deed, report, tell
-from mud.rules.sight import Look, sees
+from mud.rules.heroes import MAIN_DUNGEON, PlayerHero, heroes
+from mud.rules.items.handling import has_looted, record_looted
+from mud.rules.items.identification import item_name
+from mud.rules.items.stacks import (
+    LITTER_LIFETIME,
+    Claim,
+    Container,
+    ItemId,
+    Litter,
+    give_item,
+    items_in,
+    merge_stacks,
+    put_down,
+)
+from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, kind_of, part_of
+from mud.rules.movement.interact import Interacted
+from mud.rules.offers import MenuRequested
+from mud.rules.perception.sight import Look, sees
+from mud.rules.progression.credit import credited_heroes
+from mud.rules.progression.endings import Feats
+from mud.rules.progression.experience import Level
+from mud.rules.reports import ObservableEvent, report, tell
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 
 LootId = Annotated[str, Ref("loot")]
 MONSTER, BOSS = "monster", "boss"  # The tables of monsters that have a level and name none.
 
-OPENED = "#887860"
+OPENED_COLOUR = "#887860"
 
 
-class Draw(Model):
+class LootEntry(Model):
     """One line of a table: a named item, or one of those that are `found` at the depth."""
 
     item: ItemId | None = None
@@ -76,11 +86,11 @@ class Draw(Model):
 
 @known_as("loot_table")
 class LootTable(Definition):
-    draws: tuple[Draw, ...] = ()
+    draws: tuple[LootEntry, ...] = ()
     """Each is tried at every roll."""
 
 
-class Loot(ShortPart):
+class Loot(ValuePart):
     """The table of what it leaves when it dies or breaks or, for a container, of what is in it."""
 
     key = "loot"
@@ -99,12 +109,12 @@ class ContainerPart(KindPart):
 
 
 @component(name="spoils")
-class Spoils:
+class LootSeed:
     dice: Annotated[int, Field(ge=0, lt=2**64)]
 
 
 @event(name="spilled")
-class Spilled(Deed):
+class LootDropped(ObservableEvent):
     private = True
     words = "$thing drops $items."
     actor: Entity  # The hero who is told.
@@ -118,7 +128,7 @@ def _table(kind: Kind) -> str | None:
     return BOSS if kind.part(Boss) else MONSTER if kind.part(Level) else None
 
 
-def roll(zone: Zone, table: str, rng: Rng) -> list[Entity]:
+def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:
     """New items, which are nowhere yet."""
     if zone.place.barren:
         return []
@@ -129,21 +139,23 @@ def roll(zone: Zone, table: str, rng: Rng) -> list[Entity]:
         for draw in zone.catalog.get(LootTable, table).draws:
             if draw.depths[0] <= depth <= draw.depths[1] and rng.chance(draw.chance):
                 choices = draw.choices(zone.catalog, depth)
-                items += [make(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices]
+                items += [
+                    create_entity(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices
+                ]
     finally:
         zone.rng = play
-    return heaped(zone, items)
+    return merge_stacks(zone, items)
 
 
 def _spoils(zone: Zone, entity: Entity) -> list[Entity]:
-    kind, spoils = kind_of(zone, entity), zone.get(entity, Spoils)
+    kind, spoils = kind_of(zone, entity), zone.get(entity, LootSeed)
     table = _table(kind) if kind else None
-    return roll(zone, table, Rng(spoils.dice)) if table and spoils and not zone.has(entity, Summoned) else []
+    return roll_loot(zone, table, Rng(spoils.dice)) if table and spoils and not zone.has(entity, Summoned) else []
 
 
-def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def attach_loot_seed(zone: Zone, entity: Entity, kind: Kind) -> None:
     if _table(kind):
-        zone.set(entity, Spoils(Rng.of(zone.rng.state, zone.entities.counter).bits()))
+        zone.set(entity, LootSeed(Rng.of(zone.rng.state, zone.entities.counter).bits()))
 
 
 def _owed(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity]:
@@ -154,12 +166,12 @@ def _owed(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity]:
     return [hero for hero in earners if not returns or ((feats := zone.get(hero, Feats)) and boss not in feats.bosses)]
 
 
-def on_death(zone: Zone, death: Died) -> None:
+def drop_loot(zone: Zone, death: Died) -> None:
     """What it stole goes back to whoever lost it. A boss leaves its prize for each hero who shares the credit."""
     dead, cell = death.actor, cell_of(zone, death.actor)
-    if cell is None or zone.has(dead, Hero):
+    if cell is None or zone.has(dead, PlayerHero):
         return
-    earners = list(credited(zone, death)) or [NOBODY]
+    earners = list(credited_heroes(zone, death)) or [NOBODY]
     falls = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
     for owner in _owed(zone, dead, earners):
         falls += [(item, owner) for item in _spoils(zone, dead)]
@@ -167,35 +179,35 @@ def on_death(zone: Zone, death: Died) -> None:
         put_down(zone, item, cell, owner)
     for hero in heroes(zone) if falls else ():
         if (own := [item for item, owner in falls if owner in (hero, NOBODY)]) and sees(zone, hero, dead):
-            *most, last = (named(zone, hero, item) for item in own)
-            report(zone, Spilled(hero, dead, f"{', '.join(most)} and {last}" if most else last))
+            *most, last = (item_name(zone, hero, item) for item in own)
+            report(zone, LootDropped(hero, dead, f"{', '.join(most)} and {last}" if most else last))
 
 
-def on_use(zone: Zone, used: Interacted) -> None:
+def open_chest(zone: Zone, used: Interacted) -> None:
     """A chest is filled as it is first opened: on a server, afresh for each hero."""
     hero, chest = used.actor, used.thing
-    if not zone.has(chest, Container) or not zone.has(hero, Hero):
+    if not zone.has(chest, Container) or not zone.has(hero, PlayerHero):
         return
-    if not has_had(zone, hero, chest):
+    if not has_looted(zone, hero, chest):
         for item in _spoils(zone, chest):
             zone.set(item, Held(chest))
             if zone.place.shared:
                 zone.set(item, Claim(hero, None))
-                zone.set(item, Litter(zone.now + LITTER))
-        note_had(zone, hero, chest)
+                zone.set(item, Litter(zone.now + LITTER_LIFETIME))
+        record_looted(zone, hero, chest)
         if not zone.place.shared:
-            zone.remove(chest, Spoils)
-    report(zone, Offered(hero, "container", chest))
+            zone.remove(chest, LootSeed)
+    report(zone, MenuRequested(hero, "container", chest))
 
 
-def disguise(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
+def chest_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
     """A chest shows whether this hero has been in it."""
-    if kind.section == "fixture" and kind.part(ContainerPart) and has_had(zone, viewer, entity):
-        return look._replace(name=f"opened {look.name}", colour=OPENED)
+    if kind.section == "fixture" and kind.part(ContainerPart) and has_looted(zone, viewer, entity):
+        return look._replace(name=f"opened {look.name}", colour=OPENED_COLOUR)
     return look
 
 
-class Bestow(Effect):
+class GiveLoot(Effect):
     """Gives a hero a roll of a loot table."""
 
     key = "loot"
@@ -203,6 +215,6 @@ class Bestow(Effect):
     """Which table."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        for item in roll(zone, self.table, zone.rng) if zone.has(impact.target, Hero) else ():
-            tell(zone, impact.target, f"You receive {named(zone, impact.target, item)}.", "good")
-            hand(zone, item, impact.target)
+        for item in roll_loot(zone, self.table, zone.rng) if zone.has(impact.target, PlayerHero) else ():
+            tell(zone, impact.target, f"You receive {item_name(zone, impact.target, item)}.", "good")
+            give_item(zone, item, impact.target)

@@ -1,6 +1,6 @@
 """An item is a stack of one or more alike. It lies on a cell or is `Held`, never both, and is never copied.
 
-Everything that moves one goes through `split`, `stow` and `put_down`, which say nothing and check no reach.
+Everything that moves one goes through `split_stack`, `stow` and `put_down`, which say nothing and check no reach.
 """
 
 from dataclasses import replace
@@ -15,18 +15,18 @@ from mud.core.events import event
 from mud.core.ticks import TICKS_PER_SECOND, Tick
 from mud.grid.geometry import Cell
 from mud.rules.belongings import Held, contents, destroy
-from mud.rules.heroes import Hero
-from mud.rules.kinds import Identity, Kind, KindPart, ShortPart, make, part_of
+from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, part_of
 from mud.rules.reports import tell
-from mud.rules.space import Position, at, outward, place
+from mud.rules.space import Position, cells_outward, entities_at, place
 from mud.rules.zone import Zone
 
-PACK = 20  # Stacks, worn ones included.
+PACK_SIZE = 20  # Stacks, worn ones included.
 MAX_STACK = 99
 MAX_GOLD = 1_000_000_000
 MAX_PLUS = 9
-RESERVED = 30 * TICKS_PER_SECOND
-LITTER = 30 * 60 * TICKS_PER_SECOND
+CLAIM_DURATION = 30 * TICKS_PER_SECOND
+LITTER_LIFETIME = 30 * 60 * TICKS_PER_SECOND
 
 ItemId = Annotated[str, Ref("item")]
 
@@ -43,7 +43,7 @@ class Container:
 
 
 @component(name="letter")
-class Letter:
+class InventoryLetter:
     """What its hero calls it, for as long as it is in the pack."""
 
     letter: Annotated[str, Field(pattern="^[a-z]$")]
@@ -82,7 +82,7 @@ class Stowed:
     item: Entity
 
 
-class Price(ShortPart):
+class Price(ValuePart):
     """What a shop asks for one. With none, it can't be sold."""
 
     key = "price"
@@ -117,9 +117,9 @@ def kind_of_item(zone: Zone, item: Entity) -> Kind:
     return zone.catalog.get(Kind, zone.need(item, Identity).kind)
 
 
-def create(zone: Zone, kind: str, count: int = 1, plus: int = 0) -> Entity:
+def create_item(zone: Zone, kind: str, count: int = 1, plus: int = 0) -> Entity:
     """A new stack, which is nowhere until it is stowed or put down."""
-    item = make(zone, kind)
+    item = create_entity(zone, kind)
     zone.set(item, Stack(count, plus))
     return item
 
@@ -130,7 +130,7 @@ def items_in(zone: Zone, holder: Entity) -> list[Entity]:
 
 
 def items_at(zone: Zone, cell: Cell) -> list[Entity]:
-    return [entity for entity in at(zone, cell) if zone.has(entity, Stack)]
+    return [entity for entity in entities_at(zone, cell) if zone.has(entity, Stack)]
 
 
 def holder_of(zone: Zone, item: Entity) -> Entity:
@@ -149,7 +149,7 @@ def change_gold(zone: Zone, hero: Entity, amount: int) -> None:
 
 def capacity(zone: Zone, holder: Entity) -> int:
     container = zone.get(holder, Container)
-    return container.capacity if container else PACK
+    return container.capacity if container else PACK_SIZE
 
 
 def _match(zone: Zone, among: list[Entity], kind: Kind, count: int) -> Entity:
@@ -160,7 +160,7 @@ def _match(zone: Zone, among: list[Entity], kind: Kind, count: int) -> Entity:
 
 
 def has_room(zone: Zone, holder: Entity, kind: Kind, count: int = 1) -> bool:
-    if kind.part(Coins) and zone.has(holder, Hero):
+    if kind.part(Coins) and zone.has(holder, PlayerHero):
         return True
     held = items_in(zone, holder)
     return len(held) < capacity(zone, holder) or bool(_match(zone, held, kind, count))
@@ -170,13 +170,13 @@ def fits(zone: Zone, holder: Entity, item: Entity) -> bool:
     return has_room(zone, holder, kind_of_item(zone, item), zone.need(item, Stack).count)
 
 
-def split(zone: Zone, item: Entity, count: int = 0) -> Entity:
+def split_stack(zone: Zone, item: Entity, count: int = 0) -> Entity:
     """Lifts `count` from a stack, or all of it if that is 0. The result is nowhere until stowed or put down."""
     stack = zone.need(item, Stack)
     if 0 < count < stack.count:
         zone.set(item, replace(stack, count=stack.count - count))
-        return create(zone, zone.need(item, Identity).kind, count, stack.plus)
-    for kind in (Position, Held, Letter, Claim, Discarded, Litter):
+        return create_item(zone, zone.need(item, Identity).kind, count, stack.plus)
+    for kind in (Position, Held, InventoryLetter, Claim, Discarded, Litter):
         zone.remove(item, kind)
     return item
 
@@ -198,7 +198,7 @@ def _merge(zone: Zone, item: Entity, among: list[Entity]) -> Entity:
     return into
 
 
-def heaped(zone: Zone, items: list[Entity]) -> list[Entity]:
+def merge_stacks(zone: Zone, items: list[Entity]) -> list[Entity]:
     """Joins those that stack, among new items that are nowhere yet."""
     heaps: list[Entity] = []
     for item in items:
@@ -209,8 +209,8 @@ def heaped(zone: Zone, items: list[Entity]) -> list[Entity]:
 
 def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
     """Moves a stack that `fits` to a holder. Returns the stack that it is now part of; NOBODY if it became gold."""
-    split(zone, item)
-    is_hero, held = zone.has(holder, Hero), items_in(zone, holder)
+    split_stack(zone, item)
+    is_hero, held = zone.has(holder, PlayerHero), items_in(zone, holder)
     if is_hero and part_of(zone, item, Coins):
         change_gold(zone, holder, zone.need(item, Stack).count)
         destroy(zone, item)
@@ -218,26 +218,26 @@ def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
     if not (into := _merge(zone, item, [other for other in held if not zone.has(other, Claim)])):
         zone.set(into := item, Held(holder))
         if is_hero:
-            taken = {zone.need(other, Letter).letter for other in held}
-            zone.set(item, Letter(next(letter for letter in ascii_lowercase if letter not in taken)))
+            taken = {zone.need(other, InventoryLetter).letter for other in held}
+            zone.set(item, InventoryLetter(next(letter for letter in ascii_lowercase if letter not in taken)))
     zone.emit(Stowed(holder, into))
     return into
 
 
 def put_down(zone: Zone, item: Entity, cell: Cell, owner: Entity = NOBODY) -> Entity:
     """Lays a stack on the nearest firm ground. On a server it is kept a short while for its `owner`."""
-    split(zone, item)
+    split_stack(zone, item)
     tile = zone.ground.tile
-    cell = next((near for near in outward(zone, cell) if tile(near).is_safe and not tile(near).opens_to), cell)
+    cell = next((near for near in cells_outward(zone, cell) if tile(near).is_safe and not tile(near).opens_to), cell)
     place(zone, item, cell)
     if zone.place.shared:
-        zone.set(item, Litter(zone.now + LITTER))
-        if zone.has(owner, Hero):
-            zone.set(item, Claim(owner, zone.now + RESERVED))
+        zone.set(item, Litter(zone.now + LITTER_LIFETIME))
+        if zone.has(owner, PlayerHero):
+            zone.set(item, Claim(owner, zone.now + CLAIM_DURATION))
     return item
 
 
-def hand(zone: Zone, item: Entity, hero: Entity) -> Entity:
+def give_item(zone: Zone, item: Entity, hero: Entity) -> Entity:
     """Puts a stack in a hero's pack or, if that is full, at its feet, where no other hero may take it."""
     if fits(zone, hero, item):
         return stow(zone, item, hero)
@@ -248,6 +248,6 @@ def hand(zone: Zone, item: Entity, hero: Entity) -> Entity:
     return item
 
 
-def outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def attach_stack(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.section == "item":
         zone.set(entity, Stack())

@@ -9,22 +9,22 @@ from mud.core.component import NOBODY, Entity, Percent, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.grid.geometry import Cell
-from mud.rules.abilities.casting import release
+from mud.rules.abilities.casting import release_ability
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.projectiles import Landed
-from mud.rules.abilities.shapes import blast
+from mud.rules.abilities.shapes import blast_cells
 from mud.rules.belongings import Held, destroy
+from mud.rules.combat.hitbox import targets_hit
 from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
 from mud.rules.heroes import heroes
-from mud.rules.hitbox import caught
-from mud.rules.items.equipment import in_pack
-from mud.rules.items.handling import lift
-from mud.rules.items.lore import identify, knows
+from mud.rules.items.equipment import require_carried
+from mud.rules.items.handling import remove_from_pack
+from mud.rules.items.identification import identify, is_identified
 from mud.rules.items.stacks import items_in, kind_of_item, put_down
 from mud.rules.kinds import KindPart, part_of
-from mud.rules.reports import Deed, report
+from mud.rules.perception.sight import sees, sight_of
+from mud.rules.reports import ObservableEvent, report
 from mud.rules.sides import Hits, Maker, maker_of
-from mud.rules.sight import sees, sight_of
 from mud.rules.space import Position, Spot, cell_of, face
 from mud.rules.turns import spend
 from mud.rules.zone import Zone
@@ -82,7 +82,7 @@ class Throw:
 
 
 @event(name="handled")
-class Handled(Deed):
+class ItemUsed(ObservableEvent):
     actor: Entity
     thing: Entity
     verb: str
@@ -92,43 +92,43 @@ class Handled(Deed):
 
 
 @event(name="shattered")
-class Shattered(Deed):
+class Shattered(ObservableEvent):
     words = "$thing bursts."
     thing: Entity
     at: Cell
 
 
-def can_consume(zone: Zone, hero: Entity, item: Entity) -> str | None:
+def why_not_consume(zone: Zone, hero: Entity, item: Entity) -> str | None:
     if not (use := part_of(zone, item, Consumable)):
         return "You can't think what to do with that."
     return None if all_hold(zone, use.when, hero, item) else use.refusal
 
 
 def consume(zone: Zone, hero: Entity, command: Use) -> None:
-    in_pack(zone, hero, command.item)
-    if reason := can_consume(zone, hero, command.item):
+    require_carried(zone, hero, command.item)
+    if reason := why_not_consume(zone, hero, command.item):
         raise Refusal(reason)
-    item = lift(zone, command.item, 1)
+    item = remove_from_pack(zone, command.item, 1)
     kind = kind_of_item(zone, item)
     use, maker, here = kind.parts[Consumable.key], maker_of(zone, hero), zone.need(hero, Position).cell
     spend(zone, hero)
-    report(zone, Handled(hero, item, use.verb))
+    report(zone, ItemUsed(hero, item, use.verb))
     destroy(zone, item)
     identify(zone, hero, kind)
-    cells = blast(zone, here, use.radius)
-    targets = caught(zone, maker, cells, "foes") if use.radius else [hero]
+    cells = blast_cells(zone, here, use.radius)
+    targets = targets_hit(zone, maker, cells, "foes") if use.radius else [hero]
     apply_effects(zone, use.effects, maker, targets, cells, here)
 
 
-def can_throw(zone: Zone, hero: Entity, item: Entity) -> str | None:
+def why_not_throw(zone: Zone, hero: Entity, item: Entity) -> str | None:
     if not part_of(zone, item, Missile):
         return "That is not made for throwing."
     return "There is no throwing things here." if zone.place.safe else None
 
 
 def throw(zone: Zone, hero: Entity, command: Throw) -> None:
-    in_pack(zone, hero, command.item)
-    if reason := can_throw(zone, hero, command.item):
+    require_carried(zone, hero, command.item)
+    if reason := why_not_throw(zone, hero, command.item):
         raise Refusal(reason)
     here, flight = zone.need(hero, Position).cell, zone.catalog.get(Ability, THROW)
     aim = (cell_of(zone, command.target) if sees(zone, hero, command.target) else None) or command.aim
@@ -136,19 +136,19 @@ def throw(zone: Zone, hero: Entity, command: Throw) -> None:
         raise Refusal("Aim away from yourself.")
     if not zone.ground.paths.contains(aim) or not flight.shape.reaches(zone, here, aim):
         raise Refusal("You can't throw it there.")
-    item, maker = lift(zone, command.item, 1), maker_of(zone, hero)
+    item, maker = remove_from_pack(zone, command.item, 1), maker_of(zone, hero)
     spend(zone, hero)
     face(zone, hero, aim)
-    report(zone, Handled(hero, item, "throw"))
+    report(zone, ItemUsed(hero, item, "throw"))
     zone.set(item, Thrown(maker))
-    zone.set(item, Held(release(zone, maker, flight, here, aim)))
+    zone.set(item, Held(release_ability(zone, maker, flight, here, aim)))
 
 
 def thrown_effects(missile: Missile, use: Consumable | None) -> tuple[Effect, ...]:
     return missile.effects if missile.effects is not None else use.effects if use else ()
 
 
-def on_landing(zone: Zone, landed: Landed) -> None:
+def land_thrown_items(zone: Zone, landed: Landed) -> None:
     for item in items_in(zone, landed.thing):
         maker, kind = zone.need(item, Thrown).by, kind_of_item(zone, item)
         zone.remove(item, Thrown)
@@ -157,10 +157,10 @@ def on_landing(zone: Zone, landed: Landed) -> None:
         if missile.breaks == 100:
             report(zone, Shattered(item, cell))
             for hero in heroes(zone):
-                if not knows(zone, hero, kind) and (hero == maker.entity or cell in sight_of(zone, hero)):
+                if not is_identified(zone, hero, kind) and (hero == maker.entity or cell in sight_of(zone, hero)):
                     identify(zone, hero, kind)
-        cells = blast(zone, cell, missile.radius) if missile.radius else landed.cells
-        targets = caught(zone, maker, cells, missile.hits)
+        cells = blast_cells(zone, cell, missile.radius) if missile.radius else landed.cells
+        targets = targets_hit(zone, maker, cells, missile.hits)
         apply_effects(zone, thrown_effects(missile, kind.part(Consumable)), maker, targets, cells, cell)
         if missile.breaks < 100 and not (targets and zone.rng.chance(missile.breaks)):
             put_down(zone, item, cell, maker.entity)

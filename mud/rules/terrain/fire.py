@@ -14,13 +14,13 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
+from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.hurtbox import Hurt
+from mud.rules.perception.sight import OVERLAYS, Overlay
 from mud.rules.sides import Maker
-from mud.rules.sight import OVERLAYS, Overlay
 from mud.rules.space import DANGER, Moved, Spot, TileChanged, cell_of, change_tile
-from mud.rules.terrain.exposure import Hazard, beside, bodies
-from mud.rules.terrain.reshaping import pool
+from mud.rules.terrain.hazards import Hazard, bodies_at, side_neighbours
+from mud.rules.terrain.reshaping import flood_within
 from mud.rules.terrain.water import is_water
 from mud.rules.tiles import Tile, TileId, TilePart
 from mud.rules.zone import Zone
@@ -129,7 +129,7 @@ def _burn_on(zone: Zone, _: Entity) -> None:
     old = blazes(zone)
     alight = {cell: replace(blaze, turns=blaze.turns - 1) for cell, blaze in old.items() if blaze.turns > 1}
     for cell, blaze in old.items():
-        for side in beside(zone, cell):
+        for side in side_neighbours(zone, cell):
             burns = zone.ground.tile(side).part(Burns)
             if burns and side not in old and side not in alight and zone.rng.chance(burns.catches):
                 alight[side] = Blaze(side, blaze.flame, burns.turns, blaze.maker)
@@ -141,7 +141,7 @@ def _burn_on(zone: Zone, _: Entity) -> None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
-    if (blaze := blazes(zone).get(moved.cell)) and moved.entity in bodies(zone, moved.cell):
+    if (blaze := blazes(zone).get(moved.cell)) and moved.entity in bodies_at(zone, moved.cell):
         _scorch(zone, blaze)
 
 
@@ -163,7 +163,7 @@ def _danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
 
 
 def _overlays(zone: Zone) -> list[Overlay]:
-    return [zone.catalog.get(Flame, blaze.flame).over(cell) for cell, blaze in blazes(zone).items()]
+    return [zone.catalog.get(Flame, blaze.flame).overlay_at(cell) for cell, blaze in blazes(zone).items()]
 
 
 class Ignite(Effect):
@@ -180,7 +180,11 @@ class Ignite(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         kindle(
-            zone, pool(zone, impact.cell, zone.ground.paths.is_open, self.radius), self.flame, impact.maker, self.turns
+            zone,
+            flood_within(zone, impact.cell, zone.ground.paths.is_open, self.radius),
+            self.flame,
+            impact.maker,
+            self.turns,
         )
 
     def describe(self, catalog: Catalog) -> str:

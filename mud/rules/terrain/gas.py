@@ -13,13 +13,13 @@ from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker
-from mud.rules.sight import OVERLAYS, Overlay
 from mud.rules.space import DANGER, Spot
-from mud.rules.terrain.exposure import Hazard, beside
 from mud.rules.terrain.fire import Sparked, blazes, kindle
-from mud.rules.terrain.reshaping import seep
+from mud.rules.terrain.hazards import Hazard, side_neighbours
+from mud.rules.terrain.reshaping import flood_outward
 from mud.rules.zone import Zone
 
 GasId = Annotated[str, Ref("gas")]
@@ -57,7 +57,7 @@ class Clouds:
 
 
 @event(name="exploded")
-class Exploded(Deed):
+class Exploded(ObservableEvent):
     words = "The $name explodes!"
     at: Cell
     name: str
@@ -86,10 +86,10 @@ def puffs_at(zone: Zone, cell: Cell) -> list[Puff]:
     return zone.cache(_Air).puffs.get(cell, [])
 
 
-def release(zone: Zone, cell: Cell, gas: str, cells: int, maker: Maker) -> None:
+def release_gas(zone: Zone, cell: Cell, gas: str, cells: int, maker: Maker) -> None:
     """Lets out enough to cover about this many cells. It spreads a step at once, so that it is seen coming."""
     if not zone.place.safe:
-        reached = [each for each in (cell, *beside(zone, cell)) if _lets_in(zone, each)]
+        reached = [each for each in (cell, *side_neighbours(zone, cell)) if _lets_in(zone, each)]
         _keep(
             zone, [*_shares(puffs(zone)), *((each, gas, cells * PER_CELL // len(reached), maker) for each in reached)]
         )
@@ -125,7 +125,11 @@ def _drift(zone: Zone, _: Entity) -> None:
     shares: list[_Share] = []
     for puff in puffs(zone):
         if _lets_in(zone, puff.cell):
-            sides = [side for side in beside(zone, puff.cell) if _lets_in(zone, side)] if puff.amount >= THICK else []
+            sides = (
+                [side for side in side_neighbours(zone, puff.cell) if _lets_in(zone, side)]
+                if puff.amount >= THICK
+                else []
+            )
             share = puff.amount // 5
             shares += [(side, puff.gas, share, puff.maker) for side in sides]
             left = puff.amount - share * len(sides) - zone.catalog.get(Gas, puff.gas).thins
@@ -151,7 +155,7 @@ def _spark(zone: Zone, cell: Cell, flame: str, igniter: Maker) -> None:
 
 def _explode(zone: Zone, origin: Cell, gas: Gas, flame: str, maker: Maker) -> None:
     filled = {puff.cell for puff in puffs(zone) if puff.gas == gas.id}
-    cloud = [cell for cell, _ in seep(zone, origin, filled.__contains__)]
+    cloud = [cell for cell, _ in flood_outward(zone, origin, filled.__contains__)]
     spent = set(cloud)
     _keep(zone, _shares(puff for puff in puffs(zone) if puff.gas != gas.id or puff.cell not in spent))
     report(zone, Exploded(origin, gas.name))
@@ -174,10 +178,12 @@ def _danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
 
 def _overlays(zone: Zone) -> list[Overlay]:
     thickest = {puff.cell: puff for puff in sorted(puffs(zone), key=lambda puff: puff.amount)}
-    return [zone.catalog.get(Gas, puff.gas).over(cell) for cell, puff in thickest.items() if cell not in blazes(zone)]
+    return [
+        zone.catalog.get(Gas, puff.gas).overlay_at(cell) for cell, puff in thickest.items() if cell not in blazes(zone)
+    ]
 
 
-class Release(Effect):
+class ReleaseGas(Effect):
     """Lets out a cloud of gas at the cell aimed at."""
 
     key = "gas"
@@ -188,7 +194,7 @@ class Release(Effect):
     """About how many cells it comes to cover."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        release(zone, impact.cell, self.gas, self.cells, impact.maker)
+        release_gas(zone, impact.cell, self.gas, self.cells, impact.maker)
 
     def describe(self, catalog: Catalog) -> str:
         return f"lets out {catalog.get(Gas, self.gas).name}"
@@ -197,7 +203,7 @@ class Release(Effect):
 def register(registry: Registry) -> None:
     registry.component(Clouds)
     registry.section("gas", Gas)
-    registry.strategy(Effect, Release)
+    registry.strategy(Effect, ReleaseGas)
     registry.on(Sparked, _on_spark)
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)

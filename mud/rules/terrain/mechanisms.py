@@ -11,18 +11,18 @@ from mud.core.events import event
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
 from mud.rules.belongings import destroy
+from mud.rules.combat.hurtbox import provoker_of
 from mud.rules.effects.base import Effect, Impact, apply_effects
-from mud.rules.heroes import Hero
-from mud.rules.hurtbox import provoker_of
-from mud.rules.interact import UsePart
+from mud.rules.heroes import PlayerHero
 from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Kind, KindPart, kind_of, part_of
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.movement.interact import UsePart
+from mud.rules.perception.sight import Hidden, look_of
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import HEROES, maker_of
-from mud.rules.sight import Hidden, look_of
-from mud.rules.space import DANGER, Moved, Spot, at, cell_of, change_tile
-from mud.rules.terrain.exposure import bodies, grounded
+from mud.rules.space import DANGER, Moved, Spot, cell_of, change_tile, entities_at
 from mud.rules.terrain.fire import Burns, Ignite
+from mud.rules.terrain.hazards import bodies_at, is_grounded
 from mud.rules.tiles import Tile, TileId, TilePart
 from mud.rules.zone import Zone
 
@@ -78,7 +78,7 @@ class Lock(KindPart):
 
 
 @event(name="sprung")
-class Sprung(Deed):
+class Sprung(ObservableEvent):
     words = "$actor [set|sets] off $thing!"
     actor: Entity
     thing: Entity
@@ -88,7 +88,7 @@ class Sprung(Deed):
 
 
 @event(name="unbarred")
-class Unbarred(Deed):
+class Unbarred(ObservableEvent):
     words = "$text"
     actor: Entity
     at: Cell
@@ -104,7 +104,7 @@ class Unbar(Effect):
     def apply(self, zone: Zone, impact: Impact) -> None:
         if gate := zone.ground.tile(impact.cell).part(Gate):
             change_tile(zone, impact.cell, gate.opens_to)
-            for lock in at(zone, impact.cell):
+            for lock in entities_at(zone, impact.cell):
                 if part_of(zone, lock, Lock):
                     destroy(zone, lock)
             # Of all that one fixture opens, only the first is spoken of.
@@ -127,11 +127,11 @@ class Remote(Effect):
     def apply(self, zone: Zone, impact: Impact) -> None:
         wired = zone.get(impact.thing, Wired)
         for cell in wired.cells if wired else ():
-            there = bodies(zone, cell)
+            there = bodies_at(zone, cell)
             apply_effects(zone, self.effects, impact.maker, there, [cell], cell, lingering=True, thing=impact.thing)
 
 
-def opens(kind: Kind, tile: Tile) -> bool:
+def surely_opens(kind: Kind, tile: Tile) -> bool:
     """Whether a fixture of this kind is sure to make a way through a tile that it is wired to."""
     own = [effect for part in (kind.part(UsePart), kind.part(Trap)) if part for effect in part.effects]
     remote = [effect for each in own if isinstance(each, Remote) and each.chance == 100 for effect in each.effects]
@@ -140,32 +140,32 @@ def opens(kind: Kind, tile: Tile) -> bool:
 
 
 def _traps(zone: Zone, cell: Cell) -> list[Entity]:
-    here = at(zone, cell)
+    here = entities_at(zone, cell)
     return [entity for entity in here if zone.has(entity, Armed)] if here else []
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
     for entity in _traps(zone, moved.cell):
         walker, trap, kind = moved.entity, part_of(zone, entity, Trap), kind_of(zone, moved.entity)
-        weighs = kind and (kind.acts or kind.section == "item") and grounded(zone, walker)
+        weighs = kind and (kind.acts or kind.section == "item") and is_grounded(zone, walker)
         if trap and weighs and cell_of(zone, walker) == moved.cell:
             zone.remove(entity, Hidden)
             report(zone, Sprung(walker, entity))
             maker = maker_of(zone, entity)
             culprit = claim.hero if (claim := zone.get(walker, Claim)) else walker  # Who threw or dropped it.
-            if claim or zone.has(walker, Hero):  # It is then that hero's hazard, and spares the others.
+            if claim or zone.has(walker, PlayerHero):  # It is then that hero's hazard, and spares the others.
                 maker = replace(maker, entity=culprit, side=HEROES)
             else:  # Monsters know where traps are, so this one was put here.
                 maker = replace(maker, provoker=provoker_of(zone, walker))
             here = moved.cell
-            apply_effects(zone, trap.effects, maker, bodies(zone, here), [here], here, lingering=True, thing=entity)
+            apply_effects(zone, trap.effects, maker, bodies_at(zone, here), [here], here, lingering=True, thing=entity)
             if trap.once:
                 destroy(zone, entity)
 
 
 def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
     for trap in _traps(zone, cell):
-        if grounded(zone, walker) and not (zone.has(trap, Hidden) and zone.has(walker, Hero)):
+        if is_grounded(zone, walker) and not (zone.has(trap, Hidden) and zone.has(walker, PlayerHero)):
             return f"You would set off the {look_of(zone, walker, trap).name}."
     return None
 

@@ -12,8 +12,8 @@ from mud.core.registry import Registry
 from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.sides import Maker, spared
-from mud.rules.space import at, change_tile
-from mud.rules.terrain.exposure import beside
+from mud.rules.space import change_tile, entities_at
+from mud.rules.terrain.hazards import side_neighbours
 from mud.rules.tiles import MAX_PALETTE, Tile, TileId
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
@@ -21,37 +21,37 @@ from mud.rules.zone import Zone
 NO_ONE = Maker()
 
 
-def seep(zone: Zone, origin: Cell, through: Callable[[Cell], bool]) -> Iterator[tuple[Cell, int]]:
+def flood_outward(zone: Zone, origin: Cell, through: Callable[[Cell], bool]) -> Iterator[tuple[Cell, int]]:
     """`origin` and the cells joined to it side by side, nearest first, each with its distance."""
     queue, seen = deque([(origin, 0)]), {origin}
     while queue:
         cell, distance = queue.popleft()
         yield cell, distance
-        for side in beside(zone, cell):
+        for side in side_neighbours(zone, cell):
             if side not in seen and through(side):
                 seen.add(side)
                 queue.append((side, distance + 1))
 
 
-def pool(zone: Zone, origin: Cell, through: Callable[[Cell], bool], reach: int) -> list[Cell]:
-    return [cell for cell, _ in takewhile(lambda found: found[1] <= reach, seep(zone, origin, through))]
+def flood_within(zone: Zone, origin: Cell, through: Callable[[Cell], bool], reach: int) -> list[Cell]:
+    return [cell for cell, _ in takewhile(lambda found: found[1] <= reach, flood_outward(zone, origin, through))]
 
 
 def reshape(zone: Zone, cell: Cell, tile: str, maker: Maker = NO_ONE) -> bool:
     """Changes a tile unless that would strand or bury something, and returns whether it did."""
     ground = zone.ground
     old, new = ground.tile(cell), zone.catalog.get(Tile, tile)
-    on_edge = len(beside(zone, cell)) < 4
+    on_edge = len(side_neighbours(zone, cell)) < 4
     if zone.place.safe or old.stairs or on_edge or len(ground.tiles) >= MAX_PALETTE:
         return False
     if not new.is_safe:
         # A creature may have the floor taken from under it, but not by another player; things never may.
-        here = at(zone, cell)
+        here = entities_at(zone, cell)
         if here and (not new.walkable or any(not zone.has(e, Ready) or spared(zone, maker, e) for e in here)):
             return False
         if old.is_safe and _is_needed(zone, cell):
             return False
-    if new.walkable and not old.is_safe and not any(ground.tile(side).is_safe for side in beside(zone, cell)):
+    if new.walkable and not old.is_safe and not any(ground.tile(side).is_safe for side in side_neighbours(zone, cell)):
         return False
     change_tile(zone, cell, tile)
     return True
@@ -63,13 +63,13 @@ def _is_needed(zone: Zone, cell: Cell) -> bool:
     def other_ground(other: Cell) -> bool:
         return other != cell and zone.ground.tile(other).is_safe
 
-    sides = [side for side in beside(zone, cell) if other_ground(side)]
+    sides = [side for side in side_neighbours(zone, cell) if other_ground(side)]
     if cell in (zone.place.start, zone.place.goal) or not sides:
         return True
-    if any(zone.ground.tile(side).is_way and not other_ground(side) for side in beside(zone, cell)):
+    if any(zone.ground.tile(side).is_way and not other_ground(side) for side in side_neighbours(zone, cell)):
         return True
     unmet = set(sides)
-    for reached, _ in seep(zone, sides[0], other_ground):
+    for reached, _ in flood_outward(zone, sides[0], other_ground):
         unmet.discard(reached)
         if not unmet:
             return False
@@ -94,7 +94,7 @@ class Reshape(Effect):
             sort = "ground" if tile.is_safe else "hazards" if tile.walkable else "walls"
             return sort == self.over and not tile.is_way
 
-        for cell in pool(zone, impact.cell, covers, self.radius):
+        for cell in flood_within(zone, impact.cell, covers, self.radius):
             if covers(cell):
                 reshape(zone, cell, self.tile, impact.maker)
 

@@ -11,11 +11,11 @@ from mud.core.events import event
 from mud.core.registry import Registry
 from mud.grid.geometry import MAX_SIDE, Cell, steps_between
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.heroes import Hero
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import part_of
-from mud.rules.memory import notice, reveal
-from mud.rules.reports import Deed, Tone, report
-from mud.rules.sight import Hidden, sight_of
+from mud.rules.perception.memory import remember_things, reveal
+from mud.rules.perception.sight import Hidden, sight_of
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.space import Moved, Position, cell_of, change_tile
 from mud.rules.terrain.mechanisms import Armed, Trap
 from mud.rules.tiles import TileId, TilePart
@@ -36,7 +36,7 @@ class Secret(TilePart):
 
 
 @event(name="found_door")
-class FoundDoor(Deed):
+class FoundDoor(ObservableEvent):
     words = "$actor [find|finds] a hidden $name."
     actor: Entity
     at: Cell
@@ -47,7 +47,7 @@ class FoundDoor(Deed):
 
 
 @event(name="found_trap")
-class FoundTrap(Deed):
+class FoundTrap(ObservableEvent):
     words = "$actor [notice|notices] $thing."
     actor: Entity
     thing: Entity
@@ -88,13 +88,13 @@ def _find_door(zone: Zone, hero: Entity, cell: Cell, secret: Secret) -> None:
 
 def _find_trap(zone: Zone, hero: Entity, trap: Entity) -> None:
     zone.remove(trap, Hidden)
-    notice(zone, hero, [trap])
+    remember_things(zone, hero, [trap])
     report(zone, FoundTrap(hero, trap))
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
     hero = moved.entity
-    if not zone.has(hero, Hero) or cell_of(zone, hero) != moved.cell:
+    if not zone.has(hero, PlayerHero) or cell_of(zone, hero) != moved.cell:
         return
     for cell, secret in _doors(zone, moved.cell, DOOR_RANGE):
         if steps_between(moved.cell, cell) == 1 or (cell in sight_of(zone, hero) and zone.rng.chance(secret.notice)):
@@ -112,7 +112,7 @@ class Uncover(Effect):
     """In cells. The default covers the whole floor."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if zone.has(hero := impact.target, Hero):
+        if zone.has(hero := impact.target, PlayerHero):
             found = np.zeros(zone.ground.cells.shape, np.bool_)
             for cell, secret in _doors(zone, impact.cell, self.radius):
                 _find_door(zone, hero, cell, secret)

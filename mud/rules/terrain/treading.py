@@ -11,18 +11,18 @@ from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
+from mud.rules.combat.health import alive
 from mud.rules.effects.base import Effect, Impact, affect
-from mud.rules.health import alive
-from mud.rules.heroes import Hero
+from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Dropped
 from mud.rules.items.stacks import Claim, items_in, put_down
-from mud.rules.reports import Deed, Tone, report
+from mud.rules.movement.travel import STAIRS_BARRED, Destination, depart, is_bound_to_floor
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker
-from mud.rules.space import Moved, TileChanged, at, cell_of, nearest_free, place
-from mud.rules.terrain.exposure import grounded
+from mud.rules.space import Moved, TileChanged, cell_of, entities_at, nearest_free, place
+from mud.rules.terrain.hazards import is_grounded
 from mud.rules.terrain.reshaping import reshape
 from mud.rules.tiles import TileId, TilePart
-from mud.rules.travel import BARRED, Destination, depart, stays_put
 from mud.rules.turns import Ready, spend
 from mud.rules.zone import Zone
 
@@ -45,7 +45,7 @@ class Wading:
 
 
 @event(name="fell")
-class Fell(Deed):
+class Fell(ObservableEvent):
     target: Entity
     caught_hold: bool
 
@@ -59,7 +59,7 @@ class Fell(Deed):
 
 
 @event(name="thudded")
-class Thudded(Deed):
+class FellFromAbove(ObservableEvent):
     words = "$actor [drop|drops] from above."
     actor: Entity
 
@@ -68,7 +68,7 @@ class Thudded(Deed):
 
 
 @event(name="plunge")
-class Plunge:
+class MonsterFalling:
     """A message to the Simulation: a monster is on its way to the floor below."""
 
     scope: str
@@ -90,23 +90,23 @@ class Fall(Effect):
         # What the faller leaves behind must lie where it can be picked up.
         if brink := nearest_free(zone, impact.cell, faller):
             place(zone, faller, brink)
-        if falls and zone.has(faller, Hero):
+        if falls and zone.has(faller, PlayerHero):
             depart(zone, faller, Destination(here.dungeon, here.depth + 1))
         elif falls:
             for item in items_in(zone, faller):
                 report(zone, Dropped(faller, item))
                 put_down(zone, item, impact.cell, claim.hero if (claim := zone.get(item, Claim)) else NOBODY)
             spend(zone, faller)
-            zone.outbox.append(Plunge(zone.scope, faller, impact.cell))
+            zone.outbox.append(MonsterFalling(zone.scope, faller, impact.cell))
 
     def describe(self, catalog: Catalog) -> str:
         return "drops to the floor below"
 
 
 def _held_back(zone: Zone, faller: Entity) -> bool:
-    if zone.has(faller, Hero):
-        return any(barred(zone, faller, "down") for barred in zone.registry.answers(BARRED))
-    return stays_put(zone, faller)
+    if zone.has(faller, PlayerHero):
+        return any(barred(zone, faller, "down") for barred in zone.registry.answers(STAIRS_BARRED))
+    return is_bound_to_floor(zone, faller)
 
 
 def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
@@ -114,7 +114,7 @@ def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
     cell = cell_of(zone, entity)
     if cell is None or not (tread := (tile := zone.ground.tile(cell)).part(Tread)):
         return
-    if not zone.has(entity, Ready) or not grounded(zone, entity) or not alive(zone, entity):
+    if not zone.has(entity, Ready) or not is_grounded(zone, entity) or not alive(zone, entity):
         return
     if tread.every:
         zone.set(entity, Wading(zone.now + tread.every))
@@ -131,7 +131,7 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
 
 
 def _on_change(zone: Zone, change: TileChanged) -> None:
-    for entity in at(zone, change.cell):
+    for entity in entities_at(zone, change.cell):
         _feel(zone, entity)
 
 

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
-from mud.rules.hurtbox import DamageId, Hurt, hurt
+from mud.rules.combat.hurtbox import DamageId, Hurt, hurt
 from mud.rules.space import cell_of
-from mud.rules.terrain.exposure import bodies, grounded
-from mud.rules.terrain.reshaping import pool
+from mud.rules.terrain.hazards import bodies_at, is_grounded
+from mud.rules.terrain.reshaping import flood_within
 from mud.rules.tiles import TilePart
 from mud.rules.zone import Zone
 
@@ -31,10 +31,10 @@ def is_water(zone: Zone, cell: Cell) -> bool:
 def _conduct(zone: Zone, blow: Hurt) -> None:
     cell = cell_of(zone, blow.target) if blow.amount and not blow.carried else None
     water = zone.ground.tile(cell).part(Water) if cell else None
-    if cell and water and blow.type.id in water.carries and grounded(zone, blow.target):
-        for wet in pool(zone, cell, lambda other: is_water(zone, other), water.reach):
-            for body in bodies(zone, wet):
-                if body != blow.target and grounded(zone, body):
+    if cell and water and blow.type.id in water.carries and is_grounded(zone, blow.target):
+        for wet in flood_within(zone, cell, lambda other: is_water(zone, other), water.reach):
+            for body in bodies_at(zone, wet):
+                if body != blow.target and is_grounded(zone, body):
                     hurt(zone, body, (blow.amount + 1) // 2, blow.type.id, blow.maker, lingering=True, carried=True)
 
 

@@ -15,19 +15,19 @@ from mud.core.component import NOBODY, Entity, Ref
 from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.grid.geometry import STEPS, Cell, add
-from mud.rules.bearings import the_name
+from mud.rules.combat.health import HealthPart
 from mud.rules.effects.motion import Summoned
-from mud.rules.endings import Feats
 from mud.rules.habitat import Boss, bosses_at, found_at
-from mud.rules.health import HealthPart
 from mud.rules.heroes import heroes
-from mud.rules.items.effects import count_of, take_away
-from mud.rules.items.handling import others_keep
+from mud.rules.items.effects import count_carried, take_away
+from mud.rules.items.handling import claimed_by_another
 from mud.rules.items.stacks import Claim, Coins, ItemId
 from mud.rules.kinds import Identity, Kind
+from mud.rules.perception.phrases import definite_name
+from mud.rules.perception.sight import sight_of
+from mud.rules.progression.endings import Feats
 from mud.rules.sides import HEROES, SidePart
-from mud.rules.sight import sight_of
-from mud.rules.space import Position, at, danger, is_free, nearest_free, outward, spawn
+from mud.rules.space import Position, cells_outward, danger, entities_at, is_free, nearest_free, spawn
 from mud.rules.zone import Zone
 
 
@@ -44,7 +44,7 @@ class Goal(Strategy):
     def task(self, catalog: Catalog) -> str:
         raise NotImplementedError
 
-    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
+    def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
         """On its floor, makes whatever the hero needs and does not find there."""
 
     def hand_in(self, zone: Zone, hero: Entity) -> None:
@@ -56,14 +56,16 @@ class Goal(Strategy):
             yield ("depth",), f"the game ends on depth {last}, so this could never be finished"
 
 
-def standing(zone: Zone, kind: str) -> list[Entity]:
+def placed_of_kind(zone: Zone, kind: str) -> list[Entity]:
     return [e for e in zone.entities.query(Identity, Position) if zone.need(e, Identity).kind == kind]
 
 
 def _hiding_place(zone: Zone, kind: str) -> Cell:
     """Well away from the stairs up, and if it can be, out of sight and with room to walk round."""
-    cells = [c for c in outward(zone, zone.place.start) if is_free(zone, c) and not danger(zone, NOBODY, c)]
-    far = [cell for cell in cells[len(cells) // 2 :] if not zone.ground.tile(cell).stairs and not at(zone, cell)]
+    cells = [c for c in cells_outward(zone, zone.place.start) if is_free(zone, c) and not danger(zone, NOBODY, c)]
+    far = [
+        cell for cell in cells[len(cells) // 2 :] if not zone.ground.tile(cell).stairs and not entities_at(zone, cell)
+    ]
     roomy = [cell for cell in far if all(is_free(zone, add(cell, step)) for step in STEPS)] or far
     sights = [sight_of(zone, hero) for hero in heroes(zone)]
     unseen = [cell for cell in roomy if not any(cell in sight for sight in sights)]
@@ -108,7 +110,7 @@ class Vanquish(Goal):
         return sum(boss.id in zone.need(hero, Feats).bosses for boss in bosses), len(bosses)
 
     def task(self, catalog: Catalog) -> str:
-        names = " and ".join(the_name(boss) for boss in bosses_at(catalog, self.depth))
+        names = " and ".join(definite_name(boss) for boss in bosses_at(catalog, self.depth))
         return f"Bring down {names} on depth {self.depth}"
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -129,11 +131,11 @@ class Slay(_Guarded):
         return tally, self.count
 
     def task(self, catalog: Catalog) -> str:
-        one, name = the_name(catalog.get(Kind, self.monster)), catalog.get(Kind, self.monster).name
+        one, name = definite_name(catalog.get(Kind, self.monster)), catalog.get(Kind, self.monster).name
         return f"Slay {one if self.count == 1 else f'{self.count} of the {name} kind'} on depth {self.depth}"
 
-    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
-        for _ in range(missing - sum(not zone.has(each, Summoned) for each in standing(zone, self.monster))):
+    def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
+        for _ in range(missing - sum(not zone.has(each, Summoned) for each in placed_of_kind(zone, self.monster))):
             self._hide(zone, self.monster)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -153,13 +155,13 @@ class Fetch(_Guarded):
     """Which item."""
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
-        return count_of(zone, hero, self.item), 1
+        return count_carried(zone, hero, self.item), 1
 
     def task(self, catalog: Catalog) -> str:
-        return f"Fetch {the_name(catalog.get(Kind, self.item))} from depth {self.depth}"
+        return f"Fetch {definite_name(catalog.get(Kind, self.item))} from depth {self.depth}"
 
-    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
-        if all(others_keep(zone, hero, item) for item in standing(zone, self.item)):
+    def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
+        if all(claimed_by_another(zone, hero, item) for item in placed_of_kind(zone, self.item)):
             self._hide(zone, self.item, Claim(hero, None))
 
     def hand_in(self, zone: Zone, hero: Entity) -> None:
@@ -179,8 +181,8 @@ class Rescue(_Guarded):
     """Whom to find."""
 
     def task(self, catalog: Catalog) -> str:
-        return f"Find {the_name(catalog.get(Kind, self.person))} on depth {self.depth}"
+        return f"Find {definite_name(catalog.get(Kind, self.person))} on depth {self.depth}"
 
-    def provide(self, zone: Zone, hero: Entity, missing: int) -> None:
-        if not standing(zone, self.person):
+    def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
+        if not placed_of_kind(zone, self.person):
             self._hide(zone, self.person)

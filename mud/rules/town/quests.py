@@ -9,23 +9,23 @@ from mud.content.model import Definition, Fault, Name, Text
 from mud.core.component import Count, Entity, Ref, component
 from mud.core.naming import known_as
 from mud.rules.belongings import destroy
-from mud.rules.credit import SHARERS, credited
+from mud.rules.combat.health import Died
 from mud.rules.effects.base import Condition, Effect, Impact, affect
 from mud.rules.effects.motion import Summoned
-from mud.rules.habitat import InTown
-from mud.rules.health import Died
+from mud.rules.habitat import TownPart
 from mud.rules.heroes import heroes
 from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Identity, Kind
+from mud.rules.progression.credit import CREDIT_SHARERS, credited_heroes
 from mud.rules.reports import tell
 from mud.rules.sides import maker_of
 from mud.rules.space import Position
-from mud.rules.town.goals import Fetch, Goal, Rescue, Slay, standing
-from mud.rules.town.speech import dialogue_of
+from mud.rules.town.dialogue import dialogue_of
+from mud.rules.town.goals import Fetch, Goal, Rescue, Slay, placed_of_kind
 from mud.rules.zone import Zone
 
 QuestId = Annotated[str, Ref("quest")]
-Stage = Literal["locked", "open", "under way", "finished", "done"]  # "finished" has yet to be handed in.
+QuestStage = Literal["locked", "open", "under way", "finished", "done"]  # "finished" has yet to be handed in.
 
 
 @known_as("quest")
@@ -49,7 +49,7 @@ class Quest(Definition):
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         giver = catalog.get(Kind, self.giver)
-        if not giver.part(InTown) or not dialogue_of(catalog, giver):
+        if not giver.part(TownPart) or not dialogue_of(catalog, giver):
             yield ("giver",), f'"{giver.id}" needs both `town` and `dialogue` to give a quest'
         before = list(self.after)
         for id in before:
@@ -59,7 +59,7 @@ class Quest(Definition):
         if isinstance(self.goal, Rescue):
             talk = dialogue_of(catalog, catalog.get(Kind, self.goal.person))
             replies = [reply for node in talk.nodes.values() for reply in node.replies] if talk else []
-            if not any(isinstance(effect, Release) for reply in replies for effect in reply.effects):
+            if not any(isinstance(effect, FreeCaptive) for reply in replies for effect in reply.effects):
                 yield (
                     ("goal", "person"),
                     f'"{self.goal.person}" needs a dialogue in which a reply has the effect "free"',
@@ -67,7 +67,7 @@ class Quest(Definition):
 
 
 @component
-class Entry:
+class JournalEntry:
     quest: QuestId
     tally: Count = 0
     announced: bool = False  # The hero has been told that it is finished.
@@ -76,99 +76,101 @@ class Entry:
 
 @component(name="journal")
 class Journal:
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[JournalEntry, ...] = ()
 
 
-def journal(zone: Zone, hero: Entity) -> list[tuple[Quest, Entry]]:
+def journal(zone: Zone, hero: Entity) -> list[tuple[Quest, JournalEntry]]:
     """In the order in which they were taken."""
     return [(zone.catalog.get(Quest, entry.quest), entry) for entry in (zone.get(hero, Journal) or Journal()).entries]
 
 
-def _write(zone: Zone, hero: Entity, entry: Entry) -> None:
+def _write(zone: Zone, hero: Entity, entry: JournalEntry) -> None:
     entries = {quest.id: old for quest, old in journal(zone, hero)} | {entry.quest: entry}
     zone.set(hero, Journal(tuple(entries.values())))
 
 
-def _missing(zone: Zone, hero: Entity, quest: Quest, entry: Entry) -> int:
+def _missing(zone: Zone, hero: Entity, quest: Quest, entry: JournalEntry) -> int:
     have, need = quest.goal.progress(zone, hero, entry.tally)
     return 0 if entry.done else max(0, need - have)
 
 
-def _under_way(zone: Zone, hero: Entity) -> list[tuple[Quest, Entry]]:
+def _under_way(zone: Zone, hero: Entity) -> list[tuple[Quest, JournalEntry]]:
     return [(quest, entry) for quest, entry in journal(zone, hero) if _missing(zone, hero, quest, entry)]
 
 
-def stage(zone: Zone, hero: Entity, quest: Quest) -> Stage:
+def quest_stage(zone: Zone, hero: Entity, quest: Quest) -> QuestStage:
     entries = {each.id: entry for each, entry in journal(zone, hero)}
     if entry := entries.get(quest.id):
         return "done" if entry.done else "under way" if _missing(zone, hero, quest, entry) else "finished"
     return "open" if all(id in entries and entries[id].done for id in quest.after) else "locked"
 
 
-def foremost(zone: Zone, hero: Entity, giver: str) -> Quest | None:
+def most_pressing_quest(zone: Zone, hero: Entity, giver: str) -> Quest | None:
     """What a giver brings up: first a finished quest, then one under way, then a new one."""
-    own = [(stage(zone, hero, quest), quest) for quest in zone.catalog.all(Quest).values() if quest.giver == giver]
+    own = [
+        (quest_stage(zone, hero, quest), quest) for quest in zone.catalog.all(Quest).values() if quest.giver == giver
+    ]
     return next((quest for wanted in ("finished", "under way", "open") for now, quest in own if now == wanted), None)
 
 
-def undertake(zone: Zone, hero: Entity, quest: Quest) -> None:
-    _write(zone, hero, Entry(quest.id))
+def start_quest(zone: Zone, hero: Entity, quest: Quest) -> None:
+    _write(zone, hero, JournalEntry(quest.id))
     tell(zone, hero, f"New quest, {quest.name}. {quest.goal.task(zone.catalog)}.", "good")
 
 
 def hand_in(zone: Zone, hero: Entity, quest: Quest) -> None:
     quest.goal.hand_in(zone, hero)
-    _write(zone, hero, Entry(quest.id, done=True))
+    _write(zone, hero, JournalEntry(quest.id, done=True))
     tell(zone, hero, f"Quest complete: {quest.name}.", "good")
     affect(zone, quest.rewards, maker_of(zone, hero), hero)
 
 
-def review(zone: Zone, hero: Entity) -> None:
+def update_quests(zone: Zone, hero: Entity) -> None:
     """Tells a hero what it has finished, and sees that this floor has what it has not."""
     for quest, entry in journal(zone, hero) if zone.has(hero, Position) else ():
         if missing := _missing(zone, hero, quest, entry):
             if quest.goal.depth == zone.place.depth:
-                quest.goal.provide(zone, hero, missing)
+                quest.goal.spawn_targets(zone, hero, missing)
         elif not entry.done and not entry.announced:
             _write(zone, hero, replace(entry, announced=True))
             tell(zone, hero, f"{quest.name}: done. Return to {zone.catalog.get(Kind, quest.giver).name}.", "good")
 
 
-def review_all(zone: Zone, _: object) -> None:
+def update_all_quests(zone: Zone, _: object) -> None:
     for hero in zone.entities.query(Journal):
-        review(zone, hero)
+        update_quests(zone, hero)
 
 
-def on_arrival(zone: Zone, hero: Entity) -> None:
-    review(zone, hero)
+def announce_quest_floor(zone: Zone, hero: Entity) -> None:
+    update_quests(zone, hero)
     for quest, _ in _under_way(zone, hero):
         if quest.goal.depth == zone.place.depth:
             tell(zone, hero, f"{quest.name}: this is the floor. {quest.goal.task(zone.catalog)}.", "warning")
 
 
-def on_death(zone: Zone, death: Died) -> None:
+def count_kill(zone: Zone, death: Died) -> None:
     dead = zone.get(death.actor, Identity)
-    for hero in credited(zone, death) if dead else ():
+    for hero in credited_heroes(zone, death) if dead else ():
         for quest, entry in _under_way(zone, hero):
             if dead and isinstance(quest.goal, Slay) and quest.goal.monster == dead.kind:
                 _write(zone, hero, replace(entry, tally=entry.tally + 1))
 
 
-def is_wanted(zone: Zone, monster: Entity) -> bool:
+def is_quest_target(zone: Zone, monster: Entity) -> bool:
     goals = [quest.goal for hero in heroes(zone) for quest, _ in _under_way(zone, hero)]
     kinds = [goal.monster for goal in goals if isinstance(goal, Slay) and goal.depth == zone.place.depth]
     return zone.need(monster, Identity).kind in kinds and not zone.has(monster, Summoned)
 
 
-def on_leaving(zone: Zone, hero: Entity) -> None:
+def remove_quest_items(zone: Zone, hero: Entity) -> None:
     """On a server, what was laid out for one hero goes when it does, and is laid out again when it returns."""
     for quest, _ in journal(zone, hero) if zone.place.shared else ():
-        for item in standing(zone, quest.goal.item) if isinstance(quest.goal, Fetch) else ():
+        for item in placed_of_kind(zone, quest.goal.item) if isinstance(quest.goal, Fetch) else ():
             if zone.get(item, Claim) == Claim(hero, None):
                 destroy(zone, item)
 
 
-class Release(Effect):
+class FreeCaptive(Effect):
     """Frees the person spoken to, who goes home unless another hero here has yet to find them."""
 
     key = "free"
@@ -177,15 +179,15 @@ class Release(Effect):
         if not (captive := zone.get(impact.thing, Identity)):
             return
 
-        def seeking(hero: Entity) -> list[Entry]:
+        def seeking(hero: Entity) -> list[JournalEntry]:
             goals = ((quest.goal, entry) for quest, entry in _under_way(zone, hero))
             return [entry for goal, entry in goals if isinstance(goal, Rescue) and goal.person == captive.kind]
 
-        sharers = [other for answer in zone.registry.answers(SHARERS) for other in answer(zone, impact.target)]
+        sharers = [other for answer in zone.registry.answers(CREDIT_SHARERS) for other in answer(zone, impact.target)]
         for hero in (impact.target, *sharers):
             for entry in seeking(hero):
                 _write(zone, hero, replace(entry, tally=1))
-            review(zone, hero)
+            update_quests(zone, hero)
         if not any(seeking(hero) for hero in heroes(zone)):
             destroy(zone, impact.thing)
 
@@ -196,8 +198,8 @@ class AtStage(Condition):
     key = "quest"
     quest: QuestId
     """Which quest."""
-    stage: Stage = "done"
+    stage: QuestStage = "done"
     """How far."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        return stage(zone, subject, zone.catalog.get(Quest, self.quest)) == self.stage
+        return quest_stage(zone, subject, zone.catalog.get(Quest, self.quest)) == self.stage

@@ -8,14 +8,14 @@ from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity, component
 from mud.rules.belongings import Held, contents
 from mud.rules.effects.base import Condition, Effect, Impact
-from mud.rules.endings import Feats
-from mud.rules.growth.recovery import MAX_VIGOUR, Recovery, rouse
-from mud.rules.heroes import MAIN_DUNGEON, Hero
+from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
 from mud.rules.items.handling import Stash
 from mud.rules.items.stacks import Container
-from mud.rules.offers import Offered
+from mud.rules.movement.travel import Destination, depart
+from mud.rules.offers import MenuRequested
+from mud.rules.progression.endings import Feats
+from mud.rules.progression.recovery import MAX_VIGOUR, Recovery, start_recovery
 from mud.rules.reports import report
-from mud.rules.travel import Destination, depart
 from mud.rules.zone import Zone
 
 STASH_SIZE = 40
@@ -32,9 +32,9 @@ def stash_of(zone: Zone, hero: Entity) -> Entity:
     return next((held for held in contents(zone, hero) if zone.has(held, Stash)), NOBODY)
 
 
-def outfit_stash(zone: Zone, hero: Entity) -> None:
+def ensure_stash(zone: Zone, hero: Entity) -> None:
     """It is made on a hero's first coming to the town."""
-    if zone.place.safe and zone.has(hero, Hero) and not stash_of(zone, hero):
+    if zone.place.safe and zone.has(hero, PlayerHero) and not stash_of(zone, hero):
         zone.entities.create(Stash(), Container(STASH_SIZE), Held(hero))
 
 
@@ -44,16 +44,16 @@ class OpenStash(Effect):
     key = "stash"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        report(zone, Offered(impact.target, "container", stash_of(zone, impact.target)))
+        report(zone, MenuRequested(impact.target, "container", stash_of(zone, impact.target)))
 
 
-class Invigorate(Effect):
+class RestoreVigour(Effect):
     """Gives a hero all the vigour that it can hold."""
 
     key = "vigour"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        rouse(zone, impact.target, MAX_VIGOUR)
+        start_recovery(zone, impact.target, MAX_VIGOUR)
 
     def describe(self, catalog: Catalog) -> str:
         return "restores all vigour"
@@ -65,7 +65,7 @@ class GoHome(Effect):
     key = "home"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if zone.has(hero := impact.target, Hero) and not zone.place.safe:
+        if zone.has(hero := impact.target, PlayerHero) and not zone.place.safe:
             zone.set(hero, Waymark(Destination(zone.place.dungeon, zone.place.depth, impact.cell)))
             depart(zone, hero, Destination(MAIN_DUNGEON, 0))
 
@@ -84,7 +84,7 @@ class GoBack(Effect):
             depart(zone, impact.target, mark.place)
 
 
-class Marked(Condition):
+class HasWaymark(Condition):
     """The hero has a place to go "back" to."""
 
     key = "marked"
@@ -93,7 +93,7 @@ class Marked(Condition):
         return zone.has(subject, Waymark)
 
 
-class Weary(Condition):
+class IsWeary(Condition):
     """It has used up at least half of the vigour that it can hold."""
 
     key = "weary"
@@ -103,7 +103,7 @@ class Weary(Condition):
         return recovery is not None and recovery.vigour <= MAX_VIGOUR // 2
 
 
-class AtHome(Condition):
+class IsInTown(Condition):
     """It is in the town."""
 
     key = "in_town"
@@ -112,7 +112,7 @@ class AtHome(Condition):
         return zone.place.safe
 
 
-class Reached(Condition):
+class HasReachedDepth(Condition):
     """The hero has been at least this deep."""
 
     key = "reached"

@@ -11,9 +11,9 @@ from mud.core.component import Count, Entity, Percent, Word, command
 from mud.core.errors import Refusal
 from mud.rules.belongings import destroy
 from mud.rules.effects.base import Condition, Effect, Impact, all_hold
-from mud.rules.items.equipment import Worn, in_pack
-from mud.rules.items.handling import FULL, lift, within_reach
-from mud.rules.items.lore import identify, knows, memorise, named
+from mud.rules.items.equipment import Worn, require_carried
+from mud.rules.items.handling import PACK_FULL, remove_from_pack, within_reach
+from mud.rules.items.identification import identify, identify_silently, is_identified, item_name
 from mud.rules.items.stacks import (
     MAX_STACK,
     ItemId,
@@ -21,7 +21,7 @@ from mud.rules.items.stacks import (
     Stack,
     Stacking,
     change_gold,
-    create,
+    create_item,
     gold,
     has_room,
     items_in,
@@ -29,9 +29,9 @@ from mud.rules.items.stacks import (
     stow,
 )
 from mud.rules.kinds import Kind, KindPart, part_of
-from mud.rules.offers import Offered
+from mud.rules.offers import MenuRequested
 from mud.rules.reports import report, tell
-from mud.rules.town.talk import can_afford
+from mud.rules.town.conversation import why_not_afford
 from mud.rules.zone import Zone
 
 PER_PLUS = 50  # What each improvement adds to an item's price, per cent.
@@ -75,7 +75,7 @@ class Sell:
 
 
 @command(name="visit")
-class Visit:
+class VisitShop:
     """Looks over the shelves, or asks what the keeper would give."""
 
     keeper: Entity
@@ -100,26 +100,26 @@ def price(kind: Kind) -> int:
     return part.value if part else 0
 
 
-def bid(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> int:
+def selling_price(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> int:
     """What the keeper would give for one; 0 if it does not want it."""
     shop, kind = _shop(zone, keeper), kind_of_item(zone, item)
-    if not knows(zone, hero, kind):
+    if not is_identified(zone, hero, kind):
         return shop.pays_for_unknown
     return price(kind) * (100 + PER_PLUS * zone.need(item, Stack).plus) * shop.pays // 10_000
 
 
-def can_buy(zone: Zone, hero: Entity, kind: Kind, count: int = 1) -> str | None:
+def why_not_buy(zone: Zone, hero: Entity, kind: Kind, count: int = 1) -> str | None:
     if count > 1 and not kind.part(Stacking):
         return "Those are sold one at a time."
-    return can_afford(zone, hero, price(kind) * count) or (None if has_room(zone, hero, kind, count) else FULL)
+    return why_not_afford(zone, hero, price(kind) * count) or (None if has_room(zone, hero, kind, count) else PACK_FULL)
 
 
-def can_sell(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> str | None:
+def why_not_sell(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> str | None:
     if zone.has(item, Worn):
         return "It is in use. Put it away first."
     if items_in(zone, item):
         return "Empty it first."
-    return None if bid(zone, hero, keeper, item) else "There is no call for that."
+    return None if selling_price(zone, hero, keeper, item) else "There is no call for that."
 
 
 def _at_counter(zone: Zone, hero: Entity, keeper: Entity) -> None:
@@ -127,40 +127,40 @@ def _at_counter(zone: Zone, hero: Entity, keeper: Entity) -> None:
         raise Refusal("There is no shop within reach.")
 
 
-def visit(zone: Zone, hero: Entity, command: Visit) -> None:
+def visit_shop(zone: Zone, hero: Entity, command: VisitShop) -> None:
     _at_counter(zone, hero, command.keeper)
-    report(zone, Offered(hero, "selling" if command.selling else "shop", command.keeper))
+    report(zone, MenuRequested(hero, "selling" if command.selling else "shop", command.keeper))
 
 
 def buy(zone: Zone, hero: Entity, command: Buy) -> None:
     _at_counter(zone, hero, command.keeper)
     if not (kind := next((kind for kind in wares(zone, hero, command.keeper) if kind.id == command.kind), None)):
         raise Refusal("That is not for sale.")
-    if reason := can_buy(zone, hero, kind, command.count):
+    if reason := why_not_buy(zone, hero, kind, command.count):
         raise Refusal(reason)
     change_gold(zone, hero, -(cost := price(kind) * command.count))
-    memorise(zone, hero, kind)
-    item = create(zone, kind.id, command.count)
-    tell(zone, hero, f"You buy {named(zone, hero, item)} for {cost} gold, and have {gold(zone, hero)} left.")
+    identify_silently(zone, hero, kind)
+    item = create_item(zone, kind.id, command.count)
+    tell(zone, hero, f"You buy {item_name(zone, hero, item)} for {cost} gold, and have {gold(zone, hero)} left.")
     stow(zone, item, hero)
 
 
 def sell(zone: Zone, hero: Entity, command: Sell) -> None:
     _at_counter(zone, hero, command.keeper)
-    in_pack(zone, hero, command.item)
-    if reason := can_sell(zone, hero, command.keeper, command.item):
+    require_carried(zone, hero, command.item)
+    if reason := why_not_sell(zone, hero, command.keeper, command.item):
         raise Refusal(reason)
-    item = lift(zone, command.item, command.count)
-    change_gold(zone, hero, paid := bid(zone, hero, command.keeper, item) * zone.need(item, Stack).count)
-    tell(zone, hero, f"You sell {named(zone, hero, item)} for {paid} gold, and have {gold(zone, hero)}.")
+    item = remove_from_pack(zone, command.item, command.count)
+    change_gold(zone, hero, paid := selling_price(zone, hero, command.keeper, item) * zone.need(item, Stack).count)
+    tell(zone, hero, f"You sell {item_name(zone, hero, item)} for {paid} gold, and have {gold(zone, hero)}.")
     identify(zone, hero, kind_of_item(zone, item))
     destroy(zone, item)
 
 
-class Browse(Effect):
+class OpenShop(Effect):
     """Shows the hero the shop of the person spoken to."""
 
     key = "shop"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        report(zone, Offered(impact.target, "shop", impact.thing))
+        report(zone, MenuRequested(impact.target, "shop", impact.thing))

@@ -14,12 +14,12 @@ from typing import IO, Annotated, Any, Literal, cast
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from mud.core.errors import MudError
-from mud.sim.tape import line
+from mud.sim.recording_lines import encode_line
 
 FORMAT = 1
 MAX_BYTES = 512 * 2**20  # Once unpacked.
 MAX_LINE_BYTES = 8 * 2**20
-MAX_REEL_FRAMES, MAX_WIDTH, MAX_HEIGHT = 100, 250, 100
+MAX_FRAMES_PER_LINE, MAX_WIDTH, MAX_HEIGHT = 100, 250, 100
 
 _Number = Annotated[int, Field(ge=0, lt=2**63)]
 _Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
@@ -30,12 +30,12 @@ class _Line(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, defer_build=True, val_json_bytes="base64")
 
 
-class Header(_Line):
+class HeaderLine(_Line):
     line: Literal["gloamdeep recording"]
     format: _Number
 
 
-class Segment(_Line):
+class SegmentLine(_Line):
     line: Literal["segment"]
     rules: _Number
     content: _Name
@@ -43,13 +43,13 @@ class Segment(_Line):
     hash: _Hash
 
 
-class Rows(_Line):
+class RowsLine(_Line):
     line: Literal["rows"]
     scope: _Name
     rows: list[tuple[_Number, _Name, str]]  # Entity, component, JSON.
 
 
-class Checkpoint(_Line):
+class CheckpointLine(_Line):
     """A step's orders, and the hashes after it. Steps that have no line had no orders."""
 
     line: Literal["step"]
@@ -59,46 +59,46 @@ class Checkpoint(_Line):
     orders: list[tuple[_Name, _Name, dict[str, Any]]]  # Hero, command, its fields.
 
 
-class Reel(_Line):
+class FramesLine(_Line):
     line: Literal["reel"]
     hero: _Name
     width: Annotated[int, Field(ge=1, le=MAX_WIDTH)]
     height: Annotated[int, Field(ge=1, le=MAX_HEIGHT)]
-    waits: Annotated[list[Annotated[int, Field(ge=0, le=60_000)]], Field(min_length=1, max_length=MAX_REEL_FRAMES)]
+    waits: Annotated[list[Annotated[int, Field(ge=0, le=60_000)]], Field(min_length=1, max_length=MAX_FRAMES_PER_LINE)]
     clusters: Annotated[dict[int, Annotated[str, Field(max_length=16)]], Field(max_length=1000)]
     cells: bytes
 
 
-class End(_Line):
+class EndLine(_Line):
     line: Literal["end"]
 
 
-Line = Segment | Rows | Checkpoint | Reel | End
-_LINE: TypeAdapter[Line] = TypeAdapter(
-    Annotated[Line, Field(discriminator="line")], config=ConfigDict(defer_build=True)
+RecordingLine = SegmentLine | RowsLine | CheckpointLine | FramesLine | EndLine
+_LINE: TypeAdapter[RecordingLine] = TypeAdapter(
+    Annotated[RecordingLine, Field(discriminator="line")], config=ConfigDict(defer_build=True)
 )
 
 
-class Damaged(MudError):
+class DamagedRecording(MudError):
     def __init__(self, cause: str) -> None:
         super().__init__(f"The recording is damaged: {cause}. Get a fresh copy, or export it again.")
 
 
-def parse_all(lines: Iterable[bytes]) -> Iterator[Line]:
+def parse_lines(lines: Iterable[bytes]) -> Iterator[RecordingLine]:
     for number, text in enumerate(lines, 2):  # The header is the first.
         try:
             yield _LINE.validate_json(text)
         except ValidationError:
-            raise Damaged(f"line {number} cannot be read") from None
+            raise DamagedRecording(f"line {number} cannot be read") from None
 
 
 def write(file: IO[bytes], lines: Iterable[bytes]) -> None:
     """The same lines always give the same bytes: no name or time goes into the file."""
     with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-        packed.write(line("gloamdeep recording", format=FORMAT) + b"\n")
+        packed.write(encode_line("gloamdeep recording", format=FORMAT) + b"\n")
         for each in lines:
             packed.write(each + b"\n")
-        packed.write(line("end") + b"\n")
+        packed.write(encode_line("end") + b"\n")
 
 
 def is_recording(path: Path) -> bool:
@@ -109,7 +109,7 @@ def is_recording(path: Path) -> bool:
         return False
 
 
-def read(path: Path) -> Iterator[Line]:
+def read(path: Path) -> Iterator[RecordingLine]:
     """Streams a file, which may also have been unpacked with gunzip."""
     with _opened(path) as file:
         # A first pass, so that a flipped bit is reported as damage and not as a difference in play.
@@ -118,11 +118,11 @@ def read(path: Path) -> Iterator[Line]:
             if file.tell() > MAX_BYTES:
                 raise MudError(f"{path} unpacks to over {MAX_BYTES // 2**20} MB, which is more than any recording.")
         file.seek(start)
-        for parsed in parse_all(iter(lambda: file.readline(MAX_LINE_BYTES), b"")):
-            if isinstance(parsed, End):
+        for parsed in parse_lines(iter(lambda: file.readline(MAX_LINE_BYTES), b"")):
+            if isinstance(parsed, EndLine):
                 return
             yield parsed
-        raise Damaged("it is cut off")
+        raise DamagedRecording("it is cut off")
 
 
 @contextmanager
@@ -134,7 +134,7 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
         with path.open("rb") as raw:
             file = cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2).startswith(b"\x1f\x8b") else raw
             try:
-                header = Header.model_validate_json(file.readline(1000))
+                header = HeaderLine.model_validate_json(file.readline(1000))
             except ValidationError:
                 raise MudError(f"{path} is not a Gloamdeep recording. Make one with `mud export`.") from None
             if header.format > FORMAT:
@@ -143,8 +143,8 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
                 )
             yield file
     except EOFError:
-        raise Damaged("it is cut off") from None
+        raise DamagedRecording("it is cut off") from None
     except (gzip.BadGzipFile, zlib.error):
-        raise Damaged("it does not unpack") from None
+        raise DamagedRecording("it does not unpack") from None
     except OSError as error:
         raise MudError(f"Cannot read {path}: {error.strerror}.") from None

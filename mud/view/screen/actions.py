@@ -9,25 +9,25 @@ from mud.grid.geometry import DIRECTIONS, Cell, heading, steps_between
 from mud.rules.abilities.casting import Cast
 from mud.rules.abilities.definition import Ability
 from mud.rules.activities.exploring import Explore
-from mud.rules.activities.fighting import Fight
-from mud.rules.activities.journeys import Travel, approach
+from mud.rules.activities.fighting import AutoFight
 from mud.rules.activities.resting import Rest
 from mud.rules.activities.running import Run
-from mud.rules.interact import Interact
+from mud.rules.activities.travelling import Travel, approach
+from mud.rules.movement.interact import Interact
+from mud.rules.movement.walking import Move
 from mud.rules.turns import Wait
-from mud.rules.walking import Move
-from mud.view.character import character_menu, skills_menu
-from mud.view.examine import about_ability
-from mud.view.finds import finds_menu
-from mud.view.item_menus import inventory_menu, known_menu
-from mud.view.menu import Aim, Choice, Menu, Show
-from mud.view.prose import capital
-from mud.view.screen.asking import CommandLine
-from mud.view.screen.cursors import Looking
-from mud.view.screen.help import Help, keys_menu
-from mud.view.screen.menus import OpenMenu
-from mud.view.screen.mode import Typed
-from mud.view.screen.overview import Overview
+from mud.view.descriptions.examine import describe_ability
+from mud.view.knowledge.character import character_menu, skills_menu
+from mud.view.menus.items import inventory_menu, known_items_menu
+from mud.view.menus.menu import AimRequest, Choice, Menu, ShowMenu
+from mud.view.menus.search import search_menu
+from mud.view.messages import capital
+from mud.view.screen.modes.cursors import ExamineCursor
+from mud.view.screen.modes.floor_map import FloorMap
+from mud.view.screen.modes.help import HelpPage, keys_menu
+from mud.view.screen.modes.menus import MenuMode
+from mud.view.screen.modes.mode import TypedLine
+from mud.view.screen.modes.prompts import CommandLine
 from mud.view.view import View
 
 if TYPE_CHECKING:
@@ -35,11 +35,11 @@ if TYPE_CHECKING:
 
 Do = Callable[["Screen", View], object]  # Like a `Meaning`, it changes nothing.
 
-BAR_SLOTS = 9
+ABILITY_KEYS = 9
 
 
 @dataclass(frozen=True)
-class Action:
+class KeyAction:
     name: str  # As it is written in a key map's file.
     keys: tuple[str, ...]
     help: str
@@ -57,18 +57,20 @@ def _always(outcome: object) -> Do:
     return lambda screen, view: outcome
 
 
-def _moves(name: str, letter: str, pad: str) -> tuple[Action, Action]:
+def _moves(name: str, letter: str, pad: str) -> tuple[KeyAction, KeyAction]:
     step = DIRECTIONS[name]
     return (
-        Action(name, (pad, letter), f"Step {name}", "Steps", _always(Move(step)), step),
-        Action(f"run_{name}", (f"shift+{pad}", letter.upper()), f"Run {name}", "Runs", _always(Run(step)), step, True),
+        KeyAction(name, (pad, letter), f"Step {name}", "Steps", _always(Move(step)), step),
+        KeyAction(
+            f"run_{name}", (f"shift+{pad}", letter.upper()), f"Run {name}", "Runs", _always(Run(step)), step, True
+        ),
     )
 
 
 def _aimed(ability: Ability) -> object:
     if not ability.shape.reach:
         return Cast(ability.id)
-    return Aim(ability.name, ability, lambda cell, target: Cast(ability.id, cell, target))
+    return AimRequest(ability.name, ability, lambda cell, target: Cast(ability.id, cell, target))
 
 
 def _shoot(screen: "Screen", view: View) -> object:
@@ -83,13 +85,13 @@ def _interact(screen: "Screen", view: View) -> object:
     return approach(view.zone, view.hero, thing.cell, Interact(thing.id))
 
 
-def clicked(cell: Cell, view: View) -> object:
+def click_outcome(cell: Cell, view: View) -> object:
     """What a click on the map means."""
     if thing := next((thing for thing in view.things if thing.cell == cell and thing.prompt), None):
         return approach(view.zone, view.hero, cell, Interact(thing.id))
     if cell == view.cell:
         tile = view.tile(cell)
-        return Typed(tile.stairs if tile and tile.stairs else "get")
+        return TypedLine(tile.stairs if tile and tile.stairs else "get")
     return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
 
 
@@ -98,8 +100,8 @@ def _abilities(view: View) -> Menu:
         Choice(
             capital(slot.ability.name),
             _aimed(slot.ability),
-            str(n) * (n <= BAR_SLOTS),
-            detail=tuple(about_ability(view, replace(slot, refusal=None))[1:]),
+            str(n) * (n <= ABILITY_KEYS),
+            detail=tuple(describe_ability(view, replace(slot, refusal=None))[1:]),
             refusal=slot.refusal,
         )
         for n, slot in enumerate(view.abilities, 1)
@@ -121,53 +123,53 @@ def use_slot(view: View, index: int) -> object:
     return _aimed(slot.ability)
 
 
-def _ability(index: int) -> Action:
+def _ability(index: int) -> KeyAction:
     number = str(index + 1)
-    return Action(
+    return KeyAction(
         f"ability_{number}", (number,), f"Ability {number}", "Abilities", lambda _, view: use_slot(view, index)
     )
 
 
-def _history(screen: "Screen", view: View) -> OpenMenu:
-    return OpenMenu(screen, Show(lambda view: Menu("Messages", text=screen.log.history())), from_end=True)
+def _history(screen: "Screen", view: View) -> MenuMode:
+    return MenuMode(screen, ShowMenu(lambda view: Menu("Messages", text=screen.log.history())), from_end=True)
 
 
 _PAD = ("up", "right", "down", "left", "pageup", "pagedown", "end", "home")
 _STEPS, _RUNS = zip(*map(_moves, DIRECTIONS, "kljhunby", _PAD), strict=True)
 
-ACTIONS: tuple[Action, ...] = (
-    Action("explore", ("o",), "Explore", "Moving", _always(Explore())),
-    Action("down", (">",), "Go downstairs", "Moving", _verb("down")),
-    Action("up", ("<",), "Go upstairs", "Moving", _verb("up")),
-    Action("wait", (".", "kp_begin"), "Wait a turn", "Moving", _always(Wait())),
-    Action("rest", ("r",), "Rest", "Moving", _always(Rest())),
-    Action("interact", (" ",), "Use or talk to", "Moving", _interact),
-    Action("close", ("c",), "Close a door", "Moving", _verb("close")),
-    Action("fight", ("tab",), "Fight nearest foe", "Fighting", _always(Fight())),
-    Action("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
-    Action("again", ("z",), "Repeat ability", "Fighting", _always(Typed("recast"))),
-    Action("abilities", ("a",), "List abilities", "Fighting", _always(Show(_abilities))),
-    Action("get", ("g", ","), "Pick up", "Items", _verb("get")),
-    Action("inventory", ("i",), "Inventory", "Items", _always(Show(inventory_menu))),
-    Action("use", ("q",), "Drink or read", "Items", _verb("use")),
-    Action("equip", ("w",), "Wield or wear", "Items", _verb("equip")),
-    Action("throw", ("t",), "Throw", "Items", _verb("throw")),
-    Action("drop", ("d",), "Drop", "Items", _verb("drop")),
-    Action("known", ("\\",), "Known items", "Items", _always(Show(known_menu))),
-    Action("examine", ("x",), "Examine", "Knowing", Looking),
-    Action("map", ("m", "X"), "Map of the floor", "Knowing", Overview),
-    Action("seen", ("/",), "Items seen", "Knowing", _always(Show(finds_menu))),
-    Action("search", ("ctrl+f",), "Search by name", "Knowing", lambda screen, view: CommandLine(screen, "find ")),
-    Action("character", ("@",), "Character", "Knowing", _always(Show(character_menu))),
-    Action("skills", ("s",), "Skills", "Knowing", _always(Show(skills_menu))),
-    Action("quests", ("Q",), "Quests", "Knowing", _verb("quests")),
-    Action("messages", ("p",), "Past messages", "Knowing", _history),
-    Action("command", ("enter", ":"), "Type a command", "Game", lambda screen, view: CommandLine(screen)),
-    Action("say", ("'", '"'), "Say something", "Game", lambda screen, view: CommandLine(screen, "say ")),
-    Action("help", ("?", "f1"), "Help", "Game", lambda screen, view: Help(screen)),
-    Action("keys", ("=",), "Change keys", "Game", lambda screen, view: Show(lambda view: keys_menu(screen))),
-    Action("quit", ("S", "ctrl+c"), "Save and quit", "Game", _always(Typed("quit"))),
-    *map(_ability, range(BAR_SLOTS)),
+ACTIONS: tuple[KeyAction, ...] = (
+    KeyAction("explore", ("o",), "Explore", "Moving", _always(Explore())),
+    KeyAction("down", (">",), "Go downstairs", "Moving", _verb("down")),
+    KeyAction("up", ("<",), "Go upstairs", "Moving", _verb("up")),
+    KeyAction("wait", (".", "kp_begin"), "Wait a turn", "Moving", _always(Wait())),
+    KeyAction("rest", ("r",), "Rest", "Moving", _always(Rest())),
+    KeyAction("interact", (" ",), "Use or talk to", "Moving", _interact),
+    KeyAction("close", ("c",), "Close a door", "Moving", _verb("close")),
+    KeyAction("fight", ("tab",), "Fight nearest foe", "Fighting", _always(AutoFight())),
+    KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
+    KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(TypedLine("recast"))),
+    KeyAction("abilities", ("a",), "List abilities", "Fighting", _always(ShowMenu(_abilities))),
+    KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
+    KeyAction("inventory", ("i",), "Inventory", "Items", _always(ShowMenu(inventory_menu))),
+    KeyAction("use", ("q",), "Drink or read", "Items", _verb("use")),
+    KeyAction("equip", ("w",), "Wield or wear", "Items", _verb("equip")),
+    KeyAction("throw", ("t",), "Throw", "Items", _verb("throw")),
+    KeyAction("drop", ("d",), "Drop", "Items", _verb("drop")),
+    KeyAction("known", ("\\",), "Known items", "Items", _always(ShowMenu(known_items_menu))),
+    KeyAction("examine", ("x",), "Examine", "Knowing", ExamineCursor),
+    KeyAction("map", ("m", "X"), "Map of the floor", "Knowing", FloorMap),
+    KeyAction("seen", ("/",), "Items seen", "Knowing", _always(ShowMenu(search_menu))),
+    KeyAction("search", ("ctrl+f",), "Search by name", "Knowing", lambda screen, view: CommandLine(screen, "find ")),
+    KeyAction("character", ("@",), "Character", "Knowing", _always(ShowMenu(character_menu))),
+    KeyAction("skills", ("s",), "Skills", "Knowing", _always(ShowMenu(skills_menu))),
+    KeyAction("quests", ("Q",), "Quests", "Knowing", _verb("quests")),
+    KeyAction("messages", ("p",), "Past messages", "Knowing", _history),
+    KeyAction("command", ("enter", ":"), "Type a command", "Game", lambda screen, view: CommandLine(screen)),
+    KeyAction("say", ("'", '"'), "Say something", "Game", lambda screen, view: CommandLine(screen, "say ")),
+    KeyAction("help", ("?", "f1"), "Help", "Game", lambda screen, view: HelpPage(screen)),
+    KeyAction("keys", ("=",), "Change keys", "Game", lambda screen, view: ShowMenu(lambda view: keys_menu(screen))),
+    KeyAction("quit", ("S", "ctrl+c"), "Save and quit", "Game", _always(TypedLine("quit"))),
+    *map(_ability, range(ABILITY_KEYS)),
     *_STEPS,
     *_RUNS,
 )

@@ -3,13 +3,13 @@
 from typing import Any, Protocol
 
 from mud.view.screen.actions import ACTIONS
-from mud.view.screen.hints import Hints
-from mud.view.screen.keymap import BadBinding, Keymap
+from mud.view.screen.keys.keymap import BadBinding, Keymap
+from mud.view.screen.panes.hints import Hints
 
-DEFAULT_KEYS = Keymap(ACTIONS, {})
+DEFAULT_KEYMAP = Keymap(ACTIONS, {})
 
 
-class Shelf(Protocol):
+class PreferenceStore(Protocol):
     """Where they are kept, as plain JSON values. `save` may raise MudError."""
 
     def load(self) -> dict[str, Any]: ...
@@ -17,14 +17,14 @@ class Shelf(Protocol):
     def save(self, preferences: dict[str, Any]) -> None: ...
 
 
-def recall(shelf: Shelf) -> tuple[Keymap, Hints]:
+def load_preferences(shelf: PreferenceStore) -> tuple[Keymap, Hints]:
     kept = shelf.load()
     try:
-        keymap = Keymap(ACTIONS, kept["keys"]) if kept.get("keys") else DEFAULT_KEYS
+        keymap = Keymap(ACTIONS, kept["keys"]) if kept.get("keys") else DEFAULT_KEYMAP
     except BadBinding:  # Kept by another version of the game.
-        keymap = DEFAULT_KEYS
+        keymap = DEFAULT_KEYMAP
     return keymap, Hints(kept.get("hints", ()))
 
 
-def keep(shelf: Shelf, keymap: Keymap, hints: Hints) -> None:
+def save_preferences(shelf: PreferenceStore, keymap: Keymap, hints: Hints) -> None:
     shelf.save({"keys": keymap.changes(), "hints": sorted(hints.seen)})

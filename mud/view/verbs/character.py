@@ -1,16 +1,16 @@
 """The character sheet and the skill tree."""
 
 from mud.core.errors import Refusal, suggest
-from mud.rules.growth.skills import Learn
-from mud.view.character import sheet, skill_tree, skills_menu
-from mud.view.menu import Show
+from mud.rules.progression.skills import Learn
+from mud.view.knowledge.character import character_sheet, skill_tree, skills_menu
+from mud.view.menus.menu import ShowMenu
 from mud.view.verb import Verb
 from mud.view.view import View
 
 
 def _learn(view: View, rest: str) -> object:
     if not rest:
-        return Show(skills_menu)
+        return ShowMenu(skills_menu)
     names = {branch.skill.name: branch.skill.id for branch in skill_tree(view)}
     wanted = " ".join(rest.casefold().split())
     matches = [wanted] if wanted in names else [name for name in names if name.startswith(wanted)]
@@ -22,7 +22,7 @@ def _learn(view: View, rest: str) -> object:
 
 
 VERBS = (
-    Verb[View]("score", "", "Show your character sheet.", lambda view, rest: sheet(view), topic="hero"),
-    Verb[View]("skills", "", "Show your skill tree.", lambda view, rest: Show(skills_menu), topic="hero"),
+    Verb[View]("score", "", "Show your character sheet.", lambda view, rest: character_sheet(view), topic="hero"),
+    Verb[View]("skills", "", "Show your skill tree.", lambda view, rest: ShowMenu(skills_menu), topic="hero"),
     Verb("learn", "SKILL", "Spend a skill point.", _learn, topic="hero"),
 )

@@ -2,26 +2,26 @@
 
 from mud.core.errors import Refusal
 from mud.rules.abilities.casting import Cast, Strike
-from mud.rules.activities.fighting import Attack, Fight
-from mud.view.aiming import aim
-from mud.view.prose import Message
-from mud.view.targets import find, pick
+from mud.rules.activities.fighting import Attack, AutoFight
+from mud.view.messages import Message
+from mud.view.parsing.aiming import choose_target
+from mud.view.parsing.targets import find_target, pick_by_name
 from mud.view.verb import Verb
-from mud.view.view import Slot, View
+from mud.view.view import AbilitySlot, View
 
 
 def _attack(view: View, rest: str) -> object:
     if view.place.safe:
         raise Refusal("There is no fighting here.")
-    target = find(view, rest, reach=view.attack.shape.reach) if rest else aim(view, view.attack, "")
+    target = find_target(view, rest, reach=view.attack.shape.reach) if rest else choose_target(view, view.attack, "")
     return Attack(target.entity) if target.entity else Strike(target.cell)
 
 
 def _hit(view: View, rest: str) -> object:
-    return Strike(aim(view, view.attack, rest).cell)
+    return Strike(choose_target(view, view.attack, rest).cell)
 
 
-def _ability_and_target(view: View, rest: str) -> tuple[Slot, str]:
+def _ability_and_target(view: View, rest: str) -> tuple[AbilitySlot, str]:
     """The "at" may be left out, so the longest run of words that names an ability is taken for it."""
     words = rest.casefold().split()
     end = next((i for i, word in enumerate(words) if i and word in ("at", "on")), len(words))
@@ -29,7 +29,9 @@ def _ability_and_target(view: View, rest: str) -> tuple[Slot, str]:
     while True:
         try:
             name = " ".join(words[:end])
-            slot = bar.get(name) or pick(name, view.abilities, lambda slot: slot.ability.name, "You have no ability")
+            slot = bar.get(name) or pick_by_name(
+                name, view.abilities, lambda slot: slot.ability.name, "You have no ability"
+            )
             return slot, " ".join(word for i, word in enumerate(words[end:]) if i or word not in ("at", "on"))
         except Refusal:
             if (end := end - 1) == 0:
@@ -46,7 +48,7 @@ def _cast(view: View, rest: str) -> object:
         raise Refusal(slot.refusal)
     if not ability.shape.reach:
         return Cast(ability.id)
-    target = aim(view, ability, words)
+    target = choose_target(view, ability, words)
     return Cast(ability.id, target.cell, target.entity)
 
 
@@ -75,7 +77,7 @@ VERBS = (
     ),
     Verb("hit", "[TARGET]", "Strike one blow, from where you stand.", _hit, topic="fighting"),
     Verb[View](
-        "fight", "", "Take one turn against the nearest foe.", lambda view, rest: Fight(), ("f",), topic="fighting"
+        "fight", "", "Take one turn against the nearest foe.", lambda view, rest: AutoFight(), ("f",), topic="fighting"
     ),
     Verb(
         "cast",

@@ -3,19 +3,25 @@
 from functools import partial
 
 from mud.core.errors import Refusal
-from mud.view.examine import about_ability, about_creature, about_item, about_thing, examine
-from mud.view.finds import finds_menu
-from mud.view.inventory import pack
-from mud.view.menu import Show
-from mud.view.prose import Message
-from mud.view.surroundings import around, look, ways_on
-from mud.view.targets import find, pick
+from mud.view.descriptions.examine import (
+    describe_ability,
+    describe_cell,
+    describe_creature,
+    describe_item,
+    describe_thing,
+)
+from mud.view.descriptions.surroundings import describe_directions, describe_exits, describe_surroundings
+from mud.view.knowledge.items import inventory_of
+from mud.view.menus.menu import ShowMenu
+from mud.view.menus.search import search_menu
+from mud.view.messages import Message
+from mud.view.parsing.targets import find_target, pick_by_name
 from mud.view.verb import Verb
 from mud.view.view import View
 
 
 def _look(view: View, rest: str) -> list[Message]:
-    return _examine(view, rest.removeprefix("at ")) if rest else look(view)
+    return _examine(view, rest.removeprefix("at ")) if rest else describe_surroundings(view)
 
 
 def _where(view: View, rest: str) -> str:
@@ -24,26 +30,26 @@ def _where(view: View, rest: str) -> str:
 
 def _examine(view: View, rest: str) -> list[Message]:
     if not rest:
-        return about_creature(view, view.foes[0]) if view.foes else examine(view, view.cell)
+        return describe_creature(view, view.foes[0]) if view.foes else describe_cell(view, view.cell)
     try:
-        target = find(view, rest)
+        target = find_target(view, rest)
     except Refusal as unknown:
         try:
             return _examine_own(view, rest)
         except Refusal:
             raise unknown from None
     if creature := next((each for each in (view.me, *view.creatures) if each.id == target.entity), None):
-        return examine(view, target.cell, creature)
+        return describe_cell(view, target.cell, creature)
     thing = next((thing for thing in view.things if thing.id == target.entity), None)
-    return about_thing(view, thing) if thing else examine(view, target.cell)
+    return describe_thing(view, thing) if thing else describe_cell(view, target.cell)
 
 
 def _examine_own(view: View, words: str) -> list[Message]:
     """What the hero carries, can do or suffers from."""
-    own = [(item.look.name, partial(about_item, view, item)) for item in pack(view).items]
-    own += [(slot.ability.name, partial(about_ability, view, slot)) for slot in view.abilities]
-    own += [(ailment.status.name, partial(about_creature, view, view.me)) for ailment in view.me.statuses]
-    return pick(words, own, lambda each: each[0])[1]()
+    own = [(item.look.name, partial(describe_item, view, item)) for item in inventory_of(view).items]
+    own += [(slot.ability.name, partial(describe_ability, view, slot)) for slot in view.abilities]
+    own += [(ailment.status.name, partial(describe_creature, view, view.me)) for ailment in view.me.statuses]
+    return pick_by_name(words, own, lambda each: each[0])[1]()
 
 
 VERBS = (
@@ -57,12 +63,12 @@ VERBS = (
         ("x", "ex"),
         "looking",
     ),
-    Verb[View]("exits", "", "List the ways on.", lambda view, rest: [ways_on(view)], topic="looking"),
+    Verb[View]("exits", "", "List the ways on.", lambda view, rest: [describe_exits(view)], topic="looking"),
     Verb[View](
         "around",
         "",
         "Say how far you can walk each way, and what stops you.",
-        lambda view, rest: around(view),
+        lambda view, rest: describe_directions(view),
         (),
         "looking",
     ),
@@ -70,7 +76,7 @@ VERBS = (
         "find",
         "[WORDS]",
         "Search the things that you have seen, and go to one.",
-        lambda view, rest: Show(partial(finds_menu, words=rest)),
+        lambda view, rest: ShowMenu(partial(search_menu, words=rest)),
         topic="looking",
     ),
 )

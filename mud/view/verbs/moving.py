@@ -3,17 +3,17 @@
 from typing import Literal
 
 from mud.core.errors import Refusal
-from mud.grid.geometry import DIRECTIONS, Cell, squared
+from mud.grid.geometry import DIRECTIONS, Cell, squared_distance
 from mud.rules.activities.exploring import Explore
 from mud.rules.activities.following import Follow
-from mud.rules.activities.journeys import SeekStairs, Travel, approach
 from mud.rules.activities.resting import Rest
-from mud.rules.activities.routes import cells_of
+from mud.rules.activities.routes import remembered_cells
 from mud.rules.activities.running import Run
-from mud.rules.interact import Interact
+from mud.rules.activities.travelling import SeekStairs, Travel, approach
+from mud.rules.movement.interact import Interact
+from mud.rules.movement.walking import Close, Move, Open
 from mud.rules.turns import Stop, Wait
-from mud.rules.walking import Close, Move, Open
-from mud.view.targets import STEP_NAMED, find
+from mud.view.parsing.targets import DIRECTION_WORDS, find_target
 from mud.view.verb import Verb
 from mud.view.view import View
 
@@ -45,41 +45,45 @@ def _go(view: View, rest: str) -> object:
     words = words.removeprefix("to ")
     if not words:
         raise Refusal("Go where? Name something that you have seen, such as: go door")
-    if words in STEP_NAMED:
-        return Move(STEP_NAMED[words], sure)
+    if words in DIRECTION_WORDS:
+        return Move(DIRECTION_WORDS[words], sure)
     if words in ("up", "down"):
         return SeekStairs("up" if words == "up" else "down", sure)
-    target = find(view, words)
+    target = find_target(view, words)
     return Travel(target.cell, beside=target.sort in ("foe", "friend"), sure=sure)
 
 
 def _run(view: View, rest: str) -> Run:
-    if rest.casefold() not in STEP_NAMED:
+    if rest.casefold() not in DIRECTION_WORDS:
         raise Refusal("Run which way? Give a direction, such as: run north")
-    return Run(STEP_NAMED[rest.casefold()])
+    return Run(DIRECTION_WORDS[rest.casefold()])
 
 
 def _nearest_door(view: View, shut: bool) -> Cell | None:
-    doors = cells_of(view.zone, view.hero, lambda tile: tile.opens_to if shut else tile.closes_to)
+    doors = remembered_cells(view.zone, view.hero, lambda tile: tile.opens_to if shut else tile.closes_to)
     doors = [cell for cell in doors if cell in view.sight and cell != view.cell]
-    return min(doors, key=lambda cell: squared(view.cell, cell), default=None)
+    return min(doors, key=lambda cell: squared_distance(view.cell, cell), default=None)
 
 
 def _open(view: View, rest: str) -> object:
     if not rest:
         usable = [thing for thing in view.things if thing.in_sight and thing.prompt.startswith(("open", "unlock"))]
         door = _nearest_door(view, shut=True)
-        if usable and (door is None or squared(view.cell, usable[0].cell) <= squared(view.cell, door)):
+        if usable and (
+            door is None or squared_distance(view.cell, usable[0].cell) <= squared_distance(view.cell, door)
+        ):
             return approach(view.zone, view.hero, usable[0].cell, Interact(usable[0].id))
         if door is None:
             raise Refusal("You see nothing to open.")
         return approach(view.zone, view.hero, door, Open(door))
-    target = find(view, rest, ("exit", "fixture"))
+    target = find_target(view, rest, ("exit", "fixture"))
     return approach(view.zone, view.hero, target.cell, Interact(target.entity) if target.entity else Open(target.cell))
 
 
 def _close(view: View, rest: str) -> object:
-    door = _nearest_door(view, shut=False) if rest.casefold() in ("", "door") else find(view, rest, ("exit",)).cell
+    door = (
+        _nearest_door(view, shut=False) if rest.casefold() in ("", "door") else find_target(view, rest, ("exit",)).cell
+    )
     if door is None:
         raise Refusal("You see nothing to close.")
     return approach(view.zone, view.hero, door, Close(door))
@@ -88,7 +92,7 @@ def _close(view: View, rest: str) -> object:
 def _follow(view: View, rest: str) -> Follow:
     if not rest:
         raise Refusal("Follow whom? Name a hero who is in sight.")
-    return Follow(find(view, rest, ("friend",)).entity)
+    return Follow(find_target(view, rest, ("friend",)).entity)
 
 
 VERBS = (

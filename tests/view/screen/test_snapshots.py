@@ -8,7 +8,7 @@ import pytest
 
 from mud.rules.abilities.casting import Cast
 from mud.rules.turns import perform
-from tests.desk import Desk
+from tests.screen_harness import ScreenHarness
 
 BALANCE = re.compile(r"(?<=Level 1).*/\d+|(?<=Vigour) +\d+")  # These figures belong to the game's tuning.
 SCENES = {
@@ -37,19 +37,19 @@ def check(name, text):
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_at_80_by_24(scene):
-    check(scene, Desk().press(*SCENES[scene]))
+    check(scene, ScreenHarness().press(*SCENES[scene]))
 
 
 def test_a_large_window_gives_more_room():
-    check("large", Desk(size=(160, 48)).press("l", "1"))
+    check("large", ScreenHarness(size=(160, 48)).press("l", "1"))
 
 
 def test_a_blow_on_its_way_with_no_colour_and_no_unicode():
-    desk = Desk(colours="none", unicode=False)
+    desk = ScreenHarness(colours="none", unicode=False)
     perform(desk.view.zone, desk.view.foes[0].id, Cast("test_slam", desk.view.cell))
     check("plain_blow", desk.press("."))
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_ascii_terminals_get_only_ascii(scene):
-    assert Desk(unicode=False).press(*SCENES[scene]).isascii()
+    assert ScreenHarness(unicode=False).press(*SCENES[scene]).isascii()

@@ -1,0 +1,110 @@
+"""What lies behind a Game: the same Table that a server runs, in memory and with no event loop."""
+
+from collections.abc import Callable, Sequence
+
+from mud.api.errors import CommandError
+from mud.api.events import EventHistory
+from mud.api.saves import SaveSnapshot
+from mud.content.catalog import Catalog
+from mud.core.component import Entity
+from mud.core.errors import MudError
+from mud.core.registry import Registry
+from mud.host.frontends.line import LineFrontend
+from mud.host.game_host import GameHost
+from mud.host.player import Player
+from mud.rules.activities.activity import Halted
+from mud.rules.heroes import PlayerHero, heroes
+from mud.rules.reports import Report
+from mud.rules.turns import Refused, SkippingTurns, SkipTurns, Stop
+from mud.rules.zone import Zone
+from mud.sim.memory_store import MemoryStore
+from mud.sim.recording_lines import MemoryRecorder
+from mud.sim.simulation import Simulation, Step
+
+MAX_TICKS = 20_000  # For one command, unless it is given its own bound.
+
+
+class TranscriptFrontend(LineFrontend):
+    """Line mode, kept as a list of lines."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        super().__init__(lambda messages: self.lines.extend(each.text for each in messages), close=self.lines.append)
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        super().witness(reports)
+        for report in reports:
+            deed = report.deed
+            if isinstance(deed, Refused) or (isinstance(deed, Halted) and deed.why == "refused"):  # After a walk.
+                self.player.last_refusal = deed.reason
+
+
+class GameHarness:
+    def __init__(self, registry: Registry, catalog: Catalog, saved: SaveSnapshot, strict: bool) -> None:
+        self.strict = strict
+        self.sim = Simulation(registry, catalog, saved.step, saved.hash)
+        self.host = GameHost(self.sim)
+        self.tape = MemoryRecorder(registry, catalog, *saved)
+        self.history = EventHistory()
+        self._saved = saved
+        self._shelf = MemoryStore()
+        self._shelf.add(saved.rows)
+        self._shelf.load_missing(self.sim)
+
+    def step(self) -> Step | None:
+        self._shelf.load_missing(self.sim, self.host.orders)
+        if step := self.host.step():
+            self.tape.add(step.changes)
+            self.history.add(step)
+            self.host.deliver(step)
+        return step
+
+    def step_order(self, key: str, order: object) -> Step:
+        """Steps an order of the kit's own. A refusal is the test's mistake, so it raises in any game."""
+        self.host.order(key, order)
+        step = self.step()
+        assert step
+        for report in step.reports:
+            if report.key == key and isinstance(report.deed, Refused):
+                raise MudError(report.deed.reason)
+        return step
+
+    def run(self, player: Player, done: Callable[[], bool], what: str, max_ticks: int = MAX_TICKS) -> None:
+        """Steps until `done`. Meanwhile the other heroes in the zone stand still, and are not waited for."""
+        ticks = 0
+        while not done():
+            here = self.sim.find_hero(player.key)
+            if ticks >= max_ticks:
+                player.queue.clear()
+                self.step_order(player.key, Stop())
+                raise CommandError(f"{what} did not finish in {max_ticks} ticks. Raise max_ticks if it needs more.")
+            if here:
+                self._wait_only_for(*here)
+            before = here[0].now if here else 0
+            self.step()
+            ticks += max(1, here[0].now - before if here else 0)
+
+    def _wait_only_for(self, zone: Zone, hero: Entity) -> None:
+        if zone.place.live:
+            return
+        for other in heroes(zone):
+            if other != hero and not zone.has(other, SkippingTurns):
+                self.host.order(zone.need(other, PlayerHero).key, SkipTurns())
+        if zone.has(hero, SkippingTurns) and not self.host.has_work():
+            self.host.order(zone.need(hero, PlayerHero).key, Stop())
+
+    def zones(self) -> list[Zone]:
+        """Those in memory, shallowest first."""
+        zones = (scope.zone for scope in self.sim.scopes.values() if scope.zone)
+        return sorted(zones, key=lambda zone: (zone.place.depth, zone.scope))
+
+    def zones_in_play(self) -> list[Zone]:
+        """Where the heroes are. Before anyone has joined, that is the drawn map."""
+        return self.sim.awake_zones() or self.zones()
+
+    def zone_of(self, entity: Entity) -> Zone | None:
+        return next((zone for zone in self.zones() if entity in zone.entities), None)
+
+    def saved(self) -> SaveSnapshot:
+        unread = (row for row in self._saved.rows if row.scope not in self.sim.scopes)
+        return SaveSnapshot(self.sim.steps, self.sim.hash, (*self.sim.rows(), *unread))

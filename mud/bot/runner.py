@@ -1,0 +1,86 @@
+"""Lets a Bot play one hero in a Simulation that is wholly in memory."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from mud.bot.bot import Bot
+from mud.content.catalog import Catalog
+from mud.core.registry import Registry
+from mud.core.text import fold
+from mud.rules.turns import Refused
+from mud.sim.changes import ChangeSet, Order, format_hash
+from mud.sim.directives import Begin, Join
+from mud.sim.simulation import Simulation
+from mud.view.descriptions.epitaph import ending_of
+from mud.view.knowledge.character import progress
+from mud.view.view import View
+
+NAME = "Bot"
+STUCK_TURNS = 6000  # On one floor.
+STUCK_COMMANDS = 200  # In a row, with no time passing.
+
+BotOutcome = Literal["won", "died", "stuck", "stopped"]
+
+
+@dataclass(frozen=True)
+class BotResult:
+    outcome: BotOutcome
+    depth: int
+    turns: int
+    hash: str
+    level: int
+    cause: str
+
+
+class BotRunner:
+    def __init__(
+        self, registry: Registry, catalog: Catalog, on_step: Callable[[ChangeSet], None] = lambda changes: None
+    ) -> None:
+        self.sim = Simulation(registry, catalog)
+        self._bot, self._on_step = Bot(), on_step
+
+    def play(self, seed: str, kind: str, turns: int | None = None) -> BotResult:
+        self._run(Order("", Begin(seed)), Order(fold(NAME), Join(NAME, kind)))
+        deepest = arrived = last = idle = 0
+        while not (view := self._view()).over:
+            played = progress(view).turns
+            if view.place.depth > deepest:
+                deepest, arrived = view.place.depth, played
+            idle, last = idle + 1 if view.now == last else 0, view.now
+            if turns is not None and played >= turns:
+                return self._result("stopped")
+            if played - arrived > STUCK_TURNS or idle > STUCK_COMMANDS:
+                return self._result("stuck")
+            for command in self._bot.choices(view):
+                if not self._run(Order(fold(NAME), command)) or self._view().now != view.now:
+                    break
+        ending = ending_of(view)
+        assert ending
+        return self._result(ending.outcome, ending.cause)
+
+    def _run(self, *orders: Order) -> bool:
+        """Steps until the hero is wanted again. Returns whether the orders were refused."""
+        sim, refused = self.sim, False
+        while True:
+            while wanted := sim.missing_scopes(orders):
+                for scope in wanted:
+                    sim.load(scope)
+            if not (step := sim.step(orders)):
+                return refused
+            orders = ()
+            self._on_step(step.changes)
+            if step.reports:
+                here = sim.find_hero(fold(NAME))
+                self._bot.observe(View(*here) if here else None, step.reports)
+                refused |= any(isinstance(report.deed, Refused) for report in step.reports)
+
+    def _view(self) -> View:
+        here = self.sim.find_hero(fold(NAME))
+        assert here
+        return View(*here)
+
+    def _result(self, outcome: BotOutcome, cause: str = "") -> BotResult:
+        view = self._view()
+        now = progress(view)
+        return BotResult(outcome, view.place.depth, now.turns, format_hash(self.sim.hash), now.level, cause)

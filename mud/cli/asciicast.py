@@ -1,0 +1,29 @@
+"""Writes a film as an asciicast (version 2): a line of JSON for the terminal, then one for each frame's output."""
+
+import json
+from pathlib import Path
+
+from mud.core.errors import MudError
+from mud.gateway.terminal.painter import Painter
+from mud.host.replay.film import Film
+from mud.store.database import atomic_write
+
+_OPENING = b'{"version": 2,'
+
+
+def write_cast(film: Film, path: Path) -> None:
+    """Only an older asciicast is ever replaced."""
+    painter, first = Painter("true", utf8=True), film[0]
+    header = {"version": 2, "width": first.width, "height": first.height, "title": f"Gloamdeep: {film.hero}"}
+    try:
+        if path.exists():
+            with path.open("rb") as old:
+                if old.read(len(_OPENING)) not in (b"", _OPENING):
+                    raise MudError(f"{path} exists and is not an asciicast, so it was left alone. Choose another name.")
+        with atomic_write(path, 0o666) as new, new.open("w", encoding="utf-8", newline="\n") as file:
+            print(json.dumps(header), file=file)
+            for time, canvas in zip(film.times, film, strict=True):
+                print(json.dumps([time, "o", painter.paint(canvas).decode()], ensure_ascii=False), file=file)
+            print(json.dumps([film.times[-1] + 1, "o", f"\x1b[0m\x1b[{first.height}H\x1b[?25h\r\n"]), file=file)
+    except OSError as error:
+        raise MudError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None

@@ -1,0 +1,70 @@
+"""Many bot games at once, on every core, summed up for each class."""
+
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import typer
+
+from mud.bot.runner import BotResult, BotRunner
+from mud.content.catalog import Catalog
+from mud.dungeon.regions import deepest, region_at
+from mud.rules.kinds import Kind
+from mud.sim.features import load_world
+
+ClassSummaries = dict[str, dict[str, Any]]
+
+_load = cache(load_world)
+
+
+def play(
+    catalog: Catalog, packs: list[Path], plugins: list[str], kind: str | None, seeds: int, turns: int | None
+) -> ClassSummaries:
+    kinds = [kind] if kind else [each.id for each in catalog.section(Kind, "class")]
+    games = [(each, seed) for each in kinds for seed in range(1, seeds + 1)]
+    with ProcessPoolExecutor() as pool:
+        played = pool.map(partial(_game, tuple(packs), tuple(plugins), turns), games)
+        with typer.progressbar(played, len(games), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+            results = list(bar)
+    return {each: _sum_up(catalog, results[i * seeds : (i + 1) * seeds]) for i, each in enumerate(kinds)}
+
+
+def format_summaries(summaries: ClassSummaries) -> str:
+    lines = []
+    for kind, row in summaries.items():
+        deaths = ", ".join(f"{count} in {region}" for region, count in row["deaths"].items())
+        causes = ", ".join(f"{cause} ({count})" for cause, count in row["causes"].items())
+        lines += [
+            f"{kind}: won {row['won']} of {row['games']}, in a median of {row['turns_to_win']} turns",
+            f"  deaths: {deaths}",
+            f"  most often: {causes or 'none'}",
+            f"  stuck: {', '.join(map(str, row['stuck_seeds'])) or 'never'}",
+        ]
+    return "\n".join(lines)
+
+
+def _game(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | None, game: tuple[str, int]) -> BotResult:
+    kind, seed = game
+    try:
+        return BotRunner(*_load(packs, plugins)).play(str(seed), kind, turns)
+    except Exception as error:
+        error.add_note(f"In the game of: mud bot --seed {seed} --class {kind}")
+        raise
+
+
+def _sum_up(catalog: Catalog, results: list[BotResult]) -> dict[str, Any]:
+    wins, deaths = ([each for each in results if each.outcome == outcome] for outcome in ("won", "died"))
+    regions = {depth: region_at(catalog, depth).name for depth in range(1, deepest(catalog) + 1)}
+    fallen = Counter(regions[each.depth] for each in deaths)
+    return {
+        "games": len(results),
+        "won": len(wins),
+        "turns_to_win": int(median(each.turns for each in wins)) if wins else 0,
+        "deaths": {name: fallen[name] for name in regions.values()},
+        "causes": dict(Counter(each.cause for each in deaths).most_common(5)),
+        "stuck_seeds": [seed for seed, each in enumerate(results, 1) if each.outcome == "stuck"],
+    }

@@ -1,0 +1,107 @@
+"""Makes ground whole and gives it loops, by passages through rock or by bridges over a lake."""
+
+from collections.abc import Iterator
+
+from mud.core.rng import Rng
+from mud.dungeon.cellset import (
+    EAST,
+    SIDES,
+    SOUTH,
+    CellSet,
+    first_cell,
+    flood,
+    flood_rings,
+    grown,
+    grown_straight,
+    random_cell,
+    shifted,
+    within_steps,
+)
+
+DETOUR = 22  # A short cut is made where the way round is longer than this.
+
+
+def _crossings(near: CellSet, far: CellSet, medium: CellSet, longest: int) -> Iterator[tuple[CellSet, int, int]]:
+    """The straight ways through `medium` from `near` to `far`, shortest first, as (last cells, direction, length)."""
+    across, down = (
+        medium & ~shifted(near | far, SOUTH) & ~shifted(near | far, -SOUTH),
+        medium & ~shifted(near | far, EAST) & ~shifted(near | far, -EAST),
+    )
+    heads = dict.fromkeys(SIDES, near)
+    for length in range(1, longest + 1):
+        for side in SIDES:
+            heads[side] = shifted(heads[side], side) & (across if abs(side) == EAST else down)
+            if ends := heads[side] & shifted(far, -side):
+                yield ends, side, length
+
+
+def _line(end: CellSet, side: int, length: int) -> CellSet:
+    return sum(shifted(end, -side * back) for back in range(length))
+
+
+def _winding_way(rng: Rng, near: CellSet, far: CellSet, medium: CellSet) -> CellSet:
+    """A shortest way that turns as seldom as it can, or nothing if there is none."""
+    rings = []
+    for ring in flood_rings(near, medium):
+        rings.append(ring)
+        if spot := random_cell(rng, ring & grown_straight(far)):
+            break
+    else:
+        return 0
+    way, heading = spot, EAST
+    for ring in reversed(rings[1:-1]):
+        heading = next(side for side in (heading, *SIDES) if shifted(spot, side) & ring)
+        spot = shifted(spot, heading)
+        way |= spot
+    return way
+
+
+def joining_passages(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -> list[CellSet]:
+    """Ways through `medium` that join the parts of `ground`, straight where that is no longer than `longest`."""
+    ways, joined = [], flood(first_cell(ground), ground)
+    while apart := ground & ~joined:
+        if straight := next(_crossings(joined, apart, medium, longest), None):
+            way = _line(random_cell(rng, straight[0]), *straight[1:])
+        elif not (way := _winding_way(rng, joined, apart, medium)):
+            break
+        ways.append(way)
+        medium &= ~way
+        joined |= flood(way, apart)
+    return ways
+
+
+def short_cuts(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -> list[CellSet]:
+    """Straight ways through `medium` between places that are far apart on foot."""
+    ways: list[CellSet] = []
+    tried = 0
+    for ends, side, length in list(_crossings(ground, ground, medium, longest)):
+        while side > 0 and (end := random_cell(rng, ends & ~tried)):
+            way = _line(end, side, length)
+            clear = not grown(way) & sum(ways)
+            if clear and not within_steps(shifted(end, side), ground, DETOUR + 2 * length) & shifted(
+                end, -side * length
+            ):
+                ways.append(way)
+                ground |= way
+            tried |= grown(end, 2)
+    return ways
+
+
+def doorways(walls: CellSet, ground: CellSet) -> CellSet:
+    """The cells with wall on two opposite sides, and ground on the other two."""
+
+    def between(area: CellSet, side: int) -> CellSet:
+        return shifted(area, side) & shifted(area, -side)
+
+    return between(walls, EAST) & between(ground, SOUTH) | between(walls, SOUTH) & between(ground, EAST)
+
+
+def dead_ends(ground: CellSet, kept: CellSet) -> CellSet:
+    """The passages that lead nowhere."""
+    left = ground
+    while True:
+        north, east, south, west = (shifted(left, side) for side in SIDES)
+        through = (north | south) & (east | west) | north & south | east & west
+        if not (tips := left & ~through & ~kept):
+            return ground & ~left
+        left ^= tips

@@ -1,0 +1,53 @@
+"""Fills a floor from the kinds that say they are found at its depth."""
+
+from collections.abc import Callable
+
+from mud.dungeon.cellset import CellSet, grown, random_cell, shrunk, within_steps
+from mud.dungeon.draft import FloorDraft
+from mud.dungeon.regions import Region
+from mud.rules.habitat import FoundPart, bosses_at
+from mud.rules.kinds import Kind
+from mud.rules.terrain.mechanisms import Trap
+
+QUIET_RADIUS = 8  # No monster starts within this many cells of the stairs by which heroes arrive.
+
+
+def populate(draft: FloorDraft, region: Region) -> None:
+    rng, ground = draft.rng, draft.ground & ~draft.cells_of(region.tiles.door)
+    lair = draft.goal & draft.editable  # The goal itself, on the last floor; elsewhere the stairs are there.
+    bosses = bosses_at(draft.catalog, draft.depth)
+    for boss in bosses:
+        draft.add_spawn(
+            boss.id, lair or random_cell(rng, within_steps(draft.goal, ground, 2) & ground & ~draft.occupied)
+        )
+        lair = 0
+    # There is always a way round what has open ground on every side.
+    roomy = shrunk(ground) & ~grown(draft.goal)
+    for key in draft.keys:
+        vacant = roomy & ~grown(draft.occupied)
+        draft.add_spawn(key, random_cell(rng, vacant & ~grown(draft.porches, QUIET_RADIUS) or vacant))
+    wild = ground & ~grown(draft.start, QUIET_RADIUS)
+    if bosses:
+        wild &= ~grown(draft.goal, QUIET_RADIUS)
+    _scatter(draft, region.monsters, wild, lambda kind: kind.section == "monster")
+    _scatter(draft, region.items, ground, lambda kind: kind.section == "item")
+    _scatter(draft, region.fixtures, roomy & ~grown(draft.occupied), lambda kind: _is_fixture(kind, trap=False))
+    unguarded = roomy & ~grown(draft.occupied) & ~grown(draft.start, 3)
+    _scatter(draft, region.traps, unguarded, lambda kind: _is_fixture(kind, trap=True))
+
+
+def _is_fixture(kind: Kind, trap: bool) -> bool:
+    return kind.section in ("fixture", "person") and bool(kind.part(Trap)) == trap
+
+
+def _scatter(draft: FloorDraft, budget: tuple[int, int], ground: CellSet, wanted: Callable[[Kind], bool]) -> None:
+    rng, kinds = draft.rng, draft.kinds_found(wanted, draft.depth)
+    left = rng.between(*budget)
+    while kinds and left > 0 and (middle := random_cell(rng, ground & ~draft.occupied)):
+        kind = rng.weighted(kinds)
+        near = within_steps(middle, ground, 3)
+        for id in kind.parts[FoundPart.key].roll_group(kind, rng):
+            if spot := random_cell(rng, near & ~draft.occupied):
+                draft.add_spawn(id, spot)
+            left -= 1
+        ground &= ~grown(near)

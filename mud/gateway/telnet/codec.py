@@ -1,0 +1,191 @@
+"""One telnet conversation, from the server's side: which options we ask for, and what their answers mean.
+
+We open with DO TTYPE and DO NAWS and nothing else. A peer that never negotiates (nc, a script) gets no further
+telnet byte. Real clients leave some requests unanswered, so nothing here waits for an answer.
+"""
+
+import json
+import struct
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from mud.core.text import clean
+from mud.gateway.telnet import wire
+from mud.gateway.telnet.options import OptionSet
+from mud.gateway.telnet.wire import CHARSET, ECHO, EOR, GMCP, MCCP2, MSSP, NAWS, SGA, TTYPE, Data
+from mud.gateway.terminal.detection import TerminalInfo
+
+MAX_NAMES = 4  # MTTS needs three rounds of TTYPE.
+_OFFERS = (EOR, CHARSET, GMCP, MSSP, MCCP2)
+_TTYPE_IS, _TTYPE_SEND = b"\x00", b"\x01"
+_CHARSET_REQUEST, _CHARSET_ACCEPTED, _CHARSET_REJECTED = b"\x01", b"\x02", b"\x03"
+_CHARSETS = (b"UTF-8", b"US-ASCII")
+# These commands mean what the keys do, so the readers of lines and keys need know nothing of telnet.
+_AS_KEYS = {wire.INTERRUPT: b"\x03", wire.ERASE_CHARACTER: b"\x7f", wire.ERASE_LINE: b"\x15"}
+
+
+@dataclass(frozen=True, slots=True)
+class TerminalChanged:
+    """The `TerminalInfo` or an option is not what it was."""
+
+
+@dataclass(frozen=True, slots=True)
+class GmcpMessage:
+    package: str  # In lower case.
+    value: object
+
+
+Event = Data | TerminalChanged | GmcpMessage | wire.TelnetCommand
+
+
+class TelnetCodec:
+    def __init__(self, status: Callable[[], Mapping[str, str]] = dict) -> None:
+        """`status` gives the MSSP variables, for the crawlers of MUD listings."""
+        self.terminal = TerminalInfo()
+        self.negotiates = False
+        self._status = status
+        self._parser = wire.TelnetParser()
+        self._output: list[bytes] = []
+        self._ready: list[bytes] = []  # Already compressed, or never to be.
+        self._deflate: zlib._Compress | None = None
+        self._names: list[str] = []
+        self.ours = OptionSet(wire.WILL, wire.WONT, self._output.append, _OFFERS)
+        self.theirs = OptionSet(wire.DO, wire.DONT, self._output.append, (CHARSET,))
+        self.theirs.want(TTYPE)
+        self.theirs.want(NAWS)
+
+    @property
+    def identified(self) -> bool:
+        """Whether the client has named itself, or declined to."""
+        return bool(self._names) or self.theirs.refused(TTYPE)
+
+    @property
+    def refuses_keys(self) -> bool:
+        return self.ours.refused(SGA) or self.ours.refused(ECHO)
+
+    @property
+    def has_output(self) -> bool:
+        return bool(self._output or self._ready)
+
+    def receive(self, data: bytes) -> Iterator[Event]:
+        for event in self._parser.feed(data):
+            match event:
+                case Data():
+                    # TinTin++ obeys WONT ECHO without a word. Waiting for one would leave the next password visible.
+                    self.ours.assume_off(ECHO)
+                    yield event
+                case wire.Negotiation(verb, option):
+                    self._negotiate(verb, option)
+                    yield TerminalChanged()
+                case wire.Subnegotiation(wire.GMCP, payload) if GMCP in self.ours:
+                    yield _gmcp(payload)
+                case wire.Subnegotiation(option, payload):
+                    self._subnegotiate(option, payload)
+                    yield TerminalChanged()
+                case wire.TelnetCommand(code) if code in _AS_KEYS:
+                    yield Data(_AS_KEYS[code])
+                case wire.TelnetCommand(code):
+                    if code == wire.ARE_YOU_THERE:
+                        self.send(b"\r\n[Yes]\r\n")
+                    yield event
+
+    def send(self, data: bytes) -> None:
+        self._output.append(wire.escape(data))
+
+    def end_prompt(self) -> None:
+        if EOR in self.ours:
+            self._output.append(wire.command(wire.END_OF_RECORD))
+        elif self.negotiates and SGA not in self.ours:
+            self._output.append(wire.command(wire.GO_AHEAD))
+
+    def set_input(self, *, keys: bool, hidden: bool) -> None:
+        """Asks for each key as it is pressed, or for whole lines, which the client shows as typed unless hidden."""
+        if self.negotiates:
+            self.ours.want(SGA, keys)
+            self.ours.want(ECHO, keys or hidden)
+
+    def send_gmcp(self, package: str, value: object = None) -> None:
+        if GMCP in self.ours:
+            message = package if value is None else f"{package} {json.dumps(value, separators=(',', ':'))}"
+            self._output.append(wire.subnegotiation(GMCP, message.encode()))
+
+    def data_to_send(self, *, last: bool = False) -> bytes:
+        if self._output or last:
+            self._seal(last)
+        data = b"".join(self._ready)
+        self._ready.clear()
+        return data
+
+    def _seal(self, last: bool) -> None:
+        data = b"".join(self._output)
+        self._output.clear()
+        if self._deflate:
+            data = self._deflate.compress(data) + self._deflate.flush(zlib.Z_FINISH if last else zlib.Z_SYNC_FLUSH)
+            self._deflate = None if last else self._deflate
+        self._ready.append(data)
+
+    def _negotiate(self, verb: int, option: int) -> None:
+        side = self.ours if verb in (wire.DO, wire.DONT) else self.theirs
+        was_on = option in side
+        if (verb, option) == (wire.DO, wire.TIMING_MARK):
+            # A question, not a state. After Ctrl-C, telnet hides all output until it is answered.
+            self._output.append(wire.command(wire.WILL, option))
+        else:
+            side.receive(option, verb in (wire.DO, wire.WILL))
+        if option in side and not was_on:
+            self._begin(option)
+        elif was_on and option == MCCP2 and option not in side:
+            self._seal(last=True)
+        if not self.negotiates:
+            self.negotiates = True
+            for offer in _OFFERS:
+                self.ours.want(offer)
+            self.theirs.want(CHARSET)
+
+    def _begin(self, option: int) -> None:
+        if option == TTYPE:
+            self._output.append(wire.subnegotiation(TTYPE, _TTYPE_SEND))
+        elif option == CHARSET and (CHARSET in self.ours) != (CHARSET in self.theirs):
+            self._output.append(wire.subnegotiation(CHARSET, b";".join((_CHARSET_REQUEST, *_CHARSETS))))
+        elif option == MSSP:
+            pairs = (b"\x01%s\x02%s" % (name.encode(), value.encode()) for name, value in self._status().items())
+            self._output.append(wire.subnegotiation(MSSP, b"".join(pairs)))
+        elif option == MCCP2:
+            self._output.append(wire.subnegotiation(MCCP2, b""))
+            self._seal(last=False)
+            # A small window and table: about 40 KiB a player, where zlib's defaults take 260.
+            self._deflate = zlib.compressobj(level=3, wbits=12, memLevel=5)
+
+    def _subnegotiate(self, option: int, payload: bytes) -> None:
+        kind, rest = payload[:1], payload[1:]
+        if option == NAWS and len(payload) == 4:
+            self.terminal.resize(*struct.unpack(">HH", payload))
+        elif option == TTYPE and kind == _TTYPE_IS:
+            self._take_name(clean(rest[:40].decode("ascii", "ignore")) or "unknown")
+        elif option == CHARSET and kind == _CHARSET_ACCEPTED:
+            self.terminal.utf8 = rest.upper() == b"UTF-8"
+        elif option == CHARSET and kind == _CHARSET_REQUEST and rest:
+            offered = rest[1:].upper().split(rest[:1])
+            chosen = next((name for name in _CHARSETS if name in offered), None)
+            self.terminal.utf8 = chosen == b"UTF-8"
+            self._output.append(
+                wire.subnegotiation(CHARSET, _CHARSET_ACCEPTED + chosen if chosen else _CHARSET_REJECTED)
+            )
+
+    def _take_name(self, name: str) -> None:
+        if name in self._names or len(self._names) == MAX_NAMES:
+            return
+        self._names.append(name)
+        self.terminal.learn(name)
+        if len(self._names) < MAX_NAMES and not name.upper().startswith("MTTS "):
+            self._output.append(wire.subnegotiation(TTYPE, _TTYPE_SEND))
+
+
+def _gmcp(payload: bytes) -> GmcpMessage:
+    package, _, text = payload.decode(errors="replace").partition(" ")
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        value = None
+    return GmcpMessage(package.lower(), value)

@@ -1,0 +1,81 @@
+"""Option state by the Q method of RFC 1143, so that negotiation never loops.
+
+We never ask for what is already so or already asked, and never answer an answer.
+"""
+
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+
+from mud.gateway.telnet.wire import command
+
+
+class OptionState(Enum):
+    NO = auto()
+    YES = auto()
+    WANT_NO = auto()
+    WANT_YES = auto()
+    WANT_NO_THEN_YES = auto()
+    WANT_YES_THEN_NO = auto()
+
+
+NO, YES, WANT_NO, WANT_YES, WANT_NO_THEN_YES, WANT_YES_THEN_NO = OptionState
+
+# Each table gives the next state, and what to send: True is WILL or DO, False is WONT or DONT.
+_Table = dict[OptionState, tuple[OptionState, bool | None]]
+_WE_ENABLE: _Table = {NO: (WANT_YES, True), WANT_NO: (WANT_NO_THEN_YES, None), WANT_YES_THEN_NO: (WANT_YES, None)}
+_WE_DISABLE: _Table = {YES: (WANT_NO, False), WANT_YES: (WANT_YES_THEN_NO, None), WANT_NO_THEN_YES: (WANT_NO, None)}
+_THEY_AGREE: _Table = {
+    NO: (YES, True),
+    WANT_NO: (NO, None),
+    WANT_NO_THEN_YES: (YES, None),
+    WANT_YES: (YES, None),
+    WANT_YES_THEN_NO: (WANT_NO, False),
+}
+_THEY_REFUSE: _Table = {
+    YES: (NO, False),
+    WANT_NO: (NO, None),
+    WANT_NO_THEN_YES: (WANT_YES, True),
+    WANT_YES: (NO, None),
+    WANT_YES_THEN_NO: (NO, None),
+}
+
+
+class OptionSet:
+    """The options of one end: ours (we send WILL and WONT) or theirs (we send DO and DONT)."""
+
+    def __init__(self, yes: int, no: int, send: Callable[[bytes], None], allowed: Iterable[int] = ()) -> None:
+        self._verbs = {True: yes, False: no}
+        self._send = send
+        self._allowed = set(allowed)
+        self._states: dict[int, OptionState] = {}
+
+    def __contains__(self, option: int) -> bool:
+        return self._states.get(option) is YES
+
+    def refused(self, option: int) -> bool:
+        """Whether we want it on and the peer has said no."""
+        return option in self._allowed and self._states.get(option) is NO
+
+    def want(self, option: int, on: bool = True) -> None:
+        if on:
+            self._allowed.add(option)
+        else:
+            self._allowed.discard(option)
+        self._follow(_WE_ENABLE if on else _WE_DISABLE, option)
+
+    def receive(self, option: int, agrees: bool) -> None:
+        if agrees and option not in self._allowed and self._states.get(option, NO) is NO:
+            self._send(command(self._verbs[False], option))
+        else:
+            self._follow(_THEY_AGREE if agrees else _THEY_REFUSE, option)
+
+    def assume_off(self, option: int) -> None:
+        """Stops waiting for the peer to confirm that an option is off, which it has no right to refuse."""
+        if self._states.get(option) in (WANT_NO, WANT_NO_THEN_YES):
+            self._follow(_THEY_REFUSE, option)
+
+    def _follow(self, table: _Table, option: int) -> None:
+        if step := table.get(self._states.get(option, NO)):
+            self._states[option], reply = step
+            if reply is not None:
+                self._send(command(self._verbs[reply], option))

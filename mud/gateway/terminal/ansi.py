@@ -1,0 +1,25 @@
+"""Colours, as near as a given terminal can show them."""
+
+from mud.view.display.canvas import Rgb
+from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
+from mud.view.screen.drawing.theme import ColourDepth
+
+
+def foreground(colour: Rgb, colours: ColourDepth) -> str:
+    """The SGR parameters that set it; empty for a terminal with no colour."""
+    if colours == "16":
+        index = foreground_of_16(colour)
+        return str(30 + index if index < 8 else 82 + index)
+    return _extended(38, colour, colours)
+
+
+def background(colour: Rgb, colours: ColourDepth) -> str:
+    if colours == "16":
+        return str(40 + background_of_16(colour))
+    return _extended(48, colour, colours)
+
+
+def _extended(layer: int, colour: Rgb, colours: ColourDepth) -> str:
+    if colours == "true":
+        return f"{layer};2;{colour[0]};{colour[1]};{colour[2]}"
+    return f"{layer};5;{nearest_of_256(colour)}" if colours == "256" else ""

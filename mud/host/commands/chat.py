@@ -1,0 +1,137 @@
+"""Talking. What is said is never stepped, saved or recorded."""
+
+from functools import partial
+
+from mud.core.errors import MudError, Refusal
+from mud.core.text import fold
+from mud.host.commands.base import HostCommand
+from mud.host.names import check_name
+from mud.host.player import Player
+from mud.host.social.chat import CHANNELS, MAX_IGNORED, chat_of, on_a_server
+from mud.rules.kinds import kind_of
+from mud.rules.movement.travel import describe_place
+from mud.rules.progression.experience import Experience
+from mud.sim.parties import party_keys
+from mud.view.messages import Message
+
+MAX_SAID = 400
+MAX_LISTED = 100
+
+
+def _said(text: str) -> str:
+    if not text:
+        raise Refusal("Say what?")
+    if len(text) > MAX_SAID:
+        raise Refusal(f"That is over {MAX_SAID} characters. Say it in parts.")
+    return text
+
+
+def _say(player: Player, rest: str) -> None:
+    chat, text = chat_of(player), _said(rest)
+    chat.speak(player, chat.players_in_zone(player), "say", f'{player.name} says, "{text}"', f'You say, "{text}"')
+
+
+def _emote(player: Player, rest: str) -> None:
+    # The star keeps an emote from passing for something that the game said.
+    chat, line = chat_of(player), f"* {player.name} {_said(rest)}"
+    chat.speak(player, chat.players_in_zone(player), "emote", line, line)
+
+
+def _whisper(player: Player, name: str, text: str) -> None:
+    chat = chat_of(player)
+    listener, text = chat.find_player(name), _said(text.strip())
+    chat.speak(player, [listener], "tell", f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"')
+    if not chat.ignores(listener, player):
+        chat.last_teller[listener] = player.name
+
+
+def _tell(player: Player, rest: str) -> None:
+    _whisper(player, *rest.partition(" ")[::2])
+
+
+def _reply(player: Player, rest: str) -> None:
+    name = chat_of(player).last_teller.get(player)
+    if name is None or fold(name) not in player.host.players:
+        raise Refusal(f"{name} has left." if name else "Nobody has told you anything.")
+    _whisper(player, name, rest)
+
+
+def _broadcast(channel: str, player: Player, rest: str) -> None:
+    chat, line = chat_of(player), f"[{channel}] {player.name}: {_said(rest)}"
+    if channel in chat.preferences(player).channels_off:
+        raise Refusal(f"You have left {channel}. To hear it again: channels {channel}")
+    listeners = [other for other in player.host.players.values() if channel not in chat.preferences(other).channels_off]
+    chat.speak(player, listeners, channel, line, line)
+
+
+def _party_say(player: Player, rest: str) -> None:
+    players, line = player.host.players, f"[party] {player.name}: {_said(rest)}"
+    members = [players[key] for key in party_keys(player.host.sim, player.key) if key in players]
+    chat_of(player).speak(player, members, "party", line, line)
+
+
+def _channels(player: Player, rest: str) -> str:
+    chat, name = chat_of(player), rest.casefold()
+    off = set(chat.preferences(player).channels_off)
+    if name and name not in CHANNELS:
+        raise Refusal(f"The channels are {', '.join(CHANNELS)}.")
+    if name:
+        chat.update_preferences(player, channels_off=tuple(sorted(off := off ^ {name})))
+    return "\n".join(f"{each} ({'off' if each in off else 'on'}): {topic}" for each, topic in CHANNELS.items())
+
+
+def _here_or_not(player: Player, name: str) -> str:
+    """The key of a player who may have left, since a pest need not stay to be ignored."""
+    if any(key.startswith(fold(name)) for key in player.host.players):
+        return chat_of(player).find_player(name).key
+    try:
+        return fold(check_name(name))
+    except MudError as error:
+        raise Refusal(str(error)) from None
+
+
+def _ignore(player: Player, rest: str) -> str:
+    chat = chat_of(player)
+    ignored = set(chat.preferences(player).ignored)
+    if not rest:
+        return f"You ignore {', '.join(sorted(ignored)) or 'nobody'}."
+    key = fold(rest) if fold(rest) in ignored else _here_or_not(player, rest)
+    if key == player.key:
+        raise Refusal("You can't ignore yourself.")
+    if key not in ignored and len(ignored) >= MAX_IGNORED:
+        raise Refusal(f"You can ignore at most {MAX_IGNORED} players.")
+    chat.update_preferences(player, ignored=tuple(sorted(ignored ^ {key})))
+    chat.remove_forbidden_watchers(player)
+    name = player.host.players[key].name if key in player.host.players else rest
+    return f"You {'no longer' if key in ignored else 'now'} ignore {name}."
+
+
+def _who(player: Player, rest: str) -> list[Message]:
+    host, lines = player.host, []
+    for key in [key for key in sorted(host.players) if key.startswith(fold(rest))][:MAX_LISTED]:
+        other, about = host.players[key], "on the stairs"
+        if (here := host.sim.find_hero(key)) and (kind := kind_of(*here)):
+            zone, hero = here
+            about = f"level {zone.need(hero, Experience).level} {kind.name}, in {describe_place(zone.place)}"
+        watchable = ", may be watched" if chat_of(player).preferences(other).watchable else ""
+        lines.append(Message(f"{other.name}, {about}{watchable}"))
+    return [*lines, Message(f"{len(host.players)} playing.", "faint")]
+
+
+_talk = partial(HostCommand, topic="talking", urgent=True, whole_line=True)
+_setting = partial(HostCommand, topic="talking", urgent=True, offered=on_a_server)
+
+VERBS = (
+    _talk("say", "TEXT", "Speak to everyone on this floor.", _say),
+    _talk("emote", "TEXT", "Act something out.", _emote),
+    _talk("tell", "NAME TEXT", "Speak to one player, anywhere.", _tell),
+    _talk("reply", "TEXT", "Answer the last tell.", _reply, offered=on_a_server),
+    _talk("psay", "TEXT", "Speak to your party.", _party_say, offered=on_a_server),
+    *(
+        _talk(name, "TEXT", f"Speak on the channel for {topic}.", partial(_broadcast, name), offered=on_a_server)
+        for name, topic in CHANNELS.items()
+    ),
+    _setting("channels", "[NAME]", "List the channels, or turn one off or on.", _channels),
+    _setting("ignore", "[NAME]", "Stop hearing from a player, or start again.", _ignore),
+    HostCommand("who", "[NAME]", "List who is playing.", _who, topic="talking", urgent=True),
+)

@@ -1,0 +1,39 @@
+"""Help, made from the definitions of the commands that this player has."""
+
+from typing import TYPE_CHECKING, Any
+
+from mud.host.commands.base import HostCommand
+from mud.view.verb import Verb
+
+if TYPE_CHECKING:
+    from mud.host.player import Player
+
+FIRST_TOPICS = ("looking", "moving", "steps", "fighting")
+ADVICE = (
+    "To begin: down takes you into the dungeon, explore walks it for you, and attack fights what you meet.",
+    "A target is a name (rat), the second of that name (2.rat), a direction, or both (door east).",
+    "The start of a word is enough, and ; puts several commands on a line.",
+    "For more: help COMMAND, or help TOPIC.",
+)
+
+
+def describe(verb: Verb[Any]) -> str:
+    also = f" Also: {' '.join(verb.aliases)}" if verb.aliases else ""
+    return f"{verb.name} {verb.usage}".strip() + f": {verb.help}{also}"
+
+
+def topics(verbs: list[Verb[Any]]) -> dict[str, list[Verb[Any]]]:
+    names = dict.fromkeys([*FIRST_TOPICS, *sorted(verb.topic for verb in verbs)])
+    return {name: [verb for verb in verbs if verb.topic == name] for name in names}
+
+
+def _help(player: "Player", rest: str) -> str:
+    grouped, word = topics(player.vocabulary.verbs), rest.casefold().partition(" ")[0]
+    if not word:
+        lists = [f"{name.capitalize()}: {', '.join(verb.name for verb in verbs)}." for name, verbs in grouped.items()]
+        return "\n".join([*lists, *ADVICE])
+    named = [verb for verb in player.vocabulary.verbs if verb.name == word and verb.topic != word]
+    return "\n".join(map(describe, [*named, *grouped[word]] if word in grouped else [player.vocabulary.find(word)]))
+
+
+VERBS = (HostCommand("help", "[COMMAND or TOPIC]", "List the commands, or explain some.", _help, ("?", "h"), "game"),)

@@ -1,0 +1,118 @@
+"""Parties and delves."""
+
+import secrets
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from mud.core.errors import MudError, Refusal
+from mud.host.commands.base import HostCommand
+from mud.host.game_host import GameHost
+from mud.host.local_choice import checked_seed
+from mud.host.player import Player
+from mud.host.social.chat import chat_of, notify, on_a_server
+from mud.host.turn_timeout import TurnTimeout
+from mud.rules.combat.health import Health
+from mud.rules.kinds import Identity
+from mud.rules.movement.travel import describe_place
+from mud.rules.perception.phrases import bearing
+from mud.rules.space import Position
+from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delve_to_enter, delves, heroes_in_delve
+from mud.sim.directives import SetPace
+from mud.sim.parties import JoinParty, LeaveParty, party_keys
+
+
+class PartyRequests:
+    """What is asked for and not yet agreed. It lapses when a player leaves."""
+
+    def __init__(self, host: GameHost) -> None:
+        self.max_delves = MAX_DELVES
+        self.invited: WeakKeyDictionary[Player, set[str]] = WeakKeyDictionary()  # By the one who invites.
+        self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The dungeon.
+
+
+def _invite(player: Player, rest: str) -> str:
+    chat = chat_of(player)
+    guest = chat.find_player(rest)
+    if guest.key in party_keys(player.host.sim, player.key):
+        raise Refusal("You are together already.")
+    invited = player.host.service(PartyRequests).invited.setdefault(player, set())
+    if guest.key not in invited and not chat.ignores(guest, player):
+        notify(guest, f"{player.name} invites you to a party. To accept: join {player.name}")
+    invited.add(guest.key)
+    return f"You invite {guest.name}."
+
+
+def _join(player: Player, rest: str) -> JoinParty:
+    inviter = chat_of(player).find_player(rest)
+    invited = player.host.service(PartyRequests).invited.get(inviter, set())
+    if player.key not in invited:
+        raise Refusal(f"{inviter.name} has not invited you.")
+    invited.remove(player.key)
+    return JoinParty(inviter.key)
+
+
+def _party(player: Player, rest: str) -> object:
+    sim = player.host.sim
+    if rest:
+        if rest.casefold() != "leave":
+            raise Refusal("Use party to see your party, party leave to leave it, and psay to speak to it.")
+        return LeaveParty()
+    lines, here = [], sim.find_hero(player.key)
+    for zone, hero in filter(None, map(sim.find_hero, party_keys(sim, player.key))):
+        name, health = zone.need(hero, Identity).name, zone.need(hero, Health)
+        where = f"in {describe_place(zone.place)}"
+        if here and here[0] is zone and here[1] != hero:
+            where = bearing(zone.need(here[1], Position).cell, zone.need(hero, Position).cell)
+        lines.append(f"{name}: {health.current}/{health.maximum}, {where}")
+    return "\n".join(lines) if len(lines) > 1 else "Nobody else of a party of yours is here. To start one: invite NAME"
+
+
+def _delve(player: Player, rest: str) -> object:
+    limit = player.host.service(PartyRequests).max_delves
+    if not rest and delve_to_enter(player.host.sim, player.key):
+        return EnterDelve()
+    if rest.casefold() in ("", "new"):
+        return OpenDelve(secrets.token_hex(6), chosen=False, limit=limit)
+    try:
+        return OpenDelve(checked_seed(rest), chosen=True, limit=limit)
+    except MudError as error:
+        raise Refusal(str(error)) from None
+
+
+def _pace(player: Player, rest: str) -> object:
+    host, votes = player.host, player.host.service(PartyRequests).wants_live
+    here = host.sim.find_hero(player.key)
+    dungeon = here[0].place.dungeon if here else ""
+    if dungeon not in delves(host.sim):
+        raise Refusal("Only a delve's pace can be chosen.")
+    if rest.casefold() not in ("live", "turns"):
+        raise Refusal("Say pace live, or pace turns.")
+    inside = [host.players[key] for key in heroes_in_delve(host.sim, dungeon) if key in host.players]
+    live = rest.casefold() == "live"
+    votes[player] = dungeon
+    agreed = not live or all(votes.get(other) == dungeon for other in inside)
+    for other in inside:
+        if agreed:
+            votes.pop(other, None)
+            notify(other, "The delve now runs in live time." if live else "The delve now waits for your turns.")
+        else:
+            notify(other, f"{player.name} asks for live time. It starts once everyone has said: pace live")
+    return SetPace(dungeon, live) if agreed else None
+
+
+def _hurry(player: Player, rest: str) -> str:
+    return player.host.service(TurnTimeout).hurry(player)
+
+
+_matter = partial(HostCommand, topic="company", offered=on_a_server)
+
+VERBS = (
+    _matter("invite", "NAME", "Invite a player to your party, which shares experience and quest credit.", _invite),
+    _matter("join", "NAME", "Accept an invitation.", _join),
+    _matter("party", "[leave]", "See your party, or leave it.", _party, urgent=True),
+    _matter("delve", "[new | SEED]", "Go into a private, turn-based dungeon: your party's, or your own.", _delve),
+    _matter(
+        "pace", "live | turns", "Choose a delve's pace. Live time needs everyone in it to ask.", _pace, urgent=True
+    ),
+    _matter("hurry", "", "In a delve, go on without whoever has been idle for a while.", _hurry, urgent=True),
+)

@@ -1,0 +1,37 @@
+"""Looking at how others are doing."""
+
+from mud.core.errors import Refusal
+from mud.host import scores
+from mud.host.commands.base import HostCommand
+from mud.host.fame import HallOfFame
+from mud.host.player import Player
+from mud.host.social.chat import chat_of, on_a_server
+
+
+def _watch(player: Player, rest: str) -> str:
+    chat = chat_of(player)
+    if rest.casefold() in ("allow", "forbid"):
+        chat.update_preferences(player, watchable=(allowed := rest.casefold() == "allow"))
+        chat.remove_forbidden_watchers(player)
+        return "Others may watch you play." if allowed else "Nobody may watch you play."
+    if not rest:
+        raise Refusal("Watch whom? To let others watch you, say watch allow; to stop them, watch forbid.")
+    watched, here = chat.find_player(rest), player.host.sim.find_hero(player.key)
+    if watched is player or not chat.may_watch(player, watched):
+        raise Refusal(f"{watched.name} may not be watched.")
+    if not here or not here[0].place.safe:
+        raise Refusal("You can watch only from the safety of the town.")
+    player.viewed_key = watched.key
+    return f"You watch {watched.name}. Do anything but talk and look, and you will stop."
+
+
+def _scores(player: Player, rest: str) -> object:
+    return scores.score_lines(player.host.service(HallOfFame).scores)
+
+
+VERBS = (
+    HostCommand(
+        "watch", "NAME | allow | forbid", "See through another's eyes.", _watch, topic="company", offered=on_a_server
+    ),
+    HostCommand("scores", "", "Show the best runs.", _scores, topic="company", offered=on_a_server),
+)

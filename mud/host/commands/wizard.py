@@ -1,0 +1,105 @@
+"""Commands for building and debugging: a server's builders have them, and so does `mud play --wizard`."""
+
+import re
+
+from mud.core.component import Entity, encode
+from mud.core.errors import Refusal
+from mud.core.state_machine import Machine
+from mud.core.text import fold
+from mud.dungeon.floors import deepest
+from mud.host.commands.base import HostCommand
+from mud.host.player import Player
+from mud.host.social.chat import chat_of
+from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.kinds import Identity, Kind
+from mud.rules.movement.travel import Destination
+from mud.rules.perception.sight import look_of
+from mud.rules.space import Position
+from mud.rules.zone import Zone
+from mud.sim.directives import Send
+from mud.sim.staging import Conjure
+from mud.view.view import View
+
+MAX_SHOWN = 160  # Characters of one component.
+
+
+def _view(player: Player) -> View:
+    if not (view := player.view):
+        raise Refusal(f"{player.name} is between places.")
+    return view
+
+
+def _teleport(player: Player, rest: str) -> str | None:
+    words = re.sub(r"\s*,\s*", ",", rest).split()
+    if len(words) > 1 and words[-2].casefold() == "to":
+        del words[-2]
+    if not 1 <= len(words) <= 2:
+        raise Refusal("Teleport where? Give a depth, X,Y, a player, or town.")
+    traveller = chat_of(player).find_player(words[0]) if len(words) == 2 else player
+    player.host.order(traveller.key, Send(_destination(_view(traveller), player, words[-1])))
+    return None if traveller is player else f"You send {traveller.name}."
+
+
+def _destination(start: View, player: Player, word: str) -> Destination:
+    dungeon = start.place.dungeon or MAIN_DUNGEON
+    if fold(word) == "town" or re.fullmatch(r"[0-9]{1,9}", word):
+        depth = int(word) if word.isdigit() else 0
+        if depth > deepest(start.zone.catalog):
+            raise Refusal(f"The deepest floor is {deepest(start.zone.catalog)}.")
+        return Destination(dungeon, depth)
+    if spot := re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", word):
+        if not start.zone.ground.paths.is_open(cell := (int(spot[1]), int(spot[2]))):
+            raise Refusal(f"Nothing can stand at {word}.")
+        return Destination(dungeon, start.place.depth, cell)
+    other = _view(chat_of(player).find_player(word))
+    return Destination(other.place.dungeon or MAIN_DUNGEON, other.place.depth, other.cell)
+
+
+def _spawn(player: Player, rest: str) -> Conjure:
+    view, kind = _view(player), "_".join(rest.casefold().split())[:60]
+    if not kind or any(kind == each.id for each in view.zone.catalog.section(Kind, "class")):
+        raise Refusal("Spawn what? Give the id of a monster, an item or a fixture.")
+    return Conjure(kind, view.cell)
+
+
+def _inspect(player: Player, rest: str) -> str:
+    view = _view(player)
+    zone, entity = view.zone, _nearest(view, rest)
+    lines = [f"{look_of(zone, view.hero, entity).name} #{entity}, in {zone.scope} at tick {zone.now}"]
+    for value in zone.entities.components(entity):
+        name = zone.registry.names[type(value)]
+        if isinstance(value, Machine):
+            frames = (f"{f.state} (since {f.since}{f', until {f.until}' if f.until else ''})" for f in value.stack)
+            lines.append(f"{name} stack, top last: {' > '.join(frames)}")
+            lines.append(f"{name} history: {', '.join(f'{t.at} {t.how} {t.state}' for t in value.history)}")
+        else:
+            data = encode(value).decode()
+            lines.append(f"{name}: {data[:MAX_SHOWN]}{'...' if len(data) > MAX_SHOWN else ''}")
+    return "\n".join(lines)
+
+
+def _nearest(view: View, wanted: str) -> Entity:
+    """Anything on the floor, seen or not."""
+    zone, (x, y) = view.zone, view.cell
+    if fold(wanted) in ("", "me", "self"):
+        return view.hero
+    found = [entity for entity in zone.entities.query(Identity, Position) if _called(zone, view.hero, entity, wanted)]
+    if not found:
+        raise Refusal(f'Nothing on this floor is called "{wanted[:40]}".')
+    cells = {entity: zone.need(entity, Position).cell for entity in found}
+    return min(found, key=lambda entity: (cells[entity][0] - x) ** 2 + (cells[entity][1] - y) ** 2)
+
+
+def _called(zone: Zone, viewer: Entity, entity: Entity, wanted: str) -> bool:
+    return wanted in (f"#{entity}", zone.need(entity, Identity).kind) or fold(wanted) in fold(
+        look_of(zone, viewer, entity).name
+    )
+
+
+WIZARD_COMMANDS = (
+    HostCommand(
+        "teleport", "[PLAYER] DEPTH|X,Y|PLAYER|town", "Go anywhere, or send someone.", _teleport, topic="staff"
+    ),
+    HostCommand("spawn", "KIND", "Make a monster, an item or a fixture where you stand.", _spawn, topic="staff"),
+    HostCommand("inspect", "[NAME|#ID]", "Show a thing's components, states and history.", _inspect, topic="staff"),
+)

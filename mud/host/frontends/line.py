@@ -1,0 +1,143 @@
+"""Line mode, with no I/O: the face for a plain terminal, a MUD client, a screen reader or a script.
+
+A prompt follows each typed line once it has been dealt with. Otherwise one is written only after news, and only if it
+has changed. A question or a menu never holds the player: a line that is no answer to it is an ordinary command.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mud.core.errors import Refusal
+from mud.host.player import Intent, Player
+from mud.rules.effects.statuses import Status, active_statuses
+from mud.rules.reports import Report
+from mud.rules.turns import Refused
+from mud.view.descriptions.epitaph import ending_menu
+from mud.view.descriptions.narrator import Narrator
+from mud.view.menus.menu import AimRequest, Menu, ShowMenu
+from mud.view.menus.numbered import choice_details, menu_lines, resolve_choice
+from mud.view.messages import Message, collapse_repeats
+from mud.view.parsing.aiming import choose_target
+from mud.view.parsing.targets import DIRECTION_WORDS
+from mud.view.view import View
+
+_CHOICE = re.compile(r"(\?? ?)(\d{1,4})(\??)")
+
+
+class LineFrontend:
+    """Seat it, then give it its player: `face.player = table.seat(name, kind, face)`. Send input to `type`."""
+
+    player: Player
+
+    def __init__(
+        self,
+        write: Callable[[Sequence[Message]], None],
+        prompt: Callable[[str], None] = lambda text: None,
+        close: Callable[[str], None] = lambda farewell: None,
+    ) -> None:
+        self._write, self._prompt, self._close = write, prompt, close
+        self.at_prompt = False  # The cursor still stands after a prompt, so `write` should begin a new line.
+        self._lookout = Narrator()
+        self._owed = True  # A prompt is due.
+        self._wrote = False
+        self._last_prompt = ""
+        self._menu: tuple[ShowMenu, Menu] | None = None  # One that stays open after a choice.
+        self._ended = False
+
+    def type(self, line: str) -> None:
+        self.at_prompt, self._owed = False, True
+        self.player.type(line)
+
+    def tell(self, messages: Sequence[Message]) -> None:
+        if messages:
+            self._write(collapse_repeats(messages) if len(messages) > 1 else messages)
+            self.at_prompt, self._wrote = False, True
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        for deed in (report.deed for report in reports if report.key == self.player.key):
+            if isinstance(deed, Refused) and deed.confirm:
+                self.tell([Message("Do it anyway? Type yes or no.", "warning")])
+                self.player.expect = partial(_yes_or_no, deed.confirm)
+
+    def show(self, menu: ShowMenu) -> None:
+        self._menu = None
+        if (view := self.player.view) and (made := menu.make(view)):
+            self.tell(menu_lines(made))
+            self.player.expect = partial(self._choice, menu, made) if made.choices else None
+
+    def draw(self) -> None:
+        if not (view := self.player.view):
+            return
+        self.tell(self._lookout.news(view))
+        if view.over and not self._ended and (ending := ending_menu(view)):
+            self._ended = True
+            self.tell(menu_lines(ending))
+        if not self.player.idle:
+            return
+        self._refresh_menu(view)
+        if self._owed:
+            self.tell(self._lookout.summary(view, answered=self._wrote))
+        if self._owed or (self._wrote and prompt_for(view) != self._last_prompt):
+            self._last_prompt = prompt_for(view)
+            self._prompt(self._last_prompt)
+            self.at_prompt = True
+        self._owed = self._wrote = False
+
+    def close(self, farewell: str) -> None:
+        self._close(farewell)
+
+    def _refresh_menu(self, view: View) -> None:
+        if self._menu:
+            (show, shown), self._menu = self._menu, None
+            made = show.make(view)
+            if made and menu_lines(made) != menu_lines(shown):
+                self.show(show)
+            elif not made:
+                self.player.expect = None
+
+    def _choice(self, show: ShowMenu, shown: Menu, line: str) -> Intent | None:
+        self._menu = None
+        typed = _CHOICE.fullmatch(line)
+        return partial(self._choose, show, shown, int(typed[2]), "?" in line) if typed else None
+
+    def _choose(self, show: ShowMenu, shown: Menu, number: int, reading: bool, view: View) -> object:
+        self.player.expect = partial(self._choice, show, shown)
+        choice = resolve_choice(shown, show.make(view), number)
+        if reading or choice.action is None:
+            return choice_details(choice)
+        if choice.refusal:
+            raise Refusal(choice.refusal)
+        if choice.keeps_open:
+            self._menu = show, shown
+        else:
+            self.player.expect = None
+        return self._ask_aim(choice.action) if isinstance(choice.action, AimRequest) else choice.action
+
+    def _ask_aim(self, wanted: AimRequest) -> str:
+        def answer(line: str, view: View) -> object:
+            if line.casefold() in ("no", "cancel"):
+                return "Very well."
+            target = choose_target(view, wanted.ability, "" if line.casefold() == "nearest" else line)
+            return wanted.command(target.cell, target.entity)
+
+        commands = {verb.name for verb in self.player.vocabulary.verbs} - DIRECTION_WORDS.keys()
+        self.player.expect = lambda line: None if line.casefold().split()[0] in commands else partial(answer, line)
+        return f"{wanted.prompt} Type a target or a direction, or nearest, or cancel."
+
+
+def prompt_for(view: View) -> str:
+    health, energy, catalog = view.health, view.energy, view.zone.catalog
+    parts = [f"{health.current}/{health.maximum} hp"]
+    if energy:
+        parts.append(f"{energy.current}/{energy.maximum} {energy.name}")
+    return (
+        ", ".join([*parts, *(catalog.get(Status, each.status).name for each in active_statuses(view.zone, view.hero))])
+        + " > "
+    )
+
+
+def _yes_or_no(command: object, line: str) -> Intent | None:
+    """`n` is not among the answers: it is a step north."""
+    answers = {"y": command, "yes": command, "no": "Very well."}
+    return (lambda view: answers[line.casefold()]) if line.casefold() in answers else None

@@ -1,0 +1,47 @@
+"""How one person likes to type and to be told: aliases, a screen reader, and the terminal's bell."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mud.core.errors import Refusal
+from mud.core.text import clean
+
+MAX_ALIASES, MAX_ALIAS_NAME, MAX_ALIAS_TEXT = 50, 20, 200
+
+
+class InputPreferences:
+    def __init__(self, kept: object = None, on_change: Callable[[dict[str, Any]], None] = lambda kept: None) -> None:
+        """`kept` is what `on_change` was last given. Whatever in it makes no sense is left out."""
+        kept = kept if isinstance(kept, dict) else {}
+        aliases = kept.get("aliases")
+        pairs = list(aliases.items())[:MAX_ALIASES] if isinstance(aliases, dict) else []
+        self.aliases = {clean(name): clean(text[:MAX_ALIAS_TEXT]) for name, text in pairs if isinstance(text, str)}
+        self.reader = kept.get("reader") is True
+        self.bell = kept.get("bell") is True
+        self._on_change = on_change
+
+    def set_reader(self, reader: bool) -> None:
+        self.reader = reader
+        self._keep()
+
+    def set_bell(self, bell: bool) -> None:
+        self.bell = bell
+        self._keep()
+
+    def set_alias(self, name: str, meaning: str) -> None:
+        if len(name) > MAX_ALIAS_NAME or len(meaning) > MAX_ALIAS_TEXT:
+            raise Refusal(
+                f"An alias has a name of up to {MAX_ALIAS_NAME} characters, and stands for up to {MAX_ALIAS_TEXT}."
+            )
+        if name not in self.aliases and len(self.aliases) >= MAX_ALIASES:
+            raise Refusal(f"You have {MAX_ALIASES} aliases, which is the most. Unalias one first.")
+        self.aliases[name] = meaning
+        self._keep()
+
+    def remove_alias(self, name: str) -> None:
+        if self.aliases.pop(name, None) is None:
+            raise Refusal(f'You have no alias "{name[:MAX_ALIAS_NAME]}".')
+        self._keep()
+
+    def _keep(self) -> None:
+        self._on_change({"aliases": dict(self.aliases), "reader": self.reader, "bell": self.bell})

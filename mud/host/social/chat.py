@@ -1,0 +1,134 @@
+"""What the players at one table share outside the game: their preferences about one another, and their chat."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from weakref import WeakKeyDictionary
+
+from pydantic import BaseModel, ValidationError
+
+from mud.core.errors import MudError, Refusal, suggest
+from mud.core.text import fold
+from mud.host.game_host import GameHost
+from mud.host.player import Player
+from mud.store.records import Records
+from mud.view.display.ascii_text import unaccented
+from mud.view.messages import Message
+
+log = logging.getLogger("mud.host")
+
+CHANNELS = {"chat": "anything at all", "newbie": "questions and answers", "market": "buying and selling"}
+MAX_IGNORED = 200
+
+
+class ChatPreferences(BaseModel, frozen=True):
+    ignored: tuple[str, ...] = ()  # Folded names.
+    channels_off: tuple[str, ...] = ()
+    watchable: bool = False
+
+
+class ChatService:
+    """A server sets `records`, `muted` and `on_chat`, and awaits `recall` before it seats a player."""
+
+    def __init__(self, host: GameHost) -> None:
+        self.host = host
+        self.records: Records | None = None
+        self.admit_message: Callable[[Player], str | None] = lambda player: None  # The terms, if it is.
+        self.on_chat: Callable[[Player, str, str, str], None] = lambda listener, channel, speaker, line: None
+        self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()
+        self._preferences: WeakKeyDictionary[Player, ChatPreferences] = WeakKeyDictionary()
+        self._writes: set[asyncio.Task[None]] = set()
+
+    async def load_preferences(self, name: str) -> ChatPreferences:
+        try:
+            return ChatPreferences.model_validate(
+                (self.records and await self.records.get("manners", fold(name))) or {}
+            )
+        except (MudError, ValidationError) as error:
+            log.warning("The chat settings of %r can't be read, so the defaults are used: %r", name, error)
+            return ChatPreferences()
+
+    def set_preferences(self, player: Player, chat_preferences: ChatPreferences) -> None:
+        self._preferences[player] = chat_preferences
+
+    def preferences(self, player: Player) -> ChatPreferences:
+        return self._preferences.get(player, _DEFAULT)
+
+    def update_preferences(self, player: Player, **fields: object) -> None:
+        self.set_preferences(player, chat_preferences := self.preferences(player).model_copy(update=fields))
+        self.save_record("manners", player.key, chat_preferences.model_dump())
+
+    def save_record(self, section: str, key: str, value: object) -> None:
+        """Writes a record in the background."""
+
+        async def write(records: Records) -> None:
+            try:
+                await records.put(section, key, value)
+            except MudError as error:
+                log.error("A record of %s was not saved: %s", section, error)
+
+        if self.records:
+            self._writes.add(task := asyncio.create_task(write(self.records)))
+            task.add_done_callback(self._writes.discard)
+
+    async def flush(self) -> None:
+        await asyncio.gather(*self._writes)
+
+    def ignores(self, listener: Player, speaker: Player) -> bool:
+        return speaker.key in self.preferences(listener).ignored
+
+    def may_watch(self, watcher: Player, watched: Player) -> bool:
+        return self.preferences(watched).watchable and not self.ignores(watched, watcher)
+
+    def remove_forbidden_watchers(self, watched: Player) -> None:
+        """Those who may no longer watch."""
+        for watcher in list(self.host.players.values()):
+            if watcher is not watched and watcher.viewed_key == watched.key and not self.may_watch(watcher, watched):
+                self.host.stop_watching(watcher)
+
+    def find_player(self, name: str) -> Player:
+        """A player who is here now, by name or unambiguous prefix. Accents may be left off."""
+        players, wanted = self.host.players, fold(name)
+        matches = [wanted] if wanted in players else [key for key in players if wanted and key.startswith(wanted)]
+        matches = matches or [key for key in players if wanted and unaccented(key).startswith(wanted)]
+        if len(matches) > 1:
+            raise Refusal(f"That could be {players[matches[0]].name} or {players[matches[1]].name}. Type more of it.")
+        if not matches:
+            nearest = suggest(name, [player.name for player in players.values()])
+            raise Refusal(f'Nobody here is called "{name[:40]}".{nearest}' if name else "Who?")
+        return players[matches[0]]
+
+    def speak(self, speaker: Player, listeners: Iterable[Player], channel: str, theirs: str, own: str) -> None:
+        if terms := self.admit_message(speaker):
+            raise Refusal(f"You are muted {terms}.")
+        message = [Message(theirs, "speech")]
+        for listener in listeners:
+            if listener is not speaker and not self.ignores(listener, speaker):
+                listener.frontend.tell(message)
+                self.on_chat(listener, channel, speaker.name, theirs)
+                listener.frontend.draw()
+        speaker.tell(Message(own, "speech"))
+        self.on_chat(speaker, channel, speaker.name, own)
+
+    def players_in_zone(self, player: Player) -> list[Player]:
+        """Those in the same zone."""
+        present = self.host.sim.roster.present
+        scope = present[player.key].scope if player.key in present else None
+        return [other for key, other in self.host.players.items() if key in present and present[key].scope == scope]
+
+
+_DEFAULT = ChatPreferences()
+
+
+def chat_of(player: Player) -> ChatService:
+    return player.host.service(ChatService)
+
+
+def notify(player: Player, text: str) -> None:
+    player.tell(Message(text, "good"))
+    player.frontend.draw()
+
+
+def on_a_server(player: Player) -> bool:
+    roster = player.host.sim.roster
+    return roster.begun and roster.world.shared

@@ -1,0 +1,122 @@
+"""Triggers: what a creature does without deciding to, when it dies, is hurt, lands a blow, steps or takes a turn."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Fault, Model
+from mud.core.component import NOBODY, Entity, Percent
+from mud.core.registry import Registry
+from mud.grid.geometry import Cell
+from mud.rules.abilities.casting import release_ability
+from mud.rules.abilities.definition import Ability, AbilityId
+from mud.rules.combat.health import Died, alive
+from mud.rules.combat.hurtbox import DamageId, Hurt, provoker_of
+from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
+from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
+from mud.rules.perception.sight import sees
+from mud.rules.sides import Side, maker_of, side_of
+from mud.rules.space import Moved, cell_of, touching
+from mud.rules.zone import Zone
+
+TriggerMoment = Literal["death", "hurt", "hit", "step", "turn", "loss"]
+
+
+class Trigger(Model):
+    on: TriggerMoment
+    """It dies, is hurt and lives, lands a blow, moves, takes a turn against a foe, or sees an ally die."""
+    effects: tuple[Effect, ...] = ()
+    """Applied to the other party (its killer, attacker or victim), and to its own cell or the one that it has left."""
+    use: AbilityId | None = None
+    """An ability that it lets go at once and for nothing, aimed at the other party. On "turn", a burst is an aura."""
+    when: tuple[Condition, ...] = ()
+    """What must be true of the creature itself."""
+    chance: Percent = 100
+    """How often it fires, per cent."""
+    close: bool | None = None
+    """Whether the other party must be beside it, or must not."""
+    type: DamageId | None = None
+    """For "hurt" and "hit": only damage of this type counts."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not self.effects and not self.use:
+            yield (), "a trigger needs `effects` or `use`"
+        if self.type and self.on not in ("hurt", "hit"):
+            yield ("type",), f'there is no damage on "{self.on}", so this trigger could never fire'
+
+
+class Triggers(ValuePart):
+    """What it does without deciding to."""
+
+    key = "triggers"
+    value: Annotated[tuple[Trigger, ...], Field(max_length=8)]
+
+
+class _Bearers:
+    """Steps and turns are many and triggers few, so who has any is kept to hand."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.triggers: dict[Entity, tuple[Trigger, ...]] = {}
+        self._zone = zone
+        zone.entities.watch(Identity, self._changed)
+
+    def _changed(self, entity: Entity, old: Identity | None, new: Identity | None) -> None:
+        if part := part_of(self._zone, entity, Triggers):
+            self.triggers[entity] = part.value
+        else:
+            self.triggers.pop(entity, None)
+
+
+def fire_triggers(
+    zone: Zone,
+    entity: Entity,
+    moment: TriggerMoment,
+    other: Entity = NOBODY,
+    cell: Cell | None = None,
+    type: str = "",
+    provoker: Entity = NOBODY,
+) -> None:
+    """What a `provoker` makes it let loose harms no other hero."""
+    for trigger in zone.cache(_Bearers).triggers.get(entity, ()):
+        if trigger.on != moment or trigger.type not in (None, type) or not (here := cell_of(zone, entity)):
+            continue
+        there = cell_of(zone, other) if other != entity else None
+        if trigger.close is not None and (there is None or touching(zone, here, there) != trigger.close):
+            continue
+        able = moment == "death" or alive(zone, entity)
+        if able and all_hold(zone, trigger.when, entity) and zone.rng.chance(trigger.chance):
+            maker, spot = replace(maker_of(zone, entity), provoker=provoker), cell or here
+            apply_effects(zone, trigger.effects, maker, [other] if there else [], [spot], spot)
+            if trigger.use:
+                release_ability(zone, maker, zone.catalog.get(Ability, trigger.use), here, there or here)
+
+
+def _on_hurt(zone: Zone, blow: Hurt) -> None:
+    if blow.amount:
+        fire_triggers(zone, blow.target, "hurt", blow.actor, type=blow.type.id, provoker=blow.maker.culprit)
+        fire_triggers(zone, blow.actor, "hit", blow.target, type=blow.type.id)
+
+
+def _on_death(zone: Zone, death: Died) -> None:
+    dead = death.actor
+    provoker = death.killer.culprit or provoker_of(zone, dead)  # It may have been driven into a fire.
+    fire_triggers(zone, dead, "death", death.killer.entity, provoker=provoker)
+    for entity, triggers in sorted(zone.cache(_Bearers).triggers.items()) if zone.has(dead, Side) else ():
+        mourns = any(trigger.on == "loss" for trigger in triggers) and side_of(zone, entity) == side_of(zone, dead)
+        if mourns and cell_of(zone, entity) and sees(zone, entity, dead):
+            fire_triggers(zone, entity, "loss", death.killer.entity, provoker=provoker)
+
+
+def _on_moved(zone: Zone, moved: Moved) -> None:
+    if moved.origin:
+        fire_triggers(zone, moved.entity, "step", cell=moved.origin)
+
+
+def register(registry: Registry) -> None:
+    registry.strategy(KindPart, Triggers)
+    registry.on(Hurt, _on_hurt)
+    registry.on(Died, _on_death)
+    registry.on(Moved, _on_moved)

@@ -1,0 +1,33 @@
+"""Monsters' minds: `perception` makes a percept, a brain decides on a state, and that state's habit takes the turn."""
+
+from mud.core.registry import Registry
+from mud.rules.ai import noise, thinking
+from mud.rules.ai.behaviours import BEHAVIOURS
+from mud.rules.ai.brains import Brain
+from mud.rules.ai.mind import Mind, MindPart, is_hunted
+from mud.rules.ai.senses import SENSES, Sense
+from mud.rules.combat.hurtbox import Hurt
+from mud.rules.effects.base import Effect
+from mud.rules.kinds import KindPart, Spawned
+from mud.rules.movement.travel import FOLLOWERS, Arrived
+from mud.rules.space import Moved
+from mud.rules.states.definition import Behaviour
+from mud.rules.turns import IS_HUNTED
+
+
+def register(registry: Registry) -> None:
+    registry.section("brain", Brain)
+    registry.strategy(Sense, *SENSES)
+    registry.strategy(Behaviour, *BEHAVIOURS)
+    registry.strategy(KindPart, MindPart)
+    registry.strategy(Effect, noise.Alarm)
+
+    registry.component(Mind)
+    registry.timer(Mind, lambda mind: mind.next if mind.close else None, thinking.think, 50)
+    registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.THOUGHTS_PER_TICK)
+    registry.on(Moved, noise.on_step)
+    registry.on(Hurt, noise.on_hurt)
+    registry.on(Spawned, thinking.on_spawn)
+    registry.on(Arrived, thinking.on_arrival)
+    registry.hook(IS_HUNTED, is_hunted)
+    registry.hook(FOLLOWERS, thinking.stair_followers)

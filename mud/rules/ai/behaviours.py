@@ -1,0 +1,235 @@
+"""What a monster does in each state. The brain picks the state, and the state takes the turn."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.component import Percent
+from mud.core.errors import Refusal
+from mud.core.ticks import ACTION
+from mud.grid.geometry import STEPS, Cell, add, squared_distance, steps_between
+from mud.rules.abilities.casting import Cast, Strike
+from mud.rules.abilities.definition import Ability
+from mud.rules.ai.mind import Thought
+from mud.rules.ai.steering import (
+    MonsterBehaviour,
+    cut_off,
+    hold_position,
+    marked,
+    recently_hurt,
+    retreat,
+    safe_steps,
+    step_closer,
+    step_to,
+    try_command,
+)
+from mud.rules.movement.walking import Move
+from mud.rules.perception.sight import Hidden
+from mud.rules.space import Position, cell_of, danger, face, is_free, touching
+from mud.rules.states.definition import EntityContext
+from mud.rules.turns import Ready, foes_in_sight, spend
+
+_Cells = Annotated[int, Field(ge=1, le=100)]
+
+
+def _wander(thought: Thought, centre: Cell, roam: int) -> None:
+    """Walks on, mostly straight, and turns at walls and shut doors. It needs no path, so it is cheap."""
+    zone, here = thought.zone, thought.here
+    ahead, limit = add(here, zone.need(thought.entity, Position).facing), max(roam, steps_between(here, centre))
+    steps = {cell: 4 ** (8 - squared_distance(cell, ahead)) for cell in zone.ground.paths.graph.steps(here)}
+    while steps:
+        del steps[cell := zone.rng.weighted(list(steps.items()))]
+        fits = steps_between(cell, centre) <= limit and is_free(zone, cell) and not danger(zone, thought.entity, cell)
+        if fits and step_to(thought, cell):
+            return
+    _look_about(thought)
+
+
+def _look_about(thought: Thought) -> None:
+    face(thought.zone, thought.entity, add(thought.here, thought.zone.rng.choice(STEPS)))
+    spend(thought.zone, thought.entity)
+
+
+def _idled(thought: Thought, ticks: int) -> bool:
+    return thought.now >= thought.zone.need(thought.entity, Ready).at + ticks
+
+
+class Doze(MonsterBehaviour):
+    """Sleeps until a noise or a wound wakes it."""
+
+    key = "doze"
+    watchful = False
+
+    def act(self, thought: Thought) -> None:
+        thought.rest = None
+
+
+class _Unseen(MonsterBehaviour):
+    def enter(self, context: EntityContext) -> None:
+        context.zone.set(context.entity, Hidden())
+
+    def exit(self, context: EntityContext) -> None:
+        context.zone.remove(context.entity, Hidden)
+
+
+class Lurk(Doze, _Unseen):
+    """Lies unseen until a hero comes near, or it is hurt."""
+
+    key = "lurk"
+
+
+class Patrol(MonsterBehaviour):
+    """Ambles about its home, at half the pace of a hunter."""
+
+    key = "patrol"
+    roam: _Cells = 12
+    """How many cells it strays from home."""
+
+    def act(self, thought: Thought) -> None:
+        if _idled(thought, ACTION):
+            _wander(thought, thought.home, self.roam)
+
+
+class Guard(MonsterBehaviour):
+    """Stands, and now and then looks another way."""
+
+    key = "guard"
+
+    def act(self, thought: Thought) -> None:
+        if _idled(thought, ACTION):
+            _look_about(thought)
+
+
+class Return(MonsterBehaviour):
+    """Goes home. If it can't, it makes its home where it is."""
+
+    key = "return"
+
+    def act(self, thought: Thought) -> None:
+        if not step_closer(thought, thought.home):
+            thought.home = thought.here
+
+
+class Chase(MonsterBehaviour):
+    """Closes on its foe. One that is shot at from where it can't go gets out of the way."""
+
+    key = "chase"
+    urge = 3
+    lunge: Percent = 30
+    """How often it both follows and strikes a foe who steps out of its reach, so that backing away is never free."""
+
+    def act(self, thought: Thought) -> None:
+        zone, me, goal = thought.zone, thought.entity, thought.lead
+        if goal is None or (thought.foe and touching(zone, thought.here, goal)):
+            return
+        if step_closer(thought, goal):
+            there = zone.need(me, Position).cell
+            if thought.slipped and touching(zone, there, goal) and zone.rng.chance(self.lunge):
+                after = zone.need(me, Ready)
+                zone.set(me, Ready(zone.now))
+                if not try_command(thought, Strike(goal)):
+                    zone.set(me, after)
+        elif not (recently_hurt(thought) and cut_off(thought, goal) and retreat(thought, goal)):
+            hold_position(thought)
+            thought.rest = ACTION if steps_between(thought.here, goal) <= 3 else 2 * ACTION
+
+
+class Stalk(Chase, _Unseen):
+    """Closes on its foe unseen."""
+
+    key = "stalk"
+
+
+class AttackFoe(MonsterBehaviour):
+    """Uses the first of its abilities that would do something, or else its plain attack."""
+
+    key = "attack"
+    urge = 3
+
+    def act(self, thought: Thought) -> None:
+        if thought.chosen:
+            try_command(thought, thought.chosen)
+
+
+class Search(MonsterBehaviour):
+    """Goes to the last place where it knew a foe to be, and casts about there."""
+
+    key = "search"
+    urge = 2
+    spread: _Cells = 4
+    """How many cells it strays from that place."""
+
+    def act(self, thought: Thought) -> None:
+        if not (lead := thought.lead) or (not thought.arrived and step_closer(thought, lead)):
+            return
+        if thought.arrived or steps_between(thought.here, lead) <= 2:
+            thought.arrived = True
+            _wander(thought, lead, self.spread)  # On the way that it was heading, which is the likeliest.
+        else:
+            hold_position(thought)
+            thought.rest = 2 * ACTION
+
+
+class KeepRange(MonsterBehaviour):
+    """Backs away from a foe who is near, and waits for one who is not. With no room, it fights."""
+
+    key = "keep_range"
+    urge = 1
+    cells: _Cells = 3
+    """A foe this near, or nearer, is backed away from."""
+
+    def act(self, thought: Thought) -> None:
+        foe = thought.foe
+        if foe and steps_between(thought.here, foe) <= self.cells and retreat(thought, foe, len(STEPS)):
+            return
+        if not (thought.chosen and try_command(thought, thought.chosen)):
+            hold_position(thought)
+
+
+class Evade(MonsterBehaviour):
+    """Steps out from under a blow, keeping as near to its foe as it can."""
+
+    key = "evade"
+    urge = 3
+
+    def act(self, thought: Thought) -> None:
+        clear = [cell for cell in safe_steps(thought) if not marked(thought.zone, thought.entity, cell)]
+        step = min(clear, key=lambda cell: squared_distance(cell, thought.lead or cell), default=None)
+        if not (step and step_to(thought, step)) and thought.chosen:
+            try_command(thought, thought.chosen)
+
+
+class Flee(MonsterBehaviour):
+    """Runs. Cornered, it fights."""
+
+    key = "flee"
+    urge = 1
+
+    def act(self, thought: Thought) -> None:
+        if not (thought.lead and retreat(thought, thought.lead)) and not (
+            thought.chosen and try_command(thought, thought.chosen)
+        ):
+            hold_position(thought)
+            thought.rest = ACTION
+
+
+class Fear(Flee):
+    """Can't attack, or step toward the nearest foe. A monster runs."""
+
+    key = "fear"
+
+    def handle(self, context: EntityContext, command: object) -> bool:
+        zone = context.zone
+        ability = zone.catalog.all(Ability).get(command.ability) if isinstance(command, Cast) else None
+        if isinstance(command, Strike) or (ability and ability.hits != "allies"):
+            raise Refusal("You are too afraid to attack.")
+        if isinstance(command, Move) and (here := cell_of(zone, context.entity)):
+            foes = [zone.need(foe, Position).cell for foe in foes_in_sight(zone, context.entity)]
+            if foes and min(steps_between(add(here, command.step), foe) for foe in foes) < min(
+                steps_between(here, foe) for foe in foes
+            ):
+                raise Refusal("You are too afraid to go nearer.")
+        return False
+
+
+BEHAVIOURS = (Doze, Lurk, Patrol, Guard, Return, Chase, Stalk, AttackFoe, Search, KeepRange, Evade, Flee, Fear)

@@ -1,0 +1,125 @@
+"""Health. `_change` is the one place where it changes, and death fires once."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from mud.core.component import Count, Entity, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.rules.belongings import destroy
+from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import KindPart, ValuePart, kind_of
+from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.sides import Maker
+from mud.rules.stats import StatsChanged, apply_modifiers
+from mud.rules.zone import Zone
+
+CLEANUP_PRIORITY = 1000  # The priority at which the dead are removed. Whatever reads them listens before it.
+
+_Maximum = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+@component(name="health")
+class Health:
+    current: Count
+    maximum: _Maximum
+    base: _Maximum  # The maximum before modifiers.
+
+    @model_validator(mode="after")
+    def _clamped(self) -> Self:
+        if self.current > self.maximum:
+            raise ValueError(f"health is {self.current}, above its maximum of {self.maximum}")
+        return self
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.current // self.maximum
+
+
+@component(name="dead")
+class Dead:
+    killer: Maker
+
+
+class HealthPart(ValuePart):
+    """How much damage it takes to kill or break."""
+
+    key = "health"
+    value: _Maximum
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Health(self.value, self.value, self.value))
+
+
+@event(name="died")
+class Died(ObservableEvent):
+    actor: Entity
+    killer: Maker
+    was_alive: bool
+
+    def wording(self) -> str:
+        return "$actor [die|dies]." if self.was_alive else "$actor breaks."
+
+    def tone(self, hero: Entity) -> Tone:
+        return "bad" if hero == self.actor else "good" if hero == self.killer.entity else "plain"
+
+
+def alive(zone: Zone, entity: Entity) -> bool:
+    return entity in zone.entities and not zone.has(entity, Dead)
+
+
+def wound(zone: Zone, entity: Entity, amount: int, maker: Maker) -> int:
+    """Takes health, past every defence, and returns how much was taken. Blows go through `hurtbox.hurt`."""
+    lost = -_change(zone, entity, -_positive(amount))
+    if lost and zone.need(entity, Health).current == 0:
+        kill(zone, entity, maker)
+    return lost
+
+
+def heal(zone: Zone, entity: Entity, amount: int) -> int:
+    """Returns how much was healed. The dead stay dead."""
+    return _change(zone, entity, _positive(amount))
+
+
+def kill(zone: Zone, entity: Entity, maker: Maker) -> None:
+    if alive(zone, entity):
+        if health := zone.get(entity, Health):
+            _change(zone, entity, -health.current)
+        zone.set(entity, Dead(maker))
+        kind = kind_of(zone, entity)
+        report(zone, Died(entity, maker, kind is None or kind.acts))
+
+
+def revive(zone: Zone, entity: Entity) -> None:
+    zone.remove(entity, Dead)
+    heal(zone, entity, zone.need(entity, Health).maximum)
+
+
+def _positive(amount: int) -> int:
+    if amount <= 0:
+        raise ValueError(f"damage and healing must be more than zero, not {amount}")
+    return amount
+
+
+def _change(zone: Zone, entity: Entity, amount: int) -> int:
+    old = zone.get(entity, Health)
+    if old is None or zone.has(entity, Dead):
+        return 0
+    maximum = apply_modifiers(zone, entity, "max_health", old.base)
+    new = Health(max(0, min(maximum, old.current + amount)), maximum, old.base)
+    if new != old:
+        zone.set(entity, new)
+    return new.current - old.current
+
+
+def _bury(zone: Zone, death: Died) -> None:
+    if zone.has(death.actor, Dead) and not zone.has(death.actor, PlayerHero):
+        destroy(zone, death.actor)
+
+
+def register(registry: Registry) -> None:
+    registry.component(Health, Dead)
+    registry.strategy(KindPart, HealthPart)
+    registry.on(StatsChanged, lambda zone, changed: _change(zone, changed.entity, 0))
+    registry.on(Died, _bury, CLEANUP_PRIORITY)

@@ -1,0 +1,153 @@
+"""Hitting: whom a set of cells catches, and things that hurt by touch, such as spikes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.model import Duration, Span
+from mud.core.component import NOBODY, Count, Entity, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import ACTION, Tick
+from mud.grid.geometry import Cell, add, disc
+from mud.rules.combat.health import alive
+from mud.rules.combat.hurtbox import DamageId, Hurtbox, hurt, invulnerable
+from mud.rules.kinds import KindPart
+from mud.rules.perception.sight import concealed, look_of
+from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.sides import Hits, Maker, maker_of, may_hit
+from mud.rules.space import DANGER, Moved, cell_of, entities_at
+from mud.rules.zone import Zone
+
+MAX_REACH = 2
+
+_Offset = Annotated[int, Field(ge=-MAX_REACH, le=MAX_REACH)]
+_Offsets = Annotated[tuple[tuple[_Offset, _Offset], ...], Field(max_length=25)]
+
+
+@component
+class Contact:
+    entity: Entity
+    again: Tick
+
+
+@component(name="hitbox")
+class Hitbox:
+    damage: tuple[Count, Count]
+    type: DamageId
+    cells: _Offsets = ((0, 0),)
+    hits: Hits = "foes"
+    cooldown: Count = 2 * ACTION
+    owner: Maker | None = None  # Whoever set it. With none, it is its own.
+    contacts: tuple[Contact, ...] = ()
+
+    def due(self) -> int | None:
+        return min((contact.again for contact in self.contacts), default=None)
+
+
+class HitboxPart(KindPart):
+    """Hurts what touches it."""
+
+    key = "hitbox"
+    damage: Span
+    """For each touch."""
+    type: DamageId = "physical"
+    """The type of damage."""
+    cells: _Offsets = ((0, 0),)
+    """The cells that it covers, as [x, y] from its own."""
+    hits: Hits = "foes"
+    """Whom it hurts."""
+    cooldown: Annotated[Duration, Field(ge=1)] = 2 * ACTION
+    """How long before it hurts the same victim again."""
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Hitbox(self.damage, self.type, self.cells, self.hits, self.cooldown))
+
+
+@event(name="dodged")
+class Dodged(ObservableEvent):
+    words = "$target [slip|slips] the blow."
+    target: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "good" if hero == self.target else "plain"
+
+
+def targets_hit(zone: Zone, maker: Maker, cells: Iterable[Cell], hits: Hits) -> list[Entity]:
+    """Whom one swing over `cells` lands on, each once. Those who are invulnerable are seen to dodge it."""
+    targets = []
+    for entity in {entity: None for cell in cells for entity in entities_at(zone, cell)}:
+        if _can_catch(zone, maker, entity, hits):
+            if hits != "allies" and invulnerable(zone, entity):
+                report(zone, Dodged(entity))
+            else:
+                targets.append(entity)
+    return targets
+
+
+def _can_catch(zone: Zone, maker: Maker, entity: Entity, hits: Hits) -> bool:
+    return zone.has(entity, Hurtbox) and alive(zone, entity) and may_hit(zone, maker, entity, hits)
+
+
+def _covering(zone: Zone, cell: Cell) -> list[Entity]:
+    """The entities whose hitboxes cover a cell."""
+    hitboxes = zone.entities.table(Hitbox)
+    if not hitboxes:
+        return []
+    offsets = disc(MAX_REACH + 1)
+    # Whichever is fewer: the hitboxes on this floor, or the cells from which one could reach.
+    few = len(hitboxes) < len(offsets)
+    nearby = (
+        hitboxes if few else [e for offset in offsets for e in entities_at(zone, add(cell, offset)) if e in hitboxes]
+    )
+    return sorted(
+        entity
+        for entity in nearby
+        if (own := cell_of(zone, entity)) and (cell[0] - own[0], cell[1] - own[1]) in hitboxes[entity].cells
+    )
+
+
+def _touch(zone: Zone, entity: Entity) -> None:
+    hitbox, own = zone.get(entity, Hitbox), cell_of(zone, entity)
+    if hitbox is None:
+        return
+    contacts = [contact for contact in hitbox.contacts if contact.again > zone.now]
+    maker = hitbox.owner or maker_of(zone, entity)
+    cells = [add(own, offset) for offset in hitbox.cells] if own and alive(zone, entity) else []
+    for victim in [victim for cell in cells for victim in entities_at(zone, cell)]:
+        fresh = victim != entity and all(contact.entity != victim for contact in contacts)
+        if fresh and _can_catch(zone, maker, victim, hitbox.hits):
+            contacts.append(Contact(victim, zone.now + max(1, hitbox.cooldown)))
+            if amount := zone.rng.between(*hitbox.damage):
+                hurt(zone, victim, amount, hitbox.type, maker)
+    if tuple(contacts) != hitbox.contacts:
+        zone.set(entity, replace(hitbox, contacts=tuple(contacts)))
+
+
+def _on_moved(zone: Zone, moved: Moved) -> None:
+    if not zone.entities.table(Hitbox):
+        return
+    if zone.has(moved.entity, Hitbox):
+        _touch(zone, moved.entity)
+    if zone.has(moved.entity, Hurtbox):
+        for entity in _covering(zone, moved.cell):
+            _touch(zone, entity)
+
+
+def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
+    for entity in _covering(zone, cell):
+        hitbox = zone.need(entity, Hitbox)
+        maker = hitbox.owner or maker_of(zone, entity)
+        if walker == NOBODY or (may_hit(zone, maker, walker, hitbox.hits) and not concealed(zone, walker, entity)):
+            return f"The {look_of(zone, walker, entity).name} would hurt you."
+    return None
+
+
+def register(registry: Registry) -> None:
+    registry.component(Hitbox)
+    registry.strategy(KindPart, HitboxPart)
+    registry.on(Moved, _on_moved)
+    registry.hook(DANGER, _danger)
+    registry.timer(Hitbox, Hitbox.due, _touch, 40)

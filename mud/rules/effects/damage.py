@@ -1,0 +1,177 @@
+"""The effects that hurt and heal."""
+
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Duration, Span
+from mud.core.component import Entity, Percent
+from mud.core.events import event
+from mud.rules.combat.health import Health, heal, kill
+from mud.rules.combat.hurtbox import DamageId, DamageType, after_defences, hurt, protect
+from mud.rules.effects.base import Effect, Impact, format_span
+from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.sides import Side
+from mud.rules.space import cell_of, touching
+from mud.rules.states.machines import traits_of
+from mud.rules.stats import stat
+from mud.rules.zone import Zone
+
+
+@event(name="missed")
+class Missed(ObservableEvent):
+    words = "$actor [miss|misses] $target."
+    actor: Entity
+    target: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "faint"
+
+
+@event(name="healed")
+class Healed(ObservableEvent):
+    words = "$target [heal|heals] $amount."
+    target: Entity
+    amount: int
+
+    def tone(self, hero: Entity) -> Tone:
+        return "good" if hero == self.target else "plain"
+
+
+class Odds(NamedTuple):
+    chance: int
+    least: int
+    most: int
+
+
+def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = False) -> int:
+    """With `alerted`, as it will be once the target has noticed."""
+    traits = traits_of(zone, target)
+    if (not alerted if traits.unaware else traits.locks) or not zone.has(target, Side):
+        return 100
+    return max(20, min(100, stat(zone, attacker, "accuracy") - stat(zone, target, "evasion")))
+
+
+def _scaled(amount: int, percent: int) -> int:
+    return max(1, (amount * percent + 50) // 100)
+
+
+def _odds(zone: Zone, target: Entity, chance: int, span: tuple[int, int], percent: int, type_id: str) -> Odds:
+    type = zone.catalog.get(DamageType, type_id)
+    least, most = (end and after_defences(zone, target, _scaled(end, percent), type) for end in span)
+    return Odds(chance, least, most)
+
+
+class StrikeEffect(Effect):
+    """A blow with the striker's `damage` stat, give or take a quarter. It may miss, and rewards sneaking up."""
+
+    key = "strike"
+    percent: Annotated[int, Field(ge=1, le=2000)] = 100
+    """Of the `damage` stat."""
+    type: DamageId = "physical"
+    """The type of damage."""
+    sure: bool = False
+    """It never misses."""
+    close: bool = False
+    """It lands only if the striker is by then beside the target, as after a leap."""
+    drains: Percent = 0
+    """How much of the damage heals the striker."""
+
+    def _span(self, zone: Zone, attacker: Entity, power: int) -> tuple[int, int]:
+        damage = _scaled(stat(zone, attacker, "damage"), self.percent * power // 100)
+        spread = (damage + 1) // 4
+        return damage - spread, damage + spread
+
+    def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        """Of an ordinary blow, on a target that has noticed, after its defences."""
+        chance = 100 if self.sure else hit_chance(zone, attacker, target, alerted=True)
+        return _odds(zone, target, chance, self._span(zone, attacker, 100), 100, self.type)
+
+    def sneak_odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        return _odds(zone, target, 100, self._span(zone, attacker, 100), stat(zone, attacker, "sneak"), self.type)
+
+    def apply(self, zone: Zone, impact: Impact) -> bool:
+        attacker, target = impact.maker.entity, impact.target
+        if self.close and not touching(zone, cell_of(zone, attacker) or impact.cell, impact.cell):
+            return False
+        if not self.sure and not zone.rng.chance(hit_chance(zone, attacker, target)):
+            report(zone, Missed(attacker, target))
+            return False
+        amount = zone.rng.between(*self._span(zone, attacker, impact.power))
+        sneak = traits_of(zone, target).unaware
+        amount = _scaled(amount, stat(zone, attacker, "sneak")) if sneak else amount
+        dealt = hurt(zone, target, amount, self.type, impact.maker, sneak=sneak)
+        if dealt and self.drains and (healed := heal(zone, attacker, _scaled(dealt, self.drains))):
+            report(zone, Healed(attacker, healed))
+        return True
+
+    def describe(self, catalog: Catalog) -> str:
+        blow = "strikes" if self.percent == 100 else f"strikes for {self.percent}% damage"
+        return blow + (f", draining {self.drains}%" if self.drains else "")
+
+
+class DamageEffect(Effect):
+    """A set amount of damage, which never misses."""
+
+    key = "damage"
+    amount: Span
+    """Before the `power` stat of its maker, and the target's defences."""
+    type: DamageId = "physical"
+    """The type of damage."""
+
+    def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        return _odds(zone, target, 100, self.amount, stat(zone, attacker, "power"), self.type)
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if amount := zone.rng.between(*self.amount):
+            # A lingering harm had its maker's power counted when it was made.
+            skill = 100 if impact.lingering else stat(zone, impact.maker.entity, "power")
+            amount = _scaled(amount, impact.power * skill // 100)
+            hurt(zone, impact.target, amount, self.type, impact.maker, lingering=impact.lingering)
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"deals {format_span(self.amount)} {catalog.get(DamageType, self.type).name} damage"
+
+
+class Heal(Effect):
+    """Restores an amount of health, and a share of the maximum."""
+
+    key = "heal"
+    amount: Span = (0, 0)
+    """In points of health."""
+    percent: Percent = 0
+    """Of the maximum."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        if health := zone.get(impact.target, Health):
+            amount = _scaled(zone.rng.between(*self.amount) + health.maximum * self.percent // 100, impact.power)
+            if (healed := heal(zone, impact.target, amount)) and not impact.lingering:
+                report(zone, Healed(impact.target, healed))
+
+    def describe(self, catalog: Catalog) -> str:
+        parts = [format_span(self.amount)] * (self.amount[1] > 0) + [f"{self.percent}%"] * (self.percent > 0)
+        return "heals " + " + ".join(parts)
+
+
+class Protect(Effect):
+    """Makes invulnerable to blows for a moment."""
+
+    key = "protect"
+    lasts: Annotated[Duration, Field(ge=1)]
+    """For how long."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        protect(zone, impact.target, self.lasts)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "slips every blow for a moment"
+
+
+class Die(Effect):
+    """Kills outright: for things that burst."""
+
+    key = "die"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        kill(zone, impact.target, impact.maker)

@@ -1,0 +1,78 @@
+"""Effects that were made for monsters, though anything may use them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import Entity
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.rules.combat.health import Health, wound
+from mud.rules.effects.base import Effect, Impact
+from mud.rules.effects.motion import Displaced, Summoned
+from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import Identity
+from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.sides import Side, spared
+from mud.rules.space import cell_of, danger, is_free, place, spawn
+from mud.rules.stats import stat
+from mud.rules.turns import Ready, spend
+from mud.rules.zone import Zone
+
+
+@event(name="divided")
+class Divided(ObservableEvent):
+    words = "$actor [split|splits] in two!"
+    actor: Entity
+
+    def tone(self, hero: Entity) -> Tone:
+        return "warning"
+
+
+class Split(Effect):
+    """Divides a monster's health between it and a copy, if a cell beside it is free. The copy is worth nothing."""
+
+    key = "split"
+    least: Annotated[int, Field(ge=1, le=1_000_000)] = 3
+    """The least health that either half may have."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        whole, health, side = impact.target, zone.get(impact.target, Health), zone.get(impact.target, Side)
+        room = [
+            c for c in zone.ground.paths.graph.steps(impact.cell) if is_free(zone, c) and not danger(zone, whole, c)
+        ]
+        if not (health and side and room) or zone.has(whole, PlayerHero) or (half := health.current // 2) < self.least:
+            return
+        copy = spawn(zone, zone.need(whole, Identity).kind, zone.rng.choice(room), Summoned(whole))
+        zone.set(copy, side)
+        wound(zone, whole, half, impact.maker)
+        if surplus := max(0, zone.need(copy, Health).current - half):
+            wound(zone, copy, surplus, impact.maker)
+        spend(zone, copy)
+        report(zone, Divided(whole))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "splits in two"
+
+
+class SwapPlaces(Effect):
+    """Changes places with a creature."""
+
+    key = "exchange"
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        mover, target = impact.maker.entity, impact.target
+        origin = cell_of(zone, mover)
+        movable = zone.has(target, Ready) and not stat(zone, target, "footing")
+        if origin and movable and not spared(zone, impact.maker, target):
+            place(zone, mover, impact.cell)
+            place(zone, target, origin)
+            zone.emit(Displaced(target, mover))
+
+    def describe(self, catalog: Catalog) -> str:
+        return "changes places"
+
+
+def register(registry: Registry) -> None:
+    registry.strategy(Effect, Split, SwapPlaces)

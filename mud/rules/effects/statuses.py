@@ -1,0 +1,285 @@
+"""Statuses. Each holder has its own instance of each, kept in one component, so none outlives its holder."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Definition, Duration, Fault, Name, Text
+from mud.core.component import Count, Entity, Ref, Word, component
+from mud.core.errors import suggest
+from mud.core.events import event
+from mud.core.naming import known_as
+from mud.core.registry import Registry
+from mud.core.ticks import ACTION, Tick, format_turns
+from mud.rules.combat.health import Health, alive
+from mud.rules.combat.hurtbox import Hurt
+from mud.rules.effects.base import Condition, Effect, Impact, affect, describe_effects
+from mud.rules.kinds import KindPart, ValuePart, part_of
+from mud.rules.reports import ObservableEvent, Tone, Wording, report
+from mud.rules.sides import Maker, spared
+from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
+from mud.rules.states.machines import machine_driver
+from mud.rules.stats import ModifierTable, Stat, describe_modifiers, set_modifiers
+from mud.rules.zone import Zone
+
+StatusId = Annotated[str, Ref("status")]
+_Lasting = Annotated[Duration, Field(ge=1)]
+
+
+@known_as("status")
+class Status(Definition):
+    name: Name
+    """As in "You are NAME"."""
+    description: Text = ""
+    """Shown when its holder is examined, if it has no effects or modifiers to list."""
+    colour: Colour = "#d0d0d0"
+    """Of its name on the screen."""
+    harmful: bool = True
+    """It is cleansed as an ailment, and can't be given in the town or by one hero to another."""
+    lasts: _Lasting
+    """Unless the effect that gives it says otherwise."""
+    stacking: Literal["refresh", "stack", "strongest"] = "refresh"
+    """When it is given again: the time starts over; or a stack is added too; or the greater power wins."""
+    cap: Annotated[int, Field(ge=1, le=100)] = 1
+    """The most stacks. Effects and modifiers count once for each."""
+    every: _Lasting = ACTION
+    """The time between applications of its effects."""
+    effects: tuple[Effect, ...] = ()
+    """Applied to the holder `every` so often."""
+    modifiers: ModifierTable = Field(default_factory=dict)
+    """Changes to the holder's stats."""
+    state: Word | None = None
+    """A state that it pushes on the holder's movement machine."""
+    blocks: tuple[StatusId, ...] = ()
+    """Statuses that it ends, and keeps off."""
+    leaves: StatusId | None = None
+    """A status that follows it. One that blocks it keeps it from being chained for ever."""
+    broken_by_damage: bool = False
+    """Any damage ends it."""
+    starts: Wording | None = None
+    """Its wording, if not "$target [are|is] NAME."."""
+    ends: Wording | None = None
+    """Its wording as it ends, if not "$target [are|is] no longer NAME."."""
+
+    def describe(self, catalog: Catalog) -> str:
+        periodic = describe_effects(catalog, self.effects)
+        every = "each turn" if self.every == ACTION else f"every {format_turns(self.every)}"
+        facts = [periodic and f"{periodic} {every}", describe_modifiers(catalog.all(Stat), self.modifiers)]
+        return "; ".join(fact for fact in facts if fact)
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        states = {
+            name for table in catalog.all(MachineDefinition).values() for name, s in table.states.items() if s.pushed
+        }
+        if self.state and self.state not in states:
+            yield ("state",), f'no machine has a pushed state "{self.state}".{suggest(self.state, states)}'
+
+
+@component
+class ActiveStatus:
+    status: StatusId
+    until: Tick
+    pulse: Tick | None  # When its effects are next applied.
+    maker: Maker
+    stacks: Annotated[int, Field(ge=1, le=100)] = 1
+    power: Count = 100
+
+
+@component(name="statuses")
+class Statuses:
+    held: tuple[ActiveStatus, ...]
+
+    def due(self) -> int:
+        return min(each.until if each.pulse is None else min(each.until, each.pulse) for each in self.held)
+
+
+class Immune(ValuePart):
+    """Statuses that never take hold of it."""
+
+    key = "immune"
+    value: tuple[StatusId, ...]
+
+
+@event(name="status_gained")
+class StatusGained(ObservableEvent):
+    target: Entity
+    status: Status
+
+    def wording(self) -> str:
+        return f"$target [are|is] {self.status.name}." if self.status.starts is None else self.status.starts
+
+    def tone(self, hero: Entity) -> Tone:
+        return "plain" if hero != self.target else "bad" if self.status.harmful else "good"
+
+
+@event(name="status_lost")
+class StatusLost(ObservableEvent):
+    target: Entity
+    status: Status
+
+    def wording(self) -> str:
+        return f"$target [are|is] no longer {self.status.name}." if self.status.ends is None else self.status.ends
+
+    def tone(self, hero: Entity) -> Tone:
+        return "faint"
+
+
+def active_statuses(zone: Zone, entity: Entity) -> tuple[ActiveStatus, ...]:
+    statuses = zone.get(entity, Statuses)
+    return statuses.held if statuses else ()
+
+
+def active_status(zone: Zone, entity: Entity, status: str) -> ActiveStatus | None:
+    return next((each for each in active_statuses(zone, entity) if each.status == status), None)
+
+
+def is_immune(zone: Zone, entity: Entity, status: str) -> bool:
+    born = part_of(zone, entity, Immune)
+    blocked = any(status in zone.catalog.get(Status, each.status).blocks for each in active_statuses(zone, entity))
+    return blocked or (born is not None and status in born.value)
+
+
+def give_status(
+    zone: Zone, entity: Entity, id: str, maker: Maker, lasts: int | None = None, power: int = 100, cap: int = 100
+) -> bool:
+    """Gives a status, and returns whether it took."""
+    status = zone.catalog.get(Status, id)
+    if not alive(zone, entity) or not zone.has(entity, Health) or is_immune(zone, entity, id):
+        return False
+    if status.harmful and (zone.place.safe or spared(zone, maker, entity)):
+        return False
+    until = zone.now + (lasts or status.lasts)
+    new = ActiveStatus(id, until, zone.now + status.every if status.effects else None, maker, 1, power)
+    if old := active_status(zone, entity, id):
+        # Renewing a status that takes turns away could hold its victim for ever.
+        if (status.state and status.leaves) or (status.stacking == "strongest" and power < old.power):
+            return False
+        if status.stacking != "strongest" or power == old.power:
+            until = max(until, old.until)
+        stacks = min(status.cap, old.stacks + (old.stacks < cap)) if status.stacking == "stack" else 1
+        new = replace(new, until=until, pulse=old.pulse, stacks=stacks)
+    _put(zone, entity, id, new)
+    set_modifiers(zone, entity, f"status:{id}", status.modifiers, new.power * new.stacks)
+    if not old:
+        report(zone, StatusGained(entity, status))
+        for blocked in status.blocks:
+            end_status(zone, entity, blocked)
+        if status.state and _has_state(zone, entity, status.state):
+            machine_driver(zone).push(EntityContext(zone, entity), status.state)
+    return True
+
+
+def end_status(zone: Zone, entity: Entity, id: str) -> None:
+    if not (old := active_status(zone, entity, id)):
+        return
+    status = zone.catalog.get(Status, id)
+    _put(zone, entity, id, None)
+    set_modifiers(zone, entity, f"status:{id}", {})
+    shared = any(
+        zone.catalog.get(Status, other.status).state == status.state for other in active_statuses(zone, entity)
+    )
+    if status.state and not shared and _has_state(zone, entity, status.state):
+        machine_driver(zone).pop(EntityContext(zone, entity), status.state)
+    if alive(zone, entity):
+        report(zone, StatusLost(entity, status))
+        if status.leaves:
+            give_status(zone, entity, status.leaves, old.maker)
+
+
+def cleanse(zone: Zone, entity: Entity, ids: Sequence[str] = ()) -> None:
+    """Cures the statuses named, or every harmful one."""
+    for each in active_statuses(zone, entity):
+        if (each.status in ids) if ids else zone.catalog.get(Status, each.status).harmful:
+            end_status(zone, entity, each.status)
+
+
+def _has_state(zone: Zone, entity: Entity, state: str) -> bool:
+    machine = zone.get(entity, MovementMachine)
+    return machine is not None and state in zone.catalog.get(MachineDefinition, machine.chart).states
+
+
+def _put(zone: Zone, entity: Entity, id: str, new: ActiveStatus | None) -> None:
+    held = [each for each in active_statuses(zone, entity) if each.status != id] + ([new] if new else [])
+    if held:
+        zone.set(entity, Statuses(tuple(sorted(held, key=lambda each: each.status))))
+    else:
+        zone.remove(entity, Statuses)
+
+
+def _wear_on(zone: Zone, entity: Entity) -> None:
+    for id in [each.status for each in active_statuses(zone, entity)]:
+        each = active_status(zone, entity, id)
+        if each and each.pulse is not None and each.pulse <= zone.now:
+            status = zone.catalog.get(Status, id)
+            _put(zone, entity, id, replace(each, pulse=zone.now + status.every))
+            affect(zone, status.effects, each.maker, entity, power=each.power * each.stacks, lingering=True)
+        if (each := active_status(zone, entity, id)) and each.until <= zone.now:
+            end_status(zone, entity, id)
+
+
+def _on_hurt(zone: Zone, blow: Hurt) -> None:
+    for each in active_statuses(zone, blow.target) if blow.amount else ():
+        if zone.catalog.get(Status, each.status).broken_by_damage:
+            end_status(zone, blow.target, each.status)
+
+
+class GiveStatus(Effect):
+    """Gives a status."""
+
+    key = "status"
+    status: StatusId
+    """Which status."""
+    lasts: _Lasting | None = None
+    """If not the status's own time."""
+    power: Annotated[int, Field(ge=1, le=2000)] = 100
+    """Scales its effects and modifiers, per cent."""
+    cap: Annotated[int, Field(ge=1, le=100)] = 100
+    """It adds no stack beyond this many, whatever the status allows."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        give_status(
+            zone, impact.target, self.status, impact.maker, self.lasts, self.power * impact.power // 100, self.cap
+        )
+
+    def describe(self, catalog: Catalog) -> str:
+        status = catalog.get(Status, self.status)
+        return f"{status.name} for {format_turns(self.lasts or status.lasts)}"
+
+
+class Cleanse(Effect):
+    """Ends the statuses named, or every harmful one."""
+
+    key = "cleanse"
+    statuses: tuple[StatusId, ...] = ()
+    """With none, every harmful one."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        cleanse(zone, impact.target, self.statuses)
+
+    def describe(self, catalog: Catalog) -> str:
+        names = ", ".join(catalog.get(Status, id).name for id in self.statuses)
+        return f"cures: {names}" if names else "cures every ailment"
+
+
+class HasStatus(Condition):
+    """It has this status."""
+
+    key = "status"
+    status: StatusId
+    """Which status."""
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return active_status(zone, subject, self.status) is not None
+
+
+def register(registry: Registry) -> None:
+    registry.component(Statuses)
+    registry.section("status", Status)
+    registry.strategy(KindPart, Immune)
+    registry.strategy(Effect, GiveStatus, Cleanse)
+    registry.strategy(Condition, HasStatus)
+    registry.on(Hurt, _on_hurt)
+    registry.timer(Statuses, Statuses.due, _wear_on, 20)

@@ -1,0 +1,154 @@
+"""What a hero knows of items, and so what it calls them.
+
+A hero knows kinds, not single items, so what it has learnt stays true wherever an item came from. How the unknown ones
+look is dealt once for a whole world, and each hero carries that deal with it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Colour, Definition, Fault, Model, Name, Text
+from mud.core.component import NOBODY, Entity, Ref, component
+from mud.core.naming import known_as
+from mud.core.rng import Rng
+from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking, kind_of_item
+from mud.rules.kinds import Kind, ValuePart
+from mud.rules.perception.sight import Look, look_of
+from mud.rules.reports import tell
+from mud.rules.sides import indefinite
+from mud.rules.zone import Zone
+
+
+class Appearance(Model):
+    name: Name
+    """What an unknown item is called, such as "amber potion"."""
+    colour: Colour = "#d0d0d0"
+    """Of its glyph."""
+
+
+@known_as("guise")
+class Guise(Definition):
+    """A family of items that can't be told apart until they are tried, such as potions."""
+
+    noun: Name
+    """The word in each name that takes the plural "s"."""
+    description: Text
+    """Shown for any that is still unknown."""
+    looks: tuple[Appearance, ...]
+    """Dealt out among its items, one to each."""
+
+    def members(self, catalog: Catalog) -> list[Kind]:
+        return [k for k in catalog.all(Kind).values() if (part := k.part(GuisePart)) and part.value == self.id]
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if (count := len(self.members(catalog))) > len(self.looks):
+            more = "add one with looks = { append = [{ name = ... }] }"
+            yield ("looks",), f"{count} items have this guise, but it has only {len(self.looks)} looks; {more}"
+
+
+class GuisePart(ValuePart):
+    """The guise that it wears until a hero has tried one."""
+
+    key = "unknown"
+    value: Annotated[str, Ref("guise")]
+
+
+@component(name="lore")
+class ItemKnowledge:
+    """On each hero. The zone in which heroes are made keeps a blank one to copy."""
+
+    deal: Annotated[int, Field(ge=0, lt=2**64)]
+    known: tuple[ItemId, ...] = ()
+
+
+class _Deals:
+    def __init__(self, zone: Zone) -> None:
+        self._catalog = zone.catalog
+        self._dealt: dict[int, dict[str, Appearance]] = {}
+
+    def of(self, deal: int) -> dict[str, Appearance]:
+        if deal not in self._dealt:
+            self._dealt[deal] = {
+                kind.id: look
+                for guise in self._catalog.all(Guise).values()
+                for kind, look in zip(
+                    guise.members(self._catalog), Rng.of(deal, guise.id).shuffled(guise.looks), strict=False
+                )
+            }
+        return self._dealt[deal]
+
+
+def is_identified(zone: Zone, hero: Entity, kind: Kind) -> bool:
+    lore = zone.get(hero, ItemKnowledge)
+    return lore is None or kind.part(GuisePart) is None or kind.id in lore.known
+
+
+def appearance(zone: Zone, hero: Entity, kind: Kind) -> Appearance:
+    return zone.cache(_Deals).of(zone.need(hero, ItemKnowledge).deal)[kind.id]
+
+
+def identify_silently(zone: Zone, hero: Entity, kind: Kind) -> None:
+    if not is_identified(zone, hero, kind):
+        lore = zone.need(hero, ItemKnowledge)
+        zone.set(hero, replace(lore, known=tuple(sorted([*lore.known, kind.id]))))
+
+
+def identify(zone: Zone, hero: Entity, kind: Kind) -> None:
+    if not is_identified(zone, hero, kind):
+        identify_silently(zone, hero, kind)
+        tell(zone, hero, f"The {appearance(zone, hero, kind).name} is {indefinite(kind.name)}.", "good")
+
+
+def item_name(zone: Zone, hero: Entity, item: Entity) -> str:
+    """Such as "a murky potion" or "3 darts"."""
+    look = look_of(zone, hero, item)
+    return look.name if look.proper else indefinite(look.name)
+
+
+def plural_name(kind: Kind) -> str:
+    head, of, tail = kind.name.partition(" of ")
+    stacking = kind.part(Stacking)
+    return (stacking and stacking.plural) or f"{head}s{of}{tail}"
+
+
+def _several(zone: Zone, viewer: Entity, kind: Kind) -> str:
+    if is_identified(zone, viewer, kind):
+        return plural_name(kind)
+    noun = zone.catalog.get(Guise, kind.parts[GuisePart.key].value).noun
+    return appearance(zone, viewer, kind).name.replace(noun, noun + "s", 1)
+
+
+def partial_stack_name(zone: Zone, hero: Entity, item: Entity, count: int) -> str:
+    """What `count` from a stack would be `item_name`."""
+    if count >= (zone.get(item, Stack) or Stack(count)).count:
+        return item_name(zone, hero, item)
+    kind = kind_of_item(zone, item)
+    one = look_of(zone, hero, NOBODY, kind.id).name
+    return indefinite(one) if count == 1 else f"{count} {_several(zone, hero, kind)}"
+
+
+def item_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
+    if kind.section != "item":
+        return look
+    if (unknown := kind.part(GuisePart)) and zone.has(viewer, ItemKnowledge):
+        guise, seems = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
+        look = look._replace(colour=seems.colour)
+        if not is_identified(zone, viewer, kind):
+            look = look._replace(name=seems.name, description=guise.description)
+    stack = zone.get(entity, Stack) or Stack()
+    if kind.part(Coins):
+        return look._replace(name=f"{stack.count} {look.name}" if entity in zone.entities else look.name, proper=True)
+    if stack.count > 1:
+        return look._replace(name=f"{stack.count} {_several(zone, viewer, kind)}", proper=True)
+    return look._replace(name=f"+{stack.plus} {look.name}") if stack.plus else look
+
+
+def attach_knowledge(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.section == "class":
+        if not zone.has(zone.id, ItemKnowledge):
+            zone.set(zone.id, ItemKnowledge(Rng.of(zone.rng.state, "guises").bits()))
+        zone.set(entity, zone.need(zone.id, ItemKnowledge))

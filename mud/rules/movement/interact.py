@@ -1,0 +1,115 @@
+"""Things that can be used where they stand: levers, chests, shrines, locked doors, people."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mud.content.model import Duration, Name, Text
+from mud.core.component import Entity, command, component
+from mud.core.errors import Refusal
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import ACTION, Tick
+from mud.rules.effects.base import Condition, Effect, affect, all_hold
+from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import KindPart, part_of
+from mud.rules.perception.sight import concealed
+from mud.rules.sides import maker_of
+from mud.rules.space import Position, cell_of, touching
+from mud.rules.turns import spend
+from mud.rules.zone import Zone
+
+MAX_USED = 2000  # The oldest are forgotten: by then they lie in dungeons long closed.
+
+
+@component(name="interactable")
+class Interactable:
+    spent: bool = False
+    resets: Tick | None = None
+
+
+@component(name="used")
+class UsedOnce:
+    """The once-per-hero things that a hero has had its turn at. It is kept on the hero, so floors don't grow."""
+
+    things: Annotated[tuple[Entity, ...], Field(max_length=MAX_USED)] = ()
+
+
+class UsePart(KindPart):
+    """Lets it be used. Its effects are applied to the user."""
+
+    key = "use"
+    prompt: Name
+    """What using it is, such as "pull the lever"."""
+    who: Literal["heroes", "anyone"] = "heroes"
+    """Who may use it."""
+    when: tuple[Condition, ...] = ()
+    """What must be true of the user."""
+    refusal: Text = "Nothing happens."
+    """What a user is told when that is not so."""
+    times: Literal["repeatedly", "once", "once per hero"] = "repeatedly"
+    """How often it works."""
+    reset: Duration | None = None
+    """For "once": how long until it can be used again."""
+    spent: Text = "It has nothing more to give."
+    """What a user is told when it is used up."""
+    takes: Duration = ACTION
+    """How long using it takes."""
+    effects: tuple[Effect, ...] = ()
+    """Applied to the user."""
+
+    def attach(self, zone: Zone, entity: Entity) -> None:
+        zone.set(entity, Interactable())
+
+
+@command(name="interact")
+class Interact:
+    thing: Entity
+
+
+@event(name="interacted")
+class Interacted:
+    actor: Entity
+    thing: Entity
+
+
+def is_spent(zone: Zone, user: Entity, thing: Entity) -> bool:
+    state, used = zone.get(thing, Interactable), zone.get(user, UsedOnce)
+    return (state is not None and state.spent) or (used is not None and thing in used.things)
+
+
+def why_not_interact(zone: Zone, user: Entity, thing: Entity) -> str | None:
+    """Why not, distance aside, or None if it can."""
+    use = part_of(zone, thing, UsePart)
+    if use is None or not zone.has(thing, Interactable) or concealed(zone, user, thing):
+        return "There is nothing there to use."
+    if is_spent(zone, user, thing):
+        return use.spent
+    allowed = use.who == "anyone" or zone.has(user, PlayerHero)
+    return None if allowed and all_hold(zone, use.when, user, thing) else use.refusal
+
+
+def interact(zone: Zone, user: Entity, command: Interact) -> None:
+    thing = command.thing
+    cell = cell_of(zone, thing)
+    if cell is None or not touching(zone, zone.need(user, Position).cell, cell):
+        raise Refusal("That is out of reach.")
+    if reason := why_not_interact(zone, user, thing):
+        raise Refusal(reason)
+    use = part_of(zone, thing, UsePart)
+    assert use
+    if use.times == "once":
+        zone.set(thing, Interactable(spent=True, resets=None if use.reset is None else zone.now + use.reset))
+    elif use.times == "once per hero":
+        zone.set(user, UsedOnce((*(zone.get(user, UsedOnce) or UsedOnce()).things, thing)[-MAX_USED:]))
+    if use.takes:
+        spend(zone, user, use.takes)
+    zone.emit(Interacted(user, thing))
+    affect(zone, use.effects, maker_of(zone, user), user, thing=thing)
+
+
+def register(registry: Registry) -> None:
+    registry.component(Interactable, UsedOnce)
+    registry.strategy(KindPart, UsePart)
+    registry.command(Interact, interact)
+    registry.timer(Interactable, lambda state: state.resets, lambda zone, thing: zone.set(thing, Interactable()), 10)

@@ -1,0 +1,45 @@
+"""Which floor each page of a hero's atlas is, so that what was seen there can be found again."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.component import Count, Entity, Word, component
+from mud.core.registry import Registry
+from mud.rules.heroes import PlayerHero
+from mud.rules.movement.travel import Arrived
+from mud.rules.perception.memory import MAX_PAGES, Atlas, Sighting
+from mud.rules.zone import Zone
+
+
+@component
+class VisitedFloor:
+    zone: Entity
+    dungeon: Word
+    depth: Count
+
+
+@component(name="itinerary")
+class Itinerary:
+    visits: Annotated[tuple[VisitedFloor, ...], Field(max_length=MAX_PAGES + 1)] = ()
+
+
+def other_floors(zone: Zone, hero: Entity) -> list[tuple[int, tuple[Sighting, ...]]]:
+    """The depth of the town and of each remembered floor of the last dungeon, with what was seen there."""
+    seen = {page.memory.zone: page.sightings.things for page in zone.need(hero, Atlas).pages}
+    visits = (zone.get(hero, Itinerary) or Itinerary()).visits
+    dungeon = next((each.dungeon for each in reversed(visits) if each.dungeon), "")
+    visits = tuple(sorted(visits, key=lambda visit: visit.depth))
+    return [(each.depth, seen[each.zone]) for each in visits if each.zone in seen and each.dungeon in ("", dungeon)]
+
+
+def _note(zone: Zone, arrived: Arrived) -> None:
+    if zone.has(arrived.entity, PlayerHero):
+        earlier = [each for each in (zone.get(arrived.entity, Itinerary) or Itinerary()).visits if each.zone != zone.id]
+        here = VisitedFloor(zone.id, zone.place.dungeon, zone.place.depth)
+        zone.set(arrived.entity, Itinerary((*earlier[-MAX_PAGES:], here)))
+
+
+def register(registry: Registry) -> None:
+    registry.component(Itinerary)
+    registry.on(Arrived, _note)

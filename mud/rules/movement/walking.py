@@ -1,0 +1,127 @@
+"""Steps and doors. A step that meets something hands over: to an attack, a swap, a use, or the opening of a door."""
+
+from mud.core.component import Entity, command, interned
+from mud.core.errors import Refusal
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import ACTION, STRIDE
+from mud.grid.geometry import Cell, add
+from mud.rules.abilities.caster import attack_of
+from mud.rules.abilities.casting import Casting, Strike
+from mud.rules.combat.hurtbox import Hurtbox
+from mud.rules.heroes import PlayerHero
+from mud.rules.movement.interact import Interact, Interactable
+from mud.rules.perception.sight import look_of, sees
+from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.sides import Side, hostile
+from mud.rules.space import Position, Spot, UnitStep, body_at, change_tile, danger, entities_at, place, touching
+from mud.rules.states.machines import is_locked
+from mud.rules.stats import stat
+from mud.rules.turns import NeedsConfirmation, Occupied, is_calm, perform, spend
+from mud.rules.zone import Zone
+
+
+@command(name="move")
+class Move:
+    step: UnitStep
+    sure: bool = False  # Even into known harm.
+
+
+cached_move = interned(Move)
+
+
+@command(name="open")
+class Open:
+    cell: Spot
+
+
+@command(name="close")
+class Close:
+    cell: Spot
+
+
+@event(name="door_moved")
+class DoorMoved(ObservableEvent):
+    private = True
+    actor: Entity
+    verb: str
+    name: str
+    at: Cell
+    in_passing: bool = False
+
+    def wording(self) -> str:
+        return "" if self.in_passing else "You $verb the $name."
+
+    def tone(self, hero: Entity) -> Tone:
+        return "faint"
+
+
+def step_time(zone: Zone, entity: Entity) -> int:
+    """Before the entity's general speed is counted."""
+    ticks = STRIDE if zone.has(entity, PlayerHero) and is_calm(zone, entity) else ACTION
+    return ticks * 100 // max(1, stat(zone, entity, "move_speed"))
+
+
+def _move(zone: Zone, actor: Entity, command: Move) -> None:
+    here = zone.need(actor, Position).cell
+    cell, paths = add(here, command.step), zone.ground.paths
+    if cell == here or not paths.contains(cell):
+        raise Refusal("You can't go that way.")
+    if not paths.clears_corners(here, cell) and paths.is_open(cell):
+        raise Refusal("You can't cut the corner.")
+    body, is_hero = body_at(zone, cell), zone.has(actor, PlayerHero)
+    if body and zone.has(body, Interactable) and not hostile(zone, actor, body):
+        perform(zone, actor, Interact(body))
+    elif body and (hostile(zone, actor, body) or (zone.has(body, Hurtbox) and not zone.has(body, Side))):
+        perform(zone, actor, Strike(cell))
+    elif body and not (is_hero and _will_swap(zone, body, here)):
+        raise Refusal(f"There is no getting past {look_of(zone, actor, body).name}.")
+    elif zone.ground.tile(cell).opens_to:
+        perform(zone, actor, Open(cell))
+    elif not paths.is_open(cell):
+        raise Refusal(f"The {zone.ground.tile(cell).name} is in the way.")
+    elif is_hero and not body and (foe := _foe_in_reach(zone, actor, cell, command.step)):
+        perform(zone, actor, Strike(foe))
+    elif not stat(zone, actor, "move_speed"):
+        raise Refusal("You are held fast.")
+    elif is_hero and not command.sure and (harm := danger(zone, actor, cell)) and harm != danger(zone, actor, here):
+        raise NeedsConfirmation(harm, Move(command.step, sure=True))
+    else:
+        place(zone, actor, cell)
+        if body:
+            place(zone, body, here)
+        spend(zone, actor, step_time(zone, actor))
+
+
+def _will_swap(zone: Zone, friend: Entity, to: Cell) -> bool:
+    """A friend makes way, but is never put in harm's way or out of a cast."""
+    marked = any(to in casting.cells for casting in zone.entities.table(Casting).values())
+    return zone.has(friend, Side) and not marked and not danger(zone, friend, to) and not is_locked(zone, friend)
+
+
+def _foe_in_reach(zone: Zone, actor: Entity, cell: Cell, step: Cell) -> Cell | None:
+    """With a long weapon, walking toward a foe two cells off strikes it."""
+    beyond, shape = add(cell, step), attack_of(zone, actor).shape
+    foe = body_at(zone, beyond) if shape.reach == 2 else None
+    return beyond if foe and hostile(zone, actor, foe) and sees(zone, actor, foe) else None
+
+
+def _swing(zone: Zone, actor: Entity, cell: Cell, verb: str) -> None:
+    if not zone.ground.paths.contains(cell) or not touching(zone, zone.need(actor, Position).cell, cell):
+        raise Refusal("That is out of reach.")
+    tile = zone.ground.tile(cell)
+    becomes = tile.opens_to if verb == "open" else tile.closes_to
+    if becomes is None:
+        raise Refusal(f"There is nothing there to {verb}.")
+    if entities_at(zone, cell) and verb == "close":
+        raise Refusal("Something is in the doorway.")
+    spend(zone, actor, STRIDE if zone.has(actor, PlayerHero) and is_calm(zone, actor) else ACTION)
+    change_tile(zone, cell, becomes)
+    name = tile.name if verb == "open" else zone.ground.tile(cell).name
+    report(zone, DoorMoved(actor, verb, name, cell, zone.has(actor, Occupied)))
+
+
+def register(registry: Registry) -> None:
+    registry.command(Move, _move)
+    registry.command(Open, lambda zone, actor, command: _swing(zone, actor, command.cell, "open"))
+    registry.command(Close, lambda zone, actor, command: _swing(zone, actor, command.cell, "close"))

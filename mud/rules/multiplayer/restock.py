@@ -1,0 +1,133 @@
+"""The common dungeon of a server fills up again, out of sight, also while heroes are in it.
+
+It runs on the zone's own clock, so leaving and coming back hurries nothing.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mud.core.component import Count, Entity, component
+from mud.core.registry import Registry
+from mud.core.ticks import TICKS_PER_SECOND, Tick
+from mud.grid.geometry import Cell, within
+from mud.grid.sight import MAX_SIGHT
+from mud.rules.belongings import contents, destroy
+from mud.rules.effects.motion import Summoned
+from mud.rules.habitat import FoundPart, bosses_at, found_at
+from mud.rules.heroes import MAIN_DUNGEON, heroes
+from mud.rules.items.stacks import Litter
+from mud.rules.kinds import Identity, Kind
+from mud.rules.movement.travel import Arrived
+from mud.rules.multiplayer.vault_reset import VaultMechanisms, free_if_shut_in, record_mechanisms, reset_vaults
+from mud.rules.progression.endings import Feats
+from mud.rules.space import Position, change_tile, danger, entities_at, is_free, spawn
+from mud.rules.zone import Zone
+
+RESTOCK_INTERVAL = 15 * TICKS_PER_SECOND
+ROUNDS_PER_ITEM = 8
+ROUNDS_PER_BOSS = 20  # Unless a hero here has yet to beat it, for whom it comes back at once.
+CLEAR_OF_STAIRS = 6
+TRIES = 30
+
+
+@component(name="stock")
+class OriginalStock:
+    """What the floor had when it was made."""
+
+    monsters: Count
+    items: Count
+    cells: bytes
+    next: Tick
+    rounds: Count = 0
+
+
+def _census(zone: Zone, section: str) -> list[str]:
+    """What heroes have brought about is left out, so that none can stop a floor from filling by littering it."""
+    own = [e for e in zone.entities.query(Position, Identity) if not zone.has(e, Summoned) and not zone.has(e, Litter)]
+    kinds = [zone.need(entity, Identity).kind for entity in own]
+    return [kind for kind in kinds if zone.catalog.get(Kind, kind).section == section]
+
+
+def _unseen(zone: Zone, cell: Cell) -> bool:
+    spots = [zone.need(hero, Position).cell for hero in heroes(zone)]
+    return not any(cell in zone.ground.optics.sight(spot, MAX_SIGHT) for spot in spots)
+
+
+def _quiet_cell(zone: Zone) -> Cell | None:
+    """Out of sight, away from the stairs, and somewhere that can be walked to."""
+    start = zone.place.start
+    reached = zone.ground.paths.field(start)
+    for _ in range(TRIES):
+        cell = zone.rng.below(zone.ground.width), zone.rng.below(zone.ground.height)
+        quiet = is_free(zone, cell) and not within(start, cell, CLEAR_OF_STAIRS) and _unseen(zone, cell)
+        if quiet and not danger(zone, 0, cell) and reached.step(cell):
+            return cell
+    return None
+
+
+def _add(zone: Zone, section: str) -> None:
+    kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == section)
+    if kinds and (cell := _quiet_cell(zone)):
+        kind = zone.rng.weighted(kinds)
+        for id in kind.parts[FoundPart.key].roll_group(kind, zone.rng) if kind.acts else [kind.id]:
+            spawn(zone, id, cell)
+
+
+def _dismiss_strays(zone: Zone) -> None:
+    """What was summoned by one who is gone goes too, unless it has something of a hero's."""
+    for entity in zone.entities.query(Summoned, Position):
+        stray = zone.need(entity, Summoned).by not in zone.entities and not contents(zone, entity)
+        if stray and _unseen(zone, zone.need(entity, Position).cell):
+            destroy(zone, entity)
+
+
+def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
+    for boss in bosses_at(zone.catalog, zone.place.depth):
+        wanted = anyway or any(boss.id not in zone.need(hero, Feats).bosses for hero in heroes(zone))
+        if wanted and boss.id not in _census(zone, "monster"):
+            goal = zone.place.goal
+            if cell := (goal if _unseen(zone, goal) else _quiet_cell(zone)):
+                spawn(zone, boss.id, cell)
+
+
+def _regrow(zone: Zone, stock: OriginalStock) -> None:
+    """Grass and doors come back. Nothing that would block a way or open a drop does."""
+    ground = zone.ground
+    first = np.frombuffer(stock.cells, np.uint8).reshape(ground.cells.shape)
+    for y, x in np.argwhere(first != ground.cells).tolist():
+        tile = ground.tiles[first[y, x]]
+        if tile.walkable and not tile.hazard and not entities_at(zone, (x, y)) and _unseen(zone, (x, y)):
+            change_tile(zone, (x, y), tile.id)
+
+
+def _restock(zone: Zone, _: Entity) -> None:
+    stock = zone.need(zone.id, OriginalStock)
+    zone.set(zone.id, stock := replace(stock, next=zone.now + RESTOCK_INTERVAL, rounds=(stock.rounds + 1) % 1000))
+    _bring_back_bosses(zone, anyway=stock.rounds % ROUNDS_PER_BOSS == 0)
+    if len(_census(zone, "monster")) < stock.monsters:
+        _add(zone, "monster")
+    if stock.rounds % ROUNDS_PER_ITEM == 0:
+        _regrow(zone, stock)
+        _dismiss_strays(zone)
+        reset_vaults(zone, stock.monsters - len(_census(zone, "monster")))
+        if len(_census(zone, "item")) < stock.items:
+            _add(zone, "item")
+
+
+def _on_arrival(zone: Zone, arrived: Arrived) -> None:
+    if not zone.place.shared or zone.place.dungeon != MAIN_DUNGEON:
+        return
+    if not zone.has(zone.id, OriginalStock):
+        monsters, items = len(_census(zone, "monster")), len(_census(zone, "item"))
+        zone.set(zone.id, OriginalStock(monsters, items, zone.ground.cells.tobytes(), zone.now + RESTOCK_INTERVAL))
+        record_mechanisms(zone)
+    elif zone.has(arrived.entity, Feats):
+        _bring_back_bosses(zone, anyway=False)
+        free_if_shut_in(zone, arrived.entity)
+
+
+def register(registry: Registry) -> None:
+    registry.component(OriginalStock, VaultMechanisms)
+    registry.timer(OriginalStock, lambda stock: stock.next, _restock, 80)
+    registry.on(Arrived, _on_arrival)

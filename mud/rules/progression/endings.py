@@ -1,0 +1,146 @@
+"""A hero's feats, the bosses that bar the way, and how a run ends.
+
+Death is final in a local game. On a server, and in a casual game, the hero wakes in the town; a winner plays on there.
+"""
+
+from dataclasses import replace
+from typing import Literal
+
+from mud.core.component import Count, Entity, Word, component
+from mud.core.events import event
+from mud.core.registry import Registry
+from mud.core.ticks import ACTION, Tick
+from mud.rules.combat.health import Died, alive, revive
+from mud.rules.combat.hurtbox import protect
+from mud.rules.effects.statuses import cleanse
+from mud.rules.habitat import Boss, bosses_at
+from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindId, kind_of
+from mud.rules.movement.travel import STAIRS_BARRED, Arrived, Destination, depart
+from mud.rules.perception.phrases import definite_name
+from mud.rules.progression.credit import credited_heroes
+from mud.rules.progression.experience import Experience
+from mud.rules.reports import tell
+from mud.rules.space import Position, Spot
+from mud.rules.turns import Occupied, Retired
+from mud.rules.zone import Zone
+
+
+@component(name="feats")
+class Feats:
+    began: Tick  # It moves with the hero from clock to clock, so `now - began` is all the time played.
+    deepest: Count = 0
+    kills: Count = 0
+    deaths: Count = 0
+    bosses: tuple[KindId, ...] = ()
+
+
+@component(name="ending")
+class Ending:
+    name: Word
+    kind: Word  # The class's name.
+    level: Count
+    outcome: Literal["died", "won"]
+    cause: Word  # Such as "killed by a goblin".
+    place: Word
+    depth: Count
+    turns: Count
+    score: Count
+
+
+@event(name="ended")
+class RunEnded:
+    """A hero died or won. Unless it is `final`, the hero plays on."""
+
+    hero: Entity
+    ending: Ending
+    final: bool
+    cell: Spot
+
+
+def turns_played(zone: Zone, hero: Entity) -> int:
+    return (zone.now - zone.need(hero, Feats).began) // ACTION
+
+
+def score(zone: Zone, hero: Entity, *, won: bool = False) -> int:
+    """Halved for each death that the hero has walked away from."""
+    feats = zone.need(hero, Feats)
+    earned = 100 * feats.deepest + zone.need(hero, Experience).points + 500 * len(feats.bosses) + 5000 * won
+    return earned >> min(feats.deaths, 10)
+
+
+def _is_last(zone: Zone, boss: Boss) -> bool:
+    return all(other.depth <= boss.depth for kind in zone.catalog.all(Kind).values() if (other := kind.part(Boss)))
+
+
+def _end(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, *, final: bool) -> None:
+    place, points = zone.place, score(zone, hero, won=outcome == "won")
+    identity, level = zone.need(hero, Identity), zone.need(hero, Experience).level
+    kind = zone.catalog.get(Kind, identity.kind).name
+    ending = Ending(
+        identity.name, kind, level, outcome, cause, place.name, place.depth, turns_played(zone, hero), points
+    )
+    if final:
+        zone.remove(hero, Occupied)
+        zone.set(hero, Retired())
+    if final or outcome == "won":
+        zone.set(hero, ending)
+    zone.emit(RunEnded(hero, ending, final, zone.need(hero, Position).cell))
+
+
+def _on_death(zone: Zone, death: Died) -> None:
+    if zone.has(death.actor, PlayerHero):
+        _fall(zone, death)
+    kind = kind_of(zone, death.actor)
+    for hero in credited_heroes(zone, death) if kind and kind.acts else ():
+        feats = zone.need(hero, Feats)
+        zone.set(hero, feats := replace(feats, kills=feats.kills + 1))
+        if kind and (boss := kind.part(Boss)) and kind.id not in feats.bosses:
+            zone.set(hero, replace(feats, bosses=(*feats.bosses, kind.id)))
+            if not _is_last(zone, boss):
+                tell(zone, hero, "The way down is open.", "good")
+            elif alive(zone, hero):
+                tell(zone, hero, "Far above, one after another, the lamps catch. You have won.", "good")
+                _end(zone, hero, "won", f"brought down {definite_name(kind)}", final=not zone.place.shared)
+
+
+def _fall(zone: Zone, death: Died) -> None:
+    hero, final = death.actor, not (zone.place.shared or zone.place.casual)
+    if zone.has(hero, Retired):
+        return
+    cause = "killed by their own doing" if death.killer.entity == hero else f"killed by {death.killer.name}"
+    _end(zone, hero, "died", cause, final=final)
+    if not final:
+        feats = zone.need(hero, Feats)
+        zone.set(hero, replace(feats, deaths=feats.deaths + 1))
+        cleanse(zone, hero)
+        revive(zone, hero)
+        protect(zone, hero, ACTION)
+        tell(zone, hero, "The lamplighters find you, and carry you up.", "warning")
+        depart(zone, hero, Destination(MAIN_DUNGEON, 0))
+
+
+def _barred(zone: Zone, hero: Entity, way: str) -> str | None:
+    here = {identity.kind for identity in zone.entities.table(Identity).values()}
+    for boss in bosses_at(zone.catalog, zone.place.depth) if way == "down" else ():
+        if boss.id in here and boss.id not in zone.need(hero, Feats).bosses:
+            return f"The way down is shut to you while {definite_name(boss)} lives."
+    return None
+
+
+def _on_arrival(zone: Zone, arrived: Arrived) -> None:
+    if (feats := zone.get(arrived.entity, Feats)) and zone.place.depth > feats.deepest:
+        zone.set(arrived.entity, replace(feats, deepest=zone.place.depth))
+
+
+def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+    if kind.section == "class":
+        zone.set(entity, Feats(zone.now))
+
+
+def register(registry: Registry) -> None:
+    registry.component(Feats, Ending)
+    registry.hook(INIT_ENTITY, _outfit)
+    registry.hook(STAIRS_BARRED, _barred)
+    registry.on(Arrived, _on_arrival)
+    registry.on(Died, _on_death, 100)  # After the experience that a last blow earns.

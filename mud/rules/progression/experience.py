@@ -1,0 +1,106 @@
+"""Experience and levels."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.core.component import Count, Entity, component
+from mud.core.events import event
+from mud.rules.combat.health import Died, Health, heal
+from mud.rules.effects.base import Effect, Impact
+from mud.rules.habitat import Boss
+from mud.rules.kinds import KindPart, ValuePart, part_of
+from mud.rules.progression.credit import credited_heroes
+from mud.rules.reports import ObservableEvent, Tone, report, tell
+from mud.rules.stats import ModifierTable, set_modifiers
+from mud.rules.zone import Zone
+
+MAX_LEVEL = 20
+BOSS_WORTH = 8  # In ordinary monsters of its level.
+OUTGROWN = 5  # A monster this many levels below a hero teaches it nothing.
+
+
+@component(name="experience")
+class Experience:
+    points: Count = 0  # All that it has ever earned.
+
+    @property
+    def level(self) -> int:
+        return next(level for level in range(MAX_LEVEL, 0, -1) if self.points >= experience_for_level(level))
+
+
+class Level(ValuePart):
+    """How dangerous a monster is, on about the scale of depth. It sets the experience that it gives."""
+
+    key = "level"
+    value: Annotated[int, Field(ge=1, le=100)]
+
+
+class Growth(KindPart):
+    """What a class gains with its levels."""
+
+    key = "growth"
+    gains: ModifierTable
+    """What is added to its stats."""
+    over: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
+    """The gains are spread evenly over each run of this many levels."""
+
+
+@event(name="levelled")
+class Levelled(ObservableEvent):
+    actor: Entity
+    level: int
+
+    def wording(self) -> str:
+        return "$actor [reach|reaches] level $level!"
+
+    def tone(self, hero: Entity) -> Tone:
+        return "good"
+
+
+def experience_for_level(level: int) -> int:
+    """The experience at which a level is reached. A cleared floor is worth about one."""
+    return 14 * (level - 1) * (level + 1)
+
+
+def experience_for_kill(zone: Zone, monster: Entity, hero: Entity) -> int:
+    level = part_of(zone, monster, Level)
+    if level is None:
+        return 0
+    full = (2 + 2 * level.value) * (BOSS_WORTH if part_of(zone, monster, Boss) else 1)
+    ahead = zone.need(hero, Experience).level - level.value
+    return full * max(0, min(3, OUTGROWN - ahead)) // 3
+
+
+def gain_experience(zone: Zone, hero: Entity, points: int) -> None:
+    if not (old := zone.get(hero, Experience)) or not points:
+        return
+    zone.set(hero, new := Experience(min(old.points + points, 1_000_000_000)))
+    if new.level > old.level:
+        if growth := part_of(zone, hero, Growth):
+            set_modifiers(zone, hero, "level", growth.gains, -(-100 * (new.level - 1) // growth.over))
+        heal(zone, hero, max(1, zone.need(hero, Health).maximum // 4))
+        report(zone, Levelled(hero, new.level))
+
+
+def on_death(zone: Zone, death: Died) -> None:
+    earners = credited_heroes(zone, death)
+    for hero in earners:
+        # A share is more than an even split, so that company pays.
+        gain_experience(zone, hero, -(-2 * experience_for_kill(zone, death.actor, hero) // (len(earners) + 1)))
+
+
+class Teach(Effect):
+    """Gives experience."""
+
+    key = "experience"
+    amount: Count
+    """In points."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        tell(zone, impact.target, f"You gain {self.amount} experience.", "good")
+        gain_experience(zone, impact.target, self.amount)
+
+    def describe(self, catalog: Catalog) -> str:
+        return f"{self.amount} experience"

@@ -1,0 +1,93 @@
+"""Healing out of combat, and what keeps resting from being free.
+
+There is no hunger clock, since nobody should starve while away from a server. Instead, healing past half health spends
+vigour, and only pressing on brings more: new ground and worthy kills. Waiting gains nothing, so a wound has a price,
+but a hero is never stuck at death's door.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.core.component import Entity, component
+from mud.core.ticks import ACTION, Tick
+from mud.rules.abilities.caster import Caster
+from mud.rules.abilities.energy import Energy
+from mud.rules.combat.health import Died, Health, alive, heal
+from mud.rules.combat.hurtbox import Hurtbox
+from mud.rules.perception.memory import Discovered
+from mud.rules.progression.credit import credited_heroes
+from mud.rules.progression.experience import experience_for_kill
+from mud.rules.turns import is_calm
+from mud.rules.zone import Zone
+
+FULL_HEALTH = 10_000  # Vigour is counted in ten-thousandths of the hero's maximum health.
+MAX_VIGOUR = 2 * FULL_HEALTH
+PER_CELL, PER_KILL = 9, 600
+FREE_UP_TO = 50  # Per cent of health.
+QUIET = 4 * ACTION  # Since the last wound.
+TURNS_TO_HEAL = 25
+
+
+@component(name="recovery")
+class Recovery:
+    vigour: Annotated[int, Field(ge=0, le=MAX_VIGOUR)] = FULL_HEALTH
+    next: Tick | None = None
+
+
+def vigour(zone: Zone, hero: Entity) -> int:
+    """In points of health."""
+    return zone.need(hero, Recovery).vigour * zone.need(hero, Health).maximum // FULL_HEALTH
+
+
+def _healable(zone: Zone, hero: Entity) -> int:
+    """What the next turn's rest would heal."""
+    health = zone.need(hero, Health)
+    pace = min(health.maximum - health.current, -(-health.maximum // TURNS_TO_HEAL))
+    return (pace if _is_free(zone, health) else min(pace, vigour(zone, hero))) if alive(zone, hero) else 0
+
+
+def _is_free(zone: Zone, health: Health) -> bool:
+    return zone.place.safe or health.percent < FREE_UP_TO
+
+
+def recovering(zone: Zone, hero: Entity) -> bool:
+    """Whether resting would bring back anything: health, energy or a charge."""
+    energy = zone.get(hero, Energy)
+    return (
+        (_healable(zone, hero) > 0 and zone.need(hero, Recovery).next is not None)
+        or (energy is not None and energy.period > 0 and energy.at(zone.now) < energy.maximum)
+        or any(mark.at > zone.now for mark in zone.need(hero, Caster).refilled)
+    )
+
+
+def start_recovery(zone: Zone, hero: Entity, gain: int = 0) -> None:
+    """Adds vigour, and starts the healing if there is any to do."""
+    if old := zone.get(hero, Recovery):
+        if gain and old.vigour < MAX_VIGOUR:
+            zone.set(hero, old := Recovery(min(MAX_VIGOUR, old.vigour + gain), old.next))
+        if old.next is None and _healable(zone, hero):
+            zone.set(hero, Recovery(old.vigour, zone.now + ACTION))
+
+
+def recover(zone: Zone, hero: Entity) -> None:
+    left, health = zone.need(hero, Recovery).vigour, zone.need(hero, Health)
+    last_hurt = zone.need(hero, Hurtbox).last_hurt
+    if (
+        (amount := _healable(zone, hero))
+        and (last_hurt is None or zone.now - last_hurt >= QUIET)
+        and is_calm(zone, hero)
+    ):
+        heal(zone, hero, amount)
+        left -= 0 if _is_free(zone, health) else amount * FULL_HEALTH // health.maximum
+    zone.set(hero, Recovery(max(0, left)))
+    start_recovery(zone, hero)
+
+
+def on_discovery(zone: Zone, found: Discovered) -> None:
+    start_recovery(zone, found.hero, PER_CELL * found.cells)
+
+
+def on_death(zone: Zone, death: Died) -> None:
+    for hero in credited_heroes(zone, death):
+        start_recovery(zone, hero, PER_KILL if experience_for_kill(zone, death.actor, hero) else 0)

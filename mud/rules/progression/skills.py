@@ -1,0 +1,117 @@
+"""Skill trees: graphs of prerequisites, bought a rank at a time with a point from each level."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Definition, Fault, Name, Text
+from mud.core.component import Entity, Ref, Word, command, component
+from mud.core.errors import Refusal
+from mud.core.naming import known_as
+from mud.rules.abilities.caster import AbilitiesPart, grant_ability
+from mud.rules.abilities.definition import AbilityId
+from mud.rules.kinds import Identity, Kind, ValuePart, part_of
+from mud.rules.progression.experience import MAX_LEVEL, Experience
+from mud.rules.reports import tell
+from mud.rules.stats import ModifierTable, set_modifiers
+from mud.rules.turns import FreeCommand, in_play
+from mud.rules.zone import Zone
+
+SkillId = Annotated[str, Ref("skill")]
+ClassId = Annotated[str, Ref("class")]
+_Rank = Annotated[int, Field(ge=1, le=5)]
+
+
+@known_as("skill")
+class Skill(Definition):
+    name: Name
+    """What players see and type."""
+    description: Text = ""
+    """Shown in the skill tree."""
+    tree: ClassId
+    """The class that can learn it."""
+    needs: tuple[SkillId, ...] = ()
+    """Skills that must have a rank first."""
+    level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
+    """The least level at which it can be learnt."""
+    ranks: _Rank = 1
+    """How many points can be put into it."""
+    grants: AbilityId | None = None
+    """Each rank after the first adds a quarter to the ability's power."""
+    modifiers: ModifierTable = Field(default_factory=dict)
+    """For each rank."""
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        before = list(self.needs)
+        for id in before:
+            before += [earlier for earlier in catalog.get(Skill, id).needs if earlier not in before]
+        if self.id in before:
+            yield ("needs",), f'the skill tree has a cycle: "{self.id}" needs itself, through {", ".join(before)}'
+        for id in self.needs:
+            if (tree := catalog.get(Skill, id).tree) not in trees_of(catalog.get(Kind, self.tree)):
+                yield ("needs",), f'"{id}" is in the tree of the {tree}, so a {self.tree} could never learn this'
+
+
+class Trees(ValuePart):
+    """The classes whose skills it can learn, besides its own. A class that names itself hands its tree to its heirs."""
+
+    key = "trees"
+    value: tuple[ClassId, ...]
+
+
+def trees_of(kind: Kind) -> set[str]:
+    borrowed = kind.part(Trees)
+    return {kind.id, *(borrowed.value if borrowed else ())}
+
+
+@component
+class LearntSkill:
+    skill: SkillId
+    rank: _Rank
+
+
+@component(name="skills")
+class Skills:
+    learnt: tuple[LearntSkill, ...] = ()
+
+    def rank(self, skill: str) -> int:
+        return next((each.rank for each in self.learnt if each.skill == skill), 0)
+
+
+@command(name="learn")
+class Learn(FreeCommand):
+    skill: Word
+
+
+def skill_points(zone: Zone, hero: Entity) -> int:
+    return max(0, zone.need(hero, Experience).level - 1 - sum(each.rank for each in zone.need(hero, Skills).learnt))
+
+
+def why_unlearnable(zone: Zone, hero: Entity, id: str) -> str | None:
+    """Why not, or None if it can."""
+    skill, skills = zone.catalog.all(Skill).get(id), zone.need(hero, Skills)
+    kind = zone.catalog.get(Kind, zone.need(hero, Identity).kind)
+    if skill is None or skill.tree not in trees_of(kind) or not in_play(zone, hero):
+        return "You can't learn that."
+    if skills.rank(id) >= skill.ranks:
+        return "You have mastered it."
+    if missing := [zone.catalog.get(Skill, need).name for need in skill.needs if not skills.rank(need)]:
+        return f"It needs {' and '.join(missing)} first."
+    if zone.need(hero, Experience).level < skill.level:
+        return f"It needs level {skill.level}."
+    return None if skill_points(zone, hero) else "You have no skill points. Each level brings one."
+
+
+def learn(zone: Zone, hero: Entity, command: Learn) -> None:
+    if reason := why_unlearnable(zone, hero, command.skill):
+        raise Refusal(reason)
+    skill, skills = zone.catalog.get(Skill, command.skill), zone.need(hero, Skills)
+    rank = skills.rank(skill.id) + 1
+    zone.set(hero, Skills((*(each for each in skills.learnt if each.skill != skill.id), LearntSkill(skill.id, rank))))
+    set_modifiers(zone, hero, f"skill:{skill.id}", skill.modifiers, 100 * rank)
+    if skill.grants:
+        innate = part_of(zone, hero, AbilitiesPart)
+        grant_ability(zone, hero, skill.grants, rank + bool(innate and skill.grants in innate.value))
+    tell(zone, hero, f"You learn {skill.name}" + (f" (rank {rank})." if skill.ranks > 1 else "."), "good")

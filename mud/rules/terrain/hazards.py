@@ -1,0 +1,68 @@
+"""What the hazards share: who is touched by the ground, and who is caught by what lies in a cell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.model import Colour, Definition, Glyph, Name, Text
+from mud.core.component import Entity
+from mud.grid.geometry import STEPS, Cell, add
+from mud.rules.combat.hurtbox import DamageId, DamageType, Hurtbox, after_defences
+from mud.rules.effects.base import Effect, apply_effects
+from mud.rules.perception.sight import Overlay
+from mud.rules.sides import Maker, spared
+from mud.rules.space import entities_at
+from mud.rules.zone import Zone
+
+FLYING = "flying"  # The tag of creatures that the ground does not touch.
+
+
+class Hazard(Definition):
+    """What flames and gases have in common."""
+
+    name: Name
+    """As in "killed by NAME"."""
+    description: Text = ""
+    """Shown when it is examined."""
+    glyph: Annotated[str, Field(pattern=r"^[!-~]$")]
+    """Its ASCII character."""
+    symbol: Glyph | None = None
+    """A better character, where the terminal has Unicode."""
+    colour: Colour
+    """Of its glyph."""
+    background: Colour | None = None
+    """Of its cells. With none, the ground's shows."""
+    effects: tuple[Effect, ...] = ()
+    """Applied each turn to whatever is in it."""
+    warning: Text = ""
+    """Why not to step in, such as "You would burn." With none, no one avoids it."""
+    damage: DamageId | None = None
+    """Those who are immune to this type of damage do not avoid it."""
+
+    def overlay_at(self, cell: Cell) -> Overlay:
+        symbol = self.symbol or self.glyph
+        return Overlay(cell, self.name, self.glyph, symbol, self.colour, self.background, self.description)
+
+    def expose(self, zone: Zone, maker: Maker, cell: Cell, effects: Sequence[Effect]) -> None:
+        """Applies effects to whatever is in a cell. A death is put down to the hazard, and credited to its maker."""
+        if victims := [body for body in bodies_at(zone, cell) if not spared(zone, maker, body)]:
+            apply_effects(zone, effects, replace(maker, name=self.name), victims, [cell], cell, lingering=True)
+
+    def danger(self, zone: Zone, maker: Maker, entity: Entity) -> str | None:
+        immune = self.damage and not after_defences(zone, entity, 1, zone.catalog.get(DamageType, self.damage))
+        return None if immune or spared(zone, maker, entity) else self.warning or None
+
+
+def side_neighbours(zone: Zone, cell: Cell) -> list[Cell]:
+    """The cells of the map that share a side with this one."""
+    return [side for step in STEPS[:4] if zone.ground.paths.contains(side := add(cell, step))]
+
+
+def bodies_at(zone: Zone, cell: Cell) -> list[Entity]:
+    return [entity for entity in entities_at(zone, cell) if zone.has(entity, Hurtbox)]
+
+
+def is_grounded(zone: Zone, entity: Entity) -> bool:
+    return not zone.entities.has_tag(entity, FLYING)

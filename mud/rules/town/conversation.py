@@ -1,0 +1,124 @@
+"""A conversation. A giver opens with its foremost quest in place of its greeting, and the usual replies still stand."""
+
+from typing import NamedTuple
+
+from mud.core.component import Count, Entity, Word, command, component
+from mud.core.errors import Refusal
+from mud.rules.effects.base import affect, all_hold
+from mud.rules.heroes import PlayerHero
+from mud.rules.items.handling import within_reach
+from mud.rules.items.stacks import change_gold, gold
+from mud.rules.kinds import Identity, kind_of
+from mud.rules.movement.interact import Interacted
+from mud.rules.offers import MenuRequested
+from mud.rules.reports import report, tell
+from mud.rules.sides import maker_of
+from mud.rules.town.dialogue import START, Reply, dialogue_of
+from mud.rules.town.quests import Quest, QuestId, hand_in, most_pressing_quest, quest_stage, start_quest, update_quests
+from mud.rules.zone import Zone
+
+
+@component(name="talking")
+class Talking:
+    person: Entity
+    node: Word = START
+    quest: QuestId | None = None  # What the person opened with.
+
+
+@command(name="answer")
+class ChooseReply:
+    node: Word
+    index: Count  # Among all of the node's replies, offered or not.
+
+
+@command(name="accept")
+class AcceptQuest:
+    quest: Word
+
+
+@command(name="farewell")
+class EndConversation:
+    pass
+
+
+class Conversation(NamedTuple):
+    person: Entity
+    node: str
+    says: str
+    replies: dict[int, Reply]  # Those on offer, by index.
+    offer: Quest | None
+    has_more: bool  # The person has a quest to offer or to take, and is not speaking of it.
+
+
+def current_conversation(zone: Zone, hero: Entity) -> Conversation | None:
+    """Where the hero's conversation stands, if it is still in one."""
+    talking = zone.get(hero, Talking)
+    if talking is None or not within_reach(zone, hero, person := talking.person):
+        return None
+    dialogue = dialogue_of(zone.catalog, kind_of(zone, person))
+    if dialogue is None or talking.node not in dialogue.nodes:
+        return None
+    every = enumerate(dialogue.replies(talking.node))
+    replies = {index: reply for index, reply in every if all_hold(zone, reply.when, hero, person)}
+    node, waiting = dialogue.nodes[talking.node], most_pressing_quest(zone, hero, zone.need(person, Identity).kind)
+    has_more = waiting is not None and quest_stage(zone, hero, waiting) != "under way"
+    if talking.quest is None:
+        return Conversation(person, talking.node, node.says, replies, None, has_more and not node.replies)
+    quest = zone.catalog.get(Quest, talking.quest)
+    now = quest_stage(zone, hero, quest)
+    says = quest.thanks if now == "done" else quest.offer if now == "open" else quest.reminder
+    return Conversation(
+        person, talking.node, says, replies, quest if now == "open" else None, has_more and now != "open"
+    )
+
+
+def _turn_to(zone: Zone, hero: Entity, talking: Talking) -> None:
+    zone.set(hero, talking)
+    report(zone, MenuRequested(hero, "dialogue"))
+
+
+def greet(zone: Zone, used: Interacted) -> None:
+    hero, person = used.actor, used.thing
+    if zone.has(hero, PlayerHero) and dialogue_of(zone.catalog, kind_of(zone, person)):
+        quest = most_pressing_quest(zone, hero, zone.need(person, Identity).kind)
+        if quest and quest_stage(zone, hero, quest) == "finished":
+            hand_in(zone, hero, quest)
+        _turn_to(zone, hero, Talking(person, quest=quest.id if quest else None))
+
+
+def why_not_afford(zone: Zone, hero: Entity, cost: int) -> str | None:
+    return f"That costs {cost} gold, and you have {gold(zone, hero)}." if gold(zone, hero) < cost else None
+
+
+def choose_reply(zone: Zone, hero: Entity, command: ChooseReply) -> None:
+    now = current_conversation(zone, hero)
+    if now is None or now.node != command.node or command.index not in now.replies:
+        raise Refusal("The moment for that has passed.")
+    reply = now.replies[command.index]
+    if reason := why_not_afford(zone, hero, reply.cost):
+        raise Refusal(reason)
+    if reply.cost:
+        change_gold(zone, hero, -reply.cost)
+        tell(zone, hero, f"You pay {reply.cost} gold.")
+    zone.remove(hero, Talking)
+    affect(zone, reply.effects, maker_of(zone, hero), hero, thing=now.person)
+    if reply.to:
+        _turn_to(zone, hero, Talking(now.person, reply.to))
+
+
+def accept_quest(zone: Zone, hero: Entity, command: AcceptQuest) -> None:
+    now = current_conversation(zone, hero)
+    if now is None or now.offer is None or now.offer.id != command.quest:
+        raise Refusal("No one is asking that of you.")
+    start_quest(zone, hero, now.offer)
+    update_quests(zone, hero)
+    # The talk goes on, so that what else the giver has to say is not missed.
+    _turn_to(
+        zone,
+        hero,
+        Talking(now.person, quest=now.offer.id if quest_stage(zone, hero, now.offer) == "under way" else None),
+    )
+
+
+def end_conversation(zone: Zone, hero: Entity, command: EndConversation) -> None:
+    zone.remove(hero, Talking)

@@ -1,0 +1,82 @@
+"""Dialogue as packs write it: things said, and the replies that lead from one to another."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from mud.content.catalog import Catalog
+from mud.content.model import Definition, Fault, Model, Text
+from mud.core.component import Count, Ref, Word
+from mud.core.errors import suggest
+from mud.core.naming import known_as
+from mud.rules.effects.base import Condition, Effect
+from mud.rules.kinds import Kind, ValuePart
+from mud.rules.movement.interact import UsePart
+
+START = "start"
+
+
+class Reply(Model):
+    text: Annotated[str, Field(min_length=1, max_length=200)]
+    """The hero's words."""
+    to: Word | None = None
+    """The node that it leads to. With none, the talk ends."""
+    when: tuple[Condition, ...] = ()
+    """What must be true of the hero for it to be offered."""
+    cost: Count = 0
+    """In gold."""
+    effects: tuple[Effect, ...] = ()
+    """Applied to the hero. The effect "tag" and the condition "tagged" give a person a memory."""
+
+
+class DialogueNode(Model):
+    says: Text
+    """The person's words."""
+    replies: Annotated[tuple[Reply, ...], Field(max_length=12)] = ()
+    """With none, those of "start" are offered. A way to leave is always added."""
+
+
+@known_as("dialogue")
+class Dialogue(Definition):
+    nodes: dict[Word, DialogueNode]
+    """A talk begins at the one called "start"."""
+
+    def replies(self, node: str) -> tuple[Reply, ...]:
+        return self.nodes[node].replies or self.nodes[START].replies
+
+    def reachable(self) -> list[str]:
+        reached = [START]
+        for name in reached:
+            leads = dict.fromkeys(reply.to for reply in self.nodes[name].replies)
+            reached += [to for to in leads if to and to in self.nodes and to not in reached]
+        return reached
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if START not in self.nodes:
+            yield ("nodes",), f'there must be a node called "{START}"'
+            return
+        reached = self.reachable()
+        for name, node in self.nodes.items():
+            if name not in reached:
+                yield ("nodes", name), f'no reply leads to "{name}"; name it in one\'s `to`'
+            for index, reply in enumerate(node.replies):
+                if reply.to and reply.to not in self.nodes:
+                    message = f'unknown node "{reply.to}".{suggest(reply.to, self.nodes)}'
+                    yield ("nodes", name, "replies", index, "to"), message
+
+
+class DialoguePart(ValuePart):
+    """What it says when it is used."""
+
+    key = "dialogue"
+    value: Annotated[str, Ref("dialogue")]
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if any(kind.part(DialoguePart) is self and not kind.part(UsePart) for kind in catalog.all(Kind).values()):
+            yield (), 'no hero can begin this talk; add use = { prompt = "talk" }'
+
+
+def dialogue_of(catalog: Catalog, kind: Kind | None) -> Dialogue | None:
+    speaks = kind.part(DialoguePart) if kind else None
+    return catalog.get(Dialogue, speaks.value) if speaks else None

@@ -1,0 +1,76 @@
+"""Turns change sets into the lines of a recording. `recording.py` reads them, and docs/saves.md describes them.
+
+A step gets a line if it has orders, and otherwise once in `STEPS_PER_CHECKPOINT`. The newest step always has one, so
+that a tape ends where its game stands; that line gives way to the next if it is not otherwise needed.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from mud.content.catalog import Catalog
+from mud.core.component import encode
+from mud.core.registry import Registry
+from mud.sim.changes import ChangeSet, Row, ZoneCheckpoint, format_hash
+from mud.sim.rules_version import RULES_VERSION
+
+STEPS_PER_CHECKPOINT = 20
+ROWS_PER_LINE = 500
+
+
+def encode_line(kind: str, **fields: object) -> bytes:
+    return json.dumps({"line": kind, **fields}, separators=(",", ":")).encode()
+
+
+def segment_line(catalog: Catalog, step: int, hash: int) -> bytes:
+    return encode_line("segment", rules=RULES_VERSION, content=catalog.digest, step=step, hash=format_hash(hash))
+
+
+def row_lines(rows: Iterable[Row]) -> Iterator[bytes]:
+    """A row's JSON is held as a string, since the hash is of its very bytes."""
+    for scope, group in groupby(rows, lambda row: row.scope):
+        held = ((entity, kind, data.decode(errors="replace")) for _, entity, kind, data in group if data)
+        while batch := list(islice(held, ROWS_PER_LINE)):
+            yield encode_line("rows", scope=scope, rows=batch)
+
+
+@dataclass(frozen=True, slots=True)
+class StepLine:
+    line: bytes
+    provisional: bool = False  # The next entry takes its place.
+    zones: tuple[ZoneCheckpoint, ...] = ()
+
+
+NO_STEP_LINE = StepLine(b"")
+
+
+def step_line(registry: Registry, changes: ChangeSet, previous: StepLine) -> StepLine:
+    marks = {mark.scope: mark for mark in (*(previous.zones if previous.provisional else ()), *changes.zones)}
+    zones = tuple(sorted(marks.values()))
+    check = encode_line(
+        "step", step=changes.step, hash=format_hash(changes.hash), zones=[(*z[:2], format_hash(z.hash)) for z in zones]
+    )
+    orders = b",".join(
+        b'[%b,"%b",%b]' % (json.dumps(hero).encode(), registry.names[type(command)].encode(), encode(command))
+        for hero, command in changes.orders
+    )
+    passing = not orders and changes.step % STEPS_PER_CHECKPOINT != 0
+    return StepLine(b'%b,"orders":[%b]}' % (check[:-1], orders), passing, zones)
+
+
+class MemoryRecorder:
+    """The recording of a game that is kept in memory. A saved game's is kept in its save."""
+
+    def __init__(
+        self, registry: Registry, catalog: Catalog, step: int = 0, hash: int = 0, rows: Iterable[Row] = ()
+    ) -> None:
+        self.lines = [segment_line(catalog, step, hash), *row_lines(rows)]
+        self._registry = registry
+        self._last = NO_STEP_LINE
+
+    def add(self, changes: ChangeSet) -> None:
+        if self._last.provisional:
+            self.lines.pop()
+        self._last = step_line(self._registry, changes, self._last)
+        self.lines.append(self._last.line)

@@ -1,0 +1,88 @@
+"""Makes a zone from a Plan: a generated floor, or a small map drawn as text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mud.content.catalog import Catalog
+from mud.core.entities import COUNTER_BITS
+from mud.core.errors import MudError, suggest
+from mud.core.rng import Rng
+from mud.dungeon.plan import FloorPlan, Spawn
+from mud.grid.geometry import MAX_SIDE
+from mud.rules.kinds import Kind
+from mud.rules.space import spawn
+from mud.rules.tiles import Terrain, Tile
+from mud.rules.zone import Clock, Place, Zone
+from mud.sim.roster import Dungeon
+from mud.sim.scopes import Scope
+from mud.sim.simulation import Simulation
+
+TREASURE_TAGS = frozenset({"chest", "shrine"})
+DRAWN_TILES = {
+    "#": "wall",
+    " ": "wall",
+    ".": "floor",
+    "+": "door",
+    "'": "open_door",
+    ">": "stairs_down",
+    "<": "stairs_up",
+}
+
+
+def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, dungeon: Dungeon, depth: int) -> Zone:
+    world = sim.roster.change_world(zones=sim.roster.world.zones + 1)
+    within = dungeon.id if depth else ""
+    place = Place(plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live)
+    place = replace(place, shared=world.shared, barren=dungeon.barren, casual=world.casual)
+    own = [
+        place,
+        Clock(0, 0, Rng.of(dungeon.seed, depth, "play").state),
+        Terrain(plan.cells.shape[1], plan.palette, plan.cells.tobytes()),
+    ]
+    scope.rebuild(sim.registry, sim.catalog, {world.zones << COUNTER_BITS: own})
+    zone = scope.zone
+    assert zone
+    zone.entities.journal.update({(zone.id, type(value)): None for value in own})
+    for each in plan.spawns:
+        if dungeon.barren and _is_treasure(sim.catalog.get(Kind, each.kind)):
+            continue
+        if entity := spawn(zone, each.kind, each.cell, *each.components):
+            zone.entities.tag(entity, *each.tags)
+    zone.events.drain()
+    return zone
+
+
+def _is_treasure(kind: Kind) -> bool:
+    return kind.section == "item" or not TREASURE_TAGS.isdisjoint(kind.tags)
+
+
+def plan_from_drawing(catalog: Catalog, rows: Sequence[str], legend: Mapping[str, str]) -> FloorPlan:
+    """`legend` gives a kind or a tile for each further character. `@` is where heroes start."""
+    width = max(map(len, rows), default=0)
+    if not 0 < width <= MAX_SIDE or len(rows) > MAX_SIDE:
+        raise MudError(f"A map must be from 1 to {MAX_SIDE} cells wide and high.")
+    tiles, kinds = catalog.all(Tile), catalog.all(Kind)
+    for name in legend.values():
+        if name not in tiles and name not in kinds:
+            raise MudError(f'The legend names "{name}", which is no kind or tile.{suggest(name, [*tiles, *kinds])}')
+    meanings = {**DRAWN_TILES, "@": "floor", **legend}
+    cells = {(x, y): char for y, row in enumerate(rows) for x, char in enumerate(row.ljust(width))}
+    for (x, y), char in cells.items():
+        if char not in meanings:
+            raise MudError(f'The map has "{char}" at {x},{y}, which is not in the legend.')
+    ground = [meanings[char] if meanings[char] in tiles else "floor" for char in cells.values()]
+    palette = tuple(sorted(set(ground)))
+    starts = [cell for cell, char in cells.items() if char == "@"] or [c for c, char in cells.items() if char == "."]
+    if not starts:
+        raise MudError('The map has no "@" and no floor for a hero to start on.')
+    return FloorPlan(
+        name="a drawn map",
+        region="",
+        palette=palette,
+        cells=np.array([palette.index(tile) for tile in ground], np.uint8).reshape(len(rows), width),
+        start=starts[0],
+        goal=next((cell for cell, char in cells.items() if char == ">"), starts[0]),
+        spawns=tuple(Spawn(meanings[char], cell) for cell, char in cells.items() if meanings[char] not in tiles),
+    )

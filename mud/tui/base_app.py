@@ -1,0 +1,98 @@
+"""What the game and the replay viewer share: the theme, what the terminal can show, and a clean way out."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.app import App
+from textual.color import Color
+from textual.filter import LineFilter, NoColor
+from textual.theme import Theme
+
+from mud.tui.numpad import numpad_mode
+from mud.view.display.ascii_text import to_ascii
+from mud.view.display.canvas import Rgb
+from mud.view.screen.drawing import theme
+from mud.view.screen.drawing.theme import ColourDepth, Display
+
+_COLOURS: dict[str | None, ColourDepth] = {"truecolor": "true", "256": "256", "standard": "16", "windows": "16"}
+
+
+def _hex(colour: Rgb) -> str:
+    return "#" + bytes(colour).hex()
+
+
+def _lamplight(display: Display) -> Theme:
+    # With fewer colours these become the greys that a Canvas gets, so that a frame matches what is in it.
+    night, slate = (theme.NIGHT, theme.SLATE) if display.colours == "true" else ((8, 8, 8), (18, 18, 18))
+    return Theme(
+        name="lamplight",
+        primary=_hex(theme.LAMP),
+        secondary=_hex(theme.SPEECH),
+        accent=_hex(theme.LAMP),
+        warning=_hex(theme.WARNING),
+        error=_hex(theme.BAD),
+        success=_hex(theme.GOOD),
+        foreground=_hex(theme.TEXT),
+        background=_hex(night),
+        surface=_hex(slate),
+        panel=_hex(slate),
+        variables={
+            "block-cursor-background": _hex(display.highlight),
+            "block-cursor-foreground": _hex(theme.BRIGHT),
+            "block-cursor-blurred-background": _hex(display.highlight),
+            "block-cursor-blurred-foreground": _hex(theme.BRIGHT),
+            "text-muted": _hex(theme.FAINT),
+            "border-blurred": _hex(theme.RULE),
+        },
+    )
+
+
+class _OnlyAscii(LineFilter):
+    """For what was not drawn with this terminal in mind: a film, a name, and Textual's own widgets."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [s if s.text.isascii() else Segment("".join(map(_plain, s.text)), s.style) for s in segments]
+
+
+def _plain(char: str) -> str:
+    width = cell_len(char)
+    return to_ascii(char)[:width].ljust(width, "?")
+
+
+class BaseApp(App[None]):
+    TITLE = "Gloamdeep"
+    CSS_PATH = "gloamdeep.tcss"
+    ALLOW_SELECT = False
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
+        unicode = os.name == "nt" or ("utf" in locale.lower() and self.console.encoding.startswith("utf"))
+        self.terminal_display = Display(
+            "none" if self.no_color else _COLOURS.get(self.console.color_system, "none"), unicode
+        )
+        # Left to itself, Textual would only turn colours into greys.
+        self._plainer: list[LineFilter] = [*[NoColor()] * self.no_color, *[_OnlyAscii()] * (not unicode)]
+        self.register_theme(_lamplight(self.terminal_display))
+        self.theme = "lamplight"
+        self.set_class(not unicode, "-ascii")
+        self.set_class(not self.terminal_display.has_shades, "-plain")
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._plainer]
+
+    async def run_in_terminal(self) -> None:
+        """A signal to end leaves by the same door as a key, so the terminal is put back."""
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            with suppress(AttributeError, NotImplementedError):  # Windows has neither.
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
+        with numpad_mode():
+            await self.run_async()
+        if self.return_code:
+            raise SystemExit(self.return_code)

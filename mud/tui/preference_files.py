@@ -1,0 +1,69 @@
+"""A local player's preferences: `keys.toml`, which people edit, and the list of hints already shown."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from mud.content.files import read_source
+from mud.content.problems import Problems
+from mud.core.errors import MudError
+from mud.view.screen.actions import ACTIONS
+from mud.view.screen.keys.keymap import BadBinding, Keymap
+
+PREAMBLE = """\
+# Keys that differ from the defaults, such as: explore = ["o", "ctrl+e"]
+# Press = in the game to change them there, and to see the name of each action.
+"""
+
+
+class PreferenceFiles:
+    def __init__(self, data: Path) -> None:
+        """Raises `Problems` if the file of keys has a mistake in it."""
+        self._keys, self._hints = data / "keys.toml", data / "hints.txt"
+        self._known = self._read_keys()
+
+    def load(self) -> dict[str, Any]:
+        hints: list[str] = []
+        with suppress(OSError):
+            hints = self._hints.read_text("ascii", "ignore").split()
+        return {"keys": self._known, "hints": hints}
+
+    def save(self, preferences: dict[str, Any]) -> None:
+        try:
+            _write(self._hints, "".join(f"{hint}\n" for hint in preferences["hints"]))
+            if preferences["keys"] != self._known:
+                self._write_keys(preferences["keys"])
+                self._known = preferences["keys"]
+        except OSError as error:
+            raise MudError(f"Your settings can't be kept in {self._keys.parent}: {error.strerror}.") from None
+
+    def _read_keys(self) -> dict[str, list[str]]:
+        if not self._keys.exists():
+            return {}
+        source = read_source(self._keys)
+        keys = {name: [given] if isinstance(given, str) else given for name, given in source.data.items()}
+        try:
+            for name, given in keys.items():
+                if not isinstance(given, list) or not all(isinstance(key, str) for key in given):
+                    raise BadBinding(name, f'"{name}" needs a list of keys in quotes, such as explore = ["o"].')
+            return Keymap(ACTIONS, keys).changes()
+        except BadBinding as fault:
+            raise Problems([source.problem((fault.action,), str(fault))]) from None
+
+    def _write_keys(self, keys: dict[str, list[str]]) -> None:
+        """Comments are kept. A file with a mistake in it is never written over."""
+        import tomlkit
+
+        old = self._read_keys()
+        document = tomlkit.parse(read_source(self._keys).text if self._keys.exists() else PREAMBLE)
+        for name in document.keys() - keys.keys():
+            del document[name]
+        document.update({name: held for name, held in keys.items() if held != old.get(name)})
+        _write(self._keys, tomlkit.dumps(document))
+
+
+def _write(path: Path, text: str) -> None:
+    path = path.resolve()
+    draft = path.with_suffix(".draft")
+    draft.write_bytes(text.encode())
+    draft.replace(path)

@@ -1,0 +1,22 @@
+"""The menus that rules ask for."""
+
+from functools import partial
+
+from mud.rules.offers import MenuRequested
+from mud.view.menus.items import container_menu, improve_menu
+from mud.view.menus.menu import ShowMenu
+from mud.view.menus.town import dialogue_menu, selling_menu, shop_menu
+
+
+def menu_for(offer: MenuRequested) -> ShowMenu:
+    match offer.menu:
+        case "container":
+            return ShowMenu(partial(container_menu, offer.source))
+        case "shop":
+            return ShowMenu(partial(shop_menu, offer.source))
+        case "selling":
+            return ShowMenu(partial(selling_menu, offer.source))
+        case "improve":
+            return ShowMenu(improve_menu)
+        case "dialogue":
+            return ShowMenu(dialogue_menu)

@@ -1,0 +1,65 @@
+"""The pieces that the panel is made of."""
+
+from functools import lru_cache
+from math import ceil
+
+from mud.core.ticks import turns
+from mud.rules.perception.sight import Look
+from mud.view.display.canvas import Rgb
+from mud.view.messages import capital
+from mud.view.screen.drawing.text import Span, TextLine, justify, line_width, text_width, truncate
+from mud.view.screen.drawing.theme import BRIGHT, FAINT, GOOD, RULE, SLATE, TEXT, Display, mix, text_style
+from mud.view.view import SeenStatus
+
+HEALTHY: Rgb = (70, 150, 84)
+
+
+@lru_cache(maxsize=2048)
+def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, display: Display) -> TextLine:
+    """A bar with its words written on it, or beside it where there are no shades."""
+    label = _last_words(label, width - text_width(figure) - (3 if display.has_shades else 1))
+    if not display.has_shades:
+        size = max(0, min(10, width // 4, width - text_width(label + figure) - 2))
+        full = ceil(share * size)
+        bar = f" {'=' * full}{'-' * (size - full)}" * (size >= 3)
+        return justify(((label, text_style(TEXT)),), ((figure, text_style(TEXT)), (bar, text_style(colour))), width)
+    text = "".join(text for text, _ in justify(((f" {label}", 0),), ((f"{figure} ", 0),), width))
+    empty = mix(colour, SLATE, 0.82) if display.colours == "true" else (44, 44, 44)
+    filled = truncate(text, ceil(share * width))
+    return (filled, text_style(BRIGHT, mix(colour, SLATE, 0.3))), (text[len(filled) :], text_style(TEXT, empty))
+
+
+def _last_words(name: str, width: int) -> str:
+    """Where a name is too long, "Pikeman" tells more than "Gloam pi.." does."""
+    while text_width(name) > width and " " in name:
+        name = capital(name.partition(" ")[2])
+    return name
+
+
+@lru_cache(maxsize=64)
+def section_heading(title: str, width: int, display: Display) -> TextLine:
+    return (f"{title} ", text_style(FAINT)), (display.glyph("─", "-") * (width - len(title) - 1), text_style(RULE))
+
+
+def flow_spans(words: list[Span], width: int, indent: str = "") -> list[TextLine]:
+    lines: list[TextLine] = []
+    for text, look in words:
+        if lines and line_width(lines[-1]) + text_width(text) + 2 <= width:
+            lines[-1] += ((f"  {text}", look),)
+        else:
+            lines.append(((indent + text, look),))
+    return lines
+
+
+def status_spans(ailments: tuple[SeenStatus, ...]) -> list[Span]:
+    return [
+        (f"{a.status.name}{f' x{a.stacks}' * (a.stacks > 1)} {turns(a.ticks_left)}t", text_style(a.status.colour))
+        for a in ailments
+    ]
+
+
+def name_line(look: Look, width: int, display: Display, note: str = "") -> TextLine:
+    glyph = f"{display.glyph(look.symbol, look.glyph)} "
+    return justify(
+        ((glyph, text_style(look.colour)), (capital(look.name), text_style(TEXT))), ((note, text_style(GOOD)),), width
+    )

@@ -1,0 +1,103 @@
+"""Hints that teach the first ten minutes. Each is shown once, on the last line, when it first matters."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from mud.core.ticks import ACTION
+from mud.rules.activities.caution import is_health_low
+from mud.view.knowledge.character import progress
+from mud.view.screen.keys.keymap import Keymap
+from mud.view.view import View
+
+LIVE_TURNS = 8  # In live time, how often it looks for a hint that is not urgent.
+ACTS_SHOWN = 4  # How many of the player's acts a hint outlasts.
+
+
+class Hint(NamedTuple):
+    name: str
+    text: str  # {action} stands for that action's key.
+    due: Callable[[View], object]
+    urgent: bool = False  # It takes the place of one that is showing.
+
+
+def _marked(view: View) -> bool:
+    return any(blow.threatens and view.cell in blow.cells for blow in view.wind_ups)
+
+
+def _knows_stairs(view: View) -> bool:
+    tile = view.tile(view.place.goal)
+    return bool(tile and tile.stairs)
+
+
+IN_TOWN = (
+    Hint(
+        "welcome", "Welcome. Arrows move you, {down} heads for the dungeon, {help} lists the keys.", lambda view: True
+    ),
+    Hint("people", "Walk into someone to talk. The panel marks those who have work for you.", lambda view: True),
+)
+BELOW = (
+    Hint("blow", "A heavy blow is about to land on the marked cells. Step out of them!", _marked, True),
+    Hint(
+        "low",
+        "You are close to death. Drink something ({use}), or get away.",
+        lambda view: is_health_low(view.health),
+        True,
+    ),
+    Hint("fight", "{fight} fights the nearest foe. {examine} shows the odds first.", lambda view: view.foes, True),
+    Hint(
+        "ability", "{ability_1} uses your first ability. {abilities} says what each one does.", lambda view: view.foes
+    ),
+    Hint(
+        "sneak",
+        "An underlined foe has not noticed you: strike first, or slip by.",
+        lambda view: any(f.unaware for f in view.foes),
+    ),
+    Hint("explore", "{explore} explores for you, and stops at anything that matters.", lambda view: not view.foes),
+    Hint(
+        "rest",
+        "{rest} rests. Past half health it spends vigour, which exploring brings back.",
+        lambda view: view.health.percent < 70 and not view.foes,
+    ),
+    Hint("skill", "You have a skill point to spend: press {skills}.", lambda view: progress(view).skill_points),
+    Hint(
+        "item",
+        "{get} picks up what you stand on, and {inventory} shows what you carry.",
+        lambda view: any(t.in_sight and t.section == "item" for t in view.things),
+    ),
+    Hint("stairs", "You have found the way down. {down} goes there, and {map} maps the floor.", _knows_stairs),
+)
+
+
+class Hints:
+    def __init__(self, seen: Iterable[str]) -> None:
+        self.seen = set(seen)
+        self.showing: Hint | None = None
+        self._acts = 0
+        self._asked: object = None
+
+    def count_act(self) -> None:
+        self._acts += 1
+        if self._acts >= ACTS_SHOWN:
+            self.showing = None
+
+    def update(self, view: View) -> bool:
+        """Returns whether a new hint is showing. It looks at most once a turn."""
+        if self._asked == (moment := (view.place, view.now // ACTION)):
+            return False
+        self._asked, hints = moment, IN_TOWN if view.place.safe else BELOW
+        if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
+            self.showing = None
+        for hint in hints:
+            free = not self.showing or (hint.urgent and not self.showing.urgent)
+            timely = hint.urgent or not view.place.live or moment[1] % LIVE_TURNS == 0 or not self.seen
+            if free and timely and hint.name not in self.seen and hint.due(view):
+                self.showing, self._acts = hint, 0
+                self.seen.add(hint.name)
+                return True
+        return False
+
+    def pieces(self, keymap: Keymap) -> list[tuple[str, bool]]:
+        """The hint that is showing, with whether each piece is a key."""
+        parts = re.split(r"\{(\w+)\}", self.showing.text if self.showing else "")
+        return [(keymap.main_key(part) or part, True) if i % 2 else (part, False) for i, part in enumerate(parts)]

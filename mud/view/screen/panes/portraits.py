@@ -1,0 +1,88 @@
+"""How each creature in sight is drawn, on the map and in the panel. It is kept until that creature changes."""
+
+from functools import cached_property
+
+from mud.core.component import Entity
+from mud.core.ticks import ACTION
+from mud.grid.geometry import Cell, squared_distance
+from mud.rules.combat.health import Health
+from mud.rules.effects.statuses import Statuses
+from mud.rules.sides import Side
+from mud.rules.space import Position
+from mud.rules.states.definition import CombatMachine, MovementMachine
+from mud.view.display.canvas import BOLD, UNDERLINE, Rgb
+from mud.view.messages import capital
+from mud.view.screen.drawing.text import TextLine, shorten
+from mud.view.screen.drawing.theme import FAINT, NO_BACKGROUND, WARNING, Display, text_style
+from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, status_spans
+from mud.view.view import SeenCreature, View
+
+FOE: Rgb = (170, 56, 50)
+MADE_FROM = (Health, MovementMachine, CombatMachine, Side, Statuses)
+
+
+class Portrait:
+    def __init__(self, creature: SeenCreature, made_from: object, width: int, display: Display) -> None:
+        self.creature, self.made_from, self._width, self._display = creature, made_from, width, display
+        look = creature.look
+        self._glyph = display.glyph(look.symbol, look.glyph)
+        # Only the player's own @ is bold.
+        stance = UNDERLINE if creature.unaware else BOLD * (look.glyph != "@")
+        self.figure = ord(self._glyph) | text_style(look.colour, NO_BACKGROUND) | stance
+
+    @cached_property
+    def name(self) -> TextLine:
+        return name_line(self.creature.look, self._width, self._display)
+
+    @cached_property
+    def brief(self) -> TextLine:
+        return self._bar(self._doing)
+
+    @cached_property
+    def full(self) -> list[TextLine]:
+        creature, badge = self.creature, self.creature.badge
+        badge = f"{badge} " if badge and (self._display.unicode or badge.isascii()) else ""
+        urgent = creature.hostile and not creature.unaware
+        doing = [(shorten(badge + self._doing, self._width - 3), text_style(WARNING if urgent else FAINT))] * bool(
+            self._doing
+        )
+        return [self._bar(""), *flow_spans(doing + status_spans(creature.statuses), self._width, "   ")]
+
+    @property
+    def _doing(self) -> str:
+        creature = self.creature
+        return creature.doing if creature.hostile or creature.is_hero else f"ally, {creature.doing}".rstrip(", ")
+
+    def _bar(self, note: str) -> TextLine:
+        look, health = self.creature.look, self.creature.health
+        share, figure = (health.current / health.maximum, f"{health.current}/{health.maximum}") if health else (1, "")
+        colour = FOE if self.creature.hostile else HEALTHY
+        bar = gauge(capital(look.name), note or figure, share, colour, self._width - 2, self._display)
+        return (f"{self._glyph} ", text_style(look.colour, bold=True)), *bar
+
+
+class PortraitCache:
+    def __init__(self, width: int, display: Display) -> None:
+        """`width` is the panel's."""
+        self._width, self._display = width, display
+        self._portraits: dict[Entity, Portrait] = {}
+        self._viewer: object = None
+
+    def in_sight(self, view: View) -> list[tuple[Cell, Portrait]]:
+        """The nearest foes first, and then friends in an order that does not change as they move."""
+        entities, safe = view.zone.entities, view.place.safe
+        turn = view.now // ACTION if view.place.live else view.now
+        positions, old = entities.table(Position), self._portraits if self._viewer == (view.hero, safe) else {}
+        healths, movements, combats, sides, statuses = (entities.table(kind).get for kind in MADE_FROM)
+        foes: list[tuple[Cell, Portrait]] = []
+        friends: list[tuple[Cell, Portrait]] = []
+        self._portraits, self._viewer = {}, (view.hero, safe)
+        for e in view.creature_ids:
+            # The town shows only names, and may be crowded.
+            made_from = safe or (healths(e), movements(e), combats(e), sides(e), held := statuses(e), held and turn)
+            portrait = old.get(e)
+            if portrait is None or portrait.made_from != made_from:
+                portrait = Portrait(view.creature(e), made_from, self._width, self._display)
+            self._portraits[e] = portrait
+            (foes if portrait.creature.hostile else friends).append((positions[e].cell, portrait))
+        return sorted(foes, key=lambda foe: squared_distance(view.cell, foe[0])) + friends

@@ -1,0 +1,177 @@
+"""The side panel: the hero's health, statuses and abilities, then each creature in sight, then the things around.
+
+A server draws it for every player on most ticks, so each part is kept until what it is made from has changed.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from mud.core.ticks import ACTION, turns
+from mud.grid.geometry import Cell
+from mud.rules.abilities.caster import Caster
+from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.energy import Energy
+from mud.rules.activities.caution import is_health_low
+from mud.rules.effects.statuses import active_statuses
+from mud.rules.items.identification import ItemKnowledge
+from mud.rules.items.stacks import gold
+from mud.rules.progression.experience import Experience
+from mud.rules.progression.recovery import vigour
+from mud.rules.progression.skills import Skills
+from mud.view.display.canvas import Rgb, rgb
+from mud.view.knowledge.character import progress
+from mud.view.menus.town import quest_note
+from mud.view.messages import capital
+from mud.view.screen.drawing.text import TextBox, TextLine, justify, text_width
+from mud.view.screen.drawing.theme import BAD, FAINT, GOOD, LAMP, TEXT, WARNING, Display, text_style
+from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, section_heading, status_spans
+from mud.view.screen.panes.portraits import Portrait
+from mud.view.view import AbilitySlot, KnownThing, Meter, View
+
+T = TypeVar("T")
+
+WOUNDED, DYING, GROWTH = (196, 146, 44), (208, 52, 44), (120, 96, 170)
+NOTED_FOR = 20 * ACTION  # Ticks that the list of things is kept, if none comes or goes.
+
+
+def _slot(slot: AbilitySlot, key: str, energy: Meter | None, width: int, display: Display) -> TextLine:
+    ability = slot.ability
+    if slot.wait:
+        state = (f"{turns(slot.wait)}t", text_style(FAINT))
+    elif energy and energy.current < ability.cost:
+        state = (f"needs {ability.cost}", text_style(FAINT))
+    elif slot.combo_ready:
+        state = ("NOW!", text_style(WARNING, bold=True))
+    elif ability.combo:
+        state = ("combo", text_style(FAINT))
+    elif ability.charges > 1:
+        spent = ability.charges - slot.charges
+        state = (display.glyph("●", "*") * slot.charges + display.glyph("○", "-") * spent, text_style(ability.colour))
+    else:
+        state = ("-", text_style(FAINT)) if slot.refusal else ("ready", text_style(GOOD))
+    name = (capital(ability.name), text_style(FAINT if slot.refusal else TEXT))
+    return justify(((f"{key} ", text_style(LAMP)), name), (state,), width)
+
+
+def _more(count: int) -> list[TextLine]:
+    return [((f"  and {count} more", text_style(FAINT)),)] * bool(count)
+
+
+def _creatures(portraits: list[Portrait], room: int, safe: bool) -> list[TextLine]:
+    """In full while there is room, and otherwise a line each."""
+    if not safe and len(portraits) <= room and len(full := [line for p in portraits for line in p.full]) <= room:
+        return full
+    shown = portraits if len(portraits) <= room else portraits[: room - 1]
+    return [p.name if safe else p.brief for p in shown] + _more(len(portraits) - len(shown))
+
+
+class SidePanel:
+    def __init__(self, page: TextBox, display: Display, keys: tuple[str, ...]) -> None:
+        """`keys` are those of the ability bar."""
+        self._page, self._width, self._display, self._keys = page, page.box.width, display, keys
+        self._gap: list[TextLine] = [()] * (page.box.height >= 30)
+        self._kept: dict[object, tuple[object, list[Any]]] = {}
+
+    def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], deeds: int) -> None:
+        """`deeds` counts what the hero has witnessed: it takes a deed to change who has work to give."""
+        zone, hero, now = view.zone, view.hero, view.now
+        part, height = self._part, self._page.box.height
+        statuses, caster, pool = active_statuses(zone, hero), zone.need(hero, Caster), zone.get(hero, Energy)
+        energy = pool and (pool.at(now), pool.maximum)
+        lines = [
+            *self._gap,
+            *part(SidePanel._heading, view, view.place, hero),
+            *part(SidePanel._meters, view, view.health, energy),
+            *part(SidePanel._growth, view, zone.get(hero, Experience), zone.get(hero, Skills)),
+            *part(SidePanel._purse, view, vigour(zone, hero), gold(zone, hero)),
+            *part(SidePanel._statuses, view, statuses, statuses and [turns(each.until - now) for each in statuses]),
+            *part(SidePanel._abilities, view, caster, energy, statuses, view.place.safe, _countdown(view, caster)),
+        ]
+        for blow in view.wind_ups:
+            if blow.threatens and view.cell in blow.cells and not view.over:
+                warning = ((f"{'HELD' if view.held else 'MOVE'}! {capital(blow.name)}", text_style(BAD, bold=True)),)
+                lines.append(justify(warning, ((f"{turns(blow.ticks_left)}t", text_style(BAD)),), self._width))
+        if creatures:
+            lines += self._section("In sight")
+            lines += _creatures([portrait for _, portrait in creatures], max(1, height - len(lines)), view.place.safe)
+        if height - len(lines) > len(self._gap) + 1:
+            lately = now // NOTED_FOR, view.place.safe and deeds
+            things = part(SidePanel._things, view, view.recollection[1], zone.get(hero, ItemKnowledge), lately)
+            if around := [line for cell, line in things if view.place.safe or cell in view.sight]:
+                lines += self._section("Around you") + around
+        self._page.show(lines)
+
+    def _part(self, make: Callable[["SidePanel", View], list[T]], view: View, *made_from: object) -> list[T]:
+        kept = self._kept.get(make)
+        if kept is None or kept[0] != made_from:
+            kept = self._kept[make] = made_from, make(self, view)
+        return kept[1]
+
+    def _section(self, title: str) -> list[TextLine]:
+        return [*self._gap, section_heading(title, self._width, self._display)]
+
+    def _heading(self, view: View) -> list[TextLine]:
+        place, kind = view.place, view.kind.name * (text_width(view.name + view.kind.name) < self._width)
+        depth = f"Depth {place.depth}" if place.depth else "Town"
+        name = capital(place.name if text_width(place.name + depth) < self._width else place.name.removeprefix("the "))
+        return [
+            justify(((view.name, text_style(LAMP, bold=True)),), ((kind, text_style(FAINT)),), self._width),
+            justify(((name, text_style(TEXT)),), ((depth, text_style(FAINT)),), self._width),
+        ]
+
+    def _meter(self, name: str, now: int, most: int, colour: Rgb) -> TextLine:
+        return gauge(name, f"{now}/{most}", now / max(1, most), colour, self._width, self._display)
+
+    def _meters(self, view: View) -> list[TextLine]:
+        health, energy, low = view.health, view.energy, is_health_low(view.health)
+        colour = DYING if low else WOUNDED if health.percent <= 60 else HEALTHY
+        lines = [
+            self._meter("LOW HEALTH" if low and health.current else "Health", health.current, health.maximum, colour)
+        ]
+        if energy:
+            lines.append(self._meter(capital(energy.name), energy.current, energy.maximum, rgb(energy.colour)))
+        return lines
+
+    def _growth(self, view: View) -> list[TextLine]:
+        grown = progress(view)
+        bar = self._meter(f"Level {grown.level}", grown.experience.current, grown.experience.maximum, GROWTH)
+        return [bar, *[((f" Skill points: {grown.skill_points}", text_style(GOOD)),)] * bool(grown.skill_points)]
+
+    def _purse(self, view: View) -> list[TextLine]:
+        left, right = f" Vigour {vigour(view.zone, view.hero)}", f"{gold(view.zone, view.hero)} gold "
+        return [justify(((left, text_style(FAINT)),), ((right, text_style(FAINT)),), self._width)]
+
+    def _statuses(self, view: View) -> list[TextLine]:
+        return flow_spans(status_spans(view.me.statuses), self._width, " ")[:4]
+
+    def _abilities(self, view: View) -> list[TextLine]:
+        slots = [
+            _slot(slot, key, view.energy, self._width, self._display)
+            for slot, key in zip(view.abilities, self._keys, strict=False)
+        ]
+        return self._section("Abilities") + slots if slots else []
+
+    def _things(self, view: View) -> list[tuple[Cell, TextLine]]:
+        """Items first, then people and whatever else can be used."""
+        things = [thing for thing in view.things if thing.prompt or thing.section == "item"]
+        things.sort(key=lambda thing: (thing.section != "item", thing.section != "person", thing.id))
+        return [(thing.cell, _thing(view, thing, self._width, self._display)) for thing in things]
+
+
+def _thing(view: View, thing: KnownThing, width: int, display: Display) -> TextLine:
+    look = thing.look
+    has = quest_note(view, thing.id) if thing.section == "person" and thing.id in view.zone.entities else ""
+    if has and text_width(look.name + has) + 3 > width:
+        look, has = look._replace(name=look.name.partition(" the ")[0]), has.rpartition(" ")[2]
+    return name_line(look, width, display, has)
+
+
+def _countdown(view: View, caster: Caster) -> object:
+    """Changes whenever the passing of time changes the ability bar."""
+    now, held_up = view.now, (caster.global_until or 0) > view.now
+    if not caster.recent and all(mark.at <= now for mark in caster.refilled):
+        return held_up
+    abilities = (view.zone.catalog.get(Ability, known.ability) for known in caster.known)
+    return held_up, [
+        (turns(caster.ticks_until_ready(a, now)), caster.charges(a, now), caster.combo_ready(a, now)) for a in abilities
+    ]

@@ -1,0 +1,154 @@
+"""A full screen over a small game in memory, with content of its own."""
+
+import textwrap
+
+from mud.host.frontends.screen import ScreenFrontend
+from mud.host.game_host import GameHost
+from mud.sim.directives import Begin
+from mud.sim.simulation import Simulation
+from mud.view.screen.drawing.theme import Display
+from tests.stage import world
+
+CONTENT = """
+[class.adept]
+name = "adept"
+glyph = "@"
+health = 40
+stats = { damage = 4, accuracy = 100 }
+energy = { name = "focus", colour = "#6080f0", maximum = 9, period = 800 }
+abilities = ["test_spark", "test_ward"]
+
+[ability.test_spark]
+name = "spark"
+description = "A small, hot thing."
+cost = 2
+cooldown = 24
+shape = { is = "bolt", range = 6, speed = 900 }
+effects = [{ do = "status", status = "test_singed" }]
+
+[ability.test_ward]
+name = "ward"
+charges = 2
+cooldown = 80
+hits = "allies"
+shape = "self"
+effects = [{ do = "status", status = "test_warded" }]
+
+[ability.test_jab]
+name = "jab"
+shape = "target"
+effects = [{ do = "status", status = "test_singed" }]
+
+[status.test_singed]
+name = "singed"
+lasts = 40
+
+[status.test_warded]
+name = "warded"
+harmful = false
+lasts = 40
+
+[ability.test_slam]
+name = "slam"
+windup = 40
+heavy = true
+shape = { is = "burst", radius = 1, range = 5 }
+effects = ["strike"]
+
+[monster.test_ogre]
+name = "ogre"
+description = "Large, and in no hurry."
+glyph = "O"
+health = 30
+stats = { damage = 30, accuracy = 100 }
+abilities = ["test_slam"]
+
+[item.test_tonic]
+name = "tonic"
+description = "Bitter."
+glyph = "!"
+stack = true
+consume = { verb = "drink", effects = [{ do = "heal", amount = 5 }] }
+
+[tile.test_coals]
+name = "coals"
+glyph = "^"
+hazard = "You would be scorched."
+"""
+LEGEND = (("O", "test_ogre"), ("d", "dummy"), ("!", "test_tonic"), ("^", "test_coals"))
+HALL = """
+    ################
+    #......#.......#
+    #.@!...+.....>.#
+    #....O.#.......#
+    #.^....#########
+    ########
+"""
+EMPTY = """
+    ############
+    #^.........#
+    #.@^.......#
+    #..........#
+    ############
+"""
+
+
+class MemoryPreferences:
+    """A shelf in memory."""
+
+    def __init__(self, **kept):
+        self.kept = kept
+
+    def load(self):
+        return self.kept
+
+    def save(self, preferences):
+        self.kept = preferences
+
+
+class ScreenHarness:
+    def __init__(self, picture=HALL, size=(80, 24), name="Ada", live=False, shelf=None, **display):
+        rows = tuple(textwrap.dedent(picture).strip("\n").splitlines())
+        self.host = GameHost(Simulation(*world(CONTENT)))
+        self.host.order("", Begin("1", live, False, 1, rows, LEGEND))
+        self.farewells = []
+        self.frontend = ScreenFrontend(lambda: None, self.farewells.append, Display(**display), shelf)
+        self.frontend.player = self.host.add_player(name, "adept", self.frontend)
+        self.screen, self.live = self.frontend.screen, live
+        self.frontend.resize(*size)
+        self.settle()
+
+    @property
+    def view(self):
+        return self.frontend.player.view
+
+    @property
+    def lines(self):
+        return self.frontend.frame().lines()
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def settle(self):
+        self.host.run_until_idle(10 if self.live else 10_000)
+
+    def press(self, *keys):
+        """Like a person: each key waits for its frame."""
+        for key in keys:
+            self.frontend.key(key)
+            self.settle()
+            self.frontend.frame()
+        return self.text
+
+    def type(self, line):
+        return self.press("enter", *line, "enter")
+
+    def spot(self, cell):
+        """Where on the screen a cell is drawn."""
+        self.frontend.frame()
+        return cell[0] - self.screen.map_pane.top_left[0], cell[1] - self.screen.map_pane.top_left[1]
+
+    def drawn(self, cell):
+        x, y = self.spot(cell)
+        return int(self.frontend.frame().cells[y, x])

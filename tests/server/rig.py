@@ -1,0 +1,208 @@
+"""A real server on loopback, and clients that talk to it through real sockets."""
+
+import asyncio
+import re
+import socket
+import subprocess
+import threading
+import time
+import zlib
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+import pyte
+
+from mud.cli.hosting import open_server
+from mud.gateway.telnet import wire
+from mud.server.accounts import Role
+from mud.server.settings import Settings
+from tests.support import ENVIRONMENT, MUD
+
+PASSWORD = "open-sesame"
+TIMEOUT = 30  # Seconds. It only bounds a test that is failing.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def eventually(check):
+    deadline = time.monotonic() + TIMEOUT
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+class Client:
+    """With no `names` it is like nc. With them it negotiates, and agrees to the options in `accepts`."""
+
+    def __init__(self, port, names=(), accepts=(wire.ECHO, wire.SGA), size=(100, 35), receive_buffer=None):
+        self.socket = socket.socket()
+        if receive_buffer:
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        self.socket.settimeout(TIMEOUT)
+        self.socket.connect(("127.0.0.1", port))
+        self.names, self.accepts, self.size = list(names), accepts, size
+        self.raw, self.data, self.events, self.closed = b"", b"", [], False
+        self._seen, self._parser, self._inflate = 0, wire.TelnetParser(), None
+        self._screen = pyte.Screen(*size)
+        self._stream, self._drawn = pyte.ByteStream(self._screen), 0
+
+    @property
+    def text(self):
+        return _COLOUR.sub("", self.data.decode(errors="ignore"))
+
+    @property
+    def screen(self):
+        self._stream.feed(self.data[self._drawn :])
+        self._drawn = len(self.data)
+        return "\n".join(self._screen.display)
+
+    def send(self, data):
+        self.socket.sendall(data.encode() if isinstance(data, str) else data)
+
+    def ask(self, line, pattern=r"> $"):
+        self.send(line + "\r\n")
+        return self.expect(pattern)
+
+    def expect(self, pattern):
+        """The text since the last match, through this one."""
+        found = self.until(lambda: re.search(pattern, self.text[self._seen :]), pattern)
+        self._seen += found.end()
+        return found.string[: found.end()]
+
+    def sees(self, pattern):
+        return self.until(lambda: re.search(pattern, self.screen), pattern)
+
+    def until(self, check, wanted=""):
+        deadline = time.monotonic() + TIMEOUT
+        while not (result := check()):
+            assert not self.closed, f"closed before {wanted!r}: {self.text[-1500:]}"
+            assert time.monotonic() < deadline, f"no {wanted!r} in:\n{self.screen}"
+            self._read()
+        return result
+
+    def last_words(self):
+        self.until(lambda: self.closed)
+        return self.text[self._seen :]
+
+    def resize(self, width, height):
+        self._screen.resize(height, width)
+        self.send(wire.subnegotiation(wire.NAWS, width.to_bytes(2) + height.to_bytes(2)))
+
+    def subnegotiations(self, option):
+        return [e.payload for e in self.events if isinstance(e, wire.Subnegotiation) and e.option == option]
+
+    def _read(self):
+        self.socket.settimeout(0.5)
+        try:
+            data = self.socket.recv(65536)
+        except TimeoutError:
+            return
+        except ConnectionError:
+            data = b""
+        finally:
+            self.socket.settimeout(TIMEOUT)
+        self.raw, self.closed = self.raw + data, not data
+        if self._inflate:
+            data = self._inflate.decompress(data)
+        elif (start := wire.subnegotiation(wire.MCCP2, b"")) in data:
+            self._inflate = zlib.decompressobj()
+            plain, _, packed = data.partition(start)
+            data = plain + self._inflate.decompress(packed)
+        for event in self._parser.feed(data):
+            self.events.append(event)
+            if isinstance(event, wire.Data):
+                self.data += event.data
+            elif self.names:
+                try:
+                    self._answer(event)
+                except ConnectionError:
+                    self.names = []
+
+    def _answer(self, event):
+        match event:
+            case wire.Negotiation(wire.DO, option):
+                self.send(wire.command(wire.WILL if option in (wire.TTYPE, wire.NAWS) else wire.WONT, option))
+                if option == wire.NAWS:
+                    self.resize(*self.size)
+            case wire.Negotiation(wire.WILL, option):
+                self.send(wire.command(wire.DO if option in self.accepts else wire.DONT, option))
+            case wire.Negotiation(wire.WONT, option):
+                self.send(wire.command(wire.DONT, option))
+            case wire.Subnegotiation(wire.TTYPE, _):
+                name = self.names.pop(0) if len(self.names) > 1 else self.names[0]
+                self.send(wire.subnegotiation(wire.TTYPE, b"\0" + name.encode()))
+
+
+class ServerThread:
+    """A server on a thread of this process, so that a test can look inside it."""
+
+    def __init__(self, data, load_test=False, **settings):
+        self.data, self.clients = data, []
+        settings = Settings.model_validate({"port": 0, "seed": 1, "backups": {"keep": 0}} | settings)
+        started = Future()
+
+        async def run():
+            try:
+                async with open_server(settings, data, load_test) as server:
+                    started.set_result((server, asyncio.get_running_loop()))
+                    await server.run()
+            except Exception as error:
+                started.set_exception(error)
+
+        self._thread = threading.Thread(target=asyncio.run, args=[run()])
+        self._thread.start()
+        self.server, self._loop = started.result(TIMEOUT)
+        self.port = self.server.ports["telnet"]
+
+    def run(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(TIMEOUT)
+
+    def call(self, action):
+        async def between_steps():
+            await self.server.between_steps()
+            return action()
+
+        return self.run(between_steps())
+
+    def connect(self, **options):
+        self.clients.append(client := Client(self.port, **options))
+        client.expect("Name> ")
+        return client
+
+    def player(self, name, verb="create", role=None, **options):
+        """In lines, at its first prompt in the town."""
+        client = self.connect(**options)
+        client.ask(f"{verb} {name} {PASSWORD}", r"(?s)Exits:.*> ")
+        if role:
+            self.run(self.server.accounts.set_role(name, Role.named(role)))
+            client.expect(f"Your role is now {role}")
+        return client
+
+    def terminal(self, name, verb="create", **options):
+        """In full screen."""
+        client = self.connect(names=["xterm-256color"], **options)
+        client.send(f"{verb} {name} {PASSWORD}\r\n")
+        client.sees("@")
+        return client
+
+    def cell(self, name):
+        return self.call(lambda: self.server.host.players[name.lower()].view.cell)
+
+    def stop(self):
+        for client in self.clients:
+            client.socket.close()
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self.server.stopping.set)
+        self._thread.join(TIMEOUT)
+
+
+@contextmanager
+def serving(data, *arguments):
+    """`mud serve` in a process of its own, which has a `port`."""
+    command = [*MUD, "serve", "--port", "0", "--data", str(data), *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
+        try:
+            process.port = int(re.fullmatch(r"listening on 127\.0\.0\.1:(\d+)\n", process.stdout.readline())[1])
+            yield process
+        finally:
+            process.kill()

@@ -1,0 +1,66 @@
+import pytest
+
+from mud.view.screen.actions import ACTIONS
+from mud.view.screen.keys.keymap import BadBinding, Keymap, is_bindable, key_label
+from tests.screen_harness import EMPTY, MemoryPreferences, ScreenHarness
+from tests.support import ROOT
+
+
+def rebind(desk, name):
+    desk.press("=", *["down"] * list(desk.screen.keymap.actions).index(name), "enter")
+
+
+def test_no_two_actions_share_a_default_key():
+    keys = [key for action in ACTIONS for key in action.keys]
+    assert len(keys) == len(set(keys)) and all(map(is_bindable, keys))
+
+
+@pytest.mark.parametrize("action", [action for action in ACTIONS if not action.step], ids=lambda action: action.name)
+def test_no_key_names_a_command_that_is_missing(action):
+    assert "no command" not in ScreenHarness().press(action.keys[0])
+
+
+def test_a_new_key_works_at_once_is_kept_and_is_in_the_help():
+    shelf = MemoryPreferences()
+    desk = ScreenHarness(EMPTY, shelf=shelf)
+    rebind(desk, "inventory")
+    desk.press("f5", "escape")
+    assert shelf.kept["keys"] == {"inventory": ["f5", "i"]}
+    assert "places filled" in ScreenHarness(EMPTY, shelf=shelf).press("f5")
+    assert "F5     Inventory" in desk.press("?")
+
+
+def test_a_conflict_is_named_and_the_key_is_taken_only_when_pressed_again():
+    desk = ScreenHarness(EMPTY)
+    rebind(desk, "rest")
+    assert 'In use for "Inventory"' in desk.press("i")
+    assert desk.screen.keymap.action_for("i").name == "inventory"
+    desk.press("i")
+    assert desk.screen.keymap.action_for("i").name == "rest" and desk.screen.keymap.keys["inventory"] == ()
+
+
+def test_the_menu_of_keys_can_not_be_left_without_one():
+    desk = ScreenHarness(EMPTY)
+    rebind(desk, "rest")
+    assert "no key for this menu" in desk.press("=", "=")
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"explor": ["e"]}, 'Did you mean "explore"'),
+        ({"rest": ["e"], "explore": ["e"]}, 'both "rest" and "explore"'),
+        ({"rest": ["escape"]}, "can't be bound"),
+        ({"rest": list("abcdefg")}, "at most 6"),
+    ],
+)
+def test_a_bad_map_is_refused(changes, words):
+    with pytest.raises(BadBinding, match=words):
+        Keymap(ACTIONS, changes)
+
+
+def test_the_manual_lists_every_key():
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    for action in (action for action in ACTIONS if action.topic not in ("Steps", "Runs", "Abilities")):
+        keys = " ".join(f"`{key_label(key)}`" for key in action.keys)
+        assert f"| {keys} | {action.help} | `{action.name}` |" in manual
