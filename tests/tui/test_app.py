@@ -33,7 +33,7 @@ async def test_a_menu_is_a_modal_screen_that_the_mouse_works(tmp_path):
         await pilot.click(offset=(20, row))
         await wait_for_text(app, "Press a key: Wait a turn")
         await pilot.press("f5", "escape")
-        await until(lambda: app.screen is app.playing)
+        await until(lambda: app.screen is app.play_screen)
     assert 'wait = ["f5", ".", "kp_begin"]' in (tmp_path / "keys.toml").read_text()
 
 
