@@ -7,7 +7,8 @@ from mud.rules.effects.statuses import GiveStatus, Status
 from mud.rules.items.using import Consumable
 from mud.view.knowledge.character import progress
 from mud.view.knowledge.items import KnownItem, changes_if_worn
-from mud.view.view import SeenCreature, View
+from mud.view.seen import SeenCreature
+from mud.view.view import View
 
 STAT_WORTH = {"damage": 10, "armour": 6, "evasion": 1, "accuracy": 0.5, "max_energy": 1.5, "stealth": 1, "power": 0.3}
 PERCENT_WORTH = {"damage": 0.8, "max_health": 0.8, "damage_taken": -0.9, "move_speed": 0.2}

@@ -20,7 +20,8 @@ from mud.rules.movement.walking import Move
 from mud.rules.offers import MenuRequested
 from mud.rules.reports import Report, Told
 from mud.rules.turns import Wait
-from mud.view.view import SeenCreature, View
+from mud.view.seen import SeenCreature
+from mud.view.view import View
 
 PATIENCE = 3 * ACTION  # How long it waits for a foe to come on.
 GIVE_UP = 30 * ACTION  # A foe that neither hurts nor is hurt for this long is left alone, for as long again.

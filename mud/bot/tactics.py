@@ -11,7 +11,8 @@ from mud.rules.items.using import Missile, Throw, Use
 from mud.rules.movement.walking import Move
 from mud.rules.turns import Wait
 from mud.view.knowledge.items import KnownItem, inventory_of
-from mud.view.view import AbilitySlot, SeenCreature, View
+from mud.view.seen import AbilitySlot, SeenCreature
+from mud.view.view import View
 
 DESPERATE, HURT = 25, 40  # Per cent of health.
 HARD_FIGHT, VERY_HARD_FIGHT = 0.5, 1.0  # As `expected_health_loss` measures it.

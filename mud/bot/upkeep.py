@@ -12,7 +12,8 @@ from mud.rules.progression.skills import Learn
 from mud.view.knowledge.character import progress, skill_tree
 from mud.view.knowledge.items import inventory_of, items_on_map
 from mud.view.menus.items import container_contents
-from mud.view.view import KnownThing, View
+from mud.view.seen import KnownThing
+from mud.view.view import View
 
 WORTH_CHANGING = 1.0
 FIT_TO_EXPERIMENT = 70  # Per cent of health.

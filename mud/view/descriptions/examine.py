@@ -19,7 +19,8 @@ from mud.rules.stats import stat
 from mud.view.descriptions.surroundings import condition_note
 from mud.view.knowledge.items import KnownItem, item_facts, item_of
 from mud.view.messages import Message, capital
-from mud.view.view import AbilitySlot, KnownThing, SeenCreature, View
+from mud.view.seen import AbilitySlot, KnownThing, SeenCreature
+from mud.view.view import View
 
 
 def describe_cell(view: View, cell: Cell, only: SeenCreature | None = None) -> list[Message]:

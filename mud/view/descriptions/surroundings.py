@@ -16,7 +16,8 @@ from mud.rules.turns import creatures_in_sight, duration, foes_in_sight
 from mud.rules.zone import Zone
 from mud.view.knowledge.exits import PASSAGE, UNEXPLORED, exits
 from mud.view.messages import Message, capital
-from mud.view.view import SeenCreature, SeenWindUp, View
+from mud.view.seen import SeenCreature, SeenWindUp
+from mud.view.view import View
 
 MAX_LISTED = 10  # On one line.
 MAX_ESCAPE = 4  # Steps.

@@ -10,12 +10,13 @@ from mud.rules.combat.health import HealthPart
 from mud.rules.kinds import Kind
 from mud.rules.progression.endings import Ending, Feats, score, turns_played
 from mud.rules.progression.experience import MAX_LEVEL, Experience, experience_for_level
-from mud.rules.progression.recovery import FREE_UP_TO, vigour
+from mud.rules.progression.recovery import FREE_UP_TO
 from mud.rules.progression.skills import Learn, Skill, Skills, skill_points, trees_of, why_unlearnable
 from mud.rules.stats import Stat, describe_modifiers, stat
 from mud.view.menus.menu import Choice, Menu
 from mud.view.messages import Message, capital
-from mud.view.view import Meter, View
+from mud.view.seen import Meter
+from mud.view.view import View
 
 ALWAYS_SHOWN = ("damage", "accuracy", "evasion", "armour")
 VIGOUR_HELP = f"what rest can heal past {FREE_UP_TO}%. New ground and kills bring more."
@@ -28,6 +29,7 @@ class Progress:
     skill_points: int
     vigour: int  # The health that resting can still bring back.
     turns: int
+    kills: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,8 @@ def progress(view: View) -> Progress:
     bar = Meter(
         "experience", span if level == MAX_LEVEL else experience.points - experience_for_level(level), span, "#b090e0"
     )
-    return Progress(level, bar, skill_points(zone, hero), vigour(zone, hero), turns_played(zone, hero))
+    kills = zone.need(hero, Feats).kills
+    return Progress(level, bar, skill_points(zone, hero), view.vigour, turns_played(zone, hero), kills)
 
 
 def character_sheet(view: View) -> list[Message]:

@@ -19,7 +19,8 @@ from mud.rules.sides import indefinite
 from mud.rules.space import cell_of
 from mud.rules.stats import Stat, describe_modifiers
 from mud.view.messages import Message, capital
-from mud.view.view import KnownThing, View
+from mud.view.seen import KnownThing
+from mud.view.view import View
 
 StatChanges = dict[tuple[str, bool], int]  # By stat, and whether it is a percentage.
 

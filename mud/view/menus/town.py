@@ -45,6 +45,8 @@ def dialogue_menu(view: View) -> Menu | None:
 
 def quest_note(view: View, person: Entity) -> str:
     """What a person has for the hero, in a few words."""
+    if person not in view.zone.entities:
+        return ""
     quest = most_pressing_quest(view.zone, view.hero, view.zone.need(person, Identity).kind)
     now = quest_stage(view.zone, view.hero, quest) if quest else None
     return "has work" if now == "open" else "has your reward" if now == "finished" else ""

@@ -8,7 +8,8 @@ from mud.rules.effects.statuses import GiveStatus, Immune, Status
 from mud.rules.kinds import part_of
 from mud.rules.stats import stat
 from mud.view.parsing.targets import NamedTarget, find_target
-from mud.view.view import SeenCreature, View
+from mud.view.seen import SeenCreature
+from mud.view.view import View
 
 
 def choose_target(view: View, ability: Ability, words: str) -> NamedTarget:

@@ -6,8 +6,9 @@ from mud.rules.activities.fighting import Attack, AutoFight
 from mud.view.messages import Message
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import find_target, pick_by_name
+from mud.view.seen import AbilitySlot
 from mud.view.verb import Verb
-from mud.view.view import AbilitySlot, View
+from mud.view.view import View
 
 
 def _attack(view: View, rest: str) -> object:

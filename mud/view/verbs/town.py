@@ -15,9 +15,10 @@ from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.menus.town import quest_note, quests_menu
 from mud.view.messages import Message
 from mud.view.parsing.targets import pick_by_name
+from mud.view.seen import KnownThing
 from mud.view.verb import Verb
 from mud.view.verbs.items import find_carried, split_count
-from mud.view.view import KnownThing, View
+from mud.view.view import View
 
 
 def _known(view: View, wanted: Callable[[Kind], object]) -> list[KnownThing]:

@@ -17,7 +17,8 @@ from mud.view.screen.drawing.text import TextLine, justify
 from mud.view.screen.drawing.theme import BAD, BRIGHT, LAMP, TEXT, text_style
 from mud.view.screen.modes.mode import Mode, key_hints
 from mud.view.screen.panes.map_pane import Tint
-from mud.view.view import SeenCreature, View
+from mud.view.seen import SeenCreature
+from mud.view.view import View
 
 if TYPE_CHECKING:
     from mud.view.screen.screen import Screen

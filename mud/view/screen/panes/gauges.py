@@ -9,7 +9,7 @@ from mud.view.display.canvas import Rgb
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import Span, TextLine, justify, line_width, text_width, truncate
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, GOOD, RULE, SLATE, TEXT, Display, mix, text_style
-from mud.view.view import SeenStatus
+from mud.view.seen import SeenStatus
 
 HEALTHY: Rgb = (70, 150, 84)
 

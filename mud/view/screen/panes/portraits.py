@@ -15,7 +15,8 @@ from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextLine, shorten
 from mud.view.screen.drawing.theme import FAINT, NO_BACKGROUND, WARNING, Display, text_style
 from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, status_spans
-from mud.view.view import SeenCreature, View
+from mud.view.seen import SeenCreature
+from mud.view.view import View
 
 FOE: Rgb = (170, 56, 50)
 MADE_FROM = (Health, MovementMachine, CombatMachine, Side, Statuses)

@@ -26,7 +26,8 @@ from mud.view.screen.drawing.text import TextBox, TextLine, justify, text_width
 from mud.view.screen.drawing.theme import BAD, FAINT, GOOD, LAMP, TEXT, WARNING, Display, text_style
 from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, section_heading, status_spans
 from mud.view.screen.panes.portraits import Portrait
-from mud.view.view import AbilitySlot, KnownThing, Meter, View
+from mud.view.seen import AbilitySlot, KnownThing, Meter
+from mud.view.view import View
 
 T = TypeVar("T")
 

@@ -1,0 +1,80 @@
+"""The records that a View hands out. Each is a frozen copy of what the hero knows, with no link to the zone."""
+
+from dataclasses import dataclass
+
+from mud.core.component import Entity
+from mud.grid.geometry import Cell
+from mud.rules.abilities.definition import Ability
+from mud.rules.combat.health import Health
+from mud.rules.effects.statuses import Status
+from mud.rules.perception.sight import Look
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    """A named amount out of a maximum, such as mana, which a screen draws as a bar."""
+
+    name: str
+    current: int
+    maximum: int
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeenStatus:
+    """A status that a creature has, such as poison."""
+
+    status: Status
+    ticks_left: int
+    stacks: int
+
+
+@dataclass(frozen=True, slots=True)
+class SeenCreature:
+    """A creature in sight, or the hero itself."""
+
+    id: Entity
+    look: Look
+    cell: Cell
+    health: Health | None
+    hostile: bool
+    is_hero: bool
+    doing: str  # Such as "asleep", "hunting" or "winding up".
+    badge: str | None  # One character that stands for `doing`.
+    unaware: bool  # It has not noticed the hero, so it can be ambushed.
+    statuses: tuple[SeenStatus, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class KnownThing:
+    """An item, fixture or person on the map, seen now or remembered."""
+
+    id: Entity
+    look: Look
+    cell: Cell
+    section: str  # "item", "fixture" or "person".
+    in_sight: bool
+    prompt: str  # What using it would do, such as "pull the lever". Empty if the hero can't use it.
+
+
+@dataclass(frozen=True, slots=True)
+class SeenWindUp:
+    """A heavy blow that is being prepared, with those of its marked cells that are in sight."""
+
+    attacker: Entity
+    name: str
+    cells: tuple[Cell, ...]
+    ticks_left: int
+    threatens: bool  # It would hit this hero, if the hero stood in one of its cells.
+
+
+@dataclass(frozen=True, slots=True)
+class AbilitySlot:
+    """One of the hero's abilities, and how ready it is."""
+
+    ability: Ability
+    rank: int
+    charges: int
+    wait: int  # Ticks until it has a charge.
+    combo_ready: bool  # It finishes a combo, whose opening moves have just been made.
+    refusal: str | None  # Why it can't be used now.
