@@ -2,23 +2,33 @@
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from mud.content.model import Definition
 
-D = TypeVar("D", bound=Definition)
+class Identified(Protocol):
+    """What the Catalog needs of a definition: the two names in its `[section.id]` heading."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def section(self) -> str: ...
+
+
+D = TypeVar("D", bound=Identified)
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 class Catalog:
+    """The loaded content of one game. Definitions are looked up by their model and id."""
+
     def __init__(
         self,
-        definitions: Iterable[Definition],
+        definitions: Iterable[Identified],
         digest: str = "",
         renames: Mapping[tuple[str, str], str] = MappingProxyType({}),
         unsound: Iterable[str] = (),
     ) -> None:
-        self.digest = digest  # Of what the packs say, however their files are spelled or saved.
+        self.digest = digest  # A hash of what the packs mean, however their files are laid out.
         self.renames = renames  # (section, old id) to new id.
         self._unsound = frozenset(unsound)  # While packs are checked: the sections that lack a faulty definition.
         self._tables: dict[type, dict[str, Any]] = {}
@@ -30,14 +40,15 @@ class Catalog:
         return definition
 
     def all(self, model: type[D]) -> Mapping[str, D]:
-        """By id, in id order."""
+        """Return every definition of this model, by id, in id order."""
         return self._tables.get(model, _NOTHING)
 
     def section(self, model: type[D], section: str) -> list[D]:
+        """Return the definitions of one section, where several sections share this model."""
         return [definition for definition in self.all(model).values() if definition.section == section]
 
     def section_by_name(self, section: str) -> list[Any]:
-        """A whole section, for a `faults` that lies in a layer beneath the section's model and so can't name it."""
+        """Return a section's definitions, for a check in a lower layer, which cannot import their model."""
         if section in self._unsound:
             raise LookupError(section)
         return [each for table in self._tables.values() for each in table.values() if each.section == section]

@@ -1,4 +1,4 @@
-"""Makes one definition from its table, or says all that is wrong with the table."""
+"""Makes one definition from its TOML table, or finds all that is wrong with the table."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,14 +17,17 @@ FILLED_IN = ("id", "section", "parts")
 
 @dataclass(frozen=True)
 class CheckedDefinition:
-    definition: Definition | None  # If there are faults, it lacks the keys that have them.
+    """The result of checking one table, with what the later stages of loading need from it."""
+
+    definition: Definition | None  # If there are faults, it is None, or lacks the faulty parts.
     faults: list[Fault]
     models: list[tuple[KeyPath, Model]]
     refs: list[Reference]
-    canonical: str  # What it says, however that was spelled.
+    canonical: str  # Its meaning in one fixed form, for the content digest.
 
 
 def parts_of(registry: Registry, model: type) -> dict[str, type[Part]]:
+    """Return the parts that a model may have, by key. Only a `Composite` has any."""
     return registry.strategies.get(model.family, {}) if issubclass(model, Composite) else {}
 
 
@@ -56,12 +59,12 @@ def check_definition(registry: Registry, section: str, id: str, table: TomlTable
 
 
 def _flag(part: type[Part], value: object) -> object:
-    """`true` is a part with nothing more to say."""
+    """Read `key = true` as an empty table, if the part has no required field."""
     return {} if value is True and not any(field.is_required() for field in part.model_fields.values()) else value
 
 
 def _written_refs(value: object, field_type: FieldType, keys: KeyPath, registry: Registry) -> Iterator[Reference]:
-    """The references in a table that could not be made into its model."""
+    """Yield the references in a table that failed validation, so that they are checked in the same run."""
     if isinstance(value, str):
         if field_type.ref and value not in field_type.literals:
             yield keys, field_type.ref, value

@@ -28,7 +28,7 @@ def _options(annotation: Any, marks: tuple[Any, ...] = ()) -> Iterator[Option]:
 
 
 class FieldType:
-    """All that may stand in one place, with unions laid flat."""
+    """The types that one value in a pack may have, with unions flattened and `Annotated` marks gathered."""
 
     def __init__(self, *annotations: Any, marks: tuple[Any, ...] = ()) -> None:
         self.options = [option for annotation in annotations for option in _options(annotation, marks)]
@@ -43,13 +43,13 @@ class FieldType:
         return [get_args(bare) for bare, _ in self.options if any(get_origin(bare) is origin for origin in origins)]
 
     def fields(self, table: object, registry: Registry | None) -> dict[str, "FieldType"]:
-        """The keys of any model that `table` could be here."""
+        """Return the type of each key that `table` may have, for any model that is allowed here."""
         models = (_member(model, table, registry) for model in self.models)
         return {key: field_type for model in models for key, (_, field_type) in field_types(model).items()}
 
     @property
     def bounds(self) -> str:
-        """The range of a number, in words. Of two marks that set the same end, the outer one holds."""
+        """The allowed range of a number, in words. Of two marks that set the same end, the outer one holds."""
         ends = {
             end: value
             for mark in self.marks
@@ -80,6 +80,7 @@ class FieldType:
 
 
 def _member(model: type[BaseModel], table: object, registry: Registry | None) -> type[BaseModel]:
+    """Return the member of a strategy family that `table` chooses, or else `model` itself."""
     if registry and issubclass(model, Strategy) and not model.key:
         key = table.get(model.chosen_by) if isinstance(table, dict) else table
         return registry.strategies.get(model, {}).get(str(key), model)
@@ -88,7 +89,7 @@ def _member(model: type[BaseModel], table: object, registry: Registry | None) ->
 
 @cache
 def field_types(model: type[BaseModel]) -> dict[str, tuple[str, FieldType]]:
-    """By the key that a pack writes: the field's name and its shape."""
+    """Return each field's Python name and type, by the key that a pack writes for it."""
     if not model.__pydantic_fields_complete__:
         model.model_rebuild()
     return {

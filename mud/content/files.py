@@ -41,7 +41,7 @@ _LOOK_ALIKES = {
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One file. `data` is shared between its readers, so it is never changed."""
+    """One parsed TOML file. `data` is cached and shared between readers, so it must not be changed."""
 
     name: str
     text: str
@@ -52,7 +52,7 @@ class Source:
         return key_lines(self.text)
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
-        """At the line of the value that `keys` lead to, or of the nearest thing around it."""
+        """Make a problem at the line of the value that `keys` lead to, or of the nearest table around it."""
         paths = (tuple(keys[:length]) for length in range(len(keys), 0, -1))
         return Problem(self.name, next((self._lines[path] for path in paths if path in self._lines), 1), message)
 
@@ -67,7 +67,7 @@ def parse_source(name: str, text: str) -> Source:
 
 
 def read_text(path: Path) -> str:
-    """With plain line ends and composed accents."""
+    """Read a text file, with plain line ends and composed accents. Raise `Problems` if that is impossible."""
     name = str(path)
     try:
         if path.exists() and not path.is_file():
@@ -109,6 +109,7 @@ def _parse(name: str, text: str) -> dict[str, Any]:
 
 
 def _syntax_error(message: str, text: str) -> tuple[int, str]:
+    """Turn the parser's message into a line number and a plainer message."""
     lines = text.rstrip("\n").split("\n")
     place = re.search(r" \(at line (\d+), column (\d+)\)", message)
     if not place:
@@ -122,7 +123,7 @@ def _syntax_error(message: str, text: str) -> tuple[int, str]:
 
 
 def _unusable_values(value: object, keys: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    """What is valid TOML, and still no use to any reader."""
+    """Yield the values that are valid TOML but of no use here: dates, control characters and deep nesting."""
     if isinstance(value, str):
         if control := _CONTROL.search(value):
             yield keys, f"text cannot hold the control character U+{ord(control[0]):04X}; for a backslash, write two"

@@ -1,7 +1,7 @@
-"""Definitions as plain tables, before they are checked: laid over each other, then inherited.
+"""Merges the raw tables of each definition: later packs over earlier ones, and a child over what it inherits.
 
-Both use one merge. Tables merge key by key, and anything else replaces what was there, except that
-`{ append = [...] }` adds to a list, and a table that names another effect (or the like) starts afresh.
+Both use one merge. Tables merge key by key, and anything else replaces what was there, except that `{ append = [...] }`
+adds to a list, and a table that names another effect (or the like) starts afresh.
 """
 
 import re
@@ -38,7 +38,7 @@ class Layering(Model):
 
 
 _LAYERING = {"inherit": str, "abstract": bool, "override": bool, "without": list}
-_SORTS = {str: "an id in quotes", bool: "true or false", list: "a list of keys in quotes"}
+_TYPE_NAMES = {str: "an id in quotes", bool: "true or false", list: "a list of keys in quotes"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,8 @@ class Layer:
 
 @dataclass(frozen=True)
 class MergedDefinition:
+    """One definition's merged table, with the layers that it came from."""
+
     layers: tuple[Layer, ...]  # The oldest ancestor's first.
     fields: TomlTable
 
@@ -70,13 +72,13 @@ class MergedDefinition:
         return self.layers[-1].section
 
     def newest(self) -> "MergedDefinition":
-        """With only the last pack to blame. What was sound before it and no longer fits together is its doing."""
+        """Keep only the last pack's layers, so that a clash with earlier packs is reported in that one."""
         return MergedDefinition(
             tuple(layer for layer in self.layers if layer.pack is self.layers[-1].pack), self.fields
         )
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
-        """In the layer that wrote the value, so that a fault in a parent is told once and not for each heir."""
+        """Make a problem in the layer that wrote the value, so that a parent's fault is reported only once."""
         keys = _keys_as_written(self.fields, keys)
         for layer in reversed(self.layers):
             if (own := _own_keys(layer.table, self.fields, keys)) is not None:
@@ -85,7 +87,7 @@ class MergedDefinition:
 
 
 def _keys_as_written(value: Any, keys: Sequence[str | int]) -> KeyPath:
-    """Leaves out the keys that the file does not spell, such as the field that a shorthand fills."""
+    """Leave out the keys that the file does not have, such as the field that a shorthand fills."""
     kept = []
     for key in keys:
         if _holds(value, key):
@@ -103,7 +105,7 @@ def _holds(value: Any, key: str | int) -> bool:
 
 
 def _own_keys(own: Any, merged: Any, keys: KeyPath) -> KeyPath | None:
-    """How one layer spells the way to a merged value, if it wrote that value."""
+    """Return the path to a merged value within one layer, or None if that layer did not write it."""
     if not keys or isinstance(own, str):
         return keys
     key, spelled = keys[0], keys[:1]
@@ -121,6 +123,7 @@ def _appends(value: object) -> bool:
 
 
 def merge(old: Any, new: Any, choosers: Collection[str]) -> Any:
+    """Lay `new` over `old`. `choosers` are the keys that pick a strategy, such as `do`."""
     if _appends(new):
         return [*(old if isinstance(old, list) else [] if old is None else [old]), *new["append"]]
     if not isinstance(new, dict):
@@ -131,6 +134,7 @@ def merge(old: Any, new: Any, choosers: Collection[str]) -> Any:
 
 
 def _without(table: TomlTable, path: str) -> TomlTable | None:
+    """Return the table without the value at a dotted path, or None if there is no such value."""
     key, _, rest = path.partition(".")
     if not rest:
         return {name: value for name, value in table.items() if name != key} if key in table else None
@@ -139,15 +143,17 @@ def _without(table: TomlTable, path: str) -> TomlTable | None:
 
 
 class DefinitionMerger:
+    """Gathers the layers of every definition in the packs. Iterating it yields each one merged."""
+
     def __init__(self, registry: Registry, packs: Sequence[Pack], problems: ProblemCollector) -> None:
         self._sections = registry.sections
         self._choosers = {key for family in registry.strategies if (key := getattr(family, "chosen_by", None))}
         self._problems = problems
         self.unparsed_words = frozenset(word for pack in packs for word in pack.unparsed_words)
         self._layers: dict[DefinitionKey, list[Layer]] = {}
-        self.declared: dict[DefinitionKey, str] = {}  # With its section: all that a reference may name, sound or not.
+        self.declared: dict[DefinitionKey, str] = {}  # The section of each id that a reference may name.
         for pack in packs:
-            self._lay(pack)
+            self._add_pack(pack)
         for definition_key, layers in self._layers.items():
             if not _latest_value(layers, "abstract"):
                 self.declared[definition_key] = layers[-1].section
@@ -159,7 +165,7 @@ class DefinitionMerger:
                 if definition_key in self.declared:
                     yield definition_key, merged
 
-    def _lay(self, pack: Pack) -> None:
+    def _add_pack(self, pack: Pack) -> None:
         own: dict[DefinitionKey, Layer] = {}
         for layer in (layer for source in pack.sources for layer in self._tables(pack, source)):
             definition_key = self._sections[layer.section], layer.id
@@ -199,7 +205,7 @@ class DefinitionMerger:
         return [id for other, id in self._layers if other is model]
 
     def _lineage(self, definition_key: DefinitionKey) -> list[Layer] | None:
-        """Its layers after those of its ancestors. None if the line is broken, which is told where it breaks."""
+        """Return the ancestors' layers and then the definition's own, or None if its inheritance is broken."""
         model, ids, layers = definition_key[0], [definition_key[1]], list(self._layers[definition_key])
         while heir := _latest_layer_with(self._layers[model, ids[-1]], "inherit"):
             parent = heir.table["inherit"]
@@ -238,9 +244,9 @@ class DefinitionMerger:
 
 
 def _mistyped_layering_keys(layer: Layer) -> Iterator[Problem]:
-    for key, sort in _LAYERING.items():
-        if key in layer.table and not isinstance(layer.table[key], sort):
-            yield layer.problem([key], f"must be {_SORTS[sort]}")
+    for key, expected in _LAYERING.items():
+        if key in layer.table and not isinstance(layer.table[key], expected):
+            yield layer.problem([key], f"must be {_TYPE_NAMES[expected]}")
 
 
 def _latest_layer_with(layers: list[Layer], key: str) -> Layer | None:

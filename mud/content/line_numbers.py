@@ -20,16 +20,18 @@ _TOKEN = re.compile(
 
 
 def format_key_path(keys: Sequence[str | int]) -> str:
-    """As a message spells the way to a value. Places in a list count from 1."""
+    """Format the path to a value for a message, as in `attack.effects[2]`. Places in a list count from 1."""
     return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
 
 
 def key_lines(text: str) -> dict[KeyPath, int]:
-    """The rows of a multi-line string are numbered too, as if it were a list."""
+    """Return the line of each value, by its path. The rows of a multi-line string are numbered like a list."""
     return _Scanner(text).document()
 
 
 class _Scanner:
+    """A recursive-descent reader of valid TOML, which keeps only the line numbers."""
+
     def __init__(self, text: str) -> None:
         self._tokens: deque[tuple[str, int]] = deque()
         self._lines: dict[KeyPath, int] = {}

@@ -1,6 +1,6 @@
 """Loads packs into a Catalog, or raises `Problems` with everything that is wrong with them.
 
-The order is: read the files, lay the packs, inherit, check each table, check references, then ask each model for its
+The stages are: read the files, merge the packs, inherit, check each table, check references, and ask each model for its
 faults. A stage goes on with whatever the last one left sound, so that one run reports as much as can be known.
 """
 
@@ -29,14 +29,14 @@ KnownIds = dict[str, set[str]]  # The ids that each kind of `Ref` may name.
 
 @dataclass(frozen=True)
 class _RegistryKey:
-    """Equal for any two registries that read packs alike. Definitions are frozen, so such games can share them."""
+    """A cache key that is equal for any two registries that read packs alike, so their games share a Catalog."""
 
-    words: tuple[object, ...]
+    vocabulary: tuple[object, ...]
     registry: Registry = field(compare=False)
 
 
 def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plugins: Sequence[str] = ()) -> Catalog:
-    """`text` is TOML to lay last, as a pack of one file. `plugins` names those that filled the registry."""
+    """Load `packs` in order, and then the TOML in `text`. `plugins` names those that filled the registry."""
     read = [read_pack(folder) for folder in packs]
     if text:
         read.append(Pack(None, None, (parse_source("<text>", text),)))
@@ -86,12 +86,12 @@ def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
 
 @lru_cache(4096)
 def _check(registry_key: _RegistryKey, section: str, id: str, as_json: str) -> CheckedDefinition:
-    """The keys in `spelling` are sorted, so their order in a file changes nothing."""
+    """Check one table, with a cache. The keys in `as_json` are sorted, so their order in a file changes nothing."""
     return check_definition(registry_key.registry, section, id, json.loads(as_json))
 
 
 def _mistaken_for_new(merged: MergedDefinition, checked: CheckedDefinition, names: KnownIds) -> str:
-    """A table that was meant to extend an id, and misspells it, lacks the keys that it would have been given."""
+    """Suggest an existing id, if a table lacks required keys and so may be a misspelt extension of it."""
     [layer, *heirs] = merged.layers
     lacking = any(len(keys) == 1 and keys[0] not in merged.fields for keys, _ in checked.faults)
     return suggest(layer.id, names[merged.section] - {layer.id}) if lacking and not heirs else ""
@@ -109,7 +109,7 @@ def _known_ids(registry: Registry, declared: dict[DefinitionKey, str]) -> KnownI
 def _collect_model_faults(
     catalog: Catalog, sound: list[tuple[MergedDefinition, CheckedDefinition]], problems: ProblemCollector
 ) -> None:
-    stumbled: Exception | None = None
+    crash: Exception | None = None
     for merged, checked in sound:
         for key_path, model in checked.models:
             try:
@@ -117,9 +117,9 @@ def _collect_model_faults(
                     merged.newest().problem((*key_path, *keys), message) for keys, message in model.faults(catalog)
                 )
             except Exception as error:  # Expected if it follows a reference to something unsound, and else a bug.
-                stumbled = error
-    if stumbled and not problems.problems:
-        raise stumbled
+                crash = error
+    if crash and not problems.problems:
+        raise crash
 
 
 def _declared_renames(packs: Sequence[Pack]) -> Iterator[tuple[Pack, str, str, str]]:
@@ -131,7 +131,7 @@ def _declared_renames(packs: Sequence[Pack]) -> Iterator[tuple[Pack, str, str, s
 def _renames(
     registry: Registry, packs: Sequence[Pack], names: KnownIds, problems: ProblemCollector
 ) -> dict[tuple[str, str], str]:
-    """Each old id leads straight to today's, under both names that a `Ref` may have for its section."""
+    """Map each old id straight to today's, under both names that a `Ref` may have for its section."""
     steps = {(section, old): new for _, section, old, new in _declared_renames(packs)}
     renames = {}
     for pack, section, old, new in _declared_renames(packs):

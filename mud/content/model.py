@@ -1,11 +1,11 @@
-"""The bases of everything that a pack can write."""
+"""The base classes and value types of everything that a pack can write."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -18,19 +18,17 @@ from pydantic import (
     model_validator,
 )
 
+from mud.content.catalog import Catalog
 from mud.core.errors import suggest
 from mud.core.naming import stable_name
 from mud.core.ticks import TICKS_PER_SECOND
-
-if TYPE_CHECKING:
-    from mud.content.catalog import Catalog
 
 Fault = tuple[tuple[str | int, ...], str]  # The keys that lead to a value, and what is wrong with it.
 
 
 @dataclass(frozen=True)
 class TypeName:
-    """Marks a type that the reference calls by a name of its own."""
+    """A mark on a type, giving the name that the pack reference calls it by."""
 
     name: str
 
@@ -88,8 +86,8 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    def faults(self, catalog: "Catalog") -> Iterator[Fault]:
-        """What is wrong that no single field can tell. It may take every `Ref` to be good."""
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        """Yield the faults that no single field can detect. This may assume that every `Ref` names something."""
         return iter(())
 
 
@@ -144,4 +142,5 @@ class Composite(Definition):
     parts: dict[str, Any] = Field(default_factory=dict)  # By key, in key order. Packs don't write this.
 
     def part(self, kind: type[P]) -> P | None:
+        """Return this definition's part of the given class, or None if the pack did not give it one."""
         return self.parts.get(kind.key)

@@ -1,4 +1,7 @@
-"""One walk over a checked value finds its models, its references and its meaning. Start-up waits for it."""
+"""Walks a validated definition once, to collect its models, its references and its canonical form.
+
+One walk serves all three because every start of the game waits for it.
+"""
 
 from functools import cache
 
@@ -12,6 +15,8 @@ _ANY = FieldType()
 
 
 class ModelWalk:
+    """The results of walking one validated value."""
+
     def __init__(self, value: object) -> None:
         self.models: list[tuple[KeyPath, Model]] = []  # Those that can have faults.
         self.refs: list[Reference] = []
@@ -54,7 +59,7 @@ class ModelWalk:
 
 @cache
 def _fields(model: type[Model]) -> list[tuple[str, KeyPath, FieldType, object]]:
-    """Each one's name, the keys that lead to it in a file, its shape and its default."""
+    """Return each field's name, the keys that lead to it in a file, its type and its default."""
     return [
         (
             name,

@@ -1,4 +1,4 @@
-"""A pack: a folder with a manifest, `pack.toml`, and any other TOML files beneath it. It never runs code."""
+"""Reads a pack: a folder with a manifest, `pack.toml`, and any other TOML files beneath it. It runs no code."""
 
 import os
 import re
@@ -43,13 +43,14 @@ class Manifest(Model):
 
 @dataclass(frozen=True)
 class Pack:
+    """The parsed files of one pack, and the problems that were found in reading them."""
+
     manifest: Manifest | None = field(compare=False)  # None if it is broken, or the pack is only a piece of text.
     manifest_source: Source | None  # The manifest's file.
     sources: tuple[Source, ...]
     problems: tuple[Problem, ...] = ()
-    unparsed_words: frozenset[str] = (
-        frozenset()
-    )  # The words in files that do not parse. Any may be an id that they define.
+    # The words in files that do not parse. Any may be an id that they define, so none is reported as unknown.
+    unparsed_words: frozenset[str] = frozenset()
 
 
 def read_pack(folder: Path) -> Pack:
@@ -59,8 +60,8 @@ def read_pack(folder: Path) -> Pack:
         remedy = 'Add one with name = "my-pack" and version = "1.0", or start from `mud pack new DIR`.'
         raise Problems([Problem(str(folder / MANIFEST), 1, f"a pack needs this file. {remedy}")])
     problems: list[Problem] = []
-    lost: set[str] = set()
-    heading, sources, size = None, [], 0
+    unparsed_words: set[str] = set()
+    manifest_source, sources, size = None, [], 0
     for path in _content_files(folder, problems):
         text = ""
         try:
@@ -70,14 +71,14 @@ def read_pack(folder: Path) -> Pack:
             source = parse_source(str(path), text)
         except Problems as error:
             problems += error.problems
-            lost.update(re.findall(_NAME, text))
+            unparsed_words.update(re.findall(_NAME, text))
             continue
         if path == folder / MANIFEST:
-            heading = source
+            manifest_source = source
         else:
             sources.append(source)
-    manifest = _manifest(heading, problems) if heading else None
-    return Pack(manifest, heading, tuple(sources), tuple(problems), frozenset(lost))
+    manifest = _manifest(manifest_source, problems) if manifest_source else None
+    return Pack(manifest, manifest_source, tuple(sources), tuple(problems), frozenset(unparsed_words))
 
 
 def _content_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
@@ -114,6 +115,7 @@ def _manifest(source: Source, problems: list[Problem]) -> Manifest | None:
 
 
 def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str]) -> Iterator[Problem]:
+    """Yield a problem for each pack or plugin that a manifest needs and does not have."""
     laid: dict[str, str] = {}
     for pack in packs:
         if not (pack.manifest and pack.manifest_source):

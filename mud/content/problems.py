@@ -1,4 +1,4 @@
-"""What is wrong with a file, and where."""
+"""Problems in files that people edit, each reported as `FILE:LINE: message`."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,6 +11,8 @@ MAX_PROBLEMS = 500
 
 
 class Problem(NamedTuple):
+    """One thing that is wrong in a file, and its line."""
+
     file: str
     line: int
     message: str
@@ -21,7 +23,7 @@ class Problem(NamedTuple):
 
 
 class Problems(MudError):
-    """Every problem that was found, one to a line, in file order."""
+    """The error that carries every problem that was found. Its message has one to a line, in file order."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(set(problems))
@@ -29,7 +31,7 @@ class Problems(MudError):
 
 
 class ProblemCollector:
-    """Gathers problems. Each takes time to word, so it gives up once there are more than anyone would read."""
+    """A set of problems that raises them all once there are more than anyone would read."""
 
     def __init__(self) -> None:
         self.problems: set[Problem] = set()

@@ -1,4 +1,4 @@
-"""The reference tables of every key that a pack can write, as Markdown, made from the models of a Registry."""
+"""Writes the pack reference: Markdown tables of every key that a pack can write, made from a Registry's models."""
 
 import json
 from collections.abc import Iterator
@@ -33,21 +33,27 @@ keys included. [Building](building.md) is the tutorial.
 
 def reference(registry: Registry) -> str:
     models = every_model(registry)
-    blocks = [_OPENING.strip(), "## The manifest", *_page(Manifest), "## Every definition", *_page(Layering)]
+    blocks = [
+        _OPENING.strip(),
+        "## The manifest",
+        *_describe_model(Manifest),
+        "## Every definition",
+        *_describe_model(Layering),
+    ]
     for model in (model for model in models if issubclass(model, Definition)):
         sections = (f"`[{name}.ID]`" for name, other in sorted(registry.sections.items()) if other is model)
-        blocks += [f"## {_title(model)}", ", ".join(sections), *_page(model)]
+        blocks += [f"## {_title(model)}", ", ".join(sections), *_describe_model(model)]
         for key, part in sorted(parts_of(registry, model).items()):
-            blocks += [f"### {_title(model)}: `{key}`", *_part(key, part)]
+            blocks += [f"### {_title(model)}: `{key}`", *_describe_part(key, part)]
     for family in sorted((model for model in models if _is_family(model)), key=_title):
         assert issubclass(family, Strategy)
         usage = f'Written as `{{ {family.chosen_by} = "NAME", ... }}`, or as `"NAME"` if it needs no other key.'
-        blocks += [f"## {_title(family)}", usage, *_page(family)]
+        blocks += [f"## {_title(family)}", usage, *_describe_model(family)]
         for key, member in members_of(registry, family).items():
-            blocks += [f"### {_title(family)}: `{key}`", *_page(member, leaving_out=family)]
+            blocks += [f"### {_title(family)}: `{key}`", *_describe_model(member, leaving_out=family)]
     blocks.append("## Other tables")
     for table in sorted((model for model in models if not issubclass(model, Definition | Strategy | Part)), key=_title):
-        blocks += [f"### {_title(table)}", *_page(table)]
+        blocks += [f"### {_title(table)}", *_describe_model(table)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -59,26 +65,24 @@ def _title(model: type) -> str:
     return stable_name(model).replace("_", " ").capitalize()
 
 
-def _part(key: str, part: type[Part]) -> list[str]:
+def _describe_part(key: str, part: type[Part]) -> list[str]:
     fields = list(written_fields(part).values())
     if not fields:
         return [model_doc(part), f"Written as `{key} = true`."]
     if len(fields) == 1 and has_shorthand(part):
         name, field_type = fields[0]
-        return [model_doc(part), f"Value: {_words(field_type)}. {field_doc(part, name)}".strip()]
-    return _page(part)
+        return [model_doc(part), f"Value: {_describe_type(field_type)}. {field_doc(part, name)}".strip()]
+    return _describe_model(part)
 
 
-def _page(model: type[BaseModel], leaving_out: type[BaseModel] | None = None) -> list[str]:
+def _describe_model(model: type[BaseModel], leaving_out: type[BaseModel] | None = None) -> list[str]:
     rows = [
-        f"| `{key}` | {_words(field_type)} | {_default(model.model_fields[name])} | {_cell(field_doc(model, name))} |"
+        f"| `{key}` | {_describe_type(field_type)} | {_default(model.model_fields[name])} | {_cell(field_doc(model, name))} |"
         for key, (name, field_type) in written_fields(model).items()
         if not (leaving_out and name in leaving_out.model_fields)
     ]
-    return [
-        model_doc(model),
-        "\n".join(["| Key | Value | Default | Meaning |", "|---|---|---|---|", *rows] * bool(rows)),
-    ]
+    header = ["| Key | Value | Default | Meaning |", "|---|---|---|---|"]
+    return [model_doc(model), "\n".join([*header, *rows]) if rows else ""]
 
 
 def _cell(text: str) -> str:
@@ -96,11 +100,11 @@ def _default(field: FieldInfo) -> str:
     return _cell(f"`{json.dumps(value, ensure_ascii=False, default=lambda _: '...')}`")
 
 
-def _words(field_type: FieldType) -> str:
-    return " or ".join(dict.fromkeys(word for option in field_type.options for word in _option(*option)))
+def _describe_type(field_type: FieldType) -> str:
+    return " or ".join(dict.fromkeys(word for option in field_type.options for word in _describe_option(*option)))
 
 
-def _option(bare: Any, marks: tuple[Any, ...]) -> Iterator[str]:
+def _describe_option(bare: Any, marks: tuple[Any, ...]) -> Iterator[str]:
     field_type = FieldType(bare, marks=marks)
     if called := next((mark for mark in marks if isinstance(mark, TypeName)), None):
         yield called.name
@@ -109,9 +113,9 @@ def _option(bare: Any, marks: tuple[Any, ...]) -> Iterator[str]:
     elif field_type.models:
         yield f"[{_title(bare).lower()}](#{_title(bare).lower().replace(' ', '-')})"
     elif field_type.item(0).options:
-        yield f"list of {_words(field_type.item(0))}"
+        yield f"list of {_describe_type(field_type.item(0))}"
     elif field_type.values.options:
-        yield f"table of {_words(field_type.keys)} = {_words(field_type.values)}"
+        yield f"table of {_describe_type(field_type.keys)} = {_describe_type(field_type.values)}"
     elif bare is str:
         yield f"*{field_type.ref.section.replace('_', ' ')}* id" if field_type.ref else "text"
     elif bare is bool:

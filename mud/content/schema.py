@@ -20,6 +20,8 @@ Schema = dict[str, Any]
 
 
 class _AsWritten(GenerateJsonSchema):
+    """Pydantic's schema generator, adjusted to describe TOML as packs write it."""
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
@@ -89,6 +91,6 @@ def _describe(table: Schema, model: type[BaseModel]) -> None:
 
 
 def _shorthand(table: Schema) -> Schema:
-    """A model with one field may be written as that field. Of any other shorthand, all we know is that it is short."""
+    """Return the schema of a model's short form: its only field, or else anything that is not a table."""
     fields: list[Schema] = list(table.get("properties", {}).values())
     return fields[0] if len(fields) == 1 else {"not": {"type": "object"}}

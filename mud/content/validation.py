@@ -1,4 +1,4 @@
-"""Checks a table against a model, and tells what is wrong in a person's words: the range, or the nearest name."""
+"""Validates a table against a model, and rewords pydantic's errors for a builder: the range, or the nearest name."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from mud.core.registry import Registry
 
 M = TypeVar("M", bound=BaseModel)
 
-_SORTS = {
+_ERRORS_BY_EXPECTED = {
     "a whole number": ("int_type", "int_parsing", "int_from_float"),
     "a number": ("float_type", "float_parsing", "finite_number"),
     "text in quotes": ("string_type", "path_type"),
@@ -26,13 +26,13 @@ _SORTS = {
     "a list": ("tuple_type", "list_type"),
     "a table": ("dict_type", "model_type", "model_attributes_type", "dataclass_type", "is_instance_of"),
 }
-_SORT_OF = {type: sort for sort, types in _SORTS.items() for type in types}
+_EXPECTED = {type: expected for expected, types in _ERRORS_BY_EXPECTED.items() for type in types}
 _BOUNDS = ("greater_than", "greater_than_equal", "less_than", "less_than_equal")
 _LENGTHS = ("too_short", "too_long", "string_too_short", "string_too_long")
 
 
 def read_model(path: Path, model: type[M]) -> M:
-    """A whole file as one model, such as settings. Raises `Problems`."""
+    """Read a whole file, such as the settings, as one model. Raise `Problems` if it does not fit."""
     return model_from(read_source(path), model)
 
 
@@ -46,6 +46,7 @@ def model_from(source: Source, model: type[M]) -> M:
 
 
 def validate(model: type[M], data: object, registry: Registry | None = None) -> tuple[M | None, list[Fault]]:
+    """Return the model made from `data` and no faults, or None and the faults."""
     value, errors = _attempt(model, data, registry)
     # Pydantic takes true for 1. Spelled as a word, it still passes for a flag and no longer for a number.
     if (spelled := _flags_as_words(data)) != data:
@@ -76,13 +77,15 @@ def _flags_as_words(value: object) -> object:
 
 
 class _Place(NamedTuple):
+    """Where in a table an error is, and what is allowed there."""
+
     keys: KeyPath
-    shape: FieldType
+    field_type: FieldType
     known: list[str]  # The keys of the table that the last step was taken in.
 
 
 def _trace(model: type[BaseModel], data: Any, location: Sequence[str | int], registry: Registry | None) -> _Place:
-    """Follows an error's location, which also holds labels for the branches of unions."""
+    """Follow an error's location through the data, skipping the labels that pydantic adds for unions."""
     keys: KeyPath = ()
     field_type, known = FieldType(model), []
     for key in location:
@@ -102,7 +105,7 @@ def _trace(model: type[BaseModel], data: Any, location: Sequence[str | int], reg
 
 
 def _faults(errors: list[tuple[_Place, ErrorDetails]]) -> Iterator[Fault]:
-    """A union fails once for each branch. Only the branch that the value comes nearest to is worth telling of."""
+    """Yield one fault for each place. A union fails once for each branch, so only the nearest branch is reported."""
     by_place: dict[KeyPath, list[tuple[_Place, ErrorDetails]]] = {}
     for place, error in errors:
         by_place.setdefault(place.keys, []).append((place, error))
@@ -117,18 +120,18 @@ def _faults(errors: list[tuple[_Place, ErrorDetails]]) -> Iterator[Fault]:
             yield keys, _message(*near[0])
         elif keys not in around:
             place, error = here[0]
-            sorts = " or ".join(dict.fromkeys(_expected(error) for _, error in here))
-            words = [word for word in place.shape.literals if isinstance(word, str)]
+            expected = " or ".join(dict.fromkeys(_expected(error) for _, error in here))
+            words = [word for word in place.field_type.literals if isinstance(word, str)]
             hint = suggest(str(error["input"]), words)
             if isinstance(error["input"], str) and error["input"].isdecimal():
                 hint = " If it is meant as a number, leave out the quotes."
-            yield keys, f"must be {sorts}, not {_shown(error['input'])}{hint and '.' + hint}"
+            yield keys, f"must be {expected}, not {_shown(error['input'])}" + (f".{hint}" if hint else "")
 
 
 def _expected(error: ErrorDetails) -> str:
     if error["type"] in ("literal_error", "enum"):
         return str(error["ctx"]["expected"]).replace("'", '"')
-    return _SORT_OF.get(error["type"], "")
+    return _EXPECTED.get(error["type"], "")
 
 
 def _message(place: _Place, error: ErrorDetails) -> str:
@@ -139,14 +142,14 @@ def _message(place: _Place, error: ErrorDetails) -> str:
     if kind == "missing":
         last = place.keys[-1] if place.keys else 0
         return f'the key "{last}" is missing' if isinstance(last, str) else "the list is too short"
-    if kind in _BOUNDS and (allowed := place.shape.bounds):
+    if kind in _BOUNDS and (allowed := place.field_type.bounds):
         return f"must be {allowed}, not {_shown(value)}"
     if kind in _LENGTHS:
         limits = error["ctx"]
         allowed = f"at least {limits['min_length']}" if "min_length" in limits else f"at most {limits['max_length']}"
         return f"must have {allowed} {'characters' if isinstance(value, str) else 'entries'}, not {len(value)}"
     if kind == "string_pattern_mismatch":
-        examples = [example for mark in place.shape.marks for example in getattr(mark, "examples", None) or ()]
+        examples = [example for mark in place.field_type.marks for example in getattr(mark, "examples", None) or ()]
         wanted = f"look like {_shown(examples[0])}" if examples else f"match {error['ctx']['pattern']}"
         return f"must {wanted}, not {_shown(value)}"
     return error["msg"].removeprefix("Value error, ")

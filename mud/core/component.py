@@ -31,7 +31,7 @@ _CONFIG = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="ba
 
 @dataclass(frozen=True)
 class Ref:
-    """Marks a string as the id of a definition, so that packs and saves can be checked and renamed."""
+    """A mark on a string field that holds the id of a definition, so that packs and saves can be checked."""
 
     section: str
 
@@ -61,14 +61,16 @@ def _declare(cls: type[T], name: str | None) -> type[T]:
 
 
 def interned(kind: F) -> F:
-    """Makes values as `kind` does, but hands out a recent equal one again, since checking a new one costs far more."""
+    """Wrap a component class so that equal arguments return a recent instance, which saves validating a new one."""
     return cast(F, lru_cache(512, typed=True)(kind))
 
 
 def encode(value: Any) -> bytes:
+    """Return a component or a command as JSON."""
     data: bytes = value.__pydantic_serializer__.to_json(value)
     return data
 
 
 def decode(kind: type[T], data: bytes | str) -> T:
+    """Read a component or a command from JSON. Raise `pydantic.ValidationError` if it does not fit `kind`."""
     return cast(T, kind.__pydantic_validator__.validate_json(data))  # type: ignore[attr-defined]

@@ -19,16 +19,22 @@ COUNTER_BITS = 32
 
 @component(name="tags")
 class Tags:
+    """The words that an entity is labelled with, such as "undead", in sorted order."""
+
     names: tuple[Word, ...]
 
 
 @event(name="created")
 class Created:
+    """An entity was made, or arrived from another zone."""
+
     entity: Entity
 
 
 @event(name="destroyed")
 class Destroyed:
+    """An entity was destroyed, or left for another zone."""
+
     entity: Entity
 
 
@@ -57,13 +63,19 @@ class TagRemoved:
 
 
 class Entities:
+    """The entities of one zone, with one table of components for each component class."""
+
     def __init__(
         self,
         serial: int = 0,
         emit: Callable[[object], None] = lambda _: None,
         has_listeners: Callable[[type], bool] = lambda _: True,
     ) -> None:
-        """Components come and go so often that those two events are made only if they would be `heard`."""
+        """Start with no entities. `serial` is the zone's number, which makes its ids differ from other zones'.
+
+        Components come and go so often that `ComponentAdded` and `ComponentRemoved` are emitted only when
+        `has_listeners` says that someone wants them.
+        """
         self.serial = serial
         self.counter = 0
         self.journal: dict[tuple[Entity, type], Any] = {}  # The value before this step, for each row it touched.
@@ -84,7 +96,7 @@ class Entities:
         return self.adopt(self.serial << COUNTER_BITS | self.counter, components)
 
     def adopt(self, entity: Entity, components: Iterable[object]) -> Entity:
-        """Takes in an entity that already has an id, such as a traveller."""
+        """Add an entity that already has an id, such as a traveller from another zone."""
         if entity in self._kinds:
             raise ValueError(f"entity {entity} is already here")
         self._kinds[entity] = []
@@ -101,10 +113,11 @@ class Entities:
             self._emit(Destroyed(entity))
 
     def get(self, entity: Entity, kind: type[C]) -> C | None:
-        """The component, or None. A dead id reads as absent."""
+        """Return the entity's component of this class, or None. A destroyed entity has no components."""
         return self._tables[kind].get(entity)
 
     def need(self, entity: Entity, kind: type[C]) -> C:
+        """Return a component that the entity must have. Raise `KeyError` if it has none."""
         value: C = self._tables[kind][entity]
         return value
 
@@ -112,6 +125,7 @@ class Entities:
         return entity in self._tables[kind]
 
     def set(self, entity: Entity, value: object) -> None:
+        """Give the entity this component, in place of any that it has of the same class."""
         kind = type(value)
         table = self._tables[kind]
         old = table.get(entity)
@@ -135,12 +149,12 @@ class Entities:
                 watcher(entity, old, None)
 
     def components(self, entity: Entity) -> list[object]:
-        """All of them, in name order: the order in which they were added is not saved."""
+        """Return all of an entity's components, sorted by name, since the order of adding them is not saved."""
         kinds = sorted(self._kinds.get(entity, ()), key=stable_name)
         return [self._tables[kind][entity] for kind in kinds]
 
     def query(self, *kinds: type, tags: Iterable[str] = ()) -> list[Entity]:
-        """The entities that have all of these, in id order. The cost follows the rarest of them."""
+        """Return the entities with all of these components and tags, in id order. The rarest one sets the cost."""
         if len(kinds) == 1 and not tags:
             return sorted(self._tables[kinds[0]])
         pools = [self._tables[kind] for kind in kinds] + [self._tagged.get(tag, ()) for tag in tags]
@@ -151,11 +165,11 @@ class Entities:
         return found
 
     def table(self, kind: type[C]) -> Mapping[Entity, C]:
-        """A live, read-only table for fast look-ups. Its order is not stable, so no rule may depend on it."""
+        """Return the live, read-only table of one component class. Its order varies, so no rule may rely on it."""
         return self._tables[kind]
 
     def watch(self, kind: type, watcher: Watcher) -> None:
-        """Keeps an index up to date: it is told of what is there now, then of each change as it is made."""
+        """Call `watcher` for each component of this class that exists, and then at each change. Indexes use this."""
         self._watchers.setdefault(kind, []).append(watcher)
         for entity, value in self._tables[kind].items():
             watcher(entity, None, value)

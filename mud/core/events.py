@@ -1,4 +1,7 @@
-"""Events go outward through a queue, never by recursion, and a chain of them has a bound."""
+"""Events, and the queue that hands them to their handlers.
+
+A handler that emits an event only queues it, so handlers never recurse, and a chain of events has a bound.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -35,7 +38,7 @@ def _declare(cls: type[T], name: str | None) -> type[T]:
 
 
 class EventQueue:
-    """One zone's queue. Each handler is called with (context, event)."""
+    """The events of one zone, or of the Simulation, that wait for their handlers. Each gets (context, event)."""
 
     def __init__(self, context: object, handlers: Mapping[type, Sequence[Handler]]) -> None:
         self.log: list[object] = []  # Everything emitted, until the step collects it.
@@ -46,6 +49,7 @@ class EventQueue:
         self._depth = 0
 
     def emit(self, event: object) -> None:
+        """Log an event, and queue it for its handlers, which run at the next `drain`."""
         self.log.append(event)
         if self.has_listeners(type(event)) and self._depth < MAX_CHAIN:
             self._queue.append((event, self._depth + 1))
@@ -62,7 +66,7 @@ class EventQueue:
         return log
 
     def drain(self) -> None:
-        """Hands out every queued event, and those that they cause. Inside a handler it does nothing."""
+        """Run the handlers of every queued event, and of those that they cause. Inside a handler, do nothing."""
         if self._depth or not self._queue:
             return
         try:
@@ -80,7 +84,7 @@ class EventQueue:
 
     @contextmanager
     def muted(self) -> Iterator[None]:
-        """Drops what is emitted inside it. Loading a zone is not something that happens in the zone."""
+        """Drop the events that are emitted inside the block, such as those caused by loading a zone."""
         logged, queued = len(self.log), len(self._queue)
         yield
         del self.log[logged:]
@@ -88,7 +92,7 @@ class EventQueue:
             self._queue.pop()
 
     def subscribe(self, owner: Entity, kind: type[T], handler: Callable[[Any, T], object]) -> None:
-        """Listens for as long as `owner` exists. It is not saved, so it is for observers: rules use `Registry.on`."""
+        """Call `handler` for as long as `owner` exists. This is not saved, so rules use `Registry.on` instead."""
         self._subscriptions[kind] = [*self._subscriptions.get(kind, ()), (owner, handler)]
 
     def unsubscribe(self, owner: Entity) -> None:

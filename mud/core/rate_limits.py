@@ -1,4 +1,4 @@
-"""Rates and back-offs. The caller gives the time, and what is kept by key is bounded."""
+"""Rate limiters and a back-off. The caller supplies the time, and the number of keys that are kept is bounded."""
 
 import ipaddress
 from collections import OrderedDict
@@ -10,7 +10,7 @@ MAX_KEYS = 10_000  # Beyond this, the key that was used longest ago is forgotten
 
 
 def address_group(address: str) -> str:
-    """What counts as one address. A household has one IPv4 address, but a whole /64 of IPv6."""
+    """Return the key under which an address is limited: itself for IPv4, or its /64 (one household) for IPv6."""
     parsed = ipaddress.ip_address(address)
     if parsed.version == 4:
         return str(parsed)
@@ -18,7 +18,7 @@ def address_group(address: str) -> str:
 
 
 class RateLimiter:
-    """Allows `burst` at once, and `rate` a second in the long run."""
+    """A token bucket, which allows `burst` uses at once, and `rate` uses a second in the long run."""
 
     __slots__ = ("_burst", "_left", "_rate", "_when")
 
@@ -26,6 +26,7 @@ class RateLimiter:
         self._rate, self._burst, self._left, self._when = rate, burst, burst, 0.0
 
     def take(self, now: float, amount: int = 1) -> bool:
+        """Spend `amount` uses if that many are left, and return whether they were."""
         self._left = min(self._burst, self._left + (now - self._when) * self._rate)
         self._when = now
         if self._left < amount:
@@ -35,7 +36,7 @@ class RateLimiter:
 
 
 class KeyedRateLimiter:
-    """Allows each key `count` uses in any `seconds`, give or take the refill."""
+    """A token bucket for each key, such as an address, which holds `count` uses and refills in `seconds`."""
 
     def __init__(self, count: int, seconds: float) -> None:
         self._count, self._seconds = count, seconds
@@ -48,7 +49,7 @@ class KeyedRateLimiter:
 
 
 class Backoff:
-    """After a few failures, each try must wait twice as long after the last failure, up to `longest` seconds."""
+    """A delay for each key after repeated failures. It doubles with each one, up to `longest` seconds."""
 
     FREE, FIRST_SECONDS, FORGET_SECONDS = 3, 0.5, 900
 
@@ -57,6 +58,7 @@ class Backoff:
         self._failures: OrderedDict[str, tuple[int, float]] = OrderedDict()
 
     def wait(self, key: str, now: float) -> float:
+        """Return the seconds that must pass before this key may try again."""
         count, last = self._recent(key, now)
         if count < self.FREE:
             return 0

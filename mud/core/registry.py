@@ -1,4 +1,4 @@
-"""Everything that features add to a game, by name or by type. Each game fills its own."""
+"""The Registry, to which features and plugins add their components, commands, systems and pack keys."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,12 +17,14 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @dataclass(frozen=True, eq=False)
 class Hook(Generic[F]):
-    """A question that one feature asks and any number of others answer, without the first knowing them."""
+    """An extension point: one feature calls it, and any number of others add functions of type `F` to it."""
 
     name: str
 
 
 class Registry:
+    """All that the features and plugins of one game have registered. Games in one process each have their own."""
+
     def __init__(self) -> None:
         self.components: dict[str, type] = {}
         self.commands: dict[str, type] = {}
@@ -42,12 +44,12 @@ class Registry:
             self.names[kind] = _claim(self.components, stable_name(kind), kind, "component")
 
     def command(self, kind: type[T], perform: Callable[[Any, Any, T], None]) -> None:
-        """`perform(zone, actor, command)` does it, or raises `Refusal` before it changes anything."""
+        """Add a command. `perform(zone, actor, command)` does it, or raises `Refusal` before changing anything."""
         self.names[kind] = _claim(self.commands, stable_name(kind), kind, "command")
         self.performers[kind] = perform
 
     def on(self, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0) -> None:
-        """Calls `handler(zone, event)` for each event of exactly this class, lowest priority first."""
+        """Call `handler(zone, event)` for each event of exactly this class, lowest priority first."""
         self.handlers[kind] = self._rank(kind, priority, handler)
 
     def timer(
@@ -58,24 +60,27 @@ class Registry:
         priority: int,
         cap: int | None = None,
     ) -> None:
+        """Call `fire(zone, entity)` when the tick comes that `due` reads from the entity's `kind` component."""
         self.systems.append(Timer(kind, due, fire, priority, cap))
 
     def system(self, system: System) -> None:
         self.systems.append(system)
 
     def section(self, name: str, model: type) -> None:
-        """Lets packs write `[name.ID]` tables. Sections that share a model share one set of ids."""
+        """Let packs write `[name.ID]` tables. Sections that share a model share one set of ids."""
         _claim(self.sections, name, model, "section")
 
     def strategy(self, family: type, *members: type) -> None:
-        """Lets packs name effects, conditions, parts of a kind and the like, by their `key`."""
+        """Let packs name these members of a family (effects, conditions, parts and so on) by their `key`."""
         for member in members:
             _claim(self.strategies.setdefault(family, {}), member.key, member, stable_name(family))  # type: ignore[attr-defined]
 
     def hook(self, hook: Hook[F], answer: F, priority: int = 0) -> None:
+        """Add a function to a hook. Its functions are listed lowest priority first."""
         self._hooks[hook] = self._rank(hook, priority, answer)
 
     def answers(self, hook: Hook[F]) -> list[F]:
+        """Return the functions that were added to a hook, for its owner to call."""
         return self._hooks.get(hook, [])
 
     def _rank(self, key: object, priority: int, value: object) -> list[Any]:

@@ -12,6 +12,8 @@ _MASK = 2**64 - 1
 
 
 class Rng:
+    """A stream of random numbers. Its whole state is one integer, so a save can hold it."""
+
     __slots__ = ("state",)
 
     def __init__(self, state: int) -> None:
@@ -19,22 +21,23 @@ class Rng:
 
     @classmethod
     def of(cls, *parts: str | int) -> "Rng":
-        """The stream named by `parts`, such as (seed, depth, "layout"). 7 and "7" name the same stream."""
+        """Return the stream that `parts` name, such as (seed, depth, "layout"). 7 and "7" name the same stream."""
         name = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
         return cls(int.from_bytes(blake2b(name, digest_size=8).digest(), "big"))
 
     def bits(self) -> int:
-        """64 random bits."""
+        """Return 64 random bits."""
         self.state = z = (self.state + 0x9E3779B97F4A7C15) & _MASK
         z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
         z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _MASK
         return z ^ (z >> 31)
 
     def below(self, bound: int) -> int:
+        """Return a number from 0 to `bound - 1`."""
         return (self.bits() * bound) >> 64
 
     def between(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+        """Return a number from `low` to `high`, both included."""
         return low + self.below(high - low + 1)
 
     def chance(self, percent: int) -> bool:
@@ -44,6 +47,7 @@ class Rng:
         return options[self.below(len(options))]
 
     def weighted(self, options: Sequence[tuple[T, int]]) -> T:
+        """Pick from (option, weight) pairs, with odds in proportion to the weights."""
         roll = self.below(sum([weight for _, weight in options]))
         for option, weight in options:
             roll -= weight

@@ -30,6 +30,8 @@ TransitionKind = Literal["start", "go", "push", "pop"]
 
 @component
 class StackFrame:
+    """One state on a machine's stack, with the tick at which it began and the tick at which it times out."""
+
     state: Word
     since: Tick
     until: Tick | None = None
@@ -37,6 +39,8 @@ class StackFrame:
 
 @component
 class Transition:
+    """One past change of state, which is kept for debugging."""
+
     at: Tick
     how: TransitionKind
     state: Word
@@ -44,6 +48,8 @@ class Transition:
 
 @component
 class Machine:
+    """The saved part of a state machine: its chart's id, its stack of states and its latest transitions."""
+
     chart: Annotated[str, Ref("machine")]
     stack: Annotated[tuple[StackFrame, ...], Field(max_length=MAX_STACK)] = ()
     history: Annotated[tuple[Transition, ...], Field(max_length=HISTORY)] = ()
@@ -53,12 +59,12 @@ class Machine:
         return self.stack[-1].state
 
     def due(self) -> int | None:
-        """When the top state times out. One beneath it waits until it is resumed."""
+        """Return the tick at which the top state times out. The states beneath it wait until they are resumed."""
         return self.stack[-1].until if self.stack else None
 
 
 class StateContext(Protocol):
-    """All that a state may touch."""
+    """What the driver needs of a machine's owner: the time, and a place where the machine is kept."""
 
     @property
     def now(self) -> int: ...
@@ -71,7 +77,7 @@ C = TypeVar("C", bound=StateContext)
 
 
 class StateBehaviour(Generic[C]):
-    """What a state does. Every method is optional."""
+    """The code that runs as a state is entered, left, ticked or given a command. Every method is optional."""
 
     def enter(self, context: C) -> None: ...
     def exit(self, context: C) -> None: ...
@@ -79,16 +85,18 @@ class StateBehaviour(Generic[C]):
     def resume(self, context: C) -> None: ...
 
     def tick(self, context: C) -> bool:
-        """True keeps the tick from this state's child."""
+        """Act for one turn. Return True to keep the turn from this state's child."""
         return False
 
     def handle(self, context: C, command: object) -> bool:
-        """True keeps the command from this state's child."""
+        """React to a command. Return True to keep the command from this state's child."""
         return False
 
 
 @dataclass(frozen=True)
 class State:
+    """One state of a chart: its behaviour, its place in the hierarchy and the states that it may go to."""
+
     name: str
     behaviour: StateBehaviour[Any]
     parent: str | None = None
@@ -99,10 +107,12 @@ class State:
 
 
 class IllegalTransition(Exception):
-    pass
+    """A transition that the chart does not allow, or an endless run of transitions."""
 
 
 class StateChart:
+    """The states of one kind of machine. `paths` holds each state's ancestors and then itself."""
+
     def __init__(self, states: Mapping[str, State]) -> None:
         self.states = states
         self.paths = {name: self._path(name) for name in states}
@@ -117,6 +127,7 @@ class StateChart:
         return tuple(path)
 
     def leaf(self, name: str) -> State:
+        """Return the state that is entered when `name` is asked for: itself, or its first descendant."""
         state = self.states[name]
         return self.leaf(state.first) if state.first else state
 
@@ -126,7 +137,7 @@ class StateChart:
 
 
 class MachineDriver:
-    """Runs the transitions of one zone's machines, one at a time."""
+    """The runner of one zone's machines. It carries out their transitions, one at a time."""
 
     def __init__(self, chart: Callable[[str], StateChart]) -> None:
         self._chart = cache(chart)
@@ -139,18 +150,19 @@ class MachineDriver:
         self._request(self._go, context, state)
 
     def push(self, context: StateContext, state: str, lasts: int | None = None) -> None:
-        """Interrupts the top state. Nothing happens if `state` is on the stack already, or the stack is full."""
+        """Interrupt the top state. Do nothing if `state` is on the stack already, or the stack is full."""
         self._request(self._push, context, state, lasts, "push")
 
     def pop(self, context: StateContext, state: str) -> None:
-        """Ends an interruption, even one that has since been interrupted itself. The bottom frame stays."""
+        """End an interruption, even one that has since been interrupted itself. The bottom frame always stays."""
         self._request(self._pop, context, state)
 
     def stop(self, context: StateContext) -> None:
-        """Leaves every state, top first, before the machine's owner goes."""
+        """Exit every state, top first, before the machine's owner is destroyed."""
         self._request(self._stop, context)
 
     def time_out(self, context: StateContext) -> None:
+        """End the top state, whose time is up: go to its `then`, or pop it."""
         if machine := context.read():
             then = self._chart(machine.chart).states[machine.state].then
             if then:
@@ -159,12 +171,14 @@ class MachineDriver:
                 self.pop(context, machine.state)
 
     def tick(self, context: StateContext) -> bool:
+        """Offer a turn to the active states, outermost first. Return whether one took it."""
         for state in self._active(context):  # noqa: SIM110 (a generator would double the cost of every turn)
             if state.behaviour.tick(context):
                 return True
         return False
 
     def handle(self, context: StateContext, command: object) -> bool:
+        """Offer a command to the active states, outermost first. Return whether one took it."""
         for state in self._active(context):  # noqa: SIM110
             if state.behaviour.handle(context, command):
                 return True
@@ -175,6 +189,7 @@ class MachineDriver:
         return self._chart(machine.chart).paths[machine.stack[-1].state] if machine and machine.stack else ()
 
     def _request(self, transition: Callable[..., None], context: StateContext, *arguments: object) -> None:
+        """Run a transition now or, if one is under way, after it."""
         self._pending.append((transition, context, arguments))
         if len(self._pending) > 1:
             return

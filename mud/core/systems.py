@@ -18,7 +18,10 @@ NEVER = 2**62
 
 @dataclass(frozen=True)
 class Timer:
-    """Calls `fire(context, entity)` when `due(component)` comes, and at each tick after, until that moment is moved."""
+    """A system that calls `fire(context, entity)` when the tick `due(component)` comes.
+
+    It fires again at each later tick, until the component is removed or holds another moment.
+    """
 
     kind: type
     due: Callable[[Any], int | None]
@@ -29,9 +32,10 @@ class Timer:
 
 @dataclass(frozen=True)
 class System:
-    """Calls `run(context)` at every `every`th tick, and `start` and `stop` as a zone enters and leaves memory.
+    """A system that calls `run(context)` once in `every` ticks.
 
-    `start` and `stop` must change no component, since loading a game changes nothing that follows.
+    `start` and `stop` are called as a zone enters and leaves memory. They must change no component, since loading a
+    game changes nothing that follows.
     """
 
     priority: int
@@ -42,6 +46,8 @@ class System:
 
 
 class DeadlineQueue:
+    """A heap of the moments at which one zone's timers are due. It watches their components to stay current."""
+
     def __init__(self, entities: Entities, systems: Sequence[Timer | System]) -> None:
         self._entities = entities
         self._systems = sorted(systems, key=lambda system: system.priority)
@@ -59,14 +65,14 @@ class DeadlineQueue:
             heapq.heappush(self._heap, (moment, rank, entity))
 
     def next_after(self, now: int) -> int:
-        """No system has work before this tick."""
+        """Return the first tick after `now` at which a system may have work."""
         soonest = self._heap[0][0] if self._heap else NEVER
         for _, every in self._periodic:
             soonest = min(soonest, now + every - now % every)
         return max(soonest, now + 1)
 
     def run(self, context: object, now: int, settle: Callable[[], None]) -> None:
-        """Runs what is due, by priority, then deadline, then id, and calls `settle` after each."""
+        """Run what is due, in order of priority, deadline and id. Call `settle` after each, to handle its events."""
         heap = self._heap
         work = {(rank, now, NOBODY) for rank, every in self._periodic if now % every == 0}
         while heap and heap[0][0] <= now:

@@ -1,4 +1,4 @@
-"""A player's text is cleaned once, where it enters, and is only ever data after that."""
+"""Cleans and compares text. A player's text is cleaned once, where it enters, and is only data after that."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ MAX_MARKS = 4  # Combining marks on one letter; more would spill into the lines 
 
 
 def clean(text: str) -> str:
-    """One printable line: no escape sequences, controls, line breaks or bidi overrides."""
+    """Return the text as one printable line, with no escape sequences, controls, line breaks or bidi overrides."""
     if text.isascii() and text.isprintable():
         return text
     kept, marks = [], 0
@@ -26,7 +26,7 @@ def clean(text: str) -> str:
 
 
 def fold(name: str) -> str:
-    """The form in which two names are compared: regardless of case and Unicode form."""
+    """Return the form in which names are compared, which ignores case and Unicode form."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 

@@ -15,7 +15,7 @@ Tick = Annotated[int, _MOMENT]
 
 
 def rebase(value: T, shift: int) -> T:
-    """A component with every `Tick` in it, however deep, moved to another zone's clock."""
+    """Return a component with `shift` added to every `Tick` in it, however deep, for another zone's clock."""
     if isinstance(value, tuple):
         return tuple(rebase(item, shift) for item in value)  # type: ignore[return-value]
     kind: type = type(value)
@@ -29,7 +29,7 @@ def rebase(value: T, shift: int) -> T:
 
 @cache
 def _fields(kind: type) -> list[tuple[str, bool]]:
-    """Each one's name, and whether it holds moments."""
+    """Return each field's name, and whether its type is or holds a `Tick`."""
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
     return [(field.name, _holds_moments(field.type)) for field in fields]
 
@@ -45,7 +45,7 @@ def _shift(held: Any, shift: int) -> Any:
 
 
 def turns(ticks: int) -> int:
-    """In standard actions, rounded up: the unit that players think in."""
+    """Convert ticks to turns, the unit that players think in, rounding up."""
     return -(-ticks // ACTION)
 
 
