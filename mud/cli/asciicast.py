@@ -1,4 +1,4 @@
-"""Writes a film as an asciicast (version 2): a line of JSON for the terminal, then one for each frame's output."""
+"""Writes a recording's frames as an asciicast (version 2): a line of JSON for the terminal, then one for each frame."""
 
 import json
 from pathlib import Path
@@ -12,7 +12,7 @@ _OPENING = b'{"version": 2,'
 
 
 def write_cast(film: Film, path: Path) -> None:
-    """Only an older asciicast is ever replaced."""
+    """Write the frames to `path`. Refuse to replace any file but an older asciicast."""
     painter, first = Painter("true", utf8=True), film[0]
     header = {"version": 2, "width": first.width, "height": first.height, "title": f"Gloamdeep: {film.hero}"}
     try:

@@ -1,4 +1,4 @@
-"""Many bot games at once, on every core, summed up for each class."""
+"""Plays many bot games at once, on every core, and sums them up for each class."""
 
 import sys
 from collections import Counter
@@ -24,13 +24,14 @@ _load = cache(load_world)
 def play(
     catalog: Catalog, packs: list[Path], plugins: list[str], kind: str | None, seeds: int, turns: int | None
 ) -> ClassSummaries:
+    """Play seeds 1 to `seeds` with one class or, if `kind` is None, with each."""
     kinds = [kind] if kind else [each.id for each in catalog.section(Kind, "class")]
     games = [(each, seed) for each in kinds for seed in range(1, seeds + 1)]
     with ProcessPoolExecutor() as pool:
-        played = pool.map(partial(_game, tuple(packs), tuple(plugins), turns), games)
+        played = pool.map(partial(_play_one, tuple(packs), tuple(plugins), turns), games)
         with typer.progressbar(played, len(games), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
             results = list(bar)
-    return {each: _sum_up(catalog, results[i * seeds : (i + 1) * seeds]) for i, each in enumerate(kinds)}
+    return {each: _summarise(catalog, results[i * seeds : (i + 1) * seeds]) for i, each in enumerate(kinds)}
 
 
 def format_summaries(summaries: ClassSummaries) -> str:
@@ -47,7 +48,7 @@ def format_summaries(summaries: ClassSummaries) -> str:
     return "\n".join(lines)
 
 
-def _game(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | None, game: tuple[str, int]) -> BotResult:
+def _play_one(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | None, game: tuple[str, int]) -> BotResult:
     kind, seed = game
     try:
         return BotRunner(*_load(packs, plugins)).play(str(seed), kind, turns)
@@ -56,7 +57,7 @@ def _game(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | None, 
         raise
 
 
-def _sum_up(catalog: Catalog, results: list[BotResult]) -> dict[str, Any]:
+def _summarise(catalog: Catalog, results: list[BotResult]) -> dict[str, Any]:
     wins, deaths = ([each for each in results if each.outcome == outcome] for outcome in ("won", "died"))
     regions = {depth: region_at(catalog, depth).name for depth in range(1, deepest(catalog) + 1)}
     fallen = Counter(regions[each.depth] for each in deaths)

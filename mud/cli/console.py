@@ -1,4 +1,4 @@
-"""A local game in line mode, on standard input and output."""
+"""Plays a local game in line mode, on standard input and output."""
 
 import asyncio
 import contextlib
@@ -23,7 +23,7 @@ DEFAULT_NAME = "Wanderer"  # There is no title screen to ask on, since a script'
 
 
 def play(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) -> Path | None:
-    """Returns the save's path."""
+    """Play until the player quits or the input ends, and return the save's path."""
 
     async def session() -> Path:
         async with open_local(registry, catalog, data, replace(choice, name=choice.name or DEFAULT_NAME)) as game:
@@ -34,6 +34,8 @@ def play(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) 
 
 
 class _Console:
+    """The link between a local game's line front end and this process's standard input and output."""
+
     def __init__(self, game: LocalGame) -> None:
         self._game = game
         self._interactive = sys.stdin.isatty()
@@ -62,7 +64,7 @@ class _Console:
         self._write([Message(self._farewell)])
 
     async def _type(self) -> None:
-        """A script's lines wait for one another. A person's go straight in, so that `stop` can interrupt."""
+        """Pass lines to the game. A script's wait for one another; a person's do not, so that `stop` interrupts."""
         await self._until_idle()
         while self._frontend.player.key in self._game.host.players:
             self._wanted.release()
@@ -85,6 +87,7 @@ class _Console:
             await self._stepped.wait()
 
     def _read(self, events: asyncio.AbstractEventLoop) -> None:
+        """Read one line each time that one is wanted. This runs on its own thread, since reading blocks."""
         # Its own file object: Python can't exit while a thread is blocked holding the lock of sys.stdin.
         source = io.TextIOWrapper(os.fdopen(os.dup(0), "rb"), encoding="utf-8-sig", errors="replace")
         while self._wanted.acquire():
@@ -95,7 +98,9 @@ class _Console:
                 events.call_soon_threadsafe(self._lines.put_nowait, line.removesuffix("\n") if line else None)
 
     def _write(self, messages: Sequence[Message]) -> None:
-        print("\n" * self._frontend.at_prompt + "\n".join(message.text for message in messages), flush=True)
+        if self._frontend.at_prompt:
+            print()
+        print("\n".join(message.text for message in messages), flush=True)
 
     def _prompt(self, text: str) -> None:
         print(text, end="", flush=True)

@@ -77,7 +77,8 @@ def _describe_part(key: str, part: type[Part]) -> list[str]:
 
 def _describe_model(model: type[BaseModel], leaving_out: type[BaseModel] | None = None) -> list[str]:
     rows = [
-        f"| `{key}` | {_describe_type(field_type)} | {_default(model.model_fields[name])} | {_cell(field_doc(model, name))} |"
+        f"| `{key}` | {_describe_type(field_type)} | {_default(model.model_fields[name])} "
+        f"| {_cell(field_doc(model, name))} |"
         for key, (name, field_type) in written_fields(model).items()
         if not (leaving_out and name in leaving_out.model_fields)
     ]

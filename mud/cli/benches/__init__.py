@@ -1,1 +1,1 @@
-"""One module for each benchmark. A module whose name starts with an underscore only serves the others."""
+"""The benchmarks of `mud bench`, one to a module. Modules whose names start with an underscore are shared parts."""

@@ -21,26 +21,29 @@ from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.tiles import Tile
 
 TICKS, TICKS_A_STEP = 100, TICKS_PER_SECOND // 2
-MOST = 400  # On one floor, which has little more room than that.
+MAX_BODIES = 400  # On one floor, which has little more room than that.
 GROUND, WALL, BODY = b".#@"
 
 
 class _BareFloor:
+    """A floor's walls with bodies that wander on it, and what each hero's screen shows."""
+
     def __init__(self, catalog: Catalog, seed: int, heroes: int, monsters: int) -> None:
-        plan, self._dice = plan_floor(catalog, str(seed), 1), random.Random(seed)
+        plan, self._random = plan_floor(catalog, str(seed), 1), random.Random(seed)
         self._open = np.array([catalog.get(Tile, id).walkable for id in plan.palette])[plan.cells]
         self._glyphs = np.where(self._open, GROUND, WALL).astype(np.uint8)
-        self.bodies = [(x, y) for y, x in self._dice.sample(np.argwhere(self._open).tolist(), heroes + monsters)]
+        self.bodies = [(x, y) for y, x in self._random.sample(np.argwhere(self._open).tolist(), heroes + monsters)]
         self._sights = [Sight(self._open, cell, MAX_RANGE) for cell in self.bodies[:heroes]]
         self._screens = np.zeros((heroes, *self._open.shape), np.uint8)
         for x, y in self.bodies:
             self._glyphs[y, x] = BODY
 
-    def stir(self, tick: int) -> list[int]:
+    def move_bodies(self, tick: int) -> list[int]:
+        """Step the bodies whose turn it is, and return those that moved."""
         moved = []
         for body in range(tick % TICKS_A_STEP, len(self.bodies), TICKS_A_STEP):
             old = self.bodies[body]
-            new = add(old, self._dice.choice(STEPS))
+            new = add(old, self._random.choice(STEPS))
             if self._glyphs[new[::-1]] == GROUND:
                 self._glyphs[old[::-1]], self._glyphs[new[::-1]], self.bodies[body] = GROUND, BODY, new
                 moved.append(body)
@@ -49,6 +52,7 @@ class _BareFloor:
         return moved
 
     def frames(self, changed: list[Cell]) -> list[bytes]:
+        """Return the bytes to send to each hero who can see one of the changed cells."""
         frames = []
         for sight, screen in zip(self._sights, self._screens, strict=True):
             if sight.visible_cells(changed):
@@ -61,7 +65,7 @@ class _BareFloor:
 
 
 def cpu_ms_per_tick(catalog: Catalog, folder: Path, floors: int, heroes: int, monsters: int) -> float:
-    """`heroes` and `monsters` are those on each floor."""
+    """Run the baseline and return its CPU time. `heroes` and `monsters` are the numbers on each floor."""
     crowd, (server, client) = (
         [_BareFloor(catalog, seed, heroes, monsters) for seed in range(floors)],
         socket.socketpair(),
@@ -72,7 +76,7 @@ def cpu_ms_per_tick(catalog: Catalog, folder: Path, floors: int, heroes: int, mo
         for tick in range(TICKS):
             rows = []
             for number, floor in enumerate(crowd):
-                moved = floor.stir(tick)
+                moved = floor.move_bodies(tick)
                 rows += [(number * len(floor.bodies) + body, str(floor.bodies[body])) for body in moved]
                 for frame in filter(None, floor.frames([floor.bodies[body] for body in moved])):
                     server.sendall(frame)

@@ -26,9 +26,11 @@ _OPENING = b"".join(
 
 
 class ScriptedClient(asyncio.Protocol):
+    """A telnet client that makes a hero, presses keys, and times each answer."""
+
     def __init__(self, number: int, waits: list[float]) -> None:
         self._number, self._waits = number, waits
-        self._dice = random.Random(number)
+        self._random = random.Random(number)
         self._transport: asyncio.Transport
         self._tail = b""
         self.pressed: float | None = None  # When the oldest key that has no answer was sent.
@@ -44,12 +46,12 @@ class ScriptedClient(asyncio.Protocol):
             self.pressed = None
         if wire.command(wire.WILL, wire.ECHO) in data:
             self._transport.write(wire.command(wire.DO, wire.SGA) + wire.command(wire.DO, wire.ECHO))
-            asyncio.get_running_loop().call_later(self._dice.random() * KEY_SECONDS, self._press)
+            asyncio.get_running_loop().call_later(self._random.random() * KEY_SECONDS, self._press)
 
     def _press(self) -> None:
         if not self._transport.is_closing():
             self.pressed = self.pressed or time.perf_counter()
-            self._transport.write(bytes([self._dice.choice(b"hjklyubn")]))
+            self._transport.write(bytes([self._random.choice(b"hjklyubn")]))
             asyncio.get_running_loop().call_later(KEY_SECONDS, self._press)
 
 

@@ -124,7 +124,7 @@ def _step(sim: Simulation, orders: list[Order]) -> Step:
 
 
 def _tell_where(zone: Zone, hunters: list[Entity], hero: Entity, goal: Cell) -> None:
-    """Most can't see the hero, so each is told where it is just before it thinks."""
+    """Tell each hunter where the hero is, just before it thinks, since most cannot see that far."""
     for hunter in hunters:
         mind = zone.need(hunter, Mind)
         if mind.next is not None and mind.next <= zone.now + 1 and mind.lead != goal and not mind.close:
@@ -139,7 +139,7 @@ def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:
 
 
 def _finding(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
-    """The seconds that it takes to find all those steps again, with no field made yet."""
+    """Return the seconds that it takes to find all those steps again, with no distance field made yet."""
     paths = Paths(zone.ground.paths.walkable)
     began = time.process_time()
     for origin, goal in steps:
@@ -148,7 +148,7 @@ def _finding(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
 
 
 def _baseline(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
-    """The seconds that all those steps would take, from an even sample of 500."""
+    """Return the seconds that a fresh search for each step would take, from an even sample of 500."""
     sample, cost = steps[:: max(1, len(steps) // 500)], zone.ground.paths.walkable.astype("int8")
     began = time.process_time()
     for (x, y), (goal_x, goal_y) in sample:

@@ -1,7 +1,8 @@
-"""From a key to the last byte of its frame, for `mud play` in a 120x40 pseudo-terminal, saving as it goes.
+"""`mud bench frame`: the time from a key to the last byte of its frame, for `mud play` in a 120x40 pseudo-terminal.
 
-The hero paces on an emptied first floor, so that every step moves the lamplight. The baseline is a bare Textual app
-that changes one character for each key. Then the Canvas is timed alone, as a server makes it for each player.
+The hero paces on a first floor with no monsters, so that every step moves the lamplight, and each step is saved. The
+baseline is a bare Textual app that changes one character for each key. Then the Canvas is timed alone, as a server
+makes it for each player, with no save and no encoding.
 """
 
 import os
@@ -28,7 +29,7 @@ from mud.view.screen.drawing.theme import Display
 WIDTH, HEIGHT = 120, 40
 KEYS = 120
 QUIET = 0.04  # Seconds with no output, after which a frame is whole.
-PATIENCE = 30
+TIMEOUT_SECONDS = 30
 
 BARE_APP = """
 from textual.app import App
@@ -41,9 +42,9 @@ Bare().run()
 
 
 def _await_frame(terminal: int, showing: bytes, quiet: float = QUIET) -> float:
-    """When the last byte came of the output that has `showing` in it."""
+    """Read output until it has held `showing` and gone quiet. Return the time of its last byte."""
     seen, last = b"", perf_counter()
-    while select.select([terminal], [], [], quiet if showing in seen else PATIENCE)[0]:
+    while select.select([terminal], [], [], quiet if showing in seen else TIMEOUT_SECONDS)[0]:
         seen, last = seen + os.read(terminal, 1 << 16), perf_counter()
     if showing not in seen:
         raise TimeoutError(f"No frame with {showing!r} in it came.")
@@ -52,7 +53,7 @@ def _await_frame(terminal: int, showing: bytes, quiet: float = QUIET) -> float:
 
 @contextmanager
 def _in_terminal(*arguments: str, showing: bytes = b"@") -> Iterator[tuple[int, float]]:
-    """Runs Python. Gives its terminal, and the seconds to its first frame."""
+    """Run Python in a pseudo-terminal. Yield the terminal, and the seconds to its first frame."""
     assert sys.platform != "win32"
     import fcntl
     import termios
@@ -106,7 +107,7 @@ def _textual(seed: str, pack: str) -> dict[str, object]:
 
 
 def _canvas(seed: str, pack: str, depth: int, keys: str) -> int | None:
-    """Microseconds to make the frame after each key. None if the hero has no room to do as it is told."""
+    """Return the median microseconds to draw the frame after a key, or None if the hero's steps are blocked."""
     host = GameHost(Simulation(*load_world(text=pack)))
     host.order("", Begin(seed, depth=depth))
     frontend = ScreenFrontend(lambda: None, lambda farewell: None, Display())

@@ -40,6 +40,7 @@ def run() -> dict[str, object]:
 
 
 async def _age(save: Path, heroes: int) -> None:
+    """Fill a save with this many offline heroes."""
     store = await Store.open(save)
     host = GameHost(Simulation(*load_world(), contains_faults=True))
     loop = GameLoop(host, store)
@@ -58,7 +59,7 @@ async def _age(save: Path, heroes: int) -> None:
 
 
 def _watch(*arguments: str) -> dict[str, float]:
-    """It is ready when it prints a line."""
+    """Start Python with these arguments. Time it until it prints a line, and then measure it idle."""
     starts = []
     for start in range(STARTS):
         began, pipe = time.perf_counter(), subprocess.PIPE

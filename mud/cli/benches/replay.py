@@ -35,28 +35,28 @@ def run() -> dict[str, object]:
     registry, catalog = load_world()
     steps: list[ChangeSet] = []
     result = BotRunner(registry, catalog, steps.append).play(SEED, class_named(catalog, "").id, TURNS)
-    tape, verdicts = MemoryRecorder(registry, catalog), list[ReplayResult]()
+    recorder, checks = MemoryRecorder(registry, catalog), list[ReplayResult]()
     with tempfile.TemporaryDirectory() as name:
         bare, filmed = Path(name, "bare.rec"), Path(name, "filmed.rec")
-        recording = _seconds(lambda: list(map(tape.add, steps)))
-        export(tape.lines, bare, registry, catalog, hero=None)
-        filming = _seconds(lambda: export(tape.lines, filmed, registry, catalog))
-        checking = _seconds(lambda: verdicts.append(check_file(bare, registry, catalog)))
+        recording = _seconds(lambda: list(map(recorder.add, steps)))
+        export(recorder.lines, bare, registry, catalog, hero=None)
+        filming = _seconds(lambda: export(recorder.lines, filmed, registry, catalog))
+        checking = _seconds(lambda: checks.append(check_file(bare, registry, catalog)))
         stepping = _seconds(lambda: _step_again(registry, catalog, steps))
         saving = {
             label: asyncio.run(_save(Path(name, f"{label}.db"), durable, registry, catalog, steps[:STEPS_SAVED]))
             for label, durable in (("save", False), ("durable_save", True))
         }
-        [verdict] = verdicts
+        [check] = checks
         return {
-            "ok": verdict.problem is None and verdict.hash == result.hash,
+            "ok": check.problem is None and check.hash == result.hash,
             "turns": result.turns,
-            "steps": verdict.steps,
-            "ticks": verdict.ticks,
+            "steps": check.steps,
+            "ticks": check.ticks,
             "check_seconds": round(checking, 2),
             "baseline_seconds": round(stepping, 2),
-            "ticks_per_second": round(verdict.ticks / checking),
-            "times_real_time": round(verdict.ticks / checking / TICKS_PER_SECOND),
+            "ticks_per_second": round(check.ticks / checking),
+            "times_real_time": round(check.ticks / checking / TICKS_PER_SECOND),
             "record_us_per_step": round(1e6 * recording / len(steps), 1),
             "export_seconds": round(filming, 2),
             "bytes": bare.stat().st_size,
@@ -81,7 +81,7 @@ def _step_again(registry: Registry, catalog: Catalog, steps: list[ChangeSet]) ->
 async def _save(
     path: Path, durable: bool, registry: Registry, catalog: Catalog, steps: list[ChangeSet]
 ) -> dict[str, float]:
-    """Wall time, since most of it is spent waiting for the disk."""
+    """Time each commit by the wall clock, since most of it is spent waiting for the disk."""
     store, ours, theirs = await Store.open(path, durable), [], []
     try:
         await store.start_recording(registry, catalog)

@@ -38,7 +38,7 @@ from mud.sim.staging import Affect, Conjure
 
 HEROES, MONSTERS, MONSTER = 10, 30, "goblin"
 KEEP_SECONDS, SETTLE_SECONDS, LOGIN_SECONDS = 0.25, 3, 120
-_MEND = json.dumps({"do": "heal", "percent": 100})
+_HEAL = json.dumps({"do": "heal", "percent": 100})
 
 
 def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[str, Any]:
@@ -47,7 +47,9 @@ def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[
     try:
         with tempfile.TemporaryDirectory() as data:
             figures = asyncio.run(_run(Path(data), players, seconds, in_town))
-            crowd = (1, min(players, _bare.MOST), 0) if in_town else (math.ceil(players / HEROES), HEROES, MONSTERS)
+            crowd = (
+                (1, min(players, _bare.MAX_BODIES), 0) if in_town else (math.ceil(players / HEROES), HEROES, MONSTERS)
+            )
             bare = _bare.cpu_ms_per_tick(load_world()[1], Path(data), *crowd)
             return figures | {"baseline_cpu_ms_per_tick": round(bare, 2)}
     finally:
@@ -63,7 +65,7 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
         driver = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
         assert driver.stdin
         try:
-            keeper = _Keeper(server, in_town)
+            keeper = _LoadKeeper(server, in_town)
             deadline = time.monotonic() + LOGIN_SECONDS
             while await keeper.keep(KEEP_SECONDS) < players:
                 if time.monotonic() > deadline:
@@ -82,7 +84,7 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
     return figures | at | {"keys": len(waits), "idle_mib": round(idle_bytes / 2**20)}
 
 
-async def _measure(server: Server, keeper: "_Keeper", seconds: float) -> dict[str, Any]:
+async def _measure(server: Server, keeper: "_LoadKeeper", seconds: float) -> dict[str, Any]:
     def counters() -> list[float]:
         return [time.monotonic(), time.process_time(), server.host.sim.steps, server.frames.painted]
 
@@ -101,19 +103,19 @@ async def _measure(server: Server, keeper: "_Keeper", seconds: float) -> dict[st
     }
 
 
-class _Keeper:
-    """Puts the heroes on their floors, and makes up for what the fighting costs both sides."""
+class _LoadKeeper:
+    """Puts the heroes on their floors, and heals them and adds monsters so that the load stays steady."""
 
     def __init__(self, server: Server, in_town: bool) -> None:
         self._server, self._host, self._in_town = server, server.host, in_town
-        self._dice = random.Random(1)
-        self._stopwatches: dict[str, _Stopwatch] = {}
-        self._pressed: list[_Stopwatch] = []
+        self._random = random.Random(1)
+        self._markers: dict[str, _AnswerMarker] = {}
+        self._pressed: list[_AnswerMarker] = []
         self._opened: set[str] = set()
         self._host.after_step.insert(0, lambda step: self._answer())
 
     async def keep(self, seconds: float) -> int:
-        """Returns how many heroes are where they should be."""
+        """Keep the load up for this long. Return how many heroes are where they should be."""
         end, placed = time.monotonic() + seconds, 0
         while time.monotonic() < end:
             await asyncio.sleep(KEEP_SECONDS)
@@ -129,13 +131,13 @@ class _Keeper:
         if not (here := host.sim.find_hero(key)):
             return False
         zone, hero = here
-        if key not in self._stopwatches:
-            self._stopwatches[key] = _Stopwatch(frontend_of(host.players[key]), self._pressed.append)
+        if key not in self._markers:
+            self._markers[key] = _AnswerMarker(frontend_of(host.players[key]), self._pressed.append)
             if self._in_town:
                 host.order(key, Send(Destination(MAIN_DUNGEON, 0, self._free_cell(zone))))
         if self._in_town or not zone.place.safe:
             if (health := zone.need(hero, Health)).current * 2 < health.maximum:
-                host.order("", Affect(hero, _MEND, zone.scope))
+                host.order("", Affect(hero, _HEAL, zone.scope))
             return True
         if key == leader and key not in self._opened:
             self._opened.add(key)
@@ -156,20 +158,20 @@ class _Keeper:
 
     def _free_cell(self, zone: Zone) -> Cell:
         while True:
-            cell = self._dice.randrange(zone.ground.width), self._dice.randrange(zone.ground.height)
+            cell = self._random.randrange(zone.ground.width), self._random.randrange(zone.ground.height)
             if is_free(zone, cell):
                 return cell
 
     def _answer(self) -> None:
-        for stopwatch in self._pressed:
-            self._server.frames.answer(stopwatch)
+        for marker in self._pressed:
+            self._server.frames.answer(marker)
         self._pressed.clear()
 
 
-class _Stopwatch:
-    """Waits at the easel behind a player's frame, and then tells the client that its key has been answered."""
+class _AnswerMarker:
+    """A marker that queues behind a player's frame, and then tells the client that its key has been answered."""
 
-    def __init__(self, frontend: RemoteFrontend, on_press: Callable[["_Stopwatch"], None]) -> None:
+    def __init__(self, frontend: RemoteFrontend, on_press: Callable[["_AnswerMarker"], None]) -> None:
         self._link, press = frontend.link, frontend.press
 
         def timed(key: str) -> None:

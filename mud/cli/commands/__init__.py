@@ -1,1 +1,1 @@
-"""One module for each subcommand. Its `command` is a function, or a Typer group."""
+"""The subcommands of `mud`, one module for each. A module's `command` is a function, or a Typer group."""

@@ -48,7 +48,7 @@ def command(
 
 
 def _watch(fight: ArenaFight) -> FightResult:
-    """On a terminal it plays at the speed of a live game. Elsewhere it is only told."""
+    """Show a fight at the speed of a live game or, if the output is not a terminal, print only its messages."""
     shown, recent, then = sys.stdout.isatty(), deque(fight.news(), LINES_SHOWN), 0
     for _ in fight.moments():
         news = fight.news()
@@ -74,14 +74,15 @@ def _table(summary: dict[str, Any]) -> str:
     runs, lines = summary["runs"], []
     width = max(len(summary[side]["team"]) for side in SIDES)
     for team in (summary[side] for side in SIDES):
-        low, high = _likely(team["wins"], runs)
+        low, high = _confidence_interval(team["wins"], runs)
         rate = f"wins {team['wins'] / runs:6.1%} (likely {low:.0%} to {high:.0%})"
-        lines.append(f"{team['team']:{width}}  {rate}" + f", with {team['health_left']}% health" * bool(team["wins"]))
+        health = f", with {team['health_left']}% health" if team["wins"] else ""
+        lines.append(f"{team['team']:{width}}  {rate}{health}")
     return "\n".join([*lines, f"Fights: {runs}. Draws: {summary['draws']}. Mean length: {summary['turns']} turns."])
 
 
-def _likely(wins: int, runs: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays sensible for few fights and for rates near 0 or 1."""
+def _confidence_interval(wins: int, runs: int) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a win rate, which stays sensible for few fights and rates near 0 or 1."""
     z = 1.96
     middle, spread = wins + z * z / 2, z * math.sqrt(wins * (runs - wins) / runs + z * z / 4)
     return max(0, (middle - spread) / (runs + z * z)), (middle + spread) / (runs + z * z)

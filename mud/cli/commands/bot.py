@@ -1,4 +1,4 @@
-"""`mud bot`."""
+"""`mud bot`: lets the automatic player play one game, or many."""
 
 import json
 from dataclasses import asdict
@@ -37,13 +37,13 @@ def command(
         summaries = bot_batch.play(catalog, world or [], plugin or [], chosen if kind else None, seeds or 0, turns)
         print(json.dumps(summaries) if as_json else bot_batch.format_summaries(summaries))
         return
-    tape = MemoryRecorder(registry, catalog)
+    recorder = MemoryRecorder(registry, catalog)
     if record:
         check_target(record)
-    runner = BotRunner(registry, catalog, tape.add) if record else BotRunner(registry, catalog)
+    runner = BotRunner(registry, catalog, recorder.add) if record else BotRunner(registry, catalog)
     result = runner.play(checked_seed(seed), chosen, turns)
     if record:
-        for note in export(tape.lines, record, registry, catalog):
+        for note in export(recorder.lines, record, registry, catalog):
             typer.echo(note, err=True)
     cause = f" ({result.cause})" if result.cause else ""
     summary = f"{result.outcome}{cause} at depth {result.depth}, level {result.level}, after {result.turns} turns"

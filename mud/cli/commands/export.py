@@ -1,4 +1,4 @@
-"""`mud export`."""
+"""`mud export`: writes the recording that a save holds to a file."""
 
 from pathlib import Path
 from typing import Annotated

@@ -35,8 +35,8 @@ def command(
     if as_json:
         print(json.dumps(_facts(catalog, plan)))
         return
-    fancy = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
-    for row in _picture(catalog, plan, fancy):
+    in_colour = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
+    for row in _picture(catalog, plan, in_colour):
         typer.echo(row)
     typer.echo(f"{plan.name}, depth {depth}, hash {plan.hash()}")
 
@@ -44,12 +44,12 @@ def command(
 def _facts(catalog: Catalog, plan: FloorPlan) -> dict[str, object]:
     tiles = [catalog.get(Tile, id) for id in plan.palette]
     # Whatever can be opened counts as a door: secret ones, gates and barricades too.
-    passable = np.array(["01"[tile.is_safe or tile.is_way or tile.part(Burns) is not None] for tile in tiles])
+    passable = np.array(["1" if tile.is_safe or tile.is_way or tile.part(Burns) else "0" for tile in tiles])
     rows = ["".join(row) for row in passable[plan.cells]]
     return {"walkable": rows, "start": plan.start, "goal": plan.goal, "hash": plan.hash()}
 
 
-def _picture(catalog: Catalog, plan: FloorPlan, fancy: bool) -> list[str]:
+def _picture(catalog: Catalog, plan: FloorPlan, in_colour: bool) -> list[str]:
     tiles = [catalog.get(Tile, id) for id in plan.palette]
     things = {spawn.cell: catalog.get(Kind, spawn.kind) for spawn in plan.spawns}
     clear = np.pad(np.array([tile.walkable or tile.transparent for tile in tiles])[plan.cells], 1)
@@ -59,8 +59,8 @@ def _picture(catalog: Catalog, plan: FloorPlan, fancy: bool) -> list[str]:
         if not clear[y : y + 3, x : x + 3].any():
             return " "
         top = things.get((x, y), tile)
-        character = SECRET if tile.part(Secret) else (fancy and top.symbol) or top.glyph
-        return typer.style(character, fg=rgb(top.colour), bg=rgb(tile.background)) if fancy else character
+        character = SECRET if tile.part(Secret) else (in_colour and top.symbol) or top.glyph
+        return typer.style(character, fg=rgb(top.colour), bg=rgb(tile.background)) if in_colour else character
 
     height, width = plan.cells.shape
     return ["".join(draw(x, y) for x in range(width)).rstrip() for y in range(height)]

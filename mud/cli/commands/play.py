@@ -1,4 +1,4 @@
-"""`mud play`."""
+"""`mud play`: starts or resumes a local hero, in the Textual app or in line mode."""
 
 import sys
 from functools import cache

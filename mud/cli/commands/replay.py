@@ -1,4 +1,4 @@
-"""`mud replay`."""
+"""`mud replay`: checks a recording, shows it, or writes it as an asciicast."""
 
 import json
 import sys
@@ -33,13 +33,13 @@ def _check(file: Path, as_json: bool, worlds: Sequence[Path], plugins: Sequence[
     from mud.sim.features import load_world
     from mud.sim.replays.replay import check_file
 
-    verdict = check_file(file, *load_world(worlds, plugins))
+    result = check_file(file, *load_world(worlds, plugins))
     if as_json:
-        print(json.dumps({"ok": not verdict.problem, "ticks": verdict.ticks, "hash": verdict.hash}))
-    if verdict.problem:
-        raise MudError(verdict.problem)
+        print(json.dumps({"ok": not result.problem, "ticks": result.ticks, "hash": result.hash}))
+    if result.problem:
+        raise MudError(result.problem)
     if not as_json:
-        print(f"The recording matches: {verdict.ticks} ticks, ending at hash {verdict.hash}.")
+        print(f"The recording matches: {result.ticks} ticks, ending at hash {result.hash}.")
 
 
 def _show(file: Path, watch: bool, cast: Path | None, worlds: Sequence[Path], plugins: Sequence[str]) -> None:
@@ -49,11 +49,11 @@ def _show(file: Path, watch: bool, cast: Path | None, worlds: Sequence[Path], pl
     from mud.sim.features import load_world
     from mud.sim.replays.recording import FramesLine, parse_lines, read
 
-    # The reels that a file carries need no rules. One that has none can still be filmed, if it can be played.
+    # Frames that the file carries need no rules. If it has none, they are drawn by playing it again.
     film = Film(line for line in read(file) if isinstance(line, FramesLine))
     if not film:
-        reels = camera.film(read(file), *load_world(worlds, plugins))
-        film = Film(line for line in parse_lines(reels) if isinstance(line, FramesLine))
+        frame_lines = camera.film(read(file), *load_world(worlds, plugins))
+        film = Film(line for line in parse_lines(frame_lines) if isinstance(line, FramesLine))
     if not film:
         raise MudError(
             f"{file} has nothing to watch: it holds no frames, and no hero's play that these rules can show."
