@@ -17,8 +17,7 @@ from mud.rules.activities.travelling import SeekStairs, Travel, approach
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.statuses import StatusLost
 from mud.rules.movement.walking import Move
-from mud.rules.offers import MenuRequested
-from mud.rules.reports import Report, Told
+from mud.rules.reports import MenuRequested, Report, Told
 from mud.rules.turns import Wait
 from mud.view.seen import SeenCreature
 from mud.view.view import View

@@ -21,8 +21,7 @@ from mud.rules.activities.activity import Halted
 from mud.rules.activities.caution import health_fell_low
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.multiplayer.lingering import LINGER_TICKS, in_live_fight
-from mud.rules.offers import MenuRequested
-from mud.rules.reports import Report
+from mud.rules.reports import MenuRequested, Report
 from mud.rules.states.machines import StateCue
 from mud.rules.turns import FreeCommand, Stop
 from mud.sim import pace

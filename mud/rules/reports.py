@@ -102,6 +102,16 @@ class Narrated(ObservableEvent):
         return self.mood
 
 
+@event(name="offered")
+class MenuRequested(ObservableEvent):
+    """A rule's request that a hero's player be shown a menu. `view.menus.offers` builds the menu."""
+
+    private = True
+    actor: Entity
+    menu: Literal["container", "improve", "dialogue", "shop", "selling"]
+    source: Entity = NOBODY  # The container or the shopkeeper.
+
+
 def report(zone: Zone, deed: ObservableEvent) -> None:
     """Emits a deed for the rules, and a Report for each hero who witnesses it."""
     zone.emit(deed)

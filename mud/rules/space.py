@@ -19,6 +19,7 @@ Spot = tuple[_Coordinate, _Coordinate]  # A `Cell` whose range is checked.
 UnitStep = tuple[_Unit, _Unit]
 
 DANGER: Hook[Callable[[Zone, Entity, Cell], str | None]] = Hook("what harm this entity knows to lie in a cell")
+BEFORE_LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook("what to clean up before a creature leaves its zone")
 
 
 @component(name="position")

@@ -9,8 +9,8 @@ from mud.rules.effects.base import Effect
 from mud.rules.effects.motion import Displaced
 from mud.rules.effects.statuses import StatusGained
 from mud.rules.kinds import INIT_ENTITY, KindPart
-from mud.rules.movement.travel import BEFORE_LEAVING
 from mud.rules.perception.sight import OVERLAYS
+from mud.rules.space import BEFORE_LEAVING
 from mud.rules.states.definition import StateChanged
 from mud.rules.stats import StatsChanged
 

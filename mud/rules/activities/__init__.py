@@ -8,8 +8,9 @@ from mud.rules.activities import activity, caution, exploring, fighting, followi
 from mud.rules.activities.routes import Route
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.damage import Missed
-from mud.rules.movement.travel import BEFORE_LEAVING, Arrived, TookStairs
+from mud.rules.movement.travel import Arrived, TookStairs
 from mud.rules.perception.memory import Spotted
+from mud.rules.space import BEFORE_LEAVING
 from mud.rules.turns import CONTINUE_ACTIVITY, Acted
 
 

@@ -20,8 +20,7 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.items.identification import identify_silently, item_name
 from mud.rules.items.stacks import MAX_PLUS, MAX_STACK, ItemId, Stack, create_item, has_room, holder_of, items_in, stow
 from mud.rules.kinds import Kind, KindPart, ValuePart, part_of
-from mud.rules.offers import MenuRequested
-from mud.rules.reports import ObservableEvent, report, tell
+from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
 from mud.rules.sides import maker_of
 from mud.rules.space import cell_of, touching
 from mud.rules.stats import ModifierTable, set_modifiers

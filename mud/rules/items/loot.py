@@ -36,12 +36,11 @@ from mud.rules.items.stacks import (
 )
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, kind_of, part_of
 from mud.rules.movement.interact import Interacted
-from mud.rules.offers import MenuRequested
 from mud.rules.perception.sight import Look, sees
 from mud.rules.progression.credit import credited_heroes
 from mud.rules.progression.endings import Feats
 from mud.rules.progression.experience import Level
-from mud.rules.reports import ObservableEvent, report, tell
+from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 

@@ -17,16 +17,13 @@ from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
 from mud.rules.kinds import part_of
 from mud.rules.perception.memory import switch_map
 from mud.rules.reports import ObservableEvent, report, tell
-from mud.rules.space import Position, Solid, Spot, nearest_free, place
+from mud.rules.space import BEFORE_LEAVING, Position, Solid, Spot, nearest_free, place
 from mud.rules.turns import Occupied, SkippingTurns, spend
 from mud.rules.zone import Place, Zone
 
 LIVE_NOTICE = "These stairs lead to the common dungeon, in live time. For your own, turn by turn, type delve in town."
 
 FOLLOWERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("who goes with a hero who takes the stairs")
-BEFORE_LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook(
-    "what to wind up before a creature is taken out of its zone"
-)
 IS_QUEST_TARGET: Hook[Callable[[Zone, Entity], bool]] = Hook("whether a hero has come to this floor for this monster")
 STAIRS_BARRED: Hook[Callable[[Zone, Entity, str], str | None]] = Hook("why a hero may not take the stairs (up or down)")
 

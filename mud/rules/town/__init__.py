@@ -6,7 +6,8 @@ from mud.rules.effects.base import Condition, Effect
 from mud.rules.items.stacks import Stowed
 from mud.rules.kinds import KindPart
 from mud.rules.movement.interact import Interacted
-from mud.rules.movement.travel import BEFORE_LEAVING, IS_QUEST_TARGET, Arrived
+from mud.rules.movement.travel import IS_QUEST_TARGET, Arrived
+from mud.rules.space import BEFORE_LEAVING
 from mud.rules.town import conversation, dialogue, goals, quests, services, shop
 
 

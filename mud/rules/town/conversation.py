@@ -10,8 +10,7 @@ from mud.rules.items.handling import within_reach
 from mud.rules.items.stacks import change_gold, gold
 from mud.rules.kinds import Identity, kind_of
 from mud.rules.movement.interact import Interacted
-from mud.rules.offers import MenuRequested
-from mud.rules.reports import report, tell
+from mud.rules.reports import MenuRequested, report, tell
 from mud.rules.sides import maker_of
 from mud.rules.town.dialogue import START, Reply, dialogue_of
 from mud.rules.town.quests import Quest, QuestId, hand_in, most_pressing_quest, quest_stage, start_quest, update_quests

@@ -12,10 +12,9 @@ from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
 from mud.rules.items.handling import Stash
 from mud.rules.items.stacks import Container
 from mud.rules.movement.travel import Destination, depart
-from mud.rules.offers import MenuRequested
 from mud.rules.progression.endings import Feats
 from mud.rules.progression.recovery import MAX_VIGOUR, Recovery, start_recovery
-from mud.rules.reports import report
+from mud.rules.reports import MenuRequested, report
 from mud.rules.zone import Zone
 
 STASH_SIZE = 40

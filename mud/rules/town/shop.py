@@ -29,8 +29,7 @@ from mud.rules.items.stacks import (
     stow,
 )
 from mud.rules.kinds import Kind, KindPart, part_of
-from mud.rules.offers import MenuRequested
-from mud.rules.reports import report, tell
+from mud.rules.reports import MenuRequested, report, tell
 from mud.rules.town.conversation import why_not_afford
 from mud.rules.zone import Zone
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mud.rules.offers import MenuRequested
+from mud.rules.reports import MenuRequested
 from mud.view.menus.items import container_menu, improve_menu
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.town import dialogue_menu, selling_menu, shop_menu
