@@ -5,7 +5,7 @@ and the word that a player types for it. Like all rules, it keeps its state in c
 """
 
 from mud.content.model import Duration
-from mud.core.component import Entity, command, component
+from mud.core.component import Command, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
@@ -55,7 +55,7 @@ class FuseLit(Condition):
 
 
 @command
-class Snuff:
+class Snuff(Command):
     pass
 
 

@@ -6,7 +6,7 @@ from mud.api.errors import CommandError
 from mud.api.events import EventHistory
 from mud.api.saves import SaveSnapshot
 from mud.content.catalog import Catalog
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.host.frontends.line import LineFrontend
@@ -59,7 +59,7 @@ class GameHarness:
             self.host.deliver(step)
         return step
 
-    def step_order(self, key: str, order: object) -> Step:
+    def step_order(self, key: str, order: Command) -> Step:
         """Steps an order of the kit's own. A refusal is the test's mistake, so it raises in any game."""
         self.host.order(key, order)
         step = self.step()

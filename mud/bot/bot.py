@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mud.bot import tactics, upkeep
-from mud.core.component import NOBODY, Entity
+from mud.core.component import NOBODY, Command, Entity
 from mud.core.rng import Rng
 from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, steps_between
@@ -65,7 +65,7 @@ class Bot:
                 self._floor.tried.discard(self._errand)
                 self._errand = NOBODY
 
-    def choices(self, view: View) -> Iterator[object]:
+    def choices(self, view: View) -> Iterator[Command]:
         """Commands, the best first. The next is asked for only if the last was refused."""
         if view.place.depth != self._floor.depth:
             self._floor = FloorNotes(view.place.depth, view.now)
@@ -99,7 +99,7 @@ class Bot:
                 foes.append(foe)
         return foes
 
-    def _settle(self, view: View) -> Iterator[object]:
+    def _settle(self, view: View) -> Iterator[Command]:
         if self._container:
             yield from upkeep.loot_container(view, self._container)
             self._container = NOBODY
@@ -110,7 +110,7 @@ class Bot:
         if view.health.percent < 80 or (energy and 2 * energy.current < energy.maximum):
             yield Rest()
 
-    def _search(self, view: View) -> Iterator[object]:
+    def _search(self, view: View) -> Iterator[Command]:
         floor = self._floor
         for thing, command, beside in upkeep.things_to_visit(view, floor.tried):
             floor.tried.add(thing.id)
@@ -125,7 +125,7 @@ class Bot:
             floor.tried.clear()
             yield from self._search(view)
 
-    def _go_on(self, view: View) -> Iterator[object]:
+    def _go_on(self, view: View) -> Iterator[Command]:
         floor = self._floor
         yield SeekStairs("down", sure=True)
         yield Explore(sure=True)
@@ -142,7 +142,7 @@ class Bot:
         yield self._rng.choice([Wait(), Move(self._rng.choice(STEPS))])
         yield Wait()
 
-    def _break_out(self, view: View) -> Iterator[object]:
+    def _break_out(self, view: View) -> Iterator[Command]:
         """Over a trap, since no walk will cross one that it knows of, and that may be the only way out of a room."""
         for trap in (thing for thing in view.things if view.danger(thing.cell)):
             step = trap.cell[0] - view.cell[0], trap.cell[1] - view.cell[1]

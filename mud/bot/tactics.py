@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mud.bot.appraisal import ability_damage, dodges, expected_health_loss, has_any_tag, interrupts, leaps, mean_damage
+from mud.core.component import Command
 from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, add, disc, squared_distance, steps_between
 from mud.rules.abilities.casting import Cast, Strike
@@ -18,7 +19,7 @@ DESPERATE, HURT = 25, 40  # Per cent of health.
 HARD_FIGHT, VERY_HARD_FIGHT = 0.5, 1.0  # As `expected_health_loss` measures it.
 
 
-def get_clear(view: View) -> Iterator[object]:
+def get_clear(view: View) -> Iterator[Command]:
     """Out from under a blow that is about to land, and off harmful ground."""
     marked = {cell for each in view.wind_ups if each.threatens for cell in each.cells}
     coming = [each for each in view.wind_ups if each.threatens and view.cell in each.cells]
@@ -46,7 +47,7 @@ def get_clear(view: View) -> Iterator[object]:
             yield Cast(slot.ability.id)
 
 
-def survive(view: View, foes: list[SeenCreature]) -> Iterator[object]:
+def survive(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
     health = view.health
     near = [foe for foe in foes if steps_between(view.cell, foe.cell) <= 2]
     if health.percent <= HURT or health.current <= 2.5 * sum(mean_damage(view, foe, view.me) for foe in near):
@@ -58,7 +59,7 @@ def survive(view: View, foes: list[SeenCreature]) -> Iterator[object]:
             yield from (Use(item.id) for item in items if item.kind is None and item.verb)
 
 
-def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[object]:
+def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[Command]:
     """A `patient` bot lets foes come to it."""
     nearest = foes[0]
     awake = [foe for foe in foes if not foe.unaware]
@@ -86,7 +87,7 @@ def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[objec
     yield Attack(nearest.id)
 
 
-def _prepare(view: View, foes: list[SeenCreature], strain: float) -> Iterator[object]:
+def _prepare(view: View, foes: list[SeenCreature], strain: float) -> Iterator[Command]:
     helped = any(not ailment.status.harmful and ailment.status.modifiers for ailment in view.me.statuses)
     for slot in view.abilities:
         if not slot.refusal and slot.ability.hits == "allies" and not dodges(slot.ability) and not helped:

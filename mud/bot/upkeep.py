@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mud.bot.appraisal import has_any_effect, has_any_tag, upgrade_value
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 from mud.rules.items.equipment import Equip, Improve
 from mud.rules.items.handling import Drop, Get
 from mud.rules.items.using import Use
@@ -20,7 +20,7 @@ FIT_TO_EXPERIMENT = 70  # Per cent of health.
 USEFUL = ("healing", "boon", "harmful", "blast", "escape", "missile", "key")
 
 
-def learn_skills(view: View) -> Iterator[object]:
+def learn_skills(view: View) -> Iterator[Command]:
     if progress(view).skill_points:
         open_to_it = [branch for branch in skill_tree(view) if not branch.refusal]
         # It likes finishers, and otherwise takes turns between what it has least of.
@@ -28,7 +28,7 @@ def learn_skills(view: View) -> Iterator[object]:
         yield from (Learn(branch.skill.id) for branch in open_to_it)
 
 
-def sort_pack(view: View) -> Iterator[object]:
+def sort_pack(view: View) -> Iterator[Command]:
     carried = inventory_of(view)
     items = carried.items
     yield from (Equip(item.id) for item in items if upgrade_value(view, item) > WORTH_CHANGING)
@@ -50,7 +50,7 @@ def sort_pack(view: View) -> Iterator[object]:
         )
 
 
-def things_to_visit(view: View, tried: set[Entity]) -> Iterator[tuple[KnownThing, object, bool]]:
+def things_to_visit(view: View, tried: set[Entity]) -> Iterator[tuple[KnownThing, Command, bool]]:
     """Things to go to, each with what to do there, and whether to do it from beside the thing."""
     for thing, item in items_on_map(view):
         if thing.id not in tried and upgrade_value(view, item) > WORTH_CHANGING:
@@ -60,7 +60,7 @@ def things_to_visit(view: View, tried: set[Entity]) -> Iterator[tuple[KnownThing
             yield thing, Interact(thing.id), True
 
 
-def loot_container(view: View, container: Entity) -> Iterator[object]:
+def loot_container(view: View, container: Entity) -> Iterator[Command]:
     return (
         Get(item.id)
         for item in container_contents(view, container)

@@ -4,6 +4,7 @@ Give numbers a range and use tuples for containers (a set is written in a differ
 that defines components must not postpone its annotations, since `rebase` reads them.
 """
 
+from abc import ABC
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -36,6 +37,15 @@ class Ref:
     section: str
 
 
+class Command(ABC):  # noqa: B024
+    """Something that a hero, a monster or the host asks the game to do. Declare each kind with `@command`.
+
+    A plugin's command need not subclass this: `@command` makes it count as one.
+    """
+
+    __slots__ = ()
+
+
 @overload
 def component(cls: type[T], /) -> type[T]: ...
 @overload
@@ -53,7 +63,11 @@ def command(*, name: str) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(frozen_default=True)
 def command(cls: type[T] | None = None, /, *, name: str | None = None) -> object:
     """Declare a command, which recordings hold under `name`. It is checked and written like a component."""
-    return _declare(cls, name) if cls else partial(_declare, name=name)
+    return _declare_command(cls, name) if cls else partial(_declare_command, name=name)
+
+
+def _declare_command(cls: type[T], name: str | None) -> type[T]:
+    return Command.register(_declare(cls, name))
 
 
 def _declare(cls: type[T], name: str | None) -> type[T]:

@@ -17,7 +17,7 @@ from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import Field
 
-from mud.core.component import Ref, Word, component
+from mud.core.component import Command, Ref, Word, component
 from mud.core.ticks import Tick
 
 MAX_LEVELS = 3
@@ -88,7 +88,7 @@ class StateBehaviour(Generic[C]):
         """Act for one turn. Return True to keep the turn from this state's child."""
         return False
 
-    def handle(self, context: C, command: object) -> bool:
+    def handle(self, context: C, command: Command) -> bool:
         """React to a command. Return True to keep the command from this state's child."""
         return False
 
@@ -177,7 +177,7 @@ class MachineDriver:
                 return True
         return False
 
-    def handle(self, context: StateContext, command: object) -> bool:
+    def handle(self, context: StateContext, command: Command) -> bool:
         """Offer a command to the active states, outermost first. Return whether one took it."""
         for state in self._active(context):  # noqa: SIM110
             if state.behaviour.handle(context, command):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar, cast
 
+from mud.core.component import Command
 from mud.core.text import fold
 from mud.host.player import Frontend, Player
 from mud.host.redraw import RedrawFilter
@@ -87,7 +88,7 @@ class GameHost:
         watcher.tell("You can watch no longer.")
         watcher.frontend.draw()
 
-    def order(self, key: str, command: object) -> None:
+    def order(self, key: str, command: Command) -> None:
         self.orders.append(Order(key, command))
         self.on_work()
 

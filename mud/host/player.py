@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
+from mud.core.component import Command
 from mud.core.errors import Refusal
 from mud.core.text import clean, fold
 from mud.core.ticks import TICKS_PER_SECOND
@@ -259,4 +260,5 @@ class Player:
 
     def _send(self, command: object) -> None:
         self.order_pending = True
+        assert isinstance(command, Command)
         self.host.order(self.key, command)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from mud.core.component import Entity, command, component, interned
+from mud.core.component import Command, Entity, command, component, interned
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
@@ -51,14 +51,14 @@ class Retired:
     """The hero's run is over."""
 
 
-class FreeCommand:
+class FreeCommand(Command):
     """Marks a command that takes no turn, and so need not wait for one."""
 
     __slots__ = ()
 
 
 @command(name="wait")
-class Wait:
+class Wait(Command):
     pass
 
 
@@ -75,7 +75,7 @@ class SkipTurns(FreeCommand):
 class NeedsConfirmation(Refusal):
     """A refusal that the player may overrule, by sending `command` instead."""
 
-    def __init__(self, reason: str, command: object) -> None:
+    def __init__(self, reason: str, command: Command) -> None:
         super().__init__(reason)
         self.command = command
 
@@ -86,7 +86,7 @@ class Refused(ObservableEvent):
     words = "$reason"
     actor: Entity
     reason: str
-    confirm: object | None = None
+    confirm: Command | None = None
 
     def tone(self, hero: Entity) -> Tone:
         return "warning" if self.confirm else "faint"
@@ -97,7 +97,7 @@ class Acted:
     """A hero did what its player asked."""
 
     entity: Entity
-    command: object
+    command: Command
 
 
 class _Over:
@@ -135,7 +135,7 @@ def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
         zone.set(entity, _ready(zone.now + duration(zone, entity, ticks)))
 
 
-def perform(zone: Zone, actor: Entity, command: object) -> None:
+def perform(zone: Zone, actor: Entity, command: Command) -> None:
     """Does a command or raises `Refusal`. The actor's states may refuse it, or deal with it themselves."""
     if not isinstance(command, FreeCommand):
         if not can_act(zone, actor):
@@ -148,7 +148,7 @@ def perform(zone: Zone, actor: Entity, command: object) -> None:
     zone.registry.performers[type(command)](zone, actor, command)
 
 
-def perform_order(zone: Zone, hero: Entity, command: object) -> None:
+def perform_order(zone: Zone, hero: Entity, command: Command) -> None:
     """A player's command. It always goes ahead of whatever the hero was doing by itself."""
     if isinstance(command, Stop) or not isinstance(command, FreeCommand):
         zone.remove(hero, Occupied)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 
 WORLD = "world"
 HASH_MASK = 2**64 - 1
@@ -28,7 +28,7 @@ class Order(NamedTuple):
     """A command, and the folded name of the hero that it is for ("" if it is the host's own)."""
 
     hero: str
-    command: object
+    command: Command
 
 
 class ZoneCheckpoint(NamedTuple):

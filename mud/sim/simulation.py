@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mud.content.catalog import Catalog
-from mud.core.component import NOBODY, Entity
+from mud.core.component import NOBODY, Command, Entity
 from mud.core.errors import Refusal
 from mud.core.registry import Hook, Registry
 from mud.rules.perception.memory import update_memory
@@ -26,7 +26,7 @@ ARRIVE: Hook[Callable[["Simulation", str], None]] = Hook("put a hero who is in t
 INTERNAL_ERROR_MESSAGE = "Something went wrong, so that was not done. The host has been told."
 
 
-class Directive:
+class Directive(Command):
     """A command for the Simulation and not for a zone. It is performed as `perform(sim, hero's key, command)`."""
 
     __slots__ = ()

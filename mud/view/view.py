@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 from mud.grid.geometry import Cell, squared_distance
 from mud.grid.sight import Sight
 from mud.rules.abilities.caster import Caster, attack_of, why_unusable
@@ -127,7 +127,7 @@ class View:
         """Return whether two known cells are neighbours, with no corner between them."""
         return touching(self._zone, origin, cell)
 
-    def approach(self, cell: Cell, then: object, *, beside: bool = True) -> object:
+    def approach(self, cell: Cell, then: Command, *, beside: bool = True) -> object:
         """Return the command that walks up to a cell (or onto it) and `then` does something. Already there: `then`."""
         return approach(self._zone, self.hero, cell, then, beside=beside)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mud.core.component import NOBODY, Entity, Word, command, component
+from mud.core.component import NOBODY, Command, Entity, Word, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.ticks import ACTION, Tick
@@ -28,14 +28,14 @@ from mud.rules.zone import Zone
 
 
 @command(name="cast")
-class Cast:
+class Cast(Command):
     ability: Word
     aim: Spot | None = None
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.
 
 
 @command(name="strike")
-class Strike:
+class Strike(Command):
     """One plain attack."""
 
     aim: Spot

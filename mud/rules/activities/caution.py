@@ -1,6 +1,6 @@
 """What makes a hero stop and think."""
 
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import squared_distance
 from mud.rules.abilities.caster import attack_of
@@ -59,7 +59,7 @@ def name_and_bearing(zone: Zone, hero: Entity, other: Entity) -> str:
     return f"{indefinite_name(look_of(zone, hero, other))}, {where}"
 
 
-def require_no_threat(zone: Zone, hero: Entity, anyway: object | None = None) -> None:
+def require_no_threat(zone: Zone, hero: Entity, anyway: Command | None = None) -> None:
     """Refuses while a threat is in sight. The player may overrule that if there is a command to do it `anyway`."""
     if near := threats(zone, hero):
         reason = f"There is a foe in sight: {name_and_bearing(zone, hero, near[0])}."

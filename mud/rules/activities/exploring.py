@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mud.core.component import Entity, command, component
+from mud.core.component import Command, Entity, command, component
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
 from mud.rules.activities import routes
@@ -22,7 +22,7 @@ from mud.rules.zone import Zone
 
 
 @command(name="explore")
-class Explore:
+class Explore(Command):
     sure: bool = False  # Even with foes in sight.
 
 

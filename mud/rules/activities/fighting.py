@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from mud.core.component import NOBODY, Entity, command, component
+from mud.core.component import NOBODY, Command, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, add, disc
@@ -25,12 +25,12 @@ from mud.rules.zone import Zone
 
 
 @command(name="fight")
-class AutoFight:
+class AutoFight(Command):
     """One turn against the nearest foe: a blow, or a step toward it."""
 
 
 @command(name="attack")
-class Attack:
+class Attack(Command):
     target: Entity
 
 

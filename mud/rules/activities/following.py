@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from mud.core.component import NOBODY, Entity, command, component
+from mud.core.component import NOBODY, Command, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import steps_between
@@ -22,7 +22,7 @@ FOLLOW_DISTANCE = 2  # Cells.
 
 
 @command(name="follow")
-class Follow:
+class Follow(Command):
     leader: Entity
 
 

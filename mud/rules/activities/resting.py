@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from mud.core.component import Entity, command, component
+from mud.core.component import Command, Entity, command, component
 from mud.core.ticks import ACTION
 from mud.rules.activities.activity import Activity, Halt, start_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
@@ -15,7 +15,7 @@ from mud.rules.zone import Zone
 
 
 @command(name="rest")
-class Rest:
+class Rest(Command):
     pass
 
 

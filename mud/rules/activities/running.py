@@ -1,6 +1,6 @@
 """Running: straight on, or along a corridor's bends, until there is something to look at or a choice to make."""
 
-from mud.core.component import Entity, command, component
+from mud.core.component import Command, Entity, command, component
 from mud.grid.geometry import STEPS, Cell, add, steps_between
 from mud.rules.activities.activity import Activity, Halt, start_activity, update_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
@@ -13,7 +13,7 @@ from mud.rules.zone import Zone
 
 
 @command(name="run")
-class Run:
+class Run(Command):
     step: UnitStep
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from mud.core.component import Entity, Word, command, component, decode, encode
+from mud.core.component import Command, Entity, Word, command, component, decode, encode
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, steps_between
 from mud.rules.activities import routes
@@ -28,7 +28,7 @@ class DeferredCommand:
 
 
 @command(name="travel")
-class Travel:
+class Travel(Command):
     cell: Spot
     beside: bool = False  # Within touch is near enough. It always is, for a cell that can't be stood on.
     then: DeferredCommand | None = None
@@ -36,7 +36,7 @@ class Travel:
 
 
 @command(name="seek_stairs")
-class SeekStairs:
+class SeekStairs(Command):
     """Walks to the nearest known stairs, and takes them."""
 
     way: Literal["up", "down"]
@@ -48,11 +48,11 @@ class Travelling(Activity):
     order: Travel = Field(default_factory=lambda: Travel((0, 0)))
 
 
-def defer(zone: Zone, deed: object) -> DeferredCommand:
+def defer(zone: Zone, deed: Command) -> DeferredCommand:
     return DeferredCommand(zone.registry.names[type(deed)], encode(deed).decode())
 
 
-def approach(zone: Zone, hero: Entity, cell: Cell, then: object, *, beside: bool = True) -> object:
+def approach(zone: Zone, hero: Entity, cell: Cell, then: Command, *, beside: bool = True) -> Command:
     """The command to walk up to a cell, or onto it, and `then` do something. It is just `then` if the hero is there."""
     order = Travel(cell, beside, defer(zone, then))
     return then if _arrived(zone, hero, order) else order
@@ -114,7 +114,7 @@ def _arrived(zone: Zone, hero: Entity, order: Travel) -> bool:
     return touching(zone, here, order.cell) if order.beside else here == order.cell
 
 
-def _read(zone: Zone, errand: DeferredCommand) -> object:
+def _read(zone: Zone, errand: DeferredCommand) -> Command:
     try:
         return decode(zone.registry.commands[errand.name], errand.fields)
     except (KeyError, ValidationError):  # The game was upgraded on the way.

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mud.core.component import Percent
+from mud.core.component import Command, Percent
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, add, squared_distance, steps_between
@@ -218,7 +218,7 @@ class Fear(Flee):
 
     key = "fear"
 
-    def handle(self, context: EntityContext, command: object) -> bool:
+    def handle(self, context: EntityContext, command: Command) -> bool:
         zone = context.zone
         ability = zone.catalog.all(Ability).get(command.ability) if isinstance(command, Cast) else None
         if isinstance(command, Strike) or (ability and ability.hits != "allies"):

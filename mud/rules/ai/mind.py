@@ -9,7 +9,7 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Duration, Fault
-from mud.core.component import NOBODY, Count, Entity, Percent, component
+from mud.core.component import NOBODY, Command, Count, Entity, Percent, component
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
 from mud.rules.abilities.caster import innate_abilities
@@ -82,7 +82,7 @@ class Thought(EntityContext):
     nearest: int = 0  # How far off the nearest foe really is. It paces thinking, and decides nothing.
     watched: bool = False  # It is in a foe's field of view. This too only paces thinking.
     slipped: bool = False  # Its foe has just stepped out of its reach.
-    chosen: object | None = None  # The attack that it would make.
+    chosen: Command | None = None  # The attack that it would make.
     rest: int | None = 0  # How long a state that did nothing asks to be left alone; None is until it is roused.
 
     def forget(self) -> None:

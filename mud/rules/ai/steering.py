@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
-from mud.core.component import NOBODY, Entity
+from mud.core.component import NOBODY, Command, Entity
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance, steps_between
@@ -59,7 +59,7 @@ def behaviour_of(zone: Zone, entity: Entity) -> MonsterBehaviour | None:
     return does if isinstance(does, MonsterBehaviour) else None
 
 
-def try_command(thought: Thought, command: object) -> bool:
+def try_command(thought: Thought, command: Command) -> bool:
     try:
         perform(thought.zone, thought.entity, command)
     except Refusal:

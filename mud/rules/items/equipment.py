@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Duration, Model, Name
-from mud.core.component import Count, Entity, Ref, command, component
+from mud.core.component import Command, Count, Entity, Ref, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.naming import known_as
@@ -108,12 +108,12 @@ class Improvements:
 
 
 @command(name="equip")
-class Equip:
+class Equip(Command):
     item: Entity
 
 
 @command(name="unequip")
-class Unequip:
+class Unequip(Command):
     item: Entity
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mud.core.component import NOBODY, Count, Entity, command, component
+from mud.core.component import NOBODY, Command, Count, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.rules.heroes import PlayerHero
@@ -59,19 +59,19 @@ class AutoPickupOff:
 
 
 @command(name="get")
-class Get:
+class Get(Command):
     item: Entity = NOBODY  # With none, all that lies underfoot. It may be in a container within reach.
     source: Entity = NOBODY  # A container to empty instead.
 
 
 @command(name="drop")
-class Drop:
+class Drop(Command):
     item: Entity
     count: Count = 0  # 0 is the whole stack.
 
 
 @command(name="put")
-class Put:
+class Put(Command):
     item: Entity
     container: Entity
     count: Count = 0

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mud.content.model import Name, Text
-from mud.core.component import NOBODY, Entity, Percent, command, component
+from mud.core.component import NOBODY, Command, Entity, Percent, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.grid.geometry import Cell
@@ -70,12 +70,12 @@ class Thrown:
 
 
 @command(name="use")
-class Use:
+class Use(Command):
     item: Entity
 
 
 @command(name="throw")
-class Throw:
+class Throw(Command):
     item: Entity
     aim: Spot
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.

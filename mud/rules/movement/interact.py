@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mud.content.model import Duration, Name, Text
-from mud.core.component import Entity, command, component
+from mud.core.component import Command, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Registry
@@ -63,7 +63,7 @@ class UsePart(KindPart):
 
 
 @command(name="interact")
-class Interact:
+class Interact(Command):
     thing: Entity
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mud.core.component import Entity, Word, command, component
+from mud.core.component import Command, Entity, Word, command, component
 from mud.core.entities import Entities
 from mud.core.errors import Refusal
 from mud.core.events import event
@@ -45,7 +45,7 @@ class Depart:
 
 
 @command(name="take_stairs")
-class TakeStairs:
+class TakeStairs(Command):
     way: Literal["up", "down"]
 
 

@@ -1,6 +1,6 @@
 """Steps and doors. A step that meets something hands over: to an attack, a swap, a use, or the opening of a door."""
 
-from mud.core.component import Entity, command, interned
+from mud.core.component import Command, Entity, command, interned
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Registry
@@ -22,7 +22,7 @@ from mud.rules.zone import Zone
 
 
 @command(name="move")
-class Move:
+class Move(Command):
     step: UnitStep
     sure: bool = False  # Even into known harm.
 
@@ -31,12 +31,12 @@ cached_move = interned(Move)
 
 
 @command(name="open")
-class Open:
+class Open(Command):
     cell: Spot
 
 
 @command(name="close")
-class Close:
+class Close(Command):
     cell: Spot
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mud.core.component import Count, Entity, Word, command, component
+from mud.core.component import Command, Count, Entity, Word, command, component
 from mud.core.errors import Refusal
 from mud.rules.effects.base import affect, all_hold
 from mud.rules.heroes import PlayerHero
@@ -25,18 +25,18 @@ class Talking:
 
 
 @command(name="answer")
-class ChooseReply:
+class ChooseReply(Command):
     node: Word
     index: Count  # Among all of the node's replies, offered or not.
 
 
 @command(name="accept")
-class AcceptQuest:
+class AcceptQuest(Command):
     quest: Word
 
 
 @command(name="farewell")
-class EndConversation:
+class EndConversation(Command):
     pass
 
 

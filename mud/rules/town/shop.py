@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Model
-from mud.core.component import Count, Entity, Percent, Word, command
+from mud.core.component import Command, Count, Entity, Percent, Word, command
 from mud.core.errors import Refusal
 from mud.rules.belongings import destroy
 from mud.rules.effects.base import Condition, Effect, Impact, all_hold
@@ -60,21 +60,21 @@ class Shop(KindPart):
 
 
 @command(name="buy")
-class Buy:
+class Buy(Command):
     keeper: Entity
     kind: Word
     count: Annotated[int, Field(ge=1, le=MAX_STACK)] = 1
 
 
 @command(name="sell")
-class Sell:
+class Sell(Command):
     keeper: Entity
     item: Entity
     count: Count = 1  # 0 is the whole stack.
 
 
 @command(name="visit")
-class VisitShop:
+class VisitShop(Command):
     """Looks over the shelves, or asks what the keeper would give."""
 
     keeper: Entity

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mud.core.component import Command
 from mud.core.errors import Refusal
 from mud.rules.activities.travelling import approach
 from mud.rules.items.handling import STASH, Put
@@ -32,7 +33,7 @@ def _nearest(view: View, wanted: Callable[[Kind], object], missing: str) -> Know
     raise Refusal(missing)
 
 
-def _at(view: View, thing: KnownThing, then: object) -> object:
+def _at(view: View, thing: KnownThing, then: Command) -> object:
     return approach(view.zone, view.hero, thing.cell, then)
 
 
