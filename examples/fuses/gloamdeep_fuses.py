@@ -1,7 +1,7 @@
-"""Fuses. One is lit by an effect, burns down, and goes off unless a neighbour snuffs it.
+"""An example plugin: fuses. One is lit by an effect, burns down, and goes off unless a neighbour snuffs it.
 
-It shows each thing that a plugin can add: a component, a key for kinds, an effect, a condition, a system, a command
-and the word that a player types for it. Like all rules, it keeps its state in components, so it is saved and replayed.
+It shows each thing that a plugin can add: a component, a key for kinds, an effect, a condition, a system, a command and
+the word that a player types for it. Like all rules, it keeps its state in components, so it is saved and replayed.
 """
 
 from mud.content.model import Duration
@@ -21,11 +21,13 @@ from mud.view.verb import VERBS, Verb
 
 @component
 class BurningFuse:
+    """The time at which an entity's lit fuse burns down."""
+
     until: Tick
 
 
 class Fuse(KindPart):
-    """It has a fuse, which the effect "light_fuse" lights."""
+    """The part that gives a kind a fuse, which the effect "light_fuse" lights."""
 
     key = "fuse"
     lasts: Duration
@@ -34,7 +36,7 @@ class Fuse(KindPart):
 
 
 class LightFuse(Effect):
-    """Lights its target's fuse, if it has one that is not yet lit."""
+    """An effect that lights its target's fuse, if it has one that is not yet lit."""
 
     key = "light_fuse"
 
@@ -46,7 +48,7 @@ class LightFuse(Effect):
 
 
 class FuseLit(Condition):
-    """Its fuse is burning."""
+    """A condition: the subject's fuse is burning."""
 
     key = "fuse_lit"
 
@@ -56,7 +58,7 @@ class FuseLit(Condition):
 
 @command
 class Snuff(Command):
-    pass
+    """A command to put out a burning fuse within reach."""
 
 
 def _go_off(zone: Zone, entity: Entity) -> None:
@@ -75,6 +77,7 @@ def _snuff(zone: Zone, actor: Entity, _: Snuff) -> None:
 
 
 def register(registry: Registry) -> None:
+    """Add the plugin to a game. The entry point in pyproject.toml names this function."""
     registry.component(BurningFuse)
     registry.strategy(KindPart, Fuse)
     registry.strategy(Effect, LightFuse)

@@ -1,8 +1,9 @@
-"""An Area: a set of cells of one floor, held as the bits of an integer.
+"""A `CellSet` is a set of cells of one floor, held as the bits of an integer. The empty set is 0.
 
-`a | b`, `a & b` and `a & ~b` are union, intersection and difference, and a shift moves a whole area, so one step of a
-flood fill over the floor is a handful of integer operations. Bit `y * WIDTH + x` is the cell (x, y). A sideways shift
-would wrap round, so areas are kept `INSIDE` the outermost ring, which is always wall.
+`a | b`, `a & b` and `a & ~b` are union, intersection and difference, and `sum` unites sets that don't overlap. A shift
+moves a whole set, so one step of a flood fill is a handful of integer operations. Bit `y * WIDTH + x` is the cell (x,
+y). A sideways shift would wrap round, so sets are kept `INSIDE` the outermost ring, which is always wall. A `spot` is a
+set of one cell.
 """
 
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ MAX_LOBES = 150  # In one blob, which is enough for a quarter of the floor.
 EAST, SOUTH, WEST, NORTH = 1, WIDTH, -1, -WIDTH  # As offsets between bits.
 SIDES = (NORTH, EAST, SOUTH, WEST)
 EVERYWHERE = (1 << WIDTH * HEIGHT) - 1
+# For `random_cell`: half of the floor's bits, a quarter, and so on, each as (how many, a mask of that many).
 _HALVES = [(1 << power, (1 << (1 << power)) - 1) for power in reversed(range((WIDTH * HEIGHT - 1).bit_length()))]
 _FIRST_COLUMN = sum(1 << y * WIDTH for y in range(HEIGHT))
 
@@ -33,13 +35,14 @@ def single_cell(cell: Cell) -> CellSet:
 
 
 def box(x: int, y: int, width: int, height: int) -> CellSet:
+    """Return the rectangle whose top left is (x, y)."""
     column = _FIRST_COLUMN & ((1 << height * WIDTH) - 1)
     return ((column << width) - column) << y * WIDTH + x
 
 
 @lru_cache(256)
 def oval(x: int, y: int, width: int, height: int) -> CellSet:
-    """The ellipse that fills the same box."""
+    """Return the ellipse that fills `box(x, y, width, height)`."""
     area = 0
     for row in range(height):
         down = (2 * row + 1 - height) * width
@@ -52,33 +55,39 @@ INSIDE = box(1, 1, WIDTH - 2, HEIGHT - 2)
 
 
 def shifted(area: CellSet, offset: int) -> CellSet:
+    """Return the area moved by an offset between bits, such as `NORTH` or `2 * EAST`."""
     return area << offset if offset >= 0 else area >> -offset
 
 
+def moved_to(shape: CellSet, spot: CellSet) -> CellSet:
+    """Return a shape drawn at (0, 0), moved so that its origin is at `spot`; 0 if `spot` is empty."""
+    return shape * spot  # One cell is a power of two, so this is a shift.
+
+
 def first_cell(area: CellSet) -> CellSet:
-    """Its first cell in reading order."""
+    """Return the area's first cell in reading order, as a set of one cell."""
     return area & -area
 
 
 def cell_of(spot: CellSet) -> Cell:
-    """The cell of an area of one cell."""
+    """Return the (x, y) of a set of one cell."""
     y, x = divmod(spot.bit_length() - 1, WIDTH)
     return x, y
 
 
 def each_cell(area: CellSet) -> Iterator[CellSet]:
-    """Its cells in reading order, each as an area."""
+    """Yield the area's cells in reading order, each as a set of one cell."""
     while area:
         yield (spot := first_cell(area))
         area ^= spot
 
 
 def random_cell(rng: Rng, area: CellSet) -> CellSet:
-    """One of its cells, or nothing if it is empty."""
+    """Return one of the area's cells as a set of one cell, or 0 if the area is empty."""
     if not area:
         return 0
     skip, index = rng.below(area.bit_count()), 0
-    for half, mask in _HALVES:
+    for half, mask in _HALVES:  # A binary search for the set bit that has `skip` others below it.
         low = area & mask
         if skip < (count := low.bit_count()):
             area = low
@@ -88,12 +97,12 @@ def random_cell(rng: Rng, area: CellSet) -> CellSet:
 
 
 def grown_straight(area: CellSet) -> CellSet:
-    """With the four neighbours of each cell."""
+    """Return the area with the four side neighbours of each cell added."""
     return area | area << 1 | area >> 1 | area << WIDTH | area >> WIDTH
 
 
 def grown(area: CellSet, times: int = 1) -> CellSet:
-    """With the eight neighbours of each cell."""
+    """Return the area with the eight neighbours of each cell added, `times` over."""
     for _ in range(times):
         area &= INSIDE
         area |= area << 1 | area >> 1
@@ -102,13 +111,13 @@ def grown(area: CellSet, times: int = 1) -> CellSet:
 
 
 def shrunk(area: CellSet) -> CellSet:
-    """The cells whose eight neighbours are all in it."""
+    """Return the cells of the area whose eight neighbours are all in it."""
     area &= area << 1 & area >> 1
     return area & area << WIDTH & area >> WIDTH
 
 
 def flood_rings(start: CellSet, within: CellSet) -> Iterator[CellSet]:
-    """`start`, then the cells one straight step further, and so on.
+    """Yield `start`, then the cells of `within` that are one straight step further, and so on.
 
     No one steps diagonally past a wall's corner, so straight steps reach all that can be walked to.
     """
@@ -120,17 +129,19 @@ def flood_rings(start: CellSet, within: CellSet) -> Iterator[CellSet]:
 
 
 def flood(start: CellSet, within: CellSet) -> CellSet:
+    """Return `start` and all the cells of `within` that are joined to it."""
     return reduce(or_, flood_rings(start, within), 0)
 
 
 def within_steps(start: CellSet, within: CellSet, steps: int) -> CellSet:
+    """Return `start` and the cells of `within` that are at most `steps` straight steps from it."""
     for _ in range(steps):
         start |= grown_straight(start) & within
     return start
 
 
 def connected_parts(area: CellSet) -> list[CellSet]:
-    """Its connected parts, largest first."""
+    """Return the area's connected parts, largest first."""
     found = []
     while area:
         found.append(flood(first_cell(area), area))
@@ -139,7 +150,7 @@ def connected_parts(area: CellSet) -> list[CellSet]:
 
 
 def noise(rng: Rng, sixteenths: int = 8) -> CellSet:
-    """Each cell of the floor, with this chance."""
+    """Return a random set that holds each cell of the floor with a chance of `sixteenths` in 16."""
     data = shake_128(rng.bits().to_bytes(8, "little")).digest(4 * _BYTES)
     area = 0
     for digit in range(4):  # Each binary digit of the chance halves the odds so far, and a 1 adds a half.
@@ -149,7 +160,7 @@ def noise(rng: Rng, sixteenths: int = 8) -> CellSet:
 
 
 def crowded(area: CellSet, least: int) -> CellSet:
-    """The cells with at least this many of the nine around them, themselves included, in the area."""
+    """Return the cells whose 3 by 3 square has at least `least` cells in the area."""
     at_least = [INSIDE] + [0] * least
     for row in (area << WIDTH, area, area >> WIDTH):
         for neighbour in (row << 1, row, row >> 1):
@@ -159,22 +170,26 @@ def crowded(area: CellSet, least: int) -> CellSet:
 
 
 def blob(rng: Rng, start: CellSet, within: CellSet, size: int) -> CellSet:
-    """A patch of about `size` cells, made of overlapping lobes. They are wide, since a terminal's cells are tall."""
+    """Grow a random patch of about `size` cells from `start`, by adding ovals along its edge.
+
+    The ovals are wide, since a terminal's cells are tall.
+    """
     area = start
     for _ in range(min(size, MAX_LOBES)):
         if not start or area.bit_count() >= size:
             break
         width, height = rng.choice(((3, 1), (3, 2), (4, 2)) if size < 20 else ((4, 2), (5, 3), (7, 3), (8, 4)))
-        lobe = oval(0, 0, width, height) * random_cell(rng, area & ~shrunk(area)) >> height // 2 * WIDTH + width // 2
+        centre = random_cell(rng, area & ~shrunk(area))
+        lobe = moved_to(oval(0, 0, width, height), centre) >> (height // 2 * WIDTH + width // 2)
         area |= lobe & within
     return flood(start, area | crowded(area, 5) & within)
 
 
 def placements(shape: CellSet, space: CellSet) -> CellSet:
-    """Every cell on which a shape drawn at (0, 0) can have its origin and lie wholly in `space`."""
+    """Return every cell to which a shape drawn at (0, 0) can be `moved_to` and lie wholly in `space`."""
     origins = EVERYWHERE
     runs = [EVERYWHERE]  # By length: the cells at which a row of that many cells of space begins.
-    while shape and origins:
+    while shape and origins:  # Each pass takes one horizontal run of cells off the shape.
         offset = first_cell(shape).bit_length() - 1
         length = first_cell((shape >> offset) + 1).bit_length() - 1
         while len(runs) <= length:
@@ -185,5 +200,6 @@ def placements(shape: CellSet, space: CellSet) -> CellSet:
 
 
 def as_mask(area: CellSet) -> Mask:
+    """Return the area as a NumPy array of booleans, indexed [y, x]."""
     bits = np.unpackbits(np.frombuffer(area.to_bytes(_BYTES, "little"), np.uint8), bitorder="little")
     return bits.view(np.bool_).reshape(HEIGHT, WIDTH)

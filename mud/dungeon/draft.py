@@ -1,4 +1,4 @@
-"""A Draft: a floor while it is being made."""
+"""The working state that the stages of floor generation share."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,8 @@ from mud.rules.tiles import Tile
 
 
 class FloorDraft:
+    """A floor while it is being made: its tiles and spawns so far, and the sets of cells that later stages need."""
+
     def __init__(self, catalog: Catalog, rng: Rng, depth: int, rock: str) -> None:
         self.catalog, self.rng, self.depth = catalog, rng, depth
         self.editable = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
@@ -28,7 +30,7 @@ class FloorDraft:
         self.start: CellSet = 0
         self.goal: CellSet = 0
         self.spawns: list[Spawn] = []
-        self._layers = {rock: EVERYWHERE}
+        self._layers = {rock: EVERYWHERE}  # The cells of each tile, by its id.
         self._found: dict[int, list[tuple[Kind, int]]] = {}
 
     @property
@@ -37,7 +39,7 @@ class FloorDraft:
         return self.safe & self.editable
 
     def kinds_found(self, wanted: Callable[[Kind], bool], depth: int) -> list[tuple[Kind, int]]:
-        """As `found_at`, but going over the whole catalog only once for each depth."""
+        """Return what `found_at` would, going over the whole catalog only once for each depth."""
         if depth not in self._found:
             self._found[depth] = found_at(self.catalog, depth, lambda kind: True)
         return [option for option in self._found[depth] if wanted(option[0])]
@@ -46,6 +48,7 @@ class FloorDraft:
         return self._layers.get(tile, 0)
 
     def paint(self, area: CellSet, tile: str) -> None:
+        """Set every cell of an area to a tile."""
         rest = EVERYWHERE ^ area
         for id in self._layers:
             self._layers[id] &= rest
@@ -61,6 +64,7 @@ class FloorDraft:
         self.occupied |= spot
 
     def to_plan(self, name: str, region: str, width: int = WIDTH, height: int = HEIGHT) -> FloorPlan:
+        """Return the finished floor, cropped to `width` by `height`."""
         palette = tuple(sorted(tile for tile, area in self._layers.items() if area))
         cells = np.zeros((HEIGHT, WIDTH), np.uint8)
         for index, tile in enumerate(palette):

@@ -1,4 +1,4 @@
-"""Maps that a pack draws as text: the town and the vaults."""
+"""Reading and checking the maps that a pack draws as text: the town's and the vaults'."""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
@@ -9,11 +9,17 @@ from pydantic import AfterValidator
 from mud.content.model import Fault
 from mud.dungeon.cellset import CellSet, single_cell
 
-DrawnMap = Annotated[str, AfterValidator(lambda map: "\n".join(row.rstrip() for row in map.split("\n")).strip("\n"))]
+
+def _trim(map: str) -> str:
+    """Drop trailing spaces, and blank lines at the top and the bottom."""
+    return "\n".join(row.rstrip() for row in map.split("\n")).strip("\n")
+
+
+DrawnMap = Annotated[str, AfterValidator(_trim)]
 
 
 def rows_of(map: str) -> list[str]:
-    """Padded with spaces to one length."""
+    """Return a map's rows, padded with spaces to one length."""
     rows = map.split("\n")
     width = max(len(row) for row in rows)
     return [row.ljust(width) for row in rows]
@@ -21,7 +27,7 @@ def rows_of(map: str) -> list[str]:
 
 @lru_cache(512)
 def cells_by_mark(map: str, origin: int = 0, mirror: bool = False, flip: bool = False) -> Mapping[str, CellSet]:
-    """Where each character but the space is, in order of character, with the top left at (origin, origin)."""
+    """Return the cells of each character but the space, sorted by character, with the top left at (origin, origin)."""
     marks: dict[str, CellSet] = {}
     for y, row in enumerate(rows_of(map)[:: -1 if flip else 1]):
         for x, mark in enumerate(row[:: -1 if mirror else 1]):
@@ -30,6 +36,7 @@ def cells_by_mark(map: str, origin: int = 0, mirror: bool = False, flip: bool = 
 
 
 def drawn_map_faults(map: str, legend: Collection[str], width: int, height: int) -> Iterator[Fault]:
+    """Yield a fault if a map is too large or empty, and for each character that its legend lacks."""
     rows = rows_of(map)
     if not 0 < len(rows[0]) <= width or len(rows) > height:
         yield ("map",), f"it is {len(rows[0])} by {len(rows)}; draw it from 1 by 1 to {width} by {height}"

@@ -1,7 +1,7 @@
-"""Plans a floor from the content, the seed and the depth.
+"""Floor generation from start to finish: `plan_floor` runs each stage in turn.
 
-The order keeps the promises. Vaults go first and the ground is joined without them, so the way down passes through
-none. Each later stage leaves that ground in one piece.
+The order of the stages is what makes every floor playable. Vaults go first and the ground is joined without them, so
+the way down passes through none. Each later stage leaves that ground in one piece.
 """
 
 from mud.content.catalog import Catalog
@@ -17,6 +17,7 @@ from mud.dungeon.cellset import (
     flood_rings,
     grown,
     grown_straight,
+    moved_to,
     oval,
     placements,
     random_cell,
@@ -34,13 +35,13 @@ from mud.dungeon.vaults import place_vaults
 __all__ = ["deepest", "plan_floor"]
 
 ATTEMPTS = 20
-LONGEST_PASSAGE = 6  # Of those that are dug straight.
-LEAST_GROUND = 400
-ARENA = 13, 7
+LONGEST_PASSAGE = 6  # In cells, for those that are dug straight.
+LEAST_GROUND = 400  # In cells. A floor with less open ground is made again.
+ARENA = 13, 7  # Width and height.
 
 
 def plan_floor(catalog: Catalog, seed: str, depth: int) -> FloorPlan:
-    """Depth 0 is the town."""
+    """Generate one floor from the content and a seed. Depth 0 is the town."""
     if depth == 0:
         return plan_town(catalog)
     region, rng = region_at(catalog, depth), Rng.of(seed, depth, "layout")
@@ -48,15 +49,15 @@ def plan_floor(catalog: Catalog, seed: str, depth: int) -> FloorPlan:
         draft = FloorDraft(catalog, rng, depth, region.tiles.wall)
         place_vaults(draft, region)
         sketch = region.layout.sketch(rng, draft.editable)
-        _build(draft, region, sketch)
+        _dig(draft, region, sketch)
         if depth == region.depths[1]:
             _clear_arena(draft, region, sketch.heart)
         lay_patches(draft, region)
         _tidy(draft, region)
-        sound = _is_whole(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND
+        sound = _is_connected(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND
         if sound and _place_stairs(draft, region):
             _hide_doors(draft, region)
-            # A stream of its own, so that a new monster or item moves no stairs.
+            # Spawns have their own random stream, so that a pack's new monster or item moves no stairs.
             draft.rng = Rng.of(seed, depth, "filling")
             populate(draft, region)
             return draft.to_plan(region.name, region.id)
@@ -65,7 +66,8 @@ def plan_floor(catalog: Catalog, seed: str, depth: int) -> FloorPlan:
     )
 
 
-def _build(draft: FloorDraft, region: Region, sketch: Sketch) -> None:
+def _dig(draft: FloorDraft, region: Region, sketch: Sketch) -> None:
+    """Dig out a layout's sketch, join its parts, add short cuts, and hang doors."""
     rng, tiles = draft.rng, region.tiles
     floor, doors = sketch.floor, sketch.doors
     draft.paint((floor | doors | draft.porches) & draft.editable, tiles.floor)
@@ -77,7 +79,7 @@ def _build(draft: FloorDraft, region: Region, sketch: Sketch) -> None:
 
 
 def _clear_arena(draft: FloorDraft, region: Region, heart: CellSet) -> None:
-    """A region ends with its boss, whose blows need room to be stepped out of."""
+    """Clear an oval round the goal of a region's last floor, so that there is room to dodge the boss."""
     width, height = ARENA
     shape = oval(0, 0, width, height)
     to_middle = height // 2 * WIDTH + width // 2
@@ -85,23 +87,24 @@ def _clear_arena(draft: FloorDraft, region: Region, heart: CellSet) -> None:
     for _ in range(2):  # The less there is to knock down, the better.
         sites = sites & heart or shrunk(sites) or sites
     if goal := random_cell(draft.rng, sites):
-        draft.goal, draft.arena = goal, shape * goal >> to_middle
+        draft.goal, draft.arena = goal, moved_to(shape, goal) >> to_middle
         draft.paint(draft.arena, region.tiles.floor)
 
 
 def _tidy(draft: FloorDraft, region: Region) -> None:
-    """Fills in dead ends, and takes away doors that have lost their walls."""
+    """Fill in dead ends, and remove doors that have lost their walls."""
     draft.paint(dead_ends(draft.ground, draft.porches | grown_straight(draft.hazards)), region.tiles.wall)
     doors = draft.cells_of(region.tiles.door) & draft.editable
     sound = doorways(EVERYWHERE & ~draft.safe & ~draft.hazards, draft.safe & ~doors)
     draft.paint(doors & ~sound, region.tiles.floor)
 
 
-def _is_whole(ground: CellSet) -> bool:
+def _is_connected(ground: CellSet) -> bool:
     return flood(first_cell(ground), ground) == ground
 
 
 def _place_stairs(draft: FloorDraft, region: Region) -> bool:
+    """Put the start and the goal far apart. Return whether there was room for both."""
     rng, ground = draft.rng, draft.ground
     roomy = shrunk(ground) & draft.cells_of(region.tiles.floor)
     draft.goal = draft.goal or random_cell(rng, _far_from(random_cell(rng, ground), ground, roomy))
@@ -116,17 +119,18 @@ def _place_stairs(draft: FloorDraft, region: Region) -> bool:
 
 
 def _far_from(origin: CellSet, ground: CellSet, among: CellSet) -> CellSet:
-    """The farthest quarter, by distance on foot."""
+    """Return the farthest quarter of `among`, by distance on foot from `origin`."""
     rings = [ring & among for ring in flood_rings(origin, ground) if ring & among]
     return sum(rings[len(rings) * 3 // 4 :])
 
 
 def _hide_doors(draft: FloorDraft, region: Region) -> None:
+    """Make some doors secret: only those whose loss leaves the floor whole and with no dead end."""
     walls = draft.cells_of(region.tiles.wall)
     doors = draft.cells_of(region.tiles.door) & draft.editable & doorways(walls, draft.safe)
     left = draft.rng.between(*region.secret_doors)
     for door in draft.rng.shuffled(each_cell(doors)):
         rest = (draft.ground | draft.start | draft.goal) & ~door
-        if left and not dead_ends(rest, draft.porches | grown_straight(draft.hazards)) and _is_whole(rest):
+        if left and not dead_ends(rest, draft.porches | grown_straight(draft.hazards)) and _is_connected(rest):
             draft.paint(door, region.tiles.secret_door)
             left -= 1

@@ -1,4 +1,4 @@
-"""Makes ground whole and gives it loops, by passages through rock or by bridges over a lake."""
+"""Passages that join separate ground and give it loops. They cross a `medium`: rock to dig, or a lake to bridge."""
 
 from collections.abc import Iterator
 
@@ -22,11 +22,13 @@ DETOUR = 22  # A short cut is made where the way round is longer than this.
 
 
 def _crossings(near: CellSet, far: CellSet, medium: CellSet, longest: int) -> Iterator[tuple[CellSet, int, int]]:
-    """The straight ways through `medium` from `near` to `far`, shortest first, as (last cells, direction, length)."""
-    across, down = (
-        medium & ~shifted(near | far, SOUTH) & ~shifted(near | far, -SOUTH),
-        medium & ~shifted(near | far, EAST) & ~shifted(near | far, -EAST),
-    )
+    """Yield the straight ways through `medium` from `near` to `far`, shortest first.
+
+    Each result is (the last cells of all such ways, their direction, their length).
+    """
+    # A way must not run alongside open ground, or it would only widen a room.
+    across = medium & ~shifted(near | far, SOUTH) & ~shifted(near | far, -SOUTH)
+    down = medium & ~shifted(near | far, EAST) & ~shifted(near | far, -EAST)
     heads = dict.fromkeys(SIDES, near)
     for length in range(1, longest + 1):
         for side in SIDES:
@@ -36,11 +38,12 @@ def _crossings(near: CellSet, far: CellSet, medium: CellSet, longest: int) -> It
 
 
 def _line(end: CellSet, side: int, length: int) -> CellSet:
+    """Return the `length` cells that lead up to `end` in the direction `side`."""
     return sum(shifted(end, -side * back) for back in range(length))
 
 
 def _winding_way(rng: Rng, near: CellSet, far: CellSet, medium: CellSet) -> CellSet:
-    """A shortest way that turns as seldom as it can, or nothing if there is none."""
+    """Return a shortest way from `near` to `far` that turns as seldom as it can, or 0 if there is none."""
     rings = []
     for ring in flood_rings(near, medium):
         rings.append(ring)
@@ -57,7 +60,7 @@ def _winding_way(rng: Rng, near: CellSet, far: CellSet, medium: CellSet) -> Cell
 
 
 def joining_passages(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -> list[CellSet]:
-    """Ways through `medium` that join the parts of `ground`, straight where that is no longer than `longest`."""
+    """Return ways through `medium` that join all of `ground`. Each is straight if `longest` cells will do."""
     ways, joined = [], flood(first_cell(ground), ground)
     while apart := ground & ~joined:
         if straight := next(_crossings(joined, apart, medium, longest), None):
@@ -71,16 +74,15 @@ def joining_passages(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -
 
 
 def short_cuts(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -> list[CellSet]:
-    """Straight ways through `medium` between places that are far apart on foot."""
+    """Return straight ways through `medium` between places that are far apart on foot."""
     ways: list[CellSet] = []
     tried = 0
     for ends, side, length in list(_crossings(ground, ground, medium, longest)):
         while side > 0 and (end := random_cell(rng, ends & ~tried)):
             way = _line(end, side, length)
             clear = not grown(way) & sum(ways)
-            if clear and not within_steps(shifted(end, side), ground, DETOUR + 2 * length) & shifted(
-                end, -side * length
-            ):
+            near_mouth, far_mouth = shifted(end, -side * length), shifted(end, side)
+            if clear and not within_steps(far_mouth, ground, DETOUR + 2 * length) & near_mouth:
                 ways.append(way)
                 ground |= way
             tried |= grown(end, 2)
@@ -88,7 +90,7 @@ def short_cuts(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -> list
 
 
 def doorways(walls: CellSet, ground: CellSet) -> CellSet:
-    """The cells with wall on two opposite sides, and ground on the other two."""
+    """Return the cells with wall on two opposite sides, and ground on the other two."""
 
     def between(area: CellSet, side: int) -> CellSet:
         return shifted(area, side) & shifted(area, -side)
@@ -97,7 +99,7 @@ def doorways(walls: CellSet, ground: CellSet) -> CellSet:
 
 
 def dead_ends(ground: CellSet, kept: CellSet) -> CellSet:
-    """The passages that lead nowhere."""
+    """Return the cells of passages that lead nowhere. One that ends at a `kept` cell leads somewhere."""
     left = ground
     while True:
         north, east, south, west = (shifted(left, side) for side in SIDES)

@@ -1,4 +1,4 @@
-"""A Plan: one floor as it is first found. It depends on the content, the seed and the depth, and on nothing else."""
+"""The result of floor generation: the tiles and spawns from which a zone is made."""
 
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -12,6 +12,8 @@ from mud.grid.geometry import Cell
 
 @dataclass(frozen=True, slots=True)
 class Spawn:
+    """An entity to create when a floor is first entered."""
+
     kind: str
     cell: Cell
     tags: tuple[str, ...] = ()
@@ -20,6 +22,8 @@ class Spawn:
 
 @dataclass(frozen=True, eq=False)
 class FloorPlan:
+    """One floor as it is first found. It depends on the content, the seed and the depth, and on nothing else."""
+
     name: str  # As in "You are in NAME".
     region: str
     palette: tuple[str, ...]  # Tile ids.

@@ -1,4 +1,4 @@
-"""Fills a floor from the kinds that say they are found at its depth."""
+"""The stage that puts bosses, keys, monsters, items, fixtures and traps on a floor."""
 
 from collections.abc import Callable
 
@@ -13,23 +13,24 @@ QUIET_RADIUS = 8  # No monster starts within this many cells of the stairs by wh
 
 
 def populate(draft: FloorDraft, region: Region) -> None:
+    """Add the floor's spawns, chosen from the kinds that are `found` at its depth."""
     rng, ground = draft.rng, draft.ground & ~draft.cells_of(region.tiles.door)
-    lair = draft.goal & draft.editable  # The goal itself, on the last floor; elsewhere the stairs are there.
+    boss_cell = draft.goal & draft.editable  # The goal itself, on the last floor; elsewhere the stairs are there.
     bosses = bosses_at(draft.catalog, draft.depth)
     for boss in bosses:
         draft.add_spawn(
-            boss.id, lair or random_cell(rng, within_steps(draft.goal, ground, 2) & ground & ~draft.occupied)
+            boss.id, boss_cell or random_cell(rng, within_steps(draft.goal, ground, 2) & ground & ~draft.occupied)
         )
-        lair = 0
-    # There is always a way round what has open ground on every side.
+        boss_cell = 0
+    # A fixture with open ground on every side can't block a route.
     roomy = shrunk(ground) & ~grown(draft.goal)
     for key in draft.keys:
         vacant = roomy & ~grown(draft.occupied)
         draft.add_spawn(key, random_cell(rng, vacant & ~grown(draft.porches, QUIET_RADIUS) or vacant))
-    wild = ground & ~grown(draft.start, QUIET_RADIUS)
+    away_from_stairs = ground & ~grown(draft.start, QUIET_RADIUS)
     if bosses:
-        wild &= ~grown(draft.goal, QUIET_RADIUS)
-    _scatter(draft, region.monsters, wild, lambda kind: kind.section == "monster")
+        away_from_stairs &= ~grown(draft.goal, QUIET_RADIUS)
+    _scatter(draft, region.monsters, away_from_stairs, lambda kind: kind.section == "monster")
     _scatter(draft, region.items, ground, lambda kind: kind.section == "item")
     _scatter(draft, region.fixtures, roomy & ~grown(draft.occupied), lambda kind: _is_fixture(kind, trap=False))
     unguarded = roomy & ~grown(draft.occupied) & ~grown(draft.start, 3)
@@ -41,6 +42,7 @@ def _is_fixture(kind: Kind, trap: bool) -> bool:
 
 
 def _scatter(draft: FloorDraft, budget: tuple[int, int], ground: CellSet, wanted: Callable[[Kind], bool]) -> None:
+    """Spawn groups of the wanted kinds on `ground`, apart from one another, until a roll of `budget` is spent."""
     rng, kinds = draft.rng, draft.kinds_found(wanted, draft.depth)
     left = rng.between(*budget)
     while kinds and left > 0 and (middle := random_cell(rng, ground & ~draft.occupied)):

@@ -1,4 +1,4 @@
-"""Regions: runs of floors that share a layout, a palette and budgets."""
+"""Regions as packs define them: runs of floors that share a layout, tiles, and numbers of things to place."""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, NamedTuple
@@ -24,11 +24,11 @@ def _within_budget(span: tuple[int, int]) -> tuple[int, int]:
     return span
 
 
-Budget = Annotated[Span, AfterValidator(_within_budget)]
+Budget = Annotated[Span, AfterValidator(_within_budget)]  # How many of something one floor gets.
 
 
 class Sketch(NamedTuple):
-    """Bare architecture. Its parts need not be joined yet."""
+    """The bare architecture that a layout draws. Its parts need not be joined yet."""
 
     floor: CellSet
     doors: CellSet = 0
@@ -37,15 +37,17 @@ class Sketch(NamedTuple):
 
 @known_as("layout")
 class Layout(Strategy):
+    """The base of the styles of architecture that a region can choose."""
+
     chosen_by: ClassVar[str] = "style"
 
     def sketch(self, rng: Rng, space: CellSet) -> Sketch:
-        """Draws a floor that lies within `space`."""
+        """Draw a floor that lies within `space`."""
         raise NotImplementedError
 
 
 class Palette(Model):
-    """The region's own stone. A vault that names one of these tiles gets the region's in its place."""
+    """The tiles that a region is built of. A vault that names one of these tiles gets the region's in its place."""
 
     floor: TileId = "floor"
     """Open ground."""
@@ -61,16 +63,18 @@ class Palette(Model):
     """The way on."""
 
     def substitute(self, tile: str) -> str:
+        """Return the region's own version of a tile such as "wall", or any other tile as it is."""
         return str(getattr(self, tile)) if tile in Palette.model_fields else tile
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         for key, tile in self:
-            if catalog.get(Tile, tile).is_safe == (key in ("wall", "secret_door")):
-                yield (key,), f'"{tile}" must {"not " * (key in ("wall", "secret_door"))}be safe to walk on'
+            must_block = key in ("wall", "secret_door")
+            if catalog.get(Tile, tile).is_safe == must_block:
+                yield (key,), f'"{tile}" {"must not" if must_block else "must"} be safe to walk on'
 
 
 class Patch(Model):
-    """Something laid over the architecture. Grass covers floor, a kind of wall covers wall, and a lake covers both."""
+    """A patch laid over the architecture. Grass covers floor, a kind of wall covers wall, and a lake covers both."""
 
     tile: TileId
     """What it is made of."""
@@ -85,7 +89,7 @@ class Patch(Model):
     inset: bool = False
     """It fills one room to within a cell of the walls, like a carpet. `size` is then the sizes that will do."""
     depths: Span = (1, MAX_DEPTH)
-    """If not on all of the region's floors."""
+    """The floors on which it is laid, if not all of the region's."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         for key, tile in (("rim", self.rim), ("bridge", self.bridge)):
@@ -106,11 +110,11 @@ class Region(Definition):
     layout: Layout
     """Its architecture."""
     tiles: Palette = Palette()
-    """What that is made of."""
+    """The tiles that it is built of."""
     doors: Percent = 80
     """How many of its doorways have a door."""
     patches: Annotated[tuple[Patch, ...], Field(max_length=30)] = ()
-    """Laid in this order."""
+    """Lakes, grass and the like, laid in this order."""
     vaults: Budget = (1, 2)
     """How many on each floor, if there is room."""
     secret_doors: Budget = (0, 1)
@@ -118,9 +122,9 @@ class Region(Definition):
     monsters: Budget = (8, 11)
     """How many on each floor, not counting those of vaults."""
     items: Budget = (4, 6)
-    """Likewise."""
+    """How many on each floor, not counting those of vaults."""
     traps: Budget = (1, 3)
-    """Likewise."""
+    """How many on each floor, not counting those of vaults."""
     fixtures: Budget = (0, 2)
     """How many other fixtures, such as chests and shrines."""
 
@@ -143,6 +147,7 @@ def region_at(catalog: Catalog, depth: int) -> Region:
 
 
 def deepest(catalog: Catalog) -> int:
+    """Return the depth of the last floor."""
     return max((region.depths[1] for region in catalog.all(Region).values()), default=0)
 
 

@@ -53,6 +53,7 @@ class Town(Definition):
 
 
 def plan_town(catalog: Catalog) -> FloorPlan:
+    """Make the town's plan from its map, with each person and fixture on the free cell nearest to its spot."""
     [town] = catalog.all(Town).values()
     rows, marks = rows_of(town.map), cells_by_mark(town.map)
     draft = FloorDraft(catalog, Rng(0), 0, town.legend[rows[0][0]])

@@ -1,4 +1,4 @@
-"""Checks a finished Plan with the paths that play uses, and with nothing that the generator knew."""
+"""The validator for a finished `FloorPlan`. It uses the path finder of play, and nothing that the generator knew."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,34 +21,37 @@ from mud.rules.tiles import Tile
 
 
 def dungeon_faults(catalog: Catalog, seed: str) -> Iterator[str]:
-    """What is wrong with any floor of one seed."""
+    """Yield a sentence for each thing that is wrong with any floor of one seed."""
     for depth in range(1, deepest(catalog) + 1):
         for fault in floor_faults(catalog, plan_floor(catalog, seed, depth), depth):
             yield f"seed {seed}, depth {depth}: {fault}"
 
 
 def floor_faults(catalog: Catalog, plan: FloorPlan, depth: int) -> Iterator[str]:
+    """Yield a sentence for each thing on a floor that is misplaced or can't be reached."""
     floor = _PlannedFloor(catalog, plan)
-    yield from _misplaced(floor, depth)
+    yield from _placement_faults(floor, depth)
 
-    plain = floor.reach(avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or _blocks(kind)])
-    if not _holds(plain, plan.goal):
+    reached_plainly = floor.reach(
+        avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or _blocks(kind)]
+    )
+    if not _is_set(reached_plainly, plan.goal):
         yield "the goal can't be reached without a secret door, a gate, a trap or a hazard"
     for boss in bosses_at(catalog, depth):
-        if not any(kind is boss and _holds(plain, spawn.cell) for spawn, kind in floor.things):
+        if not any(kind is boss and _is_set(reached_plainly, spawn.cell) for spawn, kind in floor.things):
             yield f"the boss {boss.id} can't be reached"
 
     reached = floor.open_all()
     for spawn, kind in floor.things:
         if not floor.can_touch(reached, spawn.cell):
-            yield f"{kind.id} at {_spell(spawn.cell)} can't be reached"
-        elif kind.part(Lock) and not _holds(floor.walkable, spawn.cell):
-            yield f"the key to {kind.id} at {_spell(spawn.cell)} does not lie before it"
+            yield f"{kind.id} at {_format_cell(spawn.cell)} can't be reached"
+        elif kind.part(Lock) and not _is_set(floor.walkable, spawn.cell):
+            yield f"the key to {kind.id} at {_format_cell(spawn.cell)} does not lie before it"
     if (cut_off := np.argwhere(floor.walkable & ~floor.avoided & ~reached)).size:
         yield f"the ground at {cut_off[0][1]},{cut_off[0][0]} can't be reached"
 
 
-def _misplaced(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
+def _placement_faults(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
     plan = floor.plan
     if floor.walkable[[0, -1]].any() or floor.walkable[:, [0, -1]].any():
         yield "the edge of the map is open"
@@ -58,16 +61,18 @@ def _misplaced(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
         yield "there must be stairs down at the goal of every floor but the last"
     for cell, count in Counter(spawn.cell for spawn in plan.spawns).items():
         if count > 1:
-            yield f"{count} things stand at {_spell(cell)}"
+            yield f"{count} things stand at {_format_cell(cell)}"
     for spawn, kind in floor.things:
         tile = floor.tile(spawn.cell)
         if (not tile.is_safe or tile.is_way) and not (kind.part(Lock) and tile.is_way):
-            yield f"{kind.id} stands in the {tile.name} at {_spell(spawn.cell)}"
+            yield f"{kind.id} stands in the {tile.name} at {_format_cell(spawn.cell)}"
         if depth and kind.acts and steps_between(spawn.cell, plan.start) <= QUIET_RADIUS:
             yield f"{kind.id} starts within {QUIET_RADIUS} cells of the stairs up"
 
 
 class _PlannedFloor:
+    """A plan with masks of where one can walk, which `open_all` changes as it opens gates."""
+
     def __init__(self, catalog: Catalog, plan: FloorPlan) -> None:
         self.catalog, self.plan = catalog, plan
         self.tiles = [catalog.get(Tile, id) for id in plan.palette]
@@ -79,23 +84,25 @@ class _PlannedFloor:
         return self.tiles[int(self.plan.cells[cell[1], cell[0]])]
 
     def reach(self, avoid: list[Cell]) -> Mask:
+        """Return the cells that can be walked to from the start, keeping off hazards and `avoid`."""
         avoided = self.avoided.copy()
         for x, y in avoid:
             avoided[y, x] = True
         return Paths(self.walkable, avoided).field(self.plan.start).everywhere() < FAR
 
     def can_touch(self, reached: Mask, cell: Cell) -> bool:
-        return _holds(reached, cell) or any(_holds(reached, add(cell, step)) for step in STEPS[:4])
+        return _is_set(reached, cell) or any(_is_set(reached, add(cell, step)) for step in STEPS[:4])
 
     def open_all(self) -> Mask:
-        """Plays the floor through: finds each secret door, and works each lever and lock as it comes within reach."""
+        """Find every secret door, work each lever and lock that comes within reach, and return all that is reached."""
         self.walkable |= np.array([tile.part(Secret) is not None for tile in self.tiles])[self.plan.cells]
         fixed = [spawn.cell for spawn, kind in self.things if _blocks(kind) and not kind.part(Lock)]
         self.avoided[[y for _, y in fixed], [x for x, _ in fixed]] = True
         unworked = [(spawn, kind) for spawn, kind in self.things if spawn.components]
         keys_spent: Counter[str] = Counter()
         while True:
-            reached, shut = self.reach(avoid=[]), int(self.walkable.sum())
+            reached = self.reach(avoid=[])
+            open_before = int(self.walkable.sum())
             keys = Counter(kind.id for spawn, kind in self.things if self.can_touch(reached, spawn.cell))
             for spawn, kind in [thing for thing in unworked if self.can_touch(reached, thing[0].cell)]:
                 if lock := kind.part(Lock):
@@ -104,22 +111,23 @@ class _PlannedFloor:
                     keys_spent[lock.key_from] += 1
                 unworked.remove((spawn, kind))
                 self._work(spawn, kind)
-            if self.walkable.sum() == shut:
+            if self.walkable.sum() == open_before:
                 return reached
 
     def _work(self, spawn: Spawn, kind: Kind) -> None:
+        """Open the cells that a lever or a lock is wired to."""
         for x, y in [cell for wired in spawn.components if isinstance(wired, Wired) for cell in wired.cells]:
             self.walkable[y, x] |= surely_opens(kind, self.tile((x, y)))
 
 
 def _blocks(kind: Kind) -> bool:
-    """Whether it fills its cell for good."""
+    """Return whether a kind fills its cell and never moves."""
     return not kind.acts and (kind.solid if kind.solid is not None else kind.section == "person")
 
 
-def _holds(mask: Mask, cell: Cell) -> bool:
+def _is_set(mask: Mask, cell: Cell) -> bool:
     return bool(mask[cell[1], cell[0]])
 
 
-def _spell(cell: Cell) -> str:
+def _format_cell(cell: Cell) -> str:
     return f"{cell[0]},{cell[1]}"

@@ -1,4 +1,8 @@
-"""Vaults: rooms drawn in a pack. They are placed first and the floor is built round them, so none lies on the way."""
+"""Vaults: rooms that a pack draws as text, their checks, and their placing.
+
+They are placed first and the floor is built round them, so the way down never leads through one. A `mark` is one
+character of a vault's map, and a `porch` is the cell just outside an entrance.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Literal
@@ -22,6 +26,7 @@ from mud.dungeon.cellset import (
     flood,
     grown,
     grown_straight,
+    moved_to,
     placements,
     random_cell,
 )
@@ -41,20 +46,20 @@ _INLAND = box(8, 6, WIDTH - 16, HEIGHT - 12)  # A porch nearer the edge would ne
 
 
 class LegendEntry(Model):
-    """What one character of a vault stands for."""
+    """The meaning of one character of a vault's map."""
 
     tile: TileId = "floor"
     """The ground."""
     kind: KindId | None = None
     """What stands on it."""
     any: Literal["monster", "item", "fixture"] | None = None
-    """Or: whatever is `found` at this depth. One mark's monsters are all of a kind."""
+    """In place of `kind`: any of these that is `found` at this depth. One mark's monsters are all of a kind."""
     tag: Word | None = None
     """Only the kinds with this tag. If there are none, the cell is left empty."""
     deeper: Annotated[int, Field(ge=0, le=10)] = 0
     """Chosen as if from this many floors down."""
     rare: bool = False
-    """The rarest of three is taken."""
+    """Three kinds are drawn, and the rarest is taken."""
     wire: Glyph | None = None
     """The character of the cells that the fixture's `remote` effects work on."""
 
@@ -74,29 +79,36 @@ class Vault(Definition):
     depths: Span
     """The floors on which it may be."""
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
-    """How often, against the other vaults of that depth."""
+    """How often it is chosen, against the other vaults of that depth."""
     shuffle: Word = ""
     """Characters that trade places at random, such as a true lever and two false ones."""
 
     def porches(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> CellSet:
-        """The cells outside its entrances."""
-        return grown_straight(self._cells(catalog, marks, _may_be_entered)) & ~sum(marks.values())
+        """Return the cells just outside the entrances."""
+        return grown_straight(self._cells_where(catalog, marks, _may_be_entered)) & ~sum(marks.values())
 
-    def _cells(self, catalog: Catalog, marks: Mapping[str, CellSet], test: Callable[[Tile], bool]) -> CellSet:
+    def _cells_where(self, catalog: Catalog, marks: Mapping[str, CellSet], test: Callable[[Tile], bool]) -> CellSet:
+        """Return the cells whose tile passes `test`."""
         return sum(area for mark, area in marks.items() if test(catalog.get(Tile, self.legend[mark].tile)))
 
-    def _ragged(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> Iterator[Fault]:
-        """A row may be short, to shape the room, but not so short that it breaks the wall."""
-        rows, floor = self.map.split("\n"), self._cells(catalog, marks, lambda tile: tile.walkable and not tile.is_way)
+    def _short_row_faults(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> Iterator[Fault]:
+        """Yield a fault for each row that is so short that it leaves a gap in the wall."""
+        rows, floor = (
+            self.map.split("\n"),
+            self._cells_where(catalog, marks, lambda tile: tile.walkable and not tile.is_way),
+        )
         width = max(map(len, rows))
         for y, row in enumerate(rows):
             if grown(box(len(row) + _MARGIN, y + _MARGIN, width - len(row), 1)) & floor:
                 yield ("map", y), f"this row has {len(row)} cells and the longest has {width}, which breaks the wall"
 
-    def _sealed(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> Iterator[Fault]:
-        """Plays the room through, working each lever and lock as it comes within reach. Keys are put outside it."""
-        porches, floor = self.porches(catalog, marks), self._cells(catalog, marks, lambda tile: tile.is_safe)
-        ways, before = floor | self._cells(catalog, marks, lambda tile: tile.part(Secret) is not None), 0
+    def _unreachable_faults(self, catalog: Catalog, marks: Mapping[str, CellSet]) -> Iterator[Fault]:
+        """Yield a fault if some floor can't be reached, even by working each lever and lock that can be.
+
+        Keys are put outside the vault, so every lock that is reached can be opened.
+        """
+        porches, floor = self.porches(catalog, marks), self._cells_where(catalog, marks, lambda tile: tile.is_safe)
+        ways, before = floor | self._cells_where(catalog, marks, lambda tile: tile.part(Secret) is not None), 0
         while (reached := porches | flood(porches, ways)) != before:
             before = reached
             for mark, area in marks.items():
@@ -105,13 +117,16 @@ class Vault(Definition):
         for mark, area in marks.items():
             if cut_off := area & floor & ~reached:
                 x, y = (each - _MARGIN for each in cell_of(first_cell(cut_off)))
-                shut = self._cells(catalog, marks, _may_be_opened) & ~ways
+                shut = self._cells_where(catalog, marks, _may_be_opened) & ~ways
                 remedy = "; a gate needs a lever or a lock that can be reached first" if shut else ""
                 yield ("map",), f'"{mark}" at {x},{y} can\'t be reached from an entrance{remedy}'
                 return
 
     def _opened_by(self, catalog: Catalog, marks: Mapping[str, CellSet], mark: LegendEntry) -> CellSet:
-        """What `any` will choose is not known yet, so that is left to the checking of whole floors."""
+        """Return the cells that a mark's fixture opens.
+
+        What `any` will choose is not known yet, so it is taken on trust here, and checked with whole floors.
+        """
         if mark.wire is None or mark.wire not in marks:
             return 0
         tile = catalog.get(Tile, self.legend[mark.wire].tile)
@@ -125,8 +140,8 @@ class Vault(Definition):
         if not self.porches(catalog, marks):
             yield ("map",), "it has no entrance; put a door, a gate or floor in its outer wall"
         else:
-            yield from self._sealed(catalog, marks)
-        yield from self._ragged(catalog, marks)
+            yield from self._unreachable_faults(catalog, marks)
+        yield from self._short_row_faults(catalog, marks)
         for mark in marks:
             if (wire := self.legend[mark].wire) and wire not in marks:
                 yield ("map",), f'"{mark}" is wired to "{wire}", which is not on the map'
@@ -143,6 +158,7 @@ def _may_be_entered(tile: Tile) -> bool:
 
 
 def place_vaults(draft: FloorDraft, region: Region) -> None:
+    """Place a random number of different vaults, of those that belong at this depth."""
     options = [(v, v.weight) for v in draft.catalog.all(Vault).values() if v.depths[0] <= draft.depth <= v.depths[1]]
     for _ in range(min(len(options), draft.rng.between(*region.vaults))):
         vault = draft.rng.weighted(options)
@@ -151,16 +167,17 @@ def place_vaults(draft: FloorDraft, region: Region) -> None:
 
 
 def place_vault(draft: FloorDraft, region: Region, vault: Vault) -> None:
+    """Draw a vault at a random free place, perhaps mirrored or flipped. Do nothing if it fits nowhere."""
     rng = draft.rng
     drawn = cells_by_mark(vault.map, _MARGIN, rng.chance(50), rng.chance(50))
     body, porches = sum(drawn.values()), vault.porches(draft.catalog, drawn)
     clear = box(2, 2, WIDTH - 4, HEIGHT - 4) & ~grown(INSIDE & ~draft.editable, 4)
     if not (origin := random_cell(rng, placements(body, clear) & placements(porches, clear & _INLAND))):
         return
-    marks = {mark: area * origin for mark, area in drawn.items()}  # Multiplying by a cell moves a shape there.
+    marks = {mark: moved_to(area, origin) for mark, area in drawn.items()}
     marks |= zip(vault.shuffle, rng.shuffled(marks[mark] for mark in vault.shuffle), strict=True)
-    draft.editable &= ~(body * origin)
-    draft.porches |= porches * origin
+    draft.editable &= ~moved_to(body, origin)
+    draft.porches |= moved_to(porches, origin)
     for char, area in marks.items():
         mark = vault.legend[char]
         draft.paint(area, region.tiles.substitute(mark.tile))
@@ -170,17 +187,21 @@ def place_vault(draft: FloorDraft, region: Region, vault: Vault) -> None:
 
 
 def _furnish(draft: FloorDraft, mark: LegendEntry, area: CellSet, wiring: list[Wired]) -> None:
+    """Spawn what a mark stands for in each of its cells. Monsters are all of one kind, and other things each chosen."""
     kind = None
     for spot in each_cell(area):
-        kind = kind if kind and kind.acts else _choose(draft, mark)
+        if kind is None or not kind.acts:
+            kind = _choose_kind(draft, mark)
         if kind:
             draft.add_spawn(kind.id, spot, *wiring, tags=(PERSONAL,) if kind.section == "item" else ())
-            draft.guards |= spot if kind.acts else 0
+            if kind.acts:
+                draft.guards |= spot
             if lock := kind.part(Lock):
                 draft.keys.append(lock.key_from)
 
 
-def _choose(draft: FloorDraft, mark: LegendEntry) -> Kind | None:
+def _choose_kind(draft: FloorDraft, mark: LegendEntry) -> Kind | None:
+    """Choose the kind that a mark stands for, or None if no kind fits."""
     if mark.kind:
         return draft.catalog.get(Kind, mark.kind)
     depth = min(draft.depth + mark.deeper, deepest(draft.catalog))

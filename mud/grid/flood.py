@@ -1,4 +1,4 @@
-"""The fewest steps from one cell, over a map that will have changed by the next question: what a hero remembers.
+"""A breadth-first search for maps that change between searches, such as what a hero remembers of a floor.
 
 A tcod graph takes longer to build than such a search takes to run. Here a set of cells is the bits of one integer, so
 each ring of the flood is a few shifts, and it spreads only as far as it is asked to.
@@ -23,7 +23,10 @@ def _first_column(height: int, width: int) -> int:
 
 
 class FloodFill:
-    """Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
+    """A search outward from one cell, by fewest steps.
+
+    Cells to `avoid` are never entered, but unlike walls their corners may be cut.
+    """
 
     def __init__(self, walkable: Mask, avoid: Mask, start: Cell) -> None:
         self._height, self._width = map(int, walkable.shape)
@@ -32,13 +35,14 @@ class FloodFill:
         self._unreached = self._open & ~_bits(avoid) & ~self._rings[0]
 
     def reaches(self, cell: Cell, steps: int) -> bool:
+        """Return whether a cell is at most `steps` steps from the start."""
         bit = self._bit(cell)
-        return any(ring & bit for _, ring in zip(range(steps + 1), self._spread(), strict=False))
+        return any(ring & bit for _, ring in zip(range(steps + 1), self._each_ring(), strict=False))
 
     def path_to(self, wanted: Mask) -> list[Cell]:
-        """From the start to the nearest wanted cell, both included, or empty. Of equal ways, the straightest."""
+        """Return the straightest shortest path to the nearest wanted cell, with both ends, or [] if there is none."""
         goals = _bits(wanted)
-        for steps, ring in enumerate(self._spread()):
+        for steps, ring in enumerate(self._each_ring()):
             if reached := ring & goals:
                 way = [min(self._cells(reached), key=lambda cell: squared_distance(cell, self._start))]
                 for earlier in reversed(self._rings[:steps]):
@@ -46,7 +50,8 @@ class FloodFill:
                 return way[::-1]
         return []
 
-    def _spread(self) -> Iterator[int]:
+    def _each_ring(self) -> Iterator[int]:
+        """Yield the cells at 0 steps, at 1 step, and so on. Each ring is computed once, and kept."""
         yield from self._rings
         width, is_open = self._width, self._open
         has_west = ~_first_column(self._height, width)
@@ -63,19 +68,20 @@ class FloodFill:
             yield ring
 
     def _step_back(self, cell: Cell, ring: int) -> Cell:
+        """Return the cell of `ring` that is one legal step from `cell`, and nearest to the start."""
         (x, y), width = cell, self._width
         # Only the three rows about the cell are kept, since each shift of the whole map is a copy of it.
         first = max(0, y - 1) * width
         rows = (1 << 3 * width) - 1
-        ring, is_open, here = ring >> first & rows, self._open >> first & rows, y * width + x - first
-        steps = [
-            (x + dx, y + dy)
-            for dx, dy in STEPS
-            if 0 <= x + dx < width
-            and y + dy >= 0
-            and ring >> here + dy * width + dx & 1
-            and (not (dx and dy) or is_open >> here + dx & is_open >> here + dy * width & 1)
-        ]
+        ring, is_open = (ring >> first) & rows, (self._open >> first) & rows
+        here = y * width + x - first
+        steps = []
+        for dx, dy in STEPS:
+            on_map = 0 <= x + dx < width and y + dy >= 0
+            if on_map and (ring >> (here + dy * width + dx)) & 1:
+                is_straight = dx == 0 or dy == 0
+                if is_straight or (is_open >> (here + dx)) & (is_open >> (here + dy * width)) & 1:
+                    steps.append((x + dx, y + dy))
         return min(steps, key=lambda step: squared_distance(step, self._start))
 
     def _bit(self, cell: Cell) -> int:

@@ -1,4 +1,4 @@
-"""The shape of one map: where one can walk and what can be seen, with recent answers kept."""
+"""One map's walking (`Paths`) and seeing (`SightLines`), each with a cache of recent answers."""
 
 from functools import cached_property, lru_cache
 
@@ -6,17 +6,17 @@ from mud.grid.geometry import Cell, ray, steps_between, within
 from mud.grid.paths import DistanceField, StepGraph, open_distance
 from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
-SIGHTS_KEPT, FIELDS_KEPT = 128, 16
+SIGHT_CACHE_SIZE, FIELD_CACHE_SIZE = 128, 16
 
 
 class Paths:
-    """Walking alone. It outlives a change that only affects sight, such as a door opening."""
+    """The routes over one map. It stays valid through a change that only affects sight, such as a door opening."""
 
     def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
         self.walkable, self.avoid = walkable, avoid
         self.height, self.width = walkable.shape
         self._open = walkable.tobytes()
-        self.field = lru_cache(FIELDS_KEPT)(self._field)
+        self.field = lru_cache(FIELD_CACHE_SIZE)(self._field)
 
     @cached_property
     def graph(self) -> StepGraph:
@@ -33,39 +33,39 @@ class Paths:
         return 0 <= x < self.width and 0 <= y < self.height and self._open[y * self.width + x] != 0
 
     def clears_corners(self, a: Cell, b: Cell) -> bool:
-        """Whether a step or a blow between two neighbouring cells passes no wall's corner."""
+        """Return whether a step or a blow between two neighbouring cells passes no wall's corner."""
         return a[0] == b[0] or a[1] == b[1] or (self.is_open((a[0], b[1])) and self.is_open((b[0], a[1])))
 
     def step(self, start: Cell, goal: Cell) -> Cell | None:
-        """The next cell of a shortest path. A near goal in the open needs no search."""
+        """Return the next cell of a shortest path, or None. A near goal in the open needs no search."""
         return self._direct(start, goal) or self.field(goal).step(start)
 
     def distance(self, start: Cell, goal: Cell) -> int:
-        """In units of `STRAIGHT`, or `FAR` if there is no way."""
+        """Return the length of a shortest path, in which a straight step is `STRAIGHT`, or `FAR` if there is none."""
         return open_distance(start, goal) if self._direct(start, goal) else self.field(goal).distance(start)
 
     def _direct(self, start: Cell, goal: Cell) -> Cell | None:
         return self.graph.direct_step(start, goal) if steps_between(start, goal) <= MAX_SIGHT else None
 
     def path(self, start: Cell, goal: Cell) -> list[Cell]:
-        """The cells after `start`; empty if there is no way."""
+        """Return the cells of a shortest path after `start`, or [] if there is none."""
         return self.field(goal).path(start) if self.is_open(start) and self.is_open(goal) else []
 
 
 @lru_cache(1024)
 def _between(across: int, down: int) -> tuple[Cell, ...]:
-    """The cells that a line to this offset passes through or between, without its ends."""
+    """Return the cells that a line to this offset passes through or between, without its ends."""
     length = steps_between((0, 0), (across, down)) - 1
     return tuple(dict.fromkeys(cell for lean in (0, 1) for cell in ray((0, 0), (across, down), length, lean)))
 
 
 class SightLines:
-    """Seeing alone."""
+    """The fields of view and the lines of fire over one map."""
 
     def __init__(self, transparent: Mask) -> None:
         self.transparent = transparent
         self._width, self._clear = int(transparent.shape[1]), transparent.tobytes()
-        self.sight = lru_cache(SIGHTS_KEPT)(self._sight)
+        self.sight = lru_cache(SIGHT_CACHE_SIZE)(self._sight)
 
     def _sight(self, origin: Cell, radius: int) -> Sight:
         return Sight(self.transparent, origin, radius)
@@ -74,7 +74,7 @@ class SightLines:
         return self._clear[cell[1] * self._width + cell[0]] != 0
 
     def sees(self, origin: Cell, cell: Cell, radius: int) -> bool:
-        """The same as `cell in sight(origin, radius)`, but a line with nothing on it needs no field of view."""
+        """Return `cell in sight(origin, radius)`, without computing a field of view if the line between is clear."""
         if not within(origin, cell, radius):
             return False
         start, width, clear = origin[1] * self._width + origin[0], self._width, self._clear
@@ -84,7 +84,7 @@ class SightLines:
         return True
 
     def line(self, origin: Cell, through: Cell, length: int) -> list[Cell]:
-        """Up to `length` cells after `origin`, ending with the first that blocks sight.
+        """Return up to `length` cells after `origin`, ending with the first that blocks sight.
 
         It is the line that shadowcasting tests, so it reaches `through` whenever `origin` sees that cell.
         """

@@ -18,13 +18,15 @@ from mud.grid.sight import Mask
 
 STRAIGHT, DIAGONAL = 2378, 3363  # Their ratio is √2 to seven places.
 FAR = 2**31 - 1
-_SEARCHES = 3  # After this many cells have asked, it is cheaper to finish the whole field than to aim at each.
+_MAX_AIMED_SEARCHES = (
+    3  # After this many cells have asked, it is cheaper to finish the whole field than to aim at each.
+)
 _BIT = {step: 1 << i for i, step in enumerate(STEPS)}  # A cell's legal steps are kept as one byte.
 _STEPS_OF = [tuple(step for step, bit in _BIT.items() if exits & bit) for exits in range(256)]
 
 
 def open_distance(a: Cell, b: Cell) -> int:
-    """With nothing in the way, so no path is shorter."""
+    """Return the distance between two cells with nothing in the way. No path is shorter."""
     across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
     diagonals = across if across < down else down
     return DIAGONAL * diagonals + STRAIGHT * (across + down - 2 * diagonals)
@@ -32,19 +34,20 @@ def open_distance(a: Cell, b: Cell) -> int:
 
 @lru_cache(1024)
 def _line(across: int, down: int) -> tuple[tuple[int, int, int], ...]:
-    """The straight way to an offset: each cell of it, and the bit of the step that enters it."""
+    """Return the straight way to an offset, as each cell's (x, y) and the bit of the step that enters it."""
     cells = [(0, 0), *ray((0, 0), (across, down), steps_between((0, 0), (across, down)))]
     return tuple((x, y, _BIT[x - from_x, y - from_y]) for (from_x, from_y), (x, y) in pairwise(cells))
 
 
 @lru_cache(4096)
 def _around(cell: Cell, exits: int) -> tuple[Cell, ...]:
+    """Return the neighbours of a cell to which the bits of `exits` lead."""
     x, y = cell
     return tuple([(x + dx, y + dy) for dx, dy in _STEPS_OF[exits]])
 
 
 class StepGraph:
-    """Where one can walk. Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
+    """The legal steps of one map. Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
 
     def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
         self.height, self.width = walkable.shape
@@ -62,21 +65,21 @@ class StepGraph:
             else:
                 self._graph.add_edge((dy, dx), STRAIGHT, cost=cost)
             exits[legal != 0] |= bit
-        self._exits, self._wanted = exits.tobytes(), cost.tobytes()
+        self._exits, self._enterable = exits.tobytes(), cost.tobytes()
         # A slight underestimate makes the search settle every cell of every shortest path before it stops.
         self._graph.set_heuristic(cardinal=STRAIGHT - 1, diagonal=DIAGONAL - 2)
 
     def steps(self, cell: Cell) -> tuple[Cell, ...]:
-        """The open cells one legal step away."""
+        """Return the open cells one legal step away."""
         return _around(cell, self._exits[cell[1] * self.width + cell[0]])
 
     def direct_step(self, start: Cell, goal: Cell) -> Cell | None:
-        """The first step of the straight line, if all of it can be walked. That is a shortest path, for no search."""
+        """Return the first step of the straight line, if all of it can be walked: a shortest path, with no search."""
         line, width = _line(goal[0] - start[0], goal[1] - start[1]), self.width
         here = origin = start[1] * width + start[0]
         for x, y, step in line:
             there = origin + y * width + x
-            if not self._exits[here] & step or not self._wanted[there]:
+            if not self._exits[here] & step or not self._enterable[there]:
                 return None
             here = there
         return add(start, line[0][:2]) if line else None
@@ -86,10 +89,10 @@ class StepGraph:
 
 
 class DistanceField:
-    """The distance from any cell to the nearest goal."""
+    """The distance from any cell to the nearest goal, computed only as far as it is asked for."""
 
-    def __init__(self, ways: StepGraph, search: tcod.path.Pathfinder, goals: Sequence[Cell]) -> None:
-        self._ways, self._search = ways, search
+    def __init__(self, graph: StepGraph, search: tcod.path.Pathfinder, goals: Sequence[Cell]) -> None:
+        self._graph, self._search = graph, search
         self._goal = goals[0] if len(goals) == 1 else None
         for x, y in goals:
             search.add_root((y, x))
@@ -98,31 +101,31 @@ class DistanceField:
         self._searches = 0
 
     def distance(self, cell: Cell) -> int:
-        """In units of `STRAIGHT`, or `FAR` if there is no way."""
-        if self._searches <= _SEARCHES and cell not in self._settled:
+        """Return a cell's distance, in which a straight step is `STRAIGHT`, or `FAR` if there is no way."""
+        if self._searches <= _MAX_AIMED_SEARCHES and cell not in self._settled:
             self._searches += 1
-            self._search.resolve((cell[1], cell[0]) if self._searches <= _SEARCHES else None)
+            self._search.resolve((cell[1], cell[0]) if self._searches <= _MAX_AIMED_SEARCHES else None)
             self._settled.add(cell)
-        distance: int = self._distances[cell[1] * self._ways.width + cell[0]]
+        distance: int = self._distances[cell[1] * self._graph.width + cell[0]]
         return distance
 
     def everywhere(self) -> NDArray[np.int32]:
-        """The distance of every cell, indexed [y, x]."""
-        if self._searches <= _SEARCHES:
-            self._searches = _SEARCHES + 1
+        """Return the distance of every cell, indexed [y, x]."""
+        if self._searches <= _MAX_AIMED_SEARCHES:
+            self._searches = _MAX_AIMED_SEARCHES + 1
             self._search.resolve()
         return self._search.distance
 
     def step(self, cell: Cell) -> Cell | None:
-        """The next cell of a shortest path, or None at a goal and where there is no way."""
+        """Return the next cell of a shortest path, or None at a goal and where there is no way."""
         here = self.distance(cell)
         if here == 0:
             return None
-        steps = self._ways.steps(cell)
+        steps = self._graph.steps(cell)
         if here == FAR:  # It may be standing on a cell that paths avoid.
             best = min(steps, key=self.distance, default=None)
             return best if best and self.distance(best) < FAR else None
-        width, distances = self._ways.width, self._distances
+        width, distances = self._graph.width, self._distances
         shortest = [
             (x, y)
             for x, y in steps
@@ -134,12 +137,12 @@ class DistanceField:
             if goal is None or len(shortest) == 1
             else min(shortest, key=lambda step: squared_distance(step, goal))
         )
-        if self._searches <= _SEARCHES:
+        if self._searches <= _MAX_AIMED_SEARCHES:
             self._settled.add(best)
         return best
 
     def path(self, start: Cell) -> list[Cell]:
-        """The cells after `start`, the goal included; empty if there is no way."""
+        """Return the cells after `start`, the goal included, or [] if there is no way."""
         path, cell = [], self.step(start)
         while cell is not None:
             path.append(cell)

@@ -45,7 +45,7 @@ class Sight:
         return 0 <= x < self._width and 0 <= y < self._height and self._bytes[y * self._width + x] != 0
 
     def visible_cells(self, cells: Iterable[Cell]) -> list[Cell]:
-        """Those that can be seen. It is several times faster than asking for each."""
+        """Return those of the cells that can be seen. This is several times faster than asking for each."""
         left, top, width, seen = self._left, self._top, self._width, self._bytes
         right, bottom = left + width, top + self._height
         return [
@@ -53,7 +53,7 @@ class Sight:
         ]
 
     def visible_keys(self, places: Mapping[T, Cell]) -> list[T]:
-        """The keys of those that can be seen."""
+        """Return the keys whose cells can be seen."""
         left, top, width, seen = self._left, self._top, self._width, self._bytes
         right, bottom = left + width, top + self._height
         return [
@@ -63,6 +63,6 @@ class Sight:
         ]
 
     def cells(self) -> list[Cell]:
-        """Row by row."""
+        """Return every cell that can be seen, row by row."""
         ys, xs = self.mask.nonzero()
         return list(zip((xs + self._left).tolist(), (ys + self._top).tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Areas, held against plain sets of cells."""
+"""Cell sets, checked against plain Python sets of cells."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -1,4 +1,4 @@
-"""The generators, and the validator that holds them to their promises."""
+"""The floor generators, and the validator that checks their floors."""
 
 from dataclasses import replace
 

@@ -1,4 +1,7 @@
-"""The layouts that a region can choose. Each draws bare architecture; the rest of a floor is made alike for all."""
+"""The layouts that a region can choose. Each draws bare architecture, and the later stages are the same for all.
+
+`caves` is the shortest to read.
+"""
 
 from mud.core.registry import Registry
 from mud.dungeon.layouts.caves import Caves

@@ -1,4 +1,4 @@
-"""A fortress: two wings that mirror one another about a great hall, with a round tower at each corner."""
+"""The "fortress" layout: two wings that mirror one another about a great hall, with a round tower at each corner."""
 
 from collections.abc import Iterator
 
@@ -7,52 +7,58 @@ from mud.dungeon.cellset import HEIGHT, WIDTH, CellSet, box, grown, oval, shrunk
 from mud.dungeon.regions import Layout, Sketch
 
 Room = tuple[int, int, int, int]  # x, y, width, height.
-NARROWEST, LOWEST = 5, 3
+MIN_ROOM_WIDTH, MIN_ROOM_HEIGHT = 5, 3
 
 
 class Fortress(Layout):
-    """Halls that share their walls, in mirrored wings."""
+    """A layout of halls that share their walls, in mirrored wings."""
 
     key = "fortress"
 
     def sketch(self, rng: Rng, space: CellSet) -> Sketch:
         left, top = rng.between(4, 7), rng.between(3, 4)
-        height, half = HEIGHT - 2 * top, rng.between(5, 7)
-        middle = WIDTH // 2 - half
+        height, half_width = HEIGHT - 2 * top, rng.between(5, 7)
+        hall_left = WIDTH // 2 - half_width
         towers = sum(oval(x, y, 9, 5) for x in (left - 3, WIDTH - left - 6) for y in (top - 2, HEIGHT - top - 3))
         floor = 0
-        for x, y, width, deep in _divide(rng, (left, top, middle - left - 1, height)):
+        for x, y, width, room_height in _divide(rng, (left, top, hall_left - left - 1, height)):
             if not rng.chance(12):  # Some are left solid, so that not every wall has a room behind it.
-                floor |= box(x, y, width, deep) | box(WIDTH - x - width, y, width, deep)
-        hall = rng.between(12, 16)
-        ends = rng.between(4, height - hall - 4)
-        floor |= box(middle, top + ends, 2 * half, hall)
-        floor |= box(middle + 2, top - 1, 2 * half - 4, ends)
-        floor |= box(middle + 2, top + ends + hall + 1, 2 * half - 4, height - ends - hall)
-        pillars = _pillars(middle, top + ends, 2 * half, hall)
+                floor |= box(x, y, width, room_height) | box(WIDTH - x - width, y, width, room_height)
+        hall_height = rng.between(12, 16)
+        hall_offset = rng.between(
+            4, height - hall_height - 4
+        )  # The rows north of the hall, which hold one of two anterooms.
+        floor |= box(hall_left, top + hall_offset, 2 * half_width, hall_height)
+        floor |= box(hall_left + 2, top - 1, 2 * half_width - 4, hall_offset)
+        floor |= box(
+            hall_left + 2, top + hall_offset + hall_height + 1, 2 * half_width - 4, height - hall_offset - hall_height
+        )
+        pillars = _pillars(hall_left, top + hall_offset, 2 * half_width, hall_height)
         rooms = floor & space & ~grown(towers)
         # What the vaults and the towers leave too thin to be a room is filled in.
         return Sketch(
             (grown(shrunk(rooms)) & ~pillars | towers) & space,
-            heart=box(middle + 4, top + ends + 3, 2 * half - 8, hall - 6),
+            heart=box(hall_left + 4, top + hall_offset + 3, 2 * half_width - 8, hall_height - 6),
         )
 
 
 def _pillars(x: int, y: int, width: int, height: int) -> CellSet:
+    """Return two rows of pillars down the sides of a hall."""
     return sum(
         single_cell((column, row)) for column in (x + 2, x + width - 3) for row in range(y + 2, y + height - 1, 3)
     )
 
 
 def _divide(rng: Rng, room: Room) -> Iterator[Room]:
+    """Split a room in two with a wall, again and again, and yield the rooms that are too small to split."""
     x, y, width, height = room
-    upright, across = width > 2 * NARROWEST + 2, height > 2 * LOWEST + 1
-    if upright and (not across or width > 2 * height or rng.chance(30)):
-        cut = rng.between(NARROWEST, width - NARROWEST - 1)
+    can_split_width, can_split_height = width > 2 * MIN_ROOM_WIDTH + 2, height > 2 * MIN_ROOM_HEIGHT + 1
+    if can_split_width and (not can_split_height or width > 2 * height or rng.chance(30)):
+        cut = rng.between(MIN_ROOM_WIDTH, width - MIN_ROOM_WIDTH - 1)
         yield from _divide(rng, (x, y, cut, height))
         yield from _divide(rng, (x + cut + 1, y, width - cut - 1, height))
-    elif across:
-        cut = rng.between(LOWEST, height - LOWEST - 1)
+    elif can_split_height:
+        cut = rng.between(MIN_ROOM_HEIGHT, height - MIN_ROOM_HEIGHT - 1)
         yield from _divide(rng, (x, y, width, cut))
         yield from _divide(rng, (x, y + cut + 1, width, height - cut - 1))
     else:

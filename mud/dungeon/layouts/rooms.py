@@ -1,7 +1,18 @@
-"""Rooms, each built on to those before it through a door or a short passage."""
+"""The "rooms" layout: each room is built on to those before it, through a door or a short passage."""
 
 from mud.core.rng import Rng
-from mud.dungeon.cellset import SIDES, CellSet, box, grown, oval, placements, random_cell, shifted, single_cell
+from mud.dungeon.cellset import (
+    SIDES,
+    CellSet,
+    box,
+    grown,
+    moved_to,
+    oval,
+    placements,
+    random_cell,
+    shifted,
+    single_cell,
+)
 from mud.dungeon.regions import Layout, Sketch
 
 TRIES = 36
@@ -9,16 +20,17 @@ MARGIN = 5  # A room is drawn this far from the origin, which leaves space for i
 
 
 class Rooms(Layout):
-    """Rooms of many shapes, packed close."""
+    """A layout of rooms of many shapes, packed close."""
 
     key = "rooms"
 
     def sketch(self, rng: Rng, space: CellSet) -> Sketch:
         room = _room(rng, large=True)
-        return add_rooms(rng, space, room * random_cell(rng, placements(room, space)), TRIES)
+        return add_rooms(rng, space, moved_to(room, random_cell(rng, placements(room, space))), TRIES)
 
 
 def add_rooms(rng: Rng, space: CellSet, floor: CellSet, tries: int) -> Sketch:
+    """Try `tries` times to build a new room on to `floor`, within `space`."""
     doors = 0
     for attempt in range(tries):
         room = _room(rng, large=attempt < tries // 3)
@@ -27,17 +39,17 @@ def add_rooms(rng: Rng, space: CellSet, floor: CellSet, tries: int) -> Sketch:
             continue
         for side in rng.shuffled(SIDES):
             passage, door = _way_out(rng, room, side)
-            if origin := random_cell(
-                rng,
-                places & placements(passage, rock) & placements(shifted(door, side), floor) & placements(door, space),
-            ):
-                floor |= (room | passage) * origin  # Multiplying by a cell moves a shape there.
-                doors |= door * origin
+            fits = places & placements(passage, rock) & placements(door, space)
+            opens_on_floor = placements(shifted(door, side), floor)
+            if origin := random_cell(rng, fits & opens_on_floor):
+                floor |= moved_to(room | passage, origin)
+                doors |= moved_to(door, origin)
                 break
     return Sketch(floor, doors)
 
 
 def _room(rng: Rng, large: bool) -> CellSet:
+    """Draw a room of a random size and shape, with its top left at (MARGIN, MARGIN)."""
     width, height = (rng.between(9, 15), rng.between(5, 7)) if large else (rng.between(4, 9), rng.between(3, 5))
     whole = box(MARGIN, MARGIN, width, height)
     match rng.below(5) if height >= 5 and width >= 7 else None:
@@ -55,7 +67,7 @@ def _room(rng: Rng, large: bool) -> CellSet:
 
 
 def _way_out(rng: Rng, room: CellSet, side: int) -> tuple[CellSet, CellSet]:
-    """A passage, often of no length, from one side of a room, and the door at its end."""
+    """Return a passage (often empty) from one side of a room, and the door at its end."""
     edge = room & ~shifted(grown(room), -2 * side)
     door, passage = shifted(random_cell(rng, edge & ~shifted(room, -side)), side), 0
     for _ in range(rng.between(2, 3) if rng.chance(25) else 0):

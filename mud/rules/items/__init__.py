@@ -1,4 +1,8 @@
-"""Items: stacks and packs, what is known of them, equipment, using and throwing, containers and loot."""
+"""Items: carrying, identifying, wearing, using and throwing them, and the loot that they come from.
+
+Start at `stacks`, which says what an item is and how one moves. `handling`, `equipment` and `using` hold the commands,
+`identification` names items for each hero, and `loot` and `effects` are what packs build with.
+"""
 
 from mud.core.registry import Registry
 from mud.rules.abilities.projectiles import Landed

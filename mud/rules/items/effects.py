@@ -1,4 +1,4 @@
-"""The effects and conditions that deal in items and gold, and those that only scrolls have."""
+"""The effects and conditions that deal in items and gold, and the effects of scrolls."""
 
 from typing import Annotated
 
@@ -42,11 +42,13 @@ from mud.rules.space import Position, cells_outward, danger, is_free, place
 from mud.rules.turns import Ready, is_calm
 from mud.rules.zone import Zone
 
-_Several = Annotated[int, Field(ge=1, le=MAX_STACK)]
+_StackSize = Annotated[int, Field(ge=1, le=MAX_STACK)]
 
 
 @event(name="stole")
 class Stole(ObservableEvent):
+    """A thief took an item from a hero's pack."""
+
     words = "$actor [snatch|snatches] $thing from $target!"
     actor: Entity
     target: Entity
@@ -57,21 +59,22 @@ class Stole(ObservableEvent):
 
 
 def all_carried(zone: Zone, holder: Entity) -> list[Entity]:
-    """What is in its pack, then what is in the bags in its pack."""
+    """Return the items in the holder's pack, then the items in the bags in that pack."""
     pack = items_in(zone, holder)
     return pack + [inner for item in pack for inner in items_in(zone, item)]
 
 
-def stacks_of(zone: Zone, holder: Entity, kind: str) -> list[Entity]:
+def _stacks_of_kind(zone: Zone, holder: Entity, kind: str) -> list[Entity]:
     return [item for item in all_carried(zone, holder) if kind_of_item(zone, item).id == kind]
 
 
 def count_carried(zone: Zone, holder: Entity, kind: str) -> int:
-    return sum(zone.need(item, Stack).count for item in stacks_of(zone, holder, kind))
+    return sum(zone.need(item, Stack).count for item in _stacks_of_kind(zone, holder, kind))
 
 
 def take_away(zone: Zone, holder: Entity, kind: str, count: int = 1) -> None:
-    for item in stacks_of(zone, holder, kind):
+    """Destroy `count` carried items of a kind, or as many as there are."""
+    for item in _stacks_of_kind(zone, holder, kind):
         if taken := min(count, zone.need(item, Stack).count):
             take_off(zone, item)
             use_up(zone, item, taken)
@@ -79,7 +82,11 @@ def take_away(zone: Zone, holder: Entity, kind: str, count: int = 1) -> None:
 
 
 def steal(zone: Zone, thief: Entity, victim: Entity) -> Entity:
-    """Moves one loose item to the thief, who drops it on dying. What has no price, such as a key, is never taken."""
+    """Move one random unworn item from the victim to the thief, and return it, or NOBODY.
+
+    The item stays claimed for the victim, who gets it back when the thief dies. Bags, and items with no price (such as
+    keys), are never taken.
+    """
     loose = [item for item in items_in(zone, victim) if not zone.has(item, Worn) and not zone.has(item, Container)]
     loose = [item for item in loose if part_of(zone, item, Price)]
     if not loose or zone.has(thief, PlayerHero) or not zone.has(thief, Position):
@@ -92,7 +99,10 @@ def steal(zone: Zone, thief: Entity, victim: Entity) -> Entity:
 
 
 class Steal(Effect):
-    """Takes one loose item, which falls again when the thief dies. If there is none, later effects are skipped."""
+    """An effect that steals one unworn item, which the thief drops on dying.
+
+    If there is nothing to steal, later effects are skipped.
+    """
 
     key = "steal"
 
@@ -104,12 +114,12 @@ class Steal(Effect):
 
 
 class GiveItem(Effect):
-    """Gives a hero an item, and says what it is."""
+    """An effect that gives a hero an item, already identified."""
 
     key = "give"
     item: ItemId
     """Which item."""
-    count: _Several = 1
+    count: _StackSize = 1
     """How many."""
     plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0
     """How often it has been improved."""
@@ -118,23 +128,25 @@ class GiveItem(Effect):
         if zone.has(hero := impact.target, PlayerHero):
             kind = zone.catalog.get(Kind, self.item)
             identify_silently(zone, hero, kind)
-            for count in [self.count] if kind.part(Stacking) else [1] * self.count:
+            stack_sizes = [self.count] if kind.part(Stacking) else [1] * self.count
+            for count in stack_sizes:
                 item = create_item(zone, kind.id, count, self.plus)
                 tell(zone, hero, f"You receive {item_name(zone, hero, item)}.", "good")
                 give_item(zone, item, hero)
 
     def describe(self, catalog: Catalog) -> str:
-        kind, plus = catalog.get(Kind, self.item), f"+{self.plus} " * (self.plus > 0)
+        kind = catalog.get(Kind, self.item)
+        plus = f"+{self.plus} " if self.plus else ""
         return f"{self.count} {plus}{plural_name(kind)}" if self.count > 1 else indefinite(plus + kind.name)
 
 
 class TakeItem(Effect):
-    """Takes an item away, as a lock takes its key."""
+    """An effect that takes an item away, as a lock takes its key."""
 
     key = "take"
     item: ItemId
     """Which item."""
-    count: _Several = 1
+    count: _StackSize = 1
     """How many, or as many as there are."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
@@ -142,7 +154,10 @@ class TakeItem(Effect):
 
 
 class ChangeGold(Effect):
-    """Gives a hero gold or, below zero, takes it. If there is not enough to take, later effects are skipped."""
+    """An effect that gives a hero gold, or takes it if the amount is negative.
+
+    If the hero has too little to pay, later effects are skipped.
+    """
 
     key = "gold"
     amount: Amount
@@ -161,7 +176,7 @@ class ChangeGold(Effect):
 
 
 class Identify(Effect):
-    """Tells a hero what everything that it carries is."""
+    """An effect that identifies everything that a hero carries."""
 
     key = "identify"
 
@@ -174,7 +189,7 @@ class Identify(Effect):
 
 
 class MapFloor(Effect):
-    """Maps the floor for a hero, and marks the items that lie on it."""
+    """An effect that shows a hero the whole floor, and the items that lie on it."""
 
     key = "map"
 
@@ -182,9 +197,10 @@ class MapFloor(Effect):
         if not zone.has(hero := impact.target, PlayerHero):
             return
         ground = zone.ground
-        open_ = np.pad(np.array([tile.walkable for tile in ground.tiles])[ground.cells], 1)
-        beside = [np.roll(open_, step, (1, 0)) for step in STEPS]
-        reveal(zone, hero, np.any([open_, *beside], axis=0)[1:-1, 1:-1])
+        # Walls show only where they touch open ground. The padding keeps `roll` from wrapping round the edges.
+        walkable = np.pad(np.array([tile.walkable for tile in ground.tiles])[ground.cells], 1)
+        beside = [np.roll(walkable, step, (1, 0)) for step in STEPS]
+        reveal(zone, hero, np.any([walkable, *beside], axis=0)[1:-1, 1:-1])
         remember_things(zone, hero, zone.entities.query(Stack, Position))
 
     def describe(self, catalog: Catalog) -> str:
@@ -192,7 +208,7 @@ class MapFloor(Effect):
 
 
 class Whisk(Effect):
-    """Sends a creature to a far, safe cell to which it could have walked. Bosses stay where they are."""
+    """An effect that teleports a creature to a far, safe cell to which it could have walked. Bosses are immune."""
 
     key = "whisk"
 
@@ -201,8 +217,9 @@ class Whisk(Effect):
         if not zone.has(target, Ready) or part_of(zone, target, Boss) or spared(zone, impact.maker, target):
             return
         cells = [cell for cell in cells_outward(zone, impact.cell) if is_free(zone, cell)]
-        if cells := [cell for cell in cells[len(cells) // 2 :] if not danger(zone, NOBODY, cell)]:
-            place(zone, target, zone.rng.choice(cells))
+        farther_half = cells[len(cells) // 2 :]
+        if safe := [cell for cell in farther_half if not danger(zone, NOBODY, cell)]:
+            place(zone, target, zone.rng.choice(safe))
             zone.emit(Displaced(target, impact.maker.entity))
 
     def describe(self, catalog: Catalog) -> str:
@@ -210,12 +227,12 @@ class Whisk(Effect):
 
 
 class Carries(Condition):
-    """It has this item in its pack, or in a bag there."""
+    """A condition: the subject has this item in its pack, or in a bag there."""
 
     key = "carries"
     item: ItemId
     """Which item."""
-    count: _Several = 1
+    count: _StackSize = 1
     """At least this many."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
@@ -223,7 +240,7 @@ class Carries(Condition):
 
 
 class CarriesUnidentified(Condition):
-    """It carries something that it has not identified."""
+    """A condition: the subject carries something that it has not identified."""
 
     key = "puzzled"
 
@@ -232,7 +249,7 @@ class CarriesUnidentified(Condition):
 
 
 class HasGold(Condition):
-    """It has at least this much gold."""
+    """A condition: the subject has at least this much gold."""
 
     key = "gold"
     amount: Count
@@ -243,7 +260,7 @@ class HasGold(Condition):
 
 
 class IsCalm(Condition):
-    """It sees no enemy and is not hunted."""
+    """A condition: the subject sees no enemy and is not hunted."""
 
     key = "calm"
 

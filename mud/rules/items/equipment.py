@@ -1,4 +1,4 @@
-"""Wearing and wielding, a class's kit, and improving what is worn."""
+"""Equipment: wearing and wielding gear, a class's starting kit, and improving gear."""
 
 from dataclasses import replace
 from typing import Annotated, Any
@@ -27,12 +27,12 @@ from mud.rules.stats import ModifierTable, set_modifiers
 from mud.rules.turns import FreeCommand, spend
 from mud.rules.zone import Zone
 
-FLOORS_PER_PLUS = 4  # What is found may have been improved once for each so many floors down.
+FLOORS_PER_PLUS = 4  # Found gear may have up to +1 for every this many floors of depth.
 
 
 @known_as("slot")
 class Slot(Definition):
-    """A place on the body."""
+    """A place on the body where gear is worn, such as the head."""
 
     name: Name
     """The heading of such items in a pack."""
@@ -45,11 +45,11 @@ class Slot(Definition):
 
 
 class Gear(KindPart):
-    """It can be worn or wielded."""
+    """The part that lets an item be worn or wielded."""
 
     key = "equip"
     slot: Annotated[str, Ref("slot")]
-    """Where it goes."""
+    """The slot in which it is worn."""
     modifiers: ModifierTable = Field(default_factory=dict)
     """Changes to the wearer's stats."""
     improves: ModifierTable = Field(default_factory=dict)
@@ -65,7 +65,7 @@ class Gear(KindPart):
 
 
 class KitItem(Model):
-    """An item's id, or a table that also says how many."""
+    """One entry of a kit: an item's id, or a table that also says how many."""
 
     item: ItemId
     """Which item."""
@@ -74,35 +74,38 @@ class KitItem(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _bare(cls, value: Any) -> Any:
+    def _accept_bare_id(cls, value: Any) -> Any:
         return {"item": value} if isinstance(value, str) else value
 
 
 class Kit(ValuePart):
-    """What a class starts with. The hero knows all of it, and wears what it can."""
+    """The items that a class starts with. They are identified, and worn where there is a free slot."""
 
     key = "kit"
     rank = 10
     value: tuple[KitItem, ...]
 
     def attach(self, zone: Zone, entity: Entity) -> None:
-        for lot in self.value:
-            kind = zone.catalog.get(Kind, lot.item)
-            if has_room(zone, entity, kind, lot.count):
+        for entry in self.value:
+            kind = zone.catalog.get(Kind, entry.item)
+            if has_room(zone, entity, kind, entry.count):
                 identify_silently(zone, entity, kind)
-                item, gear = stow(zone, create_item(zone, kind.id, lot.count), entity), kind.part(Gear)
+                item = stow(zone, create_item(zone, kind.id, entry.count), entity)
+                gear = kind.part(Gear)
                 if gear and not displaced_by(zone, entity, gear):
                     _wear(zone, entity, item)
 
 
 @component(name="worn")
 class Worn:
-    turn: Count  # Among those in its slot: the lowest is the first to make way.
+    """The mark of an item that is being worn or wielded."""
+
+    turn: Count  # The order of putting on. When a slot is full, the item with the lowest comes off.
 
 
 @component(name="improvements")
 class Improvements:
-    """Earned, and not yet given to an item."""
+    """The improvements that a hero has earned and not yet spent on an item."""
 
     count: Count
 
@@ -119,11 +122,15 @@ class Unequip(Command):
 
 @command(name="improve")
 class Improve(FreeCommand):
+    """A command to spend one improvement on an item, which gains +1."""
+
     item: Entity
 
 
 @event(name="equipped")
 class Equipped(ObservableEvent):
+    """A hero put an item on, or put it away."""
+
     private = True
     words = "You $verb $thing."
     actor: Entity
@@ -132,29 +139,32 @@ class Equipped(ObservableEvent):
 
 
 def require_carried(zone: Zone, hero: Entity, item: Entity) -> None:
+    """Refuse the command unless the item is in the hero's pack."""
     if holder_of(zone, item) != hero or not zone.has(item, Stack):
         raise Refusal("You are not carrying that.")
 
 
 def worn_gear(zone: Zone, hero: Entity) -> list[tuple[Entity, Gear]]:
+    """Return each item that the hero wears, with its `Gear` part, in the order in which they were put on."""
     items = [item for item in items_in(zone, hero) if zone.has(item, Worn)]
     items.sort(key=lambda item: zone.need(item, Worn).turn)
     return [(item, gear) for item in items if (gear := part_of(zone, item, Gear))]
 
 
 def displaced_by(zone: Zone, hero: Entity, gear: Gear) -> list[Entity]:
-    """What would have to come off for this to go on."""
-    rivals = [item for item, other in worn_gear(zone, hero) if other.slot == gear.slot]
-    return rivals[: max(0, len(rivals) + 1 - zone.catalog.get(Slot, gear.slot).holds)]
+    """Return the worn items that would have to come off to make room for this gear."""
+    same_slot = [item for item, other in worn_gear(zone, hero) if other.slot == gear.slot]
+    return same_slot[: max(0, len(same_slot) + 1 - zone.catalog.get(Slot, gear.slot).holds)]
 
 
 def _wear(zone: Zone, hero: Entity, item: Entity) -> None:
-    zone.set(item, Worn(max((zone.need(other, Worn).turn + 1 for other, _ in worn_gear(zone, hero)), default=0)))
+    turns = [zone.need(other, Worn).turn for other, _ in worn_gear(zone, hero)]
+    zone.set(item, Worn(max(turns, default=-1) + 1))
     apply_equipment(zone, hero)
 
 
 def apply_equipment(zone: Zone, hero: Entity) -> None:
-    """Brings a hero's stats and attack into line with what it wears."""
+    """Set a hero's stat modifiers and plain attack from the gear that it wears."""
     own = part_of(zone, hero, AttackPart)
     attack = own.value if own else ANY_ATTACK
     for item, gear in worn_gear(zone, hero):
@@ -166,7 +176,7 @@ def apply_equipment(zone: Zone, hero: Entity) -> None:
 
 
 def take_off(zone: Zone, item: Entity) -> None:
-    """Call it before an item leaves a pack. It does nothing to one that is not worn."""
+    """Take an item off, if it is worn. Call this before any item leaves a pack."""
     if zone.has(item, Worn):
         hero = holder_of(zone, item)
         zone.remove(item, Worn)
@@ -210,19 +220,19 @@ def is_improvable(zone: Zone, item: Entity) -> bool:
 
 def improve(zone: Zone, hero: Entity, command: Improve) -> None:
     require_carried(zone, hero, item := command.item)
-    if not (owed := unspent_improvements(zone, hero)):
+    if not (unspent := unspent_improvements(zone, hero)):
         raise Refusal("You have nothing to improve it with.")
     if not is_improvable(zone, item):
         raise Refusal("That is as good as it will get.")
     stack = zone.need(item, Stack)
-    zone.set(hero, Improvements(owed - 1))
+    zone.set(hero, Improvements(unspent - 1))
     zone.set(item, replace(stack, plus=stack.plus + 1))
     apply_equipment(zone, hero)
     tell(zone, hero, f"It takes a shine. You now have {item_name(zone, hero, item)}.", "good")
 
 
 class GrantImprovement(Effect):
-    """Lets a hero improve one item of its choice, now or later."""
+    """An effect that lets a hero improve one item of the player's choice, now or later."""
 
     key = "improve"
 
@@ -236,7 +246,9 @@ class GrantImprovement(Effect):
 
 
 def apply_retorts(zone: Zone, blow: Hurt) -> None:
+    """Apply the `retorts` of a hurt hero's gear to the attacker, if the two are adjacent."""
     if blow.actor and blow.actor != blow.target and zone.has(blow.target, PlayerHero):
         here, there = cell_of(zone, blow.target), cell_of(zone, blow.actor)
-        for _, gear in worn_gear(zone, blow.target) if here and there and touching(zone, here, there) else ():
-            affect(zone, gear.retorts, maker_of(zone, blow.target), blow.actor, lingering=True)
+        if here and there and touching(zone, here, there):
+            for _, gear in worn_gear(zone, blow.target):
+                affect(zone, gear.retorts, maker_of(zone, blow.target), blow.actor, lingering=True)

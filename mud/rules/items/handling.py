@@ -1,4 +1,4 @@
-"""Picking up, dropping, and moving things in and out of containers."""
+"""The commands that move items: picking up, dropping, and putting in or taking out of containers."""
 
 from typing import Annotated
 
@@ -36,31 +36,36 @@ from mud.rules.space import Moved, Position, cell_of, near, touching
 from mud.rules.turns import FreeCommand, in_play, spend
 from mud.rules.zone import Zone
 
-PERSONAL = "personal"  # The tag of what a server's floor holds one of for every hero: keys, and the prizes of vaults.
+PERSONAL = "personal"  # The tag of items of which, on a server, every hero may take one copy: keys and vault prizes.
 STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
 PACK_FULL = "Your pack is full."
 
 
 @component(name="stash")
 class Stash:
-    """A container that a hero holds, so that it is saved with the hero, but can reach only in the town."""
+    """The mark of a hero's stash: a container that is saved with the hero, but opens only beside a stash fixture."""
 
 
 @component(name="had")
 class LootHistory:
-    """The chests that a hero has opened and the prizes that it has taken. Kept on the hero, so floors don't grow."""
+    """The chests that a hero has opened and the personal items that it has taken.
+
+    The record is kept on the hero, so that a shared floor does not grow with its visitors.
+    """
 
     things: Annotated[tuple[Entity, ...], Field(max_length=MAX_USED)] = ()
 
 
 @component(name="choosy")
 class AutoPickupOff:
-    """This hero picks nothing up unasked."""
+    """The mark of a hero who does not pick items up by walking over them."""
 
 
 @command(name="get")
 class Get(Command):
-    item: Entity = NOBODY  # With none, all that lies underfoot. It may be in a container within reach.
+    """A command to pick up one item, everything underfoot, or everything in a container."""
+
+    item: Entity = NOBODY  # On the ground, or in a container within reach. NOBODY means everything underfoot.
     source: Entity = NOBODY  # A container to empty instead.
 
 
@@ -72,6 +77,8 @@ class Drop(Command):
 
 @command(name="put")
 class Put(Command):
+    """A command to move a carried item into a container."""
+
     item: Entity
     container: Entity
     count: Count = 0
@@ -84,6 +91,8 @@ class SetAutoPickup(FreeCommand):
 
 @event(name="took")
 class Took(ObservableEvent):
+    """A hero picked an item up."""
+
     private = True
     words = "You take $name."
     actor: Entity
@@ -98,12 +107,13 @@ class Dropped(ObservableEvent):
 
 
 def within_reach(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    """Return whether a thing lies in the hero's cell or in an adjacent one."""
     cell = cell_of(zone, thing)
     return cell is not None and touching(zone, zone.need(hero, Position).cell, cell)
 
 
 def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
-    """Whether the hero can reach into it now: a bag that it carries, an opened chest beside it, or its stash."""
+    """Return whether the hero can reach into a container: a carried bag, an adjacent opened chest, or its stash."""
     if not zone.has(container, Container):
         return False
     if zone.has(container, Stash):
@@ -115,11 +125,13 @@ def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
 
 
 def has_looted(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    """Return whether the hero has opened this chest, or taken its copy of this personal item."""
     return thing in (zone.get(hero, LootHistory) or LootHistory()).things
 
 
 def record_looted(zone: Zone, hero: Entity, thing: Entity) -> None:
-    zone.set(hero, LootHistory((*(zone.get(hero, LootHistory) or LootHistory()).things, thing)[-MAX_USED:]))
+    history = zone.get(hero, LootHistory) or LootHistory()
+    zone.set(hero, LootHistory((*history.things, thing)[-MAX_USED:]))
 
 
 def claimed_by_another(zone: Zone, hero: Entity, item: Entity) -> bool:
@@ -128,14 +140,17 @@ def claimed_by_another(zone: Zone, hero: Entity, item: Entity) -> bool:
 
 
 def is_only_for_others(zone: Zone, hero: Entity, thing: Entity) -> bool:
-    """What is kept for another for good, or is a prize that this hero has had, is left off its map."""
+    """Return whether to leave a thing off this hero's map.
+
+    That is so if it is permanently claimed by another hero, or is a personal item that this hero has already taken.
+    """
     if claim := zone.get(thing, Claim):
         return claim.until is None and claim.hero != hero
     return zone.entities.has_tag(thing, PERSONAL) and has_looted(zone, hero, thing)
 
 
 def why_not_take(zone: Zone, hero: Entity, item: Entity) -> str | None:
-    """Why not, distance aside, or None if it can."""
+    """Return why the hero can't take the item, or None. Distance is not checked."""
     if not zone.has(item, Stack) or concealed(zone, hero, item):
         return "That is not here."
     if claimed_by_another(zone, hero, item):
@@ -146,23 +161,25 @@ def why_not_take(zone: Zone, hero: Entity, item: Entity) -> str | None:
 
 
 def would_pick_up(zone: Zone, hero: Entity, item: Entity) -> bool:
-    """Whether stepping on it takes it. Gear is a decision, so it waits to be asked for."""
+    """Return whether stepping on the item picks it up. Gear never is: taking it is the player's decision."""
     if zone.has(hero, AutoPickupOff) or why_not_take(zone, hero, item) or zone.get(item, Discarded) == Discarded(hero):
         return False
     return not part_of(zone, item, Gear)
 
 
 def underfoot(zone: Zone, hero: Entity) -> list[Entity]:
+    """Return the items in the hero's cell that the hero can see."""
     here = items_at(zone, zone.need(hero, Position).cell)
     return [item for item in here if not concealed(zone, hero, item) and not is_only_for_others(zone, hero, item)]
 
 
 def visible_contents(zone: Zone, hero: Entity, container: Entity) -> list[Entity]:
-    """What other heroes have a claim to is left out."""
+    """Return the items in a container, except those that other heroes have claimed."""
     return [item for item in items_in(zone, container) if not claimed_by_another(zone, hero, item)]
 
 
 def _take(zone: Zone, hero: Entity, item: Entity) -> None:
+    """Move an item to the hero's pack. On a server a personal item stays put, and the hero gets a copy."""
     if zone.place.shared and zone.entities.has_tag(item, PERSONAL):
         record_looted(zone, hero, item)
         forget_thing(zone, hero, item)
@@ -194,7 +211,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
 
 
 def remove_from_pack(zone: Zone, item: Entity, count: int = 0) -> Entity:
-    """Takes `count` of a stack, or all, out of a pack, worn or not. Stow it or put it down next."""
+    """Take `count` of a stack (0 for all) out of a pack, worn or not. The caller must stow it or put it down."""
     take_off(zone, item)
     return split_stack(zone, item, count)
 
@@ -233,6 +250,7 @@ def set_auto_pickup(zone: Zone, hero: Entity, command: SetAutoPickup) -> None:
 
 
 def pick_up_on_step(zone: Zone, moved: Moved) -> None:
+    """Pick up what a hero has stepped on, and tell the hero what is left there."""
     hero = moved.entity
     if not zone.has(hero, PlayerHero) or not items_at(zone, moved.cell) or not in_play(zone, hero):
         return

@@ -1,7 +1,7 @@
-"""What a hero knows of items, and so what it calls them.
+"""Identification: which kinds of item a hero knows, and what the hero calls each item.
 
-A hero knows kinds, not single items, so what it has learnt stays true wherever an item came from. How the unknown ones
-look is dealt once for a whole world, and each hero carries that deal with it.
+A hero knows kinds, not single items, so what it has learnt stays true wherever an item came from. The appearances of
+unknown kinds are shuffled once for a whole world, and each hero carries the seed of that shuffle.
 """
 
 from collections.abc import Iterator
@@ -24,10 +24,12 @@ from mud.rules.zone import Zone
 
 
 class Appearance(Model):
+    """The name and colour that an item has while it is unidentified."""
+
     name: Name
     """What an unknown item is called, such as "amber potion"."""
     colour: Colour = "#d0d0d0"
-    """Of its glyph."""
+    """The colour of its glyph."""
 
 
 @known_as("guise")
@@ -39,7 +41,7 @@ class Guise(Definition):
     description: Text
     """Shown for any that is still unknown."""
     looks: tuple[Appearance, ...]
-    """Dealt out among its items, one to each."""
+    """The appearances that are shuffled among its items, one to each."""
 
     def members(self, catalog: Catalog) -> list[Kind]:
         return [k for k in catalog.all(Kind).values() if (part := k.part(GuisePart)) and part.value == self.id]
@@ -51,7 +53,7 @@ class Guise(Definition):
 
 
 class GuisePart(ValuePart):
-    """The guise that it wears until a hero has tried one."""
+    """The guise that hides what an item is until a hero has identified its kind."""
 
     key = "unknown"
     value: Annotated[str, Ref("guise")]
@@ -59,63 +61,70 @@ class GuisePart(ValuePart):
 
 @component(name="lore")
 class ItemKnowledge:
-    """On each hero. The zone in which heroes are made keeps a blank one to copy."""
+    """The kinds of item that a hero has identified.
 
-    deal: Annotated[int, Field(ge=0, lt=2**64)]
+    The zone in which heroes are made also has one, with nothing known, which each new hero copies.
+    """
+
+    deal: Annotated[int, Field(ge=0, lt=2**64)]  # The seed that shuffles the appearances.
     known: tuple[ItemId, ...] = ()
 
 
-class _Deals:
+class _Appearances:
+    """A cache of each kind's appearance, for each shuffle seed."""
+
     def __init__(self, zone: Zone) -> None:
         self._catalog = zone.catalog
-        self._dealt: dict[int, dict[str, Appearance]] = {}
+        self._by_seed: dict[int, dict[str, Appearance]] = {}
 
     def of(self, deal: int) -> dict[str, Appearance]:
-        if deal not in self._dealt:
-            self._dealt[deal] = {
-                kind.id: look
-                for guise in self._catalog.all(Guise).values()
-                for kind, look in zip(
-                    guise.members(self._catalog), Rng.of(deal, guise.id).shuffled(guise.looks), strict=False
-                )
-            }
-        return self._dealt[deal]
+        """Return the appearance of each kind that has a guise, by the kind's id."""
+        if deal not in self._by_seed:
+            self._by_seed[deal] = {}
+            for guise in self._catalog.all(Guise).values():
+                ids = [kind.id for kind in guise.members(self._catalog)]
+                looks = Rng.of(deal, guise.id).shuffled(guise.looks)
+                self._by_seed[deal].update(zip(ids, looks, strict=False))
+        return self._by_seed[deal]
 
 
 def is_identified(zone: Zone, hero: Entity, kind: Kind) -> bool:
-    lore = zone.get(hero, ItemKnowledge)
-    return lore is None or kind.part(GuisePart) is None or kind.id in lore.known
+    knowledge = zone.get(hero, ItemKnowledge)
+    return knowledge is None or kind.part(GuisePart) is None or kind.id in knowledge.known
 
 
 def appearance(zone: Zone, hero: Entity, kind: Kind) -> Appearance:
-    return zone.cache(_Deals).of(zone.need(hero, ItemKnowledge).deal)[kind.id]
+    return zone.cache(_Appearances).of(zone.need(hero, ItemKnowledge).deal)[kind.id]
 
 
 def identify_silently(zone: Zone, hero: Entity, kind: Kind) -> None:
     if not is_identified(zone, hero, kind):
-        lore = zone.need(hero, ItemKnowledge)
-        zone.set(hero, replace(lore, known=tuple(sorted([*lore.known, kind.id]))))
+        knowledge = zone.need(hero, ItemKnowledge)
+        zone.set(hero, replace(knowledge, known=tuple(sorted([*knowledge.known, kind.id]))))
 
 
 def identify(zone: Zone, hero: Entity, kind: Kind) -> None:
+    """Teach the hero a kind, and say so if it is news."""
     if not is_identified(zone, hero, kind):
         identify_silently(zone, hero, kind)
         tell(zone, hero, f"The {appearance(zone, hero, kind).name} is {indefinite(kind.name)}.", "good")
 
 
 def item_name(zone: Zone, hero: Entity, item: Entity) -> str:
-    """Such as "a murky potion" or "3 darts"."""
+    """Return what the hero calls a stack, such as "a murky potion" or "3 darts"."""
     look = look_of(zone, hero, item)
     return look.name if look.proper else indefinite(look.name)
 
 
 def plural_name(kind: Kind) -> str:
+    """Return a kind's true name in the plural, such as "potions of healing"."""
     head, of, tail = kind.name.partition(" of ")
     stacking = kind.part(Stacking)
     return (stacking and stacking.plural) or f"{head}s{of}{tail}"
 
 
-def _several(zone: Zone, viewer: Entity, kind: Kind) -> str:
+def _plural_as_known(zone: Zone, viewer: Entity, kind: Kind) -> str:
+    """Return the plural of what the viewer calls a kind, identified or not."""
     if is_identified(zone, viewer, kind):
         return plural_name(kind)
     noun = zone.catalog.get(Guise, kind.parts[GuisePart.key].value).noun
@@ -123,31 +132,33 @@ def _several(zone: Zone, viewer: Entity, kind: Kind) -> str:
 
 
 def partial_stack_name(zone: Zone, hero: Entity, item: Entity, count: int) -> str:
-    """What `count` from a stack would be `item_name`."""
+    """Return what `item_name` would call `count` items taken from this stack."""
     if count >= (zone.get(item, Stack) or Stack(count)).count:
         return item_name(zone, hero, item)
     kind = kind_of_item(zone, item)
     one = look_of(zone, hero, NOBODY, kind.id).name
-    return indefinite(one) if count == 1 else f"{count} {_several(zone, hero, kind)}"
+    return indefinite(one) if count == 1 else f"{count} {_plural_as_known(zone, hero, kind)}"
 
 
 def item_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
+    """Adjust an item's look for one viewer: its guise if unidentified, its count, and its improvements."""
     if kind.section != "item":
         return look
     if (unknown := kind.part(GuisePart)) and zone.has(viewer, ItemKnowledge):
-        guise, seems = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
-        look = look._replace(colour=seems.colour)
+        guise, guise_look = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
+        look = look._replace(colour=guise_look.colour)
         if not is_identified(zone, viewer, kind):
-            look = look._replace(name=seems.name, description=guise.description)
+            look = look._replace(name=guise_look.name, description=guise.description)
     stack = zone.get(entity, Stack) or Stack()
     if kind.part(Coins):
         return look._replace(name=f"{stack.count} {look.name}" if entity in zone.entities else look.name, proper=True)
     if stack.count > 1:
-        return look._replace(name=f"{stack.count} {_several(zone, viewer, kind)}", proper=True)
+        return look._replace(name=f"{stack.count} {_plural_as_known(zone, viewer, kind)}", proper=True)
     return look._replace(name=f"+{stack.plus} {look.name}") if stack.plus else look
 
 
 def attach_knowledge(zone: Zone, entity: Entity, kind: Kind) -> None:
+    """Give a new hero an empty `ItemKnowledge`, with this world's shuffle."""
     if kind.section == "class":
         if not zone.has(zone.id, ItemKnowledge):
             zone.set(zone.id, ItemKnowledge(Rng.of(zone.rng.state, "guises").bits()))

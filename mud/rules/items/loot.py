@@ -1,7 +1,7 @@
-"""Loot tables, what monsters leave, and chests.
+"""Loot tables, the items that monsters drop, and chests.
 
-Each monster and chest is dealt its own dice when it is made, so what it yields follows from the floor's seed, whatever
-happens first, and costs nothing until then.
+Each monster and chest gets its own random seed when it is made. So its loot follows from the floor's seed, whatever the
+order of play, and no item exists until it is dropped.
 """
 
 from collections.abc import Iterator
@@ -45,16 +45,16 @@ from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 
 LootId = Annotated[str, Ref("loot")]
-MONSTER, BOSS = "monster", "boss"  # The tables of monsters that have a level and name none.
+MONSTER_TABLE, BOSS_TABLE = "monster", "boss"  # The default tables, for monsters that have a level and name no table.
 
 OPENED_COLOUR = "#887860"
 
 
 class LootEntry(Model):
-    """One line of a table: a named item, or one of those that are `found` at the depth."""
+    """One line of a loot table: a named item, or a random one of those that are `found` at the depth."""
 
     item: ItemId | None = None
-    """With none, it chooses."""
+    """Which item. With none, one is chosen at random."""
     tag: Word | None = None
     """Narrows the choice to items with this tag."""
     deeper: Annotated[int, Field(ge=0, le=20)] = 0
@@ -67,6 +67,7 @@ class LootEntry(Model):
     """The floors on which the line counts."""
 
     def choices(self, catalog: Catalog, depth: int) -> list[tuple[Kind, int]]:
+        """Return the kinds that this line can give, with their weights."""
         if self.item:
             return [(catalog.get(Kind, self.item), 1)]
 
@@ -85,19 +86,21 @@ class LootEntry(Model):
 
 @known_as("loot_table")
 class LootTable(Definition):
+    """A list of draws that decides what a monster drops or a chest holds."""
+
     draws: tuple[LootEntry, ...] = ()
-    """Each is tried at every roll."""
+    """Its lines. Every roll of the table tries each of them."""
 
 
 class Loot(ValuePart):
-    """The table of what it leaves when it dies or breaks or, for a container, of what is in it."""
+    """The loot table of what it drops when it dies or breaks or, for a container, of what is in it."""
 
     key = "loot"
     value: LootId
 
 
 class ContainerPart(KindPart):
-    """It holds items. A fixture also needs `use`, which opens it."""
+    """The part that lets a thing hold items. A fixture also needs `use`, which opens it."""
 
     key = "container"
     capacity: Annotated[int, Field(ge=1, le=26)]
@@ -109,11 +112,15 @@ class ContainerPart(KindPart):
 
 @component(name="spoils")
 class LootSeed:
+    """The seed from which a monster's or a chest's loot will be rolled."""
+
     dice: Annotated[int, Field(ge=0, lt=2**64)]
 
 
 @event(name="spilled")
 class LootDropped(ObservableEvent):
+    """A dead monster dropped loot for a hero."""
+
     private = True
     words = "$thing drops $items."
     actor: Entity  # The hero who is told.
@@ -121,19 +128,22 @@ class LootDropped(ObservableEvent):
     items: str
 
 
-def _table(kind: Kind) -> str | None:
+def _table_of(kind: Kind) -> str | None:
+    """Return the id of a kind's loot table, or None if it drops nothing."""
     if own := kind.part(Loot):
         return own.value
-    return BOSS if kind.part(Boss) else MONSTER if kind.part(Level) else None
+    if kind.part(Boss):
+        return BOSS_TABLE
+    return MONSTER_TABLE if kind.part(Level) else None
 
 
 def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:
-    """New items, which are nowhere yet."""
+    """Roll a loot table, and return the new items. The caller must stow them or put them down."""
     if zone.place.barren:
         return []
     depth, items = zone.place.depth, []
-    # An item's parts roll its count and its quality, and they too must use these dice.
-    play, zone.rng = zone.rng, rng
+    # A new item rolls its count and its plus from `zone.rng`, so the loot's generator stands in for that.
+    zone_rng, zone.rng = zone.rng, rng
     try:
         for draw in zone.catalog.get(LootTable, table).draws:
             if draw.depths[0] <= depth <= draw.depths[1] and rng.chance(draw.chance):
@@ -142,53 +152,60 @@ def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:
                     create_entity(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices
                 ]
     finally:
-        zone.rng = play
+        zone.rng = zone_rng
     return merge_stacks(zone, items)
 
 
-def _spoils(zone: Zone, entity: Entity) -> list[Entity]:
-    kind, spoils = kind_of(zone, entity), zone.get(entity, LootSeed)
-    table = _table(kind) if kind else None
-    return roll_loot(zone, table, Rng(spoils.dice)) if table and spoils and not zone.has(entity, Summoned) else []
+def _roll_own_loot(zone: Zone, entity: Entity) -> list[Entity]:
+    """Roll the loot of a monster or a chest from its own seed. Summoned monsters have none."""
+    kind, seed = kind_of(zone, entity), zone.get(entity, LootSeed)
+    table = _table_of(kind) if kind else None
+    return roll_loot(zone, table, Rng(seed.dice)) if table and seed and not zone.has(entity, Summoned) else []
 
 
 def attach_loot_seed(zone: Zone, entity: Entity, kind: Kind) -> None:
-    if _table(kind):
+    if _table_of(kind):
         zone.set(entity, LootSeed(Rng.of(zone.rng.state, zone.entities.counter).bits()))
 
 
-def _owed(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity]:
-    """A boss of the common dungeon comes back at once for any newcomer, so it pays each hero only the first time."""
+def _loot_owners(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity]:
+    """Return the heroes who each get one roll of a dead monster's loot.
+
+    An ordinary monster pays one of the earners, and a boss pays them all. A boss of the common dungeon comes back for
+    any newcomer, so it pays each hero only the first time.
+    """
     if not part_of(zone, dead, Boss):
         return [earners[dead % len(earners)]]
-    boss, returns = zone.need(dead, Identity).kind, zone.place.shared and zone.place.dungeon == MAIN_DUNGEON
-    return [hero for hero in earners if not returns or ((feats := zone.get(hero, Feats)) and boss not in feats.bosses)]
+    if not zone.place.shared or zone.place.dungeon != MAIN_DUNGEON:
+        return earners
+    boss = zone.need(dead, Identity).kind
+    return [hero for hero in earners if (feats := zone.get(hero, Feats)) and boss not in feats.bosses]
 
 
 def drop_loot(zone: Zone, death: Died) -> None:
-    """What it stole goes back to whoever lost it. A boss leaves its prize for each hero who shares the credit."""
+    """Put a dead monster's loot on the ground, with whatever it stole, each item claimed for its owner."""
     dead, cell = death.actor, cell_of(zone, death.actor)
     if cell is None or zone.has(dead, PlayerHero):
         return
     earners = list(credited_heroes(zone, death)) or [NOBODY]
-    falls = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
-    for owner in _owed(zone, dead, earners):
-        falls += [(item, owner) for item in _spoils(zone, dead)]
-    for item, owner in falls:
+    drops = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
+    for owner in _loot_owners(zone, dead, earners):
+        drops += [(item, owner) for item in _roll_own_loot(zone, dead)]
+    for item, owner in drops:
         put_down(zone, item, cell, owner)
-    for hero in heroes(zone) if falls else ():
-        if (own := [item for item, owner in falls if owner in (hero, NOBODY)]) and sees(zone, hero, dead):
+    for hero in heroes(zone):
+        if (own := [item for item, owner in drops if owner in (hero, NOBODY)]) and sees(zone, hero, dead):
             *most, last = (item_name(zone, hero, item) for item in own)
             report(zone, LootDropped(hero, dead, f"{', '.join(most)} and {last}" if most else last))
 
 
 def open_chest(zone: Zone, used: Interacted) -> None:
-    """A chest is filled as it is first opened: on a server, afresh for each hero."""
+    """Show a chest's contents, filling it first if this hero has not opened it. On a server each hero has its own."""
     hero, chest = used.actor, used.thing
     if not zone.has(chest, Container) or not zone.has(hero, PlayerHero):
         return
     if not has_looted(zone, hero, chest):
-        for item in _spoils(zone, chest):
+        for item in _roll_own_loot(zone, chest):
             zone.set(item, Held(chest))
             if zone.place.shared:
                 zone.set(item, Claim(hero, None))
@@ -200,20 +217,22 @@ def open_chest(zone: Zone, used: Interacted) -> None:
 
 
 def chest_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
-    """A chest shows whether this hero has been in it."""
+    """Show a chest as opened to a hero who has opened it."""
     if kind.section == "fixture" and kind.part(ContainerPart) and has_looted(zone, viewer, entity):
         return look._replace(name=f"opened {look.name}", colour=OPENED_COLOUR)
     return look
 
 
 class GiveLoot(Effect):
-    """Gives a hero a roll of a loot table."""
+    """An effect that gives a hero one roll of a loot table."""
 
     key = "loot"
     table: LootId
     """Which table."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        for item in roll_loot(zone, self.table, zone.rng) if zone.has(impact.target, PlayerHero) else ():
+        if not zone.has(impact.target, PlayerHero):
+            return
+        for item in roll_loot(zone, self.table, zone.rng):
             tell(zone, impact.target, f"You receive {item_name(zone, impact.target, item)}.", "good")
             give_item(zone, item, impact.target)

@@ -1,6 +1,7 @@
-"""An item is a stack of one or more alike. It lies on a cell or is `Held`, never both, and is never copied.
+"""What an item is, and the primitives that move one.
 
-Everything that moves one goes through `split_stack`, `stow` and `put_down`, which say nothing and check no reach.
+An item is an entity with a `Stack`: one or more things of one kind. It lies on a cell or is `Held`, never both. Every
+move goes through `split_stack`, `stow` and `put_down`, which report nothing and check no reach.
 """
 
 from dataclasses import replace
@@ -33,18 +34,22 @@ ItemId = Annotated[str, Ref("item")]
 
 @component(name="stack")
 class Stack:
+    """The component that makes an entity an item: how many there are, and how often improved."""
+
     count: Annotated[int, Field(ge=1, le=MAX_GOLD)] = 1
     plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0  # How often it has been improved.
 
 
 @component(name="container")
 class Container:
+    """The component of a bag, a chest or a stash, which can hold items."""
+
     capacity: Count  # In stacks.
 
 
 @component(name="letter")
 class InventoryLetter:
-    """What its hero calls it, for as long as it is in the pack."""
+    """The letter by which a hero names an item, for as long as it is in the pack."""
 
     letter: Annotated[str, Field(pattern="^[a-z]$")]
 
@@ -56,58 +61,60 @@ class Purse:
 
 @component(name="claim")
 class Claim:
-    """No other hero may take it."""
+    """A reservation of an item for one hero: no other may take it."""
 
     hero: Entity
-    until: Tick | None
+    until: Tick | None  # None is for good.
 
 
 @component(name="discarded")
 class Discarded:
-    """This hero put it down, and does not pick it up unasked."""
+    """The mark of an item that a hero dropped, so that the same hero does not pick it up by walking over it."""
 
     by: Entity
 
 
 @component(name="litter")
 class Litter:
-    """Left lying on a server. It crumbles, so that a floor played for months does not silt up."""
+    """The time at which an item left lying on a server is destroyed, so that long-played floors stay clear."""
 
     until: Tick
 
 
 @event(name="stowed")
 class Stowed:
+    """An item went into a pack or a container."""
+
     holder: Entity
     item: Entity
 
 
 class Price(ValuePart):
-    """What a shop asks for one. With none, it can't be sold."""
+    """The gold that a shop asks for one. An item with no price can't be bought or sold."""
 
     key = "price"
     value: Annotated[int, Field(ge=1, le=1_000_000)]
 
 
 class Stacking(KindPart):
-    """Several share one place in a pack."""
+    """The part that lets several of an item share one place in a pack."""
 
     key = "stack"
     found: Span = (1, 1)
-    """How many lie together."""
+    """How many are found in one stack."""
     plural: Name | None = None
-    """If an "s" will not do."""
+    """The plural of its name, if adding an "s" will not do."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         zone.set(entity, Stack(max(1, min(MAX_STACK, zone.rng.between(*self.found)))))
 
 
 class Coins(KindPart):
-    """It is money: a hero who takes it has that much more gold, and no less room."""
+    """The part that makes an item money: picking it up adds to the hero's gold, and takes no room."""
 
     key = "coins"
     per_depth: Span
-    """How many lie together, for each floor down, plus two floors' worth."""
+    """The size of a pile: a roll of this, times the depth plus two."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         zone.set(entity, Stack(max(1, min(MAX_GOLD, zone.rng.between(*self.per_depth) * (zone.place.depth + 2)))))
@@ -118,14 +125,14 @@ def kind_of_item(zone: Zone, item: Entity) -> Kind:
 
 
 def create_item(zone: Zone, kind: str, count: int = 1, plus: int = 0) -> Entity:
-    """A new stack, which is nowhere until it is stowed or put down."""
+    """Create a stack. The caller must stow it or put it down."""
     item = create_entity(zone, kind)
     zone.set(item, Stack(count, plus))
     return item
 
 
 def items_in(zone: Zone, holder: Entity) -> list[Entity]:
-    """What a creature or a container holds directly, in id order."""
+    """Return the items that a creature or a container holds directly, in id order."""
     return [entity for entity in contents(zone, holder) if zone.has(entity, Stack)]
 
 
@@ -143,27 +150,31 @@ def gold(zone: Zone, hero: Entity) -> int:
 
 
 def change_gold(zone: Zone, hero: Entity, amount: int) -> None:
-    """The caller has checked that there is enough to take."""
+    """Add to a hero's gold. For a negative amount, the caller has checked that there is enough."""
     zone.set(hero, Purse(min(MAX_GOLD, gold(zone, hero) + amount)))
 
 
 def capacity(zone: Zone, holder: Entity) -> int:
+    """Return how many stacks a container or a creature's pack can hold."""
     container = zone.get(holder, Container)
     return container.capacity if container else PACK_SIZE
 
 
-def _match(zone: Zone, among: list[Entity], kind: Kind, count: int) -> Entity:
-    """A stack that has room for `count` more of a kind."""
-    most = MAX_GOLD if kind.part(Coins) else MAX_STACK if kind.part(Stacking) else 0
+def _stack_with_room(zone: Zone, among: list[Entity], kind: Kind, count: int) -> Entity:
+    """Return the first of these stacks that `count` more of a kind can join, or NOBODY."""
+    if not kind.part(Coins) and not kind.part(Stacking):
+        return NOBODY
+    most = MAX_GOLD if kind.part(Coins) else MAX_STACK
     alike = (other for other in among if zone.need(other, Identity).kind == kind.id)
     return next((other for other in alike if zone.need(other, Stack).count + count <= most), NOBODY)
 
 
 def has_room(zone: Zone, holder: Entity, kind: Kind, count: int = 1) -> bool:
+    """Return whether the holder can take `count` of a kind, in a free place or on a stack that it has."""
     if kind.part(Coins) and zone.has(holder, PlayerHero):
         return True
     held = items_in(zone, holder)
-    return len(held) < capacity(zone, holder) or bool(_match(zone, held, kind, count))
+    return len(held) < capacity(zone, holder) or bool(_stack_with_room(zone, held, kind, count))
 
 
 def fits(zone: Zone, holder: Entity, item: Entity) -> bool:
@@ -171,17 +182,18 @@ def fits(zone: Zone, holder: Entity, item: Entity) -> bool:
 
 
 def split_stack(zone: Zone, item: Entity, count: int = 0) -> Entity:
-    """Lifts `count` from a stack, or all of it if that is 0. The result is nowhere until stowed or put down."""
+    """Detach `count` items from a stack (0 for all), and return them. The caller must stow them or put them down."""
     stack = zone.need(item, Stack)
     if 0 < count < stack.count:
         zone.set(item, replace(stack, count=stack.count - count))
         return create_item(zone, zone.need(item, Identity).kind, count, stack.plus)
-    for kind in (Position, Held, InventoryLetter, Claim, Discarded, Litter):
-        zone.remove(item, kind)
+    for component_type in (Position, Held, InventoryLetter, Claim, Discarded, Litter):
+        zone.remove(item, component_type)
     return item
 
 
 def use_up(zone: Zone, item: Entity, count: int = 1) -> None:
+    """Destroy `count` items of a stack."""
     stack = zone.need(item, Stack)
     if count < stack.count:
         zone.set(item, replace(stack, count=stack.count - count))
@@ -190,8 +202,9 @@ def use_up(zone: Zone, item: Entity, count: int = 1) -> None:
 
 
 def _merge(zone: Zone, item: Entity, among: list[Entity]) -> Entity:
+    """Add an item to a matching stack and return that stack. If none matches, do nothing and return NOBODY."""
     count = zone.need(item, Stack).count
-    if into := _match(zone, among, kind_of_item(zone, item), count):
+    if into := _stack_with_room(zone, among, kind_of_item(zone, item), count):
         stack = zone.need(into, Stack)
         zone.set(into, replace(stack, count=stack.count + count))
         destroy(zone, item)
@@ -199,16 +212,16 @@ def _merge(zone: Zone, item: Entity, among: list[Entity]) -> Entity:
 
 
 def merge_stacks(zone: Zone, items: list[Entity]) -> list[Entity]:
-    """Joins those that stack, among new items that are nowhere yet."""
-    heaps: list[Entity] = []
+    """Merge those of some newly made items that stack, and return the stacks that are left."""
+    stacks: list[Entity] = []
     for item in items:
-        if not _merge(zone, item, heaps):
-            heaps.append(item)
-    return heaps
+        if not _merge(zone, item, stacks):
+            stacks.append(item)
+    return stacks
 
 
 def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
-    """Moves a stack that `fits` to a holder. Returns the stack that it is now part of; NOBODY if it became gold."""
+    """Move a stack to a holder that it `fits`. Return the stack that it is now part of, or NOBODY if it became gold."""
     split_stack(zone, item)
     is_hero, held = zone.has(holder, PlayerHero), items_in(zone, holder)
     if is_hero and part_of(zone, item, Coins):
@@ -216,7 +229,8 @@ def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
         destroy(zone, item)
         return NOBODY
     if not (into := _merge(zone, item, [other for other in held if not zone.has(other, Claim)])):
-        zone.set(into := item, Held(holder))
+        into = item
+        zone.set(item, Held(holder))
         if is_hero:
             taken = {zone.need(other, InventoryLetter).letter for other in held}
             zone.set(item, InventoryLetter(next(letter for letter in ascii_lowercase if letter not in taken)))
@@ -225,7 +239,7 @@ def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
 
 
 def put_down(zone: Zone, item: Entity, cell: Cell, owner: Entity = NOBODY) -> Entity:
-    """Lays a stack on the nearest firm ground. On a server it is kept a short while for its `owner`."""
+    """Lay a stack on the nearest safe ground. On a server it is claimed for `owner` for a short while."""
     split_stack(zone, item)
     tile = zone.ground.tile
     cell = next((near for near in cells_outward(zone, cell) if tile(near).is_safe and not tile(near).opens_to), cell)
@@ -238,7 +252,7 @@ def put_down(zone: Zone, item: Entity, cell: Cell, owner: Entity = NOBODY) -> En
 
 
 def give_item(zone: Zone, item: Entity, hero: Entity) -> Entity:
-    """Puts a stack in a hero's pack or, if that is full, at its feet, where no other hero may take it."""
+    """Put a stack in a hero's pack or, if that is full, at the hero's feet, where no other hero may take it."""
     if fits(zone, hero, item):
         return stow(zone, item, hero)
     tell(zone, hero, "Your pack is full, so it lies at your feet.", "warning")

@@ -1,4 +1,4 @@
-"""Drinking, reading and throwing. Whoever tries an unknown item, or sees it break, learns what it was."""
+"""Consuming and throwing items. A hero who tries an unknown item, or sees one break, identifies it."""
 
 from typing import Annotated
 
@@ -35,15 +35,15 @@ _Radius = Annotated[int, Field(ge=0, le=9)]
 
 
 class Consumable(KindPart):
-    """It is used up, to some effect."""
+    """The part that lets an item be used up for its effects, as a potion is drunk."""
 
     key = "consume"
     verb: Name = "use"
-    """Such as "drink". It takes an "s" for others."""
+    """The word for using it, such as "drink". Onlookers read it with an "s" added."""
     effects: tuple[Effect, ...]
     """Applied to the user."""
     radius: _Radius = 0
-    """With any, the effects fall on the foes and the ground this near, and not on the user."""
+    """Above 0, the effects fall on the foes and the ground this near, and not on the user."""
     when: tuple[Condition, ...] = ()
     """What must be true of the user."""
     refusal: Text = "This is not the moment."
@@ -51,13 +51,13 @@ class Consumable(KindPart):
 
 
 class Missile(KindPart):
-    """It can be thrown."""
+    """The part that lets an item be thrown."""
 
     key = "throw"
     effects: tuple[Effect, ...] | None = None
-    """If not the same as when it is consumed."""
+    """Applied where it lands. With none given, those of `consume` are."""
     radius: _Radius = 0
-    """Of the splash where it lands."""
+    """The radius of the splash where it lands."""
     hits: Hits = "all"
     """Whom it catches."""
     breaks: Percent = 100
@@ -66,11 +66,15 @@ class Missile(KindPart):
 
 @component(name="thrown")
 class Thrown:
+    """The mark of an item in flight, which its projectile holds until it lands."""
+
     by: Maker
 
 
 @command(name="use")
 class Use(Command):
+    """A command to consume one of a stack."""
+
     item: Entity
 
 
@@ -83,6 +87,8 @@ class Throw(Command):
 
 @event(name="handled")
 class ItemUsed(ObservableEvent):
+    """A hero consumed or threw an item."""
+
     actor: Entity
     thing: Entity
     verb: str
@@ -93,6 +99,8 @@ class ItemUsed(ObservableEvent):
 
 @event(name="shattered")
 class Shattered(ObservableEvent):
+    """A thrown item burst where it landed."""
+
     words = "$thing bursts."
     thing: Entity
     at: Cell
@@ -110,7 +118,8 @@ def consume(zone: Zone, hero: Entity, command: Use) -> None:
         raise Refusal(reason)
     item = remove_from_pack(zone, command.item, 1)
     kind = kind_of_item(zone, item)
-    use, maker, here = kind.parts[Consumable.key], maker_of(zone, hero), zone.need(hero, Position).cell
+    use = kind.parts[Consumable.key]
+    maker, here = maker_of(zone, hero), zone.need(hero, Position).cell
     spend(zone, hero)
     report(zone, ItemUsed(hero, item, use.verb))
     destroy(zone, item)
@@ -141,14 +150,19 @@ def throw(zone: Zone, hero: Entity, command: Throw) -> None:
     face(zone, hero, aim)
     report(zone, ItemUsed(hero, item, "throw"))
     zone.set(item, Thrown(maker))
-    zone.set(item, Held(release_ability(zone, maker, flight, here, aim)))
+    projectile = release_ability(zone, maker, flight, here, aim)
+    zone.set(item, Held(projectile))
 
 
 def thrown_effects(missile: Missile, use: Consumable | None) -> tuple[Effect, ...]:
-    return missile.effects if missile.effects is not None else use.effects if use else ()
+    """Return what an item does where it lands: its own `throw` effects, or else those of consuming it."""
+    if missile.effects is not None:
+        return missile.effects
+    return use.effects if use else ()
 
 
 def land_thrown_items(zone: Zone, landed: Landed) -> None:
+    """Apply the effects of the item that a landed projectile holds, and put it down unless it breaks."""
     for item in items_in(zone, landed.thing):
         maker, kind = zone.need(item, Thrown).by, kind_of_item(zone, item)
         zone.remove(item, Thrown)

@@ -1,4 +1,4 @@
-"""Fire. Once a turn each flame burns what is in it, may catch what is beside it, and uses up its fuel."""
+"""Fire. Once a turn, each burning cell harms what is in it, may spread to the cells beside it, and uses up fuel."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -31,19 +31,19 @@ MAX_TURNS = 100
 
 @known_as("flame")
 class Flame(Hazard):
-    """A kind of fire. Whatever takes its type of `damage` sets light to the cell that it is in."""
+    """A kind of fire. A creature that takes its type of `damage` sets light to the cell that it is in."""
 
 
 class Burns(TilePart):
-    """It can catch fire."""
+    """The part that lets a tile catch fire."""
 
     key = "burns"
     to: TileId
-    """What is left."""
+    """The tile that is left when it has burnt."""
     turns: Annotated[int, Field(ge=1, le=MAX_TURNS)] = 3
     """How long it burns."""
     catches: Percent = 70
-    """The chance each turn, for each flame beside it."""
+    """The chance that it catches fire each turn, for each flame beside it."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         left = catalog.get(Tile, self.to)
@@ -53,17 +53,19 @@ class Burns(TilePart):
 
 @component
 class Blaze:
+    """One burning cell."""
+
     cell: Spot
     flame: FlameId
-    turns: Annotated[int, Field(ge=1, le=MAX_TURNS)]
+    turns: Annotated[int, Field(ge=1, le=MAX_TURNS)]  # Left to burn.
     maker: Maker
 
 
 @component(name="fires")
 class Fires:
-    """On the zone, while anything burns."""
+    """All of a zone's burning cells. It is a component of the zone, for as long as anything burns."""
 
-    due: Tick
+    due: Tick  # When the fires next take their turn.
     blazes: tuple[Blaze, ...]
 
 
@@ -76,7 +78,9 @@ class Sparked:
     maker: Maker
 
 
-class _Alight:
+class _BlazeIndex:
+    """An index of the zone's `Fires` by cell."""
+
     def __init__(self, zone: Zone) -> None:
         self.blazes: dict[Cell, Blaze] = {}
         zone.entities.watch(Fires, self._changed)
@@ -86,25 +90,26 @@ class _Alight:
 
 
 def blazes(zone: Zone) -> dict[Cell, Blaze]:
-    """Read-only, in order of cell."""
-    return zone.cache(_Alight).blazes
+    """Return the burning cells, in order of cell. Don't change the result."""
+    return zone.cache(_BlazeIndex).blazes
 
 
 def kindle(zone: Zone, cells: Iterable[Cell], flame: str, maker: Maker, turns: int = 0) -> None:
-    """Sets light to what can burn. Bare ground burns too, for `turns`."""
+    """Set light to those of the cells that can burn. If `turns` is given, bare ground burns too, for that long."""
     if zone.place.safe:
         return
     touched = tuple(cells)
-    lit = {cell: blaze for cell in touched if (blaze := _blaze(zone, cell, flame, maker, turns))}
+    lit = {cell: blaze for cell in touched if (blaze := _new_blaze(zone, cell, flame, maker, turns))}
     if lit:
         fires = zone.get(zone.id, Fires)
-        _keep(zone, blazes(zone) | lit, fires.due if fires else zone.now + ACTION)
+        _store_blazes(zone, blazes(zone) | lit, fires.due if fires else zone.now + ACTION)
         for blaze in lit.values():
             _scorch(zone, blaze)
     zone.emit(Sparked(touched, flame, maker))
 
 
-def _blaze(zone: Zone, cell: Cell, flame: str, maker: Maker, turns: int) -> Blaze | None:
+def _new_blaze(zone: Zone, cell: Cell, flame: str, maker: Maker, turns: int) -> Blaze | None:
+    """Return the blaze that lighting this cell would start, or None if it won't catch."""
     tile = zone.ground.tile(cell)
     if cell in blazes(zone) or is_water(zone, cell):
         return None
@@ -113,7 +118,7 @@ def _blaze(zone: Zone, cell: Cell, flame: str, maker: Maker, turns: int) -> Blaz
     return Blaze(cell, flame, turns, maker) if turns and tile.is_safe else None
 
 
-def _keep(zone: Zone, alight: dict[Cell, Blaze], due: int) -> None:
+def _store_blazes(zone: Zone, alight: dict[Cell, Blaze], due: int) -> None:
     if alight:
         zone.set(zone.id, Fires(due, tuple(alight[cell] for cell in sorted(alight))))
     else:
@@ -125,7 +130,8 @@ def _scorch(zone: Zone, blaze: Blaze) -> None:
     flame.expose(zone, blaze.maker, blaze.cell, flame.effects)
 
 
-def _burn_on(zone: Zone, _: Entity) -> None:
+def _advance_fires(zone: Zone, _: Entity) -> None:
+    """Run one turn of every fire: spread it, burn its fuel, and harm what stands in it."""
     old = blazes(zone)
     alight = {cell: replace(blaze, turns=blaze.turns - 1) for cell, blaze in old.items() if blaze.turns > 1}
     for cell, blaze in old.items():
@@ -135,26 +141,27 @@ def _burn_on(zone: Zone, _: Entity) -> None:
                 alight[side] = Blaze(side, blaze.flame, burns.turns, blaze.maker)
         if cell not in alight and (burns := zone.ground.tile(cell).part(Burns)):
             change_tile(zone, cell, burns.to)
-    _keep(zone, alight, zone.now + ACTION)
+    _store_blazes(zone, alight, zone.now + ACTION)
     for blaze in blazes(zone).values():
         _scorch(zone, blaze)
 
 
-def _on_moved(zone: Zone, moved: Moved) -> None:
+def _scorch_on_entry(zone: Zone, moved: Moved) -> None:
     if (blaze := blazes(zone).get(moved.cell)) and moved.entity in bodies_at(zone, moved.cell):
         _scorch(zone, blaze)
 
 
-def _on_hurt(zone: Zone, blow: Hurt) -> None:
+def _ignite_under_victim(zone: Zone, blow: Hurt) -> None:
     for flame in zone.catalog.all(Flame).values():
         if flame.damage == blow.type.id and (cell := cell_of(zone, blow.target)):
             kindle(zone, [cell], flame.id, blow.maker)
 
 
-def _on_change(zone: Zone, change: TileChanged) -> None:
+def _douse_changed_cell(zone: Zone, change: TileChanged) -> None:
+    """Put out a fire whose cell has become water or a hazard."""
     if change.cell in blazes(zone) and (is_water(zone, change.cell) or zone.ground.tile(change.cell).hazard):
         left = {cell: blaze for cell, blaze in blazes(zone).items() if cell != change.cell}
-        _keep(zone, left, zone.need(zone.id, Fires).due)
+        _store_blazes(zone, left, zone.need(zone.id, Fires).due)
 
 
 def _danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
@@ -167,7 +174,7 @@ def _overlays(zone: Zone) -> list[Overlay]:
 
 
 class Ignite(Effect):
-    """Sets light to grass, doors, gas and whatever else can burn."""
+    """An effect that sets light to grass, doors, gas and whatever else can burn."""
 
     key = "ignite"
     reach = "cells"
@@ -179,13 +186,8 @@ class Ignite(Effect):
     """How many steps it spreads over the ground from each cell."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        kindle(
-            zone,
-            flood_within(zone, impact.cell, zone.ground.paths.is_open, self.radius),
-            self.flame,
-            impact.maker,
-            self.turns,
-        )
+        cells = flood_within(zone, impact.cell, zone.ground.paths.is_open, self.radius)
+        kindle(zone, cells, self.flame, impact.maker, self.turns)
 
     def describe(self, catalog: Catalog) -> str:
         return "sets the ground alight" if self.turns else "lights what can burn"
@@ -196,9 +198,9 @@ def register(registry: Registry) -> None:
     registry.section("flame", Flame)
     registry.strategy(TilePart, Burns)
     registry.strategy(Effect, Ignite)
-    registry.on(Moved, _on_moved, 10)
-    registry.on(Hurt, _on_hurt)
-    registry.on(TileChanged, _on_change)
+    registry.on(Moved, _scorch_on_entry, 10)
+    registry.on(Hurt, _ignite_under_victim)
+    registry.on(TileChanged, _douse_changed_cell)
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)
-    registry.timer(Fires, lambda fires: fires.due, _burn_on, 31)
+    registry.timer(Fires, lambda fires: fires.due, _advance_fires, 31)

@@ -1,4 +1,4 @@
-"""Gas. Once a turn a thick cell shares with the cells beside it, and every cell thins. Closed doors hold it back."""
+"""Gas. Once a turn, thick gas spreads to the cells beside it, and all gas thins. Closed doors hold it back."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -25,9 +25,9 @@ from mud.rules.zone import Zone
 GasId = Annotated[str, Ref("gas")]
 
 THICK = 10  # A cell that holds less than this no longer spreads.
-PER_CELL = 12  # What it takes to cover one cell, allowing for what thins on the way.
+AMOUNT_PER_CELL = 12  # The amount that it takes to cover one cell, allowing for what thins on the way.
 MAX_AMOUNT = 2000
-FIRST_BREATH = ACTION * 3 // 2  # Into clear air, gas takes long enough for whoever let it out to take one step.
+FIRST_TURN_DELAY = ACTION * 3 // 2  # The wait before a new cloud first acts: time for its maker to take one step.
 
 
 @known_as("gas")
@@ -37,11 +37,13 @@ class Gas(Hazard):
     thins: Annotated[int, Field(ge=1, le=THICK)] = 1
     """How fast it clears. At 1 a cloud lasts about a dozen turns."""
     explodes: tuple[Effect, ...] = ()
-    """With any, fire sets off the whole cloud, and these are applied to whatever is in it."""
+    """If given, fire sets off the whole cloud, and these effects are applied to whatever is in it."""
 
 
 @component
 class Puff:
+    """The amount of one gas in one cell."""
+
     cell: Spot
     gas: GasId
     amount: Annotated[int, Field(ge=1, le=MAX_AMOUNT)]
@@ -50,9 +52,9 @@ class Puff:
 
 @component(name="clouds")
 class Clouds:
-    """On the zone, while there is any gas."""
+    """All of a zone's gas. It is a component of the zone, for as long as there is any."""
 
-    due: Tick
+    due: Tick  # When the gas next takes its turn.
     puffs: tuple[Puff, ...]
 
 
@@ -66,7 +68,9 @@ class Exploded(ObservableEvent):
         return "warning"
 
 
-class _Air:
+class _PuffIndex:
+    """An index of the zone's `Clouds` by cell."""
+
     def __init__(self, zone: Zone) -> None:
         self.puffs: dict[Cell, list[Puff]] = {}
         zone.entities.watch(Clouds, self._changed)
@@ -83,81 +87,87 @@ def puffs(zone: Zone) -> tuple[Puff, ...]:
 
 
 def puffs_at(zone: Zone, cell: Cell) -> list[Puff]:
-    return zone.cache(_Air).puffs.get(cell, [])
+    return zone.cache(_PuffIndex).puffs.get(cell, [])
 
 
 def release_gas(zone: Zone, cell: Cell, gas: str, cells: int, maker: Maker) -> None:
-    """Lets out enough to cover about this many cells. It spreads a step at once, so that it is seen coming."""
+    """Let out enough gas to cover about `cells` cells. It spreads one step at once, so that it is seen coming."""
     if not zone.place.safe:
-        reached = [each for each in (cell, *side_neighbours(zone, cell)) if _lets_in(zone, each)]
-        _keep(
-            zone, [*_shares(puffs(zone)), *((each, gas, cells * PER_CELL // len(reached), maker) for each in reached)]
-        )
-        _catch_light(zone)
+        reached = [each for each in (cell, *side_neighbours(zone, cell)) if _admits_gas(zone, each)]
+        released = [(each, gas, cells * AMOUNT_PER_CELL // len(reached), maker) for each in reached]
+        _store_gas(zone, _shares(puffs(zone)) + released)
+        _ignite_over_fires(zone)
 
 
-_Share = tuple[Cell, str, int, Maker]
+_Share = tuple[Cell, str, int, Maker]  # A `Puff` whose amount may be out of range, until the shares are summed.
 
 
 def _shares(kept: Iterable[Puff]) -> list[_Share]:
     return [(puff.cell, puff.gas, puff.amount, puff.maker) for puff in kept]
 
 
-def _keep(zone: Zone, shares: list[_Share], due: int | None = None) -> None:
-    """Adds up the shares of each gas in each cell. The maker of the largest answers for it all."""
+def _store_gas(zone: Zone, shares: list[_Share], due: int | None = None) -> None:
+    """Replace the zone's gas with these shares, summed for each gas and cell.
+
+    A sum is credited to the maker of its largest share.
+    """
     totals: dict[tuple[Cell, str], tuple[int, Maker]] = {}
     for cell, gas, amount, maker in sorted(shares, key=lambda share: share[2]):
-        totals[cell, gas] = (totals.get((cell, gas), (0,))[0] + amount, maker)
+        so_far, _ = totals.get((cell, gas), (0, maker))
+        totals[cell, gas] = (so_far + amount, maker)
     kept = [Puff(*key, min(total, MAX_AMOUNT), maker) for key, (total, maker) in sorted(totals.items()) if total > 0]
     clouds = zone.get(zone.id, Clouds)
     if kept:
-        zone.set(zone.id, Clouds(due or (clouds.due if clouds else zone.now + FIRST_BREATH), tuple(kept)))
+        zone.set(zone.id, Clouds(due or (clouds.due if clouds else zone.now + FIRST_TURN_DELAY), tuple(kept)))
     else:
         zone.remove(zone.id, Clouds)
 
 
-def _lets_in(zone: Zone, cell: Cell) -> bool:
+def _admits_gas(zone: Zone, cell: Cell) -> bool:
     tile = zone.ground.tile(cell)
     return not tile.opens_to and (tile.walkable or tile.transparent)
 
 
-def _drift(zone: Zone, _: Entity) -> None:
+def _advance_gas(zone: Zone, _: Entity) -> None:
+    """Run one turn of all gas: spread it, thin it, and apply its effects."""
     shares: list[_Share] = []
     for puff in puffs(zone):
-        if _lets_in(zone, puff.cell):
-            sides = (
-                [side for side in side_neighbours(zone, puff.cell) if _lets_in(zone, side)]
-                if puff.amount >= THICK
-                else []
-            )
+        if _admits_gas(zone, puff.cell):
+            sides = []
+            if puff.amount >= THICK:
+                sides = [side for side in side_neighbours(zone, puff.cell) if _admits_gas(zone, side)]
             share = puff.amount // 5
             shares += [(side, puff.gas, share, puff.maker) for side in sides]
             left = puff.amount - share * len(sides) - zone.catalog.get(Gas, puff.gas).thins
             shares.append((puff.cell, puff.gas, left, puff.maker))
-    _keep(zone, shares, zone.now + ACTION)
-    _catch_light(zone)
+    _store_gas(zone, shares, zone.now + ACTION)
+    _ignite_over_fires(zone)
     for puff in puffs(zone):
         gas = zone.catalog.get(Gas, puff.gas)
         gas.expose(zone, puff.maker, puff.cell, gas.effects)
 
 
-def _catch_light(zone: Zone) -> None:
+def _ignite_over_fires(zone: Zone) -> None:
+    """Set off any explosive gas that lies over a fire."""
     for cell, blaze in blazes(zone).items():
-        _spark(zone, cell, blaze.flame, blaze.maker)
+        _ignite_cell(zone, cell, blaze.flame, blaze.maker)
 
 
-def _spark(zone: Zone, cell: Cell, flame: str, igniter: Maker) -> None:
+def _ignite_cell(zone: Zone, cell: Cell, flame: str, igniter: Maker) -> None:
+    """Set off any explosive gas in a cell."""
     for puff in puffs_at(zone, cell):
         if (gas := zone.catalog.get(Gas, puff.gas)).explodes:
-            # If a player had any hand in it, it spares the others.
-            _explode(zone, cell, gas, flame, puff.maker if puff.maker.culprit and not igniter.culprit else igniter)
+            # If a hero made either the gas or the flame, the blast is that hero's, and so spares the others.
+            maker = puff.maker if puff.maker.culprit and not igniter.culprit else igniter
+            _explode(zone, cell, gas, flame, maker)
 
 
 def _explode(zone: Zone, origin: Cell, gas: Gas, flame: str, maker: Maker) -> None:
+    """Burn up the whole cloud that is joined to `origin`, harming what is in it."""
     filled = {puff.cell for puff in puffs(zone) if puff.gas == gas.id}
     cloud = [cell for cell, _ in flood_outward(zone, origin, filled.__contains__)]
     spent = set(cloud)
-    _keep(zone, _shares(puff for puff in puffs(zone) if puff.gas != gas.id or puff.cell not in spent))
+    _store_gas(zone, _shares(puff for puff in puffs(zone) if puff.gas != gas.id or puff.cell not in spent))
     report(zone, Exploded(origin, gas.name))
     for cell in cloud:
         gas.expose(zone, maker, cell, gas.explodes)
@@ -166,7 +176,7 @@ def _explode(zone: Zone, origin: Cell, gas: Gas, flame: str, maker: Maker) -> No
 
 def _on_spark(zone: Zone, spark: Sparked) -> None:
     for cell in spark.cells:
-        _spark(zone, cell, spark.flame, spark.maker)
+        _ignite_cell(zone, cell, spark.flame, spark.maker)
 
 
 def _danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
@@ -184,7 +194,7 @@ def _overlays(zone: Zone) -> list[Overlay]:
 
 
 class ReleaseGas(Effect):
-    """Lets out a cloud of gas at the cell aimed at."""
+    """An effect that lets out a cloud of gas at the cell aimed at."""
 
     key = "gas"
     reach = "once"
@@ -207,4 +217,4 @@ def register(registry: Registry) -> None:
     registry.on(Sparked, _on_spark)
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)
-    registry.timer(Clouds, lambda clouds: clouds.due, _drift, 32)
+    registry.timer(Clouds, lambda clouds: clouds.due, _advance_gas, 32)

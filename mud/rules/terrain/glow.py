@@ -1,4 +1,4 @@
-"""Tiles that give light. It is only drawn: it changes nothing that anyone can see or do."""
+"""Tiles that give light. The light is only drawn: it changes nothing that anyone can see or do."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from mud.rules.tiles import TilePart
 
 
 class GlowPart(TilePart):
-    """Lights the ground around it, on the full screen."""
+    """The part that makes a tile light the ground around it, on the full screen."""
 
     key = "glow"
     radius: Annotated[int, Field(ge=1, le=MAX_SIGHT)] = 6

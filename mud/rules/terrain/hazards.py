@@ -1,4 +1,4 @@
-"""What the hazards share: who is touched by the ground, and who is caught by what lies in a cell."""
+"""What fire and gas share: the `Hazard` definition, and the queries for who and what is in a cell."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ FLYING = "flying"  # The tag of creatures that the ground does not touch.
 
 
 class Hazard(Definition):
-    """What flames and gases have in common."""
+    """The base of flames and gases: something that lies over a cell and acts on whatever is in it."""
 
     name: Name
     """As in "killed by NAME"."""
@@ -31,9 +31,9 @@ class Hazard(Definition):
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour
-    """Of its glyph."""
+    """The colour of its glyph."""
     background: Colour | None = None
-    """Of its cells. With none, the ground's shows."""
+    """The colour of its cells. With none, the ground's shows."""
     effects: tuple[Effect, ...] = ()
     """Applied each turn to whatever is in it."""
     warning: Text = ""
@@ -46,21 +46,25 @@ class Hazard(Definition):
         return Overlay(cell, self.name, self.glyph, symbol, self.colour, self.background, self.description)
 
     def expose(self, zone: Zone, maker: Maker, cell: Cell, effects: Sequence[Effect]) -> None:
-        """Applies effects to whatever is in a cell. A death is put down to the hazard, and credited to its maker."""
+        """Apply effects to whatever is in a cell. A death is named for the hazard, and credited to its maker."""
         if victims := [body for body in bodies_at(zone, cell) if not spared(zone, maker, body)]:
             apply_effects(zone, effects, replace(maker, name=self.name), victims, [cell], cell, lingering=True)
 
     def danger(self, zone: Zone, maker: Maker, entity: Entity) -> str | None:
+        """Return the warning against stepping in, or None if this entity has nothing to fear."""
         immune = self.damage and not after_defences(zone, entity, 1, zone.catalog.get(DamageType, self.damage))
-        return None if immune or spared(zone, maker, entity) else self.warning or None
+        if immune or spared(zone, maker, entity):
+            return None
+        return self.warning or None
 
 
 def side_neighbours(zone: Zone, cell: Cell) -> list[Cell]:
-    """The cells of the map that share a side with this one."""
+    """Return the cells of the map that share a side with this one."""
     return [side for step in STEPS[:4] if zone.ground.paths.contains(side := add(cell, step))]
 
 
 def bodies_at(zone: Zone, cell: Cell) -> list[Entity]:
+    """Return the entities in a cell that can be hurt."""
     return [entity for entity in entities_at(zone, cell) if zone.has(entity, Hurtbox)]
 
 

@@ -1,4 +1,4 @@
-"""Traps, levers, locks and gates. A vault wires a fixture to some of its cells, and the fixture works on them."""
+"""Traps, levers, locks and gates. A vault wires a fixture to some of its cells, and the fixture acts on those cells."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,16 +29,18 @@ from mud.rules.zone import Zone
 
 @component(name="wired")
 class Wired:
+    """The cells on which a fixture's `remote` effects act."""
+
     cells: tuple[Spot, ...]
 
 
 @component(name="armed")
 class Armed:
-    pass
+    """The mark of a trap, by which traps are found without reading each entity's kind."""
 
 
 class Gate(TilePart):
-    """It is opened by the `unbar` effect. Only the common dungeon shuts it again, and never on a hero."""
+    """The part that lets the `unbar` effect open a tile. Only the common dungeon shuts it again, never on a hero."""
 
     key = "gate"
     is_way = True
@@ -53,13 +55,16 @@ class Gate(TilePart):
 
 
 class Trap(KindPart):
-    """It is sprung by a creature that does not fly, or by an item that lands on it. Monsters know where it is."""
+    """The part that makes a fixture a trap, sprung by a creature that does not fly or by an item that lands on it.
+
+    Monsters know where every trap is.
+    """
 
     key = "trap"
     effects: tuple[Effect, ...]
     """Applied to its cell, and to whatever is in it."""
     notice: Percent = 0
-    """With any, it starts hidden, and this is a hero's chance of seeing it at each step within two cells."""
+    """A hero's chance of noticing it, at each step within two cells. Above 0, it starts hidden."""
     once: bool = False
     """It is gone once sprung."""
 
@@ -70,15 +75,17 @@ class Trap(KindPart):
 
 
 class Lock(KindPart):
-    """For each one that a vault holds, a fixture that gives its key is put where it can be reached first."""
+    """The part that makes a fixture a lock. For each lock in a vault, its key is put where it can be reached first."""
 
     key = "lock"
     key_from: Annotated[str, Ref("fixture")]
-    """That fixture."""
+    """The fixture that gives its key."""
 
 
 @event(name="sprung")
 class Sprung(ObservableEvent):
+    """A creature or an item set off a trap."""
+
     words = "$actor [set|sets] off $thing!"
     actor: Entity
     thing: Entity
@@ -89,6 +96,8 @@ class Sprung(ObservableEvent):
 
 @event(name="unbarred")
 class Unbarred(ObservableEvent):
+    """A gate opened."""
+
     words = "$text"
     actor: Entity
     at: Cell
@@ -96,7 +105,7 @@ class Unbarred(ObservableEvent):
 
 
 class Unbar(Effect):
-    """Opens gates."""
+    """An effect that opens gates."""
 
     key = "unbar"
     reach = "cells"
@@ -107,7 +116,7 @@ class Unbar(Effect):
             for lock in entities_at(zone, impact.cell):
                 if part_of(zone, lock, Lock):
                     destroy(zone, lock)
-            # Of all that one fixture opens, only the first is spoken of.
+            # One lever may open many gates, and only the first is reported.
             wired = zone.get(impact.thing, Wired)
             if gate.words and (wired is None or wired.cells[0] == impact.cell):
                 report(zone, Unbarred(impact.maker.entity, impact.cell, gate.words))
@@ -117,7 +126,7 @@ class Unbar(Effect):
 
 
 class Remote(Effect):
-    """Applies effects at the cells to which a vault has wired the fixture that was used."""
+    """An effect that applies other effects at the cells to which a vault has wired the fixture that was used."""
 
     key = "remote"
     reach = "once"
@@ -132,30 +141,30 @@ class Remote(Effect):
 
 
 def surely_opens(kind: Kind, tile: Tile) -> bool:
-    """Whether a fixture of this kind is sure to make a way through a tile that it is wired to."""
+    """Return whether a fixture of this kind is certain to open a way through a tile that it is wired to."""
     own = [effect for part in (kind.part(UsePart), kind.part(Trap)) if part for effect in part.effects]
     remote = [effect for each in own if isinstance(each, Remote) and each.chance == 100 for effect in each.effects]
     sure = {type(effect) for effect in remote if effect.chance == 100}
     return bool((Unbar in sure and tile.part(Gate)) or (Ignite in sure and tile.part(Burns)))
 
 
-def _traps(zone: Zone, cell: Cell) -> list[Entity]:
+def _traps_at(zone: Zone, cell: Cell) -> list[Entity]:
     here = entities_at(zone, cell)
     return [entity for entity in here if zone.has(entity, Armed)] if here else []
 
 
-def _on_moved(zone: Zone, moved: Moved) -> None:
-    for entity in _traps(zone, moved.cell):
+def _spring_traps(zone: Zone, moved: Moved) -> None:
+    for entity in _traps_at(zone, moved.cell):
         walker, trap, kind = moved.entity, part_of(zone, entity, Trap), kind_of(zone, moved.entity)
-        weighs = kind and (kind.acts or kind.section == "item") and is_grounded(zone, walker)
-        if trap and weighs and cell_of(zone, walker) == moved.cell:
+        is_heavy_enough = kind and (kind.acts or kind.section == "item") and is_grounded(zone, walker)
+        if trap and is_heavy_enough and cell_of(zone, walker) == moved.cell:
             zone.remove(entity, Hidden)
             report(zone, Sprung(walker, entity))
             maker = maker_of(zone, entity)
             culprit = claim.hero if (claim := zone.get(walker, Claim)) else walker  # Who threw or dropped it.
             if claim or zone.has(walker, PlayerHero):  # It is then that hero's hazard, and spares the others.
                 maker = replace(maker, entity=culprit, side=HEROES)
-            else:  # Monsters know where traps are, so this one was put here.
+            else:  # Monsters avoid traps, so this one was pushed: credit whoever provoked it.
                 maker = replace(maker, provoker=provoker_of(zone, walker))
             here = moved.cell
             apply_effects(zone, trap.effects, maker, bodies_at(zone, here), [here], here, lingering=True, thing=entity)
@@ -164,7 +173,7 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
 
 
 def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
-    for trap in _traps(zone, cell):
+    for trap in _traps_at(zone, cell):
         if is_grounded(zone, walker) and not (zone.has(trap, Hidden) and zone.has(walker, PlayerHero)):
             return f"You would set off the {look_of(zone, walker, trap).name}."
     return None
@@ -175,5 +184,5 @@ def register(registry: Registry) -> None:
     registry.strategy(TilePart, Gate)
     registry.strategy(KindPart, Trap, Lock)
     registry.strategy(Effect, Unbar, Remote)
-    registry.on(Moved, _on_moved, 20)
+    registry.on(Moved, _spring_traps, 20)
     registry.hook(DANGER, _danger)

@@ -1,4 +1,4 @@
-"""Changing the ground in play. Cells that one could walk between in safety always stay so, which keeps the way down."""
+"""Changing tiles in play, without ever cutting a safe route between two cells. So the way down always stays open."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ NO_ONE = Maker()
 
 
 def flood_outward(zone: Zone, origin: Cell, through: Callable[[Cell], bool]) -> Iterator[tuple[Cell, int]]:
-    """`origin` and the cells joined to it side by side, nearest first, each with its distance."""
+    """Yield `origin`, then each cell joined to it by straight steps that `through` allows, with its distance."""
     queue, seen = deque([(origin, 0)]), {origin}
     while queue:
         cell, distance = queue.popleft()
@@ -34,22 +34,23 @@ def flood_outward(zone: Zone, origin: Cell, through: Callable[[Cell], bool]) -> 
 
 
 def flood_within(zone: Zone, origin: Cell, through: Callable[[Cell], bool], reach: int) -> list[Cell]:
+    """Return the cells of `flood_outward` that are at most `reach` steps away."""
     return [cell for cell, _ in takewhile(lambda found: found[1] <= reach, flood_outward(zone, origin, through))]
 
 
 def reshape(zone: Zone, cell: Cell, tile: str, maker: Maker = NO_ONE) -> bool:
-    """Changes a tile unless that would strand or bury something, and returns whether it did."""
+    """Change a tile, unless that would strand or bury something. Return whether it was changed."""
     ground = zone.ground
     old, new = ground.tile(cell), zone.catalog.get(Tile, tile)
     on_edge = len(side_neighbours(zone, cell)) < 4
     if zone.place.safe or old.stairs or on_edge or len(ground.tiles) >= MAX_PALETTE:
         return False
     if not new.is_safe:
-        # A creature may have the floor taken from under it, but not by another player; things never may.
+        # A pit may open under a creature, unless its maker spares that creature. Nothing else may be covered.
         here = entities_at(zone, cell)
         if here and (not new.walkable or any(not zone.has(e, Ready) or spared(zone, maker, e) for e in here)):
             return False
-        if old.is_safe and _is_needed(zone, cell):
+        if old.is_safe and _is_only_route(zone, cell):
             return False
     if new.walkable and not old.is_safe and not any(ground.tile(side).is_safe for side in side_neighbours(zone, cell)):
         return False
@@ -57,27 +58,27 @@ def reshape(zone: Zone, cell: Cell, tile: str, maker: Maker = NO_ONE) -> bool:
     return True
 
 
-def _is_needed(zone: Zone, cell: Cell) -> bool:
-    """Whether there is no other way between the cells round this one, or to something that stands in a wall."""
+def _is_only_route(zone: Zone, cell: Cell) -> bool:
+    """Return whether losing this cell would part its neighbours, or cut off a door, the start or the goal."""
 
-    def other_ground(other: Cell) -> bool:
+    def is_other_ground(other: Cell) -> bool:
         return other != cell and zone.ground.tile(other).is_safe
 
-    sides = [side for side in side_neighbours(zone, cell) if other_ground(side)]
+    sides = [side for side in side_neighbours(zone, cell) if is_other_ground(side)]
     if cell in (zone.place.start, zone.place.goal) or not sides:
         return True
-    if any(zone.ground.tile(side).is_way and not other_ground(side) for side in side_neighbours(zone, cell)):
+    if any(zone.ground.tile(side).is_way and not is_other_ground(side) for side in side_neighbours(zone, cell)):
         return True
-    unmet = set(sides)
-    for reached, _ in flood_outward(zone, sides[0], other_ground):
-        unmet.discard(reached)
-        if not unmet:
+    unreached = set(sides)
+    for reached, _ in flood_outward(zone, sides[0], is_other_ground):
+        unreached.discard(reached)
+        if not unreached:
             return False
     return True
 
 
 class Reshape(Effect):
-    """Changes tiles: floods, grows grass, opens a chasm, digs. It leaves alone any cell that the way on depends on."""
+    """An effect that changes tiles: it floods, grows grass, opens a chasm or digs. It never cuts a route."""
 
     key = "reshape"
     reach = "cells"
@@ -91,8 +92,11 @@ class Reshape(Effect):
     def apply(self, zone: Zone, impact: Impact) -> None:
         def covers(cell: Cell) -> bool:
             tile = zone.ground.tile(cell)
-            sort = "ground" if tile.is_safe else "hazards" if tile.walkable else "walls"
-            return sort == self.over and not tile.is_way
+            if tile.is_way:
+                return False
+            if tile.is_safe:
+                return self.over == "ground"
+            return self.over == ("hazards" if tile.walkable else "walls")
 
         for cell in flood_within(zone, impact.cell, covers, self.radius):
             if covers(cell):

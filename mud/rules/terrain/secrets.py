@@ -25,14 +25,14 @@ DOOR_RANGE, TRAP_RANGE = 3, 2
 
 
 class Secret(TilePart):
-    """It passes for something else until a hero notices it, which one who steps beside it always does."""
+    """The part that disguises a tile until a hero notices it. A hero who steps beside it always does."""
 
     key = "secret"
     is_way = True
     really: TileId
     """What it becomes when it is noticed."""
     notice: Percent = 15
-    """The chance at each step within three cells."""
+    """The chance that a hero notices it, at each step within three cells."""
 
 
 @event(name="found_door")
@@ -56,20 +56,20 @@ class FoundTrap(ObservableEvent):
         return "warning"
 
 
-class _Secrets:
-    """The secret tiles. Play only ever takes them away, so the floor is gone over once."""
+class _SecretCells:
+    """A cache of the cells that held secret tiles when the zone was loaded. Play adds none, so it is built once."""
 
     def __init__(self, zone: Zone) -> None:
         ys, xs = np.array([tile.part(Secret) is not None for tile in zone.ground.tiles])[zone.ground.cells].nonzero()
         self.cells: list[Cell] = list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
-def _doors(zone: Zone, centre: Cell, reach: int) -> list[tuple[Cell, Secret]]:
-    close = [cell for cell in zone.cache(_Secrets).cells if steps_between(centre, cell) <= reach]
+def _secret_doors_near(zone: Zone, centre: Cell, reach: int) -> list[tuple[Cell, Secret]]:
+    close = [cell for cell in zone.cache(_SecretCells).cells if steps_between(centre, cell) <= reach]
     return [(cell, secret) for cell in close if (secret := zone.ground.tile(cell).part(Secret))]
 
 
-def _traps(zone: Zone, centre: Cell, reach: int) -> list[tuple[Entity, Cell, Trap]]:
+def _hidden_traps_near(zone: Zone, centre: Cell, reach: int) -> list[tuple[Entity, Cell, Trap]]:
     positions = zone.entities.table(Position)
     return [
         (entity, cell, trap)
@@ -92,20 +92,20 @@ def _find_trap(zone: Zone, hero: Entity, trap: Entity) -> None:
     report(zone, FoundTrap(hero, trap))
 
 
-def _on_moved(zone: Zone, moved: Moved) -> None:
+def _notice_secrets(zone: Zone, moved: Moved) -> None:
     hero = moved.entity
     if not zone.has(hero, PlayerHero) or cell_of(zone, hero) != moved.cell:
         return
-    for cell, secret in _doors(zone, moved.cell, DOOR_RANGE):
+    for cell, secret in _secret_doors_near(zone, moved.cell, DOOR_RANGE):
         if steps_between(moved.cell, cell) == 1 or (cell in sight_of(zone, hero) and zone.rng.chance(secret.notice)):
             _find_door(zone, hero, cell, secret)
-    for entity, cell, trap in _traps(zone, moved.cell, TRAP_RANGE):
+    for entity, cell, trap in _hidden_traps_near(zone, moved.cell, TRAP_RANGE):
         if cell in sight_of(zone, hero) and zone.rng.chance(trap.notice):
             _find_trap(zone, hero, entity)
 
 
 class Uncover(Effect):
-    """Shows a hero the secret doors and hidden traps round about, seen or not."""
+    """An effect that shows a hero the secret doors and hidden traps nearby, in sight or not."""
 
     key = "uncover"
     radius: Annotated[int, Field(ge=1, le=MAX_SIDE)] = MAX_SIDE
@@ -114,11 +114,11 @@ class Uncover(Effect):
     def apply(self, zone: Zone, impact: Impact) -> None:
         if zone.has(hero := impact.target, PlayerHero):
             found = np.zeros(zone.ground.cells.shape, np.bool_)
-            for cell, secret in _doors(zone, impact.cell, self.radius):
+            for cell, secret in _secret_doors_near(zone, impact.cell, self.radius):
                 _find_door(zone, hero, cell, secret)
                 found[cell[1], cell[0]] = True
             reveal(zone, hero, found)
-            for entity, _, _ in _traps(zone, impact.cell, self.radius):
+            for entity, _, _ in _hidden_traps_near(zone, impact.cell, self.radius):
                 _find_trap(zone, hero, entity)
 
     def describe(self, catalog: Catalog) -> str:
@@ -128,4 +128,4 @@ class Uncover(Effect):
 def register(registry: Registry) -> None:
     registry.strategy(TilePart, Secret)
     registry.strategy(Effect, Uncover)
-    registry.on(Moved, _on_moved, 30)
+    registry.on(Moved, _notice_secrets, 30)

@@ -28,7 +28,7 @@ from mud.rules.zone import Zone
 
 
 class Tread(TilePart):
-    """What happens when a creature that is not tagged "flying" steps here."""
+    """The part that makes a tile act on a creature that steps on it, unless that is tagged "flying"."""
 
     key = "tread"
     effects: tuple[Effect, ...] = ()
@@ -41,11 +41,15 @@ class Tread(TilePart):
 
 @component(name="wading")
 class Wading:
+    """The time at which the tile that a creature stands on next applies its effects."""
+
     again: Tick
 
 
 @event(name="fell")
 class Fell(ObservableEvent):
+    """A creature fell into a chasm, or caught the edge."""
+
     target: Entity
     caught_hold: bool
 
@@ -60,6 +64,8 @@ class Fell(ObservableEvent):
 
 @event(name="thudded")
 class FellFromAbove(ObservableEvent):
+    """A monster that fell from the floor above has landed."""
+
     words = "$actor [drop|drops] from above."
     actor: Entity
 
@@ -77,7 +83,7 @@ class MonsterFalling:
 
 
 class Fall(Effect):
-    """Drops a creature to the floor below. No hero falls past a boss, and no boss or quest's target falls."""
+    """An effect that drops a creature one floor. No hero falls past a boss, and no boss or quest target falls."""
 
     key = "fall"
 
@@ -85,7 +91,7 @@ class Fall(Effect):
         faller, here = impact.target, zone.place
         if here.safe or not zone.has(faller, Ready):
             return
-        falls = zone.ground.tile(here.goal).stairs == "down" and not _held_back(zone, faller)
+        falls = zone.ground.tile(here.goal).stairs == "down" and not _cannot_fall(zone, faller)
         report(zone, Fell(faller, caught_hold=not falls))
         # What the faller leaves behind must lie where it can be picked up.
         if brink := nearest_free(zone, impact.cell, faller):
@@ -103,16 +109,20 @@ class Fall(Effect):
         return "drops to the floor below"
 
 
-def _held_back(zone: Zone, faller: Entity) -> bool:
+def _cannot_fall(zone: Zone, faller: Entity) -> bool:
     if zone.has(faller, PlayerHero):
         return any(barred(zone, faller, "down") for barred in zone.registry.answers(STAIRS_BARRED))
     return is_bound_to_floor(zone, faller)
 
 
-def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
+def _apply_tread(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
+    """Apply the `tread` effects of the tile under a creature, and schedule their next repeat."""
     zone.remove(entity, Wading)
     cell = cell_of(zone, entity)
-    if cell is None or not (tread := (tile := zone.ground.tile(cell)).part(Tread)):
+    if cell is None:
+        return
+    tile = zone.ground.tile(cell)
+    if not (tread := tile.part(Tread)):
         return
     if not zone.has(entity, Ready) or not is_grounded(zone, entity) or not alive(zone, entity):
         return
@@ -124,15 +134,15 @@ def _feel(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
-    # What starts out in foliage lies hidden in it.
-    matters = zone.ground.tile(moved.cell).part(Tread) or zone.has(moved.entity, Wading)
-    if matters and cell_of(zone, moved.entity) == moved.cell:
-        _feel(zone, moved.entity, trample=moved.origin is not None)
+    affected = zone.ground.tile(moved.cell).part(Tread) or zone.has(moved.entity, Wading)
+    if affected and cell_of(zone, moved.entity) == moved.cell:
+        # A creature that is spawned in foliage does not trample it, and so starts hidden.
+        _apply_tread(zone, moved.entity, trample=moved.origin is not None)
 
 
-def _on_change(zone: Zone, change: TileChanged) -> None:
+def _on_tile_changed(zone: Zone, change: TileChanged) -> None:
     for entity in entities_at(zone, change.cell):
-        _feel(zone, entity)
+        _apply_tread(zone, entity)
 
 
 def register(registry: Registry) -> None:
@@ -140,5 +150,5 @@ def register(registry: Registry) -> None:
     registry.strategy(TilePart, Tread)
     registry.strategy(Effect, Fall)
     registry.on(Moved, _on_moved)
-    registry.on(TileChanged, _on_change)
-    registry.timer(Wading, lambda wading: wading.again, _feel, 30)
+    registry.on(TileChanged, _on_tile_changed)
+    registry.timer(Wading, lambda wading: wading.again, _apply_tread, 30)

@@ -1,4 +1,4 @@
-"""Water holds no flame, and passes a shock to all who stand in the same pool."""
+"""Water, which can't burn and conducts some types of damage to all who stand in the same pool."""
 
 from typing import Annotated
 
@@ -15,7 +15,7 @@ from mud.rules.zone import Zone
 
 
 class Water(TilePart):
-    """No flame burns here. Half of some damage that one takes is dealt to the others in the same water."""
+    """The part that makes a tile water. No flame burns on it, and it passes half of some damage on to others in it."""
 
     key = "water"
     carries: tuple[DamageId, ...] = ()
@@ -29,6 +29,7 @@ def is_water(zone: Zone, cell: Cell) -> bool:
 
 
 def _conduct(zone: Zone, blow: Hurt) -> None:
+    """Deal half of a blow to the others who stand in the same water as its victim."""
     cell = cell_of(zone, blow.target) if blow.amount and not blow.carried else None
     water = zone.ground.tile(cell).part(Water) if cell else None
     if cell and water and blow.type.id in water.carries and is_grounded(zone, blow.target):

@@ -1,4 +1,7 @@
-"""The town: talking, quests, the shop, the stash, and the way there and back."""
+"""The town: conversations, quests, the shop, the stash, and the way to the town and back.
+
+Start at `dialogue` (what packs write) and `conversation` (how it is played). `quests` and `goals` build on those.
+"""
 
 from mud.core.registry import Registry
 from mud.rules.combat.health import CLEANUP_PRIORITY, Died

@@ -1,4 +1,7 @@
-"""A conversation. A giver opens with its foremost quest in place of its greeting, and the usual replies still stand."""
+"""A hero's conversation with a person: its state, and the commands that move it on.
+
+A quest giver opens with the most pressing quest in place of the greeting. The usual replies are still offered.
+"""
 
 from typing import NamedTuple
 
@@ -19,9 +22,11 @@ from mud.rules.zone import Zone
 
 @component(name="talking")
 class Talking:
+    """The saved state of the conversation that a hero is in."""
+
     person: Entity
     node: Word = START
-    quest: QuestId | None = None  # What the person opened with.
+    quest: QuestId | None = None  # The quest that the person opened with.
 
 
 @command(name="answer")
@@ -41,48 +46,53 @@ class EndConversation(Command):
 
 
 class Conversation(NamedTuple):
+    """The present moment of a conversation: what the person says, and how the hero may answer."""
+
     person: Entity
     node: str
     says: str
     replies: dict[int, Reply]  # Those on offer, by index.
-    offer: Quest | None
+    offer: Quest | None  # A quest that the hero may accept now.
     has_more: bool  # The person has a quest to offer or to take, and is not speaking of it.
 
 
 def current_conversation(zone: Zone, hero: Entity) -> Conversation | None:
-    """Where the hero's conversation stands, if it is still in one."""
+    """Return the hero's conversation, or None if there is none or the person is out of reach."""
     talking = zone.get(hero, Talking)
     if talking is None or not within_reach(zone, hero, person := talking.person):
         return None
     dialogue = dialogue_of(zone.catalog, kind_of(zone, person))
     if dialogue is None or talking.node not in dialogue.nodes:
         return None
-    every = enumerate(dialogue.replies(talking.node))
-    replies = {index: reply for index, reply in every if all_hold(zone, reply.when, hero, person)}
-    node, waiting = dialogue.nodes[talking.node], most_pressing_quest(zone, hero, zone.need(person, Identity).kind)
+    numbered = enumerate(dialogue.replies(talking.node))
+    replies = {index: reply for index, reply in numbered if all_hold(zone, reply.when, hero, person)}
+    node = dialogue.nodes[talking.node]
+    waiting = most_pressing_quest(zone, hero, zone.need(person, Identity).kind)
     has_more = waiting is not None and quest_stage(zone, hero, waiting) != "under way"
     if talking.quest is None:
         return Conversation(person, talking.node, node.says, replies, None, has_more and not node.replies)
     quest = zone.catalog.get(Quest, talking.quest)
-    now = quest_stage(zone, hero, quest)
-    says = quest.thanks if now == "done" else quest.offer if now == "open" else quest.reminder
-    return Conversation(
-        person, talking.node, says, replies, quest if now == "open" else None, has_more and now != "open"
-    )
+    stage = quest_stage(zone, hero, quest)
+    if stage == "open":
+        return Conversation(person, talking.node, quest.offer, replies, offer=quest, has_more=False)
+    says = quest.thanks if stage == "done" else quest.reminder
+    return Conversation(person, talking.node, says, replies, offer=None, has_more=has_more)
 
 
-def _turn_to(zone: Zone, hero: Entity, talking: Talking) -> None:
+def _show(zone: Zone, hero: Entity, talking: Talking) -> None:
+    """Move the conversation to a new state, and show it to the player."""
     zone.set(hero, talking)
     report(zone, MenuRequested(hero, "dialogue"))
 
 
 def greet(zone: Zone, used: Interacted) -> None:
+    """Start a conversation with the person whom a hero has used, first handing in a finished quest."""
     hero, person = used.actor, used.thing
     if zone.has(hero, PlayerHero) and dialogue_of(zone.catalog, kind_of(zone, person)):
         quest = most_pressing_quest(zone, hero, zone.need(person, Identity).kind)
         if quest and quest_stage(zone, hero, quest) == "finished":
             hand_in(zone, hero, quest)
-        _turn_to(zone, hero, Talking(person, quest=quest.id if quest else None))
+        _show(zone, hero, Talking(person, quest=quest.id if quest else None))
 
 
 def why_not_afford(zone: Zone, hero: Entity, cost: int) -> str | None:
@@ -90,33 +100,30 @@ def why_not_afford(zone: Zone, hero: Entity, cost: int) -> str | None:
 
 
 def choose_reply(zone: Zone, hero: Entity, command: ChooseReply) -> None:
-    now = current_conversation(zone, hero)
-    if now is None or now.node != command.node or command.index not in now.replies:
+    talk = current_conversation(zone, hero)
+    if talk is None or talk.node != command.node or command.index not in talk.replies:
         raise Refusal("The moment for that has passed.")
-    reply = now.replies[command.index]
+    reply = talk.replies[command.index]
     if reason := why_not_afford(zone, hero, reply.cost):
         raise Refusal(reason)
     if reply.cost:
         change_gold(zone, hero, -reply.cost)
         tell(zone, hero, f"You pay {reply.cost} gold.")
     zone.remove(hero, Talking)
-    affect(zone, reply.effects, maker_of(zone, hero), hero, thing=now.person)
+    affect(zone, reply.effects, maker_of(zone, hero), hero, thing=talk.person)
     if reply.to:
-        _turn_to(zone, hero, Talking(now.person, reply.to))
+        _show(zone, hero, Talking(talk.person, reply.to))
 
 
 def accept_quest(zone: Zone, hero: Entity, command: AcceptQuest) -> None:
-    now = current_conversation(zone, hero)
-    if now is None or now.offer is None or now.offer.id != command.quest:
+    talk = current_conversation(zone, hero)
+    if talk is None or talk.offer is None or talk.offer.id != command.quest:
         raise Refusal("No one is asking that of you.")
-    start_quest(zone, hero, now.offer)
+    start_quest(zone, hero, talk.offer)
     update_quests(zone, hero)
     # The talk goes on, so that what else the giver has to say is not missed.
-    _turn_to(
-        zone,
-        hero,
-        Talking(now.person, quest=now.offer.id if quest_stage(zone, hero, now.offer) == "under way" else None),
-    )
+    under_way = quest_stage(zone, hero, talk.offer) == "under way"
+    _show(zone, hero, Talking(talk.person, quest=talk.offer.id if under_way else None))
 
 
 def end_conversation(zone: Zone, hero: Entity, command: EndConversation) -> None:

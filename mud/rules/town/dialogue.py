@@ -18,6 +18,8 @@ START = "start"
 
 
 class Reply(Model):
+    """One thing that a hero can say at a node of a dialogue."""
+
     text: Annotated[str, Field(min_length=1, max_length=200)]
     """The hero's words."""
     to: Word | None = None
@@ -25,12 +27,14 @@ class Reply(Model):
     when: tuple[Condition, ...] = ()
     """What must be true of the hero for it to be offered."""
     cost: Count = 0
-    """In gold."""
+    """The gold that the hero pays to say it."""
     effects: tuple[Effect, ...] = ()
     """Applied to the hero. The effect "tag" and the condition "tagged" give a person a memory."""
 
 
 class DialogueNode(Model):
+    """One thing that a person says, and the replies to it."""
+
     says: Text
     """The person's words."""
     replies: Annotated[tuple[Reply, ...], Field(max_length=12)] = ()
@@ -39,13 +43,16 @@ class DialogueNode(Model):
 
 @known_as("dialogue")
 class Dialogue(Definition):
+    """A person's conversation: a graph of nodes, joined by replies."""
+
     nodes: dict[Word, DialogueNode]
-    """A talk begins at the one called "start"."""
+    """Its nodes, by name. A talk begins at the one called "start"."""
 
     def replies(self, node: str) -> tuple[Reply, ...]:
         return self.nodes[node].replies or self.nodes[START].replies
 
     def reachable(self) -> list[str]:
+        """Return the names of the nodes to which some chain of replies leads from the start."""
         reached = [START]
         for name in reached:
             leads = dict.fromkeys(reply.to for reply in self.nodes[name].replies)
@@ -67,7 +74,7 @@ class Dialogue(Definition):
 
 
 class DialoguePart(ValuePart):
-    """What it says when it is used."""
+    """The dialogue that begins when a hero uses this person or fixture."""
 
     key = "dialogue"
     value: Annotated[str, Ref("dialogue")]

@@ -1,7 +1,7 @@
-"""What a quest asks for.
+"""The goals that a quest can set: reach, vanquish, slay, fetch and rescue.
 
-A goal puts its own target on the floor for a hero who needs one. So no quest depends on what a floor was made with, or
-on what other heroes have left of it.
+A goal spawns its own target for a hero who needs one. So no quest depends on what a floor was made with, or on what
+other heroes have left of it.
 """
 
 from collections.abc import Iterator
@@ -33,22 +33,25 @@ from mud.rules.zone import Zone
 
 @known_as("goal")
 class Goal(Strategy):
+    """The base of what a quest asks a hero to do."""
+
     chosen_by: ClassVar[str] = "is"
     depth: Annotated[int, Field(ge=1, le=1000)]
     """The floor on which it is to be done."""
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
-        """How much is done, out of how much. `tally` is what the journal has counted for this quest."""
+        """Return how much is done, and out of how much. `tally` is the journal's count for this quest."""
         return tally, 1
 
     def task(self, catalog: Catalog) -> str:
+        """Return the goal as an order, such as "Reach depth 3"."""
         raise NotImplementedError
 
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
-        """On its floor, makes whatever the hero needs and does not find there."""
+        """Spawn whatever the hero needs on the goal's floor and would not find there."""
 
     def hand_in(self, zone: Zone, hero: Entity) -> None:
-        """Takes what the giver asked for."""
+        """Take from the hero whatever the giver asked for."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         last = max((boss.depth for kind in catalog.all(Kind).values() if (boss := kind.part(Boss))), default=self.depth)
@@ -57,11 +60,12 @@ class Goal(Strategy):
 
 
 def placed_of_kind(zone: Zone, kind: str) -> list[Entity]:
+    """Return the entities of a kind that are on the map."""
     return [e for e in zone.entities.query(Identity, Position) if zone.need(e, Identity).kind == kind]
 
 
 def _hiding_place(zone: Zone, kind: str) -> Cell:
-    """Well away from the stairs up, and if it can be, out of sight and with room to walk round."""
+    """Choose a cell for a target: far from the stairs up and, if possible, out of sight and with room round it."""
     cells = [c for c in cells_outward(zone, zone.place.start) if is_free(zone, c) and not danger(zone, NOBODY, c)]
     far = [
         cell for cell in cells[len(cells) // 2 :] if not zone.ground.tile(cell).stairs and not entities_at(zone, cell)
@@ -72,36 +76,41 @@ def _hiding_place(zone: Zone, kind: str) -> Cell:
     return Rng.of(kind, *zone.place.start, *zone.place.goal).choice(unseen or roomy or cells or [zone.place.start])
 
 
-class _Guarded(Goal):
-    guards: Annotated[int, Field(ge=0, le=6)] = 0
-    """How many monsters of that depth stand by. They are worth nothing, since they may be posted again."""
+class _GuardedGoal(Goal):
+    """The base of goals whose target is spawned with monsters to guard it."""
 
-    def _hide(self, zone: Zone, kind: str, *components: object) -> None:
+    guards: Annotated[int, Field(ge=0, le=6)] = 0
+    """How many monsters of that depth guard it. They give no experience or loot, since they may be spawned again."""
+
+    def _spawn_with_guards(self, zone: Zone, kind: str, *components: object) -> None:
         cell = _hiding_place(zone, kind)
         target = spawn(zone, kind, cell, *components)
         kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == "monster")
-        # Those posted before still count, wherever they have wandered, so that coming and going fills no floor.
-        duty = f"guards_{kind}"
-        posted = sum(zone.entities.has_tag(other, duty) for other in zone.entities.query(Summoned))
-        for _ in range(self.guards - posted if kinds else 0):
+        # Earlier guards still count, wherever they have wandered, so that coming and going can't fill the floor.
+        guard_tag = f"guards_{kind}"
+        posted = sum(zone.entities.has_tag(other, guard_tag) for other in zone.entities.query(Summoned))
+        if not kinds:
+            return
+        for _ in range(self.guards - posted):
             if post := nearest_free(zone, cell):
-                zone.entities.tag(spawn(zone, zone.rng.weighted(kinds).id, post, Summoned(target)), duty)
+                zone.entities.tag(spawn(zone, zone.rng.weighted(kinds).id, post, Summoned(target)), guard_tag)
 
 
 class Reach(Goal):
-    """Set foot on a floor."""
+    """A goal to set foot on a floor."""
 
     key = "reach"
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
-        return int(zone.need(hero, Feats).deepest >= self.depth), 1
+        reached = zone.need(hero, Feats).deepest >= self.depth
+        return (1 if reached else 0), 1
 
     def task(self, catalog: Catalog) -> str:
         return f"Reach depth {self.depth}"
 
 
 class Vanquish(Goal):
-    """Bring down the boss of a floor. It counts even if it was done before the asking."""
+    """A goal to kill the boss of a floor. It counts even if it was done before the quest was taken."""
 
     key = "vanquish"
 
@@ -118,8 +127,8 @@ class Vanquish(Goal):
             yield ("depth",), f"depth {self.depth} has no boss"
 
 
-class Slay(_Guarded):
-    """Kill some of one kind. Those killed on other floors count too."""
+class Slay(_GuardedGoal):
+    """A goal to kill some monsters of one kind. Those killed on other floors count too."""
 
     key = "slay"
     monster: Annotated[str, Ref("monster")]
@@ -131,12 +140,14 @@ class Slay(_Guarded):
         return tally, self.count
 
     def task(self, catalog: Catalog) -> str:
-        one, name = definite_name(catalog.get(Kind, self.monster)), catalog.get(Kind, self.monster).name
-        return f"Slay {one if self.count == 1 else f'{self.count} of the {name} kind'} on depth {self.depth}"
+        kind = catalog.get(Kind, self.monster)
+        whom = definite_name(kind) if self.count == 1 else f"{self.count} of the {kind.name} kind"
+        return f"Slay {whom} on depth {self.depth}"
 
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
-        for _ in range(missing - sum(not zone.has(each, Summoned) for each in placed_of_kind(zone, self.monster))):
-            self._hide(zone, self.monster)
+        present = [each for each in placed_of_kind(zone, self.monster) if not zone.has(each, Summoned)]
+        for _ in range(missing - len(present)):
+            self._spawn_with_guards(zone, self.monster)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         yield from super().faults(catalog)
@@ -147,8 +158,8 @@ class Slay(_Guarded):
             yield ("monster",), "it is on the heroes' `side`, so they can't attack it"
 
 
-class Fetch(_Guarded):
-    """Bring back an item. Each hero has its own to find."""
+class Fetch(_GuardedGoal):
+    """A goal to bring back an item. Each hero has its own to find."""
 
     key = "fetch"
     item: ItemId
@@ -162,7 +173,7 @@ class Fetch(_Guarded):
 
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
         if all(claimed_by_another(zone, hero, item) for item in placed_of_kind(zone, self.item)):
-            self._hide(zone, self.item, Claim(hero, None))
+            self._spawn_with_guards(zone, self.item, Claim(hero, None))
 
     def hand_in(self, zone: Zone, hero: Entity) -> None:
         take_away(zone, hero, self.item)
@@ -173,8 +184,8 @@ class Fetch(_Guarded):
             yield ("item",), "money is not carried as an item, so it can't be fetched"
 
 
-class Rescue(_Guarded):
-    """Find a person, and free them with a reply that has the effect "free"."""
+class Rescue(_GuardedGoal):
+    """A goal to find a person, and free them with a reply that has the effect "free"."""
 
     key = "rescue"
     person: Annotated[str, Ref("person")]
@@ -185,4 +196,4 @@ class Rescue(_Guarded):
 
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
         if not placed_of_kind(zone, self.person):
-            self._hide(zone, self.person)
+            self._spawn_with_guards(zone, self.person)

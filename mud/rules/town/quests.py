@@ -30,6 +30,8 @@ QuestStage = Literal["locked", "open", "under way", "finished", "done"]  # "fini
 
 @known_as("quest")
 class Quest(Definition):
+    """A task that a person offers, with its goal, its words and its rewards."""
+
     name: Name
     """Its title in the journal."""
     giver: Annotated[str, Ref("person")]
@@ -41,9 +43,9 @@ class Quest(Definition):
     offer: Text
     """What the giver says in asking."""
     reminder: Text
-    """And while it is under way."""
+    """What the giver says while it is under way."""
     thanks: Text
-    """And when it is handed in."""
+    """What the giver says when it is handed in."""
     rewards: tuple[Effect, ...] = ()
     """Applied to the hero who hands it in."""
 
@@ -68,28 +70,34 @@ class Quest(Definition):
 
 @component
 class JournalEntry:
+    """A hero's progress in one quest."""
+
     quest: QuestId
-    tally: Count = 0
+    tally: Count = 0  # Kills or rescues so far.
     announced: bool = False  # The hero has been told that it is finished.
-    done: bool = False
+    done: bool = False  # It has been handed in.
 
 
 @component(name="journal")
 class Journal:
+    """The quests that a hero has taken."""
+
     entries: tuple[JournalEntry, ...] = ()
 
 
 def journal(zone: Zone, hero: Entity) -> list[tuple[Quest, JournalEntry]]:
-    """In the order in which they were taken."""
+    """Return the hero's quests with their entries, in the order in which they were taken."""
     return [(zone.catalog.get(Quest, entry.quest), entry) for entry in (zone.get(hero, Journal) or Journal()).entries]
 
 
-def _write(zone: Zone, hero: Entity, entry: JournalEntry) -> None:
+def _save_entry(zone: Zone, hero: Entity, entry: JournalEntry) -> None:
+    """Add an entry to the hero's journal, or replace the one for the same quest."""
     entries = {quest.id: old for quest, old in journal(zone, hero)} | {entry.quest: entry}
     zone.set(hero, Journal(tuple(entries.values())))
 
 
 def _missing(zone: Zone, hero: Entity, quest: Quest, entry: JournalEntry) -> int:
+    """Return how many more kills, items or the like the quest needs; 0 once it is finished."""
     have, need = quest.goal.progress(zone, hero, entry.tally)
     return 0 if entry.done else max(0, need - have)
 
@@ -101,38 +109,45 @@ def _under_way(zone: Zone, hero: Entity) -> list[tuple[Quest, JournalEntry]]:
 def quest_stage(zone: Zone, hero: Entity, quest: Quest) -> QuestStage:
     entries = {each.id: entry for each, entry in journal(zone, hero)}
     if entry := entries.get(quest.id):
-        return "done" if entry.done else "under way" if _missing(zone, hero, quest, entry) else "finished"
+        if entry.done:
+            return "done"
+        return "under way" if _missing(zone, hero, quest, entry) else "finished"
     return "open" if all(id in entries and entries[id].done for id in quest.after) else "locked"
 
 
 def most_pressing_quest(zone: Zone, hero: Entity, giver: str) -> Quest | None:
-    """What a giver brings up: first a finished quest, then one under way, then a new one."""
-    own = [
-        (quest_stage(zone, hero, quest), quest) for quest in zone.catalog.all(Quest).values() if quest.giver == giver
-    ]
-    return next((quest for wanted in ("finished", "under way", "open") for now, quest in own if now == wanted), None)
+    """Return the quest that a giver brings up: a finished one, else one under way, else a new one."""
+    own = [quest for quest in zone.catalog.all(Quest).values() if quest.giver == giver]
+    for stage in ("finished", "under way", "open"):
+        for quest in own:
+            if quest_stage(zone, hero, quest) == stage:
+                return quest
+    return None
 
 
 def start_quest(zone: Zone, hero: Entity, quest: Quest) -> None:
-    _write(zone, hero, JournalEntry(quest.id))
+    _save_entry(zone, hero, JournalEntry(quest.id))
     tell(zone, hero, f"New quest, {quest.name}. {quest.goal.task(zone.catalog)}.", "good")
 
 
 def hand_in(zone: Zone, hero: Entity, quest: Quest) -> None:
+    """Complete a finished quest: take what was asked for, and give the rewards."""
     quest.goal.hand_in(zone, hero)
-    _write(zone, hero, JournalEntry(quest.id, done=True))
+    _save_entry(zone, hero, JournalEntry(quest.id, done=True))
     tell(zone, hero, f"Quest complete: {quest.name}.", "good")
     affect(zone, quest.rewards, maker_of(zone, hero), hero)
 
 
 def update_quests(zone: Zone, hero: Entity) -> None:
-    """Tells a hero what it has finished, and sees that this floor has what it has not."""
-    for quest, entry in journal(zone, hero) if zone.has(hero, Position) else ():
+    """Tell a hero which quests are newly finished, and spawn this floor's targets for the rest."""
+    if not zone.has(hero, Position):
+        return
+    for quest, entry in journal(zone, hero):
         if missing := _missing(zone, hero, quest, entry):
             if quest.goal.depth == zone.place.depth:
                 quest.goal.spawn_targets(zone, hero, missing)
         elif not entry.done and not entry.announced:
-            _write(zone, hero, replace(entry, announced=True))
+            _save_entry(zone, hero, replace(entry, announced=True))
             tell(zone, hero, f"{quest.name}: done. Return to {zone.catalog.get(Kind, quest.giver).name}.", "good")
 
 
@@ -149,29 +164,35 @@ def announce_quest_floor(zone: Zone, hero: Entity) -> None:
 
 
 def count_kill(zone: Zone, death: Died) -> None:
-    dead = zone.get(death.actor, Identity)
-    for hero in credited_heroes(zone, death) if dead else ():
+    """Count a death toward the `slay` quests of each hero who shares the credit."""
+    if not (dead := zone.get(death.actor, Identity)):
+        return
+    for hero in credited_heroes(zone, death):
         for quest, entry in _under_way(zone, hero):
-            if dead and isinstance(quest.goal, Slay) and quest.goal.monster == dead.kind:
-                _write(zone, hero, replace(entry, tally=entry.tally + 1))
+            if isinstance(quest.goal, Slay) and quest.goal.monster == dead.kind:
+                _save_entry(zone, hero, replace(entry, tally=entry.tally + 1))
 
 
 def is_quest_target(zone: Zone, monster: Entity) -> bool:
+    """Return whether a hero on this floor has a quest to slay this monster here."""
     goals = [quest.goal for hero in heroes(zone) for quest, _ in _under_way(zone, hero)]
     kinds = [goal.monster for goal in goals if isinstance(goal, Slay) and goal.depth == zone.place.depth]
     return zone.need(monster, Identity).kind in kinds and not zone.has(monster, Summoned)
 
 
 def remove_quest_items(zone: Zone, hero: Entity) -> None:
-    """On a server, what was laid out for one hero goes when it does, and is laid out again when it returns."""
-    for quest, _ in journal(zone, hero) if zone.place.shared else ():
-        for item in placed_of_kind(zone, quest.goal.item) if isinstance(quest.goal, Fetch) else ():
+    """Remove a departing hero's quest items from a server's floor. They are spawned again on the hero's return."""
+    if not zone.place.shared:
+        return
+    wanted = [quest.goal.item for quest, _ in journal(zone, hero) if isinstance(quest.goal, Fetch)]
+    for kind in wanted:
+        for item in placed_of_kind(zone, kind):
             if zone.get(item, Claim) == Claim(hero, None):
                 destroy(zone, item)
 
 
 class FreeCaptive(Effect):
-    """Frees the person spoken to, who goes home unless another hero here has yet to find them."""
+    """An effect that frees the person spoken to, who goes home unless another hero here has yet to find them."""
 
     key = "free"
 
@@ -186,14 +207,14 @@ class FreeCaptive(Effect):
         sharers = [other for answer in zone.registry.answers(CREDIT_SHARERS) for other in answer(zone, impact.target)]
         for hero in (impact.target, *sharers):
             for entry in seeking(hero):
-                _write(zone, hero, replace(entry, tally=1))
+                _save_entry(zone, hero, replace(entry, tally=1))
             update_quests(zone, hero)
         if not any(seeking(hero) for hero in heroes(zone)):
             destroy(zone, impact.thing)
 
 
 class AtStage(Condition):
-    """The hero has come this far with a quest. One that is "finished" has yet to be handed in."""
+    """A condition: the hero is at this stage of a quest. One that is "finished" has yet to be handed in."""
 
     key = "quest"
     quest: QuestId

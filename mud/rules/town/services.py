@@ -1,4 +1,4 @@
-"""The stash, the healer's tonic, and the way to the town and back."""
+"""The town's services as effects and conditions: the stash, restoring vigour, and the way to the town and back."""
 
 from typing import Annotated
 
@@ -22,7 +22,7 @@ STASH_SIZE = 40
 
 @component(name="waymark")
 class Waymark:
-    """Where a hero was when it last went home."""
+    """The place that a hero left on last going home, to which the effect "back" returns."""
 
     place: Destination
 
@@ -32,13 +32,13 @@ def stash_of(zone: Zone, hero: Entity) -> Entity:
 
 
 def ensure_stash(zone: Zone, hero: Entity) -> None:
-    """It is made on a hero's first coming to the town."""
+    """Give a hero a stash, on first arriving in the town."""
     if zone.place.safe and zone.has(hero, PlayerHero) and not stash_of(zone, hero):
         zone.entities.create(Stash(), Container(STASH_SIZE), Held(hero))
 
 
 class OpenStash(Effect):
-    """Shows a hero its own stash. The fixture must have the tag "stash"."""
+    """An effect that shows a hero its own stash. The fixture must have the tag "stash"."""
 
     key = "stash"
 
@@ -47,7 +47,7 @@ class OpenStash(Effect):
 
 
 class RestoreVigour(Effect):
-    """Gives a hero all the vigour that it can hold."""
+    """An effect that gives a hero all the vigour that it can hold."""
 
     key = "vigour"
 
@@ -59,7 +59,7 @@ class RestoreVigour(Effect):
 
 
 class GoHome(Effect):
-    """Takes a hero to the town, and marks the place that it left."""
+    """An effect that takes a hero to the town, and marks the place that it left."""
 
     key = "home"
 
@@ -73,7 +73,7 @@ class GoHome(Effect):
 
 
 class GoBack(Effect):
-    """Takes a hero back to its mark, and rubs the mark out."""
+    """An effect that takes a hero back to the place marked by "home", and clears the mark."""
 
     key = "back"
 
@@ -84,7 +84,7 @@ class GoBack(Effect):
 
 
 class HasWaymark(Condition):
-    """The hero has a place to go "back" to."""
+    """A condition: the hero has a place to go "back" to."""
 
     key = "marked"
 
@@ -93,7 +93,7 @@ class HasWaymark(Condition):
 
 
 class IsWeary(Condition):
-    """It has used up at least half of the vigour that it can hold."""
+    """A condition: the subject has used up at least half of the vigour that it can hold."""
 
     key = "weary"
 
@@ -103,7 +103,7 @@ class IsWeary(Condition):
 
 
 class IsInTown(Condition):
-    """It is in the town."""
+    """A condition: the subject is in the town."""
 
     key = "in_town"
 
@@ -112,7 +112,7 @@ class IsInTown(Condition):
 
 
 class HasReachedDepth(Condition):
-    """The hero has been at least this deep."""
+    """A condition: the hero has been at least this deep."""
 
     key = "reached"
     depth: Annotated[int, Field(ge=1, le=1000)]

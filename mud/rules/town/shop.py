@@ -33,12 +33,14 @@ from mud.rules.reports import MenuRequested, report, tell
 from mud.rules.town.conversation import why_not_afford
 from mud.rules.zone import Zone
 
-PER_PLUS = 50  # What each improvement adds to an item's price, per cent.
+PERCENT_PER_PLUS = 50  # What each improvement adds to an item's price, per cent.
 
 
 class Ware(Model):
+    """One kind of item that a shop sells."""
+
     item: ItemId
-    """It must have a `price`."""
+    """Which item. It must have a `price`."""
     when: tuple[Condition, ...] = ()
     """What must be true of the hero for it to be on the shelf."""
 
@@ -48,7 +50,7 @@ class Ware(Model):
 
 
 class Shop(KindPart):
-    """It buys and sells."""
+    """The part that makes a person a shopkeeper, who buys and sells."""
 
     key = "shop"
     wares: tuple[Ware, ...] = ()
@@ -56,7 +58,7 @@ class Shop(KindPart):
     pays: Percent = 25
     """The share of an item's price that it gives for one."""
     pays_for_unknown: Count = 5
-    """One sum for all that the hero has not identified, so that an offer gives nothing away."""
+    """What it pays for any unidentified item. It is one sum, so that an offer gives nothing away."""
 
 
 @command(name="buy")
@@ -75,22 +77,24 @@ class Sell(Command):
 
 @command(name="visit")
 class VisitShop(Command):
-    """Looks over the shelves, or asks what the keeper would give."""
+    """A command to see what a shop sells or, with `selling`, what it would pay."""
 
     keeper: Entity
     selling: bool = False
 
 
-def _shop(zone: Zone, keeper: Entity) -> Shop:
+def _shop_of(zone: Zone, keeper: Entity) -> Shop:
     return part_of(zone, keeper, Shop) or Shop()
 
 
 def is_open(zone: Zone, hero: Entity, keeper: Entity) -> bool:
+    """Return whether the keeper has a shop, and is within the hero's reach."""
     return part_of(zone, keeper, Shop) is not None and within_reach(zone, hero, keeper)
 
 
 def wares(zone: Zone, hero: Entity, keeper: Entity) -> list[Kind]:
-    shelf = [ware for ware in _shop(zone, keeper).wares if all_hold(zone, ware.when, hero, keeper)]
+    """Return the kinds that the keeper offers this hero."""
+    shelf = [ware for ware in _shop_of(zone, keeper).wares if all_hold(zone, ware.when, hero, keeper)]
     return [zone.catalog.get(Kind, ware.item) for ware in shelf]
 
 
@@ -100,17 +104,19 @@ def price(kind: Kind) -> int:
 
 
 def selling_price(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> int:
-    """What the keeper would give for one; 0 if it does not want it."""
-    shop, kind = _shop(zone, keeper), kind_of_item(zone, item)
+    """Return what the keeper would pay for one of a stack; 0 if the shop does not want it."""
+    shop, kind = _shop_of(zone, keeper), kind_of_item(zone, item)
     if not is_identified(zone, hero, kind):
         return shop.pays_for_unknown
-    return price(kind) * (100 + PER_PLUS * zone.need(item, Stack).plus) * shop.pays // 10_000
+    return price(kind) * (100 + PERCENT_PER_PLUS * zone.need(item, Stack).plus) * shop.pays // 10_000
 
 
 def why_not_buy(zone: Zone, hero: Entity, kind: Kind, count: int = 1) -> str | None:
     if count > 1 and not kind.part(Stacking):
         return "Those are sold one at a time."
-    return why_not_afford(zone, hero, price(kind) * count) or (None if has_room(zone, hero, kind, count) else PACK_FULL)
+    if reason := why_not_afford(zone, hero, price(kind) * count):
+        return reason
+    return None if has_room(zone, hero, kind, count) else PACK_FULL
 
 
 def why_not_sell(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> str | None:
@@ -121,23 +127,24 @@ def why_not_sell(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> str 
     return None if selling_price(zone, hero, keeper, item) else "There is no call for that."
 
 
-def _at_counter(zone: Zone, hero: Entity, keeper: Entity) -> None:
+def _require_shop(zone: Zone, hero: Entity, keeper: Entity) -> None:
     if not is_open(zone, hero, keeper):
         raise Refusal("There is no shop within reach.")
 
 
 def visit_shop(zone: Zone, hero: Entity, command: VisitShop) -> None:
-    _at_counter(zone, hero, command.keeper)
+    _require_shop(zone, hero, command.keeper)
     report(zone, MenuRequested(hero, "selling" if command.selling else "shop", command.keeper))
 
 
 def buy(zone: Zone, hero: Entity, command: Buy) -> None:
-    _at_counter(zone, hero, command.keeper)
+    _require_shop(zone, hero, command.keeper)
     if not (kind := next((kind for kind in wares(zone, hero, command.keeper) if kind.id == command.kind), None)):
         raise Refusal("That is not for sale.")
     if reason := why_not_buy(zone, hero, kind, command.count):
         raise Refusal(reason)
-    change_gold(zone, hero, -(cost := price(kind) * command.count))
+    cost = price(kind) * command.count
+    change_gold(zone, hero, -cost)
     identify_silently(zone, hero, kind)
     item = create_item(zone, kind.id, command.count)
     tell(zone, hero, f"You buy {item_name(zone, hero, item)} for {cost} gold, and have {gold(zone, hero)} left.")
@@ -145,19 +152,20 @@ def buy(zone: Zone, hero: Entity, command: Buy) -> None:
 
 
 def sell(zone: Zone, hero: Entity, command: Sell) -> None:
-    _at_counter(zone, hero, command.keeper)
+    _require_shop(zone, hero, command.keeper)
     require_carried(zone, hero, command.item)
     if reason := why_not_sell(zone, hero, command.keeper, command.item):
         raise Refusal(reason)
     item = remove_from_pack(zone, command.item, command.count)
-    change_gold(zone, hero, paid := selling_price(zone, hero, command.keeper, item) * zone.need(item, Stack).count)
+    paid = selling_price(zone, hero, command.keeper, item) * zone.need(item, Stack).count
+    change_gold(zone, hero, paid)
     tell(zone, hero, f"You sell {item_name(zone, hero, item)} for {paid} gold, and have {gold(zone, hero)}.")
     identify(zone, hero, kind_of_item(zone, item))
     destroy(zone, item)
 
 
 class OpenShop(Effect):
-    """Shows the hero the shop of the person spoken to."""
+    """An effect that shows the hero the shop of the person spoken to."""
 
     key = "shop"
 
