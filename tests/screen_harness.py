@@ -94,7 +94,7 @@ EMPTY = """
 
 
 class MemoryPreferences:
-    """A shelf in memory."""
+    """A PreferenceStore in memory."""
 
     def __init__(self, **kept):
         self.kept = kept
@@ -107,12 +107,14 @@ class MemoryPreferences:
 
 
 class ScreenHarness:
-    def __init__(self, picture=HALL, size=(80, 24), name="Ada", live=False, shelf=None, **display):
+    """A hero in a small drawn map, played by key presses. `text` is the screen, and `view` is what the hero knows."""
+
+    def __init__(self, picture=HALL, size=(80, 24), name="Ada", live=False, store=None, **display):
         rows = tuple(textwrap.dedent(picture).strip("\n").splitlines())
         self.host = GameHost(Simulation(*world(CONTENT)))
         self.host.order("", Begin("1", live, False, 1, rows, LEGEND))
         self.farewells = []
-        self.frontend = ScreenFrontend(lambda: None, self.farewells.append, Display(**display), shelf)
+        self.frontend = ScreenFrontend(lambda: None, self.farewells.append, Display(**display), store)
         self.frontend.player = self.host.add_player(name, "adept", self.frontend)
         self.screen, self.live = self.frontend.screen, live
         self.frontend.resize(*size)
@@ -134,7 +136,7 @@ class ScreenHarness:
         self.host.run_until_idle(10 if self.live else 10_000)
 
     def press(self, *keys):
-        """Like a person: each key waits for its frame."""
+        """Press keys as a person would, waiting for the frame after each. Return the screen's text."""
         for key in keys:
             self.frontend.key(key)
             self.settle()
@@ -144,11 +146,12 @@ class ScreenHarness:
     def type(self, line):
         return self.press("enter", *line, "enter")
 
-    def spot(self, cell):
-        """Where on the screen a cell is drawn."""
+    def position_of(self, cell):
+        """Return the position on the screen of a cell of the map."""
         self.frontend.frame()
         return cell[0] - self.screen.map_pane.top_left[0], cell[1] - self.screen.map_pane.top_left[1]
 
     def drawn(self, cell):
-        x, y = self.spot(cell)
+        """Return the canvas cell (character and style) that shows a cell of the map."""
+        x, y = self.position_of(cell)
         return int(self.frontend.frame().cells[y, x])

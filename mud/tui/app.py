@@ -28,58 +28,65 @@ if TYPE_CHECKING:
 
 LoadWorld = Callable[[], tuple["Registry", "Catalog"]]
 
-BREATH = 0.012  # Seconds between the steps of a long walk, so that it can be followed.
+STEP_DELAY = 0.012  # Seconds between the steps of a long walk, so that it can be followed.
+TEXTUAL_KEYS = ("ctrl+p", "ctrl+q")  # They open the command palette, and quit.
 
 
-def _name(event: events.Key) -> str:
-    """A printable key is its own character, however the terminal reports Shift."""
+def _key_name(event: events.Key) -> str:
+    """Return a key's name in the key map. A printable key is its own character, however Shift is reported."""
     if not event.is_printable or not event.character or "ctrl+" in event.key:
         return event.key
-    return "alt+" * ("alt+" in event.key) + event.character
+    return f"alt+{event.character}" if "alt+" in event.key else event.character
 
 
 class LoadedWorld(NamedTuple):
+    """All that is loaded in the background while the title is shown."""
+
     registry: "Registry"
     catalog: "Catalog"
-    shelf: "PreferenceFiles"
+    preferences: "PreferenceFiles"
 
 
 class GloamdeepApp(BaseApp):
-    COMMANDS: ClassVar[set[Any]] = set()  # The game's screens bring their own.
+    """The app of `mud play`. It goes from the title to a game, and back to the title when the run is over."""
+
+    COMMANDS: ClassVar[set[Any]] = set()  # No entries of Textual's own in the command palette.
 
     def __init__(self, load_world: LoadWorld, data: Path, choice: LocalChoice, **options: Any) -> None:
         super().__init__(**options)
         self.data, self.defaults, self._load_world = data, choice, load_world
         self._loading: asyncio.Task[LoadedWorld] | None = None
-        self.refusal: MudError | None = None  # Why the world could not be loaded.
+        self.load_error: MudError | None = None  # Why the world could not be loaded.
         self.game: LocalGame | None = None
         self.play_screen: PlayScreen | None = None
         self.last_save: Path | None = None
-        self._open = AsyncExitStack()
+        self._game_resources = AsyncExitStack()
         self._running_game: asyncio.Task[None] | None = None
 
     async def open_game(self, choice: LocalChoice) -> None:
-        """Opens a save and seats its hero. It needs no terminal, so a refusal can come before one is taken over."""
-        registry, catalog, shelf = await self._loaded()
+        """Open a save and join its hero. It needs no terminal, so an error can be printed before the app starts."""
+        registry, catalog, preferences = await self._world()
         from mud.host.frontends.screen import ScreenFrontend
         from mud.host.local import open_local
         from mud.tui.game_screens import PlayScreen
         from mud.view.messages import Message
 
-        game = await self._open.enter_async_context(open_local(registry, catalog, self.data, choice))
-        frontend = ScreenFrontend(self._changed, self._left, self.terminal_display, shelf, frames_menus=False)
+        game = await self._game_resources.enter_async_context(open_local(registry, catalog, self.data, choice))
+        frontend = ScreenFrontend(
+            self._on_frame_changed, self._on_player_left, self.terminal_display, preferences, frames_menus=False
+        )
         if view := game.view():
             frontend.tell([Message(f"Welcome back, {view.name}. You are in {view.place.name}.")])
         frontend.player = game.add_player(frontend)
         frontend.player.ring_bell = self.bell
-        game.loop.step_delay = BREATH
+        game.loop.step_delay = STEP_DELAY
         self.game, self.play_screen, self.last_save = game, PlayScreen(frontend), game.store.path
 
     async def close_game(self) -> None:
-        """Saves and closes the game, if one is open. Whatever stopped its loop is raised here."""
+        """Save and close the game, if one is open. Any exception that stopped its loop is raised here."""
         game, running = self.game, self._running_game
         self.game = self.play_screen = self._running_game = None
-        async with self._open:
+        async with self._game_resources:
             if game and running:
                 game.loop.stop()
                 await running
@@ -88,26 +95,29 @@ class GloamdeepApp(BaseApp):
         await (self._show_game() if self.game else self._show_title())
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys go straight to the face, so none is lost or reordered while a window opens or closes."""
+        """Send keys straight to the game's front end, so none is lost or reordered while a window opens or closes."""
         frontend = self.play_screen.frontend if self.play_screen else None
         if frontend and isinstance(event, events.Resize):
             frontend.resize(*event.size)
-        ours = frontend and isinstance(event, events.Key | events.Paste) and not CommandPalette.is_open(self)  # type: ignore[arg-type]
-        if frontend and ours and isinstance(event, events.Paste):
-            frontend.paste(event.text)
-        elif frontend and ours and isinstance(event, events.Key) and event.key not in ("ctrl+p", "ctrl+q"):
-            frontend.key(_name(event))
-        else:
+        if not frontend or not isinstance(event, events.Key | events.Paste) or isinstance(self.screen, CommandPalette):
             await super().on_event(event)
+        elif isinstance(event, events.Paste):
+            frontend.paste(event.text)
+        elif event.key in TEXTUAL_KEYS:
+            await super().on_event(event)
+        else:
+            frontend.key(_key_name(event))
 
     async def _show_title(self) -> None:
         from mud.tui.title import TitleScreen  # Its widgets take a while to import, and `--name` does without.
 
         self.use_command_palette = False
-        await self.push_screen(TitleScreen(self.data, self.terminal_display, self.defaults.seed, self._pick))
-        self.call_after_refresh(self.run_worker, self._load_or_leave)
+        await self.push_screen(TitleScreen(self.data, self.terminal_display, self.defaults.seed, self._on_title_choice))
+        self.call_after_refresh(self.run_worker, self._load_or_exit)
 
-    def _loaded(self) -> asyncio.Task[LoadedWorld]:
+    def _world(self) -> asyncio.Task[LoadedWorld]:
+        """Return the task that loads the world in a thread, starting it the first time."""
+
         def load() -> LoadedWorld:
             from mud.tui.preference_files import PreferenceFiles
 
@@ -116,15 +126,15 @@ class GloamdeepApp(BaseApp):
         self._loading = self._loading or asyncio.create_task(asyncio.to_thread(load))
         return self._loading
 
-    async def _load_or_leave(self) -> None:
+    async def _load_or_exit(self) -> None:
         try:
-            await self._loaded()
+            await self._world()
         except MudError as error:
-            self.refusal = error
+            self.load_error = error
             self.exit()
 
-    async def _pick(self, picked: str | LocalHero) -> None:
-        catalog = (await self._loaded()).catalog
+    async def _on_title_choice(self, picked: str | LocalHero) -> None:
+        catalog = (await self._world()).catalog
         from mud.tui.dialogs import NewHeroDialog, ScoresDialog
 
         if isinstance(picked, LocalHero):
@@ -144,41 +154,41 @@ class GloamdeepApp(BaseApp):
             self.call_later(self._show_game)
 
     async def _show_game(self) -> None:
-        await self._clear()
+        await self._pop_all_screens()
         self.use_command_palette = True
         if self.game and self.play_screen:
             # Started here, the loop inherits the app's context, which painting needs.
             self._running_game = asyncio.create_task(self.game.loop.run())
-            self._running_game.add_done_callback(self._stopped)
+            self._running_game.add_done_callback(self._on_loop_stopped)
             await self.push_screen(self.play_screen)
 
     async def _back_to_title(self) -> None:
         await self.close_game()
-        await self._clear()
+        await self._pop_all_screens()
         await self._show_title()
 
-    async def _clear(self) -> None:
+    async def _pop_all_screens(self) -> None:
         while len(self.screen_stack) > 1:
             await self.pop_screen()
 
-    def _changed(self) -> None:
+    def _on_frame_changed(self) -> None:
         if self.play_screen:
             self.play_screen.request_frame()
 
-    def _left(self, farewell: str) -> None:
+    def _on_player_left(self, farewell: str) -> None:
         view = self.game.view() if self.game else None
         if view and view.over:
             self.call_later(self._back_to_title)
         else:
             self.exit(message=farewell)
 
-    def _stopped(self, running: asyncio.Task[None]) -> None:
+    def _on_loop_stopped(self, running: asyncio.Task[None]) -> None:
         if self.game:
             self.exit()
 
 
 def play(load_world: LoadWorld, data: Path, choice: LocalChoice) -> Path | None:
-    """With no name, it starts at the title screen. Returns the last save that was played."""
+    """Run the app, from the title screen unless a hero is named. Return the last save that was played."""
 
     async def run() -> Path | None:
         app = GloamdeepApp(load_world, data, choice)
@@ -188,8 +198,8 @@ def play(load_world: LoadWorld, data: Path, choice: LocalChoice) -> Path | None:
             await app.run_in_terminal()
         finally:
             await app.close_game()
-        if app.refusal:
-            raise app.refusal
+        if app.load_error:
+            raise app.load_error
         return app.last_save
 
     return asyncio.run(run())

@@ -1,4 +1,4 @@
-"""What the game and the replay viewer share: the theme, what the terminal can show, and a clean way out."""
+"""The base of the game's app and the replay viewer: the theme, detecting what the terminal can show, and signals."""
 
 import asyncio
 import os
@@ -20,14 +20,14 @@ from mud.view.display.canvas import Rgb
 from mud.view.screen.drawing import theme
 from mud.view.screen.drawing.theme import ColourDepth, Display
 
-_COLOURS: dict[str | None, ColourDepth] = {"truecolor": "true", "256": "256", "standard": "16", "windows": "16"}
+_COLOUR_DEPTHS: dict[str | None, ColourDepth] = {"truecolor": "true", "256": "256", "standard": "16", "windows": "16"}
 
 
 def _hex(colour: Rgb) -> str:
     return "#" + bytes(colour).hex()
 
 
-def _lamplight(display: Display) -> Theme:
+def _make_theme(display: Display) -> Theme:
     # With fewer colours these become the greys that a Canvas gets, so that a frame matches what is in it.
     night, slate = (theme.NIGHT, theme.SLATE) if display.colours == "true" else ((8, 8, 8), (18, 18, 18))
     return Theme(
@@ -53,19 +53,23 @@ def _lamplight(display: Display) -> Theme:
     )
 
 
-class _OnlyAscii(LineFilter):
-    """For what was not drawn with this terminal in mind: a film, a name, and Textual's own widgets."""
+class _AsciiFilter(LineFilter):
+    """A filter that turns any Unicode left in the output into ASCII: in a recording, a name or Textual's own widgets."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [s if s.text.isascii() else Segment("".join(map(_plain, s.text)), s.style) for s in segments]
+        return [
+            s if s.text.isascii() else Segment("".join(map(_ascii_of_same_width, s.text)), s.style) for s in segments
+        ]
 
 
-def _plain(char: str) -> str:
+def _ascii_of_same_width(char: str) -> str:
     width = cell_len(char)
     return to_ascii(char)[:width].ljust(width, "?")
 
 
 class BaseApp(App[None]):
+    """A Textual app in the game's colours. `terminal_display` says what this terminal can show."""
+
     TITLE = "Gloamdeep"
     CSS_PATH = "gloamdeep.tcss"
     ALLOW_SELECT = False
@@ -75,22 +79,25 @@ class BaseApp(App[None]):
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
         unicode = os.name == "nt" or ("utf" in locale.lower() and self.console.encoding.startswith("utf"))
         self.terminal_display = Display(
-            "none" if self.no_color else _COLOURS.get(self.console.color_system, "none"), unicode
+            "none" if self.no_color else _COLOUR_DEPTHS.get(self.console.color_system, "none"), unicode
         )
-        # Left to itself, Textual would only turn colours into greys.
-        self._plainer: list[LineFilter] = [*[NoColor()] * self.no_color, *[_OnlyAscii()] * (not unicode)]
-        self.register_theme(_lamplight(self.terminal_display))
+        self._extra_filters: list[LineFilter] = []
+        if self.no_color:
+            self._extra_filters.append(NoColor())  # Left to itself, Textual would only turn colours into greys.
+        if not unicode:
+            self._extra_filters.append(_AsciiFilter())
+        self.register_theme(_make_theme(self.terminal_display))
         self.theme = "lamplight"
         self.set_class(not unicode, "-ascii")
         self.set_class(not self.terminal_display.has_shades, "-plain")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._plainer]
+        return [*super().get_line_filters(), *self._extra_filters]
 
     async def run_in_terminal(self) -> None:
-        """A signal to end leaves by the same door as a key, so the terminal is put back."""
+        """Run the app. A signal to end makes it exit as a key would, so that the terminal is restored."""
         for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with suppress(AttributeError, NotImplementedError):  # Windows has neither.
+            with suppress(AttributeError, NotImplementedError):  # Windows has no SIGHUP, and no such handlers.
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
         with numpad_mode():
             await self.run_async()

@@ -1,4 +1,4 @@
-"""Paints a Canvas through Textual's Line API. Only the cells that changed are sent to the terminal."""
+"""The widget that shows a Canvas, through Textual's Line API."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -17,43 +17,48 @@ from mud.view.display.canvas import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, Ca
 from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
 from mud.view.screen.drawing.theme import ColourDepth
 
-# The colours by which Rich knows the sixteen: a bit each for red, green and blue, and a fourth for brightness.
-_SIXTEEN: list[Rgb] = [
+# The values that Rich maps to the sixteen ANSI colours: an index has a bit each for red, green, blue and bright.
+_ANSI_COLOURS: list[Rgb] = [
     (170 * (i & 1) + 85 * (i >> 3), 170 * (i >> 1 & 1) + 85 * (i >> 3), 170 * (i >> 2 & 1) + 85 * (i >> 3))
     for i in range(16)
 ]
-_SIXTEEN[3] = (170, 85, 0)
+_ANSI_COLOURS[3] = (170, 85, 0)  # Dark yellow is brown there.
 
 
 def _nearest(colour: Rgb, depth: ColourDepth, of_16: Callable[[Rgb], int]) -> Rgb:
-    """Left to itself, Rich would turn dim warm colours into reds, and green into grey."""
+    """Return the nearest colour that the terminal has. Rich's own choice turns dim warm colours red, and green grey."""
     if depth == "256":
         return Color.from_ansi(nearest_of_256(colour)).get_truecolor()
-    return _SIXTEEN[of_16(colour)] if depth == "16" else colour
+    return _ANSI_COLOURS[of_16(colour)] if depth == "16" else colour
 
 
 @lru_cache(maxsize=8192)
-def _style(look: int, depth: ColourDepth) -> Style:
-    front, back = cell_colours(look)
-    front, back = _nearest(front, depth, foreground_of_16), _nearest(back, depth, background_of_16)
+def _rich_style(cell_style: int, depth: ColourDepth) -> Style:
+    foreground, background = cell_colours(cell_style)
+    foreground, background = (
+        _nearest(foreground, depth, foreground_of_16),
+        _nearest(background, depth, background_of_16),
+    )
     return Style(
-        color=Color.from_rgb(*front),
-        bgcolor=Color.from_rgb(*back),
-        bold=bool(look & BOLD) or None,
-        dim=bool(look & DIM) or None,
-        reverse=bool(look & REVERSE) or None,
-        underline=bool(look & UNDERLINE) or None,
+        color=Color.from_rgb(*foreground),
+        bgcolor=Color.from_rgb(*background),
+        bold=bool(cell_style & BOLD) or None,
+        dim=bool(cell_style & DIM) or None,
+        reverse=bool(cell_style & REVERSE) or None,
+        underline=bool(cell_style & UNDERLINE) or None,
     )
 
 
 class CanvasWidget(Widget):
+    """A widget that shows a Canvas, and sends the terminal only the cells that changed."""
+
     ALLOW_SELECT = False
 
     def __init__(self, depth: ColourDepth) -> None:
         super().__init__()
         self._cells: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._strips: list[Strip] = []
-        self._depth_of_colour = depth
+        self._colour_depth = depth
 
     def show(self, canvas: Canvas) -> None:
         cells = canvas.cells.copy()
@@ -80,7 +85,8 @@ class CanvasWidget(Widget):
         return strip.adjust_cell_length(self.size.width, self.rich_style)
 
     def _strip(self, canvas: Canvas, row: list[int]) -> Strip:
-        runs, depth = groupby(row, (~CHAR_MASK).__and__), self._depth_of_colour
+        runs, depth = groupby(row, (~CHAR_MASK).__and__), self._colour_depth
         return Strip(
-            [Segment("".join(map(canvas.character, run)), _style(look, depth)) for look, run in runs], len(row)
+            [Segment("".join(map(canvas.character, run)), _rich_style(cell_style, depth)) for cell_style, run in runs],
+            len(row),
         )

@@ -24,17 +24,19 @@ from mud.sim.directives import class_named
 from mud.store.paths import living_heroes
 from mud.view.knowledge.character import describe_class
 
-Start = Callable[[LocalChoice], Awaitable[None]]  # Raises MudError, with a line to show.
+StartGame = Callable[[LocalChoice], Awaitable[None]]  # Raises MudError, with a line to show.
 
 
 class NewHeroDialog(ModalScreen[None]):
+    """The dialog that asks for a new hero's name and class."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
-        Binding("up,shift+tab", "turn(-1)"),
-        Binding("down,tab", "turn(1)"),
+        Binding("up,shift+tab", "next_class(-1)"),
+        Binding("down,tab", "next_class(1)"),
     ]
 
-    def __init__(self, title: str, catalog: Catalog, data: Path, choice: LocalChoice, start: Start) -> None:
+    def __init__(self, title: str, catalog: Catalog, data: Path, choice: LocalChoice, start: StartGame) -> None:
         super().__init__()
         self._title, self._catalog, self._data, self._choice, self._start = title, catalog, data, choice, start
         first = class_named(catalog, choice.kind)
@@ -49,9 +51,9 @@ class NewHeroDialog(ModalScreen[None]):
             kinds.can_focus = False  # The name keeps the keyboard, so nothing typed is lost.
             yield kinds
             yield Static(id="about")
-            yield Static(classes="fault")
+            yield Static(classes="error")
 
-    def action_turn(self, by: int) -> None:
+    def action_next_class(self, by: int) -> None:
         kinds = self.query_one(OptionList)
         kinds.highlighted = ((kinds.highlighted or 0) + by) % len(self._kinds)
 
@@ -71,10 +73,12 @@ class NewHeroDialog(ModalScreen[None]):
                 raise MudError(f"{name} is still alive. Continue that game, or choose another name.")
             await self._start(replace(self._choice, name=name, kind=kind.id))
         except MudError as error:
-            self.query_one(".fault", Static).update(Content(str(error)))
+            self.query_one(".error", Static).update(Content(str(error)))
 
 
 class ScoresDialog(ModalScreen[None]):
+    """The table of the best runs in this data folder."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q", "dismiss", priority=True)]
 
     def __init__(self, data: Path) -> None:

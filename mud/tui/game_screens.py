@@ -1,4 +1,4 @@
-"""The game's own Textual screens. They hold no logic: they paint the face's Canvas, and pass the mouse back to it."""
+"""The Textual screens of a running game. They only show the front end's Canvas, and pass the mouse back to it."""
 
 import time
 from collections.abc import Iterator
@@ -17,12 +17,14 @@ from mud.tui.canvas_widget import CanvasWidget
 from mud.view.display.canvas import Canvas
 from mud.view.screen.drawing.text import Box, TextBox
 from mud.view.screen.drawing.theme import TEXT, text_style
-from mud.view.screen.modes.menus import MenuMode
+from mud.view.screen.modes.menus import FRAME_HEIGHT, FRAME_WIDTH, MenuMode
 from mud.view.screen.modes.prompts import CommandLine
 from mud.view.view import View
 
 
 class CanvasScreen(Screen[None]):
+    """A screen of one CanvasWidget, whose mouse events go to the game."""
+
     COMMANDS: ClassVar[set[Any]] = {lambda: PaletteProvider}
 
     def __init__(self, frontend: ScreenFrontend) -> None:
@@ -42,6 +44,8 @@ class CanvasScreen(Screen[None]):
 
 
 class PlayScreen(CanvasScreen):
+    """The game: the map, the panel and the log. It puts a MenuWindow over itself while a menu is open."""
+
     def __init__(self, frontend: ScreenFrontend) -> None:
         super().__init__(frontend)
         self._window: MenuWindow | None = None
@@ -53,7 +57,7 @@ class PlayScreen(CanvasScreen):
         self.request_frame()
 
     def request_frame(self) -> None:
-        """However many steps come before the next idle moment, they make one frame."""
+        """Schedule a repaint. All the requests made before the next idle moment become one frame."""
         if self.is_running and not self._dirty:
             self._dirty = True
             self.call_later(self.frontend.player.host.when_committed, self._paint)
@@ -63,15 +67,15 @@ class PlayScreen(CanvasScreen):
         if not self.is_running:
             return
         self.canvas_widget.show(self.frontend.frame(time.monotonic()))
-        self._frame_menu()
+        self._sync_menu_window()
         if self.frontend.animating and not self._next_frame:
-            self._next_frame = self.set_timer(FRAME_SECONDS, self._animate_on)
+            self._next_frame = self.set_timer(FRAME_SECONDS, self._next_animation_frame)
 
-    def _animate_on(self) -> None:
+    def _next_animation_frame(self) -> None:
         self._next_frame = None
         self.request_frame()
 
-    def _frame_menu(self) -> None:
+    def _sync_menu_window(self) -> None:
         menu = self.frontend.screen.menu if self.frontend.screen.fits else None
         if menu and not self._window and self.app.screen is self:
             self._window = MenuWindow(self.frontend)
@@ -87,7 +91,7 @@ class PlayScreen(CanvasScreen):
 
 
 class MenuWindow(CanvasScreen, ModalScreen[None]):
-    """Shows whichever menu is open. The game goes on being drawn around it."""
+    """The window that shows the open menu. The game goes on being drawn around it."""
 
     def __init__(self, frontend: ScreenFrontend) -> None:
         super().__init__(frontend)
@@ -98,12 +102,10 @@ class MenuWindow(CanvasScreen, ModalScreen[None]):
         if box != self._box:
             self._box, styles = box, self.canvas_widget.styles
             styles.offset, styles.width, styles.height = (box.x, box.y), box.width, box.height
-        canvas = Canvas(box.width - 4, box.height - 2)
+        canvas = Canvas(box.width - FRAME_WIDTH, box.height - FRAME_HEIGHT)
         TextBox(canvas, Box(0, 0, canvas.width, canvas.height), text_style(TEXT)).show(lines)
-        self.canvas_widget.border_title, self.canvas_widget.border_subtitle = (
-            Content(menu.menu.title),
-            Content(menu.more),
-        )
+        self.canvas_widget.border_title = Content(menu.menu.title)
+        self.canvas_widget.border_subtitle = Content(menu.more)
         self.canvas_widget.show(canvas)
 
     def on_mouse_scroll_down(self) -> None:
@@ -117,18 +119,19 @@ class PaletteProvider(Provider):
     """The command palette: every action with its key, and then every line command."""
 
     def _entries(self) -> Iterator[tuple[str, str, partial[None]]]:
+        """Yield each entry's name, its help (for a line command only), and what choosing it calls."""
         for frontend in (screen.frontend for screen in self.app.screen_stack if isinstance(screen, PlayScreen)):
             screen = frontend.screen
             for action in screen.keymap.actions.values():
                 if not action.step:
                     key = screen.keymap.main_key(action.name)
                     name = f"{action.help}  ({key})" if key else action.help
-                    yield name, "", partial(frontend.queue_input, partial(screen.run_action, action))
+                    yield name, "", partial(frontend.queue_input, partial(screen.run_action, action.name))
             for verb in frontend.player.vocabulary.verbs:
                 yield (
                     f"{verb.name} {verb.usage}",
                     verb.help,
-                    partial(frontend.queue_input, partial(_start, frontend, verb.name)),
+                    partial(frontend.queue_input, partial(_start_typing, frontend, verb.name)),
                 )
 
     async def discover(self) -> Hits:
@@ -143,5 +146,5 @@ class PaletteProvider(Provider):
                 yield Hit(score, Content.assemble(name, (f"  {help}", "$text-muted")), run)
 
 
-def _start(frontend: ScreenFrontend, verb: str, view: View) -> None:
+def _start_typing(frontend: ScreenFrontend, verb: str, view: View) -> None:
     frontend.screen.open(CommandLine(frontend.screen, f"{verb} "), view)

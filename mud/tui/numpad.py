@@ -1,4 +1,4 @@
-"""Makes the numpad move the hero. Textual reads it as digits, which are the ability bar, and drops its middle key."""
+"""Numpad support. Unaided, Textual reads the numpad as digits, which use abilities, and drops its middle key."""
 
 import sys
 from collections.abc import Iterator
@@ -10,18 +10,19 @@ from textual import _ansi_sequences
 from textual.keys import Keys
 
 
-class _More(Enum):
+class _ExtraKeys(Enum):
     MIDDLE = "kp_begin"
 
 
-_PAD = (Keys.End, Keys.Down, Keys.PageDown, Keys.Left, _More.MIDDLE, Keys.Right, Keys.Home, Keys.Up, Keys.PageUp)
+_PAD = (Keys.End, Keys.Down, Keys.PageDown, Keys.Left, _ExtraKeys.MIDDLE, Keys.Right, Keys.Home, Keys.Up, Keys.PageUp)
 _SEQUENCES = {f"\x1bO{letter}": (key,) for letter, key in zip("qrstuvwxy", _PAD, strict=True)}
-_SEQUENCES |= dict.fromkeys(("\x1b[E", "\x1b[G", "\x1bOE"), (_More.MIDDLE,))
+_SEQUENCES |= dict.fromkeys(("\x1b[E", "\x1b[G", "\x1bOE"), (_ExtraKeys.MIDDLE,))
 
 
 @contextmanager
 def numpad_mode() -> Iterator[None]:
-    """Textual has no public way to add a sequence."""
+    """Put the terminal's numpad in application mode for a while, and teach Textual the sequences that it then sends."""
+    # Textual has no public way to add a sequence.
     cast(dict[str, Any], _ansi_sequences.ANSI_SEQUENCES_KEYS).update(_SEQUENCES)
     _send("\x1b=")
     try:

@@ -17,52 +17,54 @@ PREAMBLE = """\
 
 
 class PreferenceFiles:
+    """The `PreferenceStore` of local play: two files in the data folder."""
+
     def __init__(self, data: Path) -> None:
-        """Raises `Problems` if the file of keys has a mistake in it."""
-        self._keys, self._hints = data / "keys.toml", data / "hints.txt"
-        self._known = self._read_keys()
+        """Read keys.toml, and raise `Problems` if it has a mistake."""
+        self._keys_path, self._hints_path = data / "keys.toml", data / "hints.txt"
+        self._saved_keys = self._read_keys()
 
     def load(self) -> dict[str, Any]:
         hints: list[str] = []
         with suppress(OSError):
-            hints = self._hints.read_text("ascii", "ignore").split()
-        return {"keys": self._known, "hints": hints}
+            hints = self._hints_path.read_text("ascii", "ignore").split()
+        return {"keys": self._saved_keys, "hints": hints}
 
     def save(self, preferences: dict[str, Any]) -> None:
         try:
-            _write(self._hints, "".join(f"{hint}\n" for hint in preferences["hints"]))
-            if preferences["keys"] != self._known:
+            _write_atomically(self._hints_path, "".join(f"{hint}\n" for hint in preferences["hints"]))
+            if preferences["keys"] != self._saved_keys:
                 self._write_keys(preferences["keys"])
-                self._known = preferences["keys"]
+                self._saved_keys = preferences["keys"]
         except OSError as error:
-            raise MudError(f"Your settings can't be kept in {self._keys.parent}: {error.strerror}.") from None
+            raise MudError(f"Your settings can't be kept in {self._keys_path.parent}: {error.strerror}.") from None
 
     def _read_keys(self) -> dict[str, list[str]]:
-        if not self._keys.exists():
+        if not self._keys_path.exists():
             return {}
-        source = read_source(self._keys)
+        source = read_source(self._keys_path)
         keys = {name: [given] if isinstance(given, str) else given for name, given in source.data.items()}
         try:
             for name, given in keys.items():
                 if not isinstance(given, list) or not all(isinstance(key, str) for key in given):
                     raise BadBinding(name, f'"{name}" needs a list of keys in quotes, such as explore = ["o"].')
             return Keymap(ACTIONS, keys).changes()
-        except BadBinding as fault:
-            raise Problems([source.problem((fault.action,), str(fault))]) from None
+        except BadBinding as error:
+            raise Problems([source.problem((error.action,), str(error))]) from None
 
     def _write_keys(self, keys: dict[str, list[str]]) -> None:
-        """Comments are kept. A file with a mistake in it is never written over."""
+        """Update keys.toml, keeping its comments. A file with a mistake in it is never written over."""
         import tomlkit
 
         old = self._read_keys()
-        document = tomlkit.parse(read_source(self._keys).text if self._keys.exists() else PREAMBLE)
+        document = tomlkit.parse(read_source(self._keys_path).text if self._keys_path.exists() else PREAMBLE)
         for name in document.keys() - keys.keys():
             del document[name]
-        document.update({name: held for name, held in keys.items() if held != old.get(name)})
-        _write(self._keys, tomlkit.dumps(document))
+        document.update({name: bound for name, bound in keys.items() if bound != old.get(name)})
+        _write_atomically(self._keys_path, tomlkit.dumps(document))
 
 
-def _write(path: Path, text: str) -> None:
+def _write_atomically(path: Path, text: str) -> None:
     path = path.resolve()
     draft = path.with_suffix(".draft")
     draft.write_bytes(text.encode())

@@ -1,4 +1,4 @@
-"""Plays the film of a recording, with pause, step, speed and seek."""
+"""The viewer of `mud replay --watch`: it plays a recording's frames, with pause, step, speed and seek."""
 
 import asyncio
 from bisect import bisect_right
@@ -15,7 +15,7 @@ from mud.tui.canvas_widget import CanvasWidget
 from mud.view.display.canvas import BACKGROUND_MASK, UNDERLINE, Canvas
 from mud.view.screen.drawing.text import draw_line, justify
 from mud.view.screen.drawing.theme import BRIGHT, NO_BACKGROUND, TEXT, text_style
-from mud.view.screen.modes.mode import key_hints
+from mud.view.screen.panes.bottom_bar import key_hints
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
 FRAME_SECONDS = 0.04
@@ -27,6 +27,8 @@ def _clock(seconds: float) -> str:
 
 
 class ReplayViewer(BaseApp):
+    """An app that plays a Film. `index` is the frame shown, and `speed` is an index into SPEEDS."""
+
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,p", "pause"),
@@ -46,13 +48,13 @@ class ReplayViewer(BaseApp):
         super().__init__()
         self.film, self.canvas_widget = film, CanvasWidget(self.terminal_display.colours)
         self.index, self.seconds, self.speed, self.paused = 0, 0.0, SPEEDS.index(1), False
-        self.fault: MudError | None = None
+        self.error: MudError | None = None
 
     def compose(self) -> ComposeResult:
         yield self.canvas_widget
 
     def on_mount(self) -> None:
-        self.set_interval(FRAME_SECONDS, self._roll)
+        self.set_interval(FRAME_SECONDS, self._advance)
 
     def on_resize(self) -> None:
         self.call_later(self._paint)
@@ -63,7 +65,7 @@ class ReplayViewer(BaseApp):
 
     def action_pause(self) -> None:
         self.paused = not self.paused
-        self._go(0 if not self.paused and self.index == len(self.film) - 1 else self.seconds)
+        self._seek_to(0 if not self.paused and self.index == len(self.film) - 1 else self.seconds)
 
     def action_step(self, by: int) -> None:
         self.paused, self.index = True, max(0, min(len(self.film) - 1, self.index + by))
@@ -75,16 +77,16 @@ class ReplayViewer(BaseApp):
         self._paint()
 
     def action_skip(self, seconds: float) -> None:
-        self._go(self.seconds + seconds)
+        self._seek_to(self.seconds + seconds)
 
     def action_seek(self, share: float) -> None:
-        self._go(share * self.film.times[-1])
+        self._seek_to(share * self.film.times[-1])
 
-    def _roll(self) -> None:
+    def _advance(self) -> None:
         if not self.paused:
-            self._go(self.seconds + FRAME_SECONDS * SPEEDS[self.speed])
+            self._seek_to(self.seconds + FRAME_SECONDS * SPEEDS[self.speed])
 
-    def _go(self, seconds: float) -> None:
+    def _seek_to(self, seconds: float) -> None:
         self.seconds = max(0, min(self.film.times[-1], seconds))
         self.index = max(0, bisect_right(self.film.times, self.seconds) - 1)
         self.paused = self.paused or self.index == len(self.film) - 1
@@ -94,34 +96,35 @@ class ReplayViewer(BaseApp):
         try:
             frame = self.film[self.index]
         except MudError as error:
-            self.fault = error
+            self.error = error
             self.exit()
             return
         # The film's last line only lists the player's keys, so the controls take its place.
         canvas = frame.fitted(max(1, self.size.width), max(1, self.size.height), frame.height - 1)
-        self._controls(canvas, frame)
+        self._draw_controls(canvas, frame)
         self.canvas_widget.show(canvas)
 
-    def _controls(self, canvas: Canvas, frame: Canvas) -> None:
+    def _draw_controls(self, canvas: Canvas, frame: Canvas) -> None:
+        """Draw the last line: the time and the keys, over a bar that shows how much has been played."""
         width, length = canvas.width, self.film.times[-1]
-        state = (
-            "the end" if self.index == len(self.film) - 1 else "paused" if self.paused else f"x{SPEEDS[self.speed]:g}"
-        )
+        if self.index == len(self.film) - 1:
+            state = "the end"
+        else:
+            state = "paused" if self.paused else f"x{SPEEDS[self.speed]:g}"
         if width < frame.width or canvas.height < frame.height:
             state += f", needs {frame.width}x{frame.height}"
         keys = key_hints(("Space", "pause"), (", .", "step"), ("- +", "speed"), ("0-9", "seek"), ("q", "quit"))
         line = justify(((f" {_clock(self.seconds)}/{_clock(length)} {state}", text_style(BRIGHT)),), keys, width)
         draw_line(canvas, 0, canvas.height - 1, line, width, text_style(TEXT))
         played = canvas.cells[-1, : round(width * self.seconds / length) if length else width]
-        played[:] = (
-            played & ~BACKGROUND_MASK
-            | text_style(NO_BACKGROUND, self.terminal_display.highlight)
-            | UNDERLINE * (not self.terminal_display.has_shades)
-        )
+        played &= ~BACKGROUND_MASK
+        played |= text_style(NO_BACKGROUND, self.terminal_display.highlight)
+        if not self.terminal_display.has_shades:
+            played |= UNDERLINE
 
 
 def watch(film: Film) -> None:
     viewer = ReplayViewer(film)
     asyncio.run(viewer.run_in_terminal())
-    if viewer.fault:
-        raise viewer.fault
+    if viewer.error:
+        raise viewer.error

@@ -21,20 +21,22 @@ from mud.tui.canvas_widget import CanvasWidget
 from mud.view.screen.drawing.banner import BANNER_HEIGHT, draw_banner
 from mud.view.screen.drawing.theme import Display
 
-Pick = Callable[[str | LocalHero], Awaitable[None]]  # Given an entry's id, or a hero. Raises MudError to refuse.
+OnPick = Callable[[str | LocalHero], Awaitable[None]]  # Given an entry's id, or a hero. Raises MudError to refuse.
 
 
 def _entry(label: str, note: str, id: str) -> Option:
     return Option(Content.assemble(f"{label:<14} ", (clean(note), "$text-muted")), id)
 
 
-def _standing(hero: LocalHero) -> str:
+def _describe(hero: LocalHero) -> str:
     about = hero.summary
     where = f"depth {about['depth']}" if about.get("depth") else "in town"
     return f"{hero.name}, level {about['level']} {about.get('class')}, {where}" if "level" in about else hero.name
 
 
 class TitleScreen(Screen[None]):
+    """The banner and the main menu. An entry's id is a word, or the index of a living hero."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         # With priority, the keys that follow wait for the dialog that these open.
         *(Binding(id[0], f"pick('{id}')", priority=True) for id in ("new", "daily", "scores", "quit")),
@@ -42,7 +44,7 @@ class TitleScreen(Screen[None]):
         Binding("ctrl+c", "app.quit"),
     ]
 
-    def __init__(self, data: Path, display: Display, seed: str | None, pick: Pick) -> None:
+    def __init__(self, data: Path, display: Display, seed: str | None, pick: OnPick) -> None:
         """`seed` is the one that the command line asked for."""
         super().__init__()
         self._heroes, self._display, self._pick = living_heroes(data), display, pick
@@ -52,7 +54,7 @@ class TitleScreen(Screen[None]):
         yield CanvasWidget(self._display.colours)
         with Center():
             yield OptionList(
-                *(_entry("Continue", _standing(hero), str(i)) for i, hero in enumerate(self._heroes)),
+                *(_entry("Continue", _describe(hero), str(i)) for i, hero in enumerate(self._heroes)),
                 _entry(
                     "New hero", "A fresh dungeon" if self._seed is None or self._daily else f"Seed {self._seed}", "new"
                 ),
@@ -63,7 +65,7 @@ class TitleScreen(Screen[None]):
         yield Static("Up and Down move, Enter chooses", classes="note", markup=False)
 
     def on_mount(self) -> None:
-        """Enter leads to the dungeon that was asked for: by a hero who is in it already, or else by a new one."""
+        """If a seed was asked for, highlight a hero who is already in that dungeon, or else the entry that starts one."""
         if self._seed is not None:
             within = (str(i) for i, hero in enumerate(self._heroes) if hero.summary.get("seed") == self._seed)
             entries = self.query_one(OptionList)

@@ -11,6 +11,7 @@ from tests.stage import world
 
 
 def piloted(test):
+    """Run an async test in an event loop of its own."""
     return functools.wraps(test)(lambda *args, **fixtures: asyncio.run(test(*args, **fixtures)))
 
 

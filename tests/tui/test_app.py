@@ -8,7 +8,7 @@ from mud.rules.sides import Maker
 from mud.view.screen.drawing.theme import Display
 from tests.tui.harness import piloted, running_app, screen_text, settled, until, wait_for_text
 
-TRICKS = "[@click=app.quit]x [/oops] {0} %s"
+MARKUP = "[@click=app.quit]x [/oops] {0} %s"
 
 
 @piloted
@@ -62,10 +62,10 @@ async def test_the_palette_runs_an_action(tmp_path):
 @piloted
 async def test_a_players_text_shows_as_typed_in_the_game(tmp_path):
     async with running_app(tmp_path, name="[b]{0}%s[/oops]") as (app, pilot):
-        app.play_screen.frontend.paste(f"say {TRICKS}")
-        await wait_for_text(app, f"> say {TRICKS}")
+        app.play_screen.frontend.paste(f"say {MARKUP}")
+        await wait_for_text(app, f"> say {MARKUP}")
         await pilot.press("enter")
-        await wait_for_text(app, f'You say, "{TRICKS}"')
+        await wait_for_text(app, f'You say, "{MARKUP}"')
         await pilot.press("@")
         await wait_for_text(app, "[b]{0}%s[/oops], a level 1")
 

@@ -6,9 +6,9 @@ from mud.tui.preference_files import PreferenceFiles
 
 def test_keys_come_back_and_comments_stay(tmp_path):
     (tmp_path / "keys.toml").write_bytes(b'\xef\xbb\xbf# Mine.\r\nrest = "R"  # As at home.\r\nmap = ["M"]\r\n')
-    shelf = PreferenceFiles(tmp_path)
-    assert shelf.load() == {"keys": {"rest": ["R"], "map": ["M"]}, "hints": []}
-    shelf.save({"keys": {"rest": ["R"], "explore": ["e"]}, "hints": ["welcome"]})
+    store = PreferenceFiles(tmp_path)
+    assert store.load() == {"keys": {"rest": ["R"], "map": ["M"]}, "hints": []}
+    store.save({"keys": {"rest": ["R"], "explore": ["e"]}, "hints": ["welcome"]})
     assert PreferenceFiles(tmp_path).load() == {"keys": {"rest": ["R"], "explore": ["e"]}, "hints": ["welcome"]}
     assert all(words in (tmp_path / "keys.toml").read_text() for words in ("# Mine.", "# As at home."))
 
@@ -22,10 +22,10 @@ def test_keys_come_back_and_comments_stay(tmp_path):
     ],
 )
 def test_a_mistake_is_named_with_its_line_and_never_written_over(tmp_path, text, words):
-    shelf = PreferenceFiles(tmp_path)
+    store = PreferenceFiles(tmp_path)
     (tmp_path / "keys.toml").write_text(text)
     with pytest.raises(MudError, match=words):
         PreferenceFiles(tmp_path)
     with pytest.raises(MudError, match=words):
-        shelf.save({"keys": {"rest": ["R"]}, "hints": []})
+        store.save({"keys": {"rest": ["R"]}, "hints": []})
     assert (tmp_path / "keys.toml").read_text() == text

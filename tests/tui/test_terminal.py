@@ -16,7 +16,7 @@ class Session:
     def __init__(self, data, named=True, **environment):
         import pexpect
 
-        arguments = [*MUD[1:], "play", *["--name", "Ada"] * named, "--seed", "1", "--data", str(data)]
+        arguments = [*MUD[1:], "play", *(["--name", "Ada"] if named else []), "--seed", "1", "--data", str(data)]
         environment = ENVIRONMENT | {"TERM": "xterm-256color", "COLORTERM": "", "LC_ALL": "C.UTF-8"} | environment
         self.child = pexpect.spawn(MUD[0], arguments, env=environment, dimensions=(24, 80), timeout=30)
         self.screen, self.raw = pyte.Screen(80, 24), b""

@@ -41,7 +41,7 @@ async def play(data, frontend, send):
 
 
 @piloted
-async def test_one_run_ends_in_the_same_hash_through_all_three_faces(tmp_path):
+async def test_one_run_ends_in_the_same_hash_through_all_three_frontends(tmp_path):
     async with running_app(tmp_path / "textual") as (app, pilot):
         app.game.loop.step_delay = 0
         for keys, _, _ in RUN:

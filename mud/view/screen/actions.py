@@ -1,8 +1,16 @@
-"""All that a key can be bound to. Help, the key map and the command palette are made from this table."""
+"""The table of all that a key can do. The key map, the help page and the command palette are made from it.
+
+To add a menu with a key, write a function from a View to a Menu (`view/menus/search.py` is a short one), and add a row
+to ACTIONS, at the end of this file:
+
+    KeyAction("journal", ("J",), "Journal", "Knowing", _opens(journal_menu)),
+
+Then add the key to the table in docs/playing.md, and renew the pictures of the help page and the keys menu with
+`UPDATE_SNAPSHOTS=1 pytest tests/view/screen/test_snapshots.py`. Tests check both.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from mud.core.errors import Refusal
 from mud.grid.geometry import DIRECTIONS, Cell, heading, steps_between
@@ -22,71 +30,72 @@ from mud.view.menus.items import inventory_menu, known_items_menu
 from mud.view.menus.menu import AimRequest, Choice, Menu, ShowMenu
 from mud.view.menus.search import search_menu
 from mud.view.messages import capital
+from mud.view.screen.keys.keymap import Bindable
 from mud.view.screen.modes.cursors import ExamineCursor
 from mud.view.screen.modes.floor_map import FloorMap
 from mud.view.screen.modes.help import HelpPage, keys_menu
 from mud.view.screen.modes.menus import MenuMode
-from mud.view.screen.modes.mode import TypedLine
+from mud.view.screen.modes.mode import ScreenContext, TypedLine
 from mud.view.screen.modes.prompts import CommandLine
 from mud.view.view import View
 
-if TYPE_CHECKING:
-    from mud.view.screen.screen import Screen
-
-Do = Callable[["Screen", View], object]  # Like a `Meaning`, it changes nothing.
+# What pressing a key would do now. Like a `Meaning`, it only returns the outcome, and changes nothing.
+KeyHandler = Callable[[ScreenContext, View], object]
 
 ABILITY_KEYS = 9
 
 
 @dataclass(frozen=True)
-class KeyAction:
-    name: str  # As it is written in a key map's file.
-    keys: tuple[str, ...]
-    help: str
-    topic: str
-    do: Do
-    step: Cell | None = None  # A cursor moves by the same keys as the hero.
-    runs: bool = False
+class KeyAction(Bindable):
+    """One row of ACTIONS: a name, default keys, a line of help, a topic, and what pressing the key does."""
+
+    outcome: KeyHandler
 
 
-def _verb(line: str) -> Do:
-    return lambda screen, view: screen.hands.meaning_of(line, view)
-
-
-def _always(outcome: object) -> Do:
+def _always(outcome: object) -> KeyHandler:
     return lambda screen, view: outcome
 
 
-def _moves(name: str, letter: str, pad: str) -> tuple[KeyAction, KeyAction]:
-    step = DIRECTIONS[name]
-    return (
-        KeyAction(name, (pad, letter), f"Step {name}", "Steps", _always(Move(step)), step),
-        KeyAction(
-            f"run_{name}", (f"shift+{pad}", letter.upper()), f"Run {name}", "Runs", _always(Run(step)), step, True
-        ),
-    )
+def _opens(make_menu: Callable[[View], Menu | None]) -> KeyHandler:
+    return _always(ShowMenu(make_menu))
 
 
-def _aimed(ability: Ability) -> object:
+def _verb(line: str) -> KeyHandler:
+    """Return a handler that does what a line command does."""
+    return lambda screen, view: screen.sink.meaning_of(line, view)
+
+
+def _step_action(direction: str, arrow: str, letter: str) -> KeyAction:
+    step = DIRECTIONS[direction]
+    return KeyAction(direction, (arrow, letter), f"Step {direction}", "Steps", _always(Move(step)), step=step)
+
+
+def _run_action(direction: str, arrow: str, letter: str) -> KeyAction:
+    step, keys = DIRECTIONS[direction], (f"shift+{arrow}", letter.upper())
+    return KeyAction(f"run_{direction}", keys, f"Run {direction}", "Runs", _always(Run(step)), step=step, runs=True)
+
+
+def _cast_or_aim(ability: Ability) -> object:
+    """Return the command that uses an ability or, if it needs a target, the request to aim it."""
     if not ability.shape.reach:
         return Cast(ability.id)
     return AimRequest(ability.name, ability, lambda cell, target: Cast(ability.id, cell, target))
 
 
-def _shoot(screen: "Screen", view: View) -> object:
+def _shoot(screen: ScreenContext, view: View) -> object:
     if view.place.safe:
         raise Refusal("There is no fighting here.")
-    return _aimed(view.attack)
+    return _cast_or_aim(view.attack)
 
 
-def _interact(screen: "Screen", view: View) -> object:
+def _interact(screen: ScreenContext, view: View) -> object:
     if not (thing := next((thing for thing in view.things if thing.prompt and thing.in_sight), None)):
         raise Refusal("There is nothing in sight to use.")
     return approach(view.zone, view.hero, thing.cell, Interact(thing.id))
 
 
 def click_outcome(cell: Cell, view: View) -> object:
-    """What a click on the map means."""
+    """Return what a click on a cell does: use what is there, take the stairs, pick up, step or travel."""
     if thing := next((thing for thing in view.things if thing.cell == cell and thing.prompt), None):
         return approach(view.zone, view.hero, cell, Interact(thing.id))
     if cell == view.cell:
@@ -95,12 +104,12 @@ def click_outcome(cell: Cell, view: View) -> object:
     return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
 
 
-def _abilities(view: View) -> Menu:
+def _abilities_menu(view: View) -> Menu:
     choices = (
         Choice(
             capital(slot.ability.name),
-            _aimed(slot.ability),
-            str(n) * (n <= ABILITY_KEYS),
+            _cast_or_aim(slot.ability),
+            str(n) if n <= ABILITY_KEYS else "",
             detail=tuple(describe_ability(view, replace(slot, refusal=None))[1:]),
             refusal=slot.refusal,
         )
@@ -109,33 +118,42 @@ def _abilities(view: View) -> Menu:
     return Menu("Abilities", tuple(choices))
 
 
-def use_slot(view: View, index: int) -> object:
+def _use_ability(view: View, index: int) -> object:
     if index >= len(view.abilities):
         raise Refusal("You have no ability there yet.")
     slot = view.abilities[index]
-    # In live time the last act may still be running its course, and will have by the time that this one's turn comes.
+    # In live time the hero may only be busy with its last act, which will be over by this one's turn.
     if slot.refusal and (view.ready or slot.wait):
         raise Refusal(slot.refusal)
     if slot.ability.shape.reach == 1 and slot.ability.hits != "allies":
         beside = [foe for foe in view.foes if view.reaches(slot.ability, foe.cell)]
         if len(beside) == 1:  # There is nothing to choose.
             return Cast(slot.ability.id, beside[0].cell, beside[0].id)
-    return _aimed(slot.ability)
+    return _cast_or_aim(slot.ability)
 
 
-def _ability(index: int) -> KeyAction:
+def _ability_action(index: int) -> KeyAction:
     number = str(index + 1)
     return KeyAction(
-        f"ability_{number}", (number,), f"Ability {number}", "Abilities", lambda _, view: use_slot(view, index)
+        f"ability_{number}", (number,), f"Ability {number}", "Abilities", lambda _, view: _use_ability(view, index)
     )
 
 
-def _history(screen: "Screen", view: View) -> MenuMode:
+def _message_history(screen: ScreenContext, view: View) -> MenuMode:
     return MenuMode(screen, ShowMenu(lambda view: Menu("Messages", text=screen.log.history())), from_end=True)
 
 
-_PAD = ("up", "right", "down", "left", "pageup", "pagedown", "end", "home")
-_STEPS, _RUNS = zip(*map(_moves, DIRECTIONS, "kljhunby", _PAD), strict=True)
+# Each direction, with its arrow or numpad key and its letter.
+_MOVEMENT_KEYS = (
+    ("north", "up", "k"),
+    ("east", "right", "l"),
+    ("south", "down", "j"),
+    ("west", "left", "h"),
+    ("northeast", "pageup", "u"),
+    ("southeast", "pagedown", "n"),
+    ("southwest", "end", "b"),
+    ("northwest", "home", "y"),
+)
 
 ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("explore", ("o",), "Explore", "Moving", _always(Explore())),
@@ -148,28 +166,29 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("fight", ("tab",), "Fight nearest foe", "Fighting", _always(AutoFight())),
     KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
     KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(TypedLine("recast"))),
-    KeyAction("abilities", ("a",), "List abilities", "Fighting", _always(ShowMenu(_abilities))),
+    KeyAction("abilities", ("a",), "List abilities", "Fighting", _opens(_abilities_menu)),
     KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
-    KeyAction("inventory", ("i",), "Inventory", "Items", _always(ShowMenu(inventory_menu))),
+    KeyAction("inventory", ("i",), "Inventory", "Items", _opens(inventory_menu)),
     KeyAction("use", ("q",), "Drink or read", "Items", _verb("use")),
     KeyAction("equip", ("w",), "Wield or wear", "Items", _verb("equip")),
     KeyAction("throw", ("t",), "Throw", "Items", _verb("throw")),
     KeyAction("drop", ("d",), "Drop", "Items", _verb("drop")),
-    KeyAction("known", ("\\",), "Known items", "Items", _always(ShowMenu(known_items_menu))),
+    KeyAction("known", ("\\",), "Known items", "Items", _opens(known_items_menu)),
     KeyAction("examine", ("x",), "Examine", "Knowing", ExamineCursor),
     KeyAction("map", ("m", "X"), "Map of the floor", "Knowing", FloorMap),
-    KeyAction("seen", ("/",), "Items seen", "Knowing", _always(ShowMenu(search_menu))),
+    KeyAction("seen", ("/",), "Items seen", "Knowing", _opens(search_menu)),
     KeyAction("search", ("ctrl+f",), "Search by name", "Knowing", lambda screen, view: CommandLine(screen, "find ")),
-    KeyAction("character", ("@",), "Character", "Knowing", _always(ShowMenu(character_menu))),
-    KeyAction("skills", ("s",), "Skills", "Knowing", _always(ShowMenu(skills_menu))),
+    KeyAction("character", ("@",), "Character", "Knowing", _opens(character_menu)),
+    KeyAction("skills", ("s",), "Skills", "Knowing", _opens(skills_menu)),
     KeyAction("quests", ("Q",), "Quests", "Knowing", _verb("quests")),
-    KeyAction("messages", ("p",), "Past messages", "Knowing", _history),
+    KeyAction("messages", ("p",), "Past messages", "Knowing", _message_history),
     KeyAction("command", ("enter", ":"), "Type a command", "Game", lambda screen, view: CommandLine(screen)),
     KeyAction("say", ("'", '"'), "Say something", "Game", lambda screen, view: CommandLine(screen, "say ")),
     KeyAction("help", ("?", "f1"), "Help", "Game", lambda screen, view: HelpPage(screen)),
     KeyAction("keys", ("=",), "Change keys", "Game", lambda screen, view: ShowMenu(lambda view: keys_menu(screen))),
     KeyAction("quit", ("S", "ctrl+c"), "Save and quit", "Game", _always(TypedLine("quit"))),
-    *map(_ability, range(ABILITY_KEYS)),
-    *_STEPS,
-    *_RUNS,
+    *map(_ability_action, range(ABILITY_KEYS)),
+    *(_step_action(*keys) for keys in _MOVEMENT_KEYS),
+    *(_run_action(*keys) for keys in _MOVEMENT_KEYS),
 )
+ACTIONS_BY_NAME = {action.name: action for action in ACTIONS}

@@ -1,4 +1,4 @@
-"""What is kept for a player from one game to the next: its keys, and the hints that it has seen."""
+"""Loading and saving what a player keeps from one game to the next: changed keys, and the hints already shown."""
 
 from typing import Any, Protocol
 
@@ -10,21 +10,21 @@ DEFAULT_KEYMAP = Keymap(ACTIONS, {})
 
 
 class PreferenceStore(Protocol):
-    """Where they are kept, as plain JSON values. `save` may raise MudError."""
+    """Somewhere to keep preferences as plain JSON values: local files, or an account. `save` may raise MudError."""
 
     def load(self) -> dict[str, Any]: ...
 
     def save(self, preferences: dict[str, Any]) -> None: ...
 
 
-def load_preferences(shelf: PreferenceStore) -> tuple[Keymap, Hints]:
-    kept = shelf.load()
+def load_preferences(store: PreferenceStore) -> tuple[Keymap, Hints]:
+    saved = store.load()
     try:
-        keymap = Keymap(ACTIONS, kept["keys"]) if kept.get("keys") else DEFAULT_KEYMAP
-    except BadBinding:  # Kept by another version of the game.
+        keymap = Keymap(ACTIONS, saved["keys"]) if saved.get("keys") else DEFAULT_KEYMAP
+    except BadBinding:  # Saved by another version of the game.
         keymap = DEFAULT_KEYMAP
-    return keymap, Hints(kept.get("hints", ()))
+    return keymap, Hints(saved.get("hints", ()))
 
 
-def save_preferences(shelf: PreferenceStore, keymap: Keymap, hints: Hints) -> None:
-    shelf.save({"keys": keymap.changes(), "hints": sorted(hints.seen)})
+def save_preferences(store: PreferenceStore, keymap: Keymap, hints: Hints) -> None:
+    store.save({"keys": keymap.changes(), "hints": sorted(hints.seen)})

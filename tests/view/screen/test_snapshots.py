@@ -45,9 +45,9 @@ def test_a_large_window_gives_more_room():
 
 
 def test_a_blow_on_its_way_with_no_colour_and_no_unicode():
-    desk = ScreenHarness(colours="none", unicode=False)
-    perform(desk.view.zone, desk.view.foes[0].id, Cast("test_slam", desk.view.cell))
-    check("plain_blow", desk.press("."))
+    game = ScreenHarness(colours="none", unicode=False)
+    perform(game.view.zone, game.view.foes[0].id, Cast("test_slam", game.view.cell))
+    check("plain_blow", game.press("."))
 
 
 @pytest.mark.parametrize("scene", SCENES)

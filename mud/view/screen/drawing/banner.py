@@ -1,9 +1,9 @@
-"""The title's picture: the game's name under one lamp, in the dark."""
+"""The picture on the title screen: the game's name, lit by a hanging lantern."""
 
 from math import hypot
 
 from mud.view.display.canvas import Canvas, Rgb, style
-from mud.view.screen.drawing.theme import BRIGHT, LAMP, NIGHT, TEXT, Display, mix
+from mud.view.screen.drawing.theme import BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix
 
 BANNER_HEIGHT = 12
 MOTTO = "The lamps are going out. Someone has to go down and see why."
@@ -18,34 +18,34 @@ _NAME = (
     " ##### ######  ####  ##   ## ##   ## #####  ##### ##### ##    ",
     "                                                              ",
 )
-LANTERN = (("│", "|"), ("╭┴╮", ".^."), ("│♦│", "|*|"), ("╰─╯", "'-'"))
-GLOW, _GLOAM = (96, 60, 18), (74, 84, 132)
+LANTERN = (("│", "|"), ("╭┴╮", ".^."), ("│♦│", "|*|"), ("╰─╯", "'-'"))  # Each row, in Unicode and in ASCII.
+GLOW: Rgb = (96, 60, 18)  # The background beside a flame.
+_UNLIT: Rgb = (74, 84, 132)  # Letters far from the flame.
 
 
 def draw_banner(width: int, height: int, display: Display) -> Canvas:
+    """Draw the banner at the bottom of a new canvas. The lantern's chain fills any height to spare."""
     canvas, middle, top = Canvas(width, height), width // 2, height - BANNER_HEIGHT + 1
-    flame = top + 2
+    flame_y = top + 2
 
-    def near(x: int, y: float) -> float:
-        return max(0.0, 1 - hypot((x - middle) / 40, (y - flame) / (height - flame)))
+    def light(x: int, y: int) -> float:
+        return max(0.0, 1 - hypot((x - middle) / 40, (y - flame_y) / (height - flame_y)))
 
-    def paper(x: int, y: int) -> Rgb:
-        return mix(NIGHT, GLOW, near(x, y) ** 2) if display.colours == "true" else NIGHT
-
-    def write(y: int, text: str, colour: Rgb | None = None) -> None:
+    def write_centred(y: int, text: str, colour: Rgb | None = None) -> None:
         for x, char in enumerate(text, middle - len(text) // 2):
-            lit = colour or (mix(_GLOAM, LAMP, min(1, near(x, y) * 1.9)) if display.has_shades else LAMP)
-            canvas.write(x, y, char, style(lit, paper(x, y)))
+            lit = mix(_UNLIT, LAMP, min(1, light(x, y) * 1.9)) if display.has_shades else LAMP
+            background = mix(NIGHT, GLOW, light(x, y) ** 2) if display.colours == "true" else NIGHT
+            canvas.write(x, y, char, style(colour or lit, background))
 
     for y in range(height):
-        write(y, " " * width, TEXT)
-    for y, part in enumerate((LANTERN[0],) * top + LANTERN):
-        write(y, display.glyph(*part), LAMP if y > top else mix(NIGHT, LAMP, 0.6))
-    write(flame, display.glyph("♦", "*"), BRIGHT)
+        write_centred(y, " " * width, TEXT)
+    for y, row in enumerate((LANTERN[0],) * top + LANTERN):
+        write_centred(y, display.glyph(*row), LAMP if y > top else mix(NIGHT, LAMP, 0.6))
+    write_centred(flame_y, display.glyph("♦", "*"), BRIGHT)
     if display.unicode and width >= len(_NAME[0]):
         for y, (upper, lower) in enumerate(zip(_NAME[::2], _NAME[1::2], strict=True), top + 5):
-            write(y, "".join(" ▄▀█"[2 * (a == "#") + (b == "#")] for a, b in zip(upper, lower, strict=True)))
+            write_centred(y, "".join(HALF_BLOCKS[a == "#", b == "#"] for a, b in zip(upper, lower, strict=True)))
     else:
-        write(top + 6, "G L O A M D E E P", LAMP)
-    write(height - 1, MOTTO, TEXT)
+        write_centred(top + 6, "G L O A M D E E P", LAMP)
+    write_centred(height - 1, MOTTO, TEXT)
     return canvas

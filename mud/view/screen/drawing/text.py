@@ -9,11 +9,13 @@ from wcwidth import wcwidth
 
 from mud.view.display.canvas import Canvas
 
-Span = tuple[str, int]  # Text and its style.
+Span = tuple[str, int]  # Some text, and its style as `text_style` gives it.
 TextLine = tuple[Span, ...]
 
 
 class Box(NamedTuple):
+    """A rectangle on the screen, in columns and lines."""
+
     x: int
     y: int
     width: int
@@ -24,10 +26,12 @@ class Box(NamedTuple):
 
     @property
     def slices(self) -> tuple[slice, slice]:
+        """The index of this box in a canvas's cells."""
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
 
 def text_width(text: str) -> int:
+    """Count the columns that text takes in a terminal."""
     return len(text) if text.isascii() else sum(max(0, wcwidth(char)) for char in text)
 
 
@@ -36,7 +40,7 @@ def line_width(line: Iterable[Span]) -> int:
 
 
 def truncate(text: str, width: int) -> str:
-    """As much of its start as fits."""
+    """Return as much of the start of the text as fits in `width` columns."""
     if text.isascii():
         return text[: max(0, width)]
     used = 0
@@ -48,11 +52,12 @@ def truncate(text: str, width: int) -> str:
 
 
 def shorten(text: str, width: int) -> str:
+    """Cut text that is too wide, and end it with two dots."""
     return text if text_width(text) <= width else truncate(text, width - 2).rstrip() + ".."[: max(0, width)]
 
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:
-    """Breaks between words where it can. Spaces within a line are kept."""
+    """Break text into lines, between words where possible. Spaces within a line are kept."""
     if text_width(text) <= width:
         return [text]
     lines, line, width = [], "", max(width, len(indent) + 2)
@@ -68,33 +73,34 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
 
 
 def justify(left: TextLine, right: TextLine, width: int) -> TextLine:
-    """One at each end of a line. The last span on the left is shortened to make room."""
-    *start, (last, look) = left
+    """Put `left` and `right` at the two ends of a line. The last span of `left` is shortened to make room."""
+    *start, (last, style) = left
     room = width - line_width(start) - line_width(right)
-    last = shorten(last, room - bool(line_width(right)))
-    return (*start, (last + " " * (room - text_width(last)), look), *right)
+    gap = 1 if line_width(right) else 0
+    last = shorten(last, room - gap)
+    return (*start, (last + " " * (room - text_width(last)), style), *right)
 
 
 @lru_cache(maxsize=4096)
-def _typeset(line: TextLine, width: int, paper: int) -> Canvas:
-    """Lines recur, as the log scrolls and as players see the same things."""
+def _render_line(line: TextLine, width: int, blank_style: int) -> Canvas:
+    """Turn a line into cells. It is cached because lines recur, as the log scrolls and among players."""
     strip, x = Canvas(width, 1), 0
-    strip.cells.fill(ord(" ") | paper)
-    for text, look in line:
-        x = strip.write(x, 0, text, look)
+    strip.cells.fill(ord(" ") | blank_style)
+    for text, style in line:
+        x = strip.write(x, 0, text, style)
     return strip
 
 
-def draw_line(canvas: Canvas, x: int, y: int, line: TextLine, width: int, paper: int) -> None:
-    """Writes a line, and fills the rest of `width` in the style `paper`. It must lie within the canvas."""
-    canvas.stamp(x, y, _typeset(line, width, paper))
+def draw_line(canvas: Canvas, x: int, y: int, line: TextLine, width: int, blank_style: int) -> None:
+    """Write a line, padded to `width` with spaces in `blank_style`. It must lie within the canvas."""
+    canvas.stamp(x, y, _render_line(line, width, blank_style))
 
 
 class TextBox:
     """A box of lines on a canvas. Only the lines that differ from the last time are written."""
 
-    def __init__(self, canvas: Canvas, box: Box, paper: int) -> None:
-        self.canvas, self.box, self.paper = canvas, box, paper
+    def __init__(self, canvas: Canvas, box: Box, blank_style: int) -> None:
+        self.canvas, self.box, self.blank_style = canvas, box, blank_style
         self._shown: list[TextLine | None] = [None] * box.height
 
     def show(self, lines: list[TextLine]) -> None:
@@ -103,5 +109,5 @@ class TextBox:
         if wanted != self._shown:
             for row, (line, old) in enumerate(zip(wanted, self._shown, strict=True)):
                 if line != old:
-                    draw_line(self.canvas, x, y + row, line, width, self.paper)
+                    draw_line(self.canvas, x, y + row, line, width, self.blank_style)
             self._shown = [*wanted]

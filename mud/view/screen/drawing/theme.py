@@ -1,4 +1,4 @@
-"""The screen's own colours and glyphs. Whatever a colour tells, a glyph or a word tells too."""
+"""The colours of the interface, and what a terminal can show of them. No fact is ever told by colour alone."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,11 +8,11 @@ from mud.view.display.canvas import BOLD, Rgb, rgb, style
 
 ColourDepth = Literal["true", "256", "16", "none"]
 
-NIGHT: Rgb = (8, 8, 12)
-NO_BACKGROUND: Rgb = (0, 0, 0)  # For a figure, which takes the background of the ground under it.
+NIGHT: Rgb = (8, 8, 12)  # Behind the map and the log.
+NO_BACKGROUND: Rgb = (0, 0, 0)  # For a creature or an item, which takes the background of the ground under it.
 SLATE: Rgb = (18, 18, 26)  # Behind the panel and menus.
 HIGHLIGHT: Rgb = (70, 52, 26)
-RULE: Rgb = (66, 66, 84)
+RULE: Rgb = (66, 66, 84)  # Dividing lines.
 FAINT: Rgb = (134, 134, 152)
 TEXT: Rgb = (214, 208, 196)
 BRIGHT: Rgb = (255, 246, 224)
@@ -31,35 +31,41 @@ TONE_COLOURS: dict[str, Rgb] = {
     "speech": SPEECH,
 }
 
+# For drawing two rows on one line: the character for whether the upper and the lower row are filled.
+HALF_BLOCKS = {(False, False): " ", (False, True): "▄", (True, False): "▀", (True, True): "█"}
+
 
 @dataclass(frozen=True)
 class Display:
-    """What the terminal can show."""
+    """What a terminal can show: its colour depth, and whether it has Unicode."""
 
     colours: ColourDepth = "true"
     unicode: bool = True
 
     @property
     def has_shades(self) -> bool:
-        """Whether it has enough colours for light to fall off."""
+        """Whether there are enough colours for gradients and tinted backgrounds."""
         return self.colours in ("true", "256")
 
     @property
     def highlight(self) -> Rgb:
-        """Behind the highlighted line."""
-        return HIGHLIGHT if self.colours == "true" else (60, 60, 60) if self.has_shades else SLATE
+        """The background of the highlighted line of a menu."""
+        if self.colours == "true":
+            return HIGHLIGHT
+        return (60, 60, 60) if self.has_shades else SLATE
 
     def glyph(self, symbol: str, plain: str) -> str:
+        """Choose between a Unicode symbol and its ASCII stand-in."""
         return symbol if self.unicode else plain
 
 
 def mix(a: Rgb, b: Rgb, share: float) -> Rgb:
-    """`share` of the way from `a` to `b`."""
+    """Return the colour that lies `share` (0 to 1) of the way from `a` to `b`."""
     red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))
     return red, green, blue
 
 
 @lru_cache(maxsize=4096)
-def text_style(colour: Rgb | str, paper: Rgb = SLATE, bold: bool = False) -> int:
-    """The style of text. A pack's colour is given as "#rrggbb"."""
-    return style(rgb(colour) if isinstance(colour, str) else colour, paper, BOLD if bold else 0)
+def text_style(colour: Rgb | str, background: Rgb = SLATE, bold: bool = False) -> int:
+    """Return the style for a span of text. `colour` may be a pack's "#rrggbb"."""
+    return style(rgb(colour) if isinstance(colour, str) else colour, background, BOLD if bold else 0)

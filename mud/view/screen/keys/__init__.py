@@ -1,0 +1,1 @@
+"""The names of keys, and the map from keys to actions. The actions themselves are in `screen/actions.py`."""

@@ -1,13 +1,11 @@
-"""Which key does what. Only what differs from the defaults is kept, so new defaults reach old players."""
+"""The Keymap: which key runs which action. Only changes from the defaults are saved, so new defaults reach everyone."""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import KW_ONLY, dataclass
 
 from mud.core.errors import MudError, suggest
-
-if TYPE_CHECKING:
-    from mud.view.screen.actions import KeyAction
+from mud.grid.geometry import Cell
 
 MAX_KEYS = 6  # For one action.
 
@@ -23,18 +21,37 @@ def is_bindable(key: str) -> bool:
 
 
 def key_label(key: str) -> str:
-    """As it is shown to people."""
-    return _LABELS.get(key) or (key if len(key) == 1 else "+".join(_LABELS.get(p, p.title()) for p in key.split("+")))
+    """Return a key's name as the screen and the manual show it: "Ctrl+F" for "ctrl+f"."""
+    if len(key) == 1:
+        return _LABELS.get(key, key)
+    return "+".join(_LABELS.get(part, part.title()) for part in key.split("+"))
+
+
+@dataclass(frozen=True)
+class Bindable:
+    """An action as the key map and the help page know it: its name and default keys, but not what it does."""
+
+    name: str  # As it is written in keys.toml.
+    keys: tuple[str, ...]
+    help: str
+    topic: str  # Its heading on the help page.
+    _: KW_ONLY
+    step: Cell | None = None  # The direction of a step or a run. Cursors move by the same keys as the hero.
+    runs: bool = False
 
 
 class BadBinding(MudError):
+    """A mistake in a player's keys. `action` names the entry that has it."""
+
     def __init__(self, action: str, message: str) -> None:
         super().__init__(message)
         self.action = action
 
 
 class Keymap:
-    def __init__(self, actions: Sequence["KeyAction"], changes: Mapping[str, Sequence[str]]) -> None:
+    """The keys of every action: the defaults, with a player's changes applied. It is never changed once made."""
+
+    def __init__(self, actions: Sequence[Bindable], changes: Mapping[str, Sequence[str]]) -> None:
         """A key named in `changes` is taken from the action that has it by default."""
         self.actions = {action.name: action for action in actions}
         taken: dict[str, str] = {}
@@ -54,17 +71,18 @@ class Keymap:
         }
         self._bound = {key: self.actions[name] for name, keys in self.keys.items() for key in keys}
 
-    def action_for(self, key: str) -> "KeyAction | None":
+    def action_for(self, key: str) -> Bindable | None:
         return self._bound.get(key)
 
     def main_key(self, name: str) -> str:
-        """The label of an action's main key; empty if it has none."""
+        """Return the label of an action's first key, or an empty string if it has none."""
         return key_label(self.keys[name][0]) if self.keys[name] else ""
 
     def changes(self) -> dict[str, list[str]]:
+        """Return the keys of each action that does not have its defaults."""
         return {name: list(keys) for name, keys in self.keys.items() if keys != self.actions[name].keys}
 
     def rebound(self, name: str, keys: Sequence[str]) -> "Keymap":
-        """A map in which an action has just these keys, whoever had them before."""
+        """Return a copy in which an action has exactly these keys, taken from any action that had them."""
         others = {other: [key for key in held if key not in keys] for other, held in self.changes().items()}
         return Keymap(list(self.actions.values()), others | {name: list(keys)[:MAX_KEYS]})

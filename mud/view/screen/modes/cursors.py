@@ -2,74 +2,72 @@
 
 from collections.abc import Iterator
 from math import dist
-from typing import TYPE_CHECKING
 
 from mud.core.component import NOBODY
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, add, within
 from mud.rules.activities.travelling import Travel
 from mud.view.descriptions.examine import describe_cell
-from mud.view.display.canvas import rgb
+from mud.view.display.canvas import Rgb, rgb
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import capital
 from mud.view.parsing.aiming import likeliest_foes
 from mud.view.screen.drawing.text import TextLine, justify
 from mud.view.screen.drawing.theme import BAD, BRIGHT, LAMP, TEXT, text_style
-from mud.view.screen.modes.mode import Mode, key_hints
+from mud.view.screen.modes.mode import Mode, ScreenContext
+from mud.view.screen.panes.bottom_bar import cell_summary, key_hints
 from mud.view.screen.panes.map_pane import Tint
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
-if TYPE_CHECKING:
-    from mud.view.screen.screen import Screen
-
-LEAP = 5  # Cells that a cursor moves with Shift.
-
-
-def cell_summary(view: View, cell: Cell) -> str:
-    """A few words on what is in a cell."""
-    if not (tile := view.tile(cell)):
-        return "Unexplored."
-    names = ["you"] * (cell == view.cell)
-    names += [f"{c.look.name} ({c.doing})" if c.doing else c.look.name for c in view.creatures if c.cell == cell]
-    names += [thing.look.name for thing in view.things if thing.cell == cell]
-    names += [overlay.name for overlay in view.overlays if overlay.cell == cell]
-    return capital(", ".join([*names, tile.name])) + ("." if cell in view.sight else " (remembered).")
+SHIFT_STEP = 5  # Cells that a cursor moves with Shift.
+IN_REACH: Rgb = (90, 110, 150)  # The tint of the ground that an ability can reach.
 
 
 class Cursor(Mode):
-    def __init__(self, screen: "Screen", cell: Cell) -> None:
+    """A highlighted cell that the movement keys, Tab and the mouse move about."""
+
+    def __init__(self, screen: ScreenContext, cell: Cell) -> None:
         super().__init__(screen)
         self.cell, self._by_mouse = cell, False
 
-    def stops(self, view: View) -> list[Cell]:
-        """What Tab goes through."""
+    def tab_stops(self, view: View) -> list[Cell]:
+        """Return the cells that Tab cycles through."""
         raise NotImplementedError
 
     def accept(self, view: View) -> None:
+        """Act on the cell under the cursor, after Enter or a click."""
         raise NotImplementedError
 
-    def point(self, cell: Cell, view: View) -> None:
+    def move_to(self, cell: Cell, view: View) -> None:
         height, width = view.memory.shape
         self.cell = max(0, min(width - 1, cell[0])), max(0, min(height - 1, cell[1]))
 
     def on_key(self, key: str, view: View) -> None:
         action, self._by_mouse = self.screen.keymap.action_for(key), False
         if action and action.step:
-            far = LEAP if action.runs else 1
-            self.point(add(self.cell, (action.step[0] * far, action.step[1] * far)), view)
-        elif key in ("tab", "shift+tab", "+", "-") and (stops := list(dict.fromkeys(self.stops(view)))):
-            turn = 1 if key in ("tab", "+") else -1
-            self.point(stops[(stops.index(self.cell) + turn) % len(stops) if self.cell in stops else 0], view)
+            distance = SHIFT_STEP if action.runs else 1
+            self.move_to(add(self.cell, (action.step[0] * distance, action.step[1] * distance)), view)
+        elif key in ("tab", "+"):
+            self._cycle(1, view)
+        elif key in ("shift+tab", "-"):
+            self._cycle(-1, view)
         elif key == "enter":
             self.accept(view)
+
+    def _cycle(self, direction: int, view: View) -> None:
+        stops = list(dict.fromkeys(self.tab_stops(view)))
+        if self.cell in stops:
+            self.move_to(stops[(stops.index(self.cell) + direction) % len(stops)], view)
+        elif stops:
+            self.move_to(stops[0], view)
 
     def cell_at(self, x: int, y: int, view: View) -> Cell | None:
         return self.screen.map_pane.cell_at(x, y)
 
     def on_hover(self, x: int, y: int, view: View) -> None:
         if cell := self.cell_at(x, y, view):
-            self.point(cell, view)
+            self.move_to(cell, view)
             self._by_mouse = True
 
     def on_click(self, x: int, y: int, view: View) -> None:
@@ -78,7 +76,7 @@ class Cursor(Mode):
             self.accept(view)
 
     def focus(self, view: View) -> Cell:
-        """A map that moved under the mouse would run away from it."""
+        # If the camera followed the mouse, the map would run away from under it.
         return view.cell if self._by_mouse else self.cell
 
     def tints(self, view: View) -> Iterator[Tint]:
@@ -86,25 +84,24 @@ class Cursor(Mode):
 
 
 class AimCursor(Cursor):
-    """It starts on the likeliest foe, and stays on whomever it is put on."""
+    """The cursor for aiming an ability. It starts on the likeliest foe, and follows the creature that it is on."""
 
-    def __init__(self, screen: "Screen", aim: AimRequest, view: View, opened_by: str) -> None:
+    def __init__(self, screen: ScreenContext, aim: AimRequest, view: View, opened_by: str) -> None:
         super().__init__(screen, view.cell)
         self.aim, self.target, self._opened_by = aim, NOBODY, opened_by
-        self.point(next(iter(self.stops(view)), view.cell), view)
+        self.move_to(next(iter(self.tab_stops(view)), view.cell), view)
 
-    def stops(self, view: View) -> list[Cell]:
+    def tab_stops(self, view: View) -> list[Cell]:
         ability = self.aim.ability
-        among = (
-            [c for c in view.creatures if not c.hostile] if ability.hits == "allies" else likeliest_foes(view, ability)
-        )
-        return sorted(
-            (creature.cell for creature in among), key=lambda cell: cell not in view.covered_cells(ability, cell)
-        )
+        if ability.hits == "allies":
+            cells = [creature.cell for creature in view.creatures if not creature.hostile]
+        else:
+            cells = [foe.cell for foe in likeliest_foes(view, ability)]
+        return sorted(cells, key=lambda cell: cell not in view.covered_cells(ability, cell))  # Those it can hit first.
 
-    def point(self, cell: Cell, view: View) -> None:
-        super().point(cell, view)
-        self.target = creature.id if (creature := self._under(view)) else NOBODY
+    def move_to(self, cell: Cell, view: View) -> None:
+        super().move_to(cell, view)
+        self.target = creature.id if (creature := self._creature_here(view)) else NOBODY
 
     def refresh(self, view: View) -> bool:
         self.cell = next((creature.cell for creature in view.creatures if creature.id == self.target), self.cell)
@@ -118,42 +115,39 @@ class AimCursor(Cursor):
             super().on_key(key, view)
 
     def accept(self, view: View) -> None:
-        self.point(self.cell, view)
-        cell, target, objection = self.cell, self.target, self._objection(view)
+        self.move_to(self.cell, view)
+        cell, target, problem = self.cell, self.target, self._why_invalid(view)
 
         def command(view: View) -> object:
-            if objection:
-                raise Refusal(objection)
+            if problem:
+                raise Refusal(problem)
             return self.aim.command(cell, target)
 
-        if not objection:
+        if not problem:
             self.screen.close(self)
         self.screen.act(command, view)
 
     def tints(self, view: View) -> Iterator[Tint]:
-        ability, objection = self.aim.ability, self._objection(view)
+        ability, problem = self.aim.ability, self._why_invalid(view)
         colour = rgb(ability.colour)
         for cell in view.sight.cells():
             if within(view.cell, cell, ability.shape.reach) and (tile := view.tile(cell)) and tile.walkable:
-                yield Tint(cell, (90, 110, 150), 0.16)
-        if not objection:
+                yield Tint(cell, IN_REACH, 0.16)
+        if not problem:
             yield from (Tint(cell, colour, 0.45, "*") for cell in view.covered_cells(ability, self.cell))
-        yield Tint(self.cell, BAD if objection else LAMP, 1, "x" if objection else "", True)
+        yield Tint(self.cell, BAD if problem else LAMP, 1, "x" if problem else "", True)
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
-        objection, creature = self._objection(view), self._under(view)
-        about = (
-            (objection, text_style(BAD))
-            if objection
-            else (capital(creature.look.name) if creature else "", text_style(TEXT))
-        )
+        problem, creature = self._why_invalid(view), self._creature_here(view)
+        name = capital(creature.look.name) if creature else ""
+        about = (problem, text_style(BAD)) if problem else (name, text_style(TEXT))
         keys = key_hints(("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
         return justify(((f" {capital(self.aim.prompt)}  ", text_style(BRIGHT, bold=True)), about), keys, width)
 
-    def _under(self, view: View) -> SeenCreature | None:
+    def _creature_here(self, view: View) -> SeenCreature | None:
         return next((creature for creature in view.creatures if creature.cell == self.cell), None)
 
-    def _objection(self, view: View) -> str | None:
+    def _why_invalid(self, view: View) -> str | None:
         ability = self.aim.ability
         if self.cell == view.cell:
             return None if ability.hits == "allies" else "Pick a target."
@@ -167,12 +161,12 @@ def examine_page(cell: Cell) -> ShowMenu:
 
 
 class ExamineCursor(Cursor):
-    """The log makes way for all that is known of the cell under it."""
+    """The cursor for looking around. A description of its cell is shown in place of the log."""
 
-    def __init__(self, screen: "Screen", view: View) -> None:
+    def __init__(self, screen: ScreenContext, view: View) -> None:
         super().__init__(screen, next((creature.cell for creature in view.foes), view.cell))
 
-    def stops(self, view: View) -> list[Cell]:
+    def tab_stops(self, view: View) -> list[Cell]:
         return [seen.cell for seen in view.creatures] + [thing.cell for thing in view.things if thing.in_sight]
 
     def on_key(self, key: str, view: View) -> None:

@@ -1,7 +1,5 @@
 """The whole floor at once. Where it is taller than the screen, each line shows two rows, as half blocks."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from mud.grid.geometry import Cell
@@ -10,19 +8,18 @@ from mud.rules.activities.travelling import Travel
 from mud.rules.tiles import Tile
 from mud.view.display.canvas import REVERSE, Canvas, Rgb, rgb, style
 from mud.view.screen.drawing.text import Box, TextLine, justify
-from mud.view.screen.drawing.theme import BRIGHT, LAMP, NIGHT, TEXT, Display, mix, text_style
-from mud.view.screen.modes.cursors import Cursor, cell_summary
-from mud.view.screen.modes.mode import key_hints
+from mud.view.screen.drawing.theme import BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix, text_style
+from mud.view.screen.modes.cursors import Cursor
+from mud.view.screen.modes.mode import ScreenContext
+from mud.view.screen.panes.bottom_bar import cell_summary, key_hints
 from mud.view.view import View
-
-if TYPE_CHECKING:
-    from mud.view.screen.screen import Screen
 
 WALL: Rgb = (34, 38, 58)
 GROUND: Rgb = (112, 96, 72)
+ASCII_HALF_BLOCKS = {(False, False): " ", (False, True): ".", (True, False): "'", (True, True): ":"}
 
 
-def _shade(tile: Tile | None) -> Rgb:
+def _tile_colour(tile: Tile | None) -> Rgb:
     if tile is None:
         return NIGHT
     if tile.opens_to or tile.closes_to or tile.hazard:
@@ -30,19 +27,23 @@ def _shade(tile: Tile | None) -> Rgb:
     return mix(GROUND, rgb(tile.colour), 0.3) if tile.walkable else WALL
 
 
-def _pair(upper: Tile | None, lower: Tile | None, display: Display) -> int:
+def _two_tile_cell(upper: Tile | None, lower: Tile | None, display: Display) -> int:
+    """Return the canvas cell that shows one tile above another."""
     if display.has_shades and display.unicode:
-        return ord("▀") | style(_shade(upper), _shade(lower))
-    opens = 2 * bool(upper and upper.is_safe) + bool(lower and lower.is_safe)
-    return ord(display.glyph(" ▄▀█", " .':")[opens]) | style(mix(GROUND, TEXT, 0.3), NIGHT)
+        return ord("▀") | style(_tile_colour(upper), _tile_colour(lower))
+    safe = bool(upper and upper.is_safe), bool(lower and lower.is_safe)
+    return ord(display.glyph(HALF_BLOCKS[safe], ASCII_HALF_BLOCKS[safe])) | style(mix(GROUND, TEXT, 0.3), NIGHT)
 
 
 class FloorMap(Cursor):
-    def __init__(self, screen: "Screen", view: View) -> None:
-        super().__init__(screen, view.cell)
-        self._corner, self._rows = (0, 0), 1  # Where the floor's top left is drawn, and its rows to a line.
+    """An overview of the remembered floor, with a cursor for choosing where to travel."""
 
-    def stops(self, view: View) -> list[Cell]:
+    def __init__(self, screen: ScreenContext, view: View) -> None:
+        super().__init__(screen, view.cell)
+        self._corner = 0, 0  # Where on the screen the floor's top left cell is.
+        self._rows_per_line = 1
+
+    def tab_stops(self, view: View) -> list[Cell]:
         return [
             *remembered_cells(view.zone, view.hero, lambda tile: tile.stairs),
             *(thing.cell for thing in view.things),
@@ -51,7 +52,7 @@ class FloorMap(Cursor):
     def on_key(self, key: str, view: View) -> None:
         action = self.screen.keymap.action_for(key)
         if action and action.name in ("up", "down"):
-            self.point(
+            self.move_to(
                 next(iter(remembered_cells(view.zone, view.hero, lambda t: t.stairs == action.name)), self.cell), view
             )
         elif action and action.name == "map":
@@ -65,8 +66,10 @@ class FloorMap(Cursor):
             self.screen.act(lambda view: Travel(cell), view)
 
     def cell_at(self, x: int, y: int, view: View) -> Cell | None:
-        cells = [(x - self._corner[0], (y - self._corner[1]) * self._rows + row) for row in range(self._rows)]
-        stops = self.stops(view)
+        """Return the cell at a position on the screen. Of two that share it, prefer a landmark, then open ground."""
+        x, y = x - self._corner[0], (y - self._corner[1]) * self._rows_per_line
+        cells = [(x, y + row) for row in range(self._rows_per_line)]
+        stops = self.tab_stops(view)
         return max(cells, key=lambda cell: (cell in stops, bool((tile := view.tile(cell)) and tile.walkable)))
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
@@ -76,20 +79,18 @@ class FloorMap(Cursor):
 
     def paint(self, canvas: Canvas, room: Box, view: View) -> None:
         display, memory, tiles = self.screen.display, view.memory, [None, *view.palette]
-        self._rows = rows = 1 if memory.shape[0] <= room.height else 2
+        self._rows_per_line = rows = 1 if memory.shape[0] <= room.height else 2
         padded = np.pad(memory, ((0, memory.shape[0] % rows), (0, 0)))
-        pairs = np.array([[_pair(upper, lower, display) for lower in tiles] for upper in tiles])
+        pairs = np.array([[_two_tile_cell(upper, lower, display) for lower in tiles] for upper in tiles])
         picture = pairs[padded[::rows], padded[rows - 1 :: rows]]
-        for (x, y), (char, colour) in self._figures(view).items():
+        for (x, y), (char, colour) in self._landmarks(view).items():
             picture[y // rows, x] = ord(char) | style(colour, mix(GROUND, NIGHT, 0.6) if display.has_shades else NIGHT)
         x, y = self.cell[0], self.cell[1] // rows
-        under = self._figures(view).get(self.cell, ("X", LAMP))[0]
+        under = self._landmarks(view).get(self.cell, ("X", LAMP))[0]
         picture[y, x] = ord(under) | style(LAMP, NIGHT, REVERSE)
         # A floor from a pack may be larger still, and then the picture follows the cursor.
-        left, top = (
-            max(0, min(at - fits // 2, size - fits))
-            for at, fits, size in ((x, room.width, picture.shape[1]), (y, room.height, len(picture)))
-        )
+        left = max(0, min(x - room.width // 2, picture.shape[1] - room.width))
+        top = max(0, min(y - room.height // 2, picture.shape[0] - room.height))
         picture = picture[top : top + room.height, left : left + room.width]
         box = Box(
             room.x + (room.width - picture.shape[1]) // 2,
@@ -101,8 +102,8 @@ class FloorMap(Cursor):
         canvas.cells[room.slices] = ord(" ") | text_style(TEXT, NIGHT)
         canvas.cells[box.slices] = picture
 
-    def _figures(self, view: View) -> dict[Cell, tuple[str, Rgb]]:
-        """Later ones are drawn over earlier ones."""
+    def _landmarks(self, view: View) -> dict[Cell, tuple[str, Rgb]]:
+        """Return the glyph and colour of all that is drawn over the ground. Later entries hide earlier ones."""
         stairs = [(cell, view.tile(cell)) for cell in remembered_cells(view.zone, view.hero, lambda tile: tile.stairs)]
         return {
             **{thing.cell: (thing.look.glyph, rgb(thing.look.colour)) for thing in view.things},

@@ -1,63 +1,103 @@
-"""A Mode is whatever has the keys instead of the hero: a menu, a cursor, the command line, a question."""
+"""The base class of modes, and the two interfaces that let a mode act: on the screen, and on the game."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from mud.grid.geometry import Cell
+from mud.view.display.canvas import Canvas
+from mud.view.menus.menu import AimRequest, ShowMenu
 from mud.view.screen.drawing.text import TextLine
-from mud.view.screen.drawing.theme import FAINT, LAMP, SLATE, text_style
-from mud.view.screen.panes.map_pane import Tint
+from mud.view.screen.drawing.theme import Display
+from mud.view.screen.keys.keymap import Keymap
+from mud.view.screen.panes.map_pane import MapPane, Tint
+from mud.view.screen.panes.message_log import MessageLog
 from mud.view.view import View
 
-if TYPE_CHECKING:
-    from mud.view.screen.screen import Screen
-
-Meaning = Callable[[View], object]  # Gives a command, a Show, an Aim, a Mode, a Typed or Messages. It changes nothing.
+# What an input means, given the game as it stands: a command, a ShowMenu, an AimRequest, a Mode, a TypedLine or a list
+# of Messages. It must change nothing, because a command's Meaning is called again when the hero's turn comes.
+Meaning = Callable[[View], object]
 
 
 @dataclass(frozen=True)
 class TypedLine:
-    """A line command, as if it had been typed."""
+    """A line command to run as if the player had typed it."""
 
     line: str
 
 
+class InputSink(Protocol):
+    """Where a screen sends the player's input. The host's front end provides it."""
+
+    def press(self, meaning: Meaning) -> None:
+        """Queue an input whose command is worked out when the hero's turn comes."""
+
+    def type(self, line: str) -> None:
+        """Queue a line command."""
+
+    def meaning_of(self, line: str, view: View) -> object:
+        """Return what a line command would do, without doing it. The command must need only the View."""
+
+
+class ScreenContext(Protocol):
+    """All that a mode or a key's action may use of the Screen, which implements it."""
+
+    sink: InputSink
+    display: Display
+    keymap: Keymap
+    log: MessageLog
+    modes: list["Mode"]
+    line_history: deque[str]
+    frames_menus: bool  # False where the front end draws menus in windows of its own, as Textual does.
+
+    @property
+    def canvas(self) -> Canvas: ...
+
+    @property
+    def map_pane(self) -> MapPane: ...
+
+    def open(self, what: "ShowMenu | AimRequest | Mode", view: View) -> None: ...
+
+    def close(self, *modes: "Mode") -> None: ...
+
+    def act(self, meaning: Meaning, view: View) -> None: ...
+
+    def on_key(self, key: str, view: View) -> None: ...
+
+    def set_keymap(self, keymap: Keymap) -> None: ...
+
+    def refresh(self, view: View) -> None: ...
+
+
 class Mode:
-    def __init__(self, screen: "Screen") -> None:
+    """Something that gets the keys instead of the hero: a menu, a cursor, the command line or a question."""
+
+    def __init__(self, screen: ScreenContext) -> None:
         self.screen = screen
 
     def on_key(self, key: str, view: View) -> None:
-        """Any key but Esc, which always closes."""
+        """Handle a key. Esc never arrives here: it always closes the mode."""
         raise NotImplementedError
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
-        """The last line of the screen."""
+        """Return the last line of the screen, which usually lists this mode's keys."""
         raise NotImplementedError
 
     def refresh(self, view: View) -> bool:
-        """Catches up with the game. False if it no longer makes sense, and should close."""
+        """Catch up with the game. Return False if the mode no longer makes sense, and should close."""
         return True
 
     def on_hover(self, x: int, y: int, view: View) -> None:
-        """The mouse is over this place on the screen."""
+        """Handle the mouse moving to a position on the screen."""
 
     def on_click(self, x: int, y: int, view: View) -> None:
-        pass
+        """Handle a click at a position on the screen."""
 
     def focus(self, view: View) -> Cell:
-        """What the camera follows."""
+        """Return the cell that the camera should follow."""
         return view.cell
 
     def tints(self, view: View) -> Iterable[Tint]:
+        """Return the highlights to draw over the map."""
         return ()
-
-
-def key_hints(*pairs: tuple[str, str]) -> TextLine:
-    """Keys, each with what it does."""
-    return tuple(
-        span
-        for key, does in pairs
-        if key
-        for span in ((f" {key}", text_style(LAMP)), (f" {does} ", text_style(FAINT, SLATE)))
-    )

@@ -21,77 +21,87 @@ from mud.view.screen.panes.map_pane import Tint
 from mud.view.view import View
 
 MAX_FLASHES = 400
-FADE, PER_CELL, FLICKER = 0.22, 0.02, 0.8  # Seconds.
+FADE_TIME = 0.22  # Seconds, like every time here.
+DELAY_PER_CELL = 0.02  # How fast a bolt flies or a ripple spreads.
+FLICKER_TIME = 0.8
 BLOOD: Rgb = (220, 40, 30)
-AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0))  # Clockwise.
+CLOCKWISE = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 
 @dataclass(slots=True)
 class Flash:
+    """A tint on one cell, which appears after `delay` and then fades."""
+
     cell: Cell
     colour: Rgb
     delay: float = 0
     glyph: str = ""
-    lasts: float = FADE
+    lasts: float = FADE_TIME
     began: float | None = None  # Set by the first frame that is given a time.
 
 
 def _ripple(centre: Cell, cells: Sequence[Cell], colour: Rgb, delay: float = 0) -> list[Flash]:
-    return [Flash(cell, colour, delay + PER_CELL * squared_distance(centre, cell) ** 0.5) for cell in cells]
+    """Flash some cells in turn, outward from a centre."""
+    return [Flash(cell, colour, delay + DELAY_PER_CELL * squared_distance(centre, cell) ** 0.5) for cell in cells]
 
 
-def _cue(animation: str, cell: Cell, delay: float) -> list[Flash]:
-    """No glyph is drawn, so it never hides a creature or the mark of a blow."""
-    around = [add(cell, offset) for offset in AROUND]
+def _state_flashes(animation: str, cell: Cell, delay: float) -> list[Flash]:
+    """Animate a creature's change of state. No glyph is drawn, so it never hides a creature or a marked cell."""
+    around = [add(cell, offset) for offset in CLOCKWISE]
     if animation == "reel":
-        return [Flash(at, WARNING, delay + i * FADE / 3, lasts=FADE / 2) for i, at in enumerate(around)]
+        return [Flash(at, WARNING, delay + i * FADE_TIME / 3, lasts=FADE_TIME / 2) for i, at in enumerate(around)]
     if animation == "gather":
-        return [*(Flash(at, LAMP, delay, lasts=FADE / 2) for at in around), Flash(cell, LAMP, delay + FADE / 2)]
+        return [
+            *(Flash(at, LAMP, delay, lasts=FADE_TIME / 2) for at in around),
+            Flash(cell, LAMP, delay + FADE_TIME / 2),
+        ]
     return [Flash(cell, TEXT, delay)]
 
 
 def _flashes(reports: Sequence[Report], display: Display) -> Iterator[Flash]:
     delay = 0.0  # What follows a bolt waits for it to arrive.
     for report in reports:
-        deed, figures = report.deed, report.figures
+        event, figures = report.deed, report.figures
         subject = figures.get("target") or figures.get("actor")
         cell = subject.cell if subject else None
-        if isinstance(deed, Landed) and isinstance(bolt := deed.ability.shape, Bolt):
-            glyph, delay = display.glyph(bolt.symbol or bolt.glyph, bolt.glyph), PER_CELL * len(deed.route)
-            yield from (Flash(at, rgb(bolt.colour), PER_CELL * i, glyph, 0.1) for i, at in enumerate(deed.route))
-            yield from _ripple(deed.at, deed.cells, rgb(deed.ability.colour), delay)
-        elif isinstance(deed, Released) and not deed.ability.plain:
-            yield from _ripple(cell or deed.at, deed.cells, rgb(deed.ability.colour))
-        elif isinstance(deed, Exploded):
-            yield from _ripple(deed.at, [add(deed.at, offset) for offset in disc(2)], LAMP)
-        elif cell and isinstance(deed, Hurt) and deed.amount:
-            yield Flash(cell, BLOOD if deed.target == report.hero else rgb(deed.type.colour), delay)
-        elif cell and isinstance(deed, Died):
-            yield Flash(cell, BLOOD, delay, "x", 2 * FADE)
-        elif cell and isinstance(deed, StateCue) and deed.animation:
-            yield from _cue(deed.animation, cell, delay)
-        elif cell and isinstance(deed, Healed):
+        if isinstance(event, Landed) and isinstance(bolt := event.ability.shape, Bolt):
+            glyph, delay = display.glyph(bolt.symbol or bolt.glyph, bolt.glyph), DELAY_PER_CELL * len(event.route)
+            yield from (Flash(at, rgb(bolt.colour), DELAY_PER_CELL * i, glyph, 0.1) for i, at in enumerate(event.route))
+            yield from _ripple(event.at, event.cells, rgb(event.ability.colour), delay)
+        elif isinstance(event, Released) and not event.ability.plain:
+            yield from _ripple(cell or event.at, event.cells, rgb(event.ability.colour))
+        elif isinstance(event, Exploded):
+            yield from _ripple(event.at, [add(event.at, offset) for offset in disc(2)], LAMP)
+        elif cell and isinstance(event, Hurt) and event.amount:
+            yield Flash(cell, BLOOD if event.target == report.hero else rgb(event.type.colour), delay)
+        elif cell and isinstance(event, Died):
+            yield Flash(cell, BLOOD, delay, "x", 2 * FADE_TIME)
+        elif cell and isinstance(event, StateCue) and event.animation:
+            yield from _state_flashes(event.animation, cell, delay)
+        elif cell and isinstance(event, Healed):
             yield Flash(cell, GOOD)
-        elif cell and isinstance(deed, Levelled):
+        elif cell and isinstance(event, Levelled):
             yield from _ripple(cell, [add(cell, offset) for offset in disc(3)], LAMP)
 
 
 class Animation:
+    """The flashes that are under way. While `running` is true, the front end should keep asking for frames."""
+
     def __init__(self) -> None:
         self.running = False
         self._flashes: deque[Flash] = deque(maxlen=MAX_FLASHES)
-        self._stirred = (-1, 0.0)  # The tick last drawn, and when it first was.
+        self._last_tick = (-1, 0.0)  # The tick that was drawn last, and the time of its first frame.
 
     def add_reports(self, reports: Sequence[Report], display: Display) -> None:
         self._flashes.extend(_flashes(reports, display))
 
     def tints(self, view: View, now: float | None) -> list[Tint]:
-        """With no time, nothing is animated."""
+        """Return the tints for the frame at time `now`, and drop the flashes that are over. None drops them all."""
         if now is None:
             self._flashes.clear()
             return []
-        marks = self._flicker(view, now)
-        self.running = bool(marks or self._flashes)
+        tints = self._flicker(view, now)
+        self.running = bool(tints or self._flashes)
         for _ in range(len(self._flashes)):
             flash = self._flashes.popleft()
             flash.began = now if flash.began is None else flash.began
@@ -99,21 +109,26 @@ class Animation:
             if age < 1:
                 self._flashes.append(flash)
             if 0 <= age < 1 and flash.cell in view.sight:
-                marks.append(Tint(flash.cell, flash.colour, 0.7 * (1 - age), flash.glyph))
-        return marks
+                tints.append(Tint(flash.cell, flash.colour, 0.7 * (1 - age), flash.glyph))
+        return tints
 
     def _flicker(self, view: View, now: float) -> list[Tint]:
-        """Flames and fumes stir for a moment after time passes. Then they rest, so an idle game costs nothing.
+        """Make flames and fumes flicker for a moment after each turn. Then they rest, so an idle game costs nothing.
 
         On a server time never stops, so there they would cost a frame every tick, and are left still.
         """
-        if view.now != self._stirred[0]:
-            self._stirred = (view.now, now)
-        if view.place.shared or now - self._stirred[1] > FLICKER:
+        if view.now != self._last_tick[0]:
+            self._last_tick = (view.now, now)
+        if view.place.shared or now - self._last_tick[1] > FLICKER_TIME:
             return []
         beat = int(now * 10)
         return [
-            Tint(o.cell, rgb(o.colour), 0.07 * ((o.cell[0] * 7 + o.cell[1] * 13 + beat) ** 2 % 5))
-            for o in view.overlays
-            if o.background
+            Tint(overlay.cell, rgb(overlay.colour), 0.07 * _noise(overlay.cell, beat))
+            for overlay in view.overlays
+            if overlay.background
         ]
+
+
+def _noise(cell: Cell, beat: int) -> int:
+    """Return a number from 0 to 4 that looks random from cell to cell and from beat to beat."""
+    return (cell[0] * 7 + cell[1] * 13 + beat) ** 2 % 5

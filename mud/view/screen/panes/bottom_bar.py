@@ -1,27 +1,46 @@
-"""The last line of the screen, while nothing is open."""
+"""The last line of the screen: a hint, the keys to press, or the name of what the mouse is over."""
 
 from mud.grid.geometry import Cell
+from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextLine, justify, line_width
-from mud.view.screen.drawing.theme import BRIGHT, LAMP, SPEECH, TEXT, text_style
+from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, SPEECH, TEXT, text_style
 from mud.view.screen.keys.keymap import Keymap
-from mud.view.screen.modes.cursors import cell_summary
-from mud.view.screen.modes.mode import key_hints
 from mud.view.screen.panes.hints import Hints
 from mud.view.view import View
 
 MOST_USED = ("help", "explore", "fight", "examine", "inventory", "command", "map", "rest", "skills", "quests", "quit")
 
 
+def key_hints(*pairs: tuple[str, str]) -> TextLine:
+    """Make a line of keys, each followed by what it does. A pair with an empty key is left out."""
+    line: TextLine = ()
+    for key, does in pairs:
+        if key:
+            line += (f" {key}", text_style(LAMP)), (f" {does} ", text_style(FAINT))
+    return line
+
+
+def cell_summary(view: View, cell: Cell) -> str:
+    """Say in a few words what is in a cell."""
+    if not (tile := view.tile(cell)):
+        return "Unexplored."
+    names = ["you"] if cell == view.cell else []
+    names += [f"{c.look.name} ({c.doing})" if c.doing else c.look.name for c in view.creatures if c.cell == cell]
+    names += [thing.look.name for thing in view.things if thing.cell == cell]
+    names += [overlay.name for overlay in view.overlays if overlay.cell == cell]
+    return capital(", ".join([*names, tile.name])) + ("." if cell in view.sight else " (remembered).")
+
+
 def idle_bar(keymap: Keymap, hints: Hints, width: int) -> TextLine:
-    """A hint, or else as many keys as fit."""
+    """Return the bar for when nothing is open: the current hint, or else as many keys as fit."""
     if hints.showing:
-        pieces = hints.pieces(keymap)
-        return (" ", text_style(TEXT)), *(
-            (text, text_style(LAMP, bold=True) if key else text_style(SPEECH)) for text, key in pieces
-        )
+        key_style, prose_style = text_style(LAMP, bold=True), text_style(SPEECH)
+        spans = ((text, key_style if is_key else prose_style) for text, is_key in hints.pieces(keymap))
+        return (" ", text_style(TEXT)), *spans
     line: TextLine = ()
     for name in MOST_USED:
-        if line_width(longer := line + key_hints((keymap.main_key(name), name))) <= width:
+        longer = line + key_hints((keymap.main_key(name), name))
+        if line_width(longer) <= width:
             line = longer
     return line
 
@@ -32,6 +51,5 @@ def hover_bar(view: View, cell: Cell, width: int) -> TextLine:
 
 
 def game_over_bar(keymap: Keymap) -> TextLine:
-    return (" Your run is over. ", text_style(BRIGHT)), *key_hints(
-        *((keymap.main_key(n), n) for n in ("messages", "quit"))
-    )
+    keys = key_hints((keymap.main_key("messages"), "messages"), (keymap.main_key("quit"), "quit"))
+    return (" Your run is over. ", text_style(BRIGHT)), *keys

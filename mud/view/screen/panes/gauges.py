@@ -1,4 +1,4 @@
-"""The pieces that the panel is made of."""
+"""The pieces that the side panel is made of: bars, headings, statuses and names."""
 
 from functools import lru_cache
 from math import ceil
@@ -16,12 +16,12 @@ HEALTHY: Rgb = (70, 150, 84)
 
 @lru_cache(maxsize=2048)
 def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, display: Display) -> TextLine:
-    """A bar with its words written on it, or beside it where there are no shades."""
+    """Draw a bar that is `share` (0 to 1) full. Its words are on it, or beside it where there are no shades."""
     label = _last_words(label, width - text_width(figure) - (3 if display.has_shades else 1))
     if not display.has_shades:
         size = max(0, min(10, width // 4, width - text_width(label + figure) - 2))
         full = ceil(share * size)
-        bar = f" {'=' * full}{'-' * (size - full)}" * (size >= 3)
+        bar = f" {'=' * full}{'-' * (size - full)}" if size >= 3 else ""
         return justify(((label, text_style(TEXT)),), ((figure, text_style(TEXT)), (bar, text_style(colour))), width)
     text = "".join(text for text, _ in justify(((f" {label}", 0),), ((f"{figure} ", 0),), width))
     empty = mix(colour, SLATE, 0.82) if display.colours == "true" else (44, 44, 44)
@@ -30,7 +30,7 @@ def gauge(label: str, figure: str, share: float, colour: Rgb, width: int, displa
 
 
 def _last_words(name: str, width: int) -> str:
-    """Where a name is too long, "Pikeman" tells more than "Gloam pi.." does."""
+    """Drop the first words of a name that is too long: "Pikeman" tells more than "Gloam pi.." does."""
     while text_width(name) > width and " " in name:
         name = capital(name.partition(" ")[2])
     return name
@@ -42,23 +42,27 @@ def section_heading(title: str, width: int, display: Display) -> TextLine:
 
 
 def flow_spans(words: list[Span], width: int, indent: str = "") -> list[TextLine]:
+    """Pack spans into as few lines as they fit in, two spaces apart."""
     lines: list[TextLine] = []
-    for text, look in words:
+    for text, style in words:
         if lines and line_width(lines[-1]) + text_width(text) + 2 <= width:
-            lines[-1] += ((f"  {text}", look),)
+            lines[-1] += ((f"  {text}", style),)
         else:
-            lines.append(((indent + text, look),))
+            lines.append(((indent + text, style),))
     return lines
 
 
-def status_spans(ailments: tuple[SeenStatus, ...]) -> list[Span]:
-    return [
-        (f"{a.status.name}{f' x{a.stacks}' * (a.stacks > 1)} {turns(a.ticks_left)}t", text_style(a.status.colour))
-        for a in ailments
-    ]
+def status_spans(statuses: tuple[SeenStatus, ...]) -> list[Span]:
+    """Return a span for each status, such as "bleeding x2 5t"."""
+    spans = []
+    for seen in statuses:
+        stacks = f" x{seen.stacks}" if seen.stacks > 1 else ""
+        spans.append((f"{seen.status.name}{stacks} {turns(seen.ticks_left)}t", text_style(seen.status.colour)))
+    return spans
 
 
 def name_line(look: Look, width: int, display: Display, note: str = "") -> TextLine:
+    """Return a line with something's glyph and name, and a note at its right."""
     glyph = f"{display.glyph(look.symbol, look.glyph)} "
     return justify(
         ((glyph, text_style(look.colour)), (capital(look.name), text_style(TEXT))), ((note, text_style(GOOD)),), width

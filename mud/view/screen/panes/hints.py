@@ -10,18 +10,20 @@ from mud.view.knowledge.character import progress
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.view import View
 
-LIVE_TURNS = 8  # In live time, how often it looks for a hint that is not urgent.
-ACTS_SHOWN = 4  # How many of the player's acts a hint outlasts.
+LIVE_CHECK_TURNS = 8  # In live time, the turns between checks for a hint that is not urgent.
+ACTS_SHOWN = 4  # A hint goes away after this many of the player's acts.
 
 
 class Hint(NamedTuple):
-    name: str
+    """A line of advice, shown the first time that `due` gives something true."""
+
+    name: str  # Saved, to mark it as seen.
     text: str  # {action} stands for that action's key.
     due: Callable[[View], object]
     urgent: bool = False  # It takes the place of one that is showing.
 
 
-def _marked(view: View) -> bool:
+def _on_marked_cell(view: View) -> bool:
     return any(blow.threatens and view.cell in blow.cells for blow in view.wind_ups)
 
 
@@ -37,7 +39,7 @@ IN_TOWN = (
     Hint("people", "Walk into someone to talk. The panel marks those who have work for you.", lambda view: True),
 )
 BELOW = (
-    Hint("blow", "A heavy blow is about to land on the marked cells. Step out of them!", _marked, True),
+    Hint("blow", "A heavy blow is about to land on the marked cells. Step out of them!", _on_marked_cell, True),
     Hint(
         "low",
         "You are close to death. Drink something ({use}), or get away.",
@@ -70,11 +72,13 @@ BELOW = (
 
 
 class Hints:
+    """One player's progress through the hints: those seen, and the one that is showing."""
+
     def __init__(self, seen: Iterable[str]) -> None:
         self.seen = set(seen)
         self.showing: Hint | None = None
         self._acts = 0
-        self._asked: object = None
+        self._last_checked: object = None
 
     def count_act(self) -> None:
         self._acts += 1
@@ -82,15 +86,17 @@ class Hints:
             self.showing = None
 
     def update(self, view: View) -> bool:
-        """Returns whether a new hint is showing. It looks at most once a turn."""
-        if self._asked == (moment := (view.place, view.now // ACTION)):
+        """Check, at most once a turn, whether a hint is due. Return whether a new one is showing."""
+        turn = view.now // ACTION
+        if self._last_checked == (view.place, turn):
             return False
-        self._asked, hints = moment, IN_TOWN if view.place.safe else BELOW
+        self._last_checked = view.place, turn
+        hints = IN_TOWN if view.place.safe else BELOW
         if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
             self.showing = None
         for hint in hints:
             free = not self.showing or (hint.urgent and not self.showing.urgent)
-            timely = hint.urgent or not view.place.live or moment[1] % LIVE_TURNS == 0 or not self.seen
+            timely = hint.urgent or not view.place.live or turn % LIVE_CHECK_TURNS == 0 or not self.seen
             if free and timely and hint.name not in self.seen and hint.due(view):
                 self.showing, self._acts = hint, 0
                 self.seen.add(hint.name)
@@ -98,6 +104,6 @@ class Hints:
         return False
 
     def pieces(self, keymap: Keymap) -> list[tuple[str, bool]]:
-        """The hint that is showing, with whether each piece is a key."""
+        """Split the current hint into pieces of text, each with whether it is the name of a key."""
         parts = re.split(r"\{(\w+)\}", self.showing.text if self.showing else "")
         return [(keymap.main_key(part) or part, True) if i % 2 else (part, False) for i, part in enumerate(parts)]

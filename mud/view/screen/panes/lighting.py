@@ -1,4 +1,7 @@
-"""Lamplight: warm near the hero, falling off into the cold of memory. It is worked out once, as look-up tables."""
+"""How light colours the map: warm near a lamp, and cold where the ground is only remembered.
+
+Each tile's look at each level of light is worked out once, so painting the ground is one look-up in a table.
+"""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -17,25 +20,33 @@ from mud.view.screen.drawing.theme import NIGHT, Display, mix
 LEVELS = 8  # 0 is memory, and the last is beside the lamp.
 UNSEEN = ord(" ") | style(NIGHT, NIGHT)
 
+# What the red, green and blue of a colour are multiplied by, at the edge of the light and beside the lamp.
 _GAIN_FAR, _GAIN_NEAR = (0.80, 0.78, 0.80), (1.50, 1.30, 1.00)
-_HAZE_FAR, _HAZE_NEAR = (6, 5, 6), (44, 28, 6)  # The light itself, on the ground.
-_COLD, _DUSK = (0.46, 0.54, 0.80), (6, 7, 14)
+_HAZE_FAR, _HAZE_NEAR = (6, 5, 6), (44, 28, 6)  # Added to backgrounds: the glow of the light itself.
+_COLD, _DUSK = (0.46, 0.54, 0.80), (6, 7, 14)  # The gain and the haze of remembered ground.
 
-_COLD_OF_256, _WATER_OF_256 = (95, 95, 135), (0, 0, 95)
+_COLD_OF_256, _WATER_OF_256 = (95, 95, 135), (0, 0, 95)  # The nearest that a 256-colour terminal has.
 
 
 class TilePaint(NamedTuple):
+    """How a tile looks before it is lit."""
+
     char: str
     colour: Rgb
     background: Rgb
-    fades: float  # How far it sinks into memory.
+    fading: float  # How much of its colour it loses when it is only remembered, from 0 to 1.
 
 
 def paint_of(tile: Tile, display: Display) -> TilePaint:
-    """Stairs and doors are what a player looks for on the remembered map, so they keep more of their colour."""
-    fades = 0.15 if tile.stairs else 0.6 if tile.opens_to or tile.closes_to else 1
+    # Stairs and doors are what a player looks for on the remembered map, so they keep more of their colour.
+    if tile.stairs:
+        fading = 0.15
+    elif tile.opens_to or tile.closes_to:
+        fading = 0.6
+    else:
+        fading = 1
     return TilePaint(
-        display.glyph(tile.symbol or tile.glyph, tile.glyph), rgb(tile.colour), rgb(tile.background), fades
+        display.glyph(tile.symbol or tile.glyph, tile.glyph), rgb(tile.colour), rgb(tile.background), fading
     )
 
 
@@ -43,34 +54,33 @@ def _lit(colour: Rgb, level: int, hazy: bool) -> Rgb:
     near = (level - 1) / (LEVELS - 2)
     haze = mix(_HAZE_FAR, _HAZE_NEAR, near * near) if hazy else (0, 0, 0)
     gains = [far + (close - far) * near for far, close in zip(_GAIN_FAR, _GAIN_NEAR, strict=True)]
-    # A tile's own colour must still show, so the ground takes less of the lamp's than what is drawn on it.
     red, green, blue = (min(255, round(c * g + h)) for c, g, h in zip(colour, gains, haze, strict=True))
     return red, green, blue
 
 
-def faded(colour: Rgb, fades: float) -> Rgb:
+def faded(colour: Rgb, fading: float) -> Rgb:
+    """Return a colour as it is remembered: greyer, darker and bluer."""
     grey = sum(colour) / 3
     red, green, blue = (round((grey * 0.65 + c * 0.35) * k + d) for c, k, d in zip(colour, _COLD, _DUSK, strict=True))
-    return mix(colour, (red, green, blue), fades)
+    return mix(colour, (red, green, blue), fading)
 
 
 def _cell(paint: TilePaint, level: int, display: Display) -> int:
     char, colour, background = ord(paint.char), paint.colour, paint.background
     if not display.has_shades:
-        return char | (
-            style(colour, NIGHT)
-            if level or paint.fades < 0.5
-            else style((90, 90, 110), NIGHT, DIM * (display.colours == "none"))
-        )
+        if level or paint.fading < 0.5:
+            return char | style(colour, NIGHT)
+        return char | style((90, 90, 110), NIGHT, DIM if display.colours == "none" else 0)
     if level:
-        colour, paper = _lit(colour, level, False), _lit(background, level, True)
+        colour, ground = _lit(colour, level, hazy=False), _lit(background, level, hazy=True)
     else:
-        colour, paper = faded(colour, paint.fades), faded(background, paint.fades)
+        colour, ground = faded(colour, paint.fading), faded(background, paint.fading)
     if display.colours == "256":
-        # Its only dark warm colour is a red, which must mean a blow. So there the glyphs carry the warmth.
-        paper = _WATER_OF_256 if level and background[2] > background[0] + 32 and paint.fades == 1 else _grey(paper)
-        colour = colour if level or paint.fades < 1 else _COLD_OF_256
-    return char | style(colour, paper)
+        # That palette's only dark warm colour is a red, which must mean a blow. So backgrounds are grey, or blue.
+        is_water = background[2] > background[0] + 32 and paint.fading == 1
+        ground = _WATER_OF_256 if level and is_water else _grey(ground)
+        colour = colour if level or paint.fading < 1 else _COLD_OF_256
+    return char | style(colour, ground)
 
 
 def _grey(colour: Rgb) -> Rgb:
@@ -79,17 +89,17 @@ def _grey(colour: Rgb) -> Rgb:
 
 
 @lru_cache(maxsize=2048)
-def _in_every_light(paint: TilePaint, display: Display) -> list[int]:
-    """Each floor has a palette of its own, but they are made of the same few tiles."""
+def _cells_by_level(paint: TilePaint, display: Display) -> list[int]:
+    """Return a tile's cell at each level of light. It is cached because floors share the same few tiles."""
     return [_cell(paint, level, display) for level in range(LEVELS)]
 
 
 @lru_cache(maxsize=128)
 def cell_table(paints: tuple[TilePaint, ...], display: Display) -> NDArray[np.int64]:
-    """Cells, indexed by 256 times the level of light plus a value from the hero's memory."""
+    """Return the canvas cell for each tile in each light, at index `256 * level + value in View.memory`."""
     cells = np.full((LEVELS, 256), UNSEEN, np.int64)
     for index, paint in enumerate(paints, 1):
-        cells[:, index] = _in_every_light(paint, display)
+        cells[:, index] = _cells_by_level(paint, display)
     return cells.ravel()
 
 

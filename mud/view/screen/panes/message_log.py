@@ -11,14 +11,16 @@ from mud.view.messages import Message
 from mud.view.screen.drawing.text import TextLine, line_width, text_width, wrap
 from mud.view.screen.drawing.theme import FAINT, NIGHT, RULE, TONE_COLOURS, Display, mix, text_style
 
-HISTORY = 300
+MAX_ENTRIES = 300
 
 
 @dataclass(slots=True)
 class MessageLogEntry:
+    """A message, and how many times in a row it came."""
+
     message: Message
     count: int
-    turn: int
+    turn: int  # The log's own count of the player's acts, when the message last came.
     joins: bool = False  # It may share a line with the one before it.
 
     @property
@@ -27,19 +29,26 @@ class MessageLogEntry:
 
 
 def _pack(pieces: Iterable[tuple[str, int, bool]], width: int) -> list[tuple[TextLine, int]]:
-    """Takes texts, each with its style and whether it may join the last. Gives lines, and how many start on each."""
+    """Wrap messages into lines. Return each line with the number of messages that start on it.
+
+    A piece is a message's text, its style, and whether it may share a line with the one before it.
+    """
     lines: list[tuple[TextLine, int]] = []
-    for text, look, joins in pieces:
+    for text, style, joins in pieces:
         if joins and lines and line_width(lines[-1][0]) + text_width(text) + 2 <= width:
-            lines[-1] = (*lines[-1][0], (f" {text}", look)), lines[-1][1] + 1
+            lines[-1] = (*lines[-1][0], (f" {text}", style)), lines[-1][1] + 1
         else:
-            lines += [(((f" {part}", look),), int(not i)) for i, part in enumerate(wrap(text, width - 2, "  "))]
+            first, *rest = wrap(text, width - 2, "  ")
+            lines.append((((f" {first}", style),), 1))
+            lines += [(((f" {part}", style),), 0) for part in rest]
     return lines
 
 
 class MessageLog:
+    """The latest messages to one player."""
+
     def __init__(self) -> None:
-        self.entries: deque[MessageLogEntry] = deque(maxlen=HISTORY)
+        self.entries: deque[MessageLogEntry] = deque(maxlen=MAX_ENTRIES)
         self.version = 0  # Grows whenever it would be drawn differently.
         self._turn = 0
         self._batch: list[MessageLogEntry] = []
@@ -55,13 +64,13 @@ class MessageLog:
             self.version += 1
 
     def join_last_batch(self) -> None:
-        """What was last added tells of deeds, so its sentences may share lines. Answers and chat never do."""
+        """Let the messages that were added last share lines. It is for events: answers and chat never share."""
         for entry in self._batch[1:]:
             entry.joins = True
         self._batch = []
 
     def mark_read(self) -> None:
-        """The player has acted, so all that is here has been read."""
+        """Dim every message so far. The player has acted, and so has read them."""
         if self.entries and self.entries[-1].turn == self._turn:
             self._turn += 1
             self.version += 1
@@ -70,38 +79,43 @@ class MessageLog:
         return tuple(Message(entry.text, entry.message.tone) for entry in self.entries)
 
     def lines(self, width: int, height: int, display: Display, history_key: str) -> list[TextLine]:
-        """A rule, which says how many new messages did not fit, and under it the latest."""
+        """Return the pane's lines: a rule that counts the unread messages that don't fit, and then the latest."""
         room, starts, latest = height - 1, 0, []
         for entry in reversed(self.entries):
             latest.append(entry)
-            if (starts := starts + (not entry.joins)) == room:
+            if not entry.joins:
+                starts += 1
+            if starts == room:
                 break
-        packed = _pack(((e.text, self._look(e, display), e.joins) for e in reversed(latest)), width)[-room:]
+        packed = _pack(((e.text, self._entry_style(e, display), e.joins) for e in reversed(latest)), width)[-room:]
         new = sum(1 for _ in takewhile(lambda entry: entry.turn == self._turn, reversed(self.entries)))
         missed = new - sum(count for _, count in packed)
-        rule = _rule(f"{missed} more: {history_key}" * (missed > 0), width, display)
+        rule = _rule(f"{missed} more: {history_key}" if missed > 0 else "", width, display)
         # The newest line is always the last, which a menu leaves in sight.
         return [rule, *[()] * (room - len(packed)), *(line for line, _ in packed)]
 
-    def _look(self, entry: MessageLogEntry, display: Display) -> int:
-        return _ink(entry.message.tone, entry.turn != self._turn and display.has_shades)
+    def _entry_style(self, entry: MessageLogEntry, display: Display) -> int:
+        return _tone_style(entry.message.tone, entry.turn != self._turn and display.has_shades)
 
 
 @cache
-def _ink(tone: Tone, old: bool) -> int:
-    return text_style(
-        mix(TONE_COLOURS[tone], NIGHT, 0.2 if tone == "faint" else 0.35) if old else TONE_COLOURS[tone], NIGHT
-    )
+def _tone_style(tone: Tone, old: bool) -> int:
+    colour = TONE_COLOURS[tone]
+    if old:
+        colour = mix(colour, NIGHT, 0.2 if tone == "faint" else 0.35)
+    return text_style(colour, NIGHT)
 
 
 def description_lines(messages: Sequence[Message], width: int, height: int, display: Display) -> list[TextLine]:
-    """Something else in the log's place. Where it is too long, flavour gives way to facts."""
-    lines = _pack(((m.text, _ink(m.tone, False), False) for m in messages), width)
+    """Return a description to show in place of the log. If it is too long, its faint lines of flavour are left out."""
+    lines = _pack(((m.text, _tone_style(m.tone, False), False) for m in messages), width)
     if cut := len(lines) >= height:
-        lines = _pack(((m.text, _ink(m.tone, False), True) for m in messages if m.tone != "faint"), width)
-    return [_rule("more: Enter" * cut, width, display), *(line for line, _ in lines)]
+        lines = _pack(((m.text, _tone_style(m.tone, False), True) for m in messages if m.tone != "faint"), width)
+    return [_rule("more: Enter" if cut else "", width, display), *(line for line, _ in lines)]
 
 
 def _rule(note: str, width: int, display: Display) -> TextLine:
-    dash, rule, note = display.glyph("─", "-"), text_style(RULE, NIGHT), f" {note} " * bool(note)
+    """Return the line between the map and the log, with a note near its right end."""
+    dash, rule = display.glyph("─", "-"), text_style(RULE, NIGHT)
+    note = f" {note} " if note else ""
     return (dash * (width - len(note) - 2), rule), (note, text_style(FAINT, NIGHT)), (dash * 2, rule)

@@ -23,31 +23,35 @@ MADE_FROM = (Health, MovementMachine, CombatMachine, Side, Statuses)
 
 
 class Portrait:
+    """One creature as it is drawn: its cell on the map, and its lines in the panel at three levels of detail."""
+
     def __init__(self, creature: SeenCreature, made_from: object, width: int, display: Display) -> None:
         self.creature, self.made_from, self._width, self._display = creature, made_from, width, display
         look = creature.look
         self._glyph = display.glyph(look.symbol, look.glyph)
-        # Only the player's own @ is bold.
-        stance = UNDERLINE if creature.unaware else BOLD * (look.glyph != "@")
-        self.figure = ord(self._glyph) | text_style(look.colour, NO_BACKGROUND) | stance
+        weight = 0 if look.glyph == "@" else BOLD  # Only the player's own @ is bold.
+        emphasis = UNDERLINE if creature.unaware else weight
+        self.map_cell = ord(self._glyph) | text_style(look.colour, NO_BACKGROUND) | emphasis
 
     @cached_property
-    def name(self) -> TextLine:
+    def name_only(self) -> TextLine:
         return name_line(self.creature.look, self._width, self._display)
 
     @cached_property
     def brief(self) -> TextLine:
+        """One line: its health bar, with what it is doing written on it."""
         return self._bar(self._doing)
 
     @cached_property
     def full(self) -> list[TextLine]:
+        """Its health bar, and under that what it is doing and its statuses."""
         creature, badge = self.creature, self.creature.badge
         badge = f"{badge} " if badge and (self._display.unicode or badge.isascii()) else ""
         urgent = creature.hostile and not creature.unaware
-        doing = [(shorten(badge + self._doing, self._width - 3), text_style(WARNING if urgent else FAINT))] * bool(
-            self._doing
-        )
-        return [self._bar(""), *flow_spans(doing + status_spans(creature.statuses), self._width, "   ")]
+        spans = status_spans(creature.statuses)
+        if self._doing:
+            spans.insert(0, (shorten(badge + self._doing, self._width - 3), text_style(WARNING if urgent else FAINT)))
+        return [self._bar(""), *flow_spans(spans, self._width, "   ")]
 
     @property
     def _doing(self) -> str:
@@ -63,6 +67,8 @@ class Portrait:
 
 
 class PortraitCache:
+    """The portraits of the creatures that one hero sees, each kept from frame to frame until its creature changes."""
+
     def __init__(self, width: int, display: Display) -> None:
         """`width` is the panel's."""
         self._width, self._display = width, display
@@ -70,7 +76,7 @@ class PortraitCache:
         self._viewer: object = None
 
     def in_sight(self, view: View) -> list[tuple[Cell, Portrait]]:
-        """The nearest foes first, and then friends in an order that does not change as they move."""
+        """Return each creature's cell and portrait: foes, nearest first, and then friends in a steady order."""
         entities, safe = view.zone.entities, view.place.safe
         turn = view.now // ACTION if view.place.live else view.now
         positions, old = entities.table(Position), self._portraits if self._viewer == (view.hero, safe) else {}

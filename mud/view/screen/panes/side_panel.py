@@ -63,7 +63,7 @@ def _creatures(portraits: list[Portrait], room: int, safe: bool) -> list[TextLin
     if not safe and len(portraits) <= room and len(full := [line for p in portraits for line in p.full]) <= room:
         return full
     shown = portraits if len(portraits) <= room else portraits[: room - 1]
-    return [p.name if safe else p.brief for p in shown] + _more(len(portraits) - len(shown))
+    return [p.name_only if safe else p.brief for p in shown] + _more(len(portraits) - len(shown))
 
 
 class SidePanel:

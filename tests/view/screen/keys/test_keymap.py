@@ -6,8 +6,8 @@ from tests.screen_harness import EMPTY, MemoryPreferences, ScreenHarness
 from tests.support import ROOT
 
 
-def rebind(desk, name):
-    desk.press("=", *["down"] * list(desk.screen.keymap.actions).index(name), "enter")
+def rebind(game, name):
+    game.press("=", *["down"] * list(game.screen.keymap.actions).index(name), "enter")
 
 
 def test_no_two_actions_share_a_default_key():
@@ -21,28 +21,28 @@ def test_no_key_names_a_command_that_is_missing(action):
 
 
 def test_a_new_key_works_at_once_is_kept_and_is_in_the_help():
-    shelf = MemoryPreferences()
-    desk = ScreenHarness(EMPTY, shelf=shelf)
-    rebind(desk, "inventory")
-    desk.press("f5", "escape")
-    assert shelf.kept["keys"] == {"inventory": ["f5", "i"]}
-    assert "places filled" in ScreenHarness(EMPTY, shelf=shelf).press("f5")
-    assert "F5     Inventory" in desk.press("?")
+    store = MemoryPreferences()
+    game = ScreenHarness(EMPTY, store=store)
+    rebind(game, "inventory")
+    game.press("f5", "escape")
+    assert store.kept["keys"] == {"inventory": ["f5", "i"]}
+    assert "places filled" in ScreenHarness(EMPTY, store=store).press("f5")
+    assert "F5     Inventory" in game.press("?")
 
 
 def test_a_conflict_is_named_and_the_key_is_taken_only_when_pressed_again():
-    desk = ScreenHarness(EMPTY)
-    rebind(desk, "rest")
-    assert 'In use for "Inventory"' in desk.press("i")
-    assert desk.screen.keymap.action_for("i").name == "inventory"
-    desk.press("i")
-    assert desk.screen.keymap.action_for("i").name == "rest" and desk.screen.keymap.keys["inventory"] == ()
+    game = ScreenHarness(EMPTY)
+    rebind(game, "rest")
+    assert 'In use for "Inventory"' in game.press("i")
+    assert game.screen.keymap.action_for("i").name == "inventory"
+    game.press("i")
+    assert game.screen.keymap.action_for("i").name == "rest" and game.screen.keymap.keys["inventory"] == ()
 
 
 def test_the_menu_of_keys_can_not_be_left_without_one():
-    desk = ScreenHarness(EMPTY)
-    rebind(desk, "rest")
-    assert "no key for this menu" in desk.press("=", "=")
+    game = ScreenHarness(EMPTY)
+    rebind(game, "rest")
+    assert "no key for this menu" in game.press("=", "=")
 
 
 @pytest.mark.parametrize(
