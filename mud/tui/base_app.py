@@ -54,7 +54,7 @@ def _make_theme(display: Display) -> Theme:
 
 
 class _AsciiFilter(LineFilter):
-    """A filter that turns any Unicode left in the output into ASCII: in a recording, a name or Textual's own widgets."""
+    """A filter that turns the Unicode left in the output into ASCII: in recordings, names and Textual's widgets."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [

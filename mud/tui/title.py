@@ -65,7 +65,7 @@ class TitleScreen(Screen[None]):
         yield Static("Up and Down move, Enter chooses", classes="note", markup=False)
 
     def on_mount(self) -> None:
-        """If a seed was asked for, highlight a hero who is already in that dungeon, or else the entry that starts one."""
+        """If a seed was asked for, highlight a hero who is in that dungeon, or else the entry that starts one."""
         if self._seed is not None:
             within = (str(i) for i, hero in enumerate(self._heroes) if hero.summary.get("seed") == self._seed)
             entries = self.query_one(OptionList)

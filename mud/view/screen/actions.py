@@ -20,7 +20,7 @@ from mud.rules.activities.exploring import Explore
 from mud.rules.activities.fighting import AutoFight
 from mud.rules.activities.resting import Rest
 from mud.rules.activities.running import Run
-from mud.rules.activities.travelling import Travel, approach
+from mud.rules.activities.travelling import Travel
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
 from mud.rules.turns import Wait
@@ -91,13 +91,13 @@ def _shoot(screen: ScreenContext, view: View) -> object:
 def _interact(screen: ScreenContext, view: View) -> object:
     if not (thing := next((thing for thing in view.things if thing.prompt and thing.in_sight), None)):
         raise Refusal("There is nothing in sight to use.")
-    return approach(view.zone, view.hero, thing.cell, Interact(thing.id))
+    return view.approach(thing.cell, Interact(thing.id))
 
 
 def click_outcome(cell: Cell, view: View) -> object:
     """Return what a click on a cell does: use what is there, take the stairs, pick up, step or travel."""
     if thing := next((thing for thing in view.things if thing.cell == cell and thing.prompt), None):
-        return approach(view.zone, view.hero, cell, Interact(thing.id))
+        return view.approach(cell, Interact(thing.id))
     if cell == view.cell:
         tile = view.tile(cell)
         return TypedLine(tile.stairs if tile and tile.stairs else "get")

@@ -3,10 +3,9 @@
 from functools import lru_cache
 from math import hypot
 
-from mud.rules.progression.endings import Feats
 from mud.view.descriptions.epitaph import ending_menu, ending_of
 from mud.view.display.canvas import style
-from mud.view.knowledge.character import character_menu
+from mud.view.knowledge.character import character_menu, progress
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.banner import GLOW, LANTERN
@@ -23,8 +22,7 @@ MIN_HEIGHT_FOR_LAMPS = 22  # On a shorter screen they would make the text scroll
 def _ending_menu(view: View) -> Menu | None:
     if not (ending := ending_of(view)) or not (menu := ending_menu(view)):
         return None
-    kills = view.zone.need(view.hero, Feats).kills
-    totals = Message(f"Level {ending.level}   Turns {ending.turns}   Kills {kills}", "faint")
+    totals = Message(f"Level {ending.level}   Turns {ending.turns}   Kills {progress(view).kills}", "faint")
     choices = [Choice("Leave", TypedLine("quit"), "S"), Choice("Character sheet", ShowMenu(character_menu), "@")]
     if not view.over:
         choices.insert(0, Choice("Play on", [Message("You play on.")], "p"))

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mud.grid.geometry import Cell
-from mud.rules.activities.routes import remembered_cells
 from mud.rules.activities.travelling import Travel
 from mud.rules.tiles import Tile
 from mud.view.display.canvas import REVERSE, Canvas, Rgb, rgb, style
@@ -44,17 +43,13 @@ class FloorMap(Cursor):
         self._rows_per_line = 1
 
     def tab_stops(self, view: View) -> list[Cell]:
-        return [
-            *remembered_cells(view.zone, view.hero, lambda tile: tile.stairs),
-            *(thing.cell for thing in view.things),
-        ]
+        return [*view.stairs, *(thing.cell for thing in view.things)]
 
     def on_key(self, key: str, view: View) -> None:
         action = self.screen.keymap.action_for(key)
         if action and action.name in ("up", "down"):
-            self.move_to(
-                next(iter(remembered_cells(view.zone, view.hero, lambda t: t.stairs == action.name)), self.cell), view
-            )
+            if stairs := view.remembered_cells(lambda tile: tile.stairs == action.name):
+                self.move_to(stairs[0], view)
         elif action and action.name == "map":
             self.screen.close(self)
         else:
@@ -104,7 +99,7 @@ class FloorMap(Cursor):
 
     def _landmarks(self, view: View) -> dict[Cell, tuple[str, Rgb]]:
         """Return the glyph and colour of all that is drawn over the ground. Later entries hide earlier ones."""
-        stairs = [(cell, view.tile(cell)) for cell in remembered_cells(view.zone, view.hero, lambda tile: tile.stairs)]
+        stairs = [(cell, view.tile(cell)) for cell in view.stairs]
         return {
             **{thing.cell: (thing.look.glyph, rgb(thing.look.colour)) for thing in view.things},
             **{each.cell: (each.look.glyph, rgb(each.look.colour)) for each in view.creatures},

@@ -24,12 +24,11 @@ class Hint(NamedTuple):
 
 
 def _on_marked_cell(view: View) -> bool:
-    return any(blow.threatens and view.cell in blow.cells for blow in view.wind_ups)
+    return view.cell in view.marked_cells
 
 
 def _knows_stairs(view: View) -> bool:
-    tile = view.tile(view.place.goal)
-    return bool(tile and tile.stairs)
+    return bool(view.remembered_cells(lambda tile: tile.stairs == "down"))
 
 
 IN_TOWN = (

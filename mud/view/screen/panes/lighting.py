@@ -3,21 +3,17 @@
 Each tile's look at each level of light is worked out once, so painting the ground is one look-up in a table.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.grid.geometry import Cell
-from mud.grid.sight import MAX_SIGHT, Sight
-from mud.rules.terrain.glow import GlowPart
 from mud.rules.tiles import Tile
-from mud.rules.zone import Zone
 from mud.view.display.canvas import DIM, Rgb, rgb, style
+from mud.view.knowledge.light import LEVELS
 from mud.view.screen.drawing.theme import NIGHT, Display, mix
 
-LEVELS = 8  # 0 is memory, and the last is beside the lamp.
 UNSEEN = ord(" ") | style(NIGHT, NIGHT)
 
 # What the red, green and blue of a colour are multiplied by, at the edge of the light and beside the lamp.
@@ -101,41 +97,3 @@ def cell_table(paints: tuple[TilePaint, ...], display: Display) -> NDArray[np.in
     for index, paint in enumerate(paints, 1):
         cells[:, index] = _cells_by_level(paint, display)
     return cells.ravel()
-
-
-@cache
-def halo(radius: int) -> NDArray[np.intp]:
-    """The level of light around a lamp that stands at [MAX_SIGHT, MAX_SIGHT]. It is never below 1."""
-    y, x = np.ogrid[-MAX_SIGHT : MAX_SIGHT + 1, -MAX_SIGHT : MAX_SIGHT + 1]
-    near = np.clip(1 - (np.hypot(x, y) - 1) / radius, 0, 1)
-    levels: NDArray[np.intp] = 1 + np.rint(near * (LEVELS - 2)).astype(np.intp)
-    return levels
-
-
-def light_around(cell: Cell, radius: int, sight: Sight) -> NDArray[np.intp]:
-    """A lamp's light over the window of what can be seen from it, and 0 where that is hidden."""
-    (rows, across), (height, width) = sight.window, sight.mask.shape
-    glow = halo(radius)[rows.start - cell[1] + MAX_SIGHT :, across.start - cell[0] + MAX_SIGHT :]
-    return glow[:height, :width] * sight.mask
-
-
-class LampLight:
-    """The light of a zone's glowing tiles. It is a cache, shared by all who are there."""
-
-    def __init__(self, zone: Zone) -> None:
-        self._ground, self._version = zone.ground, -1
-        self._levels = np.zeros(zone.ground.cells.shape, np.intp)
-
-    def levels(self) -> NDArray[np.intp]:
-        ground, levels = self._ground, self._levels
-        if self._version != ground.version:
-            self._version = ground.version
-            levels.fill(0)
-            for index, tile in enumerate(ground.tiles):
-                if glow := tile.part(GlowPart):
-                    for y, x in np.argwhere(ground.cells == index).tolist():
-                        sight = ground.optics.sight((x, y), glow.radius)
-                        levels[sight.window] = np.maximum(
-                            levels[sight.window], light_around((x, y), glow.radius, sight)
-                        )
-        return levels

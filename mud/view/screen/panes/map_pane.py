@@ -21,6 +21,8 @@ from mud.view.display.canvas import (
     shaded_background,
     style,
 )
+from mud.view.knowledge.light import glow_in_sight, glow_of_safe_place, light_around
+from mud.view.knowledge.stamps import memory_stamp, things_stamp
 from mud.view.screen.drawing.text import Box
 from mud.view.screen.drawing.theme import BRIGHT, NIGHT, NO_BACKGROUND, WARNING, Display, mix, text_style
 from mud.view.screen.panes import lighting
@@ -80,7 +82,7 @@ class MapPane:
 
     def paint(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], tints: list[Tint]) -> None:
         self._aim_camera(view, focus, creatures)
-        key = (view.place, self.top_left, view.recollection, view.place.safe or view.sight)
+        key = (view.place, self.top_left, memory_stamp(view), things_stamp(view), view.place.safe or view.sight)
         if key != self._ground_key:
             self._ground_key = key
             self._paint_ground(view)
@@ -115,17 +117,17 @@ class MapPane:
         if view.palette != self._palette:
             self._palette = list(view.palette)
             self._table = lighting.cell_table(tuple(lighting.paint_of(tile, display) for tile in view.palette), display)
-        index, sight, lamps = memory.astype(np.intp), view.sight, view.zone.cache(lighting.LampLight).levels()
+        index, sight = memory.astype(np.intp), view.sight  # Into the table of cells, once the light is added.
         if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
-            index += np.maximum(lamps, TOWN_MIN_LIGHT) << 8
+            index += 256 * np.maximum(glow_of_safe_place(view), TOWN_MIN_LIGHT)
         else:
-            lit = np.maximum(lighting.light_around(view.cell, LAMP_REACH, sight), lamps[sight.window] * sight.mask)
-            index[sight.window] += lit << 8
+            lit = np.maximum(light_around(view.cell, LAMP_REACH, sight), glow_in_sight(view))
+            index[sight.window] += 256 * lit
         shown = index[max(0, top) : top + self.box.height, max(0, left) : left + self.box.width]
         self._ground.fill(lighting.UNSEEN)
         self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)
-        if view.recollection[1] is not self._things_key:
-            self._things_key = view.recollection[1]
+        if things_stamp(view) is not self._things_key:
+            self._things_key = things_stamp(view)
             self._cache_things(view)
         for cell, (seen, remembered) in self._things.items():
             self._put(self._ground, cell, seen if view.place.safe or cell in sight else remembered)

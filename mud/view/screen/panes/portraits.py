@@ -3,14 +3,9 @@
 from functools import cached_property
 
 from mud.core.component import Entity
-from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance
-from mud.rules.combat.health import Health
-from mud.rules.effects.statuses import Statuses
-from mud.rules.sides import Side
-from mud.rules.space import Position
-from mud.rules.states.definition import CombatMachine, MovementMachine
 from mud.view.display.canvas import BOLD, UNDERLINE, Rgb
+from mud.view.knowledge.stamps import Stamp, creature_stamps
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextLine, shorten
 from mud.view.screen.drawing.theme import FAINT, NO_BACKGROUND, WARNING, Display, text_style
@@ -19,14 +14,13 @@ from mud.view.seen import SeenCreature
 from mud.view.view import View
 
 FOE: Rgb = (170, 56, 50)
-MADE_FROM = (Health, MovementMachine, CombatMachine, Side, Statuses)
 
 
 class Portrait:
     """One creature as it is drawn: its cell on the map, and its lines in the panel at three levels of detail."""
 
-    def __init__(self, creature: SeenCreature, made_from: object, width: int, display: Display) -> None:
-        self.creature, self.made_from, self._width, self._display = creature, made_from, width, display
+    def __init__(self, creature: SeenCreature, stamp: Stamp, width: int, display: Display) -> None:
+        self.creature, self.stamp, self._width, self._display = creature, stamp, width, display
         look = creature.look
         self._glyph = display.glyph(look.symbol, look.glyph)
         weight = 0 if look.glyph == "@" else BOLD  # Only the player's own @ is bold.
@@ -77,19 +71,15 @@ class PortraitCache:
 
     def in_sight(self, view: View) -> list[tuple[Cell, Portrait]]:
         """Return each creature's cell and portrait: foes, nearest first, and then friends in a steady order."""
-        entities, safe = view.zone.entities, view.place.safe
-        turn = view.now // ACTION if view.place.live else view.now
-        positions, old = entities.table(Position), self._portraits if self._viewer == (view.hero, safe) else {}
-        healths, movements, combats, sides, statuses = (entities.table(kind).get for kind in MADE_FROM)
+        viewer = view.hero, view.place.safe
+        previous = self._portraits if viewer == self._viewer else {}
+        self._portraits, self._viewer = {}, viewer
         foes: list[tuple[Cell, Portrait]] = []
         friends: list[tuple[Cell, Portrait]] = []
-        self._portraits, self._viewer = {}, (view.hero, safe)
-        for e in view.creature_ids:
-            # The town shows only names, and may be crowded.
-            made_from = safe or (healths(e), movements(e), combats(e), sides(e), held := statuses(e), held and turn)
-            portrait = old.get(e)
-            if portrait is None or portrait.made_from != made_from:
-                portrait = Portrait(view.creature(e), made_from, self._width, self._display)
-            self._portraits[e] = portrait
-            (foes if portrait.creature.hostile else friends).append((positions[e].cell, portrait))
+        for entity, cell, stamp in creature_stamps(view):
+            portrait = previous.get(entity)
+            if portrait is None or portrait.stamp != stamp:
+                portrait = Portrait(view.creature(entity), stamp, self._width, self._display)
+            self._portraits[entity] = portrait
+            (foes if portrait.creature.hostile else friends).append((cell, portrait))
         return sorted(foes, key=lambda foe: squared_distance(view.cell, foe[0])) + friends

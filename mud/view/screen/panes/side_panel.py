@@ -8,17 +8,9 @@ from typing import Any, TypeVar
 
 from mud.core.ticks import ACTION, turns
 from mud.grid.geometry import Cell
-from mud.rules.abilities.caster import Caster
-from mud.rules.abilities.definition import Ability
-from mud.rules.abilities.energy import Energy
 from mud.rules.activities.caution import is_health_low
-from mud.rules.effects.statuses import active_statuses
-from mud.rules.items.identification import ItemKnowledge
-from mud.rules.items.stacks import gold
-from mud.rules.progression.experience import Experience
-from mud.rules.progression.recovery import vigour
-from mud.rules.progression.skills import Skills
 from mud.view.display.canvas import Rgb, rgb
+from mud.view.knowledge import stamps
 from mud.view.knowledge.character import progress
 from mud.view.menus.town import quest_note
 from mud.view.messages import capital
@@ -32,10 +24,10 @@ from mud.view.view import View
 T = TypeVar("T")
 
 WOUNDED, DYING, GROWTH = (196, 146, 44), (208, 52, 44), (120, 96, 170)
-NOTED_FOR = 20 * ACTION  # Ticks that the list of things is kept, if none comes or goes.
+THINGS_REFRESH = 20 * ACTION  # Ticks after which the list of things is rebuilt, even if none has come or gone.
 
 
-def _slot(slot: AbilitySlot, key: str, energy: Meter | None, width: int, display: Display) -> TextLine:
+def _ability_line(slot: AbilitySlot, key: str, energy: Meter | None, width: int, display: Display) -> TextLine:
     ability = slot.ability
     if slot.wait:
         state = (f"{turns(slot.wait)}t", text_style(FAINT))
@@ -55,11 +47,11 @@ def _slot(slot: AbilitySlot, key: str, energy: Meter | None, width: int, display
 
 
 def _more(count: int) -> list[TextLine]:
-    return [((f"  and {count} more", text_style(FAINT)),)] * bool(count)
+    return [((f"  and {count} more", text_style(FAINT)),)] if count else []
 
 
-def _creatures(portraits: list[Portrait], room: int, safe: bool) -> list[TextLine]:
-    """In full while there is room, and otherwise a line each."""
+def _creature_lines(portraits: list[Portrait], room: int, safe: bool) -> list[TextLine]:
+    """List creatures in at most `room` lines: in full if they all fit, and otherwise a line each."""
     if not safe and len(portraits) <= room and len(full := [line for p in portraits for line in p.full]) <= room:
         return full
     shown = portraits if len(portraits) <= room else portraits[: room - 1]
@@ -67,26 +59,25 @@ def _creatures(portraits: list[Portrait], room: int, safe: bool) -> list[TextLin
 
 
 class SidePanel:
-    def __init__(self, page: TextBox, display: Display, keys: tuple[str, ...]) -> None:
-        """`keys` are those of the ability bar."""
-        self._page, self._width, self._display, self._keys = page, page.box.width, display, keys
-        self._gap: list[TextLine] = [()] * (page.box.height >= 30)
-        self._kept: dict[object, tuple[object, list[Any]]] = {}
+    """The column at the right of the map."""
 
-    def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], deeds: int) -> None:
-        """`deeds` counts what the hero has witnessed: it takes a deed to change who has work to give."""
-        zone, hero, now = view.zone, view.hero, view.now
-        part, height = self._part, self._page.box.height
-        statuses, caster, pool = active_statuses(zone, hero), zone.need(hero, Caster), zone.get(hero, Energy)
-        energy = pool and (pool.at(now), pool.maximum)
+    def __init__(self, box: TextBox, display: Display, keys: tuple[str, ...]) -> None:
+        """`keys` are those of the ability bar."""
+        self._box, self._width, self._display, self._keys = box, box.box.width, display, keys
+        self._gap: list[TextLine] = [()] if box.box.height >= 30 else []
+        self._cache: dict[object, tuple[object, list[Any]]] = {}
+
+    def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], events_seen: int) -> None:
+        """Draw the panel. `events_seen` counts what the hero has witnessed: only an event changes who has a quest."""
+        part, height = self._part, self._box.box.height
         lines = [
             *self._gap,
-            *part(SidePanel._heading, view, view.place, hero),
-            *part(SidePanel._meters, view, view.health, energy),
-            *part(SidePanel._growth, view, zone.get(hero, Experience), zone.get(hero, Skills)),
-            *part(SidePanel._purse, view, vigour(zone, hero), gold(zone, hero)),
-            *part(SidePanel._statuses, view, statuses, statuses and [turns(each.until - now) for each in statuses]),
-            *part(SidePanel._abilities, view, caster, energy, statuses, view.place.safe, _countdown(view, caster)),
+            *part(SidePanel._heading, view, view.place, view.hero),
+            *part(SidePanel._meters, view, view.health, stamps.energy_stamp(view)),
+            *part(SidePanel._growth, view, stamps.growth_stamp(view)),
+            *part(SidePanel._purse, view, view.vigour, view.gold),
+            *part(SidePanel._statuses, view, stamps.statuses_stamp(view)),
+            *part(SidePanel._abilities, view, stamps.abilities_stamp(view)),
         ]
         for blow in view.wind_ups:
             if blow.threatens and view.cell in blow.cells and not view.over:
@@ -94,25 +85,28 @@ class SidePanel:
                 lines.append(justify(warning, ((f"{turns(blow.ticks_left)}t", text_style(BAD)),), self._width))
         if creatures:
             lines += self._section("In sight")
-            lines += _creatures([portrait for _, portrait in creatures], max(1, height - len(lines)), view.place.safe)
+            lines += _creature_lines(
+                [portrait for _, portrait in creatures], max(1, height - len(lines)), view.place.safe
+            )
         if height - len(lines) > len(self._gap) + 1:
-            lately = now // NOTED_FOR, view.place.safe and deeds
-            things = part(SidePanel._things, view, view.recollection[1], zone.get(hero, ItemKnowledge), lately)
+            lately = view.now // THINGS_REFRESH, events_seen if view.place.safe else 0
+            things = part(SidePanel._things, view, stamps.things_stamp(view), stamps.item_names_stamp(view), lately)
             if around := [line for cell, line in things if view.place.safe or cell in view.sight]:
                 lines += self._section("Around you") + around
-        self._page.show(lines)
+        self._box.show(lines)
 
-    def _part(self, make: Callable[["SidePanel", View], list[T]], view: View, *made_from: object) -> list[T]:
-        kept = self._kept.get(make)
-        if kept is None or kept[0] != made_from:
-            kept = self._kept[make] = made_from, make(self, view)
-        return kept[1]
+    def _part(self, make: Callable[["SidePanel", View], list[T]], view: View, *stamp: object) -> list[T]:
+        """Return `make(self, view)`, calling it afresh only when the stamp has changed."""
+        cached = self._cache.get(make)
+        if cached is None or cached[0] != stamp:
+            cached = self._cache[make] = stamp, make(self, view)
+        return cached[1]
 
     def _section(self, title: str) -> list[TextLine]:
         return [*self._gap, section_heading(title, self._width, self._display)]
 
     def _heading(self, view: View) -> list[TextLine]:
-        place, kind = view.place, view.kind.name * (text_width(view.name + view.kind.name) < self._width)
+        place, kind = view.place, view.kind.name if text_width(view.name + view.kind.name) < self._width else ""
         depth = f"Depth {place.depth}" if place.depth else "Town"
         name = capital(place.name if text_width(place.name + depth) < self._width else place.name.removeprefix("the "))
         return [
@@ -136,43 +130,32 @@ class SidePanel:
     def _growth(self, view: View) -> list[TextLine]:
         grown = progress(view)
         bar = self._meter(f"Level {grown.level}", grown.experience.current, grown.experience.maximum, GROWTH)
-        return [bar, *[((f" Skill points: {grown.skill_points}", text_style(GOOD)),)] * bool(grown.skill_points)]
+        return [bar, ((f" Skill points: {grown.skill_points}", text_style(GOOD)),)] if grown.skill_points else [bar]
 
     def _purse(self, view: View) -> list[TextLine]:
-        left, right = f" Vigour {vigour(view.zone, view.hero)}", f"{gold(view.zone, view.hero)} gold "
+        left, right = f" Vigour {view.vigour}", f"{view.gold} gold "
         return [justify(((left, text_style(FAINT)),), ((right, text_style(FAINT)),), self._width)]
 
     def _statuses(self, view: View) -> list[TextLine]:
-        return flow_spans(status_spans(view.me.statuses), self._width, " ")[:4]
+        return flow_spans(status_spans(view.statuses), self._width, " ")[:4]
 
     def _abilities(self, view: View) -> list[TextLine]:
         slots = [
-            _slot(slot, key, view.energy, self._width, self._display)
+            _ability_line(slot, key, view.energy, self._width, self._display)
             for slot, key in zip(view.abilities, self._keys, strict=False)
         ]
         return self._section("Abilities") + slots if slots else []
 
     def _things(self, view: View) -> list[tuple[Cell, TextLine]]:
-        """Items first, then people and whatever else can be used."""
+        """List the known items, then people, then whatever else can be used, each with its cell."""
         things = [thing for thing in view.things if thing.prompt or thing.section == "item"]
         things.sort(key=lambda thing: (thing.section != "item", thing.section != "person", thing.id))
-        return [(thing.cell, _thing(view, thing, self._width, self._display)) for thing in things]
+        return [(thing.cell, _thing_line(view, thing, self._width, self._display)) for thing in things]
 
 
-def _thing(view: View, thing: KnownThing, width: int, display: Display) -> TextLine:
+def _thing_line(view: View, thing: KnownThing, width: int, display: Display) -> TextLine:
     look = thing.look
-    has = quest_note(view, thing.id) if thing.section == "person" and thing.id in view.zone.entities else ""
-    if has and text_width(look.name + has) + 3 > width:
-        look, has = look._replace(name=look.name.partition(" the ")[0]), has.rpartition(" ")[2]
-    return name_line(look, width, display, has)
-
-
-def _countdown(view: View, caster: Caster) -> object:
-    """Changes whenever the passing of time changes the ability bar."""
-    now, held_up = view.now, (caster.global_until or 0) > view.now
-    if not caster.recent and all(mark.at <= now for mark in caster.refilled):
-        return held_up
-    abilities = (view.zone.catalog.get(Ability, known.ability) for known in caster.known)
-    return held_up, [
-        (turns(caster.ticks_until_ready(a, now)), caster.charges(a, now), caster.combo_ready(a, now)) for a in abilities
-    ]
+    note = quest_note(view, thing.id) if thing.section == "person" else ""
+    if note and text_width(look.name + note) + 3 > width:
+        look, note = look._replace(name=look.name.partition(" the ")[0]), note.rpartition(" ")[2]
+    return name_line(look, width, display, note)
