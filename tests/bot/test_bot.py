@@ -1,3 +1,5 @@
+"""The bot: its choices in staged scenes, whole games, and the `mud bot` command."""
+
 import json
 
 import pytest
@@ -19,6 +21,8 @@ from tests.stage import Stage
 from tests.support import mud
 
 CLASSES = [kind.id for kind in load_world()[1].section(Kind, "class")]
+# A change to the rules or the content plays these out differently. docs/bot.md says what to do if one is then lost.
+WINNING_SEEDS = {"cutpurse": "1", "lamplighter": "1", "warden": "1"}
 PROPS = """
 [ability.maul]
 name = "maul"
@@ -36,11 +40,9 @@ consume = { verb = "drink", effects = [{ do = "heal", amount = 50 }] }
 
 
 def held_by_caches(zone):
-    """Every entity id that is a key or a member of something that a zone's caches hold."""
-    held, containers = (
-        set(),
-        [value for cache in zone.cache.__self__.values() for value in getattr(cache, "__dict__", {}).values()],
-    )
+    """Return every entity id that is a key or a member of something that a zone's caches hold."""
+    held = set()
+    containers = [value for cache in zone.cache.__self__.values() for value in getattr(cache, "__dict__", {}).values()]
     for container in containers:
         if isinstance(container, dict | set):
             held |= {key for key in container if type(key) is int and 0 < key >> 32 < 100}
@@ -48,10 +50,10 @@ def held_by_caches(zone):
 
 
 @pytest.mark.parametrize("kind", CLASSES)
-def test_a_whole_game_ends_and_leaks_nothing(kind):
+def test_each_class_can_win_the_game_and_leaks_nothing_on_the_way(kind):
     runner = BotRunner(*load_world())
-    result = runner.play("1", kind)
-    assert result.outcome in ("won", "died")
+    result = runner.play(WINNING_SEEDS[kind], kind)
+    assert (result.outcome, result.cause) == ("won", "brought down the Lightless King"), result
     assert runner.sim.hash == hash_of(runner.sim.rows())
     for zone in filter(None, (scope.zone for scope in runner.sim.scopes.values())):
         assert held_by_caches(zone) <= set(zone.entities.query())
