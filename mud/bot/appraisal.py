@@ -1,4 +1,4 @@
-"""What things are worth to the bot, judged from what `examine` would tell a person."""
+"""The bot's estimates of attacks, abilities and items, made from what `examine` would tell a person."""
 
 from mud.rules.abilities.definition import Ability
 from mud.rules.effects.damage import DamageEffect, Protect, StrikeEffect
@@ -10,6 +10,7 @@ from mud.view.knowledge.items import KnownItem, changes_if_worn
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
+# What gear is worth for each point of a stat, for each per cent of one, and for either of any other stat.
 STAT_WORTH = {"damage": 10, "armour": 6, "evasion": 1, "accuracy": 0.5, "max_energy": 1.5, "stealth": 1, "power": 0.3}
 PERCENT_WORTH = {"damage": 0.8, "max_health": 0.8, "damage_taken": -0.9, "move_speed": 0.2}
 OTHER_WORTH = 0.05
@@ -17,13 +18,13 @@ POWER_PER_LEVEL = 0.08  # Roughly what levels and gear add to abilities.
 
 
 def mean_damage(view: View, attacker: SeenCreature, target: SeenCreature) -> float:
-    """The mean damage of one plain attack."""
+    """Return the mean damage of one plain attack, allowing for misses."""
     odds = view.odds(attacker.id, target.id)
     return odds.chance * (odds.least + odds.most) / 200 if odds else 0.0
 
 
 def expected_health_loss(view: View, foes: list[SeenCreature]) -> float:
-    """The share of its health that the hero may lose by trading blows with them all, one after another."""
+    """Return the share of its health that the hero may lose by trading blows with each foe in turn."""
     turns = lost = 0.0
     for foe in foes:
         turns += (foe.health.current if foe.health else 0) / max(1.0, mean_damage(view, view.me, foe))
@@ -32,31 +33,40 @@ def expected_health_loss(view: View, foes: list[SeenCreature]) -> float:
 
 
 def ability_damage(view: View, ability: Ability, rank: int, foe: SeenCreature) -> float:
-    """What an ability would do to one foe, in points of damage."""
-    own, total = mean_damage(view, view.me, foe), 0.0
-    suffering = {ailment.status.id for ailment in foe.statuses}
-    blocked = {id for ailment in foe.statuses for id in ailment.status.blocks}
+    """Estimate what an ability would do to one foe, in points of damage."""
+    plain_damage, total = mean_damage(view, view.me, foe), 0.0
+    present = {seen.status.id for seen in foe.statuses}
+    blocked = {id for seen in foe.statuses for id in seen.status.blocks}
     for effect in ability.effects:
         if isinstance(effect, StrikeEffect):
-            total += own * effect.percent / 100 * (2 if foe.unaware else 1)
+            total += plain_damage * effect.percent / 100 * (2 if foe.unaware else 1)
         elif isinstance(effect, DamageEffect):
             total += sum(effect.amount) / 2 * (1 + POWER_PER_LEVEL * progress(view).level)
-        elif isinstance(effect, GiveStatus) and effect.status not in suffering | blocked and not foe.unaware:
-            holds = _holds(view, effect)
-            lasts = foe.health is not None and foe.health.current > 2 * own
-            total += lasts * (3 * max(2.0, mean_damage(view, foe, view.me)) if holds else own / 2) * effect.chance / 100
+        elif isinstance(effect, GiveStatus) and effect.status not in present | blocked and not foe.unaware:
+            total += _status_value(view, effect, foe, plain_damage)
     return min(total * (0.75 + rank / 4), 1.5 * foe.health.current) if foe.health else 0.0
 
 
-def _holds(view: View, effect: GiveStatus) -> bool:
-    return view.zone.catalog.get(Status, effect.status).state is not None
+def _status_value(view: View, effect: GiveStatus, foe: SeenCreature, plain_damage: float) -> float:
+    """Estimate a status in points of damage. It is wasted on a foe that two plain attacks would kill."""
+    if foe.health is None or foe.health.current <= 2 * plain_damage:
+        return 0.0
+    value = 3 * max(2.0, mean_damage(view, foe, view.me)) if _disables(view, effect) else plain_damage / 2
+    return value * effect.chance / 100
+
+
+def _disables(view: View, effect: GiveStatus) -> bool:
+    """Return whether the effect's status takes control of its victim, as a stun does."""
+    return view.catalog.get(Status, effect.status).state is not None
 
 
 def interrupts(view: View, ability: Ability) -> bool:
-    return any(isinstance(effect, GiveStatus) and _holds(view, effect) for effect in ability.effects)
+    """Return whether the ability would break a foe's wind-up."""
+    return any(isinstance(effect, GiveStatus) and _disables(view, effect) for effect in ability.effects)
 
 
 def dodges(ability: Ability) -> bool:
+    """Return whether the ability makes its user invulnerable for a moment."""
     return any(isinstance(effect, Protect) for effect in ability.effects)
 
 
@@ -65,7 +75,7 @@ def leaps(ability: Ability) -> bool:
 
 
 def upgrade_value(view: View, item: KnownItem) -> float:
-    """How much better it is than what it would replace."""
+    """Return how much better a piece of gear is than what it would replace."""
     if item.gear is None or item.worn:
         return 0.0
     changes = changes_if_worn(view, item.gear, item.plus).items()

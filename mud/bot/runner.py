@@ -1,4 +1,4 @@
-"""Lets a Bot play one hero in a Simulation that is wholly in memory."""
+"""Plays one whole game with the bot, in a Simulation that is held in memory."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,14 +17,16 @@ from mud.view.knowledge.character import progress
 from mud.view.view import View
 
 NAME = "Bot"
-STUCK_TURNS = 6000  # On one floor.
-STUCK_COMMANDS = 200  # In a row, with no time passing.
+STUCK_TURNS = 6000  # The bot is stuck after this many turns without a new depth.
+STUCK_COMMANDS = 200  # It is also stuck after this many commands in a row with no time passing.
 
 BotOutcome = Literal["won", "died", "stuck", "stopped"]
 
 
 @dataclass(frozen=True)
 class BotResult:
+    """How a bot's game ended. Its fields are the keys of `mud bot --json`."""
+
     outcome: BotOutcome
     depth: int
     turns: int
@@ -34,6 +36,8 @@ class BotResult:
 
 
 class BotRunner:
+    """The loop that passes a bot's commands to a Simulation, and its reports back, until the game ends."""
+
     def __init__(
         self, registry: Registry, catalog: Catalog, on_step: Callable[[ChangeSet], None] = lambda changes: None
     ) -> None:
@@ -41,16 +45,18 @@ class BotRunner:
         self._bot, self._on_step = Bot(), on_step
 
     def play(self, seed: str, kind: str, turns: int | None = None) -> BotResult:
+        """Play a hero of the class `kind` until it wins, dies, is stuck, or has played `turns` turns."""
         self._run(Order("", Begin(seed)), Order(fold(NAME), Join(NAME, kind)))
-        deepest = arrived = last = idle = 0
+        deepest = arrived_turn = last_tick = idle_commands = 0
         while not (view := self._view()).over:
             played = progress(view).turns
             if view.place.depth > deepest:
-                deepest, arrived = view.place.depth, played
-            idle, last = idle + 1 if view.now == last else 0, view.now
+                deepest, arrived_turn = view.place.depth, played
+            idle_commands = idle_commands + 1 if view.now == last_tick else 0
+            last_tick = view.now
             if turns is not None and played >= turns:
                 return self._result("stopped")
-            if played - arrived > STUCK_TURNS or idle > STUCK_COMMANDS:
+            if played - arrived_turn > STUCK_TURNS or idle_commands > STUCK_COMMANDS:
                 return self._result("stuck")
             for command in self._bot.choices(view):
                 if not self._run(Order(fold(NAME), command)) or self._view().now != view.now:
@@ -60,7 +66,7 @@ class BotRunner:
         return self._result(ending.outcome, ending.cause)
 
     def _run(self, *orders: Order) -> bool:
-        """Steps until the hero is wanted again. Returns whether the orders were refused."""
+        """Step until the hero needs another command. Return whether anything was refused."""
         sim, refused = self.sim, False
         while True:
             while wanted := sim.missing_scopes(orders):

@@ -1,4 +1,4 @@
-"""What to do with foes in sight. Each function yields commands, the best first; a refusal moves on to the next."""
+"""How the bot fights. Each function yields commands, the best first, and a refusal moves on to the next."""
 
 from collections.abc import Iterator
 
@@ -19,40 +19,41 @@ DESPERATE, HURT = 25, 40  # Per cent of health.
 HARD_FIGHT, VERY_HARD_FIGHT = 0.5, 1.0  # As `expected_health_loss` measures it.
 
 
-def get_clear(view: View) -> Iterator[Command]:
-    """Out from under a blow that is about to land, and off harmful ground."""
-    marked = {cell for each in view.wind_ups if each.threatens for cell in each.cells}
+def avoid_harm(view: View) -> Iterator[Command]:
+    """Yield ways to escape a wind-up or harmful ground: interrupt the attacker, walk out, or dodge."""
     coming = [each for each in view.wind_ups if each.threatens and view.cell in each.cells]
     soonest = min((each.ticks_left for each in coming), default=None)
     # Where the harm is a foe's own touch, backing away only takes more of it.
-    stung = any(steps_between(view.cell, foe.cell) == 1 for foe in view.foes)
-    stung = stung and all(overlay.cell != view.cell for overlay in view.overlays)
-    if soonest is None and (stung or not view.danger(view.cell)):
+    beside_foe = any(steps_between(view.cell, foe.cell) == 1 for foe in view.foes)
+    hurt_by_touch = beside_foe and all(overlay.cell != view.cell for overlay in view.overlays)
+    if soonest is None and (hurt_by_touch or not view.danger(view.cell)):
         return
     ready = [slot for slot in view.abilities if not slot.refusal]
     for foe in [foe for foe in view.foes if any(each.attacker == foe.id for each in coming)]:
-        if not any(ailment.status.blocks for ailment in foe.statuses):
-            yield from (
-                Cast(s.ability.id, foe.cell) for s in ready if interrupts(view, s.ability) and _hits(view, s, foe)
-            )
+        if not any(seen.status.blocks for seen in foe.statuses):
+            for slot in ready:
+                if interrupts(view, slot.ability) and _hits(view, slot, foe):
+                    yield Cast(slot.ability.id, foe.cell)
     # A way out through other marked cells is good too, while there are turns enough to finish it.
     turns = 3 if soonest is None else min(3, -(-soonest // ACTION))
-    yield from (Move(step, sure=True) for step in _ways_out(view, marked, turns))
+    yield from (Move(step, sure=True) for step in _ways_out(view, turns))
     for slot in [slot for slot in ready if dodges(slot.ability)]:
         if leaps(slot.ability):
             cells = [add(view.cell, offset) for offset in disc(slot.ability.shape.reach)[1:]]
-            clear = [cell for cell in cells if cell not in marked and _can_stand(view, cell) and not view.danger(cell)]
+            clear = [cell for cell in cells if _is_safe(view, cell) and _can_stand(view, cell)]
             yield from (Cast(slot.ability.id, cell) for cell in clear[:3] if not view.why_unusable(slot.ability, cell))
         elif soonest is not None and soonest <= ACTION:
             yield Cast(slot.ability.id)
 
 
 def survive(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
+    """Yield items to use when health is low: healing first, and near death an escape or anything unidentified."""
     health = view.health
     near = [foe for foe in foes if steps_between(view.cell, foe.cell) <= 2]
     if health.percent <= HURT or health.current <= 2.5 * sum(mean_damage(view, foe, view.me) for foe in near):
         items = inventory_of(view).items
-        if health.percent <= 60 and not any(a.status.effects and not a.status.harmful for a in view.me.statuses):
+        already_healing = any(seen.status.effects and not seen.status.harmful for seen in view.me.statuses)
+        if health.percent <= 60 and not already_healing:
             yield from (Use(item.id) for item in items if has_any_tag(item, "healing"))
         if health.percent <= DESPERATE and near:
             yield from (Use(item.id) for item in items if has_any_tag(item, "healing", "escape"))
@@ -60,21 +61,25 @@ def survive(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
 
 
 def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[Command]:
-    """A `patient` bot lets foes come to it."""
+    """Yield attacks on the foes, the most damaging first. A `patient` bot waits for them to come to it."""
     nearest = foes[0]
     awake = [foe for foe in foes if not foe.unaware]
     strain, gap = expected_health_loss(view, awake), steps_between(view.cell, nearest.cell)
-    in_reach = [foe for foe in foes if not view.why_unusable(view.attack, foe.cell) and foe.cell in _swing(view, foe)]
+    plain_attack = AbilitySlot(view.attack, rank=1, charges=1, wait=0, combo_ready=False, refusal=None)
+    in_reach = [foe for foe in foes if _hits(view, plain_attack, foe)]
     if strain > HARD_FIGHT and gap <= 4:
-        yield from _prepare(view, awake, strain)
-    plain = max((_gain(view, AbilitySlot(view.attack, 1, 1, 0, False, None), foe) for foe in in_reach), default=0.0)
+        yield from _prepare_for_hard_fight(view, awake, strain)
+    plain_damage = max((_total_damage(view, plain_attack, foe) for foe in in_reach), default=0.0)
     # Against the unaware, a sneak attack is worth the walk.
     if awake or in_reach or view.attack.shape.reach > 1:
         options = [
-            (_gain(view, slot, foe), slot, foe) for slot in view.abilities if _offensive(slot) for foe in foes[:4]
+            (_total_damage(view, slot, foe), slot, foe)
+            for slot in view.abilities
+            if _is_ready_attack(slot)
+            for foe in foes[:4]
         ]
-        for gain, slot, foe in sorted(options, key=lambda option: -option[0]):
-            if gain > 1.1 * plain:
+        for damage, slot, foe in sorted(options, key=lambda option: -option[0]):
+            if damage > 1.1 * plain_damage:
                 yield Cast(slot.ability.id, foe.cell)
     for foe in sorted(in_reach, key=lambda foe: foe.health.current if foe.health else 0):
         yield Strike(foe.cell)
@@ -87,13 +92,14 @@ def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[Comma
     yield Attack(nearest.id)
 
 
-def _prepare(view: View, foes: list[SeenCreature], strain: float) -> Iterator[Command]:
-    helped = any(not ailment.status.harmful and ailment.status.modifiers for ailment in view.me.statuses)
+def _prepare_for_hard_fight(view: View, foes: list[SeenCreature], strain: float) -> Iterator[Command]:
+    """Yield abilities that strengthen the hero and, if the fight is very hard, items worth spending on it."""
+    buffed = any(not seen.status.harmful and seen.status.modifiers for seen in view.me.statuses)
     for slot in view.abilities:
-        if not slot.refusal and slot.ability.hits == "allies" and not dodges(slot.ability) and not helped:
+        if not slot.refusal and slot.ability.hits == "allies" and not dodges(slot.ability) and not buffed:
             yield Cast(slot.ability.id)
     target, items = max(foes, key=lambda foe: foe.health.current if foe.health else 0), inventory_of(view).items
-    if strain > VERY_HARD_FIGHT and not helped:
+    if strain > VERY_HARD_FIGHT and not buffed:
         yield from (Use(item.id) for item in items if has_any_tag(item, "boon"))
     if strain > VERY_HARD_FIGHT and not target.statuses:
         yield from (Use(item.id) for item in items if has_any_tag(item, "blast"))
@@ -101,22 +107,18 @@ def _prepare(view: View, foes: list[SeenCreature], strain: float) -> Iterator[Co
             yield from (Throw(item.id, target.cell) for item in items if has_any_tag(item, "harmful", "missile"))
 
 
-def _offensive(slot: AbilitySlot) -> bool:
+def _is_ready_attack(slot: AbilitySlot) -> bool:
     return not slot.refusal and slot.ability.hits != "allies"
-
-
-def _swing(view: View, foe: SeenCreature) -> list[Cell]:
-    return view.covered_cells(view.attack, foe.cell)
 
 
 def _hits(view: View, slot: AbilitySlot, foe: SeenCreature) -> bool:
     return not view.why_unusable(slot.ability, foe.cell) and foe.cell in view.covered_cells(slot.ability, foe.cell)
 
 
-def _gain(view: View, slot: AbilitySlot, foe: SeenCreature) -> float:
-    if view.why_unusable(slot.ability, foe.cell) or (
-        slot.ability.fragile and steps_between(view.cell, view.foes[0].cell) < 2
-    ):
+def _total_damage(view: View, slot: AbilitySlot, foe: SeenCreature) -> float:
+    """Estimate the damage to all the foes that an ability would cover if it were aimed at `foe`."""
+    would_be_interrupted = slot.ability.fragile and steps_between(view.cell, view.foes[0].cell) < 2
+    if would_be_interrupted or view.why_unusable(slot.ability, foe.cell):
         return 0.0
     cells = view.covered_cells(slot.ability, foe.cell)
     return sum(ability_damage(view, slot.ability, slot.rank, each) for each in view.foes if each.cell in cells)
@@ -127,15 +129,19 @@ def _splashes(item: KnownItem) -> bool:
     return bool(missile and missile.radius)
 
 
+def _is_safe(view: View, cell: Cell) -> bool:
+    return cell not in view.marked_cells and not view.danger(cell)
+
+
 def _can_stand(view: View, cell: Cell) -> bool:
     tile = view.tile(cell)
     taken = any(creature.cell == cell for creature in view.creatures)
     return tile is not None and tile.walkable and not tile.hazard and not tile.opens_to and not taken
 
 
-def _ways_out(view: View, marked: set[Cell], turns: int) -> list[Cell]:
-    """The first steps of the shortest ways to safety, those that stay by the nearest foe first."""
-    reached = {view.cell: (0, 0)}
+def _ways_out(view: View, turns: int) -> list[Cell]:
+    """Return the first steps of the shortest ways to safety. Those that end near the nearest foe come first."""
+    reached = {view.cell: (0, 0)}  # For each cell, the first step toward it.
     for _ in range(turns):
         for cell, first in list(reached.items()):
             for step in STEPS:
@@ -143,9 +149,8 @@ def _ways_out(view: View, marked: set[Cell], turns: int) -> list[Cell]:
                 corners = [view.tile((onward[0], cell[1])), view.tile((cell[0], onward[1]))]
                 if onward not in reached and _can_stand(view, onward) and all(t and t.walkable for t in corners):
                     reached[onward] = step if cell == view.cell else first
-        if safe := [cell for cell in reached if cell not in marked and not view.danger(cell)]:
+        if safe := [cell for cell in reached if _is_safe(view, cell)]:
             anchor = view.foes[0].cell if view.foes else view.cell
-            return list(
-                dict.fromkeys(reached[cell] for cell in sorted(safe, key=lambda cell: squared_distance(cell, anchor)))
-            )
+            safe.sort(key=lambda cell: squared_distance(cell, anchor))
+            return list(dict.fromkeys(reached[cell] for cell in safe))
     return []

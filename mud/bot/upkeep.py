@@ -1,4 +1,4 @@
-"""What to do in peace, before going on: grow, sort the pack, and look into whatever has been found."""
+"""What the bot does between fights: learn skills, sort its pack, and pick the things worth visiting."""
 
 from collections.abc import Iterator
 
@@ -15,20 +15,21 @@ from mud.view.menus.items import container_contents
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
-WORTH_CHANGING = 1.0
-FIT_TO_EXPERIMENT = 70  # Per cent of health.
-USEFUL = ("healing", "boon", "harmful", "blast", "escape", "missile", "key")
+WORTH_CHANGING = 1.0  # The `upgrade_value` above which it changes gear.
+FIT_TO_EXPERIMENT = 70  # The percentage of health at which it will try an unidentified item.
+USEFUL_TAGS = ("healing", "boon", "harmful", "blast", "escape", "missile", "key")
 
 
 def learn_skills(view: View) -> Iterator[Command]:
     if progress(view).skill_points:
-        open_to_it = [branch for branch in skill_tree(view) if not branch.refusal]
-        # It likes finishers, and otherwise takes turns between what it has least of.
-        open_to_it.sort(key=lambda branch: branch.rank - branch.skill.level / 8 - branch.skill.ranks / 2)
-        yield from (Learn(branch.skill.id) for branch in open_to_it)
+        learnable = [branch for branch in skill_tree(view) if not branch.refusal]
+        # It prefers skills of a high level or with many ranks, and otherwise those where its rank is lowest.
+        learnable.sort(key=lambda branch: branch.rank - branch.skill.level / 8 - branch.skill.ranks / 2)
+        yield from (Learn(branch.skill.id) for branch in learnable)
 
 
 def sort_pack(view: View) -> Iterator[Command]:
+    """Yield commands to wear and improve gear, identify what is unknown, and drop junk from a full pack."""
     carried = inventory_of(view)
     items = carried.items
     yield from (Equip(item.id) for item in items if upgrade_value(view, item) > WORTH_CHANGING)
@@ -44,14 +45,13 @@ def sort_pack(view: View) -> Iterator[Command]:
     if view.health.percent >= FIT_TO_EXPERIMENT and not view.me.statuses:
         yield from (Use(item.id) for item in unknown)
     if len(items) >= carried.capacity - 1:
-        junk = [item for item in items if not item.worn and item.kind and not has_any_tag(item, *USEFUL)]
-        yield from (
-            Drop(item.id) for item in junk or [item for item in items if has_any_tag(item, "harmful", "missile")]
-        )
+        junk = [item for item in items if not item.worn and item.kind and not has_any_tag(item, *USEFUL_TAGS)]
+        spare = junk or [item for item in items if has_any_tag(item, "harmful", "missile")]
+        yield from (Drop(item.id) for item in spare)
 
 
 def things_to_visit(view: View, tried: set[Entity]) -> Iterator[tuple[KnownThing, Command, bool]]:
-    """Things to go to, each with what to do there, and whether to do it from beside the thing."""
+    """Yield each thing worth going to, the command to use there, and whether to use it from beside the thing."""
     for thing, item in items_on_map(view):
         if thing.id not in tried and upgrade_value(view, item) > WORTH_CHANGING:
             yield thing, Get(item.id), False

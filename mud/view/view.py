@@ -127,7 +127,7 @@ class View:
         """Return whether two known cells are neighbours, with no corner between them."""
         return touching(self._zone, origin, cell)
 
-    def approach(self, cell: Cell, then: Command, *, beside: bool = True) -> object:
+    def approach(self, cell: Cell, then: Command, *, beside: bool = True) -> Command:
         """Return the command that walks up to a cell (or onto it) and `then` does something. Already there: `then`."""
         return approach(self._zone, self.hero, cell, then, beside=beside)
 

@@ -1,4 +1,9 @@
-"""Abilities: their definitions and shapes, what a caster knows and pays, casting, and bolts in flight."""
+"""Abilities and plain attacks, for heroes and monsters alike.
+
+Start with `definition` (what a pack writes) and `casting` (what happens on a use). `shapes` gives the cells that an
+ability covers, `caster` and `energy` hold cooldowns and costs, `projectiles` moves bolts, and `triggers` fires the
+reactions that a creature does not choose.
+"""
 
 from mud.core.registry import Registry
 from mud.rules.abilities import caster, casting, energy, projectiles, shapes

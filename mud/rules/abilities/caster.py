@@ -1,4 +1,7 @@
-"""What a creature knows, and when it may next use it. All of it lives on the caster, as absolute ticks."""
+"""The abilities that a creature knows, their cooldowns, and the check of whether one can be used.
+
+Cooldowns are stored on the creature as the ticks at which they end, so they cost nothing while they run.
+"""
 
 from dataclasses import replace
 from typing import Annotated
@@ -16,7 +19,7 @@ from mud.rules.stats import stat
 from mud.rules.turns import duration
 from mud.rules.zone import Zone
 
-POWER_PER_RANK = 25
+POWER_PER_RANK = 25  # Per cent, for each rank after the first.
 
 
 @component
@@ -27,48 +30,57 @@ class KnownAbility:
 
 @component
 class AbilityMoment:
+    """An ability's id, paired with a tick."""
+
     ability: AbilityId
     at: Tick
 
 
 @component(name="caster")
 class Caster:
+    """A creature's plain attack, its abilities, and their cooldowns."""
+
     attack: AbilityId = ANY_ATTACK
     known: tuple[KnownAbility, ...] = ()
     refilled: tuple[AbilityMoment, ...] = ()  # When each ability has all of its charges back. A cooldown is one charge.
-    global_until: Tick | None = None
+    global_until: Tick | None = None  # When the cooldown that all abilities share ends.
     recent: Annotated[tuple[AbilityMoment, ...], Field(max_length=MAX_COMBO)] = ()  # The last uses, for combos.
 
     def rank(self, ability: str) -> int:
+        """Return the creature's rank in an ability, or 0 if it does not know it."""
         for known in self.known:
             if known.ability == ability:
                 return known.rank
-        return int(ability == self.attack)
+        return 1 if ability == self.attack else 0
 
     def ticks_until_full(self, ability: Ability, now: int) -> int:
-        """The ticks until all of its charges are back."""
-        for mark in self.refilled:
-            if mark.ability == ability.id:
-                return max(0, mark.at - now)
+        """Return the ticks until all of the ability's charges are back."""
+        for moment in self.refilled:
+            if moment.ability == ability.id:
+                return max(0, moment.at - now)
         return 0
 
     def charges(self, ability: Ability, now: int) -> int:
+        """Return how many uses of the ability are in hand."""
+        # Rounded up: a charge that is partly back is still spent.
         spent = -(-self.ticks_until_full(ability, now) // ability.cooldown) if ability.cooldown else 0
         return max(0, ability.charges - spent)
 
     def ticks_until_ready(self, ability: Ability, now: int) -> int:
-        """The ticks until it has a charge."""
+        """Return the ticks until the ability has at least one charge."""
         return max(0, self.ticks_until_full(ability, now) - (ability.charges - 1) * ability.cooldown)
 
     def combo_ready(self, ability: Ability, now: int) -> bool:
+        """Return whether the ability is a finisher whose combo has just been made."""
         if ability.combo is None:
             return False
         last = self.recent[-len(ability.combo.after) :]
-        return tuple(mark.ability for mark in last) == ability.combo.after and now - last[0].at <= ability.combo.within
+        in_order = tuple(moment.ability for moment in last) == ability.combo.after
+        return in_order and now - last[0].at <= ability.combo.within
 
 
 class AbilitiesPart(ValuePart):
-    """The abilities that it starts with."""
+    """The abilities that a creature starts with."""
 
     key = "abilities"
     value: tuple[AbilityId, ...]
@@ -79,7 +91,7 @@ class AbilitiesPart(ValuePart):
 
 
 class AttackPart(ValuePart):
-    """Its plain attack, if not "melee"."""
+    """A creature's plain attack, if not "melee"."""
 
     key = "attack"
     value: AbilityId
@@ -89,6 +101,7 @@ class AttackPart(ValuePart):
 
 
 def innate_abilities(kind: Kind) -> set[str]:
+    """Return the ids of the abilities and the plain attack that a kind of creature starts with."""
     abilities, attack = kind.part(AbilitiesPart), kind.part(AttackPart)
     return {*(abilities.value if abilities else ()), attack.value if attack else Caster().attack}
 
@@ -99,7 +112,7 @@ def add_caster(zone: Zone, entity: Entity, kind: Kind) -> None:
 
 
 def grant_ability(zone: Zone, entity: Entity, ability: str, rank: int = 1) -> None:
-    """Teaches an ability, or sets its rank. It keeps its place on the ability bar."""
+    """Teach an ability, or set its rank. One that is already known keeps its place on the ability bar."""
     caster = zone.get(entity, Caster) or Caster()
     ranks = {known.ability: known.rank for known in caster.known} | {ability: rank}
     zone.set(entity, replace(caster, known=tuple(KnownAbility(*each) for each in ranks.items())))
@@ -114,16 +127,18 @@ def attack_of(zone: Zone, entity: Entity) -> Ability:
 
 
 def power_of(zone: Zone, entity: Entity, ability: Ability) -> int:
+    """Return the strength of the ability's effects at the creature's rank, as a percentage."""
     return 100 + POWER_PER_RANK * max(0, zone.need(entity, Caster).rank(ability.id) - 1)
 
 
-def why_unusable(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -> str | None:
-    """Why not, or None if it can. Front ends ask for instant feedback, and the tick asks again as the authority.
+def why_unusable(zone: Zone, entity: Entity, ability_id: str, aim: Cell | None = None) -> str | None:
+    """Return why the creature can't use an ability now, or None if it can.
 
-    With no `aim`, everything but the aim is checked.
+    Front ends ask this to show what is ready, and `cast` asks again before it acts. With no `aim`, everything but the
+    aim is checked.
     """
-    caster, ability, now = zone.get(entity, Caster), zone.catalog.all(Ability).get(id), zone.now
-    if caster is None or ability is None or not caster.rank(id):
+    caster, ability, now = zone.get(entity, Caster), zone.catalog.all(Ability).get(ability_id), zone.now
+    if caster is None or ability is None or not caster.rank(ability_id):
         return "You don't know how to do that."
     name = ability.name[0].upper() + ability.name[1:]
     if zone.place.safe and ability.hits != "allies":
@@ -150,17 +165,15 @@ def why_unusable(zone: Zone, entity: Entity, id: str, aim: Cell | None = None) -
 
 
 def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:
-    """Takes the cost and a charge, and notes the use."""
+    """Take an ability's cost and a charge, start the global cooldown, and note the use for combos."""
     old, now = zone.need(entity, Caster), zone.now
     if ability.cost:
         change_energy(zone, entity, -ability.cost)
     new = old
     if ability.cooldown:
-        others = tuple(mark for mark in old.refilled if mark.ability != ability.id and mark.at > now)
-        new = replace(
-            new,
-            refilled=(*others, AbilityMoment(ability.id, now + old.ticks_until_full(ability, now) + ability.cooldown)),
-        )
+        others = tuple(moment for moment in old.refilled if moment.ability != ability.id and moment.at > now)
+        full_at = now + old.ticks_until_full(ability, now) + ability.cooldown
+        new = replace(new, refilled=(*others, AbilityMoment(ability.id, full_at)))
     if not ability.plain:
         new = replace(new, global_until=now + duration(zone, entity, ability.global_cooldown))
     if any(zone.catalog.get(Ability, known.ability).combo for known in old.known):

@@ -1,4 +1,4 @@
-"""Using an ability: paying, winding up, being interrupted, and letting go. It knows no effect by name."""
+"""Using an ability: paying for it, winding up, being interrupted, and releasing its effects."""
 
 from dataclasses import replace
 
@@ -29,6 +29,8 @@ from mud.rules.zone import Zone
 
 @command(name="cast")
 class Cast(Command):
+    """The command to use an ability."""
+
     ability: Word
     aim: Spot | None = None
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.
@@ -36,13 +38,15 @@ class Cast(Command):
 
 @command(name="strike")
 class Strike(Command):
-    """One plain attack."""
+    """The command to make one plain attack."""
 
     aim: Spot
 
 
 @component(name="casting")
 class Casting:
+    """A wind-up in progress: the ability will land on `cells` at the tick `until`."""
+
     ability: AbilityId
     aim: Spot
     cells: tuple[Spot, ...]  # Marked for all to see.
@@ -51,6 +55,8 @@ class Casting:
 
 @event(name="wound_up")
 class WoundUp(ObservableEvent):
+    """A creature began a wind-up."""
+
     actor: Entity
     ability: Ability
     cells: tuple[Cell, ...]
@@ -65,6 +71,8 @@ class WoundUp(ObservableEvent):
 
 @event(name="released")
 class Released(ObservableEvent):
+    """An ability took effect, or its bolt was launched."""
+
     actor: Entity
     ability: Ability
     cells: tuple[Cell, ...]  # Empty for a bolt, which has yet to land.
@@ -78,12 +86,15 @@ class Released(ObservableEvent):
 
 @event(name="interrupted")
 class Interrupted(ObservableEvent):
+    """A wind-up was broken off."""
+
     words = "$actor [are|is] interrupted."
     actor: Entity
     ability: Ability
 
 
 def cast(zone: Zone, actor: Entity, command: Cast) -> None:
+    """Pay for an ability, and release it at once or begin its wind-up. Raise `Refusal` if it can't be used."""
     aim = cell_of(zone, command.target) if command.target and sees(zone, actor, command.target) else command.aim
     if reason := why_unusable(zone, actor, command.ability, aim):
         raise Refusal(reason)
@@ -95,7 +106,7 @@ def cast(zone: Zone, actor: Entity, command: Cast) -> None:
     pay_for_use(zone, actor, ability)
     face(zone, actor, aim)
     if not ability.windup:
-        _finish(zone, actor, ability, aim, None)
+        _release_and_recover(zone, actor, ability, aim, None)
         return
     cells = tuple(ability.shape.cells(zone, origin, aim))
     windup = ability.windup if ability.heavy else duration(zone, actor, ability.windup)
@@ -118,19 +129,24 @@ def release_ability(
     power: int = 100,
     cells: tuple[Cell, ...] | None = None,
 ) -> Entity:
-    """Lets an ability go, with no caster and no cost: for traps, scrolls and the like. Returns its bolt, if any."""
+    """Apply an ability's effects, or launch its bolt, with no cost or wind-up. Return the bolt, or NOBODY.
+
+    Traps, scrolls and triggers call this directly. `cells` are those that a wind-up marked, if there was one.
+    """
     if isinstance(ability.shape, Bolt):
         report(zone, Released(maker.entity, ability, (), origin))
         return launch(zone, maker, ability, origin, aim, power)
     cells = tuple(ability.shape.cells(zone, origin, aim)) if cells is None else cells
     report(zone, Released(maker.entity, ability, cells, aim))
-    # What is aimed at oneself reaches oneself, whomever else it may hit.
+    # An ability that covers only its user's cell applies to the user, whatever its `hits` says.
     targets = [maker.entity] if cells == (origin,) else targets_hit(zone, maker, cells, ability.hits)
     apply_effects(zone, ability.effects, maker, targets, cells, aim, power=power)
     return NOBODY
 
 
-def _finish(zone: Zone, actor: Entity, ability: Ability, aim: Cell, cells: tuple[Cell, ...] | None) -> None:
+def _release_and_recover(
+    zone: Zone, actor: Entity, ability: Ability, aim: Cell, cells: tuple[Cell, ...] | None
+) -> None:
     spend(zone, actor, ability.recovery)
     if ability.state:
         machine_driver(zone).push(EntityContext(zone, actor, CombatMachine), ability.state)
@@ -148,10 +164,11 @@ def _end_windup(zone: Zone, actor: Entity) -> tuple[Casting, Ability]:
 
 def complete_windup(zone: Zone, actor: Entity) -> None:
     casting, ability = _end_windup(zone, actor)
-    _finish(zone, actor, ability, casting.aim, casting.cells)
+    _release_and_recover(zone, actor, ability, casting.aim, casting.cells)
 
 
 def interrupt(zone: Zone, actor: Entity) -> None:
+    """Break off the creature's wind-up, if it has one. What it paid is not given back."""
     if zone.has(actor, Casting):
         _, ability = _end_windup(zone, actor)
         if alive(zone, actor):
@@ -159,18 +176,19 @@ def interrupt(zone: Zone, actor: Entity) -> None:
 
 
 def _extend_heavy_windup(zone: Zone, actor: Entity) -> None:
-    """Draws a heavy blow out until everyone under it has had a turn."""
+    """Lengthen a heavy wind-up until everyone whom it would hit has had a turn."""
     casting = zone.need(actor, Casting)
     ability, maker = zone.catalog.get(Ability, casting.ability), maker_of(zone, actor)
-    under = (
-        [e for cell in casting.cells for e in entities_at(zone, cell) if zone.has(e, Ready)] if ability.heavy else []
-    )
-    free = [_free_at(zone, entity) for entity in under if may_hit(zone, maker, entity, ability.hits)]
-    if free and max(free) + ACTION > casting.until:
-        zone.set(actor, replace(casting, until=max(free) + ACTION))
+    if not ability.heavy:
+        return
+    creatures = [entity for cell in casting.cells for entity in entities_at(zone, cell) if zone.has(entity, Ready)]
+    next_turns = [_free_at(zone, entity) for entity in creatures if may_hit(zone, maker, entity, ability.hits)]
+    if next_turns and max(next_turns) + ACTION > casting.until:
+        zone.set(actor, replace(casting, until=max(next_turns) + ACTION))
 
 
 def _free_at(zone: Zone, entity: Entity) -> int:
+    """Return the tick at which a creature can next act, allowing for stuns and its own wind-up."""
     moments = [zone.need(entity, Ready).at]
     moments += [each.until for each in active_statuses(zone, entity) if zone.catalog.get(Status, each.status).state]
     if casting := zone.get(entity, Casting):
@@ -179,6 +197,7 @@ def _free_at(zone: Zone, entity: Entity) -> int:
 
 
 def on_status(zone: Zone, gained: StatusGained) -> None:
+    """Lengthen the heavy wind-ups over a creature that has just been stunned or otherwise disabled."""
     if gained.status.state:
         for actor in zone.entities.query(Casting):
             if cell_of(zone, gained.target) in zone.need(actor, Casting).cells:
@@ -186,14 +205,15 @@ def on_status(zone: Zone, gained: StatusGained) -> None:
 
 
 def on_state(zone: Zone, change: StateChanged) -> None:
+    """Interrupt a creature that is put into a state such as stunned or afraid."""
     if change.machine is MovementMachine and change.how == "push":
         interrupt(zone, change.entity)
 
 
-def on_hurt(zone: Zone, blow: Hurt) -> None:
-    casting = zone.get(blow.target, Casting)
-    if casting and blow.amount and zone.catalog.get(Ability, casting.ability).fragile:
-        interrupt(zone, blow.target)
+def on_hurt(zone: Zone, hurt: Hurt) -> None:
+    casting = zone.get(hurt.target, Casting)
+    if casting and hurt.amount and zone.catalog.get(Ability, casting.ability).fragile:
+        interrupt(zone, hurt.target)
 
 
 def on_displaced(zone: Zone, displaced: Displaced) -> None:

@@ -1,4 +1,4 @@
-"""An ability is a shape and a list of effects. A plain attack is one too, in the section `attack`."""
+"""Abilities as packs define them: a shape, a list of effects, a cost and timings."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -20,24 +20,28 @@ AbilityId = Annotated[str, Ref("ability")]
 
 MIN_HEAVY_WINDUP = 24  # 1.2 s, so that live play is a matter of tactics and not of reflexes.
 MAX_COMBO = 4
-ANY_ATTACK = "melee"  # In a combo, the plainest attack stands for any weapon's.
+ANY_ATTACK = "melee"  # The default plain attack. In a combo, it stands for any weapon's.
 
 
 class Combo(Model):
+    """The sequence of abilities that unlocks a finisher."""
+
     after: Annotated[tuple[AbilityId, ...], Field(min_length=1, max_length=MAX_COMBO)]
     """What must have been used last, in order. "melee" is any plain attack."""
     within: Annotated[Duration, Field(ge=1)]
-    """From the first of those to the finisher."""
+    """The most time from the first of those to the finisher."""
 
 
 @known_as("ability")
 class Ability(Definition):
+    """An ability, or in the section `attack` a plain attack: a shape, and the effects applied to what it covers."""
+
     name: Name
     """What players see and type."""
     description: Text = ""
     """Shown with it in menus."""
     colour: Colour = "#ffffff"
-    """Of the flash over its cells."""
+    """The colour of the flash over its cells."""
     shape: Shape
     """The cells that it covers."""
     effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
@@ -45,9 +49,9 @@ class Ability(Definition):
     hits: Hits = "foes"
     """Whom it catches. "allies" includes its user."""
     cost: Count = 0
-    """In the caster's energy."""
+    """How much of the caster's energy a use takes."""
     cooldown: Duration = 0
-    """With several charges, the time that each takes to come back."""
+    """How long before it can be used again. With several charges, how long each takes to come back."""
     charges: Annotated[int, Field(ge=1, le=9)] = 1
     """How many uses it can hold."""
     global_cooldown: Duration = ACTION
@@ -63,14 +67,15 @@ class Ability(Definition):
     state: Word | None = None
     """A timed state that it pushes on the caster's combat machine."""
     combo: Combo | None = None
-    """Makes it a finisher."""
+    """Makes it a finisher, which can be used only after this sequence."""
     words: Wording | None = None
-    """Its wording, if not "$actor [use|uses] NAME."."""
+    """The message when it is used, if not "$actor [use|uses] NAME."."""
     warning: Wording | None = None
-    """The wording of its wind-up."""
+    """The message when its wind-up begins."""
 
     @property
     def plain(self) -> bool:
+        """Whether this is a plain attack, which silence and the global cooldown do not stop."""
         return self.section == "attack"
 
     def describe_combo(self, catalog: Catalog) -> str:
@@ -78,13 +83,15 @@ class Ability(Definition):
         return ", then ".join("an attack" if id == ANY_ATTACK else catalog.get(Ability, id).name for id in after)
 
     def facts(self, catalog: Catalog) -> list[str]:
-        """All that it does, a line each."""
-        timing = [
-            self.windup and f"winds up for {format_turns(self.windup)}",
-            self.charges > 1 and f"{self.charges} charges",
-            self.cooldown and f"back in {format_turns(self.cooldown)}",
-        ]
-        lines = [describe_effects(catalog, self.effects), self.shape.describe(), ", ".join(t for t in timing if t)]
+        """Return sentences that tell a player its effects, shape and timing."""
+        timing = []
+        if self.windup:
+            timing.append(f"winds up for {format_turns(self.windup)}")
+        if self.charges > 1:
+            timing.append(f"{self.charges} charges")
+        if self.cooldown:
+            timing.append(f"back in {format_turns(self.cooldown)}")
+        lines = [describe_effects(catalog, self.effects), self.shape.describe(), ", ".join(timing)]
         if self.combo:
             lines.append(f"a finisher: it follows {self.describe_combo(catalog)}")
         return [line[0].upper() + line[1:] + "." for line in lines if line]

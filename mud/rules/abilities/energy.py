@@ -1,4 +1,4 @@
-"""What abilities are paid with. It comes back by arithmetic on the clock, so it costs nothing per tick."""
+"""Energy, which pays for abilities. The present amount is computed from the clock, so it costs nothing per tick."""
 
 from typing import Annotated
 
@@ -17,23 +17,26 @@ from mud.rules.zone import Zone
 
 @component(name="energy")
 class Energy:
+    """A creature's store of energy."""
+
     amount: Count  # As it stood at `since`.
     since: Tick
     maximum: Count
     period: Count  # Ticks for each point to come back; 0 if none does.
 
     def at(self, now: int) -> int:
+        """Return the amount held at a tick."""
         return min(self.maximum, self.amount + ((now - self.since) // self.period if self.period else 0))
 
 
 class EnergyPart(KindPart):
-    """What its abilities cost. A kind without it casts for nothing."""
+    """The energy that pays for a creature's abilities. A kind without it casts for nothing."""
 
     key = "energy"
     name: Name
     """What it is called, such as "oil"."""
     colour: Colour = "#5f87d7"
-    """Of its bar."""
+    """The colour of its bar."""
     maximum: Annotated[int, Field(ge=1, le=10_000)]
     """The most that it holds, before the stat `max_energy`."""
     period: Duration = 0
@@ -56,6 +59,7 @@ def _maximum(zone: Zone, entity: Entity, old: Energy) -> int:
 
 
 def change_energy(zone: Zone, entity: Entity, amount: int) -> None:
+    """Add to a creature's energy, or with a negative amount take from it, and bring its maximum up to date."""
     if not (old := zone.get(entity, Energy)):
         return
     held, maximum = old.at(zone.now), _maximum(zone, entity, old)
@@ -69,8 +73,11 @@ def update_maximum(zone: Zone, changed: StatsChanged) -> None:
         change_energy(zone, changed.entity, 0)
 
 
-def gain_from_blow(zone: Zone, blow: Hurt) -> None:
-    for entity in (blow.actor, blow.target) if blow.actor and blow.amount else ():
+def gain_from_blow(zone: Zone, hurt: Hurt) -> None:
+    """Give both the attacker and the victim their `per_blow` energy."""
+    if not hurt.actor or not hurt.amount:
+        return
+    for entity in (hurt.actor, hurt.target):
         if (part := part_of(zone, entity, EnergyPart)) and part.per_blow:
             change_energy(zone, entity, part.per_blow)
 

@@ -1,6 +1,6 @@
-"""Bolts in flight. Each is swept cell by cell, so none passes a wall or a body at any speed.
+"""Bolts in flight. Each is checked against every cell that it crosses, so none skips a wall or a body at any speed.
 
-How far one has come follows from the clock, so nothing is written between its launch and its landing.
+A bolt's position is computed from the clock, so nothing is saved between its launch and its landing.
 """
 
 from collections.abc import Iterator
@@ -26,28 +26,30 @@ from mud.rules.zone import Zone
 
 @component(name="projectile")
 class Projectile:
+    """A bolt in flight along a fixed route."""
+
     ability: AbilityId
     maker: Maker
     origin: Spot
     route: Annotated[tuple[Spot, ...], Field(min_length=1, max_length=MAX_RANGE)]
     launched: Tick
-    speed: Count
+    speed: Count  # Hundredths of a cell each tick.
     power: Count = 100
 
-    def flown(self, now: int) -> int:
+    def cells_flown(self, now: int) -> int:
         return (now - self.launched) * self.speed // 100
 
 
 @component(name="volley")
 class Volley:
-    """On the zone while anything is in flight: one deadline for them all."""
+    """The one timer that moves all of a zone's bolts. It sits on the zone's entity while any is in flight."""
 
     since: Tick
 
 
 @event(name="landed")
 class Landed(ObservableEvent):
-    """`thing` is the projectile, which still holds whatever was thrown."""
+    """A bolt came to the end of its flight. `thing` is the projectile, which still holds whatever was thrown."""
 
     thing: Entity
     ability: Ability
@@ -57,6 +59,7 @@ class Landed(ObservableEvent):
 
 
 def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, power: int = 100) -> Entity:
+    """Start a bolt from `origin` toward `aim`, and return its entity."""
     bolt = ability.shape
     assert isinstance(bolt, Bolt)
     route = tuple(bolt.route(zone, origin, aim)) or (origin,)
@@ -66,6 +69,7 @@ def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, 
 
 
 def advance_projectiles(zone: Zone, _: Entity) -> None:
+    """Move every bolt on by one tick, and land those that hit something or run out of route."""
     projectiles, occupancy, now, ground = zone.entities.table(Projectile), zone.cache(Occupancy), zone.now, zone.ground
     occupied = occupancy.cells
     for entity in sorted(projectiles):
@@ -87,7 +91,7 @@ def _land(zone: Zone, entity: Entity, bolt: Projectile, end: Cell) -> None:
     if radius := getattr(ability.shape, "radius", 0):
         cells = blast_cells(zone, end, radius)
     else:
-        # A line can brush a cell that its start can't see. What stands there stops it, but is not hit from hiding.
+        # A route can cross a cell from which the shooter can't be seen. A body there stops the bolt, but is not hit.
         cells = [end] if zone.ground.optics.sees(bolt.origin, end, MAX_RANGE) else []
     report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end))
     targets = targets_hit(zone, bolt.maker, cells, ability.hits)
@@ -100,7 +104,9 @@ def destroy_landed(zone: Zone, landed: Landed) -> None:
 
 
 def overlays(zone: Zone) -> Iterator[Overlay]:
+    """Yield the glyph that shows each bolt in flight."""
     for bolt in zone.entities.table(Projectile).values():
         ability = zone.catalog.get(Ability, bolt.ability)
-        if isinstance(shape := ability.shape, Bolt) and (flown := min(bolt.flown(zone.now), len(bolt.route))):
+        shape, flown = ability.shape, min(bolt.cells_flown(zone.now), len(bolt.route))
+        if isinstance(shape, Bolt) and flown:
             yield Overlay(bolt.route[flown - 1], ability.name, shape.glyph, shape.symbol or shape.glyph, shape.colour)

@@ -1,4 +1,4 @@
-"""The cells that an ability covers. Every shape keeps to what can be seen from where it starts."""
+"""Shapes: the cells that an ability covers. No shape covers a cell that can't be seen from where it starts."""
 
 from functools import cached_property
 from typing import Annotated, ClassVar
@@ -20,6 +20,8 @@ _Radius = Annotated[int, Field(ge=0, le=MAX_SIGHT)]
 
 @known_as("shape")
 class Shape(Strategy):
+    """The area that an ability covers. A pack picks a subclass by its `key`."""
+
     chosen_by: ClassVar[str] = "is"
 
     @cached_property
@@ -28,19 +30,23 @@ class Shape(Strategy):
         return int(getattr(self, "range", 0))
 
     def reaches(self, zone: Zone, origin: Cell, aim: Cell) -> bool:
+        """Return whether a user at `origin` may aim at `aim`."""
         if self.reach <= 1:
             return touching(zone, origin, aim)
         return zone.ground.optics.sees(origin, aim, self.reach)
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        """Return the cells covered when a user at `origin` aims at `aim`."""
         raise NotImplementedError
 
     def describe(self) -> str:
-        return f"{self.key}, range {self.reach}" if self.reach > 1 else "adjacent" if self.reach else self.key
+        if self.reach > 1:
+            return f"{self.key}, range {self.reach}"
+        return "adjacent" if self.reach else self.key
 
 
 def blast_cells(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
-    """The cells around `centre` that it can see, nearest first."""
+    """Return the cells within `radius` that can be seen from `centre`, nearest first."""
     if radius == 0:
         return [centre]
     sight = zone.ground.optics.sight(centre, radius)
@@ -49,14 +55,14 @@ def blast_cells(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
 
 
 def line_of_fire(zone: Zone, origin: Cell, aim: Cell, reach: int) -> list[Cell]:
-    """The line through `aim`, as far as `reach` and the walls allow. It may end in a door or in foliage."""
+    """Return the line through `aim`, as far as `reach` and the walls allow. It may end in a door or in foliage."""
     line = zone.ground.optics.line(origin, aim, reach)
     ground = zone.ground
     return [c for c in line if within(origin, c, reach) and (ground.paths.is_open(c) or ground.tile(c).transparent)]
 
 
 class Self(Shape):
-    """Its user."""
+    """The user's own cell."""
 
     key = "self"
 
@@ -106,7 +112,7 @@ class Burst(Shape):
 
     key = "burst"
     radius: _Radius
-    """Of the disc, in cells."""
+    """The radius of the disc, in cells."""
     range: Annotated[int, Field(ge=0, le=MAX_RANGE)] = 0
     """How far off its centre may be."""
 
@@ -126,7 +132,7 @@ class Bolt(Shape):
     speed: Annotated[int, Field(ge=5, le=10_000)] = 200
     """In hundredths of a cell each tick."""
     radius: _Radius = 0
-    """Of the burst where it lands."""
+    """The radius of the burst where it lands."""
     lobbed: bool = False
     """It lands on the cell aimed at, instead of flying on."""
     glyph: Annotated[str, Field(pattern=r"^[!-~]$")] = "*"
@@ -134,17 +140,20 @@ class Bolt(Shape):
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour = "#ffffff"
-    """Of its character."""
+    """The colour of its character."""
 
     def route(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
+        """Return the cells that the bolt would fly through if it met no body."""
         route = line_of_fire(zone, origin, aim, self.range)
         return route[: steps_between(origin, aim)] if self.lobbed else route
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
-        """Where it would go if nothing moved."""
+        """Return the cells that the bolt and its burst would cover if nothing moved."""
         route = self.route(zone, origin, aim)
+        if not route:
+            return []
         end = next((i + 1 for i, cell in enumerate(route) if body_at(zone, cell)), len(route))
-        return list(dict.fromkeys(route[:end] + blast_cells(zone, route[end - 1], self.radius))) if route else []
+        return list(dict.fromkeys(route[:end] + blast_cells(zone, route[end - 1], self.radius)))
 
     def describe(self) -> str:
         return f"bolt, range {self.range}" + (f", bursting with radius {self.radius}" if self.radius else "")

@@ -26,12 +26,15 @@ TriggerMoment = Literal["death", "hurt", "hit", "step", "turn", "loss"]
 
 
 class Trigger(Model):
+    """A reaction that fires by itself when something happens to a creature."""
+
     on: TriggerMoment
-    """It dies, is hurt and lives, lands a blow, moves, takes a turn against a foe, or sees an ally die."""
+    """When it fires: the creature dies, is hurt and lives, lands a blow, moves, takes a turn against a foe, or sees
+    an ally die."""
     effects: tuple[Effect, ...] = ()
     """Applied to the other party (its killer, attacker or victim), and to its own cell or the one that it has left."""
     use: AbilityId | None = None
-    """An ability that it lets go at once and for nothing, aimed at the other party. On "turn", a burst is an aura."""
+    """An ability that it releases at once and for nothing, aimed at the other party. On "turn", a burst is an aura."""
     when: tuple[Condition, ...] = ()
     """What must be true of the creature itself."""
     chance: Percent = 100
@@ -49,14 +52,14 @@ class Trigger(Model):
 
 
 class Triggers(ValuePart):
-    """What it does without deciding to."""
+    """What a creature does without deciding to."""
 
     key = "triggers"
     value: Annotated[tuple[Trigger, ...], Field(max_length=8)]
 
 
-class _Bearers:
-    """Steps and turns are many and triggers few, so who has any is kept to hand."""
+class _TriggerIndex:
+    """The triggers of each entity that has any. Every step and turn looks here, and few creatures have one."""
 
     def __init__(self, zone: Zone) -> None:
         self.triggers: dict[Entity, tuple[Trigger, ...]] = {}
@@ -79,8 +82,12 @@ def fire_triggers(
     type: str = "",
     provoker: Entity = NOBODY,
 ) -> None:
-    """What a `provoker` makes it let loose harms no other hero."""
-    for trigger in zone.cache(_Bearers).triggers.get(entity, ()):
+    """Fire those of the entity's triggers that match `moment`.
+
+    `other` is its killer, attacker or victim, and `cell` is where the effects land, if not on its own cell. `provoker`
+    is the hero who set the trigger off: the effects then harm no other hero.
+    """
+    for trigger in zone.cache(_TriggerIndex).triggers.get(entity, ()):
         if trigger.on != moment or trigger.type not in (None, type) or not (here := cell_of(zone, entity)):
             continue
         there = cell_of(zone, other) if other != entity else None
@@ -94,19 +101,21 @@ def fire_triggers(
                 release_ability(zone, maker, zone.catalog.get(Ability, trigger.use), here, there or here)
 
 
-def _on_hurt(zone: Zone, blow: Hurt) -> None:
-    if blow.amount:
-        fire_triggers(zone, blow.target, "hurt", blow.actor, type=blow.type.id, provoker=blow.maker.culprit)
-        fire_triggers(zone, blow.actor, "hit", blow.target, type=blow.type.id)
+def _on_hurt(zone: Zone, hurt: Hurt) -> None:
+    if hurt.amount:
+        fire_triggers(zone, hurt.target, "hurt", hurt.actor, type=hurt.type.id, provoker=hurt.maker.culprit)
+        fire_triggers(zone, hurt.actor, "hit", hurt.target, type=hurt.type.id)
 
 
 def _on_death(zone: Zone, death: Died) -> None:
     dead = death.actor
     provoker = death.killer.culprit or provoker_of(zone, dead)  # It may have been driven into a fire.
     fire_triggers(zone, dead, "death", death.killer.entity, provoker=provoker)
-    for entity, triggers in sorted(zone.cache(_Bearers).triggers.items()) if zone.has(dead, Side) else ():
-        mourns = any(trigger.on == "loss" for trigger in triggers) and side_of(zone, entity) == side_of(zone, dead)
-        if mourns and cell_of(zone, entity) and sees(zone, entity, dead):
+    if not zone.has(dead, Side):
+        return
+    for entity, triggers in sorted(zone.cache(_TriggerIndex).triggers.items()):
+        reacts = any(trigger.on == "loss" for trigger in triggers) and side_of(zone, entity) == side_of(zone, dead)
+        if reacts and cell_of(zone, entity) and sees(zone, entity, dead):
             fire_triggers(zone, entity, "loss", death.killer.entity, provoker=provoker)
 
 

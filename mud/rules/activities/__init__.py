@@ -1,6 +1,8 @@
-"""What a hero does by itself, turn after turn: exploring, travelling, running, resting, fighting and following.
+"""Activities: what a hero keeps doing after one command, such as exploring, travelling or resting.
 
-Each uses only what the hero knows, stops for a stated reason, never steps into known harm, and has a limit.
+Each uses only what the hero knows, stops for a stated reason, never steps into known harm, and has a time limit. Start
+with `activity`, which runs them, and `resting`, the simplest. `routes` finds paths over remembered ground, and
+`caution` decides when danger stops an activity.
 """
 
 from mud.core.registry import Registry
@@ -16,7 +18,7 @@ from mud.rules.turns import CONTINUE_ACTIVITY, Acted
 
 def register(registry: Registry) -> None:
     registry.component(Route, fighting.HoldingFire, following.Leader)
-    for kind, turn in (
+    for kind, take_turn in (
         (exploring.Exploring, exploring.take_turn),
         (travelling.Travelling, travelling.take_turn),
         (running.Running, running.take_turn),
@@ -25,7 +27,7 @@ def register(registry: Registry) -> None:
         (following.Following, following.take_turn),
     ):
         registry.component(kind)
-        registry.hook(activity.ACTIVITY_TURNS, (kind, turn))
+        registry.hook(activity.ACTIVITY_TURNS, (kind, take_turn))
     registry.hook(CONTINUE_ACTIVITY, activity.continue_activity)
     registry.hook(BEFORE_LEAVING, activity.end_activity)
 
@@ -38,9 +40,9 @@ def register(registry: Registry) -> None:
     registry.command(fighting.Attack, fighting.attack)
     registry.command(following.Follow, following.follow)
 
-    registry.on(Acted, activity.on_order)
-    registry.on(Acted, fighting.on_order)
-    registry.on(Acted, following.on_order)
+    registry.on(Acted, activity.on_acted)
+    registry.on(Acted, fighting.on_acted)
+    registry.on(Acted, following.on_acted)
     registry.on(Hurt, caution.on_hurt)
     registry.on(Hurt, fighting.fight_back, priority=1)
     registry.on(Missed, fighting.fight_back)

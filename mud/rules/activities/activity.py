@@ -1,4 +1,4 @@
-"""What every activity shares. A hero has at most one, as a component beside `Occupied`."""
+"""Starting, continuing and ending activities. A hero has at most one, stored as a component beside `Occupied`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,16 +22,18 @@ ACTIVITY_TURNS: Hook[Any] = Hook("each kind of Activity, paired with the functio
 
 @component
 class Activity:
-    limit: ClassVar[int] = 2000 * ACTION  # Far more than any floor needs.
-    yields: ClassVar[bool] = False
-    wary: ClassVar[bool] = True  # It stops for a foe, and for a wound.
+    """The base of every activity's component. A subclass adds what that activity must remember between turns."""
+
+    max_ticks: ClassVar[int] = 2000 * ACTION  # Far more than any floor needs.
+    yields: ClassVar[bool] = False  # In a live zone, the player's next line does not wait for it to end.
+    stops_when_hurt: ClassVar[bool] = True
 
     since: Tick
     heeded: tuple[Entity, ...] = ()  # The foes that the hero has already stopped for, or chosen to pass.
 
 
 class Halt(Refusal):
-    """Ends an activity. If not even its first turn could be taken, it is an ordinary refusal."""
+    """Raised by an activity's turn to end it. On the very first turn, it is an ordinary refusal of the command."""
 
     def __init__(self, reason: str, why: HaltCause = "done") -> None:
         super().__init__(reason)
@@ -40,6 +42,8 @@ class Halt(Refusal):
 
 @event(name="halted")
 class Halted(ObservableEvent):
+    """An activity ended, for a reason that the player is told."""
+
     private: ClassVar[bool] = True
     words = "$reason"
     actor: Entity
@@ -50,28 +54,28 @@ class Halted(ObservableEvent):
         return "warning" if self.why in ("foe", "harm") else "plain"
 
 
-def _kinds(zone: Zone) -> list[tuple[type[Activity], TakeTurn]]:
+def _activity_types(zone: Zone) -> list[tuple[type[Activity], TakeTurn]]:
     return zone.registry.answers(ACTIVITY_TURNS)
 
 
 def activity_of(zone: Zone, hero: Entity) -> Activity | None:
     if not zone.has(hero, Occupied):
         return None
-    return next((activity for kind, _ in _kinds(zone) if (activity := zone.get(hero, kind))), None)
+    return next((activity for kind, _ in _activity_types(zone) if (activity := zone.get(hero, kind))), None)
 
 
 def queue_activity(zone: Zone, hero: Entity, activity: Activity) -> None:
-    """Starts an activity with the hero's next turn."""
+    """Start an activity, whose first turn will be the hero's next."""
     end_activity(zone, hero)
     zone.set(hero, activity)
     zone.set(hero, Occupied(activity.yields))
 
 
 def start_activity(zone: Zone, hero: Entity, activity: Activity) -> None:
-    """Starts an activity and takes its first turn, or raises `Refusal`."""
+    """Start an activity and take its first turn at once, or raise `Refusal`."""
     queue_activity(zone, hero, activity)
     try:
-        dict(_kinds(zone))[type(activity)](zone, hero, activity)
+        dict(_activity_types(zone))[type(activity)](zone, hero, activity)
     except Refusal:
         end_activity(zone, hero)
         raise
@@ -82,24 +86,27 @@ def update_activity(zone: Zone, hero: Entity, kind: type[Activity], **changes: A
 
 
 def end_activity(zone: Zone, hero: Entity) -> None:
+    """End the hero's activity, if any, without a message."""
     zone.remove(hero, Occupied)
     zone.remove(hero, Route)
-    for kind, _ in _kinds(zone):
+    for kind, _ in _activity_types(zone):
         zone.remove(hero, kind)
 
 
 def halt(zone: Zone, hero: Entity, reason: str, why: HaltCause = "done") -> None:
+    """End the hero's activity, and tell the player why."""
     end_activity(zone, hero)
     report(zone, Halted(hero, reason, why))
 
 
 def continue_activity(zone: Zone, hero: Entity) -> None:
-    for kind, turn in _kinds(zone):
+    """Take one turn of the hero's activity, and halt it if it is finished, refused or out of time."""
+    for kind, take_turn in _activity_types(zone):
         if activity := zone.get(hero, kind):
             try:
-                if zone.now - activity.since > activity.limit:
+                if zone.now - activity.since > activity.max_ticks:
                     raise Halt("This is getting you nowhere, so you stop.", "blocked")
-                turn(zone, hero, activity)
+                take_turn(zone, hero, activity)
             except Halt as stop:
                 halt(zone, hero, str(stop), stop.why)
             except Refusal as refusal:
@@ -107,7 +114,7 @@ def continue_activity(zone: Zone, hero: Entity) -> None:
             return
 
 
-def on_order(zone: Zone, acted: Acted) -> None:
-    """An order frees the hero, so what it was doing is put away."""
+def on_acted(zone: Zone, acted: Acted) -> None:
+    """Remove the old activity of a hero whose new command has ended it."""
     if not zone.has(acted.entity, Occupied):
         end_activity(zone, acted.entity)

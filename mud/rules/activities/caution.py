@@ -1,4 +1,4 @@
-"""What makes a hero stop and think."""
+"""The dangers that stop an activity, or keep it from starting: foes in sight, wind-ups and wounds."""
 
 from mud.core.component import Command, Entity
 from mud.core.errors import Refusal
@@ -19,7 +19,7 @@ from mud.rules.turns import NeedsConfirmation, foes_in_sight
 from mud.rules.zone import Zone
 
 LOW_HEALTH = 35  # Per cent.
-LONG_WAY = 20  # Steps. A foe with further to walk than this does not matter yet.
+THREAT_DISTANCE = 20  # Steps. A foe with further to walk than this does not matter yet.
 
 
 def is_health_low(health: Health) -> bool:
@@ -27,47 +27,49 @@ def is_health_low(health: Health) -> bool:
 
 
 def health_fell_low(health: Health, lost: int) -> bool:
+    """Return whether losing `lost` points has just taken health below the warning line."""
     return is_health_low(health) and 100 * (health.current + lost) // health.maximum > LOW_HEALTH
 
 
 def nearest_foes(zone: Zone, hero: Entity) -> list[Entity]:
+    """Return the foes in sight, nearest first."""
     here = zone.need(hero, Position).cell
     return sorted(foes_in_sight(zone, hero), key=lambda foe: squared_distance(here, zone.need(foe, Position).cell))
 
 
 def threats(zone: Zone, hero: Entity) -> list[Entity]:
-    """The foes in sight that could soon be upon the hero, nearest first. One across a chasm is not."""
+    """Return the foes in sight that could soon attack the hero, nearest first. One across a chasm is left out."""
     if not (foes := nearest_foes(zone, hero)):
         return []
     here, ways = zone.need(hero, Position).cell, known_ways(zone, hero, careful=False)
 
-    def matters(foe: Entity) -> bool:
+    def is_threat(foe: Entity) -> bool:
         cell = zone.need(foe, Position).cell
         if touching(zone, here, cell):
             return True
         if not stat(zone, foe, "move_speed"):
             return attack_of(zone, foe).shape.reaches(zone, cell, here)
         flies = zone.entities.has_tag(foe, FLYING)
-        return flies or ways.reaches(cell, LONG_WAY)
+        return flies or ways.reaches(cell, THREAT_DISTANCE)
 
-    return list(filter(matters, foes))
+    return list(filter(is_threat, foes))
 
 
 def name_and_bearing(zone: Zone, hero: Entity, other: Entity) -> str:
-    """Such as "a rat, 4 east"."""
+    """Return a phrase such as "a rat, 4 east"."""
     where = bearing(zone.need(hero, Position).cell, zone.need(other, Position).cell)
     return f"{indefinite_name(look_of(zone, hero, other))}, {where}"
 
 
 def require_no_threat(zone: Zone, hero: Entity, anyway: Command | None = None) -> None:
-    """Refuses while a threat is in sight. The player may overrule that if there is a command to do it `anyway`."""
+    """Raise `Refusal` while a threat is in sight. Given `anyway`, offer that command to a player who confirms."""
     if near := threats(zone, hero):
         reason = f"There is a foe in sight: {name_and_bearing(zone, hero, near[0])}."
         raise NeedsConfirmation(reason, anyway) if anyway else Refusal(reason)
 
 
 def halt_if_threatened(zone: Zone, hero: Entity, activity: Activity) -> None:
-    """Halts for a new threat, and for a blow on its way."""
+    """Raise `Halt` if a new threat has come into sight, or a wind-up covers the hero's cell."""
     if zone.now == activity.since or zone.place.safe:
         return
     if marked(zone, hero, zone.need(hero, Position).cell):
@@ -78,13 +80,14 @@ def halt_if_threatened(zone: Zone, hero: Entity, activity: Activity) -> None:
                 raise Halt(f"You stop: you see {indefinite_name(look_of(zone, hero, foe))}.", "foe")
 
 
-def on_hurt(zone: Zone, blow: Hurt) -> None:
-    hero = blow.target
-    if not blow.amount or not zone.has(hero, PlayerHero) or not alive(zone, hero):
+def on_hurt(zone: Zone, hurt: Hurt) -> None:
+    """Warn a hero whose health has fallen low, and stop its activity."""
+    hero = hurt.target
+    if not hurt.amount or not zone.has(hero, PlayerHero) or not alive(zone, hero):
         return
     health, activity = zone.need(hero, Health), activity_of(zone, hero)
-    if health_fell_low(health, blow.amount):
+    if health_fell_low(health, hurt.amount):
         tell(zone, hero, "Your health is low!", "bad")
-    # Harm that only lingers, such as poison, is no news until it is dangerous.
-    if activity and activity.wary and (blow.actor or is_health_low(health)):
+    # Damage with no attacker, such as poison, stops an activity only once health is low.
+    if activity and activity.stops_when_hurt and (hurt.actor or is_health_low(health)):
         halt(zone, hero, "You stop: you are being hurt.", "harm")

@@ -1,4 +1,4 @@
-"""Exploring: always to the nearest cell that borders the unseen, or that holds something worth fetching."""
+"""Exploring: walking to the nearest item worth picking up, or else to the nearest cell that borders unseen ground."""
 
 import numpy as np
 
@@ -28,24 +28,25 @@ class Explore(Command):
 
 @component(name="exploring")
 class Exploring(Activity):
-    tried: tuple[Entity, ...] = ()  # Things that it stood on and could not take, so that none is gone back for.
-    stairs: int = 0  # How many it knew of when it began.
+    tried: tuple[Entity, ...] = ()  # Items that the hero stood on and could not take. It won't go back for them.
+    stairs: int = 0  # How many stairs down the hero knew of at the start. Finding more stops it.
 
 
 def frontier(zone: Zone, hero: Entity) -> Mask:
-    """The cells that can be stood on and that touch an unseen one."""
+    """Return the remembered cells that are safe to stand on and that touch an unseen one."""
     memory = remembered_tiles(zone, hero)
     unseen = np.zeros((memory.shape[0] + 2, memory.shape[1] + 2), bool)
     unseen[1:-1, 1:-1] = memory == 0
+    # Spread the unseen cells by one in every direction: first up and down, then sideways.
     rows = unseen[:-2] | unseen[1:-1] | unseen[2:]
     near: Mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
     return near & routes.remembered_mask(zone, hero, _is_safe)
 
 
-def explore(zone: Zone, hero: Entity, order: Explore) -> None:
-    if not order.sure:
+def explore(zone: Zone, hero: Entity, command: Explore) -> None:
+    if not command.sure:
         require_no_threat(zone, hero)
-    heeded = tuple(foes_in_sight(zone, hero)) if order.sure else ()
+    heeded = tuple(foes_in_sight(zone, hero)) if command.sure else ()
     start_activity(zone, hero, Exploring(zone.now, heeded, stairs=len(_stairs_down(zone, hero))))
 
 
@@ -54,22 +55,27 @@ def take_turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
     here = zone.need(hero, Position).cell
     if len(stairs := _stairs_down(zone, hero)) > activity.stairs:
         raise Halt(f"You find stairs down, {bearing(here, stairs[0])}.", "found")
-    if reached := _loot(zone, hero, activity, here):
+    if reached := _items_to_fetch(zone, hero, activity, here):
         update_activity(zone, hero, Exploring, tried=(*activity.tried, *reached))
     while True:
         goal = routes.destination(zone, hero)
-        if goal is None or not (_borders_unseen(zone, hero, goal) or _loot(zone, hero, activity, goal)):
-            _plan(zone, hero, here, [cell for cell in _loot(zone, hero, activity).values() if cell != here])
+        if goal is None or not (_borders_unseen(zone, hero, goal) or _items_to_fetch(zone, hero, activity, goal)):
+            _plan_next_route(
+                zone, hero, here, [cell for cell in _items_to_fetch(zone, hero, activity).values() if cell != here]
+            )
         if routes.advance(zone, hero):
             return
 
 
-def _plan(zone: Zone, hero: Entity, here: Cell, loot: list[Cell]) -> None:
+def _plan_next_route(zone: Zone, hero: Entity, here: Cell, item_cells: list[Cell]) -> None:
+    """Plan a route to an item or to the frontier, or raise `Halt` with the reason that there is none."""
     wanted = frontier(zone, hero)
     if wanted[here[1], here[0]]:
         raise Halt("You can't see well enough to explore.", "blocked")
-    # What lies about comes first, or it would be left for a long walk back.
-    if (loot and routes.plan_route(zone, hero, routes.mask_of(zone, loot))) or routes.plan_route(zone, hero, wanted):
+    # Items come first, or each would need a long walk back.
+    if (item_cells and routes.plan_route(zone, hero, routes.mask_of(zone, item_cells))) or routes.plan_route(
+        zone, hero, wanted
+    ):
         return
     if blocked := routes.what_blocks(zone, hero, wanted):
         raise Halt(f"You have explored all that you safely can. {bearing(here, blocked[0])}: {blocked[1]}", "blocked")
@@ -78,6 +84,7 @@ def _plan(zone: Zone, hero: Entity, here: Cell, loot: list[Cell]) -> None:
 
 def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
     x, y = cell
+    # Unseen cells are zero bytes. For nine cells, searching bytes is quicker than a NumPy reduction.
     return b"\0" in remembered_tiles(zone, hero)[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].tobytes()
 
 
@@ -93,22 +100,23 @@ def _leads_down(tile: Tile) -> bool:
     return tile.stairs == "down"
 
 
-def _wanted(zone: Zone, hero: Entity, thing: Entity) -> bool:
-    """Whether stepping on it would pick it up."""
+def _would_fetch(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    """Return whether stepping on a thing would pick it up."""
     return zone.has(thing, Stack) and zone.has(thing, Position) and would_pick_up(zone, hero, thing)
 
 
-def _loot(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:
+def _items_to_fetch(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:
+    """Return the remembered items still worth walking to, with their cells. `at` keeps only those on one cell."""
     things = [thing for thing in zone.need(hero, Sightings).things if at is None or thing.cell == at]
-    return {t.entity: t.cell for t in things if t.entity not in activity.tried and _wanted(zone, hero, t.entity)}
+    return {t.entity: t.cell for t in things if t.entity not in activity.tried and _would_fetch(zone, hero, t.entity)}
 
 
 def on_spotted(zone: Zone, spotted: Spotted) -> None:
-    """Exploring stops for what can be used, and only mentions what it will leave lying."""
+    """React to a thing seen while exploring: fetch it, stop for it if it can be used, or just mention it."""
     hero, thing = spotted.hero, spotted.thing
     if not isinstance(activity_of(zone, hero), Exploring) or not (kind := kind_of(zone, thing)):
         return
-    if _wanted(zone, hero, thing):
+    if _would_fetch(zone, hero, thing):
         routes.drop_route(zone, hero)
     elif zone.has(thing, Interactable) and not is_spent(zone, hero, thing):
         halt(zone, hero, f"You find {name_and_bearing(zone, hero, thing)}.", "found")

@@ -1,4 +1,4 @@
-"""Fighting with the plain attack: one turn of it, an attack that goes on, and hitting back in a live zone."""
+"""Automatic fighting with the plain attack: for one turn, until a target is dead, or to hit back in a live zone."""
 
 from typing import ClassVar
 
@@ -26,30 +26,32 @@ from mud.rules.zone import Zone
 
 @command(name="fight")
 class AutoFight(Command):
-    """One turn against the nearest foe: a blow, or a step toward it."""
+    """The command to take one turn against the nearest foe: an attack, or a step toward it."""
 
 
 @command(name="attack")
 class Attack(Command):
+    """The command to keep attacking one target, following it if need be."""
+
     target: Entity
 
 
 @component(name="attacking")
 class Attacking(Activity):
-    limit: ClassVar[int] = 100 * ACTION
+    max_ticks: ClassVar[int] = 100 * ACTION
     yields: ClassVar[bool] = True
-    wary: ClassVar[bool] = False
+    stops_when_hurt: ClassVar[bool] = False
     target: Entity = NOBODY
     last_seen: Spot | None = None  # A target that slips out of sight is followed this far.
-    defending: bool = False  # Nobody asked for it, so the hero goes after no foe that leaves off.
+    defending: bool = False  # The hero is only hitting back, so it does not chase a foe who leaves.
 
 
 @component(name="holding")
 class HoldingFire:
-    """The hero was told to stop with a foe in sight, and does not fight back until it next acts."""
+    """Marks a hero who was told to stop with a foe in sight. It does not fight back until it next acts."""
 
 
-def auto_fight(zone: Zone, hero: Entity, order: AutoFight) -> None:
+def auto_fight(zone: Zone, hero: Entity, command: AutoFight) -> None:
     if not (foes := nearest_foes(zone, hero)):
         raise Refusal("There is no foe in sight.")
     if is_health_low(zone.need(hero, Health)):
@@ -63,8 +65,8 @@ def auto_fight(zone: Zone, hero: Entity, order: AutoFight) -> None:
         raise Refusal(f"You see no safe way to {definite_name(look_of(zone, hero, foes[0]))}.")
 
 
-def attack(zone: Zone, hero: Entity, order: Attack) -> None:
-    target = order.target
+def attack(zone: Zone, hero: Entity, command: Attack) -> None:
+    target = command.target
     if zone.place.safe:
         raise Refusal("There is no fighting here.")
     if not sees(zone, hero, target):
@@ -88,7 +90,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
             raise Halt("You break off: a blow is coming.", "harm")
         if is_health_low(zone.need(hero, Health)):
             raise Halt("You break off: you are badly hurt.", "harm")
-        if (other := _harrier(zone, hero, activity)) and not _in_reach(zone, hero, target):
+        if (other := _other_attacker(zone, hero, activity)) and not _in_reach(zone, hero, target):
             raise Halt(f"You break off: {definite_name(look_of(zone, hero, other))} is upon you.", "harm")
     if not seen:
         if not activity.last_seen or not routes.step_toward(zone, hero, routes.mask_of(zone, [activity.last_seen])):
@@ -101,8 +103,8 @@ def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
         spend(zone, hero)  # The way may be clear once its blow has fallen.
 
 
-def _harrier(zone: Zone, hero: Entity, activity: Attacking) -> Entity:
-    """Another foe within reach that has just hurt the hero. To walk on would be to take its blows for nothing."""
+def _other_attacker(zone: Zone, hero: Entity, activity: Attacking) -> Entity:
+    """Return a foe within reach, other than the target, that has just hurt the hero, or NOBODY."""
     hurtbox = zone.need(hero, Hurtbox)
     if hurtbox.last_attacker is None or (hurtbox.last_hurt or 0) <= max(activity.since, zone.now - ACTION):
         return NOBODY
@@ -116,14 +118,14 @@ def _health(zone: Zone, entity: Entity) -> int:
 
 
 def _in_reach(zone: Zone, hero: Entity, target: Entity) -> bool:
-    shape = attack_of(zone, hero).shape
-    return sees(zone, hero, target) and shape.reaches(
-        zone, zone.need(hero, Position).cell, zone.need(target, Position).cell
-    )
+    if not sees(zone, hero, target):
+        return False
+    here, there = zone.need(hero, Position).cell, zone.need(target, Position).cell
+    return attack_of(zone, hero).shape.reaches(zone, here, there)
 
 
 def _engaged(zone: Zone, hero: Entity, foe: Entity) -> bool:
-    """Whether either could strike the other from where it stands. A hero who is shot at must close in to answer."""
+    """Return whether either the hero or the foe could strike the other from where it stands."""
     here, there = zone.need(hero, Position).cell, zone.need(foe, Position).cell
     shoots = sees(zone, hero, foe) and attack_of(zone, foe).shape.reaches(zone, there, here)
     return shoots or _in_reach(zone, hero, foe)
@@ -134,13 +136,15 @@ def _strike(zone: Zone, hero: Entity, target: Entity) -> None:
 
 
 def _close_in(zone: Zone, hero: Entity, target: Entity) -> bool:
+    """Take one step toward a cell from which the target can be struck. Return False if there is no safe way."""
     cell, shape = zone.need(target, Position).cell, attack_of(zone, hero).shape
     around: list[Cell] = [add(cell, offset) for offset in disc(max(1, shape.reach))[1:]]
-    stands = [each for each in around if zone.ground.paths.is_open(each) and shape.reaches(zone, each, cell)]
-    return routes.step_toward(zone, hero, routes.mask_of(zone, stands))
+    attack_cells = [each for each in around if zone.ground.paths.is_open(each) and shape.reaches(zone, each, cell)]
+    return routes.step_toward(zone, hero, routes.mask_of(zone, attack_cells))
 
 
-def on_order(zone: Zone, acted: Acted) -> None:
+def on_acted(zone: Zone, acted: Acted) -> None:
+    """Make the hero hold fire after `Stop`, and lift that at its next action."""
     if isinstance(acted.command, Stop) and zone.place.live and nearest_foes(zone, acted.entity):
         zone.set(acted.entity, HoldingFire())
     elif not isinstance(acted.command, FreeCommand):
@@ -148,6 +152,7 @@ def on_order(zone: Zone, acted: Acted) -> None:
 
 
 def fight_back(zone: Zone, blow: Hurt | Missed) -> None:
+    """Have an idle hero in a live zone attack the foe who has just swung at it."""
     hero, foe = blow.target, blow.actor
     if not zone.place.live or not zone.has(hero, PlayerHero) or zone.has(hero, Occupied) or zone.has(hero, HoldingFire):
         return

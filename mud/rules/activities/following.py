@@ -28,29 +28,29 @@ class Follow(Command):
 
 @component(name="leader")
 class Leader:
-    """Whom it follows. It outlasts the activity, which the stairs end."""
+    """The hero whom this hero follows. Stairs end the activity, so this is kept to resume it on the next floor."""
 
     entity: Entity
 
 
 @component(name="following")
 class Following(Activity):
-    limit: ClassVar[int] = 10_000 * ACTION
+    max_ticks: ClassVar[int] = 10_000 * ACTION
     yields: ClassVar[bool] = True
     leader: Entity = NOBODY
 
 
-def follow(zone: Zone, hero: Entity, order: Follow) -> None:
-    if order.leader == hero or not zone.has(order.leader, PlayerHero) or not sees(zone, hero, order.leader):
+def follow(zone: Zone, hero: Entity, command: Follow) -> None:
+    if command.leader == hero or not zone.has(command.leader, PlayerHero) or not sees(zone, hero, command.leader):
         raise Refusal("You can only follow another hero who is in sight.")
-    ahead = activity_of(zone, order.leader)
+    ahead = activity_of(zone, command.leader)
     while isinstance(ahead, Following):
         if ahead.leader == hero:
             raise Refusal("You can't follow someone who is following you.")
         ahead = activity_of(zone, ahead.leader)
-    tell(zone, hero, f"You follow {look_of(zone, hero, order.leader).name}.")
-    start_activity(zone, hero, Following(zone.now, leader=order.leader))
-    zone.set(hero, Leader(order.leader))
+    tell(zone, hero, f"You follow {look_of(zone, hero, command.leader).name}.")
+    start_activity(zone, hero, Following(zone.now, leader=command.leader))
+    zone.set(hero, Leader(command.leader))
 
 
 def take_turn(zone: Zone, hero: Entity, activity: Following) -> None:
@@ -65,12 +65,14 @@ def take_turn(zone: Zone, hero: Entity, activity: Following) -> None:
         raise Halt("You have lost your leader.", "blocked")
 
 
-def on_order(zone: Zone, acted: Acted) -> None:
+def on_acted(zone: Zone, acted: Acted) -> None:
+    """Forget the leader once the follower is told to do something else."""
     if isinstance(acted.command, Stop) or not isinstance(acted.command, FreeCommand | Follow):
         zone.remove(acted.entity, Leader)
 
 
 def on_stairs(zone: Zone, took: TookStairs) -> None:
+    """Send a leader's followers to the stairs that it has just taken."""
     for hero in zone.entities.query(Following):
         activity = activity_of(zone, hero)
         if isinstance(activity, Following) and activity.leader == took.actor:
@@ -80,6 +82,7 @@ def on_stairs(zone: Zone, took: TookStairs) -> None:
 
 
 def on_arrival(zone: Zone, arrived: Arrived) -> None:
+    """Resume following, if the leader is on the floor where the follower has arrived."""
     leader = zone.get(arrived.entity, Leader)
     if leader and zone.has(leader.entity, Position):
         queue_activity(zone, arrived.entity, Following(zone.now, leader=leader.entity))

@@ -1,4 +1,4 @@
-"""Resting, for as long as it does any good."""
+"""Resting: waiting until health, energy and charges stop coming back, and harmful statuses have worn off."""
 
 from typing import ClassVar
 
@@ -21,10 +21,10 @@ class Rest(Command):
 
 @component(name="resting")
 class Resting(Activity):
-    limit: ClassVar[int] = 200 * ACTION
+    max_ticks: ClassVar[int] = 200 * ACTION
 
 
-def rest(zone: Zone, hero: Entity, order: Rest) -> None:
+def rest(zone: Zone, hero: Entity, command: Rest) -> None:
     require_no_threat(zone, hero)
     start_activity(zone, hero, Resting(zone.now))
 
@@ -35,6 +35,6 @@ def take_turn(zone: Zone, hero: Entity, activity: Resting) -> None:
         raise Halt(f"This is no place to rest. {harm}", "harm")
     ailing = any(zone.catalog.get(Status, each.status).harmful for each in active_statuses(zone, hero))
     if not ailing and not recovering(zone, hero):
-        spent = zone.need(hero, Health).percent < 100
-        raise Halt("Rest can heal you no further: your vigour is spent." if spent else "You are fully rested.")
+        wounded = zone.need(hero, Health).percent < 100
+        raise Halt("Rest can heal you no further: your vigour is spent." if wounded else "You are fully rested.")
     spend(zone, hero)

@@ -1,4 +1,4 @@
-"""Finding a way over the ground that a hero remembers, and walking it. A route is kept until it fails."""
+"""Pathfinding over the ground that a hero remembers, and walking the route. A route is kept until a step fails."""
 
 from collections.abc import Callable, Iterable
 from itertools import compress, count
@@ -30,8 +30,10 @@ _WALKABLE, _HAZARD = attrgetter("walkable"), attrgetter("hazard")
 
 @component(name="route")
 class Route:
+    """The path that a hero's activity is following, and the cells that it has learnt to avoid."""
+
     cells: tuple[Spot, ...] = ()  # From where it was planned to where it ends.
-    shunned: tuple[Spot, ...] = ()  # Found to be harmful or blocked. They only grow, so a hero never dithers.
+    shunned: tuple[Spot, ...] = ()  # Found harmful or blocked. None is removed, so a hero never dithers.
 
 
 def _shunned(zone: Zone, hero: Entity) -> tuple[Cell, ...]:
@@ -40,13 +42,14 @@ def _shunned(zone: Zone, hero: Entity) -> tuple[Cell, ...]:
 
 
 def remembered_mask(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> Mask:
-    """The remembered cells of certain tiles."""
+    """Return a mask of the cells whose remembered tile satisfies `wanted`."""
     return mask_where(zone.need(hero, MapMemory).cells, b"\0" + zone.ground.palette_flags(wanted), zone.ground.width)
 
 
 def remembered_cells(zone: Zone, hero: Entity, wanted: Callable[[Tile], object]) -> list[Cell]:
-    """The remembered cells of a rare tile, such as stairs."""
+    """Return the cells whose remembered tile satisfies `wanted`. It is quick for rare tiles, such as stairs."""
     memory, cells = zone.need(hero, MapMemory).cells, []
+    # Memory holds each tile's palette index plus one.
     for code in compress(count(1), zone.ground.palette_flags(wanted)):
         index = memory.find(code)
         while index >= 0:
@@ -63,13 +66,13 @@ def mask_of(zone: Zone, cells: Iterable[Cell]) -> Mask:
 
 
 def cells_beside(zone: Zone, cell: Cell) -> list[Cell]:
-    """The cells from which one can touch this one."""
+    """Return the cells from which `cell` can be touched."""
     around = (add(cell, step) for step in STEPS)
     return [each for each in around if zone.ground.paths.contains(each) and touching(zone, each, cell)]
 
 
 def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
-    """The remembered things that a route must go round, each with the reason."""
+    """Return the cells of remembered things that a route must go round, each with the reason as a sentence."""
     found = {}
     for thing in zone.need(hero, Sightings).things:
         if zone.has(thing.entity, Solid):
@@ -81,7 +84,7 @@ def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
 
 
 def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
-    """Whether a blow that is being wound up would hit the hero there."""
+    """Return whether a blow that is being wound up would hit the hero on a cell."""
     return any(
         cell in casting.cells
         and caster != hero
@@ -91,7 +94,7 @@ def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
 
 
 def known_ways(zone: Zone, hero: Entity, *, careful: bool = True) -> FloodFill:
-    """The ways from the hero to everywhere that it knows. If `careful`, they go round obstacles and shunned cells."""
+    """Return a search from the hero over remembered ground. If `careful`, it avoids obstacles and shunned cells."""
     avoid = remembered_mask(zone, hero, _HAZARD)
     if careful:
         avoid |= mask_of(zone, [*obstacles(zone, hero), *_shunned(zone, hero)])
@@ -99,19 +102,22 @@ def known_ways(zone: Zone, hero: Entity, *, careful: bool = True) -> FloodFill:
 
 
 def plan_route(zone: Zone, hero: Entity, wanted: Mask) -> bool:
-    """Keeps a route to the nearest wanted cell, and says whether there is one."""
+    """Store a route to the nearest wanted cell, and return whether there is one."""
     if way := known_ways(zone, hero).path_to(wanted):
         zone.set(hero, Route(tuple(way), _shunned(zone, hero)))
     return bool(way)
 
 
 def drop_route(zone: Zone, hero: Entity, shun: Iterable[Cell] = ()) -> None:
-    """Has the route planned again."""
+    """Discard the hero's route so that it is planned again, and add `shun` to the cells that it avoids."""
     zone.set(hero, Route((), tuple(dict.fromkeys((*_shunned(zone, hero), *shun)))))
 
 
 def what_blocks(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | None:
-    """When no route could be planned: what blocks the way that there would otherwise be."""
+    """Return the first obstacle or shunned cell on the way to a wanted cell, with a sentence about it.
+
+    This explains why `plan_route` failed. None means that there is no way even through those.
+    """
     blocked, shunned = obstacles(zone, hero), _shunned(zone, hero)
     for cell in known_ways(zone, hero, careful=False).path_to(wanted)[1:]:
         if cell in blocked:
@@ -125,23 +131,27 @@ def what_blocks(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | No
 
 
 def destination(zone: Zone, hero: Entity) -> Cell | None:
-    """Where its route ends, if the hero is still on it and has some way to go."""
+    """Return where the hero's route ends, if the hero is still on it and has some way to go."""
     route = zone.get(hero, Route)
     return route.cells[-1] if route and zone.need(hero, Position).cell in route.cells[:-1] else None
 
 
 def advance(zone: Zone, hero: Entity) -> bool:
-    """Takes the route's next step. If that can't safely be done, it drops the route, to be planned again."""
+    """Take the route's next step, and return whether the turn was used.
+
+    If the step is not safe, drop the route, so that the caller can plan another.
+    """
     if not stat(zone, hero, "move_speed"):
-        spend(zone, hero)  # Held fast, which passes.
+        spend(zone, hero)  # The hero is held fast, and waits for that to wear off.
         return True
     route, here = zone.need(hero, Route), zone.need(hero, Position).cell
     cell = route.cells[route.cells.index(here) + 1]
     step, body = heading(here, cell), body_at(zone, cell)
-    body = body if body and not concealed(zone, hero, body) else NOBODY
+    if body and concealed(zone, hero, body):
+        body = NOBODY
     shun = [cell]
     if danger(zone, hero, cell):
-        if _get_clear(zone, hero, here):
+        if _step_out_of_harm(zone, hero, here):
             drop_route(zone, hero)
             return True
         open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
@@ -162,8 +172,11 @@ def advance(zone: Zone, hero: Entity) -> bool:
     return False
 
 
-def _get_clear(zone: Zone, hero: Entity, here: Cell) -> bool:
-    """A hero already in gas or fire would suffer most by stopping, so it steps toward the nearest clear cell."""
+def _step_out_of_harm(zone: Zone, hero: Entity, here: Cell) -> bool:
+    """Step toward the nearest clear cell if the hero stands in gas or fire, and return whether it did.
+
+    Stopping there would hurt more than walking on.
+    """
     if not (harm := danger(zone, hero, here)):
         return False
     clear = [cell for cell in sight_of(zone, hero).cells() if is_free(zone, cell) and not danger(zone, hero, cell)]
@@ -179,7 +192,7 @@ def _is_walking(zone: Zone, hero: Entity) -> bool:
 
 
 def step_toward(zone: Zone, hero: Entity, wanted: Mask) -> bool:
-    """One step toward a goal that moves, so the route is planned afresh. False if there is no way."""
+    """Plan afresh and take one step, for a goal that moves. Return False if there is no way."""
     zone.remove(hero, Route)
     moved = False
     while not moved and plan_route(zone, hero, wanted) and destination(zone, hero):

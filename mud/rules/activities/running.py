@@ -23,9 +23,9 @@ class Running(Activity):
     origin: Spot = (0, 0)
 
 
-def run(zone: Zone, hero: Entity, order: Run) -> None:
+def run(zone: Zone, hero: Entity, command: Run) -> None:
     require_no_threat(zone, hero)
-    start_activity(zone, hero, Running(zone.now, step=order.step, origin=zone.need(hero, Position).cell))
+    start_activity(zone, hero, Running(zone.now, step=command.step, origin=zone.need(hero, Position).cell))
 
 
 def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
@@ -33,8 +33,8 @@ def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
     position, step = zone.need(hero, Position), activity.step
     here = position.cell
     if here != activity.origin:
-        _look_about(zone, hero, here, step)
-        if (step := _way_on(zone, here, step)) != activity.step:
+        _halt_if_interesting(zone, hero, here, step)
+        if (step := _next_direction(zone, here, step)) != activity.step:
             update_activity(zone, hero, Running, step=step)
         if add(here, step) == activity.origin:
             raise Halt("You have come full circle.")
@@ -50,7 +50,8 @@ def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
     perform(zone, hero, Move(step))
 
 
-def _look_about(zone: Zone, hero: Entity, here: Cell, step: Cell) -> None:
+def _halt_if_interesting(zone: Zone, hero: Entity, here: Cell, step: Cell) -> None:
+    """Raise `Halt` on stairs, and beside a thing that the last step has brought within reach."""
     tile = zone.ground.tile(here)
     if tile.stairs:
         raise Halt(f"You come to the {tile.name}.", "found")
@@ -60,7 +61,8 @@ def _look_about(zone: Zone, hero: Entity, here: Cell, step: Cell) -> None:
             raise Halt("There is something close by.", "found")
 
 
-def _way_on(zone: Zone, here: Cell, step: Cell) -> Cell:
+def _next_direction(zone: Zone, here: Cell, step: Cell) -> Cell:
+    """Return the step that follows the corridor, or raise `Halt` at a junction. A diagonal run never turns."""
     if all(step):
         return step
     is_open, back = zone.ground.paths.is_open, (-step[0], -step[1])

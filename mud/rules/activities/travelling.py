@@ -21,7 +21,7 @@ from mud.rules.zone import Zone
 
 @component
 class DeferredCommand:
-    """Any command, written down to be done later."""
+    """A command to perform on arrival, stored as its name and its JSON so that it can be saved."""
 
     name: Word
     fields: Annotated[str, Field(max_length=1000)]
@@ -29,6 +29,8 @@ class DeferredCommand:
 
 @command(name="travel")
 class Travel(Command):
+    """The command to walk to a remembered cell, and perhaps `then` do something there."""
+
     cell: Spot
     beside: bool = False  # Within touch is near enough. It always is, for a cell that can't be stood on.
     then: DeferredCommand | None = None
@@ -37,7 +39,7 @@ class Travel(Command):
 
 @command(name="seek_stairs")
 class SeekStairs(Command):
-    """Walks to the nearest known stairs, and takes them."""
+    """The command to walk to the nearest known stairs, and take them."""
 
     way: Literal["up", "down"]
     sure: bool = False
@@ -48,12 +50,12 @@ class Travelling(Activity):
     order: Travel = Field(default_factory=lambda: Travel((0, 0)))
 
 
-def defer(zone: Zone, deed: Command) -> DeferredCommand:
-    return DeferredCommand(zone.registry.names[type(deed)], encode(deed).decode())
+def defer(zone: Zone, command: Command) -> DeferredCommand:
+    return DeferredCommand(zone.registry.names[type(command)], encode(command).decode())
 
 
 def approach(zone: Zone, hero: Entity, cell: Cell, then: Command, *, beside: bool = True) -> Command:
-    """The command to walk up to a cell, or onto it, and `then` do something. It is just `then` if the hero is there."""
+    """Return the command to walk up to a cell, or onto it, and `then` act. For a hero already there, it is `then`."""
     order = Travel(cell, beside, defer(zone, then))
     return then if _arrived(zone, hero, order) else order
 
@@ -66,7 +68,8 @@ def travel(zone: Zone, hero: Entity, order: Travel) -> None:
         order = replace(order, beside=True)
     if _arrived(zone, hero, order) and not order.then:
         raise Refusal("You are already there.")
-    if not order.sure and steps_between(zone.need(hero, Position).cell, cell) > 1 + order.beside:
+    one_step_away = steps_between(zone.need(hero, Position).cell, cell) <= (2 if order.beside else 1)
+    if not order.sure and not one_step_away:
         require_no_threat(zone, hero, replace(order, sure=True))
         heeded: tuple[Entity, ...] = ()
     else:
@@ -76,10 +79,11 @@ def travel(zone: Zone, hero: Entity, order: Travel) -> None:
 
 def seek_stairs(zone: Zone, hero: Entity, order: SeekStairs) -> None:
     if not (stairs := routes.remembered_cells(zone, hero, lambda tile: tile.stairs == order.way)):
-        unexplored = order.way == "down" and not zone.place.safe
-        raise Refusal(f"You know of no stairs {order.way} here.{' Explore to find some.' * unexplored}")
-    nearest = routes.known_ways(zone, hero).path_to(routes.mask_of(zone, stairs)) if stairs[1:] else []
-    travel(zone, hero, Travel((nearest or stairs)[-1], then=defer(zone, TakeStairs(order.way)), sure=order.sure))
+        advice = " Explore to find some." if order.way == "down" and not zone.place.safe else ""
+        raise Refusal(f"You know of no stairs {order.way} here.{advice}")
+    path = routes.known_ways(zone, hero).path_to(routes.mask_of(zone, stairs)) if len(stairs) > 1 else []
+    goal = path[-1] if path else stairs[-1]
+    travel(zone, hero, Travel(goal, then=defer(zone, TakeStairs(order.way)), sure=order.sure))
 
 
 def take_turn(zone: Zone, hero: Entity, activity: Travelling) -> None:
@@ -88,7 +92,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Travelling) -> None:
         if not order.then:
             raise Halt("You arrive.")
         end_activity(zone, hero)
-        perform(zone, hero, _read(zone, order.then))
+        perform(zone, hero, _decode_deferred(zone, order.then))
         return
     halt_if_threatened(zone, hero, activity)
     while True:
@@ -114,8 +118,8 @@ def _arrived(zone: Zone, hero: Entity, order: Travel) -> bool:
     return touching(zone, here, order.cell) if order.beside else here == order.cell
 
 
-def _read(zone: Zone, errand: DeferredCommand) -> Command:
+def _decode_deferred(zone: Zone, deferred: DeferredCommand) -> Command:
     try:
-        return decode(zone.registry.commands[errand.name], errand.fields)
+        return decode(zone.registry.commands[deferred.name], deferred.fields)
     except (KeyError, ValidationError):  # The game was upgraded on the way.
         raise Refusal("You have forgotten what you came for.") from None

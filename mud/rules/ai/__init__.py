@@ -1,4 +1,9 @@
-"""Monsters' minds: `perception` makes a percept, a brain decides on a state, and that state's habit takes the turn."""
+"""Monster AI. Start with `thinking`, which runs one monster's turn in three stages.
+
+- Perceive: `perception` finds a foe, `noise` wakes sleepers, and `mind` holds what the monster remembers.
+- Decide: a brain from a pack (`brains`, `options`, `behaviour_trees`) asks its `senses`, and picks a state.
+- Act: that state's class in `behaviours` takes the turn, moving by `steering` and using abilities by `aiming`.
+"""
 
 from mud.core.registry import Registry
 from mud.rules.ai import noise, thinking

@@ -1,4 +1,4 @@
-"""Whether an ability is worth using now, and on what. Its first effect is taken to be its purpose."""
+"""How a monster judges whether an ability is worth using now, and on whom. It goes by the ability's first effect."""
 
 from mud.core.component import Entity
 from mud.grid.geometry import Cell, steps_between, within
@@ -19,6 +19,7 @@ WORTH_HEALING = 70  # Per cent of health.
 
 
 def useful_cast(thought: Thought, ability: Ability) -> Cast | None:
+    """Return the command that would put an ability to good use now, or None."""
     zone, me, foe, shape = thought.zone, thought.entity, thought.foe, ability.shape
     if foe is None or not thought.visible:
         return None
@@ -26,30 +27,30 @@ def useful_cast(thought: Thought, ability: Ability) -> Cast | None:
         return _aim_help(thought, ability) if why_unusable(zone, me, ability.id) is None else None
     if (reach := shape.reach) and not within(thought.here, foe, reach):
         return None
-    if why_unusable(zone, me, ability.id, foe) or not _matters(thought, ability.effects[0], thought.target, foe):
+    if why_unusable(zone, me, ability.id, foe) or not _would_have_effect(
+        thought, ability.effects[0], thought.target, foe
+    ):
         return None
     # A bolt that an ally would stop is not thrown.
-    return (
-        Cast(ability.id, foe)
-        if isinstance(shape, SingleTarget) or foe in shape.cells(zone, thought.here, foe)
-        else None
-    )
+    if not isinstance(shape, SingleTarget) and foe not in shape.cells(zone, thought.here, foe):
+        return None
+    return Cast(ability.id, foe)
 
 
 def _aim_help(thought: Thought, ability: Ability) -> Cast | None:
-    """Helps the worst hurt of those who need it. What is aimed is for others: a healer can't mend itself."""
+    """Aim a helpful ability at the worst hurt ally who needs it. One with a range or a radius is never for its user."""
     zone, me, shape = thought.zone, thought.entity, ability.shape
     radius = shape.reach or int(getattr(shape, "radius", 0))
     friends = allies_near(zone, me, thought.here, radius) if radius else [me]
     for friend in sorted(friends, key=lambda e: health.percent if (health := zone.get(e, Health)) else 100):
         cell = zone.need(friend, Position).cell
         reached = why_unusable(zone, me, ability.id, cell) is None and cell in shape.cells(zone, thought.here, cell)
-        if reached and _matters(thought, ability.effects[0], friend, cell):
+        if reached and _would_have_effect(thought, ability.effects[0], friend, cell):
             return Cast(ability.id, cell)
     return None
 
 
-def _matters(thought: Thought, effect: Effect, target: Entity, cell: Cell) -> bool:
+def _would_have_effect(thought: Thought, effect: Effect, target: Entity, cell: Cell) -> bool:
     zone = thought.zone
     if effect.on == "self" or effect.reach != "bodies":
         target = thought.entity

@@ -1,4 +1,4 @@
-"""Behaviour trees. Each decision walks from the root, so an earlier branch always cuts in on a later one."""
+"""Behaviour trees. Each decision starts at the root, so an earlier branch always takes over from a later one."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,28 +6,32 @@ from mud.content.model import Fault
 from mud.rules.ai.options import BrainState, Decision, Option
 from mud.rules.ai.senses import Percept
 
-Keys = tuple[str | int, ...]
+Keys = tuple[str | int, ...]  # The path to a value within a definition, for error messages.
 
 
 class TreeBranch(Option):
-    """A leaf, with `go` or `use`, or else a fork, with `first` or `sequence`."""
+    """A branch of a behaviour tree: a leaf, with `go`, `use` or `say`, or a fork, with `first` or `sequence`."""
 
     first: tuple["TreeBranch", ...] = ()
-    """The first of these that can run does."""
+    """Runs the first of these branches that can run."""
     sequence: tuple["TreeBranch", ...] = ()
-    """These run in order, one each turn. It ends early if one can't."""
+    """Runs these branches in order, one each turn, and ends early if one can't run."""
     once: bool = False
     """It runs only once in the creature's life, which is how a phase begins."""
 
     @property
-    def certain(self) -> bool:
+    def always_taken(self) -> bool:
         if self.first:
-            return not self.once and any(b.certain and not b.when and not b.unless for b in self.first)
+            unconditional = [child for child in self.first if not child.when and not child.unless]
+            return not self.once and any(child.always_taken for child in unconditional)
         return not self.once and not self.sequence and self.use is None
 
 
 class TreeNode:
-    """A branch, numbered in reading order so that a Stance can point at it."""
+    """A branch that is ready to run, numbered in reading order so that a `BrainState` can refer to it.
+
+    Its descendants have the numbers after `number` and before `end`.
+    """
 
     def __init__(self, branch: TreeBranch, number: int = 0) -> None:
         self.branch, self.number, self.end = branch, number, number + 1
@@ -36,29 +40,35 @@ class TreeNode:
             self.children.append(TreeNode(child, self.end))
             self.end = self.children[-1].end
 
-    def run(self, stance: BrainState, percept: Percept) -> Decision | None:
-        branch, under_way = self.branch, self.number < stance.step < self.end
-        if not under_way and (self.number in stance.spent or not branch.is_open(percept)):
+    def run(self, brain_state: BrainState, percept: Percept) -> Decision | None:
+        """Return this branch's decision, or None if it can't run."""
+        branch, under_way = self.branch, self.number < brain_state.step < self.end
+        if not under_way and (self.number in brain_state.spent or not branch.is_open(percept)):
             return None
         if branch.sequence:
-            decision = self._carry_on(stance, percept)
+            decision = self._run_sequence(brain_state, percept)
         elif branch.first:
-            decision = next(filter(None, (child.run(stance, percept) for child in self.children)), None)
+            decision = next(filter(None, (child.run(brain_state, percept) for child in self.children)), None)
         else:
-            decision = branch.decision(BrainState(stance.state, 0, stance.spent))
+            decision = branch.decision(BrainState(brain_state.state, 0, brain_state.spent))
         if decision and branch.once and not under_way:
-            return decision._replace(stance=decision.stance._replace(spent=(*decision.stance.spent, self.number)))
+            after = decision.brain_state
+            return decision._replace(brain_state=after._replace(spent=(*after.spent, self.number)))
         return decision
 
-    def _carry_on(self, stance: BrainState, percept: Percept) -> Decision | None:
-        child = next((child for child in self.children if child.number <= stance.step < child.end), self.children[0])
-        decision = child.run(stance, percept)
-        if decision and not decision.stance.step and child.end < self.end:
-            return decision._replace(stance=decision.stance._replace(step=child.end))
+    def _run_sequence(self, brain_state: BrainState, percept: Percept) -> Decision | None:
+        """Run the child that the sequence has reached. Once that is finished, point `step` at the next."""
+        child = next(
+            (child for child in self.children if child.number <= brain_state.step < child.end), self.children[0]
+        )
+        decision = child.run(brain_state, percept)
+        if decision and not decision.brain_state.step and child.end < self.end:
+            return decision._replace(brain_state=decision.brain_state._replace(step=child.end))
         return decision
 
 
 def walk_branches(keys: Keys, listed: Sequence[TreeBranch]) -> Iterator[tuple[Keys, TreeBranch]]:
+    """Yield every branch of a tree, depth first, with its path of keys in the pack."""
     for i, branch in enumerate(listed):
         yield (*keys, i), branch
         yield from walk_branches((*keys, i, "first"), branch.first)
@@ -66,14 +76,15 @@ def walk_branches(keys: Keys, listed: Sequence[TreeBranch]) -> Iterator[tuple[Ke
 
 
 def shadowed_faults(keys: Keys, options: Sequence[Option], noun: str) -> Iterator[Fault]:
-    """Of options that are tried in order, those that an earlier one always comes before."""
+    """Yield a fault for each option that can never run, because an earlier one is always taken first."""
     for i, option in enumerate(options):
-        earlier = next((j for j in range(i) if options[j].certain and options[j].covers(option)), None)
+        earlier = next((j for j in range(i) if options[j].always_taken and options[j].covers(option)), None)
         if earlier is not None:
             yield (*keys, i), f"this {noun} can never run, since number {earlier + 1} always runs first; move it up"
 
 
 def tree_faults(tree: Sequence[TreeBranch]) -> Iterator[Fault]:
+    """Yield a fault for each branch that is malformed or can never run."""
     yield from shadowed_faults(("tree",), tree, "branch")
     for keys, branch in walk_branches(("tree",), tree):
         if sum(map(bool, (branch.first, branch.sequence, branch.go or branch.use or branch.say))) != 1:

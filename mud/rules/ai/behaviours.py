@@ -1,4 +1,4 @@
-"""What a monster does in each state. The brain picks the state, and the state takes the turn."""
+"""What a monster does with its turn in each state, such as patrolling, chasing or fleeing."""
 
 from typing import Annotated
 
@@ -33,12 +33,14 @@ _Cells = Annotated[int, Field(ge=1, le=100)]
 
 
 def _wander(thought: Thought, centre: Cell, roam: int) -> None:
-    """Walks on, mostly straight, and turns at walls and shut doors. It needs no path, so it is cheap."""
+    """Take a random step within `roam` of `centre`, most often straight on. It needs no path, so it is cheap."""
     zone, here = thought.zone, thought.here
     ahead, limit = add(here, zone.need(thought.entity, Position).facing), max(roam, steps_between(here, centre))
+    # Each unit of squared distance from the cell straight ahead makes a step four times less likely.
     steps = {cell: 4 ** (8 - squared_distance(cell, ahead)) for cell in zone.ground.paths.graph.steps(here)}
     while steps:
-        del steps[cell := zone.rng.weighted(list(steps.items()))]
+        cell = zone.rng.weighted(list(steps.items()))
+        del steps[cell]
         fits = steps_between(cell, centre) <= limit and is_free(zone, cell) and not danger(zone, thought.entity, cell)
         if fits and step_to(thought, cell):
             return
@@ -50,8 +52,18 @@ def _look_about(thought: Thought) -> None:
     spend(thought.zone, thought.entity)
 
 
-def _idled(thought: Thought, ticks: int) -> bool:
+def _has_idled(thought: Thought, ticks: int) -> bool:
+    """Return whether the monster has been free to act for at least `ticks`."""
     return thought.now >= thought.zone.need(thought.entity, Ready).at + ticks
+
+
+def _lunge(thought: Thought, cell: Cell) -> None:
+    """Strike at a cell in the same turn as a step, by giving back the time that the step took."""
+    zone, me = thought.zone, thought.entity
+    after_step = zone.need(me, Ready)
+    zone.set(me, Ready(zone.now))
+    if not try_command(thought, Strike(cell)):
+        zone.set(me, after_step)
 
 
 class Doze(MonsterBehaviour):
@@ -61,10 +73,12 @@ class Doze(MonsterBehaviour):
     watchful = False
 
     def act(self, thought: Thought) -> None:
-        thought.rest = None
+        thought.think_again_in = None
 
 
-class _Unseen(MonsterBehaviour):
+class _HiddenBehaviour(MonsterBehaviour):
+    """A behaviour that keeps the monster hidden for as long as it is in the state."""
+
     def enter(self, context: EntityContext) -> None:
         context.zone.set(context.entity, Hidden())
 
@@ -72,7 +86,7 @@ class _Unseen(MonsterBehaviour):
         context.zone.remove(context.entity, Hidden)
 
 
-class Lurk(Doze, _Unseen):
+class Lurk(Doze, _HiddenBehaviour):
     """Lies unseen until a hero comes near, or it is hurt."""
 
     key = "lurk"
@@ -86,7 +100,7 @@ class Patrol(MonsterBehaviour):
     """How many cells it strays from home."""
 
     def act(self, thought: Thought) -> None:
-        if _idled(thought, ACTION):
+        if _has_idled(thought, ACTION):
             _wander(thought, thought.home, self.roam)
 
 
@@ -96,7 +110,7 @@ class Guard(MonsterBehaviour):
     key = "guard"
 
     def act(self, thought: Thought) -> None:
-        if _idled(thought, ACTION):
+        if _has_idled(thought, ACTION):
             _look_about(thought)
 
 
@@ -111,10 +125,10 @@ class Return(MonsterBehaviour):
 
 
 class Chase(MonsterBehaviour):
-    """Closes on its foe. One that is shot at from where it can't go gets out of the way."""
+    """Closes on its foe. If it is being shot at from somewhere that it can't reach, it retreats."""
 
     key = "chase"
-    urge = 3
+    precedence = 3
     lunge: Percent = 30
     """How often it both follows and strikes a foe who steps out of its reach, so that backing away is never free."""
 
@@ -124,17 +138,14 @@ class Chase(MonsterBehaviour):
             return
         if step_closer(thought, goal):
             there = zone.need(me, Position).cell
-            if thought.slipped and touching(zone, there, goal) and zone.rng.chance(self.lunge):
-                after = zone.need(me, Ready)
-                zone.set(me, Ready(zone.now))
-                if not try_command(thought, Strike(goal)):
-                    zone.set(me, after)
+            if thought.foe_stepped_away and touching(zone, there, goal) and zone.rng.chance(self.lunge):
+                _lunge(thought, goal)
         elif not (recently_hurt(thought) and cut_off(thought, goal) and retreat(thought, goal)):
             hold_position(thought)
-            thought.rest = ACTION if steps_between(thought.here, goal) <= 3 else 2 * ACTION
+            thought.think_again_in = ACTION if steps_between(thought.here, goal) <= 3 else 2 * ACTION
 
 
-class Stalk(Chase, _Unseen):
+class Stalk(Chase, _HiddenBehaviour):
     """Closes on its foe unseen."""
 
     key = "stalk"
@@ -144,18 +155,18 @@ class AttackFoe(MonsterBehaviour):
     """Uses the first of its abilities that would do something, or else its plain attack."""
 
     key = "attack"
-    urge = 3
+    precedence = 3
 
     def act(self, thought: Thought) -> None:
-        if thought.chosen:
-            try_command(thought, thought.chosen)
+        if thought.attack:
+            try_command(thought, thought.attack)
 
 
 class Search(MonsterBehaviour):
     """Goes to the last place where it knew a foe to be, and casts about there."""
 
     key = "search"
-    urge = 2
+    precedence = 2
     spread: _Cells = 4
     """How many cells it strays from that place."""
 
@@ -164,17 +175,17 @@ class Search(MonsterBehaviour):
             return
         if thought.arrived or steps_between(thought.here, lead) <= 2:
             thought.arrived = True
-            _wander(thought, lead, self.spread)  # On the way that it was heading, which is the likeliest.
+            _wander(thought, lead, self.spread)  # Mostly straight on, which is where its foe likely went.
         else:
             hold_position(thought)
-            thought.rest = 2 * ACTION
+            thought.think_again_in = 2 * ACTION
 
 
 class KeepRange(MonsterBehaviour):
     """Backs away from a foe who is near, and waits for one who is not. With no room, it fights."""
 
     key = "keep_range"
-    urge = 1
+    precedence = 1
     cells: _Cells = 3
     """A foe this near, or nearer, is backed away from."""
 
@@ -182,7 +193,7 @@ class KeepRange(MonsterBehaviour):
         foe = thought.foe
         if foe and steps_between(thought.here, foe) <= self.cells and retreat(thought, foe, len(STEPS)):
             return
-        if not (thought.chosen and try_command(thought, thought.chosen)):
+        if not (thought.attack and try_command(thought, thought.attack)):
             hold_position(thought)
 
 
@@ -190,31 +201,32 @@ class Evade(MonsterBehaviour):
     """Steps out from under a blow, keeping as near to its foe as it can."""
 
     key = "evade"
-    urge = 3
+    precedence = 3
 
     def act(self, thought: Thought) -> None:
         clear = [cell for cell in safe_steps(thought) if not marked(thought.zone, thought.entity, cell)]
         step = min(clear, key=lambda cell: squared_distance(cell, thought.lead or cell), default=None)
-        if not (step and step_to(thought, step)) and thought.chosen:
-            try_command(thought, thought.chosen)
+        if not (step and step_to(thought, step)) and thought.attack:
+            try_command(thought, thought.attack)
 
 
 class Flee(MonsterBehaviour):
     """Runs. Cornered, it fights."""
 
     key = "flee"
-    urge = 1
+    precedence = 1
 
     def act(self, thought: Thought) -> None:
-        if not (thought.lead and retreat(thought, thought.lead)) and not (
-            thought.chosen and try_command(thought, thought.chosen)
-        ):
-            hold_position(thought)
-            thought.rest = ACTION
+        if thought.lead and retreat(thought, thought.lead):
+            return
+        if thought.attack and try_command(thought, thought.attack):
+            return
+        hold_position(thought)
+        thought.think_again_in = ACTION
 
 
 class Fear(Flee):
-    """Can't attack, or step toward the nearest foe. A monster runs."""
+    """Keeps a creature from attacking, or stepping toward the nearest foe. A monster also runs."""
 
     key = "fear"
 
@@ -225,11 +237,13 @@ class Fear(Flee):
             raise Refusal("You are too afraid to attack.")
         if isinstance(command, Move) and (here := cell_of(zone, context.entity)):
             foes = [zone.need(foe, Position).cell for foe in foes_in_sight(zone, context.entity)]
-            if foes and min(steps_between(add(here, command.step), foe) for foe in foes) < min(
-                steps_between(here, foe) for foe in foes
-            ):
+            if foes and _steps_to_nearest(add(here, command.step), foes) < _steps_to_nearest(here, foes):
                 raise Refusal("You are too afraid to go nearer.")
         return False
+
+
+def _steps_to_nearest(cell: Cell, others: list[Cell]) -> int:
+    return min(steps_between(cell, other) for other in others)
 
 
 BEHAVIOURS = (Doze, Lurk, Patrol, Guard, Return, Chase, Stalk, AttackFoe, Search, KeepRange, Evade, Flee, Fear)

@@ -1,4 +1,4 @@
-"""Brains. `decide` is pure: the same stance and percept always give the same decision, and nothing else is read."""
+"""Brains: the rules by which a monster chooses its state, and the checks that a pack's brain can work."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -36,22 +36,23 @@ class Brain(Definition):
     loyalty: Annotated[int, Field(ge=0, le=1000)] = 5
     """In utility scoring, added for staying in the present state, so that near ties don't make it dither."""
     tree: tuple[TreeBranch, ...] = ()
-    """A behaviour tree: the first of these branches that can run does."""
+    """A behaviour tree: it runs the first of these branches that can run."""
 
     def decide(self, state: BrainState, percept: Percept) -> Decision:
+        """Choose the next state. This is pure: the same state and percept always give the same decision."""
         if self.tree:
             return self._root.run(state, percept) or Decision(state._replace(step=0))
         if self.utility:
-            best = max(
-                (option for option in self.utility if option.is_open(percept)),
-                key=lambda option: option.worth(percept) + self.loyalty * (option.go == state.state),
-                default=None,
-            )
+            open_options = (option for option in self.utility if option.is_open(percept))
+            best = max(open_options, key=lambda option: self._utility(option, state, percept), default=None)
             return best.decision(state) if best else Decision(state)
         for option in self.states.get(state.state, ()):
             if option.is_open(percept):
                 return option.decision(state)
         return Decision(state)
+
+    def _utility(self, option: ScoredOption, state: BrainState, percept: Percept) -> int:
+        return option.worth(percept) + (self.loyalty if option.go == state.state else 0)
 
     @cached_property
     def _root(self) -> TreeNode:
@@ -59,6 +60,7 @@ class Brain(Definition):
 
     @cached_property
     def options(self) -> list[tuple[Keys, Option]]:
+        """Every option of the brain, whatever its style, with its path of keys in the pack."""
         return [
             *((("states", state, i), option) for state, row in self.states.items() for i, option in enumerate(row)),
             *((("utility", i), option) for i, option in enumerate(self.utility)),
@@ -67,14 +69,14 @@ class Brain(Definition):
 
     @cached_property
     def named_abilities(self) -> frozenset[str]:
-        """The abilities that are used only when it says. A monster uses its others whenever they would help."""
+        """The abilities that are used only when the brain says. A monster uses its others whenever they would help."""
         return frozenset(option.use for _, option in self.options if option.use)
 
     @cached_property
     def senses_used(self) -> frozenset[str]:
-        """The keys of the senses that it uses."""
-        guarded = [option for _, option in self.options] + [f for option in self.utility for f in option.factors]
-        return frozenset(sense.key for each in guarded for sense in each.when + each.unless)
+        """The keys of the senses that the brain asks, so that a percept can leave out the costly ones."""
+        conditional = [option for _, option in self.options] + [f for option in self.utility for f in option.factors]
+        return frozenset(sense.key for each in conditional for sense in each.when + each.unless)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if sum(map(bool, (self.states, self.utility, self.tree))) != 1:
@@ -88,7 +90,7 @@ class Brain(Definition):
             return
         yield from self._illegal_moves(machine)
         yield from tree_faults(self.tree)
-        yield from self._unreached()
+        yield from self._unreachable_states()
         for state, row in self.states.items():
             yield from shadowed_faults(("states", state), row, "rule")
         for keys, option in self.options:
@@ -103,9 +105,9 @@ class Brain(Definition):
             if state not in known:
                 yield keys, f'unknown state "{state}".{suggest(state, known) or " Choose from " + ", ".join(known)}'
 
-    def _unreached(self) -> Iterator[Fault]:
+    def _unreachable_states(self) -> Iterator[Fault]:
         reached = [self.start, DOZE]
-        for state in reached:
+        for state in reached:  # The list grows as it is walked.
             reached += [option.go for option in self.states.get(state, ()) if option.go and option.go not in reached]
         for state in self.states:
             if state not in reached:

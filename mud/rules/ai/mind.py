@@ -1,4 +1,4 @@
-"""What a monster knows, and when it next thinks. It is one component, written once for each thought."""
+"""What a monster remembers between turns, and how other rules get its attention."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,21 +20,23 @@ from mud.rules.states.definition import EntityContext, MachineDefinition, Moveme
 from mud.rules.states.machines import start_machine
 from mud.rules.zone import Zone
 
-MAX_ROUTE = 16
+MAX_ROUTE = 16  # The most cells in a detour or an escape.
 
 
 @component(name="mind")
 class Mind:
+    """What a monster remembers, and when it next thinks. It is one component, so a turn writes it once."""
+
     next: Tick | None  # When it next thinks. A sleeper has no such moment, and so costs nothing.
     home: Spot | None = None
     target: Entity = NOBODY
     lead: Spot | None = None  # Where its foe last was, or a noise came from.
-    sensed: Tick = 0  # When that was.
-    until: Tick = 0  # When it gives that up.
+    sensed: Tick = 0  # When it last saw or heard anything at `lead`.
+    until: Tick = 0  # When it gives up the search.
     close: bool = False  # It may be about to strike, so the thinking budget does not hold it back.
-    route: Annotated[tuple[Spot, ...], Field(max_length=MAX_ROUTE)] = ()  # A way round, or away.
+    route: Annotated[tuple[Spot, ...], Field(max_length=MAX_ROUTE)] = ()  # The rest of a detour or an escape.
     arrived: bool = False  # It has been to `lead`.
-    step: Count = 0  # This and `spent` are its brain's Stance.
+    step: Count = 0  # This and `spent` are its `BrainState`.
     spent: tuple[Count, ...] = ()
 
 
@@ -67,7 +69,7 @@ class MindPart(KindPart):
 
 @dataclass(slots=True)
 class Thought(EntityContext):
-    """The context in which a monster's states take its turn: what it perceives, and a working copy of its Mind."""
+    """The working state of one monster's turn: what it perceives now, and a mutable copy of its `Mind`."""
 
     here: Cell = (0, 0)
     home: Cell = (0, 0)
@@ -78,30 +80,37 @@ class Thought(EntityContext):
     route: tuple[Cell, ...] = ()
     arrived: bool = False
     foe: Cell | None = None  # Where its target is, if it knows.
-    visible: bool = False
-    nearest: int = 0  # How far off the nearest foe really is. It paces thinking, and decides nothing.
-    watched: bool = False  # It is in a foe's field of view. This too only paces thinking.
-    slipped: bool = False  # Its foe has just stepped out of its reach.
-    chosen: Command | None = None  # The attack that it would make.
-    rest: int | None = 0  # How long a state that did nothing asks to be left alone; None is until it is roused.
+    visible: bool = False  # It can see its target now.
+    nearest_foe_distance: int = 0  # Seen or not. It only sets how soon the monster thinks again.
+    watched: bool = False  # It is in a foe's field of view. This too only sets how soon it thinks again.
+    foe_stepped_away: bool = False  # Its foe was within touch, and has just moved.
+    attack: Command | None = None  # The attack that it would make.
+    think_again_in: int | None = 0  # Ticks, set by a behaviour that did nothing. None means until it is roused.
 
     def forget(self) -> None:
+        """Give up the hunt or the search."""
         self.target, self.lead, self.foe = NOBODY, None, None
 
 
 class AttentionIndex:
-    """Who is being hunted, who has noticed nothing, and which of those do not even think."""
+    """An index of who is being hunted, which monsters suspect nothing, and which of those are asleep."""
 
     def __init__(self, zone: Zone) -> None:
-        self.hunters: Counter[Entity] = Counter()
+        self.hunters: Counter[Entity] = Counter()  # How many hunt each target.
         self.idle: set[Entity] = set()
         self.asleep: set[Entity] = set()
         zone.entities.watch(Mind, self._changed)
 
     def _changed(self, entity: Entity, old: Mind | None, new: Mind | None) -> None:
         idle = new is not None and new.lead is None
-        (self.idle.add if idle else self.idle.discard)(entity)
-        (self.asleep.add if new and idle and new.next is None else self.asleep.discard)(entity)
+        if idle:
+            self.idle.add(entity)
+        else:
+            self.idle.discard(entity)
+        if new and idle and new.next is None:
+            self.asleep.add(entity)
+        else:
+            self.asleep.discard(entity)
         before, after = old.target if old else NOBODY, new.target if new else NOBODY
         if before != after:
             self.hunters[before] -= 1
@@ -115,13 +124,13 @@ def is_hunted(zone: Zone, hero: Entity) -> bool:
 
 
 def think_soon(zone: Zone, entity: Entity) -> None:
-    """Has it think at the next tick, whatever the budget."""
+    """Have a monster think at the next tick, whatever the thinking budget."""
     if (mind := zone.get(entity, Mind)) and (mind.next is None or mind.next > zone.now + 1):
         zone.set(entity, replace(mind, next=zone.now + 1, close=True))
 
 
 def alert(zone: Zone, entity: Entity, lead: Cell, target: Entity = NOBODY) -> None:
-    """Gives it somewhere to look and, if it is told who is there, someone to hunt."""
+    """Give a monster a place to search and, with `target`, someone to hunt."""
     mind, part, here = zone.get(entity, Mind), part_of(zone, entity, MindPart), cell_of(zone, entity)
     if mind and part and here:
         until, close = give_up_time(zone, part, here, lead), steps_between(here, lead) <= 1
@@ -130,4 +139,5 @@ def alert(zone: Zone, entity: Entity, lead: Cell, target: Entity = NOBODY) -> No
 
 
 def give_up_time(zone: Zone, part: MindPart, here: Cell, lead: Cell) -> int:
+    """Return the tick at which a search ends: the time to walk to `lead`, plus the monster's patience."""
     return zone.now + ACTION * steps_between(here, lead) + part.patience

@@ -1,4 +1,4 @@
-"""Noise: footsteps, blows and alarms. It goes round walls and not through them, and it is what wakes a sleeper."""
+"""Noise from footsteps, blows and alarms, which wakes monsters. It goes round walls and not through them."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from mud.core.component import NOBODY, Entity
 from mud.grid.geometry import Cell, steps_between
 from mud.grid.paths import STRAIGHT, open_distance
 from mud.rules.abilities.shapes import MAX_RANGE
-from mud.rules.ai.mind import AttentionIndex, Mind, alert, think_soon
+from mud.rules.ai.mind import AttentionIndex, Mind, alert, is_hunted, think_soon
 from mud.rules.combat.health import alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
@@ -20,18 +20,21 @@ from mud.rules.space import Moved, Position, cell_of, near
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
-BLOW = 5  # How far a fight is heard, in steps.
-FOOTSTEP = 5
-WAKING, WAKING_PER_STEALTH = 18, 4  # The chance, per cent, that one footstep wakes a sleeper who hears it.
-AMBUSH = 2  # How near a hero comes before what lies in wait springs.
+FIGHT_EARSHOT = 5  # How far a fight is heard, in steps.
+FOOTSTEP_EARSHOT = 5
+WAKE_CHANCE = 18  # The chance, per cent, that one footstep wakes a sleeper who hears it.
+WAKE_CHANCE_PER_STEALTH = 4  # What each point of stealth takes off that.
+AMBUSH_DISTANCE = 2  # How near a hero comes before a hidden monster springs out.
 
 
 def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) -> list[Entity]:
+    """Return the listeners within `steps` of a cell, ignoring walls, in id order."""
     positions = zone.entities.table(Position)
     return sorted([e for e in listeners if e in positions and steps_between(cell, positions[e].cell) <= steps])
 
 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
+    """Return whether a noise at `cell` reaches a listener, in a straight line or by a short enough way round."""
     there = zone.need(listener, Position).cell
     if zone.ground.optics.sees(cell, there, MAX_RANGE):
         return True
@@ -40,42 +43,46 @@ def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
 
 
 def make_noise(zone: Zone, cell: Cell, steps: int, lead: Cell | None = None) -> None:
-    """Brings those who suspected nothing to look at `lead`, or at the noise. What lies in wait stays put."""
+    """Send idle monsters in earshot to search `lead`, or else the noise's cell. Hidden ones stay where they are."""
     for listener in _within_earshot(zone, zone.cache(AttentionIndex).idle, cell, steps):
         if not zone.has(listener, Hidden) and _carries(zone, cell, listener, steps):
             alert(zone, listener, lead or cell)
 
 
 def on_step(zone: Zone, moved: Moved) -> None:
+    """Let a hero's footstep wake sleepers and spring ambushes, and have the hunters beside it think at once."""
     hero, cell = moved.entity, moved.cell
     if not zone.has(hero, PlayerHero) or not zone.entities.table(Mind) or cell_of(zone, hero) != cell:
         return
-    for listener in _within_earshot(zone, zone.cache(AttentionIndex).asleep, cell, FOOTSTEP):
+    for listener in _within_earshot(zone, zone.cache(AttentionIndex).asleep, cell, FOOTSTEP_EARSHOT):
         if not hostile(zone, listener, hero):
             continue
         if zone.has(listener, Hidden):
-            wakes = steps_between(cell, zone.need(listener, Position).cell) <= AMBUSH
+            wakes = steps_between(cell, zone.need(listener, Position).cell) <= AMBUSH_DISTANCE
         else:
-            wakes = zone.rng.chance(WAKING - WAKING_PER_STEALTH * stat(zone, hero, "stealth"))
-        if wakes and _carries(zone, cell, listener, FOOTSTEP):
+            wakes = zone.rng.chance(WAKE_CHANCE - WAKE_CHANCE_PER_STEALTH * stat(zone, hero, "stealth"))
+        if wakes and _carries(zone, cell, listener, FOOTSTEP_EARSHOT):
             alert(zone, listener, cell)
-    for neighbour in near(zone, cell, 1) if hero in zone.cache(AttentionIndex).hunters else ():
+    if not is_hunted(zone, hero):
+        return
+    for neighbour in near(zone, cell, 1):
         if (mind := zone.get(neighbour, Mind)) and mind.lead and not mind.close:
             think_soon(zone, neighbour)
 
 
-def on_hurt(zone: Zone, blow: Hurt) -> None:
-    victim, attacker = blow.target, blow.maker.entity
+def on_hurt(zone: Zone, hurt: Hurt) -> None:
+    """Alert a wounded monster to its attacker, and let others hear the fight."""
+    victim, attacker = hurt.target, hurt.maker.entity
     cell, source = cell_of(zone, victim), cell_of(zone, attacker)
     if cell is None:
         return
     if (mind := zone.get(victim, Mind)) and alive(zone, victim):
-        foe = attacker if blow.actor and source and hostile(zone, victim, attacker) else NOBODY
+        foe = attacker if hurt.actor and source and hostile(zone, victim, attacker) else NOBODY
         if mind.lead is None or (foe and mind.sensed < zone.now - 1 and not mind.close):
             alert(zone, victim, source if foe and source else cell, foe)
     # A sneak attack that kills is silent.
-    if blow.actor and not (blow.sneak and not alive(zone, victim)):
-        make_noise(zone, cell, BLOW)
+    if hurt.actor and not (hurt.sneak and not alive(zone, victim)):
+        make_noise(zone, cell, FIGHT_EARSHOT)
 
 
 class Alarm(Effect):

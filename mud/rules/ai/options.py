@@ -1,4 +1,4 @@
-"""What all three styles of brain are made of: conditions, and the action that they allow."""
+"""Options, of which all three styles of brain are made. Each is some conditions, and the action that they allow."""
 
 from typing import Annotated, NamedTuple
 
@@ -16,20 +16,24 @@ class BrainState(NamedTuple):
 
     state: str
     step: int = 0  # In a tree: the number of the branch with which a sequence goes on.
-    spent: tuple[int, ...] = ()  # In a tree: the branches that run only once, and have.
+    spent: tuple[int, ...] = ()  # In a tree: the branches that run only once, and have already run.
 
 
 class Decision(NamedTuple):
-    stance: BrainState
+    """A brain's choice: its next state, and perhaps an ability to use and words to say."""
+
+    brain_state: BrainState
     use: str | None = None
     say: str = ""
 
 
-class Guarded(Model):
+class Conditional(Model):
+    """The part of an option or a factor that says when it applies."""
+
     when: tuple[Sense, ...] = ()
-    """All of these must hold."""
+    """Senses that must all hold."""
     unless: tuple[Sense, ...] = ()
-    """None of these may."""
+    """Senses of which none may hold."""
 
     def allowed(self, percept: Percept) -> bool:
         for sense in self.when:
@@ -42,16 +46,19 @@ class Guarded(Model):
 
     @property
     def impossible(self) -> bool:
+        """Whether `when` and `unless` contradict each other."""
         return any(needed.implies(barred) for needed in self.when for barred in self.unless)
 
-    def covers(self, other: "Guarded") -> bool:
-        """Whether this is allowed whenever `other` is."""
-        return all(any(theirs.implies(mine) for theirs in other.when) for mine in self.when) and all(
-            any(mine.implies(theirs) for theirs in other.unless) for mine in self.unless
-        )
+    def covers(self, other: "Conditional") -> bool:
+        """Return whether this is allowed whenever `other` is."""
+        when_follows = all(any(theirs.implies(mine) for theirs in other.when) for mine in self.when)
+        unless_follows = all(any(mine.implies(theirs) for theirs in other.unless) for mine in self.unless)
+        return when_follows and unless_follows
 
 
-class Option(Guarded):
+class Option(Conditional):
+    """One thing that a brain may choose: a state to go to, an ability to use, or words to say."""
+
     go: Word | None = None
     """The state of the movement machine to be in. With none, it stays as it is."""
     use: AbilityId | None = None
@@ -60,23 +67,30 @@ class Option(Guarded):
     """Told to those who see it, such as "$actor [roar|roars]."."""
 
     def is_open(self, percept: Percept) -> bool:
+        """Return whether the option can be taken now."""
         return (self.use is None or self.use in percept.usable) and self.allowed(percept)
 
-    def decision(self, stance: BrainState) -> Decision:
-        return Decision(BrainState(self.go, stance.step, stance.spent) if self.go else stance, self.use, self.say)
+    def decision(self, brain_state: BrainState) -> Decision:
+        if self.go:
+            brain_state = BrainState(self.go, brain_state.step, brain_state.spent)
+        return Decision(brain_state, self.use, self.say)
 
     @property
-    def certain(self) -> bool:
-        """Whether it is always taken once its conditions hold."""
+    def always_taken(self) -> bool:
+        """Whether nothing but its conditions can keep the option from being taken."""
         return self.use is None
 
 
-class Factor(Guarded):
+class Factor(Conditional):
+    """A condition that raises or lowers an option's score."""
+
     add: Annotated[int, Field(ge=-1000, le=1000)]
     """What it adds to the score or, below zero, takes off."""
 
 
 class ScoredOption(Option):
+    """An option of a brain that uses utility scoring."""
+
     score: Annotated[int, Field(ge=0, le=1000)]
     """What it is worth before its factors."""
     factors: tuple[Factor, ...] = ()

@@ -1,4 +1,4 @@
-"""Finding a foe, by the cheapest test first: distance, then facing, then one line of sight.
+"""How a monster notices a foe. The cheapest test comes first: distance, then facing, then one line of sight.
 
 Sight is symmetric, so the line is looked up in the foe's field of view, which a whole crowd shares.
 """
@@ -18,15 +18,14 @@ from mud.rules.turns import in_play
 from mud.rules.zone import Zone
 
 TRACKING_TICKS = 3 * ACTION  # How long it still knows where a foe is after losing sight, so that a corner is no escape.
-REAR_NOTICE_CHANCE = {
-    1: 40,
-    2: 15,
-    3: 10,
-}  # By distance: the chance at each thought, per cent, of feeling someone at its back.
+# By distance: the chance at each thought, per cent, that a monster senses someone behind it.
+REAR_NOTICE_CHANCE = {1: 40, 2: 15, 3: 10}
 SILENT_STEALTH = 5  # The stealth at which that chance is gone.
 
 
 class SideIndex:
+    """An index of the members of each side, in id order."""
+
     def __init__(self, zone: Zone) -> None:
         self.members: dict[str, list[Entity]] = {}
         zone.entities.watch(Side, self._changed)
@@ -39,37 +38,29 @@ class SideIndex:
 
 
 def allies_near(zone: Zone, entity: Entity, here: Cell, radius: int) -> list[Entity]:
-    """The others of its side, in id order."""
+    """Return the other members of the entity's side within `radius`, in id order."""
     positions, members = zone.entities.table(Position), zone.cache(SideIndex).members[zone.need(entity, Side).name]
     return [e for e in members if e != entity and e in positions and within(here, positions[e].cell, radius)]
 
 
 def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
-    """Updates whom it is after, and where they are. One that is not `watchful` notices no one new."""
-    zone, here, before = thought.zone, thought.here, thought.lead
-    positions, own = zone.entities.table(Position), zone.need(thought.entity, Side).name
-    sight, nearest, candidates = stat(zone, thought.entity, "sight"), MAX_SIDE, []
-    for side, members in zone.cache(SideIndex).members.items():
-        for other in members if side != own else ():
-            if position := positions.get(other):
-                distance = steps_between(here, position.cell)
-                if distance < nearest:
-                    nearest = distance
-                if distance <= sight:
-                    # It keeps to its target unless another is a good deal nearer.
-                    rank = 2 * distance if other != thought.target else max(1, 2 * distance - 5)
-                    candidates.append((rank, other, position.cell))
-    thought.nearest = nearest
-    for _, other, cell in sorted(candidates) if (watchful or before) and not zone.place.safe else ():
+    """Update whom the monster is after, and where they are. One that is not `watchful` notices no one new."""
+    zone, here, old_lead = thought.zone, thought.here, thought.lead
+    sight = stat(zone, thought.entity, "sight")
+    candidates, thought.nearest_foe_distance = _foes_in_range(thought, sight)
+    if zone.place.safe or not (watchful or old_lead):
+        candidates = []
+    for _, other, cell in sorted(candidates):
         if not within(here, cell, sight) or zone.has(other, Hidden) or not in_play(zone, other):
             continue
-        if before is None and not _would_notice(thought, other, cell, sight):
+        if old_lead is None and not _would_notice(thought, other, cell, sight):
             thought.watched = thought.watched or here in sight_of(zone, other)
             continue
         visible = here in zone.ground.optics.sight(cell, max(sight, MAX_RANGE))
         if visible or (other == thought.target and zone.now - thought.sensed <= TRACKING_TICKS):
-            if cell != before:
-                thought.slipped = other == thought.target and before is not None and touching(zone, here, before)
+            if cell != old_lead:
+                was_adjacent = old_lead is not None and touching(zone, here, old_lead)
+                thought.foe_stepped_away = other == thought.target and was_adjacent
                 thought.route = ()
             thought.target, thought.foe, thought.lead, thought.visible = other, cell, cell, visible
             thought.arrived = False
@@ -78,24 +69,50 @@ def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
             return
     if zone.now >= thought.until:
         thought.forget()
-    elif thought.target not in positions:
+    elif not zone.has(thought.target, Position):
         thought.target = NOBODY
 
 
+def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity, Cell]], int]:
+    """Return (rank, foe, cell) for each foe within `sight` steps, and the distance to the nearest foe anywhere.
+
+    Walls are ignored. The lowest rank is the foe that the monster would rather go after.
+    """
+    zone, here = thought.zone, thought.here
+    positions, own_side = zone.entities.table(Position), zone.need(thought.entity, Side).name
+    candidates, nearest = [], MAX_SIDE
+    for side, members in zone.cache(SideIndex).members.items():
+        if side == own_side:
+            continue
+        for other in members:
+            if position := positions.get(other):
+                distance = steps_between(here, position.cell)
+                if distance < nearest:
+                    nearest = distance
+                if distance <= sight:
+                    # It keeps to its target unless another is a good deal nearer.
+                    rank = 2 * distance if other != thought.target else max(1, 2 * distance - 5)
+                    candidates.append((rank, other, position.cell))
+    return candidates, nearest
+
+
 def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bool:
-    """For one that suspects nothing. A hero of no stealth sees it a step before it sees the hero."""
+    """Return whether a monster that suspects nothing notices `other`, if no wall is between them.
+
+    It sees one cell less than its sight, so that even a hero of no stealth sees it first.
+    """
     zone, here = thought.zone, thought.here
     stealth = stat(zone, other, "stealth")
     if not within(here, cell, max(1, sight - 1 - stealth)):
         return False
-    if _ahead(here, zone.need(thought.entity, Position).facing, cell):
+    if _is_ahead(here, zone.need(thought.entity, Position).facing, cell):
         return True
-    prickle = REAR_NOTICE_CHANCE.get(steps_between(here, cell), 0) * (SILENT_STEALTH - stealth) // SILENT_STEALTH
-    return prickle > 0 and zone.rng.chance(prickle)
+    chance = REAR_NOTICE_CHANCE.get(steps_between(here, cell), 0) * (SILENT_STEALTH - stealth) // SILENT_STEALTH
+    return chance > 0 and zone.rng.chance(chance)
 
 
-def _ahead(here: Cell, facing: Cell, cell: Cell) -> bool:
-    """Within about 75° of the way it faces."""
+def _is_ahead(here: Cell, facing: Cell, cell: Cell) -> bool:
+    """Return whether `cell` is within about 75° of `facing`. That is where the cosine is 1/4, hence the 16."""
     dx, dy = cell[0] - here[0], cell[1] - here[1]
     dot = dx * facing[0] + dy * facing[1]
     return dot > 0 and 16 * dot * dot >= (dx * dx + dy * dy) * (facing[0] ** 2 + facing[1] ** 2)

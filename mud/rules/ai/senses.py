@@ -1,4 +1,4 @@
-"""A Percept is all that a brain is told, and senses are the questions that a pack may ask of one."""
+"""Senses: the yes-or-no questions that a brain may ask, and the `Percept` that answers them."""
 
 from typing import Annotated, ClassVar, NamedTuple
 
@@ -7,10 +7,12 @@ from pydantic import Field
 from mud.content.model import Duration, Strategy
 from mud.core.naming import known_as
 
-_Share = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could never run.
+_Percentage = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could never run.
 
 
 class Percept(NamedTuple):
+    """All that a brain is told about its monster's situation, for one decision."""
+
     foe: bool = False  # It has a foe in sight, or only just out of it.
     distance: int = 0  # To that foe, in steps over open ground.
     lead: bool = False  # It knows of a place worth searching.
@@ -28,18 +30,20 @@ class Percept(NamedTuple):
 
 @known_as("sense")
 class Sense(Strategy):
+    """A question that a brain asks of a `Percept`. A pack picks a subclass by its `key`."""
+
     chosen_by: ClassVar[str] = "is"
 
     def holds(self, percept: Percept) -> bool:
         raise NotImplementedError
 
     def implies(self, other: "Sense") -> bool:
-        """Whether `other` must hold whenever this does. It finds branches that can never run."""
+        """Return whether `other` must hold whenever this does. `mud check` uses it to find branches that never run."""
         return self == other
 
 
 class Foe(Sense):
-    """It has a foe in sight, or lost sight of one a moment ago."""
+    """The monster has a foe in sight, or lost sight of one a moment ago."""
 
     key = "foe"
 
@@ -48,7 +52,7 @@ class Foe(Sense):
 
 
 class Lead(Sense):
-    """It knows where a foe was, or heard something."""
+    """The monster knows where a foe was, or heard something."""
 
     key = "lead"
 
@@ -57,7 +61,7 @@ class Lead(Sense):
 
 
 class CanAttack(Sense):
-    """Its plain attack reaches its foe, or it has a use for an ability that its brain does not name."""
+    """The monster's plain attack reaches its foe, or it has a use for an ability that its brain does not name."""
 
     key = "can_attack"
 
@@ -69,7 +73,7 @@ class CanAttack(Sense):
 
 
 class Within(Sense):
-    """Its foe is at most this far off."""
+    """The monster's foe is at most this far off."""
 
     key = "within"
     cells: Annotated[int, Field(ge=1, le=12)]
@@ -83,11 +87,11 @@ class Within(Sense):
 
 
 class Wounded(Sense):
-    """Its health is below this share of its maximum."""
+    """The monster's health is below this percentage of its maximum."""
 
     key = "health_below"
-    percent: _Share
-    """That share."""
+    percent: _Percentage
+    """The percentage."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.health < self.percent
@@ -97,7 +101,7 @@ class Wounded(Sense):
 
 
 class Waited(Sense):
-    """It has been in its present state this long."""
+    """The monster has been in its present state this long."""
 
     key = "waited"
     lasts: Duration
@@ -108,7 +112,7 @@ class Waited(Sense):
 
 
 class Home(Sense):
-    """It is at most this far from where it began."""
+    """The monster is at most this far from where it began."""
 
     key = "home"
     cells: Annotated[int, Field(ge=0, le=100)] = 0
@@ -119,7 +123,7 @@ class Home(Sense):
 
 
 class Laden(Sense):
-    """It is carrying something, as a thief is that has had some luck."""
+    """The monster is carrying something, as a thief is after stealing."""
 
     key = "laden"
 
@@ -128,7 +132,7 @@ class Laden(Sense):
 
 
 class Allies(Sense):
-    """At least this many of its side are within five cells."""
+    """At least this many of the monster's side are within five cells."""
 
     key = "allies"
     count: Annotated[int, Field(ge=1, le=20)] = 1
@@ -139,7 +143,7 @@ class Allies(Sense):
 
 
 class Threatened(Sense):
-    """It stands where a blow that is being wound up would hit it."""
+    """The monster stands where a blow that is being wound up would hit it."""
 
     key = "threatened"
 
@@ -151,8 +155,8 @@ class Chance(Sense):
     """True this often. All the chances of one decision share one throw of the dice."""
 
     key = "chance"
-    percent: _Share
-    """How often."""
+    percent: _Percentage
+    """How often, per cent."""
 
     def holds(self, percept: Percept) -> bool:
         return percept.roll < self.percent

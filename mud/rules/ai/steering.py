@@ -1,8 +1,8 @@
-"""Getting about in a crowd.
+"""How monsters move toward and away from a goal, in a crowd.
 
-A near goal with a straight way to it needs no search, and all who are after any other cell share its distance field.
-One that is blocked looks a little way for a free cell nearer the goal, which is how a crowd flows round itself and
-surrounds. Failing that, it changes places with an ally who has less need to be in front, so a corridor never locks.
+A near goal with a straight way to it needs no search, and all who are after any other cell share its distance field. A
+monster that is blocked looks a little way for a free cell nearer the goal, which is how a crowd surrounds its target.
+Failing that, it changes places with an ally who has less need to be in front, so a corridor never jams.
 """
 
 from collections.abc import Callable, Iterator
@@ -36,10 +36,10 @@ RECENT_WOUND_TICKS = 3 * ACTION  # For this long after a wound, it will cross fi
 
 
 class MonsterBehaviour(Behaviour):
-    """What a monster does with its turn while it is in a state."""
+    """What a monster does with its turn while it is in a state. A subclass implements `act`."""
 
-    urge: ClassVar[int] = 0  # It gives way in a corridor to an ally whose urge is greater.
-    watchful: ClassVar[bool] = True
+    precedence: ClassVar[int] = 0  # It gives way in a corridor to an ally whose urge is greater.
+    watchful: ClassVar[bool] = True  # It can notice a new foe by sight.
 
     def act(self, thought: Thought) -> None:
         raise NotImplementedError
@@ -60,6 +60,7 @@ def behaviour_of(zone: Zone, entity: Entity) -> MonsterBehaviour | None:
 
 
 def try_command(thought: Thought, command: Command) -> bool:
+    """Perform a command as the monster, and return whether it was accepted."""
     try:
         perform(thought.zone, thought.entity, command)
     except Refusal:
@@ -72,7 +73,7 @@ def step_to(thought: Thought, cell: Cell) -> bool:
 
 
 def marked(zone: Zone, entity: Entity, cell: Cell) -> bool:
-    """Whether a blow that is being wound up would hit it there."""
+    """Return whether a blow that is being wound up would hit the entity on a cell."""
     return any(
         cell in casting.cells
         and (hits := zone.catalog.get(Ability, casting.ability).hits) != "allies"
@@ -82,13 +83,14 @@ def marked(zone: Zone, entity: Entity, cell: Cell) -> bool:
 
 
 def safe_steps(thought: Thought) -> list[Cell]:
+    """Return the neighbouring cells that are free and harmless."""
     zone = thought.zone
     steps = zone.ground.paths.graph.steps(thought.here)
     return [cell for cell in steps if not body_at(zone, cell) and not danger(zone, thought.entity, cell)]
 
 
 def step_closer(thought: Thought, goal: Cell) -> bool:
-    """Takes one step toward `goal`, and returns whether it did."""
+    """Take one step toward `goal`, and return whether the monster did."""
     zone, me, here = thought.zone, thought.entity, thought.here
     if not stat(zone, me, "move_speed"):
         return False
@@ -110,7 +112,10 @@ def step_closer(thought: Thought, goal: Cell) -> bool:
 
 
 def retreat(thought: Thought, threat: Cell, cells: int = ESCAPE_CELLS) -> bool:
-    """Takes one step toward the farthest from `threat` of the nearest `cells`, and returns whether it did."""
+    """Take one step away from `threat`, and return whether the monster did.
+
+    It heads for whichever of the nearest `cells` free cells is farthest from the threat.
+    """
     zone, me = thought.zone, thought.entity
     if not stat(zone, me, "move_speed"):
         return False
@@ -123,35 +128,43 @@ def retreat(thought: Thought, threat: Cell, cells: int = ESCAPE_CELLS) -> bool:
 
 
 def hold_position(thought: Thought) -> None:
-    """Stays put, unless that hurts."""
+    """Stay put, or step aside if the monster's cell is harmful."""
     if danger(thought.zone, thought.entity, thought.here) and (steps := safe_steps(thought)):
         step_to(thought, steps[0])
 
 
 def recently_hurt(thought: Thought) -> bool:
     hurtbox = thought.zone.get(thought.entity, Hurtbox)
-    return (
-        hurtbox is not None and hurtbox.last_hurt is not None and thought.now - hurtbox.last_hurt <= RECENT_WOUND_TICKS
-    )
+    if hurtbox is None or hurtbox.last_hurt is None:
+        return False
+    return thought.now - hurtbox.last_hurt <= RECENT_WOUND_TICKS
 
 
 def cut_off(thought: Thought, goal: Cell) -> bool:
+    """Return whether no path leads from the monster to `goal`."""
     return thought.zone.ground.paths.distance(thought.here, goal) == FAR
 
 
 def _follow_route(thought: Thought) -> bool:
+    """Take the next step of the monster's stored route, and return whether it did. A blocked route is dropped."""
     if not thought.route:
         return False
     zone, step, rest = thought.zone, thought.route[0], thought.route[1:]
     clear = touching(zone, thought.here, step) and not body_at(zone, step) and not danger(zone, thought.entity, step)
     door = zone.ground.tile(step).opens_to
     moved = clear and step_to(thought, step)
-    thought.route = () if not moved else thought.route if door else rest
+    if not moved:
+        thought.route = ()
+    elif not door:  # A step at a shut door only opens it.
+        thought.route = rest
     return moved
 
 
 def _detour(thought: Thought, nearer: Callable[[Cell], bool]) -> _Path:
-    """Danger is dear to ask about and seldom there, so the first search ignores it."""
+    """Return a short harmless route to a cell that is `nearer`, or an empty one.
+
+    Danger is costly to check and seldom there, so the first search ignores it.
+    """
     harmful = partial(danger, thought.zone, thought.entity)
     route = next((route for route in _routes(thought, DETOUR_CELLS) if nearer(route[-1])), ())
     if any(map(harmful, route)):
@@ -159,30 +172,31 @@ def _detour(thought: Thought, nearer: Callable[[Cell], bool]) -> _Path:
     return route
 
 
-def _routes(thought: Thought, limit: int, shunned: Callable[[Cell], object] | None = None) -> Iterator[_Path]:
-    """The ways to the nearest `limit` free cells, shortest first."""
+def _routes(thought: Thought, limit: int, avoid: Callable[[Cell], object] | None = None) -> Iterator[_Path]:
+    """Yield the routes to the nearest `limit` free cells, shortest first."""
     steps, occupancy = thought.zone.ground.paths.graph.steps, thought.zone.cache(Occupancy)
     seen, occupied = {thought.here}, occupancy.cells
     routes: list[_Path] = [()]
-    for route in routes:
+    for route in routes:  # A breadth-first search: the list is its own queue.
         for cell in steps(route[-1] if route else thought.here):
             if cell in seen:
                 continue
             seen.add(cell)
-            if not (cell in occupied and occupancy.body(cell)) and not (shunned and shunned(cell)):
+            if not (cell in occupied and occupancy.body(cell)) and not (avoid and avoid(cell)):
                 routes.append((*route, cell))
                 yield routes[-1]
                 if len(routes) > limit or len(routes[-1]) == MAX_ROUTE:
                     return
 
 
-def _urge(zone: Zone, entity: Entity) -> tuple[int, int]:
-    """Of two that are equally keen, the one with the shorter reach belongs in front."""
-    habit = behaviour_of(zone, entity)
-    return habit.urge if habit else 0, -attack_of(zone, entity).shape.reach
+def _precedence(zone: Zone, entity: Entity) -> tuple[int, int]:
+    """Return a monster's claim to be in front. Of two in equal states, the one with the shorter reach wins."""
+    behaviour = behaviour_of(zone, entity)
+    return behaviour.precedence if behaviour else 0, -attack_of(zone, entity).shape.reach
 
 
 def _change_places(thought: Thought, other: Entity, cell: Cell) -> bool:
+    """Swap with the ally who blocks `cell`, if it has less claim to be there, and return whether they swapped."""
     zone, me = thought.zone, thought.entity
     theirs = zone.get(other, Mind)
     if theirs is None or hostile(zone, me, other):
@@ -190,7 +204,7 @@ def _change_places(thought: Thought, other: Entity, cell: Cell) -> bool:
     if theirs.lead is None:
         if thought.lead is None and cell == thought.home:
             return False
-    elif _urge(zone, other) >= _urge(zone, me):
+    elif _precedence(zone, other) >= _precedence(zone, me):
         # An ally who is as keen keeps its place, unless it is trying to come the other way.
         together = theirs.lead == thought.lead or theirs.target == thought.target != NOBODY
         if together or zone.ground.paths.step(cell, theirs.lead) != thought.here:

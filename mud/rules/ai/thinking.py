@@ -1,7 +1,8 @@
-"""One thought: look, decide, act, and say when to think again.
+"""One turn of a monster's AI, called a thought: look, decide, act, and schedule the next.
 
-A monster that acted thinks again exactly when its next turn comes. One that waits near a hero and in sight thinks
-five times a second, and otherwise the less often the farther off it is. The budget is counted in thoughts, not time.
+A monster that acted thinks again exactly when its next turn comes. One that waits near a hero and in sight thinks five
+times a second, and otherwise the less often the farther off it is. The budget is counted in thoughts and not in time,
+so that a slow machine plays the same game.
 """
 
 from dataclasses import replace
@@ -36,8 +37,8 @@ from mud.rules.turns import Ready, in_play
 from mud.rules.zone import Zone
 
 THOUGHTS_PER_TICK = 32  # Thoughts in one tick of one zone. Those within a step of striking are not counted.
-THINK, SLOWEST = 4, 80  # In ticks.
-NEAR = 5
+SHORTEST_PAUSE, LONGEST_PAUSE = 4, 80  # The ticks between the thoughts of a monster that is not acting.
+NEAR = 5  # In cells: how near an ally counts, and how near a foe has an idle monster think at its quickest.
 
 
 @event(name="noticed")
@@ -52,33 +53,48 @@ class Noticed(ObservableEvent):
 
 
 def think(zone: Zone, me: Entity) -> None:
+    """Run one thought for a monster."""
     mind, part, position = zone.need(me, Mind), part_of(zone, me, MindPart), zone.get(me, Position)
     if part is None or position is None or not in_play(zone, me) or is_locked(zone, me):
-        # The end of a stun rouses it.
-        zone.set(me, replace(mind, next=max(zone.now + 1, c.until) if (c := zone.get(me, Casting)) else None))
+        # A stunned monster needs no timer, since the end of the stun rouses it.
+        casting = zone.get(me, Casting)
+        zone.set(me, replace(mind, next=max(zone.now + 1, casting.until) if casting else None))
         return
     here, ready = position.cell, zone.need(me, Ready)
     if mind.lead and ready.at > zone.now and mind.target:
         zone.set(me, replace(mind, next=ready.at))
         return
-    known = mind.target, mind.lead, mind.sensed, mind.until, mind.route, mind.arrived
-    thought = Thought(zone, me, MovementMachine, here, mind.home or here, *known)
+    thought = Thought(
+        zone,
+        me,
+        MovementMachine,
+        here=here,
+        home=mind.home or here,
+        target=mind.target,
+        lead=mind.lead,
+        sensed=mind.sensed,
+        until=mind.until,
+        route=mind.route,
+        arrived=mind.arrived,
+    )
     machine, brain = zone.need(me, MovementMachine), zone.catalog.get(Brain, part.brain)
-    table, frame = zone.catalog.get(MachineDefinition, machine.chart), machine.stack[-1]
-    habit, stance = table.states[frame.state].does, BrainState(frame.state, mind.step, mind.spent)
-    watchful = getattr(habit, "watchful", True)
+    definition, frame = zone.catalog.get(MachineDefinition, machine.chart), machine.stack[-1]
+    behaviour, brain_state = definition.states[frame.state].does, BrainState(frame.state, mind.step, mind.spent)
+    watchful = getattr(behaviour, "watchful", True)
     look_for_foes(thought, part, watchful=watchful)
 
-    casts = _casts(thought, brain) if thought.visible and ready.at <= zone.now else {}
+    casts = _useful_casts(thought, brain) if thought.visible and ready.at <= zone.now else {}
     use = None
     if len(machine.stack) == 1 and (watchful or thought.lead):  # Afraid or asleep, its brain has no say.
-        stance, use, say = brain.decide(stance, _perceive(thought, brain, tuple(casts), zone.now - frame.since))
-        if stance.state != frame.state:
+        brain_state, use, say = brain.decide(
+            brain_state, _perceive(thought, brain, tuple(casts), zone.now - frame.since)
+        )
+        if brain_state.state != frame.state:
             thought.route = ()
-            machine_driver(zone).go(thought, stance.state)
-        if table.traits[stance.state].unaware:
+            machine_driver(zone).go(thought, brain_state.state)
+        if definition.traits[brain_state.state].unaware:
             thought.forget()
-        elif thought.visible and table.traits[frame.state].unaware and not zone.has(me, Summoned):
+        elif thought.visible and definition.traits[frame.state].unaware and not zone.has(me, Summoned):
             report(zone, Noticed(me, thought.target))
         if say:
             report(zone, Narrated(me, thought.target, say, "warning"))
@@ -86,62 +102,82 @@ def think(zone: Zone, me: Entity) -> None:
         machine_driver(zone).tick(thought)
     if thought.foe and zone.need(me, Ready) is not ready:
         fire_triggers(zone, me, "turn", thought.target)
-    _remember(thought, stance)
+    _save_mind(thought, brain_state)
 
 
-def _casts(thought: Thought, brain: Brain) -> dict[str, Cast]:
-    """What it could usefully do, by ability. The first that its brain does not hold back becomes its attack."""
+def _useful_casts(thought: Thought, brain: Brain) -> dict[str, Cast]:
+    """Return the commands worth using now, by ability id.
+
+    Also set `thought.attack` to the first of them whose ability the brain does not name.
+    """
     zone, caster, casts = thought.zone, thought.zone.need(thought.entity, Caster), {}
-    for id in (*(known.ability for known in caster.known), caster.attack):
-        if cast := useful_cast(thought, zone.catalog.get(Ability, id)):
-            casts[id] = cast
-            if thought.chosen is None and id not in brain.named_abilities:
-                thought.chosen = cast
+    for ability_id in (*(known.ability for known in caster.known), caster.attack):
+        if cast := useful_cast(thought, zone.catalog.get(Ability, ability_id)):
+            casts[ability_id] = cast
+            if thought.attack is None and ability_id not in brain.named_abilities:
+                thought.attack = cast
     return casts
 
 
 def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: int) -> Percept:
-    zone, me, here, asks = thought.zone, thought.entity, thought.here, brain.senses_used
+    zone, me, here, senses_used = thought.zone, thought.entity, thought.here, brain.senses_used
     health = zone.get(me, Health)
     return Percept(
-        thought.foe is not None,
-        steps_between(here, thought.foe) if thought.foe else 0,
-        thought.lead is not None,
-        thought.chosen is not None,
-        usable,
-        health.percent if health else 100,
-        waited,
-        steps_between(here, thought.home),
-        Laden.key in asks and bool(contents(zone, me)),
-        len(allies_near(zone, me, here, NEAR)) if Allies.key in asks and thought.foe else 0,
-        Threatened.key in asks and marked(zone, me, here),
-        zone.rng.below(100) if Chance.key in asks and thought.foe else 0,
+        foe=thought.foe is not None,
+        distance=steps_between(here, thought.foe) if thought.foe else 0,
+        lead=thought.lead is not None,
+        can_attack=thought.attack is not None,
+        usable=usable,
+        health=health.percent if health else 100,
+        waited=waited,
+        from_home=steps_between(here, thought.home),
+        laden=Laden.key in senses_used and bool(contents(zone, me)),
+        allies=len(allies_near(zone, me, here, NEAR)) if Allies.key in senses_used and thought.foe else 0,
+        threatened=Threatened.key in senses_used and marked(zone, me, here),
+        roll=zone.rng.below(100) if Chance.key in senses_used and thought.foe else 0,
     )
 
 
-def _remember(t: Thought, stance: BrainState) -> None:
-    zone, me = t.zone, t.entity
+def _save_mind(thought: Thought, brain_state: BrainState) -> None:
+    """Write what the thought has changed back to the monster's `Mind`."""
+    zone, me = thought.zone, thought.entity
     if not zone.has(me, Mind):
         return
-    ready, casting = zone.need(me, Ready).at, zone.get(me, Casting)
-    if t.rest is None:
-        next = None
-    elif casting:
-        next = casting.until
-    elif t.lead:
-        next = ready if ready > zone.now else zone.now + (t.rest or THINK)
-    elif t.watched:
-        next = zone.now + (THINK if t.nearest <= NEAR else ACTION)
-    else:
-        # No foe could be upon it sooner, even at a stride.
-        next = zone.now + max(ACTION, min(SLOWEST, STRIDE * t.nearest))
-    close = t.foe is not None and (t.chosen is not None or steps_between(zone.need(me, Position).cell, t.foe) <= 1)
-    known = t.target, t.lead, t.sensed, t.until, close, t.route, t.arrived
-    zone.set(me, Mind(next, t.home, *known, stance.step, stance.spent))
+    foe = thought.foe
+    mind = Mind(
+        next=_next_thought(thought),
+        home=thought.home,
+        target=thought.target,
+        lead=thought.lead,
+        sensed=thought.sensed,
+        until=thought.until,
+        close=foe is not None and (thought.attack is not None or steps_between(zone.need(me, Position).cell, foe) <= 1),
+        route=thought.route,
+        arrived=thought.arrived,
+        step=brain_state.step,
+        spent=brain_state.spent,
+    )
+    zone.set(me, mind)
+
+
+def _next_thought(thought: Thought) -> int | None:
+    """Return the tick of the monster's next thought, or None if it sleeps until it is roused."""
+    zone, me = thought.zone, thought.entity
+    if thought.think_again_in is None:
+        return None
+    if casting := zone.get(me, Casting):
+        return casting.until
+    if thought.lead:
+        ready = zone.need(me, Ready).at
+        return ready if ready > zone.now else zone.now + (thought.think_again_in or SHORTEST_PAUSE)
+    if thought.watched:
+        return zone.now + (SHORTEST_PAUSE if thought.nearest_foe_distance <= NEAR else ACTION)
+    # No foe could reach it sooner, even at a stride.
+    return zone.now + max(ACTION, min(LONGEST_PAUSE, STRIDE * thought.nearest_foe_distance))
 
 
 def stair_followers(zone: Zone, hero: Entity) -> list[Entity]:
-    """The hunters at a hero's elbow take the stairs too. A boss keeps to its floor."""
+    """Return the hunters beside a hero, who take the stairs with it. A boss stays on its floor."""
     here = zone.need(hero, Position).cell
     return [
         other
@@ -157,13 +193,13 @@ def stair_followers(zone: Zone, hero: Entity) -> list[Entity]:
 
 
 def on_spawn(zone: Zone, spawned: Spawned) -> None:
-    """What is called into a fight knows that there is one."""
+    """Alert a summoned creature, since it was called into a fight."""
     if zone.has(spawned.entity, Summoned) and (here := cell_of(zone, spawned.entity)):
         alert(zone, spawned.entity, here)
 
 
 def on_arrival(zone: Zone, arrived: Arrived) -> None:
-    """The cells that it remembers were on another floor."""
+    """Reset the home and the lead of a monster that has changed floors, since those cells were on the old one."""
     if mind := zone.get(arrived.entity, Mind):
         here = zone.need(arrived.entity, Position).cell
         zone.set(arrived.entity, replace(mind, home=here))

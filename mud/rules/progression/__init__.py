@@ -1,4 +1,8 @@
-"""How heroes grow: experience and levels, skills, and recovery between fights."""
+"""How heroes grow, and how a run ends.
+
+`experience` has levels, `skills` the skill trees, and `recovery` healing between fights. `credit` decides whom a kill
+counts for, and `endings` handles bosses, death, victory and the score.
+"""
 
 from mud.core.component import Entity
 from mud.core.registry import Registry
@@ -13,7 +17,7 @@ from mud.rules.turns import Acted
 from mud.rules.zone import Zone
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.section == "class":
         for value in (experience.Experience(), skills.Skills(), recovery.Recovery()):
             zone.set(entity, value)
@@ -21,7 +25,7 @@ def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(experience.Experience, skills.Skills, recovery.Recovery)
-    registry.hook(INIT_ENTITY, _outfit)
+    registry.hook(INIT_ENTITY, _init_hero)
 
     registry.strategy(KindPart, experience.Level, experience.Growth)
     registry.strategy(Effect, experience.Teach)
@@ -34,6 +38,6 @@ def register(registry: Registry) -> None:
     registry.timer(recovery.Recovery, lambda state: state.next, recovery.recover, 25)
     registry.on(Died, recovery.on_death)
     registry.on(Discovered, recovery.on_discovery)
-    registry.on(Hurt, lambda zone, blow: recovery.start_recovery(zone, blow.target))
-    registry.on(Acted, lambda zone, act: recovery.start_recovery(zone, act.entity))
+    registry.on(Hurt, lambda zone, hurt: recovery.start_recovery(zone, hurt.target))
+    registry.on(Acted, lambda zone, acted: recovery.start_recovery(zone, acted.entity))
     registry.on(Arrived, lambda zone, arrival: recovery.start_recovery(zone, arrival.entity))

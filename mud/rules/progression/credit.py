@@ -1,4 +1,4 @@
-"""Which heroes a death counts for: experience, quests and bosses all ask here."""
+"""Which heroes a kill counts for. Experience, loot, quests and bosses all use this one answer."""
 
 from collections.abc import Callable, Iterable
 
@@ -19,15 +19,21 @@ CREDIT_SHARERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("which h
 
 
 def credited_heroes(zone: Zone, death: Died) -> list[Entity]:
-    """In id order. Ask before `CLEANUP_PRIORITY`. What was summoned counts for nobody, so it can't be farmed."""
+    """Return the heroes whom a death counts for, in id order.
+
+    Call it from a handler that runs before `CLEANUP_PRIORITY`, while the victim still exists. A summoned victim counts
+    for nobody, so it can't be farmed.
+    """
     victim = death.actor
     if zone.has(victim, Summoned) or zone.has(victim, PlayerHero):
         return []
     hurtbox = zone.get(victim, Hurtbox)
     # A monster that a hero drove into a fire is still the hero's.
-    makers = [death.killer, *([hurtbox.last_attacker] if hurtbox and hurtbox.last_attacker else [])]
-    masters = [summoned.by if (summoned := zone.get(m.entity, Summoned)) else m.entity for m in makers]
-    earners = [master for master in masters if zone.has(master, PlayerHero)][:1]
+    makers = [death.killer]
+    if hurtbox and hurtbox.last_attacker:
+        makers.append(hurtbox.last_attacker)
+    responsible = [_summoner_or_self(zone, maker.entity) for maker in makers]
+    earners = [entity for entity in responsible if zone.has(entity, PlayerHero)][:1]
     if part_of(zone, victim, Boss) and (cell := cell_of(zone, victim)):
         near = [h for h in heroes(zone) if within(cell, zone.need(h, Position).cell, MAX_SIGHT)]
         earners += near if zone.place.shared else heroes(zone)
@@ -35,3 +41,8 @@ def credited_heroes(zone: Zone, death: Died) -> list[Entity]:
         other for hero in earners for answer in zone.registry.answers(CREDIT_SHARERS) for other in answer(zone, hero)
     ]
     return sorted({*earners, *sharers})
+
+
+def _summoner_or_self(zone: Zone, entity: Entity) -> Entity:
+    summoned = zone.get(entity, Summoned)
+    return summoned.by if summoned else entity

@@ -28,7 +28,9 @@ from mud.rules.zone import Zone
 
 @component(name="feats")
 class Feats:
-    began: Tick  # It moves with the hero from clock to clock, so `now - began` is all the time played.
+    """A hero's running totals, from which its score is made."""
+
+    began: Tick  # Rebased to each new zone's clock, so `now - began` is all the time played.
     deepest: Count = 0
     kills: Count = 0
     deaths: Count = 0
@@ -37,6 +39,8 @@ class Feats:
 
 @component(name="ending")
 class Ending:
+    """The summary of a run that ended in death or victory, as the score table shows it."""
+
     name: Word
     kind: Word  # The class's name.
     level: Count
@@ -63,17 +67,19 @@ def turns_played(zone: Zone, hero: Entity) -> int:
 
 
 def score(zone: Zone, hero: Entity, *, won: bool = False) -> int:
-    """Halved for each death that the hero has walked away from."""
+    """Return the hero's score, which is halved for each death that it has come back from."""
     feats = zone.need(hero, Feats)
-    earned = 100 * feats.deepest + zone.need(hero, Experience).points + 500 * len(feats.bosses) + 5000 * won
+    earned = 100 * feats.deepest + zone.need(hero, Experience).points + 500 * len(feats.bosses)
+    if won:
+        earned += 5000
     return earned >> min(feats.deaths, 10)
 
 
-def _is_last(zone: Zone, boss: Boss) -> bool:
+def _is_last_boss(zone: Zone, boss: Boss) -> bool:
     return all(other.depth <= boss.depth for kind in zone.catalog.all(Kind).values() if (other := kind.part(Boss)))
 
 
-def _end(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, *, final: bool) -> None:
+def _end_run(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, *, final: bool) -> None:
     place, points = zone.place, score(zone, hero, won=outcome == "won")
     identity, level = zone.need(hero, Identity), zone.need(hero, Experience).level
     kind = zone.catalog.get(Kind, identity.kind).name
@@ -90,26 +96,28 @@ def _end(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, 
 
 def _on_death(zone: Zone, death: Died) -> None:
     if zone.has(death.actor, PlayerHero):
-        _fall(zone, death)
+        _on_hero_death(zone, death)
     kind = kind_of(zone, death.actor)
-    for hero in credited_heroes(zone, death) if kind and kind.acts else ():
+    if kind is None or not kind.acts:
+        return
+    for hero in credited_heroes(zone, death):
         feats = zone.need(hero, Feats)
         zone.set(hero, feats := replace(feats, kills=feats.kills + 1))
-        if kind and (boss := kind.part(Boss)) and kind.id not in feats.bosses:
+        if (boss := kind.part(Boss)) and kind.id not in feats.bosses:
             zone.set(hero, replace(feats, bosses=(*feats.bosses, kind.id)))
-            if not _is_last(zone, boss):
+            if not _is_last_boss(zone, boss):
                 tell(zone, hero, "The way down is open.", "good")
             elif alive(zone, hero):
                 tell(zone, hero, "Far above, one after another, the lamps catch. You have won.", "good")
-                _end(zone, hero, "won", f"brought down {definite_name(kind)}", final=not zone.place.shared)
+                _end_run(zone, hero, "won", f"brought down {definite_name(kind)}", final=not zone.place.shared)
 
 
-def _fall(zone: Zone, death: Died) -> None:
+def _on_hero_death(zone: Zone, death: Died) -> None:
     hero, final = death.actor, not (zone.place.shared or zone.place.casual)
     if zone.has(hero, Retired):
         return
     cause = "killed by their own doing" if death.killer.entity == hero else f"killed by {death.killer.name}"
-    _end(zone, hero, "died", cause, final=final)
+    _end_run(zone, hero, "died", cause, final=final)
     if not final:
         feats = zone.need(hero, Feats)
         zone.set(hero, replace(feats, deaths=feats.deaths + 1))
@@ -120,9 +128,11 @@ def _fall(zone: Zone, death: Died) -> None:
         depart(zone, hero, Destination(MAIN_DUNGEON, 0))
 
 
-def _barred(zone: Zone, hero: Entity, way: str) -> str | None:
+def _why_stairs_barred(zone: Zone, hero: Entity, way: str) -> str | None:
+    if way != "down":
+        return None
     here = {identity.kind for identity in zone.entities.table(Identity).values()}
-    for boss in bosses_at(zone.catalog, zone.place.depth) if way == "down" else ():
+    for boss in bosses_at(zone.catalog, zone.place.depth):
         if boss.id in here and boss.id not in zone.need(hero, Feats).bosses:
             return f"The way down is shut to you while {definite_name(boss)} lives."
     return None
@@ -133,14 +143,14 @@ def _on_arrival(zone: Zone, arrived: Arrived) -> None:
         zone.set(arrived.entity, replace(feats, deepest=zone.place.depth))
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.section == "class":
         zone.set(entity, Feats(zone.now))
 
 
 def register(registry: Registry) -> None:
     registry.component(Feats, Ending)
-    registry.hook(INIT_ENTITY, _outfit)
-    registry.hook(STAIRS_BARRED, _barred)
+    registry.hook(INIT_ENTITY, _init_hero)
+    registry.hook(STAIRS_BARRED, _why_stairs_barred)
     registry.on(Arrived, _on_arrival)
     registry.on(Died, _on_death, 100)  # After the experience that a last blow earns.

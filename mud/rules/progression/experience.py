@@ -1,4 +1,4 @@
-"""Experience and levels."""
+"""Experience points, what a kill is worth, and what a new level gives."""
 
 from typing import Annotated
 
@@ -18,7 +18,7 @@ from mud.rules.zone import Zone
 
 MAX_LEVEL = 20
 BOSS_WORTH = 8  # In ordinary monsters of its level.
-OUTGROWN = 5  # A monster this many levels below a hero teaches it nothing.
+OUTGROWN_LEVELS = 5  # A monster this many levels below a hero gives no experience.
 
 
 @component(name="experience")
@@ -60,26 +60,29 @@ class Levelled(ObservableEvent):
 
 
 def experience_for_level(level: int) -> int:
-    """The experience at which a level is reached. A cleared floor is worth about one."""
+    """Return the total experience at which a level is reached. A cleared floor is worth about one level."""
     return 14 * (level - 1) * (level + 1)
 
 
 def experience_for_kill(zone: Zone, monster: Entity, hero: Entity) -> int:
+    """Return what a monster is worth to a hero. It falls by thirds to nothing as the hero outgrows it."""
     level = part_of(zone, monster, Level)
     if level is None:
         return 0
     full = (2 + 2 * level.value) * (BOSS_WORTH if part_of(zone, monster, Boss) else 1)
     ahead = zone.need(hero, Experience).level - level.value
-    return full * max(0, min(3, OUTGROWN - ahead)) // 3
+    return full * max(0, min(3, OUTGROWN_LEVELS - ahead)) // 3
 
 
 def gain_experience(zone: Zone, hero: Entity, points: int) -> None:
+    """Add experience. On a new level, apply the class's growth and heal a quarter of the hero's health."""
     if not (old := zone.get(hero, Experience)) or not points:
         return
     zone.set(hero, new := Experience(min(old.points + points, 1_000_000_000)))
     if new.level > old.level:
         if growth := part_of(zone, hero, Growth):
-            set_modifiers(zone, hero, "level", growth.gains, -(-100 * (new.level - 1) // growth.over))
+            percent = -(-100 * (new.level - 1) // growth.over)  # Rounded up.
+            set_modifiers(zone, hero, "level", growth.gains, percent)
         heal(zone, hero, max(1, zone.need(hero, Health).maximum // 4))
         report(zone, Levelled(hero, new.level))
 
@@ -87,7 +90,7 @@ def gain_experience(zone: Zone, hero: Entity, points: int) -> None:
 def on_death(zone: Zone, death: Died) -> None:
     earners = credited_heroes(zone, death)
     for hero in earners:
-        # A share is more than an even split, so that company pays.
+        # A share is more than an even split, so that playing in a party pays.
         gain_experience(zone, hero, -(-2 * experience_for_kill(zone, death.actor, hero) // (len(earners) + 1)))
 
 

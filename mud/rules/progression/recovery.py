@@ -1,8 +1,8 @@
-"""Healing out of combat, and what keeps resting from being free.
+"""Healing out of combat, and vigour, the resource that it spends.
 
 There is no hunger clock, since nobody should starve while away from a server. Instead, healing past half health spends
-vigour, and only pressing on brings more: new ground and worthy kills. Waiting gains nothing, so a wound has a price,
-but a hero is never stuck at death's door.
+vigour, which comes only from seeing new ground and from kills that give experience. So a wound has a price, but a hero
+is never stuck at death's door.
 """
 
 from typing import Annotated
@@ -23,71 +23,74 @@ from mud.rules.zone import Zone
 
 FULL_HEALTH = 10_000  # Vigour is counted in ten-thousandths of the hero's maximum health.
 MAX_VIGOUR = 2 * FULL_HEALTH
-PER_CELL, PER_KILL = 9, 600
-FREE_UP_TO = 50  # Per cent of health.
-QUIET = 4 * ACTION  # Since the last wound.
-TURNS_TO_HEAL = 25
+VIGOUR_PER_CELL, VIGOUR_PER_KILL = 9, 600
+FREE_UP_TO = 50  # Below this percentage of health, healing costs no vigour.
+QUIET_TICKS = 4 * ACTION  # Healing starts this long after the last wound.
+TURNS_TO_HEAL = 25  # From no health to full.
 
 
 @component(name="recovery")
 class Recovery:
+    """A hero's vigour, and when it next heals."""
+
     vigour: Annotated[int, Field(ge=0, le=MAX_VIGOUR)] = FULL_HEALTH
     next: Tick | None = None
 
 
 def vigour(zone: Zone, hero: Entity) -> int:
-    """In points of health."""
+    """Return how many points of health the hero's vigour would heal."""
     return zone.need(hero, Recovery).vigour * zone.need(hero, Health).maximum // FULL_HEALTH
 
 
-def _healable(zone: Zone, hero: Entity) -> int:
-    """What the next turn's rest would heal."""
+def _next_heal(zone: Zone, hero: Entity) -> int:
+    """Return how many points the next turn of rest would heal."""
+    if not alive(zone, hero):
+        return 0
     health = zone.need(hero, Health)
     pace = min(health.maximum - health.current, -(-health.maximum // TURNS_TO_HEAL))
-    return (pace if _is_free(zone, health) else min(pace, vigour(zone, hero))) if alive(zone, hero) else 0
+    return pace if _heals_for_free(zone, health) else min(pace, vigour(zone, hero))
 
 
-def _is_free(zone: Zone, health: Health) -> bool:
+def _heals_for_free(zone: Zone, health: Health) -> bool:
     return zone.place.safe or health.percent < FREE_UP_TO
 
 
 def recovering(zone: Zone, hero: Entity) -> bool:
-    """Whether resting would bring back anything: health, energy or a charge."""
+    """Return whether resting would bring back anything: health, energy or a charge."""
     energy = zone.get(hero, Energy)
     return (
-        (_healable(zone, hero) > 0 and zone.need(hero, Recovery).next is not None)
+        (_next_heal(zone, hero) > 0 and zone.need(hero, Recovery).next is not None)
         or (energy is not None and energy.period > 0 and energy.at(zone.now) < energy.maximum)
-        or any(mark.at > zone.now for mark in zone.need(hero, Caster).refilled)
+        or any(refill.at > zone.now for refill in zone.need(hero, Caster).refilled)
     )
 
 
 def start_recovery(zone: Zone, hero: Entity, gain: int = 0) -> None:
-    """Adds vigour, and starts the healing if there is any to do."""
+    """Add `gain` to the hero's vigour, and schedule healing if there is any to do."""
     if old := zone.get(hero, Recovery):
         if gain and old.vigour < MAX_VIGOUR:
             zone.set(hero, old := Recovery(min(MAX_VIGOUR, old.vigour + gain), old.next))
-        if old.next is None and _healable(zone, hero):
+        if old.next is None and _next_heal(zone, hero):
             zone.set(hero, Recovery(old.vigour, zone.now + ACTION))
 
 
 def recover(zone: Zone, hero: Entity) -> None:
+    """Heal the hero by one turn's worth if it is out of combat, and schedule the next."""
     left, health = zone.need(hero, Recovery).vigour, zone.need(hero, Health)
     last_hurt = zone.need(hero, Hurtbox).last_hurt
-    if (
-        (amount := _healable(zone, hero))
-        and (last_hurt is None or zone.now - last_hurt >= QUIET)
-        and is_calm(zone, hero)
-    ):
+    amount, quiet = _next_heal(zone, hero), last_hurt is None or zone.now - last_hurt >= QUIET_TICKS
+    if amount and quiet and is_calm(zone, hero):
         heal(zone, hero, amount)
-        left -= 0 if _is_free(zone, health) else amount * FULL_HEALTH // health.maximum
+        if not _heals_for_free(zone, health):
+            left -= amount * FULL_HEALTH // health.maximum
     zone.set(hero, Recovery(max(0, left)))
     start_recovery(zone, hero)
 
 
 def on_discovery(zone: Zone, found: Discovered) -> None:
-    start_recovery(zone, found.hero, PER_CELL * found.cells)
+    start_recovery(zone, found.hero, VIGOUR_PER_CELL * found.cells)
 
 
 def on_death(zone: Zone, death: Died) -> None:
     for hero in credited_heroes(zone, death):
-        start_recovery(zone, hero, PER_KILL if experience_for_kill(zone, death.actor, hero) else 0)
+        start_recovery(zone, hero, VIGOUR_PER_KILL if experience_for_kill(zone, death.actor, hero) else 0)

@@ -26,6 +26,8 @@ _Rank = Annotated[int, Field(ge=1, le=5)]
 
 @known_as("skill")
 class Skill(Definition):
+    """A node of a class's skill tree. It grants an ability, raises stats, or both."""
+
     name: Name
     """What players see and type."""
     description: Text = ""
@@ -39,29 +41,30 @@ class Skill(Definition):
     ranks: _Rank = 1
     """How many points can be put into it."""
     grants: AbilityId | None = None
-    """Each rank after the first adds a quarter to the ability's power."""
+    """The ability that it teaches. Each rank after the first adds a quarter to its power."""
     modifiers: ModifierTable = Field(default_factory=dict)
-    """For each rank."""
+    """What each rank adds to the hero's stats."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        before = list(self.needs)
-        for id in before:
-            before += [earlier for earlier in catalog.get(Skill, id).needs if earlier not in before]
-        if self.id in before:
-            yield ("needs",), f'the skill tree has a cycle: "{self.id}" needs itself, through {", ".join(before)}'
+        needed = list(self.needs)
+        for id in needed:  # The list grows as it is walked, until it holds every prerequisite.
+            needed += [earlier for earlier in catalog.get(Skill, id).needs if earlier not in needed]
+        if self.id in needed:
+            yield ("needs",), f'the skill tree has a cycle: "{self.id}" needs itself, through {", ".join(needed)}'
         for id in self.needs:
             if (tree := catalog.get(Skill, id).tree) not in trees_of(catalog.get(Kind, self.tree)):
                 yield ("needs",), f'"{id}" is in the tree of the {tree}, so a {self.tree} could never learn this'
 
 
 class Trees(ValuePart):
-    """The classes whose skills it can learn, besides its own. A class that names itself hands its tree to its heirs."""
+    """The other classes whose skills a class can learn. If it names itself, classes that inherit it share its tree."""
 
     key = "trees"
     value: tuple[ClassId, ...]
 
 
 def trees_of(kind: Kind) -> set[str]:
+    """Return the ids of the classes whose skills this class can learn, its own included."""
     borrowed = kind.part(Trees)
     return {kind.id, *(borrowed.value if borrowed else ())}
 
@@ -86,11 +89,12 @@ class Learn(FreeCommand):
 
 
 def skill_points(zone: Zone, hero: Entity) -> int:
+    """Return the hero's unspent points: one for each level after the first, less the ranks bought."""
     return max(0, zone.need(hero, Experience).level - 1 - sum(each.rank for each in zone.need(hero, Skills).learnt))
 
 
 def why_unlearnable(zone: Zone, hero: Entity, id: str) -> str | None:
-    """Why not, or None if it can."""
+    """Return why the hero can't put a point into a skill, or None if it can."""
     skill, skills = zone.catalog.all(Skill).get(id), zone.need(hero, Skills)
     kind = zone.catalog.get(Kind, zone.need(hero, Identity).kind)
     if skill is None or skill.tree not in trees_of(kind) or not in_play(zone, hero):
@@ -113,5 +117,6 @@ def learn(zone: Zone, hero: Entity, command: Learn) -> None:
     set_modifiers(zone, hero, f"skill:{skill.id}", skill.modifiers, 100 * rank)
     if skill.grants:
         innate = part_of(zone, hero, AbilitiesPart)
-        grant_ability(zone, hero, skill.grants, rank + bool(innate and skill.grants in innate.value))
+        starting_rank = 1 if innate and skill.grants in innate.value else 0
+        grant_ability(zone, hero, skill.grants, starting_rank + rank)
     tell(zone, hero, f"You learn {skill.name}" + (f" (rank {rank})." if skill.ranks > 1 else "."), "good")

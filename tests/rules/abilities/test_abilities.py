@@ -1,3 +1,5 @@
+"""Abilities: costs and cooldowns, wind-ups, shapes and bolts."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -71,7 +71,7 @@ def stage(picture, **options):
     return Stage(picture, PROPS, legend=dict(LEGEND), **options)
 
 
-def trodden(game):
+def cells_stepped_on(game):
     return [moved.cell for moved in game.seen(Moved) if moved.entity == game.hero and moved.origin]
 
 
@@ -104,10 +104,10 @@ def test_travel_goes_round_known_harm(hazard):
     game = stage(f"#######\n#@.{hazard}..#\n#.....#\n#######")
     assert game.do("go 5,1") == "You arrive."
     assert game.cell() == (5, 1)
-    assert (3, 1) not in trodden(game)
+    assert (3, 1) not in cells_stepped_on(game)
 
 
-def test_a_journey_waits_while_the_hero_is_held_fast():
+def test_travel_waits_while_the_hero_is_held_fast():
     game = stage("######\n#_@..#\n######")
     game.do("use glue")
     assert game.do("east") == "You are held fast."
@@ -161,7 +161,7 @@ def test_travel_with_a_foe_in_sight_is_the_players_choice():
     assert game.view.place.depth == 2
 
 
-def test_an_errand_is_done_from_beside_its_object_and_outlasts_a_save():
+def test_a_deferred_command_is_done_from_beside_its_object_and_outlasts_a_save():
     game = stage("##########\n#@......&#\n##########", live=True)
     game.player.type("open crank")
     game.host.run_until_idle(4)
@@ -171,7 +171,7 @@ def test_an_errand_is_done_from_beside_its_object_and_outlasts_a_save():
     assert [used.thing for used in game.seen(Interacted)] == [game.one("test_crank")]
 
 
-def test_an_errand_that_can_no_longer_be_read_is_forgotten():
+def test_a_deferred_command_that_can_no_longer_be_read_is_forgotten():
     game = stage("#####\n#@..#\n#####")
     assert game.do(Travel((3, 1), then=DeferredCommand("gone", "{}"))) == "You have forgotten what you came for."
 
@@ -313,7 +313,7 @@ def test_a_typed_command_goes_ahead_of_an_attack_even_while_blows_land():
     assert game.cell() == (1, 1)
 
 
-def test_a_journey_begun_in_gas_leads_out_of_it():
+def test_travel_begun_in_gas_leads_out_of_it():
     game = stage("#" * 15 + "\n#.....@......>#\n" + "#" * 15)
     for x in (5, 6, 7):
         release_gas(game.zone, (x, 1), "chokedamp", 1, Maker())
@@ -322,7 +322,7 @@ def test_a_journey_begun_in_gas_leads_out_of_it():
     assert not game.view.danger(game.cell())
 
 
-def test_being_hurt_ends_a_journey():
+def test_being_hurt_ends_travel():
     game = stage("##########\n#d@......#\n##########", live=True)
     game.player.type("go 8,1 anyway")
     game.host.run_until_idle(1)

@@ -13,7 +13,7 @@ from tests.stage import Stage
 
 
 def reachable(zone, hero, start):
-    """Worked out from the real ground, and not from what the hero knows."""
+    """Return the cells that can be walked to, worked out from the real ground and not from what the hero knows."""
     paths, seen, queue = zone.ground.paths, {start}, [start]
     for cell in queue:
         for step in ((x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)):

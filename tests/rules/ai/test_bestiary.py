@@ -24,7 +24,7 @@ from mud.rules.states.definition import MovementMachine, StateChanged
 from mud.rules.terrain.gas import puffs_at
 from tests.stage import Stage, world
 
-CAST = """
+PROPS = """
 [class.stooge]
 inherit = "tester"
 health = 100000
@@ -44,13 +44,13 @@ HALL = """
 #.............#
 ###############
 """
-MONSTERS = {kind.id: kind for kind in world(CAST)[1].section(Kind, "monster")}
+MONSTERS = {kind.id: kind for kind in world(PROPS)[1].section(Kind, "monster")}
 WILD = [id for id, kind in MONSTERS.items() if kind.part(FoundPart)]
 BOSSES = [id for id, kind in MONSTERS.items() if kind.part(Boss)]
 
 
 def meet(kind, picture=HALL):
-    s = Stage(picture, CAST, "stooge", m=kind, f="ally")
+    s = Stage(picture, PROPS, "stooge", m=kind, f="ally")
     for entity in s.zone.entities.query(Mind):
         alert(s.zone, entity, s.cell(), s.hero)
     return s, s.one(kind)
@@ -85,10 +85,10 @@ def its_abilities(kind):
     return {*(abilities.value if abilities else ()), *([attack.value] if attack else [])}
 
 
-def test_there_are_forty_and_four_and_no_two_of_a_region_look_alike():
+def test_there_are_forty_monsters_and_four_bosses_and_no_two_of_a_region_look_alike():
     assert len(WILD) >= 40
     assert sorted(MONSTERS[id].part(Boss).depth for id in BOSSES) == [3, 6, 9, 12]
-    for region in world(CAST)[1].all(Region).values():
+    for region in world(PROPS)[1].all(Region).values():
         low, high = region.depths
         here = [id for id in WILD if (d := MONSTERS[id].part(FoundPart).depths)[0] <= high and d[1] >= low]
         here += [id for id in BOSSES if low <= MONSTERS[id].part(Boss).depth <= high]
@@ -169,7 +169,7 @@ def test_a_boss_uses_all_that_it_knows_and_more_as_it_is_hurt(kind):
 
 
 def test_every_heavy_blow_can_be_walked_out_of_in_the_open():
-    catalog = world(CAST)[1]
+    catalog = world(PROPS)[1]
     for kind in WILD:
         if any(catalog.get(Ability, id).heavy for id in its_abilities(kind)):
             s, monster = meet(kind)
@@ -273,7 +273,7 @@ def test_a_mossback_heals_unless_it_bleeds():
 
 
 def test_a_beetle_lies_unseen_until_you_are_close():
-    s = Stage("#@....m#", CAST, "stooge", m="trapdoor_beetle")
+    s = Stage("#@....m#", PROPS, "stooge", m="trapdoor_beetle")
     beetle, seen = s.one("trapdoor_beetle"), []
     for _ in range(3):
         s.do("east")

@@ -46,10 +46,10 @@ BESIDE = FOE._replace(distance=1, can_attack=True, usable=("melee",))
 
 
 def decisions(name, percepts, state="patrol"):
-    brain, stance, made = world(BRAINS)[1].get(Brain, name), BrainState(state), []
+    brain, brain_state, made = world(BRAINS)[1].get(Brain, name), BrainState(state), []
     for percept in percepts:
-        stance, _, say = brain.decide(stance, percept)
-        made.append(say or stance.state)
+        brain_state, _, say = brain.decide(brain_state, percept)
+        made.append(say or brain_state.state)
     return made
 
 

@@ -22,7 +22,7 @@ from mud.rules.states.definition import MovementMachine, StateChanged
 from mud.rules.turns import Ready, Wait, is_calm
 from tests.stage import Stage
 
-CAST = """
+PROPS = """
 [class.sneak]
 inherit = "tester"
 stats = { stealth = 5 }
@@ -75,7 +75,7 @@ EAST, WEST = Move((1, 0)), Move((-1, 0))
 
 
 def stage(picture, **options):
-    return Stage(picture, CAST, legend=LEGEND, **options)
+    return Stage(picture, PROPS, legend=LEGEND, **options)
 
 
 def room(width, height, **cells):
@@ -95,7 +95,7 @@ def states(s, entity):
     return [c.after for c in s.seen(StateChanged) if c.entity == entity and c.machine is MovementMachine][1:]
 
 
-def set_on(s, *entities):
+def alert_to_hero(s, *entities):
     for entity in entities or s.zone.entities.query(Mind):
         alert(s.zone, entity, s.cell(), s.hero)
 
@@ -125,7 +125,7 @@ def test_a_goblin_patrols_chases_attacks_chases_searches_and_patrols():
 def test_a_searcher_goes_to_the_last_known_place_and_a_sentry_then_goes_home():
     s = stage("#" * 30 + "\n#@.....w" + "." * 19 + "#.#\n" + "#" * 30)
     watcher = s.one("watcher")
-    set_on(s)
+    alert_to_hero(s)
     s.wait()
     place(s.zone, s.hero, (28, 1))
     assert not is_calm(s.zone, s.hero)
@@ -178,7 +178,7 @@ def test_a_sleeper_costs_nothing_and_sneaking_up_pays():
 
 @pytest.mark.parametrize("brain", ["prowler", "skirmisher", "duellist"])
 def test_any_style_of_brain_sleeps_until_it_is_woken(brain):
-    s = Stage("#@.z#", CAST + f'[monster.napper]\ninherit = "sleeper"\nmind.brain = "{brain}"', z="napper")
+    s = Stage("#@.z#", PROPS + f'[monster.napper]\ninherit = "sleeper"\nmind.brain = "{brain}"', z="napper")
     s.wait(3)
     assert state(s, s.one("napper")) == "doze"
     make_noise(s.zone, s.cell(), 5)
@@ -206,7 +206,7 @@ def test_noise_goes_round_walls_and_not_through_them():
 
 def test_a_call_brings_allies():
     s = stage("#@.c" + "." * 14 + "z#")
-    set_on(s, s.one("crier"))
+    alert_to_hero(s, s.one("crier"))
     until(s, lambda: state(s, s.one("sleeper")) == "chase")
 
 
@@ -228,7 +228,7 @@ def test_the_budget_caps_thinking_but_never_delays_a_blow():
     crowd = [(x, y) for x in range(1, 40) for y in (1, 2, 3, 17, 18, 19)]
     s = stage(room(41, 21, h=[(21, 10), *crowd]), kind="wall_of_meat", live=True)
     beside = next(e for e in s.all("hunter") if s.cell(e) == (21, 10))
-    set_on(s)
+    alert_to_hero(s)
     struck, most = [], 0
     for _ in range(34):
         s.events.clear()
@@ -244,7 +244,7 @@ def test_the_budget_caps_thinking_but_never_delays_a_blow():
 def test_backing_away_is_not_free_and_a_corner_is_no_escape():
     s = stage("#########\n#h@.....#\n#.#####.#\n#.......#\n#########")
     hunter = s.one("hunter")
-    set_on(s)
+    alert_to_hero(s)
     s.wait(2)
     before = s.hp()
     for step in [(1, 0)] * 5 + ([(0, 1)] * 2 + [(-1, 0)] * 6 + [(0, -1)] * 2 + [(1, 0)] * 6) * 2:
@@ -255,7 +255,7 @@ def test_backing_away_is_not_free_and_a_corner_is_no_escape():
 
 def test_a_crowd_surrounds_its_target():
     s = stage(room(15, 9, h=[(x, y) for x in (1, 2) for y in range(2, 7)]), kind="wall_of_meat")
-    set_on(s)
+    alert_to_hero(s)
     s.wait(16)
     assert sum(steps_between(s.cell(), s.cell(hunter)) == 1 for hunter in s.all("hunter")) == 8
 
@@ -263,7 +263,7 @@ def test_a_crowd_surrounds_its_target():
 @pytest.mark.parametrize("picture", ["#@....z.h#", "#@...a..h#"])
 def test_a_hunter_gets_past_an_ally_in_a_corridor(picture):
     s = stage(picture, kind="sneak")
-    set_on(s, s.one("hunter"), *s.all("archer"))
+    alert_to_hero(s, s.one("hunter"), *s.all("archer"))
     until(s, lambda: s.cell(s.one("hunter")) == (2, 0), 12)
 
 
@@ -278,7 +278,7 @@ def test_two_that_meet_in_a_corridor_pass():
 
 def test_a_hunter_opens_doors_and_walks_round_what_would_hurt():
     s = stage("##########\n#@.^.+..h#\n#....#####\n##########")
-    set_on(s)
+    alert_to_hero(s)
     until(s, lambda: blows(s), 12)
     assert s.hp(s.one("hunter")) == 100
 
@@ -286,7 +286,7 @@ def test_a_hunter_opens_doors_and_walks_round_what_would_hurt():
 def test_a_hunter_that_is_shot_across_spikes_crosses_them():
     s = stage("#@.^.h#")
     hunter = s.one("hunter")
-    set_on(s)
+    alert_to_hero(s)
     s.wait(6)
     assert s.cell(hunter) == (4, 0)
     hurt(s.zone, hunter, 1, "physical", maker_of(s.zone, s.hero))
@@ -296,7 +296,7 @@ def test_a_hunter_that_is_shot_across_spikes_crosses_them():
 def test_an_archer_keeps_its_range_and_fights_when_cornered():
     s = stage("#@.a..#")
     archer = s.one("archer")
-    set_on(s)
+    alert_to_hero(s)
     s.wait(4)
     assert s.cell(archer) == (4, 0)
     for _ in range(12):
@@ -310,7 +310,7 @@ def test_an_archer_keeps_its_range_and_fights_when_cornered():
 def test_an_interruption_is_pushed_over_the_hunt_which_resumes(status):
     s = stage("#@h......#")
     hunter = s.one("hunter")
-    set_on(s)
+    alert_to_hero(s)
     s.wait(2)
     give_status(s.zone, hunter, status, Maker(), 24)
     health = s.hp()
@@ -334,7 +334,7 @@ def test_a_frightened_hero_can_only_back_away():
 def test_only_an_adjacent_pursuer_follows_on_the_stairs():
     s = stage("#hh@>#", kind="sneak")
     _, second = s.all("hunter")
-    set_on(s, *s.all("hunter"))
+    alert_to_hero(s, *s.all("hunter"))
     s.do(EAST)
     s.do(TakeStairs("down"))
     s.host.run_until_idle(2)
@@ -358,7 +358,7 @@ MELEE = """
 def test_under_random_play_bodies_never_overlap_and_a_reload_changes_nothing(commands):
     steady, reloaded = (stage(MELEE, kind="wall_of_meat") for _ in range(2))
     for s in (steady, reloaded):
-        set_on(s, s.one("crier"))
+        alert_to_hero(s, s.one("crier"))
     for command in commands:
         assert steady.do(command) == reloaded.do(command)
         reloaded.reload()

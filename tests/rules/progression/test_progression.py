@@ -1,3 +1,5 @@
+"""Experience, skills, recovery, bosses, and the ends of a run."""
+
 import pytest
 
 from mud.core.errors import MudError
