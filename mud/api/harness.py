@@ -42,17 +42,14 @@ class TranscriptFrontend(LineFrontend):
 class GameHarness:
     def __init__(self, registry: Registry, catalog: Catalog, saved: SaveSnapshot, strict: bool) -> None:
         self.strict = strict
-        self.sim = Simulation(registry, catalog, saved.step, saved.hash)
+        self.sim = Simulation(registry, catalog, saved.step, saved.hash, read_scope=MemoryStore(saved.rows).take)
         self.host = GameHost(self.sim)
         self.tape = MemoryRecorder(registry, catalog, *saved)
         self.history = EventHistory()
         self._saved = saved
-        self._shelf = MemoryStore()
-        self._shelf.add(saved.rows)
-        self._shelf.load_missing(self.sim)
+        self.sim.load_missing()
 
     def step(self) -> Step | None:
-        self._shelf.load_missing(self.sim, self.host.orders)
         if step := self.host.step():
             self.tape.add(step.changes)
             self.history.add(step)

@@ -13,7 +13,7 @@ from mud.store import rows
 from mud.store.backups import copy_save
 from mud.store.database import as_save_failed, check_save_file, connect, open_read_only, transaction
 from mud.store.migrate import create_or_upgrade, migrations
-from mud.store.reconcile.save import reconcile_save
+from mud.store.reconcile import reconcile_save
 
 
 class SaveSnapshot(NamedTuple):

@@ -69,9 +69,6 @@ class BotRunner:
         """Step until the hero needs another command. Return whether anything was refused."""
         sim, refused = self.sim, False
         while True:
-            while wanted := sim.missing_scopes(orders):
-                for scope in wanted:
-                    sim.load(scope)
             if not (step := sim.step(orders)):
                 return refused
             orders = ()

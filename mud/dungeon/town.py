@@ -12,8 +12,11 @@ from mud.dungeon.draft import FloorDraft
 from mud.dungeon.drawn_maps import DrawnMap, cells_by_mark, drawn_map_faults, rows_of
 from mud.dungeon.plan import FloorPlan
 from mud.rules.habitat import TownPart
-from mud.rules.kinds import Kind
+from mud.rules.kinds import Identity, Kind
+from mud.rules.save_hooks import REPAIR_TOWN
+from mud.rules.space import spawn
 from mud.rules.tiles import Tile, TileId
+from mud.rules.zone import Zone
 
 START = "@"
 
@@ -71,5 +74,19 @@ def plan_town(catalog: Catalog) -> FloorPlan:
     return draft.to_plan(town.name, town.id, len(rows[0]), len(rows))
 
 
+def _add_newcomers(town: Zone) -> bool:
+    """Spawn the people and fixtures that packs have put in the town since it was saved. Return whether any were."""
+    if town.place.region not in town.catalog.all(Town):
+        return False
+    there = {identity.kind for identity in town.entities.table(Identity).values()}
+    there |= {kind.id for kind in town.catalog.section(Kind, "item")}  # An item that is missing has been picked up.
+    newcomers = [each for each in plan_town(town.catalog).spawns if each.kind not in there]
+    for each in newcomers:
+        # A pack may have drawn the town anew, while the save keeps the old map.
+        spawn(town, each.kind, each.cell if town.ground.paths.is_open(each.cell) else town.place.start)
+    return bool(newcomers)
+
+
 def register(registry: Registry) -> None:
     registry.section("town", Town)
+    registry.hook(REPAIR_TOWN, _add_newcomers)

@@ -1,6 +1,6 @@
 """The Table: a Simulation and the players seated at it. It is synchronous, so tests can run it with no event loop.
 
-Whoever runs it repeats: load what it `wants`, `step`, commit the change set, `deliver`. Between `step` and `deliver`
+Whoever runs it repeats: `step`, commit the change set, `deliver`. Between `step` and `deliver`
 the game is ahead of its save, so input is only queued, and no face is called.
 """
 
@@ -107,9 +107,6 @@ class GameHost:
     def has_work(self) -> bool:
         return bool(self.orders) or self.sim.has_work()
 
-    def wants(self) -> list[str]:
-        return self.sim.missing_scopes(self.orders)
-
     def step(self) -> Step | None:
         orders, self.orders = self.orders, []
         step = self.sim.step(orders)
@@ -149,9 +146,6 @@ class GameHost:
         """Runs a game that is wholly in memory until it has no work, or for `limit` steps."""
         steps: list[Step] = []
         while len(steps) < limit:
-            while wanted := self.wants():
-                for scope in wanted:
-                    self.sim.load(scope)
             if not (step := self.step()):
                 break
             self.deliver(step)

@@ -16,9 +16,9 @@ from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.game_host import GameHost
 from mud.host.pause import SavePause
 from mud.host.player import Player
-from mud.sim.changes import ChangeSet
+from mud.sim.changes import ChangeSet, Row
 from mud.sim.simulation import Simulation
-from mud.store.reconcile.save import NOTICES
+from mud.store.reconcile import NOTICES
 from mud.store.store import SaveFailed, Store
 from mud.view.messages import Message
 
@@ -32,10 +32,16 @@ RETRY_SECONDS = 1.0
 STEPS_BETWEEN_SWEEPS = 200  # Of sleeping zones out of memory. One that is soon re-entered need not be read again.
 
 
+def _never_read(scope: str) -> list[Row]:
+    """Stand in for `Simulation.read_scope`, whose default would take a saved scope for an empty one."""
+    raise RuntimeError(f"{scope} was not read from the save before the step")
+
+
 class GameLoop:
-    def __init__(self, host: GameHost, store: Store, step_delay: float = 0.0) -> None:
+    def __init__(self, host: GameHost, store: Store, step_delay: float = 0.0, *, is_server: bool = False) -> None:
         """`breath` is the pause between steps while nothing is live, so that a long walk can be watched."""
         self.host, self.store, self.step_delay = host, store, step_delay
+        self.is_server = is_server
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
         self._pause = host.service(SavePause)
@@ -45,6 +51,7 @@ class GameLoop:
         self._notices: dict[str, list[str]] = {}
         self._stopping = False
         host.on_work = self._wake
+        host.sim.read_scope = _never_read
 
     @property
     def paused(self) -> Message | None:
@@ -57,7 +64,7 @@ class GameLoop:
         if not sim.scopes:
             await self._fit(sim.registry, sim.catalog)
             sim.hash = self.store.hash
-        while wanted := self.host.wants():
+        while wanted := sim.missing_scopes(self.host.orders):
             for scope in wanted:
                 if (rows := await self._insist(partial(self.store.read_verified, scope))) is None:
                     log.warning("%s is not as it was saved, so the whole save is being examined", scope)
@@ -118,13 +125,13 @@ class GameLoop:
         self._work.set()
 
     async def _fit(self, registry: Registry, catalog: Catalog, doubted: bool = False) -> None:
-        await self.store.reconcile(registry, catalog, self.host.sim.contains_faults, doubted)
+        await self.store.reconcile(registry, catalog, self.is_server, doubted)
         self._notices = await self.store.records.all(NOTICES)
 
     async def _pass_on_notices(self) -> None:
         """Tells players what became of their things when the save was fitted."""
         for player in list(self.host.players.values()):
-            key = player.key if self.host.sim.contains_faults else ""
+            key = player.key if self.is_server else ""
             if key in self._notices and player.view:
                 player.frontend.tell([Message(text, "warning") for text in self._notices.pop(key)])
                 with suppress(SaveFailed):  # They are then told again after a restart.
@@ -163,7 +170,7 @@ class GameLoop:
     async def _persist(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
         """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""
         # A server's paths are for its log, and no business of its players. A local game has only the player to tell.
-        server = self.host.sim.contains_faults
+        server = self.is_server
         cause = "" if server else f" {failure}"
         log.log(logging.ERROR if server else logging.INFO, "The world is paused: %s", failure)
         self._pause.reason = why = Message(

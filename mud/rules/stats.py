@@ -12,6 +12,7 @@ from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
+from mud.rules.save_hooks import SECTION_AND_ID
 from mud.rules.zone import Zone
 
 
@@ -50,7 +51,7 @@ class BaseStats(ValuePart):
 
 @component
 class Modifier:
-    source: Word  # Such as "status:haste" or "slot:body".
+    source: Annotated[Word, SECTION_AND_ID]  # Such as "status:haste" or "slot:body".
     stat: StatId
     flat: Amount = 0
     percent: Amount = 0

@@ -13,6 +13,7 @@ from mud.rules.combat.health import Dead
 from mud.rules.kinds import INIT_ENTITY, Kind
 from mud.rules.perception.sight import Hidden, concealed, sight_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import hostile
 from mud.rules.space import Position
 from mud.rules.states.definition import CombatMachine, EntityContext
@@ -214,3 +215,4 @@ def register(registry: Registry) -> None:
     registry.command(Wait, lambda zone, actor, _: spend(zone, actor))
     registry.command(Stop, lambda zone, actor, _: None)
     registry.command(SkipTurns, lambda zone, actor, _: zone.set(actor, SkippingTurns()))
+    registry.hook(REQUIRED_OF_HEROES, Ready)

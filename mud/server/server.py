@@ -51,7 +51,7 @@ class Server:
         self.stopping = asyncio.Event()
         self.tasks = BackgroundTasks()
         self.host = GameHost(Simulation(registry, catalog, store.step, store.hash, contains_faults=True), verbs.VERBS)
-        self.loop = GameLoop(self.host, store)
+        self.loop = GameLoop(self.host, store, is_server=True)
         self.frames = FrameScheduler(self.loop)
         self.accounts = Accounts(store.records, cheap=load_test)
         self.moderation = Moderation(self.accounts)

@@ -18,7 +18,7 @@ from mud.rules.reports import tell
 from mud.rules.space import Position
 from mud.rules.zone import Zone, floor_scope
 from mud.sim.falling import falling_onto
-from mud.sim.parties import party_keys, touch_hero
+from mud.sim.party_directives import party_keys, touch_hero
 from mud.sim.roster import Dungeon
 from mud.sim.simulation import Directive, Simulation
 from mud.sim.transit import send_hero

@@ -20,7 +20,7 @@ from mud.rules.multiplayer.parties import MAX_PARTY, PartyMember
 from mud.rules.reports import Told
 from mud.rules.space import Position
 from mud.rules.zone import TOWN, floor_scope
-from mud.sim.parties import party_size
+from mud.sim.party_directives import party_size
 from mud.sim.roster import WORLD_ID, Dungeon, Newcomer, Presence, World
 from mud.sim.scopes import hero_scope
 from mud.sim.simulation import Directive, Simulation

@@ -39,8 +39,7 @@ from mud.rules.perception import memory, sight
 from mud.rules.progression import endings
 from mud.rules.states import definition, machines
 from mud.rules.terrain import glow
-from mud.sim import delves, directives, falling, roster, staging, transit
-from mud.sim import parties as company
+from mud.sim import delves, directives, falling, party_directives, roster, staging, transit
 
 # Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
 FEATURES = (
@@ -87,7 +86,7 @@ FEATURES = (
     regions,
     town_map,
     vaults,
-    company,
+    party_directives,
     delves,
     directives,
     falling,

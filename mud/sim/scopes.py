@@ -10,9 +10,12 @@ from mud.rules.zone import Place, Zone
 from mud.sim.changes import HASH_MASK, Row, row_digest
 from mud.sim.decoding import ComponentsByEntity, decode_rows
 
+HERO_PREFIX = "hero/"
+
 
 def hero_scope(key: str) -> str:
-    return f"hero/{key}"
+    """Return the name of the scope that holds a hero while it is in no zone."""
+    return HERO_PREFIX + key
 
 
 class Scope:

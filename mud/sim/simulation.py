@@ -54,12 +54,24 @@ class Step:
 
 class Simulation:
     def __init__(
-        self, registry: Registry, catalog: Catalog, step: int = 0, hash: int = 0, *, contains_faults: bool = False
+        self,
+        registry: Registry,
+        catalog: Catalog,
+        step: int = 0,
+        hash: int = 0,
+        *,
+        contains_faults: bool = False,
+        read_scope: Callable[[str], Iterable[Row]] = lambda scope: (),
     ) -> None:
-        """A `forgiving` one undoes the work that raised an exception, and goes on. Otherwise it comes through."""
+        """Start with no scope loaded, at a saved `step` and `hash`.
+
+        With `contains_faults`, work that raises an exception is undone and the step goes on. `read_scope` gives the
+        rows of a scope that is not in memory; the default suits a new game that never drops one.
+        """
         self.registry, self.catalog = registry, catalog
         self.steps, self.hash = step, hash
         self.contains_faults = contains_faults
+        self.read_scope = read_scope
         self.scopes: dict[str, Scope] = {}
         self._roster: Roster | None = None
         self._touched: dict[str, Scope] = {}
@@ -84,6 +96,12 @@ class Simulation:
 
     def load(self, scope: str, rows: Iterable[Row] = ()) -> None:
         self.scopes[scope] = Scope(scope, self.registry, self.catalog, rows)
+
+    def load_missing(self, orders: Sequence[Order] = ()) -> None:
+        """Load, from `read_scope`, all that a step with these orders needs."""
+        while missing := self.missing_scopes(orders):
+            for scope in missing:
+                self.load(scope, self.read_scope(scope))
 
     def drop_sleeping(self) -> None:
         """Forgets the scopes that no hero is in. Call it only once their rows are kept elsewhere."""
@@ -123,7 +141,8 @@ class Simulation:
         self._reports.append(Report(key, NOBODY, deed, {}))
 
     def step(self, orders: Sequence[Order] = ()) -> Step | None:
-        """None if it was idle."""
+        """Load what the step needs, and run it. Return None if there was nothing to do."""
+        self.load_missing(orders)
         if not orders and not self.has_work():
             return None
         step = Step(ChangeSet(self.steps + 1, 0, tuple(orders), [], []))

@@ -13,7 +13,7 @@ from mud.store import rows
 from mud.store.database import RESTORE_ADVICE, Database, SaveFailed, as_save_failed, transaction
 from mud.store.lock import lock_save
 from mud.store.migrate import MIGRATIONS, create_or_upgrade
-from mud.store.reconcile import save
+from mud.store.reconcile import reconcile_save
 from mud.store.recorder import MAX_RECORDING_BYTES, SaveRecorder
 from mud.store.records import Records
 
@@ -47,7 +47,7 @@ class Store:
 
     async def reconcile(self, registry: Registry, catalog: Catalog, is_server: bool, doubted: bool = False) -> None:
         """Fits the rows to this content, which may change the hash. If it raises, nothing has changed."""
-        await self.database.call(self._fit, registry, catalog, is_server, doubted)
+        await self.database.call(self._reconcile, registry, catalog, is_server, doubted)
 
     async def start_recording(self, registry: Registry, catalog: Catalog, limit: int = MAX_RECORDING_BYTES) -> None:
         """Records every step from here on, keeping the newest `limit` bytes."""
@@ -68,12 +68,12 @@ class Store:
     async def close(self) -> None:
         await self._held.aclose()
 
-    def _fit(
-        self, db: sqlite3.Connection, registry: Registry, catalog: Catalog, forgiving: bool, doubted: bool
+    def _reconcile(
+        self, db: sqlite3.Connection, registry: Registry, catalog: Catalog, is_server: bool, doubted: bool
     ) -> None:
         recorder = self._recorder
         with transaction(db):
-            save.reconcile_save(db, self.path, registry, catalog, forgiving, doubted)
+            reconcile_save(db, self.path, registry, catalog, is_server, doubted)
             recorder = recorder and SaveRecorder(registry, catalog, recorder.limit).resume(db)
             _, hash = rows.read_progress(db)
         self.hash, self._recorder = hash, recorder

@@ -13,6 +13,7 @@ import tempfile
 import traceback
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -26,12 +27,12 @@ from mud.rules.kinds import Kind
 from mud.sim.changes import hash_of
 from mud.sim.directives import Begin, Leave
 from mud.sim.features import load_world
+from mud.sim.reconcile.reconciler import Reconciler
 from mud.sim.replays.recording import parse_lines
 from mud.sim.replays.replay import check_lines
 from mud.sim.simulation import Simulation
 from mud.store import rows
 from mud.store.database import connect
-from mud.store.reconcile.reconciler import Reconciler
 from mud.store.recorder import recorded_lines
 from mud.store.store import Store
 from tests.chaos import invariants
@@ -119,9 +120,9 @@ class ChaosRun:
                 self._reload()
         whole = rows.read_all(self.db)
         assert hash_of(whole) == store.hash and invariants.InvariantChecker(whole).goods == self.census.goods
-        fitter = Reconciler(*self.world, whole, {})
-        fitter.run([], is_server=False)
-        assert not set(fitter.ledger.rows()) ^ set(whole), "a refit to the same content is not idle"
+        reconciler = Reconciler(*self.world, whole, {})
+        reconciler.run([], sets_damage_aside=False)
+        assert not set(reconciler.game.rows()) ^ set(whole), "reconciling with the same content changed rows"
 
     def _play(self):
         rng, game_host = self.rng, self.host
@@ -148,21 +149,15 @@ class ChaosRun:
         self.seen["failed writes"] += 1
 
     def _reload(self):
-        self.twin = Simulation(*self.world, *rows.read_progress(self.db))
-        self._supply_twin([])
+        self.twin = Simulation(*self.world, *rows.read_progress(self.db), read_scope=partial(rows.read_scope, self.db))
+        self.twin.load_missing()
         for name, scope in self.twin.scopes.items():
             assert name not in self.host.sim.scopes or scope.hash == self.host.sim.scopes[name].hash, name
         assert (self.twin.steps, self.twin.hash) == (self.host.sim.steps, self.host.sim.hash)
         self.seen["reloads"] += 1
 
-    def _supply_twin(self, orders):
-        while wanted := self.twin.missing_scopes(orders):
-            for scope in wanted:
-                self.twin.load(scope, rows.read_scope(self.db, scope))
-
     def _step_twin(self):
         self.twin.drop_sleeping()
-        self._supply_twin(self.host.orders)
         return self.twin.step(list(self.host.orders))
 
     def _audit(self, step):

@@ -32,7 +32,7 @@ class SavedHost:
         self.store = store
         self.host = GameHost(Simulation(*world(toml), store.step, store.hash, contains_faults=server))
         self.sim = self.host.sim
-        self.loop = GameLoop(self.host, store)
+        self.loop = GameLoop(self.host, store, is_server=server)
 
     async def settle(self):
         for _ in range(1000):

@@ -20,9 +20,9 @@ from mud.rules.turns import Wait
 from mud.sim.directives import Leave, Send
 from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure, Grant
+from mud.store import reconcile
 from mud.store.backups import backups_of
-from mud.store.reconcile import save
-from mud.store.reconcile.save import SET_ASIDE
+from mud.store.reconcile import SET_ASIDE
 from tests.stage import PROPS
 from tests.store.saved_host import Notebook, async_test, edit, saved_host
 
@@ -251,7 +251,7 @@ async def test_one_damaged_hero_stops_neither_the_server_nor_its_own_player(path
 
 @async_test
 async def test_a_large_save_is_checked_only_as_each_part_is_read(path, monkeypatch, caplog):
-    monkeypatch.setattr(save, "FEW_ROWS", 10)
+    monkeypatch.setattr(reconcile, "FEW_ROWS", 10)
     damage, named = DAMAGE[0]
     async with saved_host(path, server=True) as game:
         ada, bo = (await game.join("Ada")).view.hero, (await game.join("Bo")).view.hero

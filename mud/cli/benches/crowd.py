@@ -115,9 +115,6 @@ def _is_wall(x: int, y: int) -> bool:
 
 
 def _step(sim: Simulation, orders: list[Order]) -> Step:
-    while wanted := sim.missing_scopes(orders):
-        for scope in wanted:
-            sim.load(scope)
     step = sim.step(orders)
     assert step
     return step

@@ -43,7 +43,7 @@ async def _age(save: Path, heroes: int) -> None:
     """Fill a save with this many offline heroes."""
     store = await Store.open(save)
     host = GameHost(Simulation(*load_world(), contains_faults=True))
-    loop = GameLoop(host, store)
+    loop = GameLoop(host, store, is_server=True)
     try:
         host.order("", Begin("1", live=True, shared=True))
         await loop.step()

@@ -20,7 +20,6 @@ from mud.host.replay.export import export
 from mud.sim.changes import ChangeSet
 from mud.sim.directives import class_named
 from mud.sim.features import load_world
-from mud.sim.memory_store import MemoryStore
 from mud.sim.recording_lines import MemoryRecorder
 from mud.sim.replays.replay import ReplayResult, check_file
 from mud.sim.simulation import Simulation
@@ -72,9 +71,8 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _step_again(registry: Registry, catalog: Catalog, steps: list[ChangeSet]) -> None:
-    sim, shelf = Simulation(registry, catalog), MemoryStore()
+    sim = Simulation(registry, catalog)
     for changes in steps:
-        shelf.load_missing(sim, changes.orders)
         sim.step(changes.orders)
 
 

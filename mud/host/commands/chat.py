@@ -11,7 +11,7 @@ from mud.host.social.chat import CHANNELS, MAX_IGNORED, chat_of, on_a_server
 from mud.rules.kinds import kind_of
 from mud.rules.movement.travel import describe_place
 from mud.rules.progression.experience import Experience
-from mud.sim.parties import party_keys
+from mud.sim.party_directives import party_keys
 from mud.view.messages import Message
 
 MAX_SAID = 400

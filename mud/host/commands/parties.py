@@ -18,7 +18,7 @@ from mud.rules.perception.phrases import bearing
 from mud.rules.space import Position
 from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delve_to_enter, delves, heroes_in_delve
 from mud.sim.directives import SetPace
-from mud.sim.parties import JoinParty, LeaveParty, party_keys
+from mud.sim.party_directives import JoinParty, LeaveParty, party_keys
 
 
 class PartyRequests:

@@ -15,6 +15,7 @@ from mud.rules.effects.motion import Displaced
 from mud.rules.effects.statuses import StatusGained
 from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.perception.sight import OVERLAYS
+from mud.rules.save_hooks import IS_DISPOSABLE, REQUIRED_OF_HEROES
 from mud.rules.space import BEFORE_LEAVING
 from mud.rules.states.definition import StateChanged
 from mud.rules.stats import StatsChanged
@@ -31,6 +32,8 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, caster.AbilitiesPart, caster.AttackPart, energy.EnergyPart)
     registry.strategy(Effect, energy.Energise)
     registry.hook(INIT_ENTITY, caster.add_caster)
+    registry.hook(REQUIRED_OF_HEROES, caster.Caster)
+    registry.hook(IS_DISPOSABLE, caster.is_hero_attack)
     registry.on(StatsChanged, energy.update_maximum)
     registry.on(Hurt, energy.gain_from_blow)
 

@@ -13,7 +13,9 @@ from mud.core.ticks import Tick, format_turns
 from mud.grid.geometry import Cell, within
 from mud.rules.abilities.definition import ANY_ATTACK, MAX_COMBO, Ability, AbilityId
 from mud.rules.abilities.energy import Energy, change_energy, energy_name
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, ValuePart
+from mud.rules.save_hooks import LostValue, SavedEntity
 from mud.rules.space import Position
 from mud.rules.stats import stat
 from mud.rules.turns import duration
@@ -181,3 +183,8 @@ def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:
         new = replace(new, recent=(*old.recent, used)[-MAX_COMBO:])
     if new is not old:
         zone.set(entity, new)
+
+
+def is_hero_attack(owner: SavedEntity, component: object, loss: LostValue) -> bool:
+    """Return whether a value lost from a save is a hero's plain attack, which is worked out again from its gear."""
+    return owner.has(PlayerHero) and isinstance(component, Caster) and loss.path == ("attack",)

@@ -11,6 +11,7 @@ from mud.rules.belongings import destroy
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import KindPart, ValuePart, kind_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import Maker
 from mud.rules.stats import StatsChanged, apply_modifiers
 from mud.rules.zone import Zone
@@ -123,3 +124,4 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, HealthPart)
     registry.on(StatsChanged, lambda zone, changed: _change(zone, changed.entity, 0))
     registry.on(Died, _bury, CLEANUP_PRIORITY)
+    registry.hook(REQUIRED_OF_HEROES, Health)

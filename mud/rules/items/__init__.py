@@ -10,7 +10,7 @@ from mud.rules.belongings import destroy
 from mud.rules.combat.health import Died
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Condition, Effect
-from mud.rules.items import effects, equipment, handling, identification, loot, stacks, using
+from mud.rules.items import effects, equipment, handling, identification, loot, reconciling, stacks, using
 from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.memory import RESERVED_FOR_OTHERS
@@ -65,3 +65,5 @@ def register(registry: Registry) -> None:
     registry.strategy(Effect, effects.GiveItem, effects.TakeItem, effects.ChangeGold, effects.Steal, loot.GiveLoot)
     registry.strategy(Effect, effects.Identify, effects.MapFloor, effects.Whisk, equipment.GrantImprovement)
     registry.strategy(Condition, effects.Carries, effects.CarriesUnidentified, effects.HasGold, effects.IsCalm)
+
+    reconciling.register(registry)

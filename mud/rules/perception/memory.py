@@ -14,7 +14,9 @@ from mud.grid.sight import Mask, Sight
 from mud.rules.heroes import heroes
 from mud.rules.kinds import Identity, Kind, KindId
 from mud.rules.perception.sight import Hidden, concealed, sight_of
+from mud.rules.save_hooks import FIND_DAMAGE, IS_DISPOSABLE, REQUIRED_OF_HEROES, SavedEntity
 from mud.rules.space import Position, Spot
+from mud.rules.tiles import Terrain
 from mud.rules.zone import Zone
 
 MAX_PAGES = 32  # Floors remembered besides this one. The longest unvisited is forgotten first.
@@ -191,5 +193,16 @@ def _remember_things(zone: Zone, hero: Entity, sight: Sight, things: dict[Entity
             zone.emit(Spotted(hero, entity))
 
 
+def _find_damage(saved: SavedEntity, terrain: Terrain) -> str | None:
+    memory = saved.get(MapMemory)
+    if memory and (len(memory.cells) != len(terrain.cells) or max(memory.cells) > len(terrain.palette)):
+        return "memory.cells does not fit the map"
+    return None
+
+
 def register(registry: Registry) -> None:
     registry.component(MapMemory, Sightings, Atlas)
+    registry.hook(REQUIRED_OF_HEROES, MapMemory)
+    registry.hook(REQUIRED_OF_HEROES, Sightings)
+    registry.hook(FIND_DAMAGE, _find_damage)
+    registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Sighting))

@@ -9,6 +9,7 @@ from mud.core.state_machine import Machine, MachineDriver
 from mud.rules.belongings import BEFORE_DESTROY
 from mud.rules.kinds import INIT_ENTITY, Kind
 from mud.rules.reports import ObservableEvent, report
+from mud.rules.save_hooks import REPAIR_ENTITY
 from mud.rules.states.definition import (
     CombatMachine,
     EntityContext,
@@ -17,6 +18,7 @@ from mud.rules.states.definition import (
     StateChanged,
     StateTraits,
 )
+from mud.rules.states.reconciling import leave_missing_states
 from mud.rules.zone import Zone
 
 
@@ -122,3 +124,4 @@ def register(registry: Registry) -> None:
         lambda zone, e: machine_driver(zone).time_out(EntityContext(zone, e, CombatMachine)),
         10,
     )
+    registry.hook(REPAIR_ENTITY, leave_missing_states)

@@ -17,6 +17,7 @@ from mud.grid.geometry import Cell
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker
 from mud.rules.space import DANGER, Moved, Spot, TileChanged, cell_of, change_tile
 from mud.rules.terrain.hazards import Hazard, bodies_at, side_neighbours
@@ -204,3 +205,4 @@ def register(registry: Registry) -> None:
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)
     registry.timer(Fires, lambda fires: fires.due, _advance_fires, 31)
+    registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Blaze))

@@ -15,6 +15,7 @@ from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.perception.sight import OVERLAYS, Overlay
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker
 from mud.rules.space import DANGER, Spot
 from mud.rules.terrain.fire import Sparked, blazes, kindle
@@ -218,3 +219,4 @@ def register(registry: Registry) -> None:
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)
     registry.timer(Clouds, lambda clouds: clouds.due, _advance_gas, 32)
+    registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Puff))

@@ -37,7 +37,7 @@ class Replay:
     ) -> None:
         self._registry, self._catalog, self._watcher = registry, catalog, watcher
         self._sim: Simulation | None = None  # None while the segment can't be played.
-        self._shelf = MemoryStore()
+        self._sleeping = MemoryStore()
         self._clocks: dict[str, int] = {}
         self._changed: dict[str, tuple[int, str]] = {}  # The tick and hash of each zone changed since the checkpoint.
         self._segments = self._ticks = self._steps = self._hash = 0
@@ -48,7 +48,7 @@ class Replay:
         if isinstance(line, SegmentLine):
             self._open(line)
         elif isinstance(line, RowsLine) and self._sim:
-            self._shelf.add(Row(line.scope, entity, kind, data.encode()) for entity, kind, data in line.rows)
+            self._sleeping.add(Row(line.scope, entity, kind, data.encode()) for entity, kind, data in line.rows)
         elif isinstance(line, CheckpointLine) and self._sim:
             try:
                 self._play(self._sim, line)
@@ -56,7 +56,7 @@ class Replay:
                 raise
             except Exception as error:  # A stranger's rows and orders can hold what no rule expects.
                 raise DamagedRecording(f"step {line.step} cannot be played ({clean(repr(error)[:200])})") from error
-        if self._shelf.size > MAX_SLEEPING_BYTES:
+        if self._sleeping.size > MAX_SLEEPING_BYTES:
             raise MudError(
                 f"The recording needs over {MAX_SLEEPING_BYTES // 2**20} MB of memory, so it was not played."
             )
@@ -71,7 +71,7 @@ class Replay:
 
     def _open(self, segment: SegmentLine) -> None:
         self._segments += 1
-        self._sim, self._shelf, self._clocks, self._changed = None, MemoryStore(), {}, {}
+        self._sim, self._sleeping, self._clocks, self._changed = None, MemoryStore(), {}, {}
         if segment.rules != RULES_VERSION:
             self._unchecked.append(
                 f"The recording was made under version {segment.rules} of the rules"
@@ -84,9 +84,16 @@ class Replay:
                 " options that it was played with, or watch it with --watch."
             )
         elif not self._difference:
-            # Forgiving, because a server undoes a fault and plays on, and so must its recording.
             self._hash = int(segment.hash, 16)
-            self._sim = Simulation(self._registry, self._catalog, segment.step, self._hash, contains_faults=True)
+            # A server undoes a fault and plays on, and so must its recording.
+            self._sim = Simulation(
+                self._registry,
+                self._catalog,
+                segment.step,
+                self._hash,
+                contains_faults=True,
+                read_scope=self._sleeping.take,
+            )
 
     def _play(self, sim: Simulation, check: CheckpointLine) -> None:
         if not 0 < check.step - sim.steps <= STEPS_PER_CHECKPOINT or len(check.orders) > MAX_ORDERS:
@@ -104,7 +111,9 @@ class Replay:
         self._changed = {}
 
     def _step(self, sim: Simulation, orders: list[Order]) -> None:
-        for name in self._shelf.load_missing(sim, orders):
+        loaded_before = set(sim.scopes)
+        sim.load_missing(orders)
+        for name in sim.scopes.keys() - loaded_before:
             if zone := sim.scopes[name].zone:
                 self._clocks[name] = zone.now
         if len(sim.roster.awake) + len(sim.roster.in_transit) > MAX_ZONES_AWAKE:
@@ -117,7 +126,7 @@ class Replay:
             self._changed |= {mark.scope: (mark.tick, format_hash(mark.hash)) for mark in marks}
             self._watcher(sim, step)
             if sim.steps % STEPS_BETWEEN_SWEEPS == 0:
-                self._shelf.unload_sleeping(sim)
+                self._sleeping.unload_sleeping(sim)
 
     def _describe(self, sim: Simulation, check: CheckpointLine, recorded: dict[str, tuple[int, str]]) -> str:
         zones = {scope: (tick, "") for scope, tick in self._clocks.items()} | self._changed | recorded

@@ -21,7 +21,7 @@ from mud.rules.space import Moved, Position, spawn
 from mud.sim.changes import hash_of
 from mud.sim.delves import delves
 from mud.sim.directives import Send
-from mud.sim.parties import party_keys
+from mud.sim.party_directives import party_keys
 from mud.sim.staging import Affect
 from mud.view.knowledge.items import inventory_of
 from tests.stage import Stage

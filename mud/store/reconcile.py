@@ -1,4 +1,4 @@
-"""Runs the refit over a save's rows. A save that is as this content left it is only held against its hash."""
+"""Runs the Reconciler over a save, and stores what it found. If the content is the same, only the hash is checked."""
 
 import json
 import logging
@@ -13,6 +13,8 @@ from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.sim.changes import hash_of
 from mud.sim.decoding import BadRow
+from mud.sim.reconcile.reconciler import Reconciler
+from mud.sim.reconcile.set_aside import parse_set_aside
 from mud.store import rows
 from mud.store.backups import copy_save, new_backup_path
 from mud.store.database import RESTORE_ADVICE, format_version
@@ -30,7 +32,7 @@ _CONTENT = "content"  # What the save was last fitted to.
 def reconcile_save(
     db: sqlite3.Connection, path: Path, registry: Registry, catalog: Catalog, is_server: bool, doubted: bool = False
 ) -> None:
-    """Call it in a transaction. If it is `forgiving`, as a server is, a damaged hero or thing is kept aside.
+    """Bring a save into line with this content, inside the caller's transaction. A server sets damage aside.
 
     Unless it is `doubted`, a server's large save is left to be checked a scope at a time, as each is read.
     """
@@ -42,35 +44,31 @@ def reconcile_save(
     if fitted and hash_of(before) == rows.read_progress(db)[1]:
         return
 
-    # Most starts never get this far, and need not import it.
-    from mud.store.reconcile.reconciler import Reconciler
-    from mud.store.reconcile.set_aside import read_kept
-
     readable = {}
     for key, text in kept.items():
         try:
-            readable[key] = read_kept(text)
+            readable[key] = parse_set_aside(text)
         except ValueError:
             log.warning('The record "%s" of what is kept aside in %s cannot be read, and stays as it is.', key, path)
     try:
-        fitter = Reconciler(registry, catalog, before, known.get("tiles", {}))
-        fitter.run(readable.values(), is_server)
+        reconciler = Reconciler(registry, catalog, before, known.get("tiles", {}))
+        reconciler.run(readable.values(), sets_damage_aside=is_server)
     except BadRow as bad:
         raise MudError(f"{path} is damaged {bad.fault}. {RESTORE_ADVICE}") from None
 
-    old, new = set(before), set(fitter.ledger.rows())
+    old, new = set(before), set(reconciler.game.rows())
     if old != new:
         copy_save(path, new_backup_path(path, "refit"))
     rows.write_rows(db, [*(row._replace(data=None) for row in old - new), *(new - old)])
     rows.rehash(db)
     db.executemany("DELETE FROM records WHERE section = ? AND key = ?", [(SET_ASIDE, key) for key in readable])
     free = (key for key in map("{:08}".format, count()) if key in readable or key not in kept)
-    for key, each in zip(free, fitter.kept, strict=False):
+    for key, each in zip(free, reconciler.set_aside, strict=False):
         _put(db, SET_ASIDE, key, each.model_dump())
-    _put(db, _CONTENT, "tiles", fitter.tiles)
+    _put(db, _CONTENT, "tiles", reconciler.tiles)
     _put(db, _CONTENT, "seal", _seal(db, catalog))
     notices = _values(db, NOTICES)
-    for hero, text in fitter.notices():
+    for hero, text in reconciler.notices():
         if is_server:
             log.warning("%s%s", hero and f"{hero}: ", text)
         if hero or not is_server:

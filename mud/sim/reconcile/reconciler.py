@@ -1,0 +1,266 @@
+"""The pass over saved rows: it deals with damage, then takes out what is gone, then brings back what can return."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from mud.content.catalog import Catalog
+from mud.core.component import decode, encode
+from mud.core.registry import Registry
+from mud.core.ticks import rebase
+from mud.rules.belongings import Held
+from mud.rules.kinds import Identity, Kind
+from mud.rules.save_hooks import IS_DISPOSABLE, REPAIR_ENTITY, RETURN_TO_HOLDER, LostValue, SavedEntity
+from mud.rules.space import Position, Solid, nearest_free
+from mud.rules.tiles import Tile
+from mud.sim.changes import WORLD, Row
+from mud.sim.decoding import BadRow
+from mud.sim.directives import class_named
+from mud.sim.reconcile import damage, repairs
+from mud.sim.reconcile.references import MissingContent, ReferenceResolver
+from mud.sim.reconcile.saved_game import SavedGame
+from mud.sim.reconcile.set_aside import (
+    SetAside,
+    SetAsideEntity,
+    SetAsideValue,
+    log_out,
+    owner_of,
+    take_entity,
+    take_hero,
+)
+from mud.sim.roster import Presence
+from mud.sim.scopes import hero_scope
+
+
+class ReconcileNotice(NamedTuple):
+    """A sentence about something that was set aside or brought back."""
+
+    hero: str  # The key of the hero that it concerns, if any.
+    text: str
+
+
+def _stand_in_for(tile: Tile) -> str:
+    """Return the id of a plain tile that would keep a floor's ways as they are, should this one be removed."""
+    if tile.stairs:
+        return f"stairs_{tile.stairs}"
+    return "floor" if tile.walkable else "wall"
+
+
+class Reconciler:
+    """One pass over saved rows. After `run`, `game` has the new rows, and `set_aside` all that is still aside."""
+
+    def __init__(self, registry: Registry, catalog: Catalog, rows: Iterable[Row], tiles: Mapping[str, str]) -> None:
+        """`tiles` gives the stand-in of each tile that this save has been played with."""
+        self.tiles = {**tiles, **{id: _stand_in_for(tile) for id, tile in catalog.all(Tile).items()}}
+        self.game = SavedGame(registry, rows)
+        self.set_aside: list[SetAside] = []
+        self._registry, self._catalog = registry, catalog
+        self._notices: Counter[ReconcileNotice] = Counter()
+        self._refilled: set[str] = set()  # The scopes to which an entity has come back.
+        self._hero_keys = damage.hero_keys(self.game)
+        self._resolver = ReferenceResolver(registry, catalog, {Tile: lambda id: tiles.get(id, "floor")})
+        self._class_resolver = ReferenceResolver(registry, catalog, {Kind: lambda _: class_named(catalog, "").id})
+
+    def notices(self) -> list[ReconcileNotice]:
+        return [
+            ReconcileNotice(hero, f"{text} ({count} times)" if count > 1 else text)
+            for (hero, text), count in self._notices.items()
+        ]
+
+    def run(self, earlier: Iterable[SetAside], *, sets_damage_aside: bool) -> None:
+        """Reconcile the rows, given what was set aside earlier. Damage that is not set aside raises `BadRow`."""
+        self._handle_damage(sets_damage_aside)
+        self._check_roster(sets_damage_aside)
+        self._take_out_missing_content()
+        still_aside = [*self._bring_back_all(list(earlier)), *self.set_aside]
+        # A value whose entity has since ceased to exist has nowhere to go back to.
+        existing = set(self.game.entities)
+        existing.update(row[0] for each in still_aside if isinstance(each, SetAsideEntity) for row in each.rows)
+        self.set_aside = [each for each in still_aside if each.entity in existing]
+        repairs.repair_heroes(self.game, self._catalog)
+        repairs.repair_town(self.game, self._catalog)
+        repairs.refresh_sight(self.game, self._catalog, self._refilled)
+
+    def _handle_damage(self, sets_damage_aside: bool) -> None:
+        game = self.game
+        for bad in damage.missing_essentials(game):
+            raise bad
+        for saved, bad in list(damage.damaged_entities(game)):
+            if not sets_damage_aside or damage.is_essential(saved):
+                raise bad
+            if saved.entity not in game.entities:  # It went with its holder.
+                continue
+            if key := self._hero_keys.get(saved.entity):
+                text = f"This hero was damaged {bad.fault}. It is kept aside, and starts afresh."
+                self._notices[ReconcileNotice(key, text)] += 1
+                self.set_aside.append(take_hero(game, saved, key, bad.fault, damaged=True))
+            else:
+                self._notify_owner(saved, f"Something was damaged {bad.fault}. It is kept aside.")
+                self.set_aside.append(take_entity(game, saved, bad.fault, damaged=True))
+
+    def _check_roster(self, sets_damage_aside: bool) -> None:
+        """Log out each hero that is not where the roster says, and drop the entries that have no hero."""
+        game = self.game
+        present = {presence.hero: (entry, presence) for entry, presence in game.each(Presence) if presence.hero}
+        for id in sorted(present.keys() | (self._hero_keys.keys() & game.entities.keys())):
+            entry, presence = present.get(id, (None, None))
+            hero = game.entities.get(id)
+            if hero and hero.scope == (presence.scope if presence else hero_scope(self._hero_keys[id])):
+                continue
+            if not sets_damage_aside:
+                raise BadRow(hero.scope if hero else WORLD, id, "the roster does not agree on where this hero is")
+            if hero:
+                log_out(game, hero, self._hero_keys[id])
+            elif entry:
+                del game.entities[entry.entity]
+
+    def _take_out_missing_content(self) -> None:
+        clocks = self.game.clocks()
+        for saved in list(self.game.entities.values()):
+            if saved.entity not in self.game.entities:  # It went with its holder.
+                continue
+            try:
+                resolved, lost = self._resolve(saved, clocks.get(saved.scope, 0))
+            except MissingContent as gone:
+                self._notify_gone(saved, str(gone))
+                self.set_aside.append(take_entity(self.game, saved, str(gone)))
+                continue
+            saved.data = resolved.data
+            self.set_aside += lost
+            for missing in dict.fromkeys(value.why for value in lost):
+                self._notify_gone(saved, missing)
+
+    def _resolve(self, saved: SavedEntity, now: int) -> tuple[SavedEntity, list[SetAsideValue]]:
+        """Return a copy that names only current content, and what it lost. Raise `MissingContent` if all must go."""
+        resolved = SavedEntity(self._registry, saved.scope, saved.entity)
+        aside: list[SetAsideValue] = []
+        all_losses: list[LostValue] = []
+        for kind, data in saved.data.items():
+            text = data.decode(errors="replace")
+            whole = SetAsideValue(why=f'component "{kind}"', entity=saved.entity, kind=kind, value=text)
+            if kind not in self._registry.components:
+                aside.append(whole)
+                continue
+            component: object = decode(self._registry.components[kind], data)
+            try:
+                value, losses = self._resolver_for(saved, component).resolve(component)
+            except MissingContent as gone:
+                if saved.entity not in self._hero_keys and not damage.is_essential(saved):
+                    raise
+                if not _is_timed(component):
+                    aside.append(whole.model_copy(update={"why": str(gone)}))
+                continue
+            resolved.data[kind] = encode(value)
+            all_losses += losses
+            aside += [whole.part(loss) for loss in reversed(losses) if self._is_worth_keeping(saved, component, loss)]
+        for repair in self._registry.answers(REPAIR_ENTITY):
+            repair(self._catalog, resolved, now, all_losses)
+        return resolved, aside
+
+    def _resolver_for(self, saved: SavedEntity, component: object) -> ReferenceResolver:
+        """Choose the resolver. A hero whose class is gone does not go with it, but plays on in the default class."""
+        is_hero = saved.entity in self._hero_keys
+        names_class = isinstance(component, Presence) or (isinstance(component, Identity) and is_hero)
+        return self._class_resolver if names_class else self._resolver
+
+    def _is_worth_keeping(self, saved: SavedEntity, component: object, loss: LostValue) -> bool:
+        disposable = any(answer(saved, component, loss) for answer in self._registry.answers(IS_DISPOSABLE))
+        return not disposable and not _is_timed(loss.value)
+
+    def _bring_back_all(self, waiting: list[SetAside]) -> list[SetAside]:
+        """Bring back all that can return, and return the rest."""
+        while True:
+            # Last in, first out: a value or a held entity may belong to something that was set aside after it.
+            left = [each for each in reversed(waiting) if not self._bring_back(each)]
+            if len(left) == len(waiting):
+                return waiting
+            waiting = left[::-1]
+
+    def _bring_back(self, aside: SetAside) -> bool:
+        if isinstance(aside, SetAsideValue):
+            is_back, was_damaged = self._put_back_value(aside), False
+        else:
+            is_back, was_damaged = aside.returns and self._put_back_entity(aside), aside.damaged
+        if is_back:
+            what = "What was damaged is mended" if was_damaged else f"The {aside.why} is in the game again"
+            self._notify_owner(self.game.entities[aside.entity], f"{what}, and is back.")
+        return is_back
+
+    def _put_back_value(self, aside: SetAsideValue) -> bool:
+        saved, kind = self.game.entities.get(aside.entity), self._registry.components.get(aside.kind)
+        if not saved or not kind:
+            return False
+        try:
+            component: object = decode(kind, aside.put_into(saved.data.get(aside.kind)))
+            value, losses = self._resolver_for(saved, component).resolve(component)
+        except (MissingContent, LookupError, TypeError, ValueError):
+            return False
+        if not losses:
+            saved.set(value)
+        return not losses
+
+    def _put_back_entity(self, aside: SetAsideEntity) -> bool:
+        game, bundle = self.game, SavedGame(self._registry, aside.as_rows())
+        if any(damage.damaged_entities(bundle)) or bundle.entities.keys() & game.entities.keys():
+            return False
+        holder = None
+        if held := bundle.entities[aside.entity].get(Held):
+            if not (holder := game.entities.get(held.by) or game.entities.get(aside.owner)):
+                return False
+            bundle.entities[aside.entity].set(Held(holder.entity))
+        scope = holder.scope if holder else aside.scope
+        now = aside.clock if aside.hero else game.clocks().get(scope)
+        if now is None:
+            return False
+        if aside.hero:
+            self._hero_keys[aside.entity] = aside.hero
+        try:
+            results = {id: self._resolve(saved, aside.clock) for id, saved in bundle.entities.items()}
+        except MissingContent:
+            return False
+        outermost = results[aside.entity][0]
+        if aside.hero:
+            self._take_out_successor(aside.hero)
+        elif not (self._give_to(holder, outermost) if holder else self._place_on_map(outermost, scope)):
+            return False
+        for saved, lost in results.values():
+            saved.scope = scope
+            for kind, data in list(saved.data.items()):
+                saved.set(rebase(decode(self._registry.components[kind], data), now - aside.clock))
+            game.entities[saved.entity] = saved
+            self.set_aside += lost
+        self._refilled.add(scope)
+        return True
+
+    def _give_to(self, holder: SavedEntity, saved: SavedEntity) -> bool:
+        others = self.game.holdings().get(holder.entity, [])
+        return all(prepare(saved, holder, others) for prepare in self._registry.answers(RETURN_TO_HOLDER))
+
+    def _place_on_map(self, saved: SavedEntity, scope: str) -> bool:
+        """Move an entity to the nearest cell with room for it. Return whether there is one."""
+        with repairs.open_scope(self.game, self._catalog, scope) as loaded:
+            zone, position = loaded.zone, saved.get(Position)
+            if not zone or not position or not zone.ground.paths.contains(position.cell):
+                return False
+            cell = nearest_free(zone, position.cell) if saved.has(Solid) else position.cell
+        if cell:
+            saved.set(replace(position, cell=cell))
+        return cell is not None
+
+    def _take_out_successor(self, key: str) -> None:
+        """Set aside, for good, the hero who has been played in place of one that is coming back."""
+        for id in [id for id, each in self._hero_keys.items() if each == key and id in self.game.entities]:
+            successor = self.game.entities[id]
+            self.set_aside.append(take_hero(self.game, successor, key, "its forerunner came back", returns=False))
+
+    def _notify_gone(self, saved: SavedEntity, missing: str) -> None:
+        self._notify_owner(saved, f"The {missing} is no longer in the game, so it is kept aside until it returns.")
+
+    def _notify_owner(self, saved: SavedEntity, text: str) -> None:
+        self._notices[ReconcileNotice(self._hero_keys.get(owner_of(self.game, saved), ""), text)] += 1
+
+
+def _is_timed(value: object) -> bool:
+    """Return whether a value holds a moment. Such a thing, a status or a cooldown, would have run out in any case."""
+    return rebase(value, 1) != value

@@ -1,0 +1,149 @@
+"""What is set aside from a save: whole entities, and values from inside components. Each is stored as one record."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from mud.core.component import NOBODY, Entity
+from mud.rules.heroes import PlayerHero
+from mud.rules.save_hooks import CLAIMANT, LostValue, SavedEntity
+from mud.rules.space import Position
+from mud.rules.turns import Occupied, SkippingTurns
+from mud.sim.changes import Row
+from mud.sim.reconcile.saved_game import SavedGame
+from mud.sim.roster import Presence
+from mud.sim.scopes import hero_scope
+from mud.sim.transit import TOWN_SQUARE, Away
+
+
+class SetAsideEntity(BaseModel):
+    """An entity with all that it held. Its rows are just as they were."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    what: Literal["thing"] = "thing"
+    why: str
+    scope: str
+    entity: Entity
+    clock: int  # The tick that its moments are measured against.
+    rows: list[tuple[Entity, str, str]]  # Entity, component, JSON.
+    hero: str = ""  # The key, if it is a hero.
+    owner: Entity = NOBODY  # The hero whose it was, who has it back if its holder has gone by then.
+    damaged: bool = False
+    returns: bool = True  # Whether it is put back once it can be.
+
+    def as_rows(self) -> list[Row]:
+        return [Row(self.scope, id, kind, data.encode(errors="surrogateescape")) for id, kind, data in self.rows]
+
+
+class SetAsideValue(BaseModel):
+    """A value from inside a component; or, with no path, the whole component as a string of JSON."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    what: Literal["piece"] = "piece"
+    why: str
+    entity: Entity
+    kind: str  # The component's saved name.
+    path: list[str | int] = []
+    value: Any
+    swapped: bool = False
+    stand_in: Any = None
+
+    def part(self, loss: LostValue) -> "SetAsideValue":
+        """Return the record of one value that was lost from this whole component."""
+        return SetAsideValue(
+            why=loss.missing,
+            entity=self.entity,
+            kind=self.kind,
+            path=list(loss.path),
+            value=_value_at(json.loads(self.value), loss.path),
+            swapped=loss.swapped,
+            stand_in=to_jsonable_python(loss.stand_in),
+        )
+
+    def put_into(self, component: bytes | None) -> str:
+        """Return a component's JSON with this value in its old place. Raise `LookupError` if the place is taken."""
+        if not self.path:
+            if component is not None:
+                raise LookupError(self.kind)
+            return str(self.value)
+        whole = json.loads(component or b"")
+        *parents, last = self.path
+        container = _value_at(whole, parents)
+        if not self.swapped:
+            container.insert(last, self.value)
+        elif container[last] == self.stand_in:
+            container[last] = self.value
+        else:
+            raise LookupError(last)
+        return json.dumps(whole)
+
+
+SetAside = SetAsideEntity | SetAsideValue
+_RECORD: TypeAdapter[SetAside] = TypeAdapter(
+    Annotated[SetAside, Field(discriminator="what")], config=ConfigDict(defer_build=True)
+)
+
+
+def parse_set_aside(text: str) -> SetAside:
+    """Read one record. Raise `ValueError` if it is malformed."""
+    return _RECORD.validate_python(json.loads(text))
+
+
+def owner_of(game: SavedGame, saved: SavedEntity) -> Entity:
+    """Return the hero who is or carries an entity, or in whose lost pack it lies; otherwise NOBODY."""
+    outermost = game.holder_chain(saved)[-1]
+    if outermost.has(PlayerHero):
+        return outermost.entity
+    if outermost is saved:
+        return NOBODY
+    claimants = (claimant(outermost) for claimant in game.registry.answers(CLAIMANT))
+    return next(filter(None, claimants), NOBODY)
+
+
+def take_entity(game: SavedGame, saved: SavedEntity, why: str, *, damaged: bool = False) -> SetAsideEntity:
+    """Remove an entity, and all that it holds, from the game."""
+    owner = owner_of(game, saved)
+    return _take(game, game.with_contents(saved), why).model_copy(update={"owner": owner, "damaged": damaged})
+
+
+def take_hero(
+    game: SavedGame, hero: SavedEntity, key: str, why: str, *, damaged: bool = False, returns: bool = True
+) -> SetAsideEntity:
+    """Remove a hero from the game, with its belongings and its followers."""
+    log_out(game, hero, key)
+    others = [saved for saved in game.in_scope(hero.scope) if saved is not hero]
+    return _take(game, [hero, *others], why).model_copy(update={"hero": key, "damaged": damaged, "returns": returns})
+
+
+def log_out(game: SavedGame, hero: SavedEntity, key: str) -> None:
+    """Move a hero to its own scope without running any rule. It will come back in the town."""
+    if hero.scope != hero_scope(key):
+        now = game.clocks().get(hero.scope, 0)
+        for saved in game.with_contents(hero):
+            saved.scope = hero_scope(key)
+        hero.remove(Position, Occupied, SkippingTurns)
+        hero.set(Away(now, TOWN_SQUARE))
+    for entry, presence in game.each(Presence):
+        if presence.key == key:
+            del game.entities[entry.entity]
+
+
+def _take(game: SavedGame, entities: list[SavedEntity], why: str) -> SetAsideEntity:
+    first = entities[0]
+    clock = game.clocks().get(first.scope, 0)
+    rows = []
+    for saved in entities:
+        rows += [(saved.entity, kind, data.decode(errors="surrogateescape")) for kind, data in saved.data.items()]
+        del game.entities[saved.entity]
+    return SetAsideEntity(why=why, scope=first.scope, entity=first.entity, clock=clock, rows=rows)
+
+
+def _value_at(value: Any, path: Sequence[str | int]) -> Any:
+    for key in path:
+        value = value[key]
+    return value
