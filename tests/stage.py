@@ -1,4 +1,4 @@
-"""Rules are tested as small maps drawn in ASCII."""
+"""The Stage: a small map drawn in ASCII, with one hero on it, on which tests try the rules."""
 
 import textwrap
 from functools import cache
@@ -30,11 +30,12 @@ stats = { damage = 1, accuracy = 100 }
 
 @cache
 def world(toml=""):
+    """Return the registry and catalog of the stock world, with the test kinds and this TOML added."""
     return load_world(text=PROPS + textwrap.dedent(toml))
 
 
 class Notebook:
-    """A face that keeps what it is told."""
+    """A front end that records all that it is sent."""
 
     def __init__(self):
         self.said, self.reports, self.menus, self.farewell = [], [], [], None
@@ -56,9 +57,9 @@ class Notebook:
 
 
 class Stage:
-    """`Stage("#@.d#", toml=...)` seats Ada on the @. `d` is a dummy; keywords add to the legend, as in `g="goblin"`.
+    """A game on a drawn map: `Stage("#@.d#", toml=...)` puts Ada on the @, and a dummy on each `d`.
 
-    With no picture, the game starts in the town, or at `depth`.
+    Keywords add to the legend, as in `g="goblin"`. With no picture, the game starts in the town, or at `depth`.
     """
 
     def __init__(self, picture="", toml="", kind="tester", seed="1", live=False, shared=False, depth=None, **legend):
@@ -92,7 +93,7 @@ class Stage:
         return self.view.hero
 
     def do(self, what, player=None):
-        """Types a line or sends a command, runs until the hero is wanted again, and returns what it was told."""
+        """Type a line or send a command, run until the hero can act again, and return what it was told."""
         player = player or self.player
         before = len(player.frontend.said)
         player.type(what) if isinstance(what, str) else player.press(lambda view: what)
@@ -121,8 +122,9 @@ class Stage:
         return cell_of(self.zone, entity or self.hero)
 
     def seen(self, event_class):
+        """Return every event of this class so far."""
         return [event for event in self.events if isinstance(event, event_class)]
 
     def reload(self):
-        """Saves and loads: every scope is rebuilt from its rows."""
+        """Rebuild every zone from its saved rows, as saving and loading would."""
         self.sim.swap_content(self.sim.registry, self.sim.catalog)

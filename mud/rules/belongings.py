@@ -1,4 +1,4 @@
-"""What is inside what. A held entity has no Position; it travels with its holder, and ends with it."""
+"""Containment: which entity holds which. A held entity has no Position. It travels, and ends, with its holder."""
 
 from bisect import insort
 from collections.abc import Callable
@@ -7,15 +7,19 @@ from mud.core.component import Entity, component
 from mud.core.registry import Hook, Registry
 from mud.rules.zone import Zone
 
-BEFORE_DESTROY: Hook[Callable[[Zone, Entity], None]] = Hook("what to wind up while a doomed entity is still whole")
+BEFORE_DESTROY: Hook[Callable[[Zone, Entity], None]] = Hook("what to clean up before an entity is destroyed")
 
 
 @component(name="held")
 class Held:
+    """The mark of an entity that is inside another, such as an item in a hero's pack or in a chest."""
+
     by: Entity
 
 
 class _Holdings:
+    """An index from each holder to the entities that it holds."""
+
     def __init__(self, zone: Zone) -> None:
         self.of: dict[Entity, list[Entity]] = {}
         zone.entities.watch(Held, self._changed)
@@ -30,12 +34,12 @@ class _Holdings:
 
 
 def contents(zone: Zone, holder: Entity) -> list[Entity]:
-    """What it holds directly, in id order."""
+    """Return the entities that `holder` holds directly, in id order."""
     return list(zone.cache(_Holdings).of.get(holder, ()))
 
 
 def with_contents(zone: Zone, holder: Entity) -> list[Entity]:
-    """The holder, then all that it holds, however deep."""
+    """Return the holder, followed by all that it holds, however deeply nested."""
     found = [holder]
     for held in contents(zone, holder):
         found += with_contents(zone, held)
@@ -43,9 +47,10 @@ def with_contents(zone: Zone, holder: Entity) -> list[Entity]:
 
 
 def destroy(zone: Zone, entity: Entity) -> None:
+    """Destroy an entity and all that it holds, innermost first. Rules call this, and not `Entities.destroy`."""
     for doomed in reversed(with_contents(zone, entity)):
-        for wind_up in zone.registry.answers(BEFORE_DESTROY):
-            wind_up(zone, doomed)
+        for clean_up in zone.registry.answers(BEFORE_DESTROY):
+            clean_up(zone, doomed)
         zone.entities.destroy(doomed)
 
 

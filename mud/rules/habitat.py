@@ -1,4 +1,7 @@
-"""Where kinds are met. Monsters, items and people place themselves, so a pack adds one without editing any list."""
+"""Where each kind is met: on which floors, as which floor's boss, or at which spot in the town.
+
+A kind says this of itself, so a pack adds a monster, an item or a person without editing any list.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated
@@ -16,31 +19,31 @@ MAX_GROUP = 12
 
 
 class FoundPart(KindPart):
-    """It is scattered over the floors: a monster, an item, or a fixture such as a trap or a chest."""
+    """Scatters it over the floors: a monster, an item, or a fixture such as a trap or a chest."""
 
     key = "found"
 
     depths: Span
     """The first floor and the last."""
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
-    """How often, against the others of its section at that depth."""
+    """How often it is chosen, relative to the other kinds of its section at that depth."""
     group: Annotated[Span, Field(description=f"At most {MAX_GROUP} are placed.")] = (1, 1)
     """How many stand together."""
     escort: Annotated[tuple[KindId, ...], Field(max_length=MAX_GROUP)] = ()
     """Others that stand with it, one of each."""
 
     def roll_group(self, kind: Kind, rng: Rng) -> list[str]:
-        """The kinds to place together."""
+        """Roll the size of one group, and return the id of each member's kind, escorts included."""
         return [kind.id] * max(1, min(rng.between(*self.group), MAX_GROUP)) + [*self.escort]
 
 
 class Boss(KindPart):
-    """It waits at the goal of one floor."""
+    """Makes it the boss of one floor, waiting at that floor's goal."""
 
     key = "boss"
 
     depth: Annotated[int, Field(ge=1, le=1000)]
-    """Which floor."""
+    """The depth of its floor."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if self.depth > (last := max(region.depths[1] for region in catalog.section_by_name("region"))):
@@ -48,7 +51,7 @@ class Boss(KindPart):
 
 
 class TownPart(KindPart):
-    """It stands in the town."""
+    """Places it in the town."""
 
     key = "town"
 
@@ -63,7 +66,7 @@ class TownPart(KindPart):
 
 
 def found_at(catalog: Catalog, depth: int, wanted: Callable[[Kind], bool]) -> list[tuple[Kind, int]]:
-    """The wanted kinds of this depth with their weights, ready for `Rng.weighted`."""
+    """Return (kind, weight) for each wanted kind that is found at this depth, ready for `Rng.weighted`."""
     return [
         (kind, found.weight)
         for kind in catalog.all(Kind).values()

@@ -1,4 +1,4 @@
-"""What makes an entity a player's hero."""
+"""The component that makes an entity a player's hero, and the list of a zone's heroes."""
 
 from mud.core.component import Entity, Word, component
 from mud.core.registry import Registry
@@ -9,10 +9,14 @@ MAIN_DUNGEON = "main"  # Where the town's stairs lead.
 
 @component(name="hero")
 class PlayerHero:
-    key: Word  # The folded name, by which orders and reports find it.
+    """The mark of an entity that a player controls."""
+
+    key: Word  # The hero's case-folded name, to which commands and reports are addressed.
 
 
-class _Roll:
+class _HeroIndex:
+    """An index of the heroes in a zone."""
+
     def __init__(self, zone: Zone) -> None:
         self.heroes: tuple[Entity, ...] = ()
         zone.entities.watch(PlayerHero, self._changed)
@@ -23,8 +27,8 @@ class _Roll:
 
 
 def heroes(zone: Zone) -> tuple[Entity, ...]:
-    """In id order."""
-    return zone.cache(_Roll).heroes
+    """Return the heroes in a zone, in id order."""
+    return zone.cache(_HeroIndex).heroes
 
 
 def register(registry: Registry) -> None:

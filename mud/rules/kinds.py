@@ -1,7 +1,7 @@
-"""Kinds: what monsters, classes, items, fixtures and people are made from.
+"""Kinds: the definitions from which monsters, heroes, items, fixtures and people are made.
 
-A kind is a look and a list of parts. Each feature registers its own parts, and each part puts that feature's
-components on a new entity. What never varies stays in the definition, so a changed pack reaches what is already alive.
+A kind is an appearance and a set of parts. Each feature registers its own parts, and each part puts that feature's
+components on a new entity. What never varies stays in the definition, so a changed pack reaches existing entities.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ from mud.core.registry import Hook, Registry
 from mud.rules.zone import Zone
 
 KIND_SECTIONS = ("class", "monster", "person", "fixture", "item")
-KindId = Annotated[str, Ref("kind")]  # Of any section.
+KindId = Annotated[str, Ref("kind")]  # The id of a kind in any of those sections.
 
 
 class KindPart(Part):
@@ -27,7 +27,7 @@ class KindPart(Part):
     rank: ClassVar[int] = 0
 
     def attach(self, zone: Zone, entity: Entity) -> None:
-        """Gives a new entity the components that this part stands for."""
+        """Give a new entity the components that this part stands for."""
 
 
 class ValuePart(KindPart):
@@ -35,11 +35,11 @@ class ValuePart(KindPart):
 
     @model_validator(mode="before")
     @classmethod
-    def _bare(cls, value: Any) -> Any:
+    def _wrap_bare_value(cls, value: Any) -> Any:
         return {"value": value}
 
 
-def _one_ascii(glyph: object) -> object:
+def _check_ascii(glyph: object) -> object:
     if isinstance(glyph, str) and not (len(glyph) == 1 and "!" <= glyph <= "~"):
         raise ValueError('must be one ASCII character, such as "g"; any other goes in `symbol`')
     return glyph
@@ -47,50 +47,54 @@ def _one_ascii(glyph: object) -> object:
 
 @known_as("kind")
 class Kind(Composite):
+    """A class of hero, or a kind of monster, person, fixture or item."""
+
     family: ClassVar[type[Part]] = KindPart
 
     name: Name
-    """In lower case and with no article, unless it is a proper name."""
+    """Its name, in lower case and with no article, unless it is a proper name."""
     proper: bool = False
-    """Spoken of with no "a" or "the"."""
+    """Whether its name is a proper name, which takes no "a" or "the"."""
     description: Text = ""
     """Shown when it is examined."""
-    glyph: Annotated[str, Field(pattern=r"^[!-~]$"), BeforeValidator(_one_ascii)]
+    glyph: Annotated[str, Field(pattern=r"^[!-~]$"), BeforeValidator(_check_ascii)]
     """Its ASCII character."""
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour = "#d0d0d0"
-    """Of its glyph."""
+    """The colour of its glyph."""
     tags: tuple[Word, ...] = ()
     """Words that conditions, loot tables and vaults can ask for."""
     solid: bool | None = None
-    """Whether it fills its cell. Unless told, classes, monsters and people do."""
+    """Whether it fills its cell. By default, classes, monsters and people do."""
 
     @property
     def acts(self) -> bool:
-        """Whether it takes turns."""
+        """Whether entities of this kind take turns."""
         return self.section in ("class", "monster")
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        mortal = "a class" if self.section == "class" else "a boss" if "boss" in self.parts else None
-        if mortal and "health" not in self.parts:
-            yield (), f"{mortal} needs `health`, such as: health = 30"
+        is_class = self.section == "class"
+        if (is_class or "boss" in self.parts) and "health" not in self.parts:
+            yield (), f"{'a class' if is_class else 'a boss'} needs `health`, such as: health = 30"
 
 
 @component(name="identity")
 class Identity:
+    """The kind that an entity was made from."""
+
     kind: KindId
-    name: Word = ""  # Its own, if it has one: a hero's.
+    name: Word = ""  # A name of its own, such as a hero's, which is shown instead of the kind's.
 
 
 @event(name="spawned")
 class Spawned:
+    """An entity has been created, and has all its components."""
+
     entity: Entity
 
 
-INIT_ENTITY: Hook[Callable[[Zone, Entity, Kind], None]] = Hook(
-    "what every new entity of a section has, before its parts"
-)
+INIT_ENTITY: Hook[Callable[[Zone, Entity, Kind], None]] = Hook("what to give every new entity, before its parts attach")
 
 P = TypeVar("P", bound=KindPart)
 
@@ -101,17 +105,18 @@ def kind_of(zone: Zone, entity: Entity) -> Kind | None:
 
 
 def part_of(zone: Zone, entity: Entity, part: type[P]) -> P | None:
+    """Return one part of an entity's kind, or None if the kind lacks it or the entity is gone."""
     identity = zone.get(entity, Identity)
     return zone.catalog.get(Kind, identity.kind).parts.get(part.key) if identity else None
 
 
 def create_entity(zone: Zone, kind_id: str, *components: object) -> Entity:
-    """A new entity that is nowhere yet. `space.spawn` also puts it on the map."""
+    """Create an entity of a kind, without placing it. `space.spawn` also puts it on the map."""
     kind = zone.catalog.get(Kind, kind_id)
     entity = zone.entities.create(Identity(kind.id), *components)
     zone.entities.tag(entity, *kind.tags)
-    for outfit in zone.registry.answers(INIT_ENTITY):
-        outfit(zone, entity, kind)
+    for initialise in zone.registry.answers(INIT_ENTITY):
+        initialise(zone, entity, kind)
     for part in sorted(kind.parts.values(), key=lambda part: (part.rank, part.key)):
         part.attach(zone, entity)
     zone.emit(Spawned(entity))

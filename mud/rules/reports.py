@@ -1,4 +1,8 @@
-"""Deeds are the events that heroes can witness. Who saw one, and who they saw in it, is settled as it happens."""
+"""Events that heroes can witness, and the reports that carry them to players.
+
+Who saw an event, and whom they could see in it, is settled at the moment that it happens. So a message that is shown
+later never gives away more than the hero knew.
+"""
 
 import re
 from typing import Annotated, ClassVar, Literal, NamedTuple
@@ -16,12 +20,13 @@ from mud.rules.zone import Zone
 
 Tone = Literal["plain", "faint", "good", "bad", "warning", "speech"]
 ROLES = ("actor", "target", "thing")
-WORDING_TOKEN = re.compile(
-    r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]"
-)  # Of a wording: a field, or a choice of verb.
+_Roles = dict[str, tuple[Entity, Cell | None]]  # For each role that an event fills: the entity, and its cell.
+# Matches a field, as in "$actor" or "$actor's", or a choice of verb, as in "[hit|hits]".
+WORDING_TOKEN = re.compile(r"\$([a-z_]+)('s)?|\[([^\[\]|]*)\|([^\[\]|]*)\]")
 
 
-def _sound_wording(wording: str) -> str:
+def _check_wording(wording: str) -> str:
+    """Refuse a pack's wording if it names an unknown role or has a stray "|"."""
     for name, *_ in WORDING_TOKEN.findall(wording):
         if name and name not in ("actor", "target"):
             raise ValueError(f'"${name}" stands for nobody; write $actor or $target')
@@ -30,36 +35,38 @@ def _sound_wording(wording: str) -> str:
     return wording
 
 
-Wording = Annotated[Text, AfterValidator(_sound_wording)]
+Wording = Annotated[Text, AfterValidator(_check_wording)]
 
 
 class ObservableEvent:
-    """Its fields `actor`, `target` and `thing`, where it has them, are entities, and `at` is a cell.
+    """The base class of events that heroes can witness. Emit one with `report`.
 
-    A hero witnesses it by being its actor or target, or by seeing either of them or `at`.
+    By convention the fields `actor`, `target` and `thing` hold entities, and `at` holds a cell; a subclass has those
+    that it needs. A hero witnesses the event by taking part in it, or by seeing a participant or the cell `at`.
     """
 
     __slots__ = ()
     private: ClassVar[bool] = False  # Only its actor and target are told.
-    words: ClassVar[str] = ""
+    words: ClassVar[str] = ""  # The template, for an event whose wording never varies.
 
     def wording(self) -> str:
-        """Such as "$actor [hit|hits] $target for $amount.", or empty if there is nothing to say.
+        """Return the message's template, such as "$actor [hit|hits] $target for $amount.", or "" for no message.
 
         `$name` is a field, put in as plain text. `[a|b]` is `a` if the role named last is "you", and otherwise `b`.
         """
         return self.words
 
     def tone(self, hero: Entity) -> Tone:
+        """Return how the message is coloured for this witness."""
         return "plain"
 
 
 class Participant(NamedTuple):
-    """One role in a deed, as one hero saw it."""
+    """The actor, target or thing of an event, as one hero saw it."""
 
     name: str
     proper: bool
-    you: bool
+    you: bool  # It is the witness.
     cell: Cell | None
 
 
@@ -68,14 +75,18 @@ _UNSEEN = Participant("something", True, False, None)
 
 @event(name="report")
 class Report:
-    key: str  # The hero's.
+    """One hero's account of an event that it witnessed. The view turns it into a message and an animation."""
+
+    key: str  # The witness's `PlayerHero.key`.
     hero: Entity
-    deed: ObservableEvent
-    figures: dict[str, Participant]
+    deed: ObservableEvent  # What happened.
+    figures: dict[str, Participant]  # Who took part, by role.
 
 
 @event(name="told")
 class Told(ObservableEvent):
+    """A line of plain text for one hero. `tell` sends it."""
+
     private = True
     words = "$text"
     actor: Entity
@@ -88,7 +99,7 @@ class Told(ObservableEvent):
 
 @event(name="narrated")
 class Narrated(ObservableEvent):
-    """A deed whose wording comes from a pack. A player's text must never be its `template`."""
+    """An event whose wording comes from a pack. A player's text must never be its `template`."""
 
     actor: Entity
     target: Entity
@@ -112,43 +123,46 @@ class MenuRequested(ObservableEvent):
     source: Entity = NOBODY  # The container or the shopkeeper.
 
 
-def report(zone: Zone, deed: ObservableEvent) -> None:
-    """Emits a deed for the rules, and a Report for each hero who witnesses it."""
-    zone.emit(deed)
-    cast: dict[str, tuple[Entity, Cell | None]] = {}
-    spots = [spot] if (spot := getattr(deed, "at", None)) else []
-    parts = []
+def report(zone: Zone, happening: ObservableEvent) -> None:
+    """Emit an event for other rules to handle, and a Report for each hero who witnesses it."""
+    zone.emit(happening)
+    at: Cell | None = getattr(happening, "at", None)
+    roles: _Roles = {}
+    entities, cells = [], [at] if at else []
     for role in ROLES:
-        if entity := getattr(deed, role, NOBODY):
-            cast[role] = entity, (cell := cell_of(zone, entity))
-            parts.append(entity)
+        if entity := getattr(happening, role, NOBODY):
+            cell = cell_of(zone, entity)
+            roles[role] = entity, cell
+            entities.append(entity)
             if cell:
-                spots.append(cell)
-    told = (getattr(deed, "actor", NOBODY), getattr(deed, "target", NOBODY)) if deed.private else None
+                cells.append(cell)
     for hero in heroes(zone):
-        if hero in told if told else hero in parts or sight_of(zone, hero).visible_cells(spots):
-            _witness(zone, hero, deed, cast, spot)
+        if happening.private:
+            may_notice = hero in (getattr(happening, "actor", NOBODY), getattr(happening, "target", NOBODY))
+        else:
+            may_notice = hero in entities or bool(sight_of(zone, hero).visible_cells(cells))
+        if may_notice:
+            _report_to(zone, hero, happening, roles, at)
 
 
-def _witness(
-    zone: Zone, hero: Entity, deed: ObservableEvent, cast: dict[str, tuple[Entity, Cell | None]], spot: Cell | None
-) -> None:
-    sight, figures = sight_of(zone, hero), {}
-    witnessed = spot is not None and spot in sight
-    for role, (entity, cell) in cast.items():
+def _report_to(zone: Zone, hero: Entity, happening: ObservableEvent, roles: _Roles, at: Cell | None) -> None:
+    """Emit a Report that names only those whom the hero sees, unless all of the event is hidden from it."""
+    sight, participants = sight_of(zone, hero), {}
+    witnessed = at is not None and at in sight
+    for role, (entity, cell) in roles.items():
         seen = entity == hero or (cell is not None and cell in sight and not concealed(zone, hero, entity))
         witnessed |= seen
         # What is held has no cell, and is seen with its holder.
         if seen or (cell is None and entity in zone.entities):
             look = look_of(zone, hero, entity)
-            figures[role] = Participant(look.name, look.proper, entity == hero, cell)
+            participants[role] = Participant(look.name, look.proper, entity == hero, cell)
         else:
-            figures[role] = _UNSEEN
+            participants[role] = _UNSEEN
     if witnessed:
-        zone.emit(Report(zone.need(hero, PlayerHero).key, hero, deed, figures))
+        zone.emit(Report(zone.need(hero, PlayerHero).key, hero, happening, participants))
 
 
 def tell(zone: Zone, hero: Entity, text: str, tone: Tone = "plain") -> None:
-    """A line for one hero. It does nothing for any other entity."""
+    """Send a line of text to one hero. For any other entity, do nothing."""
     if zone.has(hero, PlayerHero):
         report(zone, Told(hero, text, tone))

@@ -1,4 +1,4 @@
-"""Who fights whom, and who gets the credit."""
+"""Sides: who fights whom, who is spared, and who gets the credit for harm."""
 
 from typing import Literal
 
@@ -15,29 +15,31 @@ Hits = Literal["foes", "allies", "all"]
 
 @component(name="side")
 class Side:
+    """The team that a creature fights for. Creatures of different sides are hostile to each other."""
+
     name: Word
 
 
 @component
 class Maker:
-    """Whoever is behind a blow, a status or a hazard. It is a value, so it outlasts them."""
+    """The one who is responsible for a blow, a status or a hazard. It is a copy, so it outlasts that entity."""
 
     entity: Entity = NOBODY
     name: Word = "something"  # As in "killed by NAME".
     side: Word = ""
-    provoker: Entity = NOBODY  # For what a monster or a trap lets loose: the hero who set it off.
+    provoker: Entity = NOBODY  # The hero who set off the monster or trap that is responsible, if any.
 
     @property
     def culprit(self) -> Entity:
-        """Whoever of the heroes' side had a hand in it, or NOBODY."""
+        """The hero, or ally of heroes, who caused or provoked the harm, or else NOBODY."""
         return self.entity if self.side == HEROES else self.provoker
 
 
-_maker = interned(Maker)
+_cached_maker = interned(Maker)
 
 
 class SidePart(ValuePart):
-    """Creatures of different sides fight. Classes are "heroes", and monsters "monsters", unless told."""
+    """The side that it fights for. By default, classes are "heroes" and monsters are "monsters"."""
 
     key = "side"
     value: Word
@@ -47,42 +49,52 @@ class SidePart(ValuePart):
 
 
 def side_of(zone: Zone, entity: Entity) -> str:
+    """Return the name of an entity's side, or "" if it has none."""
     side = zone.get(entity, Side)
     return side.name if side else ""
 
 
 def hostile(zone: Zone, a: Entity, b: Entity) -> bool:
+    """Return whether two entities are on different sides. A thing with no side is hostile to nobody."""
     first, second = zone.get(a, Side), zone.get(b, Side)
     return first is not None and second is not None and first.name != second.name
 
 
 def indefinite(name: str) -> str:
+    """Put "a" or "an" before a name."""
     return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
 
 
 def maker_of(zone: Zone, entity: Entity) -> Maker:
+    """Return the Maker that credits an entity with what it does."""
     kind = kind_of(zone, entity)
     if kind is None:
         return Maker(entity, side=side_of(zone, entity))
     name = zone.need(entity, Identity).name or (kind.name if kind.proper else indefinite(kind.name))
-    return _maker(entity, name, side_of(zone, entity))
+    return _cached_maker(entity, name, side_of(zone, entity))
 
 
 def spared(zone: Zone, maker: Maker, target: Entity) -> bool:
-    """Players can't harm one another, even through what they leave behind or set off."""
+    """Return whether `target` is a hero whom this harm must skip, because another player is behind it.
+
+    Players can't harm one another, even through what they leave behind or set off.
+    """
     by_a_player = maker.side == HEROES or maker.provoker != NOBODY
     return by_a_player and maker.culprit != target and zone.has(target, PlayerHero)
 
 
 def may_hit(zone: Zone, maker: Maker, target: Entity, hits: Hits) -> bool:
-    """Things with no side, such as crates, count as foes. Only a help for allies reaches its own maker."""
+    """Return whether an attack or a blessing that is meant for `hits` reaches `target`.
+
+    Things with no side, such as crates, count as foes. Only what is meant for allies reaches its own maker.
+    """
     allied = target == maker.entity or (maker.side != "" and maker.side == side_of(zone, target))
     if hits == "allies":
         return allied
     return target != maker.entity and not spared(zone, maker, target) and (hits == "all" or not allied)
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _give_default_side(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.acts:
         zone.set(entity, Side(HEROES if kind.section == "class" else MONSTERS))
 
@@ -90,4 +102,4 @@ def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
 def register(registry: Registry) -> None:
     registry.component(Side)
     registry.strategy(KindPart, SidePart)
-    registry.hook(INIT_ENTITY, _outfit)
+    registry.hook(INIT_ENTITY, _give_default_side)

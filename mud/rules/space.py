@@ -1,4 +1,4 @@
-"""Where things are. No two solid bodies share a cell, and a cell's contents are found without a scan."""
+"""Where entities are on the map. No two solid bodies share a cell, and a cell's contents are found without a scan."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -24,17 +24,23 @@ BEFORE_LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook("what to clean up be
 
 @component(name="position")
 class Position:
+    """The cell that an entity is in, and the direction that it faces."""
+
     cell: Spot
     facing: UnitStep = (0, 1)
 
 
 @component(name="solid")
 class Solid:
+    """The mark of a body: an entity that fills its cell, so that no other body can enter."""
+
     pass
 
 
 @event(name="moved")
 class Moved:
+    """An entity has been put on a cell, whether by a step, a push, a teleport or its creation."""
+
     entity: Entity
     origin: Cell | None  # None when it has just come onto the map.
     cell: Cell
@@ -42,18 +48,22 @@ class Moved:
 
 @event(name="tile_changed")
 class TileChanged:
+    """The ground of a cell has changed from one tile to another."""
+
     cell: Cell
     before: str
     after: str
 
 
 class Occupancy:
+    """An index from each occupied cell to the entities in it."""
+
     def __init__(self, zone: Zone) -> None:
         self.cells: dict[Cell, tuple[Entity, ...]] = {}
         self.solids = zone.entities.table(Solid)
-        zone.entities.watch(Position, self._moved)
+        zone.entities.watch(Position, self._on_position)
 
-    def _moved(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+    def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if old and (here := self.cells.pop(old.cell)) != (entity,):
             self.cells[old.cell] = tuple(other for other in here if other != entity)
         if new:
@@ -68,40 +78,41 @@ class Occupancy:
 
 
 def cell_of(zone: Zone, entity: Entity) -> Cell | None:
+    """Return an entity's cell, or None if it is held by another or is gone."""
     position = zone.get(entity, Position)
     return position.cell if position else None
 
 
 def entities_at(zone: Zone, cell: Cell) -> Sequence[Entity]:
-    """Everything in a cell, in id order."""
+    """Return every entity in a cell, in id order."""
     return zone.cache(Occupancy).cells.get(cell, ())
 
 
 def body_at(zone: Zone, cell: Cell) -> Entity:
-    """The solid body in a cell, or NOBODY."""
+    """Return the solid body in a cell, or NOBODY."""
     return zone.cache(Occupancy).body(cell)
 
 
 def near(zone: Zone, centre: Cell, radius: int) -> list[Entity]:
-    """Everything within `radius`, walls or no walls, in id order. It costs no more than the area."""
+    """Return every entity within `radius`, even behind walls, in id order. The cost is bounded by the area."""
     cells, offsets = zone.cache(Occupancy).cells, disc(radius)
-    if len(cells) < len(offsets):
+    if len(cells) < len(offsets):  # Go through whichever is shorter.
         return sorted(e for cell, here in cells.items() if within(centre, cell, radius) for e in here)
     return sorted(e for dx, dy in offsets for e in cells.get((centre[0] + dx, centre[1] + dy), ()))
 
 
 def touching(zone: Zone, a: Cell, b: Cell) -> bool:
-    """The same cell, or a neighbour that is not round a corner."""
+    """Return whether two cells are the same, or are neighbours with no wall's corner between them."""
     return steps_between(a, b) <= 1 and zone.ground.paths.clears_corners(a, b)
 
 
 def is_free(zone: Zone, cell: Cell) -> bool:
-    """Whether a solid body could be put here now."""
+    """Return whether a solid body could be put in this cell."""
     return zone.ground.paths.is_open(cell) and not zone.ground.tile(cell).opens_to and not body_at(zone, cell)
 
 
 def danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
-    """Why `entity` would rather not step here, as a sentence."""
+    """Return a sentence that says what harm `entity` knows to lie in a cell, or None if it knows of none."""
     if hazard := zone.ground.tile(cell).hazard:
         return hazard
     for answer in zone.registry.answers(DANGER):
@@ -111,7 +122,7 @@ def danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
 
 
 def cells_outward(zone: Zone, origin: Cell) -> Iterator[Cell]:
-    """Every cell that can be walked to from `origin`, nearest first."""
+    """Yield every cell that can be walked to from `origin`, nearest first, without stepping into a hazard."""
     queue, seen = deque([origin]), {origin}
     while queue:
         yield (cell := queue.popleft())
@@ -122,12 +133,12 @@ def cells_outward(zone: Zone, origin: Cell) -> Iterator[Cell]:
 
 
 def nearest_free(zone: Zone, origin: Cell, entity: Entity = NOBODY) -> Cell | None:
-    """The nearest cell that is free and safe, on this side of the walls."""
+    """Return the nearest free cell that is safe for `entity` and can be walked to from `origin`, if any."""
     return next((c for c in cells_outward(zone, origin) if is_free(zone, c) and not danger(zone, entity, c)), None)
 
 
 def place(zone: Zone, entity: Entity, cell: Cell) -> None:
-    """Puts an entity on a cell, facing the way it came. The caller has checked that there is room."""
+    """Put an entity on a cell, facing the way that it moved. The caller must check that there is room."""
     old = zone.get(entity, Position)
     if old is None:
         zone.set(entity, Position(cell))
@@ -137,13 +148,14 @@ def place(zone: Zone, entity: Entity, cell: Cell) -> None:
 
 
 def face(zone: Zone, entity: Entity, toward: Cell) -> None:
+    """Turn an entity toward a cell."""
     position = zone.need(entity, Position)
     if (facing := heading(position.cell, toward)) not in ((0, 0), position.facing):
         zone.set(entity, Position(position.cell, facing))
 
 
 def spawn(zone: Zone, kind: str, cell: Cell, *components: object) -> Entity:
-    """Makes an entity on `cell`, or as near as its body fits. NOBODY if the floor is full."""
+    """Create an entity on `cell`, or as near as its body fits. Return NOBODY if the floor is full."""
     crowded = _is_solid(zone.catalog.get(Kind, kind)) and body_at(zone, cell)
     room = nearest_free(zone, cell) if crowded else cell
     if room is None:
@@ -154,6 +166,7 @@ def spawn(zone: Zone, kind: str, cell: Cell, *components: object) -> Entity:
 
 
 def change_tile(zone: Zone, cell: Cell, tile: str) -> None:
+    """Change the ground of a cell, and tell the other rules."""
     before = zone.ground.tile(cell).id
     if before != tile:
         zone.ground.change(cell, tile)
@@ -161,14 +174,16 @@ def change_tile(zone: Zone, cell: Cell, tile: str) -> None:
 
 
 def _is_solid(kind: Kind) -> bool:
-    return (kind.acts or kind.section == "person") if kind.solid is None else kind.solid
+    if kind.solid is not None:
+        return kind.solid
+    return kind.acts or kind.section == "person"
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _make_solid(zone: Zone, entity: Entity, kind: Kind) -> None:
     if _is_solid(kind):
         zone.set(entity, Solid())
 
 
 def register(registry: Registry) -> None:
     registry.component(Position, Solid)
-    registry.hook(INIT_ENTITY, _outfit)
+    registry.hook(INIT_ENTITY, _make_solid)

@@ -1,4 +1,7 @@
-"""Stats. A value is worked out from its base and its modifiers and never stored, so a modifier comes off exactly."""
+"""Stats, such as armour and speed, and the modifiers that change them.
+
+A stat's value is worked out from its base and its modifiers, and is never saved, so a modifier comes off exactly.
+"""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +19,7 @@ from mud.rules.save_hooks import SECTION_AND_ID
 from mud.rules.zone import Zone
 
 
-def _flat_or_percent(change: object) -> object:
+def _check_modifier(change: object) -> object:
     if type(change) is int and abs(change) <= 10_000:
         return change
     if isinstance(change, str) and re.fullmatch(r"[+-]\d{1,4}%", change):
@@ -25,13 +28,15 @@ def _flat_or_percent(change: object) -> object:
 
 
 StatId = Annotated[str, Ref("stat")]
-ModifierTable = dict[StatId, Annotated[int | str, AfterValidator(_flat_or_percent)]]  # { armour = 2, speed = "-50%" }
+ModifierTable = dict[StatId, Annotated[int | str, AfterValidator(_check_modifier)]]  # { armour = 2, speed = "-50%" }
 
 
 @known_as("stat")
 class Stat(Definition):
+    """A number that every creature has, such as armour or speed."""
+
     name: Name
-    """What players see."""
+    """The name that players see."""
     description: Text = ""
     """What it does."""
     default: Amount = 0
@@ -39,11 +44,11 @@ class Stat(Definition):
     lowest: Amount = 0
     """No modifier takes it below this."""
     highest: Amount = 1_000_000
-    """Nor above this."""
+    """No modifier takes it above this."""
 
 
 class BaseStats(ValuePart):
-    """Where this kind differs from each stat's default."""
+    """Its stats, where they differ from each stat's default."""
 
     key = "stats"
     value: dict[StatId, Amount]
@@ -51,26 +56,34 @@ class BaseStats(ValuePart):
 
 @component
 class Modifier:
+    """One source's change to one stat."""
+
     source: Annotated[Word, SECTION_AND_ID]  # Such as "status:haste" or "slot:body".
     stat: StatId
     flat: Amount = 0
     percent: Amount = 0
 
 
-_modifier = interned(Modifier)
+_cached_modifier = interned(Modifier)
 
 
 @component(name="modifiers")
 class Modifiers:
+    """All the changes that are in force on an entity's stats."""
+
     entries: tuple[Modifier, ...]
 
 
 @event(name="stats_changed")
 class StatsChanged:
+    """An entity's modifiers have changed."""
+
     entity: Entity
 
 
 class _StatCache:
+    """Each entity's stats that have been asked for, kept until its modifiers or its kind change."""
+
     def __init__(self, zone: Zone) -> None:
         self.values: dict[Entity, dict[str, int]] = {}
         for kind in (Modifiers, Identity):
@@ -81,6 +94,7 @@ class _StatCache:
 
 
 def stat(zone: Zone, entity: Entity, name: str) -> int:
+    """Return the current value of one of an entity's stats."""
     known = zone.cache(_StatCache).values
     try:
         return known[entity][name]
@@ -94,7 +108,10 @@ def stat(zone: Zone, entity: Entity, name: str) -> int:
 
 
 def apply_modifiers(zone: Zone, entity: Entity, name: str, base: int) -> int:
-    """Flat changes are added first, then the percentages are added together and applied once."""
+    """Return `base` as an entity's modifiers of one stat change it, within that stat's limits.
+
+    Flat changes are added first. Then the percentages are added together, and applied once.
+    """
     modifiers = zone.get(entity, Modifiers)
     flat, percent = base, 100
     for modifier in modifiers.entries if modifiers else ():
@@ -105,15 +122,15 @@ def apply_modifiers(zone: Zone, entity: Entity, name: str, base: int) -> int:
     return max(limits.lowest, min(limits.highest, value))
 
 
-def set_modifiers(zone: Zone, entity: Entity, source: str, table: Mapping[str, int | str], power: int = 100) -> None:
-    """Replaces all that `source` gives the entity, scaled by `power` per cent. An empty table takes it off."""
+def set_modifiers(zone: Zone, entity: Entity, source: str, changes: Mapping[str, int | str], power: int = 100) -> None:
+    """Replace the modifiers that `source` gives an entity, scaled by `power` per cent. Pass {} to remove them."""
     old = zone.get(entity, Modifiers)
     entries = [modifier for modifier in old.entries if modifier.source != source] if old else []
-    for name, change in table.items():
+    for name, change in changes.items():
         if isinstance(change, int):
-            entries.append(_modifier(source, name, flat=change * power // 100))
+            entries.append(_cached_modifier(source, name, flat=change * power // 100))
         else:
-            entries.append(_modifier(source, name, percent=int(change[:-1]) * power // 100))
+            entries.append(_cached_modifier(source, name, percent=int(change[:-1]) * power // 100))
     new = tuple(sorted(entries, key=lambda m: (m.source, m.stat)))
     if new != (old.entries if old else ()):
         if new:
@@ -123,8 +140,9 @@ def set_modifiers(zone: Zone, entity: Entity, source: str, table: Mapping[str, i
         zone.emit(StatsChanged(entity))
 
 
-def describe_modifiers(stats: Mapping[str, Stat], table: Mapping[str, int | str]) -> str:
-    signed = {name: change if isinstance(change, str) else f"{change:+}" for name, change in table.items()}
+def describe_modifiers(stats: Mapping[str, Stat], changes: Mapping[str, int | str]) -> str:
+    """Return modifiers as a phrase, such as "+2 armour, -50% speed"."""
+    signed = {name: change if isinstance(change, str) else f"{change:+}" for name, change in changes.items()}
     return ", ".join(f"{change} {stats[name].name}" for name, change in signed.items())
 
 

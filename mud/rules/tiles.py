@@ -1,4 +1,4 @@
-"""What a cell is made of, and the ground of one zone."""
+"""Tiles, which say what a cell is made of, and the grid of them that is a zone's ground."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -28,10 +28,12 @@ class TilePart(Part):
 
 @known_as("tile")
 class Tile(Composite):
+    """A sort of ground or wall."""
+
     family: ClassVar[type[Part]] = TilePart
 
     name: Name
-    """In lower case and with no article."""
+    """Its name, in lower case and with no article."""
     description: Text = ""
     """Shown when it is examined."""
     glyph: Annotated[str, Field(pattern=r"^[ -~]$")]
@@ -39,11 +41,11 @@ class Tile(Composite):
     symbol: Glyph | None = None
     """A better character, where the terminal has Unicode."""
     colour: Colour = "#a0a0a0"
-    """Of its glyph."""
+    """The colour of its glyph."""
     background: Colour = "#000000"
-    """Of its cell."""
+    """The colour of its cell."""
     walkable: bool = True
-    """A closed door counts as walkable: paths lead through it, and walking into it opens it."""
+    """Whether it can be walked on. A closed door can: paths lead through it, and walking into it opens it."""
     transparent: bool = True
     """Whether sight passes through it."""
     opens_to: TileId | None = None
@@ -61,7 +63,7 @@ class Tile(Composite):
 
     @property
     def is_way(self) -> bool:
-        """Stairs, or a door or gate of any sort."""
+        """Whether it is stairs, or a door or gate of any sort."""
         return bool(self.stairs or self.opens_to or self.closes_to) or any(p.is_way for p in self.parts.values())
 
 
@@ -70,12 +72,14 @@ MAX_PALETTE = 254  # A hero's memory keeps 0 for "unseen" and a tile's index plu
 
 @component(name="terrain")
 class Terrain:
+    """The saved form of a zone's ground. Rules read `zone.ground`, the working copy."""
+
     width: Annotated[int, Field(ge=1, le=MAX_SIDE)]
     palette: Annotated[tuple[TileId, ...], Field(min_length=1, max_length=MAX_PALETTE)]  # Only ever added to.
     cells: bytes  # Indexes into the palette, row by row.
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _check_cells(self) -> Self:
         unknown = self.cells.translate(None, delete=bytes(range(len(self.palette))))
         if not self.cells or len(self.cells) % self.width or unknown:
             raise ValueError("the cells do not fit the width and the palette")
@@ -83,11 +87,12 @@ class Terrain:
 
 
 def paths_over(tiles: Sequence[Tile], cells: NDArray[np.uint8]) -> Paths:
+    """Build the pathfinder for a grid whose cells are indexes into `tiles`."""
     return Paths(np.array([t.walkable for t in tiles])[cells], np.array([bool(t.hazard) for t in tiles])[cells])
 
 
 def mask_where(codes: bytes | bytearray, flags: bytes, width: int) -> Mask:
-    """Looks each cell's code up in `flags`, which is faster than indexing an array."""
+    """Return a grid of booleans, by looking each cell's code up in `flags`. This is faster than indexing an array."""
     return np.frombuffer(bytearray(codes).translate(flags.ljust(256, b"\0")), bool).reshape(-1, width)
 
 
@@ -96,7 +101,7 @@ def _is_transparent(tile: Tile) -> bool:
 
 
 class Ground:
-    """The working copy of a zone's `Terrain`, with its paths and sight."""
+    """The working copy of a zone's `Terrain`, with its pathfinder (`paths`) and lines of sight (`optics`)."""
 
     def __init__(self, catalog: Catalog, terrain: Terrain) -> None:
         self._catalog = catalog
@@ -106,23 +111,23 @@ class Ground:
         self._indexes = {id: index for index, id in enumerate(terrain.palette)}
         self.cells = np.frombuffer(self._bytes, np.uint8).reshape(-1, terrain.width)
         self.height, self.width = self.cells.shape
-        self.palette_flags = lru_cache(32)(self._where)
+        self.palette_flags = lru_cache(32)(self._palette_flags)
         self.version = 0  # Grows with each change, for caches. It is not saved.
         self.paths = paths_over(self.tiles, self.cells)
-        self.optics = self._optics()
+        self.optics = self._build_sight_lines()
 
-    def _optics(self) -> SightLines:
+    def _build_sight_lines(self) -> SightLines:
         return SightLines(mask_where(self._bytes, self.palette_flags(_is_transparent), self.width))
 
     def tile(self, cell: Cell) -> Tile:
         return self.tiles[self._bytes[cell[1] * self.width + cell[0]]]
 
-    def _where(self, test: Callable[[Tile], object]) -> bytes:
-        """A 1 for each tile of the palette that passes, and otherwise a 0."""
+    def _palette_flags(self, test: Callable[[Tile], object]) -> bytes:
+        """Return one byte for each tile of the palette: 1 if it passes the test, and otherwise 0."""
         return bytes(bool(test(tile)) for tile in self.tiles)
 
     def change(self, cell: Cell, id: str) -> None:
-        """Rules call `space.change_tile`, which also tells the others."""
+        """Change one cell's tile. Rules call `space.change_tile` instead, which also emits the event."""
         old, new = self.tile(cell), self._catalog.get(Tile, id)
         if id not in self._indexes:
             self._indexes[id] = len(self.tiles)
@@ -134,9 +139,10 @@ class Ground:
         if (old.walkable, bool(old.hazard)) != (new.walkable, bool(new.hazard)):
             self.paths = paths_over(self.tiles, self.cells)
         if old.transparent != new.transparent:
-            self.optics = self._optics()
+            self.optics = self._build_sight_lines()
 
     def take_changes(self) -> Terrain | None:
+        """Return the Terrain to save if a tile has changed since the last call, and otherwise None."""
         changed, self._changed = self._changed, False
         return Terrain(self.width, tuple(tile.id for tile in self.tiles), bytes(self._bytes)) if changed else None
 

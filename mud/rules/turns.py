@@ -1,4 +1,7 @@
-"""Taking turns. Heroes and monsters act through the same commands; a refused one costs nothing."""
+"""Taking turns: when a creature may act, and how its commands are carried out.
+
+Heroes and monsters act through the same commands. A command that is refused takes no time.
+"""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -27,50 +30,54 @@ IS_HUNTED: Hook[Callable[[Zone, Entity], bool]] = Hook("whether something is aft
 
 @component(name="ready")
 class Ready:
-    """It takes turns, and the next may come at this moment."""
+    """The mark of a creature that takes turns, with the tick at which its next turn comes."""
 
     at: Tick
 
 
-_ready = interned(Ready)
+_cached_ready = interned(Ready)
 
 
 @component(name="occupied")
 class Occupied:
-    """The hero is in the middle of something long, such as exploring, which takes its turns until it is ordered."""
+    """The mark of a hero who is busy with an activity, such as exploring, until it ends or an order comes."""
 
     yields: bool = False  # In a live zone, the player's next line does not wait for it to end.
 
 
 @component(name="passed")
 class SkippingTurns:
-    """A waiting zone does not wait for this hero, until it is next ordered."""
+    """The mark of an idle hero for whom a waiting zone does not wait, until the player's next order."""
 
 
 @component(name="retired")
 class Retired:
-    """The hero's run is over."""
+    """The mark of a hero whose run is over."""
 
 
 class FreeCommand(Command):
-    """Marks a command that takes no turn, and so need not wait for one."""
+    """The base class of commands that take no turn, and so need not wait for one."""
 
     __slots__ = ()
 
 
 @command(name="wait")
 class Wait(Command):
+    """The command to let one turn go by."""
+
     pass
 
 
 @command(name="stop")
 class Stop(FreeCommand):
+    """The command to end whatever activity the hero is busy with."""
+
     pass
 
 
 @command(name="pass")
 class SkipTurns(FreeCommand):
-    """The host's word that an idle hero is not to be waited for."""
+    """The host's command that an idle hero is not to be waited for."""
 
 
 class NeedsConfirmation(Refusal):
@@ -83,6 +90,8 @@ class NeedsConfirmation(Refusal):
 
 @event(name="refused")
 class Refused(ObservableEvent):
+    """A hero's command was refused. `confirm` is the command that overrules the refusal, if one does."""
+
     private: ClassVar[bool] = True
     words = "$reason"
     actor: Entity
@@ -95,14 +104,14 @@ class Refused(ObservableEvent):
 
 @event(name="acted")
 class Acted:
-    """A hero did what its player asked."""
+    """A hero has carried out its player's command."""
 
     entity: Entity
     command: Command
 
 
-class _Over:
-    """The dead and the retired."""
+class _OutOfPlay:
+    """An index of the entities that are dead or retired."""
 
     def __init__(self, zone: Zone) -> None:
         self.entities: set[Entity] = set()
@@ -118,39 +127,46 @@ class _Over:
 
 
 def in_play(zone: Zone, entity: Entity) -> bool:
-    return entity not in zone.cache(_Over).entities
+    """Return whether an entity is neither dead nor retired."""
+    return entity not in zone.cache(_OutOfPlay).entities
 
 
 def can_act(zone: Zone, entity: Entity) -> bool:
+    """Return whether a creature's turn has come, and nothing keeps it from taking it."""
     ready = zone.get(entity, Ready)
     return ready is not None and ready.at <= zone.now and in_play(zone, entity) and not is_locked(zone, entity)
 
 
 def duration(zone: Zone, entity: Entity, ticks: int) -> int:
-    """How long this entity takes over what is normally `ticks` long."""
-    return ticks * 100 // stat(zone, entity, "speed") or 1
+    """Return how many ticks an entity takes, at its speed, over what normally takes `ticks`. It is at least 1."""
+    return max(1, ticks * 100 // stat(zone, entity, "speed"))
 
 
 def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
+    """End a creature's turn: its next one comes after `ticks`, scaled by its speed."""
     if zone.has(entity, Ready):
-        zone.set(entity, _ready(zone.now + duration(zone, entity, ticks)))
+        zone.set(entity, _cached_ready(zone.now + duration(zone, entity, ticks)))
+
+
+def _why_unable(zone: Zone, actor: Entity) -> str:
+    if not in_play(zone, actor):
+        return "Your run is over."
+    doing = traits_of(zone, actor, CombatMachine).label or traits_of(zone, actor).label
+    return f"You are {doing}." if is_locked(zone, actor) and doing else "You are not ready yet."
 
 
 def perform(zone: Zone, actor: Entity, command: Command) -> None:
-    """Does a command or raises `Refusal`. The actor's states may refuse it, or deal with it themselves."""
+    """Carry out a command, or raise `Refusal`. The actor's current state may refuse it, or handle it in its own way."""
     if not isinstance(command, FreeCommand):
         if not can_act(zone, actor):
-            doing = traits_of(zone, actor, CombatMachine).label or traits_of(zone, actor).label
-            if not in_play(zone, actor):
-                raise Refusal("Your run is over.")
-            raise Refusal(f"You are {doing}." if is_locked(zone, actor) and doing else "You are not ready yet.")
+            raise Refusal(_why_unable(zone, actor))
         if traits_of(zone, actor).handles and machine_driver(zone).handle(EntityContext(zone, actor), command):
             return
     zone.registry.performers[type(command)](zone, actor, command)
 
 
 def perform_order(zone: Zone, hero: Entity, command: Command) -> None:
-    """A player's command. It always goes ahead of whatever the hero was doing by itself."""
+    """Carry out a player's command, in place of any activity, and report a refusal instead of raising it."""
     if isinstance(command, Stop) or not isinstance(command, FreeCommand):
         zone.remove(hero, Occupied)
         zone.remove(hero, SkippingTurns)
@@ -162,56 +178,57 @@ def perform_order(zone: Zone, hero: Entity, command: Command) -> None:
     zone.events.drain()
 
 
-class _Creatures:
-    """Where those who take turns are. Every frame asks, and most things on a floor are not creatures."""
+class _CreatureIndex:
+    """An index of where each creature is. Every frame asks, and most things on a floor are not creatures."""
 
     def __init__(self, zone: Zone) -> None:
         self.cells: dict[Entity, Cell] = {}
         self._actors, self._positions = zone.entities.table(Ready), zone.entities.table(Position)
         self.dead, self.hidden = zone.entities.table(Dead), zone.entities.table(Hidden)
-        zone.entities.watch(Position, self._moved)
-        zone.entities.watch(Ready, self._readied)
+        zone.entities.watch(Position, self._on_position)
+        zone.entities.watch(Ready, self._on_ready)
 
-    def _moved(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+    def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if new and entity in self._actors:
             self.cells[entity] = new.cell
         else:
             self.cells.pop(entity, None)
 
-    def _readied(self, entity: Entity, old: Ready | None, new: Ready | None) -> None:
+    def _on_ready(self, entity: Entity, old: Ready | None, new: Ready | None) -> None:
         if old is None or new is None:
-            self._moved(entity, None, self._positions.get(entity))
+            self._on_position(entity, None, self._positions.get(entity))
 
 
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
-    """The others who take turns and can be seen, in id order."""
-    creatures = zone.cache(_Creatures)
+    """Return the other living creatures that `viewer` sees, in id order."""
+    creatures = zone.cache(_CreatureIndex)
     seen = [e for e in sight_of(zone, viewer).visible_keys(creatures.cells) if e != viewer and e not in creatures.dead]
     return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])
 
 
 def hostiles_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
+    """Return the creatures of another side that `viewer` sees, even in a safe place."""
     return [e for e in creatures_in_sight(zone, viewer) if hostile(zone, viewer, e)]
 
 
 def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
-    """Those who could do harm, as none can in the town."""
+    """Return the hostile creatures in sight that could do harm. In a safe place there are none."""
     return [] if zone.place.safe else hostiles_in_sight(zone, viewer)
 
 
 def is_calm(zone: Zone, hero: Entity) -> bool:
-    """It sees no enemy and is not hunted."""
+    """Return whether a hero sees no foe and is not being hunted."""
     return not any(hunted(zone, hero) for hunted in zone.registry.answers(IS_HUNTED)) and not foes_in_sight(zone, hero)
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _give_first_turn(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.acts:
         zone.set(entity, Ready(zone.now))
 
 
 def register(registry: Registry) -> None:
     registry.component(Ready, Occupied, SkippingTurns, Retired)
-    registry.hook(INIT_ENTITY, _outfit)
+    registry.hook(INIT_ENTITY, _give_first_turn)
     registry.command(Wait, lambda zone, actor, _: spend(zone, actor))
     registry.command(Stop, lambda zone, actor, _: None)
     registry.command(SkipTurns, lambda zone, actor, _: zone.set(actor, SkippingTurns()))

@@ -1,7 +1,7 @@
-"""A Zone: the town, or one floor. It is the context that every rule is given, and it never touches another zone.
+"""The Zone: the town, or one floor. It is the context that every rule is given, and it never touches another zone.
 
-All that a zone is lies in its components, its own included: `Place`, `Clock` and `Terrain` sit on the entity `zone.id`.
-Anything else is a cache, and is rebuilt from them.
+A zone's whole state is in components. Its own (`Place`, `Clock` and `Terrain`) sit on the entity `zone.id`. Anything
+else is a cache, and is rebuilt from them.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -26,11 +26,14 @@ TOWN = "zone/town"
 
 
 def floor_scope(dungeon: str, depth: int) -> str:
+    """Return the name under which a floor is saved and looked up. Depth 0 is the town."""
     return f"zone/{dungeon}/{depth}" if depth else TOWN
 
 
 @component(name="place")
 class Place:
+    """Which place a zone is, and the settings under which it is played."""
+
     name: Word
     region: Word
     dungeon: Word  # Empty for the town.
@@ -39,29 +42,34 @@ class Place:
     goal: Cell  # The way down, or the last boss.
     live: bool = False  # One tick a step; otherwise the zone waits for its heroes.
     shared: bool = False  # Part of a server's world, where heroes outlive death and victory.
-    barren: bool = False  # Nothing can be found here.
+    barren: bool = False  # It has nothing to take: it is part of a delve whose seed was chosen.
     casual: bool = False  # A local game in which heroes outlive death.
 
     @property
     def safe(self) -> bool:
+        """Whether nobody can be harmed here."""
         return not self.dungeon
 
 
 @component(name="clock")
 class Clock:
-    """The counters that change too often to be set one by one. They are written down once a step."""
+    """A zone's counters. They change too often to be saved each time, so `Zone.flush` writes them once a step."""
 
     now: Tick
-    created: Count
-    dice: Annotated[int, Field(ge=0, lt=2**64)]
+    created: Count  # How many entities have been created here.
+    dice: Annotated[int, Field(ge=0, lt=2**64)]  # The state of `Zone.rng`.
 
 
 class _Cache(Protocol):
+    """The type of `Zone.cache`."""
+
     def __call__(self, make: Callable[["Zone"], T], /) -> T:
-        """A zone's one instance of an index, made on first use. It must hold only what can be rebuilt."""
+        """Return the zone's one instance of an index, made on first use. It must hold only what can be rebuilt."""
 
 
 class _Indexes(dict[Callable[["Zone"], Any], Any]):
+    """A zone's indexes, keyed by the class or function that makes each. A dict, because lookups must be quick."""
+
     def __init__(self, zone: "Zone") -> None:
         self._zone = zone
 
@@ -70,6 +78,11 @@ class _Indexes(dict[Callable[["Zone"], Any], Any]):
 
 
 class Zone:
+    """One map, with its entities, clock, random numbers and event queue.
+
+    `get`, `need`, `has`, `set` and `remove` are shortcuts to the methods of `entities`, and `emit` to that of `events`.
+    """
+
     def __init__(self, registry: Registry, catalog: Catalog, contents: Mapping[Entity, Iterable[object]]) -> None:
         self.registry, self.catalog = registry, catalog
         self.events = EventQueue(self, registry.handlers)
@@ -84,7 +97,7 @@ class Zone:
 
         [self.id] = entities.query(Place)
         self.place: Place
-        entities.watch(Place, self._placed)
+        entities.watch(Place, self._on_place)
         clock = entities.need(self.id, Clock)
         entities.serial, entities.counter = self.id >> COUNTER_BITS, clock.created
         self.now: int = clock.now
@@ -99,15 +112,16 @@ class Zone:
 
     @property
     def scope(self) -> str:
+        """The name under which this zone is saved and looked up."""
         return floor_scope(self.place.dungeon, self.place.depth)
 
     def tick(self, now: int) -> None:
-        """Moves the clock to `now`, which may skip only ticks in which nothing is due."""
+        """Move the clock to `now`, and run what is due. The caller may skip only ticks in which nothing is due."""
         self.now = now
         self.deadlines.run(self, now, self.events.drain)
 
     def flush(self) -> None:
-        """Puts what was kept outside the components into them, at the end of a step."""
+        """Write the counters and the ground back into their components, at the end of a step."""
         old, counters = self.need(self.id, Clock), (self.now, self.entities.counter, self.rng.state)
         if counters != (old.now, old.created, old.dice):
             self.set(self.id, Clock(*counters))
@@ -115,11 +129,12 @@ class Zone:
             self.set(self.id, terrain)
 
     def close(self) -> None:
+        """Stop the zone's systems, before it is unloaded."""
         for system in reversed(self._systems()):
             if system.stop:
                 system.stop(self)
 
-    def _placed(self, entity: Entity, old: Place | None, new: Place | None) -> None:
+    def _on_place(self, entity: Entity, old: Place | None, new: Place | None) -> None:
         self.place = new or self.place
 
     def _systems(self) -> list[System]:

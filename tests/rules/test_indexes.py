@@ -1,4 +1,4 @@
-"""What is kept for speed must follow every change to what it was made from."""
+"""Caches and indexes follow every change to the components that they are made from."""
 
 import pytest
 from pydantic import ValidationError
@@ -54,6 +54,6 @@ def test_components_coming_and_going_are_told_to_whoever_listens():
 
 
 @pytest.mark.parametrize("make", [lambda: cached_move((2, 0)), lambda: Terrain(2, ("floor",), b"\0\1")])
-def test_the_quick_ways_still_check_ranges(make):
+def test_interned_and_packed_components_still_check_ranges(make):
     with pytest.raises(ValidationError):
         make()

@@ -1,4 +1,4 @@
-"""Health. `_change` is the one place where it changes, and death fires once."""
+"""Health and death. `_change` is the one place where health changes, and an entity dies only once."""
 
 from typing import Annotated, Self
 
@@ -16,7 +16,7 @@ from mud.rules.sides import Maker
 from mud.rules.stats import StatsChanged, apply_modifiers
 from mud.rules.zone import Zone
 
-CLEANUP_PRIORITY = 1000  # The priority at which the dead are removed. Whatever reads them listens before it.
+CLEANUP_PRIORITY = 1000  # The priority at which the dead are removed. A handler that reads them needs a lower one.
 
 _Maximum = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -40,6 +40,8 @@ class Health:
 
 @component(name="dead")
 class Dead:
+    """The mark of a dead entity. A dead hero keeps it; anything else is destroyed once its death has been handled."""
+
     killer: Maker
 
 
@@ -55,23 +57,28 @@ class HealthPart(ValuePart):
 
 @event(name="died")
 class Died(ObservableEvent):
+    """A creature has died, or a thing has broken."""
+
     actor: Entity
     killer: Maker
-    was_alive: bool
+    was_alive: bool  # False for a thing, such as a crate.
 
     def wording(self) -> str:
         return "$actor [die|dies]." if self.was_alive else "$actor breaks."
 
     def tone(self, hero: Entity) -> Tone:
-        return "bad" if hero == self.actor else "good" if hero == self.killer.entity else "plain"
+        if hero == self.actor:
+            return "bad"
+        return "good" if hero == self.killer.entity else "plain"
 
 
 def alive(zone: Zone, entity: Entity) -> bool:
+    """Return whether an entity exists and is not dead."""
     return entity in zone.entities and not zone.has(entity, Dead)
 
 
 def wound(zone: Zone, entity: Entity, amount: int, maker: Maker) -> int:
-    """Takes health, past every defence, and returns how much was taken. Blows go through `hurtbox.hurt`."""
+    """Take health, ignoring every defence, and return how much was taken. Blows go through `hurtbox.hurt` instead."""
     lost = -_change(zone, entity, -_positive(amount))
     if lost and zone.need(entity, Health).current == 0:
         kill(zone, entity, maker)
@@ -79,11 +86,12 @@ def wound(zone: Zone, entity: Entity, amount: int, maker: Maker) -> int:
 
 
 def heal(zone: Zone, entity: Entity, amount: int) -> int:
-    """Returns how much was healed. The dead stay dead."""
+    """Restore health, and return how much was restored. The dead stay dead."""
     return _change(zone, entity, _positive(amount))
 
 
 def kill(zone: Zone, entity: Entity, maker: Maker) -> None:
+    """Kill an entity outright, unless it is already dead."""
     if alive(zone, entity):
         if health := zone.get(entity, Health):
             _change(zone, entity, -health.current)
@@ -93,6 +101,7 @@ def kill(zone: Zone, entity: Entity, maker: Maker) -> None:
 
 
 def revive(zone: Zone, entity: Entity) -> None:
+    """Bring a dead entity back, at full health."""
     zone.remove(entity, Dead)
     heal(zone, entity, zone.need(entity, Health).maximum)
 
@@ -104,6 +113,7 @@ def _positive(amount: int) -> int:
 
 
 def _change(zone: Zone, entity: Entity, amount: int) -> int:
+    """Add to an entity's health, within its current maximum, and return the change that was made."""
     old = zone.get(entity, Health)
     if old is None or zone.has(entity, Dead):
         return 0
@@ -114,7 +124,7 @@ def _change(zone: Zone, entity: Entity, amount: int) -> int:
     return new.current - old.current
 
 
-def _bury(zone: Zone, death: Died) -> None:
+def _remove_body(zone: Zone, death: Died) -> None:
     if zone.has(death.actor, Dead) and not zone.has(death.actor, PlayerHero):
         destroy(zone, death.actor)
 
@@ -123,5 +133,5 @@ def register(registry: Registry) -> None:
     registry.component(Health, Dead)
     registry.strategy(KindPart, HealthPart)
     registry.on(StatsChanged, lambda zone, changed: _change(zone, changed.entity, 0))
-    registry.on(Died, _bury, CLEANUP_PRIORITY)
+    registry.on(Died, _remove_body, CLEANUP_PRIORITY)
     registry.hook(REQUIRED_OF_HEROES, Health)

@@ -1,4 +1,4 @@
-"""Hitting: whom a set of cells catches, and things that hurt by touch, such as spikes."""
+"""Hitting: whom an attack over some cells catches, and things that hurt by touch, such as spikes."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -29,18 +29,22 @@ _Offsets = Annotated[tuple[tuple[_Offset, _Offset], ...], Field(max_length=25)]
 
 @component
 class Contact:
+    """A victim that a hitbox has hurt, and the tick at which it may be hurt again."""
+
     entity: Entity
     again: Tick
 
 
 @component(name="hitbox")
 class Hitbox:
+    """The cells around an entity that hurt whoever is in them, and its recent victims."""
+
     damage: tuple[Count, Count]
     type: DamageId
     cells: _Offsets = ((0, 0),)
     hits: Hits = "foes"
     cooldown: Count = 2 * ACTION
-    owner: Maker | None = None  # Whoever set it. With none, it is its own.
+    owner: Maker | None = None  # Whoever set it, and gets the credit. With None, the entity itself does.
     contacts: tuple[Contact, ...] = ()
 
     def due(self) -> int | None:
@@ -52,7 +56,7 @@ class HitboxPart(KindPart):
 
     key = "hitbox"
     damage: Span
-    """For each touch."""
+    """The damage of each touch."""
     type: DamageId = "physical"
     """The type of damage."""
     cells: _Offsets = ((0, 0),)
@@ -68,6 +72,8 @@ class HitboxPart(KindPart):
 
 @event(name="dodged")
 class Dodged(ObservableEvent):
+    """An attack has failed because its target was invulnerable."""
+
     words = "$target [slip|slips] the blow."
     target: Entity
 
@@ -76,9 +82,9 @@ class Dodged(ObservableEvent):
 
 
 def targets_hit(zone: Zone, maker: Maker, cells: Iterable[Cell], hits: Hits) -> list[Entity]:
-    """Whom one swing over `cells` lands on, each once. Those who are invulnerable are seen to dodge it."""
+    """Return the entities that one attack over `cells` lands on, each once. Report a dodge for the invulnerable."""
     targets = []
-    for entity in {entity: None for cell in cells for entity in entities_at(zone, cell)}:
+    for entity in dict.fromkeys(entity for cell in cells for entity in entities_at(zone, cell)):
         if _can_catch(zone, maker, entity, hits):
             if hits != "allies" and invulnerable(zone, entity):
                 report(zone, Dodged(entity))
@@ -92,16 +98,16 @@ def _can_catch(zone: Zone, maker: Maker, entity: Entity, hits: Hits) -> bool:
 
 
 def _covering(zone: Zone, cell: Cell) -> list[Entity]:
-    """The entities whose hitboxes cover a cell."""
+    """Return the entities whose hitboxes cover a cell."""
     hitboxes = zone.entities.table(Hitbox)
     if not hitboxes:
         return []
     offsets = disc(MAX_REACH + 1)
-    # Whichever is fewer: the hitboxes on this floor, or the cells from which one could reach.
-    few = len(hitboxes) < len(offsets)
-    nearby = (
-        hitboxes if few else [e for offset in offsets for e in entities_at(zone, add(cell, offset)) if e in hitboxes]
-    )
+    # Search whichever are fewer: the hitboxes on this floor, or the cells from which one could reach.
+    if len(hitboxes) < len(offsets):
+        nearby = list(hitboxes)
+    else:
+        nearby = [e for offset in offsets for e in entities_at(zone, add(cell, offset)) if e in hitboxes]
     return sorted(
         entity
         for entity in nearby
@@ -110,6 +116,7 @@ def _covering(zone: Zone, cell: Cell) -> list[Entity]:
 
 
 def _touch(zone: Zone, entity: Entity) -> None:
+    """Hurt each victim in an entity's hitbox that it has not hurt too recently."""
     hitbox, own = zone.get(entity, Hitbox), cell_of(zone, entity)
     if hitbox is None:
         return
@@ -150,4 +157,4 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, HitboxPart)
     registry.on(Moved, _on_moved)
     registry.hook(DANGER, _danger)
-    registry.timer(Hitbox, Hitbox.due, _touch, 40)
+    registry.timer(Hitbox, Hitbox.due, _touch, priority=40)

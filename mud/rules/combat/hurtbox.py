@@ -1,4 +1,4 @@
-"""Being hit: invulnerability, armour, resistance, and who gets the credit. It works with or without Health."""
+"""Being hit: invulnerability, armour, resistance, and who gets the credit. An entity needs no Health to be hit."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -18,25 +18,29 @@ from mud.rules.zone import Zone
 
 DamageId = Annotated[str, Ref("damage")]
 
-ARMOUR_TO_HALVE = 10
+ARMOUR_TO_HALVE = 10  # This much armour halves the damage.
 
 
 @known_as("damage_type")
 class DamageType(Definition):
+    """A type of damage, such as fire, with the defences that lessen it."""
+
     name: Name
-    """As in "deals 3 NAME damage"."""
+    """Its name, as in "deals 3 NAME damage"."""
     colour: Colour = "#ffffff"
-    """Of the flash on what it hurts."""
+    """The colour of the flash on what it hurts."""
     armoured: bool = False
     """Whether armour lessens it."""
     resisted_by: StatId | None = None
     """The stat that takes a percentage off. Below zero, it is a weakness."""
     suffered: Name = "[are|is] hurt"
-    """As in "You are hurt for 3", when no one is seen to do it."""
+    """The verb for harm that has no attacker, as in "You are hurt for 3"."""
 
 
 @component(name="hurtbox")
 class Hurtbox:
+    """The mark of an entity that can be hit, with the ticks in which it is invulnerable and who last attacked it."""
+
     safe_from: Tick = 0
     safe_until: Tick = 0
     last_attacker: Maker | None = None
@@ -44,7 +48,7 @@ class Hurtbox:
 
 
 class HurtboxPart(KindPart):
-    """Lets it be hit. Anything with `health` can be already."""
+    """Lets it be hit. Anything with `health` can be hit without this."""
 
     key = "hurtbox"
     grace: Duration = 0
@@ -53,7 +57,9 @@ class HurtboxPart(KindPart):
 
 @event(name="hurt")
 class Hurt(ObservableEvent):
-    actor: Entity  # NOBODY when the harm lingers from an earlier deed.
+    """A blow or a lingering harm has landed. `amount` is what got past the target's defences, and may be 0."""
+
+    actor: Entity  # NOBODY when the harm lingers from something earlier, as a burn does.
     target: Entity
     amount: int
     type: DamageType
@@ -80,26 +86,26 @@ def invulnerable(zone: Zone, entity: Entity) -> bool:
 
 
 def protect(zone: Zone, entity: Entity, ticks: int) -> None:
-    """Makes it invulnerable from now, to the end of the `ticks`th tick to come. Zero ends a protection."""
+    """Make an entity invulnerable for the rest of this tick and `ticks` more. Zero ends a protection."""
     if hurtbox := zone.get(entity, Hurtbox):
         until = max(hurtbox.safe_until, zone.now + ticks + 1) if ticks else zone.now
         zone.set(entity, replace(hurtbox, safe_from=zone.now, safe_until=until))
 
 
 def note_attacker(zone: Zone, entity: Entity, maker: Maker) -> None:
-    """Counts what did no damage, such as a shove, as the last attack on it."""
+    """Record an attack that did no damage, such as a shove, as the last attack on an entity."""
     if (hurtbox := zone.get(entity, Hurtbox)) and maker.entity not in (NOBODY, entity):
         zone.set(entity, replace(hurtbox, last_attacker=maker))
 
 
 def provoker_of(zone: Zone, entity: Entity) -> Entity:
-    """The hero behind the last attack on it, or NOBODY."""
+    """Return the hero behind the last attack on an entity, or NOBODY."""
     hurtbox = zone.get(entity, Hurtbox)
     return hurtbox.last_attacker.culprit if hurtbox and hurtbox.last_attacker else NOBODY
 
 
 def after_defences(zone: Zone, target: Entity, amount: int, type: DamageType) -> int:
-    """Armour and resistance never bring a blow below 1, short of full immunity."""
+    """Return the damage that gets past armour and resistance. It is at least 1, unless the target is immune."""
     resistance = stat(zone, target, type.resisted_by) if type.resisted_by else 0
     if resistance >= 100:
         return 0
@@ -120,7 +126,7 @@ def hurt(
     sneak: bool = False,
     carried: bool = False,
 ) -> int:
-    """Lands a blow, and returns the damage done. Harm that is `lingering`, such as a burn, can't be dodged."""
+    """Land a blow, and return the damage done. Harm that is `lingering`, such as a burn, can't be dodged."""
     if amount <= 0:
         raise ValueError(f"damage must be more than zero, not {amount}")
     hurtbox = zone.get(target, Hurtbox)
@@ -143,7 +149,7 @@ def hurt(
     return amount
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _give_hurtbox(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.part(HealthPart) or kind.part(HurtboxPart):
         zone.set(entity, Hurtbox())
 
@@ -152,4 +158,4 @@ def register(registry: Registry) -> None:
     registry.component(Hurtbox)
     registry.section("damage", DamageType)
     registry.strategy(KindPart, HurtboxPart)
-    registry.hook(INIT_ENTITY, _outfit)
+    registry.hook(INIT_ENTITY, _give_hurtbox)

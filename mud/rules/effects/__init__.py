@@ -1,4 +1,9 @@
-"""Effects and conditions. `base` has the two families; other features add members of their own."""
+"""Effects and conditions: the building blocks from which packs make abilities, statuses, items and fixtures.
+
+`base` defines both, and the other modules hold the general ones. Other features add their own. To add an effect,
+subclass `Effect` with a `key` and an `apply` (`damage.Heal` is a short example), list it in `register` below, and
+regenerate docs/reference.md. Packs can then write `{ do = "KEY" }`.
+"""
 
 from mud.core.registry import Registry
 from mud.rules.effects import base, common, damage, motion, reconciling

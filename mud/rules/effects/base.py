@@ -1,4 +1,4 @@
-"""Effects and conditions: the small registered strategies that abilities, statuses, items and fixtures are made of."""
+"""The base classes of effects and conditions, and the functions that apply a list of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from mud.rules.zone import Zone
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    """What one effect is applied to."""
+    """One application of an effect: who caused it, and whom or which cell it lands on."""
 
     maker: Maker
     target: Entity  # NOBODY for an effect on the ground.
@@ -29,21 +29,26 @@ class Impact:
 
 @known_as("condition")
 class Condition(Strategy):
+    """A test that a pack picks by name, as in `{ is = "health_below", percent = 50 }`."""
+
     chosen_by: ClassVar[str] = "is"
     unless: bool = False
-    """Turns it round."""
+    """Negates the condition."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        """`thing` is the item, fixture or person in question, if there is one."""
+        """Return whether it holds for `subject`. `thing` is the item, fixture or person in question, or NOBODY."""
         raise NotImplementedError
 
 
 def all_hold(zone: Zone, conditions: Sequence[Condition], subject: Entity, thing: Entity = NOBODY) -> bool:
+    """Return whether every condition holds for `subject`."""
     return not conditions or all(condition.test(zone, subject, thing) != condition.unless for condition in conditions)
 
 
 @known_as("effect")
 class Effect(Strategy):
+    """A change to the world that a pack picks by name, as in `{ do = "heal", amount = 5 }`."""
+
     chosen_by: ClassVar[str] = "do"
     # Applied to each body that is caught, to each cell that is covered, or once, at the cell that was aimed at.
     reach: ClassVar[Literal["bodies", "cells", "once"]] = "bodies"
@@ -56,11 +61,11 @@ class Effect(Strategy):
     """What must be true of whoever it is applied to."""
 
     def apply(self, zone: Zone, impact: Impact) -> bool | None:
-        """False, as for a miss, keeps the effects after it from this target."""
+        """Make the change. Return False, as a miss does, to keep the later effects of the list from this target."""
         raise NotImplementedError
 
     def describe(self, catalog: Catalog) -> str:
-        """A phrase such as "heals 10", or nothing if it is not worth telling."""
+        """Return a phrase for players, such as "heals 10", or "" if it is not worth telling."""
         return ""
 
 
@@ -76,6 +81,7 @@ def apply_effects(
     lingering: bool = False,
     thing: Entity = NOBODY,
 ) -> None:
+    """Apply each effect in turn: to the `targets`, to the `cells`, or once at `aim`, as its `reach` says."""
     missed: set[Entity] = set()
     for effect in effects:
         if effect.on == "self":
@@ -103,19 +109,22 @@ def affect(
     lingering: bool = False,
     thing: Entity = NOBODY,
 ) -> None:
-    """Applies effects to one entity and the cell that it is in."""
+    """Apply effects to one entity and the cell that it is in."""
     if cell := cell_of(zone, target):
         apply_effects(zone, effects, maker, [target], [cell], cell, power=power, lingering=lingering, thing=thing)
 
 
 def describe_effects(catalog: Catalog, effects: Sequence[Effect]) -> str:
-    phrases = [
-        phrase + (" (self)" if effect.on == "self" else "") + (f" ({effect.chance}%)" if effect.chance < 100 else "")
-        for effect in effects
-        if (phrase := effect.describe(catalog))
-    ]
+    """Return a list of effects as one phrase for players."""
+    phrases = []
+    for effect in effects:
+        if phrase := effect.describe(catalog):
+            on_self = " (self)" if effect.on == "self" else ""
+            chance = f" ({effect.chance}%)" if effect.chance < 100 else ""
+            phrases.append(phrase + on_self + chance)
     return ", ".join(phrases)
 
 
 def format_span(span: tuple[int, int]) -> str:
+    """Return a span as "3" or "3-5"."""
     return str(span[0]) if span[0] == span[1] else f"{span[0]}-{span[1]}"

@@ -1,4 +1,4 @@
-"""Narration, and the conditions that need no other feature."""
+"""The effects that narrate and tag, and the conditions that depend on no other feature."""
 
 from mud.core.component import Entity, Percent, Word
 from mud.rules.combat.health import Health
@@ -10,11 +10,11 @@ from mud.rules.zone import Zone
 
 
 class Narrate(Effect):
-    """Tells those who see it, as in "$actor [pull|pulls] at $target."."""
+    """Shows a message to those who see it, as in "$actor [pull|pulls] at $target."."""
 
     key = "narrate"
     words: Wording
-    """`$actor` is whoever caused it. Of `[a|b]`, the first is for "you"."""
+    """The message. `$actor` is whoever caused it. Of `[a|b]`, the first is for "you"."""
     tone: Tone = "plain"
     """How the message is coloured."""
 
@@ -29,10 +29,13 @@ class TagEffect(Effect):
     tag: Word
     """Any word."""
     remove: bool = False
-    """Takes it away."""
+    """Takes the tag away instead."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        (zone.entities.untag if self.remove else zone.entities.tag)(impact.target, self.tag)
+        if self.remove:
+            zone.entities.untag(impact.target, self.tag)
+        else:
+            zone.entities.tag(impact.target, self.tag)
 
 
 class Tagged(Condition):
@@ -40,7 +43,7 @@ class Tagged(Condition):
 
     key = "tagged"
     tag: Word
-    """From its kind's `tags`, or from the effect "tag"."""
+    """A tag from its kind's `tags`, or from the effect "tag"."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         return zone.entities.has_tag(subject, self.tag)
@@ -51,7 +54,7 @@ class HealthBelow(Condition):
 
     key = "health_below"
     percent: Percent
-    """That share."""
+    """The share, per cent."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
         health = zone.get(subject, Health)

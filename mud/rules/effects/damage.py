@@ -40,26 +40,30 @@ class Healed(ObservableEvent):
 
 
 class Odds(NamedTuple):
+    """The chance that an attack hits, per cent, and the least and most damage that it then does."""
+
     chance: int
     least: int
     most: int
 
 
 def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = False) -> int:
-    """With `alerted`, as it will be once the target has noticed."""
+    """Return the chance to hit, per cent. With `alerted`, return what it will be once the target has noticed."""
     traits = traits_of(zone, target)
-    if (not alerted if traits.unaware else traits.locks) or not zone.has(target, Side):
+    helpless = not alerted if traits.unaware else traits.locks
+    if helpless or not zone.has(target, Side):
         return 100
     return max(20, min(100, stat(zone, attacker, "accuracy") - stat(zone, target, "evasion")))
 
 
 def _scaled(amount: int, percent: int) -> int:
+    """Return a percentage of an amount, rounded to the nearest, and at least 1."""
     return max(1, (amount * percent + 50) // 100)
 
 
 def _odds(zone: Zone, target: Entity, chance: int, span: tuple[int, int], percent: int, type_id: str) -> Odds:
     type = zone.catalog.get(DamageType, type_id)
-    least, most = (end and after_defences(zone, target, _scaled(end, percent), type) for end in span)
+    least, most = (after_defences(zone, target, _scaled(end, percent), type) if end else 0 for end in span)
     return Odds(chance, least, most)
 
 
@@ -68,7 +72,7 @@ class StrikeEffect(Effect):
 
     key = "strike"
     percent: Annotated[int, Field(ge=1, le=2000)] = 100
-    """Of the `damage` stat."""
+    """The blow's strength, as a percentage of the `damage` stat."""
     type: DamageId = "physical"
     """The type of damage."""
     sure: bool = False
@@ -84,11 +88,12 @@ class StrikeEffect(Effect):
         return damage - spread, damage + spread
 
     def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
-        """Of an ordinary blow, on a target that has noticed, after its defences."""
+        """Return the odds of an ordinary blow on a target that has noticed the attacker, after its defences."""
         chance = 100 if self.sure else hit_chance(zone, attacker, target, alerted=True)
         return _odds(zone, target, chance, self._span(zone, attacker, 100), 100, self.type)
 
     def sneak_odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
+        """Return the odds of a blow on a target that is unaware, after its defences."""
         return _odds(zone, target, 100, self._span(zone, attacker, 100), stat(zone, attacker, "sneak"), self.type)
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
@@ -116,7 +121,7 @@ class DamageEffect(Effect):
 
     key = "damage"
     amount: Span
-    """Before the `power` stat of its maker, and the target's defences."""
+    """The damage, before its maker's `power` stat and the target's defences."""
     type: DamageId = "physical"
     """The type of damage."""
 
@@ -139,9 +144,9 @@ class Heal(Effect):
 
     key = "heal"
     amount: Span = (0, 0)
-    """In points of health."""
+    """Points of health to restore."""
     percent: Percent = 0
-    """Of the maximum."""
+    """A percentage of the maximum to restore as well."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if health := zone.get(impact.target, Health):
@@ -150,16 +155,18 @@ class Heal(Effect):
                 report(zone, Healed(impact.target, healed))
 
     def describe(self, catalog: Catalog) -> str:
-        parts = [format_span(self.amount)] * (self.amount[1] > 0) + [f"{self.percent}%"] * (self.percent > 0)
+        parts = [format_span(self.amount)] if self.amount[1] else []
+        if self.percent:
+            parts.append(f"{self.percent}%")
         return "heals " + " + ".join(parts)
 
 
 class Protect(Effect):
-    """Makes invulnerable to blows for a moment."""
+    """Makes its target invulnerable to blows for a moment."""
 
     key = "protect"
     lasts: Annotated[Duration, Field(ge=1)]
-    """For how long."""
+    """How long the protection lasts."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         protect(zone, impact.target, self.lasts)

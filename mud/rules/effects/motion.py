@@ -1,4 +1,4 @@
-"""The effects that move bodies, or make them."""
+"""The effects that push, leap and summon."""
 
 from typing import Annotated
 
@@ -23,7 +23,7 @@ _Cells = Annotated[int, Field(ge=1, le=12)]
 
 @component(name="summoned")
 class Summoned:
-    """Made in play, and not found with the floor. It is worth nothing, so it can't be farmed."""
+    """The mark of an entity that was made in play. It gives no experience or loot, so that it can't be farmed."""
 
     by: Entity
 
@@ -37,7 +37,7 @@ class Displaced:
 
 
 def _slide(zone: Zone, start: Cell, route: list[Cell], *, falls: bool) -> Cell:
-    """The last cell of `route` that a body reaches. One that `falls` stops in the first hazard; others cross them."""
+    """Return the last cell of `route` that a body reaches. If it `falls` it stops in a hazard; otherwise it crosses."""
     end = last = start
     for cell in route:
         if not is_free(zone, cell) or not zone.ground.paths.clears_corners(last, cell):
@@ -54,9 +54,9 @@ class Push(Effect):
 
     key = "push"
     cells: _Cells = 1
-    """How far. A wall, a body or a hazard stops it."""
+    """How far it is moved. A wall, a body or a hazard stops it."""
     pull: bool = False
-    """Drags it closer."""
+    """Drags it closer instead."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         target, origin = impact.target, cell_of(zone, impact.maker.entity)
@@ -84,7 +84,7 @@ class Leap(Effect):
     cells: _Cells = 12
     """The farthest that it goes."""
     away: bool = False
-    """Goes away from the cell."""
+    """Leaps away from the cell instead."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if not (start := cell_of(zone, impact.maker.entity)):

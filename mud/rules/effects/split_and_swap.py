@@ -1,4 +1,4 @@
-"""Effects that were made for monsters, though anything may use them."""
+"""The effects that split a monster in two, and that make two creatures change places."""
 
 from typing import Annotated
 
@@ -23,6 +23,8 @@ from mud.rules.zone import Zone
 
 @event(name="divided")
 class Divided(ObservableEvent):
+    """A monster has split in two."""
+
     words = "$actor [split|splits] in two!"
     actor: Entity
 
@@ -38,10 +40,10 @@ class Split(Effect):
     """The least health that either half may have."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        whole, health, side = impact.target, zone.get(impact.target, Health), zone.get(impact.target, Side)
-        room = [
-            c for c in zone.ground.paths.graph.steps(impact.cell) if is_free(zone, c) and not danger(zone, whole, c)
-        ]
+        whole = impact.target
+        health, side = zone.get(whole, Health), zone.get(whole, Side)
+        neighbours = zone.ground.paths.graph.steps(impact.cell)
+        room = [cell for cell in neighbours if is_free(zone, cell) and not danger(zone, whole, cell)]
         if not (health and side and room) or zone.has(whole, PlayerHero) or (half := health.current // 2) < self.least:
             return
         copy = spawn(zone, zone.need(whole, Identity).kind, zone.rng.choice(room), Summoned(whole))

@@ -1,4 +1,4 @@
-"""Statuses. Each holder has its own instance of each, kept in one component, so none outlives its holder."""
+"""Statuses, such as poison, haste and stun. A holder's are all in one component, so none outlives its holder."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -26,26 +26,28 @@ from mud.rules.stats import ModifierTable, Stat, describe_modifiers, set_modifie
 from mud.rules.zone import Zone
 
 StatusId = Annotated[str, Ref("status")]
-_Lasting = Annotated[Duration, Field(ge=1)]
+_PositiveDuration = Annotated[Duration, Field(ge=1)]
 
 
 @known_as("status")
 class Status(Definition):
+    """A timed condition of a creature, which can apply effects, change stats and push a state."""
+
     name: Name
-    """As in "You are NAME"."""
+    """Its name, as in "You are NAME"."""
     description: Text = ""
     """Shown when its holder is examined, if it has no effects or modifiers to list."""
     colour: Colour = "#d0d0d0"
-    """Of its name on the screen."""
+    """The colour of its name on the screen."""
     harmful: bool = True
     """It is cleansed as an ailment, and can't be given in the town or by one hero to another."""
-    lasts: _Lasting
-    """Unless the effect that gives it says otherwise."""
+    lasts: _PositiveDuration
+    """How long it lasts, unless the effect that gives it says otherwise."""
     stacking: Literal["refresh", "stack", "strongest"] = "refresh"
     """When it is given again: the time starts over; or a stack is added too; or the greater power wins."""
     cap: Annotated[int, Field(ge=1, le=100)] = 1
     """The most stacks. Effects and modifiers count once for each."""
-    every: _Lasting = ACTION
+    every: _PositiveDuration = ACTION
     """The time between applications of its effects."""
     effects: tuple[Effect, ...] = ()
     """Applied to the holder `every` so often."""
@@ -56,7 +58,7 @@ class Status(Definition):
     blocks: tuple[StatusId, ...] = ()
     """Statuses that it ends, and keeps off."""
     leaves: StatusId | None = None
-    """A status that follows it. One that blocks it keeps it from being chained for ever."""
+    """A status that is given when it ends. If that one blocks this, this can't be chained for ever."""
     broken_by_damage: bool = False
     """Any damage ends it."""
     starts: Wording | None = None
@@ -65,21 +67,23 @@ class Status(Definition):
     """Its wording as it ends, if not "$target [are|is] no longer NAME."."""
 
     def describe(self, catalog: Catalog) -> str:
+        """Return what the status does, as a phrase for players."""
         periodic = describe_effects(catalog, self.effects)
         every = "each turn" if self.every == ACTION else f"every {format_turns(self.every)}"
         facts = [periodic and f"{periodic} {every}", describe_modifiers(catalog.all(Stat), self.modifiers)]
         return "; ".join(fact for fact in facts if fact)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        states = {
-            name for table in catalog.all(MachineDefinition).values() for name, s in table.states.items() if s.pushed
-        }
+        machines = catalog.all(MachineDefinition).values()
+        states = {name for machine in machines for name, state in machine.states.items() if state.pushed}
         if self.state and self.state not in states:
             yield ("state",), f'no machine has a pushed state "{self.state}".{suggest(self.state, states)}'
 
 
 @component
 class ActiveStatus:
+    """One holder's instance of a status."""
+
     status: StatusId
     until: Tick
     pulse: Tick | None  # When its effects are next applied.
@@ -90,6 +94,8 @@ class ActiveStatus:
 
 @component(name="statuses")
 class Statuses:
+    """The statuses that an entity has, in the order of their ids."""
+
     held: tuple[ActiveStatus, ...]
 
     def due(self) -> int:
@@ -97,7 +103,7 @@ class Statuses:
 
 
 class Immune(ValuePart):
-    """Statuses that never take hold of it."""
+    """The statuses that it can never be given."""
 
     key = "immune"
     value: tuple[StatusId, ...]
@@ -112,7 +118,9 @@ class StatusGained(ObservableEvent):
         return f"$target [are|is] {self.status.name}." if self.status.starts is None else self.status.starts
 
     def tone(self, hero: Entity) -> Tone:
-        return "plain" if hero != self.target else "bad" if self.status.harmful else "good"
+        if hero != self.target:
+            return "plain"
+        return "bad" if self.status.harmful else "good"
 
 
 @event(name="status_lost")
@@ -137,15 +145,16 @@ def active_status(zone: Zone, entity: Entity, status: str) -> ActiveStatus | Non
 
 
 def is_immune(zone: Zone, entity: Entity, status: str) -> bool:
-    born = part_of(zone, entity, Immune)
+    """Return whether an entity's kind, or a status that it has, keeps this status off."""
+    immunities = part_of(zone, entity, Immune)
     blocked = any(status in zone.catalog.get(Status, each.status).blocks for each in active_statuses(zone, entity))
-    return blocked or (born is not None and status in born.value)
+    return blocked or (immunities is not None and status in immunities.value)
 
 
 def give_status(
     zone: Zone, entity: Entity, id: str, maker: Maker, lasts: int | None = None, power: int = 100, cap: int = 100
 ) -> bool:
-    """Gives a status, and returns whether it took."""
+    """Give or renew a status, and return whether it took hold. No stack is added beyond `cap`."""
     status = zone.catalog.get(Status, id)
     if not alive(zone, entity) or not zone.has(entity, Health) or is_immune(zone, entity, id):
         return False
@@ -159,9 +168,11 @@ def give_status(
             return False
         if status.stacking != "strongest" or power == old.power:
             until = max(until, old.until)
-        stacks = min(status.cap, old.stacks + (old.stacks < cap)) if status.stacking == "stack" else 1
+        stacks = 1
+        if status.stacking == "stack":
+            stacks = min(status.cap, old.stacks + 1 if old.stacks < cap else old.stacks)
         new = replace(new, until=until, pulse=old.pulse, stacks=stacks)
-    _put(zone, entity, id, new)
+    _store(zone, entity, id, new)
     set_modifiers(zone, entity, f"status:{id}", status.modifiers, new.power * new.stacks)
     if not old:
         report(zone, StatusGained(entity, status))
@@ -173,15 +184,14 @@ def give_status(
 
 
 def end_status(zone: Zone, entity: Entity, id: str) -> None:
+    """End a status if the entity has it, and give the status that it `leaves`."""
     if not (old := active_status(zone, entity, id)):
         return
     status = zone.catalog.get(Status, id)
-    _put(zone, entity, id, None)
+    _store(zone, entity, id, None)
     set_modifiers(zone, entity, f"status:{id}", {})
-    shared = any(
-        zone.catalog.get(Status, other.status).state == status.state for other in active_statuses(zone, entity)
-    )
-    if status.state and not shared and _has_state(zone, entity, status.state):
+    states_still_held = [zone.catalog.get(Status, other.status).state for other in active_statuses(zone, entity)]
+    if status.state and status.state not in states_still_held and _has_state(zone, entity, status.state):
         machine_driver(zone).pop(EntityContext(zone, entity), status.state)
     if alive(zone, entity):
         report(zone, StatusLost(entity, status))
@@ -190,7 +200,7 @@ def end_status(zone: Zone, entity: Entity, id: str) -> None:
 
 
 def cleanse(zone: Zone, entity: Entity, ids: Sequence[str] = ()) -> None:
-    """Cures the statuses named, or every harmful one."""
+    """End the statuses named, or every harmful one if none is named."""
     for each in active_statuses(zone, entity):
         if (each.status in ids) if ids else zone.catalog.get(Status, each.status).harmful:
             end_status(zone, entity, each.status)
@@ -201,7 +211,8 @@ def _has_state(zone: Zone, entity: Entity, state: str) -> bool:
     return machine is not None and state in zone.catalog.get(MachineDefinition, machine.chart).states
 
 
-def _put(zone: Zone, entity: Entity, id: str, new: ActiveStatus | None) -> None:
+def _store(zone: Zone, entity: Entity, id: str, new: ActiveStatus | None) -> None:
+    """Store an entity's instance of one status, or remove it if `new` is None."""
     held = [each for each in active_statuses(zone, entity) if each.status != id] + ([new] if new else [])
     if held:
         zone.set(entity, Statuses(tuple(sorted(held, key=lambda each: each.status))))
@@ -209,18 +220,19 @@ def _put(zone: Zone, entity: Entity, id: str, new: ActiveStatus | None) -> None:
         zone.remove(entity, Statuses)
 
 
-def _wear_on(zone: Zone, entity: Entity) -> None:
+def _pulse_and_expire(zone: Zone, entity: Entity) -> None:
+    """Apply the effects of each status that is due to pulse, and end each whose time is up."""
     for id in [each.status for each in active_statuses(zone, entity)]:
         each = active_status(zone, entity, id)
         if each and each.pulse is not None and each.pulse <= zone.now:
             status = zone.catalog.get(Status, id)
-            _put(zone, entity, id, replace(each, pulse=zone.now + status.every))
+            _store(zone, entity, id, replace(each, pulse=zone.now + status.every))
             affect(zone, status.effects, each.maker, entity, power=each.power * each.stacks, lingering=True)
         if (each := active_status(zone, entity, id)) and each.until <= zone.now:
             end_status(zone, entity, id)
 
 
-def _on_hurt(zone: Zone, blow: Hurt) -> None:
+def _break_on_damage(zone: Zone, blow: Hurt) -> None:
     for each in active_statuses(zone, blow.target) if blow.amount else ():
         if zone.catalog.get(Status, each.status).broken_by_damage:
             end_status(zone, blow.target, each.status)
@@ -232,8 +244,8 @@ class GiveStatus(Effect):
     key = "status"
     status: StatusId
     """Which status."""
-    lasts: _Lasting | None = None
-    """If not the status's own time."""
+    lasts: _PositiveDuration | None = None
+    """How long it lasts, if not the status's own time."""
     power: Annotated[int, Field(ge=1, le=2000)] = 100
     """Scales its effects and modifiers, per cent."""
     cap: Annotated[int, Field(ge=1, le=100)] = 100
@@ -254,7 +266,7 @@ class Cleanse(Effect):
 
     key = "cleanse"
     statuses: tuple[StatusId, ...] = ()
-    """With none, every harmful one."""
+    """The statuses to end. If none is named, every harmful one ends."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         cleanse(zone, impact.target, self.statuses)
@@ -281,5 +293,5 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, Immune)
     registry.strategy(Effect, GiveStatus, Cleanse)
     registry.strategy(Condition, HasStatus)
-    registry.on(Hurt, _on_hurt)
-    registry.timer(Statuses, Statuses.due, _wear_on, 20)
+    registry.on(Hurt, _break_on_damage)
+    registry.timer(Statuses, Statuses.due, _pulse_and_expire, priority=20)

@@ -1,0 +1,1 @@
+"""Getting about: steps and doors (`walking`), using what stands nearby (`interact`), and changing zones (`travel`)."""

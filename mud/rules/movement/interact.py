@@ -19,18 +19,21 @@ from mud.rules.space import Position, cell_of, touching
 from mud.rules.turns import spend
 from mud.rules.zone import Zone
 
-MAX_USED = 2000  # The oldest are forgotten: by then they lie in dungeons long closed.
+# How many things a hero is remembered to have used. The oldest are forgotten: by then they lie in dungeons long closed.
+MAX_USED = 2000
 
 
 @component(name="interactable")
 class Interactable:
+    """The state of a thing that can be used: whether it is used up, and when it works again."""
+
     spent: bool = False
     resets: Tick | None = None
 
 
 @component(name="used")
 class UsedOnce:
-    """The once-per-hero things that a hero has had its turn at. It is kept on the hero, so floors don't grow."""
+    """The once-per-hero things that a hero has used. It is kept on the hero, so that a shared floor doesn't grow."""
 
     things: Annotated[tuple[Entity, ...], Field(max_length=MAX_USED)] = ()
 
@@ -64,22 +67,27 @@ class UsePart(KindPart):
 
 @command(name="interact")
 class Interact(Command):
+    """The command to use a thing in the same cell or the next."""
+
     thing: Entity
 
 
 @event(name="interacted")
 class Interacted:
+    """A creature has used a thing."""
+
     actor: Entity
     thing: Entity
 
 
 def is_spent(zone: Zone, user: Entity, thing: Entity) -> bool:
+    """Return whether a thing is used up, for everyone or for this user."""
     state, used = zone.get(thing, Interactable), zone.get(user, UsedOnce)
     return (state is not None and state.spent) or (used is not None and thing in used.things)
 
 
 def why_not_interact(zone: Zone, user: Entity, thing: Entity) -> str | None:
-    """Why not, distance aside, or None if it can."""
+    """Return why `user` can't use a thing, or None if it can. Distance is not considered."""
     use = part_of(zone, thing, UsePart)
     if use is None or not zone.has(thing, Interactable) or concealed(zone, user, thing):
         return "There is nothing there to use."
@@ -90,6 +98,7 @@ def why_not_interact(zone: Zone, user: Entity, thing: Entity) -> str | None:
 
 
 def interact(zone: Zone, user: Entity, command: Interact) -> None:
+    """Carry out the Interact command."""
     thing = command.thing
     cell = cell_of(zone, thing)
     if cell is None or not touching(zone, zone.need(user, Position).cell, cell):
@@ -101,15 +110,20 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
     if use.times == "once":
         zone.set(thing, Interactable(spent=True, resets=None if use.reset is None else zone.now + use.reset))
     elif use.times == "once per hero":
-        zone.set(user, UsedOnce((*(zone.get(user, UsedOnce) or UsedOnce()).things, thing)[-MAX_USED:]))
+        used = zone.get(user, UsedOnce) or UsedOnce()
+        zone.set(user, UsedOnce((*used.things, thing)[-MAX_USED:]))
     if use.takes:
         spend(zone, user, use.takes)
     zone.emit(Interacted(user, thing))
     affect(zone, use.effects, maker_of(zone, user), user, thing=thing)
 
 
+def _reset(zone: Zone, thing: Entity) -> None:
+    zone.set(thing, Interactable())
+
+
 def register(registry: Registry) -> None:
     registry.component(Interactable, UsedOnce)
     registry.strategy(KindPart, UsePart)
     registry.command(Interact, interact)
-    registry.timer(Interactable, lambda state: state.resets, lambda zone, thing: zone.set(thing, Interactable()), 10)
+    registry.timer(Interactable, lambda state: state.resets, _reset, priority=10)

@@ -1,4 +1,4 @@
-"""Which floor each page of a hero's atlas is, so that what was seen there can be found again."""
+"""The floors that a hero has visited. They say which place each page of its atlas shows."""
 
 from typing import Annotated
 
@@ -21,11 +21,13 @@ class VisitedFloor:
 
 @component(name="itinerary")
 class Itinerary:
+    """The floors that a hero has visited, with the latest last."""
+
     visits: Annotated[tuple[VisitedFloor, ...], Field(max_length=MAX_PAGES + 1)] = ()
 
 
 def other_floors(zone: Zone, hero: Entity) -> list[tuple[int, tuple[Sighting, ...]]]:
-    """The depth of the town and of each remembered floor of the last dungeon, with what was seen there."""
+    """Return (depth, things seen) for the town and each remembered floor of the last dungeon, except this zone."""
     seen = {page.memory.zone: page.sightings.things for page in zone.need(hero, Atlas).pages}
     visits = (zone.get(hero, Itinerary) or Itinerary()).visits
     dungeon = next((each.dungeon for each in reversed(visits) if each.dungeon), "")
@@ -33,7 +35,7 @@ def other_floors(zone: Zone, hero: Entity) -> list[tuple[int, tuple[Sighting, ..
     return [(each.depth, seen[each.zone]) for each in visits if each.zone in seen and each.dungeon in ("", dungeon)]
 
 
-def _note(zone: Zone, arrived: Arrived) -> None:
+def _record_visit(zone: Zone, arrived: Arrived) -> None:
     if zone.has(arrived.entity, PlayerHero):
         earlier = [each for each in (zone.get(arrived.entity, Itinerary) or Itinerary()).visits if each.zone != zone.id]
         here = VisitedFloor(zone.id, zone.place.dungeon, zone.place.depth)
@@ -42,4 +44,4 @@ def _note(zone: Zone, arrived: Arrived) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(Itinerary)
-    registry.on(Arrived, _note)
+    registry.on(Arrived, _record_visit)

@@ -1,4 +1,4 @@
-"""Leaving a zone and arriving in one. A zone only says that a hero departs; the Simulation carries it, as data."""
+"""Leaving a zone and arriving in one. A zone only announces a departure; the Simulation carries the hero, as data."""
 
 from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
@@ -30,6 +30,8 @@ STAIRS_BARRED: Hook[Callable[[Zone, Entity, str], str | None]] = Hook("why a her
 
 @component
 class Destination:
+    """A floor to travel to, and where on it to arrive."""
+
     dungeon: Word
     depth: Annotated[int, Field(ge=0, le=1000)]  # 0 is the town, whatever the dungeon.
     near: Literal["start", "goal"] | Spot = "start"
@@ -37,7 +39,7 @@ class Destination:
 
 @event(name="depart")
 class Depart:
-    """A message to the Simulation."""
+    """A message to the Simulation that a hero is to leave this zone. If `followed`, the FOLLOWERS go too."""
 
     hero: Entity
     destination: Destination
@@ -64,22 +66,26 @@ class Arrived:
 
 
 def depart(zone: Zone, hero: Entity, destination: Destination, *, followed: bool = False) -> None:
+    """Ask the Simulation to move a hero to another zone, once this tick is over."""
     zone.remove(hero, Occupied)
     zone.outbox.append(Depart(hero, destination, followed))
 
 
 def is_bound_to_floor(zone: Zone, monster: Entity) -> bool:
-    """A boss or a quest's target never leaves its floor. Another would be put in its place, to be farmed."""
+    """Return whether a monster is a boss or a quest's target, and so never leaves its floor.
+
+    If one left, another would be put in its place, and could be farmed.
+    """
     return bool(part_of(zone, monster, Boss)) or any(
         wanted(zone, monster) for wanted in zone.registry.answers(IS_QUEST_TARGET)
     )
 
 
 def remove_travellers(zone: Zone, travellers: list[Entity], luggage: Entities) -> None:
-    """Moves creatures, with all that they hold, out of the zone."""
+    """Move creatures, with all that they hold, out of the zone and into `luggage`."""
     for traveller in travellers:
-        for wind_up in zone.registry.answers(BEFORE_LEAVING):
-            wind_up(zone, traveller)
+        for clean_up in zone.registry.answers(BEFORE_LEAVING):
+            clean_up(zone, traveller)
     zone.events.drain()
     for entity in [inner for traveller in travellers for inner in with_contents(zone, traveller)]:
         components = zone.entities.components(entity)
@@ -90,9 +96,10 @@ def remove_travellers(zone: Zone, travellers: list[Entity], luggage: Entities) -
 
 
 def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot) -> None:
-    """Puts a traveller on the nearest safe free cell. In the town, heroes don't block one another."""
-    wanted = zone.place.start if near == "start" else zone.place.goal if near == "goal" else near
-    wanted = wanted if zone.ground.paths.is_open(wanted) else zone.place.start
+    """Put a traveller on the nearest safe and free cell. In a safe place, heroes don't block one another."""
+    wanted = zone.place.goal if near == "goal" else near
+    if wanted == "start" or not zone.ground.paths.is_open(wanted):
+        wanted = zone.place.start
     cell = nearest_free(zone, wanted, entity) or nearest_free(zone, zone.place.start)
     is_hero = zone.has(entity, PlayerHero)
     if cell is None or (is_hero and zone.place.safe):

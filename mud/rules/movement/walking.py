@@ -1,4 +1,4 @@
-"""Steps and doors. A step that meets something hands over: to an attack, a swap, a use, or the opening of a door."""
+"""Steps and doors. A step into something becomes another act: an attack, a swap, a use, or the opening of a door."""
 
 from mud.core.component import Command, Entity, command, interned
 from mud.core.errors import Refusal
@@ -23,8 +23,10 @@ from mud.rules.zone import Zone
 
 @command(name="move")
 class Move(Command):
+    """The command to take one step."""
+
     step: UnitStep
-    sure: bool = False  # Even into known harm.
+    sure: bool = False  # Step even into known harm, without asking.
 
 
 cached_move = interned(Move)
@@ -42,12 +44,14 @@ class Close(Command):
 
 @event(name="door_moved")
 class DoorMoved(ObservableEvent):
+    """A creature has opened or closed a door."""
+
     private = True
     actor: Entity
     verb: str
     name: str
     at: Cell
-    in_passing: bool = False
+    in_passing: bool = False  # It was part of an activity, such as exploring, and so is not worth a message.
 
     def wording(self) -> str:
         return "" if self.in_passing else "You $verb the $name."
@@ -57,7 +61,7 @@ class DoorMoved(ObservableEvent):
 
 
 def step_time(zone: Zone, entity: Entity) -> int:
-    """Before the entity's general speed is counted."""
+    """Return the ticks that one step takes, before the `speed` stat scales it. A calm hero strides."""
     ticks = STRIDE if zone.has(entity, PlayerHero) and is_calm(zone, entity) else ACTION
     return ticks * 100 // max(1, stat(zone, entity, "move_speed"))
 
@@ -94,19 +98,19 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
 
 
 def _will_swap(zone: Zone, friend: Entity, to: Cell) -> bool:
-    """A friend makes way, but is never put in harm's way or out of a cast."""
+    """Return whether a friend will change places. It is never moved into harm, or out of a cast."""
     marked = any(to in casting.cells for casting in zone.entities.table(Casting).values())
     return zone.has(friend, Side) and not marked and not danger(zone, friend, to) and not is_locked(zone, friend)
 
 
 def _foe_in_reach(zone: Zone, actor: Entity, cell: Cell, step: Cell) -> Cell | None:
-    """With a long weapon, walking toward a foe two cells off strikes it."""
+    """Return the cell of a foe two steps ahead, if the actor's weapon is long enough to strike it."""
     beyond, shape = add(cell, step), attack_of(zone, actor).shape
     foe = body_at(zone, beyond) if shape.reach == 2 else None
     return beyond if foe and hostile(zone, actor, foe) and sees(zone, actor, foe) else None
 
 
-def _swing(zone: Zone, actor: Entity, cell: Cell, verb: str) -> None:
+def _move_door(zone: Zone, actor: Entity, cell: Cell, verb: str) -> None:
     if not zone.ground.paths.contains(cell) or not touching(zone, zone.need(actor, Position).cell, cell):
         raise Refusal("That is out of reach.")
     tile = zone.ground.tile(cell)
@@ -123,5 +127,5 @@ def _swing(zone: Zone, actor: Entity, cell: Cell, verb: str) -> None:
 
 def register(registry: Registry) -> None:
     registry.command(Move, _move)
-    registry.command(Open, lambda zone, actor, command: _swing(zone, actor, command.cell, "open"))
-    registry.command(Close, lambda zone, actor, command: _swing(zone, actor, command.cell, "close"))
+    registry.command(Open, lambda zone, actor, command: _move_door(zone, actor, command.cell, "open"))
+    registry.command(Close, lambda zone, actor, command: _move_door(zone, actor, command.cell, "close"))

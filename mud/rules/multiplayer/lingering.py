@@ -1,4 +1,7 @@
-"""Dropping out of a live game, and coming back. Neither may be a way to win a fight, or to lose one unfairly."""
+"""Disconnecting from a live game, and coming back. Neither may be a way to win a fight, or to lose one unfairly.
+
+A hero whose player leaves a fight lingers in it for a few seconds. One who returns is sheltered for a few.
+"""
 
 from mud.core.component import Count, Entity, Word, component
 from mud.core.events import event
@@ -18,17 +21,19 @@ SHELTER_TICKS = 5 * TICKS_PER_SECOND
 
 @component(name="lingering")
 class Lingering:
+    """The mark of a hero whose player has left during a fight, and who stays in it until this tick."""
+
     until: Tick
 
 
 @component(name="returning")
 class Returning:
-    """Logged in again, and not yet back in its zone."""
+    """The mark of a hero whose player has logged in again, and who is not yet back in its zone."""
 
 
 @component(name="fell_alone")
 class DiedWhileAway:
-    """It died while it lingered, so its player has yet to hear of it."""
+    """The death of a lingering hero, kept until its player can be told of it."""
 
     cause: Word
     depth: Count
@@ -36,6 +41,8 @@ class DiedWhileAway:
 
 @component(name="sheltered")
 class Sheltered:
+    """The mark of a hero who has just returned, and is invulnerable until this tick or until it acts."""
+
     until: Tick
 
 
@@ -51,12 +58,13 @@ def in_live_fight(zone: Zone, hero: Entity) -> bool:
 
 
 def linger(zone: Zone, hero: Entity) -> None:
-    _expose(zone, hero)
+    """Keep a hero in its zone for a few seconds after its player has left."""
+    _end_shelter(zone, hero)
     if not zone.has(hero, Lingering):
         zone.set(hero, Lingering(zone.now + LINGER_TICKS))
 
 
-def _go(zone: Zone, hero: Entity) -> None:
+def _stop_lingering(zone: Zone, hero: Entity) -> None:
     zone.remove(hero, Lingering)
     zone.outbox.append(LingerExpired(zone.need(hero, PlayerHero).key))
 
@@ -66,30 +74,27 @@ def _note_death(zone: Zone, ended: RunEnded) -> None:
         zone.set(ended.hero, DiedWhileAway(ended.ending.cause, ended.ending.depth))
 
 
-def _break_the_news(zone: Zone, hero: Entity) -> None:
-    if (fell := zone.get(hero, DiedWhileAway)) and not zone.has(hero, Lingering):
+def _tell_of_death(zone: Zone, hero: Entity) -> None:
+    if (died := zone.get(hero, DiedWhileAway)) and not zone.has(hero, Lingering):
         zone.remove(hero, DiedWhileAway)
-        death = f"After you left the fight, you were {fell.cause} at depth {fell.depth}."
+        death = f"After you left the fight, you were {died.cause} at depth {died.depth}."
         tell(zone, hero, f"{death} Whatever you were not wearing lies there in your pack.", "warning")
 
 
-def _shelter(zone: Zone, arrived: Arrived) -> None:
+def _on_return(zone: Zone, arrived: Arrived) -> None:
     hero = arrived.entity
     if zone.has(hero, Returning):
         zone.remove(hero, Returning)
         zone.remove(hero, Lingering)
-        _break_the_news(zone, hero)
+        _tell_of_death(zone, hero)
         if zone.place.live and not zone.place.safe:
             zone.set(hero, Sheltered(zone.now + SHELTER_TICKS))
             protect(zone, hero, SHELTER_TICKS)
-            tell(
-                zone,
-                hero,
-                f"No blow can land on you for {SHELTER_TICKS // TICKS_PER_SECOND} seconds, or until you act.",
-            )
+            seconds = SHELTER_TICKS // TICKS_PER_SECOND
+            tell(zone, hero, f"No blow can land on you for {seconds} seconds, or until you act.")
 
 
-def _expose(zone: Zone, hero: Entity) -> None:
+def _end_shelter(zone: Zone, hero: Entity) -> None:
     if zone.has(hero, Sheltered):
         zone.remove(hero, Sheltered)
         protect(zone, hero, 0)
@@ -97,14 +102,14 @@ def _expose(zone: Zone, hero: Entity) -> None:
 
 def _on_act(zone: Zone, act: Acted) -> None:
     if not isinstance(act.command, FreeCommand):
-        _break_the_news(zone, act.entity)  # To a player who came back before the hero had left.
-        _expose(zone, act.entity)
+        _tell_of_death(zone, act.entity)  # To a player who came back before the hero had left.
+        _end_shelter(zone, act.entity)
 
 
 def register(registry: Registry) -> None:
     registry.component(Lingering, Returning, DiedWhileAway, Sheltered)
-    registry.timer(Lingering, lambda stay: stay.until, _go, 90)
-    registry.timer(Sheltered, lambda shelter: shelter.until, _expose, 90)
-    registry.on(Arrived, _shelter)
+    registry.timer(Lingering, lambda stay: stay.until, _stop_lingering, priority=90)
+    registry.timer(Sheltered, lambda shelter: shelter.until, _end_shelter, priority=90)
+    registry.on(Arrived, _on_return)
     registry.on(RunEnded, _note_death)
     registry.on(Acted, _on_act)

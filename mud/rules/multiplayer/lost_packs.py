@@ -31,15 +31,17 @@ PACK_LIFETIME = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs
 
 @component(name="bereft")
 class LostPacks:
-    """The floors on which a hero has left packs, the latest first, until it has them back."""
+    """The floors on which a hero has left packs that it has not yet recovered, with the latest first."""
 
     floors: Annotated[tuple[Destination, ...], Field(max_length=MAX_FLOORS)]
 
 
 def _note_pack(zone: Zone, hero: Entity, *, lies_here: bool) -> None:
-    here, bereft = Destination(zone.place.dungeon, zone.place.depth), zone.get(hero, LostPacks)
-    others = [floor for floor in bereft.floors if floor != here] if bereft else []
-    if floors := [here] * lies_here + others:
+    """Add this floor to the hero's LostPacks, or take it off."""
+    here, lost = Destination(zone.place.dungeon, zone.place.depth), zone.get(hero, LostPacks)
+    others = [floor for floor in lost.floors if floor != here] if lost else []
+    floors = [here, *others] if lies_here else others
+    if floors:
         zone.set(hero, LostPacks(tuple(floors[:MAX_FLOORS])))
     else:
         zone.remove(hero, LostPacks)
@@ -50,7 +52,7 @@ def lost_packs_here(zone: Zone) -> list[Entity]:
 
 
 def place_lost_pack(zone: Zone, pack: Entity, cell: Cell) -> Cell:
-    """Puts a pack on the nearest firm ground, and empties its owner's others into it."""
+    """Put a pack on the nearest firm ground, empty its owner's other packs into it, and return its cell."""
     tile = zone.ground.tile
     cell = next((c for c in cells_outward(zone, cell) if tile(c).is_safe and not tile(c).opens_to), cell)
     place(zone, pack, cell)
@@ -80,16 +82,12 @@ def _leave_pack(zone: Zone, ended: RunEnded) -> None:
     for item in loose:
         zone.set(remove_from_pack(zone, item), Held(pack))
     fee = f" They take {coins // 4} gold for their trouble." if coins // 4 else ""
-    tell(
-        zone,
-        hero,
-        f"Your pack lies where you fell, at {cell[0]},{cell[1]} on depth {zone.place.depth}.{fee}",
-        "warning",
-    )
+    where = f"at {cell[0]},{cell[1]} on depth {zone.place.depth}"
+    tell(zone, hero, f"Your pack lies where you fell, {where}.{fee}", "warning")
 
 
 class Owns(Condition):
-    """The thing in question is kept for it."""
+    """The thing in question is reserved for it, as a lost pack is for the hero who lost it."""
 
     key = "owns"
 

@@ -1,4 +1,4 @@
-"""Parties. Membership is a mark on each hero, so it outlasts logging out, and an absent party costs nothing."""
+"""Parties. Membership is a component on each hero, so it outlasts logging out, and an absent party costs nothing."""
 
 from mud.core.component import Entity, component
 from mud.core.registry import Registry
@@ -20,7 +20,7 @@ def party_of(zone: Zone, hero: Entity) -> int | None:
 
 
 def party_members_here(zone: Zone, hero: Entity) -> list[Entity]:
-    """The others of its party who are in this zone."""
+    """Return the other members of a hero's party who are in this zone."""
     party = party_of(zone, hero)
     return [other for other in heroes(zone) if other != hero and party is not None and party_of(zone, other) == party]
 

@@ -1,13 +1,13 @@
-"""The common dungeon of a server fills up again, out of sight, also while heroes are in it.
+"""Restocking: a server's common dungeon fills up again, out of sight, even while heroes are in it.
 
-It runs on the zone's own clock, so leaving and coming back hurries nothing.
+It runs in rounds, on the zone's own clock, so leaving and coming back hurries nothing.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from mud.core.component import Count, Entity, component
+from mud.core.component import NOBODY, Count, Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND, Tick
 from mud.grid.geometry import Cell, within
@@ -26,14 +26,14 @@ from mud.rules.zone import Zone
 
 RESTOCK_INTERVAL = 15 * TICKS_PER_SECOND
 ROUNDS_PER_ITEM = 8
-ROUNDS_PER_BOSS = 20  # Unless a hero here has yet to beat it, for whom it comes back at once.
-CLEAR_OF_STAIRS = 6
-TRIES = 30
+ROUNDS_PER_BOSS = 20  # But a boss comes back at once for a hero who has yet to beat it.
+CLEAR_OF_STAIRS = 6  # Nothing is added within this many cells of the stairs up.
+PLACEMENT_TRIES = 30
 
 
 @component(name="stock")
 class OriginalStock:
-    """What the floor had when it was made."""
+    """What a floor had when it was made, and when its next round of restocking is due."""
 
     monsters: Count
     items: Count
@@ -43,7 +43,10 @@ class OriginalStock:
 
 
 def _census(zone: Zone, section: str) -> list[str]:
-    """What heroes have brought about is left out, so that none can stop a floor from filling by littering it."""
+    """Return the kind of each entity of a section on the floor.
+
+    What was summoned or dropped is left out, so that nobody can stop a floor from filling by littering it.
+    """
     own = [e for e in zone.entities.query(Position, Identity) if not zone.has(e, Summoned) and not zone.has(e, Litter)]
     kinds = [zone.need(entity, Identity).kind for entity in own]
     return [kind for kind in kinds if zone.catalog.get(Kind, kind).section == section]
@@ -55,18 +58,19 @@ def _unseen(zone: Zone, cell: Cell) -> bool:
 
 
 def _quiet_cell(zone: Zone) -> Cell | None:
-    """Out of sight, away from the stairs, and somewhere that can be walked to."""
+    """Pick a cell that is out of sight, away from the stairs, and can be walked to. Return None if none turns up."""
     start = zone.place.start
     reached = zone.ground.paths.field(start)
-    for _ in range(TRIES):
+    for _ in range(PLACEMENT_TRIES):
         cell = zone.rng.below(zone.ground.width), zone.rng.below(zone.ground.height)
         quiet = is_free(zone, cell) and not within(start, cell, CLEAR_OF_STAIRS) and _unseen(zone, cell)
-        if quiet and not danger(zone, 0, cell) and reached.step(cell):
+        if quiet and not danger(zone, NOBODY, cell) and reached.step(cell):
             return cell
     return None
 
 
-def _add(zone: Zone, section: str) -> None:
+def _add_one(zone: Zone, section: str) -> None:
+    """Spawn one item, or one group of monsters, of those that are found at this depth."""
     kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == section)
     if kinds and (cell := _quiet_cell(zone)):
         kind = zone.rng.weighted(kinds)
@@ -75,7 +79,7 @@ def _add(zone: Zone, section: str) -> None:
 
 
 def _dismiss_strays(zone: Zone) -> None:
-    """What was summoned by one who is gone goes too, unless it has something of a hero's."""
+    """Remove unseen summoned entities whose summoner is gone, unless they hold something."""
     for entity in zone.entities.query(Summoned, Position):
         stray = zone.need(entity, Summoned).by not in zone.entities and not contents(zone, entity)
         if stray and _unseen(zone, zone.need(entity, Position).cell):
@@ -92,11 +96,11 @@ def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
 
 
 def _regrow(zone: Zone, stock: OriginalStock) -> None:
-    """Grass and doors come back. Nothing that would block a way or open a drop does."""
+    """Restore original tiles, such as grass and doors, but none that would block a way or open a drop."""
     ground = zone.ground
-    first = np.frombuffer(stock.cells, np.uint8).reshape(ground.cells.shape)
-    for y, x in np.argwhere(first != ground.cells).tolist():
-        tile = ground.tiles[first[y, x]]
+    original = np.frombuffer(stock.cells, np.uint8).reshape(ground.cells.shape)
+    for y, x in np.argwhere(original != ground.cells).tolist():
+        tile = ground.tiles[original[y, x]]
         if tile.walkable and not tile.hazard and not entities_at(zone, (x, y)) and _unseen(zone, (x, y)):
             change_tile(zone, (x, y), tile.id)
 
@@ -106,13 +110,13 @@ def _restock(zone: Zone, _: Entity) -> None:
     zone.set(zone.id, stock := replace(stock, next=zone.now + RESTOCK_INTERVAL, rounds=(stock.rounds + 1) % 1000))
     _bring_back_bosses(zone, anyway=stock.rounds % ROUNDS_PER_BOSS == 0)
     if len(_census(zone, "monster")) < stock.monsters:
-        _add(zone, "monster")
+        _add_one(zone, "monster")
     if stock.rounds % ROUNDS_PER_ITEM == 0:
         _regrow(zone, stock)
         _dismiss_strays(zone)
         reset_vaults(zone, stock.monsters - len(_census(zone, "monster")))
         if len(_census(zone, "item")) < stock.items:
-            _add(zone, "item")
+            _add_one(zone, "item")
 
 
 def _on_arrival(zone: Zone, arrived: Arrived) -> None:
@@ -129,5 +133,5 @@ def _on_arrival(zone: Zone, arrived: Arrived) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(OriginalStock, VaultMechanisms)
-    registry.timer(OriginalStock, lambda stock: stock.next, _restock, 80)
+    registry.timer(OriginalStock, lambda stock: stock.next, _restock, priority=80)
     registry.on(Arrived, _on_arrival)

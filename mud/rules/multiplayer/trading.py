@@ -1,4 +1,4 @@
-"""Things changing hands between heroes. An exchange is one command, so it happens whole or not at all."""
+"""Gifts and trades between heroes. An exchange is one command, so it happens whole or not at all."""
 
 from typing import Annotated
 
@@ -26,13 +26,15 @@ class OfferedStack:
 
 @component
 class Goods:
+    """The items and gold that one hero hands over."""
+
     lots: Annotated[tuple[OfferedStack, ...], Field(max_length=PACK_SIZE)] = ()
     gold: Count = 0
 
 
 @command(name="exchange")
 class ExchangeGoods(FreeCommand):
-    """With something to `take`, the host sends it only once both players have confirmed."""
+    """The command to give goods, or to trade them. If it takes any, the host sends it only once both players agree."""
 
     partner: Entity
     give: Goods
@@ -40,6 +42,7 @@ class ExchangeGoods(FreeCommand):
 
 
 def check_goods(zone: Zone, hero: Entity, goods: Goods) -> None:
+    """Raise `Refusal` unless the hero has all these goods, and may part with them."""
     name = zone.need(hero, Identity).name
     if gold(zone, hero) < goods.gold:
         raise Refusal(f"{name} does not have {goods.gold} gold.")
@@ -60,12 +63,13 @@ def _check_room(zone: Zone, hero: Entity, going: Goods, coming: Goods) -> None:
         raise Refusal(f"{zone.need(hero, Identity).name} has no room for that.")
 
 
-def _sides(hero: Entity, deal: ExchangeGoods) -> list[tuple[Entity, Entity, Goods, Goods]]:
-    """Giver, taker, what goes and what comes."""
+def _both_ways(hero: Entity, deal: ExchangeGoods) -> list[tuple[Entity, Entity, Goods, Goods]]:
+    """Return (giver, taker, what goes, what comes) for each of the two heroes."""
     return [(hero, deal.partner, deal.give, deal.take), (deal.partner, hero, deal.take, deal.give)]
 
 
 def check_exchange(zone: Zone, hero: Entity, deal: ExchangeGoods) -> None:
+    """Raise `Refusal` unless the whole exchange can be made."""
     partner = deal.partner
     if (
         partner == hero
@@ -74,18 +78,18 @@ def check_exchange(zone: Zone, hero: Entity, deal: ExchangeGoods) -> None:
         or not in_play(zone, partner)
     ):
         raise Refusal("You must be in sight of one another.")
-    sides = _sides(hero, deal)
-    for giver, _, going, _ in sides:
+    ways = _both_ways(hero, deal)
+    for giver, _, going, _ in ways:
         check_goods(zone, giver, going)
-    for giver, _, going, coming in sides:
+    for giver, _, going, coming in ways:
         _check_room(zone, giver, going, coming)
 
 
 def _exchange(zone: Zone, hero: Entity, deal: ExchangeGoods) -> None:
     check_exchange(zone, hero, deal)
-    sides = _sides(hero, deal)
-    lifted = [[remove_from_pack(zone, lot.item, lot.count) for lot in going.lots] for _, _, going, _ in sides]
-    for (giver, taker, going, _), items in zip(sides, lifted, strict=True):
+    ways = _both_ways(hero, deal)
+    lifted = [[remove_from_pack(zone, lot.item, lot.count) for lot in going.lots] for _, _, going, _ in ways]
+    for (giver, taker, going, _), items in zip(ways, lifted, strict=True):
         if items or going.gold:
             coins = [f"{going.gold} gold"] if going.gold else []
             given, taken = (

@@ -1,4 +1,4 @@
-"""In the common dungeon a vault is set again for the next hero: gates shut, levers go back, ambushers return.
+"""Resetting the common dungeon's vaults for the next hero: gates shut, levers go back, and ambushers return.
 
 A gate shuts only far from every hero, with nothing of a hero's behind it, and along with the means to open it.
 """
@@ -29,13 +29,15 @@ _Gates = tuple[tuple[Spot, TileId], ...]
 
 @component
 class SpawnPoint:
+    """A kind, and the cell where one of it stood when the floor was made."""
+
     kind: KindId
     cell: Spot
 
 
 @component
 class VaultMechanism:
-    """A lever, a lock or a plate, as the floor was made."""
+    """A lever, a lock or a plate, with its gates, as they were when the floor was made."""
 
     fixture: SpawnPoint
     wired: Wired
@@ -45,21 +47,23 @@ class VaultMechanism:
 
 @component(name="workings")
 class VaultMechanisms:
+    """All of a floor's vault mechanisms. It is a component of the zone itself."""
+
     all: tuple[VaultMechanism, ...]
 
 
 def record_mechanisms(zone: Zone) -> None:
-    """Call it before any hero has touched the floor."""
-    workings = []
+    """Record the floor's mechanisms as they stand. Call it before any hero has touched the floor."""
+    mechanisms = []
     for entity in zone.entities.query(Wired, Position):
         wired = zone.need(entity, Wired)
         if gates := tuple((cell, tile.id) for cell in wired.cells if (tile := zone.ground.tile(cell)).part(Gate)):
-            tenants = [_post(zone, e) for e in _behind(zone, wired.cells) if _section(zone, e) == "monster"]
-            workings.append(VaultMechanism(_post(zone, entity), wired, gates, tuple(tenants)))
-    zone.set(zone.id, VaultMechanisms(tuple(workings)))
+            tenants = [_spawn_point(zone, e) for e in _behind(zone, wired.cells) if _section(zone, e) == "monster"]
+            mechanisms.append(VaultMechanism(_spawn_point(zone, entity), wired, gates, tuple(tenants)))
+    zone.set(zone.id, VaultMechanisms(tuple(mechanisms)))
 
 
-def _post(zone: Zone, entity: Entity) -> SpawnPoint:
+def _spawn_point(zone: Zone, entity: Entity) -> SpawnPoint:
     return SpawnPoint(zone.need(entity, Identity).kind, zone.need(entity, Position).cell)
 
 
@@ -67,12 +71,12 @@ def _section(zone: Zone, entity: Entity) -> str:
     return kind.section if (kind := kind_of(zone, entity)) else ""
 
 
-def _workings(zone: Zone) -> tuple[VaultMechanism, ...]:
+def _mechanisms(zone: Zone) -> tuple[VaultMechanism, ...]:
     return (zone.get(zone.id, VaultMechanisms) or VaultMechanisms(())).all
 
 
 def _cuts_off(zone: Zone, gates: Iterable[Cell]) -> Callable[[Cell], bool]:
-    """A test of whether these gates, when shut, bar the only way from a cell to the stairs up, or the only safe one."""
+    """Return a test of whether these gates, shut, bar every way from a cell to the stairs up, or every safe way."""
 
     def passable(tile: Tile) -> bool:
         return tile.walkable or tile.part(Secret) is not None
@@ -89,6 +93,7 @@ def _cuts_off(zone: Zone, gates: Iterable[Cell]) -> Callable[[Cell], bool]:
 
 
 def _behind(zone: Zone, gates: Iterable[Cell]) -> list[Entity]:
+    """Return the entities that these gates would shut in."""
     cut_off = _cuts_off(zone, gates)
     return [entity for entity in zone.entities.query(Position) if cut_off(zone.need(entity, Position).cell)]
 
@@ -106,43 +111,50 @@ def _may_be_shut_in(zone: Zone, entity: Entity) -> bool:
 
 
 def reset_vaults(zone: Zone, room: int) -> None:
-    """`room` is how many monsters the floor is short of. It is less than zero if it has too many."""
-    for working in _workings(zone):
-        opened = [(cell, tile) for cell, tile in working.gates if zone.ground.tile(cell).id != tile]
-        cells, post = [cell for cell, _ in opened], working.fixture
+    """Reset each opened vault that may be. `room` is how many monsters the floor lacks, and can be negative."""
+    for mechanism in _mechanisms(zone):
+        opened = [(cell, tile) for cell, tile in mechanism.gates if zone.ground.tile(cell).id != tile]
+        cells, fixture = [cell for cell, _ in opened], mechanism.fixture
         if (
             not opened
             or any(entities_at(zone, cell) for cell in cells)
-            or not _far_from_heroes(zone, [post.cell, *cells])
+            or not _far_from_heroes(zone, [fixture.cell, *cells])
         ):
             continue
         behind = _behind(zone, cells)
         if all(_may_be_shut_in(zone, entity) for entity in behind):
             for cell, tile in opened:
                 change_tile(zone, cell, tile)
-            _set_again(zone, working)
-            missing = working.tenants[sum(_section(zone, entity) == "monster" for entity in behind) :]
-            for tenant in missing if room + len(working.tenants) > 0 else ():
-                if is_free(zone, tenant.cell) and _far_from_heroes(zone, [tenant.cell]):
-                    spawn(zone, tenant.kind, tenant.cell)
+            _rearm(zone, mechanism)
+            if room + len(mechanism.tenants) > 0:
+                still_inside = sum(_section(zone, entity) == "monster" for entity in behind)
+                _respawn(zone, mechanism.tenants[still_inside:])
 
 
-def _set_again(zone: Zone, working: VaultMechanism) -> None:
-    post = working.fixture
-    if standing := [entity for entity in entities_at(zone, post.cell) if zone.get(entity, Wired) == working.wired]:
+def _respawn(zone: Zone, tenants: Iterable[SpawnPoint]) -> None:
+    for tenant in tenants:
+        if is_free(zone, tenant.cell) and _far_from_heroes(zone, [tenant.cell]):
+            spawn(zone, tenant.kind, tenant.cell)
+
+
+def _rearm(zone: Zone, mechanism: VaultMechanism) -> None:
+    """Make a mechanism usable again, putting its fixture back if that is gone."""
+    fixture = mechanism.fixture
+    if standing := [entity for entity in entities_at(zone, fixture.cell) if zone.get(entity, Wired) == mechanism.wired]:
         if zone.has(standing[0], Interactable):
             zone.set(standing[0], Interactable())
-    elif lock := part_of(zone, spawn(zone, post.kind, post.cell, working.wired), Lock):
+    elif lock := part_of(zone, spawn(zone, fixture.kind, fixture.cell, mechanism.wired), Lock):
         # A new stand has a key for everyone, so that no one who has spent theirs is locked out for good.
         for stand in zone.entities.query(Identity, Position):
-            if (old := _post(zone, stand)).kind == lock.key_from:
+            if (old := _spawn_point(zone, stand)).kind == lock.key_from:
                 destroy(zone, stand)
                 spawn(zone, old.kind, old.cell)
 
 
 def free_if_shut_in(zone: Zone, hero: Entity) -> None:
-    """For a hero who left the game or the floor from inside a vault, and comes back to find it shut."""
-    shut = [cell for working in _workings(zone) for cell, tile in working.gates if zone.ground.tile(cell).id == tile]
+    """Move a hero to the stairs if it left from inside a vault, and has come back to find the gate shut."""
+    gates = [gate for mechanism in _mechanisms(zone) for gate in mechanism.gates]
+    shut = [cell for cell, tile in gates if zone.ground.tile(cell).id == tile]
     if shut and _cuts_off(zone, shut)(zone.need(hero, Position).cell):
         place(zone, hero, nearest_free(zone, zone.place.start, hero) or zone.place.start)
         tell(zone, hero, "The gate was shut while you were away. You have been shown to the stairs.", "warning")

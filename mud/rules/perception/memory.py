@@ -1,4 +1,4 @@
-"""What a hero remembers of the ground and the things on it. It travels with the hero."""
+"""What a hero remembers of the ground and of the things on it. The memory travels with the hero."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -29,12 +29,16 @@ RESERVED_FOR_OTHERS: Hook[Callable[[Zone, Entity, Entity], bool]] = Hook(
 
 @component(name="memory")
 class MapMemory:
+    """The tiles that a hero remembers of one zone."""
+
     zone: Entity
     cells: bytes  # 0 where unseen, and otherwise the tile's index in the zone's palette plus one.
 
 
 @component
 class Sighting:
+    """One thing, and where a hero last saw it."""
+
     entity: Entity
     kind: KindId
     cell: Spot
@@ -42,17 +46,23 @@ class Sighting:
 
 @component(name="sightings")
 class Sightings:
+    """The things that a hero remembers in one zone, in id order. Creatures are not remembered."""
+
     things: tuple[Sighting, ...] = ()
 
 
 @component
 class AtlasPage:
+    """All that a hero remembers of one zone that it has left."""
+
     memory: MapMemory
     sightings: Sightings
 
 
 @component(name="atlas")
 class Atlas:
+    """A hero's memories of other zones, with the one most recently left last."""
+
     pages: Annotated[tuple[AtlasPage, ...], Field(max_length=MAX_PAGES)] = ()
 
 
@@ -72,27 +82,27 @@ class Spotted:
     thing: Entity
 
 
-class _Eyes:
-    """The things that stay put, and what each hero last took in, so that an unchanged view is not gone over again."""
+class _MemoryIndex:
+    """An index of the things that can be remembered, and of each hero's last view, to skip an unchanged one."""
 
     def __init__(self, zone: Zone) -> None:
         self._zone = zone
         self.things: dict[Entity, Sighting] = {}
-        self.version = 0
-        self.taken_in: dict[Entity, tuple[Sight, int, int]] = {}
-        zone.entities.watch(Position, self._moved)
-        zone.entities.watch(Identity, self._renamed)
-        zone.entities.watch(Hidden, self._revealed)
+        self.version = 0  # Grows whenever a thing comes, goes, moves or is revealed.
+        self.last_views: dict[Entity, tuple[Sight, int, int]] = {}  # With the ground's version, and this one's.
+        zone.entities.watch(Position, self._on_position)
+        zone.entities.watch(Identity, self._on_identity)
+        zone.entities.watch(Hidden, self._on_hidden)
         zone.entities.watch(MapMemory, self._forget)
 
-    def _moved(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+    def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if old is None or entity in self.things:
-            self._note(entity)
+            self._reindex(entity)
 
-    def _renamed(self, entity: Entity, old: Identity | None, new: Identity | None) -> None:
-        self._note(entity)
+    def _on_identity(self, entity: Entity, old: Identity | None, new: Identity | None) -> None:
+        self._reindex(entity)
 
-    def _note(self, entity: Entity) -> None:
+    def _reindex(self, entity: Entity) -> None:
         identity, position = self._zone.get(entity, Identity), self._zone.get(entity, Position)
         kind = self._zone.catalog.get(Kind, identity.kind) if identity else None
         if kind and position and not kind.acts and FLEETING not in kind.tags:
@@ -101,41 +111,46 @@ class _Eyes:
         elif self.things.pop(entity, None):
             self.version += 1
 
-    def _revealed(self, entity: Entity, old: object, new: object) -> None:
+    def _on_hidden(self, entity: Entity, old: object, new: object) -> None:
         self.version += 1
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
-        self.taken_in.pop(entity, None)
+        self.last_views.pop(entity, None)
 
 
 def remembered_tiles(zone: Zone, hero: Entity) -> NDArray[np.uint8]:
-    """Read-only, indexed [y, x]: 0 where unseen, and otherwise an index into `zone.ground.tiles` plus one."""
+    """Return a read-only grid, indexed [y, x]: 0 where unseen, or else 1 + an index into `zone.ground.tiles`."""
     return np.frombuffer(zone.need(hero, MapMemory).cells, np.uint8).reshape(zone.ground.cells.shape)
 
 
 def reveal(zone: Zone, hero: Entity, where: Mask) -> None:
-    """Maps cells that the hero has not been to."""
+    """Put cells on a hero's map, whether or not it has seen them."""
     zone.set(hero, MapMemory(zone.id, np.where(where, zone.ground.cells + 1, remembered_tiles(zone, hero)).tobytes()))
 
 
 def remember_things(zone: Zone, hero: Entity, things: list[Entity]) -> None:
-    """Puts things on the hero's map, wherever they are."""
+    """Put things on a hero's map, whether or not it has seen them."""
     known = {thing.entity: thing for thing in zone.need(hero, Sightings).things}
-    still = zone.cache(_Eyes).things
-    known |= {thing: still[thing] for thing in things if thing in still and not _overlooked(zone, hero, thing)}
+    memorable = zone.cache(_MemoryIndex).things
+    known |= {
+        thing: memorable[thing]
+        for thing in things
+        if thing in memorable and not _is_reserved_for_others(zone, hero, thing)
+    }
     zone.set(hero, Sightings(tuple(known[entity] for entity in sorted(known))))
 
 
 def forget_thing(zone: Zone, hero: Entity, thing: Entity) -> None:
+    """Take a thing off a hero's map."""
     zone.set(hero, Sightings(tuple(each for each in zone.need(hero, Sightings).things if each.entity != thing)))
 
 
-def _overlooked(zone: Zone, hero: Entity, thing: Entity) -> bool:
+def _is_reserved_for_others(zone: Zone, hero: Entity, thing: Entity) -> bool:
     return zone.place.shared and any(answer(zone, hero, thing) for answer in zone.registry.answers(RESERVED_FOR_OTHERS))
 
 
 def switch_map(zone: Zone, hero: Entity) -> None:
-    """For a hero who has just arrived: puts away the last zone's map, and takes out this one's."""
+    """Put the last zone's map into the atlas of a hero who has just arrived, and take out this zone's."""
     pages = list((zone.get(hero, Atlas) or Atlas()).pages)
     if memory := zone.get(hero, MapMemory):
         pages.append(AtlasPage(memory, zone.need(hero, Sightings)))
@@ -147,23 +162,23 @@ def switch_map(zone: Zone, hero: Entity) -> None:
 
 
 def reveal_town(zone: Zone, hero: Entity) -> None:
-    """In a safe place, a hero knows where everything is."""
+    """If this is a safe place, put all its ground and everything unhidden on the hero's map."""
     if zone.place.safe:
         reveal(zone, hero, np.ones(zone.ground.cells.shape, bool))
-        remember_things(zone, hero, [thing for thing in zone.cache(_Eyes).things if not zone.has(thing, Hidden)])
+        remember_things(zone, hero, [thing for thing in zone.cache(_MemoryIndex).things if not zone.has(thing, Hidden)])
 
 
 def update_memory(zone: Zone, only: Entity = NOBODY) -> None:
-    """Brings every hero's memory, or only one's, up to date with what it sees."""
-    eyes = zone.cache(_Eyes)
+    """Bring each hero's memory up to date with what it sees, or `only` one hero's."""
+    index = zone.cache(_MemoryIndex)
     for hero in [only] if only else heroes(zone):
         sight = sight_of(zone, hero)
-        view = (sight, zone.ground.version, eyes.version)
-        if (before := eyes.taken_in.get(hero)) != view:
+        view = (sight, zone.ground.version, index.version)
+        if (before := index.last_views.get(hero)) != view:
             if before is None or before[:2] != view[:2]:
                 _remember_ground(zone, hero, sight)
-            _remember_things(zone, hero, sight, eyes.things)
-            eyes.taken_in[hero] = view
+            _remember_things_in_sight(zone, hero, sight, index.things)
+            index.last_views[hero] = view
     zone.events.drain()
 
 
@@ -179,12 +194,12 @@ def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
             zone.emit(Discovered(hero, fresh))
 
 
-def _remember_things(zone: Zone, hero: Entity, sight: Sight, things: dict[Entity, Sighting]) -> None:
+def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, things: dict[Entity, Sighting]) -> None:
     old = zone.need(hero, Sightings).things
     seen = set(sight.visible_cells([thing.cell for thing in (*old, *things.values())]))
     known = {thing.entity: thing for thing in old if thing.cell not in seen}
     for entity, thing in things.items():
-        if thing.cell in seen and not concealed(zone, hero, entity) and not _overlooked(zone, hero, entity):
+        if thing.cell in seen and not concealed(zone, hero, entity) and not _is_reserved_for_others(zone, hero, entity):
             known[entity] = thing
     new = tuple(known[entity] for entity in sorted(known))
     if new != old:

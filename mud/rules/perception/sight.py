@@ -1,4 +1,4 @@
-"""Who sees what, and how it looks to them. If A's cell is seen from B's, B's is seen from A's."""
+"""Who sees what, and how it looks to them. Sight is symmetric: if cell A is seen from B, then B is seen from A."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from mud.rules.zone import Zone
 
 
 class Look(NamedTuple):
+    """The name and appearance of an entity, as one viewer knows it."""
+
     name: str
     proper: bool  # Takes no article.
     glyph: str
@@ -41,11 +43,11 @@ OVERLAYS: Hook[Callable[[Zone], Iterable[Overlay]]] = Hook("what is drawn over t
 
 @component(name="hidden")
 class Hidden:
-    """Unseen, except by its own side."""
+    """The mark of an entity that only its own side can see."""
 
 
 class HiddenPart(ValuePart):
-    """Starts unseen."""
+    """Whether it starts out unseen."""
 
     key = "hidden"
     value: bool
@@ -55,8 +57,8 @@ class HiddenPart(ValuePart):
             zone.set(entity, Hidden())
 
 
-class _Views:
-    """Each viewer's field of view, until it moves, its stats change or the ground does. Every deed asks for them."""
+class _SightCache:
+    """A cache of each viewer's field of view, kept until it moves, or its stats or the ground change."""
 
     def __init__(self, zone: Zone) -> None:
         self.sights: dict[Entity, Sight] = {}
@@ -69,26 +71,29 @@ class _Views:
 
 
 def sight_of(zone: Zone, viewer: Entity) -> Sight:
-    views = zone.cache(_Views)
-    if views.optics is not zone.ground.optics:
-        views.optics, views.sights = zone.ground.optics, {}
-    if viewer not in views.sights:
+    """Return the cells that an entity on the map can see."""
+    cache = zone.cache(_SightCache)
+    if cache.optics is not zone.ground.optics:
+        cache.optics, cache.sights = zone.ground.optics, {}
+    if viewer not in cache.sights:
         radius = MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, "sight"), MAX_SIGHT)
-        views.sights[viewer] = views.optics.sight(zone.need(viewer, Position).cell, radius)
-    return views.sights[viewer]
+        cache.sights[viewer] = cache.optics.sight(zone.need(viewer, Position).cell, radius)
+    return cache.sights[viewer]
 
 
 def concealed(zone: Zone, viewer: Entity, entity: Entity) -> bool:
+    """Return whether `entity` is hidden from `viewer`, wherever the two stand."""
     return zone.has(entity, Hidden) and side_of(zone, entity) != side_of(zone, viewer)
 
 
 def sees(zone: Zone, viewer: Entity, entity: Entity) -> bool:
+    """Return whether `entity` is in the viewer's field of view, and is not hidden from it."""
     position = zone.get(entity, Position)
     return position is not None and position.cell in sight_of(zone, viewer) and not concealed(zone, viewer, entity)
 
 
 def look_of(zone: Zone, viewer: Entity, entity: Entity, kind_id: str | None = None) -> Look:
-    """`kind_id` is for a remembered thing, which may no longer exist."""
+    """Return how an entity looks to `viewer`. Give `kind_id` for a remembered thing, which may have ceased to exist."""
     identity = zone.get(entity, Identity)
     if kind_id is None and identity is None:
         return Look("something", True, "?", "?", "#d0d0d0", "")

@@ -1,4 +1,4 @@
-"""State machines as packs write them, and the faults that one can have."""
+"""State machines as packs define them, with their checks, and the components that hold a creature's two machines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,17 +21,17 @@ MachineId = Annotated[str, Ref("machine")]
 
 @component(name="movement")
 class MovementMachine(Machine):
-    """Where a creature is going and why. Stun, fear and sleep interrupt it."""
+    """The machine for where a creature is going, and why. Stun, fear and sleep interrupt it."""
 
 
 @component(name="combat")
 class CombatMachine(Machine):
-    """What a creature's hands are doing."""
+    """The machine for whether a creature is ready, casting, winding up or dodging."""
 
 
 @dataclass(slots=True)
 class EntityContext:
-    """One machine of one entity: the context that a state is given."""
+    """The context that a state's behaviour is given: one machine of one entity."""
 
     zone: Zone
     entity: Entity
@@ -53,6 +53,8 @@ class EntityContext:
 
 @event(name="state_changed")
 class StateChanged:
+    """One of an entity's machines has gone from one state to another."""
+
     entity: Entity
     machine: type[Machine]
     how: TransitionKind
@@ -62,13 +64,13 @@ class StateChanged:
 
 @known_as("behaviour")
 class Behaviour(Strategy, StateBehaviour[EntityContext]):
-    """What a state does: `does = "patrol"`."""
+    """The code that a state runs, which a pack picks by name: `does = "patrol"`."""
 
     chosen_by: ClassVar[str] = "do"
 
 
 class Cue(Model):
-    """How a state shows. States never draw or ring anything themselves."""
+    """How a state is shown to players. A state never draws anything or makes a sound itself."""
 
     label: Text = ""
     """What the creature is said to be doing. The nearest parent's is used if this is empty."""
@@ -83,6 +85,8 @@ class Cue(Model):
 
 
 class StateDefinition(Model):
+    """One state of a machine."""
+
     parent: Word | None = None
     """The state that it nests in. States nest three deep at most."""
     first: Word | None = None
@@ -90,30 +94,33 @@ class StateDefinition(Model):
     to: tuple[Word, ...] = ()
     """Where it and its children may go. Naming a parent allows all of its children."""
     lasts: Duration | None = None
-    """With any, it ends by itself after this long."""
+    """If given, the state ends by itself after this long."""
     then: Word | None = None
-    """Where it goes when its time is up. With none, the state beneath it resumes."""
+    """Where it goes when its time is up. If not given, the state that it interrupted resumes."""
     does: Behaviour | None = None
     """What it does with the creature's turns and commands."""
     pushed: bool = False
-    """It interrupts another state, instead of being gone to."""
+    """Whether it is pushed over another state, as a stun is, instead of being reached by a transition."""
     locks: bool = False
     """The creature can't act."""
     unaware: bool = False
     """The creature is open to a sneak attack."""
     cue: Cue = Cue()
-    """How it shows."""
+    """How it is shown to players."""
 
 
 @known_as("machine_table")
 class MachineDefinition(Definition):
+    """A state machine: its states, and the transitions that are allowed between them."""
+
     start: Word
     """The state that it begins in."""
     states: dict[Word, StateDefinition]
-    """By name."""
+    """Its states, by name."""
 
     @cached_property
     def chart(self) -> StateChart:
+        """The form of this definition that `MachineDriver` runs."""
         return StateChart(
             {
                 name: State(name, s.does or StateBehaviour(), s.parent, s.first, s.to, s.lasts, s.then)
@@ -123,13 +130,13 @@ class MachineDefinition(Definition):
 
     @cached_property
     def traits(self) -> dict[str, "StateTraits"]:
-        """For each state, what it has of its own or from its parents."""
+        """The traits of each state, by its name, including those that it inherits from its parents."""
         traits = {}
         for name, path in self.chart.paths.items():
-            tables = [self.states[state.name] for state in reversed(path)]
-            label = next((table.cue.label for table in tables if table.cue.label), "")
-            glyph = next((table.cue.glyph for table in tables if table.cue.glyph), None)
-            locks, unaware = any(table.locks for table in tables), any(table.unaware for table in tables)
+            lineage = [self.states[state.name] for state in reversed(path)]
+            label = next((each.cue.label for each in lineage if each.cue.label), "")
+            glyph = next((each.cue.glyph for each in lineage if each.cue.glyph), None)
+            locks, unaware = any(each.locks for each in lineage), any(each.unaware for each in lineage)
             handles = any(type(state.behaviour).handle is not StateBehaviour.handle for state in path)
             traits[name] = StateTraits(name, locks, unaware, label, glyph, handles)
         return traits
@@ -144,10 +151,12 @@ class MachineDefinition(Definition):
             yield ("states",), str(error)
             return
         parents = {state.parent for state in self.states.values()}
-        if lost := [n for n, s in self.states.items() if n in parents and self._parent_of(s.first) != n]:
-            yield from ((("states", n), f'state "{n}" has children, so `first` must name one of them') for n in lost)
+        if no_first := [n for n, s in self.states.items() if n in parents and self._parent_of(s.first) != n]:
+            for name in no_first:
+                yield ("states", name), f'state "{name}" has children, so `first` must name one of them'
         elif childless := [n for n, s in self.states.items() if n not in parents and s.first]:
-            yield from ((("states", n, "first"), f'state "{n}" has no children') for n in childless)
+            for name in childless:
+                yield ("states", name, "first"), f'state "{name}" has no children'
         else:
             yield from self._dead_states(chart, [name for name in self.states if name not in parents])
 
@@ -164,6 +173,8 @@ class MachineDefinition(Definition):
                 yield keys, f'unknown state "{target}".{suggest(target, self.states)}'
 
     def _dead_states(self, chart: StateChart, leaves: list[str]) -> Iterator[Fault]:
+        """Yield a fault for each state that can't be reached, or can't be left."""
+
         def exits(name: str) -> list[str]:
             then = self.states[name].then
             timed = [chart.leaf(then).name] if then else []
@@ -182,12 +193,14 @@ class MachineDefinition(Definition):
 
 @dataclass(frozen=True, slots=True)
 class StateTraits:
+    """What being in a state means for a creature, with what the state inherits from its parents."""
+
     state: str = ""
     locks: bool = False
     unaware: bool = False
     label: str = ""
     glyph: str | None = None
-    handles: bool = False  # It has a say in commands. Few states do, and the rest are not asked.
+    handles: bool = False  # Its behaviour overrides `handle`. Few do, so the rest are never offered a command.
 
 
 def register(registry: Registry) -> None:

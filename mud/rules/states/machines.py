@@ -1,4 +1,4 @@
-"""The two state machines that every creature runs side by side: one for movement, and one for combat."""
+"""Running the two state machines that every creature has side by side: one for movement, and one for combat."""
 
 from functools import partial
 
@@ -24,6 +24,8 @@ from mud.rules.zone import Zone
 
 @event(name="cued")
 class StateCue(ObservableEvent):
+    """A creature has entered a state that has words, a sound or an animation."""
+
     actor: Entity
     state: str
     animation: str | None
@@ -34,7 +36,7 @@ class StateCue(ObservableEvent):
         return self.template
 
 
-_NONE = StateTraits()
+_NO_TRAITS = StateTraits()
 
 
 def _make_driver(zone: Zone) -> MachineDriver:
@@ -42,11 +44,12 @@ def _make_driver(zone: Zone) -> MachineDriver:
 
 
 def machine_driver(zone: Zone) -> MachineDriver:
+    """Return the zone's driver, which makes every transition."""
     return zone.cache(_make_driver)
 
 
 class _TraitsIndex:
-    """The traits of each machine's top state. Every turn asks for them, and they seldom change."""
+    """An index of the traits of each machine's current state. Every turn asks for them, and they seldom change."""
 
     def __init__(self, zone: Zone) -> None:
         self.traits: dict[type[Machine], dict[Entity, StateTraits]] = {MovementMachine: {}, CombatMachine: {}}
@@ -62,66 +65,64 @@ class _TraitsIndex:
             known[entity] = self._catalog.get(MachineDefinition, new.chart).traits[new.state]
         else:
             known.pop(entity, None)
-        if self.traits[MovementMachine].get(entity, _NONE).locks or self.traits[CombatMachine].get(entity, _NONE).locks:
+        movement, combat = self.traits[MovementMachine], self.traits[CombatMachine]
+        if movement.get(entity, _NO_TRAITS).locks or combat.get(entity, _NO_TRAITS).locks:
             self.locked.add(entity)
         else:
             self.locked.discard(entity)
 
 
 def traits_of(zone: Zone, entity: Entity, kind: type[Machine] = MovementMachine) -> StateTraits:
-    return zone.cache(_TraitsIndex).traits[kind].get(entity, _NONE)
+    """Return the traits of the state that one of an entity's machines is in. They are blank if it has no machine."""
+    return zone.cache(_TraitsIndex).traits[kind].get(entity, _NO_TRAITS)
 
 
 def is_locked(zone: Zone, entity: Entity) -> bool:
+    """Return whether either of an entity's machines is in a state that keeps it from acting."""
     return entity in zone.cache(_TraitsIndex).locked
 
 
 def start_machine(zone: Zone, entity: Entity, kind: type[Machine], chart: str, state: str | None = None) -> None:
-    """Starts a machine afresh, leaving whatever states it was in."""
-    subject = EntityContext(zone, entity, kind)
-    machine_driver(zone).stop(subject)
+    """Start one of an entity's machines afresh, leaving whatever states it was in."""
+    context = EntityContext(zone, entity, kind)
+    machine_driver(zone).stop(context)
     zone.set(entity, kind(chart))
-    machine_driver(zone).start(subject, state or zone.catalog.get(MachineDefinition, chart).start)
+    machine_driver(zone).start(context, state or zone.catalog.get(MachineDefinition, chart).start)
 
 
-def _outfit(zone: Zone, entity: Entity, kind: Kind) -> None:
+def _start_machines(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.acts:
         start_machine(zone, entity, MovementMachine, "body")
         start_machine(zone, entity, CombatMachine, "combat")
 
 
-def _stop(zone: Zone, entity: Entity) -> None:
+def _stop_machines(zone: Zone, entity: Entity) -> None:
     for kind in (CombatMachine, MovementMachine):
         if zone.has(entity, kind):
             machine_driver(zone).stop(EntityContext(zone, entity, kind))
 
 
-def _give_cues(zone: Zone, change: StateChanged) -> None:
+def _report_cues(zone: Zone, change: StateChanged) -> None:
+    """Report the cue of each state that a transition has entered."""
     machine = zone.get(change.entity, change.machine)
     if machine is None or change.how in ("start", "pop"):
         return
-    table = zone.catalog.get(MachineDefinition, machine.chart)
-    stayed = table.chart.paths.get(change.before, ())
-    for state in table.chart.paths.get(change.after, ()):
-        cue = table.states[state.name].cue
-        if (cue.words or cue.sound or cue.animation) and state not in stayed:
+    definition = zone.catalog.get(MachineDefinition, machine.chart)
+    already_in = definition.chart.paths.get(change.before, ())
+    for state in definition.chart.paths.get(change.after, ()):
+        cue = definition.states[state.name].cue
+        if (cue.words or cue.sound or cue.animation) and state not in already_in:
             report(zone, StateCue(change.entity, state.name, cue.animation, cue.sound, cue.words))
 
 
+def _time_out(kind: type[Machine], zone: Zone, entity: Entity) -> None:
+    machine_driver(zone).time_out(EntityContext(zone, entity, kind))
+
+
 def register(registry: Registry) -> None:
-    registry.hook(INIT_ENTITY, _outfit)
-    registry.hook(BEFORE_DESTROY, _stop)
-    registry.on(StateChanged, _give_cues)
-    registry.timer(
-        MovementMachine,
-        Machine.due,
-        lambda zone, e: machine_driver(zone).time_out(EntityContext(zone, e, MovementMachine)),
-        10,
-    )
-    registry.timer(
-        CombatMachine,
-        Machine.due,
-        lambda zone, e: machine_driver(zone).time_out(EntityContext(zone, e, CombatMachine)),
-        10,
-    )
+    registry.hook(INIT_ENTITY, _start_machines)
+    registry.hook(BEFORE_DESTROY, _stop_machines)
+    registry.on(StateChanged, _report_cues)
+    for kind in (MovementMachine, CombatMachine):
+        registry.timer(kind, Machine.due, partial(_time_out, kind), priority=10)
     registry.hook(REPAIR_ENTITY, leave_missing_states)

@@ -17,7 +17,7 @@ ROOM = """
 #....#
 ######
 """
-PROPS = """
+TOML = """
 [fixture.test_crate]
 name = "crate"
 glyph = "0"
@@ -43,14 +43,14 @@ use = { times = "once per hero", when = [{ is = "health_below", percent = 100 }]
 inherit = "dummy"
 hurtbox = { grace = 12 }
 """
-NOONE = Maker()
+NO_MAKER = Maker()
 
 
 def test_health_alone_is_clamped_and_death_fires_once():
     stage = Stage(ROOM)
     zone, egg = stage.zone, stage.zone.entities.create(Health(5, 5, 5))
-    assert (wound(zone, egg, 2, NOONE), heal(zone, egg, 99), wound(zone, egg, 99, NOONE)) == (2, 2, 5)
-    assert (wound(zone, egg, 1, NOONE), heal(zone, egg, 1)) == (0, 0)
+    assert (wound(zone, egg, 2, NO_MAKER), heal(zone, egg, 99), wound(zone, egg, 99, NO_MAKER)) == (2, 2, 5)
+    assert (wound(zone, egg, 1, NO_MAKER), heal(zone, egg, 1)) == (0, 0)
     stage.wait()
     assert [death.actor for death in stage.seen(Died)] == [egg]
     assert egg not in zone.entities
@@ -61,9 +61,9 @@ def test_damage_and_healing_of_zero_or_less_are_refused(amount):
     stage = Stage(ROOM)
     zone, dummy = stage.zone, stage.one()
     for change in (
-        lambda: wound(zone, dummy, amount, NOONE),
+        lambda: wound(zone, dummy, amount, NO_MAKER),
         lambda: heal(zone, dummy, amount),
-        lambda: hurt(zone, dummy, amount, "fire", NOONE),
+        lambda: hurt(zone, dummy, amount, "fire", NO_MAKER),
     ):
         with pytest.raises(ValueError, match="more than zero"):
             change()
@@ -86,7 +86,7 @@ def test_a_hitbox_alone_hurts_what_steps_on_it():
 
 
 def test_spikes_keep_their_contact_cooldown_for_each_victim():
-    stage = Stage("#@^#", PROPS, legend={"^": "test_spikes"})
+    stage = Stage("#@^#", TOML, legend={"^": "test_spikes"})
     stage.do("east")
     stage.do(stage.player.frontend.reports[-1].deed.confirm)
     stage.reload()
@@ -95,7 +95,7 @@ def test_spikes_keep_their_contact_cooldown_for_each_victim():
 
 
 def test_a_crate_has_health_and_no_mind():
-    stage = Stage("#@0#", PROPS, legend={"0": "test_crate"})
+    stage = Stage("#@0#", TOML, legend={"0": "test_crate"})
     assert stage.do("east") == "You hit the crate for 1."
     assert stage.do("east") == "You hit the crate for 1.\nThe crate breaks."
 
@@ -113,13 +113,13 @@ def test_invulnerability_stops_blows_but_not_burns_and_then_ends():
     stage = Stage(ROOM)
     zone, dummy = stage.zone, stage.one()
     protect(zone, dummy, 4)
-    assert hurt(zone, dummy, 5, "fire", NOONE, lingering=True) == 5
+    assert hurt(zone, dummy, 5, "fire", NO_MAKER, lingering=True) == 5
     assert stage.do("east") == "The dummy burns for 5.\nThe dummy slips the blow."
     assert "You hit" in stage.do("east")
 
 
 def test_grace_after_a_hit_keeps_hits_from_chaining():
-    stage = Stage("#@g#", PROPS, g="test_ghost")
+    stage = Stage("#@g#", TOML, g="test_ghost")
     assert ["hit" in stage.do("east") for _ in range(4)] == [True, False, True, False]
 
 
@@ -137,7 +137,7 @@ def test_grace_after_a_hit_keeps_hits_from_chaining():
 def test_armour_and_resistances(modifiers, type, taken):
     stage = Stage(ROOM)
     set_modifiers(stage.zone, stage.one(), "test", modifiers)
-    assert hurt(stage.zone, stage.one(), 20, type, NOONE) == taken
+    assert hurt(stage.zone, stage.one(), 20, type, NO_MAKER) == taken
 
 
 def test_heroes_cannot_harm_one_another_and_swap_places():
@@ -149,8 +149,8 @@ def test_heroes_cannot_harm_one_another_and_swap_places():
 
 
 def test_an_interactable_is_spent_until_its_reset():
-    stage = Stage("#@o#", PROPS, o="test_well")
-    wound(stage.zone, stage.hero, 90, NOONE)
+    stage = Stage("#@o#", TOML, o="test_well")
+    wound(stage.zone, stage.hero, 90, NO_MAKER)
     assert stage.do("east") == "You heal 1."
     assert stage.do("east") == "Dry."
     stage.reload()
@@ -159,11 +159,11 @@ def test_an_interactable_is_spent_until_its_reset():
 
 
 def test_an_interactable_says_who_may_use_it_and_can_serve_each_hero_once():
-    stage = Stage("#@o#\n#..#", PROPS, live=True, o="test_altar")
+    stage = Stage("#@o#\n#..#", TOML, live=True, o="test_altar")
     other, altar = stage.join("Bo"), stage.one("test_altar")
     assert stage.do(Interact(altar)) == "You are well."
     for player in (stage.player, other):
-        wound(stage.zone, player.view.hero, 10, NOONE)
+        wound(stage.zone, player.view.hero, 10, NO_MAKER)
         assert [stage.do(Interact(altar), player) for _ in range(2)] == ["You heal 1.", "Dry."]
 
 
@@ -176,7 +176,7 @@ def test_what_is_held_and_subscribed_ends_with_its_owner():
     stage.do("east")
     destroy(zone, dummy)
     stage.wait()
-    hurt(zone, stage.hero, 7, "fire", NOONE)
+    hurt(zone, stage.hero, 7, "fire", NO_MAKER)
     stage.wait()
     assert heard == [1]
     assert [gone.entity for gone in stage.seen(Destroyed)] == [coin, bag, dummy]

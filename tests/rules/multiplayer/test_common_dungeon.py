@@ -39,8 +39,8 @@ effects = [{ do = "damage", amount = 9 }]
 """
 
 
-def flanked(row="@m.", **legend):
-    """Ada stands on the left of the monster, and Bo on its right."""
+def flanked_by_heroes(row="@m.", **legend):
+    """Return a stage with Ada at the left end of the row, and Bo, who stands at the right end."""
     edge = "#" * (len(row) + 2)
     stage = Stage(f"{edge}\n#{row}#\n{edge}", TOML, live=True, shared=True, legend=legend)
     bo = stage.join("Bo").view.hero
@@ -58,20 +58,20 @@ def harmed(stage):
 @pytest.mark.parametrize(("kind", "amount"), [("canary", 99), ("sporeling", 99), ("bomb", 99), ("oil_slug", 1)])
 @pytest.mark.parametrize("by_ada", [True, False])
 def test_what_a_hero_makes_a_monster_let_loose_spares_the_others(kind, amount, by_ada):
-    stage, bo = flanked(m=kind)
+    stage, bo = flanked_by_heroes(m=kind)
     maker = maker_of(stage.zone, stage.hero) if by_ada else Maker()
     hurt(stage.zone, stage.one(kind), amount, "physical" if amount > 1 else "fire", maker)
     assert harmed(stage) == ([stage.hero] if by_ada else [stage.hero, bo])
 
 
 def test_the_blame_runs_down_a_chain_of_bursts():
-    stage, _ = flanked("@mm.", m="bomb")
+    stage, _ = flanked_by_heroes("@mm.", m="bomb")
     hurt(stage.zone, stage.all("bomb")[0], 1, "physical", maker_of(stage.zone, stage.hero))
     assert harmed(stage) == [stage.hero] and not stage.all("bomb")
 
 
 def test_a_trap_that_a_monster_is_shoved_onto_spares_the_others():
-    stage, bo = flanked("@d^.", **{"^": "chokedamp_vent"})
+    stage, bo = flanked_by_heroes("@d^.", **{"^": "chokedamp_vent"})
     affect(stage.zone, [Push()], maker_of(stage.zone, stage.hero), stage.one())
     assert bo not in harmed(stage) and stage.hp(stage.one()) < 100
 
