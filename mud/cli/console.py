@@ -14,9 +14,9 @@ from pathlib import Path
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.host.frontends.line import LineFrontend
+from mud.host.input.queue import MAX_LINE
 from mud.host.local import LocalGame, open_local
 from mud.host.local_choice import LocalChoice
-from mud.host.player import MAX_LINE
 from mud.view.messages import Message
 
 DEFAULT_NAME = "Wanderer"  # There is no title screen to ask on, since a script's first line must be a command.

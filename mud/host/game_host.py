@@ -1,18 +1,20 @@
-"""The Table: a Simulation and the players seated at it. It is synchronous, so tests can run it with no event loop.
+"""The GameHost: a Simulation and its players. It is synchronous, so tests can run it with no event loop.
 
 Whoever runs it repeats: `step`, commit the change set, `deliver`. Between `step` and `deliver`
-the game is ahead of its save, so input is only queued, and no face is called.
+the game is ahead of its save, so input is only queued, and no front end is called.
 """
 
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from mud.core.component import Command
 from mud.core.text import fold
-from mud.host.player import Frontend, Player
+from mud.host.commands.standard import STANDARD_VERBS
+from mud.host.dispatch.dispatcher import InputDispatcher
+from mud.host.player import Frontend, Host, HostCommand, Player
 from mud.host.redraw import RedrawFilter
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.reports import Report
@@ -20,102 +22,100 @@ from mud.sim.changes import Order
 from mud.sim.directives import CloseZone, Join, Withdraw
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE, Simulation, Step
 from mud.view.messages import Message
-from mud.view.verb import VERBS, Verb, discover_verbs
+from mud.view.verb import VERBS, Verb
 
 log = logging.getLogger("mud.host")
 
 T = TypeVar("T")
 
-FAULTS_TO_CLOSE = 3  # In steps that follow one another.
-_FAILED = object()
-VERB_MODULES = (
-    "mud.view.verbs.character",
-    "mud.view.verbs.fighting",
-    "mud.view.verbs.items",
-    "mud.view.verbs.looking",
-    "mud.view.verbs.moving",
-    "mud.view.verbs.town",
-    "mud.host.commands.chat",
-    "mud.host.commands.parties",
-    "mud.host.commands.help",
-    "mud.host.commands.session",
-    "mud.host.commands.trading",
-    "mud.host.commands.watching",
-)
+FAULTS_TO_CLOSE = 3  # A zone that fails in this many steps running is closed.
 
 
 class GameHost:
-    def __init__(self, sim: Simulation, verbs: Iterable[Verb[Any]] = ()) -> None:
+    """The go-between of a Simulation and its players: it turns their input into orders, and steps into news."""
+
+    def __init__(self, sim: Simulation, verbs: Iterable[Verb | HostCommand] = ()) -> None:
+        """`verbs` are line commands to offer besides the standard ones and those of plugins."""
         self.sim = sim
-        self.players: dict[str, Player] = {}
-        self.verbs: list[Verb[Any]] = [*discover_verbs(VERB_MODULES), *verbs]
+        self.players: dict[str, Player] = {}  # By folded name.
+        self.verbs: list[Verb | HostCommand] = [*STANDARD_VERBS, *verbs]
         self.verbs += [verb for offer in sim.registry.answers(VERBS) for verb in offer()]
         self.orders: list[Order] = []  # For the next step.
         self.on_work: Callable[[], None] = lambda: None  # Wakes the loop.
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.
-        self._held: list[Callable[[], None]] | None = None  # Input, while a step is not yet committed.
-        self._faults: Counter[str] = Counter()
+        self.pause_reason: Message | None = None  # The loop sets it while the save can't be written or read.
+        self._dispatchers: dict[Player, InputDispatcher] = {}
+        self._to_serve: dict[Player, None] = {}  # An ordered set.
+        self._serving = False
+        self._uncommitted = False  # The game is ahead of its save.
+        self._after_commit: list[Callable[[], None]] = []
+        self._faults: Counter[str] = Counter()  # By scope, in steps running.
         self._services: dict[object, object] = {}
 
-    def service(self, make: Callable[["GameHost"], T]) -> T:
-        """This table's one instance of something that its matters share, made on first use."""
+    def service(self, make: Callable[[Host], T]) -> T:
+        """Return this host's one instance of something that its commands share, making it on first use."""
         if make not in self._services:
             self._services[make] = make(self)
         return cast(T, self._services[make])
 
     def add_player(self, name: str, kind: str, frontend: Frontend) -> Player:
-        """Brings the hero into the game. Anyone who already plays it is sent away: there is only ever one body."""
-        if earlier := self.players.pop(fold(name), None):
-            earlier.queue.clear()
+        """Bring a hero into the game, as a new one of the class `kind` if need be, and return its player."""
+        player = self.attach_player(name, frontend)
+        player.send(Join(name, kind))
+        return player
+
+    def attach_player(self, name: str, frontend: Frontend) -> Player:
+        """Give a hero a player, without ordering it to join. Whoever was playing that hero is disconnected."""
+        if earlier := self.players.get(fold(name)):
+            self._detach(earlier)
             earlier.frontend.close("You have logged in from somewhere else.")
         player = self.players[fold(name)] = Player(self, name, frontend)
-        player.order_pending = True
-        self.order(player.key, Join(name, kind))
+        self._dispatchers[player] = InputDispatcher(player)
         return player
 
     def remove_player(self, player: Player, *, leaves: bool = True) -> None:
-        """Quitting a local game is only a save, so there the hero stays."""
-        player.queue.clear()
-        if self.players.get(player.key) is player:
-            del self.players[player.key]
-            if leaves:
-                self.order(player.key, Withdraw())
-            for watcher in [other for other in self.players.values() if other.viewed_key == player.key]:
-                self.when_committed(partial(self.stop_watching, watcher))
-
-    def stop_watching(self, watcher: Player) -> None:
-        watcher.viewed_key = watcher.key
-        watcher.tell("You can watch no longer.")
-        watcher.frontend.draw()
+        """Forget a player. Their hero `leaves` too, except in a local game, where quitting is only a save."""
+        if player not in self._dispatchers:
+            return
+        self._detach(player)
+        if leaves:
+            self.order(player.key, Withdraw())
+        for watcher in [other for other in self.players.values() if other.viewed_key == player.key]:
+            self.when_committed(watcher.lose_watched_player)
 
     def order(self, key: str, command: Command) -> None:
+        """Add a command to the next step. `key` is a hero's folded name, or "" for the host's own command."""
         self.orders.append(Order(key, command))
         self.on_work()
 
-    def when_committed(self, action: Callable[[], None]) -> None:
-        """Runs something that reads the game: now, or as soon as the step under way is committed."""
-        if self._held is None:
-            self._shielded("Input", action)
-        else:
-            self._held.append(action)
+    def serve(self, player: Player, *, redraw: bool = True) -> None:
+        """Handle a player's queue and show the result: now, or as soon as the step under way is committed."""
+        if dispatcher := self._dispatchers.get(player):
+            dispatcher.game_changed(visibly=redraw)
+            self._to_serve[player] = None
+            self._serve_players()
 
-    def serve(self, player: Player) -> None:
-        """Gets on with a player's queue, and shows the result."""
-        self._for(player, player.advance)
-        self._for(player, player.frontend.draw)
+    def when_committed(self, action: Callable[[], None]) -> None:
+        """Run something that reads the game: now, or as soon as the step under way is committed."""
+        if self._uncommitted:
+            self._after_commit.append(action)
+        else:
+            self._guarded("A deferred action", action)
 
     def has_work(self) -> bool:
         return bool(self.orders) or self.sim.has_work()
 
     def step(self) -> Step | None:
+        """Step the game with the orders given so far. Commit the result and `deliver` it, unless it is None."""
         orders, self.orders = self.orders, []
         step = self.sim.step(orders)
         if step:
-            self._held = []
+            self._uncommitted = True
         return step
 
     def deliver(self, step: Step) -> None:
-        held, self._held = self._held or [], None
+        """Show each player their part of a committed step, and go on with the input that waited for it."""
+        self._uncommitted = False
         self._note_faults(step)
         reports: dict[str, list[Report]] = {}
         for report in step.reports:
@@ -123,27 +123,32 @@ class GameHost:
         answered = {order.hero for order in step.changes.orders}
         still_waiting = {order.hero for order in self.orders}
         redraw_filter = RedrawFilter(self.sim, step)
-        for key, player in list(self.players.items()):
-            player.order_pending = player.order_pending and key in still_waiting
-            heard = reports.get(key) if player.viewed_key == key else _public(reports.get(player.viewed_key, ()))
+        for player, dispatcher in list(self._dispatchers.items()):
+            player.order_pending = player.order_pending and player.key in still_waiting
+            heard = reports.get(player.viewed_key, [])
+            if player.watching:
+                heard = [report for report in heard if not report.deed.private]
             if heard:
-                self._for(player, player.receive_reports, heard)
-            advanced = player.queue and self._for(player, player.advance)
-            if advanced or heard or key in answered or redraw_filter.affects(player.viewed_key):
-                self._for(player, player.frontend.draw)
-        for watcher in self.after_step:
-            self._shielded("A watcher of the steps", watcher, step)
-        for action in held:
-            self._shielded("Input", action)
+                self._for_player(player, partial(player.receive_reports, heard))
+            changed = bool(heard) or player.key in answered or redraw_filter.affects(player.viewed_key)
+            dispatcher.game_changed(visibly=changed)
+            if player.queue:
+                self._to_serve[player] = None
+            elif changed:
+                self._for_player(player, dispatcher.draw_if_due)
+        self._serve_players()
+        for listener in self.after_step:
+            self._guarded("A listener to the steps", partial(listener, step))
+        self._run_deferred()
 
     def release_input(self) -> None:
-        """For a step that could not be committed, once the game has been put back to what is saved."""
-        held, self._held = self._held or [], None
-        for action in held:
-            self._shielded("Input", action)
+        """Go on with input after a step that could not be committed, once the game is back to what is saved."""
+        self._uncommitted = False
+        self._serve_players()
+        self._run_deferred()
 
     def run_until_idle(self, limit: int = 10_000) -> list[Step]:
-        """Runs a game that is wholly in memory until it has no work, or for `limit` steps."""
+        """Run a game that is wholly in memory until it has no work, or for `limit` steps."""
         steps: list[Step] = []
         while len(steps) < limit:
             if not (step := self.step()):
@@ -152,29 +157,63 @@ class GameHost:
             steps.append(step)
         return steps
 
-    def _for(self, player: Player, action: Callable[..., object], *arguments: object) -> object:
-        if self.players.get(player.key) is not player:
+    def _detach(self, player: Player) -> None:
+        player.queue.clear()
+        del self.players[player.key], self._dispatchers[player]
+        self._to_serve.pop(player, None)
+
+    def _serve_players(self) -> None:
+        """Handle the input of every player who has some. Input that this gives rise to is handled in the same run."""
+        if self._uncommitted or self._serving:
+            return
+        self._serving = True
+        try:
+            while self._to_serve:
+                player = next(iter(self._to_serve))
+                del self._to_serve[player]
+                while self._for_player(player, partial(self._handle_next, player)):
+                    pass
+        finally:
+            self._serving = False
+
+    def _handle_next(self, player: Player) -> bool:
+        return self._dispatchers[player].handle_next()
+
+    def _run_deferred(self) -> None:
+        actions, self._after_commit = self._after_commit, []
+        for action in actions:
+            self._guarded("A deferred action", action)
+
+    def _for_player(self, player: Player, action: Callable[[], T]) -> T | None:
+        """Do something for a player who is still here. If it fails on a server, drop their input and tell them."""
+        if player not in self._dispatchers:
             return None
-        result = self._shielded(player.name, action, *arguments)
-        if result is _FAILED:
+        try:
+            return action()
+        except Exception as error:
+            self._log_or_raise(player.name, error)
             player.queue.clear()
             player.tell(Message(INTERNAL_ERROR_MESSAGE, "warning"))
-        return result
+            self._guarded(player.name, player.frontend.draw)
+            return None
 
-    def _shielded(self, who: str, action: Callable[..., object], *arguments: object) -> object:
-        """On a server, a bug met while serving one player stops nobody else."""
+    def _guarded(self, who: str, action: Callable[[], None]) -> None:
         try:
-            return action(*arguments)
-        except Exception:
-            if not self.sim.contains_faults:
-                raise
-            here = self.sim.find_hero(fold(who))
-            dungeon = self.sim.roster.dungeons.get((here and here[0].place.dungeon) or MAIN_DUNGEON)
-            moment = f"tick {here[0].now} of {here[0].scope}" if here else f"step {self.sim.steps}"
-            log.exception("Serving %r failed at %s, seed %r", who, moment, dungeon and dungeon.seed)
-            return _FAILED
+            action()
+        except Exception as error:
+            self._log_or_raise(who, error)
+
+    def _log_or_raise(self, who: str, error: Exception) -> None:
+        """Log a bug with all that is needed to find it again, so that it stops nobody else. Off a server, raise it."""
+        if not self.sim.contains_faults:
+            raise error
+        here = self.sim.find_hero(fold(who))
+        dungeon = self.sim.roster.dungeons.get((here and here[0].place.dungeon) or MAIN_DUNGEON)
+        moment = f"tick {here[0].now} of {here[0].scope}" if here else f"step {self.sim.steps}"
+        log.error("Serving %r failed at %s, seed %r", who, moment, dungeon and dungeon.seed, exc_info=error)
 
     def _note_faults(self, step: Step) -> None:
+        """Log the bugs that the step undid, and close a floor that keeps failing."""
         self._faults = Counter({fault.scope: self._faults[fault.scope] + 1 for fault in step.faults})
         for scope, tick, error in step.faults:
             dungeon = scope.split("/")[1] if scope.count("/") == 2 else None  # Only a floor's scope names one.
@@ -182,7 +221,3 @@ class GameHost:
             log.error("Undid a fault in %s at tick %d, seed %r", scope, tick, seeded and seeded.seed, exc_info=error)
             if dungeon and self._faults[scope] == FAULTS_TO_CLOSE:
                 self.order("", CloseZone(scope))
-
-
-def _public(reports: Iterable[Report]) -> list[Report]:
-    return [report for report in reports if not report.deed.private]

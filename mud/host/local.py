@@ -13,13 +13,12 @@ from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.host import scores
-from mud.host.commands.base import HostCommand
 from mud.host.commands.wizard import WIZARD_COMMANDS
 from mud.host.game_host import GameHost
 from mud.host.input.preferences import InputPreferences
 from mud.host.local_choice import LocalChoice, checked_name, checked_seed, daily_seed
 from mud.host.loop import GameLoop
-from mud.host.player import Frontend, Player
+from mud.host.player import Frontend, HostCommand, Player
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, SetPace, class_named

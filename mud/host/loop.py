@@ -14,7 +14,6 @@ from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.game_host import GameHost
-from mud.host.pause import SavePause
 from mud.host.player import Player
 from mud.sim.changes import ChangeSet, Row
 from mud.sim.simulation import Simulation
@@ -44,7 +43,6 @@ class GameLoop:
         self.is_server = is_server
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
-        self._pause = host.service(SavePause)
         self.due = time.monotonic()  # When the step under way should have begun.
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
@@ -56,7 +54,7 @@ class GameLoop:
     @property
     def paused(self) -> Message | None:
         """Why, while the save can't be written or read."""
-        return self._pause.reason
+        return self.host.pause_reason
 
     async def load(self) -> None:
         """Reads what the next step needs. Call it once before looking at the game."""
@@ -173,7 +171,7 @@ class GameLoop:
         server = self.is_server
         cause = "" if server else f" {failure}"
         log.log(logging.ERROR if server else logging.INFO, "The world is paused: %s", failure)
-        self._pause.reason = why = Message(
+        self.host.pause_reason = why = Message(
             f"The game can't be saved, so it is paused. Nothing is lost.{cause}", "warning"
         )
         told: list[Player] = []
@@ -193,7 +191,7 @@ class GameLoop:
                     self._announce(Message("The game is saved, and goes on.", "good"))
                     return result
         finally:
-            self._pause.reason = None
+            self.host.pause_reason = None
 
     def _announce(self, message: Message, but: Sequence[Player] = ()) -> list[Player]:
         players = [player for player in self.host.players.values() if player not in but]

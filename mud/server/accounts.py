@@ -15,7 +15,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 from mud.core.errors import MudError, suggest
 from mud.core.text import clean, fold
-from mud.host.names import check_name
+from mud.host.social.names import check_name
 from mud.store.records import Records
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200

@@ -16,7 +16,8 @@ from mud.gateway.terminal.keys import PASTE, PASTED
 from mud.host.frontends.line import LineFrontend
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.input.preferences import InputPreferences
-from mud.host.player import MAX_LINE, Player
+from mud.host.input.queue import MAX_LINE
+from mud.host.player import Player
 from mud.host.social.chat import ChatPreferences
 from mud.rules.reports import Report
 from mud.server import gmcp

@@ -13,13 +13,13 @@ from mud.core.registry import Registry
 from mud.gateway.connection import BURST_SECONDS
 from mud.gateway.limiter import ConnectionLimiter
 from mud.host.commands.parties import PartyRequests
-from mud.host.fame import HallOfFame
 from mud.host.game_host import GameHost
 from mud.host.local_choice import checked_seed
 from mud.host.loop import GameLoop
 from mud.host.player import Player
 from mud.host.social.chat import ChatService
-from mud.host.turn_timeout import TurnTimeout
+from mud.host.social.hall_of_fame import HallOfFame
+from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.server import verbs
 from mud.server.accounts import Accounts

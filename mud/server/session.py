@@ -20,7 +20,7 @@ from mud.gateway.connection import BURST_SECONDS, Connection
 from mud.gateway.terminal.keys import ESCAPE_SECONDS, KeyDecoder
 from mud.gateway.terminal.line_reader import LineReader, TooLong
 from mud.gateway.terminal.line_writer import TextStyle, encode_message, encode_text
-from mud.host.player import MAX_LINE
+from mud.host.input.queue import MAX_LINE
 from mud.server import login
 from mud.server.accounts import Account
 from mud.server.frontend import RemoteFrontend

@@ -8,10 +8,9 @@ from functools import partial
 
 from mud.core.errors import MudError, Refusal
 from mud.core.text import fold
-from mud.host.commands.base import HostCommand
 from mud.host.commands.wizard import WIZARD_COMMANDS
 from mud.host.loop import GameLoop
-from mud.host.player import Player
+from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of
 from mud.server.accounts import Role
 from mud.server.moderation import Moderation, SanctionKind
@@ -19,6 +18,7 @@ from mud.server.settings import Settings
 from mud.server.tasks import BackgroundTasks
 from mud.sim.features import load_world
 from mud.view.messages import Message
+from mud.view.verb import VerbResult
 
 log = logging.getLogger("mud.staff")
 
@@ -70,7 +70,7 @@ class StaffCommands:
             if ban := moderation.find("bans", player.name) or moderation.find("bans", self._address_of(player)):
                 player.frontend.close(f"You are banned {ban}.")
             elif roles_before.get(player.key) != self._roles.get(player.key):
-                vars(player).pop("vocabulary", None)  # It is cached, and has the old role's commands.
+                player.forget_vocabulary()
                 player.tell(Message(f"Your role is now {moderation.role(player.name)}.", "warning"))
                 self._host.serve(player)
 
@@ -78,7 +78,7 @@ class StaffCommands:
         def allowed(player: Player) -> bool:
             return self._standing.role(player.name) >= role
 
-        def run(player: Player, rest: str) -> object:
+        def run(player: Player, rest: str) -> VerbResult | None:
             if not allowed(player):
                 raise Refusal(f"That takes the role {role}.")
             log.info("%s: %s", player.name, f"{matter.name} {rest}".strip())

@@ -3,8 +3,7 @@
 from typing import get_args
 
 from mud.core.errors import Refusal, suggest
-from mud.host.commands.base import HostCommand
-from mud.host.player import Player
+from mud.host.player import HostCommand, Player
 from mud.server import login, status
 from mud.server.frontend import frontend_of
 from mud.view.screen.drawing.theme import ColourDepth

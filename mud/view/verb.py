@@ -1,39 +1,52 @@
 """Line commands that need only the View. A module of `mud.view.verbs` offers them in a tuple named `VERBS`."""
 
-import importlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
+from mud.core.component import Command
 from mud.core.errors import Refusal, suggest
 from mud.core.registry import Hook
+from mud.view.menus.menu import ShowMenu
+from mud.view.messages import Message
+from mud.view.view import View
 
-C = TypeVar("C")
+VerbResult = Command | ShowMenu | str | list[Message]
 
 
 @dataclass(frozen=True)
-class Verb(Generic[C]):
-    """`run(context, the rest of the line)` changes nothing, and may be asked more than once.
+class Verb:
+    """`run(view, the rest of the line)` changes nothing, and may be asked more than once.
 
-    It returns a command to be stepped, a Show, or an answer (text, or a list of Messages), or it raises `Refusal`.
+    It returns a command to be stepped, a ShowMenu, or an answer (text, or a list of Messages), or it raises `Refusal`.
     """
 
     name: str
     usage: str  # What follows the name, such as "ABILITY [at TARGET]".
     help: str
-    run: Callable[[C, str], object]
+    run: Callable[[View, str], VerbResult]
     aliases: tuple[str, ...] = ()
     topic: str = "other"
 
-
-VERBS: Hook[Callable[[], Iterable[Verb[Any]]]] = Hook("the line commands that a plugin adds")
-
-
-def discover_verbs(modules: Iterable[str]) -> list[Any]:
-    return [verb for module in modules for verb in importlib.import_module(module).VERBS]
+    def __class_getitem__(cls, _: object) -> type["Verb"]:
+        """Accept `Verb[View]`, as a plugin written for release 0.1.0 may spell it."""
+        return cls
 
 
-V = TypeVar("V", bound=Verb[Any])
+VERBS: Hook[Callable[[], Iterable[Verb]]] = Hook("the line commands that a plugin adds")
+
+
+class Named(Protocol):
+    """Whatever a Vocabulary can hold: a Verb, or one of the host's commands."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def aliases(self) -> tuple[str, ...]: ...
+
+
+V = TypeVar("V", bound=Named)
 
 
 class Vocabulary(Generic[V]):

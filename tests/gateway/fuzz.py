@@ -44,7 +44,7 @@ def commands(data):
     """Only parsed, against a game that never changes, which is many times faster than playing them."""
     from mud.core.errors import Refusal
     from mud.core.text import clean
-    from mud.host.commands.base import HostCommand
+    from mud.host.player import HostCommand
 
     player = _still_stage().player
     word, _, rest = clean(data.decode(errors="ignore")).strip().partition(" ")

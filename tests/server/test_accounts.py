@@ -5,7 +5,7 @@ import pytest
 from mud.core import rate_limits
 from mud.core.errors import MudError
 from mud.core.rate_limits import Backoff, KeyedRateLimiter, RateLimiter, address_group
-from mud.host.names import check_name
+from mud.host.social.names import check_name
 from mud.server.accounts import Accounts, Role
 from mud.server.authenticator import Authenticator, WrongPassword
 from mud.server.moderation import Moderation

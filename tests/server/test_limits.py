@@ -5,7 +5,7 @@ import pytest
 
 from mud.gateway.connection import SILENT_SECONDS
 from mud.gateway.telnet import wire
-from mud.host.commands.base import HostCommand
+from mud.host.player import HostCommand
 from mud.rules.turns import Wait
 from mud.view.messages import Message
 from tests.server.rig import PASSWORD, Client, eventually

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 
 from mud.core.text import clean
-from mud.host.player import MAX_LINE
+from mud.host.input.queue import MAX_LINE
 
 _CONTROL = re.compile(r"([\r\n\x00\x08\x7f\x03\x15\x17])")
 

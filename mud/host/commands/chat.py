@@ -4,10 +4,9 @@ from functools import partial
 
 from mud.core.errors import MudError, Refusal
 from mud.core.text import fold
-from mud.host.commands.base import HostCommand
-from mud.host.names import check_name
-from mud.host.player import Player
+from mud.host.player import HostCommand, Player
 from mud.host.social.chat import CHANNELS, MAX_IGNORED, chat_of, on_a_server
+from mud.host.social.names import check_name
 from mud.rules.kinds import kind_of
 from mud.rules.movement.travel import describe_place
 from mud.rules.progression.experience import Experience

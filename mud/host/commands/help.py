@@ -1,12 +1,7 @@
 """Help, made from the definitions of the commands that this player has."""
 
-from typing import TYPE_CHECKING, Any
-
-from mud.host.commands.base import HostCommand
+from mud.host.player import HostCommand, Player
 from mud.view.verb import Verb
-
-if TYPE_CHECKING:
-    from mud.host.player import Player
 
 FIRST_TOPICS = ("looking", "moving", "steps", "fighting")
 ADVICE = (
@@ -17,17 +12,17 @@ ADVICE = (
 )
 
 
-def describe(verb: Verb[Any]) -> str:
+def describe(verb: Verb | HostCommand) -> str:
     also = f" Also: {' '.join(verb.aliases)}" if verb.aliases else ""
     return f"{verb.name} {verb.usage}".strip() + f": {verb.help}{also}"
 
 
-def topics(verbs: list[Verb[Any]]) -> dict[str, list[Verb[Any]]]:
+def topics(verbs: list[Verb | HostCommand]) -> dict[str, list[Verb | HostCommand]]:
     names = dict.fromkeys([*FIRST_TOPICS, *sorted(verb.topic for verb in verbs)])
     return {name: [verb for verb in verbs if verb.topic == name] for name in names}
 
 
-def _help(player: "Player", rest: str) -> str:
+def _help(player: Player, rest: str) -> str:
     grouped, word = topics(player.vocabulary.verbs), rest.casefold().partition(" ")[0]
     if not word:
         lists = [f"{name.capitalize()}: {', '.join(verb.name for verb in verbs)}." for name, verbs in grouped.items()]

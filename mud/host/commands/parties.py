@@ -5,12 +5,10 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from mud.core.errors import MudError, Refusal
-from mud.host.commands.base import HostCommand
-from mud.host.game_host import GameHost
 from mud.host.local_choice import checked_seed
-from mud.host.player import Player
+from mud.host.player import Host, HostCommand, Player
 from mud.host.social.chat import chat_of, notify, on_a_server
-from mud.host.turn_timeout import TurnTimeout
+from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.combat.health import Health
 from mud.rules.kinds import Identity
 from mud.rules.movement.travel import describe_place
@@ -19,12 +17,13 @@ from mud.rules.space import Position
 from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delve_to_enter, delves, heroes_in_delve
 from mud.sim.directives import SetPace
 from mud.sim.party_directives import JoinParty, LeaveParty, party_keys
+from mud.view.verb import VerbResult
 
 
 class PartyRequests:
     """What is asked for and not yet agreed. It lapses when a player leaves."""
 
-    def __init__(self, host: GameHost) -> None:
+    def __init__(self, host: Host) -> None:
         self.max_delves = MAX_DELVES
         self.invited: WeakKeyDictionary[Player, set[str]] = WeakKeyDictionary()  # By the one who invites.
         self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The dungeon.
@@ -51,7 +50,7 @@ def _join(player: Player, rest: str) -> JoinParty:
     return JoinParty(inviter.key)
 
 
-def _party(player: Player, rest: str) -> object:
+def _party(player: Player, rest: str) -> VerbResult:
     sim = player.host.sim
     if rest:
         if rest.casefold() != "leave":
@@ -67,7 +66,7 @@ def _party(player: Player, rest: str) -> object:
     return "\n".join(lines) if len(lines) > 1 else "Nobody else of a party of yours is here. To start one: invite NAME"
 
 
-def _delve(player: Player, rest: str) -> object:
+def _delve(player: Player, rest: str) -> VerbResult:
     limit = player.host.service(PartyRequests).max_delves
     if not rest and delve_to_enter(player.host.sim, player.key):
         return EnterDelve()
@@ -79,7 +78,7 @@ def _delve(player: Player, rest: str) -> object:
         raise Refusal(str(error)) from None
 
 
-def _pace(player: Player, rest: str) -> object:
+def _pace(player: Player, rest: str) -> SetPace | None:
     host, votes = player.host, player.host.service(PartyRequests).wants_live
     here = host.sim.find_hero(player.key)
     dungeon = here[0].place.dungeon if here else ""

@@ -1,17 +1,14 @@
 """Coming and going, and a player's own habits."""
 
-from typing import TYPE_CHECKING
-
 from mud.core.errors import Refusal
-from mud.host.commands.base import HostCommand
+from mud.host.input.entries import TypedCommand
+from mud.host.player import HostCommand, Player
 from mud.view.descriptions.surroundings import describe_directions
 from mud.view.descriptions.text_map import NEAR_REACH, WIDE_REACH, text_map
-
-if TYPE_CHECKING:
-    from mud.host.player import Player
+from mud.view.verb import VerbResult
 
 
-def _map(player: "Player", rest: str) -> object:
+def _map(player: Player, rest: str) -> VerbResult:
     assert player.view
     return (
         describe_directions(player.view)
@@ -26,7 +23,7 @@ def _switched(word: str, rest: str, was: bool) -> bool:
     return rest.casefold() == "on" if rest else not was
 
 
-def _bell(player: "Player", rest: str) -> str:
+def _bell(player: Player, rest: str) -> str:
     player.preferences.set_bell(_switched("bell", rest, player.preferences.bell))
     if not player.preferences.bell:
         return "The bell is off."
@@ -34,12 +31,12 @@ def _bell(player: "Player", rest: str) -> str:
     return "The bell is on. It rings when you see a heavy blow wound up, or someone stunned."
 
 
-def _reader(player: "Player", rest: str) -> str:
+def _reader(player: Player, rest: str) -> str:
     player.preferences.set_reader(_switched("reader", rest, player.preferences.reader))
     return "Screen-reader mode is on: no pictures." if player.preferences.reader else "Screen-reader mode is off."
 
 
-def _alias(player: "Player", rest: str) -> str:
+def _alias(player: Player, rest: str) -> str:
     aliases = player.preferences.aliases
     name, _, meaning = rest.partition(" ")
     name, meaning = name.casefold(), meaning.strip()
@@ -52,21 +49,21 @@ def _alias(player: "Player", rest: str) -> str:
     return f"{name} now stands for: {meaning}"
 
 
-def _unalias(player: "Player", rest: str) -> str:
+def _unalias(player: Player, rest: str) -> str:
     player.preferences.remove_alias(rest.casefold())
     return "The alias is gone."
 
 
-def _again(player: "Player", rest: str) -> None:
+def _again(player: Player, rest: str) -> None:
     if not player.last_act:
         raise Refusal("You have done nothing yet that could be done again.")
-    player.queue.appendleft(player.last_act)
+    player.queue.add_first(TypedCommand(player.last_act))
 
 
-def _recast(player: "Player", rest: str) -> None:
+def _recast(player: Player, rest: str) -> None:
     if not player.last_ability:
         raise Refusal("You have not used an ability yet.")
-    player.queue.appendleft(f"cast {player.last_ability} {rest}")
+    player.queue.add_first(TypedCommand(f"cast {player.last_ability} {rest}"))
 
 
 VERBS = (

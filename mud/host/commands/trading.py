@@ -5,14 +5,13 @@ from functools import partial
 from weakref import WeakKeyDictionary, ref
 
 from mud.core.errors import Refusal
-from mud.host.commands.base import HostCommand
-from mud.host.game_host import GameHost
-from mud.host.player import PAUSED, Player
+from mud.host.player import PAUSED, Host, HostCommand, Player
 from mud.host.social.chat import chat_of, notify, on_a_server
 from mud.rules.items.identification import partial_stack_name
 from mud.rules.multiplayer.trading import ExchangeGoods, Goods, OfferedStack, check_exchange, check_goods
 from mud.rules.perception.sight import sees
 from mud.view.knowledge.items import inventory_of
+from mud.view.verb import VerbResult
 from mud.view.verbs.items import find_carried, split_count
 from mud.view.view import View
 
@@ -25,7 +24,7 @@ class TradeOffer:
     shown: Goods | None = None  # The partner's goods, as this side last asked to see them or confirmed them.
 
 
-def _offers(host: GameHost) -> WeakKeyDictionary[Player, TradeOffer]:
+def _offers(host: Host) -> WeakKeyDictionary[Player, TradeOffer]:
     return WeakKeyDictionary()
 
 
@@ -134,7 +133,7 @@ def _offer(player: Player, rest: str) -> str:
     return _terms(player)
 
 
-def _accept(player: Player, rest: str) -> object:
+def _accept(player: Player, rest: str) -> VerbResult:
     if player.paused:
         raise Refusal(PAUSED)
     mine, partner, theirs = _deal(player)

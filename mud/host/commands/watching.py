@@ -2,10 +2,10 @@
 
 from mud.core.errors import Refusal
 from mud.host import scores
-from mud.host.commands.base import HostCommand
-from mud.host.fame import HallOfFame
-from mud.host.player import Player
+from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of, on_a_server
+from mud.host.social.hall_of_fame import HallOfFame
+from mud.view.verb import VerbResult
 
 
 def _watch(player: Player, rest: str) -> str:
@@ -25,7 +25,7 @@ def _watch(player: Player, rest: str) -> str:
     return f"You watch {watched.name}. Do anything but talk and look, and you will stop."
 
 
-def _scores(player: Player, rest: str) -> object:
+def _scores(player: Player, rest: str) -> VerbResult:
     return scores.score_lines(player.host.service(HallOfFame).scores)
 
 

@@ -7,8 +7,7 @@ from mud.core.errors import Refusal
 from mud.core.state_machine import Machine
 from mud.core.text import fold
 from mud.dungeon.floors import deepest
-from mud.host.commands.base import HostCommand
-from mud.host.player import Player
+from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import Identity, Kind

@@ -8,8 +8,10 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from mud.core.component import Command
 from mud.core.errors import Refusal
-from mud.host.player import Intent, Player
+from mud.host.input.entries import Intent, Question
+from mud.host.player import Player
 from mud.rules.effects.statuses import Status, active_statuses
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
@@ -20,6 +22,7 @@ from mud.view.menus.numbered import choice_details, menu_lines, resolve_choice
 from mud.view.messages import Message, collapse_repeats
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import DIRECTION_WORDS
+from mud.view.verb import VerbResult
 from mud.view.view import View
 
 _CHOICE = re.compile(r"(\?? ?)(\d{1,4})(\??)")
@@ -58,13 +61,13 @@ class LineFrontend:
         for deed in (report.deed for report in reports if report.key == self.player.key):
             if isinstance(deed, Refused) and deed.confirm:
                 self.tell([Message("Do it anyway? Type yes or no.", "warning")])
-                self.player.expect = partial(_yes_or_no, deed.confirm)
+                self.player.question = Question(partial(_yes_or_no, deed.confirm))
 
     def show(self, menu: ShowMenu) -> None:
         self._menu = None
         if (view := self.player.view) and (made := menu.make(view)):
             self.tell(menu_lines(made))
-            self.player.expect = partial(self._choice, menu, made) if made.choices else None
+            self.player.question = self._menu_question(menu, made) if made.choices else None
 
     def draw(self) -> None:
         if not (view := self.player.view):
@@ -94,15 +97,18 @@ class LineFrontend:
             if made and menu_lines(made) != menu_lines(shown):
                 self.show(show)
             elif not made:
-                self.player.expect = None
+                self.player.question = None
+
+    def _menu_question(self, show: ShowMenu, shown: Menu) -> Question:
+        return Question(partial(self._choice, show, shown), is_menu=True)
 
     def _choice(self, show: ShowMenu, shown: Menu, line: str) -> Intent | None:
         self._menu = None
         typed = _CHOICE.fullmatch(line)
         return partial(self._choose, show, shown, int(typed[2]), "?" in line) if typed else None
 
-    def _choose(self, show: ShowMenu, shown: Menu, number: int, reading: bool, view: View) -> object:
-        self.player.expect = partial(self._choice, show, shown)
+    def _choose(self, show: ShowMenu, shown: Menu, number: int, reading: bool, view: View) -> VerbResult | Question:
+        self.player.question = self._menu_question(show, shown)
         choice = resolve_choice(shown, show.make(view), number)
         if reading or choice.action is None:
             return choice_details(choice)
@@ -111,19 +117,24 @@ class LineFrontend:
         if choice.keeps_open:
             self._menu = show, shown
         else:
-            self.player.expect = None
-        return self._ask_aim(choice.action) if isinstance(choice.action, AimRequest) else choice.action
+            self.player.question = None
+        if isinstance(choice.action, AimRequest):
+            return self._ask_aim(choice.action)
+        assert isinstance(choice.action, Command | ShowMenu | list), "only the full screen has other choices"
+        return choice.action
 
-    def _ask_aim(self, wanted: AimRequest) -> str:
-        def answer(line: str, view: View) -> object:
+    def _ask_aim(self, wanted: AimRequest) -> Question:
+        def answer(line: str, view: View) -> VerbResult:
             if line.casefold() in ("no", "cancel"):
                 return "Very well."
             target = choose_target(view, wanted.ability, "" if line.casefold() == "nearest" else line)
             return wanted.command(target.cell, target.entity)
 
         commands = {verb.name for verb in self.player.vocabulary.verbs} - DIRECTION_WORDS.keys()
-        self.player.expect = lambda line: None if line.casefold().split()[0] in commands else partial(answer, line)
-        return f"{wanted.prompt} Type a target or a direction, or nearest, or cancel."
+        return Question(
+            lambda line: None if line.casefold().split()[0] in commands else partial(answer, line),
+            f"{wanted.prompt} Type a target or a direction, or nearest, or cancel.",
+        )
 
 
 def prompt_for(view: View) -> str:
@@ -137,7 +148,7 @@ def prompt_for(view: View) -> str:
     )
 
 
-def _yes_or_no(command: object, line: str) -> Intent | None:
+def _yes_or_no(command: Command, line: str) -> Intent | None:
     """`n` is not among the answers: it is a step north."""
-    answers = {"y": command, "yes": command, "no": "Very well."}
+    answers: dict[str, VerbResult] = {"y": command, "yes": command, "no": "Very well."}
     return (lambda view: answers[line.casefold()]) if line.casefold() in answers else None

@@ -8,7 +8,6 @@ from mud.core.text import fold
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
-from mud.host.player import Player
 from mud.host.replay.film import ReelWriter
 from mud.sim.replays.recording import RecordingLine
 from mud.sim.replays.replay import Replay
@@ -35,7 +34,7 @@ class Camera:
             return
         if self._host is None or self._host.sim is not sim:
             self._host = GameHost(sim)
-            self._frontend.player = self._host.players[self._key] = Player(self._host, self._key, self._frontend)
+            self._frontend.player = self._host.attach_player(self._key, self._frontend)
         if acted := any(order.hero == self._key for order in step.changes.orders):
             self._frontend.screen.log.mark_read()
         self._host.deliver(step)

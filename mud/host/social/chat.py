@@ -9,8 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from mud.core.errors import MudError, Refusal, suggest
 from mud.core.text import fold
-from mud.host.game_host import GameHost
-from mud.host.player import Player
+from mud.host.player import Host, Player
 from mud.store.records import Records
 from mud.view.display.ascii_text import unaccented
 from mud.view.messages import Message
@@ -30,7 +29,7 @@ class ChatPreferences(BaseModel, frozen=True):
 class ChatService:
     """A server sets `records`, `muted` and `on_chat`, and awaits `recall` before it seats a player."""
 
-    def __init__(self, host: GameHost) -> None:
+    def __init__(self, host: Host) -> None:
         self.host = host
         self.records: Records | None = None
         self.admit_message: Callable[[Player], str | None] = lambda player: None  # The terms, if it is.
@@ -84,7 +83,7 @@ class ChatService:
         """Those who may no longer watch."""
         for watcher in list(self.host.players.values()):
             if watcher is not watched and watcher.viewed_key == watched.key and not self.may_watch(watcher, watched):
-                self.host.stop_watching(watcher)
+                watcher.lose_watched_player()
 
     def find_player(self, name: str) -> Player:
         """A player who is here now, by name or unambiguous prefix. Accents may be left off."""
@@ -130,5 +129,4 @@ def notify(player: Player, text: str) -> None:
 
 
 def on_a_server(player: Player) -> bool:
-    roster = player.host.sim.roster
-    return roster.begun and roster.world.shared
+    return player.on_a_server

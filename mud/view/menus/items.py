@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 from mud.rules.items.equipment import Equip, Improve, Slot, Unequip
 from mud.rules.items.handling import Drop, Get, Put, Stash, can_open, visible_contents, why_not_take
 from mud.rules.items.identification import Guise, appearance, is_identified
@@ -45,7 +45,7 @@ def aim_throw(view: View, item: KnownItem) -> AimRequest:
     )
 
 
-def default_action(view: View, item: KnownItem) -> object:
+def default_action(view: View, item: KnownItem) -> Command | ShowMenu | AimRequest | None:
     """The obvious thing to do with it; None if there is none."""
     if item.gear:
         return Unequip(item.id) if item.worn else Equip(item.id)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mud.core.component import Entity
+from mud.core.component import Command, Entity
 from mud.grid.geometry import Cell
 from mud.rules.abilities.definition import Ability
 from mud.view.messages import Message
@@ -23,7 +23,7 @@ class AimRequest:
 
     prompt: str
     ability: Ability
-    command: Callable[[Cell, Entity], object]
+    command: Callable[[Cell, Entity], Command]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from functools import partial
 
+from mud.core.component import Command
 from mud.core.errors import MudError, Refusal
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
@@ -27,6 +28,7 @@ from mud.view.screen.panes.hints import Hints
 from mud.view.screen.panes.map_pane import MapPane
 from mud.view.screen.panes.message_log import MessageLog
 from mud.view.screen.preferences import DEFAULT_KEYMAP, PreferenceStore, load_preferences, save_preferences
+from mud.view.verb import VerbResult
 from mud.view.view import View
 
 MAX_MODES = 8  # Open at once. Opening another closes the oldest.
@@ -210,7 +212,7 @@ class Screen:
             self.log.add([Message(line, "warning") for line in str(error).splitlines()])
 
 
-def _command_or_none(meaning: Meaning, view: View) -> object:
+def _command_or_none(meaning: Meaning, view: View) -> VerbResult | None:
     """Work out a queued input again on its turn. Drop it if the game has changed so that it needs the screen."""
     outcome = meaning(view)
-    return None if isinstance(outcome, AimRequest | Mode | TypedLine) else outcome
+    return outcome if isinstance(outcome, Command | ShowMenu | str | list) else None

@@ -4,11 +4,11 @@ from mud.core.errors import Refusal, suggest
 from mud.rules.progression.skills import Learn
 from mud.view.knowledge.character import character_sheet, skill_tree, skills_menu
 from mud.view.menus.menu import ShowMenu
-from mud.view.verb import Verb
+from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
 
-def _learn(view: View, rest: str) -> object:
+def _learn(view: View, rest: str) -> VerbResult:
     if not rest:
         return ShowMenu(skills_menu)
     names = {branch.skill.name: branch.skill.id for branch in skill_tree(view)}
@@ -22,7 +22,7 @@ def _learn(view: View, rest: str) -> object:
 
 
 VERBS = (
-    Verb[View]("score", "", "Show your character sheet.", lambda view, rest: character_sheet(view), topic="hero"),
-    Verb[View]("skills", "", "Show your skill tree.", lambda view, rest: ShowMenu(skills_menu), topic="hero"),
+    Verb("score", "", "Show your character sheet.", lambda view, rest: character_sheet(view), topic="hero"),
+    Verb("skills", "", "Show your skill tree.", lambda view, rest: ShowMenu(skills_menu), topic="hero"),
     Verb("learn", "SKILL", "Spend a skill point.", _learn, topic="hero"),
 )

@@ -7,18 +7,18 @@ from mud.view.messages import Message
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import find_target, pick_by_name
 from mud.view.seen import AbilitySlot
-from mud.view.verb import Verb
+from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
 
-def _attack(view: View, rest: str) -> object:
+def _attack(view: View, rest: str) -> VerbResult:
     if view.place.safe:
         raise Refusal("There is no fighting here.")
     target = find_target(view, rest, reach=view.attack.shape.reach) if rest else choose_target(view, view.attack, "")
     return Attack(target.entity) if target.entity else Strike(target.cell)
 
 
-def _hit(view: View, rest: str) -> object:
+def _hit(view: View, rest: str) -> VerbResult:
     return Strike(choose_target(view, view.attack, rest).cell)
 
 
@@ -39,7 +39,7 @@ def _ability_and_target(view: View, rest: str) -> tuple[AbilitySlot, str]:
                 raise
 
 
-def _cast(view: View, rest: str) -> object:
+def _cast(view: View, rest: str) -> VerbResult:
     if not rest:
         names = ", ".join(slot.ability.name for slot in view.abilities)
         raise Refusal(f"Cast what? You have {names or 'no abilities'}.")
@@ -77,7 +77,7 @@ VERBS = (
         "fighting",
     ),
     Verb("hit", "[TARGET]", "Strike one blow, from where you stand.", _hit, topic="fighting"),
-    Verb[View](
+    Verb(
         "fight", "", "Take one turn against the nearest foe.", lambda view, rest: AutoFight(), ("f",), topic="fighting"
     ),
     Verb(

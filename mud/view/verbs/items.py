@@ -21,7 +21,7 @@ from mud.view.menus.items import container_contents, improve_menu, inventory_men
 from mud.view.menus.menu import ShowMenu
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import pick_by_name
-from mud.view.verb import Verb
+from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
 
@@ -68,7 +68,7 @@ def _way_to(view: View, words: str) -> tuple[Entity, Cell]:
     return container, cell
 
 
-def _get_from(view: View, words: str, source: str) -> object:
+def _get_from(view: View, words: str, source: str) -> VerbResult:
     container, cell = _way_to(view, source)
     if words.casefold() in ("", "all"):
         return approach(view.zone, view.hero, cell, Get(source=container))
@@ -76,7 +76,7 @@ def _get_from(view: View, words: str, source: str) -> object:
     return approach(view.zone, view.hero, cell, Get(item.id))
 
 
-def _get(view: View, rest: str) -> object:
+def _get(view: View, rest: str) -> VerbResult:
     words, source = _around(rest, "from")
     if source:
         return _get_from(view, words, source)
@@ -104,14 +104,14 @@ def _get(view: View, rest: str) -> object:
     return approach(view.zone, view.hero, cell, Interact(item) if any(item == t.id for t in lost) else Get(item))
 
 
-def _drop(view: View, rest: str) -> object:
+def _drop(view: View, rest: str) -> VerbResult:
     if not rest:
         return item_picker("Drop what?", lambda view, item: Drop(item.id))
     count, words = split_count(rest)
     return Drop(find_carried(view, words, lambda item: not item.worn).id, count or 0)
 
 
-def _put(view: View, rest: str) -> object:
+def _put(view: View, rest: str) -> VerbResult:
     what, where = _around(rest, "in|into")
     if not where:
         raise Refusal("Put what in what? For example: put dagger in satchel")
@@ -120,7 +120,7 @@ def _put(view: View, rest: str) -> object:
     return approach(view.zone, view.hero, cell, Put(item.id, container, count or 0))
 
 
-def _use(view: View, rest: str) -> object:
+def _use(view: View, rest: str) -> VerbResult:
     """An item in the pack or, failing that, something on the map."""
     if not rest:
         return item_picker(
@@ -135,23 +135,25 @@ def _use(view: View, rest: str) -> object:
     if item.gear:
         return Equip(item.id)
     if item.is_bag:
-        return items.default_action(view, item)
+        action = items.default_action(view, item)
+        assert isinstance(action, ShowMenu)
+        return action
     return _throw(view, item.letter) if item.throwable and not item.verb else Use(item.id)
 
 
-def _equip(view: View, rest: str) -> object:
+def _equip(view: View, rest: str) -> VerbResult:
     if not rest:
         return item_picker("Equip what?", lambda view, item: item.gear and not item.worn and Equip(item.id))
     return Equip(find_carried(view, rest, lambda item: item.gear and not item.worn).id)
 
 
-def _unequip(view: View, rest: str) -> object:
+def _unequip(view: View, rest: str) -> VerbResult:
     if not rest:
         return item_picker("Put away what?", lambda view, item: item.worn and Unequip(item.id))
     return Unequip(find_carried(view, rest, lambda item: item.worn).id)
 
 
-def _throw(view: View, rest: str) -> object:
+def _throw(view: View, rest: str) -> VerbResult:
     if not rest:
         return item_picker("Throw what?", lambda view, item: item.throwable and items.aim_throw(view, item))
     words, where = _around(rest, "at")
@@ -162,7 +164,7 @@ def _throw(view: View, rest: str) -> object:
     return Throw(item.id, target.cell, target.entity)
 
 
-def _improve(view: View, rest: str) -> object:
+def _improve(view: View, rest: str) -> VerbResult:
     if not inventory_of(view).improvements:
         raise Refusal("You have nothing to improve it with.")
     return Improve(find_carried(view, rest, lambda item: item.worn).id) if rest else ShowMenu(improve_menu)
@@ -175,7 +177,7 @@ def _auto_pickup(view: View, rest: str) -> SetAutoPickup:
 
 
 VERBS = (
-    Verb[View]("inventory", "", "List what you carry.", lambda view, rest: ShowMenu(inventory_menu), ("i",), "items"),
+    Verb("inventory", "", "List what you carry.", lambda view, rest: ShowMenu(inventory_menu), ("i",), "items"),
     Verb("get", "[all | ITEM] [from CONTAINER]", "Pick up what is here, or fetch it.", _get, ("g", "take"), "items"),
     Verb("drop", "[COUNT] ITEM", "Put something down.", _drop, topic="items"),
     Verb("put", "[COUNT] ITEM in CONTAINER", "Put something in a bag or a chest.", _put, topic="items"),
@@ -191,8 +193,6 @@ VERBS = (
     Verb("unequip", "ITEM", "Put a weapon away, or take something off.", _unequip, ("remove",), "items"),
     Verb("throw", "ITEM [at TARGET]", "Throw something, at the nearest foe unless told.", _throw, topic="items"),
     Verb("improve", "[ITEM]", "Give an improvement that you have earned to an item.", _improve, topic="items"),
-    Verb[View](
-        "known", "", "List the potions and scrolls.", lambda view, rest: ShowMenu(known_items_menu), topic="items"
-    ),
+    Verb("known", "", "List the potions and scrolls.", lambda view, rest: ShowMenu(known_items_menu), topic="items"),
     Verb("autopickup", "[on | off]", "Pick up all but gear as you walk, or not.", _auto_pickup, topic="items"),
 )

@@ -63,8 +63,8 @@ VERBS = (
         ("x", "ex"),
         "looking",
     ),
-    Verb[View]("exits", "", "List the ways on.", lambda view, rest: [describe_exits(view)], topic="looking"),
-    Verb[View](
+    Verb("exits", "", "List the ways on.", lambda view, rest: [describe_exits(view)], topic="looking"),
+    Verb(
         "around",
         "",
         "Say how far you can walk each way, and what stops you.",
@@ -72,7 +72,7 @@ VERBS = (
         (),
         "looking",
     ),
-    Verb[View](
+    Verb(
         "find",
         "[WORDS]",
         "Search the things that you have seen, and go to one.",

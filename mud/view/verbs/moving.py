@@ -14,7 +14,7 @@ from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Close, Move, Open
 from mud.rules.turns import Stop, Wait
 from mud.view.parsing.targets import DIRECTION_WORDS, find_target
-from mud.view.verb import Verb
+from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
 
@@ -25,14 +25,14 @@ def _insists(rest: str) -> tuple[str, bool]:
     return " ".join(words[:-1] if sure else words), sure
 
 
-def _step(name: str, step: Cell) -> Verb[View]:
+def _step(name: str, step: Cell) -> Verb:
     def move(view: View, rest: str) -> Move:
         return Move(step, _insists(rest)[1])
 
     return Verb(name, "", f"Take one step {name}.", move, (name[0] + name[5:6],), "steps")
 
 
-def _stairs(way: Literal["up", "down"]) -> Verb[View]:
+def _stairs(way: Literal["up", "down"]) -> Verb:
     def seek(view: View, rest: str) -> SeekStairs:
         return SeekStairs(way, _insists(rest)[1])
 
@@ -40,7 +40,7 @@ def _stairs(way: Literal["up", "down"]) -> Verb[View]:
     return Verb(way, "[anyway]", f"Walk to known stairs, and go {way} them.", seek, aliases, "moving")
 
 
-def _go(view: View, rest: str) -> object:
+def _go(view: View, rest: str) -> VerbResult:
     words, sure = _insists(rest)
     words = words.removeprefix("to ")
     if not words:
@@ -65,7 +65,7 @@ def _nearest_door(view: View, shut: bool) -> Cell | None:
     return min(doors, key=lambda cell: squared_distance(view.cell, cell), default=None)
 
 
-def _open(view: View, rest: str) -> object:
+def _open(view: View, rest: str) -> VerbResult:
     if not rest:
         usable = [thing for thing in view.things if thing.in_sight and thing.prompt.startswith(("open", "unlock"))]
         door = _nearest_door(view, shut=True)
@@ -80,7 +80,7 @@ def _open(view: View, rest: str) -> object:
     return approach(view.zone, view.hero, target.cell, Interact(target.entity) if target.entity else Open(target.cell))
 
 
-def _close(view: View, rest: str) -> object:
+def _close(view: View, rest: str) -> VerbResult:
     door = (
         _nearest_door(view, shut=False) if rest.casefold() in ("", "door") else find_target(view, rest, ("exit",)).cell
     )
@@ -99,7 +99,7 @@ VERBS = (
     *(_step(name, step) for name, step in DIRECTIONS.items()),
     _stairs("down"),
     _stairs("up"),
-    Verb[View](
+    Verb(
         "explore",
         "[anyway]",
         "Walk on until there is something new, or the floor is done.",
@@ -112,7 +112,7 @@ VERBS = (
     Verb("open", "[TARGET]", "Walk up to a door or a chest, and open it.", _open, topic="moving"),
     Verb("close", "[TARGET]", "Walk up to a door, and close it.", _close, topic="moving"),
     Verb("follow", "NAME", "Keep up with another hero, until you do something else.", _follow, topic="moving"),
-    Verb[View]("wait", "", "Let one turn pass.", lambda view, rest: Wait(), (".", "z"), "moving"),
-    Verb[View]("rest", "", "Rest until it does no more good.", lambda view, rest: Rest(), ("r",), "moving"),
-    Verb[View]("stop", "", "Stop what you are doing, and hold your fire.", lambda view, rest: Stop(), topic="moving"),
+    Verb("wait", "", "Let one turn pass.", lambda view, rest: Wait(), (".", "z"), "moving"),
+    Verb("rest", "", "Rest until it does no more good.", lambda view, rest: Rest(), ("r",), "moving"),
+    Verb("stop", "", "Stop what you are doing, and hold your fire.", lambda view, rest: Stop(), topic="moving"),
 )

@@ -17,7 +17,7 @@ from mud.view.menus.town import quest_note, quests_menu
 from mud.view.messages import Message
 from mud.view.parsing.targets import pick_by_name
 from mud.view.seen import KnownThing
-from mud.view.verb import Verb
+from mud.view.verb import Verb, VerbResult
 from mud.view.verbs.items import find_carried, split_count
 from mud.view.view import View
 
@@ -33,7 +33,7 @@ def _nearest(view: View, wanted: Callable[[Kind], object], missing: str) -> Know
     raise Refusal(missing)
 
 
-def _at(view: View, thing: KnownThing, then: Command) -> object:
+def _at(view: View, thing: KnownThing, then: Command) -> VerbResult:
     return approach(view.zone, view.hero, thing.cell, then)
 
 
@@ -56,7 +56,7 @@ def _people_menu(view: View) -> Menu | None:
     return Menu("Talk to whom?", choices) if choices else None
 
 
-def _talk(view: View, rest: str) -> object:
+def _talk(view: View, rest: str) -> VerbResult:
     people, words = _people(view), rest.casefold().removeprefix("to ")
     if not people:
         raise Refusal("There is no one here to talk to.")
@@ -69,7 +69,7 @@ def _keeper(view: View) -> KnownThing:
     return _nearest(view, lambda kind: kind.part(Shop), "There is no shop here.")
 
 
-def _buy(view: View, rest: str) -> object:
+def _buy(view: View, rest: str) -> VerbResult:
     keeper, (count, words) = _keeper(view), split_count(rest)
     if not rest:
         return _at(view, keeper, VisitShop(keeper.id))
@@ -81,7 +81,7 @@ def _buy(view: View, rest: str) -> object:
     return _at(view, keeper, Buy(keeper.id, kind.id, count or 1))
 
 
-def _sell(view: View, rest: str) -> object:
+def _sell(view: View, rest: str) -> VerbResult:
     keeper, (count, words) = _keeper(view), split_count(rest)
     if not rest:
         return _at(view, keeper, VisitShop(keeper.id, selling=True))
@@ -89,7 +89,7 @@ def _sell(view: View, rest: str) -> object:
     return _at(view, keeper, Sell(keeper.id, item.id, 1 if count is None else count))
 
 
-def _stash(view: View, rest: str) -> object:
+def _stash(view: View, rest: str) -> VerbResult:
     lockers = _nearest(view, lambda kind: STASH in kind.tags, "Your stash is in the town.")
     if not rest:
         return _at(view, lockers, Interact(lockers.id))
@@ -103,5 +103,5 @@ VERBS = (
     Verb("buy", "[COUNT] [ITEM]", "Walk to the shop, and buy or browse.", _buy, ("shop",), "town"),
     Verb("sell", "[COUNT | all] [ITEM]", "Walk to the shop, and sell.", _sell, topic="town"),
     Verb("stash", "[COUNT] [ITEM]", "Walk to your stash, and open it or put something in.", _stash, topic="town"),
-    Verb[View]("quests", "", "List your quests.", lambda view, rest: ShowMenu(quests_menu), ("journal",), "town"),
+    Verb("quests", "", "List your quests.", lambda view, rest: ShowMenu(quests_menu), ("journal",), "town"),
 )

@@ -3,15 +3,14 @@
 from pathlib import Path
 
 from mud.host.commands.help import topics
-from mud.host.game_host import VERB_MODULES
-from mud.view.verb import discover_verbs
+from mud.host.commands.standard import STANDARD_VERBS
 
 MANUAL = Path(__file__).parents[3] / "docs" / "commands.md"
 
 
 def tables():
     text = ""
-    for topic, verbs in topics(discover_verbs(VERB_MODULES)).items():
+    for topic, verbs in topics(STANDARD_VERBS).items():
         text += f"\n### {topic.capitalize()}\n\n| Command | Short | Does |\n|---|---|---|\n"
         for verb in verbs:
             usage = f"{verb.name} {verb.usage}".strip().replace("|", "\\|")

@@ -9,7 +9,7 @@ from mud import Game
 from mud.host.commands.help import describe
 from mud.host.frontends.line import LineFrontend
 from mud.host.input.preferences import MAX_ALIASES, InputPreferences
-from mud.host.player import MAX_QUEUED
+from mud.host.input.queue import MAX_QUEUED
 from mud.rules.abilities.casting import Cast
 from mud.rules.combat.health import kill, wound
 from mud.rules.items.stacks import change_gold

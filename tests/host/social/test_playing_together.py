@@ -1,9 +1,9 @@
 import pytest
 
 from mud.host.commands.parties import PartyRequests
-from mud.host.player import MAX_QUEUED
+from mud.host.input.queue import MAX_QUEUED
 from mud.host.social.chat import ChatService
-from mud.host.turn_timeout import HURRY_SECONDS, NOTICE_SECONDS, PASS_SECONDS, TurnTimeout
+from mud.host.social.turn_timeout import HURRY_SECONDS, NOTICE_SECONDS, PASS_SECONDS, TurnTimeout
 from mud.rules.combat.health import kill
 from mud.rules.combat.hurtbox import invulnerable
 from mud.rules.effects.motion import Summoned

@@ -13,6 +13,7 @@ from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.panes.map_pane import MapPane, Tint
 from mud.view.screen.panes.message_log import MessageLog
+from mud.view.verb import VerbResult
 from mud.view.view import View
 
 # What an input means, given the game as it stands: a command, a ShowMenu, an AimRequest, a Mode, a TypedLine or a list
@@ -30,13 +31,13 @@ class TypedLine:
 class InputSink(Protocol):
     """Where a screen sends the player's input. The host's front end provides it."""
 
-    def press(self, meaning: Meaning) -> None:
+    def press(self, meaning: Callable[[View], VerbResult | None]) -> None:
         """Queue an input whose command is worked out when the hero's turn comes."""
 
     def type(self, line: str) -> None:
         """Queue a line command."""
 
-    def meaning_of(self, line: str, view: View) -> object:
+    def meaning_of(self, line: str, view: View) -> VerbResult:
         """Return what a line command would do, without doing it. The command must need only the View."""
 
 

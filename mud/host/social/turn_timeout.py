@@ -5,8 +5,7 @@ from collections.abc import Callable
 from math import ceil
 
 from mud.core.errors import Refusal
-from mud.host.game_host import GameHost
-from mud.host.player import Player
+from mud.host.player import Host, Player
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.turns import SkippingTurns, SkipTurns
 from mud.rules.zone import Zone
@@ -20,7 +19,7 @@ YOUR_TURN = "The floor waits for you. To walk along with someone: follow NAME"
 class TurnTimeout:
     """A server calls `check` about once a second."""
 
-    def __init__(self, host: GameHost) -> None:
+    def __init__(self, host: Host) -> None:
         self._host = host
         self.clock: Callable[[], float] = time.monotonic
         self._since: dict[tuple[str, int], float] = {}  # When each (zone, tick) was first found held up.

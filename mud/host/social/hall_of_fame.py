@@ -4,7 +4,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from mud.core.errors import MudError
 from mud.core.text import fold
-from mud.host.game_host import GameHost
+from mud.host.player import Host
 from mud.host.scores import Score, best
 from mud.host.social.chat import ChatService, log
 from mud.rules.progression.endings import RunEnded
@@ -14,7 +14,7 @@ _RECORD = ("scores", "best")
 
 
 class HallOfFame:
-    def __init__(self, host: GameHost) -> None:
+    def __init__(self, host: Host) -> None:
         self._host = host
         self.scores: list[Score] = []
         host.after_step.append(self._after_step)

@@ -1,0 +1,80 @@
+"""What a command means, as one of six types: an act, a query, a host command, a menu, a question or an error."""
+
+from dataclasses import dataclass
+
+from mud.core.component import Command
+from mud.core.errors import Refusal
+from mud.host.input.entries import KeyCommand, Question, TypedCommand, UrgentCommand
+from mud.host.player import HostCommand, Player
+from mud.view.menus.menu import ShowMenu
+from mud.view.messages import Message
+from mud.view.verb import VerbResult
+from mud.view.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """A command for the next step."""
+
+    command: Command
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A request that needs no step, such as `look`, with its answer."""
+
+    answer: list[Message]
+
+
+@dataclass(frozen=True, slots=True)
+class HostCall:
+    """A host command that has yet to be run, with the rest of its line."""
+
+    command: HostCommand
+    rest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Error:
+    """A command that is unknown or was refused, with the reason."""
+
+    reason: str
+
+
+Parsed = Act | Query | HostCall | ShowMenu | Question | Error
+
+
+def parse(entry: TypedCommand | UrgentCommand | KeyCommand, player: Player, view: View) -> Parsed:
+    """Return what a command means now. An act that must wait for the hero's turn is parsed again then."""
+    try:
+        if isinstance(entry, KeyCommand):
+            return _classify(entry.intent(view))
+        word, _, rest = entry.text.partition(" ")
+        verb = player.vocabulary.find(word)
+        if isinstance(verb, HostCommand):
+            return HostCall(verb, rest.strip())
+        return _classify(verb.run(view, rest.strip()))
+    except Refusal as refusal:
+        return Error(str(refusal))
+
+
+def run_host_command(call: HostCall, player: Player) -> Parsed:
+    """Run a host command, and return what is left to do: its answer to show, or an act of its own to send."""
+    try:
+        return _classify(call.command.run(player, call.rest))
+    except Refusal as refusal:
+        return Error(str(refusal))
+
+
+def _classify(result: VerbResult | Question | None) -> Parsed:
+    match result:
+        case None:
+            return Query([])
+        case str():
+            return Query([Message(line) for line in result.split("\n")])
+        case list():
+            return Query(result)
+        case ShowMenu() | Question():
+            return result
+        case _:
+            return Act(result)
