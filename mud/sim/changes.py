@@ -18,6 +18,8 @@ _DIGEST = blake2b(digest_size=8)
 
 
 class Row(NamedTuple):
+    """One component of one entity, as it is saved."""
+
     scope: str
     entity: Entity
     kind: str  # The component's name in the Registry.
@@ -25,13 +27,15 @@ class Row(NamedTuple):
 
 
 class Order(NamedTuple):
-    """A command, and the folded name of the hero that it is for ("" if it is the host's own)."""
+    """A command, and the key (the folded name) of the hero that it is for. The host's own have the key ""."""
 
     hero: str
     command: Command
 
 
 class ZoneCheckpoint(NamedTuple):
+    """A zone's tick and hash after a step, against which a replay is checked."""
+
     scope: str
     tick: int
     hash: int
@@ -50,12 +54,14 @@ class ChangeSet:
 
 
 def row_digest(scope: str, entity: Entity, kind: str, data: bytes) -> int:
+    """Return one row's share of the state hash."""
     digest = _DIGEST.copy()  # Faster than setting up a new one.
     digest.update(f"{scope} {entity} {kind} ".encode() + data)
     return int.from_bytes(digest.digest())
 
 
 def hash_of(rows: Iterable[Row]) -> int:
+    """Return the state hash of any set of rows, in any order."""
     return sum(row_digest(scope, entity, kind, data) for scope, entity, kind, data in rows if data) & HASH_MASK
 
 

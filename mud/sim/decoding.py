@@ -14,12 +14,15 @@ ComponentsByEntity = dict[Entity, list[object]]
 
 
 class BadRow(MudError):
+    """Raised for a saved row that is damaged. `fault` says where it is and what is wrong."""
+
     def __init__(self, scope: str, entity: Entity, fault: str) -> None:
         self.fault = clean(f"in {scope}, entity {entity}: {fault}")[:300]
         super().__init__(f"The save is damaged {self.fault}. Bring back a backup with `mud restore`.")
 
 
 def decode_row(registry: Registry, row: Row) -> object:
+    """Return the component in a row, or raise `BadRow`."""
     if row.kind not in registry.components:
         raise BadRow(row.scope, row.entity, f'"{row.kind}" is no component of this game or its plugins')
     try:

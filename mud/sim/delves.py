@@ -28,7 +28,7 @@ MAX_DELVES = 200
 
 @component(name="delve")
 class Delve:
-    """Beside a Dungeon, in the world."""
+    """The component that marks a Dungeon as a delve. Both are on one entity of the world's scope."""
 
     owner: Word  # Empty once its owner has opened another while guests were still in this one.
     entered: Count  # The world's counter when it was last entered, which tells the longest unused.
@@ -36,60 +36,69 @@ class Delve:
 
 @command(name="open_delve")
 class OpenDelve(Directive):
-    """Opens a new delve in place of the hero's last, and goes in. At the `limit`, the longest unused is closed."""
+    """The directive to open a new delve in place of the hero's last, and go in.
+
+    If the server already has `limit` delves, the longest unused is closed.
+    """
 
     seed: Word
-    chosen: bool
+    chosen: bool  # The player chose the seed.
     limit: Count = MAX_DELVES
 
     def needed_scopes(self, sim: Simulation, key: str) -> Iterable[str]:
-        return [scope for id in _making_room(sim, key, self.limit) for scope in _floors(sim, id)]
+        return [scope for id in _delves_to_close(sim, key, self.limit) for scope in _floor_scopes(sim, id)]
 
 
 @command(name="enter_delve")
 class EnterDelve(Directive):
-    """Goes where the party is delving, or else to the delve in which the hero's pack lies, or else into its own."""
+    """The directive to go where the party is delving; or else where the hero's pack lies; or to its own delve."""
 
 
 def delves(sim: Simulation) -> dict[str, Delve]:
-    """By dungeon, the longest unused first."""
+    """Return the open delves by dungeon id, the longest unused first."""
     entities = sim.roster.entities
     found = [(entities.need(e, Dungeon).id, entities.need(e, Delve)) for e in entities.query(Delve)]
     return dict(sorted(found, key=lambda entry: entry[1].entered))
 
 
 def heroes_in_delve(sim: Simulation, dungeon: str) -> list[str]:
-    """The keys of those who are in it, or on their way."""
+    """Return the keys of the heroes who are in a delve, or on their way to it."""
     present = sim.roster.present
-    inside = [k for k, p in present.items() if p.scope.startswith(f"zone/{dungeon}/")]
-    return sorted(inside + [k for k, p in present.items() if p.bound and p.bound.depth and p.bound.dungeon == dungeon])
+    inside = [key for key, each in present.items() if each.scope.startswith(f"zone/{dungeon}/")]
+    coming = [key for key, each in present.items() if each.bound and each.bound.depth and each.bound.dungeon == dungeon]
+    return sorted(inside + coming)
 
 
 def delve_to_enter(sim: Simulation, key: str) -> Destination | None:
+    """Return the floor to which `EnterDelve` would take a hero, if there is one."""
     known = delves(sim)
     for member in party_keys(sim, key):
         if (there := sim.find_hero(member)) and there[0].place.dungeon in known:
             return Destination(there[0].place.dungeon, there[0].place.depth)
-    bereft = (here := sim.find_hero(key)) and here[0].get(here[1], LostPacks)
-    if bereft and (lost := [floor for floor in bereft.floors if floor.dungeon in known]):
-        return lost[0]
+    if here := sim.find_hero(key):
+        zone, hero = here
+        packs = zone.get(hero, LostPacks)
+        if packs and (floors := [floor for floor in packs.floors if floor.dungeon in known]):
+            return floors[0]
     return next((Destination(id, 1) for id, delve in known.items() if delve.owner == key), None)
 
 
-def _floors(sim: Simulation, dungeon: str) -> list[str]:
+def _floor_scopes(sim: Simulation, dungeon: str) -> list[str]:
     return [floor_scope(dungeon, depth) for depth in range(1, deepest(sim.catalog) + 1)]
 
 
-def _making_room(sim: Simulation, key: str, limit: int) -> list[str]:
-    """The empty delve to close, if any: the hero's own, or else nobody's, or else at the limit the longest unused."""
+def _delves_to_close(sim: Simulation, key: str, limit: int) -> list[str]:
+    """Choose at most one empty delve to close: the hero's own, or nobody's, or at the limit the longest unused."""
     known = delves(sim)
     empty = [id for id in known if not heroes_in_delve(sim, id)]
     spare = [id for owner in (key, "") for id in empty if known[id].owner == owner]
-    return (spare or (empty if len(known) >= limit else []))[:1]
+    if spare:
+        return spare[:1]
+    return empty[:1] if len(known) >= limit else []
 
 
-def _wipe(sim: Simulation, name: str, town: Zone) -> None:
-    """The packs of those who fell there are brought up first, so that no one can destroy another's."""
+def _erase_floor(sim: Simulation, name: str, town: Zone) -> None:
+    """Delete a floor's rows. Its lost packs go to the town first, so that no one can destroy another's."""
     scope = sim.touch(name)
     if floor := scope.zone:
         for pack in lost_packs_here(floor):
@@ -102,9 +111,7 @@ def _wipe(sim: Simulation, name: str, town: Zone) -> None:
             )
     for monster in falling_onto(sim, name):
         sim.roster.entities.destroy(monster)
-    held = scope.contents()
-    scope.rebuild(sim.registry, sim.catalog, {})
-    scope.entities.journal.update({(entity, type(v)): v for entity, values in held.items() for v in values})
+    scope.erase()
 
 
 def _check_in_town(sim: Simulation, key: str) -> None:
@@ -126,13 +133,13 @@ def _go_in(sim: Simulation, key: str, destination: Destination) -> None:
 
 def _open(sim: Simulation, key: str, opening: OpenDelve) -> None:
     _check_in_town(sim, key)
-    closing = _making_room(sim, key, opening.limit)
-    unread = [scope for id in closing for scope in _floors(sim, id) if scope not in sim.scopes]
+    closing = _delves_to_close(sim, key, opening.limit)
+    unread = [scope for id in closing for scope in _floor_scopes(sim, id) if scope not in sim.scopes]
     if unread or len(delves(sim)) - len(closing) >= opening.limit:
         raise Refusal("Every delve that this server allows is in use. Try again later.")
     for id in closing:
-        for scope in _floors(sim, id):
-            _wipe(sim, scope, touch_hero(sim, key)[0])
+        for scope in _floor_scopes(sim, id):
+            _erase_floor(sim, scope, touch_hero(sim, key)[0])
         sim.roster.entities.destroy(sim.roster.entity_of(Dungeon, id))
     for id, delve in delves(sim).items():
         if delve.owner == key:

@@ -1,4 +1,4 @@
-"""The host's own commands. They are stepped and recorded like a player's."""
+"""The directives by which a host begins a game, and brings heroes in and out. They are recorded like any command."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -29,7 +29,7 @@ from mud.sim.zone_creation import create_zone, plan_from_drawing
 
 DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is chosen.
 
-_Row = Annotated[str, Field(max_length=MAX_SIDE)]
+_MapRow = Annotated[str, Field(max_length=MAX_SIDE)]
 
 
 @command(name="begin")
@@ -40,7 +40,7 @@ class Begin(Directive):
     live: bool = False
     shared: bool = False
     depth: Annotated[int, Field(ge=0, le=1000)] = 0  # Where heroes start.
-    drawn: Annotated[tuple[_Row, ...], Field(max_length=MAX_SIDE)] = ()  # A map that takes the place of that floor.
+    drawn: Annotated[tuple[_MapRow, ...], Field(max_length=MAX_SIDE)] = ()  # A map that takes the place of that floor.
     legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=256)] = ()
     casual: bool = False
 
@@ -50,7 +50,7 @@ class Begin(Directive):
 
 @command(name="join")
 class Join(Directive):
-    """Brings a hero back where it left, or makes it. The order's key must be the folded name."""
+    """The directive to bring a hero back where it left, or to make it. The order's key must be the folded name."""
 
     name: Word
     kind: Word = ""
@@ -61,39 +61,43 @@ class Join(Directive):
 
 @command(name="leave")
 class Leave(Directive):
-    pass
+    """The directive to take a hero out of the game at once."""
 
 
 @command(name="withdraw")
 class Withdraw(Directive):
-    """A player has quit or dropped. In a live fight its hero lingers first, so that quitting is no escape."""
+    """The directive for a player who has quit or dropped. In a live fight the hero lingers, so it is no escape."""
 
 
 @command(name="send")
 class Send(Directive):
+    """The directive to move a hero to any floor."""
+
     destination: Destination
 
 
 @command(name="set_pace")
 class SetPace(Directive):
+    """The directive to make a dungeon live, or make it wait for its heroes."""
+
     dungeon: Word  # The town keeps the pace of the main one.
     live: bool
 
 
 @command(name="close_zone")
 class CloseZone(Directive):
-    """Sends the heroes of a zone that keeps failing to the town, and keeps others out."""
+    """The directive to send the heroes of a zone that keeps failing to the town, and keep others out."""
 
     scope: Word
 
 
 @command(name="reopen_zones")
 class ReopenZones(Directive):
-    pass
+    """The directive to undo every `CloseZone`."""
 
 
 def class_named(catalog: Catalog, name: str) -> Kind:
-    """By id, name or unambiguous prefix; the default class if `name` is empty."""
+    """Find a class by id, name or unambiguous prefix. An empty name gives the default class."""
     classes, wanted = catalog.section(Kind, "class"), fold(name)
     if not wanted:
         return next((kind for kind in classes if DEFAULT_CLASS in kind.tags), classes[0])
@@ -122,19 +126,20 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
         if (here := sim.find_hero(key)) and here[0].has(here[1], Lingering):
             sim.touch(here[0].scope).entities.remove(here[1], Lingering)
         return
-    luggage = sim.touch(hero_scope(key)).entities
-    if away := luggage.query(Away):
-        luggage.set(away[0], Returning())
-        if (member := luggage.get(away[0], PartyMember)) and party_size(sim, member) >= MAX_PARTY:
-            luggage.remove(away[0], PartyMember)
+    travellers = sim.touch(hero_scope(key)).entities
+    if away := travellers.query(Away):
+        travellers.set(away[0], Returning())
+        if (member := travellers.get(away[0], PartyMember)) and party_size(sim, member) >= MAX_PARTY:
+            travellers.remove(away[0], PartyMember)
             sim.tell(key, Told(NOBODY, "Your party filled up while you were away.", "warning"))
-        sim.roster.put(Presence(key, hero_scope(key), away[0], luggage.need(away[0], Away).bound))
+        sim.roster.put(Presence(key, hero_scope(key), away[0], travellers.need(away[0], Away).bound))
     else:
         newcomer = Newcomer(join.name, class_named(sim.catalog, join.kind).id)
         sim.roster.put(Presence(key, hero_scope(key), bound=sim.roster.world.home, newcomer=newcomer))
 
 
 def leave(sim: Simulation, key: str, _: object = None) -> None:
+    """Take a hero out of its zone and off the roster. It will come back on the same cell."""
     if here := sim.find_hero(key):
         zone, hero = here
         send_hero(sim, key, Destination(zone.place.dungeon, zone.place.depth, zone.need(hero, Position).cell))
@@ -150,7 +155,7 @@ def _withdraw(sim: Simulation, key: str, _: Withdraw) -> None:
         leave(sim, key)
 
 
-def _gone(sim: Simulation, message: LingerExpired) -> None:
+def _stop_lingering(sim: Simulation, message: LingerExpired) -> None:
     leave(sim, message.key)
 
 
@@ -168,9 +173,10 @@ def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
         if (zone.place.dungeon or MAIN_DUNGEON) == pace.dungeon:
             sim.touch(zone.scope)
             zone.set(zone.id, replace(zone.place, live=pace.live))
-            # A floor that waits would wait for ever for one whose player has gone.
-            for hero in () if pace.live else zone.entities.query(Lingering):
-                leave(sim, zone.need(hero, PlayerHero).key)
+            # A waiting floor would wait for ever for a hero whose player has gone.
+            if not pace.live:
+                for hero in zone.entities.query(Lingering):
+                    leave(sim, zone.need(hero, PlayerHero).key)
 
 
 def _close_zone(sim: Simulation, key: str, close: CloseZone) -> None:
@@ -190,7 +196,7 @@ def register(registry: Registry) -> None:
     registry.command(Join, _join)
     registry.command(Leave, leave)
     registry.command(Withdraw, _withdraw)
-    registry.on(LingerExpired, _gone)
+    registry.on(LingerExpired, _stop_lingering)
     registry.command(Send, _send)
     registry.command(SetPace, _set_pace)
     registry.command(CloseZone, _close_zone)

@@ -14,13 +14,15 @@ from mud.rules.terrain.treading import FellFromAbove, MonsterFalling
 from mud.rules.zone import Zone, floor_scope
 from mud.sim.simulation import Simulation
 
-# On one floor, or on the way to it. Any more are lost in the dark, so that restocking can't be used to fill a floor.
+# The most fallen monsters on one floor, or on the way to it. Any more vanish, so restocking can't fill a floor.
 MAX_FALLEN = 12
 FALLEN = "fallen"  # The tag of a monster that came from above.
 
 
 @component(name="falling")
 class Falling:
+    """The component of a monster that has fallen down a chasm, and has not yet landed."""
+
     onto: Word  # The scope of the floor below.
     cell: Spot
     left_at: Tick  # On the clock of the floor that it left.
@@ -32,13 +34,13 @@ def falling_onto(sim: Simulation, scope: str) -> list[Entity]:
 
 
 def land_fallen(sim: Simulation, zone: Zone) -> None:
-    """Puts down whatever has fallen toward this floor."""
+    """Place on this floor the monsters that have fallen toward it."""
     world = sim.roster.entities
     for monster in falling_onto(sim, zone.scope):
         fall = world.need(monster, Falling)
         world.remove(monster, Falling)
         crowded = sum(zone.entities.has_tag(each, FALLEN) for each in zone.entities.query(Position)) >= MAX_FALLEN
-        if not crowded and (cell := _beneath(zone, fall.cell)):
+        if not crowded and (cell := _landing_cell(zone, fall.cell)):
             zone.entities.adopt(monster, [rebase(each, zone.now - fall.left_at) for each in world.components(monster)])
             zone.entities.tag(monster, FALLEN)
             arrive(zone, monster, cell)
@@ -46,15 +48,15 @@ def land_fallen(sim: Simulation, zone: Zone) -> None:
         world.destroy(monster)
 
 
-def _beneath(zone: Zone, above: Cell) -> Cell | None:
-    """Somewhere that can be walked to, and not by the stairs up, where it would be a trap for whoever came next."""
+def _landing_cell(zone: Zone, above: Cell) -> Cell | None:
+    """Choose a reachable cell beneath the fall, but not by the stairs up, where it would ambush the next arrival."""
     start = zone.place.start
     cells = [cell for cell in cells_outward(zone, start) if not within(start, cell, QUIET_RADIUS)]
     cells.sort(key=lambda cell: squared_distance(cell, above))
     return next((cell for cell in cells if is_free(zone, cell) and not danger(zone, 0, cell)), None)
 
 
-def _plunge(sim: Simulation, message: MonsterFalling) -> None:
+def _start_falling(sim: Simulation, message: MonsterFalling) -> None:
     zone, monster = sim.touch(message.scope).zone, message.monster
     if zone is None or not alive(zone, monster):
         return
@@ -70,4 +72,4 @@ def _plunge(sim: Simulation, message: MonsterFalling) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(Falling)
-    registry.on(MonsterFalling, _plunge)
+    registry.on(MonsterFalling, _start_falling)

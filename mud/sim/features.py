@@ -106,6 +106,7 @@ def built_in_registry() -> Registry:
 
 
 def build_registry(plugins: Sequence[str] = ()) -> Registry:
+    """Return a Registry that holds the game's own features, and then the named plugins."""
     registry = built_in_registry()
     for name in sorted(set(plugins)):
         _enable(registry, name)
@@ -113,7 +114,7 @@ def build_registry(plugins: Sequence[str] = ()) -> Registry:
 
 
 def load_world(packs: Sequence[Path] = (), plugins: Sequence[str] = (), text: str = "") -> tuple[Registry, Catalog]:
-    """The built-in pack, then `packs` in order, then the TOML in `text`."""
+    """Build the Registry, and load the built-in pack, then `packs` in order, then the TOML in `text`."""
     registry = build_registry(plugins)
     world = bundled_folder("world")
     if packs and packs[0].resolve() == world.resolve():

@@ -1,4 +1,4 @@
-"""The two paces, with one tick: a live zone runs one a step, and a waiting zone runs until a hero is wanted."""
+"""Runs a zone's ticks at its pace: one a step if it is live, and otherwise until a hero needs a command."""
 
 from mud.core.component import Entity
 from mud.core.systems import NEVER
@@ -11,7 +11,7 @@ MAX_TICKS_PER_STEP = 40  # The most that a waiting zone runs in one step, so tha
 
 
 def awaited_heroes(zone: Zone) -> list[Entity]:
-    """The heroes whose commands a waiting zone is waiting for."""
+    """Return the heroes whose commands a waiting zone is waiting for."""
     return [hero for hero in heroes(zone) if _is_awaited(zone, hero)]
 
 
@@ -20,7 +20,7 @@ def _is_awaited(zone: Zone, hero: Entity) -> bool:
 
 
 def is_running(zone: Zone) -> bool:
-    """Whether its clock would move without a command."""
+    """Return whether a zone's clock would move without a command."""
     busy = False
     for hero in heroes(zone):
         if in_play(zone, hero):
@@ -33,41 +33,41 @@ def is_running(zone: Zone) -> bool:
 
 
 def run_ticks(zone: Zone) -> None:
-    """One step's worth of ticks."""
+    """Run one step's worth of ticks."""
     update_memory(zone)
     if zone.place.live:
         if is_running(zone):
-            _carry_on(zone)
+            _continue_activities(zone)
             zone.tick(zone.now + 1)
             update_memory(zone)
         return
     end = zone.now + MAX_TICKS_PER_STEP
     while zone.now < end and not zone.outbox and is_running(zone):
-        if _carry_on(zone) and (zone.outbox or not is_running(zone)):
+        if _continue_activities(zone) and (zone.outbox or not is_running(zone)):
             break
         zone.tick(min(end, zone.deadlines.next_after(zone.now), _next_turn(zone)))
         update_memory(zone)
 
 
-def _carry_on(zone: Zone) -> bool:
-    """Returns whether any hero had a turn to take."""
-    carried = False
+def _continue_activities(zone: Zone) -> bool:
+    """Take the turn of each hero who is exploring, resting or the like. Return whether any had one to take."""
+    anyone_acted = False
     for hero in zone.entities.query(Occupied):
         if can_act(zone, hero):
-            if carried:  # It sees what the others have just done. They all look once, at the end.
+            if anyone_acted:  # This hero must see what the others have just done.
                 update_memory(zone, hero)
-            carried = True
-            for carry_on in zone.registry.answers(CONTINUE_ACTIVITY):
+            anyone_acted = True
+            for take_turn in zone.registry.answers(CONTINUE_ACTIVITY):
                 if zone.has(hero, Occupied) and can_act(zone, hero):
-                    carry_on(zone, hero)
+                    take_turn(zone, hero)
                     zone.events.drain()
-    if carried:
+    if anyone_acted:
         update_memory(zone)
-    return carried
+    return anyone_acted
 
 
 def _next_turn(zone: Zone) -> int:
-    """A hero who is held by a state is freed by a deadline, so it need not be counted here."""
+    """Return the next tick at which a hero can act. One held by a state is left out: a deadline frees it."""
     soonest = NEVER
     for hero in heroes(zone):
         ready = zone.need(hero, Ready).at

@@ -12,18 +12,18 @@ from mud.sim.simulation import Directive, Simulation
 
 @command(name="join_party")
 class JoinParty(Directive):
-    """The host sends it once both have agreed."""
+    """The directive to join the inviter's party. The host sends it once both have agreed."""
 
     inviter: Word
 
 
 @command(name="leave_party")
 class LeaveParty(Directive):
-    pass
+    """The directive to leave one's party."""
 
 
 def party_keys(sim: Simulation, key: str) -> list[str]:
-    """The keys of a hero's party who are in a zone now, its own included."""
+    """Return the keys of those of a hero's party who are in a zone, its own included."""
     here = sim.find_hero(key)
     if here is None or (own := party_of(*here)) is None:
         return [key]
@@ -33,13 +33,13 @@ def party_keys(sim: Simulation, key: str) -> list[str]:
 
 
 def party_size(sim: Simulation, member: PartyMember) -> int:
-    """How many of a party are in the game, those on the stairs included."""
+    """Count the members of a party who are in the game, those on the stairs included."""
     present = [each for each in sim.roster.present.values() if each.scope in sim.scopes]
     return sum(sim.scopes[each.scope].entities.get(each.hero, PartyMember) == member for each in present)
 
 
 def touch_hero(sim: Simulation, key: str) -> tuple[Zone, Entity]:
-    """A hero and its zone, to change."""
+    """Return a hero's zone and entity, marking the zone as changed. Raise `Refusal` if it is in no zone."""
     if (here := sim.find_hero(key)) is None:
         raise Refusal("That can't be done just now: someone has left, or is on the stairs.")
     sim.touch(here[0].scope)

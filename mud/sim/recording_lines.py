@@ -1,7 +1,7 @@
-"""Turns change sets into the lines of a recording. `recording.py` reads them, and docs/saves.md describes them.
+"""Turns change sets into the lines of a recording. `replays/recording.py` reads them, and docs/saves.md describes them.
 
 A step gets a line if it has orders, and otherwise once in `STEPS_PER_CHECKPOINT`. The newest step always has one, so
-that a tape ends where its game stands; that line gives way to the next if it is not otherwise needed.
+that a recording ends where its game stands; that line gives way to the next if it is not otherwise needed.
 """
 
 import json
@@ -24,21 +24,24 @@ def encode_line(kind: str, **fields: object) -> bytes:
 
 
 def segment_line(catalog: Catalog, step: int, hash: int) -> bytes:
+    """Return the line that opens a segment, which starts after `step` and at `hash`."""
     return encode_line("segment", rules=RULES_VERSION, content=catalog.digest, step=step, hash=format_hash(hash))
 
 
 def row_lines(rows: Iterable[Row]) -> Iterator[bytes]:
-    """A row's JSON is held as a string, since the hash is of its very bytes."""
+    """Yield the lines that hold these rows. Each row's JSON stays a string, since the hash is of its exact bytes."""
     for scope, group in groupby(rows, lambda row: row.scope):
-        held = ((entity, kind, data.decode(errors="replace")) for _, entity, kind, data in group if data)
-        while batch := list(islice(held, ROWS_PER_LINE)):
+        entries = ((entity, kind, data.decode(errors="replace")) for _, entity, kind, data in group if data)
+        while batch := list(islice(entries, ROWS_PER_LINE)):
             yield encode_line("rows", scope=scope, rows=batch)
 
 
 @dataclass(frozen=True, slots=True)
 class StepLine:
+    """The line for one step, with what is needed to replace it by the next."""
+
     line: bytes
-    provisional: bool = False  # The next entry takes its place.
+    provisional: bool = False  # The next line takes its place.
     zones: tuple[ZoneCheckpoint, ...] = ()
 
 
@@ -46,17 +49,18 @@ NO_STEP_LINE = StepLine(b"")
 
 
 def step_line(registry: Registry, changes: ChangeSet, previous: StepLine) -> StepLine:
-    marks = {mark.scope: mark for mark in (*(previous.zones if previous.provisional else ()), *changes.zones)}
-    zones = tuple(sorted(marks.values()))
-    check = encode_line(
-        "step", step=changes.step, hash=format_hash(changes.hash), zones=[(*z[:2], format_hash(z.hash)) for z in zones]
-    )
+    """Return a step's line. If the previous one was provisional, this one covers its zones too."""
+    earlier = previous.zones if previous.provisional else ()
+    zones = tuple(sorted({zone.scope: zone for zone in (*earlier, *changes.zones)}.values()))
+    checkpoints = [(zone.scope, zone.tick, format_hash(zone.hash)) for zone in zones]
+    head = encode_line("step", step=changes.step, hash=format_hash(changes.hash), zones=checkpoints)
+    # Commands encode themselves as JSON, so they are spliced in as bytes.
     orders = b",".join(
         b'[%b,"%b",%b]' % (json.dumps(hero).encode(), registry.names[type(command)].encode(), encode(command))
         for hero, command in changes.orders
     )
-    passing = not orders and changes.step % STEPS_PER_CHECKPOINT != 0
-    return StepLine(b'%b,"orders":[%b]}' % (check[:-1], orders), passing, zones)
+    provisional = not orders and changes.step % STEPS_PER_CHECKPOINT != 0
+    return StepLine(b'%b,"orders":[%b]}' % (head.removesuffix(b"}"), orders), provisional, zones)
 
 
 class MemoryRecorder:

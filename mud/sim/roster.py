@@ -14,16 +14,20 @@ WORLD_ID = 1
 
 @component(name="world")
 class World:
-    shared: bool  # A server's, and not one local hero's.
+    """The settings and counters of a whole game. It is on the entity `WORLD_ID`."""
+
+    shared: bool  # It is a server's world, and not one local hero's.
     home: Destination  # Where new heroes start.
     casual: bool = False
     zones: Count = 0  # How many have been made: the last serial given out.
-    counter: Count = WORLD_ID
+    counter: Count = WORLD_ID  # The last number given to an entity of the world, a party or a delve.
     closed: tuple[Word, ...] = ()  # Zones that kept failing.
 
 
 @component(name="dungeon")
 class Dungeon:
+    """A stack of floors made from one seed: the main dungeon, or a delve."""
+
     id: Word
     seed: Word
     live: bool
@@ -32,13 +36,15 @@ class Dungeon:
 
 @component
 class Newcomer:
+    """The name and class of a hero who will be made when it first arrives."""
+
     name: Word
     kind: KindId
 
 
 @component(name="presence")
 class Presence:
-    """A hero who is in the game. While it is `bound` somewhere it is in transit, and in no zone."""
+    """The roster's entry for a hero who is in the game. While it is `bound` somewhere, it is in no zone."""
 
     key: Word
     scope: Word
@@ -48,7 +54,7 @@ class Presence:
 
 
 class Roster:
-    """The indexes over the world's entities."""
+    """An index of the world's scope: who is present, which zones they keep awake, and which dungeons exist."""
 
     def __init__(self, entities: Entities) -> None:
         self.entities = entities
@@ -73,20 +79,21 @@ class Roster:
         return self.world
 
     def next_serial(self) -> int:
-        """A number greater than any given before."""
+        """Take a number greater than any taken before."""
         return self.change_world(counter=self.world.counter + 1).counter
 
     def create(self, *components: object) -> Entity:
         return self.entities.adopt(self.next_serial(), components)
 
     def put(self, entry: Presence | Dungeon) -> None:
+        """Add a presence or a dungeon, or replace the one of the same name."""
         if holder := self.entity_of(type(entry), entry.key if isinstance(entry, Presence) else entry.id):
             self.entities.set(holder, entry)
         else:
             self.create(entry)
 
     def entity_of(self, kind: type[Presence | Dungeon], name: str) -> Entity:
-        """The entity that holds a presence or a dungeon, on which other features may keep components too."""
+        """Return the entity that holds a presence or a dungeon. Other features may keep components on it too."""
         return self._holders.get((kind, name), NOBODY)
 
     def _presence_changed(self, entity: Entity, old: Presence | None, new: Presence | None) -> None:

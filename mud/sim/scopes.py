@@ -1,4 +1,4 @@
-"""A Scope in memory: its entities, and the digests of its rows as they were last written."""
+"""A scope as it is held in memory, and how its changes become rows."""
 
 from collections.abc import Iterable
 
@@ -19,6 +19,11 @@ def hero_scope(key: str) -> str:
 
 
 class Scope:
+    """A group of entities that is loaded and dropped whole: the world, a zone, or a hero who is in no zone.
+
+    It keeps the digest of each row as last taken, so that its hash follows from the changes alone.
+    """
+
     def __init__(self, name: str, registry: Registry, catalog: Catalog, rows: Iterable[Row] = ()) -> None:
         rows = list(rows)
         self.name = name
@@ -28,7 +33,7 @@ class Scope:
         self.rebuild(registry, catalog, decode_rows(registry, rows))
 
     def rebuild(self, registry: Registry, catalog: Catalog, contents: ComponentsByEntity) -> None:
-        """Builds the entities and every cache afresh. It counts as no change."""
+        """Build the entities and every cache afresh from `contents`. This is not journalled as a change."""
         self.close()
         self._registry, self._catalog = registry, catalog
         if any(isinstance(value, Place) for components in contents.values() for value in components):
@@ -49,13 +54,17 @@ class Scope:
 
     def rows(self) -> list[Row]:
         names = self._registry.names
-        return [Row(self.name, e, names[type(v)], encode(v)) for e, values in self.contents().items() for v in values]
+        return [
+            Row(self.name, entity, names[kind], encode(value))
+            for (entity, kind), value in self._by_entity_and_kind().items()
+        ]
 
     def take_changes(self) -> list[Row]:
-        """The rows that differ from those last taken. After this, they can't be undone."""
+        """Return the rows that have changed since the last call, and update the hash. They can't then be undone."""
         if self.zone:
             self.zone.flush()
-        entities, names, digests, rows, hash = self.entities, self._registry.names, self._digests, [], self.hash
+        entities, names, digests = self.entities, self._registry.names, self._digests
+        rows, hash = [], self.hash
         for (entity, kind), before in entities.journal.items():
             name, value = names[kind], entities.get(entity, kind)
             if value is None and before is None:  # It came and went.
@@ -71,10 +80,18 @@ class Scope:
         return rows
 
     def undo(self) -> None:
-        """Goes back to the rows last taken, from the journal's old values."""
-        held: dict[tuple[Entity, type], object] = {(e, type(v)): v for e, vs in self.contents().items() for v in vs}
+        """Go back to the state at the last `take_changes`, from the journal's old values."""
         contents: ComponentsByEntity = {}
-        for (entity, _), value in (held | self.entities.journal).items():
+        for (entity, _), value in (self._by_entity_and_kind() | self.entities.journal).items():
             if value is not None:
                 contents.setdefault(entity, []).append(value)
         self.rebuild(self._registry, self._catalog, contents)
+
+    def erase(self) -> None:
+        """Remove every entity at once, with no events, as a change that is saved and can be undone."""
+        before = self._by_entity_and_kind()
+        self.rebuild(self._registry, self._catalog, {})
+        self.entities.journal.update(before)
+
+    def _by_entity_and_kind(self) -> dict[tuple[Entity, type], object]:
+        return {(entity, type(value)): value for entity, values in self.contents().items() for value in values}

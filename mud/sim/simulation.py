@@ -1,7 +1,7 @@
 """The Simulation: every zone, and what spans them. It does no I/O, and the same orders always give the same state.
 
-Before each step, whoever runs it loads the scopes that it `wants`. A step then takes, in turn: directives, arrivals,
-each awake zone (its heroes' commands, then its ticks), and the messages that the zones sent.
+A step loads the scopes that it needs, and then takes, in turn: directives, arrivals, each awake zone (its heroes'
+commands, then its ticks), and the messages that the zones sent.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -32,7 +32,7 @@ class Directive(Command):
     __slots__ = ()
 
     def needed_scopes(self, sim: "Simulation", key: str) -> Iterable[str]:
-        """The scopes that it needs, besides the world and the awake zones."""
+        """Name the scopes that must be loaded for it, besides the world and the awake zones."""
         return ()
 
 
@@ -46,6 +46,8 @@ class Fault(NamedTuple):
 
 @dataclass(slots=True)
 class Step:
+    """The result of one step: what to save, what happened, what each hero is told, and any bugs that were undone."""
+
     changes: ChangeSet
     events: dict[str, list[object]] = field(default_factory=dict)  # By scope.
     reports: list[Report] = field(default_factory=list)
@@ -53,6 +55,8 @@ class Step:
 
 
 class Simulation:
+    """A whole game. It holds in memory only the scopes that are in use, and the hash of them all."""
+
     def __init__(
         self,
         registry: Registry,
@@ -85,7 +89,7 @@ class Simulation:
         return self._roster
 
     def missing_scopes(self, orders: Sequence[Order] = ()) -> list[str]:
-        """The scopes to `load` before the next step. Ask again until there are none."""
+        """Name the scopes to `load` before a step. Loading them may reveal more, so ask until there are none."""
         if WORLD not in self.scopes:
             return [WORLD]
         needed = self._in_use()
@@ -104,23 +108,23 @@ class Simulation:
                 self.load(scope, self.read_scope(scope))
 
     def drop_sleeping(self) -> None:
-        """Forgets the scopes that no hero is in. Call it only once their rows are kept elsewhere."""
+        """Forget the scopes that no hero is in. Call it only once their rows are kept elsewhere."""
         for name in self.scopes.keys() - self._in_use():
             self.scopes.pop(name).close()
 
     def swap_content(self, registry: Registry, catalog: Catalog) -> None:
-        """Swaps the content between two steps. If a scope can't be read with it, this raises and nothing changes."""
+        """Swap the content between two steps. If a scope can't be read with it, this raises and nothing changes."""
         scopes = {name: Scope(name, registry, catalog, scope.rows()) for name, scope in self.scopes.items()}
         for scope in self.scopes.values():
             scope.close()
         self.registry, self.catalog, self.scopes = registry, catalog, scopes
 
     def rows(self) -> list[Row]:
-        """Of every scope in memory."""
+        """Return the rows of every scope in memory."""
         return [row for name in sorted(self.scopes) for row in self.scopes[name].rows()]
 
     def find_hero(self, key: str) -> tuple[Zone, Entity] | None:
-        """A hero and its zone, to read. None if it is absent or in transit."""
+        """Return a hero's zone and entity, for reading only. Return None if it is absent or in transit."""
         presence = self.roster.present.get(key)
         zone = self.scopes[presence.scope].zone if presence and presence.scope in self.scopes else None
         return (zone, presence.hero) if zone and presence else None
@@ -129,16 +133,20 @@ class Simulation:
         return [zone for name in sorted(self.roster.awake) if name in self.scopes and (zone := self.scopes[name].zone)]
 
     def has_work(self) -> bool:
-        """Whether a step with no orders would do anything."""
+        """Return whether a step with no orders would do anything."""
         return bool(self.roster.in_transit) or any(pace.is_running(zone) for zone in self.awake_zones())
 
     def touch(self, scope: str) -> Scope:
-        """A scope, to change. Only directives and the handlers of messages may; the world is always theirs."""
+        """Return a scope, and count it among those that the work under way may change. The world always is.
+
+        Only directives and the handlers of zones' messages call this.
+        """
         self._touched[scope] = self.scopes[scope]
         return self.scopes[scope]
 
-    def tell(self, key: str, deed: ObservableEvent) -> None:
-        self._reports.append(Report(key, NOBODY, deed, {}))
+    def tell(self, key: str, event: ObservableEvent) -> None:
+        """Report something to a hero who may be in no zone."""
+        self._reports.append(Report(key, NOBODY, event, {}))
 
     def step(self, orders: Sequence[Order] = ()) -> Step | None:
         """Load what the step needs, and run it. Return None if there was nothing to do."""
@@ -150,21 +158,21 @@ class Simulation:
         bound = {key: self.roster.present[key].bound for key in arriving}
         for key, command in orders:
             if isinstance(command, Directive):
-                self._whole(step, WORLD, [key], self._direct, key, command)
+                self._run_atomically(step, WORLD, [key], self._perform_directive, key, command)
         for key in arriving:
             if key in self.roster.in_transit and self.roster.present[key].bound == bound[key]:
                 for arrive in self.registry.answers(ARRIVE):
-                    self._whole(step, _destination(self, key), [key], arrive, self, key)
+                    self._run_atomically(step, _destination(self, key), [key], arrive, self, key)
         self._run_zones(step, [each for each in orders if not isinstance(each.command, Directive)])
 
         hashes = {name: self.scopes[name].hash for name in sorted({row.scope for row in step.changes.rows})}
-        marks = [
+        checkpoints = [
             ZoneCheckpoint(name, zone.now, hash) for name, hash in hashes.items() if (zone := self.scopes[name].zone)
         ]
         # A row may have been written more than once in the step; only its last value is kept.
         rows = list({row[:3]: row for row in step.changes.rows}.values())
         self.steps += 1
-        step.changes = ChangeSet(self.steps, self.hash, tuple(orders), rows, marks, hashes)
+        step.changes = ChangeSet(self.steps, self.hash, tuple(orders), rows, checkpoints, hashes)
         return step
 
     def _run_zones(self, step: Step, orders: list[Order]) -> None:
@@ -177,14 +185,14 @@ class Simulation:
         for name, own in commands.items():
             zone = self.scopes[name].zone
             if zone and (own or pace.is_running(zone)):
-                self._whole(step, name, [each.hero for each in own], self._run_zone, name, own)
+                self._run_atomically(step, name, [each.hero for each in own], self._run_zone, name, own)
         for name in commands:
             while (zone := self.scopes[name].zone) and zone.outbox:
                 message = zone.outbox.pop(0)
                 for handler in self.registry.handlers.get(type(message), ()):
-                    self._whole(step, name, [], handler, self, message)
+                    self._run_atomically(step, name, [], handler, self, message)
 
-    def _direct(self, key: str, command: Directive) -> None:
+    def _perform_directive(self, key: str, command: Directive) -> None:
         try:
             self.registry.performers[type(command)](self, key, command)
         except Refusal as refusal:
@@ -197,10 +205,13 @@ class Simulation:
             perform_order(zone, self.roster.present[key].hero, command)
         pace.run_ticks(zone)
 
-    def _whole(
+    def _run_atomically(
         self, step: Step, scope: str, heroes: list[str], work: Callable[..., object], *arguments: object
     ) -> None:
-        """Does one piece of work, all of which joins the step or none of which does."""
+        """Do one piece of work, all of which joins the step or none of which does.
+
+        If it fails, `scope` is blamed and `heroes` are told.
+        """
         self._touched = {WORLD: self.scopes[WORLD]}
         self._reports = []
         try:
@@ -228,6 +239,7 @@ class Simulation:
                 step.reports += [event for event in events if isinstance(event, Report)]
 
     def _in_use(self) -> set[str]:
+        """Name the scopes that every step needs: the world, the awake zones, and both ends of each journey."""
         roster = self.roster
         travelling = [(roster.present[key].scope, _destination(self, key)) for key in roster.in_transit]
         return {WORLD, *roster.awake, *(scope for pair in travelling for scope in pair)}

@@ -28,7 +28,7 @@ from mud.sim.simulation import Directive, Simulation
 
 
 class _Staged(Directive):
-    """It happens in the zone of the order's hero, unless `scope` names another."""
+    """A directive that acts in the zone of the order's hero, unless `scope` names another."""
 
     __slots__ = ()
     scope: str
@@ -39,6 +39,8 @@ class _Staged(Directive):
 
 @command(name="conjure")
 class Conjure(_Staged):
+    """The directive to spawn a monster, item or fixture."""
+
     kind: Word
     cell: Spot
     scope: Word = ""
@@ -46,6 +48,8 @@ class Conjure(_Staged):
 
 @command(name="affect")
 class Affect(_Staged):
+    """The directive to apply one effect to a creature."""
+
     entity: Entity
     effect: Annotated[str, Field(max_length=4000)]  # The table that a pack would write, as JSON.
     scope: Word = ""
@@ -53,12 +57,14 @@ class Affect(_Staged):
 
 @command(name="grant")
 class Grant(_Staged):
+    """The directive to teach a creature an ability."""
+
     entity: Entity
     ability: Word
     scope: Word = ""
 
 
-def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
+def _target_zone(sim: Simulation, key: str, order: _Staged) -> Zone:
     here = sim.find_hero(key)
     scope = order.scope or (here[0].scope if here else "")
     if not scope or not (zone := sim.touch(scope).zone):
@@ -67,6 +73,7 @@ def _zone(sim: Simulation, key: str, order: _Staged) -> Zone:
 
 
 def require_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
+    """Raise `Refusal`, with a suggestion, unless `id` is defined. `noun` is a section, or the model's name for any."""
     any_section = noun == stable_name(model)
     ids = [each.id for each in catalog.all(model).values() if any_section or each.section == noun]
     if id not in ids:
@@ -79,7 +86,7 @@ def _need_alive(zone: Zone, entity: Entity) -> None:
 
 
 def _conjure(sim: Simulation, key: str, order: Conjure) -> None:
-    zone = _zone(sim, key, order)
+    zone = _target_zone(sim, key, order)
     require_id(sim.catalog, Kind, order.kind, "kind")
     if not zone.ground.paths.is_open(order.cell):
         raise Refusal(f"Nothing can stand at {order.cell[0]},{order.cell[1]}.")
@@ -88,7 +95,7 @@ def _conjure(sim: Simulation, key: str, order: Conjure) -> None:
     update_memory(zone)
 
 
-def _effect(sim: Simulation, written: str) -> Effect:
+def _parse_effect(sim: Simulation, written: str) -> Effect:
     effect, faults = validate(Effect, json.loads(written), sim.registry)
     if effect is None:
         raise Refusal("; ".join(f"{format_key_path(keys) or 'effect'}: {message}" for keys, message in faults))
@@ -99,14 +106,14 @@ def _effect(sim: Simulation, written: str) -> Effect:
 
 
 def _affect(sim: Simulation, key: str, order: Affect) -> None:
-    zone = _zone(sim, key, order)
+    zone = _target_zone(sim, key, order)
     _need_alive(zone, order.entity)
-    affect(zone, [_effect(sim, order.effect)], Maker(), order.entity)
+    affect(zone, [_parse_effect(sim, order.effect)], Maker(), order.entity)
     update_memory(zone)
 
 
 def _grant(sim: Simulation, key: str, order: Grant) -> None:
-    zone = _zone(sim, key, order)
+    zone = _target_zone(sim, key, order)
     _need_alive(zone, order.entity)
     require_id(sim.catalog, Ability, order.ability, "ability")
     grant_ability(zone, order.entity, order.ability)

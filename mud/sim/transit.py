@@ -24,54 +24,55 @@ TOWN_SQUARE = Destination(MAIN_DUNGEON, 0)
 
 @component(name="away")
 class Away:
-    """On a hero who is in no zone."""
+    """The component of a hero who is in no zone: when it left, and where it will arrive."""
 
     left_at: Tick  # On the clock of the zone that it left, as are all of its other moments.
     bound: Destination
 
 
 def send_hero(sim: Simulation, key: str, destination: Destination, *, followed: bool = False) -> None:
-    """Takes a present hero out of its zone, or turns it round on its way. It arrives in a later step."""
+    """Take a present hero out of its zone, or turn it round on its way. It arrives in a later step."""
     presence = sim.roster.present[key]
     if not presence.bound:
-        _pack(sim, presence, destination, followed)
+        _move_out_of_zone(sim, presence, destination, followed)
     elif not presence.newcomer:
-        luggage = sim.touch(presence.scope).entities
-        luggage.set(presence.hero, replace(luggage.need(presence.hero, Away), bound=destination))
+        own_scope = sim.touch(presence.scope).entities
+        own_scope.set(presence.hero, replace(own_scope.need(presence.hero, Away), bound=destination))
     sim.roster.put(replace(presence, scope=hero_scope(key), bound=destination))
 
 
 def reachable_destination(sim: Simulation, destination: Destination) -> Destination:
-    """The destination, or the town if there is no such floor or it has been closed."""
+    """Return the destination, or the town if there is no such floor or it has been closed."""
     exists = destination.dungeon in sim.roster.dungeons and destination.depth <= deepest(sim.catalog)
     closed = floor_scope(destination.dungeon, destination.depth) in sim.roster.world.closed
     return destination if not destination.depth or (exists and not closed) else TOWN_SQUARE
 
 
-def _pack(sim: Simulation, presence: Presence, destination: Destination, followed: bool) -> None:
+def _move_out_of_zone(sim: Simulation, presence: Presence, destination: Destination, followed: bool) -> None:
     zone, hero = sim.touch(presence.scope).zone, presence.hero
     assert zone
-    followers = [f for answer in sim.registry.answers(FOLLOWERS) for f in answer(zone, hero)] if followed else []
+    followers = [each for answer in sim.registry.answers(FOLLOWERS) for each in answer(zone, hero)] if followed else []
     if hero_scope(presence.key) not in sim.scopes:
         sim.load(hero_scope(presence.key))  # A hero who is in a zone has no rows of its own.
-    luggage = sim.touch(hero_scope(presence.key)).entities
-    remove_travellers(zone, [hero, *(each for each in followers if not is_bound_to_floor(zone, each))], luggage)
-    luggage.set(hero, Away(zone.now, destination))
+    own_scope = sim.touch(hero_scope(presence.key)).entities
+    remove_travellers(zone, [hero, *(each for each in followers if not is_bound_to_floor(zone, each))], own_scope)
+    own_scope.set(hero, Away(zone.now, destination))
 
 
-def _unpack(zone: Zone, scope: Scope, hero: Entity) -> list[Entity]:
-    """Returns those who need a place on the map, the hero first."""
-    luggage = scope.entities
-    shift = zone.now - luggage.need(hero, Away).left_at
-    luggage.remove(hero, Away)
-    followers = [entity for entity in luggage.query() if entity != hero and not luggage.has(entity, Held)]
+def _move_into_zone(zone: Zone, scope: Scope, hero: Entity) -> list[Entity]:
+    """Move a hero's scope into a zone, onto its clock. Return those who need a cell, the hero first."""
+    own_scope = scope.entities
+    shift = zone.now - own_scope.need(hero, Away).left_at
+    own_scope.remove(hero, Away)
+    followers = [entity for entity in own_scope.query() if entity != hero and not own_scope.has(entity, Held)]
     for entity, components in scope.contents().items():
         zone.entities.adopt(entity, [rebase(value, shift) for value in components])
-        luggage.destroy(entity)
+        own_scope.destroy(entity)
     return [hero, *followers]
 
 
 def _arrive(sim: Simulation, key: str) -> None:
+    """Put a hero who is in transit into its zone, making the zone and the hero if they are new."""
     presence = sim.roster.present[key]
     bound = presence.bound
     assert bound
@@ -89,7 +90,7 @@ def _arrive(sim: Simulation, key: str) -> None:
     if new := presence.newcomer:
         travellers = [create_entity(zone, new.kind, PlayerHero(key), Identity(new.kind, new.name))]
     else:
-        travellers = _unpack(zone, sim.touch(presence.scope), presence.hero)
+        travellers = _move_into_zone(zone, sim.touch(presence.scope), presence.hero)
     for traveller in travellers:
         arrive(zone, traveller, bound.near)
     sim.roster.put(Presence(key, scope.name, travellers[0]))

@@ -1,4 +1,4 @@
-"""Makes a zone from a Plan: a generated floor, or a small map drawn as text."""
+"""Makes a zone from a FloorPlan, and a FloorPlan from a small map drawn as text."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,9 +32,10 @@ DRAWN_TILES = {
 
 
 def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, dungeon: Dungeon, depth: int) -> Zone:
+    """Fill an empty scope with a new zone and all that its plan spawns."""
     world = sim.roster.change_world(zones=sim.roster.world.zones + 1)
-    within = dungeon.id if depth else ""
-    place = Place(plan.name, plan.region, within, depth, plan.start, plan.goal, dungeon.live)
+    dungeon_id = dungeon.id if depth else ""
+    place = Place(plan.name, plan.region, dungeon_id, depth, plan.start, plan.goal, dungeon.live)
     place = replace(place, shared=world.shared, barren=dungeon.barren, casual=world.casual)
     own = [
         place,
@@ -44,7 +45,7 @@ def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, dungeon: Dungeon
     scope.rebuild(sim.registry, sim.catalog, {world.zones << COUNTER_BITS: own})
     zone = scope.zone
     assert zone
-    zone.entities.journal.update({(zone.id, type(value)): None for value in own})
+    zone.entities.journal.update({(zone.id, type(value)): None for value in own})  # So that they are saved.
     for each in plan.spawns:
         if dungeon.barren and _is_treasure(sim.catalog.get(Kind, each.kind)):
             continue
@@ -59,7 +60,7 @@ def _is_treasure(kind: Kind) -> bool:
 
 
 def plan_from_drawing(catalog: Catalog, rows: Sequence[str], legend: Mapping[str, str]) -> FloorPlan:
-    """`legend` gives a kind or a tile for each further character. `@` is where heroes start."""
+    """Plan a drawn floor. `legend` gives a kind or a tile for each further character; heroes start at `@`."""
     width = max(map(len, rows), default=0)
     if not 0 < width <= MAX_SIDE or len(rows) > MAX_SIDE:
         raise MudError(f"A map must be from 1 to {MAX_SIDE} cells wide and high.")

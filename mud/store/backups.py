@@ -17,12 +17,12 @@ KEEP = 6
 
 
 def backups_of(save: Path, reason: str = "*") -> list[Path]:
-    """Oldest first."""
+    """List a save's automatic backups, oldest first."""
     return sorted((save.parent / "backups").glob(f"{save.stem}.*.{reason}.bak"))
 
 
 def new_backup_path(save: Path, reason: str) -> Path:
-    """A fresh name in the `backups` folder beside the save."""
+    """Return a fresh name in the `backups` folder beside the save, making the folder if need be."""
     folder = save.parent / "backups"
     with as_save_failed(folder):
         folder.mkdir(exist_ok=True)
@@ -30,13 +30,13 @@ def new_backup_path(save: Path, reason: str) -> Path:
 
 
 def copy_save(save: Path, target: Path) -> None:
-    """Writes the last committed step of `save` to one self-contained file, which appears whole or not at all."""
+    """Write the last committed step of `save` to one self-contained file, which appears whole or not at all."""
     with as_save_failed(target), atomic_write(target) as new, closing(connect(save)) as db:
         db.execute("VACUUM INTO ?", (str(new),))
 
 
 def make_routine_backup(save: Path, keep: int) -> None:
-    """Adds a routine backup, and only then drops the oldest. Backups made for other reasons are never dropped."""
+    """Add a routine backup, and only then drop the oldest. Backups made for other reasons are never dropped."""
     copy_save(save, new_backup_path(save, ROUTINE))
     with as_save_failed(save):
         for old in backups_of(save, ROUTINE)[:-keep]:
@@ -46,7 +46,7 @@ def make_routine_backup(save: Path, keep: int) -> None:
 
 
 async def run_backup_schedule(save: Path, every: float = EVERY_SECONDS, keep: int = KEEP) -> None:
-    """Runs until it is cancelled. Restarts don't hurry it, so a crash loop cannot push the good backups out."""
+    """Make routine backups until cancelled. Restarts don't hurry it, so a crash loop can't push the good ones out."""
     if not keep:
         return
     made = backups_of(save, ROUTINE)

@@ -25,7 +25,7 @@ RESTORE_ADVICE = "Bring back a backup with `mud restore`, or move the file away 
 
 
 class SaveFailed(MudError):
-    """The disk refused a read or a write. Nothing was changed, and the same call can be tried again."""
+    """Raised when the disk refuses a read or a write. Nothing was changed, and the same call can be tried again."""
 
 
 class Database(aiosqlite.Connection):
@@ -36,7 +36,7 @@ class Database(aiosqlite.Connection):
         self.path = path
 
     async def call(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Runs `work(connection, ...)` whole, in one crossing."""
+        """Run `work(connection, ...)` on the connection's thread, in one crossing."""
         with as_save_failed(self.path):
             result: T = await self._execute(work, self._conn, *args, **kwargs)  # type: ignore[no-untyped-call]
         return result
@@ -44,7 +44,7 @@ class Database(aiosqlite.Connection):
 
 @contextmanager
 def as_save_failed(path: Path) -> Iterator[None]:
-    """Turns what the disk can do to us into `SaveFailed`. A misuse of SQLite is a bug, and comes through."""
+    """Turn a failure of the disk into `SaveFailed`. A misuse of SQLite is a bug, and comes through."""
     try:
         yield
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
@@ -55,7 +55,7 @@ def as_save_failed(path: Path) -> Iterator[None]:
 
 
 def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
-    """Opens a file that exists. Every commit survives a killed process; a `durable` one, a power cut too."""
+    """Open a file that exists. Every commit survives a killed process; a `durable` one, a power cut too."""
     db = _connect(path, "mode=rw")
     try:
         db.execute("PRAGMA journal_mode = WAL")
@@ -69,17 +69,18 @@ def connect(path: Path, durable: bool = False) -> sqlite3.Connection:
 
 
 def wal_path(path: Path) -> Path:
-    """The write-ahead log, which holds the newest steps while a game runs and after it is killed."""
+    """Return the path of the write-ahead log, which holds the newest steps while a game runs and after a kill."""
     return Path(f"{path}-wal")
 
 
 def open_read_only(path: Path) -> closing[sqlite3.Connection]:
-    """Opens a file so that neither it nor its folder changes."""
+    """Open a file so that neither it nor its folder changes."""
     return closing(_connect(path, "mode=ro" if wal_path(path).exists() else "mode=ro&immutable=1"))
 
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Commit all that is done inside it, or none of it."""
     db.rollback()  # In case the disk failed the last one's rollback too.
     try:
         db.execute("BEGIN IMMEDIATE")
@@ -91,7 +92,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 @contextmanager
 def atomic_write(path: Path, mode: int = 0o600) -> Iterator[Path]:
-    """An empty file that becomes `path` only once it is whole and on the disk. Saves are their owner's alone."""
+    """Yield an empty file that becomes `path` only once it is whole and on the disk. By default it is private."""
     new = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     new.touch(mode, exist_ok=False)
     try:
@@ -108,7 +109,7 @@ def format_version(db: sqlite3.Connection) -> int:
 
 
 def check_save_file(path: Path, newest: int, remedy: str = RESTORE_ADVICE) -> int:
-    """The format version of a sound save. Anything else is refused by name, and left as it is."""
+    """Return the format version of a sound save. Refuse anything else by name, and leave it as it is."""
     if not path.is_file():
         raise MudError(f"There is no save at {path}.")
     damaged = f"{path} is cut off or damaged. {remedy}"

@@ -8,6 +8,7 @@ from mud.store.lock import lock_save
 
 
 def archive_ended_run(save: Path) -> None:
+    """Move a save among the backups."""
     with lock_save(save):
         copy_save(save, new_backup_path(save, "ended"))
         with as_save_failed(save):

@@ -1,4 +1,4 @@
-"""One process runs a save at a time, under a lock that dies with it."""
+"""The lock that lets one process run a save at a time. It dies with the process."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +10,12 @@ from mud.core.errors import MudError
 
 
 class SaveInUse(MudError):
-    """Another process runs this save."""
+    """Raised when another process runs this save."""
 
 
 @contextmanager
 def lock_save(path: Path) -> Iterator[None]:
-    """Makes the save's folder if need be, and holds the lock."""
+    """Hold a save's lock, making its folder if need be."""
     lock = filelock.FileLock(f"{path}.lock", timeout=0, thread_local=False)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

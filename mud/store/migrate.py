@@ -28,7 +28,7 @@ MIGRATIONS = bundled_folder("migrations")
 
 
 def migrations(folder: Path = MIGRATIONS) -> list[Path]:
-    """In order. A save's format version is the number of these that it has had."""
+    """List the migrations in order. A save's format version is the number of these that it has had."""
     files = sorted(file for file in folder.glob("[0-9][0-9][0-9][0-9]_*") if file.suffix in (".sql", ".py"))
     for number, file in enumerate(files, 1):
         if int(file.name[:4]) != number:
@@ -37,10 +37,10 @@ def migrations(folder: Path = MIGRATIONS) -> list[Path]:
 
 
 def create_or_upgrade(path: Path, folder: Path = MIGRATIONS) -> None:
-    """Leaves a sound save of the newest format at `path`. The caller holds its lock."""
+    """Leave a sound save of the newest format at `path`. The caller holds its lock."""
     files = migrations(folder)
     with as_save_failed(path):
-        for left in path.parent.glob(f".{path.name}.*.part*"):  # By a kill, while the file was made or restored.
+        for left in path.parent.glob(f".{path.name}.*.part*"):  # Left by a kill, while the file was made or restored.
             left.unlink()
         if not path.exists():
             _create(path, files)
@@ -49,7 +49,7 @@ def create_or_upgrade(path: Path, folder: Path = MIGRATIONS) -> None:
 
 
 def _create(path: Path, files: list[Path]) -> None:
-    if wal_path(path).exists():  # Of a save that was moved away. SQLite would play it into the new file.
+    if wal_path(path).exists():  # Left by a save that was moved away. SQLite would apply it to the new file.
         wal_path(path).replace(wal_path(new_backup_path(path, "stray")))
     with atomic_write(path) as new, closing(connect(new)) as db:
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -88,6 +88,7 @@ def _apply(db: sqlite3.Connection, file: Path) -> None:
 
 
 def _statements(script: str) -> Iterator[str]:
+    """Split SQL into statements. A semicolon inside a string or a trigger ends none."""
     statement = ""
     for piece in script.split(";"):
         statement += piece + ";"

@@ -18,6 +18,8 @@ SUMMARY_RECORD = ("local", "summary")  # The section and key of the record that 
 
 @dataclass(frozen=True)
 class LocalHero:
+    """A local hero's save, as the title screen lists it."""
+
     name: str
     path: Path
     played: float  # When it was last saved, in seconds since 1970.
@@ -29,7 +31,7 @@ def server_save(data: Path) -> Path:
 
 
 def hero_save(data: Path, name: str) -> Path:
-    """The letters are for people. The digest tells names apart, and keeps clear of Windows's CON and NUL."""
+    """Return a local hero's file. Its digest tells names apart, and keeps clear of Windows's CON and NUL."""
     folded = fold(name)
     letters = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", folded))[:24] or "hero"
     digest = blake2b(folded.encode("utf-8", "surrogatepass"), digest_size=6).hexdigest()
@@ -37,7 +39,7 @@ def hero_save(data: Path, name: str) -> Path:
 
 
 def local_heroes(data: Path) -> list[LocalHero]:
-    """The last played first. It takes no lock and reads one record of each file."""
+    """List the local heroes, the last played first. This takes no lock, and reads one record of each file."""
     heroes = []
     for path in (data / "heroes").glob("*.db"):
         summary = _summary(path)
@@ -51,7 +53,7 @@ def living_heroes(data: Path) -> list[LocalHero]:
 
 
 def find_save(data: Path, name: str | None) -> Path:
-    """The save that a command means: the named hero's, or else the server's, or else the only one there is."""
+    """Return the save that a command means: the named hero's, or else the server's, or else the only one there is."""
     if name is None and server_save(data).exists():
         return server_save(data)
     if name is not None and hero_save(data, name).exists():
@@ -68,7 +70,7 @@ def find_save(data: Path, name: str | None) -> Path:
 
 
 def save_for_backup(data: Path, backup: Path) -> Path:
-    """The save that a backup is a copy of."""
+    """Return the save that a backup is a copy of."""
     name = _summary(backup).get("name")
     return hero_save(data, name) if isinstance(name, str) else server_save(data)
 

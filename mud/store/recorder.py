@@ -26,7 +26,7 @@ MAX_RECORDING_BYTES = 256 * 2**20
 
 @dataclass(frozen=True)
 class SaveRecorder:
-    """A value, so that a transaction which fails leaves the one from before it true."""
+    """The writer of a save's `tape` table. Each write returns a new one, so a failed transaction changes none."""
 
     registry: Registry
     catalog: Catalog
@@ -37,7 +37,7 @@ class SaveRecorder:
     last: StepLine = NO_STEP_LINE
 
     def resume(self, db: sqlite3.Connection) -> "SaveRecorder | None":
-        """None if the game has outgrown the limit."""
+        """Carry on the last segment, or begin one. Return None if the game has outgrown the limit."""
         newest = db.execute("SELECT id, segment, line FROM tape ORDER BY id DESC LIMIT 1").fetchone()
         if not newest:
             return self._begin(db)
@@ -47,12 +47,12 @@ class SaveRecorder:
             (segment,),
         ).fetchone()
         wanted = json.loads(segment_line(self.catalog, *rows.read_progress(db)))
-        if _standing(head, last) == wanted:
+        if _segment_end(head, last) == wanted:
             return replace(self, segment=segment, size=size, last_id=last_id)
         return self._begin(db)
 
     def add(self, db: sqlite3.Connection, changes: ChangeSet) -> "SaveRecorder | None":
-        """Call it before the step's rows are written."""
+        """Record a step. Call it before the step's rows are written."""
         entry = step_line(self.registry, changes, self.last)
         if self.size + len(entry.line) > self.limit // 2:
             fresh = self._begin(db)
@@ -84,8 +84,8 @@ class SaveRecorder:
         return replace(self, segment=segment, size=size, last_id=segment + len(lines) - 1, last=NO_STEP_LINE)
 
 
-def _standing(head: str | None, last: str) -> dict[str, object] | None:
-    """The rules and content of a segment, with the step and hash at which it ends; None if it is damaged."""
+def _segment_end(head: str | None, last: str) -> dict[str, object] | None:
+    """Return a segment's opening line, but with the step and hash at which it ends; None if it is damaged."""
     try:
         opening, newest = json.loads(head or ""), json.loads(last)
         end = newest if newest["line"] == "step" else opening
@@ -95,7 +95,7 @@ def _standing(head: str | None, last: str) -> dict[str, object] | None:
 
 
 def recorded_lines(save: Path) -> Iterator[bytes]:
-    """The lines on a save's tape, as of one moment, whether or not a game is running it."""
+    """Yield the lines of a save's recording, as of one moment, whether or not a game is running it."""
     check_save_file(save, len(migrations()))
     with as_save_failed(save), open_read_only(save) as db:
         for (line,) in db.execute("SELECT CAST(line AS BLOB) FROM tape ORDER BY id"):

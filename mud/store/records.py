@@ -1,4 +1,4 @@
-"""Small JSON records by section and key, for the host's own matters: accounts, bans, scores, settings.
+"""Small JSON records by section and key, for what is outside the game's state: accounts, bans, scores, settings.
 
 Each call is one transaction, so another process may use them while a server runs.
 """
@@ -17,18 +17,20 @@ from mud.store.migrate import create_or_upgrade, migrations
 
 
 class Records:
+    """The `records` table of one save."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def get(self, section: str, key: str) -> Any:
-        """The value, or None."""
+        """Return a record's value, or None if there is none."""
         found = await self._database.call(
             _fetch, "SELECT value FROM records WHERE section = ? AND key = ?", section, key
         )
         return self._parse(section, key, found[0][0]) if found else None
 
     async def all(self, section: str) -> dict[str, Any]:
-        """By key, in key order. A damaged record is left out here, and refused by name in `get`."""
+        """Return a section's values by key, in key order. A damaged record is left out here, and refused in `get`."""
         sql = "SELECT key, value FROM records WHERE section = ? AND json_valid(value) ORDER BY key"
         return {key: json.loads(value) for key, value in await self._database.call(_fetch, sql, section)}
 
@@ -38,12 +40,12 @@ class Records:
         )
 
     async def insert(self, section: str, key: str, value: Any) -> bool:
-        """Puts it only if the key is free, and says whether it was."""
+        """Add a record only if its key is free. Return whether it was."""
         sql = "INSERT OR IGNORE INTO records VALUES (?, ?, ?)"
         return await self._database.call(_change, sql, section, key, as_json(value))
 
     async def delete(self, section: str, key: str) -> bool:
-        """Says whether there was one."""
+        """Remove a record. Return whether there was one."""
         return await self._database.call(_change, "DELETE FROM records WHERE section = ? AND key = ?", section, key)
 
     def _parse(self, section: str, key: str, value: str) -> Any:
@@ -57,7 +59,7 @@ class Records:
 
 @asynccontextmanager
 async def open_records(path: Path) -> AsyncIterator[Records]:
-    """The records of a save that exists, whether or not a game is running it."""
+    """Open the records of a save that exists, whether or not a game is running it."""
     newest = len(migrations())
     if check_save_file(path, newest) < newest:
         with lock_save(path):

@@ -19,7 +19,7 @@ from mud.store.migrate import migrations
 
 
 def back_up(save: Path, target: Path) -> None:
-    """Copies a sound save. It may replace an earlier backup, and nothing else."""
+    """Copy a sound save. The copy may replace an earlier backup, and nothing else."""
     check_save_file(save, len(migrations()))
     if target.exists() and not _is_backup(target):
         raise MudError(f"{target} exists and is not a backup, so it was left alone. Choose another name.")
@@ -27,7 +27,7 @@ def back_up(save: Path, target: Path) -> None:
 
 
 def restore(backup: Path, save: Path) -> Path | None:
-    """Puts a copy of `backup` in the place of `save`, and returns where the save that was there is now kept."""
+    """Put a copy of `backup` in the place of `save`. Return where the save that was there is now kept."""
     check_save_file(backup, len(migrations()), remedy="Choose another backup; `mud restore` lists them.")
     if save.exists() and save.samefile(backup):
         raise MudError(f"{backup} is the save itself. Name a backup of it.")
@@ -35,12 +35,12 @@ def restore(backup: Path, save: Path) -> Path | None:
         with open_read_only(backup) as db:
             db.execute("VACUUM INTO ?", (str(new),))
         connect(new).close()  # Into WAL mode, which tells a save from a backup.
-        kept = _keep(save) if save.exists() else None
+        kept = _keep_replaced(save) if save.exists() else None
         wal_path(save).unlink(missing_ok=True)
     return kept
 
 
-def _keep(save: Path) -> Path:
+def _keep_replaced(save: Path) -> Path:
     kept = new_backup_path(save, "replaced")
     try:
         check_save_file(save, len(migrations()))
@@ -55,7 +55,7 @@ def _keep(save: Path) -> Path:
 
 
 def _is_backup(path: Path) -> bool:
-    """A file that a game has run is in WAL mode, which byte 18 of its header shows; a backup is not."""
+    """Tell a backup from a save: a file that a game has run is in WAL mode, which byte 18 of its header shows."""
     try:
         check_save_file(path, len(migrations()))
     except MudError:

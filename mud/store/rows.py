@@ -14,9 +14,9 @@ def read_scope(db: sqlite3.Connection, scope: str) -> list[Row]:
 
 
 def read_verified_scope(db: sqlite3.Connection, scope: str) -> list[Row] | None:
-    """None if its rows are not as they were written."""
-    held, written = read_scope(db, scope), db.execute("SELECT hash FROM scopes WHERE scope = ?", (scope,)).fetchone()
-    return held if format_hash(hash_of(held)) == (written[0] if written else format_hash(0)) else None
+    """Read a scope's rows. Return None if they don't add up to the hash that was saved with them."""
+    rows, written = read_scope(db, scope), db.execute("SELECT hash FROM scopes WHERE scope = ?", (scope,)).fetchone()
+    return rows if format_hash(hash_of(rows)) == (written[0] if written else format_hash(0)) else None
 
 
 def read_all(db: sqlite3.Connection) -> list[Row]:
@@ -24,7 +24,7 @@ def read_all(db: sqlite3.Connection) -> list[Row]:
 
 
 def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
-    """Removals go first, so a row that is both removed and written stays."""
+    """Apply changed rows. Removals go first, so a row that is both removed and written stays."""
     db.executemany(
         "DELETE FROM components WHERE scope = ? AND entity = ? AND kind = ?",
         [row[:3] for row in rows if row.data is None],
@@ -36,6 +36,7 @@ def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 
 
 def read_progress(db: sqlite3.Connection) -> tuple[int, int]:
+    """Return the last committed step, and the state hash after it."""
     step, hash = db.execute("SELECT step, hash FROM game").fetchone()
     return step, int(hash, 16)
 
@@ -51,8 +52,8 @@ def write_hashes(db: sqlite3.Connection, scopes: Mapping[str, int]) -> None:
 
 
 def rehash(db: sqlite3.Connection) -> None:
-    """For after rows were changed by anything but a step."""
-    scopes = {name: hash_of(held) for name, held in groupby(read_all(db), lambda row: row.scope)}
+    """Work out every hash again, after rows were changed by anything but a step."""
+    scopes = {name: hash_of(rows) for name, rows in groupby(read_all(db), lambda row: row.scope)}
     db.execute("DELETE FROM scopes")
     write_hashes(db, scopes)
     db.execute("UPDATE game SET hash = ?", (format_hash(sum(scopes.values()) & HASH_MASK),))

@@ -21,52 +21,54 @@ __all__ = ["SaveFailed", "Store"]
 
 
 class Store:
-    def __init__(self, database: Database, held: AsyncExitStack, step: int, hash: int) -> None:
+    """An open save, locked by this process. Make one with `Store.open`."""
+
+    def __init__(self, database: Database, resources: AsyncExitStack, step: int, hash: int) -> None:
         self.path = database.path
         self.step = step  # As last committed.
         self.hash = hash
         self.records = Records(database)
         self.database = database
-        self._held = held
+        self._resources = resources
         self._recorder: SaveRecorder | None = None
 
     @classmethod
     async def open(cls, path: Path, durable: bool = False, migrations: Path = MIGRATIONS) -> Self:
-        """Takes the file's lock, and makes or upgrades the file. A `durable` save survives a power cut too."""
-        async with AsyncExitStack() as held:
-            held.enter_context(lock_save(path))
+        """Take the file's lock, and make or upgrade the file. A `durable` save survives a power cut too."""
+        async with AsyncExitStack() as resources:
+            resources.enter_context(lock_save(path))
             create_or_upgrade(path, migrations)
             database = Database(path, durable)
             with as_save_failed(path):
-                await held.enter_async_context(database)
+                await resources.enter_async_context(database)
             try:
                 step, hash = await database.call(rows.read_progress)
             except (SaveFailed, TypeError, ValueError):
                 raise MudError(f"{path} is damaged: its step and hash cannot be read. {RESTORE_ADVICE}") from None
-            return cls(database, held.pop_all(), step, hash)
+            return cls(database, resources.pop_all(), step, hash)
 
     async def reconcile(self, registry: Registry, catalog: Catalog, is_server: bool, doubted: bool = False) -> None:
-        """Fits the rows to this content, which may change the hash. If it raises, nothing has changed."""
+        """Bring the rows into line with this content, which may change the hash. If it raises, nothing has changed."""
         await self.database.call(self._reconcile, registry, catalog, is_server, doubted)
 
     async def start_recording(self, registry: Registry, catalog: Catalog, limit: int = MAX_RECORDING_BYTES) -> None:
-        """Records every step from here on, keeping the newest `limit` bytes."""
+        """Record every step from here on, keeping the newest `limit` bytes."""
         await self.database.call(self._record, SaveRecorder(registry, catalog, min(limit, MAX_RECORDING_BYTES)))
 
     async def read(self, scope: str) -> list[Row]:
-        """In order of entity and kind; empty for an unknown scope."""
+        """Return a scope's rows, in order of entity and kind. An unknown scope has none."""
         return await self.database.call(rows.read_scope, scope)
 
     async def read_verified(self, scope: str) -> list[Row] | None:
-        """None if something other than a step has changed it."""
+        """Return a scope's rows, or None if something other than a step has changed them."""
         return await self.database.call(rows.read_verified_scope, scope)
 
     async def commit(self, changes: ChangeSet) -> None:
-        """Writes all of a step or none of it. After `SaveFailed`, the same change set can be tried again."""
+        """Write all of a step or none of it. After `SaveFailed`, the same change set can be tried again."""
         await self.database.call(self._commit, changes)
 
     async def close(self) -> None:
-        await self._held.aclose()
+        await self._resources.aclose()
 
     def _reconcile(
         self, db: sqlite3.Connection, registry: Registry, catalog: Catalog, is_server: bool, doubted: bool

@@ -73,7 +73,7 @@ def schema_path(format=FORMAT):
 
 
 def world_of(golden):
-    return load_world(text=invariants.TOML if golden.stem.startswith("ordeal") else "")
+    return load_world(text=invariants.TOML if golden.stem == "chaos" else "")
 
 
 def goldens():
@@ -86,18 +86,18 @@ def _write_goldens(scratch):
     (HERE / "goldens").mkdir(exist_ok=True)
     world = load_world()
     for kind in world[1].section(Kind, "class"):
-        tape = MemoryRecorder(*world)
-        BotRunner(*world, tape.add).play(f"golden {kind.id}", kind.id, turns=500)
-        export(tape.lines, HERE / "goldens" / f"bot-{kind.id}.rec", *world, hero=None)
+        recorder = MemoryRecorder(*world)
+        BotRunner(*world, recorder.add).play(f"golden {kind.id}", kind.id, turns=500)
+        export(recorder.lines, HERE / "goldens" / f"bot-{kind.id}.rec", *world, hero=None)
     # Several heroes, with trades, parties and floors of every region.
-    ordeal = ChaosRun("golden", scratch / "ordeal.db", reload_one_in=100)
-    ordeal.choose(shared=True, live=True)
-    asyncio.run(ordeal.run(1500))
-    export(recorded_lines(ordeal.path), HERE / "goldens" / "ordeal.rec", *ordeal.world, hero=None)
+    chaos = ChaosRun("golden", scratch / "chaos.db", reload_one_in=100)
+    chaos.choose(shared=True, live=True)
+    asyncio.run(chaos.run(1500))
+    export(recorded_lines(chaos.path), HERE / "goldens" / "chaos.rec", *chaos.world, hero=None)
 
 
 def _write_saves(folder, data):
-    """By the game's own commands, as a player and a host would make them."""
+    """Make a hero's save and a server's with the game's own commands, as a player and a host would."""
     lines = ["down", *["explore", "fight", "fight", "get"] * 6, "down", "explore anyway", "where"]
     played = mud("play", "--name", "Zoë", "--seed", 7, "--casual", "--data", data, input="\n".join(lines))
     places = {"hero": re.findall(WHERE, played.stdout)[-1]}
@@ -116,10 +116,12 @@ def _write_saves(folder, data):
 
 
 def main(unreleased):
-    logging.disable()  # The ordeal fails writes on purpose.
+    logging.disable()  # The chaos run fails writes on purpose.
     if not unreleased and any(check_file(golden, *world_of(golden)).problem for golden in goldens()):
         source = Path(rules_version.__file__)
-        source.write_text(re.sub(r"RULES = \d+", f"RULES = {rules_version.RULES_VERSION + 1}", source.read_text()))
+        source.write_text(
+            re.sub(r"RULES_VERSION = \d+", f"RULES_VERSION = {rules_version.RULES_VERSION + 1}", source.read_text())
+        )
         print(f"The rules are now version {rules_version.RULES_VERSION + 1}.")
         for old in goldens():
             old.unlink()

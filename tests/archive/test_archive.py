@@ -32,13 +32,13 @@ def test_there_are_goldens():
 
 @pytest.mark.parametrize("golden", goldens(), ids=lambda path: path.stem)
 def test_a_golden_recording_gives_the_same_hashes(golden):
-    verdict = check_file(golden, *world_of(golden))
-    assert verdict.problem is None, RENEW
-    assert verdict.ticks > 500
+    result = check_file(golden, *world_of(golden))
+    assert result.problem is None, RENEW
+    assert result.ticks > 500
 
 
 def unpack(format, name, path):
-    """Returns what `where` said just before it was saved."""
+    """Write an archived save to `path`. Return what `where` said just before it was saved."""
     folder = schema_path(format).parent
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(gzip.decompress((folder / f"{name}.db.gz").read_bytes()))

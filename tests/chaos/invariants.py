@@ -25,6 +25,8 @@ _READ |= {"projectile"}  # It holds what was thrown.
 
 
 class InvariantChecker:
+    """A running count of a game's goods and heroes, which asserts that each change leaves it sound."""
+
     def __init__(self, rows=()):
         self.things = defaultdict(dict)  # By scope and entity: the components that it reads.
         self.goods = Counter()
@@ -36,14 +38,14 @@ class InvariantChecker:
 
     @property
     def heroes(self):
-        """By key: the scope and the components of each."""
+        """The scope and the components of each hero, by key."""
         return {key: (where[0], self.things[where]) for key, wheres in self._heroes.items() for where in wheres}
 
     def knows(self, entity):
         return bool(self._scopes.get(entity))
 
     def take(self, rows):
-        """Applies the rows and checks what they touch. Returns what each entity held before."""
+        """Apply changed rows and check what they touch. Return what each entity held before."""
         before = {}
         for scope, entity, kind, data in rows:
             if kind in _READ:
@@ -103,7 +105,7 @@ class InvariantChecker:
             assert self._heroes[presence["key"]] == bodies, f"{said} is not where its hero is"
 
     def check_marked_goods(self, lost=None):
-        """Each hero brought its kit, and all of it is somewhere, exactly once."""
+        """Assert that the kit which each hero brought is all somewhere, exactly once."""
         heroes = len(self.heroes)
         for kind in MARKED:
             counted = self.goods[kind] + (lost[kind] if lost else 0)
@@ -111,8 +113,8 @@ class InvariantChecker:
 
 
 def write_pack(folder, toml=TOML):
-    """The marked goods as a pack, for --world."""
+    """Write the marked goods as a pack, for --world."""
     folder.mkdir(exist_ok=True)
-    (folder / "pack.toml").write_text('name = "census"\nversion = "1.0.0"\n')
+    (folder / "pack.toml").write_text('name = "marked_goods"\nversion = "1.0.0"\n')
     (folder / "goods.toml").write_text(toml)
     return folder

@@ -1,4 +1,4 @@
-"""What the players of an ordeal do: mostly sense, and some nonsense."""
+"""What the players of a chaos run do: mostly sense, and some nonsense."""
 
 import dataclasses
 import typing
@@ -23,21 +23,23 @@ from mud.sim.staging import Affect, Conjure
 
 
 class RandomCommands:
+    """A seeded source of things for a player to do next."""
+
     def __init__(self, rng: Rng, registry, catalog):
         self.rng, self.catalog = rng, catalog
         self._commands = [kind for _, kind in sorted(registry.commands.items()) if not issubclass(kind, Directive)]
         self._words = [*catalog.all(Ability), *catalog.all(Skill), ""]
 
     def next(self, player):
-        """A line to type, or a command."""
+        """Return a line to type, or a command."""
         return self.rng.weighted(
             [
                 (self._bot, 40),
                 (self._sense, 25),
                 (self._nonsense, 15),
                 (self._handling, 10),
-                (self._company, 10),
-                (self._fate, 3),
+                (self._with_others, 10),
+                (self._staff_action, 3),
             ]
         )(player)
 
@@ -60,7 +62,7 @@ class RandomCommands:
         item = rng.choice(items_in(view.zone, view.hero) or [0])
         return rng.choice([Get(), Drop(item, rng.below(3)), Use(item), Equip(item), Throw(item, self._cell(view))])
 
-    def _company(self, player):
+    def _with_others(self, player):
         view, rng = player.view, self.rng
         if partners := [creature.id for creature in view.creatures if creature.is_hero]:
             partner = rng.choice(partners)
@@ -74,8 +76,8 @@ class RandomCommands:
         lots = tuple(OfferedStack(item, self.rng.between(1, zone.need(item, Stack).count)) for item in items)
         return Goods(lots, self.rng.below(gold(zone, hero) + 1))
 
-    def _fate(self, player):
-        """What staff could do, which brings every floor, monster and item within reach of a short run."""
+    def _staff_action(self, player):
+        """Do what staff could, which brings every floor, monster and item within reach of a short run."""
         view, rng = player.view, self.rng
         kinds = [
             kind.id for kind in self.catalog.all(Kind).values() if kind.section == "monster" or "price" in kind.parts
@@ -89,7 +91,7 @@ class RandomCommands:
         )
 
     def _nonsense(self, player):
-        """Any command that a player could send, with values that are in range and nothing more."""
+        """Make any command that a player could send, with values that are in range and nothing more."""
         while True:
             try:
                 return self._value(FieldType(self.rng.choice(self._commands)), player.view)

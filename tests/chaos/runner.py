@@ -1,7 +1,7 @@
 """Simulation testing. One seed drives the players and the faults of a real host on a real save.
 
 Beside the live game runs a twin that knows only the save and the orders, and is loaded afresh every so often. After
-each step the two must agree, and the census must hold.
+each step the two must agree, and the invariants must hold.
 
     python -m tests.chaos.runner FIRST_SEED SEEDS STEPS
 """
@@ -57,7 +57,7 @@ SOURCES_AND_SINKS = {
 
 
 class BotFrontend:
-    """A face that only passes what it witnesses to a bot."""
+    """A front end that only passes its reports to a bot."""
 
     def __init__(self):
         self.bot = Bot()
@@ -70,12 +70,14 @@ class BotFrontend:
 
 
 class ChaosRun:
+    """One seed's game: a host on a real save, restarted now and then, with a twin to check it against."""
+
     def __init__(self, seed, path, reload_one_in):
         self.seed, self.path, self.reload_one_in = seed, path, reload_one_in
         self.world = load_world(text=invariants.TOML)
-        self.rng = Rng.of(seed, "ordeal")
-        self.whims = RandomCommands(self.rng, *self.world)
-        self.census, self.lost, self.seen = invariants.InvariantChecker(), Counter(), Counter()
+        self.rng = Rng.of(seed, "chaos")
+        self.commands = RandomCommands(self.rng, *self.world)
+        self.checker, self.lost, self.seen = invariants.InvariantChecker(), Counter(), Counter()
         self.choose(shared=not self.rng.chance(25), live=self.rng.chance(50))
 
     def choose(self, shared, live):
@@ -90,15 +92,15 @@ class ChaosRun:
                         await self._session(store, min(steps, self.seen["steps"] + self.rng.between(1, steps)))
                 finally:
                     await store.close()
-        verdict = check_lines(parse_lines(recorded_lines(self.path)), *self.world)
-        assert (verdict.problem, int(verdict.hash, 16)) == (None, store.hash), verdict
+        result = check_lines(parse_lines(recorded_lines(self.path)), *self.world)
+        assert (result.problem, int(result.hash, 16)) == (None, store.hash), result
 
     async def _session(self, store, until):
-        """Ends as a killed server does, with everyone still in the game."""
+        """Play from one start. It ends as a killed server does, with everyone still in the game."""
         self.host = GameHost(Simulation(*self.world, store.step, store.hash))
         self.host.after_step.append(self._audit)
-        host = GameLoop(self.host, store)
-        await host.load()
+        game_loop = GameLoop(self.host, store)
+        await game_loop.load()
         await store.start_recording(*self.world)
         self._reload()
         self.seen["restarts"] += 1
@@ -112,14 +114,14 @@ class ChaosRun:
             if not self.host.has_work():
                 assert (idle := idle + 1) < 2000, "nobody can do anything"
                 continue
-            idle, self.foreseen = 0, self._step_twin()
+            idle, self.twin_step = 0, self._step_twin()
             if self.rng.below(200) == 0:
                 await self._fail_a_write(store)
-            await host.step()
+            await game_loop.step()
             if self.rng.below(self.reload_one_in) == 0:
                 self._reload()
         whole = rows.read_all(self.db)
-        assert hash_of(whole) == store.hash and invariants.InvariantChecker(whole).goods == self.census.goods
+        assert hash_of(whole) == store.hash and invariants.InvariantChecker(whole).goods == self.checker.goods
         reconciler = Reconciler(*self.world, whole, {})
         reconciler.run([], sets_damage_aside=False)
         assert not set(reconciler.game.rows()) ^ set(whole), "reconciling with the same content changed rows"
@@ -137,13 +139,13 @@ class ChaosRun:
             elif self.shared and rng.below(500) == 0:
                 game_host.remove_player(player)
             elif player.idle and (player.view.ready or player.view.over):
-                whim = self.whims.next(player)
-                player.type(whim) if isinstance(whim, str) else player.press(lambda view, whim=whim: whim)
+                choice = self.commands.next(player)
+                player.type(choice) if isinstance(choice, str) else player.press(lambda view, choice=choice: choice)
             elif rng.below(100) == 0:
                 player.type("stop")
 
     async def _fail_a_write(self, store):
-        """SQLite is interrupted once, some way into its next piece of work."""
+        """Have SQLite interrupted once, some way into its next piece of work."""
         countdown = iter(range(self.rng.between(1, 150), -1, -1))
         await store.database.set_progress_handler(lambda: next(countdown, 1) == 0, 1)
         self.seen["failed writes"] += 1
@@ -162,8 +164,8 @@ class ChaosRun:
 
     def _audit(self, step):
         changes = step.changes
-        assert self.foreseen, "the reloaded game is idle, and the live one is not"
-        parted = set(changes.rows) ^ set(self.foreseen.changes.rows)
+        assert self.twin_step, "the reloaded game is idle, and the live one is not"
+        parted = set(changes.rows) ^ set(self.twin_step.changes.rows)
         assert not parted, (
             f"the reloaded game has gone its own way: {[repr(row)[:400] for row in sorted(parted, key=repr)]}"
         )
@@ -172,46 +174,48 @@ class ChaosRun:
         happened = {type(event).__name__ for events in step.events.values() for event in events}
         happened |= {type(order.command).__name__ for order in changes.orders}
         self.seen.update(["steps", *happened])
-        goods, heroes = self.census.goods.copy(), len(self.census.heroes)
-        before = self.census.take(changes.rows)
+        goods, heroes = self.checker.goods.copy(), len(self.checker.heroes)
+        before = self.checker.take(changes.rows)
         wiped = {row.scope for row in changes.rows if row.kind == "place" and row.data is None}
         crumbled = self._crumbled(before)
         for where, old in before.items():
-            if "stack" in old and (where[0] in wiped or where in crumbled) and not self.census.knows(where[1]):
+            if "stack" in old and (where[0] in wiped or where in crumbled) and not self.checker.knows(where[1]):
                 self.lost[old["identity"]["kind"]] += old["stack"]["count"]
-        self.census.check_marked_goods(self.lost)
+        self.checker.check_marked_goods(self.lost)
         excused = SOURCES_AND_SINKS & (happened | {row.kind for row in changes.rows})
-        if not (excused or crumbled or heroes != len(self.census.heroes)):
-            assert goods == self.census.goods, f"{self.census.goods - goods} came and {goods - self.census.goods} went"
+        if not (excused or crumbled or heroes != len(self.checker.heroes)):
+            assert goods == self.checker.goods, (
+                f"{self.checker.goods - goods} came and {goods - self.checker.goods} went"
+            )
 
     def _crumbled(self, before):
         def is_due(scope, old):
             zone = self.host.sim.scopes[scope].zone
             return "litter" in old and zone and old["litter"]["until"] <= zone.now
 
-        return {where for where, old in before.items() if where not in self.census.things and is_due(where[0], old)}
+        return {where for where, old in before.items() if where not in self.checker.things and is_due(where[0], old)}
 
 
 def run_chaos(seed, steps, folder, reload_one_in=100):
-    """Returns a count of what happened. A failure names the seed, and leaves a recording of the steps up to it."""
-    ordeal = ChaosRun(seed, folder / f"{seed}.db", reload_one_in)
+    """Run one seed, and return a count of what happened. A failure names the seed, and leaves a recording."""
+    chaos = ChaosRun(seed, folder / f"{seed}.db", reload_one_in)
     try:
-        asyncio.run(ordeal.run(steps))
+        asyncio.run(chaos.run(steps))
     except Exception as failure:
-        export(recorded_lines(ordeal.path), recording := folder / f"{seed}.rec", *ordeal.world, hero=None)
+        export(recorded_lines(chaos.path), recording := folder / f"{seed}.rec", *chaos.world, hero=None)
         pack = invariants.write_pack(folder / "pack")
         failure.add_note(
-            f"Seed {seed} failed after step {ordeal.seen['steps']}. To see it again: python -m tests.chaos.runner"
+            f"Seed {seed} failed after step {chaos.seen['steps']}. To see it again: python -m tests.chaos.runner"
             f" {seed} 1 {steps}. To watch it: mud replay {recording} --world {pack} --watch"
         )
         raise
-    ordeal.path.unlink()
-    return ordeal.seen
+    chaos.path.unlink()
+    return chaos.seen
 
 
 def main(first, seeds, steps):
     logging.disable()
-    folder, seen, failed = Path(tempfile.mkdtemp(prefix="ordeal-")), Counter(), []
+    folder, seen, failed = Path(tempfile.mkdtemp(prefix="chaos-")), Counter(), []
     for seed in range(first, first + seeds):
         try:
             seen += run_chaos(seed, steps, folder)

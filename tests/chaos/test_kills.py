@@ -27,7 +27,7 @@ from tests.server.rig import PASSWORD, serving
 from tests.support import ENVIRONMENT, MUD
 
 NAMES = ("Ada", "Bob", "Cyd", "Dag", "Eve", "Fay")
-PATIENCE = 120
+TIMEOUT = 120
 # Heroes are frail and goblins many, so that a short run has deaths in it.
 PACK = f"""{invariants.TOML}
 [class.moth]
@@ -38,7 +38,7 @@ health = 4
 [monster.goblin]
 found = {{ depths = [1, 3], weight = 100, group = [3, 4] }}
 """
-DEEDS = {
+MESSAGES = {
     "trades": r"You give \w+ .*\.|\w+ gives you .*\.",
     "stairs": r"You go (down|up) the stairs\.",
     "fights": r"(You hit the [\w ]+|The [\w ]+ hits you) for \d+\.",
@@ -48,7 +48,7 @@ WHERE = re.compile(r"You are at (\d+),(\d+) in .* \(depth (\d+)\)\.")
 
 
 class Auditor:
-    """Plays the save's own recording, which says all that the saved game has ever shown to anyone."""
+    """A replay of the save's own recording, which says all that the saved game has ever shown to anyone."""
 
     def __init__(self, save, pack):
         self.save, self.checked = save, Counter()
@@ -64,24 +64,24 @@ class Auditor:
                 self._trail[key].append((*cell_of(*here), here[0].place.depth))
 
     def audit(self, transcripts):
-        """`transcripts` are what each hero's player has read since the last kill."""
+        """Check the save against `transcripts`: what each hero's player has read since the last kill."""
         self._told.clear()
         for trail in self._trail.values():
             del trail[:-1]
         lines = list(recorded_lines(self.save))
         for line in parse_lines(lines[self._lines :]):
             self._replay.feed(line)
-        self._lines, verdict = len(lines), self._replay.result()
+        self._lines, result = len(lines), self._replay.result()
         with open_read_only(self.save) as db:
             saved, (_, hash) = rows.read_all(db), rows.read_progress(db)
-        assert (verdict.problem, verdict.hash, hash_of(saved)) == (None, format_hash(hash), hash)
+        assert (result.problem, result.hash, hash_of(saved)) == (None, format_hash(hash), hash)
         invariants.InvariantChecker(saved).check_marked_goods()
         for name, text in transcripts.items():
             self._check_transcript(name.lower(), re.sub(r"\x1b\[[0-9;]*m", "", text).splitlines()[:-1])
 
     def _check_transcript(self, key, lines):
         lines = [line.rpartition("> ")[2] for line in lines]
-        for sort, pattern in DEEDS.items():
+        for sort, pattern in MESSAGES.items():
             seen = Counter(line for line in lines if re.fullmatch(pattern, line))
             assert not seen - self._told[key], f"{key} saw what the save does not hold"
             self.checked[sort] += seen.total()
@@ -113,7 +113,7 @@ def commands(rng, partners):
 
 
 class Typist(threading.Thread):
-    """Types a line at each prompt, until the other end dies."""
+    """A thread that types a line at each prompt, until the other end dies."""
 
     def __init__(self, read, write, lines):
         super().__init__(daemon=True)
@@ -131,7 +131,7 @@ class Typist(threading.Thread):
                     self._write(next(self._lines).encode() + b"\n")
 
     def transcript(self):
-        self.join(PATIENCE)
+        self.join(TIMEOUT)
         return self.data.decode(errors="ignore")
 
 
@@ -145,9 +145,9 @@ def kill_server(tmp_path, rounds):
             for name in NAMES:
                 login = f"connect {name} {PASSWORD}" if round else f"create {name} {PASSWORD} moth"
                 script = commands(Rng.of(round, name), [other for other in NAMES if other != name])
-                sockets.append(link := socket.create_connection(("127.0.0.1", server.port), PATIENCE))
+                sockets.append(link := socket.create_connection(("127.0.0.1", server.port), TIMEOUT))
                 typists[name] = Typist(link.recv, link.sendall, chain([login, "where"], script))
-            assert all(typist.playing.wait(PATIENCE) for typist in typists.values())
+            assert all(typist.playing.wait(TIMEOUT) for typist in typists.values())
             time.sleep(rng.below(1500 if rounds < 10 else 4000) / 1000)
             assert server.poll() is None
             server.kill()
@@ -181,7 +181,7 @@ def kill_local_game(tmp_path, rounds):
             try:
                 script = chain(["where"], commands(Rng.of(round), ["nobody"]))
                 typist = Typist(game.stdout.read, game.stdin.write, script)
-                assert typist.playing.wait(PATIENCE)
+                assert typist.playing.wait(TIMEOUT)
                 time.sleep(rng.below(500) / 1000)
                 assert game.poll() is None
             finally:
@@ -200,4 +200,4 @@ def test_a_killed_game_has_lost_nothing_that_was_seen(kill, tmp_path):
 @pytest.mark.parametrize("kill", [kill_server, kill_local_game])
 def test_two_hundred_kills(kill, tmp_path):
     print(checked := kill(tmp_path, 200))
-    assert all(checked[sort] for sort in DEEDS if sort != "trades" or kill is kill_server)
+    assert all(checked[sort] for sort in MESSAGES if sort != "trades" or kill is kill_server)

@@ -18,7 +18,7 @@ ROOM = ("#######", "#@....#", "#.....#", "#....>#", "#######")
 
 
 def async_test(test):
-    """Runs an async test."""
+    """Let pytest run an async test."""
 
     @functools.wraps(test)
     def run(**fixtures):

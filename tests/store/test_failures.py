@@ -51,8 +51,8 @@ async def test_a_failed_write_pauses_the_world_shows_only_what_is_saved_and_resu
         game.loop.stop()
         await running
         await game.settle()
-    verdict = check_lines(parse_lines(recorded_lines(path)), *world())
-    assert (verdict.problem, int(verdict.hash, 16)) == (None, game.sim.hash)
+    result = check_lines(parse_lines(recorded_lines(path)), *world())
+    assert (result.problem, int(result.hash, 16)) == (None, game.sim.hash)
 
 
 @async_test
@@ -95,11 +95,11 @@ async def test_a_player_can_leave_the_full_screen_while_paused(path, keys, early
         frontend.player = game.host.add_player("Ada", "tester", frontend)
         await game.settle()
         await refuse_writes(game)
-        for key in ["l", *keys * early]:
+        for key in ["l", *keys] if early else ["l"]:
             frontend.key(key)
         stepping = asyncio.create_task(game.settle())
         await until(lambda: game.loop.paused)
-        for key in keys * (not early):
+        for key in [] if early else keys:
             frontend.key(key)
         assert farewells == ["All that you saw is saved."]
         await refuse_writes(game, False)

@@ -209,12 +209,12 @@ def test_steps_with_no_orders_get_a_line_only_now_and_then():
     stage.host.run_until_idle(45)
     lines = list(parse_lines(tape.lines))
     assert [line.step for line in lines if isinstance(line, CheckpointLine)] == [20, 40, 47]
-    verdict = check_lines(lines, *world())
-    assert (verdict.problem, verdict.ticks, verdict.hash) == (None, 45, format_hash(stage.sim.hash))
+    result = check_lines(lines, *world())
+    assert (result.problem, result.ticks, result.hash) == (None, 45, format_hash(stage.sim.hash))
 
 
 @async_test
-async def test_a_tape_keeps_within_its_limit_and_what_is_left_still_checks(path):
+async def test_a_recording_keeps_within_its_limit_and_what_is_left_still_checks(path):
     async with saved_host(path) as game:
         await game.join("Ada")
         await game.store.start_recording(*world(), limit := 20_000)
@@ -222,8 +222,8 @@ async def test_a_tape_keeps_within_its_limit_and_what_is_left_still_checks(path)
             await game.order("ada", Move((1, 0)), Move((-1, 0)))
             assert sum(map(len, recorded_lines(path))) <= limit
     lines = list(parse_lines(recorded_lines(path)))
-    verdict = check_lines(lines, *world())
-    assert lines[0].step > 100 and (verdict.problem, verdict.hash) == (None, format_hash(game.sim.hash))
+    result = check_lines(lines, *world())
+    assert lines[0].step > 100 and (result.problem, result.hash) == (None, format_hash(game.sim.hash))
 
 
 @async_test
@@ -241,8 +241,8 @@ async def test_new_content_begins_a_segment_and_the_rest_is_still_checked(path):
         async with saved_host(path, toml) as game:
             await game.join("Ada")
             await game.order("ada", Wait())
-    verdict = check_lines(parse_lines(recorded_lines(path)), *world(toml))
-    assert "1 of its 2 parts; the rest match" in verdict.problem and verdict.hash == format_hash(game.sim.hash)
+    result = check_lines(parse_lines(recorded_lines(path)), *world(toml))
+    assert "1 of its 2 parts; the rest match" in result.problem and result.hash == format_hash(game.sim.hash)
 
 
 @async_test

@@ -1,4 +1,4 @@
-"""`mud backup`."""
+"""`mud backup`: copies a save to a file."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`mud restore`."""
+"""`mud restore`: lists the automatic backups, or puts one in the place of its save."""
 
 from pathlib import Path
 from typing import Annotated

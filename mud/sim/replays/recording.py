@@ -1,7 +1,7 @@
 """The recording file: gzipped lines of JSON. It may come from a stranger, so it has no code and bounded sizes.
 
 A header, then segments, then an end mark. A segment is its opening line, the rows that it starts from, and its steps.
-Reels of what the hero saw follow them, and can be read with no knowledge of the rules.
+Frames of what the hero saw follow them, and can be read with no knowledge of the rules.
 """
 
 import gzip
@@ -31,11 +31,15 @@ class _Line(BaseModel):
 
 
 class HeaderLine(_Line):
+    """The first line of a file."""
+
     line: Literal["gloamdeep recording"]
     format: _Number
 
 
 class SegmentLine(_Line):
+    """The line that opens a stretch of play under one version of the rules and content."""
+
     line: Literal["segment"]
     rules: _Number
     content: _Name
@@ -44,6 +48,8 @@ class SegmentLine(_Line):
 
 
 class RowsLine(_Line):
+    """Some of the rows that a scope starts from."""
+
     line: Literal["rows"]
     scope: _Name
     rows: list[tuple[_Number, _Name, str]]  # Entity, component, JSON.
@@ -60,6 +66,8 @@ class CheckpointLine(_Line):
 
 
 class FramesLine(_Line):
+    """A run of frames that one hero saw. docs/saves.md gives the encoding of `cells`."""
+
     line: Literal["reel"]
     hero: _Name
     width: Annotated[int, Field(ge=1, le=MAX_WIDTH)]
@@ -70,6 +78,8 @@ class FramesLine(_Line):
 
 
 class EndLine(_Line):
+    """The last line, which shows that the file is not cut off."""
+
     line: Literal["end"]
 
 
@@ -80,6 +90,8 @@ _LINE: TypeAdapter[RecordingLine] = TypeAdapter(
 
 
 class DamagedRecording(MudError):
+    """Raised for a recording that can't be read or played."""
+
     def __init__(self, cause: str) -> None:
         super().__init__(f"The recording is damaged: {cause}. Get a fresh copy, or export it again.")
 
@@ -93,7 +105,7 @@ def parse_lines(lines: Iterable[bytes]) -> Iterator[RecordingLine]:
 
 
 def write(file: IO[bytes], lines: Iterable[bytes]) -> None:
-    """The same lines always give the same bytes: no name or time goes into the file."""
+    """Write a recording. The same lines always give the same bytes: no name or time goes into the file."""
     with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
         packed.write(encode_line("gloamdeep recording", format=FORMAT) + b"\n")
         for each in lines:
@@ -103,15 +115,15 @@ def write(file: IO[bytes], lines: Iterable[bytes]) -> None:
 
 def is_recording(path: Path) -> bool:
     try:
-        with _opened(path):
+        with _open_past_header(path):
             return True
     except MudError:
         return False
 
 
 def read(path: Path) -> Iterator[RecordingLine]:
-    """Streams a file, which may also have been unpacked with gunzip."""
-    with _opened(path) as file:
+    """Yield the lines of a file, which may also have been unpacked with gunzip."""
+    with _open_past_header(path) as file:
         # A first pass, so that a flipped bit is reported as damage and not as a difference in play.
         start = file.tell()
         while file.read(2**20):
@@ -126,8 +138,8 @@ def read(path: Path) -> Iterator[RecordingLine]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
-    """The unpacked file, just past its header."""
+def _open_past_header(path: Path) -> Iterator[IO[bytes]]:
+    """Open a recording, unpacked, and check its header. Any fault in reading it becomes a `MudError`."""
     if not path.is_file():
         raise MudError(f"There is no recording at {path}. Make one with `mud export` or --record.")
     try:

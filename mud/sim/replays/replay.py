@@ -1,4 +1,4 @@
-"""Plays a recording again, a line at a time, and holds each checkpoint against the game."""
+"""Plays a recording again, a line at a time, and compares each checkpoint with the game."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -25,6 +25,8 @@ STEPS_BETWEEN_SWEEPS = 200
 
 @dataclass(frozen=True)
 class ReplayResult:
+    """How much of a recording was played, and whether it matched."""
+
     ticks: int
     steps: int
     hash: str  # Of the game as it was played again, as far as that went.
@@ -32,6 +34,8 @@ class ReplayResult:
 
 
 class Replay:
+    """A player of recordings: `feed` it each line, then ask for the `result`. `watcher` sees every step."""
+
     def __init__(
         self, registry: Registry, catalog: Catalog, watcher: Callable[[Simulation, Step], None] = lambda *_: None
     ) -> None:
@@ -46,7 +50,7 @@ class Replay:
 
     def feed(self, line: RecordingLine) -> None:
         if isinstance(line, SegmentLine):
-            self._open(line)
+            self._begin_segment(line)
         elif isinstance(line, RowsLine) and self._sim:
             self._sleeping.add(Row(line.scope, entity, kind, data.encode()) for entity, kind, data in line.rows)
         elif isinstance(line, CheckpointLine) and self._sim:
@@ -69,7 +73,7 @@ class Replay:
             problem = f"{problem} That holds for {len(self._unchecked)} of its {self._segments} parts; the rest match."
         return ReplayResult(self._ticks, self._steps, format_hash(self._hash), problem)
 
-    def _open(self, segment: SegmentLine) -> None:
+    def _begin_segment(self, segment: SegmentLine) -> None:
         self._segments += 1
         self._sim, self._sleeping, self._clocks, self._changed = None, MemoryStore(), {}, {}
         if segment.rules != RULES_VERSION:
@@ -107,7 +111,7 @@ class Replay:
         self._hash = sim.hash
         recorded = {scope: (tick, hash) for scope, tick, hash in check.zones}
         if (sim.steps, format_hash(sim.hash), self._changed) != (check.step, check.hash, recorded):
-            self._difference, self._sim = self._describe(sim, check, recorded), None
+            self._difference, self._sim = self._describe_difference(sim, check, recorded), None
         self._changed = {}
 
     def _step(self, sim: Simulation, orders: list[Order]) -> None:
@@ -128,20 +132,22 @@ class Replay:
             if sim.steps % STEPS_BETWEEN_SWEEPS == 0:
                 self._sleeping.unload_sleeping(sim)
 
-    def _describe(self, sim: Simulation, check: CheckpointLine, recorded: dict[str, tuple[int, str]]) -> str:
+    def _describe_difference(self, sim: Simulation, check: CheckpointLine, recorded: dict[str, tuple[int, str]]) -> str:
         zones = {scope: (tick, "") for scope, tick in self._clocks.items()} | self._changed | recorded
         differing = [scope for scope in sorted(zones) if recorded.get(scope) != self._changed.get(scope)]
-        scope = next(iter(differing or sorted(recorded) or sorted(zones)), None)
-        where = f", in {clean(scope)} at tick {zones[scope][0]}" if scope else ", before any zone's first tick"
+        scope = next(iter(differing or sorted(recorded) or sorted(zones)), None)  # The one that best places it.
+        where = f"in {clean(scope)} at tick {zones[scope][0]}" if scope else "before any zone's first tick"
         if scope and differing:
-            was, now = (marks[scope][1] if scope in marks else "unchanged" for marks in (recorded, self._changed))
-            return f"Play first differs at step {check.step}{where}: the zone was {was}, and is now {now}."
-        now = format_hash(sim.hash)
-        return f"Play first differs at step {check.step}{where}: the game was {check.hash}, and is now {now}."
+            was = recorded[scope][1] if scope in recorded else "unchanged"
+            now = self._changed[scope][1] if scope in self._changed else "unchanged"
+            difference = f"the zone was {was}, and is now {now}"
+        else:
+            difference = f"the game was {check.hash}, and is now {format_hash(sim.hash)}"
+        return f"Play first differs at step {check.step}, {where}: {difference}."
 
 
 def can_replay(segment: SegmentLine, catalog: Catalog) -> bool:
-    """Whether it can be played again, and so checked and filmed."""
+    """Return whether a segment can be played again, and so checked and filmed."""
     return (segment.rules, segment.content) == (RULES_VERSION, catalog.digest)
 
 
