@@ -1,1 +1,1 @@
-"""What `mud` offers to other programs."""
+"""What `mud` offers to other programs: the test kit, which starts at `game`, and the standalone `grid`."""

@@ -32,22 +32,26 @@ MAX_TEAM = 30
 MAX_TURNS = 500  # A fight that lasts longer is a draw.
 SIDES = ("left", "right")
 _ROOM = ["#" * 21, *["#" + "." * 19 + "#"] * 9, "#" * 21]
-_CORNERS = ((7, 5), (13, 5))
+_STARTS = ((7, 5), (13, 5))  # Where each side gathers.
 
 
 @dataclass(frozen=True)
 class FightResult:
+    """How one fight in the arena ended."""
+
     winner: int | None  # An index into SIDES.
     turns: int
     health: int  # What the winners have left, in per cent of what they began with.
 
 
 class Arena:
+    """The setting of a series of fights: the two teams, the content and the room."""
+
     def __init__(self, teams: Sequence[str], level: int, packs: Sequence[Path], plugins: Sequence[str]) -> None:
         """A team is written as `goblin:3,rat`. `level` is that of any classes."""
         kinds = load_world(packs, plugins)[1].all(Kind)
         fighters = [kind.id for kind in kinds.values() if kind.acts]
-        self.teams, self.level = [_team(team, fighters) for team in teams], level
+        self.teams, self.level = [_parse_team(team, fighters) for team in teams], level
         minds = "".join(f'class."{kind.id}".mind = true\n' for kind in kinds.values() if kind.section == "class")
         self.registry, self.catalog = load_world(packs, plugins, minds)
         plan = plan_from_drawing(self.catalog, _ROOM, {})
@@ -55,7 +59,7 @@ class Arena:
         self.terrain = Terrain(plan.cells.shape[1], plan.palette, plan.cells.tobytes())
 
 
-def _team(written: str, fighters: list[str]) -> list[str]:
+def _parse_team(written: str, fighters: list[str]) -> list[str]:
     team: list[str] = []
     for entry in written.split(","):
         if not (match := re.fullmatch(r"\s*([\w-]+)(?::([1-9][0-9]{0,3}))?\s*", entry)):
@@ -69,19 +73,21 @@ def _team(written: str, fighters: list[str]) -> list[str]:
 
 
 class ArenaFight:
+    """One fight in an Arena. The same seed and number give the same fight."""
+
     def __init__(self, arena: Arena, seed: str, number: int) -> None:
         clock = Clock(0, 0, Rng.of(seed, number, "arena").state)
         self.zone = Zone(arena.registry, arena.catalog, {1 << COUNTER_BITS: [arena.place, clock, arena.terrain]})
-        self._figures: dict[Entity, Participant] = {}
+        self._participants: dict[Entity, Participant] = {}
         # The older entity acts first in a tick, so the teams take turns at being older.
         for side in (0, 1) if number % 2 else (1, 0):
             for kind in arena.teams[side]:
                 self._enter(kind, side, arena.level)
-        self._began = [self._health(side) for side in SIDES]
+        self._starting_health = [self._health(side) for side in SIDES]
         self.zone.events.take_log()
 
     def _enter(self, kind: str, side: int, level: int) -> None:
-        entity = spawn(self.zone, kind, _CORNERS[side])
+        entity = spawn(self.zone, kind, _STARTS[side])
         self.zone.set(entity, Side(SIDES[side]))
         gain_experience(self.zone, entity, experience_for_level(level))
         self.zone.events.drain()
@@ -89,7 +95,7 @@ class ArenaFight:
             heal(self.zone, entity, health.maximum)
 
     def moments(self) -> Iterator[None]:
-        """Runs it to its end, pausing after each tick in which something was due."""
+        """Run the fight to its end, yielding after each tick in which something was due."""
         zone, end = self.zone, MAX_TURNS * ACTION
         while zone.now < end and all(teams := [self._standing(side) for side in SIDES]):
             for own, others in (teams, teams[::-1]):
@@ -108,20 +114,24 @@ class ArenaFight:
         left, turns = [index for index, side in enumerate(SIDES) if self._standing(side)], self.zone.now // ACTION
         if len(left) != 1:
             return FightResult(None, turns, 0)
-        return FightResult(left[0], turns, 100 * self._health(SIDES[left[0]]) // max(1, self._began[left[0]]))
+        return FightResult(left[0], turns, 100 * self._health(SIDES[left[0]]) // max(1, self._starting_health[left[0]]))
 
     def news(self) -> list[str]:
-        """What has happened since it was last asked. Ask at the start too, or the first to die has no name."""
+        """Describe what has happened since the last call. Call it at the start too, or the first to die has no name."""
         for entity in self.zone.entities.query(Position):
             if kind := kind_of(self.zone, entity):
-                self._figures.setdefault(entity, Participant(kind.name, kind.proper, False, None))
-        deeds = (
+                self._participants.setdefault(entity, Participant(kind.name, kind.proper, False, None))
+        events = (
             event for event in self.zone.events.take_log() if isinstance(event, ObservableEvent) and not event.private
         )
-        return [message.text for deed in deeds if (message := sentence(Report("", -1, deed, self._cast(deed))))]
+        return [
+            message.text
+            for event in events
+            if (message := sentence(Report("", -1, event, self._participants_in(event))))
+        ]
 
-    def _cast(self, deed: ObservableEvent) -> dict[str, Participant]:
-        return {role: figure for role in ROLES if (figure := self._figures.get(getattr(deed, role, 0)))}
+    def _participants_in(self, event: ObservableEvent) -> dict[str, Participant]:
+        return {role: participant for role in ROLES if (participant := self._participants.get(getattr(event, role, 0)))}
 
     def standings(self) -> list[str]:
         return [f"{side}: {self._health(side)} health, {len(self._standing(side))} standing" for side in SIDES]

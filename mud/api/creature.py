@@ -41,33 +41,35 @@ class Creature:
 
     @property
     def position(self) -> Cell:
-        cell = cell_of(self._where(), self._id) or self._harness.history.cells.get(self._id, self._cell)
+        cell = cell_of(self._current_zone(), self._id) or self._harness.history.cells.get(self._id, self._cell)
         assert cell
         return cell
 
     @property
     def depth(self) -> int:
-        return self._where().place.depth
+        return self._current_zone().place.depth
 
     @property
     def hp(self) -> int:
-        health = self._where().get(self._id, Health)
+        health = self._current_zone().get(self._id, Health)
         return health.current if health else 0
 
     @property
     def max_hp(self) -> int:
-        health = self._where().get(self._id, Health)
+        health = self._current_zone().get(self._id, Health)
         return health.maximum if health else 0
 
     @property
     def alive(self) -> bool:
-        return alive(self._where(), self._id)
+        return alive(self._current_zone(), self._id)
 
     @property
     def state(self) -> str:
-        """Of its movement machine, such as "patrol", "chase", "attack" or "search"; or "dead"."""
-        machine = self._where().get(self._id, MovementMachine)
-        return "dead" if not self.alive else machine.state if machine and machine.stack else ""
+        """The state of its movement machine, such as "patrol", "chase", "attack" or "search"; or "dead"."""
+        machine = self._current_zone().get(self._id, MovementMachine)
+        if not self.alive:
+            return "dead"
+        return machine.state if machine and machine.stack else ""
 
     @property
     def history(self) -> list[str]:
@@ -76,14 +78,14 @@ class Creature:
 
     @property
     def statuses(self) -> list[str]:
-        return [each.status for each in active_statuses(self._where(), self._id)]
+        return [each.status for each in active_statuses(self._current_zone(), self._id)]
 
     def apply(self, effect: str, /, **keys: Any) -> None:
-        """Applies any effect that a pack could write, at once and from nobody: `apply("heal", amount=5)`."""
-        self._harness.step_order("", Affect(self._id, json.dumps({"do": effect, **keys}), self._where().scope))
+        """Apply any effect that a pack could write, at once and from nobody: `apply("heal", amount=5)`."""
+        self._harness.step_order("", Affect(self._id, json.dumps({"do": effect, **keys}), self._current_zone().scope))
 
     def add_status(self, status: str, lasts: int | str | None = None) -> None:
-        """`lasts` is in ticks, or in seconds as "1.5s"."""
+        """Give it a status, or raise MudError if that does not take. `lasts` is in ticks, or in seconds as "1.5s"."""
         before = self._harness.sim.steps
         self.apply("status", status=status, **({} if lasts is None else {"lasts": lasts}))
         # A hero who can't act is not waited for, so a short stun is over already.
@@ -91,7 +93,8 @@ class Creature:
         if status not in (*self.statuses, *(event["status"] for event in gained if event["target"] == self._id)):
             raise MudError(f'"{status}" did not take: {self!r} is immune to it, or is in the safety of the town.')
 
-    def _where(self) -> Zone:
+    def _current_zone(self) -> Zone:
+        """Return the zone that it is in, or the last one if it is gone."""
         if self._id not in self._zone.entities:
             self._zone = self._harness.zone_of(self._id) or self._zone
         return self._zone
@@ -121,21 +124,21 @@ class Hero(Creature):
 
     @property
     def level(self) -> int:
-        return self._where().need(self._id, Experience).level
+        return self._current_zone().need(self._id, Experience).level
 
     @property
     def gold(self) -> int:
-        return gold(self._where(), self._id)
+        return gold(self._current_zone(), self._id)
 
     @property
     def items(self) -> dict[str, int]:
         """How many it carries of each kind of item, whether it knows what they are or not."""
-        zone = self._where()
+        zone = self._current_zone()
         kinds = sorted({kind_of_item(zone, item).id for item in all_carried(zone, self._id)})
         return {kind: count_carried(zone, self._id, kind) for kind in kinds}
 
     def give(self, item: str, count: int = 1) -> None:
-        """What does not fit in its pack falls at its feet."""
+        """Give it items. What does not fit in its pack falls at its feet."""
         self.apply("give", item=item, count=count)
 
     @property
@@ -144,7 +147,7 @@ class Hero(Creature):
         return list(self._transcript.lines)
 
     def do(self, line: str, max_ticks: int = MAX_TICKS) -> str:
-        """Types any line-mode command, runs until the hero can act again, and returns the prose.
+        """Type a line-mode command, run until the hero can act again, and return the prose.
 
         It raises CommandError after `max_ticks`, and in a strict game if the command is refused.
         """
@@ -158,7 +161,7 @@ class Hero(Creature):
         return "\n".join(transcript.lines[start:])
 
     def screen(self, width: int = 80, height: int = 24) -> str:
-        """The full-screen view, as text."""
+        """Return the full-screen view, as text."""
         if not (60 <= width <= 250 and 20 <= height <= 100):
             raise MudError(f"A screen is from 60x20 to 250x100, not {width}x{height}.")
         frontend = ScreenFrontend(lambda: None, lambda farewell: None, Display("none", unicode=False))

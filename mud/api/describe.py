@@ -14,6 +14,7 @@ EVENTS_SHOWN = 25
 
 
 def draw(zone: Zone) -> str:
+    """Return a whole zone in ASCII, with heroes on top of creatures, and creatures on top of things."""
     rows = [[zone.ground.tiles[index].glyph for index in row] for row in zone.ground.cells.tolist()]
     for overlay in (each for answer in zone.registry.answers(OVERLAYS) for each in answer(zone)):
         rows[overlay.cell[1]][overlay.cell[0]] = overlay.glyph
@@ -25,6 +26,7 @@ def draw(zone: Zone) -> str:
 
 
 def describe(harness: GameHarness) -> str:
+    """Return the maps of the zones in play, who is on them, and the last events."""
     lines = [f"Step {harness.sim.steps}, hash {format_hash(harness.sim.hash)}"]
     for zone in harness.zones_in_play():
         lines += [f"Depth {zone.place.depth}, tick {zone.now}:", draw(zone)]

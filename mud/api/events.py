@@ -39,6 +39,8 @@ class Event:
 
 
 class EventHistory:
+    """The latest events of a Game, with where each creature was and which states it went through."""
+
     def __init__(self) -> None:
         self.cells: dict[Entity, Cell] = {}  # Where each entity last moved to, which outlasts it.
         self.states: dict[Entity, deque[str]] = {}
@@ -58,6 +60,7 @@ class EventHistory:
                 self._events.append((step.changes.step, event))
 
     def events(self, name: str | None, since: int) -> list[Event]:
+        """Return the events after step `since`, oldest first: those of one name, or all."""
         recent = list(takewhile(lambda entry: entry[0] > since, reversed(self._events)))
         names = {kind: stable_name(kind) for kind in {type(event) for _, event in recent}}
         return [
@@ -68,6 +71,7 @@ class EventHistory:
 
 
 def _plain(value: object) -> object:
+    """Return an event's field as a test would write it: an id or a name, in place of an inner object."""
     match value:
         case Definition():
             return value.id

@@ -22,8 +22,7 @@ from mud.host.local_choice import checked_name, checked_seed
 from mud.host.player import Player
 from mud.host.replay.export import export
 from mud.rules.abilities.definition import Ability
-from mud.rules.heroes import MAIN_DUNGEON
-from mud.rules.heroes import PlayerHero as IsHero
+from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
 from mud.rules.kinds import Kind
 from mud.rules.movement.travel import Destination
 from mud.rules.progression.experience import MAX_LEVEL, experience_for_level
@@ -41,15 +40,18 @@ AnyPath = str | os.PathLike[str]
 
 
 class Content(TypedDict, total=False):
+    """The keyword arguments that say what a Game is made of."""
+
     packs: AnyPath | Iterable[AnyPath]  # Folders to lay over the built-in pack, in order.
     plugins: str | Iterable[str]  # Installed plugins to enable.
     toml: str  # Definitions to lay last of all.
 
 
 class Game:
-    """The same seed, content and calls give the same `hash`, on every platform. Two games never touch.
+    """A whole game in memory, which a test sets up, plays and inspects.
 
-    In a `strict` one, a refused or mistyped command raises CommandError. In a `realtime` one, each step is one tick.
+    The same seed, content and calls give the same `hash`, on every platform. Two games never touch. In a `strict` one,
+    a refused or mistyped command raises CommandError. In a `realtime` one, each step is one tick.
     """
 
     def __init__(
@@ -68,7 +70,7 @@ class Game:
         realtime: bool = False,
         **content: Unpack[Content],
     ) -> Self:
-        """A game whose first floor is drawn. Heroes join on the `@`.
+        """Make a game whose first floor is drawn. Heroes join on the `@`.
 
         `#` is wall, `.` floor, `+` a door, and `<` and `>` stairs. `legend` names a kind or a tile for other letters.
         """
@@ -80,14 +82,14 @@ class Game:
 
     @classmethod
     def load(cls, path: AnyPath, *, strict: bool = False, **content: Unpack[Content]) -> Self:
-        """Carries on from `save`, or from any save of the game's own. `join` then gives its heroes back."""
+        """Carry on from `save`, or from any save of the game's own. `join` then gives its heroes back."""
         game = cls.__new__(cls)
         if not game._open(Path(path), strict, content).sim.roster.begun:
             raise MudError(f"No game was ever begun in {os.fspath(path)}.")
         return game
 
     def _open(self, save: Path | None, strict: bool, content: Content) -> GameHarness:
-        world = _world(content)
+        world = _load_content(content)
         self._harness = GameHarness(*world, read_save(save, *world) if save else SaveSnapshot(), strict)
         self._heroes: dict[str, Hero] = {}
         return self._harness
@@ -103,7 +105,7 @@ class Game:
         abilities: str | Iterable[str] = (),
         items: str | Iterable[str] = (),
     ) -> Hero:
-        """Brings in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one."""
+        """Bring in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one."""
         harness, name = self._harness, checked_name(name)
         catalog, key = harness.sim.catalog, fold(name)
         if key in self._heroes:
@@ -114,13 +116,13 @@ class Game:
         ):
             if not lowest <= value <= highest:
                 raise MudError(f"{what} must be from {lowest} to {highest}, not {value}.")
-        skills, abilities, items = _several(skills), _several(abilities), _several(items)
+        skills, abilities, items = _as_list(skills), _as_list(abilities), _as_list(items)
         for ids, model, noun in ((skills, Skill, "skill"), (abilities, Ability, "ability"), (items, Kind, "item")):
             for id in ids:
                 require_id(catalog, model, id, noun)
         if skills:  # Only play can tell whether they can be learned, and a refusal must leave the game as it was.
-            _seat(GameHarness(harness.sim.registry, catalog, harness.saved(), False), name, kind, level, skills)
-        player, hero = _seat(harness, name, kind, level, skills)
+            _add_hero(GameHarness(harness.sim.registry, catalog, harness.saved(), False), name, kind, level, skills)
+        player, hero = _add_hero(harness, name, kind, level, skills)
         self._heroes[key] = hero
         for ability in abilities:
             harness.step_order(key, Grant(hero.id, ability))
@@ -134,7 +136,7 @@ class Game:
         return hero
 
     def step(self) -> bool:
-        """One step, and whether anything happened. Unless it is `realtime`, time stands while a hero can act."""
+        """Run one step, and return whether anything happened. Unless `realtime`, time stands while a hero can act."""
         return self._harness.step() is not None
 
     @property
@@ -142,23 +144,23 @@ class Game:
         return self._harness.sim.steps
 
     def hash(self) -> str:
-        """Of the whole state."""
+        """Return the hash of the whole state."""
         return format_hash(self._harness.sim.hash)
 
     def creatures(self, kind: str | None = None) -> list[Creature]:
-        """The living monsters of the floors where heroes are, seen or not, oldest first."""
+        """Return the living monsters of the floors where heroes are, seen or not, oldest first."""
         if kind is not None:
             require_id(self._harness.sim.catalog, Kind, kind, "kind")
         found = (
             Creature(self._harness, zone, entity)
             for zone in self._harness.zones_in_play()
             for entity in zone.entities.query(Ready, Position)
-            if not zone.has(entity, IsHero)
+            if not zone.has(entity, PlayerHero)
         )
         return [creature for creature in found if kind in (None, creature.kind)]
 
     def spawn(self, kind: str, position: Cell, depth: int | None = None) -> Creature:
-        """Puts a monster, an item or any other kind on a cell, or as near to it as there is room."""
+        """Put a monster, an item or any other kind on a cell, or as near to it as there is room."""
         zone = self._floor(depth)
         if not zone.ground.paths.contains(position):
             raise MudError(f"{position} is outside the map, which is {zone.ground.width} by {zone.ground.height}.")
@@ -168,28 +170,29 @@ class Game:
         return Creature(self._harness, zone, next(placed))
 
     def events(self, name: str | None = None, since: int = 0) -> list[Event]:
-        """Oldest first: all, or those of one name, such as "hurt". `since` takes an earlier value of `steps`."""
+        """Return all events or those of one name, such as "hurt", oldest first. `since` is an earlier `steps`."""
         if name is not None and name not in EVENT_CLASSES:
             raise MudError(f'There is no event "{name}".{suggest(name, EVENT_CLASSES)}')
         return self._harness.history.events(name, since)
 
     def map(self, depth: int | None = None) -> str:
-        """A whole floor as it truly is, in ASCII."""
+        """Return a whole floor as it truly is, in ASCII."""
         return draw(self._floor(depth))
 
     def save(self, path: AnyPath) -> None:
-        """Writes a new file for `load`."""
+        """Write a new file for `load`."""
         write_save(Path(path), self._harness.saved())
 
     def record(self, path: AnyPath) -> None:
-        """Writes all that has been played as a recording, for `assert_recording` and `mud replay`."""
-        export(self._harness.tape.lines, Path(path), self._harness.sim.registry, self._harness.sim.catalog)
+        """Write all that has been played as a recording, for `assert_recording` and `mud replay`."""
+        export(self._harness.recorder.lines, Path(path), self._harness.sim.registry, self._harness.sim.catalog)
 
     def describe(self) -> str:
-        """The map, who is on it and the last events: what the pytest plugin shows when a test fails."""
+        """Return the map, who is on it and the last events: what the pytest plugin shows when a test fails."""
         return describe(self._harness)
 
     def _floor(self, depth: int | None) -> Zone:
+        """Return the zone at a depth. With none, return the one zone that heroes are in."""
         zones = (
             self._harness.zones_in_play()
             if depth is None
@@ -202,7 +205,7 @@ class Game:
         return zones[0]
 
 
-def _seat(harness: GameHarness, name: str, kind: str, level: int, skills: list[str]) -> tuple[Player, Hero]:
+def _add_hero(harness: GameHarness, name: str, kind: str, level: int, skills: list[str]) -> tuple[Player, Hero]:
     transcript = TranscriptFrontend()
     player = transcript.player = harness.host.add_player(name, class_named(harness.sim.catalog, kind).id, transcript)
     harness.run(player, lambda: player.view is not None and not player.order_pending, "Joining")
@@ -218,19 +221,19 @@ def _seat(harness: GameHarness, name: str, kind: str, level: int, skills: list[s
 
 
 def assert_recording(path: AnyPath, **content: Unpack[Content]) -> None:
-    """Plays a recording again, and raises AssertionError naming the first checkpoint that differs."""
+    """Play a recording again, and raise AssertionError naming the first checkpoint that differs."""
     __tracebackhide__ = True
-    if problem := check_file(Path(path), *_world(content)).problem:
+    if problem := check_file(Path(path), *_load_content(content)).problem:
         raise AssertionError(f"{os.fspath(path)}: {problem}")
 
 
-def _world(content: Content) -> tuple[Registry, Catalog]:
+def _load_content(content: Content) -> tuple[Registry, Catalog]:
     for key in sorted(content.keys() - Content.__annotations__.keys()):
         raise TypeError(f'There is no option "{key}".{suggest(key, [*Content.__annotations__, "seed", "strict"])}')
     packs = content.get("packs", ())
     folders = [Path(packs)] if isinstance(packs, str | os.PathLike) else [Path(pack) for pack in packs]
-    return load_world(folders, _several(content.get("plugins", ())), content.get("toml", ""))
+    return load_world(folders, _as_list(content.get("plugins", ())), content.get("toml", ""))
 
 
-def _several(names: str | Iterable[str]) -> list[str]:
+def _as_list(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)

@@ -13,10 +13,9 @@ from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
 
 def rows_of(text: str, ragged: bool = False) -> list[str]:
-    """The rows of a map, which may be indented and have blank lines around it."""
-    rows = (
-        textwrap.dedent("\n".join(row.rstrip() for row in text.lstrip("\ufeff").splitlines())).strip("\n").split("\n")
-    )
+    """Return the rows of a map, which may be indented and have blank lines around it."""
+    trimmed = "\n".join(row.rstrip() for row in text.lstrip("\ufeff").splitlines())
+    rows = textwrap.dedent(trimmed).strip("\n").split("\n")
     if not rows[0] or max(len(rows), *map(len, rows)) > MAX_SIDE:
         raise MudError(f"A map must be from 1 to {MAX_SIDE} cells each way.")
     for y, row in enumerate(rows):
@@ -26,7 +25,7 @@ def rows_of(text: str, ragged: bool = False) -> list[str]:
 
 
 class Grid:
-    """Floor and walls. A cell is (x, y), and (0, 0) is the top left. Make one with `from_text`."""
+    """A map of floor and walls. A cell is (x, y), and (0, 0) is the top left. Make one with `from_text`."""
 
     def __init__(self, floor: Mask) -> None:
         self._paths = Paths(floor)
@@ -34,7 +33,7 @@ class Grid:
 
     @classmethod
     def from_text(cls, text: str) -> Self:
-        """`.` is floor and `#` is wall."""
+        """Make a grid from a drawing, in which `.` is floor and `#` is wall."""
         rows = rows_of(text)
         for y, row in enumerate(rows):
             if other := row.strip(".#"):
@@ -44,14 +43,14 @@ class Grid:
         return cls(np.array([[char == "." for char in row] for row in rows]))
 
     def path(self, start: Cell, goal: Cell) -> list[Cell]:
-        """The cells after `start` on a shortest way, or [] if there is none.
+        """Return the cells after `start` on a shortest way, or [] if there is none.
 
         A diagonal counts as √2, and never passes a wall's corner.
         """
         return self._paths.path(self._inside(start), self._inside(goal))
 
     def visible(self, origin: Cell, radius: int = 8) -> set[Cell]:
-        """The cells, walls included, that are in sight and at most `radius` away. If A sees B, B sees A."""
+        """Return the cells in sight, walls included, that are at most `radius` away. If A sees B, B sees A."""
         origin = self._inside(origin)
         if not isinstance(radius, int) or radius < 0:
             raise MudError(f"A radius is a whole number of cells, 0 or more, not {radius!r}.")
@@ -71,7 +70,10 @@ class Grid:
         return {cell for cell in lit if squared_distance(cell, origin) <= radius * radius}
 
     def _far(self, origin: Cell, radius: int) -> Iterator[Cell]:
-        """The game's shadowcasting with its slopes as exact fractions: slower, and symmetric however far it goes."""
+        """Yield the cells in sight, by the game's shadowcasting but with its slopes as exact fractions.
+
+        That is slower, and symmetric however far it goes. A slope is a pair: (numerator, denominator).
+        """
         for dx, dy in ((0, -1), (1, 0), (0, 1), (-1, 0)):
             rows = [(1, (-1, 1), (1, 1))]  # A distance, and the two slopes between which light reaches it.
             while rows:

@@ -1,4 +1,4 @@
-"""What lies behind a Game: the same Table that a server runs, in memory and with no event loop."""
+"""What lies behind a Game: the same GameHost that a server runs, in memory and with no event loop."""
 
 from collections.abc import Callable, Sequence
 
@@ -25,7 +25,7 @@ MAX_TICKS = 20_000  # For one command, unless it is given its own bound.
 
 
 class TranscriptFrontend(LineFrontend):
-    """Line mode, kept as a list of lines."""
+    """A line-mode front end that keeps all that it is told, as a list of lines."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -34,30 +34,33 @@ class TranscriptFrontend(LineFrontend):
     def witness(self, reports: Sequence[Report]) -> None:
         super().witness(reports)
         for report in reports:
-            deed = report.deed
-            if isinstance(deed, Refused) or (isinstance(deed, Halted) and deed.why == "refused"):  # After a walk.
-                self.player.last_refusal = deed.reason
+            event = report.deed
+            # What the hero walked up to do can be refused when the walk ends.
+            if isinstance(event, Refused) or (isinstance(event, Halted) and event.why == "refused"):
+                self.player.last_refusal = event.reason
 
 
 class GameHarness:
+    """A GameHost with its save, recording and history of events all in memory."""
+
     def __init__(self, registry: Registry, catalog: Catalog, saved: SaveSnapshot, strict: bool) -> None:
         self.strict = strict
         self.sim = Simulation(registry, catalog, saved.step, saved.hash, read_scope=MemoryStore(saved.rows).take)
         self.host = GameHost(self.sim)
-        self.tape = MemoryRecorder(registry, catalog, *saved)
+        self.recorder = MemoryRecorder(registry, catalog, *saved)
         self.history = EventHistory()
         self._saved = saved
         self.sim.load_missing()
 
     def step(self) -> Step | None:
         if step := self.host.step():
-            self.tape.add(step.changes)
+            self.recorder.add(step.changes)
             self.history.add(step)
             self.host.deliver(step)
         return step
 
     def step_order(self, key: str, order: Command) -> Step:
-        """Steps an order of the kit's own. A refusal is the test's mistake, so it raises in any game."""
+        """Step an order of the kit's own. A refusal is the test's mistake, so it raises in any game."""
         self.host.order(key, order)
         step = self.step()
         assert step
@@ -67,7 +70,7 @@ class GameHarness:
         return step
 
     def run(self, player: Player, done: Callable[[], bool], what: str, max_ticks: int = MAX_TICKS) -> None:
-        """Steps until `done`. Meanwhile the other heroes in the zone stand still, and are not waited for."""
+        """Step until `done`. Meanwhile the other heroes in the zone stand still, and are not waited for."""
         ticks = 0
         while not done():
             here = self.sim.find_hero(player.key)
@@ -82,6 +85,7 @@ class GameHarness:
             ticks += max(1, here[0].now - before if here else 0)
 
     def _wait_only_for(self, zone: Zone, hero: Entity) -> None:
+        """Have a turn-based zone skip every hero's turns but this one's."""
         if zone.place.live:
             return
         for other in heroes(zone):
@@ -91,12 +95,12 @@ class GameHarness:
             self.host.order(zone.need(hero, PlayerHero).key, Stop())
 
     def zones(self) -> list[Zone]:
-        """Those in memory, shallowest first."""
+        """Return the zones in memory, shallowest first."""
         zones = (scope.zone for scope in self.sim.scopes.values() if scope.zone)
         return sorted(zones, key=lambda zone: (zone.place.depth, zone.scope))
 
     def zones_in_play(self) -> list[Zone]:
-        """Where the heroes are. Before anyone has joined, that is the drawn map."""
+        """Return the zones where heroes are. Before anyone has joined, that is the drawn map."""
         return self.sim.awake_zones() or self.zones()
 
     def zone_of(self, entity: Entity) -> Zone | None:

@@ -17,12 +17,15 @@ from mud.store.reconcile import reconcile_save
 
 
 class SaveSnapshot(NamedTuple):
+    """A whole saved game, held in memory."""
+
     step: int = 0
     hash: int = 0
     rows: tuple[Row, ...] = ()
 
 
 def write_save(path: Path, saved: SaveSnapshot) -> None:
+    """Write a new save file. One that is already there is never replaced."""
     if path.exists():
         raise MudError(f"{path} is there already, so it was left alone. Remove it, or choose another name.")
     with tempfile.TemporaryDirectory() as folder:
@@ -35,7 +38,7 @@ def write_save(path: Path, saved: SaveSnapshot) -> None:
 
 
 def read_save(path: Path, registry: Registry, catalog: Catalog) -> SaveSnapshot:
-    """It reads a copy, so the file stays as it is."""
+    """Read a save, upgraded and reconciled with this content. It works on a copy, so the file stays as it is."""
     check_save_file(path, len(migrations()), "Save it again.")
     with tempfile.TemporaryDirectory() as folder:
         with as_save_failed(path), open_read_only(path) as db:

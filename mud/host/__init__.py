@@ -1,1 +1,5 @@
-"""The fixed-step loop, and the players seated at it."""
+"""What runs a Simulation for its players, in a local game and on a server alike.
+
+Start with `game_host`, which `loop` steps. A `player`'s input waits in `input` and is handled by `dispatch`. `commands`
+are the line commands that need the host, `social` is what players share, and `frontends` show them the game.
+"""

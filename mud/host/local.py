@@ -32,19 +32,20 @@ from mud.view.knowledge.character import progress
 from mud.view.messages import Message, sentence
 from mud.view.view import View
 
-LAST_MESSAGES = 15
+LAST_MESSAGES = 15  # In the record of a run.
 UNRANKED = SUMMARY_RECORD[0], "unranked"  # The record that marks a run which has been played with --wizard.
 
 
 class LocalGame:
+    """One hero's game on this machine, from its save to the record of its ending. `open_local` makes it."""
+
     def __init__(self, registry: Registry, catalog: Catalog, data: Path, store: Store, choice: LocalChoice) -> None:
         self.data, self.store, self.choice = data, store, choice
-        listing = HostCommand(
+        list_scores = HostCommand(
             "scores", "", "Show the best runs.", lambda *_: scores.score_lines(scores.local_scores(data)), topic="game"
         )
-        self.host = GameHost(
-            Simulation(registry, catalog, store.step, store.hash), [listing, *WIZARD_COMMANDS * choice.wizard]
-        )
+        verbs = [list_scores, *WIZARD_COMMANDS] if choice.wizard else [list_scores]
+        self.host = GameHost(Simulation(registry, catalog, store.step, store.hash), verbs)
         self.loop = GameLoop(self.host, store)
         self.name = checked_name(choice.name)
         self.record: Path | None = None  # The readable record, once the run has ended.
@@ -57,16 +58,16 @@ class LocalGame:
         return self.host.sim.roster.dungeons[MAIN_DUNGEON].seed
 
     def add_player(self, frontend: Frontend) -> Player:
-        """Then run `loop`, and stop it to quit. The hero stays in the game, so quitting changes nothing."""
+        """Add the one player. Then run `loop`, and stop it to quit: the hero stays in the game, so nothing changes."""
         player = self.host.add_player(self.name, self.choice.kind, frontend)
-        player.preferences = self._habits(player)
+        player.preferences = self._load_preferences(player)
         return player
 
-    def _habits(self, player: Player) -> InputPreferences:
-        """Aliases and the like, which all of a folder's heroes share."""
+    def _load_preferences(self, player: Player) -> InputPreferences:
+        """Read the aliases and switches that all of a folder's heroes share, and have changes written back."""
         path = self.data / "habits.json"
 
-        def keep(preferences: dict[str, Any]) -> None:
+        def save(preferences: dict[str, Any]) -> None:
             try:
                 with atomic_write(path) as new:
                     new.write_text(json.dumps(preferences, indent=2), encoding="utf-8")
@@ -74,9 +75,9 @@ class LocalGame:
                 player.tell(Message(f"That will be forgotten: {path} can't be written ({error.strerror}).", "warning"))
 
         try:
-            return InputPreferences(json.loads(path.read_bytes()), keep)
+            return InputPreferences(json.loads(path.read_bytes()), save)
         except FileNotFoundError:
-            return InputPreferences(None, keep)
+            return InputPreferences(None, save)
         except (OSError, ValueError, RecursionError) as error:
             raise MudError(f"{path} can't be read ({error}). Mend it, or move it away.") from None
 
@@ -89,6 +90,7 @@ class LocalGame:
         self._ranked = not await self.store.records.get(*UNRANKED)
 
     async def begin_or_resume(self) -> None:
+        """Begin a new game, or check that the player's options agree with the one that is saved."""
         choice, sim = self.choice, self.host.sim
         kind = class_named(sim.catalog, choice.kind)
         if not sim.roster.begun:
@@ -111,11 +113,12 @@ class LocalGame:
             self.host.order("", SetPace(MAIN_DUNGEON, choice.realtime))
 
     async def mark_unranked(self) -> None:
+        """Keep this run out of the table of scores, for good."""
         self._ranked = False
         await self.store.records.put(*UNRANKED, True)
 
     def record_ending(self) -> bool:
-        """Writes the record of a run that is over, and says whether it is."""
+        """Write the record of the run if it is over, and return whether it is."""
         view = self.view()
         if not view or not view.over or not (ending := ending_of(view)):
             return False
@@ -130,7 +133,7 @@ class LocalGame:
         return True
 
     async def save_summary(self) -> None:
-        """Brings what the title screen says of this hero up to date."""
+        """Bring what the title screen says of this hero up to date."""
         if view := self.view():
             summary = {"name": view.name, "class": view.kind.name, "seed": self.seed, "over": view.over}
             summary |= {"level": progress(view).level, "depth": view.place.depth, "place": view.place.name}
@@ -148,7 +151,7 @@ class LocalGame:
 
 @asynccontextmanager
 async def open_local(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) -> AsyncIterator[LocalGame]:
-    """Starts or resumes a hero. If that name's last run is over, its save is put among the backups."""
+    """Start or resume a hero. If that name's last run is over, its save is put among the backups."""
     path = hero_save(data, checked_name(choice.name))
     class_named(catalog, choice.kind)
     if choice.seed is not None:

@@ -7,12 +7,12 @@ from mud.core.errors import MudError
 from mud.core.text import clean
 
 MAX_NAME, MAX_SEED = 20, 100
-DAILY = "daily-"  # Then the date.
+DAILY = "daily-"  # What a daily seed starts with. The date follows.
 
 
 @dataclass(frozen=True)
 class LocalChoice:
-    """Whom to play. The class, the seed and `casual` are for a new hero, and must agree with a living one."""
+    """The hero to play, and how. The class, the seed and `casual` must agree with a living hero of that name."""
 
     name: str
     kind: str = ""
@@ -31,6 +31,7 @@ def daily_seed() -> str:
 
 
 def checked_name(typed: str) -> str:
+    """Return a local hero's name as it will be shown, or raise MudError."""
     name = " ".join(clean(typed).split())
     if not 0 < len(name) <= MAX_NAME:
         raise MudError(f"A hero's name has 1 to {MAX_NAME} characters.")

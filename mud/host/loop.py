@@ -28,7 +28,7 @@ log = logging.getLogger("mud.host")
 TICK_SECONDS = 1 / TICKS_PER_SECOND
 MAX_CATCH_UP = 5  # Ticks. A loop that is later than this lets the world run slow instead.
 RETRY_SECONDS = 1.0
-STEPS_BETWEEN_SWEEPS = 200  # Of sleeping zones out of memory. One that is soon re-entered need not be read again.
+STEPS_BETWEEN_SWEEPS = 200  # A sweep drops sleeping zones from memory. One soon re-entered is not read again.
 
 
 def _never_read(scope: str) -> list[Row]:
@@ -37,8 +37,10 @@ def _never_read(scope: str) -> list[Row]:
 
 
 class GameLoop:
+    """The asyncio task that steps a GameHost, and commits each step to a Store before it is delivered."""
+
     def __init__(self, host: GameHost, store: Store, step_delay: float = 0.0, *, is_server: bool = False) -> None:
-        """`breath` is the pause between steps while nothing is live, so that a long walk can be watched."""
+        """`step_delay` is the pause between steps while nothing is live, so that a long walk can be watched."""
         self.host, self.store, self.step_delay = host, store, step_delay
         self.is_server = is_server
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
@@ -53,26 +55,26 @@ class GameLoop:
 
     @property
     def paused(self) -> Message | None:
-        """Why, while the save can't be written or read."""
+        """The reason for the pause, while the save can't be written or read."""
         return self.host.pause_reason
 
     async def load(self) -> None:
-        """Reads what the next step needs. Call it once before looking at the game."""
+        """Read what the next step needs. Call it once before looking at the game."""
         sim = self.host.sim
         if not sim.scopes:
-            await self._fit(sim.registry, sim.catalog)
+            await self._reconcile(sim.registry, sim.catalog)
             sim.hash = self.store.hash
         while wanted := sim.missing_scopes(self.host.orders):
             for scope in wanted:
-                if (rows := await self._insist(partial(self.store.read_verified, scope))) is None:
+                if (rows := await self._retrying(partial(self.store.read_verified, scope))) is None:
                     log.warning("%s is not as it was saved, so the whole save is being examined", scope)
-                    await self._insist(partial(self._fit, sim.registry, sim.catalog, doubted=True))
-                    self._adopt(await self._saved(sim.registry, sim.catalog))
+                    await self._retrying(partial(self._reconcile, sim.registry, sim.catalog, doubted=True))
+                    self._adopt(await self._read_saved_game(sim.registry, sim.catalog))
                     break
                 sim.load(scope, rows)
 
     async def run(self) -> None:
-        """Until `stop`."""
+        """Step the game whenever it has work, until `stop`."""
         await self.load()
         self.due = time.monotonic()
         while not self._stopping:
@@ -94,7 +96,7 @@ class GameLoop:
             await self.step()
 
     def stop(self) -> None:
-        """Ends `run`, once the orders already given have been stepped and saved."""
+        """End `run`, once the orders already given have been stepped and saved."""
         self._stopping = True
         self._wake()
 
@@ -112,22 +114,22 @@ class GameLoop:
                     await self._pass_on_notices()
 
     async def swap_content(self, registry: Registry, catalog: Catalog) -> None:
-        """Swaps the content between two steps. If the save can't be fitted to it, this raises and nothing changes."""
+        """Swap the content between two steps. If the save can't be reconciled, this raises and nothing changes."""
         async with self._stepping:
-            await self._fit(registry, catalog)
-            self._adopt(await self._saved(registry, catalog))
+            await self._reconcile(registry, catalog)
+            self._adopt(await self._read_saved_game(registry, catalog))
             await self._pass_on_notices()
 
     def _wake(self) -> None:
         self.idle.clear()
         self._work.set()
 
-    async def _fit(self, registry: Registry, catalog: Catalog, doubted: bool = False) -> None:
+    async def _reconcile(self, registry: Registry, catalog: Catalog, doubted: bool = False) -> None:
         await self.store.reconcile(registry, catalog, self.is_server, doubted)
         self._notices = await self.store.records.all(NOTICES)
 
     async def _pass_on_notices(self) -> None:
-        """Tells players what became of their things when the save was fitted."""
+        """Tell players what became of their things when the save was reconciled with new content."""
         for player in list(self.host.players.values()):
             key = player.key if self.is_server else ""
             if key in self._notices and player.view:
@@ -136,37 +138,39 @@ class GameLoop:
                     await self.store.records.delete(NOTICES, key)
 
     async def _commit(self, changes: ChangeSet) -> None:
-        """While a step can't be saved, players are shown the game as it was before it, and can still talk or quit."""
+        """Save a step. While that fails, players are shown the game as it was before, and can still talk or quit."""
         try:
             await self.store.commit(changes)
         except SaveFailed as failure:
             sim = self.host.sim
             ahead = copy(sim)
-            self._adopt(await self._saved(sim.registry, sim.catalog))
+            self._adopt(await self._read_saved_game(sim.registry, sim.catalog))
             self.host.release_input()
-            await self._persist(partial(self.store.commit, changes), failure)
+            await self._pause_until_it_works(partial(self.store.commit, changes), failure)
             self._adopt(ahead)
 
-    async def _saved(self, registry: Registry, catalog: Catalog) -> Simulation:
+    async def _read_saved_game(self, registry: Registry, catalog: Catalog) -> Simulation:
         sim = Simulation(registry, catalog, self.store.step, self.store.hash)
         while wanted := sim.missing_scopes():
             for scope in wanted:
-                sim.load(scope, await self._insist(partial(self.store.read, scope)))
+                sim.load(scope, await self._retrying(partial(self.store.read, scope)))
         return sim
 
     def _adopt(self, other: Simulation) -> None:
+        """Give the host's Simulation the state of another, since players and commands hold on to the first."""
         sim = self.host.sim
         sim.registry, sim.catalog, sim.scopes = other.registry, other.catalog, other.scopes
         sim.steps, sim.hash = other.steps, other.hash
 
-    async def _insist(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def _retrying(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Make an attempt on the save. If it fails, pause the world until it works."""
         try:
             return await attempt()
         except SaveFailed as failure:
-            return await self._persist(attempt, failure)
+            return await self._pause_until_it_works(attempt, failure)
 
-    async def _persist(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
-        """Pauses the world until the attempt works. If the loop is stopped first, the last failure comes through."""
+    async def _pause_until_it_works(self, attempt: Callable[[], Awaitable[T]], failure: SaveFailed) -> T:
+        """Pause the world until the attempt works. If the loop is stopped first, the last failure comes through."""
         # A server's paths are for its log, and no business of its players. A local game has only the player to tell.
         server = self.is_server
         cause = "" if server else f" {failure}"

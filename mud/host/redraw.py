@@ -1,6 +1,6 @@
-"""Which players a step may have changed anything for. In a live zone most ticks change nothing that most can see.
+"""Which players need a redraw after a step. In a live zone, most ticks change nothing that most players can see.
 
-The Table draws at once for a player's own orders and for whatever they are told, wind-ups included. This is for the
+The host redraws at once for a player's own orders and for whatever they are told, wind-ups included. This is for the
 rest, such as others' steps, which a crowded server shows a few ticks at a time.
 """
 
@@ -17,24 +17,29 @@ from mud.rules.zone import Zone
 from mud.sim.changes import Row
 from mud.sim.simulation import Simulation, Step
 
-HALF_RATE_HEROES, QUARTER_RATE_HEROES = (
-    40,
-    100,
-)  # With this many heroes in the game, each looks every second tick, and every fourth.
+HALF_RATE_HEROES = 40  # With this many heroes in the game, each is redrawn every second tick.
+QUARTER_RATE_HEROES = 100  # And with this many, every fourth.
 
 Changed = set[Cell] | None  # None if the change could be anywhere.
 
 
-def _recent(zone: Zone) -> deque[Changed]:
-    """What its last ticks changed. If it is lost, the look that each hero gets once a turn makes up for it."""
+def _recent_changes(zone: Zone) -> deque[Changed]:
+    """Make a zone's cache of what its last ticks changed. If it is lost, the redraw once a turn makes up for it."""
     return deque(maxlen=4)
 
 
+def _ticks_between_redraws(heroes: int) -> int:
+    if heroes >= QUARTER_RATE_HEROES:
+        return 4
+    return 2 if heroes >= HALF_RATE_HEROES else 1
+
+
 class RedrawFilter:
+    """The answer, for one step, to whether each hero's screen may be out of date."""
+
     def __init__(self, sim: Simulation, step: Step) -> None:
         self._present, self._step = sim.roster.present, step
-        heroes = len(self._present)
-        self._every = 4 if heroes >= QUARTER_RATE_HEROES else 2 if heroes >= HALF_RATE_HEROES else 1
+        self._every = _ticks_between_redraws(len(self._present))
         self._rows: dict[str, list[Row]] = {}
         for row in step.changes.rows:
             self._rows.setdefault(row.scope, []).append(row)
@@ -42,6 +47,7 @@ class RedrawFilter:
         self._changed: dict[str, Changed] = {}
 
     def affects(self, key: str) -> bool:
+        """Return whether to redraw for the player who views this hero."""
         presence = self._present.get(key)
         if presence is None or not (zone := self._zones.get(presence.scope)):
             return False
@@ -53,19 +59,22 @@ class RedrawFilter:
         # Heroes take it in turn, to spread the work.
         if (zone.now + hero) % self._every:
             return False
-        # Times are shown in turns, so once a turn keeps them true.
-        if (zone.now + hero) % ACTION == 0 or 0 <= zone.now - zone.need(hero, Ready).at < self._every:
+        just_became_ready = 0 <= zone.now - zone.need(hero, Ready).at < self._every
+        # Times are shown in turns, so a redraw once a turn keeps them true.
+        if just_became_ready or (zone.now + hero) % ACTION == 0:
             return True
         cells = self._changed[scope]
         return cells is None or bool(sight_of(zone, hero).visible_cells(cells))
 
     def _changed_lately(self, zone: Zone, scope: str) -> Changed:
-        recent = zone.cache(_recent)
+        """Add this step's changes to the zone's cache, and return all those since a hero's last redraw."""
+        recent = zone.cache(_recent_changes)
         recent.append(self._changed_now(zone, scope))
         unseen = list(recent)[-self._every :]
         return None if None in unseen else {cell for cells in unseen for cell in cells or ()}
 
     def _changed_now(self, zone: Zone, scope: str) -> Changed:
+        """Return the cells in which this step changed anything."""
         if zone.has(zone.id, Volley):
             return None
         cells = {e.origin for e in self._step.events.get(scope, ()) if isinstance(e, Moved) and e.origin}

@@ -16,6 +16,8 @@ SHOWN = 20
 
 
 class Score(BaseModel):
+    """One finished run, as the table lists it."""
+
     name: str
     kind: str
     level: int
@@ -33,23 +35,24 @@ class Score(BaseModel):
 
 
 def best(scores: Iterable[Score]) -> list[Score]:
+    """Return as many of the highest scores as the table shows, in order."""
     return sorted(scores, key=lambda score: (-score.score, score.turns, score.name))[:SHOWN]
 
 
 def score_lines(scores: Iterable[Score]) -> list[Message]:
-    rows = [
-        Message(
-            clean(f"{place:2}. {s.score:5}  {s.name}, level {s.level} {s.kind}, {s.cause} at depth {s.depth}")
-            + (clean(f" ({s.seed})") if s.seed.startswith(DAILY) else ""),
-            "good" if s.outcome == "won" else "plain",
-        )
-        for place, s in enumerate(best(scores), 1)
-    ]
+    rows = [_score_line(place, score) for place, score in enumerate(best(scores), 1)]
     return rows or [Message("No run has ended yet.", "faint")]
 
 
+def _score_line(place: int, run: Score) -> Message:
+    text = f"{place:2}. {run.score:5}  {run.name}, level {run.level} {run.kind}, {run.cause} at depth {run.depth}"
+    if run.seed.startswith(DAILY):
+        text += f" ({run.seed})"
+    return Message(clean(text), "good" if run.outcome == "won" else "plain")
+
+
 def local_scores(data: Path) -> list[Score]:
-    """The best first. A file that can't be read is passed over, and left as it is."""
+    """Return the best of a data folder's runs. A file that can't be read is passed over, and left as it is."""
     scores = []
     for path in (data / "runs").glob("*.json"):
         try:
@@ -60,7 +63,7 @@ def local_scores(data: Path) -> list[Score]:
 
 
 def save_run(data: Path, run: str, score: Score | None, record: str) -> Path:
-    """Writes a run's score and readable record, unless they are there already. Returns the record's path."""
+    """Write a run's score and readable record, unless they are there already. Return the record's path."""
     folder = data / "runs"
     folder.mkdir(exist_ok=True)
     for path, text in ((folder / f"{run}.txt", record), (folder / f"{run}.json", score and score.model_dump_json())):

@@ -1,1 +1,1 @@
-"""Line commands that are matters for the host, a module for each topic. They are never stepped or recorded."""
+"""Host commands, a module for each topic, listed in `standard`. They are never stepped or recorded themselves."""

@@ -1,4 +1,4 @@
-"""Talking. What is said is never stepped, saved or recorded."""
+"""Commands for talking, and for choosing whom to hear. What is said is never stepped, saved or recorded."""
 
 from functools import partial
 
@@ -13,11 +13,12 @@ from mud.rules.progression.experience import Experience
 from mud.sim.party_directives import party_keys
 from mud.view.messages import Message
 
-MAX_SAID = 400
-MAX_LISTED = 100
+MAX_SAID = 400  # Characters.
+MAX_LISTED = 100  # Players, in the answer to `who`.
 
 
-def _said(text: str) -> str:
+def _checked_text(text: str) -> str:
+    """Return what a player wants to say, or refuse it as empty or too long."""
     if not text:
         raise Refusal("Say what?")
     if len(text) > MAX_SAID:
@@ -26,37 +27,38 @@ def _said(text: str) -> str:
 
 
 def _say(player: Player, rest: str) -> None:
-    chat, text = chat_of(player), _said(rest)
+    chat, text = chat_of(player), _checked_text(rest)
     chat.speak(player, chat.players_in_zone(player), "say", f'{player.name} says, "{text}"', f'You say, "{text}"')
 
 
 def _emote(player: Player, rest: str) -> None:
     # The star keeps an emote from passing for something that the game said.
-    chat, line = chat_of(player), f"* {player.name} {_said(rest)}"
+    chat, line = chat_of(player), f"* {player.name} {_checked_text(rest)}"
     chat.speak(player, chat.players_in_zone(player), "emote", line, line)
 
 
-def _whisper(player: Player, name: str, text: str) -> None:
+def _send_tell(player: Player, name: str, text: str) -> None:
     chat = chat_of(player)
-    listener, text = chat.find_player(name), _said(text.strip())
+    listener, text = chat.find_player(name), _checked_text(text.strip())
     chat.speak(player, [listener], "tell", f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"')
     if not chat.ignores(listener, player):
         chat.last_teller[listener] = player.name
 
 
 def _tell(player: Player, rest: str) -> None:
-    _whisper(player, *rest.partition(" ")[::2])
+    name, _, text = rest.partition(" ")
+    _send_tell(player, name, text)
 
 
 def _reply(player: Player, rest: str) -> None:
     name = chat_of(player).last_teller.get(player)
     if name is None or fold(name) not in player.host.players:
         raise Refusal(f"{name} has left." if name else "Nobody has told you anything.")
-    _whisper(player, name, rest)
+    _send_tell(player, name, rest)
 
 
 def _broadcast(channel: str, player: Player, rest: str) -> None:
-    chat, line = chat_of(player), f"[{channel}] {player.name}: {_said(rest)}"
+    chat, line = chat_of(player), f"[{channel}] {player.name}: {_checked_text(rest)}"
     if channel in chat.preferences(player).channels_off:
         raise Refusal(f"You have left {channel}. To hear it again: channels {channel}")
     listeners = [other for other in player.host.players.values() if channel not in chat.preferences(other).channels_off]
@@ -64,23 +66,25 @@ def _broadcast(channel: str, player: Player, rest: str) -> None:
 
 
 def _party_say(player: Player, rest: str) -> None:
-    players, line = player.host.players, f"[party] {player.name}: {_said(rest)}"
+    players, line = player.host.players, f"[party] {player.name}: {_checked_text(rest)}"
     members = [players[key] for key in party_keys(player.host.sim, player.key) if key in players]
     chat_of(player).speak(player, members, "party", line, line)
 
 
 def _channels(player: Player, rest: str) -> str:
+    """List the channels, after turning the named one off or on."""
     chat, name = chat_of(player), rest.casefold()
     off = set(chat.preferences(player).channels_off)
     if name and name not in CHANNELS:
         raise Refusal(f"The channels are {', '.join(CHANNELS)}.")
     if name:
-        chat.update_preferences(player, channels_off=tuple(sorted(off := off ^ {name})))
+        off ^= {name}
+        chat.update_preferences(player, channels_off=tuple(sorted(off)))
     return "\n".join(f"{each} ({'off' if each in off else 'on'}): {topic}" for each, topic in CHANNELS.items())
 
 
-def _here_or_not(player: Player, name: str) -> str:
-    """The key of a player who may have left, since a pest need not stay to be ignored."""
+def _key_to_ignore(player: Player, name: str) -> str:
+    """Return the folded name of a player, who need not be online."""
     if any(key.startswith(fold(name)) for key in player.host.players):
         return chat_of(player).find_player(name).key
     try:
@@ -90,11 +94,12 @@ def _here_or_not(player: Player, name: str) -> str:
 
 
 def _ignore(player: Player, rest: str) -> str:
+    """List who is ignored, or start or stop ignoring someone."""
     chat = chat_of(player)
     ignored = set(chat.preferences(player).ignored)
     if not rest:
         return f"You ignore {', '.join(sorted(ignored)) or 'nobody'}."
-    key = fold(rest) if fold(rest) in ignored else _here_or_not(player, rest)
+    key = fold(rest) if fold(rest) in ignored else _key_to_ignore(player, rest)
     if key == player.key:
         raise Refusal("You can't ignore yourself.")
     if key not in ignored and len(ignored) >= MAX_IGNORED:
@@ -117,20 +122,22 @@ def _who(player: Player, rest: str) -> list[Message]:
     return [*lines, Message(f"{len(host.players)} playing.", "faint")]
 
 
-_talk = partial(HostCommand, topic="talking", urgent=True, whole_line=True)
-_setting = partial(HostCommand, topic="talking", urgent=True, offered=on_a_server)
+_speech_command = partial(HostCommand, topic="talking", urgent=True, whole_line=True)
+_setting_command = partial(HostCommand, topic="talking", urgent=True, offered=on_a_server)
 
 VERBS = (
-    _talk("say", "TEXT", "Speak to everyone on this floor.", _say),
-    _talk("emote", "TEXT", "Act something out.", _emote),
-    _talk("tell", "NAME TEXT", "Speak to one player, anywhere.", _tell),
-    _talk("reply", "TEXT", "Answer the last tell.", _reply, offered=on_a_server),
-    _talk("psay", "TEXT", "Speak to your party.", _party_say, offered=on_a_server),
+    _speech_command("say", "TEXT", "Speak to everyone on this floor.", _say),
+    _speech_command("emote", "TEXT", "Act something out.", _emote),
+    _speech_command("tell", "NAME TEXT", "Speak to one player, anywhere.", _tell),
+    _speech_command("reply", "TEXT", "Answer the last tell.", _reply, offered=on_a_server),
+    _speech_command("psay", "TEXT", "Speak to your party.", _party_say, offered=on_a_server),
     *(
-        _talk(name, "TEXT", f"Speak on the channel for {topic}.", partial(_broadcast, name), offered=on_a_server)
+        _speech_command(
+            name, "TEXT", f"Speak on the channel for {topic}.", partial(_broadcast, name), offered=on_a_server
+        )
         for name, topic in CHANNELS.items()
     ),
-    _setting("channels", "[NAME]", "List the channels, or turn one off or on.", _channels),
-    _setting("ignore", "[NAME]", "Stop hearing from a player, or start again.", _ignore),
+    _setting_command("channels", "[NAME]", "List the channels, or turn one off or on.", _channels),
+    _setting_command("ignore", "[NAME]", "Stop hearing from a player, or start again.", _ignore),
     HostCommand("who", "[NAME]", "List who is playing.", _who, topic="talking", urgent=True),
 )

@@ -13,11 +13,13 @@ ADVICE = (
 
 
 def describe(verb: Verb | HostCommand) -> str:
+    """Return a command's line of help."""
     also = f" Also: {' '.join(verb.aliases)}" if verb.aliases else ""
     return f"{verb.name} {verb.usage}".strip() + f": {verb.help}{also}"
 
 
 def topics(verbs: list[Verb | HostCommand]) -> dict[str, list[Verb | HostCommand]]:
+    """Group commands by topic: those that a new player needs first, and then the rest in alphabetical order."""
     names = dict.fromkeys([*FIRST_TOPICS, *sorted(verb.topic for verb in verbs)])
     return {name: [verb for verb in verbs if verb.topic == name] for name in names}
 
@@ -27,8 +29,10 @@ def _help(player: Player, rest: str) -> str:
     if not word:
         lists = [f"{name.capitalize()}: {', '.join(verb.name for verb in verbs)}." for name, verbs in grouped.items()]
         return "\n".join([*lists, *ADVICE])
-    named = [verb for verb in player.vocabulary.verbs if verb.name == word and verb.topic != word]
-    return "\n".join(map(describe, [*named, *grouped[word]] if word in grouped else [player.vocabulary.find(word)]))
+    if word not in grouped:
+        return describe(player.vocabulary.find(word))
+    namesakes = [verb for verb in player.vocabulary.verbs if verb.name == word and verb.topic != word]
+    return "\n".join(map(describe, [*namesakes, *grouped[word]]))
 
 
 VERBS = (HostCommand("help", "[COMMAND or TOPIC]", "List the commands, or explain some.", _help, ("?", "h"), "game"),)

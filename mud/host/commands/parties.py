@@ -1,4 +1,4 @@
-"""Parties and delves."""
+"""Commands for parties, and for delves, which are a party's private dungeons."""
 
 import secrets
 from functools import partial
@@ -21,12 +21,12 @@ from mud.view.verb import VerbResult
 
 
 class PartyRequests:
-    """What is asked for and not yet agreed. It lapses when a player leaves."""
+    """The invitations and the votes for live time that are still open. A player's lapse when they leave."""
 
     def __init__(self, host: Host) -> None:
         self.max_delves = MAX_DELVES
-        self.invited: WeakKeyDictionary[Player, set[str]] = WeakKeyDictionary()  # By the one who invites.
-        self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The dungeon.
+        self.invited: WeakKeyDictionary[Player, set[str]] = WeakKeyDictionary()  # The guests' keys, by inviter.
+        self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The delve that each has voted in.
 
 
 def _invite(player: Player, rest: str) -> str:
@@ -51,6 +51,7 @@ def _join(player: Player, rest: str) -> JoinParty:
 
 
 def _party(player: Player, rest: str) -> VerbResult:
+    """Show how each member of the party fares, or leave it."""
     sim = player.host.sim
     if rest:
         if rest.casefold() != "leave":
@@ -67,6 +68,7 @@ def _party(player: Player, rest: str) -> VerbResult:
 
 
 def _delve(player: Player, rest: str) -> VerbResult:
+    """Enter the delve that the hero belongs in, or open a new one."""
     limit = player.host.service(PartyRequests).max_delves
     if not rest and delve_to_enter(player.host.sim, player.key):
         return EnterDelve()
@@ -79,6 +81,7 @@ def _delve(player: Player, rest: str) -> VerbResult:
 
 
 def _pace(player: Player, rest: str) -> SetPace | None:
+    """Vote for a delve's pace. Live time needs everyone in the delve, and any one of them can end it."""
     host, votes = player.host, player.host.service(PartyRequests).wants_live
     here = host.sim.find_hero(player.key)
     dungeon = here[0].place.dungeon if here else ""
@@ -103,15 +106,19 @@ def _hurry(player: Player, rest: str) -> str:
     return player.host.service(TurnTimeout).hurry(player)
 
 
-_matter = partial(HostCommand, topic="company", offered=on_a_server)
+_company_command = partial(HostCommand, topic="company", offered=on_a_server)
 
 VERBS = (
-    _matter("invite", "NAME", "Invite a player to your party, which shares experience and quest credit.", _invite),
-    _matter("join", "NAME", "Accept an invitation.", _join),
-    _matter("party", "[leave]", "See your party, or leave it.", _party, urgent=True),
-    _matter("delve", "[new | SEED]", "Go into a private, turn-based dungeon: your party's, or your own.", _delve),
-    _matter(
+    _company_command(
+        "invite", "NAME", "Invite a player to your party, which shares experience and quest credit.", _invite
+    ),
+    _company_command("join", "NAME", "Accept an invitation.", _join),
+    _company_command("party", "[leave]", "See your party, or leave it.", _party, urgent=True),
+    _company_command(
+        "delve", "[new | SEED]", "Go into a private, turn-based dungeon: your party's, or your own.", _delve
+    ),
+    _company_command(
         "pace", "live | turns", "Choose a delve's pace. Live time needs everyone in it to ask.", _pace, urgent=True
     ),
-    _matter("hurry", "", "In a delve, go on without whoever has been idle for a while.", _hurry, urgent=True),
+    _company_command("hurry", "", "In a delve, go on without whoever has been idle for a while.", _hurry, urgent=True),
 )

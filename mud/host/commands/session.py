@@ -1,4 +1,4 @@
-"""Coming and going, and a player's own habits."""
+"""Commands for a player's own session: quitting, preferences, aliases and repeating."""
 
 from mud.core.errors import Refusal
 from mud.host.input.entries import TypedCommand
@@ -9,6 +9,7 @@ from mud.view.verb import VerbResult
 
 
 def _map(player: Player, rest: str) -> VerbResult:
+    """Draw the map, or describe it in words for a screen reader."""
     assert player.view
     return (
         describe_directions(player.view)
@@ -17,14 +18,15 @@ def _map(player: Player, rest: str) -> VerbResult:
     )
 
 
-def _switched(word: str, rest: str, was: bool) -> bool:
+def _parse_switch(word: str, rest: str, was: bool) -> bool:
+    """Return the setting that "on" or "off" asks for. With neither, return the opposite of what it `was`."""
     if rest.casefold() not in ("", "on", "off"):
         raise Refusal(f"Type {word} on, or {word} off.")
     return rest.casefold() == "on" if rest else not was
 
 
 def _bell(player: Player, rest: str) -> str:
-    player.preferences.set_bell(_switched("bell", rest, player.preferences.bell))
+    player.preferences.set_bell(_parse_switch("bell", rest, player.preferences.bell))
     if not player.preferences.bell:
         return "The bell is off."
     player.ring_bell()
@@ -32,11 +34,12 @@ def _bell(player: Player, rest: str) -> str:
 
 
 def _reader(player: Player, rest: str) -> str:
-    player.preferences.set_reader(_switched("reader", rest, player.preferences.reader))
+    player.preferences.set_reader(_parse_switch("reader", rest, player.preferences.reader))
     return "Screen-reader mode is on: no pictures." if player.preferences.reader else "Screen-reader mode is off."
 
 
 def _alias(player: Player, rest: str) -> str:
+    """Make an alias, or list those that start with a word."""
     aliases = player.preferences.aliases
     name, _, meaning = rest.partition(" ")
     name, meaning = name.casefold(), meaning.strip()

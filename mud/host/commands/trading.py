@@ -1,4 +1,4 @@
-"""Giving and trading. A trade is only talk until both sides have confirmed the same terms."""
+"""Commands for giving and trading. A trade becomes an order only once both sides have accepted the same terms."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,13 +18,16 @@ from mud.view.view import View
 
 @dataclass
 class TradeOffer:
+    """One player's side of a trade."""
+
     partner: "ref[Player]"  # Not the name, so that a trade ends with either login.
     goods: Goods = field(default_factory=Goods)
     accepted: Goods | None = None  # The partner's goods, as they stood when this side confirmed.
     shown: Goods | None = None  # The partner's goods, as this side last asked to see them or confirmed them.
 
 
-def _offers(host: Host) -> WeakKeyDictionary[Player, TradeOffer]:
+def _open_offers(host: Host) -> WeakKeyDictionary[Player, TradeOffer]:
+    """Make the host's table of offers, by the player who makes each."""
     return WeakKeyDictionary()
 
 
@@ -34,8 +37,8 @@ def _own_view(player: Player) -> View:
     return View(*here)
 
 
-def _beside(player: Player, other: Player) -> View:
-    """The other's view, if they can deal with one another."""
+def _partner_in_sight(player: Player, other: Player) -> View:
+    """Return the other player's view, or refuse if the two can't trade."""
     view, theirs = _own_view(player), player.host.sim.find_hero(other.key)
     if other is player or not theirs or theirs[0] is not view.zone or not sees(view.zone, view.hero, theirs[1]):
         raise Refusal(f"You can't see {other.name} from here." if other is not player else "That is you.")
@@ -44,7 +47,8 @@ def _beside(player: Player, other: Player) -> View:
     return View(*theirs)
 
 
-def _with(view: View, goods: Goods, words: str) -> Goods:
+def _add_to_goods(view: View, goods: Goods, words: str) -> Goods:
+    """Return the goods with what `words` names added: so many of an item, or so much gold."""
     count, words = split_count(words.strip())
     if not words or (words.casefold() == "gold" and count is None):
         raise Refusal("Name an item, or an amount of gold.")
@@ -58,52 +62,59 @@ def _with(view: View, goods: Goods, words: str) -> Goods:
             raise Refusal(f"Your {item.look.name} is in use. Put it away first.")
         lots = [lot for lot in goods.lots if lot.item != item.id]
         check_goods(view.zone, view.hero, Goods(tuple(lots)))
-        goods = Goods(
-            (*lots, OfferedStack(item.id, 1 if count is None else min(item.count, count or item.count))), goods.gold
-        )
+        offered = 1 if count is None else min(item.count, count or item.count)  # A count of 0 means all.
+        goods = Goods((*lots, OfferedStack(item.id, offered)), goods.gold)
     check_goods(view.zone, view.hero, goods)
     return goods
 
 
-def _spell(view: View, goods: Goods) -> str:
-    """As this hero knows the things, whatever their owner knows."""
+def _describe_goods(view: View, goods: Goods) -> str:
+    """Name goods as the viewing hero knows them, whatever their owner knows."""
     names = [partial_stack_name(view.zone, view.hero, lot.item, lot.count) for lot in goods.lots]
-    return ", ".join(names + [f"{goods.gold} gold"] * bool(goods.gold)) or "nothing"
+    if goods.gold:
+        names.append(f"{goods.gold} gold")
+    return ", ".join(names) or "nothing"
 
 
 def _give(player: Player, rest: str) -> ExchangeGoods:
     what, _, name = rest.rpartition(" to " if " to " in rest else " ")
     if not what:
         raise Refusal("Give what to whom? As in: give 2 darts to NAME, or give 10 gold to NAME.")
-    theirs = _beside(player, chat_of(player).find_player(name))
-    return ExchangeGoods(theirs.hero, _with(_own_view(player), Goods(), what), Goods())
+    theirs = _partner_in_sight(player, chat_of(player).find_player(name))
+    return ExchangeGoods(theirs.hero, _add_to_goods(_own_view(player), Goods(), what), Goods())
 
 
 def _partner(player: Player) -> Player | None:
-    """Whom it has asked to trade, if they are still here."""
-    mine = player.host.service(_offers).get(player)
+    """Return whom a player has asked to trade, if they are still online."""
+    mine = player.host.service(_open_offers).get(player)
     partner = mine.partner() if mine else None
     return partner if partner and player.host.players.get(partner.key) is partner else None
 
 
-def _deal(player: Player) -> tuple[TradeOffer, Player, TradeOffer]:
-    offers, partner = player.host.service(_offers), _partner(player)
+def _current_trade(player: Player) -> tuple[TradeOffer, Player, TradeOffer]:
+    """Return the player's offer, the partner and the partner's offer. Refuse if there is no trade."""
+    offers, partner = player.host.service(_open_offers), _partner(player)
     if not partner or _partner(partner) is not player:
         raise Refusal("You are not trading. Both of you must say: trade NAME")
-    _beside(player, partner)
+    _partner_in_sight(player, partner)
     return offers[player], partner, offers[partner]
 
 
-def _terms(player: Player) -> str:
-    mine, partner, theirs = _deal(player)
-    view, mine.shown = _own_view(player), theirs.goods
-    return f"You offer {_spell(view, mine.goods)}. {partner.name} offers {_spell(view, theirs.goods)}."
+def _show_terms(player: Player) -> str:
+    """Describe both sides of the trade, and note that the player has seen them."""
+    mine, partner, theirs = _current_trade(player)
+    view = _own_view(player)
+    mine.shown = theirs.goods
+    return (
+        f"You offer {_describe_goods(view, mine.goods)}. {partner.name} offers {_describe_goods(view, theirs.goods)}."
+    )
 
 
 def _trade(player: Player, rest: str) -> str:
-    offers = player.host.service(_offers)
+    """Ask someone to trade, agree to, call it off, or show the terms."""
+    offers = player.host.service(_open_offers)
     if not rest:
-        return _terms(player)
+        return _show_terms(player)
     old = _partner(player)
     if rest.casefold() == "cancel":
         if old and _partner(old) is player:
@@ -112,7 +123,7 @@ def _trade(player: Player, rest: str) -> str:
         offers.pop(player, None)
         return "You are not trading."
     partner = chat_of(player).find_player(rest)
-    _beside(player, partner)
+    _partner_in_sight(player, partner)
     if old is partner and _partner(partner) is not player:
         return f"You have asked {partner.name} already."
     if old is not partner:
@@ -126,42 +137,45 @@ def _trade(player: Player, rest: str) -> str:
 
 
 def _offer(player: Player, rest: str) -> str:
-    mine, partner, theirs = _deal(player)
-    mine.goods = Goods() if rest.casefold() == "nothing" else _with(_own_view(player), mine.goods, rest)
+    mine, partner, theirs = _current_trade(player)
+    mine.goods = Goods() if rest.casefold() == "nothing" else _add_to_goods(_own_view(player), mine.goods, rest)
     mine.accepted = theirs.accepted = None
-    notify(partner, f"{player.name} now offers {_spell(_own_view(partner), mine.goods)}.")
-    return _terms(player)
+    notify(partner, f"{player.name} now offers {_describe_goods(_own_view(partner), mine.goods)}.")
+    return _show_terms(player)
 
 
 def _accept(player: Player, rest: str) -> VerbResult:
+    """Accept the terms. Return the order to exchange the goods, if the partner has accepted them too."""
     if player.paused:
         raise Refusal(PAUSED)
-    mine, partner, theirs = _deal(player)
+    mine, partner, theirs = _current_trade(player)
     # An offer can change while `accept` is on its way, so a change must be seen in answer to one's own command.
     if mine.shown != theirs.goods:
-        return f"{_terms(player)} If that suits you, accept again."
-    news, mine.accepted = mine.accepted != theirs.goods, theirs.goods
+        return f"{_show_terms(player)} If that suits you, accept again."
+    is_new = mine.accepted != theirs.goods
+    mine.accepted = theirs.goods
     if theirs.accepted != mine.goods:
-        if news:
+        if is_new:
             notify(partner, f"{player.name} accepts. To agree: accept")
         return f"You accept, and wait for {partner.name}."
-    view, deal = _own_view(player), ExchangeGoods(_beside(player, partner).hero, mine.goods, theirs.goods)
+    view, deal = _own_view(player), ExchangeGoods(_partner_in_sight(player, partner).hero, mine.goods, theirs.goods)
     try:
         check_exchange(view.zone, view.hero, deal)
     except Refusal as refusal:
         mine.accepted = theirs.accepted = None
-        notify(partner, hitch := f"{refusal} Change the offers, and accept again.")
-        raise Refusal(hitch) from None
-    offers = player.host.service(_offers)
+        problem = f"{refusal} Change the offers, and accept again."
+        notify(partner, problem)
+        raise Refusal(problem) from None
+    offers = player.host.service(_open_offers)
     del offers[player], offers[partner]
     return deal
 
 
-_matter = partial(HostCommand, topic="company", offered=on_a_server)
+_company_command = partial(HostCommand, topic="company", offered=on_a_server)
 
 VERBS = (
     HostCommand("give", "[N] ITEM to NAME", "Give an item, or N gold, to a hero in sight.", _give, topic="company"),
-    _matter("trade", "[NAME | cancel]", "Begin a trade with a hero in sight, or see its terms.", _trade),
-    _matter("offer", "[N] ITEM | N gold | nothing", "Add to your side of a trade.", _offer),
-    _matter("accept", "", "Confirm a trade. It happens once you both have.", _accept),
+    _company_command("trade", "[NAME | cancel]", "Begin a trade with a hero in sight, or see its terms.", _trade),
+    _company_command("offer", "[N] ITEM | N gold | nothing", "Add to your side of a trade.", _offer),
+    _company_command("accept", "", "Confirm a trade. It happens once you both have.", _accept),
 )

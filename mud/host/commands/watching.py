@@ -1,4 +1,4 @@
-"""Looking at how others are doing."""
+"""Commands for seeing how others are doing: watching them play, and the table of scores."""
 
 from mud.core.errors import Refusal
 from mud.host import scores
@@ -11,7 +11,8 @@ from mud.view.verb import VerbResult
 def _watch(player: Player, rest: str) -> str:
     chat = chat_of(player)
     if rest.casefold() in ("allow", "forbid"):
-        chat.update_preferences(player, watchable=(allowed := rest.casefold() == "allow"))
+        allowed = rest.casefold() == "allow"
+        chat.update_preferences(player, watchable=allowed)
         chat.remove_forbidden_watchers(player)
         return "Others may watch you play." if allowed else "Nobody may watch you play."
     if not rest:

@@ -40,6 +40,7 @@ def _teleport(player: Player, rest: str) -> str | None:
 
 
 def _destination(start: View, player: Player, word: str) -> Destination:
+    """Return the place that a word names: the town, a depth, X,Y on the traveller's floor, or a player."""
     dungeon = start.place.dungeon or MAIN_DUNGEON
     if fold(word) == "town" or re.fullmatch(r"[0-9]{1,9}", word):
         depth = int(word) if word.isdigit() else 0
@@ -78,18 +79,20 @@ def _inspect(player: Player, rest: str) -> str:
 
 
 def _nearest(view: View, wanted: str) -> Entity:
-    """Anything on the floor, seen or not."""
+    """Return the nearest thing on the floor, seen or not, that has this name, kind or #id."""
     zone, (x, y) = view.zone, view.cell
     if fold(wanted) in ("", "me", "self"):
         return view.hero
-    found = [entity for entity in zone.entities.query(Identity, Position) if _called(zone, view.hero, entity, wanted)]
+    found = [
+        entity for entity in zone.entities.query(Identity, Position) if _is_called(zone, view.hero, entity, wanted)
+    ]
     if not found:
         raise Refusal(f'Nothing on this floor is called "{wanted[:40]}".')
     cells = {entity: zone.need(entity, Position).cell for entity in found}
     return min(found, key=lambda entity: (cells[entity][0] - x) ** 2 + (cells[entity][1] - y) ** 2)
 
 
-def _called(zone: Zone, viewer: Entity, entity: Entity, wanted: str) -> bool:
+def _is_called(zone: Zone, viewer: Entity, entity: Entity, wanted: str) -> bool:
     return wanted in (f"#{entity}", zone.need(entity, Identity).kind) or fold(wanted) in fold(
         look_of(zone, viewer, entity).name
     )

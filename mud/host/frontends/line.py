@@ -1,4 +1,4 @@
-"""Line mode, with no I/O: the face for a plain terminal, a MUD client, a screen reader or a script.
+"""Line mode, with no I/O: the front end for a plain terminal, a MUD client, a screen reader or a script.
 
 A prompt follows each typed line once it has been dealt with. Otherwise one is written only after news, and only if it
 has changed. A question or a menu never holds the player: a line that is no answer to it is an ordinary command.
@@ -29,7 +29,10 @@ _CHOICE = re.compile(r"(\?? ?)(\d{1,4})(\??)")
 
 
 class LineFrontend:
-    """Seat it, then give it its player: `face.player = table.seat(name, kind, face)`. Send input to `type`."""
+    """The front end that shows the game as lines of prose, and menus as numbered lists.
+
+    Give it its player, as in `frontend.player = host.add_player(name, kind, frontend)`, and send input to `type`.
+    """
 
     player: Player
 
@@ -41,15 +44,15 @@ class LineFrontend:
     ) -> None:
         self._write, self._prompt, self._close = write, prompt, close
         self.at_prompt = False  # The cursor still stands after a prompt, so `write` should begin a new line.
-        self._lookout = Narrator()
-        self._owed = True  # A prompt is due.
-        self._wrote = False
+        self._narrator = Narrator()
+        self._prompt_due = True
+        self._wrote = False  # Something has been written since the hero was last idle.
         self._last_prompt = ""
         self._menu: tuple[ShowMenu, Menu] | None = None  # One that stays open after a choice.
         self._ended = False
 
     def type(self, line: str) -> None:
-        self.at_prompt, self._owed = False, True
+        self.at_prompt, self._prompt_due = False, True
         self.player.type(line)
 
     def tell(self, messages: Sequence[Message]) -> None:
@@ -58,10 +61,10 @@ class LineFrontend:
             self.at_prompt, self._wrote = False, True
 
     def witness(self, reports: Sequence[Report]) -> None:
-        for deed in (report.deed for report in reports if report.key == self.player.key):
-            if isinstance(deed, Refused) and deed.confirm:
+        for event in (report.deed for report in reports if report.key == self.player.key):
+            if isinstance(event, Refused) and event.confirm:
                 self.tell([Message("Do it anyway? Type yes or no.", "warning")])
-                self.player.question = Question(partial(_yes_or_no, deed.confirm))
+                self.player.question = Question(partial(_yes_or_no, event.confirm))
 
     def show(self, menu: ShowMenu) -> None:
         self._menu = None
@@ -72,25 +75,26 @@ class LineFrontend:
     def draw(self) -> None:
         if not (view := self.player.view):
             return
-        self.tell(self._lookout.news(view))
+        self.tell(self._narrator.news(view))
         if view.over and not self._ended and (ending := ending_menu(view)):
             self._ended = True
             self.tell(menu_lines(ending))
         if not self.player.idle:
             return
         self._refresh_menu(view)
-        if self._owed:
-            self.tell(self._lookout.summary(view, answered=self._wrote))
-        if self._owed or (self._wrote and prompt_for(view) != self._last_prompt):
+        if self._prompt_due:
+            self.tell(self._narrator.summary(view, answered=self._wrote))
+        if self._prompt_due or (self._wrote and prompt_for(view) != self._last_prompt):
             self._last_prompt = prompt_for(view)
             self._prompt(self._last_prompt)
             self.at_prompt = True
-        self._owed = self._wrote = False
+        self._prompt_due = self._wrote = False
 
     def close(self, farewell: str) -> None:
         self._close(farewell)
 
     def _refresh_menu(self, view: View) -> None:
+        """Show a menu that has stayed open again, if a choice has changed it."""
         if self._menu:
             (show, shown), self._menu = self._menu, None
             made = show.make(view)
@@ -100,14 +104,16 @@ class LineFrontend:
                 self.player.question = None
 
     def _menu_question(self, show: ShowMenu, shown: Menu) -> Question:
-        return Question(partial(self._choice, show, shown), is_menu=True)
+        return Question(partial(self._interpret_choice, show, shown), is_menu=True)
 
-    def _choice(self, show: ShowMenu, shown: Menu, line: str) -> Intent | None:
+    def _interpret_choice(self, show: ShowMenu, shown: Menu, line: str) -> Intent | None:
+        """Read "3" as a choice, and "?3" or "3?" as asking about it. Return None for any other line."""
         self._menu = None
         typed = _CHOICE.fullmatch(line)
         return partial(self._choose, show, shown, int(typed[2]), "?" in line) if typed else None
 
     def _choose(self, show: ShowMenu, shown: Menu, number: int, reading: bool, view: View) -> VerbResult | Question:
+        """Return what a numbered choice does, or its details if the player is only `reading`."""
         self.player.question = self._menu_question(show, shown)
         choice = resolve_choice(shown, show.make(view), number)
         if reading or choice.action is None:
@@ -124,6 +130,8 @@ class LineFrontend:
         return choice.action
 
     def _ask_aim(self, wanted: AimRequest) -> Question:
+        """Return the question that asks for a target. A line that starts with a command's name is no answer to it."""
+
         def answer(line: str, view: View) -> VerbResult:
             if line.casefold() in ("no", "cancel"):
                 return "Very well."
@@ -138,6 +146,7 @@ class LineFrontend:
 
 
 def prompt_for(view: View) -> str:
+    """Return the prompt, such as "30/30 hp, 10/10 mana, burning > "."""
     health, energy, catalog = view.health, view.energy, view.zone.catalog
     parts = [f"{health.current}/{health.maximum} hp"]
     if energy:
@@ -149,6 +158,6 @@ def prompt_for(view: View) -> str:
 
 
 def _yes_or_no(command: Command, line: str) -> Intent | None:
-    """`n` is not among the answers: it is a step north."""
+    """Read the answer to "Do it anyway?". `n` is not among the answers, since it is a step north."""
     answers: dict[str, VerbResult] = {"y": command, "yes": command, "no": "Very well."}
     return (lambda view: answers[line.casefold()]) if line.casefold() in answers else None

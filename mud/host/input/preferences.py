@@ -10,23 +10,25 @@ MAX_ALIASES, MAX_ALIAS_NAME, MAX_ALIAS_TEXT = 50, 20, 200
 
 
 class InputPreferences:
-    def __init__(self, kept: object = None, on_change: Callable[[dict[str, Any]], None] = lambda kept: None) -> None:
-        """`kept` is what `on_change` was last given. Whatever in it makes no sense is left out."""
-        kept = kept if isinstance(kept, dict) else {}
-        aliases = kept.get("aliases")
+    """A player's aliases and switches. Each change is passed to `on_change`, to be saved."""
+
+    def __init__(self, saved: object = None, on_change: Callable[[dict[str, Any]], None] = lambda saved: None) -> None:
+        """`saved` is what `on_change` was last given. Whatever in it makes no sense is left out."""
+        saved = saved if isinstance(saved, dict) else {}
+        aliases = saved.get("aliases")
         pairs = list(aliases.items())[:MAX_ALIASES] if isinstance(aliases, dict) else []
         self.aliases = {clean(name): clean(text[:MAX_ALIAS_TEXT]) for name, text in pairs if isinstance(text, str)}
-        self.reader = kept.get("reader") is True
-        self.bell = kept.get("bell") is True
+        self.reader = saved.get("reader") is True
+        self.bell = saved.get("bell") is True
         self._on_change = on_change
 
     def set_reader(self, reader: bool) -> None:
         self.reader = reader
-        self._keep()
+        self._save()
 
     def set_bell(self, bell: bool) -> None:
         self.bell = bell
-        self._keep()
+        self._save()
 
     def set_alias(self, name: str, meaning: str) -> None:
         if len(name) > MAX_ALIAS_NAME or len(meaning) > MAX_ALIAS_TEXT:
@@ -36,12 +38,12 @@ class InputPreferences:
         if name not in self.aliases and len(self.aliases) >= MAX_ALIASES:
             raise Refusal(f"You have {MAX_ALIASES} aliases, which is the most. Unalias one first.")
         self.aliases[name] = meaning
-        self._keep()
+        self._save()
 
     def remove_alias(self, name: str) -> None:
         if self.aliases.pop(name, None) is None:
             raise Refusal(f'You have no alias "{name[:MAX_ALIAS_NAME]}".')
-        self._keep()
+        self._save()
 
-    def _keep(self) -> None:
+    def _save(self) -> None:
         self._on_change({"aliases": dict(self.aliases), "reader": self.reader, "bell": self.bell})

@@ -1,4 +1,4 @@
-"""Films one hero while a recording is played again, through the same screen that a player has."""
+"""Draws what one hero saw while a recording is played again, through the same screen that a player has."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,6 +20,8 @@ COMMAND_MILLISECONDS = 200  # In a waiting zone. What a hero does by itself, suc
 
 
 class Camera:
+    """A full screen that follows one hero through a replay, and writes each frame into reels."""
+
     def __init__(self, hero: str = "") -> None:
         """With no name, it follows the first hero to be in the game."""
         self.writer = ReelWriter()
@@ -29,6 +31,7 @@ class Camera:
         self._host: GameHost | None = None
 
     def watch(self, sim: Simulation, step: Step) -> None:
+        """Add the frame that follows a step."""
         self._key = self._key or min(sim.roster.present, default="")
         if not self._key:
             return
@@ -43,12 +46,13 @@ class Camera:
             self.writer.add(view.name, self._frontend.frame(), COMMAND_MILLISECONDS if commanded else LIVE_MILLISECONDS)
 
     def take_reels(self) -> list[bytes]:
+        """Return the reels that have been finished since the last call."""
         reels, self.writer.lines = self.writer.lines, []
         return reels
 
 
 def film(lines: Iterable[RecordingLine], registry: Registry, catalog: Catalog, hero: str = "") -> Iterator[bytes]:
-    """The reels of as much as can be played again under these rules. Where play differs, they end."""
+    """Yield the reels of as much as can be played again under these rules. They end where play differs."""
     camera = Camera(hero)
     replay = Replay(registry, catalog, camera.watch)
     for line in lines:

@@ -14,7 +14,10 @@ from mud.store.database import atomic_write
 
 
 def check_target(path: Path) -> None:
-    """Call it before play, so that a bad --record is known at once. Only an older recording is ever replaced."""
+    """Raise MudError unless a recording may be written here. Only an older recording is ever replaced.
+
+    Call it before play too, so that a bad --record is known at once.
+    """
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or recording.is_recording(path))):
         raise MudError(f"{path} exists and is not a recording, so it was left alone. Choose another name.")
     if not path.absolute().parent.is_dir():
@@ -24,19 +27,23 @@ def check_target(path: Path) -> None:
 def export(
     lines: Iterable[bytes], path: Path, registry: Registry, catalog: Catalog, hero: str | None = ""
 ) -> list[str]:
-    """Films `hero`: the first one if it is "", and nobody if it is None. Returns what the user should be told."""
+    """Write a recording to a file, and return what the user should be told.
+
+    It includes what `hero` saw: the first hero if that is "", and nobody if it is None.
+    """
     check_target(path)
-    tape = list(lines)
-    if not tape:
+    recorded = list(lines)
+    if not recorded:
         raise MudError("Nothing has been recorded in that save. A server records only if its settings say so.")
-    reels = [] if hero is None else list(_reels(tape, registry, catalog, hero))
-    notes = [] if hero is None else _gaps(tape, catalog, bool(reels))
+    reels = [] if hero is None else list(_reels(recorded, registry, catalog, hero))
+    notes = [] if hero is None else _notes_on_gaps(recorded, catalog, bool(reels))
     try:
         with atomic_write(path, 0o666) as new:
             with new.open("wb") as file:
-                recording.write(file, chain(tape, reels))
+                recording.write(file, chain(recorded, reels))
             if _cannot_be_filmed_again(path, catalog):
-                kept = next(each for n in count(1) if not (each := path.with_suffix(f".{n}{path.suffix}")).exists())
+                numbered = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))
+                kept = next(each for each in numbered if not each.exists())
                 path.rename(kept)
                 notes.append(f"The recording that was there could not be made again, so it is kept as {kept}.")
     except OSError as error:
@@ -44,17 +51,18 @@ def export(
     return notes
 
 
-def _gaps(tape: list[bytes], catalog: Catalog, filmed: bool) -> list[str]:
+def _notes_on_gaps(recorded: list[bytes], catalog: Catalog, filmed: bool) -> list[str]:
+    """Return a note for the user if some or all of the recording can't be watched."""
     if not filmed:
         return ["It has nothing to watch: the hero is not in it, or it was played with other rules or content."]
-    openings = recording.parse_lines(line for line in tape if b'"segment"' in line[:30])
+    openings = recording.parse_lines(line for line in recorded if b'"segment"' in line[:30])
     if any(isinstance(line, recording.SegmentLine) and not can_replay(line, catalog) for line in openings):
         return ["What was played with other rules or content is in it, but can't be watched."]
     return []
 
 
 def _cannot_be_filmed_again(path: Path, catalog: Catalog) -> bool:
-    """A file is filmed under the rules and content of its last segment."""
+    """Return whether a file holds frames that were made under other rules or content than these."""
     outdated = False
     with suppress(MudError):
         for line in recording.read(path):
@@ -65,12 +73,13 @@ def _cannot_be_filmed_again(path: Path, catalog: Catalog) -> bool:
     return False
 
 
-def _reels(tape: list[bytes], registry: Registry, catalog: Catalog, hero: str) -> Iterator[bytes]:
+def _reels(recorded: list[bytes], registry: Registry, catalog: Catalog, hero: str) -> Iterator[bytes]:
+    """Yield as many reels as fit within a recording's limit of size."""
     from mud.host.replay.camera import film  # It brings in the whole screen, which `check_target` should not wait for.
 
-    room = recording.MAX_BYTES - sum(len(line) + 1 for line in tape) - 1000
+    room = recording.MAX_BYTES - sum(len(line) + 1 for line in recorded) - 1000
     try:
-        for reel in film(recording.parse_lines(tape), registry, catalog, hero):
+        for reel in film(recording.parse_lines(recorded), registry, catalog, hero):
             if (room := room - len(reel) - 1) < 0:
                 return
             yield reel

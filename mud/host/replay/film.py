@@ -24,11 +24,11 @@ MAX_FRAMES = 2_000_000
 LONGEST_WAIT = 1000  # Milliseconds. Nobody wants to watch a hero stand still.
 _CELL = np.dtype("<i8")
 _LOOK_MASK = (2**61 - 1) & ~CHAR_MASK
-_UNICODE = 0x110000
+_UNICODE = 0x110000  # A cell's code from here up stands for a cluster of several code points.
 
 
 class ReelWriter:
-    """Packs frames into the lines of a recording."""
+    """A packer of frames into reels, each of which is one line of a recording."""
 
     def __init__(self) -> None:
         self.lines: list[bytes] = []
@@ -39,7 +39,7 @@ class ReelWriter:
         self._waited = 0
 
     def add(self, hero: str, canvas: Canvas, wait: int) -> None:
-        """A frame that follows the last by `wait` milliseconds. One that shows nothing new is left out."""
+        """Add a frame that follows the last by `wait` milliseconds. One that shows nothing new is left out."""
         self._waited = min(self._waited + wait, LONGEST_WAIT)
         if self._frames and np.array_equal(canvas.cells, self._frames[-1]):
             return
@@ -52,6 +52,7 @@ class ReelWriter:
         self._hero, self._waited = hero, 0
 
     def finish(self) -> None:
+        """Close the reel that is being filled, and add it to `lines`."""
         if not self._frames:
             return
         frames = np.stack(self._frames).astype(_CELL)
@@ -73,17 +74,22 @@ class ReelWriter:
 
 
 class _Frame(Canvas):
+    """A Canvas made from stored cells."""
+
     def __init__(self, cells: NDArray[np.int64], letters: dict[int, str]) -> None:
         super().__init__(cells.shape[1], cells.shape[0])
         self.cells, self._clusters = cells, letters
 
 
 class Film:
-    """`film[i]` is a Canvas, to be shown at `film.times[i]` seconds. One reel is unpacked at a time."""
+    """A recording's frames: `film[i]` is a Canvas, to be shown at `film.times[i]` seconds.
+
+    One reel is unpacked at a time.
+    """
 
     def __init__(self, reels: Iterable[FramesLine]) -> None:
         self._reels: list[FramesLine] = []
-        self._firsts: list[int] = []
+        self._firsts: list[int] = []  # The index of each reel's first frame.
         waits: list[int] = []
         for reel in reels:
             self._reels.append(reel)
@@ -102,7 +108,7 @@ class Film:
         return (self[index] for index in range(len(self)))
 
     def __getitem__(self, index: int) -> Canvas:
-        index = range(len(self))[index]
+        index = range(len(self))[index]  # Checks it, and counts a negative one from the end.
         number = bisect_right(self._firsts, index) - 1
         if self._open[0] != number:
             self._open = (number, _unpack(self._reels[number]))

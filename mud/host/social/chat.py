@@ -1,4 +1,4 @@
-"""What the players at one table share outside the game: their preferences about one another, and their chat."""
+"""Chat between the players of one host, and each player's choice of whom to hear and who may watch."""
 
 import asyncio
 import logging
@@ -18,31 +18,37 @@ log = logging.getLogger("mud.host")
 
 CHANNELS = {"chat": "anything at all", "newbie": "questions and answers", "market": "buying and selling"}
 MAX_IGNORED = 200
+_SECTION = "manners"  # Of the save's records: each player's ChatPreferences.
 
 
 class ChatPreferences(BaseModel, frozen=True):
+    """Whom a player ignores, which channels they have left, and whether others may watch them."""
+
     ignored: tuple[str, ...] = ()  # Folded names.
     channels_off: tuple[str, ...] = ()
     watchable: bool = False
 
 
 class ChatService:
-    """A server sets `records`, `muted` and `on_chat`, and awaits `recall` before it seats a player."""
+    """The carrier of chat, and the keeper of each player's `ChatPreferences`.
+
+    A server sets `records`, `admit_message` and `on_chat`, and awaits `load_preferences` before it adds a player.
+    """
 
     def __init__(self, host: Host) -> None:
         self.host = host
         self.records: Records | None = None
-        self.admit_message: Callable[[Player], str | None] = lambda player: None  # The terms, if it is.
+        # Spends one message of a player's chat allowance. It returns for how long they are muted, or None.
+        self.admit_message: Callable[[Player], str | None] = lambda player: None
         self.on_chat: Callable[[Player, str, str, str], None] = lambda listener, channel, speaker, line: None
-        self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()
+        self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # Whom `reply` answers.
         self._preferences: WeakKeyDictionary[Player, ChatPreferences] = WeakKeyDictionary()
         self._writes: set[asyncio.Task[None]] = set()
 
     async def load_preferences(self, name: str) -> ChatPreferences:
         try:
-            return ChatPreferences.model_validate(
-                (self.records and await self.records.get("manners", fold(name))) or {}
-            )
+            record = await self.records.get(_SECTION, fold(name)) if self.records else None
+            return ChatPreferences.model_validate(record or {})
         except (MudError, ValidationError) as error:
             log.warning("The chat settings of %r can't be read, so the defaults are used: %r", name, error)
             return ChatPreferences()
@@ -54,11 +60,13 @@ class ChatService:
         return self._preferences.get(player, _DEFAULT)
 
     def update_preferences(self, player: Player, **fields: object) -> None:
-        self.set_preferences(player, chat_preferences := self.preferences(player).model_copy(update=fields))
-        self.save_record("manners", player.key, chat_preferences.model_dump())
+        """Change some of a player's preferences, and save them."""
+        changed = self.preferences(player).model_copy(update=fields)
+        self.set_preferences(player, changed)
+        self.save_record(_SECTION, player.key, changed.model_dump())
 
     def save_record(self, section: str, key: str, value: object) -> None:
-        """Writes a record in the background."""
+        """Write a record in the background."""
 
         async def write(records: Records) -> None:
             try:
@@ -71,6 +79,7 @@ class ChatService:
             task.add_done_callback(self._writes.discard)
 
     async def flush(self) -> None:
+        """Wait for the records that are being written."""
         await asyncio.gather(*self._writes)
 
     def ignores(self, listener: Player, speaker: Player) -> bool:
@@ -80,13 +89,13 @@ class ChatService:
         return self.preferences(watched).watchable and not self.ignores(watched, watcher)
 
     def remove_forbidden_watchers(self, watched: Player) -> None:
-        """Those who may no longer watch."""
+        """Stop those from watching a player who no longer may."""
         for watcher in list(self.host.players.values()):
             if watcher is not watched and watcher.viewed_key == watched.key and not self.may_watch(watcher, watched):
                 watcher.lose_watched_player()
 
     def find_player(self, name: str) -> Player:
-        """A player who is here now, by name or unambiguous prefix. Accents may be left off."""
+        """Return the online player with this name, or whose name alone starts so. Accents may be left off."""
         players, wanted = self.host.players, fold(name)
         matches = [wanted] if wanted in players else [key for key in players if wanted and key.startswith(wanted)]
         matches = matches or [key for key in players if wanted and unaccented(key).startswith(wanted)]
@@ -97,20 +106,21 @@ class ChatService:
             raise Refusal(f'Nobody here is called "{name[:40]}".{nearest}' if name else "Who?")
         return players[matches[0]]
 
-    def speak(self, speaker: Player, listeners: Iterable[Player], channel: str, theirs: str, own: str) -> None:
+    def speak(self, speaker: Player, listeners: Iterable[Player], channel: str, line: str, own: str) -> None:
+        """Show a line to each listener who does not ignore the speaker, and the speaker's `own` wording to them."""
         if terms := self.admit_message(speaker):
             raise Refusal(f"You are muted {terms}.")
-        message = [Message(theirs, "speech")]
+        message = [Message(line, "speech")]
         for listener in listeners:
             if listener is not speaker and not self.ignores(listener, speaker):
                 listener.frontend.tell(message)
-                self.on_chat(listener, channel, speaker.name, theirs)
+                self.on_chat(listener, channel, speaker.name, line)
                 listener.frontend.draw()
         speaker.tell(Message(own, "speech"))
         self.on_chat(speaker, channel, speaker.name, own)
 
     def players_in_zone(self, player: Player) -> list[Player]:
-        """Those in the same zone."""
+        """Return the players whose heroes are in this player's zone, this player included."""
         present = self.host.sim.roster.present
         scope = present[player.key].scope if player.key in present else None
         return [other for key, other in self.host.players.items() if key in present and present[key].scope == scope]
@@ -124,6 +134,7 @@ def chat_of(player: Player) -> ChatService:
 
 
 def notify(player: Player, text: str) -> None:
+    """Tell a player of something that another player has done, and show it at once."""
     player.tell(Message(text, "good"))
     player.frontend.draw()
 

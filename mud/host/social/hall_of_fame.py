@@ -14,6 +14,8 @@ _RECORD = ("scores", "best")
 
 
 class HallOfFame:
+    """The best run of each hero on a server, kept up to date as runs end."""
+
     def __init__(self, host: Host) -> None:
         self._host = host
         self.scores: list[Score] = []
@@ -30,7 +32,8 @@ class HallOfFame:
         for ended in (event for events in step.events.values() for event in events if type(event) is RunEnded):
             others = [score for score in self.scores if fold(score.name) != fold(ended.ending.name)]
             own = [score for score in self.scores if score not in others]
-            scores = best([*others, *best([*own, Score.of(ended.ending, seed="")])[:1]])
+            own_best = best([*own, Score.of(ended.ending, seed="")])[0]
+            scores = best([*others, own_best])
             if scores != self.scores:
                 self.scores = scores
                 self._host.service(ChatService).save_record(*_RECORD, [score.model_dump() for score in scores])

@@ -15,7 +15,7 @@ _LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK", "CHEROKEE", "ARMENIAN"}
 
 
 def check_name(typed: str) -> str:
-    """The name as it will be shown."""
+    """Return a name as it will be shown, or raise MudError with the rule that it breaks."""
     name = unicodedata.normalize("NFKC", typed)
     if not SHORTEST <= len(name) <= LONGEST:
         raise MudError(f"A name has {SHORTEST} to {LONGEST} characters.")

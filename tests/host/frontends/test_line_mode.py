@@ -272,7 +272,7 @@ def test_chat_is_never_split_and_an_alias_never_calls_itself():
     assert game.type("alias") == "loop stands for: where; loop"
 
 
-def test_habits_are_kept_and_have_limits():
+def test_preferences_are_kept_and_have_limits():
     game, kept = LineGame(), []
     game.player.preferences = InputPreferences(None, kept.append)
     game.type("reader on")
