@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary, ref
 
+from mud.core.component import Entity
 from mud.core.errors import Refusal
 from mud.host.player import PAUSED, Host, HostCommand, Player
 from mud.host.social.chat import chat_of, notify, on_a_server
 from mud.rules.items.identification import partial_stack_name
 from mud.rules.multiplayer.trading import ExchangeGoods, Goods, OfferedStack, check_exchange, check_goods
 from mud.rules.perception.sight import sees
+from mud.rules.zone import Zone
 from mud.view.knowledge.items import inventory_of
 from mud.view.verb import VerbResult
 from mud.view.verbs.items import find_carried, split_count
@@ -31,24 +33,27 @@ def _open_offers(host: Host) -> WeakKeyDictionary[Player, TradeOffer]:
     return WeakKeyDictionary()
 
 
-def _own_view(player: Player) -> View:
+def _locate(player: Player) -> tuple[Zone, Entity]:
     if not (here := player.host.sim.find_hero(player.key)):
         raise Refusal("You are between places.")
-    return View(*here)
+    return here
 
 
-def _partner_in_sight(player: Player, other: Player) -> View:
-    """Return the other player's view, or refuse if the two can't trade."""
-    view, theirs = _own_view(player), player.host.sim.find_hero(other.key)
-    if other is player or not theirs or theirs[0] is not view.zone or not sees(view.zone, view.hero, theirs[1]):
+def _partner_in_sight(player: Player, other: Player) -> Entity:
+    """Return the other player's hero, or refuse if the two can't trade."""
+    zone, hero = _locate(player)
+    theirs = player.host.sim.find_hero(other.key)
+    if other is player or not theirs or theirs[0] is not zone or not sees(zone, hero, theirs[1]):
         raise Refusal(f"You can't see {other.name} from here." if other is not player else "That is you.")
     if chat_of(player).ignores(other, player):
         raise Refusal(f"{other.name} wants nothing from you.")
-    return View(*theirs)
+    return theirs[1]
 
 
-def _add_to_goods(view: View, goods: Goods, words: str) -> Goods:
+def _add_to_goods(player: Player, goods: Goods, words: str) -> Goods:
     """Return the goods with what `words` names added: so many of an item, or so much gold."""
+    zone, hero = _locate(player)
+    view = View(zone, hero)
     count, words = split_count(words.strip())
     if not words or (words.casefold() == "gold" and count is None):
         raise Refusal("Name an item, or an amount of gold.")
@@ -61,16 +66,17 @@ def _add_to_goods(view: View, goods: Goods, words: str) -> Goods:
         if item.worn:
             raise Refusal(f"Your {item.look.name} is in use. Put it away first.")
         lots = [lot for lot in goods.lots if lot.item != item.id]
-        check_goods(view.zone, view.hero, Goods(tuple(lots)))
+        check_goods(zone, hero, Goods(tuple(lots)))
         offered = 1 if count is None else min(item.count, count or item.count)  # A count of 0 means all.
         goods = Goods((*lots, OfferedStack(item.id, offered)), goods.gold)
-    check_goods(view.zone, view.hero, goods)
+    check_goods(zone, hero, goods)
     return goods
 
 
-def _describe_goods(view: View, goods: Goods) -> str:
-    """Name goods as the viewing hero knows them, whatever their owner knows."""
-    names = [partial_stack_name(view.zone, view.hero, lot.item, lot.count) for lot in goods.lots]
+def _describe_goods(player: Player, goods: Goods) -> str:
+    """Name goods as this player's hero knows them, whatever their owner knows."""
+    zone, hero = _locate(player)
+    names = [partial_stack_name(zone, hero, lot.item, lot.count) for lot in goods.lots]
     if goods.gold:
         names.append(f"{goods.gold} gold")
     return ", ".join(names) or "nothing"
@@ -80,8 +86,8 @@ def _give(player: Player, rest: str) -> ExchangeGoods:
     what, _, name = rest.rpartition(" to " if " to " in rest else " ")
     if not what:
         raise Refusal("Give what to whom? As in: give 2 darts to NAME, or give 10 gold to NAME.")
-    theirs = _partner_in_sight(player, chat_of(player).find_player(name))
-    return ExchangeGoods(theirs.hero, _add_to_goods(_own_view(player), Goods(), what), Goods())
+    receiver = _partner_in_sight(player, chat_of(player).find_player(name))
+    return ExchangeGoods(receiver, _add_to_goods(player, Goods(), what), Goods())
 
 
 def _partner(player: Player) -> Player | None:
@@ -103,11 +109,9 @@ def _current_trade(player: Player) -> tuple[TradeOffer, Player, TradeOffer]:
 def _show_terms(player: Player) -> str:
     """Describe both sides of the trade, and note that the player has seen them."""
     mine, partner, theirs = _current_trade(player)
-    view = _own_view(player)
     mine.shown = theirs.goods
-    return (
-        f"You offer {_describe_goods(view, mine.goods)}. {partner.name} offers {_describe_goods(view, theirs.goods)}."
-    )
+    given, taken = _describe_goods(player, mine.goods), _describe_goods(player, theirs.goods)
+    return f"You offer {given}. {partner.name} offers {taken}."
 
 
 def _trade(player: Player, rest: str) -> str:
@@ -138,9 +142,9 @@ def _trade(player: Player, rest: str) -> str:
 
 def _offer(player: Player, rest: str) -> str:
     mine, partner, theirs = _current_trade(player)
-    mine.goods = Goods() if rest.casefold() == "nothing" else _add_to_goods(_own_view(player), mine.goods, rest)
+    mine.goods = Goods() if rest.casefold() == "nothing" else _add_to_goods(player, mine.goods, rest)
     mine.accepted = theirs.accepted = None
-    notify(partner, f"{player.name} now offers {_describe_goods(_own_view(partner), mine.goods)}.")
+    notify(partner, f"{player.name} now offers {_describe_goods(partner, mine.goods)}.")
     return _show_terms(player)
 
 
@@ -158,9 +162,9 @@ def _accept(player: Player, rest: str) -> VerbResult:
         if is_new:
             notify(partner, f"{player.name} accepts. To agree: accept")
         return f"You accept, and wait for {partner.name}."
-    view, deal = _own_view(player), ExchangeGoods(_partner_in_sight(player, partner).hero, mine.goods, theirs.goods)
+    deal = ExchangeGoods(_partner_in_sight(player, partner), mine.goods, theirs.goods)
     try:
-        check_exchange(view.zone, view.hero, deal)
+        check_exchange(*_locate(player), deal)
     except Refusal as refusal:
         mine.accepted = theirs.accepted = None
         problem = f"{refusal} Change the offers, and accept again."

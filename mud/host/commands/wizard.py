@@ -7,6 +7,7 @@ from mud.core.errors import Refusal
 from mud.core.state_machine import Machine
 from mud.core.text import fold
 from mud.dungeon.floors import deepest
+from mud.grid.geometry import squared_distance
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of
 from mud.rules.heroes import MAIN_DUNGEON
@@ -17,15 +18,15 @@ from mud.rules.space import Position
 from mud.rules.zone import Zone
 from mud.sim.directives import Send
 from mud.sim.staging import Conjure
-from mud.view.view import View
 
 MAX_SHOWN = 160  # Characters of one component.
 
 
-def _view(player: Player) -> View:
-    if not (view := player.view):
+def _locate(player: Player) -> tuple[Zone, Entity]:
+    """Return the hero that a player views, and its zone."""
+    if not (here := player.host.sim.find_hero(player.viewed_key)):
         raise Refusal(f"{player.name} is between places.")
-    return view
+    return here
 
 
 def _teleport(player: Player, rest: str) -> str | None:
@@ -35,37 +36,39 @@ def _teleport(player: Player, rest: str) -> str | None:
     if not 1 <= len(words) <= 2:
         raise Refusal("Teleport where? Give a depth, X,Y, a player, or town.")
     traveller = chat_of(player).find_player(words[0]) if len(words) == 2 else player
-    player.host.order(traveller.key, Send(_destination(_view(traveller), player, words[-1])))
+    start, _ = _locate(traveller)
+    player.host.order(traveller.key, Send(_destination(start, player, words[-1])))
     return None if traveller is player else f"You send {traveller.name}."
 
 
-def _destination(start: View, player: Player, word: str) -> Destination:
+def _destination(start: Zone, player: Player, word: str) -> Destination:
     """Return the place that a word names: the town, a depth, X,Y on the traveller's floor, or a player."""
     dungeon = start.place.dungeon or MAIN_DUNGEON
     if fold(word) == "town" or re.fullmatch(r"[0-9]{1,9}", word):
         depth = int(word) if word.isdigit() else 0
-        if depth > deepest(start.zone.catalog):
-            raise Refusal(f"The deepest floor is {deepest(start.zone.catalog)}.")
+        if depth > deepest(start.catalog):
+            raise Refusal(f"The deepest floor is {deepest(start.catalog)}.")
         return Destination(dungeon, depth)
     if spot := re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", word):
-        if not start.zone.ground.paths.is_open(cell := (int(spot[1]), int(spot[2]))):
+        if not start.ground.paths.is_open(cell := (int(spot[1]), int(spot[2]))):
             raise Refusal(f"Nothing can stand at {word}.")
         return Destination(dungeon, start.place.depth, cell)
-    other = _view(chat_of(player).find_player(word))
-    return Destination(other.place.dungeon or MAIN_DUNGEON, other.place.depth, other.cell)
+    zone, hero = _locate(chat_of(player).find_player(word))
+    return Destination(zone.place.dungeon or MAIN_DUNGEON, zone.place.depth, zone.need(hero, Position).cell)
 
 
 def _spawn(player: Player, rest: str) -> Conjure:
-    view, kind = _view(player), "_".join(rest.casefold().split())[:60]
-    if not kind or any(kind == each.id for each in view.zone.catalog.section(Kind, "class")):
+    zone, hero = _locate(player)
+    kind = "_".join(rest.casefold().split())[:60]
+    if not kind or any(kind == each.id for each in zone.catalog.section(Kind, "class")):
         raise Refusal("Spawn what? Give the id of a monster, an item or a fixture.")
-    return Conjure(kind, view.cell)
+    return Conjure(kind, zone.need(hero, Position).cell)
 
 
 def _inspect(player: Player, rest: str) -> str:
-    view = _view(player)
-    zone, entity = view.zone, _nearest(view, rest)
-    lines = [f"{look_of(zone, view.hero, entity).name} #{entity}, in {zone.scope} at tick {zone.now}"]
+    zone, hero = _locate(player)
+    entity = _nearest(zone, hero, rest)
+    lines = [f"{look_of(zone, hero, entity).name} #{entity}, in {zone.scope} at tick {zone.now}"]
     for value in zone.entities.components(entity):
         name = zone.registry.names[type(value)]
         if isinstance(value, Machine):
@@ -78,18 +81,15 @@ def _inspect(player: Player, rest: str) -> str:
     return "\n".join(lines)
 
 
-def _nearest(view: View, wanted: str) -> Entity:
+def _nearest(zone: Zone, hero: Entity, wanted: str) -> Entity:
     """Return the nearest thing on the floor, seen or not, that has this name, kind or #id."""
-    zone, (x, y) = view.zone, view.cell
     if fold(wanted) in ("", "me", "self"):
-        return view.hero
-    found = [
-        entity for entity in zone.entities.query(Identity, Position) if _is_called(zone, view.hero, entity, wanted)
-    ]
+        return hero
+    found = [entity for entity in zone.entities.query(Identity, Position) if _is_called(zone, hero, entity, wanted)]
     if not found:
         raise Refusal(f'Nothing on this floor is called "{wanted[:40]}".')
-    cells = {entity: zone.need(entity, Position).cell for entity in found}
-    return min(found, key=lambda entity: (cells[entity][0] - x) ** 2 + (cells[entity][1] - y) ** 2)
+    here = zone.need(hero, Position).cell
+    return min(found, key=lambda entity: squared_distance(here, zone.need(entity, Position).cell))
 
 
 def _is_called(zone: Zone, viewer: Entity, entity: Entity, wanted: str) -> bool:

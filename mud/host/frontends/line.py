@@ -12,7 +12,6 @@ from mud.core.component import Command
 from mud.core.errors import Refusal
 from mud.host.input.entries import Intent, Question
 from mud.host.player import Player
-from mud.rules.effects.statuses import Status, active_statuses
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
 from mud.view.descriptions.epitaph import ending_menu
@@ -147,14 +146,12 @@ class LineFrontend:
 
 def prompt_for(view: View) -> str:
     """Return the prompt, such as "30/30 hp, 10/10 mana, burning > "."""
-    health, energy, catalog = view.health, view.energy, view.zone.catalog
+    health, energy = view.health, view.energy
     parts = [f"{health.current}/{health.maximum} hp"]
     if energy:
         parts.append(f"{energy.current}/{energy.maximum} {energy.name}")
-    return (
-        ", ".join([*parts, *(catalog.get(Status, each.status).name for each in active_statuses(view.zone, view.hero))])
-        + " > "
-    )
+    parts += [each.status.name for each in view.statuses]
+    return ", ".join(parts) + " > "
 
 
 def _yes_or_no(command: Command, line: str) -> Intent | None:

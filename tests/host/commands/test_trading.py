@@ -62,7 +62,7 @@ def test_give_reads_letters_and_all_and_keeps_what_is_worn(market):
 
 
 @pytest.mark.parametrize(("offer", "terms"), [("bead", "a bead"), ("2 beads", "2 beads"), ("all beads", "5 beads")])
-def test_an_offer_is_spelled_as_it_would_arrive(market, offer, terms):
+def test_an_offer_is_described_as_it_would_arrive(market, offer, terms):
     haggle(market, "trade bo", "bo trade ada", f"offer {offer}")
     assert market.bo.frontend.said[-1] == f"Ada now offers {terms}."
 
@@ -120,7 +120,7 @@ def test_two_deaths_on_a_floor_leave_one_pack_and_what_does_not_fit_stays_in_it(
     assert (wealth(market)[0], len(items_in(market.zone, lost))) == ((5 + PACK_SIZE - 1, 60), PACK_SIZE - 1)
 
 
-def test_watching_needs_leave_and_ends_when_it_is_withdrawn(market):
+def test_watching_needs_permission_and_ends_when_it_is_withdrawn(market):
     market.host.order("bo", Send(Destination("main", 0)))
     market.host.run_until_idle(2)
     assert haggle(market, "bo watch ada") == "Ada may not be watched."
