@@ -34,6 +34,11 @@ def world(toml=""):
     return load_world(text=PROPS + textwrap.dedent(toml))
 
 
+def zone_behind(view):
+    """Return the zone that a View hides, for a test to set up or to inspect."""
+    return view._zone
+
+
 class Notebook:
     """A front end that records all that it is sent."""
 
@@ -86,7 +91,7 @@ class Stage:
 
     @property
     def zone(self):
-        return self.view.zone
+        return zone_behind(self.view)
 
     @property
     def hero(self):

@@ -77,14 +77,14 @@ class Game:
         rows, meanings = tuple(rows_of(text, ragged=True)), tuple(sorted((legend or {}).items()))
         game = cls.__new__(cls)
         begin = Begin(checked_seed(str(seed)), realtime, depth=1, drawn=rows, legend=meanings)
-        game._open(None, strict, content).step_order("", begin)
+        game._open(None, strict, content).step_order("", begin)  # noqa: SLF001
         return game
 
     @classmethod
     def load(cls, path: AnyPath, *, strict: bool = False, **content: Unpack[Content]) -> Self:
         """Carry on from `save`, or from any save of the game's own. `join` then gives its heroes back."""
         game = cls.__new__(cls)
-        if not game._open(Path(path), strict, content).sim.roster.begun:
+        if not game._open(Path(path), strict, content).sim.roster.begun:  # noqa: SLF001
             raise MudError(f"No game was ever begun in {os.fspath(path)}.")
         return game
 

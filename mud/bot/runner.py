@@ -12,8 +12,7 @@ from mud.rules.turns import Refused
 from mud.sim.changes import ChangeSet, Order, format_hash
 from mud.sim.directives import Begin, Join
 from mud.sim.simulation import Simulation
-from mud.view.descriptions.epitaph import ending_of
-from mud.view.knowledge.character import progress
+from mud.view.knowledge.character import ending_of, progress
 from mud.view.view import View
 
 NAME = "Bot"

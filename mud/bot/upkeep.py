@@ -10,8 +10,7 @@ from mud.rules.items.using import Use
 from mud.rules.movement.interact import Interact
 from mud.rules.progression.skills import Learn
 from mud.view.knowledge.character import progress, skill_tree
-from mud.view.knowledge.items import inventory_of, items_on_map
-from mud.view.menus.items import container_contents
+from mud.view.knowledge.items import container_contents, inventory_of, items_on_map
 from mud.view.seen import KnownThing
 from mud.view.view import View
 

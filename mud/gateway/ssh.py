@@ -75,7 +75,7 @@ class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
     def connected(self, connection: asyncssh.SSHServerConnection) -> None:
         self._connection = connection
         # asyncssh has no public way to its socket, and limits neither what comes in on it nor what waits to go out.
-        self._transport = cast(asyncio.Transport, connection._transport)
+        self._transport = cast(asyncio.Transport, connection._transport)  # noqa: SLF001
         self._transport.set_protocol(_Meter(connection, lambda data: self.guarded(self._take_packets, data)))
         if refusal := self._admit(connection.get_extra_info):
             connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, refusal)

@@ -27,8 +27,8 @@ from mud.store.database import atomic_write
 from mud.store.ended_runs import archive_ended_run
 from mud.store.paths import SUMMARY_RECORD, hero_save
 from mud.store.store import Store
-from mud.view.descriptions.epitaph import ending_of, epitaph
-from mud.view.knowledge.character import progress
+from mud.view.descriptions.epitaph import epitaph
+from mud.view.knowledge.character import ending_of, progress
 from mud.view.messages import Message, sentence
 from mud.view.view import View
 

@@ -7,7 +7,6 @@ from mud.gateway.telnet.codec import GmcpMessage
 from mud.grid.geometry import DIRECTIONS, MAX_SIDE, Cell, add
 from mud.host.social.chat import CHANNELS
 from mud.rules.reports import Report
-from mud.rules.space import touching
 from mud.rules.states.machines import StateCue
 from mud.view.knowledge.character import progress
 from mud.view.view import View
@@ -49,7 +48,7 @@ def _exits(view: View) -> dict[str, int]:
     exits, here = {}, view.tile(view.cell)
     for name, step in DIRECTIONS.items():
         tile = view.tile(cell := add(view.cell, step))
-        if tile and tile.is_safe and touching(view.zone, view.cell, cell):
+        if tile and tile.is_safe and view.touching(view.cell, cell):
             exits[name[0] + name[5:6]] = _number(view, cell)
     return exits | ({here.stairs[0]: 0} if here and here.stairs else {})
 

@@ -56,7 +56,7 @@ class SaveRecorder:
         entry = step_line(self.registry, changes, self.last)
         if self.size + len(entry.line) > self.limit // 2:
             fresh = self._begin(db)
-            return fresh and fresh._append(db, step_line(self.registry, changes, fresh.last))
+            return fresh and fresh._append(db, step_line(self.registry, changes, fresh.last))  # noqa: SLF001
         return self._append(db, entry)
 
     def _append(self, db: sqlite3.Connection, entry: StepLine) -> "SaveRecorder":

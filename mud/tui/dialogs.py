@@ -22,7 +22,7 @@ from mud.host.scores import local_scores
 from mud.rules.kinds import Kind
 from mud.sim.directives import class_named
 from mud.store.paths import living_heroes
-from mud.view.knowledge.character import describe_class
+from mud.view.descriptions.character import describe_class
 
 StartGame = Callable[[LocalChoice], Awaitable[None]]  # Raises MudError, with a line to show.
 

@@ -1,6 +1,7 @@
 """The records that a View hands out. Each is a frozen copy of what the hero knows, with no link to the zone."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from mud.core.component import Entity
 from mud.grid.geometry import Cell
@@ -8,6 +9,27 @@ from mud.rules.abilities.definition import Ability
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Status
 from mud.rules.perception.sight import Look
+from mud.rules.zone import Place
+
+
+class KnownPlace(NamedTuple):
+    """The town or the floor that the hero is on. Unlike the zone's own Place, it does not say where the stairs are."""
+
+    id: Entity  # The zone's, which tells two floors of the same name apart.
+    name: str
+    region: str
+    dungeon: str  # Empty for the town.
+    depth: int
+    safe: bool  # Nobody can be harmed here.
+    live: bool  # Time passes by itself. Otherwise it waits for the heroes.
+    shared: bool  # It is part of a server's world.
+    barren: bool  # Nothing can be found here.
+    casual: bool  # It is part of a local game in which heroes outlive death.
+
+    @classmethod
+    def of(cls, zone_id: Entity, place: Place) -> Self:
+        where = place.name, place.region, place.dungeon, place.depth
+        return cls(zone_id, *where, place.safe, place.live, place.shared, place.barren, place.casual)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +61,7 @@ class SeenCreature:
     health: Health | None
     hostile: bool
     is_hero: bool
+    boss: bool
     doing: str  # Such as "asleep", "hunting" or "winding up".
     badge: str | None  # One character that stands for `doing`.
     unaware: bool  # It has not noticed the hero, so it can be ambushed.

@@ -1,4 +1,7 @@
-"""Line commands that need only the View. A module of `mud.view.verbs` offers them in a tuple named `VERBS`."""
+"""A Verb is a line command that needs only the View. A Vocabulary finds the one that a typed word means.
+
+The game's own verbs are in `mud.view.verbs`. A plugin adds its own through the VERBS hook.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,14 +14,15 @@ from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.view import View
 
-VerbResult = Command | ShowMenu | str | list[Message]
+VerbResult = Command | ShowMenu | str | list[Message]  # An act for the hero, a menu to open, or an answer to show.
 
 
 @dataclass(frozen=True)
 class Verb:
-    """`run(view, the rest of the line)` changes nothing, and may be asked more than once.
+    """A line command, with its help.
 
-    It returns a command to be stepped, a ShowMenu, or an answer (text, or a list of Messages), or it raises `Refusal`.
+    `run(view, rest)` is given the rest of the line. It returns a VerbResult, or raises Refusal with the reason. It must
+    change nothing, since it is called again if the hero has to wait for its turn.
     """
 
     name: str
@@ -26,10 +30,10 @@ class Verb:
     help: str
     run: Callable[[View, str], VerbResult]
     aliases: tuple[str, ...] = ()
-    topic: str = "other"
+    topic: str = "other"  # The heading that `help` lists it under.
 
     def __class_getitem__(cls, _: object) -> type["Verb"]:
-        """Accept `Verb[View]`, as a plugin written for release 0.1.0 may spell it."""
+        """Accept `Verb[View](...)`, as plugins for release 0.1 may write it."""
         return cls
 
 
@@ -37,7 +41,7 @@ VERBS: Hook[Callable[[], Iterable[Verb]]] = Hook("the line commands that a plugi
 
 
 class Named(Protocol):
-    """Whatever a Vocabulary can hold: a Verb, or one of the host's commands."""
+    """Anything that a player calls up by a word: a Verb, or a host command."""
 
     @property
     def name(self) -> str: ...
@@ -50,25 +54,32 @@ V = TypeVar("V", bound=Named)
 
 
 class Vocabulary(Generic[V]):
+    """The commands that one player can type, looked up by name, alias or prefix."""
+
     def __init__(self, verbs: Iterable[V]) -> None:
         self.verbs = list(verbs)
-        self._words = {word: verb for verb in self.verbs for word in (verb.name, *verb.aliases)}
+        self._by_word = {word: verb for verb in self.verbs for word in (verb.name, *verb.aliases)}
 
     def get(self, word: str) -> V | None:
-        """By name, alias or unambiguous prefix. `nor` is north, since the others that it fits only add to that."""
+        """Return the command that a word means, or None.
+
+        A prefix will do if it fits only one, or if the others that it fits begin with that one: `nor` is `north`.
+        """
         word = word.casefold()
-        if word in self._words:
-            return self._words[word]
-        matches = sorted(self._starting(word), key=lambda verb: len(verb.name))
-        return matches[0] if matches and all(verb.name.startswith(matches[0].name) for verb in matches) else None
+        if word in self._by_word:
+            return self._by_word[word]
+        matches = self._starting_with(word)
+        shortest = min(matches, key=lambda verb: len(verb.name), default=None)
+        return shortest if shortest and all(verb.name.startswith(shortest.name) for verb in matches) else None
 
     def find(self, word: str) -> V:
+        """Return the command that a word means, or raise a Refusal that says what it might have meant."""
         if verb := self.get(word):
             return verb
-        if matches := self._starting(word.casefold()):
+        if matches := self._starting_with(word.casefold()):
             raise Refusal(f'"{word}" could be {", ".join(sorted(verb.name for verb in matches))}.')
         nearest = suggest(word.casefold(), [verb.name for verb in self.verbs])
         raise Refusal(f'There is no command "{word[:40]}".{nearest or " Try help."}')
 
-    def _starting(self, word: str) -> list[V]:
-        return [verb for verb in self.verbs if verb.name.startswith(word)]
+    def _starting_with(self, prefix: str) -> list[V]:
+        return [verb for verb in self.verbs if verb.name.startswith(prefix)]

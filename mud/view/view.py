@@ -1,10 +1,10 @@
-"""The View: all that one hero can perceive or remembers, at one moment. Each part is worked out when first asked for.
+"""The View: all that one hero perceives or remembers, at one moment.
 
-`zone` and `hero` are for the modules of this package, which take care to show only what the hero knows. Front ends
-and the bot use the rest.
+It is all that a front end, a line command or the bot is given, and it offers no way back to the zone. Only this module
+and those of `mud.view.knowledge` may read `_zone`: ruff's rule SLF001 refuses it anywhere else.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -22,11 +22,12 @@ from mud.rules.activities.travelling import approach
 from mud.rules.combat.health import Health
 from mud.rules.effects.damage import Odds, StrikeEffect
 from mud.rules.effects.statuses import Status, active_statuses
+from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.stacks import gold
-from mud.rules.kinds import Identity, Kind
+from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.interact import UsePart, is_spent
-from mud.rules.perception.memory import MapMemory, Sightings, remembered_tiles
+from mud.rules.perception.memory import Sighting, Sightings, remembered_tiles
 from mud.rules.perception.sight import OVERLAYS, Overlay, look_of, sight_of
 from mud.rules.progression.recovery import vigour
 from mud.rules.sides import hostile, maker_of, may_hit
@@ -37,15 +38,18 @@ from mud.rules.stats import stat
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
 from mud.rules.zone import Zone
-from mud.view.seen import AbilitySlot, KnownThing, Meter, SeenCreature, SeenStatus, SeenWindUp
+from mud.view.seen import AbilitySlot, KnownPlace, KnownThing, Meter, SeenCreature, SeenStatus, SeenWindUp
 
 
 class View:
+    """What one hero knows until the next step. Each part is worked out when it is first asked for."""
+
     def __init__(self, zone: Zone, hero: Entity) -> None:
         self._zone, self.hero = zone, hero
-        self.zone, self.catalog = zone, zone.catalog
-        self.place, self.now = zone.place, zone.now
-        self.cell = zone.need(hero, Position).cell
+        self.catalog, self.now, self.cell = zone.catalog, zone.now, zone.need(hero, Position).cell
+        self.place = KnownPlace.of(zone.id, zone.place)
+
+    # The hero.
 
     @property
     def name(self) -> str:
@@ -54,7 +58,12 @@ class View:
     @property
     def kind(self) -> Kind:
         """The hero's class."""
-        return self._zone.catalog.get(Kind, self._zone.need(self.hero, Identity).kind)
+        return self.catalog.get(Kind, self._zone.need(self.hero, Identity).kind)
+
+    @cached_property
+    def me(self) -> SeenCreature:
+        """The hero, as one of the creatures on the map."""
+        return self._describe_creature(self.hero)
 
     @property
     def health(self) -> Health:
@@ -62,6 +71,7 @@ class View:
 
     @property
     def energy(self) -> Meter | None:
+        """What the hero's abilities draw on, if its class has such a thing."""
         energy, part = self._zone.get(self.hero, Energy), self.kind.part(EnergyPart)
         return Meter(part.name, energy.at(self.now), energy.maximum, part.colour) if energy and part else None
 
@@ -80,38 +90,44 @@ class View:
 
     @property
     def ready(self) -> bool:
+        """Whether it is the hero's turn to act."""
         return can_act(self._zone, self.hero)
 
     @property
     def occupied(self) -> Occupied | None:
+        """The long activity that the hero is in the middle of, such as exploring or resting."""
         return self._zone.get(self.hero, Occupied)
 
     @property
+    def held(self) -> bool:
+        """Whether something keeps the hero from walking."""
+        return not stat(self._zone, self.hero, "move_speed")
+
+    @property
     def over(self) -> bool:
-        """The hero is dead, or its run has ended."""
+        """Whether the hero is dead, or its run has ended."""
         return not in_play(self._zone, self.hero)
+
+    # The ground.
 
     @cached_property
     def sight(self) -> Sight:
+        """The cells that the hero can see now."""
         return sight_of(self._zone, self.hero)
 
     @cached_property
     def memory(self) -> NDArray[np.uint8]:
-        """Indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
+        """The hero's map, indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
         return remembered_tiles(self._zone, self.hero)
 
     @cached_property
-    def recollection(self) -> tuple[MapMemory, Sightings]:
-        """What `memory` and `things` are made from. While it is equal, they need not be drawn again."""
-        return self._zone.need(self.hero, MapMemory), self._zone.need(self.hero, Sightings)
-
-    @property
     def palette(self) -> list[Tile]:
-        return self._zone.ground.tiles
+        """The tiles that the numbers in `memory` stand for."""
+        return list(self._zone.ground.tiles)
 
     def tile(self, cell: Cell) -> Tile | None:
-        """As it was last seen."""
-        index = self._zone.ground.paths.contains(cell) and int(self.memory[cell[1], cell[0]])
+        """Return a cell's tile as the hero last saw it, or None if the hero never has."""
+        index = int(self.memory[cell[1], cell[0]]) if self._zone.ground.paths.contains(cell) else 0
         return self.palette[index - 1] if index else None
 
     def remembered_cells(self, wanted: Callable[[Tile], object]) -> list[Cell]:
@@ -127,19 +143,18 @@ class View:
         """Return whether two known cells are neighbours, with no corner between them."""
         return touching(self._zone, origin, cell)
 
+    def danger(self, cell: Cell) -> str | None:
+        """Return why the hero would rather not step on a cell, as a sentence, or None if it knows of no reason."""
+        if cell in self.sight:
+            return danger(self._zone, self.hero, cell)
+        tile = self.tile(cell)
+        return tile.hazard if tile and tile.hazard else None
+
     def approach(self, cell: Cell, then: Command, *, beside: bool = True) -> Command:
         """Return the command that walks up to a cell (or onto it) and `then` does something. Already there: `then`."""
         return approach(self._zone, self.hero, cell, then, beside=beside)
 
-    def danger(self, cell: Cell) -> str | None:
-        if cell in self.sight:
-            return danger(self._zone, self.hero, cell)
-        tile = self.tile(cell)
-        return (tile.hazard or None) if tile else None
-
-    @cached_property
-    def me(self) -> SeenCreature:
-        return self.creature(self.hero)
+    # What is on the ground.
 
     @cached_property
     def creature_ids(self) -> list[Entity]:
@@ -148,92 +163,101 @@ class View:
 
     @cached_property
     def creatures(self) -> list[SeenCreature]:
-        """The others in sight, nearest first."""
-        return sorted(
-            map(self.creature, self.creature_ids), key=lambda creature: squared_distance(self.cell, creature.cell)
-        )
+        """The other creatures in sight, nearest first."""
+        return self._nearest_first(self.creature_ids)
 
     @cached_property
     def foes(self) -> list[SeenCreature]:
-        """Nearest first. It is asked for often, so a crowd of friends is passed over before any is described."""
-        seen = map(self.creature, hostiles_in_sight(self._zone, self.hero))
-        return sorted(seen, key=lambda creature: squared_distance(self.cell, creature.cell))
+        """The hostile creatures in sight, nearest first. In a crowd of friends it costs far less than `creatures`."""
+        return self._nearest_first(hostiles_in_sight(self._zone, self.hero))
+
+    def creature(self, entity: Entity) -> SeenCreature:
+        """Return the hero, or a creature in sight. Raises LookupError for any other."""
+        self._check_in_sight(entity)
+        return self._describe_creature(entity)
 
     @cached_property
     def things(self) -> list[KnownThing]:
-        """Nearest first."""
-        zone, things = self._zone, []
-        for each in zone.need(self.hero, Sightings).things:
-            kind = zone.catalog.get(Kind, each.kind)
-            use = kind.part(UsePart)
-            prompt = use.prompt if use and not is_spent(zone, self.hero, each.entity) else ""
-            look = look_of(zone, self.hero, each.entity, each.kind)
-            things.append(KnownThing(each.entity, look, each.cell, kind.section, each.cell in self.sight, prompt))
+        """The items, fixtures and people that the hero sees or remembers, nearest first."""
+        things = map(self._describe_thing, self._zone.need(self.hero, Sightings).things)
         return sorted(things, key=lambda thing: squared_distance(self.cell, thing.cell))
 
     @cached_property
     def overlays(self) -> list[Overlay]:
-        sight = self.sight
-        return [o for answer in self._zone.registry.answers(OVERLAYS) for o in answer(self._zone) if o.cell in sight]
+        """The flames, gases and missiles in sight."""
+        zone, sight = self._zone, self.sight
+        return [each for source in zone.registry.answers(OVERLAYS) for each in source(zone) if each.cell in sight]
 
     @cached_property
     def wind_ups(self) -> list[SeenWindUp]:
-        zone, blows = self._zone, []
+        """The heavy blows that are being prepared, and that mark a cell in sight."""
+        zone, wind_ups = self._zone, []
         for caster in zone.entities.query(Casting):
             casting = zone.need(caster, Casting)
-            ability = zone.catalog.get(Ability, casting.ability)
+            ability = self.catalog.get(Ability, casting.ability)
             if cells := tuple(cell for cell in casting.cells if cell in self.sight):
                 threatens = caster != self.hero and may_hit(zone, maker_of(zone, caster), self.hero, ability.hits)
-                blows.append(SeenWindUp(caster, ability.name, cells, casting.until - self.now, threatens))
-        return blows
+                wind_ups.append(SeenWindUp(caster, ability.name, cells, casting.until - self.now, threatens))
+        return wind_ups
 
     @cached_property
     def marked_cells(self) -> frozenset[Cell]:
         """The cells in sight where a wind-up would hit this hero."""
         return frozenset(cell for wind_up in self.wind_ups if wind_up.threatens for cell in wind_up.cells)
 
-    @property
-    def held(self) -> bool:
-        """Whether the hero can't walk."""
-        return not stat(self._zone, self.hero, "move_speed")
+    # Fighting.
 
     @property
     def attack(self) -> Ability:
+        """The hero's plain attack."""
         return attack_of(self._zone, self.hero)
 
     @cached_property
     def abilities(self) -> list[AbilitySlot]:
+        """The hero's abilities, in the order of their numbers."""
         caster, now, slots = self._zone.need(self.hero, Caster), self.now, []
         for known in caster.known:
-            ability = self._zone.catalog.get(Ability, known.ability)
+            ability = self.catalog.get(Ability, known.ability)
             charges, wait = caster.charges(ability, now), caster.ticks_until_ready(ability, now)
-            slots.append(
-                AbilitySlot(
-                    ability, known.rank, charges, wait, caster.combo_ready(ability, now), self.why_unusable(ability)
-                )
-            )
+            combo_ready, refusal = caster.combo_ready(ability, now), self.why_unusable(ability)
+            slots.append(AbilitySlot(ability, known.rank, charges, wait, combo_ready, refusal))
         return slots
 
     def why_unusable(self, ability: Ability, aim: Cell | None = None) -> str | None:
+        """Return why the hero can't use an ability now, or None if it can."""
         return why_unusable(self._zone, self.hero, ability.id, aim)
 
-    def reaches(self, ability: Ability, aim: Cell) -> bool:
-        """Whether it can be aimed there, be it a spell, a scroll or something thrown."""
-        return self._zone.ground.paths.contains(aim) and ability.shape.reaches(self._zone, self.cell, aim)
+    def reaches(self, ability: Ability, aim: Cell, origin: Cell | None = None) -> bool:
+        """Return whether an ability, a scroll or a throw can be aimed at a cell, from `origin` or from the hero."""
+        return self._zone.ground.paths.contains(aim) and ability.shape.reaches(self._zone, origin or self.cell, aim)
 
     def covered_cells(self, ability: Ability, aim: Cell) -> list[Cell]:
-        """The cells in sight that an ability would cover."""
+        """List the cells in sight that an ability would cover, if it were aimed at `aim`."""
         if not self._zone.ground.paths.contains(aim):
             return []
         return [cell for cell in ability.shape.cells(self._zone, self.cell, aim) if cell in self.sight]
 
     def odds(self, attacker: Entity, target: Entity) -> Odds | None:
-        """Of a plain attack between the hero and a creature in sight."""
+        """Return the odds of a plain attack between the hero and a creature in sight, if that attack is a strike."""
+        self._check_in_sight(attacker)
+        self._check_in_sight(target)
         effects = attack_of(self._zone, attacker).effects if self._zone.has(attacker, Caster) else ()
-        return next((e.odds(self._zone, attacker, target) for e in effects if isinstance(e, StrikeEffect)), None)
+        strike = next((effect for effect in effects if isinstance(effect, StrikeEffect)), None)
+        return strike.odds(self._zone, attacker, target) if strike else None
 
-    def creature(self, entity: Entity) -> SeenCreature:
-        """The hero, or one of `others`."""
+    @cached_property
+    def _ids_in_sight(self) -> frozenset[Entity]:
+        return frozenset((self.hero, *self.creature_ids))
+
+    def _check_in_sight(self, entity: Entity) -> None:
+        if entity not in self._ids_in_sight:
+            raise LookupError(f"{self.name} can't see creature {entity}.")
+
+    def _nearest_first(self, entities: Iterable[Entity]) -> list[SeenCreature]:
+        creatures = map(self._describe_creature, entities)
+        return sorted(creatures, key=lambda creature: squared_distance(self.cell, creature.cell))
+
+    def _describe_creature(self, entity: Entity) -> SeenCreature:
         zone = self._zone
         moving, fighting = traits_of(zone, entity), traits_of(zone, entity, CombatMachine)
         return SeenCreature(
@@ -243,11 +267,19 @@ class View:
             health=zone.get(entity, Health),
             hostile=hostile(zone, self.hero, entity),
             is_hero=zone.has(entity, PlayerHero),
+            boss=part_of(zone, entity, Boss) is not None,
             doing=fighting.label or moving.label,
             badge=fighting.glyph or moving.glyph,
             unaware=moving.unaware,
             statuses=self._statuses_of(entity),
         )
+
+    def _describe_thing(self, sighting: Sighting) -> KnownThing:
+        zone, kind = self._zone, self.catalog.get(Kind, sighting.kind)
+        use = kind.part(UsePart)
+        prompt = use.prompt if use and not is_spent(zone, self.hero, sighting.entity) else ""
+        look = look_of(zone, self.hero, sighting.entity, sighting.kind)
+        return KnownThing(sighting.entity, look, sighting.cell, kind.section, sighting.cell in self.sight, prompt)
 
     def _statuses_of(self, entity: Entity) -> tuple[SeenStatus, ...]:
         return tuple(

@@ -20,6 +20,7 @@ from mud.sim.delves import OpenDelve
 from mud.sim.directives import Send
 from mud.sim.simulation import Directive
 from mud.sim.staging import Affect, Conjure
+from tests.stage import zone_behind
 
 
 class RandomCommands:
@@ -59,14 +60,16 @@ class RandomCommands:
 
     def _handling(self, player):
         view, rng = player.view, self.rng
-        item = rng.choice(items_in(view.zone, view.hero) or [0])
+        item = rng.choice(items_in(zone_behind(view), view.hero) or [0])
         return rng.choice([Get(), Drop(item, rng.below(3)), Use(item), Equip(item), Throw(item, self._cell(view))])
 
     def _with_others(self, player):
         view, rng = player.view, self.rng
         if partners := [creature.id for creature in view.creatures if creature.is_hero]:
             partner = rng.choice(partners)
-            return ExchangeGoods(partner, self._goods(view.zone, view.hero), self._goods(view.zone, partner))
+            return ExchangeGoods(
+                partner, self._goods(zone_behind(view), view.hero), self._goods(zone_behind(view), partner)
+            )
         other = rng.choice(sorted(player.host.players))
         opening = OpenDelve(str(rng.below(1000)), rng.chance(20), limit=2)
         return rng.choice([f"invite {other}", f"join {other}", "party leave", opening, "pace live", "pace turns"])
@@ -113,8 +116,16 @@ class RandomCommands:
                 [self._cell(view), (rng.between(-1, 1), rng.between(-1, 1)), (rng.below(200), rng.below(99))]
             )
         if kind is int:
-            near = [view.hero, *items_in(view.zone, view.hero), *(each.id for each in (*view.creatures, *view.things))]
-            return rng.below(4) if marks else rng.choice(rng.choice([near, near, view.zone.entities.query(), [0, 7]]))
+            near = [
+                view.hero,
+                *items_in(zone_behind(view), view.hero),
+                *(each.id for each in (*view.creatures, *view.things)),
+            ]
+            return (
+                rng.below(4)
+                if marks
+                else rng.choice(rng.choice([near, near, zone_behind(view).entities.query(), [0, 7]]))
+            )
         return {bool: rng.chance(50), str: rng.choice(self._words), type(None): None}[kind]
 
     def _cell(self, view):

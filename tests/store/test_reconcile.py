@@ -23,7 +23,7 @@ from mud.sim.staging import Affect, Conjure, Grant
 from mud.store import reconcile
 from mud.store.backups import backups_of
 from mud.store.reconcile import SET_ASIDE
-from tests.stage import PROPS
+from tests.stage import PROPS, zone_behind
 from tests.store.saved_host import Notebook, async_test, edit, saved_host
 
 # The ids end in _x to keep clear of the built-in pack's.
@@ -78,7 +78,7 @@ def kinds(zone, entities=None):
 
 async def take(game, player, kind):
     await game.order(player.key, Conjure(kind, player.view.cell), Get())
-    zone = player.view.zone
+    zone = zone_behind(player.view)
     return next(item for item in items_in(zone, player.view.hero) if zone.need(item, Identity).kind == kind)
 
 
@@ -86,7 +86,7 @@ async def play_with_the_pack(path, server=False):
     async with saved_host(path, PACK, server, FIELD, **LEGEND) as game:
         ada = await game.join("Ada", "monk_x")
         await game.order("ada", Equip(await take(game, ada, "pike_x")), Grant(ada.view.hero, "jab_x"))
-        assert stat(ada.view.zone, ada.view.hero, "damage") == 8
+        assert stat(zone_behind(ada.view), ada.view.hero, "damage") == 8
         return await game.rows()
 
 
@@ -95,7 +95,7 @@ async def test_what_is_gone_is_kept_aside_reported_and_returns_with_its_pack(pat
     await play_with_the_pack(path)
     async with saved_host(path) as game:
         ada = await game.join("Ada")
-        zone, hero = ada.view.zone, ada.view.hero
+        zone, hero = zone_behind(ada.view), ada.view.hero
         assert len(kinds(zone)) == 1 and "default" in ada.view.kind.tags
         assert [zone.ground.tile(cell).id for cell in [(2, 1), (5, 1)]] == ["floor", "wall"]
         assert (zone.need(hero, Caster).known, zone.need(hero, Caster).attack) == ((), "melee")
@@ -110,7 +110,7 @@ async def test_what_is_gone_is_kept_aside_reported_and_returns_with_its_pack(pat
         assert not any("kept aside" in line for line in (await game.join("Ada")).frontend.said)
     async with saved_host(path, PACK) as game:
         ada = await game.join("Ada")
-        zone = ada.view.zone
+        zone = zone_behind(ada.view)
         assert kinds(zone) == ["iron_key", "monk_x", "pike_x", "yak_x"]
         assert [zone.ground.tile(cell).id for cell in [(2, 1), (5, 1)]] == ["moss_x", "hedge_x"]
         assert [known.ability for known in zone.need(hero, Caster).known] == ["jab_x"]
@@ -129,7 +129,7 @@ async def test_an_item_finds_its_hero_wherever_it_has_gone(path):
         await game.order("ada", Leave())
     async with saved_host(path, PACK, server=True) as game:
         ada = await game.join("Ada")
-        assert kinds(ada.view.zone, items_in(ada.view.zone, ada.view.hero)) == ["pike_x"]
+        assert kinds(zone_behind(ada.view), items_in(zone_behind(ada.view), ada.view.hero)) == ["pike_x"]
 
 
 @async_test
@@ -139,10 +139,10 @@ async def test_a_status_that_is_gone_takes_its_modifiers_and_its_hold_with_it(pa
         [dummy] = [creature.id for creature in ada.view.creatures]
         for status in ("rapt_x", "dazed_yak"):
             await game.order("ada", Affect(dummy, f'{{"do": "status", "status": "{status}"}}'))
-        assert is_locked(ada.view.zone, dummy) and stat(ada.view.zone, dummy, "damage") == 4
+        assert is_locked(zone_behind(ada.view), dummy) and stat(zone_behind(ada.view), dummy, "damage") == 4
     for toml in ("", PACK):
         async with saved_host(path, toml) as game:
-            zone = (await game.join("Ada")).view.zone
+            zone = zone_behind((await game.join("Ada")).view)
             await game.order("ada", Wait())
             assert (active_statuses(zone, dummy), is_locked(zone, dummy), stat(zone, dummy, "damage")) == ((), False, 1)
 
@@ -175,7 +175,7 @@ async def test_renames_are_followed_while_the_game_runs(path, tmp_path):
         await game.order("ada", Affect(hero, '{"do": "status", "status": "rapt_x"}'))
         await game.loop.swap_content(*renamed(tmp_path))
         await game.order("ada", Wait())
-        zone = ada.view.zone
+        zone = zone_behind(ada.view)
         assert kinds(zone) == ["friar_x", "lance_x", "ox_x"] and zone.ground.tile((2, 1)).id == "turf_x"
         assert [known.ability for known in zone.need(hero, Caster).known] == ["stab_x"]
         assert stat(zone, hero, "damage") == 11
@@ -282,7 +282,11 @@ async def test_a_damaged_hero_comes_back_once_its_record_is_repaired(path):
     edit(path, "UPDATE records SET value = replace(value, ':-3,', ':3,') WHERE section = 'kept'")
     async with saved_host(path, server=True) as game:
         view = (await game.join("Ada")).view
-        assert (view.hero, view.zone.need(hero, Health).current, items_in(view.zone, hero)) == (hero, 3, [key])
+        assert (view.hero, zone_behind(view).need(hero, Health).current, items_in(zone_behind(view), hero)) == (
+            hero,
+            3,
+            [key],
+        )
         assert [kept["entity"] for kept in (await game.store.records.all(SET_ASIDE)).values()] == [stand_in]
 
 
@@ -295,8 +299,8 @@ async def test_a_server_keeps_a_hero_whose_item_or_roster_entry_is_damaged(path)
     edit(path, "UPDATE components SET data = '{' WHERE kind = 'presence'")
     async with saved_host(path, server=True) as game:
         ada = await game.join("Ada")
-        assert (ada.view.hero, items_in(ada.view.zone, hero)) == (hero, [])
-        assert cell_of(ada.view.zone, hero) and any("stack.count is 0" in line for line in ada.frontend.said)
+        assert (ada.view.hero, items_in(zone_behind(ada.view), hero)) == (hero, [])
+        assert cell_of(zone_behind(ada.view), hero) and any("stack.count is 0" in line for line in ada.frontend.said)
 
 
 @pytest.mark.parametrize("kind", ["clock", "world"])
@@ -313,7 +317,7 @@ async def test_even_a_server_refuses_a_damaged_zone_or_world(path, kind):
 @async_test
 async def test_a_monster_in_mid_fall_goes_whole_when_its_pack_does(path):
     async with saved_host(path, PACK, False, FIELD, **LEGEND) as game:
-        zone = (await game.join("Ada")).view.zone
+        zone = zone_behind((await game.join("Ada")).view)
         [yak] = [entity for entity in zone.entities.query(Identity) if kinds(zone, [entity]) == ["yak_x"]]
         await game.order("ada", Affect(yak, '"fall"'), Wait())
         assert {row.scope for row in await game.rows() if row.entity == yak} == {"world"}
@@ -332,12 +336,12 @@ async def test_an_item_returns_to_its_hero_after_the_lost_pack_that_held_it_is_r
         ada = await game.join("Ada")
         await game.order("ada", Send(Destination("main", 1)))
         assert any('"pike_x"' in line for line in ada.frontend.said)
-        await game.order("ada", Interact(*lost_packs_here(ada.view.zone)))
-        assert not lost_packs_here(ada.view.zone)
+        await game.order("ada", Interact(*lost_packs_here(zone_behind(ada.view))))
+        assert not lost_packs_here(zone_behind(ada.view))
     async with saved_host(path, PACK, server=True) as game:
         ada = await game.join("Ada")
-        [pike] = items_in(ada.view.zone, ada.view.hero)
-        assert kinds(ada.view.zone, [pike]) == ["pike_x"] and ada.view.zone.has(pike, InventoryLetter)
+        [pike] = items_in(zone_behind(ada.view), ada.view.hero)
+        assert kinds(zone_behind(ada.view), [pike]) == ["pike_x"] and zone_behind(ada.view).has(pike, InventoryLetter)
 
 
 @async_test

@@ -6,6 +6,7 @@ from mud.host.local_choice import daily_seed
 from mud.rules.combat.health import kill
 from mud.rules.sides import Maker
 from mud.view.screen.drawing.theme import Display
+from tests.stage import zone_behind
 from tests.tui.harness import piloted, running_app, screen_text, settled, until, wait_for_text
 
 MARKUP = "[@click=app.quit]x [/oops] {0} %s"
@@ -89,7 +90,7 @@ async def test_from_the_title_through_a_whole_run_to_the_scores(tmp_path):
         await wait_for_text(app, "Depth 1")
         await settled(app)
         view = app.game.view()
-        kill(view.zone, view.hero, Maker(name="a test"))
+        kill(zone_behind(view), view.hero, Maker(name="a test"))
         await pilot.press(".")
         await wait_for_text(app, "Your light is out")
         await pilot.press("enter")

@@ -14,8 +14,8 @@ from mud.host.input.entries import Intent, Question
 from mud.host.player import Player
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
-from mud.view.descriptions.epitaph import ending_menu
 from mud.view.descriptions.narrator import Narrator
+from mud.view.menus.ending import ending_menu
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.menus.numbered import choice_details, menu_lines, resolve_choice
 from mud.view.messages import Message, collapse_repeats

@@ -1,54 +1,40 @@
-"""The readable record of a run that has ended."""
+"""The epitaph: a readable record of a run that has ended, which is written to a file for the player to keep."""
 
 from collections.abc import Iterable
 
 from mud.rules.progression.endings import Ending
-from mud.view.knowledge.character import character_sheet, skill_tree
-from mud.view.menus.menu import Menu
-from mud.view.messages import Message
+from mud.view.descriptions.character import character_sheet
+from mud.view.descriptions.text_map import NEAR_REACH, map_rows
+from mud.view.knowledge.character import skill_tree
 from mud.view.view import View
-
-MAP_REACH = 20, 8  # Cells to each side of the hero, and above and below it.
-
-
-def ending_of(view: View) -> Ending | None:
-    return view.zone.get(view.hero, Ending)
 
 
 def headline(ending: Ending) -> str:
-    comma = "," * (ending.outcome == "died")  # One is "killed by", and the other "brought down".
+    """Return how a run ended, in one sentence."""
+    # "Ada the warden, killed by a rat", but "Ada the warden brought down the king".
+    comma = "," if ending.outcome == "died" else ""
     return f"{ending.name} the {ending.kind}{comma} {ending.cause} in {ending.place} (depth {ending.depth})."
 
 
-def ending_menu(view: View) -> Menu | None:
-    if not (ending := ending_of(view)):
-        return None
-    won = ending.outcome == "won"
-    text = (Message(headline(ending), "good" if won else "bad"), Message(f"Score: {ending.score}."), Message(""))
-    return Menu("The lamps are lit" if won else "Your light is out", text=(*text, *character_sheet(view)))
-
-
 def epitaph(view: View, ending: Ending, seed: str, messages: Iterable[str]) -> str:
-    skills = [f"{branch.skill.name} {branch.rank}" for branch in skill_tree(view) if branch.rank]
-    parts = {
-        "": [headline(ending), f"Score {ending.score}, after {ending.turns} turns. Seed: {seed}"],
-        "Build": [*(message.text for message in character_sheet(view)), f"Skills: {', '.join(skills) or 'none'}."],
-        "Last messages": list(messages),
-        "The map": _surroundings(view),
-    }
-    sections = ["\n".join([title, "-" * len(title)] * bool(title) + lines) for title, lines in parts.items()]
-    return "\n\n".join(sections) + "\n"
-
-
-def _surroundings(view: View) -> list[str]:
-    glyphs = {thing.cell: thing.look.glyph for thing in view.things}
-    glyphs |= {creature.cell: creature.look.glyph for creature in (*view.creatures, view.me)}
-    (x, y), (across, down) = view.cell, MAP_REACH
-    rows = [
-        "".join(
-            glyphs.get((i, j)) or (tile.glyph if (tile := view.tile((i, j))) else " ")
-            for i in range(x - across, x + across + 1)
-        ).rstrip()
-        for j in range(y - down, y + down + 1)
+    """Return the whole text of the epitaph. `messages` are the last that the hero was told."""
+    skills = [f"{node.skill.name} {node.rank}" for node in skill_tree(view) if node.rank]
+    build = [*(message.text for message in character_sheet(view)), f"Skills: {', '.join(skills) or 'none'}."]
+    sections = [
+        [headline(ending), f"Score {ending.score}, after {ending.turns} turns. Seed: {seed}"],
+        _section("Build", build),
+        _section("Last messages", messages),
+        _section("The map", _map(view)),
     ]
+    return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+
+
+def _section(title: str, lines: Iterable[str]) -> list[str]:
+    return [title, "-" * len(title), *lines]
+
+
+def _map(view: View) -> list[str]:
+    marks = {each.cell: (each.look.glyph, each.look.name) for each in view.things}
+    marks |= {each.cell: (each.look.glyph, each.look.name) for each in (*view.creatures, view.me)}
+    rows = ("".join(glyph for glyph, _ in row).rstrip() for row in map_rows(view, marks, NEAR_REACH))
     return [row for row in rows if row]

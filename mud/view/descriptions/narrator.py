@@ -1,90 +1,103 @@
-"""What a player who has no map must be told, since it would otherwise be seen at a glance. Nothing is told twice."""
+"""The Narrator, which tells a player in line mode what a player with a map would see at a glance."""
 
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
 from mud.grid.geometry import COMPASS, Cell, steps_between
-from mud.rules.activities.routes import remembered_cells
-from mud.rules.perception.memory import Sightings
 from mud.rules.perception.phrases import bearing, indefinite_name
-from mud.rules.space import Position
-from mud.view.descriptions import surroundings
+from mud.view.descriptions.lists import condition_note, listing
+from mud.view.descriptions.surroundings import (
+    describe_foes,
+    describe_hazards,
+    describe_surroundings,
+    describe_underfoot,
+)
+from mud.view.descriptions.threats import describe_threats
+from mud.view.knowledge.character import facing
 from mud.view.messages import Message
 from mud.view.view import View
 
-FORGET_FOES_AFTER = 10 * ACTION  # A foe that has been out of sight for longer is news again.
+FORGET_FOES_AFTER = 10 * ACTION  # A foe that has been out of sight for longer is announced again.
 
 
 class Narrator:
+    """A record of what one player has been told about the surroundings, so that only changes are told."""
+
     def __init__(self) -> None:
-        self._zone: Entity | None = None
+        self._zone_id: Entity | None = None
         self._cell: Cell = (0, 0)
-        self._met: dict[Entity, int] = {}  # When each foe was last in sight.
-        self._warnings: list[Message] = []
-        self._foes: list[Message] = []
-        self._airs: set[str] = set()  # The names of the flames and gases in sight.
-        self._offers: list[str] = []
-        self._things = Sightings()
+        self._foes_last_seen: dict[Entity, int] = {}  # The tick at which each was last in sight.
+        self._threat_lines: list[Message] = []
+        self._foe_lines: list[Message] = []
+        self._overlay_names: set[str] = set()  # Of the flames and gases in sight.
+        self._finishers: list[str] = []  # The names of the abilities whose combo is ready.
+        self._thing_ids: set[Entity] = set()
         self._stairs: list[Cell] = []
 
     def news(self, view: View) -> list[Message]:
-        """What can't wait: a new place, foes coming into sight, and blows on their way."""
-        if view.zone.id != self._zone:
-            self._zone, self._cell, self._met = view.zone.id, view.cell, {}
-            self._note_foes(view)
-            self._note_things(view)
-            self._warnings, self._foes = surroundings.describe_threats(view), surroundings.describe_foes(view)
-            return surroundings.describe_surroundings(view)
+        """Return what can't wait for a command to end: a new place, foes coming into sight, and blows on their way."""
+        if view.place.id != self._zone_id:
+            return self._arrive(view)
         if view.place.safe or view.over:
             return []
-        lines = self._note_foes(view)
-        if (warnings := surroundings.describe_threats(view)) != self._warnings:
-            self._warnings = warnings
-            lines += warnings
+        lines = self._new_foes(view)
+        if (threat_lines := describe_threats(view)) != self._threat_lines:
+            self._threat_lines = threat_lines
+            lines += threat_lines
         return lines
 
     def summary(self, view: View, *, answered: bool) -> list[Message]:
-        """What has changed by the time that a command is done. A step is told of if nothing else `answered` it."""
-        if view.over or (view.place.safe and view.cell == self._cell):
+        """Return what has changed by the end of a command. A step that nothing has `answered` is itself told of."""
+        moved = view.cell != self._cell
+        if view.over or (view.place.safe and not moved):
             return []
-        lines = self._note_things(view)
-        if moved := view.cell != self._cell:
+        lines = self._new_things(view)
+        if moved:
             self._cell = view.cell
-            lines += surroundings.describe_underfoot(view, items=False)  # The rules tell of those.
-        if (airs := {overlay.name for overlay in view.overlays}) - self._airs:
-            lines += surroundings.describe_hazards(view, ground=False)
-        self._airs = airs
-        offers = [slot.ability.name for slot in view.abilities if slot.combo_ready]
-        lines += [Message(f"You can finish with {name}.", "good") for name in offers if name not in self._offers]
-        self._offers = offers
-        if (foes := surroundings.describe_foes(view)) != self._foes:
-            self._foes = foes
-            lines += foes
+            lines += describe_underfoot(view, items=False)  # The rules tell of the items.
+        lines += self._new_hazards(view)
+        lines += self._new_finishers(view)
+        if (foe_lines := describe_foes(view)) != self._foe_lines:
+            self._foe_lines = foe_lines
+            lines += foe_lines
         if moved and not lines and not answered:
-            return [Message(f"You go {COMPASS[view.zone.need(view.hero, Position).facing]}.", "faint")]
+            return [Message(f"You go {COMPASS[facing(view)]}.", "faint")]
         return lines
 
-    def _note_things(self, view: View) -> list[Message]:
-        """What a single step has brought into sight. A longer walk tells of its own finds."""
+    def _arrive(self, view: View) -> list[Message]:
+        """Describe a new place whole, and note all of it as told."""
+        self._zone_id, self._cell, self._foes_last_seen = view.place.id, view.cell, {}
+        self._new_foes(view)
+        self._new_things(view)
+        self._threat_lines, self._foe_lines = describe_threats(view), describe_foes(view)
+        return describe_surroundings(view)
+
+    def _new_things(self, view: View) -> list[Message]:
+        """Tell what a single step has brought into sight. A longer walk reports its own finds."""
         if view.place.safe:
             return []
-        old_things, self._things = {thing.entity for thing in self._things.things}, view.zone.need(view.hero, Sightings)
-        old_stairs, self._stairs = self._stairs, remembered_cells(view.zone, view.hero, lambda tile: tile.stairs)
+        old_ids, self._thing_ids = self._thing_ids, {thing.id for thing in view.things}
+        old_stairs, self._stairs = self._stairs, view.stairs
         if steps_between(view.cell, self._cell) > 1:
             return []
-        found = [(indefinite_name(thing.look), thing.cell) for thing in view.things if thing.id not in old_things]
-        found += [(tile.name, cell) for cell in self._stairs if cell not in old_stairs and (tile := view.tile(cell))]
-        entries = [f"{name}, {bearing(view.cell, cell)}" for name, cell in found if cell != view.cell]
-        return [Message(surroundings.format_list("You see", entries, len(entries)))] if entries else []
+        found = [(indefinite_name(thing.look), thing.cell) for thing in view.things if thing.id not in old_ids]
+        found += [(tile.name, cell) for cell in view.stairs if cell not in old_stairs and (tile := view.tile(cell))]
+        return listing("You see", [f"{name}, {bearing(view.cell, cell)}" for name, cell in found if cell != view.cell])
 
-    def _note_foes(self, view: View) -> list[Message]:
+    def _new_foes(self, view: View) -> list[Message]:
         if view.place.safe:
             return []
-        met = {foe: when for foe, when in self._met.items() if view.now - when <= FORGET_FOES_AFTER}
-        fresh = [foe for foe in view.foes if foe.id not in met]
-        self._met = met | dict.fromkeys((foe.id for foe in view.foes), view.now)
-        entries = [
-            f"{indefinite_name(f.look)}, {bearing(view.cell, f.cell)}{surroundings.condition_note(f)}" for f in fresh
-        ]
-        if len(fresh) == len(view.foes) > 0:
-            self._foes = surroundings.describe_foes(view)
-        return [Message(surroundings.format_list("Into sight", entries, len(entries)), "warning")] if fresh else []
+        recent = {foe: tick for foe, tick in self._foes_last_seen.items() if view.now - tick <= FORGET_FOES_AFTER}
+        new = [foe for foe in view.foes if foe.id not in recent]
+        self._foes_last_seen = recent | dict.fromkeys((foe.id for foe in view.foes), view.now)
+        if new and len(new) == len(view.foes):
+            self._foe_lines = describe_foes(view)  # This line names them all, so the summary need not.
+        entries = [f"{indefinite_name(foe.look)}, {bearing(view.cell, foe.cell)}{condition_note(foe)}" for foe in new]
+        return listing("Into sight", entries, "warning")
+
+    def _new_hazards(self, view: View) -> list[Message]:
+        old_names, self._overlay_names = self._overlay_names, {overlay.name for overlay in view.overlays}
+        return describe_hazards(view, ground=False) if self._overlay_names - old_names else []
+
+    def _new_finishers(self, view: View) -> list[Message]:
+        old, self._finishers = self._finishers, [slot.ability.name for slot in view.abilities if slot.combo_ready]
+        return [Message(f"You can finish with {name}.", "good") for name in self._finishers if name not in old]

@@ -1,4 +1,4 @@
-"""Text and pictures that were made in Unicode, for a terminal that has only ASCII."""
+"""ASCII stand-ins for the game's Unicode text and symbols, for a terminal that has nothing else."""
 
 import unicodedata
 
@@ -24,7 +24,7 @@ _LOOK_ALIKES = {
     "/": "¬",
     "&": "♣♠▣¤",
 }
-_PLAIN = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
+_STAND_INS = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
 
 
 def unaccented(text: str) -> str:
@@ -32,6 +32,7 @@ def unaccented(text: str) -> str:
 
 
 def to_ascii(text: str) -> str:
+    """Replace each character that is not ASCII by one that looks like it, or by "?" if none does."""
     if text.isascii():
         return text
-    return "".join(char if char.isascii() else _PLAIN.get(char, "?") for char in unaccented(text))
+    return "".join(char if char.isascii() else _STAND_INS.get(char, "?") for char in unaccented(text))

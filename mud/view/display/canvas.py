@@ -1,7 +1,7 @@
-"""A screenful of cells, which both full-screen faces paint from.
+"""The Canvas: a screenful of cells, which the local full screen and a server's terminals are both painted from.
 
-A cell is one integer, so that finding what changed between two frames is one array comparison. From the lowest bit:
-the character (21 bits), foreground and background (18 bits each, 6 to a channel), then the attributes.
+A cell is one integer, so that finding what changed between two frames is one array comparison. From the lowest bit: the
+character (21 bits), foreground and background (18 bits each, 6 to a channel), then the attributes.
 """
 
 import numpy as np
@@ -16,28 +16,30 @@ BOLD, REVERSE, UNDERLINE, DIM = (1 << bit for bit in range(57, 61))
 
 FILLER = 0  # The character of the cell that a wide character spills into.
 _FIRST_CLUSTER = 0x110000  # Codes past Unicode's stand for a letter with its combining marks.
+_CLUSTER_CODES = 983_017  # Nearly as many codes as are left under CHAR_MASK.
 
 Rgb = tuple[int, int, int]
 
 
 def rgb(colour: str) -> Rgb:
-    """From "#rrggbb"."""
+    """Parse a colour that is written "#rrggbb"."""
     return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)
 
 
 def style(foreground: Rgb, background: Rgb = (0, 0, 0), attributes: int = 0) -> int:
-    """All of a cell but its character. `cell & ~CHAR_MASK` gives it back."""
+    """Pack all of a cell but its character. `cell & ~CHAR_MASK` gives a cell's style back."""
     return _pack(foreground) << FOREGROUND_SHIFT | _pack(background) << BACKGROUND_SHIFT | attributes
 
 
 def cell_colours(cell: int) -> tuple[Rgb, Rgb]:
-    """The foreground and background of a cell or a style."""
+    """Return the foreground and background of a cell or a style."""
     return _unpack(cell >> FOREGROUND_SHIFT), _unpack(cell >> BACKGROUND_SHIFT)
 
 
 def shaded_background(cell: int) -> int:
-    """Just its background, at half the brightness."""
-    return cell >> 1 & 0b011111_011111_011111 << BACKGROUND_SHIFT
+    """Return only the background bits of a cell, at half the brightness."""
+    low_five_bits = 0b011111_011111_011111  # Of each channel, so that the shift carries nothing into the next.
+    return (cell >> 1) & (low_five_bits << BACKGROUND_SHIFT)
 
 
 def _pack(colour: Rgb) -> int:
@@ -53,53 +55,61 @@ BLANK = ord(" ") | style((200, 200, 200))
 
 
 class Canvas:
+    """A rectangle of cells to write text on. It knows that some characters are two columns wide, and some none."""
+
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.cells: NDArray[np.int64] = np.full((height, width), BLANK, np.int64)
         self.cursor: tuple[int, int] | None = None  # Where the terminal's cursor shows, if it does.
-        self._clusters: dict[int, str] = {}
+        self.clusters: dict[int, str] = {}  # Each letter with combining marks, by the code that stands for it.
 
     def character(self, cell: int) -> str:
-        """What to print for a cell; nothing for a filler."""
+        """Return what to print for a cell, which for a filler is nothing."""
         code = cell & CHAR_MASK
-        return self._clusters[code] if code >= _FIRST_CLUSTER else chr(code) if code != FILLER else ""
+        if code == FILLER:
+            return ""
+        return self.clusters[code] if code >= _FIRST_CLUSTER else chr(code)
 
-    def write(self, x: int, y: int, text: str, look: int, limit: int | None = None) -> int:
-        """Writes at most `limit` columns of clean text in the style `look`, and returns the column after it."""
+    def write(self, x: int, y: int, text: str, text_style: int, limit: int | None = None) -> int:
+        """Write at most `limit` columns of text that has no control characters, and return the column after it."""
         end = self.width if limit is None else min(self.width, x + limit)
         codes = self._codes(text)
         room = max(0, end - x)
         if len(codes) > room:
-            codes = codes[:room] if codes[room] != FILLER else [*codes[: room - 1], ord(" ")][:room]
+            cuts_wide_character = codes[room] == FILLER
+            codes = codes[:room]
+            if cuts_wide_character:
+                codes[-1] = ord(" ")
         if not codes or x < 0 or not 0 <= y < self.height:
             return x
         row, after = self.cells[y], x + len(codes)
-        # Half of a wide character can't be shown.
+        # Half of a wide character can't be shown, so one that is half overwritten becomes a space.
         if x and row[x] & CHAR_MASK == FILLER:
             row[x - 1] = row[x - 1] & ~CHAR_MASK | ord(" ")
         if after < self.width and row[after] & CHAR_MASK == FILLER:
             row[after] |= ord(" ")
-        row[x:after] = [code | look for code in codes]
+        row[x:after] = [code | text_style for code in codes]
         return after
 
     def stamp(self, x: int, y: int, other: "Canvas") -> None:
-        """Copies in the whole of a canvas that fits."""
+        """Copy the whole of another canvas, which must fit, onto this one."""
         self.cells[y : y + other.height, x : x + other.width] = other.cells
-        if other._clusters:
-            self._clusters |= other._clusters
+        self.clusters |= other.clusters
 
     def fitted(self, width: int, height: int, lines: int) -> "Canvas":
-        """Its first `lines` lines on a canvas of another size, centred or cut."""
+        """Return this canvas's first `lines` lines on one of another size, centred or cut."""
         other, part = Canvas(width, height), self.cells[: min(lines, height), :width]
         top, left = (height - len(part)) // 2, (width - part.shape[1]) // 2
         other.cells[top : top + len(part), left : left + part.shape[1]] = part
-        other._clusters = dict(self._clusters)
+        other.clusters = dict(self.clusters)
         return other
 
     def lines(self) -> list[str]:
+        """Return the text of each row, without its styles."""
         return ["".join(map(self.character, row)).rstrip() for row in self.cells.tolist()]
 
     def _codes(self, text: str) -> list[int]:
+        """Return the character code for each column that a text takes up."""
         if text.isascii():
             return list(text.encode())
         codes: list[int] = []
@@ -113,7 +123,7 @@ class Canvas:
         return codes
 
     def _cluster(self, letters: str) -> int:
-        # Made from the letters, so that a cluster has the same code in every frame.
-        number = int.from_bytes(letters.encode(), "big") % 983_017
-        self._clusters[_FIRST_CLUSTER + number] = letters
-        return _FIRST_CLUSTER + number
+        """Return the code for a letter with combining marks. It is a hash, so that it is the same in every frame."""
+        code = _FIRST_CLUSTER + int.from_bytes(letters.encode(), "big") % _CLUSTER_CODES
+        self.clusters[code] = letters
+        return code

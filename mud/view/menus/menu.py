@@ -1,4 +1,4 @@
-"""Menus and aiming, as data. A feature describes them once, and each of the three faces shows them its own way."""
+"""What a menu is made of. Line mode shows one as numbered lines, and the full screen as a list to move through."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,36 +12,50 @@ from mud.view.view import View
 
 @dataclass(frozen=True)
 class ShowMenu:
-    """Opens a menu. It is made anew from each View, so it never goes stale, and it closes when that gives None."""
+    """A request to open a menu.
+
+    `make` is called again with each new View, so the menu never goes stale. The menu closes when it returns None.
+    """
 
     make: Callable[[View], "Menu | None"]
 
 
 @dataclass(frozen=True)
 class AimRequest:
-    """Asks for a cell, previewing the shape of `ability`, and then sends `command(cell, creature there or NOBODY)`."""
+    """A request for the player to choose a cell, while the front end shows what `ability` would cover there."""
 
     prompt: str
     ability: Ability
-    command: Callable[[Cell, Entity], Command]
+    command: Callable[[Cell, Entity], Command]  # It is given the cell, and the creature there or NOBODY.
+
+
+class FrontendAction:
+    """The base of actions that one front end puts in menus of its own, and carries out itself."""
+
+
+Action = Command | ShowMenu | AimRequest | FrontendAction | list[Message]  # What choosing a row does.
 
 
 @dataclass(frozen=True)
 class Choice:
+    """One row of a menu."""
+
     label: str
-    action: object = None  # A command, a Show or an Aim. With none, it is only there to be read.
-    key: str = ""  # The face picks a free one if this is empty.
+    action: Action | None = None  # With none, the row is only there to be read.
+    key: str = ""  # What chooses it in the full screen, which picks a free key if this is empty.
     note: str = ""  # A few words beside it, such as a price.
-    detail: tuple[Message, ...] = ()  # Shown while it is highlighted.
+    detail: tuple[Message, ...] = ()  # Shown while it is highlighted, or for `?NUMBER`.
     glyph: str = ""
     colour: str | None = None
-    group: str = ""  # A heading, shown where it differs from the last choice's.
+    group: str = ""  # A heading, shown where it differs from the last row's.
     refusal: str | None = None  # Why it can't be chosen now.
     keeps_open: bool = False  # The menu stays open after its command.
 
 
 @dataclass(frozen=True)
 class Menu:
+    """A title, some text, and rows to choose from."""
+
     title: str
     choices: tuple[Choice, ...] = ()
-    text: tuple[Message, ...] = ()  # Above the choices.
+    text: tuple[Message, ...] = ()  # Shown above the choices.

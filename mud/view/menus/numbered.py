@@ -1,37 +1,51 @@
-"""A menu as numbered lines. Letters would not do, since most of them are commands."""
+"""A menu as line mode shows it: numbered lines. Letters would not do, since most of them are commands."""
 
 from mud.core.errors import Refusal
 from mud.view.menus.menu import Choice, Menu
-from mud.view.messages import Message
+from mud.view.messages import Message, faint_messages
 
 
 def menu_lines(menu: Menu) -> list[Message]:
+    """Return the whole menu as lines, ending with how to answer it."""
     title = menu.title if menu.title.endswith(("?", "!", ".")) else f"{menu.title}:"
     lines, group = [Message(title), *menu.text], ""
     for number, choice in enumerate(menu.choices, 1):
-        if choice.group != group and (group := choice.group):
-            lines.append(Message(f"{group}:", "faint"))
-        letter = choice.key if choice.glyph else ""  # An item's, by which commands can name it.
-        note = f" ({', '.join(filter(None, (letter, choice.note)))})" if letter or choice.note else ""
-        lines.append(Message(f"{number}. {choice.label.strip()}{note}", "faint" if choice.refusal else "plain"))
-    uses = [
-        *(["a number to choose"] if any(choice.action for choice in menu.choices) else []),
-        *(["?NUMBER to read more"] if any(choice.detail for choice in menu.choices) else []),
-    ]
-    return [*lines, Message(f"Type {', or '.join(uses)}.", "faint")] if uses else lines
+        if choice.group and choice.group != group:
+            lines.append(Message(f"{choice.group}:", "faint"))
+        group = choice.group
+        lines.append(_row(number, choice))
+    return lines + faint_messages(_instructions(menu))
 
 
-def resolve_choice(shown: Menu, now: Menu | None, number: int) -> Choice:
-    """The number is of the menu as it was shown, but the choice must still be on offer."""
+def _row(number: int, choice: Choice) -> Message:
+    letter = choice.key if choice.glyph else ""  # Only an item's key is shown, since commands can name it by that.
+    notes = ", ".join(filter(None, (letter, choice.note)))
+    text = f"{number}. {choice.label.strip()}"
+    return Message(f"{text} ({notes})" if notes else text, "faint" if choice.refusal else "plain")
+
+
+def _instructions(menu: Menu) -> str:
+    answers = []
+    if any(choice.action for choice in menu.choices):
+        answers.append("a number to choose")
+    if any(choice.detail for choice in menu.choices):
+        answers.append("?NUMBER to read more")
+    return f"Type {', or '.join(answers)}." if answers else ""
+
+
+def resolve_choice(shown: Menu, current: Menu | None, number: int) -> Choice:
+    """Return the row of the `current` menu that had this number when the menu was `shown`, wherever it is now."""
     if not 1 <= number <= len(shown.choices):
         raise Refusal(f"Choose from 1 to {len(shown.choices)}.")
-    label, choices = shown.choices[number - 1].label, now.choices if now else ()
-    for choice in (*choices[number - 1 : number], *choices):
+    label = shown.choices[number - 1].label
+    choices = current.choices if current else ()
+    same_place = choices[number - 1 : number]  # It is tried first, since two rows may share a label.
+    for choice in (*same_place, *choices):
         if choice.label == label:
             return choice
     raise Refusal("That is no longer on offer.")
 
 
 def choice_details(choice: Choice) -> list[Message]:
-    refusal = [Message(choice.refusal, "faint")] if choice.refusal else []
-    return [Message(choice.label.strip()), *choice.detail, *refusal]
+    """Return the answer to `?NUMBER`."""
+    return [Message(choice.label.strip()), *choice.detail, *faint_messages(choice.refusal)]

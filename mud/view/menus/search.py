@@ -1,12 +1,10 @@
-"""A search of the items and fixtures that a hero has seen on this floor and on the others that it remembers."""
+"""The menu of `find`: the things that a hero has seen, on this floor and on the others that it remembers."""
 
 from mud.core.text import fold
 from mud.rules.activities.travelling import Travel
-from mud.rules.kinds import Kind
-from mud.rules.movement.itinerary import other_floors
 from mud.rules.perception.phrases import bearing
-from mud.rules.perception.sight import look_of
 from mud.view.descriptions.examine import describe_thing
+from mud.view.knowledge.other_floors import things_on_other_floors
 from mud.view.menus.menu import Choice, Menu
 from mud.view.messages import Message
 from mud.view.view import View
@@ -15,10 +13,11 @@ MAX_RESULTS = 50
 
 
 def search_menu(view: View, words: str = "") -> Menu:
-    """Choosing one that is on this floor goes to it. With no words, it lists the items."""
+    """List the things whose names hold all the words or, with no words, the items. Choosing one walks to it."""
+    wanted_words = fold(words).split()
 
     def wanted(name: str, section: str) -> bool:
-        return all(word in fold(name) for word in fold(words).split()) if words else section == "item"
+        return all(word in fold(name) for word in wanted_words) if words else section == "item"
 
     choices = [
         Choice(
@@ -32,12 +31,10 @@ def search_menu(view: View, words: str = "") -> Menu:
         for thing in view.things
         if wanted(thing.look.name, thing.section)
     ]
-    zone, hero = view.zone, view.hero
-    for depth, things in other_floors(zone, hero):
-        for thing in things:
-            look = look_of(zone, hero, thing.entity, thing.kind)
-            if wanted(look.name, zone.catalog.get(Kind, thing.kind).section):
-                place = f"Depth {depth}" if depth else "The town"
-                choices.append(Choice(look.name, glyph=look.glyph, colour=look.colour, group=place))
+    choices += [
+        Choice(look.name, glyph=look.glyph, colour=look.colour, group=f"Depth {depth}" if depth else "The town")
+        for look, section, depth in things_on_other_floors(view)
+        if wanted(look.name, section)
+    ]
     text = () if choices else (Message(f"You have seen no {'such thing' if words else 'items lying about'}.", "faint"),)
     return Menu("Things seen", tuple(choices[:MAX_RESULTS]), text)

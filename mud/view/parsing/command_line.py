@@ -1,23 +1,27 @@
-"""One typed line as the commands that it holds. Chat and passwords take the rest of their line, semicolons and all."""
+"""The splitting of one typed line into the commands that it holds, with the player's aliases expanded."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 _WORD = re.compile(r"[^ ;]*")
 
 
-def split_commands(line: str, aliases: Mapping[str, str], whole_line: Callable[[str], bool]) -> list[str]:
-    """An alias is expanded once, so none can call itself. What follows it is added to its last command."""
-    commands = []
+def split_commands(line: str, aliases: Mapping[str, str], takes_whole_line: Callable[[str], bool]) -> Iterator[str]:
+    """Yield the commands between a line's semicolons, one at a time, so that the caller can stop early.
+
+    An alias is expanded once, so none can call itself, and the words after it are added to its last command. A command
+    whose word `takes_whole_line`, such as chat or a password, keeps the rest of the line, semicolons and all.
+    """
     while line := line.lstrip(" ;"):
         word = _first_word(line)
-        if meaning := split_commands(aliases.get(word.casefold(), ""), {}, whole_line):
-            commands += meaning[:-1]
-            line = meaning[-1] + line[len(word) :]
-        whole = ";" not in line or whole_line(_first_word(line))
-        command, _, line = (line, "", "") if whole else line.partition(";")
-        commands.append(command.strip())
-    return commands
+        if expansion := list(split_commands(aliases.get(word.casefold(), ""), {}, takes_whole_line)):
+            yield from expansion[:-1]
+            line = expansion[-1] + line[len(word) :]
+        if ";" in line and not takes_whole_line(_first_word(line)):
+            command, _, line = line.partition(";")
+        else:
+            command, line = line, ""
+        yield command.strip()
 
 
 def _first_word(line: str) -> str:

@@ -17,91 +17,109 @@ from mud.view.view import View
 
 T = TypeVar("T")
 
-DIRECTION_WORDS = DIRECTIONS | {name[0] + name[5:6]: step for name, step in DIRECTIONS.items()}
-
+MAX_QUOTED = 40  # Characters of a player's words that a refusal repeats.
 _ORDINAL = re.compile(r"(\d{1,4})\.(.+)")
 _COORDINATES = re.compile(r"(\d{1,4}) ?, ?(\d{1,4})")
 _ARTICLES = ("a", "an", "the")
 
 
+def abbreviate(direction: str) -> str:
+    """Return the short form of a direction: `n` for north, and `ne` for northeast."""
+    return direction[0] + direction[len("north") :][:1]
+
+
+DIRECTION_WORDS = DIRECTIONS | {abbreviate(name): step for name, step in DIRECTIONS.items()}
+
+
 class NamedTarget(NamedTuple):
+    """A creature, thing or place that a player has named."""
+
     name: str
     cell: Cell
-    sort: str  # "foe", "friend", "me", a kind's section ("item", "fixture", "person"), "exit" or "cell".
+    category: str  # "foe", "friend", "me", a kind's section ("item", "fixture", "person"), "exit" or "cell".
     entity: Entity = NOBODY
 
 
 def pick_by_name(words: str, among: Iterable[T], name: Callable[[T], str], missing: str = "You know of no") -> T:
-    """The first whose name has all the words, or for `2.words` the second. Starts of words will do, if nothing else."""
+    """Return the first candidate that the words name or, for `2.words`, the second.
+
+    A whole name is best, then whole words of a name, and then the starts of its words. If nothing fits, it raises a
+    Refusal that begins with `missing`.
+    """
     typed = " ".join(fold(words).split())
     ordinal = _ORDINAL.fullmatch(typed)
     number, typed = (int(ordinal[1]), ordinal[2]) if ordinal else (1, typed)
     wanted = typed.split()
-    wanted = wanted[1:] if wanted[1:] and wanted[0] in _ARTICLES else wanted
-    named = [(each, fold(name(each)).split()) for each in among]
-    tiers = (
-        [each for each, parts in named if parts == wanted],
-        [each for each, parts in named if all(word in parts for word in wanted)],
-        [each for each, parts in named if all(any(_starts(part, word) for part in parts) for word in wanted)],
-    )
-    for matches in tiers:
+    if len(wanted) > 1 and wanted[0] in _ARTICLES:
+        del wanted[0]
+    candidates = [(each, fold(name(each)).split()) for each in among]
+    exact = [each for each, parts in candidates if parts == wanted]
+    by_words = [each for each, parts in candidates if all(word in parts for word in wanted)]
+    by_starts = [each for each, parts in candidates if all(_begins_any(word, parts) for word in wanted)]
+    for matches in (exact, by_words, by_starts):
         if 1 <= number <= len(matches):
             return matches[number - 1]
-    if tiers[-1]:
-        raise Refusal(f'{missing} "{words[:40]}": the last is {len(tiers[-1])}.{typed[:40]}.')
-    raise Refusal(f'{missing} "{words[:40]}".{suggest(typed, {part for _, parts in named for part in parts})}')
+    refusal = f'{missing} "{words[:MAX_QUOTED]}"'
+    if by_starts:
+        raise Refusal(f"{refusal}: the last is {len(by_starts)}.{typed[:MAX_QUOTED]}.")
+    raise Refusal(f"{refusal}.{suggest(typed, {part for _, parts in candidates for part in parts})}")
 
 
-def _starts(part: str, word: str) -> bool:
-    """Not every keyboard has the accents of another player's name."""
-    return part.startswith(word) or (not part.isascii() and unaccented(part).startswith(word))
+def _begins_any(word: str, parts: list[str]) -> bool:
+    # Accents may be left out, since not every keyboard has those of another player's name.
+    return any(part.startswith(word) or (not part.isascii() and unaccented(part).startswith(word)) for part in parts)
 
 
 def known_targets(view: View) -> list[NamedTarget]:
-    """Foes, friends, things and exits, each nearest first."""
+    """List all that the hero could name: foes, friends, things and then exits, each nearest first."""
     creatures = sorted(view.creatures, key=lambda creature: not creature.hostile)
     return [
-        *(NamedTarget(c.look.name, c.cell, "foe" if c.hostile else "friend", c.id) for c in creatures),
+        *(NamedTarget(each.look.name, each.cell, "foe" if each.hostile else "friend", each.id) for each in creatures),
         *(NamedTarget(thing.look.name, thing.cell, thing.section, thing.id) for thing in view.things),
         *(NamedTarget(way.name, way.cell, "exit") for way in exits(view)),
     ]
 
 
-def find_target(view: View, words: str, sorts: Collection[str] = (), reach: int = 1) -> NamedTarget:
-    """Raises a Refusal that says what is wrong. Names are looked for among `sorts`, or among everything.
+def find_target(view: View, words: str, categories: Collection[str] = (), reach: int = 1) -> NamedTarget:
+    """Return what the words point at, or raise a Refusal that says what is wrong.
 
-    A direction is the first such thing that way, within `reach` cells, or else the last open cell that way.
+    Names are looked for in `categories` or, with none, among everything. A direction means the first such thing that
+    way within `reach` cells, or else the last open cell that way.
     """
     typed = " ".join(fold(words).split())
     if typed in ("me", "self", "myself"):
         return NamedTarget(view.name, view.cell, "me", view.hero)
-    known = [target for target in known_targets(view) if not sorts or target.sort in sorts]
+    known = [target for target in known_targets(view) if not categories or target.category in categories]
     if typed in DIRECTION_WORDS:
-        cells = _line(view, DIRECTION_WORDS[typed], reach)
-    elif spot := _COORDINATES.fullmatch(typed):
-        cells = [(int(spot[1]), int(spot[2]))]
-    elif typed == "here":
-        cells = [view.cell]
-    else:
-        name, _, last = typed.rpartition(" ")
-        if last in DIRECTION_WORDS:
-            that_way = [target for target in known if heading(view.cell, target.cell) == DIRECTION_WORDS[last]]
-            return pick_by_name(
-                name, that_way, lambda target: target.name, f"To the {COMPASS[DIRECTION_WORDS[last]]} you know of no"
-            )
-        return pick_by_name(words, known, lambda target: target.name)
+        return _first_in(view, _cells_toward(view, DIRECTION_WORDS[typed], reach), known)
+    if coordinates := _COORDINATES.fullmatch(typed):
+        return _first_in(view, [(int(coordinates[1]), int(coordinates[2]))], known)
+    if typed == "here":
+        return _first_in(view, [view.cell], known)
+    name, _, last_word = typed.rpartition(" ")
+    if step := DIRECTION_WORDS.get(last_word):
+        that_way = [target for target in known if heading(view.cell, target.cell) == step]
+        return pick_by_name(name, that_way, lambda target: target.name, f"To the {COMPASS[step]} you know of no")
+    return pick_by_name(words, known, lambda target: target.name)
+
+
+def _first_in(view: View, cells: list[Cell], known: list[NamedTarget]) -> NamedTarget:
+    """Return the first known target in any of the cells, or else the last cell itself."""
     if found := next((target for cell in cells for target in known if target.cell == cell), None):
         return found
-    if not (tile := view.tile(cells[-1])):
-        raise Refusal("You have not seen that place.")
-    return NamedTarget(tile.name, cells[-1], "cell")
+    if tile := view.tile(cells[-1]):
+        return NamedTarget(tile.name, cells[-1], "cell")
+    raise Refusal("You have not seen that place.")
 
 
-def _line(view: View, step: Cell, reach: int) -> list[Cell]:
+def _cells_toward(view: View, step: Cell, reach: int) -> list[Cell]:
+    """List the neighbouring cell in a direction, and the open cells in sight beyond it that are within reach."""
     cells = [add(view.cell, step)]
-    reach = reach if not all(step) else max(1, reach * 5 // 7)  # Ranges are round.
+    if all(step):
+        reach = max(1, reach * 5 // 7)  # Ranges are round, and a diagonal step is about 7/5 of a straight one.
     while len(cells) < reach and (cell := add(cells[-1], step)) in view.sight:
-        if not (tile := view.tile(cell)) or not tile.walkable:
+        tile = view.tile(cell)
+        if not tile or not tile.walkable:
             break
         cells.append(cell)
     return cells

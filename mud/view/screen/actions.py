@@ -25,7 +25,7 @@ from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
 from mud.rules.turns import Wait
 from mud.view.descriptions.examine import describe_ability
-from mud.view.knowledge.character import character_menu, skills_menu
+from mud.view.menus.character import character_menu, skills_menu
 from mud.view.menus.items import inventory_menu, known_items_menu
 from mud.view.menus.menu import AimRequest, Choice, Menu, ShowMenu
 from mud.view.menus.search import search_menu
@@ -75,7 +75,7 @@ def _run_action(direction: str, arrow: str, letter: str) -> KeyAction:
     return KeyAction(f"run_{direction}", keys, f"Run {direction}", "Runs", _always(Run(step)), step=step, runs=True)
 
 
-def _cast_or_aim(ability: Ability) -> object:
+def _cast_or_aim(ability: Ability) -> Cast | AimRequest:
     """Return the command that uses an ability or, if it needs a target, the request to aim it."""
     if not ability.shape.reach:
         return Cast(ability.id)

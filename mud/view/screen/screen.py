@@ -8,8 +8,8 @@ from mud.core.component import Command
 from mud.core.errors import MudError, Refusal
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
-from mud.view.descriptions.epitaph import ending_of
 from mud.view.display.canvas import Canvas
+from mud.view.knowledge.character import ending_of
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.actions import ACTIONS_BY_NAME, click_outcome

@@ -1,8 +1,10 @@
-"""The character sheet and the skill tree."""
+"""The verbs of the character sheet and the skill tree."""
 
 from mud.core.errors import Refusal, suggest
 from mud.rules.progression.skills import Learn
-from mud.view.knowledge.character import character_sheet, skill_tree, skills_menu
+from mud.view.descriptions.character import character_sheet
+from mud.view.knowledge.character import skill_tree
+from mud.view.menus.character import skills_menu
 from mud.view.menus.menu import ShowMenu
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
@@ -11,14 +13,14 @@ from mud.view.view import View
 def _learn(view: View, rest: str) -> VerbResult:
     if not rest:
         return ShowMenu(skills_menu)
-    names = {branch.skill.name: branch.skill.id for branch in skill_tree(view)}
+    ids_by_name = {node.skill.name: node.skill.id for node in skill_tree(view)}
     wanted = " ".join(rest.casefold().split())
-    matches = [wanted] if wanted in names else [name for name in names if name.startswith(wanted)]
+    matches = [wanted] if wanted in ids_by_name else [name for name in ids_by_name if name.startswith(wanted)]
     if len(matches) > 1:
         raise Refusal(f'"{rest}" could be {", ".join(matches)}.')
     if not matches:
-        raise Refusal(f'You have no skill "{rest}".{suggest(wanted, names)}')
-    return Learn(names[matches[0]])
+        raise Refusal(f'You have no skill "{rest}".{suggest(wanted, ids_by_name)}')
+    return Learn(ids_by_name[matches[0]])
 
 
 VERBS = (

@@ -1,4 +1,6 @@
-"""Attacks and abilities."""
+"""The verbs that attack, and that use and list abilities."""
+
+from contextlib import suppress
 
 from mud.core.errors import Refusal
 from mud.rules.abilities.casting import Cast, Strike
@@ -9,6 +11,8 @@ from mud.view.parsing.targets import find_target, pick_by_name
 from mud.view.seen import AbilitySlot
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
+
+_BEFORE_TARGET = ("at", "on")
 
 
 def _attack(view: View, rest: str) -> VerbResult:
@@ -23,20 +27,28 @@ def _hit(view: View, rest: str) -> VerbResult:
 
 
 def _ability_and_target(view: View, rest: str) -> tuple[AbilitySlot, str]:
-    """The "at" may be left out, so the longest run of words that names an ability is taken for it."""
+    """Split "shield bash at rat" into the ability and the words for its target.
+
+    The "at" may be left out, so the longest run of words that names an ability is taken as its name.
+    """
     words = rest.casefold().split()
-    end = next((i for i, word in enumerate(words) if i and word in ("at", "on")), len(words))
-    bar = {str(number): slot for number, slot in enumerate(view.abilities, 1)}
-    while True:
-        try:
-            name = " ".join(words[:end])
-            slot = bar.get(name) or pick_by_name(
-                name, view.abilities, lambda slot: slot.ability.name, "You have no ability"
-            )
-            return slot, " ".join(word for i, word in enumerate(words[end:]) if i or word not in ("at", "on"))
-        except Refusal:
-            if (end := end - 1) == 0:
-                raise
+    longest = next((index for index in range(1, len(words)) if words[index] in _BEFORE_TARGET), len(words))
+    for length in range(longest, 1, -1):
+        with suppress(Refusal):
+            return _find_ability(view, " ".join(words[:length])), _target_words(words[length:])
+    return _find_ability(view, words[0]), _target_words(words[1:])
+
+
+def _find_ability(view: View, name: str) -> AbilitySlot:
+    """Return the hero's ability that has this name or number."""
+    by_number = {str(number): slot for number, slot in enumerate(view.abilities, 1)}
+    return by_number.get(name) or pick_by_name(
+        name, view.abilities, lambda slot: slot.ability.name, "You have no ability"
+    )
+
+
+def _target_words(words: list[str]) -> str:
+    return " ".join(words[1:] if words and words[0] in _BEFORE_TARGET else words)
 
 
 def _cast(view: View, rest: str) -> VerbResult:
@@ -45,6 +57,7 @@ def _cast(view: View, rest: str) -> VerbResult:
         raise Refusal(f"Cast what? You have {names or 'no abilities'}.")
     slot, words = _ability_and_target(view, rest)
     ability = slot.ability
+    # A hero who must wait for its turn may be able to use it by then.
     if slot.refusal and (view.ready or view.place.safe):
         raise Refusal(slot.refusal)
     if not ability.shape.reach:

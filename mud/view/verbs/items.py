@@ -1,23 +1,36 @@
-"""Handling items. With no item named, a verb opens a menu of those that it would take."""
+"""The verbs that handle items. With no item named, most open a menu of the items that they would take."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
-from mud.core.component import NOBODY, Entity
+from mud.core.component import NOBODY, Command
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell
-from mud.rules.activities.travelling import approach
 from mud.rules.items.equipment import Equip, Improve, Unequip
-from mud.rules.items.handling import STASH, AutoPickupOff, Drop, Get, Put, SetAutoPickup, can_open, has_looted
-from mud.rules.items.stacks import Container
-from mud.rules.items.using import Throw, Use, why_not_throw
+from mud.rules.items.handling import Drop, Get, Put, SetAutoPickup
+from mud.rules.items.using import Throw, Use
 from mud.rules.movement.interact import Interact
-from mud.rules.multiplayer.lost_packs import LOST_PACK
-from mud.rules.space import cell_of
-from mud.rules.town.services import stash_of
-from mud.view.knowledge.items import KnownItem, inventory_of, items_underfoot, throwing_ability
-from mud.view.menus import items
-from mud.view.menus.items import container_contents, improve_menu, inventory_menu, item_picker, known_items_menu
+from mud.view.knowledge.containers import KnownContainer, containers_in_reach, containers_out_of_reach
+from mud.view.knowledge.items import (
+    KnownItem,
+    container_contents,
+    inventory_of,
+    items_underfoot,
+    lost_packs,
+    picks_up_automatically,
+    throwing_ability,
+    why_not_throwable,
+)
+from mud.view.menus.items import (
+    aim_throw,
+    default_action,
+    improve_menu,
+    inventory_menu,
+    item_picker,
+    known_items_menu,
+    show_container,
+)
 from mud.view.menus.menu import ShowMenu
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import pick_by_name
@@ -25,15 +38,26 @@ from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
 
+class _Pickup(NamedTuple):
+    """Something that `get NAME` could mean, and the command that takes it once the hero is at `cell`."""
+
+    name: str
+    cell: Cell
+    command: Command
+
+
 def split_count(words: str) -> tuple[int | None, str]:
-    """The number in "3 darts", 0 for "all darts", or None; and the rest."""
+    """Split "3 darts" into 3 and "darts". The count is 0 for "all darts", and None if there is none."""
     if match := re.fullmatch(r"(?i)([1-9]\d{0,8}|all)\s+(\S.*)", words):
         return int(match[1]) if match[1].isdigit() else 0, match[2]
     return None, words
 
 
 def find_carried(view: View, words: str, suits: Callable[[KnownItem], object] = lambda item: True) -> KnownItem:
-    """By its letter or its name. Those that suit come first, so that the others are refused for the right reason."""
+    """Return the item in the pack that has this letter or name.
+
+    Those that `suits` accepts are tried first. The others are found too, so that the rules can say why they won't do.
+    """
     if words.casefold() == "all":
         raise Refusal("All of what? Name the item too, as in: all darts")
     items = sorted(inventory_of(view).items, key=lambda item: not suits(item))
@@ -41,67 +65,63 @@ def find_carried(view: View, words: str, suits: Callable[[KnownItem], object] = 
     return lettered or pick_by_name(words, items, lambda item: item.look.name, "You are carrying no")
 
 
-def _around(words: str, joints: str) -> Sequence[str]:
-    """What comes before and after the first of these little words."""
-    return [*re.split(rf"(?i)\s+(?:{joints})\s+", words, maxsplit=1), ""][:2]
+def _split_at(words: str, *prepositions: str) -> tuple[str, str]:
+    """Return what comes before and after the first of the prepositions. With none there, all of it comes before."""
+    before, *after = re.split(rf"(?i)\s+(?:{'|'.join(prepositions)})\s+", words, maxsplit=1)
+    return before, "".join(after)
 
 
-def _containers(view: View) -> list[tuple[str, Entity]]:
-    """Those that the hero could reach into: an opened chest beside it, its stash, its bags."""
-    zone, hero = view.zone, view.hero
-    chests = [(thing.look.name, thing.id) for thing in view.things if has_looted(zone, hero, thing.id)]
-    bags = [(item.look.name, item.id) for item in inventory_of(view).items]
-    return [each for each in (*chests, ("stash", stash_of(zone, hero)), *bags) if can_open(zone, hero, each[1])]
-
-
-def _way_to(view: View, words: str) -> tuple[Entity, Cell]:
-    """A container, and the cell to be at or beside. Those within reach come first."""
-    zone, hero = view.zone, view.hero
-    among = [(name, each, view.cell) for name, each in _containers(view)]
-    for thing in view.things:
-        container = stash_of(zone, hero) if zone.entities.has_tag(thing.id, STASH) else thing.id
-        if thing.section == "fixture" and zone.has(container, Container) and not can_open(zone, hero, container):
-            among.append((thing.look.name, container, thing.cell))
-    name, container, cell = pick_by_name(words, among, lambda each: each[0], "You know of no container here called")
-    if cell_of(zone, container) and not has_looted(zone, hero, container):
-        raise Refusal(f"You have not looked in the {name}. Open it first.")
-    return container, cell
-
-
-def _get_from(view: View, words: str, source: str) -> VerbResult:
-    container, cell = _way_to(view, source)
-    if words.casefold() in ("", "all"):
-        return approach(view.zone, view.hero, cell, Get(source=container))
-    item = pick_by_name(words, container_contents(view, container), lambda item: item.look.name, "It holds no")
-    return approach(view.zone, view.hero, cell, Get(item.id))
+def _find_container(view: View, words: str) -> KnownContainer:
+    """Return the container that the words name. Those within reach are tried first."""
+    known = containers_in_reach(view) + containers_out_of_reach(view)
+    container = pick_by_name(words, known, lambda each: each.name, "You know of no container here called")
+    if container.unopened:
+        raise Refusal(f"You have not looked in the {container.name}. Open it first.")
+    return container
 
 
 def _get(view: View, rest: str) -> VerbResult:
-    words, source = _around(rest, "from")
+    words, source = _split_at(rest, "from")
     if source:
-        return _get_from(view, words, source)
-    lost = [thing for thing in view.things if view.zone.entities.has_tag(thing.id, LOST_PACK)]
+        return _get_from(view, words, _find_container(view, source))
     if words.casefold() in ("", "all"):
-        if underfoot := [thing for thing in lost if thing.cell == view.cell]:
-            return Interact(underfoot[0].id)
-        if items_underfoot(view):
-            return Get()
-        chests = (
-            each
-            for _, each in _containers(view)
-            if has_looted(view.zone, view.hero, each) and container_contents(view, each)
-        )
-        return Get(source=next(chests, NOBODY))
-    inside = [
-        (item.look.name, item.id, view.cell) for _, each in _containers(view) for item in container_contents(view, each)
-    ]
+        return _get_all(view)
+    pickup = pick_by_name(words, _pickups(view), lambda each: each.name)
+    return view.approach(pickup.cell, pickup.command)
+
+
+def _get_from(view: View, words: str, container: KnownContainer) -> Command:
+    if words.casefold() in ("", "all"):
+        return view.approach(container.cell, Get(source=container.id))
+    item = pick_by_name(words, container_contents(view, container.id), lambda item: item.look.name, "It holds no")
+    return view.approach(container.cell, Get(item.id))
+
+
+def _get_all(view: View) -> Command:
+    """Take a lost pack underfoot, or else the items underfoot, or else all that is in an open chest beside the hero."""
+    if packs := [pack for pack in lost_packs(view) if pack.cell == view.cell]:
+        return Interact(packs[0].id)
+    if items_underfoot(view):
+        return Get()
+    chests = (each.id for each in containers_in_reach(view) if each.is_chest and container_contents(view, each.id))
+    return Get(source=next(chests, NOBODY))
+
+
+def _pickups(view: View) -> list[_Pickup]:
+    """List what the hero could take: what is underfoot, then what is in containers at hand, then all the rest."""
+    pack_ids = {pack.id for pack in lost_packs(view)}
     lying = [
-        (thing.look.name, thing.id, thing.cell) for thing in view.things if thing.section == "item" or thing in lost
+        _Pickup(thing.look.name, thing.cell, Interact(thing.id) if thing.id in pack_ids else Get(thing.id))
+        for thing in view.things
+        if thing.section == "item" or thing.id in pack_ids
     ]
-    near = [each for each in lying if each[2] == view.cell]
-    among = near + inside + [each for each in lying if each not in near]
-    _, item, cell = pick_by_name(words, among, lambda each: each[0])
-    return approach(view.zone, view.hero, cell, Interact(item) if any(item == t.id for t in lost) else Get(item))
+    inside = [
+        _Pickup(item.look.name, view.cell, Get(item.id))
+        for container in containers_in_reach(view)
+        for item in container_contents(view, container.id)
+    ]
+    underfoot = [each for each in lying if each.cell == view.cell]
+    return underfoot + inside + [each for each in lying if each.cell != view.cell]
 
 
 def _drop(view: View, rest: str) -> VerbResult:
@@ -112,53 +132,52 @@ def _drop(view: View, rest: str) -> VerbResult:
 
 
 def _put(view: View, rest: str) -> VerbResult:
-    what, where = _around(rest, "in|into")
+    what, where = _split_at(rest, "in", "into")
     if not where:
         raise Refusal("Put what in what? For example: put dagger in satchel")
     count, words = split_count(what)
-    item, (container, cell) = find_carried(view, words, lambda item: not item.worn), _way_to(view, where)
-    return approach(view.zone, view.hero, cell, Put(item.id, container, count or 0))
+    item = find_carried(view, words, lambda item: not item.worn)
+    container = _find_container(view, where)
+    return view.approach(container.cell, Put(item.id, container.id, count or 0))
 
 
 def _use(view: View, rest: str) -> VerbResult:
-    """An item in the pack or, failing that, something on the map."""
+    """Use an item in the pack or, failing that, something on the map."""
     if not rest:
         return item_picker(
-            "Use what?", lambda view, item: (item.verb or item.is_bag) and items.default_action(view, item)
+            "Use what?", lambda view, item: default_action(view, item) if item.verb or item.is_bag else None
         )
     try:
         item = find_carried(view, rest, lambda item: not item.worn)
     except Refusal:
         things = [thing for thing in view.things if thing.section != "item"]
         thing = pick_by_name(rest, things, lambda thing: thing.look.name, "You neither carry nor know of any")
-        return approach(view.zone, view.hero, thing.cell, Interact(thing.id))
+        return view.approach(thing.cell, Interact(thing.id))
     if item.gear:
         return Equip(item.id)
     if item.is_bag:
-        action = items.default_action(view, item)
-        assert isinstance(action, ShowMenu)
-        return action
+        return show_container(item.id)
     return _throw(view, item.letter) if item.throwable and not item.verb else Use(item.id)
 
 
 def _equip(view: View, rest: str) -> VerbResult:
     if not rest:
-        return item_picker("Equip what?", lambda view, item: item.gear and not item.worn and Equip(item.id))
+        return item_picker("Equip what?", lambda view, item: Equip(item.id) if item.gear and not item.worn else None)
     return Equip(find_carried(view, rest, lambda item: item.gear and not item.worn).id)
 
 
 def _unequip(view: View, rest: str) -> VerbResult:
     if not rest:
-        return item_picker("Put away what?", lambda view, item: item.worn and Unequip(item.id))
+        return item_picker("Put away what?", lambda view, item: Unequip(item.id) if item.worn else None)
     return Unequip(find_carried(view, rest, lambda item: item.worn).id)
 
 
 def _throw(view: View, rest: str) -> VerbResult:
     if not rest:
-        return item_picker("Throw what?", lambda view, item: item.throwable and items.aim_throw(view, item))
-    words, where = _around(rest, "at")
+        return item_picker("Throw what?", lambda view, item: aim_throw(view, item) if item.throwable else None)
+    words, where = _split_at(rest, "at")
     item = find_carried(view, words, lambda item: item.throwable)
-    if reason := why_not_throw(view.zone, view.hero, item.id):
+    if reason := why_not_throwable(view, item):
         raise Refusal(reason)
     target = choose_target(view, throwing_ability(view, item), where)
     return Throw(item.id, target.cell, target.entity)
@@ -173,7 +192,7 @@ def _improve(view: View, rest: str) -> VerbResult:
 def _auto_pickup(view: View, rest: str) -> SetAutoPickup:
     if rest.casefold() not in ("", "on", "off"):
         raise Refusal("Say autopickup on, or autopickup off.")
-    return SetAutoPickup(rest.casefold() == "on" if rest else view.zone.has(view.hero, AutoPickupOff))
+    return SetAutoPickup(rest.casefold() == "on" if rest else not picks_up_automatically(view))
 
 
 VERBS = (

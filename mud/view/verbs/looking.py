@@ -1,4 +1,4 @@
-"""Questions about the surroundings. None takes any time."""
+"""The verbs that ask about the surroundings. None of them takes any game time."""
 
 from functools import partial
 
@@ -45,11 +45,12 @@ def _examine(view: View, rest: str) -> list[Message]:
 
 
 def _examine_own(view: View, words: str) -> list[Message]:
-    """What the hero carries, can do or suffers from."""
+    """Describe an item that the hero carries, an ability that it has, or a status that is on it."""
     own = [(item.look.name, partial(describe_item, view, item)) for item in inventory_of(view).items]
     own += [(slot.ability.name, partial(describe_ability, view, slot)) for slot in view.abilities]
-    own += [(ailment.status.name, partial(describe_creature, view, view.me)) for ailment in view.me.statuses]
-    return pick_by_name(words, own, lambda each: each[0])[1]()
+    own += [(active.status.name, partial(describe_creature, view, view.me)) for active in view.statuses]
+    _, describe = pick_by_name(words, own, lambda entry: entry[0])
+    return describe()
 
 
 VERBS = (
@@ -63,14 +64,13 @@ VERBS = (
         ("x", "ex"),
         "looking",
     ),
-    Verb("exits", "", "List the ways on.", lambda view, rest: [describe_exits(view)], topic="looking"),
+    Verb("exits", "", "List the ways on.", lambda view, rest: describe_exits(view), topic="looking"),
     Verb(
         "around",
         "",
         "Say how far you can walk each way, and what stops you.",
         lambda view, rest: describe_directions(view),
-        (),
-        "looking",
+        topic="looking",
     ),
     Verb(
         "find",

@@ -1,47 +1,47 @@
-"""Steps, journeys, doors and rest."""
+"""The verbs that step, walk far, open and close doors, and let time pass."""
 
 from typing import Literal
 
+from mud.core.component import Command
 from mud.core.errors import Refusal
 from mud.grid.geometry import DIRECTIONS, Cell, squared_distance
 from mud.rules.activities.exploring import Explore
 from mud.rules.activities.following import Follow
 from mud.rules.activities.resting import Rest
-from mud.rules.activities.routes import remembered_cells
 from mud.rules.activities.running import Run
-from mud.rules.activities.travelling import SeekStairs, Travel, approach
+from mud.rules.activities.travelling import SeekStairs, Travel
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Close, Move, Open
 from mud.rules.turns import Stop, Wait
-from mud.view.parsing.targets import DIRECTION_WORDS, find_target
+from mud.view.parsing.targets import DIRECTION_WORDS, abbreviate, find_target
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
 
-def _insists(rest: str) -> tuple[str, bool]:
-    """The words without a last "anyway", and whether there was one."""
+def _split_anyway(rest: str) -> tuple[str, bool]:
+    """Return the words without a final "anyway", and whether there was one. It overrules the hero's caution."""
     words = rest.casefold().split()
     sure = words[-1:] == ["anyway"]
     return " ".join(words[:-1] if sure else words), sure
 
 
-def _step(name: str, step: Cell) -> Verb:
+def _step_verb(name: str, step: Cell) -> Verb:
     def move(view: View, rest: str) -> Move:
-        return Move(step, _insists(rest)[1])
+        return Move(step, _split_anyway(rest)[1])
 
-    return Verb(name, "", f"Take one step {name}.", move, (name[0] + name[5:6],), "steps")
+    return Verb(name, "", f"Take one step {name}.", move, (abbreviate(name),), "steps")
 
 
-def _stairs(way: Literal["up", "down"]) -> Verb:
+def _stairs_verb(way: Literal["up", "down"]) -> Verb:
     def seek(view: View, rest: str) -> SeekStairs:
-        return SeekStairs(way, _insists(rest)[1])
+        return SeekStairs(way, _split_anyway(rest)[1])
 
     aliases = (way[0], ">" if way == "down" else "<")
     return Verb(way, "[anyway]", f"Walk to known stairs, and go {way} them.", seek, aliases, "moving")
 
 
 def _go(view: View, rest: str) -> VerbResult:
-    words, sure = _insists(rest)
+    words, sure = _split_anyway(rest)
     words = words.removeprefix("to ")
     if not words:
         raise Refusal("Go where? Name something that you have seen, such as: go door")
@@ -50,7 +50,7 @@ def _go(view: View, rest: str) -> VerbResult:
     if words in ("up", "down"):
         return SeekStairs("up" if words == "up" else "down", sure)
     target = find_target(view, words)
-    return Travel(target.cell, beside=target.sort in ("foe", "friend"), sure=sure)
+    return Travel(target.cell, beside=target.category in ("foe", "friend"), sure=sure)
 
 
 def _run(view: View, rest: str) -> Run:
@@ -59,34 +59,38 @@ def _run(view: View, rest: str) -> Run:
     return Run(DIRECTION_WORDS[rest.casefold()])
 
 
-def _nearest_door(view: View, shut: bool) -> Cell | None:
-    doors = remembered_cells(view.zone, view.hero, lambda tile: tile.opens_to if shut else tile.closes_to)
+def _nearest_door(view: View, *, shut: bool) -> Cell | None:
+    doors = view.remembered_cells(lambda tile: tile.opens_to if shut else tile.closes_to)
     doors = [cell for cell in doors if cell in view.sight and cell != view.cell]
     return min(doors, key=lambda cell: squared_distance(view.cell, cell), default=None)
 
 
 def _open(view: View, rest: str) -> VerbResult:
     if not rest:
-        usable = [thing for thing in view.things if thing.in_sight and thing.prompt.startswith(("open", "unlock"))]
-        door = _nearest_door(view, shut=True)
-        if usable and (
-            door is None or squared_distance(view.cell, usable[0].cell) <= squared_distance(view.cell, door)
-        ):
-            return approach(view.zone, view.hero, usable[0].cell, Interact(usable[0].id))
-        if door is None:
-            raise Refusal("You see nothing to open.")
-        return approach(view.zone, view.hero, door, Open(door))
+        return _open_nearest(view)
     target = find_target(view, rest, ("exit", "fixture"))
-    return approach(view.zone, view.hero, target.cell, Interact(target.entity) if target.entity else Open(target.cell))
+    return view.approach(target.cell, Interact(target.entity) if target.entity else Open(target.cell))
+
+
+def _open_nearest(view: View) -> Command:
+    """Open the nearest door or chest in sight. At the same distance, the chest comes first."""
+    chests = [thing for thing in view.things if thing.in_sight and thing.prompt.startswith(("open", "unlock"))]
+    door = _nearest_door(view, shut=True)
+    if chests and (door is None or squared_distance(view.cell, chests[0].cell) <= squared_distance(view.cell, door)):
+        return view.approach(chests[0].cell, Interact(chests[0].id))
+    if door is None:
+        raise Refusal("You see nothing to open.")
+    return view.approach(door, Open(door))
 
 
 def _close(view: View, rest: str) -> VerbResult:
-    door = (
-        _nearest_door(view, shut=False) if rest.casefold() in ("", "door") else find_target(view, rest, ("exit",)).cell
-    )
+    if rest.casefold() in ("", "door"):
+        door = _nearest_door(view, shut=False)
+    else:
+        door = find_target(view, rest, ("exit",)).cell
     if door is None:
         raise Refusal("You see nothing to close.")
-    return approach(view.zone, view.hero, door, Close(door))
+    return view.approach(door, Close(door))
 
 
 def _follow(view: View, rest: str) -> Follow:
@@ -96,14 +100,14 @@ def _follow(view: View, rest: str) -> Follow:
 
 
 VERBS = (
-    *(_step(name, step) for name, step in DIRECTIONS.items()),
-    _stairs("down"),
-    _stairs("up"),
+    *(_step_verb(name, step) for name, step in DIRECTIONS.items()),
+    _stairs_verb("down"),
+    _stairs_verb("up"),
     Verb(
         "explore",
         "[anyway]",
         "Walk on until there is something new, or the floor is done.",
-        lambda view, rest: Explore(_insists(rest)[1]),
+        lambda view, rest: Explore(_split_anyway(rest)[1]),
         ("o",),
         "moving",
     ),

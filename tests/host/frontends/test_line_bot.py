@@ -30,7 +30,7 @@ from mud.rules.turns import Refused, Wait
 from mud.sim.directives import Begin, Join
 from mud.sim.features import load_world
 from mud.view.knowledge.items import inventory_of
-from tests.stage import Stage, world
+from tests.stage import Stage, world, zone_behind
 
 CLASSES = [kind.id for kind in load_world()[1].section(Kind, "class")]
 
@@ -49,7 +49,7 @@ def letter(view, command):
 
 def named(view, verb, entity):
     """Among several of one name, a player counts down the list that `look` gives."""
-    name = look_of(view.zone, view.hero, entity).name
+    name = look_of(zone_behind(view), view.hero, entity).name
     return [f"{verb} {number}.{name}" for number in range(1, 20)]
 
 
@@ -70,10 +70,9 @@ LINES = {
     Attack: lambda view, command: named(view, "attack", command.target),
     Strike: lambda view, command: [f"hit {at(command.aim)}"],
     Cast: lambda view, command: [
-        f"cast {view.zone.catalog.get(Ability, command.ability).name}"
-        + (f" at {at(command.aim)}" if command.aim else "")
+        f"cast {view.catalog.get(Ability, command.ability).name}" + (f" at {at(command.aim)}" if command.aim else "")
     ],
-    Learn: lambda view, command: [f"learn {view.zone.catalog.get(Skill, command.skill).name}"],
+    Learn: lambda view, command: [f"learn {view.catalog.get(Skill, command.skill).name}"],
     Interact: lambda view, command: named(view, "use", command.thing),
     Get: lambda view, command: named(view, "get", command.item),
     Use: lettered("use"),

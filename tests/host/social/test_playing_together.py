@@ -24,7 +24,7 @@ from mud.sim.directives import Send
 from mud.sim.party_directives import party_keys
 from mud.sim.staging import Affect
 from mud.view.knowledge.items import inventory_of
-from tests.stage import Stage
+from tests.stage import Stage, zone_behind
 
 
 @pytest.fixture
@@ -178,7 +178,7 @@ def test_a_delve_is_private_to_a_party_waits_for_turns_and_can_be_come_back_to(t
     team_up(town, town.bo)
     for player in (town.player, town.bo, town.cy):
         say(town, player, "delve")
-    assert town.zone is town.bo.view.zone is not town.cy.view.zone
+    assert town.zone is zone_behind(town.bo.view) is not zone_behind(town.cy.view)
     assert (town.view.place.live, town.zone.now) == (False, 0)
     first = town.cy.view.place.dungeon
     town.host.order("cy", Send(Destination("main", 0)))
@@ -338,8 +338,8 @@ def test_a_second_death_elsewhere_does_not_strand_a_pack_in_a_friends_delve(town
     first = delve_together(town)
     say(town, town.bo, "party leave")
     for _ in range(2):
-        change_gold(town.bo.view.zone, town.bo.view.hero, 100)
-        kill(town.bo.view.zone, town.bo.view.hero, Maker())
+        change_gold(zone_behind(town.bo.view), town.bo.view.hero, 100)
+        kill(zone_behind(town.bo.view), town.bo.view.hero, Maker())
         say(town, town.player, "wait", 10)
         town.host.order("bo", Send(Destination("main", 1)))
         town.host.run_until_idle(2)
@@ -357,4 +357,4 @@ def test_stop_and_chat_go_ahead_of_a_full_queue_on_the_stairs_too(town):
         town.player.type(line)
     town.host.run_until_idle(4)
     assert [line for line in town.player.frontend.said if "You say" in line] == ['You say, "one"', 'You say, "two"']
-    assert not town.player.queue and town.cell() == town.view.place.start
+    assert not town.player.queue and town.cell() == town.zone.place.start

@@ -34,8 +34,9 @@ from mud.rules.sides import Maker, maker_of
 from mud.rules.space import Position, place, spawn
 from mud.rules.stats import stat
 from mud.sim.directives import Send
-from mud.view.knowledge.items import inventory_of, item_facts, items_on_map, throwing_ability
-from mud.view.menus.items import container_contents, item_menu, known_items_menu
+from mud.view.descriptions.items import item_facts
+from mud.view.knowledge.items import container_contents, inventory_of, items_on_map, throwing_ability
+from mud.view.menus.items import item_menu, known_items_menu
 from tests.stage import Stage, world
 
 THINGS = """

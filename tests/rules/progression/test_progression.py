@@ -13,8 +13,9 @@ from mud.rules.progression.experience import Experience, experience_for_level, g
 from mud.rules.progression.recovery import Recovery, recovering
 from mud.rules.progression.skills import why_unlearnable
 from mud.rules.sides import Maker, maker_of
-from mud.view.descriptions.epitaph import ending_of, epitaph
-from mud.view.knowledge.character import progress, skill_tree, skills_menu
+from mud.view.descriptions.epitaph import epitaph
+from mud.view.knowledge.character import ending_of, progress, skill_tree
+from mud.view.menus.character import skills_menu
 from tests.stage import Stage, world
 
 SCHOOL = """

@@ -9,7 +9,7 @@ from mud.rules.zone import floor_scope
 from mud.sim.changes import hash_of
 from mud.sim.directives import Send
 from mud.sim.falling import MAX_FALLEN, falling_onto
-from tests.stage import Stage
+from tests.stage import Stage, zone_behind
 
 TOML = """
 [quest.cull]
@@ -51,7 +51,7 @@ def test_it_lands_at_once_on_a_floor_where_a_hero_is():
     monster, bo = stage.one(), stage.join("Bo")
     go_below(stage, bo)
     drop(stage, monster)
-    assert monster in bo.view.zone.entities and monster not in stage.zone.entities
+    assert monster in zone_behind(bo.view).entities and monster not in stage.zone.entities
 
 
 def test_a_thief_leaves_what_it_stole_on_the_brink():
@@ -77,4 +77,4 @@ def test_a_floor_cannot_be_filled_from_above():
     go_below(stage, bo := stage.join("Bo"))
     drop(stage, stage.one())
     go_below(stage)
-    assert stage.zone is bo.view.zone and len(stage.all("dummy")) == MAX_FALLEN
+    assert stage.zone is zone_behind(bo.view) and len(stage.all("dummy")) == MAX_FALLEN

@@ -19,7 +19,7 @@ from mud.rules.town.shop import Buy
 from mud.sim.directives import Send
 from mud.view.knowledge.items import inventory_of
 from mud.view.menus.town import dialogue_menu
-from tests.stage import Stage, world
+from tests.stage import Stage, world, zone_behind
 from tests.support import ROOT
 
 FOLK = """
@@ -101,7 +101,7 @@ def take_on(s, id, *players):
 
 def stage_of(id, player):
     view = player.view
-    return quest_stage(view.zone, view.hero, view.zone.catalog.get(Quest, id))
+    return quest_stage(zone_behind(view), view.hero, view.catalog.get(Quest, id))
 
 
 def test_a_giver_takes_what_is_finished_then_reminds_then_offers():

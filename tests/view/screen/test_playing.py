@@ -22,12 +22,13 @@ from mud.view.screen.drawing.text import text_width
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.panes.gauges import gauge
 from tests.screen_harness import EMPTY, MemoryPreferences, ScreenHarness
+from tests.stage import zone_behind
 
 CORRIDOR = "#" * 200 + "\n#@" + "." * 197 + "#\n" + "#" * 200
 
 
 def slam(game):
-    perform(game.view.zone, game.view.foes[0].id, Cast("test_slam", game.view.cell))
+    perform(zone_behind(game.view), game.view.foes[0].id, Cast("test_slam", game.view.cell))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_keys_typed_ahead_mean_what_they_would_have_meant():
 
 def test_falling_low_discards_keys_typed_ahead():
     game = ScreenHarness()
-    zone, hero = game.view.zone, game.view.hero
+    zone, hero = zone_behind(game.view), game.view.hero
     zone.set(hero, Health(10 * LOW_HEALTH + 10, 1000, 1000))
     slam(game)
     for key in "." * 6 + "hhh":
@@ -249,7 +250,7 @@ def test_the_dead_are_not_told_to_move():
     game = ScreenHarness()
     slam(game)
     assert "MOVE!" in game.press(".")
-    wound(game.view.zone, game.view.hero, 100, Maker())
+    wound(zone_behind(game.view), game.view.hero, 100, Maker())
     assert "MOVE!" not in game.press(".", "escape") and game.view.wind_ups
 
 
@@ -261,7 +262,7 @@ def test_a_hint_is_shown_once():
 
 def test_death_shows_the_ending():
     game = ScreenHarness()
-    game.view.zone.set(game.view.hero, Health(1, 40, 40))
+    zone_behind(game.view).set(game.view.hero, Health(1, 40, 40))
     slam(game)
     assert "Your light is out" in game.press(*"." * 8)
     game.press("enter")
@@ -271,9 +272,9 @@ def test_death_shows_the_ending():
 def test_a_winner_who_plays_on_sees_the_ending_once_the_fight_is_done():
     game = ScreenHarness()
     won = Ending("Ada", "adept", 9, "won", "brought down the ogre", "the hall", 12, 900, 9000)
-    game.view.zone.set(game.view.hero, won)
+    zone_behind(game.view).set(game.view.hero, won)
     assert "brought down" not in game.press(".")
-    wound(game.view.zone, game.view.foes[0].id, 100, Maker())
+    wound(zone_behind(game.view), game.view.foes[0].id, 100, Maker())
     assert "Ada the adept brought down the ogre" in game.press(".") and game.text.count("♦") == 5
     assert "over" not in game.press("enter") and not game.screen.mode and not game.farewells
     again = ScreenFrontend(lambda: None, game.farewells.append, game.screen.display)
@@ -329,7 +330,7 @@ def test_a_long_word_can_not_start_a_line_of_the_log():
 @pytest.mark.parametrize(("row", "aims"), [("#.@d#", False), ("#d@d#", True)])
 def test_a_close_ability_asks_for_an_aim_only_when_there_is_a_choice(row, aims):
     game = ScreenHarness(f"#####\n{row}\n#####")
-    grant_ability(game.view.zone, game.view.hero, "test_jab")
+    grant_ability(zone_behind(game.view), game.view.hero, "test_jab")
     game.press(".", "3")
     assert (bool(game.screen.mode), "singed" in game.text) == (aims, not aims)
 

@@ -9,6 +9,7 @@ import pytest
 from mud.rules.abilities.casting import Cast
 from mud.rules.turns import perform
 from tests.screen_harness import ScreenHarness
+from tests.stage import zone_behind
 
 BALANCE = re.compile(r"(?<=Level 1).*/\d+|(?<=Vigour) +\d+")  # These figures belong to the game's tuning.
 SCENES = {
@@ -46,7 +47,7 @@ def test_a_large_window_gives_more_room():
 
 def test_a_blow_on_its_way_with_no_colour_and_no_unicode():
     game = ScreenHarness(colours="none", unicode=False)
-    perform(game.view.zone, game.view.foes[0].id, Cast("test_slam", game.view.cell))
+    perform(zone_behind(game.view), game.view.foes[0].id, Cast("test_slam", game.view.cell))
     check("plain_blow", game.press("."))
 
 

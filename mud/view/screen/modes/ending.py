@@ -3,9 +3,10 @@
 from functools import lru_cache
 from math import hypot
 
-from mud.view.descriptions.epitaph import ending_menu, ending_of
 from mud.view.display.canvas import style
-from mud.view.knowledge.character import character_menu, progress
+from mud.view.knowledge.character import ending_of, progress
+from mud.view.menus.character import character_menu
+from mud.view.menus.ending import ending_menu
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.banner import GLOW, LANTERN

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from mud.grid.geometry import Cell
 from mud.view.display.canvas import Canvas
-from mud.view.menus.menu import AimRequest, ShowMenu
+from mud.view.menus.menu import AimRequest, FrontendAction, ShowMenu
 from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Keymap
@@ -22,7 +22,7 @@ Meaning = Callable[[View], object]
 
 
 @dataclass(frozen=True)
-class TypedLine:
+class TypedLine(FrontendAction):
     """A line command to run as if the player had typed it."""
 
     line: str
@@ -71,7 +71,7 @@ class ScreenContext(Protocol):
     def refresh(self, view: View) -> None: ...
 
 
-class Mode:
+class Mode(FrontendAction):
     """Something that gets the keys instead of the hero: a menu, a cursor, the command line or a question."""
 
     def __init__(self, screen: ScreenContext) -> None:

@@ -12,7 +12,7 @@ from mud.rules.activities.caution import is_health_low
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge import stamps
 from mud.view.knowledge.character import progress
-from mud.view.menus.town import quest_note
+from mud.view.knowledge.town import quest_note
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextBox, TextLine, justify, text_width
 from mud.view.screen.drawing.theme import BAD, FAINT, GOOD, LAMP, TEXT, WARNING, Display, text_style

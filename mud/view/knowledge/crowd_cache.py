@@ -1,0 +1,36 @@
+"""A cache of what each hero in a busy town was last told. Looking about is most of what a crowd does."""
+
+from collections.abc import Callable
+
+from mud.core.component import Entity
+from mud.rules.space import Position
+from mud.rules.zone import Zone
+from mud.view.knowledge.stamps import Stamp
+from mud.view.messages import Message
+from mud.view.view import View
+
+Describer = Callable[[View], list[Message]]
+
+
+def cached_description(view: View, describe: Describer, stamp: Stamp) -> list[Message]:
+    """Return `describe(view)`, which is called again only once the hero has moved or `stamp` has changed."""
+    kept = view._zone.cache(_CrowdCache).by_hero.setdefault(view.hero, {})
+    if describe not in kept or kept[describe][0] != stamp:
+        kept[describe] = stamp, describe(view)
+    return kept[describe][1]
+
+
+def crowd_stamp(view: View) -> Stamp:
+    """Return a stamp that changes whenever anyone in the zone moves, or a door opens or shuts."""
+    return view._zone.cache(_CrowdCache).moves, view._zone.ground.version
+
+
+class _CrowdCache:
+    def __init__(self, zone: Zone) -> None:
+        self.moves = 0
+        self.by_hero: dict[Entity, dict[Describer, tuple[Stamp, list[Message]]]] = {}
+        zone.entities.watch(Position, self._moved)
+
+    def _moved(self, entity: Entity, old: object, new: object) -> None:
+        self.moves += 1
+        self.by_hero.pop(entity, None)
