@@ -33,7 +33,7 @@ from mud.dungeon.cellset import (
 from mud.dungeon.draft import FloorDraft
 from mud.dungeon.drawn_maps import DrawnMap, cells_by_mark, drawn_map_faults
 from mud.dungeon.regions import Region, deepest
-from mud.rules.items.handling import PERSONAL
+from mud.rules.items.stacks import PERSONAL
 from mud.rules.kinds import Kind, KindId
 from mud.rules.terrain.fire import Burns
 from mud.rules.terrain.mechanisms import Lock, Wired, surely_opens

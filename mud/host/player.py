@@ -25,7 +25,8 @@ from mud.sim.simulation import Simulation, Step
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.offers import menu_for
 from mud.view.messages import Message, sentence
-from mud.view.verb import Verb, VerbResult, Vocabulary
+from mud.view.seen import ListedRow
+from mud.view.verb import FIRST_RELEASE, Release, Verb, VerbResult, Vocabulary
 from mud.view.view import View
 
 T = TypeVar("T")
@@ -86,6 +87,7 @@ class HostCommand:
     urgent: bool = False  # In live time and on a server, it goes ahead of the commands that are waiting.
     whole_line: bool = False  # The rest of the line is its own, and is never split into several commands.
     offered: Callable[["Player"], bool] = lambda player: True
+    since: Release = FIRST_RELEASE  # As for a `Verb`.
 
 
 class Player:
@@ -95,6 +97,7 @@ class Player:
         self.host, self.name, self.key, self.frontend = host, name, fold(name), frontend
         self.queue = InputQueue()
         self.question: Question | None = None  # The question or numbered menu that the next command may answer.
+        self.listed: tuple[ListedRow, ...] = ()  # The last numbered list that they were shown, as for `use 1`.
         self.order_pending = False  # An order of theirs is in the step to come.
         self.viewed_key = self.key  # The hero through whom they see: another's, while they watch.
         self.preferences = InputPreferences()
@@ -126,8 +129,8 @@ class Player:
         here = sim.find_hero(self.viewed_key)
         if here is None:
             return None
-        if self._view_source != (sim.steps, here):
-            self._view, self._view_source = View(*here), (sim.steps, here)
+        if self._view is None or self._view_source != (sim.steps, here) or self._view.listed is not self.listed:
+            self._view, self._view_source = View(*here, self.listed), (sim.steps, here)
         return self._view
 
     @property

@@ -10,6 +10,7 @@ from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Status
 from mud.rules.perception.sight import Look
 from mud.rules.zone import Place
+from mud.view.messages import Message
 
 
 class KnownPlace(NamedTuple):
@@ -78,6 +79,18 @@ class KnownThing:
     section: str  # "item", "fixture" or "person".
     in_sight: bool
     prompt: str  # What using it would do, such as "pull the lever". Empty if the hero can't use it.
+
+
+Subject = Entity | str  # What a row of a list stands for: an entity, or the id of some content.
+
+
+@dataclass(frozen=True, slots=True)
+class ListedRow:
+    """One row of a numbered list, as the player was shown it."""
+
+    label: str
+    subject: Subject | None
+    detail: tuple[Message, ...]
 
 
 @dataclass(frozen=True, slots=True)

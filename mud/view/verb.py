@@ -14,6 +14,9 @@ from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.view import View
 
+Release = tuple[int, int]  # Major and minor version.
+FIRST_RELEASE: Release = (0, 1)
+
 VerbResult = Command | ShowMenu | str | list[Message]  # An act for the hero, a menu to open, or an answer to show.
 
 
@@ -31,6 +34,7 @@ class Verb:
     run: Callable[[View, str], VerbResult]
     aliases: tuple[str, ...] = ()
     topic: str = "other"  # The heading that `help` lists it under.
+    since: Release = FIRST_RELEASE  # The release that added it. It never takes a short form from an older command.
 
     def __class_getitem__(cls, _: object) -> type["Verb"]:
         """Accept `Verb[View](...)`, as plugins for release 0.1 may write it."""
@@ -48,6 +52,9 @@ class Named(Protocol):
 
     @property
     def aliases(self) -> tuple[str, ...]: ...
+
+    @property
+    def since(self) -> Release: ...
 
 
 V = TypeVar("V", bound=Named)
@@ -82,4 +89,7 @@ class Vocabulary(Generic[V]):
         raise Refusal(f'There is no command "{word[:40]}".{nearest or " Try help."}')
 
     def _starting_with(self, prefix: str) -> list[V]:
-        return [verb for verb in self.verbs if verb.name.startswith(prefix)]
+        """Return the commands that begin so. Only the oldest count, so that a short form keeps its meaning."""
+        matches = [verb for verb in self.verbs if verb.name.startswith(prefix)]
+        oldest = min((verb.since for verb in matches), default=FIRST_RELEASE)
+        return [verb for verb in matches if verb.since == oldest]

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.core.component import Command, Entity
+from mud.core.component import NOBODY, Command, Entity
 from mud.grid.geometry import Cell, squared_distance
 from mud.grid.sight import Sight
 from mud.rules.abilities.caster import Caster, attack_of, why_unusable
@@ -27,7 +27,7 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.items.stacks import gold
 from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.interact import UsePart, is_spent
-from mud.rules.perception.memory import Sighting, Sightings, remembered_tiles
+from mud.rules.perception.memory import Sighting, Sightings, remembered_things, remembered_tiles
 from mud.rules.perception.sight import OVERLAYS, Overlay, look_of, sight_of
 from mud.rules.progression.recovery import vigour
 from mud.rules.sides import hostile, maker_of, may_hit
@@ -38,14 +38,15 @@ from mud.rules.stats import stat
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
 from mud.rules.zone import Zone
-from mud.view.seen import AbilitySlot, KnownPlace, KnownThing, Meter, SeenCreature, SeenStatus, SeenWindUp
+from mud.view.seen import AbilitySlot, KnownPlace, KnownThing, ListedRow, Meter, SeenCreature, SeenStatus, SeenWindUp
 
 
 class View:
     """What one hero knows until the next step. Each part is worked out when it is first asked for."""
 
-    def __init__(self, zone: Zone, hero: Entity) -> None:
+    def __init__(self, zone: Zone, hero: Entity, listed: tuple[ListedRow, ...] = ()) -> None:
         self._zone, self.hero = zone, hero
+        self.listed = listed  # The last numbered list that the player was shown.
         self.catalog, self.now, self.cell = zone.catalog, zone.now, zone.need(hero, Position).cell
         self.place = KnownPlace.of(zone.id, zone.place)
 
@@ -182,6 +183,11 @@ class View:
         things = map(self._describe_thing, self._zone.need(self.hero, Sightings).things)
         return sorted(things, key=lambda thing: squared_distance(self.cell, thing.cell))
 
+    def things_at(self, cell: Cell) -> list[KnownThing]:
+        """List those of `things` that are in one cell, without going over the rest."""
+        here = remembered_things(self._zone, self.hero).by_cell.get(cell, ())
+        return [self._describe_thing(sighting) for sighting in here]
+
     @cached_property
     def overlays(self) -> list[Overlay]:
         """The flames, gases and missiles in sight."""
@@ -278,8 +284,11 @@ class View:
         zone, kind = self._zone, self.catalog.get(Kind, sighting.kind)
         use = kind.part(UsePart)
         prompt = use.prompt if use and not is_spent(zone, self.hero, sighting.entity) else ""
-        look = look_of(zone, self.hero, sighting.entity, sighting.kind)
-        return KnownThing(sighting.entity, look, sighting.cell, kind.section, sighting.cell in self.sight, prompt)
+        in_sight = sighting.cell in self.sight
+        # Another hero may have taken or added to a stack that is out of sight, and its count would show that.
+        by_kind_alone = kind.section == "item" and zone.place.shared and not in_sight
+        look = look_of(zone, self.hero, NOBODY if by_kind_alone else sighting.entity, sighting.kind)
+        return KnownThing(sighting.entity, look, sighting.cell, kind.section, in_sight, prompt)
 
     def _statuses_of(self, entity: Entity) -> tuple[SeenStatus, ...]:
         return tuple(

@@ -9,7 +9,8 @@ from mud.bot.runner import BotRunner
 from mud.rules.abilities.caster import grant_ability
 from mud.rules.abilities.casting import Cast
 from mud.rules.combat.hurtbox import hurt
-from mud.rules.items.stacks import create_item, give_item
+from mud.rules.items.piles import give_item
+from mud.rules.items.stacks import create_item
 from mud.rules.items.using import Use
 from mud.rules.kinds import Kind
 from mud.rules.movement.walking import Move

@@ -5,7 +5,7 @@ from mud.host.input.entries import TypedCommand
 from mud.host.player import HostCommand, Player
 from mud.view.descriptions.surroundings import describe_directions
 from mud.view.descriptions.text_map import NEAR_REACH, WIDE_REACH, text_map
-from mud.view.verb import VerbResult
+from mud.view.verb import FIRST_RELEASE, VerbResult
 
 
 def _map(player: Player, rest: str) -> VerbResult:
@@ -46,7 +46,8 @@ def _alias(player: Player, rest: str) -> str:
     if not meaning:
         listed = [f"{each} stands for: {aliases[each]}" for each in sorted(aliases) if each.startswith(name)]
         return "\n".join(listed) or "There is no such alias. Make one like this: alias fb cast firebolt"
-    if ";" in name or any(verb.name == name for verb in player.vocabulary.verbs):
+    # A newer command's name was once free for an alias, and stays so.
+    if ";" in name or any(verb.name == name and verb.since == FIRST_RELEASE for verb in player.vocabulary.verbs):
         raise Refusal(f'"{name[:40]}" can\'t be an alias. Choose a word that is not a command.')
     player.preferences.set_alias(name, meaning)
     return f"{name} now stands for: {meaning}"

@@ -13,8 +13,8 @@ from mud.rules.multiplayer.trading import ExchangeGoods, Goods, OfferedStack, ch
 from mud.rules.perception.sight import sees
 from mud.rules.zone import Zone
 from mud.view.knowledge.items import inventory_of
+from mud.view.parsing.items import find_carried, split_count, why_not_spare
 from mud.view.verb import VerbResult
-from mud.view.verbs.items import find_carried, split_count
 from mud.view.view import View
 
 
@@ -53,7 +53,7 @@ def _partner_in_sight(player: Player, other: Player) -> Entity:
 def _add_to_goods(player: Player, goods: Goods, words: str) -> Goods:
     """Return the goods with what `words` names added: so many of an item, or so much gold."""
     zone, hero = _locate(player)
-    view = View(zone, hero)
+    view = View(zone, hero, player.listed)
     count, words = split_count(words.strip())
     if not words or (words.casefold() == "gold" and count is None):
         raise Refusal("Name an item, or an amount of gold.")
@@ -62,9 +62,7 @@ def _add_to_goods(player: Player, goods: Goods, words: str) -> Goods:
         if goods.gold > inventory_of(view).gold:
             raise Refusal(f"You have only {inventory_of(view).gold} gold.")
     else:
-        item = find_carried(view, words, lambda item: not item.worn)
-        if item.worn:
-            raise Refusal(f"Your {item.look.name} is in use. Put it away first.")
+        item = find_carried(view, words, why_not_spare)
         lots = [lot for lot in goods.lots if lot.item != item.id]
         check_goods(zone, hero, Goods(tuple(lots)))
         offered = 1 if count is None else min(item.count, count or item.count)  # A count of 0 means all.

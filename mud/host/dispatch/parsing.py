@@ -9,6 +9,7 @@ from mud.host.player import HostCommand, Player
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.verb import VerbResult
+from mud.view.verbs.using import verb_from_packs
 from mud.view.view import View
 
 
@@ -50,7 +51,7 @@ def parse(entry: TypedCommand | UrgentCommand | KeyCommand, player: Player, view
         if isinstance(entry, KeyCommand):
             return _classify(entry.intent(view))
         word, _, rest = entry.text.partition(" ")
-        verb = player.vocabulary.find(word)
+        verb = player.vocabulary.get(word) or verb_from_packs(view, word) or player.vocabulary.find(word)
         if isinstance(verb, HostCommand):
             return HostCall(verb, rest.strip())
         return _classify(verb.run(view, rest.strip()))

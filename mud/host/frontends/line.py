@@ -17,7 +17,7 @@ from mud.rules.turns import Refused
 from mud.view.descriptions.narrator import Narrator
 from mud.view.menus.ending import ending_menu
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
-from mud.view.menus.numbered import choice_details, menu_lines, resolve_choice
+from mud.view.menus.numbered import choice_details, has_new_rows, listed_rows, menu_lines, resolve_choice
 from mud.view.messages import Message, collapse_repeats
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import DIRECTION_WORDS
@@ -69,6 +69,7 @@ class LineFrontend:
         self._menu = None
         if (view := self.player.view) and (made := menu.make(view)):
             self.tell(menu_lines(made))
+            self.player.listed = listed_rows(made)
             self.player.question = self._menu_question(menu, made) if made.choices else None
 
     def draw(self) -> None:
@@ -93,11 +94,11 @@ class LineFrontend:
         self._close(farewell)
 
     def _refresh_menu(self, view: View) -> None:
-        """Show a menu that has stayed open again, if a choice has changed it."""
+        """Show a menu that has stayed open again, only if it has gained a row. Until then its numbers hold."""
         if self._menu:
             (show, shown), self._menu = self._menu, None
             made = show.make(view)
-            if made and menu_lines(made) != menu_lines(shown):
+            if made and has_new_rows(shown, made):
                 self.show(show)
             elif not made:
                 self.player.question = None

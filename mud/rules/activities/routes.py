@@ -16,7 +16,7 @@ from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.kinds import Kind
 from mud.rules.movement.walking import cached_move
-from mud.rules.perception.memory import MapMemory, Sightings
+from mud.rules.perception.memory import MapMemory, remembered_things
 from mud.rules.perception.sight import concealed, look_of, sight_of
 from mud.rules.sides import Side, hostile, maker_of, may_hit
 from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, touching
@@ -74,7 +74,7 @@ def cells_beside(zone: Zone, cell: Cell) -> list[Cell]:
 def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
     """Return the cells of remembered things that a route must go round, each with the reason as a sentence."""
     found = {}
-    for thing in zone.need(hero, Sightings).things:
+    for thing in remembered_things(zone, hero).scenery:
         if zone.has(thing.entity, Solid):
             look = look_of(zone, hero, thing.entity, thing.kind)
             found[thing.cell] = f"{look.name if look.proper else f'The {look.name}'} is in the way."

@@ -6,7 +6,7 @@ from mud.rules.activities.activity import Activity, Halt, start_activity, update
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
 from mud.rules.activities.routes import marked
 from mud.rules.movement.walking import Move
-from mud.rules.perception.memory import Sightings
+from mud.rules.perception.memory import remembered_things
 from mud.rules.space import Position, Spot, UnitStep, body_at, danger, touching
 from mud.rules.turns import perform
 from mud.rules.zone import Zone
@@ -56,8 +56,9 @@ def _halt_if_interesting(zone: Zone, hero: Entity, here: Cell, step: Cell) -> No
     if tile.stairs:
         raise Halt(f"You come to the {tile.name}.", "found")
     behind = here[0] - step[0], here[1] - step[1]
-    for thing in zone.need(hero, Sightings).things:
-        if steps_between(thing.cell, here) <= 1 < steps_between(thing.cell, behind):
+    things = remembered_things(zone, hero).by_cell
+    for cell in (add(here, each) for each in STEPS):
+        if cell in things and steps_between(cell, behind) > 1:
             raise Halt("There is something close by.", "found")
 
 

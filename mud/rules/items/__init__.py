@@ -1,7 +1,8 @@
 """Items: carrying, identifying, wearing, using and throwing them, and the loot that they come from.
 
-Start at `stacks`, which says what an item is and how one moves. `handling`, `equipment` and `using` hold the commands,
-`identification` names items for each hero, and `loot` and `effects` are what packs build with.
+Start at `stacks`, which says what an item is and how one moves, and `piles`, which lays one on the ground. `handling`,
+`equipment` and `using` hold the commands, `identification` names items for each hero, and `loot` and `effects` are what
+packs build with.
 """
 
 from mud.core.registry import Registry

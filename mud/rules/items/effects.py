@@ -16,6 +16,7 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Worn, take_off
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import identify, identify_silently, is_identified, item_name, plural_name
+from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import (
     MAX_PLUS,
     MAX_STACK,
@@ -27,7 +28,6 @@ from mud.rules.items.stacks import (
     Stacking,
     change_gold,
     create_item,
-    give_item,
     gold,
     items_in,
     kind_of_item,

@@ -10,7 +10,9 @@ from mud.core.events import event
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Gear, require_carried, take_off
 from mud.rules.items.identification import item_name
+from mud.rules.items.piles import put_down, why_not_drop
 from mud.rules.items.stacks import (
+    PERSONAL,
     Claim,
     Container,
     Discarded,
@@ -23,20 +25,18 @@ from mud.rules.items.stacks import (
     items_at,
     items_in,
     kind_of_item,
-    put_down,
     split_stack,
     stow,
 )
 from mud.rules.kinds import part_of
 from mud.rules.movement.interact import MAX_USED
-from mud.rules.perception.memory import forget_thing
+from mud.rules.perception.memory import forget_thing, recheck_things
 from mud.rules.perception.sight import concealed, look_of
 from mud.rules.reports import ObservableEvent, report, tell
 from mud.rules.space import Moved, Position, cell_of, near, touching
 from mud.rules.turns import FreeCommand, in_play, spend
 from mud.rules.zone import Zone
 
-PERSONAL = "personal"  # The tag of items of which, on a server, every hero may take one copy: keys and vault prizes.
 STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
 PACK_FULL = "Your pack is full."
 
@@ -132,6 +132,7 @@ def has_looted(zone: Zone, hero: Entity, thing: Entity) -> bool:
 def record_looted(zone: Zone, hero: Entity, thing: Entity) -> None:
     history = zone.get(hero, LootHistory) or LootHistory()
     zone.set(hero, LootHistory((*history.things, thing)[-MAX_USED:]))
+    recheck_things(zone, hero)
 
 
 def claimed_by_another(zone: Zone, hero: Entity, item: Entity) -> bool:
@@ -218,10 +219,13 @@ def remove_from_pack(zone: Zone, item: Entity, count: int = 0) -> Entity:
 
 def drop(zone: Zone, hero: Entity, command: Drop) -> None:
     require_carried(zone, hero, command.item)
+    held = zone.need(command.item, Stack).count
+    if reason := why_not_drop(zone, hero, kind_of_item(zone, command.item), min(command.count or held, held)):
+        raise Refusal(reason)
     spend(zone, hero)
-    item = put_down(zone, remove_from_pack(zone, command.item, command.count), zone.need(hero, Position).cell, hero)
-    zone.set(item, Discarded(hero))
+    item = remove_from_pack(zone, command.item, command.count)
     report(zone, Dropped(hero, item))
+    put_down(zone, item, zone.need(hero, Position).cell, hero, dropped=True)
 
 
 def put(zone: Zone, hero: Entity, command: Put) -> None:

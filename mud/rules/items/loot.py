@@ -23,17 +23,8 @@ from mud.rules.habitat import Boss, found_at
 from mud.rules.heroes import MAIN_DUNGEON, PlayerHero, heroes
 from mud.rules.items.handling import has_looted, record_looted
 from mud.rules.items.identification import item_name
-from mud.rules.items.stacks import (
-    LITTER_LIFETIME,
-    Claim,
-    Container,
-    ItemId,
-    Litter,
-    give_item,
-    items_in,
-    merge_stacks,
-    put_down,
-)
+from mud.rules.items.piles import LITTER_LIFETIME, give_item, put_down
+from mud.rules.items.stacks import Claim, Container, ItemId, Litter, items_in, merge_stacks
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, kind_of, part_of
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.sight import Look, sees
@@ -191,12 +182,12 @@ def drop_loot(zone: Zone, death: Died) -> None:
     drops = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
     for owner in _loot_owners(zone, dead, earners):
         drops += [(item, owner) for item in _roll_own_loot(zone, dead)]
-    for item, owner in drops:
-        put_down(zone, item, cell, owner)
     for hero in heroes(zone):
         if (own := [item for item, owner in drops if owner in (hero, NOBODY)]) and sees(zone, hero, dead):
             *most, last = (item_name(zone, hero, item) for item in own)
             report(zone, LootDropped(hero, dead, f"{', '.join(most)} and {last}" if most else last))
+    for item, owner in drops:
+        put_down(zone, item, cell, owner)
 
 
 def open_chest(zone: Zone, used: Interacted) -> None:

@@ -1,9 +1,10 @@
 """What an item is, and the primitives that move one.
 
 An item is an entity with a `Stack`: one or more things of one kind. It lies on a cell or is `Held`, never both. Every
-move goes through `split_stack`, `stow` and `put_down`, which report nothing and check no reach.
+move goes through `split_stack`, `stow` and `piles.put_down`, which report nothing and check no reach.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from string import ascii_lowercase
 from typing import Annotated
@@ -13,21 +14,19 @@ from pydantic import Field
 from mud.content.model import Name, Span
 from mud.core.component import NOBODY, Count, Entity, Ref, component
 from mud.core.events import event
-from mud.core.ticks import TICKS_PER_SECOND, Tick
+from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
 from mud.rules.belongings import Held, contents, destroy
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, part_of
-from mud.rules.reports import tell
-from mud.rules.space import Position, cells_outward, entities_at, place
+from mud.rules.space import Position, entities_at
 from mud.rules.zone import Zone
 
 PACK_SIZE = 20  # Stacks, worn ones included.
 MAX_STACK = 99
 MAX_GOLD = 1_000_000_000
 MAX_PLUS = 9
-CLAIM_DURATION = 30 * TICKS_PER_SECOND
-LITTER_LIFETIME = 30 * 60 * TICKS_PER_SECOND
+PERSONAL = "personal"  # The tag of items of which, on a server, every hero may take one copy: keys and vault prizes.
 
 ItemId = Annotated[str, Ref("item")]
 
@@ -160,7 +159,7 @@ def capacity(zone: Zone, holder: Entity) -> int:
     return container.capacity if container else PACK_SIZE
 
 
-def _stack_with_room(zone: Zone, among: list[Entity], kind: Kind, count: int) -> Entity:
+def stack_with_room(zone: Zone, among: Iterable[Entity], kind: Kind, count: int) -> Entity:
     """Return the first of these stacks that `count` more of a kind can join, or NOBODY."""
     if not kind.part(Coins) and not kind.part(Stacking):
         return NOBODY
@@ -174,7 +173,7 @@ def has_room(zone: Zone, holder: Entity, kind: Kind, count: int = 1) -> bool:
     if kind.part(Coins) and zone.has(holder, PlayerHero):
         return True
     held = items_in(zone, holder)
-    return len(held) < capacity(zone, holder) or bool(_stack_with_room(zone, held, kind, count))
+    return len(held) < capacity(zone, holder) or bool(stack_with_room(zone, held, kind, count))
 
 
 def fits(zone: Zone, holder: Entity, item: Entity) -> bool:
@@ -204,7 +203,7 @@ def use_up(zone: Zone, item: Entity, count: int = 1) -> None:
 def _merge(zone: Zone, item: Entity, among: list[Entity]) -> Entity:
     """Add an item to a matching stack and return that stack. If none matches, do nothing and return NOBODY."""
     count = zone.need(item, Stack).count
-    if into := _stack_with_room(zone, among, kind_of_item(zone, item), count):
+    if into := stack_with_room(zone, among, kind_of_item(zone, item), count):
         stack = zone.need(into, Stack)
         zone.set(into, replace(stack, count=stack.count + count))
         destroy(zone, item)
@@ -236,30 +235,6 @@ def stow(zone: Zone, item: Entity, holder: Entity) -> Entity:
             zone.set(item, InventoryLetter(next(letter for letter in ascii_lowercase if letter not in taken)))
     zone.emit(Stowed(holder, into))
     return into
-
-
-def put_down(zone: Zone, item: Entity, cell: Cell, owner: Entity = NOBODY) -> Entity:
-    """Lay a stack on the nearest safe ground. On a server it is claimed for `owner` for a short while."""
-    split_stack(zone, item)
-    tile = zone.ground.tile
-    cell = next((near for near in cells_outward(zone, cell) if tile(near).is_safe and not tile(near).opens_to), cell)
-    place(zone, item, cell)
-    if zone.place.shared:
-        zone.set(item, Litter(zone.now + LITTER_LIFETIME))
-        if zone.has(owner, PlayerHero):
-            zone.set(item, Claim(owner, zone.now + CLAIM_DURATION))
-    return item
-
-
-def give_item(zone: Zone, item: Entity, hero: Entity) -> Entity:
-    """Put a stack in a hero's pack or, if that is full, at the hero's feet, where no other hero may take it."""
-    if fits(zone, hero, item):
-        return stow(zone, item, hero)
-    tell(zone, hero, "Your pack is full, so it lies at your feet.", "warning")
-    put_down(zone, item, zone.need(hero, Position).cell)
-    if zone.place.shared:
-        zone.set(item, Claim(hero, None))
-    return item
 
 
 def attach_stack(zone: Zone, entity: Entity, kind: Kind) -> None:

@@ -20,7 +20,8 @@ from mud.rules.heroes import heroes
 from mud.rules.items.equipment import require_carried
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import identify, is_identified
-from mud.rules.items.stacks import items_in, kind_of_item, put_down
+from mud.rules.items.piles import is_floor_full, put_down
+from mud.rules.items.stacks import Stacking, items_in, kind_of_item
 from mud.rules.kinds import KindPart, part_of
 from mud.rules.perception.sight import sees, sight_of
 from mud.rules.reports import ObservableEvent, report
@@ -130,9 +131,14 @@ def consume(zone: Zone, hero: Entity, command: Use) -> None:
 
 
 def why_not_throw(zone: Zone, hero: Entity, item: Entity) -> str | None:
-    if not part_of(zone, item, Missile):
+    if not (missile := part_of(zone, item, Missile)):
         return "That is not made for throwing."
-    return "There is no throwing things here." if zone.place.safe else None
+    if zone.place.safe:
+        return "There is no throwing things here."
+    # What stacks can join a pile, however full the floor is.
+    if missile.breaks < 100 and not part_of(zone, item, Stacking) and is_floor_full(zone):
+        return "So much lies on this floor that it would have nowhere to land."
+    return None
 
 
 def throw(zone: Zone, hero: Entity, command: Throw) -> None:

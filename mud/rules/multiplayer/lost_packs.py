@@ -26,6 +26,7 @@ from mud.rules.zone import Zone
 
 LOST_PACK = "lost_pack"  # The tag of the fixture that is left.
 MAX_FLOORS = 50
+MAX_LOST_STACKS = 100  # In one pack. What a further death would add stays with the hero.
 PACK_LIFETIME = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs only while someone is there.
 
 
@@ -79,11 +80,14 @@ def _leave_pack(zone: Zone, ended: RunEnded) -> None:
     cell = place_lost_pack(zone, pack, ended.cell)
     _note_pack(zone, hero, lies_here=True)
     change_gold(zone, hero, -coins)
-    for item in loose:
+    room = max(0, MAX_LOST_STACKS - len(items_in(zone, pack)))
+    for item in loose[:room]:
         zone.set(remove_from_pack(zone, item), Held(pack))
     fee = f" They take {coins // 4} gold for their trouble." if coins // 4 else ""
     where = f"at {cell[0]},{cell[1]} on depth {zone.place.depth}"
     tell(zone, hero, f"Your pack lies where you fell, {where}.{fee}", "warning")
+    if loose[room:]:
+        tell(zone, hero, f"It holds no more than {MAX_LOST_STACKS} stacks, so you still have the rest.")
 
 
 class Owns(Condition):

@@ -10,7 +10,8 @@ from mud.core.registry import Registry
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import item_name
-from mud.rules.items.stacks import PACK_SIZE, Stack, capacity, change_gold, fits, give_item, gold, holder_of, items_in
+from mud.rules.items.piles import give_item
+from mud.rules.items.stacks import PACK_SIZE, Stack, capacity, change_gold, fits, gold, holder_of, items_in
 from mud.rules.kinds import Identity
 from mud.rules.perception.sight import sees
 from mud.rules.reports import tell

@@ -1,7 +1,8 @@
 """What a hero remembers of the ground and of the things on it. The memory travels with the hero."""
 
+from collections import Counter
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +11,18 @@ from pydantic import Field
 from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
+from mud.grid.geometry import Cell
 from mud.grid.sight import Mask, Sight
 from mud.rules.heroes import heroes
 from mud.rules.kinds import Identity, Kind, KindId
 from mud.rules.perception.sight import Hidden, concealed, sight_of
 from mud.rules.save_hooks import FIND_DAMAGE, IS_DISPOSABLE, REQUIRED_OF_HEROES, SavedEntity
-from mud.rules.space import Position, Spot
+from mud.rules.space import Position, Spot, entities_at
 from mud.rules.tiles import Terrain
 from mud.rules.zone import Zone
 
 MAX_PAGES = 32  # Floors remembered besides this one. The longest unvisited is forgotten first.
+MAX_PILE = 30  # The stacks that one cell takes. Of a higher pile, as an old save may hold, a hero notices this many.
 FLEETING = "fleeting"  # The tag of things that are not worth remembering.
 
 RESERVED_FOR_OTHERS: Hook[Callable[[Zone, Entity, Entity], bool]] = Hook(
@@ -82,14 +85,24 @@ class Spotted:
     thing: Entity
 
 
+class RememberedThings(NamedTuple):
+    """One hero's `Sightings`, arranged so that a step need not go over them all. Don't change it."""
+
+    by_cell: dict[Cell, list[Sighting]]
+    scenery: list[Sighting]  # All but the items, of which heroes can leave many lying.
+
+
 class _MemoryIndex:
-    """An index of the things that can be remembered, and of each hero's last view, to skip an unchanged one."""
+    """An index of the things that can be remembered, and of what each hero has already taken in."""
 
     def __init__(self, zone: Zone) -> None:
         self._zone = zone
         self.things: dict[Entity, Sighting] = {}
         self.version = 0  # Grows whenever a thing comes, goes, moves or is revealed.
         self.last_views: dict[Entity, tuple[Sight, int, int]] = {}  # With the ground's version, and this one's.
+        self.stale_cells: dict[Entity, set[Cell]] = {}  # Where things have changed since each hero last saw the cell.
+        self.remembered: dict[Entity, RememberedThings] = {}
+        zone.entities.watch(Sightings, lambda hero, old, new: self.forget_hero(hero))
         zone.entities.watch(Position, self._on_position)
         zone.entities.watch(Identity, self._on_identity)
         zone.entities.watch(Hidden, self._on_hidden)
@@ -105,14 +118,24 @@ class _MemoryIndex:
     def _reindex(self, entity: Entity) -> None:
         identity, position = self._zone.get(entity, Identity), self._zone.get(entity, Position)
         kind = self._zone.catalog.get(Kind, identity.kind) if identity else None
+        if old := self.things.pop(entity, None):
+            self._mark_stale(old.cell)
         if kind and position and not kind.acts and FLEETING not in kind.tags:
             self.things[entity] = Sighting(entity, kind.id, position.cell)
-            self.version += 1
-        elif self.things.pop(entity, None):
-            self.version += 1
+            self._mark_stale(position.cell)
+
+    def _mark_stale(self, cell: Cell) -> None:
+        self.version += 1
+        for cells in self.stale_cells.values():
+            cells.add(cell)
+
+    def forget_hero(self, hero: Entity) -> None:
+        for cache in (self.last_views, self.stale_cells, self.remembered):
+            cache.pop(hero, None)
 
     def _on_hidden(self, entity: Entity, old: object, new: object) -> None:
-        self.version += 1
+        if thing := self.things.get(entity):
+            self._mark_stale(thing.cell)
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
         self.last_views.pop(entity, None)
@@ -121,6 +144,36 @@ class _MemoryIndex:
 def remembered_tiles(zone: Zone, hero: Entity) -> NDArray[np.uint8]:
     """Return a read-only grid, indexed [y, x]: 0 where unseen, or else 1 + an index into `zone.ground.tiles`."""
     return np.frombuffer(zone.need(hero, MapMemory).cells, np.uint8).reshape(zone.ground.cells.shape)
+
+
+def remembered_things(zone: Zone, hero: Entity) -> RememberedThings:
+    """Return the things on a hero's map, by cell, and those that are not items."""
+    cache = zone.cache(_MemoryIndex).remembered
+    if hero not in cache:
+        cache[hero] = remembered = RememberedThings({}, [])
+        for thing in zone.need(hero, Sightings).things:
+            remembered.by_cell.setdefault(thing.cell, []).append(thing)
+            if not _is_item(zone, thing):
+                remembered.scenery.append(thing)
+    return cache[hero]
+
+
+def _is_item(zone: Zone, thing: Sighting) -> bool:
+    return zone.catalog.get(Kind, thing.kind).section == "item"
+
+
+def _set_sightings(zone: Zone, hero: Entity, known: dict[Entity, Sighting]) -> None:
+    """Store what a hero knows of, with no more than `MAX_PILE` items for any cell."""
+    piles: Counter[Cell] = Counter()
+    kept = []
+    for _, thing in sorted(known.items()):
+        if _is_item(zone, thing):
+            piles[thing.cell] += 1
+            if piles[thing.cell] > MAX_PILE:
+                continue
+        kept.append(thing)
+    if (sightings := Sightings(tuple(kept))) != zone.need(hero, Sightings):
+        zone.set(hero, sightings)
 
 
 def reveal(zone: Zone, hero: Entity, where: Mask) -> None:
@@ -137,12 +190,17 @@ def remember_things(zone: Zone, hero: Entity, things: list[Entity]) -> None:
         for thing in things
         if thing in memorable and not _is_reserved_for_others(zone, hero, thing)
     }
-    zone.set(hero, Sightings(tuple(known[entity] for entity in sorted(known))))
+    _set_sightings(zone, hero, known)
 
 
 def forget_thing(zone: Zone, hero: Entity, thing: Entity) -> None:
     """Take a thing off a hero's map."""
     zone.set(hero, Sightings(tuple(each for each in zone.need(hero, Sightings).things if each.entity != thing)))
+
+
+def recheck_things(zone: Zone, hero: Entity) -> None:
+    """Have a hero look at every thing afresh. Call it when a `RESERVED_FOR_OTHERS` answer may have changed."""
+    zone.cache(_MemoryIndex).forget_hero(hero)
 
 
 def _is_reserved_for_others(zone: Zone, hero: Entity, thing: Entity) -> bool:
@@ -177,7 +235,7 @@ def update_memory(zone: Zone, only: Entity = NOBODY) -> None:
         if (before := index.last_views.get(hero)) != view:
             if before is None or before[:2] != view[:2]:
                 _remember_ground(zone, hero, sight)
-            _remember_things_in_sight(zone, hero, sight, index.things)
+            _remember_things_in_sight(zone, hero, sight, index)
             index.last_views[hero] = view
     zone.events.drain()
 
@@ -194,18 +252,25 @@ def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
             zone.emit(Discovered(hero, fresh))
 
 
-def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, things: dict[Entity, Sighting]) -> None:
+def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, index: _MemoryIndex) -> None:
+    """Update the hero's `Sightings` for the stale cells in sight. What lies as it was last seen costs nothing."""
     old = zone.need(hero, Sightings).things
-    seen = set(sight.visible_cells([thing.cell for thing in (*old, *things.values())]))
-    known = {thing.entity: thing for thing in old if thing.cell not in seen}
-    for entity, thing in things.items():
-        if thing.cell in seen and not concealed(zone, hero, entity) and not _is_reserved_for_others(zone, hero, entity):
-            known[entity] = thing
-    new = tuple(known[entity] for entity in sorted(known))
-    if new != old:
-        zone.set(hero, Sightings(new))
-        for entity in sorted(known.keys() - {thing.entity for thing in old}):
-            zone.emit(Spotted(hero, entity))
+    stale = index.stale_cells.get(hero)
+    if stale is None:
+        stale = {thing.cell for thing in (*old, *index.things.values())}
+    if seen := set(sight.visible_cells(stale)):
+        known = {thing.entity: thing for thing in old if thing.cell not in seen}
+        there = [entity for cell in seen for entity in entities_at(zone, cell) if entity in index.things]
+        for entity in there:
+            if not concealed(zone, hero, entity) and not _is_reserved_for_others(zone, hero, entity):
+                known[entity] = index.things[entity]
+        _set_sightings(zone, hero, known)
+        known_before = {thing.entity for thing in old}
+        for thing in zone.need(hero, Sightings).things:
+            if thing.entity not in known_before:
+                zone.emit(Spotted(hero, thing.entity))
+        stale -= seen
+    index.stale_cells[hero] = stale
 
 
 def _find_damage(saved: SavedEntity, terrain: Terrain) -> str | None:

@@ -15,7 +15,8 @@ from mud.rules.combat.health import alive
 from mud.rules.effects.base import Effect, Impact, affect
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Dropped
-from mud.rules.items.stacks import Claim, items_in, put_down
+from mud.rules.items.piles import put_down
+from mud.rules.items.stacks import Claim, items_in
 from mud.rules.movement.travel import STAIRS_BARRED, Destination, depart, is_bound_to_floor
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker

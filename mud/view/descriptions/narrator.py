@@ -13,6 +13,7 @@ from mud.view.descriptions.surroundings import (
 )
 from mud.view.descriptions.threats import describe_threats
 from mud.view.knowledge.character import facing
+from mud.view.knowledge.stamps import Stamp, things_stamp
 from mud.view.messages import Message
 from mud.view.view import View
 
@@ -31,6 +32,7 @@ class Narrator:
         self._overlay_names: set[str] = set()  # Of the flames and gases in sight.
         self._finishers: list[str] = []  # The names of the abilities whose combo is ready.
         self._thing_ids: set[Entity] = set()
+        self._things_stamp: Stamp = None
         self._stairs: list[Cell] = []
 
     def news(self, view: View) -> list[Message]:
@@ -75,11 +77,14 @@ class Narrator:
         """Tell what a single step has brought into sight. A longer walk reports its own finds."""
         if view.place.safe:
             return []
-        old_ids, self._thing_ids = self._thing_ids, {thing.id for thing in view.things}
+        new = []
+        if (stamp := things_stamp(view)) is not self._things_stamp:
+            new = [thing for thing in view.things if thing.id not in self._thing_ids]
+            self._things_stamp, self._thing_ids = stamp, {thing.id for thing in view.things}
         old_stairs, self._stairs = self._stairs, view.stairs
         if steps_between(view.cell, self._cell) > 1:
             return []
-        found = [(indefinite_name(thing.look), thing.cell) for thing in view.things if thing.id not in old_ids]
+        found = [(indefinite_name(thing.look), thing.cell) for thing in new]
         found += [(tile.name, cell) for cell in view.stairs if cell not in old_stairs and (tile := view.tile(cell))]
         return listing("You see", [f"{name}, {bearing(view.cell, cell)}" for name, cell in found if cell != view.cell])
 

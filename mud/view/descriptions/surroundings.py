@@ -60,11 +60,7 @@ def describe_underfoot(view: View, *, items: bool = True) -> list[Message]:
     """Name the stairs and the things in the hero's own cell."""
     tile = view.tile(view.cell)
     names = [tile.name] if tile and tile.stairs else []
-    names += [
-        indefinite_name(thing.look)
-        for thing in view.things
-        if thing.cell == view.cell and (items or thing.section != "item")
-    ]
+    names += [indefinite_name(thing.look) for thing in view.things_at(view.cell) if items or thing.section != "item"]
     return listing("Here", names)
 
 

@@ -12,10 +12,10 @@ from mud.rules.items.stacks import Container, InventoryLetter, Stack, items_in, 
 from mud.rules.items.using import THROW, Consumable, Missile, why_not_consume, why_not_throw
 from mud.rules.kinds import Kind
 from mud.rules.multiplayer.lost_packs import LOST_PACK
-from mud.rules.perception.memory import Sightings
 from mud.rules.perception.sight import Look, look_of
 from mud.rules.sides import indefinite
 from mud.rules.space import cell_of
+from mud.view.knowledge.things import remembered_kind
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
@@ -50,7 +50,7 @@ class KnownItem:
 class Inventory:
     """All that the hero carries."""
 
-    items: tuple[KnownItem, ...]  # What is worn comes first, and then the rest by group and letter.
+    items: tuple[KnownItem, ...]  # By group, with gear first. Within a group, what is worn leads.
     capacity: int
     gold: int
     improvements: int  # Earned, and not yet given to an item.
@@ -70,25 +70,33 @@ def items_underfoot(view: View) -> list[KnownItem]:
 def items_on_map(view: View) -> list[tuple[KnownThing, KnownItem]]:
     """List the items on the hero's map that, for all it knows, it could take, nearest first."""
     zone, hero, found = view._zone, view.hero, []
-    kinds = {sighting.entity: sighting.kind for sighting in zone.need(hero, Sightings).things}
     for thing in (thing for thing in view.things if thing.section == "item"):
         if cell_of(zone, thing.id) == thing.cell:
             if not why_not_take(zone, hero, thing.id):
                 found.append((thing, _known_item(view, thing.id)))
-        elif stacks.has_room(zone, hero, kind := view.catalog.get(Kind, kinds[thing.id])):
+        elif stacks.has_room(zone, hero, remembered_kind(view, thing)):
             # Someone has taken it while it was out of sight, which the hero does not know.
-            found.append((thing, replace(_describe(view, NOBODY, kind), id=thing.id, look=thing.look)))
+            found.append((thing, _remembered_item(view, thing)))
     return found
 
 
 def as_item(view: View, thing: KnownThing) -> KnownItem | None:
     """Return the item that a thing on the map is, or None if it is no item."""
-    return _known_item(view, thing.id) if view._zone.has(thing.id, Stack) else None
+    if thing.section != "item":
+        return None
+    if view._zone.has(thing.id, Stack) and (thing.in_sight or not view.place.shared):
+        return _known_item(view, thing.id)
+    return _remembered_item(view, thing)
+
+
+def _remembered_item(view: View, thing: KnownThing) -> KnownItem:
+    """Describe an item by its kind alone, so as not to show whether someone has taken it since it was seen."""
+    return replace(_describe(view, NOBODY, remembered_kind(view, thing)), id=thing.id, look=thing.look)
 
 
 def lost_packs(view: View) -> list[KnownThing]:
     """List the packs of fallen heroes that are on the hero's map."""
-    return [thing for thing in view.things if view._zone.entities.has_tag(thing.id, LOST_PACK)]
+    return [thing for thing in view.things if LOST_PACK in remembered_kind(view, thing).tags]
 
 
 def container_contents(view: View, container: Entity) -> list[KnownItem]:
@@ -162,7 +170,7 @@ def changes_if_worn(view: View, gear: Gear, plus: int) -> StatChanges:
 
 def _sorted_items(view: View, entities: list[Entity]) -> list[KnownItem]:
     items = [_known_item(view, entity) for entity in entities]
-    return sorted(items, key=lambda item: (not item.worn, not item.gear, item.group, item.letter))
+    return sorted(items, key=lambda item: (not item.gear, item.group, not item.worn, item.letter))
 
 
 def _known_item(view: View, entity: Entity) -> KnownItem:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from mud.core.component import Entity
 from mud.rules.items.handling import STASH
-from mud.rules.kinds import Identity, Kind, kind_of
+from mud.rules.kinds import Identity, Kind
 from mud.rules.perception.sight import look_of
 from mud.rules.town import shop
 from mud.rules.town.conversation import Conversation, current_conversation, why_not_afford
 from mud.rules.town.dialogue import DialoguePart
 from mud.rules.town.quests import Quest, journal, most_pressing_quest, quest_stage
 from mud.view.knowledge.items import KnownItem, inventory_of
+from mud.view.knowledge.things import remembered_kind
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
@@ -61,7 +62,7 @@ def lockers(view: View) -> list[KnownThing]:
 
 
 def _things_of(view: View, wanted: Callable[[Kind], bool]) -> list[KnownThing]:
-    return [thing for thing in view.things if (kind := kind_of(view._zone, thing.id)) and wanted(kind)]
+    return [thing for thing in view.things if wanted(remembered_kind(view, thing))]
 
 
 def conversation(view: View) -> tuple[str, Conversation] | None:
@@ -94,6 +95,10 @@ def shop_bids(view: View, keeper: Entity) -> list[ShopBid]:
         for item in inventory_of(view).items
         if (price := shop.selling_price(zone, hero, keeper, item.id))
     ]
+
+
+def why_not_sellable(view: View, keeper: Entity, item: KnownItem) -> str | None:
+    return shop.why_not_sell(view._zone, view.hero, keeper, item.id)
 
 
 def quest_note(view: View, person: Entity) -> str:

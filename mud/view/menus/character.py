@@ -29,6 +29,7 @@ def skills_menu(view: View) -> Menu:
             detail=tuple(describe_skill(view, node.skill)),
             refusal=node.refusal,
             keeps_open=True,
+            subject=node.skill.id,
         )
         for node in skill_tree(view)
     )

@@ -23,6 +23,7 @@ from mud.view.knowledge.items import (
 )
 from mud.view.menus.menu import Action, AimRequest, Choice, Menu, ShowMenu
 from mud.view.messages import Message, capital
+from mud.view.seen import Subject
 from mud.view.view import View
 
 
@@ -37,6 +38,7 @@ def item_choice(view: View, item: KnownItem, action: Action) -> Choice:
         glyph=item.look.glyph,
         colour=item.look.colour,
         group=capital(item.group),
+        subject=item.id,
     )
 
 
@@ -116,6 +118,11 @@ def improve_menu(view: View) -> Menu | None:
     return Menu("Improve what?", choices, (later,))
 
 
+def all_contents(container: Entity) -> Subject:
+    """Return the subject of a container's row for "everything", which must differ from the container's own."""
+    return f"all in {container}"
+
+
 def container_menu(container: Entity, view: View) -> Menu | None:
     """List what can be taken from a chest, a bag or the stash, for as long as it is within reach."""
     opened = open_container(view, container)
@@ -129,7 +136,9 @@ def container_menu(container: Entity, view: View) -> Menu | None:
         for item in inside
     ]
     if len(inside) > 1:
-        choices.insert(0, Choice("everything", Get(source=container), "*", group="Take"))
+        choices.insert(
+            0, Choice("everything", Get(source=container), "*", group="Take", subject=all_contents(container))
+        )
     choices.append(Choice("put something in", ShowMenu(partial(_put_in_menu, container)), "+", group="Also"))
     summary = f"{len(inside)} of {opened.capacity} places filled." if inside else "It is empty."
     return Menu("Your stash" if opened.is_stash else capital(opened.name), tuple(choices), (Message(summary, "faint"),))
@@ -139,8 +148,11 @@ def _put_in_menu(container: Entity, view: View) -> Menu | None:
     if open_container(view, container) is None:
         return None
     items = sorted((item for item in inventory_of(view).items if item.id != container), key=lambda item: item.worn)
-    choices = tuple(replace(item_choice(view, item, Put(item.id, container)), keeps_open=True) for item in items)
-    return Menu("Put in what?", choices)
+    choices = []
+    for item in items:
+        choice = item_choice(view, item, Put(item.id, container))
+        choices.append(replace(choice, keeps_open=True, group="In use" if item.worn else choice.group))
+    return Menu("Put in what?", tuple(choices))
 
 
 def known_items_menu(view: View) -> Menu:

@@ -7,6 +7,7 @@ from mud.core.component import Command, Entity
 from mud.grid.geometry import Cell
 from mud.rules.abilities.definition import Ability
 from mud.view.messages import Message
+from mud.view.seen import Subject
 from mud.view.view import View
 
 
@@ -50,6 +51,7 @@ class Choice:
     group: str = ""  # A heading, shown where it differs from the last row's.
     refusal: str | None = None  # Why it can't be chosen now.
     keeps_open: bool = False  # The menu stays open after its command.
+    subject: Subject | None = None  # What it stands for, so that a command can name that by the row's number.
 
 
 @dataclass(frozen=True)

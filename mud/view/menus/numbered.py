@@ -3,6 +3,7 @@
 from mud.core.errors import Refusal
 from mud.view.menus.menu import Choice, Menu
 from mud.view.messages import Message, faint_messages
+from mud.view.seen import ListedRow, Subject
 
 
 def menu_lines(menu: Menu) -> list[Message]:
@@ -37,13 +38,28 @@ def resolve_choice(shown: Menu, current: Menu | None, number: int) -> Choice:
     """Return the row of the `current` menu that had this number when the menu was `shown`, wherever it is now."""
     if not 1 <= number <= len(shown.choices):
         raise Refusal(f"Choose from 1 to {len(shown.choices)}.")
-    label = shown.choices[number - 1].label
+    wanted = _identity(shown.choices[number - 1])
     choices = current.choices if current else ()
     same_place = choices[number - 1 : number]  # It is tried first, since two rows may share a label.
     for choice in (*same_place, *choices):
-        if choice.label == label:
+        if _identity(choice) == wanted:
             return choice
     raise Refusal("That is no longer on offer.")
+
+
+def has_new_rows(shown: Menu, current: Menu) -> bool:
+    """Return whether the `current` menu offers something that had no number when it was `shown`."""
+    return not {_identity(choice) for choice in current.choices} <= {_identity(choice) for choice in shown.choices}
+
+
+def _identity(choice: Choice) -> Subject:
+    """Return what makes a row the same row later on. A label may change, as "3 darts" does when one is sold."""
+    return choice.label if choice.subject is None else choice.subject
+
+
+def listed_rows(menu: Menu) -> tuple[ListedRow, ...]:
+    """Return a menu's rows as later commands may refer to them, by number."""
+    return tuple(ListedRow(choice.label.strip(), choice.subject, choice.detail) for choice in menu.choices)
 
 
 def choice_details(choice: Choice) -> list[Message]:

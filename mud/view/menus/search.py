@@ -27,6 +27,7 @@ def search_menu(view: View, words: str = "") -> Menu:
             detail=tuple(describe_thing(view, thing)),
             glyph=thing.look.glyph,
             colour=thing.look.colour,
+            subject=thing.id,
         )
         for thing in view.things
         if wanted(thing.look.name, thing.section)

@@ -29,6 +29,7 @@ def people_menu(view: View) -> Menu | None:
             detail=(Message(person.look.description, "faint"),),
             glyph=person.look.glyph,
             colour=person.look.colour,
+            subject=person.id,
         )
         for person in sorted(town.people(view), key=lambda person: person.look.name)
     )
@@ -71,10 +72,13 @@ def shop_menu(keeper: Entity, view: View) -> Menu | None:
             colour=ware.kind.colour,
             group=capital(group_of(view, ware.kind)),
             refusal=ware.refusal,
+            subject=ware.kind.id,
             keeps_open=True,
         )
         for ware in town.shop_wares(view, keeper)
     ]
+    groups = [choice.group for choice in choices]
+    choices.sort(key=lambda choice: groups.index(choice.group))  # A pack may list its wares in any order.
     choices.append(Choice("sell something", ShowMenu(partial(selling_menu, keeper)), "+", group="Also"))
     return Menu(f"{capital(name)}'s wares", tuple(choices), (_gold_line(view),))
 

@@ -13,12 +13,14 @@ from mud.core.text import fold
 from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.view.display.ascii_text import unaccented
 from mud.view.knowledge.exits import exits
+from mud.view.seen import ListedRow
 from mud.view.view import View
 
 T = TypeVar("T")
 
 MAX_QUOTED = 40  # Characters of a player's words that a refusal repeats.
 _ORDINAL = re.compile(r"(\d{1,4})\.(.+)")
+_NUMBER = re.compile(r"\d{1,9}")
 _COORDINATES = re.compile(r"(\d{1,4}) ?, ?(\d{1,4})")
 _ARTICLES = ("a", "an", "the")
 
@@ -65,6 +67,17 @@ def pick_by_name(words: str, among: Iterable[T], name: Callable[[T], str], missi
     raise Refusal(f"{refusal}.{suggest(typed, {part for _, parts in candidates for part in parts})}")
 
 
+def listed_row(view: View, words: str) -> ListedRow | None:
+    """Return the row of the last numbered list that a bare number names, or None if the words are not a number."""
+    if not _NUMBER.fullmatch(words):
+        return None
+    if not view.listed:
+        raise Refusal("A number means a row of the last numbered list, and there is none. Give a name instead.")
+    if not 1 <= int(words) <= len(view.listed):
+        raise Refusal(f"The last list goes from 1 to {len(view.listed)}.")
+    return view.listed[int(words) - 1]
+
+
 def _begins_any(word: str, parts: list[str]) -> bool:
     # Accents may be left out, since not every keyboard has those of another player's name.
     return any(part.startswith(word) or (not part.isascii() and unaccented(part).startswith(word)) for part in parts)
@@ -90,6 +103,10 @@ def find_target(view: View, words: str, categories: Collection[str] = (), reach:
     if typed in ("me", "self", "myself"):
         return NamedTarget(view.name, view.cell, "me", view.hero)
     known = [target for target in known_targets(view) if not categories or target.category in categories]
+    if row := listed_row(view, typed):
+        if found := next((target for target in known if target.entity == row.subject), None):
+            return found
+        raise Refusal(f"Number {typed} in the last list was {row.label}, which is no target for that.")
     if typed in DIRECTION_WORDS:
         return _first_in(view, _cells_toward(view, DIRECTION_WORDS[typed], reach), known)
     if coordinates := _COORDINATES.fullmatch(typed):

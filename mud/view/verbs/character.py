@@ -6,6 +6,7 @@ from mud.view.descriptions.character import character_sheet
 from mud.view.knowledge.character import skill_tree
 from mud.view.menus.character import skills_menu
 from mud.view.menus.menu import ShowMenu
+from mud.view.parsing.targets import listed_row
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
@@ -14,6 +15,10 @@ def _learn(view: View, rest: str) -> VerbResult:
     if not rest:
         return ShowMenu(skills_menu)
     ids_by_name = {node.skill.name: node.skill.id for node in skill_tree(view)}
+    if row := listed_row(view, rest):
+        if row.subject not in ids_by_name.values():
+            raise Refusal(f"Number {rest} in the last list was {row.label}, which is not a skill.")
+        return Learn(str(row.subject))
     wanted = " ".join(rest.casefold().split())
     matches = [wanted] if wanted in ids_by_name else [name for name in ids_by_name if name.startswith(wanted)]
     if len(matches) > 1:

@@ -15,7 +15,7 @@ from mud.view.knowledge.items import inventory_of
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.search import search_menu
 from mud.view.messages import Message
-from mud.view.parsing.targets import find_target, pick_by_name
+from mud.view.parsing.targets import find_target, listed_row, pick_by_name
 from mud.view.verb import Verb
 from mud.view.view import View
 
@@ -31,6 +31,8 @@ def _where(view: View, rest: str) -> str:
 def _examine(view: View, rest: str) -> list[Message]:
     if not rest:
         return describe_creature(view, view.foes[0]) if view.foes else describe_cell(view, view.cell)
+    if row := listed_row(view, rest):
+        return [Message(row.label), *row.detail]
     try:
         target = find_target(view, rest)
     except Refusal as unknown:

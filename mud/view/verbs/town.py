@@ -1,5 +1,10 @@
 """The verbs that talk, trade and list quests. Each first walks up to whoever it needs."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
 from mud.core.errors import Refusal
 from mud.rules.items.handling import Put
 from mud.rules.items.stacks import MAX_STACK
@@ -9,18 +14,31 @@ from mud.view.knowledge import town
 from mud.view.knowledge.containers import own_stash
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.town import people_menu, quests_menu
-from mud.view.parsing.targets import pick_by_name
-from mud.view.seen import KnownThing
+from mud.view.parsing.items import find_carried, pick_item, split_count
+from mud.view.parsing.targets import listed_row
+from mud.view.seen import KnownThing, Subject
 from mud.view.verb import Verb, VerbResult
-from mud.view.verbs.items import find_carried, split_count
 from mud.view.view import View
+
+T = TypeVar("T")
+
+
+def _pick(view: View, words: str, among: dict[Subject, T], name: Callable[[T], str], missing: str) -> T:
+    """Return the person or the ware that has this number in the last list, or this name."""
+    if row := listed_row(view, words):
+        if row.subject not in among:
+            raise Refusal(f'{missing} "{row.label}", which was number {words} in the last list.')
+        return among[row.subject]
+    return pick_item(words, list(among.values()), name, missing)
 
 
 def _talk(view: View, rest: str) -> VerbResult:
-    people, words = town.people(view), rest.casefold().removeprefix("to ")
+    people, words = town.people(view), re.sub(r"(?i)^(to|with)(\s+|$)", "", rest)
     if not people:
         raise Refusal("There is no one here to talk to.")
-    person = pick_by_name(words, people, lambda person: person.look.name) if words else people[0]
+    person = people[0]
+    if words:
+        person = _pick(view, words, {each.id: each for each in people}, lambda each: each.look.name, "You know of no")
     command = view.approach(person.cell, Interact(person.id))
     already_beside = isinstance(command, Interact)
     return command if words or len(people) == 1 or already_beside else ShowMenu(people_menu)
@@ -39,8 +57,8 @@ def _buy(view: View, rest: str) -> VerbResult:
     count, words = split_count(rest)
     if count is not None and not 0 < count <= MAX_STACK:
         raise Refusal(f"Say how many, from 1 to {MAX_STACK}.")
-    singular = " ".join(word.removesuffix("s") for word in words.casefold().split())  # "3 darts" names a dart.
-    ware = pick_by_name(singular, town.shop_wares(view, keeper.id), lambda ware: ware.kind.name, "The shop has no")
+    wares: dict[Subject, town.ShopWare] = {ware.kind.id: ware for ware in town.shop_wares(view, keeper.id)}
+    ware = _pick(view, words, wares, lambda ware: ware.kind.name, "The shop has no")
     return view.approach(keeper.cell, Buy(keeper.id, ware.kind.id, count or 1))
 
 
@@ -49,7 +67,7 @@ def _sell(view: View, rest: str) -> VerbResult:
     if not rest:
         return view.approach(keeper.cell, VisitShop(keeper.id, selling=True))
     count, words = split_count(rest)
-    item = find_carried(view, words, lambda item: not item.worn)
+    item = find_carried(view, words, partial(town.why_not_sellable, view, keeper.id))
     return view.approach(keeper.cell, Sell(keeper.id, item.id, 1 if count is None else count))
 
 
@@ -60,7 +78,7 @@ def _stash(view: View, rest: str) -> VerbResult:
     if not rest:
         return view.approach(lockers.cell, Interact(lockers.id))
     count, words = split_count(rest)
-    item = find_carried(view, words, lambda item: not item.worn)
+    item = find_carried(view, words)
     return view.approach(lockers.cell, Put(item.id, own_stash(view), count or 0))
 
 

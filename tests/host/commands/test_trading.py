@@ -1,7 +1,8 @@
 import pytest
 
 from mud.rules.combat.health import kill
-from mud.rules.items.stacks import PACK_SIZE, change_gold, create_item, give_item, gold, items_in, use_up
+from mud.rules.items.piles import give_item
+from mud.rules.items.stacks import PACK_SIZE, change_gold, create_item, gold, items_in, use_up
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.travel import Destination
 from mud.rules.sides import Maker

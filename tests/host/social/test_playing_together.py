@@ -7,7 +7,8 @@ from mud.host.social.turn_timeout import HURRY_SECONDS, NOTICE_SECONDS, PASS_SEC
 from mud.rules.combat.health import kill
 from mud.rules.combat.hurtbox import invulnerable
 from mud.rules.effects.motion import Summoned
-from mud.rules.items.stacks import Stack, change_gold, create_item, give_item, put_down
+from mud.rules.items.piles import give_item, put_down
+from mud.rules.items.stacks import Stack, change_gold, create_item
 from mud.rules.kinds import Identity, kind_of
 from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.lingering import LINGER_TICKS

@@ -9,7 +9,8 @@ from mud.rules.effects.base import affect
 from mud.rules.effects.motion import Push
 from mud.rules.effects.statuses import StatusGained
 from mud.rules.items.effects import count_carried
-from mud.rules.items.stacks import Claim, create_item, put_down
+from mud.rules.items.piles import put_down
+from mud.rules.items.stacks import Claim, create_item
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.restock import RESTOCK_INTERVAL, ROUNDS_PER_ITEM, OriginalStock

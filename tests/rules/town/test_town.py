@@ -6,7 +6,8 @@ from mud.content.problems import Problems
 from mud.rules.combat.health import kill
 from mud.rules.effects.motion import Summoned
 from mud.rules.items.effects import count_carried
-from mud.rules.items.stacks import change_gold, create_item, give_item, gold, stow
+from mud.rules.items.piles import give_item
+from mud.rules.items.stacks import change_gold, create_item, gold, stow
 from mud.rules.items.using import Consumable, Use
 from mud.rules.kinds import Kind
 from mud.rules.movement.travel import Destination

@@ -9,7 +9,8 @@ from mud.rules.habitat import TownPart, bosses_at
 from mud.rules.items.effects import MapFloor
 from mud.rules.items.handling import Get
 from mud.rules.items.identification import GuisePart
-from mud.rules.items.stacks import change_gold, create_item, give_item
+from mud.rules.items.piles import give_item
+from mud.rules.items.stacks import change_gold, create_item
 from mud.rules.kinds import Kind, kind_of
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.travel import Destination

@@ -1,0 +1,115 @@
+"""`mud bench piles`: the cost of a step on a floor with items lying idle, beside the same floor with none.
+
+A hero paces east and west in a bare room, under the real rules and content. Each step is timed from the key or the
+line to the finished frame (80x24) or prose. No monster is there, and nothing is saved or sent. The hero never treads
+on the items, which are all in sight.
+"""
+
+from collections.abc import Callable
+from itertools import cycle
+from statistics import median
+from time import perf_counter
+
+from mud.core.component import Entity
+from mud.host.frontends.line import LineFrontend
+from mud.host.frontends.screen import ScreenFrontend
+from mud.host.game_host import GameHost
+from mud.rules.items.handling import Drop, drop
+from mud.rules.items.piles import MAX_ON_FLOOR, put_down
+from mud.rules.items.stacks import PACK_SIZE, create_item, has_room, items_in, stow
+from mud.rules.kinds import Kind
+from mud.rules.space import place
+from mud.rules.zone import Zone
+from mud.sim.directives import Begin
+from mud.sim.features import load_world
+from mud.sim.simulation import Simulation
+from mud.view.screen.drawing.theme import Display
+
+STEPS = 200
+DARTS = 1220
+ROOM = ("#" * 19, *["#" + "." * 17 + "#"] * 7, "#........@........#", *["#" + "." * 17 + "#"] * 7, "#" * 19)
+START, PILE = (9, 8), (9, 10)
+
+Scene = Callable[[Zone, Entity], None]
+
+
+def bare_floor(zone: Zone, hero: Entity) -> None:
+    """Leave the room empty."""
+
+
+def darts_dropped_singly(zone: Zone, hero: Entity) -> None:
+    """Have the hero drop `DARTS` darts on one cell, one at a time."""
+    place(zone, hero, PILE)
+    for _ in range(DARTS):
+        drop(zone, hero, Drop(stow(zone, create_item(zone, "dart"), hero), 1))
+    place(zone, hero, START)
+
+
+def darts_from_an_old_save(zone: Zone, hero: Entity) -> None:
+    """Put `DARTS` separate darts on one cell, as release 0.1.0 left them."""
+    for _ in range(DARTS):
+        place(zone, create_item(zone, "dart"), PILE)
+
+
+def floor_at_its_limit(zone: Zone, hero: Entity) -> None:
+    """Lay the most stacks that heroes may, each on a cell of its own."""
+    cells = [(x, y) for y in range(1, 16) for x in range(1, 18) if y != START[1]]
+    for cell in cells[:MAX_ON_FLOOR]:
+        put_down(zone, create_item(zone, "mace"), cell, hero, dropped=True)
+
+
+def pack_of_full_bags(zone: Zone, hero: Entity) -> None:
+    """Fill the hero's pack with satchels, and each of those with maces."""
+    for _ in range(PACK_SIZE - len(items_in(zone, hero))):
+        bag = stow(zone, create_item(zone, "satchel"), hero)
+        while has_room(zone, bag, zone.catalog.get(Kind, "mace")):
+            stow(zone, create_item(zone, "mace"), bag)
+
+
+SCENES = (darts_dropped_singly, darts_from_an_old_save, floor_at_its_limit, pack_of_full_bags)
+
+
+def pacer(scene: Scene, *, full_screen: bool) -> Callable[[], None]:
+    """Set a scene, and return a function that makes the hero take one step and shows the result."""
+    host = GameHost(Simulation(*load_world()))
+    host.order("", Begin("1", depth=1, drawn=ROOM))
+    screen, line = ScreenFrontend(lambda: None, lambda farewell: None, Display()), LineFrontend(lambda messages: None)
+    screen.player = line.player = host.add_player("Ada", "", screen if full_screen else line)
+    host.run_until_idle()
+    found = host.sim.find_hero(line.player.key)
+    assert found
+    scene(*found)
+    found[0].events.drain()
+    moves = cycle("lh" if full_screen else "ew")
+
+    def step() -> None:
+        if full_screen:
+            screen.key(next(moves))
+        else:
+            line.type(next(moves))
+        host.run_until_idle()
+        if full_screen:
+            screen.frame()
+
+    for _ in range(4):  # The hero first sees the items now.
+        step()
+    return step
+
+
+def _median_microseconds(step: Callable[[], None]) -> int:
+    times = []
+    for _ in range(STEPS):
+        began = perf_counter()
+        step()
+        times.append(perf_counter() - began)
+    return round(1e6 * median(times))
+
+
+def run() -> dict[str, object]:
+    figures: dict[str, object] = {}
+    for name, full_screen in (("line_mode_step_us", False), ("full_screen_step_us", True)):
+        figures[name] = {
+            "baseline_bare_floor": _median_microseconds(pacer(bare_floor, full_screen=full_screen)),
+            **{scene.__name__: _median_microseconds(pacer(scene, full_screen=full_screen)) for scene in SCENES},
+        }
+    return figures

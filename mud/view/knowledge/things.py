@@ -1,0 +1,19 @@
+"""What a hero knows of a thing on its map from the kind that it remembers, whatever has become of the thing since."""
+
+from mud.rules.kinds import Kind
+from mud.rules.movement.interact import UsePart
+from mud.rules.perception.memory import remembered_things
+from mud.view.seen import KnownThing
+from mud.view.view import View
+
+
+def remembered_kind(view: View, thing: KnownThing) -> Kind:
+    """Return a thing's kind. It gives an unidentified item away, so it is for this package alone."""
+    here = remembered_things(view._zone, view.hero).by_cell[thing.cell]
+    return view.catalog.get(Kind, next(each.kind for each in here if each.entity == thing.id))
+
+
+def use_prompt(view: View, thing: KnownThing) -> str:
+    """Return what using a thing is called, such as "pull the lever", even if it is spent. Empty if it has no use."""
+    use = remembered_kind(view, thing).part(UsePart)
+    return use.prompt if use else ""
