@@ -3,9 +3,9 @@ PYTHON ?= python3
 # Without cached bytecode, every start would compile the game again.
 unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary -c constraints.txt
 
-.PHONY: play serve test soak lint
+.PHONY: play serve test soak lint lowest
 
 play: .venv/game
 	$(BIN)/python play.py $(ARGS)
@@ -23,7 +23,16 @@ lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+
+# Runs the tests, which play in every front end, with the lowest version of each dependency that pyproject.toml allows.
+lowest: .venv/game
+	$(INSTALL) uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e '.[dev]'
+	$(BIN)/uv pip install --quiet --python .venv/lowest pip
+	.venv/lowest/bin/python -m pytest -q -n auto $(ARGS)
 
 .venv/game: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gloamdeep needs Python 3.11 or later. Name one, as in: make play PYTHON=python3.12")'

@@ -7,7 +7,6 @@ makes it for each player, with no save and no encoding.
 
 import os
 import select
-import struct
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -51,15 +50,21 @@ def _await_frame(terminal: int, showing: bytes, quiet: float = QUIET) -> float:
     return last
 
 
+def _open_terminal() -> tuple[int, int]:
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows has no pseudo-terminals")
+    else:  # noqa: RET506 (mypy skips code by platform only inside a branch)
+        import termios
+
+        ours, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, (HEIGHT, WIDTH))
+        return ours, theirs
+
+
 @contextmanager
 def _in_terminal(*arguments: str, showing: bytes = b"@") -> Iterator[tuple[int, float]]:
     """Run Python in a pseudo-terminal. Yield the terminal, and the seconds to its first frame."""
-    assert sys.platform != "win32"
-    import fcntl
-    import termios
-
-    ours, theirs = os.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", HEIGHT, WIDTH, 0, 0))
+    ours, theirs = _open_terminal()
     settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "COLUMNS": str(WIDTH), "LINES": str(HEIGHT)}
     began, command = perf_counter(), [sys.executable, *arguments]
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | settings) as process:

@@ -4,7 +4,7 @@ The baseline is a Python that only imports the libraries. Memory and CPU are rea
 """
 
 import asyncio
-import os
+import mmap
 import subprocess
 import sys
 import tempfile
@@ -29,7 +29,7 @@ _LIBRARIES = "import aiosqlite, argon2, numpy, pydantic.main, tcod, typer; print
 
 def run() -> dict[str, object]:
     if not Path("/proc/self/stat").exists():
-        raise MudError("This benchmark reads /proc, so it runs only on Linux.")
+        return {"not_measured": "this benchmark reads /proc, which only Linux has"}
     figures: dict[str, object] = {"baseline": _watch("-c", _LIBRARIES)}
     for name, heroes in AGES.items():
         with tempfile.TemporaryDirectory() as data:
@@ -84,6 +84,6 @@ def _idle(pid: int) -> dict[str, float]:
     time.sleep(IDLE_SECONDS)
     pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
     return {
-        "mib": round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20),
+        "mib": round(pages * mmap.PAGESIZE / 2**20),
         "percent_of_a_core": round((nanoseconds() - before) / 1e7 / IDLE_SECONDS, 2),
     }
