@@ -7,11 +7,29 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
 import mud.cli.commands
 from mud.core.errors import MudError
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version  # Slow to import, and no other start needs these.
+
+        from mud.store.migrate import migrations
+
+        print(f"Gloamdeep {version('gloamdeep')}, save format {len(migrations())}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", is_eager=True, callback=_print_version, help="Print the version and save format.")
+
+
+def _options(version: Annotated[bool, _VERSION] = False) -> None:
+    """Gloamdeep: a terminal roguelike and MUD."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -22,9 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.callback(help="Gloamdeep: a terminal roguelike and MUD.")(lambda: None)
+    app.callback()(_options)
     names = sorted(module.name for module in pkgutil.iter_modules(mud.cli.commands.__path__))
-    for name in [name for name in names if name in arguments[:1]] or names:
+    if arguments and arguments[0] in names:
+        names = arguments[:1]
+    for name in names:
         command = importlib.import_module(f"mud.cli.commands.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
