@@ -8,6 +8,7 @@ from mud.content.layering import Layering, TomlTable
 from mud.content.line_numbers import KeyPath
 from mud.content.model import Composite, Definition, Fault, Model, Part
 from mud.content.model_walk import ModelWalk, Reference
+from mud.content.problems import MAX_FAULTS_IN_TABLE
 from mud.content.validation import validate
 from mud.core.errors import suggest
 from mud.core.registry import Registry
@@ -48,6 +49,8 @@ def check_definition(registry: Registry, section: str, id: str, table: TomlTable
     for key, value in table.items():
         if key in known:
             fields[key] = value
+        elif len(faults) >= MAX_FAULTS_IN_TABLE:
+            continue
         elif key not in family:
             faults.append(((key,), f"unknown key.{suggest(key, [*known, *family, *Layering.model_fields])}"))
         elif value is not False and (part := attempt(family[key], _flag(family[key], value), (key,))):

@@ -19,15 +19,17 @@ from mud.content.problems import Problem, Problems
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_NESTING = 32
+MAX_MARKS_IN_A_ROW = 500  # Composing accents takes time that grows with the square of their number.
 
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _LONG_KEY = re.compile(r"""[\n\[{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){200}""")
+_MAYBE_MARKS = re.compile("[^\x00-\u02ff]{32,}")  # The first combining mark is U+0300.
 _TOO_DEEP = f"tables and lists may nest {MAX_NESTING} deep at most"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # A terminal would obey these.
 _LOOK_ALIKES = {
@@ -78,11 +80,24 @@ def read_text(path: Path) -> str:
         raise _refusal(name, 1, f"cannot read it: {error.strerror}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise _refusal(name, 1, f"a file may hold {MAX_FILE_BYTES // 1024} KiB at most; split it")
-    return unicodedata.normalize("NFC", _decode(name, raw).replace("\r\n", "\n").replace("\r", "\n"))
+    text = _decode(name, raw).replace("\r\n", "\n").replace("\r", "\n")
+    if (start := _find_pile_of_marks(text)) is not None:
+        message = f"a letter may carry {MAX_MARKS_IN_A_ROW} combining marks at most; type this text again"
+        raise _refusal(name, text.count("\n", 0, start) + 1, message)
+    return unicodedata.normalize("NFC", text)
+
+
+def _find_pile_of_marks(text: str) -> int | None:
+    """Return where a stretch of text begins that has too many combining marks in a row, or None."""
+    for stretch in _MAYBE_MARKS.finditer(text):
+        major_categories = "".join([unicodedata.category(char)[0] for char in stretch[0]])
+        if "M" * (MAX_MARKS_IN_A_ROW + 1) in major_categories:
+            return stretch.start()
+    return None
 
 
 def _decode(name: str, raw: bytes) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if raw.startswith(mark)), "utf-8")
+    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if raw.startswith(mark)), "utf-8")
     if encoding == "utf-8" and b"\0" in raw:
         raise _refusal(name, 1, "it holds zero bytes, as UTF-16 with no byte-order mark does; save it as UTF-8")
     try:

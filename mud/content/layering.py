@@ -5,6 +5,7 @@ adds to a list, and a table that names another effect (or the like) starts afres
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -151,6 +152,7 @@ class DefinitionMerger:
         self._problems = problems
         self.unparsed_words = frozenset(word for pack in packs for word in pack.unparsed_words)
         self._layers: dict[DefinitionKey, list[Layer]] = {}
+        self._ids: defaultdict[type, set[str]] = defaultdict(set)
         self.declared: dict[DefinitionKey, str] = {}  # The section of each id that a reference may name.
         for pack in packs:
             self._add_pack(pack)
@@ -176,13 +178,14 @@ class DefinitionMerger:
                 self._problems.add(layer.problem((), message))
                 continue
             if layer.table.get("override") is True and not earlier:
-                message = f"no earlier pack defines it.{suggest(layer.id, self._ids(definition_key[0]))}"
+                message = f"no earlier pack defines it.{self._suggest_id(*definition_key)}"
                 self._problems.add(layer.problem(["override"], message))
             if layer.table.get("abstract") is True and earlier and not _latest_value(earlier, "abstract"):
                 message = "an earlier pack defines it, and rules or saves may need it, so it cannot become a template"
                 self._problems.add(layer.problem(["abstract"], message))
                 continue
             own[definition_key] = layer
+            self._ids[definition_key[0]].add(layer.id)
             self._layers[definition_key] = [layer] if layer.table.get("override") is True else [*earlier, layer]
 
     def _tables(self, pack: Pack, source: Source) -> Iterator[Layer]:
@@ -201,8 +204,8 @@ class DefinitionMerger:
                     self._problems.extend(_mistyped_layering_keys(layer))
                     yield layer
 
-    def _ids(self, model: type) -> list[str]:
-        return [id for other, id in self._layers if other is model]
+    def _suggest_id(self, model: type, id: str) -> str:
+        return self._problems.suggest(id, self._ids[model], among=model)
 
     def _lineage(self, definition_key: DefinitionKey) -> list[Layer] | None:
         """Return the ancestors' layers and then the definition's own, or None if its inheritance is broken."""
@@ -212,7 +215,7 @@ class DefinitionMerger:
             if not isinstance(parent, str) or (parent in self.unparsed_words and (model, parent) not in self._layers):
                 return None
             if (model, parent) not in self._layers:
-                message = f'unknown id "{parent}".{suggest(parent, self._ids(model))}'
+                message = f'unknown id "{parent}".{self._suggest_id(model, parent)}'
             elif parent in ids:
                 cycle = ids[ids.index(parent) :]
                 if parent != min(cycle):  # Each member finds the same cycle; one tells of it.
@@ -234,7 +237,7 @@ class DefinitionMerger:
             paths = layer.table.get("without")
             for index, path in enumerate(paths if isinstance(paths, list) else ()):
                 if (rest := _without(fields, str(path))) is None:
-                    message = f'there is no "{path}" to drop.{suggest(str(path), fields)}'
+                    message = f'there is no "{path}" to drop.{self._problems.suggest(str(path), fields, layer.id)}'
                     self._problems.add(layer.problem(["without", index], message))
                 else:
                     fields = rest

@@ -65,12 +65,13 @@ def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
         checked = _check(registry_key, merged.section, id, as_json)
         made.append((merged, checked))
         problems.extend(merged.problem(*fault) for fault in checked.faults)
-        if hint := _mistaken_for_new(merged, checked, names):
+        if hint := _mistaken_for_new(merged, checked, names, problems):
             problems.add(merged.problem((), f"this id is new, so it needs every key.{hint}"))
         for keys, ref, name in checked.refs:
             known = names.get(ref.section, ())
             if name not in known and name not in merger.unparsed_words:
-                problems.add(merged.problem(keys, f'unknown {ref.section} "{name}".{suggest(name, known)}'))
+                hint = problems.suggest(name, known, among=ref.section)
+                problems.add(merged.problem(keys, f'unknown {ref.section} "{name}".{hint}'))
     meaning = "\n".join(sorted(checked.canonical for _, checked in made))
     catalog = Catalog(
         (checked.definition for _, checked in made if checked.definition),
@@ -90,11 +91,13 @@ def _check(registry_key: _RegistryKey, section: str, id: str, as_json: str) -> C
     return check_definition(registry_key.registry, section, id, json.loads(as_json))
 
 
-def _mistaken_for_new(merged: MergedDefinition, checked: CheckedDefinition, names: KnownIds) -> str:
+def _mistaken_for_new(
+    merged: MergedDefinition, checked: CheckedDefinition, names: KnownIds, problems: ProblemCollector
+) -> str:
     """Suggest an existing id, if a table lacks required keys and so may be a misspelt extension of it."""
     [layer, *heirs] = merged.layers
     lacking = any(len(keys) == 1 and keys[0] not in merged.fields for keys, _ in checked.faults)
-    return suggest(layer.id, names[merged.section] - {layer.id}) if lacking and not heirs else ""
+    return problems.suggest(layer.id, names[merged.section], among=merged.section) if lacking and not heirs else ""
 
 
 def _known_ids(registry: Registry, declared: dict[DefinitionKey, str]) -> KnownIds:
@@ -142,7 +145,7 @@ def _renames(
         elif old in names[section]:
             message = f'the {section} "{old}" is still defined, so it cannot have been renamed'
         elif new not in names[section]:
-            message = f'unknown {section} "{new}".{suggest(new, names[section])}'
+            message = f'unknown {section} "{new}".{problems.suggest(new, names[section], among=section)}'
         else:
             renames[section, old] = renames[stable_name(registry.sections[section]), old] = new
             continue

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,11 +13,13 @@ from mud.content.field_types import FieldType
 from mud.content.files import Source, read_source
 from mud.content.line_numbers import KeyPath, format_key_path
 from mud.content.model import Fault
-from mud.content.problems import Problems
+from mud.content.problems import MAX_FAULTS_IN_TABLE, Problems
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 
 M = TypeVar("M", bound=BaseModel)
+
+MAX_ERRORS_READ = 10 * MAX_FAULTS_IN_TABLE  # One fault in a union is an error for each of its branches.
 
 _ERRORS_BY_EXPECTED = {
     "a whole number": ("int_type", "int_parsing", "int_from_float"),
@@ -58,7 +61,8 @@ def validate(model: type[M], data: object, registry: Registry | None = None) -> 
         )
     if not errors:
         return value, []
-    return None, list(_faults([(_trace(model, data, error["loc"], registry), error) for error in errors]))
+    located = [(_trace(model, data, error["loc"], registry), error) for error in errors[:MAX_ERRORS_READ]]
+    return None, list(islice(_faults(located), MAX_FAULTS_IN_TABLE))
 
 
 def _attempt(model: type[M], data: object, registry: Registry | None) -> tuple[M | None, list[ErrorDetails]]:

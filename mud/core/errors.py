@@ -1,9 +1,13 @@
 """The errors that a person is meant to read. Anything else that is raised is a bug."""
 
 import difflib
+import heapq
 from collections.abc import Iterable
 
 from mud.core.text import fold
+
+MAX_COMPARED_LENGTH = 64
+MAX_COMPARED_CHARACTERS = 2000  # The length of the word, times the number of choices that it is closely compared with.
 
 
 class MudError(Exception):
@@ -16,6 +20,16 @@ class Refusal(MudError):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return ' Did you mean "X"?' for the choice nearest to `word`, or "" if none is near."""
-    folded = {fold(choice): choice for choice in sorted(choices)}
-    nearest = difflib.get_close_matches(fold(word[:64]), folded, n=1)
+    word = fold(word[:MAX_COMPARED_LENGTH])
+    folded = {fold(choice[:MAX_COMPARED_LENGTH]): choice for choice in sorted(choices)}
+    nearest = difflib.get_close_matches(word, _shortlist(word, list(folded)), n=1)
     return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""
+
+
+def _shortlist(word: str, choices: list[str]) -> list[str]:
+    """Return the choices that share most pairs of letters with `word`, if there are too many for slow difflib."""
+    affordable = MAX_COMPARED_CHARACTERS // max(len(word), 1)
+    if len(choices) <= affordable:
+        return choices
+    pairs = {word[i : i + 2] for i in range(len(word) - 1)}
+    return heapq.nlargest(affordable, choices, key=lambda choice: sum(pair in choice for pair in pairs))
