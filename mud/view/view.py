@@ -17,6 +17,7 @@ from mud.rules.abilities.caster import Caster, attack_of, why_unusable
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy, EnergyPart
+from mud.rules.abilities.wind_ups import threatens
 from mud.rules.activities.routes import remembered_cells
 from mud.rules.activities.travelling import approach
 from mud.rules.combat.health import Health
@@ -30,7 +31,7 @@ from mud.rules.movement.interact import UsePart, is_spent
 from mud.rules.perception.memory import Sighting, Sightings, remembered_things, remembered_tiles
 from mud.rules.perception.sight import OVERLAYS, Overlay, look_of, sight_of
 from mud.rules.progression.recovery import vigour
-from mud.rules.sides import hostile, maker_of, may_hit
+from mud.rules.sides import hostile
 from mud.rules.space import Position, danger, touching
 from mud.rules.states.definition import CombatMachine
 from mud.rules.states.machines import traits_of
@@ -202,8 +203,8 @@ class View:
             casting = zone.need(caster, Casting)
             ability = self.catalog.get(Ability, casting.ability)
             if cells := tuple(cell for cell in casting.cells if cell in self.sight):
-                threatens = caster != self.hero and may_hit(zone, maker_of(zone, caster), self.hero, ability.hits)
-                wind_ups.append(SeenWindUp(caster, ability.name, cells, casting.until - self.now, threatens))
+                is_threat = threatens(zone, caster, self.hero)
+                wind_ups.append(SeenWindUp(caster, ability.name, cells, casting.until - self.now, is_threat))
         return wind_ups
 
     @cached_property

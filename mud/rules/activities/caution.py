@@ -4,8 +4,9 @@ from mud.core.component import Command, Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import squared_distance
 from mud.rules.abilities.caster import attack_of
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt
-from mud.rules.activities.routes import known_ways, marked
+from mud.rules.activities.routes import known_ways
 from mud.rules.combat.health import Health, alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.heroes import PlayerHero
@@ -72,7 +73,7 @@ def halt_if_threatened(zone: Zone, hero: Entity, activity: Activity) -> None:
     """Raise `Halt` if a new threat has come into sight, or a wind-up covers the hero's cell."""
     if zone.now == activity.since or zone.place.safe:
         return
-    if marked(zone, hero, zone.need(hero, Position).cell):
+    if under_wind_up(zone, hero, zone.need(hero, Position).cell):
         raise Halt("You stop: a blow is coming.", "harm")
     if any(foe not in activity.heeded for foe in foes_in_sight(zone, hero)):
         for foe in threats(zone, hero):

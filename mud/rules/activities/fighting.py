@@ -8,6 +8,7 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, add, disc
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Casting, Strike
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities import routes
 from mud.rules.activities.activity import Activity, Halt, end_activity, queue_activity, start_activity, update_activity
 from mud.rules.activities.caution import is_health_low, nearest_foes
@@ -56,7 +57,7 @@ def auto_fight(zone: Zone, hero: Entity, command: AutoFight) -> None:
         raise Refusal("There is no foe in sight.")
     if is_health_low(zone.need(hero, Health)):
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
-    if routes.marked(zone, hero, zone.need(hero, Position).cell):
+    if under_wind_up(zone, hero, zone.need(hero, Position).cell):
         advice = "Step aside, or choose" if stat(zone, hero, "move_speed") else "You are held fast, so choose"
         raise Refusal(f"A blow is about to land here. {advice} the move yourself.")
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
@@ -86,7 +87,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
         update_activity(zone, hero, Attacking, last_seen=cell)
     # A live zone would not wait while the player thought, so there it is safer to fight on.
     if zone.now > activity.since and not zone.place.live:
-        if routes.marked(zone, hero, zone.need(hero, Position).cell):
+        if under_wind_up(zone, hero, zone.need(hero, Position).cell):
             raise Halt("You break off: a blow is coming.", "harm")
         if is_health_low(zone.need(hero, Health)):
             raise Halt("You break off: you are badly hurt.", "harm")
@@ -98,7 +99,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     elif _in_reach(zone, hero, target):
         _strike(zone, hero, target)
     elif not _close_in(zone, hero, target):
-        if not zone.has(target, Casting) or routes.marked(zone, hero, zone.need(hero, Position).cell):
+        if not zone.has(target, Casting) or under_wind_up(zone, hero, zone.need(hero, Position).cell):
             raise Halt(f"You see no safe way to {definite_name(look_of(zone, hero, target))}.", "blocked")
         spend(zone, hero)  # The way may be clear once its blow has fallen.
 

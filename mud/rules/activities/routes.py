@@ -12,13 +12,12 @@ from mud.core.ticks import STRIDE
 from mud.grid.flood import FloodFill
 from mud.grid.geometry import STEPS, Cell, add, heading
 from mud.grid.sight import Mask
-from mud.rules.abilities.casting import Casting
-from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.kinds import Kind
 from mud.rules.movement.walking import cached_move
 from mud.rules.perception.memory import MapMemory, remembered_things
 from mud.rules.perception.sight import concealed, look_of, sight_of
-from mud.rules.sides import Side, hostile, maker_of, may_hit
+from mud.rules.sides import Side, hostile
 from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, touching
 from mud.rules.stats import stat
 from mud.rules.tiles import Tile, mask_where
@@ -81,16 +80,6 @@ def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
         elif zone.catalog.get(Kind, thing.kind).section == "fixture" and (harm := danger(zone, hero, thing.cell)):
             found[thing.cell] = harm
     return found
-
-
-def marked(zone: Zone, hero: Entity, cell: Cell) -> bool:
-    """Return whether a blow that is being wound up would hit the hero on a cell."""
-    return any(
-        cell in casting.cells
-        and caster != hero
-        and may_hit(zone, maker_of(zone, caster), hero, zone.catalog.get(Ability, casting.ability).hits)
-        for caster, casting in zone.entities.table(Casting).items()
-    )
 
 
 def known_ways(zone: Zone, hero: Entity, *, careful: bool = True) -> FloodFill:
@@ -156,7 +145,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
             return True
         open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
         shun += [each for each in open_cells if each != cell and danger(zone, hero, each)]
-    elif marked(zone, hero, cell) or not zone.ground.paths.is_open(cell) or not touching(zone, here, cell):
+    elif under_wind_up(zone, hero, cell) or not zone.ground.paths.is_open(cell) or not touching(zone, here, cell):
         pass  # Things have changed since the route was planned.
     elif body and zone.has(body, Occupied) and zone.need(body, Position).facing == step and _is_walking(zone, body):
         spend(zone, hero, STRIDE)  # Two who go the same way would swap places for ever.

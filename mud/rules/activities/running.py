@@ -2,9 +2,9 @@
 
 from mud.core.component import Command, Entity, command, component
 from mud.grid.geometry import STEPS, Cell, add, steps_between
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities.activity import Activity, Halt, start_activity, update_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
-from mud.rules.activities.routes import marked
 from mud.rules.movement.walking import Move
 from mud.rules.perception.memory import remembered_things
 from mud.rules.space import Position, Spot, UnitStep, body_at, danger, touching
@@ -43,7 +43,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
         raise Halt("You can go no further that way.")
     if harm := danger(zone, hero, cell):
         raise Halt(f"You stop short. {harm}", "blocked")
-    if marked(zone, hero, cell):
+    if under_wind_up(zone, hero, cell):
         raise Halt("You stop short: a blow is about to land there.", "harm")
     if zone.ground.tile(cell).opens_to and here != activity.origin:
         raise Halt(f"You come to the {zone.ground.tile(cell).name}.", "found")

@@ -10,12 +10,12 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, add, squared_distance, steps_between
 from mud.rules.abilities.casting import Cast, Strike
 from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.ai.mind import Thought
 from mud.rules.ai.steering import (
     MonsterBehaviour,
     cut_off,
     hold_position,
-    marked,
     recently_hurt,
     retreat,
     safe_steps,
@@ -204,7 +204,7 @@ class Evade(MonsterBehaviour):
     precedence = 3
 
     def act(self, thought: Thought) -> None:
-        clear = [cell for cell in safe_steps(thought) if not marked(thought.zone, thought.entity, cell)]
+        clear = [cell for cell in safe_steps(thought) if not under_wind_up(thought.zone, thought.entity, cell)]
         step = min(clear, key=lambda cell: squared_distance(cell, thought.lead or cell), default=None)
         if not (step and step_to(thought, step)) and thought.attack:
             try_command(thought, thought.attack)

@@ -15,13 +15,11 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance, steps_between
 from mud.grid.paths import FAR, open_distance
 from mud.rules.abilities.caster import attack_of
-from mud.rules.abilities.casting import Casting
-from mud.rules.abilities.definition import Ability
 from mud.rules.ai.mind import MAX_ROUTE, Mind, Thought, think_soon
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.movement.walking import cached_move, step_time
 from mud.rules.perception.sight import Hidden
-from mud.rules.sides import hostile, maker_of, may_hit
+from mud.rules.sides import hostile
 from mud.rules.space import Occupancy, body_at, danger, place, touching
 from mud.rules.states.definition import Behaviour, EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import is_locked
@@ -70,16 +68,6 @@ def try_command(thought: Thought, command: Command) -> bool:
 
 def step_to(thought: Thought, cell: Cell) -> bool:
     return try_command(thought, cached_move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
-
-
-def marked(zone: Zone, entity: Entity, cell: Cell) -> bool:
-    """Return whether a blow that is being wound up would hit the entity on a cell."""
-    return any(
-        cell in casting.cells
-        and (hits := zone.catalog.get(Ability, casting.ability).hits) != "allies"
-        and may_hit(zone, maker_of(zone, caster), entity, hits)
-        for caster, casting in zone.entities.table(Casting).items()
-    )
 
 
 def safe_steps(thought: Thought) -> list[Cell]:

@@ -15,13 +15,14 @@ from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.casting import Cast, Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.triggers import fire_triggers
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.ai.aiming import useful_cast
 from mud.rules.ai.brains import Brain
 from mud.rules.ai.mind import Mind, MindPart, Thought, alert
 from mud.rules.ai.options import BrainState
 from mud.rules.ai.perception import allies_near, look_for_foes
 from mud.rules.ai.senses import Allies, Chance, Laden, Percept, Threatened
-from mud.rules.ai.steering import marked, try_command
+from mud.rules.ai.steering import try_command
 from mud.rules.belongings import contents
 from mud.rules.combat.health import Health
 from mud.rules.effects.motion import Summoned
@@ -133,7 +134,7 @@ def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: i
         from_home=steps_between(here, thought.home),
         laden=Laden.key in senses_used and bool(contents(zone, me)),
         allies=len(allies_near(zone, me, here, NEAR)) if Allies.key in senses_used and thought.foe else 0,
-        threatened=Threatened.key in senses_used and marked(zone, me, here),
+        threatened=Threatened.key in senses_used and under_wind_up(zone, me, here),
         roll=zone.rng.below(100) if Chance.key in senses_used and thought.foe else 0,
     )
 

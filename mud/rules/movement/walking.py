@@ -7,7 +7,8 @@ from mud.core.registry import Registry
 from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import Cell, add
 from mud.rules.abilities.caster import attack_of
-from mud.rules.abilities.casting import Casting, Strike
+from mud.rules.abilities.casting import Strike
+from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.heroes import PlayerHero
 from mud.rules.movement.interact import Interact, Interactable
@@ -98,9 +99,9 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
 
 
 def _will_swap(zone: Zone, friend: Entity, to: Cell) -> bool:
-    """Return whether a friend will change places. It is never moved into harm, or out of a cast."""
-    marked = any(to in casting.cells for casting in zone.entities.table(Casting).values())
-    return zone.has(friend, Side) and not marked and not danger(zone, friend, to) and not is_locked(zone, friend)
+    """Return whether a friend makes way by moving to a cell. It is never put in harm's way, or out of a wind-up."""
+    harmful = under_wind_up(zone, friend, to) or danger(zone, friend, to)
+    return zone.has(friend, Side) and not harmful and not is_locked(zone, friend)
 
 
 def _foe_in_reach(zone: Zone, actor: Entity, cell: Cell, step: Cell) -> Cell | None:
