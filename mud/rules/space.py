@@ -121,6 +121,17 @@ def danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
     return None
 
 
+def new_danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
+    """Return a known harm in a cell that the entity is not already standing in, such as a trap under the same gas."""
+    if hazard := zone.ground.tile(cell).hazard:
+        return hazard
+    here = zone.need(entity, Position).cell
+    for answer in zone.registry.answers(DANGER):
+        if (reason := answer(zone, entity, cell)) and reason != answer(zone, entity, here):
+            return reason
+    return None
+
+
 def cells_outward(zone: Zone, origin: Cell) -> Iterator[Cell]:
     """Yield every cell that can be walked to from `origin`, nearest first, without stepping into a hazard."""
     queue, seen = deque([origin]), {origin}

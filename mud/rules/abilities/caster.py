@@ -13,6 +13,7 @@ from mud.core.ticks import Tick, format_turns
 from mud.grid.geometry import Cell, within
 from mud.rules.abilities.definition import ANY_ATTACK, MAX_COMBO, Ability, AbilityId
 from mud.rules.abilities.energy import Energy, change_energy, energy_name
+from mud.rules.abilities.landing import why_move_fails
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, ValuePart
 from mud.rules.save_hooks import LostValue, SavedEntity
@@ -163,6 +164,8 @@ def why_unusable(zone: Zone, entity: Entity, ability_id: str, aim: Cell | None =
             return "That is out of reach."
         if not zone.ground.paths.contains(aim) or not ability.shape.reaches(zone, origin, aim):
             return "Something is in the way."
+        if zone.has(entity, PlayerHero):
+            return why_move_fails(zone, entity, ability, aim)
     return None
 
 

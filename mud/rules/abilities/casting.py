@@ -9,6 +9,7 @@ from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import attack_of, pay_for_use, power_of, why_unusable
 from mud.rules.abilities.definition import Ability, AbilityId
+from mud.rules.abilities.landing import landing_warning
 from mud.rules.abilities.projectiles import launch
 from mud.rules.abilities.shapes import Bolt
 from mud.rules.combat.health import Died, alive
@@ -17,13 +18,14 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import apply_effects
 from mud.rules.effects.motion import Displaced
 from mud.rules.effects.statuses import Status, StatusGained, active_statuses
+from mud.rules.heroes import PlayerHero
 from mud.rules.perception.sight import sees
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker, maker_of, may_hit
 from mud.rules.space import Position, Spot, cell_of, entities_at, face
 from mud.rules.states.definition import CombatMachine, EntityContext, MovementMachine, StateChanged
 from mud.rules.states.machines import machine_driver
-from mud.rules.turns import Ready, duration, spend
+from mud.rules.turns import NeedsConfirmation, Ready, duration, spend
 from mud.rules.zone import Zone
 
 
@@ -34,6 +36,7 @@ class Cast(Command):
     ability: Word
     aim: Spot | None = None
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.
+    sure: bool = False  # Even if it would move the hero into known harm.
 
 
 @command(name="strike")
@@ -103,6 +106,8 @@ def cast(zone: Zone, actor: Entity, command: Cast) -> None:
         aim = origin
     elif aim is None:
         raise Refusal("You have lost sight of your target." if command.target else "That needs a target.")
+    if not command.sure and zone.has(actor, PlayerHero) and (warning := landing_warning(zone, actor, ability, aim)):
+        raise NeedsConfirmation(warning, Cast(ability.id, aim, sure=True))
     pay_for_use(zone, actor, ability)
     face(zone, actor, aim)
     if not ability.windup:

@@ -15,6 +15,7 @@ from mud.rules.movement.travel import Arrived, TakeStairs, TookStairs
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import tell
 from mud.rules.space import Position
+from mud.rules.stats import stat
 from mud.rules.turns import Acted, FreeCommand, SkippingTurns, Stop, foes_in_sight, spend
 from mud.rules.zone import Zone
 
@@ -60,7 +61,9 @@ def take_turn(zone: Zone, hero: Entity, activity: Following) -> None:
     if steps_between(zone.need(hero, Position).cell, there.cell) <= FOLLOW_DISTANCE:
         if zone.has(activity.leader, SkippingTurns):  # Or the follower would keep a waiting zone's clock running.
             raise Halt("Your leader is idle, so you stop following.")
-        spend(zone, hero, STRIDE)
+        held = not stat(zone, hero, "move_speed")
+        if held or not routes.step_out_of_harm(zone, hero, zone.need(hero, Position).cell):
+            spend(zone, hero, STRIDE)
     elif not routes.step_toward(zone, hero, routes.mask_of(zone, routes.cells_beside(zone, there.cell))):
         raise Halt("You have lost your leader.", "blocked")
 

@@ -14,11 +14,12 @@ from mud.grid.geometry import STEPS, Cell, add, heading
 from mud.grid.sight import Mask
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.kinds import Kind
+from mud.rules.movement.interact import Interactable
 from mud.rules.movement.walking import cached_move
 from mud.rules.perception.memory import MapMemory, remembered_things
 from mud.rules.perception.sight import concealed, look_of, sight_of
 from mud.rules.sides import Side, hostile
-from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, touching
+from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, new_danger, touching
 from mud.rules.stats import stat
 from mud.rules.tiles import Tile, mask_where
 from mud.rules.turns import Occupied, perform, spend
@@ -140,7 +141,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
         body = NOBODY
     shun = [cell]
     if danger(zone, hero, cell):
-        if _step_out_of_harm(zone, hero, here):
+        if step_out_of_harm(zone, hero, here):
             drop_route(zone, hero)
             return True
         open_cells = filter(zone.ground.paths.is_open, sight_of(zone, hero).cells())
@@ -150,7 +151,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
     elif body and zone.has(body, Occupied) and zone.need(body, Position).facing == step and _is_walking(zone, body):
         spend(zone, hero, STRIDE)  # Two who go the same way would swap places for ever.
         return True
-    elif not body or (zone.has(body, Side) and not hostile(zone, hero, body)):
+    elif not body or _may_make_way(zone, hero, body):
         try:
             perform(zone, hero, cached_move(step))
             return True
@@ -161,19 +162,24 @@ def advance(zone: Zone, hero: Entity) -> bool:
     return False
 
 
-def _step_out_of_harm(zone: Zone, hero: Entity, here: Cell) -> bool:
+def step_out_of_harm(zone: Zone, hero: Entity, here: Cell) -> bool:
     """Step toward the nearest clear cell if the hero stands in gas or fire, and return whether it did.
 
     Stopping there would hurt more than walking on.
     """
-    if not (harm := danger(zone, hero, here)):
+    if not danger(zone, hero, here):
         return False
     clear = [cell for cell in sight_of(zone, hero).cells() if is_free(zone, cell) and not danger(zone, hero, cell)]
     way = known_ways(zone, hero, careful=False).path_to(mask_of(zone, clear))
-    if len(way) < 2 or not is_free(zone, way[1]) or danger(zone, hero, way[1]) not in (None, harm):
+    if len(way) < 2 or not is_free(zone, way[1]) or new_danger(zone, hero, way[1]):
         return False
     perform(zone, hero, cached_move(heading(here, way[1])))
     return True
+
+
+def _may_make_way(zone: Zone, hero: Entity, body: Entity) -> bool:
+    """Return whether a step at a body asks it to swap places, rather than attacking it or talking to it."""
+    return zone.has(body, Side) and not hostile(zone, hero, body) and not zone.has(body, Interactable)
 
 
 def _is_walking(zone: Zone, hero: Entity) -> bool:

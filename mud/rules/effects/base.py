@@ -64,6 +64,13 @@ class Effect(Strategy):
         """Make the change. Return False, as a miss does, to keep the later effects of the list from this target."""
         raise NotImplementedError
 
+    def destination(self, zone: Zone, impact: Impact) -> Cell | None:
+        """Return where the effect would leave its maker, as far as the maker can tell, or None if it moves nobody.
+
+        An effect that moves its maker overrides this, so that a hero is warned of harm there before using it.
+        """
+        return None
+
     def describe(self, catalog: Catalog) -> str:
         """Return a phrase for players, such as "heals 10", or "" if it is not worth telling."""
         return ""

@@ -6,14 +6,15 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Span
-from mud.core.component import Entity, component
+from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.grid.geometry import Cell, add, heading, steps_between
 from mud.rules.combat.hurtbox import note_attacker
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.kinds import Kind, KindId
+from mud.rules.perception.sight import concealed
 from mud.rules.sides import Side, spared
-from mud.rules.space import cell_of, is_free, nearest_free, place, spawn
+from mud.rules.space import body_at, cell_of, is_free, nearest_free, place, spawn
 from mud.rules.stats import stat
 from mud.rules.turns import Ready, spend
 from mud.rules.zone import Zone
@@ -36,11 +37,15 @@ class Displaced:
     by: Entity
 
 
-def _slide(zone: Zone, start: Cell, route: list[Cell], *, falls: bool) -> Cell:
-    """Return the last cell of `route` that a body reaches. If it `falls` it stops in a hazard; otherwise it crosses."""
+def _slide(zone: Zone, start: Cell, route: list[Cell], *, falls: bool, viewer: Entity = NOBODY) -> Cell:
+    """Return the last cell of `route` that a body reaches. If it `falls` it stops in a hazard; otherwise it crosses.
+
+    With a `viewer`, return what that viewer would expect: bodies hidden from it are left out.
+    """
     end = last = start
     for cell in route:
-        if not is_free(zone, cell) or not zone.ground.paths.clears_corners(last, cell):
+        seems_free = is_free(zone, cell) or (viewer and concealed(zone, viewer, body_at(zone, cell)))
+        if not seems_free or not zone.ground.paths.clears_corners(last, cell):
             break
         last, hazard = cell, zone.ground.tile(cell).hazard
         end = cell if falls or not hazard else end
@@ -87,14 +92,19 @@ class Leap(Effect):
     """Leaps away from the cell instead."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if not (start := cell_of(zone, impact.maker.entity)):
-            return
-        if self.away:
-            through, length = (2 * start[0] - impact.cell[0], 2 * start[1] - impact.cell[1]), self.cells
-        else:
-            through, length = impact.cell, min(self.cells, steps_between(start, impact.cell))
-        if (end := _slide(zone, start, zone.ground.optics.line(start, through, length), falls=False)) != start:
+        start = cell_of(zone, impact.maker.entity)
+        if start and (end := _slide(zone, start, self._route(zone, start, impact.cell), falls=False)) != start:
             place(zone, impact.maker.entity, end)
+
+    def destination(self, zone: Zone, impact: Impact) -> Cell | None:
+        if not (start := cell_of(zone, impact.maker.entity)):
+            return None
+        return _slide(zone, start, self._route(zone, start, impact.cell), falls=False, viewer=impact.maker.entity)
+
+    def _route(self, zone: Zone, start: Cell, aim: Cell) -> list[Cell]:
+        if self.away:
+            return zone.ground.optics.line(start, (2 * start[0] - aim[0], 2 * start[1] - aim[1]), self.cells)
+        return zone.ground.optics.line(start, aim, min(self.cells, steps_between(start, aim)))
 
     def describe(self, catalog: Catalog) -> str:
         return "leaps away" if self.away else "leaps"

@@ -8,6 +8,7 @@ from mud.content.catalog import Catalog
 from mud.core.component import Entity
 from mud.core.events import event
 from mud.core.registry import Registry
+from mud.grid.geometry import Cell
 from mud.rules.combat.health import Health, wound
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Displaced, Summoned
@@ -65,12 +66,17 @@ class SwapPlaces(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         mover, target = impact.maker.entity, impact.target
-        origin = cell_of(zone, mover)
-        movable = zone.has(target, Ready) and not stat(zone, target, "footing")
-        if origin and movable and not spared(zone, impact.maker, target):
+        if (origin := cell_of(zone, mover)) and self._can_move_target(zone, impact):
             place(zone, mover, impact.cell)
             place(zone, target, origin)
             zone.emit(Displaced(target, mover))
+
+    def destination(self, zone: Zone, impact: Impact) -> Cell | None:
+        return impact.cell if self._can_move_target(zone, impact) else cell_of(zone, impact.maker.entity)
+
+    def _can_move_target(self, zone: Zone, impact: Impact) -> bool:
+        movable = zone.has(impact.target, Ready) and not stat(zone, impact.target, "footing")
+        return movable and not spared(zone, impact.maker, impact.target)
 
     def describe(self, catalog: Catalog) -> str:
         return "changes places"

@@ -15,7 +15,18 @@ from mud.rules.movement.interact import Interact, Interactable
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Side, hostile
-from mud.rules.space import Position, Spot, UnitStep, body_at, change_tile, danger, entities_at, place, touching
+from mud.rules.space import (
+    Position,
+    Spot,
+    UnitStep,
+    body_at,
+    change_tile,
+    danger,
+    entities_at,
+    new_danger,
+    place,
+    touching,
+)
 from mud.rules.states.machines import is_locked
 from mud.rules.stats import stat
 from mud.rules.turns import NeedsConfirmation, Occupied, is_calm, perform, spend
@@ -89,7 +100,7 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
         perform(zone, actor, Strike(foe))
     elif not stat(zone, actor, "move_speed"):
         raise Refusal("You are held fast.")
-    elif is_hero and not command.sure and (harm := danger(zone, actor, cell)) and harm != danger(zone, actor, here):
+    elif is_hero and not command.sure and (harm := new_danger(zone, actor, cell)):
         raise NeedsConfirmation(harm, Move(command.step, sure=True))
     else:
         place(zone, actor, cell)
