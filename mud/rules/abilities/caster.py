@@ -18,6 +18,7 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, ValuePart
 from mud.rules.save_hooks import LostValue, SavedEntity
 from mud.rules.space import Position
+from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.turns import duration
 from mud.rules.zone import Zone
@@ -137,12 +138,17 @@ def power_of(zone: Zone, entity: Entity, ability: Ability) -> int:
 def why_unusable(zone: Zone, entity: Entity, ability_id: str, aim: Cell | None = None) -> str | None:
     """Return why the creature can't use an ability now, or None if it can.
 
-    Front ends ask this to show what is ready, and `cast` asks again before it acts. With no `aim`, everything but the
-    aim is checked.
+    This is the one source of readiness: front ends show it, and `cast` enforces it. It leaves out only the wait for the
+    creature's next turn. With no `aim`, everything but the aim is checked.
     """
     caster, ability, now = zone.get(entity, Caster), zone.catalog.all(Ability).get(ability_id), zone.now
     if caster is None or ability is None or not caster.rank(ability_id):
         return "You don't know how to do that."
+    state = traits_of(zone, entity)
+    if state.locks:
+        return f"You are {state.label or 'unable to act'}."
+    if state.attack_refusal and ability.hits != "allies":
+        return state.attack_refusal
     name = ability.name[0].upper() + ability.name[1:]
     if zone.place.safe and ability.hits != "allies":
         return "There is no fighting here."

@@ -8,8 +8,7 @@ from mud.core.component import Command, Percent
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, add, squared_distance, steps_between
-from mud.rules.abilities.casting import Cast, Strike
-from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.casting import Strike
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.ai.mind import Thought
 from mud.rules.ai.steering import (
@@ -229,12 +228,10 @@ class Fear(Flee):
     """Keeps a creature from attacking, or stepping toward the nearest foe. A monster also runs."""
 
     key = "fear"
+    attack_refusal = "You are too afraid to attack."
 
     def handle(self, context: EntityContext, command: Command) -> bool:
         zone = context.zone
-        ability = zone.catalog.all(Ability).get(command.ability) if isinstance(command, Cast) else None
-        if isinstance(command, Strike) or (ability and ability.hits != "allies"):
-            raise Refusal("You are too afraid to attack.")
         if isinstance(command, Move) and (here := cell_of(zone, context.entity)):
             foes = [zone.need(foe, Position).cell for foe in foes_in_sight(zone, context.entity)]
             if foes and _steps_to_nearest(add(here, command.step), foes) < _steps_to_nearest(here, foes):

@@ -67,6 +67,7 @@ class Behaviour(Strategy, StateBehaviour[EntityContext]):
     """The code that a state runs, which a pack picks by name: `does = "patrol"`."""
 
     chosen_by: ClassVar[str] = "do"
+    attack_refusal: ClassVar[str] = ""  # If set, why a creature in this state can't attack.
 
 
 class Cue(Model):
@@ -138,7 +139,8 @@ class MachineDefinition(Definition):
             glyph = next((each.cue.glyph for each in lineage if each.cue.glyph), None)
             locks, unaware = any(each.locks for each in lineage), any(each.unaware for each in lineage)
             handles = any(type(state.behaviour).handle is not StateBehaviour.handle for state in path)
-            traits[name] = StateTraits(name, locks, unaware, label, glyph, handles)
+            refusal = next((each.does.attack_refusal for each in lineage if each.does and each.does.attack_refusal), "")
+            traits[name] = StateTraits(name, locks, unaware, label, glyph, handles, refusal)
         return traits
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -201,6 +203,7 @@ class StateTraits:
     label: str = ""
     glyph: str | None = None
     handles: bool = False  # Its behaviour overrides `handle`. Few do, so the rest are never offered a command.
+    attack_refusal: str = ""
 
 
 def register(registry: Registry) -> None:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mud.core.errors import Refusal
 from mud.rules.abilities.caster import grant_ability, why_unusable
 from mud.rules.abilities.casting import Cast, Casting, Interrupted
 from mud.rules.abilities.definition import Ability
@@ -285,3 +286,23 @@ def test_a_bolt_only_hits_what_could_see_its_shooter(cells):
             launch(zone, maker_of(zone, stage.hero), zone.catalog.get(Ability, "swift_shot"), (0, 3), (x, y), power=1)
     stage.wait()
     assert all(sees(zone, blow.target, stage.hero) for blow in stage.seen(Hurt))
+
+
+@pytest.mark.parametrize(
+    ("status", "usable"),
+    [("silenced", []), ("stunned", []), ("asleep", []), ("afraid", ["flicker"]), ("rooted", ["flicker", "firebolt"])],
+)
+def test_what_is_shown_as_ready_is_what_the_rules_accept(status, usable):
+    for ability in ("flicker", "firebolt"):
+        stage = Stage("#..@..d#")
+        grant_ability(stage.zone, stage.hero, ability)
+        give_status(stage.zone, stage.hero, status, Maker())
+        stage.zone.events.drain()
+        shown = stage.view.abilities[0].refusal
+        try:
+            perform(stage.zone, stage.hero, Cast(ability, (1, 0)))
+            refused = None
+        except Refusal as refusal:
+            refused = str(refusal)
+        assert shown == refused
+        assert (shown is None) == (ability in usable)
