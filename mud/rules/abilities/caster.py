@@ -130,6 +130,15 @@ def attack_of(zone: Zone, entity: Entity) -> Ability:
     return zone.catalog.get(Ability, zone.need(entity, Caster).attack)
 
 
+def attacks_reach(zone: Zone, entity: Entity, cell: Cell) -> bool:
+    """Return whether the creature could aim its plain attack or a hostile ability at a cell, cooldowns aside."""
+    if not (caster := zone.get(entity, Caster)):
+        return False
+    origin, ids = zone.need(entity, Position).cell, [caster.attack, *(known.ability for known in caster.known)]
+    abilities = (zone.catalog.get(Ability, ability_id) for ability_id in ids)
+    return any(ability.hits != "allies" and ability.shape.reaches(zone, origin, cell) for ability in abilities)
+
+
 def power_of(zone: Zone, entity: Entity, ability: Ability) -> int:
     """Return the strength of the ability's effects at the creature's rank, as a percentage."""
     return 100 + POWER_PER_RANK * max(0, zone.need(entity, Caster).rank(ability.id) - 1)

@@ -12,6 +12,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.damage import Missed
 from mud.rules.movement.travel import Arrived, TookStairs
 from mud.rules.perception.memory import Spotted
+from mud.rules.progression.recovery import THREATS
 from mud.rules.space import BEFORE_LEAVING
 from mud.rules.turns import CONTINUE_ACTIVITY, Acted
 
@@ -28,6 +29,7 @@ def register(registry: Registry) -> None:
     ):
         registry.component(kind)
         registry.hook(activity.ACTIVITY_TURNS, (kind, take_turn))
+    registry.hook(THREATS, caution.threats)
     registry.hook(CONTINUE_ACTIVITY, activity.continue_activity)
     registry.hook(BEFORE_LEAVING, activity.end_activity)
 

@@ -3,10 +3,10 @@
 from mud.core.component import Command, Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import squared_distance
-from mud.rules.abilities.caster import attack_of
+from mud.rules.abilities.caster import attacks_reach
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt
-from mud.rules.activities.routes import known_ways
+from mud.rules.activities.routes import cells_beside, known_ways
 from mud.rules.combat.health import Health, alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.heroes import PlayerHero
@@ -15,7 +15,6 @@ from mud.rules.perception.sight import look_of
 from mud.rules.reports import tell
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
-from mud.rules.terrain.hazards import FLYING
 from mud.rules.turns import NeedsConfirmation, foes_in_sight
 from mud.rules.zone import Zone
 
@@ -39,19 +38,23 @@ def nearest_foes(zone: Zone, hero: Entity) -> list[Entity]:
 
 
 def threats(zone: Zone, hero: Entity) -> list[Entity]:
-    """Return the foes in sight that could soon attack the hero, nearest first. One across a chasm is left out."""
+    """Return the foes in sight that could soon attack the hero, nearest first.
+
+    One in a cage or across a chasm is left out, unless it can shoot from there. No monster walks or flies over a chasm.
+    """
     if not (foes := nearest_foes(zone, hero)):
         return []
     here, ways = zone.need(hero, Position).cell, known_ways(zone, hero, careful=False)
 
     def is_threat(foe: Entity) -> bool:
         cell = zone.need(foe, Position).cell
-        if touching(zone, here, cell):
+        if touching(zone, here, cell) or attacks_reach(zone, foe, here):
             return True
         if not stat(zone, foe, "move_speed"):
-            return attack_of(zone, foe).shape.reaches(zone, cell, here)
-        flies = zone.entities.has_tag(foe, FLYING)
-        return flies or ways.reaches(cell, THREAT_DISTANCE)
+            return False
+        # A flyer that was shoved out over a chasm comes back by the nearest edge.
+        starts = cells_beside(zone, cell) if zone.ground.tile(cell).hazard else [cell]
+        return any(ways.reaches(start, THREAT_DISTANCE) for start in starts)
 
     return list(filter(is_threat, foes))
 

@@ -8,7 +8,7 @@ from mud.rules.activities.activity import Activity, Halt, start_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Status, active_statuses
-from mud.rules.progression.recovery import recovering
+from mud.rules.progression.recovery import recovering, start_recovery
 from mud.rules.space import Position, danger
 from mud.rules.turns import spend
 from mud.rules.zone import Zone
@@ -26,6 +26,7 @@ class Resting(Activity):
 
 def rest(zone: Zone, hero: Entity, command: Rest) -> None:
     require_no_threat(zone, hero)
+    start_recovery(zone, hero)
     start_activity(zone, hero, Resting(zone.now))
 
 

@@ -12,12 +12,14 @@ from mud.content.model import Duration, Fault
 from mud.core.component import NOBODY, Command, Count, Entity, Percent, component
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
+from mud.grid.paths import FAR
 from mud.rules.abilities.caster import innate_abilities
 from mud.rules.ai.brains import DOZE, Brain, BrainId
 from mud.rules.kinds import Kind, KindPart, part_of
-from mud.rules.space import Spot, cell_of
+from mud.rules.space import Position, Spot, cell_of
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import start_machine
+from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
 MAX_ROUTE = 16  # The most cells in a detour or an escape.
@@ -121,6 +123,16 @@ class AttentionIndex:
 
 def is_hunted(zone: Zone, hero: Entity) -> bool:
     return hero in zone.cache(AttentionIndex).hunters
+
+
+def hunter_can_reach(zone: Zone, hero: Entity) -> bool:
+    """Return whether any monster that hunts the hero has a way to walk to it."""
+    if not is_hunted(zone, hero):
+        return False
+    goal = zone.need(hero, Position).cell
+    hunters = (entity for entity, mind in zone.entities.table(Mind).items() if mind.target == hero)
+    cells = (cell_of(zone, hunter) for hunter in hunters if stat(zone, hunter, "move_speed"))
+    return any(cell and zone.ground.paths.distance(cell, goal) != FAR for cell in cells)
 
 
 def think_soon(zone: Zone, entity: Entity) -> None:

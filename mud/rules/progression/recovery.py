@@ -5,20 +5,22 @@ vigour, which comes only from seeing new ground and from kills that give experie
 is never stuck at death's door.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.core.component import Entity, component
+from mud.core.registry import Hook
 from mud.core.ticks import ACTION, Tick
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.energy import Energy
+from mud.rules.ai.mind import hunter_can_reach
 from mud.rules.combat.health import Died, Health, alive, heal
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.perception.memory import Discovered
 from mud.rules.progression.credit import credited_heroes
 from mud.rules.progression.experience import experience_for_kill
-from mud.rules.turns import is_calm
 from mud.rules.zone import Zone
 
 FULL_HEALTH = 10_000  # Vigour is counted in ten-thousandths of the hero's maximum health.
@@ -27,6 +29,8 @@ VIGOUR_PER_CELL, VIGOUR_PER_KILL = 9, 600
 FREE_UP_TO = 50  # Below this percentage of health, healing costs no vigour.
 QUIET_TICKS = 4 * ACTION  # Healing starts this long after the last wound.
 TURNS_TO_HEAL = 25  # From no health to full.
+
+THREATS: Hook[Callable[[Zone, Entity], list[Entity]]] = Hook("which foes in sight could soon attack this hero")
 
 
 @component(name="recovery")
@@ -79,12 +83,19 @@ def recover(zone: Zone, hero: Entity) -> None:
     left, health = zone.need(hero, Recovery).vigour, zone.need(hero, Health)
     last_hurt = zone.need(hero, Hurtbox).last_hurt
     amount, quiet = _next_heal(zone, hero), last_hurt is None or zone.now - last_hurt >= QUIET_TICKS
-    if amount and quiet and is_calm(zone, hero):
+    if amount and quiet and _is_out_of_combat(zone, hero):
         heal(zone, hero, amount)
         if not _heals_for_free(zone, health):
             left -= amount * FULL_HEALTH // health.maximum
     zone.set(hero, Recovery(max(0, left)))
     start_recovery(zone, hero)
+
+
+def _is_out_of_combat(zone: Zone, hero: Entity) -> bool:
+    """Return whether no foe can get at the hero. One that only watches from a cage does not stop its healing."""
+    if hunter_can_reach(zone, hero):
+        return False
+    return not any(threats(zone, hero) for threats in zone.registry.answers(THREATS))
 
 
 def on_discovery(zone: Zone, found: Discovered) -> None:

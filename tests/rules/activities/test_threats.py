@@ -1,0 +1,82 @@
+"""A foe that can't get at the hero stops neither resting, healing nor exploring. One that can, does."""
+
+import pytest
+
+from mud.grid.geometry import steps_between
+from mud.rules.ai.mind import alert
+from mud.rules.combat.health import wound
+from mud.rules.combat.hurtbox import Hurt
+from mud.rules.sides import Maker
+from mud.rules.space import change_tile
+from tests.stage import Stage
+
+PROPS = """
+[monster.walker]
+inherit = "dummy"
+name = "walker"
+mind = true
+
+[monster.flyer]
+inherit = "walker"
+name = "flyer"
+tags = ["flying"]
+
+[monster.archer]
+inherit = "walker"
+name = "archer"
+attack = "test_arrow"
+
+[monster.hexer]
+inherit = "walker"
+name = "hexer"
+abilities = ["test_hex"]
+
+[attack.test_arrow]
+name = "arrow"
+shape = { is = "bolt", range = 6 }
+effects = ["strike"]
+
+[ability.test_hex]
+name = "hex"
+shape = { is = "target", range = 6 }
+effects = [{ do = "damage", amount = 1 }]
+"""
+
+
+def hunted_across(barrier, kind):
+    stage = Stage("##########\n#.+@.==.m#\n##########", PROPS, m=kind, legend={"=": barrier})
+    alert(stage.zone, stage.one(kind), stage.cell(), stage.hero)
+    wound(stage.zone, stage.hero, 20, Maker())
+    return stage
+
+
+@pytest.mark.parametrize("barrier", ["bars", "portcullis", "chasm"])
+@pytest.mark.parametrize("kind", ["flyer", "walker"])
+def test_a_hero_rests_to_full_health_and_explores_in_sight_of_a_foe_that_is_cut_off(barrier, kind):
+    stage = hunted_across(barrier, kind)
+    assert stage.do("rest").endswith("You are fully rested.")
+    assert stage.hp() == 100
+    assert steps_between(stage.cell(), stage.cell(stage.one(kind))) > 3
+    assert "You have explored all" in stage.do("explore")
+    assert stage.view.tile((1, 1))
+
+
+@pytest.mark.parametrize("kind", ["archer", "hexer"])
+def test_a_caged_foe_that_can_shoot_is_a_threat(kind):
+    assert hunted_across("bars", kind).do("rest").startswith("There is a foe in sight")
+
+
+def test_a_flyer_is_a_threat_once_its_cage_opens():
+    stage = hunted_across("portcullis", "flyer")
+    for x in (5, 6):
+        change_tile(stage.zone, (x, 1), "gateway")
+    stage.wait()
+    assert stage.do("rest").startswith("There is a foe in sight: a flyer")
+    stage.wait(6)
+    assert stage.seen(Hurt)
+
+
+def test_a_flyer_over_the_near_edge_of_a_chasm_is_a_threat():
+    stage = Stage("#######\n#@..m.#\n#######", PROPS, m="flyer")
+    change_tile(stage.zone, (4, 1), "chasm")
+    assert stage.do("rest").startswith("There is a foe in sight: a flyer")
