@@ -167,7 +167,7 @@ def face(zone: Zone, entity: Entity, toward: Cell) -> None:
 
 def spawn(zone: Zone, kind: str, cell: Cell, *components: object) -> Entity:
     """Create an entity on `cell`, or as near as its body fits. Return NOBODY if the floor is full."""
-    crowded = _is_solid(zone.catalog.get(Kind, kind)) and body_at(zone, cell)
+    crowded = is_solid(zone.catalog.get(Kind, kind)) and body_at(zone, cell)
     room = nearest_free(zone, cell) if crowded else cell
     if room is None:
         return NOBODY
@@ -184,14 +184,14 @@ def change_tile(zone: Zone, cell: Cell, tile: str) -> None:
         zone.emit(TileChanged(cell, before, tile))
 
 
-def _is_solid(kind: Kind) -> bool:
+def is_solid(kind: Kind) -> bool:
     if kind.solid is not None:
         return kind.solid
     return kind.acts or kind.section == "person"
 
 
 def _make_solid(zone: Zone, entity: Entity, kind: Kind) -> None:
-    if _is_solid(kind):
+    if is_solid(kind):
         zone.set(entity, Solid())
 
 

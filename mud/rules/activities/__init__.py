@@ -6,10 +6,21 @@ with `activity`, which runs them, and `resting`, the simplest. `routes` finds pa
 """
 
 from mud.core.registry import Registry
-from mud.rules.activities import activity, caution, exploring, fighting, following, resting, running, travelling
+from mud.rules.activities import (
+    activity,
+    caution,
+    exploring,
+    fetching,
+    fighting,
+    following,
+    resting,
+    running,
+    travelling,
+)
 from mud.rules.activities.routes import Route
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.damage import Missed
+from mud.rules.items.handling import Dropped
 from mud.rules.movement.travel import Arrived, TookStairs
 from mud.rules.perception.memory import Spotted
 from mud.rules.progression.recovery import THREATS
@@ -18,7 +29,7 @@ from mud.rules.turns import CONTINUE_ACTIVITY, Acted
 
 
 def register(registry: Registry) -> None:
-    registry.component(Route, fighting.HoldingFire, following.Leader)
+    registry.component(Route, fetching.Discards, fighting.HoldingFire, following.Leader)
     for kind, take_turn in (
         (exploring.Exploring, exploring.take_turn),
         (travelling.Travelling, travelling.take_turn),
@@ -48,6 +59,7 @@ def register(registry: Registry) -> None:
     registry.on(Hurt, caution.on_hurt)
     registry.on(Hurt, fighting.fight_back, priority=1)
     registry.on(Missed, fighting.fight_back)
+    registry.on(Dropped, fetching.on_dropped)
     registry.on(Spotted, exploring.on_spotted)
     registry.on(TookStairs, following.on_stairs)
     registry.on(Arrived, following.on_arrival)

@@ -8,6 +8,7 @@ from mud.grid.sight import Mask
 from mud.rules.activities import routes
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt, start_activity, update_activity
 from mud.rules.activities.caution import halt_if_threatened, name_and_bearing, require_no_threat
+from mud.rules.activities.fetching import worth_fetching
 from mud.rules.items.handling import would_pick_up
 from mud.rules.items.stacks import Stack
 from mud.rules.kinds import kind_of
@@ -100,15 +101,11 @@ def _leads_down(tile: Tile) -> bool:
     return tile.stairs == "down"
 
 
-def _would_fetch(zone: Zone, hero: Entity, thing: Entity) -> bool:
-    """Return whether stepping on a thing would pick it up."""
-    return zone.has(thing, Stack) and zone.has(thing, Position) and would_pick_up(zone, hero, thing)
-
-
 def _items_to_fetch(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:
     """Return the remembered items still worth walking to, with their cells. `at` keeps only those on one cell."""
     things = [thing for thing in zone.need(hero, Sightings).things if at is None or thing.cell == at]
-    return {t.entity: t.cell for t in things if t.entity not in activity.tried and _would_fetch(zone, hero, t.entity)}
+    untried = (thing for thing in things if thing.entity not in activity.tried)
+    return {thing.entity: thing.cell for thing in untried if worth_fetching(zone, hero, thing)}
 
 
 def on_spotted(zone: Zone, spotted: Spotted) -> None:
@@ -116,7 +113,7 @@ def on_spotted(zone: Zone, spotted: Spotted) -> None:
     hero, thing = spotted.hero, spotted.thing
     if not isinstance(activity_of(zone, hero), Exploring) or not (kind := kind_of(zone, thing)):
         return
-    if _would_fetch(zone, hero, thing):
+    if zone.has(thing, Stack) and zone.has(thing, Position) and would_pick_up(zone, hero, thing):
         routes.drop_route(zone, hero)
     elif zone.has(thing, Interactable) and not is_spent(zone, hero, thing):
         halt(zone, hero, f"You find {name_and_bearing(zone, hero, thing)}.", "found")

@@ -45,6 +45,7 @@ class Attacking(Activity):
     target: Entity = NOBODY
     last_seen: Spot | None = None  # A target that slips out of sight is followed this far.
     defending: bool = False  # The hero is only hitting back, so it does not chase a foe who leaves.
+    out_of_sight: bool = False  # The target was unseen at the last turn, so the hero would not know of its death.
 
 
 @component(name="holding")
@@ -79,10 +80,13 @@ def attack(zone: Zone, hero: Entity, command: Attack) -> None:
 
 def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     target = activity.target
-    if not alive(zone, target) or (activity.defending and not _engaged(zone, hero, target)):
+    seen_to_die = not alive(zone, target) and not activity.out_of_sight
+    if seen_to_die or (activity.defending and not _engaged(zone, hero, target)):
         end_activity(zone, hero)
         return
-    seen = sees(zone, hero, target)
+    seen = alive(zone, target) and sees(zone, hero, target)
+    if activity.out_of_sight == seen:
+        update_activity(zone, hero, Attacking, out_of_sight=not seen)
     if seen and (cell := zone.need(target, Position).cell) != activity.last_seen:
         update_activity(zone, hero, Attacking, last_seen=cell)
     # A live zone would not wait while the player thought, so there it is safer to fight on.
@@ -126,10 +130,11 @@ def _in_reach(zone: Zone, hero: Entity, target: Entity) -> bool:
 
 
 def _engaged(zone: Zone, hero: Entity, foe: Entity) -> bool:
-    """Return whether either the hero or the foe could strike the other from where it stands."""
+    """Return whether the foe is in sight, and either it or the hero could strike the other from where it stands."""
+    if not sees(zone, hero, foe):
+        return False
     here, there = zone.need(hero, Position).cell, zone.need(foe, Position).cell
-    shoots = sees(zone, hero, foe) and attack_of(zone, foe).shape.reaches(zone, there, here)
-    return shoots or _in_reach(zone, hero, foe)
+    return attack_of(zone, foe).shape.reaches(zone, there, here) or _in_reach(zone, hero, foe)
 
 
 def _strike(zone: Zone, hero: Entity, target: Entity) -> None:

@@ -5,16 +5,17 @@ from typing import ClassVar
 from mud.core.component import NOBODY, Command, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION, STRIDE
-from mud.grid.geometry import steps_between
+from mud.grid.geometry import Cell, steps_between
 from mud.rules.activities import routes
-from mud.rules.activities.activity import Activity, Halt, activity_of, queue_activity, start_activity
+from mud.rules.activities.activity import Activity, Halt, activity_of, queue_activity, start_activity, update_activity
 from mud.rules.activities.travelling import Travel, Travelling, defer
+from mud.rules.ai.noise import FOOTSTEP_EARSHOT
 from mud.rules.combat.health import alive
 from mud.rules.heroes import PlayerHero
 from mud.rules.movement.travel import Arrived, TakeStairs, TookStairs
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import tell
-from mud.rules.space import Position
+from mud.rules.space import Position, Spot
 from mud.rules.stats import stat
 from mud.rules.turns import Acted, FreeCommand, SkippingTurns, Stop, foes_in_sight, spend
 from mud.rules.zone import Zone
@@ -39,6 +40,7 @@ class Following(Activity):
     max_ticks: ClassVar[int] = 10_000 * ACTION
     yields: ClassVar[bool] = True
     leader: Entity = NOBODY
+    last_known: Spot | None = None  # Where the leader was last seen or heard.
 
 
 def follow(zone: Zone, hero: Entity, command: Follow) -> None:
@@ -55,17 +57,27 @@ def follow(zone: Zone, hero: Entity, command: Follow) -> None:
 
 
 def take_turn(zone: Zone, hero: Entity, activity: Following) -> None:
-    there = zone.get(activity.leader, Position)
-    if there is None or not alive(zone, activity.leader):
+    if not zone.has(activity.leader, Position) or not alive(zone, activity.leader):
         raise Halt("There is no one left to follow.", "blocked")
-    if steps_between(zone.need(hero, Position).cell, there.cell) <= FOLLOW_DISTANCE:
+    here, there = zone.need(hero, Position).cell, _locate(zone, hero, activity.leader)
+    if there and there != activity.last_known:
+        update_activity(zone, hero, Following, last_known=there)
+    if there and steps_between(here, there) <= FOLLOW_DISTANCE:
         if zone.has(activity.leader, SkippingTurns):  # Or the follower would keep a waiting zone's clock running.
             raise Halt("Your leader is idle, so you stop following.")
         held = not stat(zone, hero, "move_speed")
-        if held or not routes.step_out_of_harm(zone, hero, zone.need(hero, Position).cell):
+        if held or not routes.step_out_of_harm(zone, hero, here):
             spend(zone, hero, STRIDE)
-    elif not routes.step_toward(zone, hero, routes.mask_of(zone, routes.cells_beside(zone, there.cell))):
+        return
+    goal = there or activity.last_known
+    if not goal or not routes.step_toward(zone, hero, routes.mask_of(zone, routes.cells_beside(zone, goal))):
         raise Halt("You have lost your leader.", "blocked")
+
+
+def _locate(zone: Zone, hero: Entity, leader: Entity) -> Cell | None:
+    """Return the leader's cell if the hero can see it or hear its footsteps, as it can round a corner."""
+    here, there = zone.need(hero, Position).cell, zone.need(leader, Position).cell
+    return there if steps_between(here, there) <= FOOTSTEP_EARSHOT or sees(zone, hero, leader) else None
 
 
 def on_acted(zone: Zone, acted: Acted) -> None:
@@ -75,10 +87,10 @@ def on_acted(zone: Zone, acted: Acted) -> None:
 
 
 def on_stairs(zone: Zone, took: TookStairs) -> None:
-    """Send a leader's followers to the stairs that it has just taken."""
+    """Send the followers who saw or heard their leader take the stairs after it."""
     for hero in zone.entities.query(Following):
         activity = activity_of(zone, hero)
-        if isinstance(activity, Following) and activity.leader == took.actor:
+        if isinstance(activity, Following) and activity.leader == took.actor and _locate(zone, hero, took.actor):
             stairs = TakeStairs("down" if took.way == "down" else "up")
             order = Travel(zone.need(took.actor, Position).cell, then=defer(zone, stairs))
             queue_activity(zone, hero, Travelling(zone.now, tuple(foes_in_sight(zone, hero)), order))

@@ -13,14 +13,17 @@ from mud.grid.flood import FloodFill
 from mud.grid.geometry import STEPS, Cell, add, heading
 from mud.grid.sight import Mask
 from mud.rules.abilities.wind_ups import under_wind_up
+from mud.rules.combat.hitbox import HitboxPart
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interactable
 from mud.rules.movement.walking import cached_move
 from mud.rules.perception.memory import MapMemory, remembered_things
 from mud.rules.perception.sight import concealed, look_of, sight_of
 from mud.rules.sides import Side, hostile
-from mud.rules.space import Position, Solid, Spot, body_at, danger, is_free, new_danger, touching
+from mud.rules.space import Position, Spot, body_at, danger, is_free, is_solid, new_danger, touching
 from mud.rules.stats import stat
+from mud.rules.terrain.hazards import is_grounded
+from mud.rules.terrain.mechanisms import Trap
 from mud.rules.tiles import Tile, mask_where
 from mud.rules.turns import Occupied, perform, spend
 from mud.rules.zone import Zone
@@ -72,15 +75,36 @@ def cells_beside(zone: Zone, cell: Cell) -> list[Cell]:
 
 
 def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
-    """Return the cells of remembered things that a route must go round, each with the reason as a sentence."""
-    found = {}
+    """Return the cells of remembered things that a route must go round, each with the reason as a sentence.
+
+    A thing out of sight is judged by its kind, since the hero can't know that it has been broken or sprung.
+    """
+    found, sight = {}, sight_of(zone, hero)
     for thing in remembered_things(zone, hero).scenery:
-        if zone.has(thing.entity, Solid):
+        kind = zone.catalog.get(Kind, thing.kind)
+        if is_solid(kind):
             look = look_of(zone, hero, thing.entity, thing.kind)
             found[thing.cell] = f"{look.name if look.proper else f'The {look.name}'} is in the way."
-        elif zone.catalog.get(Kind, thing.kind).section == "fixture" and (harm := danger(zone, hero, thing.cell)):
-            found[thing.cell] = harm
+        elif kind.section == "fixture":
+            harm = danger(zone, hero, thing.cell) if thing.cell in sight else _remembered_harm(zone, hero, kind)
+            if harm:
+                found[thing.cell] = harm
     return found
+
+
+def _remembered_harm(zone: Zone, hero: Entity, fixture: Kind) -> str | None:
+    if fixture.part(Trap) and is_grounded(zone, hero):
+        return f"You would set off the {fixture.name}."
+    hitbox = fixture.part(HitboxPart)
+    if hitbox and hitbox.hits != "allies" and (0, 0) in hitbox.cells:
+        return f"The {fixture.name} would hurt you."
+    return None
+
+
+def known_body_at(zone: Zone, hero: Entity, cell: Cell) -> Entity:
+    """Return the body on a cell beside the hero, or NOBODY if there is none or it is hidden from the hero."""
+    body = body_at(zone, cell)
+    return NOBODY if concealed(zone, hero, body) else body
 
 
 def known_ways(zone: Zone, hero: Entity, *, careful: bool = True) -> FloodFill:
@@ -136,9 +160,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
         return True
     route, here = zone.need(hero, Route), zone.need(hero, Position).cell
     cell = route.cells[route.cells.index(here) + 1]
-    step, body = heading(here, cell), body_at(zone, cell)
-    if body and concealed(zone, hero, body):
-        body = NOBODY
+    step, body = heading(here, cell), known_body_at(zone, hero, cell)
     shun = [cell]
     if danger(zone, hero, cell):
         if step_out_of_harm(zone, hero, here):

@@ -5,9 +5,10 @@ from mud.grid.geometry import STEPS, Cell, add, steps_between
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities.activity import Activity, Halt, start_activity, update_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
+from mud.rules.activities.routes import known_body_at
 from mud.rules.movement.walking import Move
 from mud.rules.perception.memory import remembered_things
-from mud.rules.space import Position, Spot, UnitStep, body_at, danger, touching
+from mud.rules.space import Position, Spot, UnitStep, danger, touching
 from mud.rules.turns import perform
 from mud.rules.zone import Zone
 
@@ -39,7 +40,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
         if add(here, step) == activity.origin:
             raise Halt("You have come full circle.")
     cell = add(here, step)
-    if not zone.ground.paths.is_open(cell) or not touching(zone, here, cell) or body_at(zone, cell):
+    if not zone.ground.paths.is_open(cell) or not touching(zone, here, cell) or known_body_at(zone, hero, cell):
         raise Halt("You can go no further that way.")
     if harm := danger(zone, hero, cell):
         raise Halt(f"You stop short. {harm}", "blocked")

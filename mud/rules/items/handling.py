@@ -28,7 +28,7 @@ from mud.rules.items.stacks import (
     split_stack,
     stow,
 )
-from mud.rules.kinds import part_of
+from mud.rules.kinds import Kind, part_of
 from mud.rules.movement.interact import MAX_USED
 from mud.rules.perception.memory import forget_thing, recheck_things
 from mud.rules.perception.sight import concealed, look_of
@@ -166,6 +166,11 @@ def would_pick_up(zone: Zone, hero: Entity, item: Entity) -> bool:
     if zone.has(hero, AutoPickupOff) or why_not_take(zone, hero, item) or zone.get(item, Discarded) == Discarded(hero):
         return False
     return not part_of(zone, item, Gear)
+
+
+def would_pick_up_kind(zone: Zone, hero: Entity, kind: Kind) -> bool:
+    """Return whether stepping on an unclaimed item of this kind would pick it up."""
+    return not zone.has(hero, AutoPickupOff) and not kind.part(Gear) and has_room(zone, hero, kind)
 
 
 def underfoot(zone: Zone, hero: Entity) -> list[Entity]:
