@@ -2,7 +2,7 @@
 
 Each uses only what the hero knows, stops for a stated reason, never steps into known harm, and has a time limit. Start
 with `activity`, which runs them, and `resting`, the simplest. `routes` finds paths over remembered ground, and
-`caution` decides when danger stops an activity.
+`caution` decides when danger stops an activity. `fetching` and `trails` give exploring its goals besides unseen ground.
 """
 
 from mud.core.registry import Registry
@@ -15,6 +15,7 @@ from mud.rules.activities import (
     following,
     resting,
     running,
+    trails,
     travelling,
 )
 from mud.rules.activities.routes import Route
@@ -63,3 +64,4 @@ def register(registry: Registry) -> None:
     registry.on(Spotted, exploring.on_spotted)
     registry.on(TookStairs, following.on_stairs)
     registry.on(Arrived, following.on_arrival)
+    registry.on(Arrived, trails.on_arrival, 101)  # After quests have spawned their targets.

@@ -1,11 +1,11 @@
-"""Exploring: walking to the nearest item worth picking up, or else to the nearest cell that borders unseen ground."""
+"""Exploring: walking to items worth picking up, then to unseen ground, and last along the trail of a quest's target."""
 
 import numpy as np
 
-from mud.core.component import Command, Entity, command, component
+from mud.core.component import NOBODY, Command, Entity, command, component
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
-from mud.rules.activities import routes
+from mud.rules.activities import routes, trails
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt, start_activity, update_activity
 from mud.rules.activities.caution import halt_if_threatened, name_and_bearing, require_no_threat
 from mud.rules.activities.fetching import worth_fetching
@@ -29,8 +29,9 @@ class Explore(Command):
 
 @component(name="exploring")
 class Exploring(Activity):
-    tried: tuple[Entity, ...] = ()  # Items that the hero stood on and could not take. It won't go back for them.
+    tried: tuple[Entity, ...] = ()  # Items that it could not take, and targets that it found. It won't go back.
     stairs: int = 0  # How many stairs down the hero knew of at the start. Finding more stops it.
+    on_trail: Entity = NOBODY  # The quest's target whose trail the hero was last told of.
 
 
 def frontier(zone: Zone, hero: Entity) -> Mask:
@@ -61,26 +62,48 @@ def take_turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
     while True:
         goal = routes.destination(zone, hero)
         if goal is None or not (_borders_unseen(zone, hero, goal) or _items_to_fetch(zone, hero, activity, goal)):
-            _plan_next_route(
-                zone, hero, here, [cell for cell in _items_to_fetch(zone, hero, activity).values() if cell != here]
-            )
+            _plan_next_route(zone, hero)
         if routes.advance(zone, hero):
             return
 
 
-def _plan_next_route(zone: Zone, hero: Entity, here: Cell, item_cells: list[Cell]) -> None:
-    """Plan a route to an item or to the frontier, or raise `Halt` with the reason that there is none."""
-    wanted = frontier(zone, hero)
-    if wanted[here[1], here[0]]:
+def _plan_next_route(zone: Zone, hero: Entity) -> None:
+    """Plan a route to an item, the frontier or a quest's target, or raise `Halt` with the reason that there is none."""
+    here, unexplored = zone.need(hero, Position).cell, frontier(zone, hero)
+    if unexplored[here[1], here[0]]:
         raise Halt("You can't see well enough to explore.", "blocked")
     # Items come first, or each would need a long walk back.
-    if (item_cells and routes.plan_route(zone, hero, routes.mask_of(zone, item_cells))) or routes.plan_route(
-        zone, hero, wanted
-    ):
+    item_cells = [cell for cell in _items_to_fetch(zone, hero, zone.need(hero, Exploring)).values() if cell != here]
+    if item_cells and routes.plan_route(zone, hero, routes.mask_of(zone, item_cells)):
         return
-    if blocked := routes.what_blocks(zone, hero, wanted):
-        raise Halt(f"You have explored all that you safely can. {bearing(here, blocked[0])}: {blocked[1]}", "blocked")
-    raise Halt("You have explored all that you can reach." if wanted.any() else "You have explored all of this place.")
+    if not routes.plan_route(zone, hero, unexplored) and not _plan_along_trail(zone, hero):
+        raise _nothing_left(zone, hero, unexplored)
+
+
+def _plan_along_trail(zone: Zone, hero: Entity) -> bool:
+    """Plan a route toward a quest's target that the hero has yet to find, and return whether there is one."""
+    activity = zone.need(hero, Exploring)
+    targets = [target for target in trails.nearest_targets(zone, hero) if target not in activity.tried]
+    if found := [target for target in targets if trails.is_found(zone, hero, target)]:
+        update_activity(zone, hero, Exploring, tried=(*activity.tried, *found))
+    sought = [target for target in targets if target not in found]
+    if not sought or not (target := trails.plan_route_to_any(zone, hero, sought)):
+        return False
+    if target != activity.on_trail:
+        tell(zone, hero, trails.describe_whereabouts(zone, hero, target))
+        update_activity(zone, hero, Exploring, on_trail=target)
+    return True
+
+
+def _nothing_left(zone: Zone, hero: Entity, unexplored: Mask) -> Halt:
+    """Return the halt that says why exploring is over, and where a quest's target still is."""
+    targets = trails.nearest_targets(zone, hero)
+    reminder = f" {trails.describe_whereabouts(zone, hero, targets[0])}" if targets else ""
+    if blocked := routes.what_blocks(zone, hero, unexplored):
+        where = bearing(zone.need(hero, Position).cell, blocked[0])
+        return Halt(f"You have explored all that you safely can. {where}: {blocked[1]}{reminder}", "blocked")
+    extent = "that you can reach" if unexplored.any() else "of this place"
+    return Halt(f"You have explored all {extent}.{reminder}")
 
 
 def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:

@@ -47,6 +47,10 @@ class Goal(Strategy):
         """Return the goal as an order, such as "Reach depth 3"."""
         raise NotImplementedError
 
+    def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
+        """Return the creatures or things on the goal's floor that the hero has to find."""
+        return []
+
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
         """Spawn whatever the hero needs on the goal's floor and would not find there."""
 
@@ -144,9 +148,11 @@ class Slay(_GuardedGoal):
         whom = definite_name(kind) if self.count == 1 else f"{self.count} of the {kind.name} kind"
         return f"Slay {whom} on depth {self.depth}"
 
+    def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
+        return [each for each in placed_of_kind(zone, self.monster) if not zone.has(each, Summoned)]
+
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
-        present = [each for each in placed_of_kind(zone, self.monster) if not zone.has(each, Summoned)]
-        for _ in range(missing - len(present)):
+        for _ in range(missing - len(self.targets(zone, hero))):
             self._spawn_with_guards(zone, self.monster)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -171,8 +177,11 @@ class Fetch(_GuardedGoal):
     def task(self, catalog: Catalog) -> str:
         return f"Fetch {definite_name(catalog.get(Kind, self.item))} from depth {self.depth}"
 
+    def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
+        return [item for item in placed_of_kind(zone, self.item) if not claimed_by_another(zone, hero, item)]
+
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
-        if all(claimed_by_another(zone, hero, item) for item in placed_of_kind(zone, self.item)):
+        if not self.targets(zone, hero):
             self._spawn_with_guards(zone, self.item, Claim(hero, None))
 
     def hand_in(self, zone: Zone, hero: Entity) -> None:
@@ -194,6 +203,9 @@ class Rescue(_GuardedGoal):
     def task(self, catalog: Catalog) -> str:
         return f"Find {definite_name(catalog.get(Kind, self.person))} on depth {self.depth}"
 
+    def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
+        return placed_of_kind(zone, self.person)
+
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
-        if not placed_of_kind(zone, self.person):
+        if not self.targets(zone, hero):
             self._spawn_with_guards(zone, self.person)

@@ -173,6 +173,12 @@ def count_kill(zone: Zone, death: Died) -> None:
                 _save_entry(zone, hero, replace(entry, tally=entry.tally + 1))
 
 
+def quest_targets(zone: Zone, hero: Entity) -> list[Entity]:
+    """Return the creatures and things on this floor that the hero's unfinished quests ask it to find."""
+    goals = [quest.goal for quest, _ in _under_way(zone, hero) if quest.goal.depth == zone.place.depth]
+    return [target for goal in goals for target in goal.targets(zone, hero)]
+
+
 def is_quest_target(zone: Zone, monster: Entity) -> bool:
     """Return whether a hero on this floor has a quest to slay this monster here."""
     goals = [quest.goal for hero in heroes(zone) for quest, _ in _under_way(zone, hero)]
