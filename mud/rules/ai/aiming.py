@@ -27,9 +27,9 @@ def useful_cast(thought: Thought, ability: Ability) -> Cast | None:
         return _aim_help(thought, ability) if why_unusable(zone, me, ability.id) is None else None
     if (reach := shape.reach) and not within(thought.here, foe, reach):
         return None
-    if why_unusable(zone, me, ability.id, foe) or not _would_have_effect(
-        thought, ability.effects[0], thought.target, foe
-    ):
+    if why_unusable(zone, me, ability.id, foe):
+        return None
+    if not _would_have_effect(thought, ability.effects[0], thought.target, foe):
         return None
     # A bolt that an ally would stop is not thrown.
     if not isinstance(shape, SingleTarget) and foe not in shape.cells(zone, thought.here, foe):

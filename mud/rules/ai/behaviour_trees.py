@@ -58,9 +58,8 @@ class TreeNode:
 
     def _run_sequence(self, brain_state: BrainState, percept: Percept) -> Decision | None:
         """Run the child that the sequence has reached. Once that is finished, point `step` at the next."""
-        child = next(
-            (child for child in self.children if child.number <= brain_state.step < child.end), self.children[0]
-        )
+        under_way = (child for child in self.children if child.number <= brain_state.step < child.end)
+        child = next(under_way, self.children[0])
         decision = child.run(brain_state, percept)
         if decision and not decision.brain_state.step and child.end < self.end:
             return decision._replace(brain_state=decision.brain_state._replace(step=child.end))

@@ -87,9 +87,8 @@ def think(zone: Zone, me: Entity) -> None:
     casts = _useful_casts(thought, brain) if thought.visible and ready.at <= zone.now else {}
     use = None
     if len(machine.stack) == 1 and (watchful or thought.lead):  # Afraid or asleep, its brain has no say.
-        brain_state, use, say = brain.decide(
-            brain_state, _perceive(thought, brain, tuple(casts), zone.now - frame.since)
-        )
+        percept = _perceive(thought, brain, tuple(casts), zone.now - frame.since)
+        brain_state, use, say = brain.decide(brain_state, percept)
         if brain_state.state != frame.state:
             thought.route = ()
             machine_driver(zone).go(thought, brain_state.state)
