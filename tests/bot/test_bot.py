@@ -22,8 +22,9 @@ from tests.stage import Stage
 from tests.support import mud
 
 CLASSES = [kind.id for kind in load_world()[1].section(Kind, "class")]
-# A change to the rules or the content plays these out differently. docs/bot.md says what to do if one is then lost.
-WINNING_SEEDS = {"cutpurse": "1", "lamplighter": "1", "warden": "1"}
+# Any change to the rules plays a seed out differently, so a class that loses with its usual winner goes on to others.
+USUAL_WINNERS = {"cutpurse": 1, "lamplighter": 1, "warden": 1}
+SEEDS = range(1, 21)
 PROPS = """
 [ability.maul]
 name = "maul"
@@ -51,10 +52,23 @@ def held_by_caches(zone):
 
 
 @pytest.mark.parametrize("kind", CLASSES)
-def test_each_class_can_win_the_game_and_leaks_nothing_on_the_way(kind):
-    runner = BotRunner(*load_world())
-    result = runner.play(WINNING_SEEDS[kind], kind)
-    assert (result.outcome, result.cause) == ("won", "brought down the Lightless King"), result
+def test_each_class_can_win_the_game_and_is_never_stuck(kind):
+    losses = {}
+    for seed in dict.fromkeys([USUAL_WINNERS[kind], *SEEDS]):
+        runner = BotRunner(*load_world())
+        result = runner.play(str(seed), kind)
+        assert_nothing_leaked(runner)
+        if result.outcome == "won":
+            assert result.cause == "brought down the Lightless King"
+            if losses:
+                print(f"Make {seed} the usual winner of the {kind}, to skip {len(losses)} lost games.")
+            return
+        assert result.outcome == "died", (seed, result)
+        losses[seed] = result
+    pytest.fail(f"The {kind} won none of its games: {losses}")
+
+
+def assert_nothing_leaked(runner):
     assert runner.sim.hash == hash_of(runner.sim.rows())
     for zone in filter(None, (scope.zone for scope in runner.sim.scopes.values())):
         assert held_by_caches(zone) <= set(zone.entities.query())
