@@ -13,8 +13,8 @@ from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.core.registry import Registry
+from mud.core.text import MAX_LINE
 from mud.host.frontends.line import LineFrontend
-from mud.host.input.queue import MAX_LINE
 from mud.host.local import LocalGame, open_local
 from mud.host.local_choice import LocalChoice
 from mud.view.messages import Message

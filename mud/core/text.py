@@ -5,6 +5,7 @@ import unicodedata
 
 _ESCAPE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1bO.|\x1b")
 _JOINERS = "\u200c\u200d"  # Invisible, but Persian and emoji need them.
+MAX_LINE = 1000  # Characters in a line that a player types.
 MAX_MARKS = 4  # Combining marks on one letter; more would spill into the lines around it.
 
 

@@ -1,4 +1,4 @@
-"""A Link: one connection, whatever it runs over. It holds the limits on bytes, in both directions.
+"""The base class of a telnet, TLS or SSH connection, with the limits on its bytes in both directions.
 
 What is written in one turn of the event loop goes out together. A client that reads too slowly is `congested`, so
 that frames skip it, and is dropped if that lasts or if too much piles up.
@@ -11,65 +11,58 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mud.core.errors import MudError
 from mud.core.rate_limits import RateLimiter, address_group
-from mud.gateway.terminal.detection import TerminalInfo
-
-if TYPE_CHECKING:
-    from mud.server.server import Server
-    from mud.server.session import ClientSession
+from mud.gateway.limiter import ConnectionLimiter
+from mud.link.interfaces import SERVING_FAILED, ServerLink, SessionLink
+from mud.link.limits import BURST_SECONDS
+from mud.link.values import TerminalInfo
 
 log = logging.getLogger(__name__)
 
-BURST_SECONDS = 8  # Each limit on input lets this many seconds' worth come at once, as a paste does.
+MAX_UNREAD = 64 * 1024
 CONGESTED_BYTES = 16 * 1024
-PARTING_SECONDS = 2  # How long last words get to go out.
-SILENT_SECONDS = 60  # A link is dead if it answers no probe for this long, or no output: so twice this at most.
+CLOSING_SECONDS = 2  # How long the last output gets to go out.
+SILENT_SECONDS = 60  # A peer is dead if it answers no probe for this long, or no output: so twice this at most.
 _STALLED = "Your client stopped reading."
 
 
 class Connection(ABC):
-    kind: str
-    echoes = False  # Whether the server must show the typist what is typed.
+    """One client's stream of bytes. A subclass supplies the protocol, and opens the session."""
 
-    def __init__(self, server: "Server") -> None:
-        self.server, self.limits = server, server.settings.limits
+    protocol: str
+    echoes = False  # Whether our side must show the typist what is typed.
+
+    def __init__(self, server: ServerLink, limiter: ConnectionLimiter) -> None:
+        self.server, self.limiter, self.limits = server, limiter, limiter.limits
         self.address = ""
-        self.terminal = TerminalInfo()
-        self.session: ClientSession | None = None
+        self.session: SessionLink | None = None
+        self.unread = bytearray()  # What was typed, without the protocol's framing, until the session asks for it.
         self.closed = self.congested = False
         self._loop = asyncio.get_running_loop()
         self._flush_due = False
-        self._stalled: asyncio.TimerHandle | None = None
-        self._input = RateLimiter(
-            self.limits.input_bytes_per_second, self.limits.input_bytes_per_second * BURST_SECONDS
-        )
-
-    @property
-    def identified(self) -> bool:
-        """Whether there is no more to wait for before choosing between the full screen and lines."""
-        return True
+        self._stall_timer: asyncio.TimerHandle | None = None
+        rate = self.limits.input_bytes_per_second
+        self._input_rate = RateLimiter(rate, rate * BURST_SECONDS)
 
     @property
     @abstractmethod
-    def gives_keys(self) -> bool:
-        """Whether it can send each key as it is pressed, as far as is known."""
-
-    @property
-    def hides_input(self) -> bool:
-        return self.echoes
+    def terminal(self) -> TerminalInfo: ...
 
     @abstractmethod
     def write(self, data: bytes) -> None: ...
 
     @abstractmethod
     def _flush(self, *, last: bool) -> int:
-        """Hands on what was written, and says how much is still unsent. After the `last`, it closes."""
+        """Pass what was written to the socket, and return how many bytes are unsent. After the `last`, close it."""
 
     @abstractmethod
-    def _abort(self) -> None: ...
+    def _abort(self) -> None:
+        """Close the socket at once, whatever is unsent."""
+
+    # Only telnet has these three.
 
     def end_prompt(self) -> None:  # noqa: B027
         pass
@@ -77,59 +70,73 @@ class Connection(ABC):
     def set_input(self, *, keys: bool, hidden: bool) -> None:  # noqa: B027
         pass
 
-    @property
-    def wants_gmcp(self) -> bool:
-        return False
-
     def send_gmcp(self, package: str, value: object = None) -> None:  # noqa: B027
         pass
 
     def close(self) -> None:
         if not self.closed:
             self.closed = True
+            self.unread.clear()
             self._flush(last=True)
-            self._loop.call_later(PARTING_SECONDS, self._abort)
+            self._loop.call_later(CLOSING_SECONDS, self._abort)
 
-    def drop(self, why: str) -> None:
-        """For a client that is past a limit."""
+    def end(self, farewell: str) -> None:
+        """Close the connection, through its session if it has one."""
+        if self.session:
+            self.session.end(farewell)
+        else:
+            self.close()
+
+    def drop(self, reason: str) -> None:
+        """End a connection that is past a limit, and report it."""
         if not self.closed:
-            self.server.limiter.note("dropped", self.address, why)
-            self.session.end(why) if self.session else self.close()
+            self.limiter.report("dropped", self.address, reason)
+            self.end(reason)
 
     def guarded(self, action: Callable[..., object], *arguments: object) -> None:
-        """A bug met while serving one client ends that link, and no other."""
+        """Call `action`. If it passes a limit or meets a bug, drop this connection and no other."""
         try:
             action(*arguments)
         except MudError as error:
             self.drop(str(error))
         except Exception:
-            log.exception("Serving %s failed at %s", self.address, self.server.moment)
-            self.drop("Something went wrong. The host has been told, and your hero is safe.")
+            log.exception("The connection of %s failed", self.address)
+            self.drop(SERVING_FAILED)
+
+    # asyncio and asyncssh call these two as the send buffer fills and drains.
 
     def pause_writing(self) -> None:
         self.congested = True
-        self._stalled = self._loop.call_later(self.limits.stalled_seconds, self.drop, _STALLED)
+        self._stall_timer = self._loop.call_later(self.limits.stalled_seconds, self.drop, _STALLED)
 
     def resume_writing(self) -> None:
         self.congested = False
-        if self._stalled:
-            self._stalled.cancel()
-        if self.session and self.session.frontend:
-            self.session.frontend.ask_for_frame()
+        if self._stall_timer:
+            self._stall_timer.cancel()
+        if self.session:
+            self.session.output_drained()
 
-    def _admit(self, details: Callable[[str], Any]) -> str | None:
-        """Takes a new connection's `get_extra_info`, and gives the reason to refuse it, if there is one."""
-        if not (peer := details("peername")):
+    def _admit(self, get_extra_info: Callable[[str], Any]) -> str | None:
+        """Ask the limiter to let this new connection in. Return the reason to refuse it, if there is one."""
+        if not (peer := get_extra_info("peername")):
             return "The connection was lost."
         self.address = address_group(peer[0])
-        _tune(details("socket"))
-        return self.server.limiter.admit(self)
+        _set_socket_options(get_extra_info("socket"))
+        return self.limiter.admit(self)
 
-    def _count_input(self, size: int) -> None:
-        if not self._input.take(time.monotonic(), size):
+    def _add_input(self, data: bytes) -> None:
+        if self.closed or not self.session:
+            return
+        self.unread += data
+        if len(self.unread) > MAX_UNREAD:
+            raise MudError("Your client sent too much at once.")
+        self.session.input_arrived()
+
+    def _check_input_rate(self, size: int) -> None:
+        if not self._input_rate.take(time.monotonic(), size):
             raise MudError(f"Your client sent more than {self.limits.input_bytes_per_second} bytes a second.")
 
-    def _count_unsent(self, size: int) -> None:
+    def _check_unsent(self, size: int) -> None:
         if size > self.limits.unsent_bytes:
             raise MudError(_STALLED)
 
@@ -141,20 +148,21 @@ class Connection(ABC):
     def _flush_now(self) -> None:
         self._flush_due = False
         if not self.closed:
-            self.guarded(self._count_unsent, self._flush(last=False))
+            self.guarded(self._check_unsent, self._flush(last=False))
 
-    def _lost(self) -> None:
+    def _socket_closed(self) -> None:
         self.closed = True
-        self.server.limiter.release(self)
-        if self._stalled:
-            self._stalled.cancel()
+        self.unread.clear()
+        self.limiter.release(self)
+        if self._stall_timer:
+            self._stall_timer.cancel()
         session, self.session = self.session, None
         if session:
             session.end("")
 
 
-def _tune(connection: socket.socket) -> None:
-    """Each system has some of these options."""
+def _set_socket_options(connection: socket.socket) -> None:
+    """Keep the send buffer small, and probe a silent peer. An option that this system lacks is skipped."""
     idle = SILENT_SECONDS // 2
     options = [
         (socket.SOL_SOCKET, "SO_SNDBUF", 32 * 1024),  # Or the system would queue megabytes of stale frames.

@@ -1,4 +1,4 @@
-"""SSH, with the same accounts and screens. A connection gets one session, which is the game and nothing else.
+"""The SSH port. A connection gets one session, which is the game and nothing else.
 
 A user name that is an account needs its password. Any other, such as "new", gets the login prompt that telnet has.
 Commands, subsystems and every kind of forwarding are refused.
@@ -7,48 +7,43 @@ Commands, subsystems and every kind of forwarding are refused.
 import asyncio
 import socket
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import asyncssh
 
 from mud.core.errors import MudError
 from mud.core.text import clean
+from mud.gateway.client import TerminalClient
 from mud.gateway.connection import CONGESTED_BYTES, Connection
-from mud.server.accounts import Account
-from mud.server.authenticator import WrongPassword
-from mud.server.login import MAX_TRIES
-from mud.server.session import ClientSession
-from mud.server.tasks import public_message
-from mud.store.database import as_save_failed, atomic_write
+from mud.gateway.limiter import ConnectionLimiter
+from mud.gateway.terminal.detection import with_name, with_size
+from mud.link.interfaces import ServerLink
+from mud.link.limits import MAX_PASSWORD_TRIES
+from mud.link.values import TerminalInfo
 
-if TYPE_CHECKING:
-    from mud.server.server import Server
-
-HOST_KEY = "ssh_host_key"
 _BANNER = 'New here, or using a screen reader? Log in as "new", which needs no password.\n'
 
 
-def host_key(data: Path) -> asyncssh.SSHKey:
-    """Made once and kept, since clients refuse a host whose key has changed."""
-    path = data / HOST_KEY
-    if not path.exists():
-        with as_save_failed(path), atomic_write(path) as new:
-            asyncssh.generate_private_key("ssh-ed25519").write_private_key(new)
+def write_new_host_key(path: Path) -> None:
+    asyncssh.generate_private_key("ssh-ed25519").write_private_key(path)
+
+
+async def listen(
+    listener: socket.socket, host_key: Path, server: ServerLink, limiter: ConnectionLimiter
+) -> asyncssh.SSHAcceptor:
     try:
-        return asyncssh.read_private_key(path)
+        key = asyncssh.read_private_key(host_key)
     except (OSError, asyncssh.KeyImportError) as error:
-        raise MudError(f"Cannot read the SSH host key {path}: {error}. Restore it, or remove it.") from None
-
-
-async def listen(server: "Server", listener: socket.socket, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
+        raise MudError(f"Cannot read the SSH host key {host_key}: {error}. Restore it, or remove it.") from None
     asyncssh.set_log_level("ERROR")
     return await asyncssh.listen(
         sock=listener,
         config=None,
-        server_factory=lambda: _SshLogin(SshConnection(server)),
+        server_factory=lambda: _SshLogin(SshConnection(server, limiter)),
         server_host_keys=[key],
-        login_timeout=server.settings.limits.login_seconds,
+        login_timeout=limiter.limits.login_seconds,
         encoding=None,
         line_editor=False,
         agent_forwarding=False,
@@ -61,35 +56,38 @@ async def listen(server: "Server", listener: socket.socket, key: asyncssh.SSHKey
 
 
 class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
-    kind = "SSH"
+    """One client of the SSH port, and the one channel that it may open."""
 
-    def __init__(self, server: "Server") -> None:
-        super().__init__(server)
-        self.account: Account | None = None
+    protocol = "SSH"
+
+    def __init__(self, server: ServerLink, limiter: ConnectionLimiter) -> None:
+        super().__init__(server, limiter)
+        self.account: str | None = None  # The name of the account whose password it gave.
+        self._terminal = TerminalInfo(identified=True)
         self._connection: asyncssh.SSHServerConnection
         self._transport: asyncio.Transport
         self._channel: asyncssh.SSHServerChannel[bytes] | None = None
         self._output: list[bytes] = []
-        self._deadline: asyncio.TimerHandle | None = None
+        self._login_timer: asyncio.TimerHandle | None = None
 
     def connected(self, connection: asyncssh.SSHServerConnection) -> None:
         self._connection = connection
         # asyncssh has no public way to its socket, and limits neither what comes in on it nor what waits to go out.
         self._transport = cast(asyncio.Transport, connection._transport)  # noqa: SLF001
-        self._transport.set_protocol(_Meter(connection, lambda data: self.guarded(self._take_packets, data)))
+        self._transport.set_protocol(_InputTap(connection, lambda data: self.guarded(self._receive_packets, data)))
         if refusal := self._admit(connection.get_extra_info):
             connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, refusal)
         else:
-            self._deadline = self._loop.call_later(self.limits.login_seconds, self.drop, "No session was opened.")
+            self._login_timer = self._loop.call_later(self.limits.login_seconds, self.drop, "No session was opened.")
 
     def disconnected(self) -> None:
-        if self._deadline:
-            self._deadline.cancel()
-        self._lost()
+        if self._login_timer:
+            self._login_timer.cancel()
+        self._socket_closed()
 
     @property
-    def gives_keys(self) -> bool:
-        return self.echoes
+    def terminal(self) -> TerminalInfo:
+        return self._terminal
 
     def write(self, data: bytes) -> None:
         self._output.append(data)
@@ -101,12 +99,12 @@ class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
 
     def pty_requested(self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Any) -> bool:
         self.echoes = True
-        self.terminal.learn(clean(term_type[:40]) or "unknown")
-        self.terminal.resize(*term_size[:2])
+        named = with_name(self._terminal, clean(term_type[:40]) or "unknown")
+        self._terminal = replace(with_size(named, *term_size[:2]), gives_keys=True, hides_input=True)
         return True
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        self.terminal.resize(width, height)
+        self._terminal = with_size(self._terminal, width, height)
         if self.session:
             self.guarded(self.session.terminal_changed)
 
@@ -114,15 +112,14 @@ class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
         return self.session is None and not self.closed
 
     def session_started(self) -> None:
-        assert self._channel and self._deadline
-        self._deadline.cancel()
+        assert self._channel and self._login_timer
+        self._login_timer.cancel()
         if self._channel.get_environment().get("COLORTERM") in ("truecolor", "24bit"):
-            self.terminal.colours = "true"
-        self.session = ClientSession(self, self.account)
+            self._terminal = replace(self._terminal, colours="true")
+        self.session = self.server.open_session(TerminalClient(self), self.account)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
-        if self.session:
-            self.guarded(self.session.receive, data)
+        self.guarded(self._add_input, data)
 
     def eof_received(self) -> bool:
         if self.session:
@@ -130,14 +127,12 @@ class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self.session:
-            self.session.end("")
-        self.close()
+        self.end("")
 
-    def _take_packets(self, data: bytes) -> None:
+    def _receive_packets(self, data: bytes) -> None:
         try:
-            self._count_input(len(data))
-            self._count_unsent(self._transport.get_write_buffer_size())
+            self._check_input_rate(len(data))
+            self._check_unsent(self._transport.get_write_buffer_size())
         except MudError:
             self._transport.pause_reading()
             raise
@@ -157,8 +152,8 @@ class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
         self._transport.abort()
 
 
-class _Meter(asyncio.Protocol):
-    """Stands between the socket and asyncssh."""
+class _InputTap(asyncio.Protocol):
+    """A protocol that stands between the socket and asyncssh, so that incoming bytes can be counted first."""
 
     def __init__(self, connection: asyncio.Protocol, receive: Callable[[bytes], None]) -> None:
         self._connection, self._receive = connection, receive
@@ -171,22 +166,25 @@ class _Meter(asyncio.Protocol):
 
 
 class _SshLogin(asyncssh.SSHServer):
+    """The part of an SSH connection that checks the password, and grants one session."""
+
     def __init__(self, connection: SshConnection) -> None:
-        self._link = connection
+        self._client = connection
         self._connection: asyncssh.SSHServerConnection
         self._tries = 0
         self._has_session = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
-        self._link.connected(conn)
+        self._client.connected(conn)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._link.disconnected()
+        self._client.disconnected()
 
     async def begin_auth(self, username: str) -> bool:
-        self._link.account = None
-        known = await self._link.server.accounts.find(clean(username[:100])) is not None
+        """Return whether this user name needs a password."""
+        self._client.account = None
+        known = await self._client.server.has_account(clean(username[:100]))
         if known:
             self._connection.send_auth_banner(_BANNER)
         return known
@@ -198,22 +196,20 @@ class _SshLogin(asyncssh.SSHServer):
         return False
 
     async def validate_password(self, username: str, password: str) -> bool:
-        connection = self._link
+        client = self._client
         self._tries += 1
-        if self._tries > MAX_TRIES:
+        if self._tries > MAX_PASSWORD_TRIES:
             self._connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many wrong passwords.")
             return False
         try:
-            connection.account = await connection.server.authenticator.login(
-                clean(username[:100]), password[:1000], connection.address
-            )
-        except WrongPassword:
-            return False
+            client.account = await client.server.log_in(clean(username[:100]), password[:1000], client.address)
         except MudError as error:
-            self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, public_message(error))
+            self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, str(error))
             return False
-        return True
+        return client.account is not None
 
     def session_requested(self) -> SshConnection | bool:
-        first, self._has_session = not self._has_session, True
-        return first and self._link
+        if self._has_session:
+            return False
+        self._has_session = True
+        return self._client

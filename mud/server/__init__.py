@@ -1,0 +1,8 @@
+"""A shared game with accounts, for players who connect from elsewhere. It holds no socket of theirs: see `mud.link`.
+
+Start with `server`, which builds the parts and runs them. From the top down, they are:
+
+- `sessions`: one person's visit, from the login to the goodbye. `commands`: what only a server's players can type.
+- `frontend`: shows the game to a remote player, in lines or in full screen.
+- `accounts`: names, passwords, roles, bans and profiles. `monitoring`: status, metrics and logs.
+"""

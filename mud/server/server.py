@@ -1,4 +1,4 @@
-"""The Server: a table that runs for as long as the process does, and all that its connections share."""
+"""The Server, which puts a shared game together and runs it until it is told to stop."""
 
 import asyncio
 import logging
@@ -10,8 +10,6 @@ from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.rate_limits import KeyedRateLimiter
 from mud.core.registry import Registry
-from mud.gateway.connection import BURST_SECONDS
-from mud.gateway.limiter import ConnectionLimiter
 from mud.host.commands.parties import PartyRequests
 from mud.host.game_host import GameHost
 from mud.host.local_choice import checked_seed
@@ -20,70 +18,80 @@ from mud.host.player import Player
 from mud.host.social.chat import ChatService
 from mud.host.social.hall_of_fame import HallOfFame
 from mud.host.social.turn_timeout import TurnTimeout
+from mud.link.limits import BURST_SECONDS
 from mud.rules.heroes import MAIN_DUNGEON
-from mud.server import verbs
-from mud.server.accounts import Accounts
-from mud.server.authenticator import Authenticator
-from mud.server.frames import FrameScheduler
-from mud.server.frontend import frontend_of
+from mud.server.accounts.accounts import Accounts
+from mud.server.accounts.authenticator import Authenticator
+from mud.server.accounts.moderation import Moderation
+from mud.server.commands.player import player_commands
+from mud.server.commands.staff import StaffCommands
+from mud.server.frontend.frames import FrameScheduler
+from mud.server.frontend.remote import frontend_of
 from mud.server.garbage import collect_garbage
-from mud.server.moderation import Moderation
+from mud.server.monitoring.status import ServerStatus
+from mud.server.sessions.manager import SessionManager
+from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
-from mud.server.staff import StaffCommands
-from mud.server.tasks import BackgroundTasks
+from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
 from mud.sim.directives import Begin, Leave, ReopenZones
-from mud.sim.simulation import Simulation, Step
+from mud.sim.simulation import Simulation
 from mud.store.backups import run_backup_schedule
 from mud.store.store import Store
 
 log = logging.getLogger(__name__)
 
-ROUND_SECONDS = 1  # Between looks at who keeps a floor waiting, and at what the shell has changed.
-LAST_SECONDS = 2  # For goodbyes to be sent.
+CHECK_SECONDS = 1  # Between checks for a player who keeps a floor waiting, and for what `mud account` has changed.
+STOPPING_SECONDS = 2  # For background tasks to finish.
 
 
 class Server:
+    """A shared game and its accounts. Call `prepare`, give `sessions` to a gateway, and then `run`."""
+
     def __init__(self, settings: Settings, store: Store, registry: Registry, catalog: Catalog, load_test: bool) -> None:
         self.settings, self.store = settings, store
-        self.started = time.time()
-        self.ports: dict[str, int] = {}
-        self.faults = 0
         self.stopping = asyncio.Event()
         self.tasks = BackgroundTasks()
-        self.host = GameHost(Simulation(registry, catalog, store.step, store.hash, contains_faults=True), verbs.VERBS)
+        sim = Simulation(registry, catalog, store.step, store.hash, contains_faults=True)
+        self.host = GameHost(sim, player_commands(lambda: self.status.summary()))
         self.loop = GameLoop(self.host, store, is_server=True)
         self.frames = FrameScheduler(self.loop)
+        self.status: ServerStatus = ServerStatus(settings, self.loop)
         self.accounts = Accounts(store.records, cheap=load_test)
         self.moderation = Moderation(self.accounts)
-        self.authenticator = Authenticator(self.accounts, self.moderation, settings)
-        self.limiter = ConnectionLimiter(settings.limits, self.moderation)
-        self.staff = StaffCommands(self.loop, self.moderation, self.tasks, settings, self.stopping.set, _address_of)
-        self.host.verbs += self.staff.verbs()
-        self.host.after_step.append(self._count_faults)
+        self.staff = StaffCommands(self.loop, self.moderation, self.tasks, settings, self.stopping.set)
+        self.host.verbs += self.staff.commands()
         self.host.service(PartyRequests).max_delves = settings.limits.delves
         self.chat = self.host.service(ChatService)
         self.chat.records = store.records
-        self.chat.admit_message = self._muted
-        self.chat.on_chat = _pass_on_chat
+        self.chat.admit_message = self._admit_message
+        self.chat.on_chat = _send_chat_by_gmcp
+        self.sessions = SessionManager(
+            SessionServices(
+                settings=settings,
+                host=self.host,
+                chat=self.chat,
+                accounts=self.accounts,
+                authenticator=Authenticator(self.accounts, self.moderation, settings),
+                moderation=self.moderation,
+                frames=self.frames,
+                status=self.status,
+                tasks=self.tasks,
+            )
+        )
         self._load_test = load_test
-        self._chat = KeyedRateLimiter(settings.limits.chat_per_second * BURST_SECONDS, BURST_SECONDS)
-
-    @property
-    def moment(self) -> str:
-        """What the log needs, for a bug to be found again."""
-        sim = self.host.sim
-        return f"step {sim.steps}, seed {sim.roster.dungeons[MAIN_DUNGEON].seed!r}"
+        self._chat_rate = KeyedRateLimiter(settings.limits.chat_per_second * BURST_SECONDS, BURST_SECONDS)
 
     async def prepare(self) -> None:
-        """Makes a new world, or sends home whoever was in the old one when it stopped."""
+        """Make a new world, or else take out of the saved one the heroes who were in it when it stopped."""
         await self._check_load_test()
         await self.loop.load()
-        sim, seed = self.host.sim, None if self.settings.seed is None else checked_seed(str(self.settings.seed))
+        sim = self.host.sim
+        seed = None if self.settings.seed is None else checked_seed(str(self.settings.seed))
         if not sim.roster.begun:
             self.host.order("", Begin(seed or secrets.token_hex(8), live=True, shared=True))
-        elif seed and seed != (held := sim.roster.dungeons[MAIN_DUNGEON].seed):
+        elif seed and seed != (saved_seed := sim.roster.dungeons[MAIN_DUNGEON].seed):
             raise MudError(
-                f"The world in {self.store.path} has the seed {held}, not {seed}. "
+                f"The world in {self.store.path} has the seed {saved_seed}, not {seed}. "
                 "Leave the seed out to carry on, or give another --data folder to start afresh."
             )
         else:
@@ -93,17 +101,17 @@ class Server:
         if self.settings.record_mb:
             await self.store.start_recording(sim.registry, sim.catalog, self.settings.record_mb * 2**20)
         await self.moderation.refresh()
-        self.staff.enforce()  # So that the roles as they were saved are no news to the first who log in.
+        self.staff.enforce()  # It learns the saved roles, so the first to log in are not told of a change.
         await self.host.service(HallOfFame).load()
         await self.loop.step()
 
     async def run(self) -> None:
-        """Until `stopping` is set. Then it tells the players, and saves."""
+        """Run the game until `stopping` is set. Then tell the players, and save."""
         backups = self.settings.backups
-        world = asyncio.create_task(self.loop.run())
-        world.add_done_callback(lambda _: self.stopping.set())
+        game_loop = asyncio.create_task(self.loop.run())
+        game_loop.add_done_callback(lambda _: self.stopping.set())
         routines = [
-            self.tasks.start(self._make_rounds()),
+            self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
             self.tasks.start(run_backup_schedule(self.store.path, backups.hours * 3600, backups.keep)),
         ]
@@ -111,43 +119,28 @@ class Server:
         log.info("Shutting down, with %d players", len(self.host.players))
         for routine in routines:
             routine.cancel()
-        for connection in list(self.limiter.connections):
-            connection.session.end(
-                "The server is shutting down. Your hero is saved."
-            ) if connection.session else connection.close()
+        self.sessions.end_all("The server is shutting down. Your hero is saved.")
         self.loop.stop()
         try:
-            await world
+            await game_loop
         finally:
-            await self.tasks.finish(LAST_SECONDS)
+            await self.tasks.finish(STOPPING_SECONDS)
             await self.chat.flush()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LAST_SECONDS):
-                    while self.limiter.connections:
-                        await asyncio.sleep(0.01)
 
-    async def between_steps(self) -> None:
-        """Returns at a moment when the game may be read. That lasts until the caller next awaits."""
+    async def _check_periodically(self) -> None:
         while True:
-            committed = asyncio.Event()
-            self.host.when_committed(committed.set)
-            if committed.is_set():
-                return
-            await committed.wait()
-
-    async def _make_rounds(self) -> None:
-        while True:
-            await asyncio.sleep(ROUND_SECONDS)
+            await asyncio.sleep(CHECK_SECONDS)
             with suppress(MudError):  # The loop reports a save that can't be used.
                 await self.moderation.refresh()
-            await self.between_steps()
+            await between_steps(self.host)
             try:
                 self.staff.enforce()
                 self.host.service(TurnTimeout).check()
             except Exception:
-                log.exception("The server's round failed at %s", self.moment)
+                log.exception("The periodic check failed at %s", describe_moment(self.host))
 
     async def _check_load_test(self) -> None:
+        """Mark a save as a load test's, or unmark it. Refuse a load test on a save that has real accounts."""
         records = self.store.records
         if not self._load_test:
             await records.delete("server", "load test")
@@ -156,20 +149,13 @@ class Server:
         else:
             raise MudError(f"{self.store.path} holds real accounts, so --load-test refuses it. Give another --data.")
 
-    def _muted(self, player: Player) -> str | None:
-        """It is asked once for each thing said."""
+    def _admit_message(self, player: Player) -> str | None:
+        """Spend one message of the player's chat allowance. Return why they may not speak, or None."""
         if mute := self.moderation.find("mutes", player.name):
             return str(mute)
-        return None if self._chat.take(player.key, time.monotonic()) else "for a moment, for talking too fast"
-
-    def _count_faults(self, step: Step) -> None:
-        self.faults += len(step.faults)
+        return None if self._chat_rate.take(player.key, time.monotonic()) else "for a moment, for talking too fast"
 
 
-def _address_of(player: Player) -> str:
-    return frontend_of(player).link.address
-
-
-def _pass_on_chat(listener: Player, channel: str, speaker: str, line: str) -> None:
-    if feed := frontend_of(listener).feed:
+def _send_chat_by_gmcp(listener: Player, channel: str, speaker: str, line: str) -> None:
+    if feed := frontend_of(listener).gmcp:
         feed.chat(channel, speaker, line)

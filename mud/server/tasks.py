@@ -1,11 +1,14 @@
-"""Work that goes on beside the loop, such as a login or a ban being saved. No failure of it passes unseen."""
+"""Helpers for work that runs beside the game loop, such as a login or the saving of a ban. No failure goes unseen."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 
 from mud.core.errors import MudError
+from mud.host.game_host import GameHost
 from mud.host.player import Player
+from mud.link.interfaces import SERVING_FAILED, ClientLink
+from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from mud.store.store import SaveFailed
 from mud.view.messages import Message
@@ -14,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class BackgroundTasks:
+    """The tasks under way. It keeps them alive, logs those that fail, and winds them up at a shutdown."""
+
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -24,11 +29,11 @@ class BackgroundTasks:
         return task
 
     def answer(self, player: Player, work: Awaitable[str]) -> None:
-        """Tells a player the result of a command when it comes, or why there is none."""
+        """Tell a player the result of a slow command when it comes, or why there is none."""
         self.start(_answer(player, work))
 
     async def finish(self, seconds: float) -> None:
-        """Gives what is under way a little time, and cancels the rest."""
+        """Give what is under way a little time, and cancel the rest."""
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=seconds)
         for task in self._tasks:
@@ -38,15 +43,41 @@ class BackgroundTasks:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("A chore failed: %s", error, exc_info=None if isinstance(error, MudError) else error)
+            log.error("A background task failed: %s", error, exc_info=None if isinstance(error, MudError) else error)
 
 
 def public_message(error: MudError) -> str:
-    """What a player may be told of an error. One about the save names the host's files."""
+    """Return what a player may be told of an error. One about the save names the host's files, so it is logged."""
     if isinstance(error, SaveFailed):
         log.error("%s", error)
         return "The server can't save just now. Please try again later."
     return str(error)
+
+
+async def between_steps(host: GameHost) -> None:
+    """Return at a moment when the game may be read. That lasts until the caller next awaits."""
+    while True:
+        committed = asyncio.Event()
+        host.when_committed(committed.set)
+        if committed.is_set():
+            return
+        await committed.wait()
+
+
+def describe_moment(host: GameHost) -> str:
+    """Return the step and the seed, which the log needs for a bug to be found again."""
+    return f"step {host.sim.steps}, seed {host.sim.roster.dungeons[MAIN_DUNGEON].seed!r}"
+
+
+def guarded(client: ClientLink, host: GameHost, action: Callable[[], None]) -> None:
+    """Do something for one client. If it fails, drop that client and no other."""
+    try:
+        action()
+    except MudError as error:
+        client.drop(str(error))
+    except Exception:
+        log.exception("Serving %s failed at %s", client.address, describe_moment(host))
+        client.drop(SERVING_FAILED)
 
 
 async def _answer(player: Player, work: Awaitable[str]) -> None:

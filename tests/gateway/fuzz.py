@@ -11,17 +11,17 @@ MAX_LINES = 8
 
 
 def outcome(pieces):
-    """Everything that a stream of bytes leads to."""
+    """Return everything that a stream of bytes leads to."""
     from mud.gateway.telnet import wire
     from mud.gateway.telnet.codec import TelnetCodec
     from mud.gateway.terminal.keys import KeyDecoder
     from mud.gateway.terminal.line_reader import LineReader
 
-    peer, reader, decoder = TelnetCodec(), LineReader(), KeyDecoder()
+    codec, reader, decoder = TelnetCodec(), LineReader(), KeyDecoder()
     lines, keys, others = [], [], []
     try:
         for piece in pieces:
-            for event in peer.receive(piece):
+            for event in codec.receive(piece):
                 if isinstance(event, wire.Data):
                     lines += reader.feed(event.data)
                     keys += decoder.feed(event.data)
@@ -30,7 +30,7 @@ def outcome(pieces):
     except wire.ProtocolError as error:
         others.append(str(error))
     keys += decoder.expire()
-    return {"lines": lines, "keys": keys, "others": others, "terminal": peer.terminal, "sent": peer.data_to_send()}
+    return {"lines": lines, "keys": keys, "others": others, "terminal": codec.terminal, "sent": codec.data_to_send()}
 
 
 def telnet(data):

@@ -14,8 +14,9 @@ import pyte
 
 from mud.cli.hosting import open_server
 from mud.gateway.telnet import wire
-from mud.server.accounts import Role
+from mud.server.accounts.accounts import Role
 from mud.server.settings import Settings
+from mud.server.tasks import between_steps
 from tests.support import ENVIRONMENT, MUD
 
 PASSWORD = "open-sesame"
@@ -32,7 +33,7 @@ def eventually(check):
 
 
 class Client:
-    """With no `names` it is like nc. With them it negotiates, and agrees to the options in `accepts`."""
+    """A scripted client. With no `names` it is like nc. With them it negotiates, and agrees to what it `accepts`."""
 
     def __init__(self, port, names=(), accepts=(wire.ECHO, wire.SGA), size=(100, 35), receive_buffer=None):
         self.socket = socket.socket()
@@ -64,7 +65,7 @@ class Client:
         return self.expect(pattern)
 
     def expect(self, pattern):
-        """The text since the last match, through this one."""
+        """Read until the pattern comes. Return the text since the last match, through this one."""
         found = self.until(lambda: re.search(pattern, self.text[self._seen :]), pattern)
         self._seen += found.end()
         return found.string[: found.end()]
@@ -152,17 +153,17 @@ class ServerThread:
         self._thread = threading.Thread(target=asyncio.run, args=[run()])
         self._thread.start()
         self.server, self._loop = started.result(TIMEOUT)
-        self.port = self.server.ports["telnet"]
+        self.port = self.server.status.ports["telnet"]
 
     def run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(TIMEOUT)
 
     def call(self, action):
-        async def between_steps():
-            await self.server.between_steps()
+        async def call_between_steps():
+            await between_steps(self.server.host)
             return action()
 
-        return self.run(between_steps())
+        return self.run(call_between_steps())
 
     def connect(self, **options):
         self.clients.append(client := Client(self.port, **options))
@@ -170,7 +171,7 @@ class ServerThread:
         return client
 
     def player(self, name, verb="create", role=None, **options):
-        """In lines, at its first prompt in the town."""
+        """Return a client in line mode, at its first prompt in the town."""
         client = self.connect(**options)
         client.ask(f"{verb} {name} {PASSWORD}", r"(?s)Exits:.*> ")
         if role:
@@ -179,7 +180,7 @@ class ServerThread:
         return client
 
     def terminal(self, name, verb="create", **options):
-        """In full screen."""
+        """Return a client in full screen, in the town."""
         client = self.connect(names=["xterm-256color"], **options)
         client.send(f"{verb} {name} {PASSWORD}\r\n")
         client.sees("@")
@@ -198,7 +199,7 @@ class ServerThread:
 
 @contextmanager
 def serving(data, *arguments):
-    """`mud serve` in a process of its own, which has a `port`."""
+    """Run `mud serve` in a process of its own. Yield the process, with its `port` set."""
     command = [*MUD, "serve", "--port", "0", "--data", str(data), *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
         try:

@@ -6,7 +6,7 @@ import weakref
 from mud.server import garbage
 
 
-class Knot:
+class Cycle:
     def __init__(self):
         self.itself = self
 
@@ -22,13 +22,13 @@ def test_cycles_wait_until_the_heap_has_grown_and_the_collector_is_handed_back(m
         gc.collect()
         routine = asyncio.create_task(garbage.collect_garbage())
         await look()
-        knot = weakref.ref(Knot())
+        cycle = weakref.ref(Cycle())
         await look()
-        assert knot() and not gc.isenabled()
+        assert cycle() and not gc.isenabled()
         for _ in range(sys.getallocatedblocks() // 4):
-            Knot()
+            Cycle()
         await look()
-        assert knot() is None
+        assert cycle() is None
         routine.cancel()
 
     asyncio.run(run())

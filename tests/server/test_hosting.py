@@ -65,7 +65,7 @@ def test_metrics_and_backups(host):
     game.player("Ada")
 
     def get(path):
-        connection = http.client.HTTPConnection("127.0.0.1", game.server.ports["metrics"], timeout=30)
+        connection = http.client.HTTPConnection("127.0.0.1", game.server.status.ports["metrics"], timeout=30)
         connection.request("GET", path)
         with connection.getresponse() as response:
             return response.status, response.read().decode()

@@ -31,7 +31,7 @@ def test_connections_are_limited(host, limit, words):
     first.ask("help", "Type your name")
     if "minute" not in limit:
         second.socket.close()
-        eventually(lambda: len(game.server.limiter.connections) == 1)
+        eventually(lambda: game.server.status.open_connections == 1)
         game.connect()
 
 
@@ -97,7 +97,7 @@ def test_a_flood_drops_only_its_sender(game, flood, words):
 
 def test_a_client_that_stops_reading_has_frames_skipped_and_catches_up(game):
     slow, ada = game.terminal("Slow", receive_buffer=2048), game.player("Ada")
-    link = game.server.host.players["slow"].frontend.link
+    link = game.server.host.players["slow"].frontend.client
     eventually(lambda: slow.send("\x0c") or link.congested)
     skipped = game.server.frames.skipped
     ada.ask("say catch up")
@@ -118,8 +118,8 @@ def test_a_client_that_stops_reading_is_closed(host, limits, lines):
 @pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="the options are Linux's")
 def test_a_silent_link_is_probed_and_given_up_in_the_stated_time(game):
     game.connect()
-    [link] = game.server.limiter.connections
-    option = link._transport.get_extra_info("socket").getsockopt
+    [session] = game.server.sessions.sessions
+    option = session.client._connection._transport.get_extra_info("socket").getsockopt
     idle, gap, count, unanswered = (
         option(socket.IPPROTO_TCP, name)
         for name in (socket.TCP_KEEPIDLE, socket.TCP_KEEPINTVL, socket.TCP_KEEPCNT, socket.TCP_USER_TIMEOUT)

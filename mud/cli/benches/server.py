@@ -18,19 +18,22 @@ from pathlib import Path
 from typing import Any
 
 from mud.cli.benches import _bare, _driver
-from mud.cli.hosting import open_server, raise_open_file_limit
+from mud.cli.hosting import open_server
 from mud.core.errors import MudError
+from mud.gateway.sockets import raise_open_file_limit
 from mud.grid.geometry import Cell
+from mud.link.values import ClientInput
 from mud.rules.combat.health import Health, alive
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import kind_of
 from mud.rules.movement.travel import Destination
 from mud.rules.space import is_free
 from mud.rules.zone import Zone
-from mud.server.frontend import RemoteFrontend, frontend_of
+from mud.server.frontend.remote import RemoteFrontend, frontend_of
+from mud.server.monitoring.status import resident_bytes
 from mud.server.server import Server
 from mud.server.settings import Backups, Settings
-from mud.server.status import resident_bytes
+from mud.server.tasks import between_steps
 from mud.sim.delves import OpenDelve, delves
 from mud.sim.directives import Send, SetPace
 from mud.sim.features import load_world
@@ -60,7 +63,7 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
     async with open_server(Settings(port=0, seed=1, backups=Backups(keep=0)), data, load_test=True) as server:
         gc.freeze()
         running, idle_bytes = asyncio.create_task(server.run()), resident_bytes()
-        arguments = ("-m", _driver.__name__, str(server.ports["telnet"]), str(players))
+        arguments = ("-m", _driver.__name__, str(server.status.ports["telnet"]), str(players))
         pipe = asyncio.subprocess.PIPE
         driver = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
         assert driver.stdin
@@ -99,7 +102,7 @@ async def _measure(server: Server, keeper: "_LoadKeeper", seconds: float) -> dic
         "ticks_per_second": round(ticks / elapsed, 1),
         "cpu_ms_per_tick": round(cpu / ticks * 1000, 2),
         "frames_per_tick": round(painted / ticks, 1),
-        "faults": server.faults,
+        "faults": server.status.faults,
     }
 
 
@@ -119,7 +122,7 @@ class _LoadKeeper:
         end, placed = time.monotonic() + seconds, 0
         while time.monotonic() < end:
             await asyncio.sleep(KEEP_SECONDS)
-            await self._server.between_steps()
+            await between_steps(self._host)
             floors = {delve.owner: id for id, delve in delves(self._host.sim).items()}
             placed = sum(self._place(key, floors) for key in self._host.players)
             for zone in self._host.sim.awake_zones():
@@ -164,7 +167,7 @@ class _LoadKeeper:
 
     def _answer(self) -> None:
         for marker in self._pressed:
-            self._server.frames.answer(marker)
+            self._server.frames.request_urgently(marker)
         self._pressed.clear()
 
 
@@ -172,16 +175,16 @@ class _AnswerMarker:
     """A marker that queues behind a player's frame, and then tells the client that its key has been answered."""
 
     def __init__(self, frontend: RemoteFrontend, on_press: Callable[["_AnswerMarker"], None]) -> None:
-        self._link, press = frontend.link, frontend.press
+        self._client, handle_input = frontend.client, frontend.handle_input
 
-        def timed(key: str) -> None:
-            press(key)
+        def timed(typed: ClientInput) -> None:
+            handle_input(typed)
             on_press(self)
 
-        frontend.press = timed  # type: ignore[method-assign]
+        frontend.handle_input = timed  # type: ignore[method-assign]
 
     def paint(self) -> None:
-        self._link.write(_driver.ANSWERED)
+        self._client.send_verbatim(_driver.ANSWERED.decode())
 
 
 def _monsters(zone: Zone) -> int:

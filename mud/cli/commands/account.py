@@ -12,9 +12,9 @@ import typer
 
 from mud.cli.options import Data, data_folder
 from mud.core.errors import MudError
-from mud.server.accounts import Accounts, Role
-from mud.server.logs import staff_log
-from mud.server.moderation import Moderation
+from mud.server.accounts.accounts import Accounts, Role
+from mud.server.accounts.moderation import Moderation
+from mud.server.monitoring.logs import staff_log
 from mud.store.paths import server_save
 from mud.store.records import open_records
 
@@ -82,9 +82,8 @@ def ban(
     """Keep an account or an address out, for a time or until it is lifted."""
 
     async def work(accounts: Accounts) -> str:
-        return (
-            f"Banned {target} {await Moderation(accounts).impose('bans', target, ' '.join(terms or []), 'the host')}."
-        )
+        sanction = await Moderation(accounts).impose("bans", target, " ".join(terms or []), "the host")
+        return f"Banned {target} {sanction}."
 
     _run(data, work)
 
@@ -101,23 +100,23 @@ def unban(target: Target, data: Data = None) -> None:
 
 
 def _run(data: Path | None, work: Callable[[Accounts], Awaitable[str | None]]) -> None:
-    """`work` returns what it changed, which is printed and logged."""
+    """Do `work` on a server's accounts. If it returns a description of a change, print and log that."""
     folder = data_folder(data)
     if not server_save(folder).exists():
         raise MudError(f"No server has run in {folder}. Start `mud serve` once, or give its --data folder.")
 
-    async def opened() -> str | None:
+    async def open_and_work() -> str | None:
         async with open_records(server_save(folder)) as records:
             return await work(Accounts(records))
 
     with staff_log(folder):
-        if done := asyncio.run(opened()):
+        if done := asyncio.run(open_and_work()):
             log.info("the host, from the shell: %s", done)
             print(done)
 
 
 def _ask_password() -> str:
-    """Never an argument, which would stay in the shell's history and show in the list of processes."""
+    """Read a new password. It is never an argument, which would show in the shell's history and in `ps`."""
     if not sys.stdin.isatty():
         return sys.stdin.buffer.readline(4096).decode(errors="ignore").rstrip("\r\n")
     first = getpass.getpass("New password: ")

@@ -1,1 +1,4 @@
-"""The telnet protocol with no I/O in it: bytes in, events and bytes out."""
+"""The telnet protocol. Only `connection` does any I/O.
+
+From the bottom up: `wire` is the framing, `options` negotiates, and `codec` says what each option means to us.
+"""

@@ -8,13 +8,14 @@ import json
 import struct
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mud.core.text import clean
 from mud.gateway.telnet import wire
 from mud.gateway.telnet.options import OptionSet
 from mud.gateway.telnet.wire import CHARSET, ECHO, EOR, GMCP, MCCP2, MSSP, NAWS, SGA, TTYPE, Data
-from mud.gateway.terminal.detection import TerminalInfo
+from mud.gateway.terminal.detection import with_name, with_size
+from mud.link.values import TerminalInfo
 
 MAX_NAMES = 4  # MTTS needs three rounds of TTYPE.
 _OFFERS = (EOR, CHARSET, GMCP, MSSP, MCCP2)
@@ -27,11 +28,13 @@ _AS_KEYS = {wire.INTERRUPT: b"\x03", wire.ERASE_CHARACTER: b"\x7f", wire.ERASE_L
 
 @dataclass(frozen=True, slots=True)
 class TerminalChanged:
-    """The `TerminalInfo` or an option is not what it was."""
+    """The event that the `TerminalInfo`, or the state of an option, may have changed."""
 
 
 @dataclass(frozen=True, slots=True)
 class GmcpMessage:
+    """A GMCP message from the client."""
+
     package: str  # In lower case.
     value: object
 
@@ -40,11 +43,14 @@ Event = Data | TerminalChanged | GmcpMessage | wire.TelnetCommand
 
 
 class TelnetCodec:
-    def __init__(self, status: Callable[[], Mapping[str, str]] = dict) -> None:
-        """`status` gives the MSSP variables, for the crawlers of MUD listings."""
+    """The state of one telnet connection, with no I/O. Bytes go to `receive`, and come from `data_to_send`."""
+
+    def __init__(self, listing: Callable[[], Mapping[str, str]] = dict) -> None:
+        """`listing` gives the MSSP variables, for the crawlers of MUD listings."""
         self.terminal = TerminalInfo()
-        self.negotiates = False
-        self._status = status
+        self.negotiates = False  # The peer has shown that it speaks telnet.
+        self._prompt_unmarked = False  # The last thing sent was a prompt, before that was known.
+        self._listing = listing
         self._parser = wire.TelnetParser()
         self._output: list[bytes] = []
         self._ready: list[bytes] = []  # Already compressed, or never to be.
@@ -79,7 +85,7 @@ class TelnetCodec:
                     self._negotiate(verb, option)
                     yield TerminalChanged()
                 case wire.Subnegotiation(wire.GMCP, payload) if GMCP in self.ours:
-                    yield _gmcp(payload)
+                    yield _parse_gmcp(payload)
                 case wire.Subnegotiation(option, payload):
                     self._subnegotiate(option, payload)
                     yield TerminalChanged()
@@ -91,16 +97,19 @@ class TelnetCodec:
                     yield event
 
     def send(self, data: bytes) -> None:
+        self._prompt_unmarked = False
         self._output.append(wire.escape(data))
 
     def end_prompt(self) -> None:
+        """Mark the end of a prompt, so that a MUD client shows it without waiting for a line end."""
+        self._prompt_unmarked = not self.negotiates
         if EOR in self.ours:
             self._output.append(wire.command(wire.END_OF_RECORD))
         elif self.negotiates and SGA not in self.ours:
             self._output.append(wire.command(wire.GO_AHEAD))
 
     def set_input(self, *, keys: bool, hidden: bool) -> None:
-        """Asks for each key as it is pressed, or for whole lines, which the client shows as typed unless hidden."""
+        """Ask for each key as it is pressed, or for whole lines, which the client shows as typed unless hidden."""
         if self.negotiates:
             self.ours.want(SGA, keys)
             self.ours.want(ECHO, keys or hidden)
@@ -111,13 +120,14 @@ class TelnetCodec:
             self._output.append(wire.subnegotiation(GMCP, message.encode()))
 
     def data_to_send(self, *, last: bool = False) -> bytes:
+        """Take the bytes that are ready for the socket. The `last` call ends any compression."""
         if self._output or last:
-            self._seal(last)
+            self._compress_output(last)
         data = b"".join(self._ready)
         self._ready.clear()
         return data
 
-    def _seal(self, last: bool) -> None:
+    def _compress_output(self, last: bool) -> None:
         data = b"".join(self._output)
         self._output.clear()
         if self._deflate:
@@ -134,55 +144,58 @@ class TelnetCodec:
         else:
             side.receive(option, verb in (wire.DO, wire.WILL))
         if option in side and not was_on:
-            self._begin(option)
+            self._option_enabled(option)
         elif was_on and option == MCCP2 and option not in side:
-            self._seal(last=True)
+            self._compress_output(last=True)
         if not self.negotiates:
             self.negotiates = True
             for offer in _OFFERS:
                 self.ours.want(offer)
             self.theirs.want(CHARSET)
+            if self._prompt_unmarked:
+                self.end_prompt()
 
-    def _begin(self, option: int) -> None:
+    def _option_enabled(self, option: int) -> None:
         if option == TTYPE:
             self._output.append(wire.subnegotiation(TTYPE, _TTYPE_SEND))
         elif option == CHARSET and (CHARSET in self.ours) != (CHARSET in self.theirs):
             self._output.append(wire.subnegotiation(CHARSET, b";".join((_CHARSET_REQUEST, *_CHARSETS))))
         elif option == MSSP:
-            pairs = (b"\x01%s\x02%s" % (name.encode(), value.encode()) for name, value in self._status().items())
+            pairs = (b"\x01%s\x02%s" % (name.encode(), value.encode()) for name, value in self._listing().items())
             self._output.append(wire.subnegotiation(MSSP, b"".join(pairs)))
         elif option == MCCP2:
             self._output.append(wire.subnegotiation(MCCP2, b""))
-            self._seal(last=False)
+            self._compress_output(last=False)
             # A small window and table: about 40 KiB a player, where zlib's defaults take 260.
             self._deflate = zlib.compressobj(level=3, wbits=12, memLevel=5)
 
     def _subnegotiate(self, option: int, payload: bytes) -> None:
         kind, rest = payload[:1], payload[1:]
         if option == NAWS and len(payload) == 4:
-            self.terminal.resize(*struct.unpack(">HH", payload))
+            self.terminal = with_size(self.terminal, *struct.unpack(">HH", payload))
         elif option == TTYPE and kind == _TTYPE_IS:
-            self._take_name(clean(rest[:40].decode("ascii", "ignore")) or "unknown")
+            self._add_name(clean(rest[:40].decode("ascii", "ignore")) or "unknown")
         elif option == CHARSET and kind == _CHARSET_ACCEPTED:
-            self.terminal.utf8 = rest.upper() == b"UTF-8"
+            self.terminal = replace(self.terminal, utf8=rest.upper() == b"UTF-8")
         elif option == CHARSET and kind == _CHARSET_REQUEST and rest:
             offered = rest[1:].upper().split(rest[:1])
             chosen = next((name for name in _CHARSETS if name in offered), None)
-            self.terminal.utf8 = chosen == b"UTF-8"
+            self.terminal = replace(self.terminal, utf8=chosen == b"UTF-8")
             self._output.append(
                 wire.subnegotiation(CHARSET, _CHARSET_ACCEPTED + chosen if chosen else _CHARSET_REJECTED)
             )
 
-    def _take_name(self, name: str) -> None:
+    def _add_name(self, name: str) -> None:
+        """Learn from one of the client's names, and ask for the next. A repeated name ends the list."""
         if name in self._names or len(self._names) == MAX_NAMES:
             return
         self._names.append(name)
-        self.terminal.learn(name)
+        self.terminal = with_name(self.terminal, name)
         if len(self._names) < MAX_NAMES and not name.upper().startswith("MTTS "):
             self._output.append(wire.subnegotiation(TTYPE, _TTYPE_SEND))
 
 
-def _gmcp(payload: bytes) -> GmcpMessage:
+def _parse_gmcp(payload: bytes) -> GmcpMessage:
     package, _, text = payload.decode(errors="replace").partition(" ")
     try:
         value = json.loads(text)

@@ -1,69 +1,66 @@
-"""Telnet over a socket, plain or inside TLS."""
+"""A telnet connection: the codec joined to a socket, plain or inside TLS."""
 
 import asyncio
 import ssl
 import time
-from typing import TYPE_CHECKING, cast
+from dataclasses import replace
+from typing import cast
 
 from mud.core.errors import MudError
 from mud.core.rate_limits import RateLimiter
-from mud.gateway.connection import BURST_SECONDS, CONGESTED_BYTES, Connection
+from mud.gateway.client import TerminalClient
+from mud.gateway.connection import CONGESTED_BYTES, Connection
+from mud.gateway.limiter import ConnectionLimiter
 from mud.gateway.telnet.codec import GmcpMessage, TelnetCodec, TerminalChanged
 from mud.gateway.telnet.wire import GMCP, Data
-from mud.server import gmcp
-from mud.server.session import ClientSession
-from mud.server.status import mssp_variables
-
-if TYPE_CHECKING:
-    from mud.server.server import Server
+from mud.link.interfaces import ServerLink
+from mud.link.limits import BURST_SECONDS
+from mud.link.values import TerminalInfo
 
 HANDSHAKE_SECONDS = 10
-COMMANDS_PER_SECOND = 100  # Of telnet's own. Dragging a window's corner sends one for each frame.
+COMMANDS_PER_SECOND = 100  # Of telnet's own commands. Dragging a window's corner sends one for each frame.
 
 
 class TelnetConnection(Connection, asyncio.BufferedProtocol):
-    def __init__(self, server: "Server", tls: ssl.SSLContext | None = None) -> None:
-        super().__init__(server)
-        self.kind = "TLS" if tls else "telnet"
+    """One client of the telnet port or, if it is given a `tls` context, of the TLS port."""
+
+    def __init__(self, server: ServerLink, limiter: ConnectionLimiter, tls: ssl.SSLContext | None = None) -> None:
+        super().__init__(server, limiter)
+        self.protocol = "TLS" if tls else "telnet"
         self._tls = tls
-        self._peer = TelnetCodec(lambda: mssp_variables(server))
-        self.terminal = self._peer.terminal
+        self._handshake: asyncio.Task[None] | None = None
+        self._codec = TelnetCodec(server.listing)
         self._transport: asyncio.Transport
         self._buffer = memoryview(bytearray(4096))  # Small, so that no client gets a long turn.
-        self._early = b""  # What came with the end of the TLS handshake.
-        self._commands = RateLimiter(COMMANDS_PER_SECOND, COMMANDS_PER_SECOND * BURST_SECONDS)
+        self._early_input = b""  # What came with the end of the TLS handshake.
+        self._command_rate = RateLimiter(COMMANDS_PER_SECOND, COMMANDS_PER_SECOND * BURST_SECONDS)
 
     @property
-    def identified(self) -> bool:
-        # A peer that has typed its login without a byte of telnet is not going to send one.
-        return self._peer.identified or not self._peer.negotiates
-
-    @property
-    def gives_keys(self) -> bool:
-        return self._peer.negotiates and not self._peer.refuses_keys
-
-    @property
-    def hides_input(self) -> bool:
-        return self._peer.negotiates
-
-    @property
-    def wants_gmcp(self) -> bool:
-        return GMCP in self._peer.ours
+    def terminal(self) -> TerminalInfo:
+        codec = self._codec
+        return replace(
+            codec.terminal,
+            # A peer that has typed its login without a byte of telnet is not going to send one.
+            identified=codec.identified or not codec.negotiates,
+            gives_keys=codec.negotiates and not codec.refuses_keys,
+            hides_input=codec.negotiates,
+            wants_gmcp=GMCP in codec.ours,
+        )
 
     def write(self, data: bytes) -> None:
-        self._peer.send(data)
+        self._codec.send(data)
         self._flush_soon()
 
     def end_prompt(self) -> None:
-        self._peer.end_prompt()
+        self._codec.end_prompt()
         self._flush_soon()
 
     def set_input(self, *, keys: bool, hidden: bool) -> None:
-        self._peer.set_input(keys=keys, hidden=hidden)
+        self._codec.set_input(keys=keys, hidden=hidden)
         self._flush_soon()
 
     def send_gmcp(self, package: str, value: object = None) -> None:
-        self._peer.send_gmcp(package, value)
+        self._codec.send_gmcp(package, value)
         self._flush_soon()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -73,9 +70,9 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
             self._transport.close()
         elif self._tls:
             self._transport.pause_reading()
-            self.server.tasks.start(self._shake_hands(self._tls))
+            self._handshake = asyncio.create_task(self._start_tls(self._tls))
         else:
-            self._begin()
+            self._open_session()
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
@@ -84,65 +81,64 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
         self.guarded(self._receive, bytes(self._buffer[:nbytes]))
 
     def eof_received(self) -> bool:
-        """A script may send all its lines and then wait for the answers. TLS cannot be half closed."""
+        """Stay open, since a script may send all its lines and then wait for the answers. TLS can't be half closed."""
         if self.session and not self._tls:
             self.session.input_ended()
         return not self._tls
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._lost()
+        self._socket_closed()
 
-    async def _shake_hands(self, context: ssl.SSLContext) -> None:
+    async def _start_tls(self, context: ssl.SSLContext) -> None:
         try:
             secured = await self._loop.start_tls(
                 self._transport, self, context, server_side=True, ssl_handshake_timeout=HANDSHAKE_SECONDS
             )
         except (OSError, RuntimeError) as error:
-            self.server.limiter.note("dropped", self.address, f"no TLS handshake ({error!r})")
+            self.limiter.report("dropped", self.address, f"no TLS handshake ({error!r})")
             secured = None
         if secured and not self.closed:
             self._transport = secured
-            self._begin()
-            self.guarded(self._receive, self._early)
+            self._open_session()
+            self.guarded(self._receive, self._early_input)
         else:
             self._abort()
-            self._lost()
+            self._socket_closed()
 
-    def _begin(self) -> None:
+    def _open_session(self) -> None:
         self._transport.set_write_buffer_limits(CONGESTED_BYTES)
-        self.session = ClientSession(self)
+        self.session = self.server.open_session(TerminalClient(self), None)
 
     def _receive(self, data: bytes) -> None:
         if self.closed:
             return
-        self._count_input(len(data))
+        self._check_input_rate(len(data))
         if not (session := self.session):
-            self._early += data
+            self._early_input += data
             return
-        negotiated = self._peer.negotiates
-        for event in self._peer.receive(data):
+        for event in self._codec.receive(data):
             if isinstance(event, Data):
-                session.receive(event.data)
-            elif not self._commands.take(time.monotonic()):
+                self._add_input(event.data)
+            elif not self._command_rate.take(time.monotonic()):
                 raise MudError(f"Your client sent more than {COMMANDS_PER_SECOND} telnet commands a second.")
-            elif isinstance(event, GmcpMessage):
-                gmcp.answer(self, event)
             elif isinstance(event, TerminalChanged):
-                session.terminal_changed(first=not negotiated and self._peer.negotiates)
-                negotiated = self._peer.negotiates
-        if self._peer.has_output:
+                session.terminal_changed()
+            # Every package goes to every client that agrees to GMCP, so Core.Hello and Core.Supports need no answer.
+            elif isinstance(event, GmcpMessage) and event.package == "core.ping":
+                self.send_gmcp("Core.Ping")
+        if self._codec.has_output:
             self._flush_soon()
 
     def _flush(self, *, last: bool) -> int:
         if self._transport.is_closing():
             return 0
         if self.session or not self._tls:
-            self._transport.write(self._peer.data_to_send(last=last))
+            self._transport.write(self._codec.data_to_send(last=last))
         unsent = self._transport.get_write_buffer_size()
         if last:
             self._transport.close()
         return unsent
 
     def _abort(self) -> None:
-        if self in self.server.limiter.connections:
+        if self in self.limiter.connections:
             self._transport.abort()

@@ -1,4 +1,4 @@
-"""Telnet's framing (RFC 854 and 855): a byte stream to events, and commands to bytes.
+"""Telnet's framing (RFC 854 and 855): parses a byte stream into events, and encodes commands.
 
 The events never depend on where the stream was cut, except that `Data` may come in more pieces.
 The parser holds at most one unfinished command, of at most `MAX_SUBNEGOTIATION` bytes.
@@ -19,27 +19,35 @@ ECHO, SGA, TIMING_MARK, TTYPE, EOR, NAWS, CHARSET, MSSP, MCCP2, GMCP = 1, 3, 6, 
 
 
 class ProtocolError(MudError):
-    """The peer sent something that cannot be recovered from. The link must be closed."""
+    """The peer sent something that cannot be recovered from, so the connection must be closed."""
 
 
 @dataclass(frozen=True, slots=True)
 class Data:
+    """Bytes that were typed, as opposed to telnet's own."""
+
     data: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class TelnetCommand:
+    """A command with no argument, such as ARE_YOU_THERE."""
+
     code: int
 
 
 @dataclass(frozen=True, slots=True)
 class Negotiation:
+    """A WILL, WONT, DO or DONT, and the option that it is about."""
+
     verb: int
     option: int
 
 
 @dataclass(frozen=True, slots=True)
 class Subnegotiation:
+    """A message that belongs to one option, such as a window's size."""
+
     option: int
     payload: bytes
 
@@ -68,6 +76,8 @@ class _State(Enum):
 
 
 class TelnetParser:
+    """An incremental parser: `feed` it bytes, and it yields the events that they finish."""
+
     def __init__(self) -> None:
         self._state = _State.DATA
         self._verb = 0

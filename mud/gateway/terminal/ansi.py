@@ -1,4 +1,4 @@
-"""Colours, as near as a given terminal can show them."""
+"""Turns a colour into the ANSI codes for the nearest one that a terminal can show."""
 
 from mud.view.display.canvas import Rgb
 from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
@@ -6,7 +6,7 @@ from mud.view.screen.drawing.theme import ColourDepth
 
 
 def foreground(colour: Rgb, colours: ColourDepth) -> str:
-    """The SGR parameters that set it; empty for a terminal with no colour."""
+    """Return the SGR parameters that set the colour of text, or "" for a terminal with no colour."""
     if colours == "16":
         index = foreground_of_16(colour)
         return str(30 + index if index < 8 else 82 + index)

@@ -1,16 +1,15 @@
-"""What is known of the screen at the other end, and so whether it gets the full screen or lines.
+"""Works out what a client can show, from the names that it gives itself.
 
-Only the first name that a client gives decides: MUD clients name themselves first, and then the terminal that they
-run in. Whatever is not known to be a terminal gets lines, which work everywhere.
+Only the first name decides whether it is a terminal: MUD clients name themselves first, and then the terminal that
+they run in. Whatever is not known to be a terminal gets lines, which work everywhere.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 
-from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
+from mud.link.values import TerminalInfo
 from mud.view.screen.drawing.theme import ColourDepth
 
-MIN_SIZE = (MIN_WIDTH, MIN_HEIGHT)  # A smaller window gets lines.
 MAX_SIZE = (250, 100)  # A larger window is drawn at this size, in its top left corner.
 
 _TERMINAL = re.compile(
@@ -27,41 +26,25 @@ _MTTS_COLOURS: list[tuple[int, ColourDepth]] = [(256, "true"), (8, "256"), (1, "
 _MTTS_UTF8, _MTTS_SCREEN_READER = 4, 64
 
 
-@dataclass
-class TerminalInfo:
-    name: str = ""
-    width: int = 80
-    height: int = 24
-    colours: ColourDepth = "none"
-    utf8: bool = True
-    screen_reader: bool = False
+def with_name(terminal: TerminalInfo, name: str) -> TerminalInfo:
+    """Return what is known once the client has given one more name. An MTTS "name" is a set of capability bits."""
+    name = name.lower()
+    if mtts := _MTTS.fullmatch(name):
+        bits = int(mtts[1])
+        return replace(
+            terminal,
+            colours=next((colours for bit, colours in _MTTS_COLOURS if bits & bit), "none"),
+            utf8=bool(bits & _MTTS_UTF8),
+            screen_reader=bool(bits & _MTTS_SCREEN_READER),
+        )
+    colours = next((colours for pattern, colours in _COLOURS if pattern.search(name)), None)
+    if not terminal.name:
+        is_terminal, utf8 = bool(_TERMINAL.match(name)), not _ASCII_ONLY.match(name)
+        return replace(terminal, name=name, is_terminal=is_terminal, colours=colours or "16", utf8=utf8)
+    return replace(terminal, colours=colours) if colours in ("true", "256") else terminal
 
-    @property
-    def is_terminal(self) -> bool:
-        return bool(_TERMINAL.match(self.name))
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.width, self.height
-
-    @property
-    def has_room(self) -> bool:
-        return self.width >= MIN_SIZE[0] and self.height >= MIN_SIZE[1]
-
-    def learn(self, name: str) -> None:
-        """Takes one of the names that the client gives itself, in the order given."""
-        name = name.lower()
-        if mtts := _MTTS.fullmatch(name):
-            bits = int(mtts[1])
-            self.colours = next((colours for bit, colours in _MTTS_COLOURS if bits & bit), "none")
-            self.utf8, self.screen_reader = bool(bits & _MTTS_UTF8), bool(bits & _MTTS_SCREEN_READER)
-            return
-        colours = next((colours for pattern, colours in _COLOURS if pattern.search(name)), None)
-        if not self.name:
-            self.name, self.colours, self.utf8 = name, colours or "16", not _ASCII_ONLY.match(name)
-        elif colours in ("true", "256"):
-            self.colours = colours
-
-    def resize(self, width: int, height: int) -> None:
-        """Zero means that the client does not know."""
-        self.width, self.height = min(width or self.width, MAX_SIZE[0]), min(height or self.height, MAX_SIZE[1])
+def with_size(terminal: TerminalInfo, width: int, height: int) -> TerminalInfo:
+    """Return what is known once the client has given its window's size. Zero means that it does not know."""
+    width, height = width or terminal.width, height or terminal.height
+    return replace(terminal, width=min(width, MAX_SIZE[0]), height=min(height, MAX_SIZE[1]))

@@ -1,4 +1,4 @@
-"""Bytes from a terminal to the names of keys, spelled as Textual spells them. A printable key is its own character.
+"""Turns a terminal's bytes into keys, named as Textual names them. A printable key is its own character.
 
 Both cursor modes are read, and the sequences of xterm, rxvt, PuTTY and the Linux console. An unknown sequence is
 dropped whole, so that its letters do not act as keys. Esc alone looks like the start of a sequence: when `waiting`
@@ -10,7 +10,7 @@ import re
 
 ESCAPE_SECONDS = 0.05
 MAX_SEQUENCE = 32
-PASTE, PASTED = "paste", "pasted"  # Not keys, but the marks round pasted text.
+PASTE_START, PASTE_END = "paste", "pasted"  # Not keys, but the marks round pasted text.
 
 _TOKEN = re.compile(rf"\x1b\[\[[A-E]|\x1b\[(?!\[)[0-?]{{0,{MAX_SEQUENCE}}}[$@-~]|\x1bO\d?[@-~]|.", re.DOTALL)
 _UNFINISHED = re.compile(rf"\x1b(?:\[\[|\[[0-?]{{0,{MAX_SEQUENCE}}}|O\d?)?")
@@ -40,18 +40,21 @@ _NUMBERED = dict(enumerate(["home", "insert", "delete", "end", "pageup", "pagedo
     code: f"f{number}" for number, code in enumerate([11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24], 1)
 }
 _NUMBERED_ENDS = {"~": "", "$": "shift+", "^": "ctrl+"}
-_MARKS = {"\x1b[200~": PASTE, "\x1b[201~": PASTED}
+_PASTE_MARKS = {"\x1b[200~": PASTE_START, "\x1b[201~": PASTE_END}
 _MODIFIERS = [(2, "alt+"), (4, "ctrl+"), (1, "shift+")]
 
 
 class KeyDecoder:
+    """An incremental decoder of keys: `feed` it bytes, and it returns the keys that they finish."""
+
     def __init__(self) -> None:
-        self.after_cr = False
+        self.after_cr = False  # So an LF that comes next is no second Enter.
         self._held = ""
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
 
     @property
     def waiting(self) -> bool:
+        """Whether it holds an Esc that may be the start of a sequence."""
         return bool(self._held)
 
     def feed(self, data: bytes) -> list[str]:
@@ -59,27 +62,28 @@ class KeyDecoder:
         last_escape = text.rfind("\x1b")
         if last_escape >= 0 and _UNFINISHED.fullmatch(text, last_escape):
             text, self._held = text[:last_escape], text[last_escape:]
-        return self._keys(text)
+        return self._decode_keys(text)
 
     def expire(self) -> list[str]:
-        """No more came, so what was held is Esc and whatever was typed after it."""
+        """Stop waiting for the rest of a sequence: return what is held as Esc and the keys typed after it."""
         text, self._held = self._held, ""
-        return self._keys(text)
+        return self._decode_keys(text)
 
-    def _keys(self, text: str) -> list[str]:
+    def _decode_keys(self, text: str) -> list[str]:
         keys = []
         for token in _TOKEN.findall(text):
-            if (token != "\n" or not self.after_cr) and (key := _name(token)):
+            if (token != "\n" or not self.after_cr) and (key := _key_name(token)):
                 keys.append(key)
             self.after_cr = token == "\r"
         return keys
 
 
-def _name(token: str) -> str | None:
+def _key_name(token: str) -> str | None:
+    """Return the key that one character or escape sequence stands for, or None."""
     if len(token) == 1:
         return token if token.isprintable() else _CONTROLS.get(token)
-    if token in _MARKS:
-        return _MARKS[token]
+    if token in _PASTE_MARKS:
+        return _PASTE_MARKS[token]
     if token.startswith("\x1b[["):
         return f"f{ord(token[-1]) - ord('A') + 1}"
     if not (parts := _PARTS.fullmatch(token)):
@@ -91,5 +95,5 @@ def _name(token: str) -> str | None:
         key = _NUMBERED_ENDS[end] + _NUMBERED[int(number)]
     else:
         key = _CSI.get(end) if number in ("", "1") else None
-    held = max(int(modifiers or 1) - 1, 0)
+    held = max(int(modifiers or 1) - 1, 0)  # xterm sends 1 plus a bit for each modifier.
     return key and "".join(name for bit, name in _MODIFIERS if held & bit) + key

@@ -1,4 +1,4 @@
-"""Bytes to clean lines of text, wherever the packets were cut.
+"""Turns bytes into clean lines of text, wherever the packets were cut.
 
 A line ends in CR, LF, CR LF or CR NUL. Some clients send editing keys raw, so Backspace, Ctrl-U, Ctrl-W and Ctrl-C
 are obeyed here. Invalid UTF-8, escape sequences and other controls are dropped.
@@ -8,21 +8,22 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from mud.core.text import clean
-from mud.host.input.queue import MAX_LINE
+from mud.core.text import MAX_LINE, clean
 
 _CONTROL = re.compile(r"([\r\n\x00\x08\x7f\x03\x15\x17])")
 
 
 @dataclass(frozen=True, slots=True)
 class TooLong:
-    """A line over `MAX_LINE` has ended. None of it is kept: half a command may mean something else."""
+    """The stand-in for a line over `MAX_LINE`. None of it is kept, since half a command may mean something else."""
 
 
 class LineReader:
+    """An incremental decoder of lines: `feed` it bytes, and it returns the lines that they finish."""
+
     def __init__(self) -> None:
         self.typed = ""  # The unfinished line, not yet cleaned.
-        self.after_cr = False
+        self.after_cr = False  # So an LF that comes next ends no second line.
         self._too_long = False
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
 

@@ -6,10 +6,10 @@ world is paused, nothing waits: an act is refused, and all else is answered at o
 
 from typing import assert_never
 
-from mud.core.text import clean
+from mud.core.text import MAX_LINE, clean
 from mud.host.dispatch.parsing import Act, Error, HostCall, Parsed, Query, parse, run_host_command
 from mud.host.input.entries import Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
-from mud.host.input.queue import MAX_LINE, MAX_QUEUED
+from mud.host.input.queue import MAX_QUEUED
 from mud.host.input.states import Handling, InputState, handling
 from mud.host.player import PAUSED, HostCommand, Player
 from mud.rules.turns import FreeCommand, Stop

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Line, TypedCommand, UrgentCommand
 
-MAX_LINE = 1000  # Characters.
 MAX_QUEUED = 40  # Commands.
 MAX_KEYS_AHEAD = 1000  # So that a whole line fits, from a terminal that pastes it key by key.
 

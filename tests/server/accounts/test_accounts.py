@@ -6,9 +6,9 @@ from mud.core import rate_limits
 from mud.core.errors import MudError
 from mud.core.rate_limits import Backoff, KeyedRateLimiter, RateLimiter, address_group
 from mud.host.social.names import check_name
-from mud.server.accounts import Accounts, Role
-from mud.server.authenticator import Authenticator, WrongPassword
-from mud.server.moderation import Moderation
+from mud.server.accounts.accounts import Accounts, Role
+from mud.server.accounts.authenticator import Authenticator, WrongPassword
+from mud.server.accounts.moderation import Moderation
 from mud.server.settings import Limits, Settings
 from mud.store.paths import server_save
 from mud.store.store import Store
@@ -92,7 +92,7 @@ def test_guessing_is_slowed_by_address_and_account_but_not_for_the_owner(run, mo
         await authenticator.login("Ada", "open sesame", HOME)
         await authenticator.login("Ada", "open sesame", AWAY)
 
-    monkeypatch.setattr("mud.server.authenticator.time", type("Clock", (), {"monotonic": lambda: 100.0}))
+    monkeypatch.setattr("mud.server.accounts.authenticator.time", type("Clock", (), {"monotonic": lambda: 100.0}))
     run(scenario)
     assert waits == [0, 0, 0, 0, 1, 2, 4, 8, 10, 10, 4, 0, 10]
 

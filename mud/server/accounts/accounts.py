@@ -1,6 +1,6 @@
 """Accounts: a name, a password and a role. Each account has one hero, of the same name.
 
-A password exists here only as an argument and as an Argon2 hash, and hashing runs off the event loop. The shell may
+A password exists here only as an argument and as an Argon2 hash, and hashing runs off the event loop. `mud account` may
 change an account while the server runs, so each concern has a record of its own and no write undoes another's.
 """
 
@@ -24,6 +24,8 @@ _CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
 
 class Role(IntEnum):
+    """What an account may do. Each role has the commands of those below it."""
+
     PLAYER = 0
     BUILDER = 1
     ADMIN = 2
@@ -45,7 +47,10 @@ class Account:
 
 
 class Accounts:
+    """The accounts in a save."""
+
     def __init__(self, records: Records, *, cheap: bool = False) -> None:
+        """`cheap` makes hashing fast and weak, for a load test."""
         self.records = records
         self._hasher = _CHEAP_HASHER if cheap else _HASHER
         # One at a time, so that a rush of logins takes one core and one hash's memory at most.
@@ -64,36 +69,39 @@ class Accounts:
         return [record["name"] for record in (await self.records.all("accounts")).values()]
 
     async def check_free(self, name: str) -> str:
-        """The name as it will be shown, if a new account could have it."""
+        """Return a name as it will be shown. Raise MudError unless a new account could have it."""
         name = check_name(name)
         if await self.find(name):
-            raise _taken(name)
+            raise _name_taken(name)
         return name
 
     async def create(self, name: str, password: str) -> Account:
         name = await self.check_free(name)
         check_password(name, password)
         account = Account(name, await self._hash(password))
-        if not await self.records.insert("accounts", fold(name), _record(account)):
-            raise _taken(name)
+        if not await self.records.insert("accounts", fold(name), _as_record(account)):
+            raise _name_taken(name)
         return account
 
     async def set_password(self, name: str, password: str) -> None:
         name = (await self.get(name)).name
         check_password(name, password)
-        await self.records.put("accounts", fold(name), _record(Account(name, await self._hash(password))))
+        await self.records.put("accounts", fold(name), _as_record(Account(name, await self._hash(password))))
 
     async def verify(self, account: Account, password: str) -> bool:
+        """Return whether this is the account's password."""
         loop = asyncio.get_running_loop()
         try:
-            await loop.run_in_executor(self._worker, self._hasher.verify, account.password_hash, _bytes(password))
+            await loop.run_in_executor(
+                self._worker, self._hasher.verify, account.password_hash, _encode_password(password)
+            )
         except (VerificationError, InvalidHashError):
             return False
         # A try can wait a long time for its turn, and the host may have reset the password meanwhile.
         return account == await self.find(account.name)
 
     async def roles(self) -> dict[str, Role]:
-        """By folded name. Everyone else is a player."""
+        """Return the roles of the staff, by folded name. Everyone else is a player."""
         return {key: Role.named(role) for key, role in (await self.records.all("roles")).items()}
 
     async def set_role(self, name: str, role: Role) -> None:
@@ -101,7 +109,9 @@ class Accounts:
         await (self.records.put("roles", key, str(role)) if role else self.records.delete("roles", key))
 
     async def _hash(self, password: str) -> str:
-        return await asyncio.get_running_loop().run_in_executor(self._worker, self._hasher.hash, _bytes(password))
+        return await asyncio.get_running_loop().run_in_executor(
+            self._worker, self._hasher.hash, _encode_password(password)
+        )
 
 
 def check_password(name: str, password: str) -> None:
@@ -111,14 +121,14 @@ def check_password(name: str, password: str) -> None:
         raise MudError("A password cannot be the name itself.")
 
 
-def _bytes(password: str) -> bytes:
-    """The same password is the same bytes, from any keyboard and by any way in."""
+def _encode_password(password: str) -> bytes:
+    """Return the bytes to hash, which are the same from any keyboard and over any protocol."""
     return unicodedata.normalize("NFKC", clean(password)).strip().encode()
 
 
-def _record(account: Account) -> dict[str, str]:
+def _as_record(account: Account) -> dict[str, str]:
     return {"name": account.name, "password": account.password_hash}
 
 
-def _taken(name: str) -> MudError:
+def _name_taken(name: str) -> MudError:
     return MudError(f'The name "{name}" is taken. Choose another, or use "connect" if it is yours.')

@@ -11,23 +11,24 @@ from mud.gateway.telnet.options import OptionSet
 from mud.gateway.telnet.wire import CHARSET, DO, DONT, ECHO, EOR, GMCP, MCCP2, MSSP, NAWS, SGA, TTYPE, WILL, WONT
 from mud.gateway.telnet.wire import command as iac
 from mud.gateway.telnet.wire import subnegotiation as sb
-from mud.gateway.terminal.detection import MAX_SIZE, TerminalInfo
+from mud.gateway.terminal.detection import MAX_SIZE
+from mud.link.values import TerminalInfo
 from tests.gateway.fuzz import outcome
 from tests.support import shared
 
 
-def tell(peer, *messages):
-    """What the peer sends in answer."""
-    peer.data_to_send()
+def tell(codec, *messages):
+    """Give the codec these messages, and return what it sends in answer."""
+    codec.data_to_send()
     for message in messages:
-        list(peer.receive(message))
-    return peer.data_to_send()
+        list(codec.receive(message))
+    return codec.data_to_send()
 
 
 def named(*names):
-    peer = TelnetCodec()
-    tell(peer, iac(WILL, TTYPE), *(sb(TTYPE, b"\0" + name.encode()) for name in names))
-    return peer
+    codec = TelnetCodec()
+    tell(codec, iac(WILL, TTYPE), *(sb(TTYPE, b"\0" + name.encode()) for name in names))
+    return codec
 
 
 def assert_cuts_change_nothing(data):
@@ -120,51 +121,51 @@ def test_two_ends_always_fall_silent_and_agree(moves):
 
 def test_a_client_that_acknowledges_everything_cannot_start_a_loop():
     acknowledge = {WILL: DO, DO: WILL, WONT: DONT, DONT: WONT}
-    peer = TelnetCodec()
-    sent = peer.data_to_send() + tell(peer, iac(WILL, 99), iac(DO, 99))
+    codec = TelnetCodec()
+    sent = codec.data_to_send() + tell(codec, iac(WILL, 99), iac(DO, 99))
     for _ in range(3):
         asked = [event for event in wire.TelnetParser().feed(sent) if isinstance(event, wire.Negotiation)]
-        sent = tell(peer, *(iac(acknowledge[event.verb], event.option) for event in asked))
+        sent = tell(codec, *(iac(acknowledge[event.verb], event.option) for event in asked))
     assert sent == b""
 
 
-def test_a_peer_that_never_negotiates_gets_no_telnet_after_the_opening():
-    peer = TelnetCodec()
-    assert peer.data_to_send() == iac(DO, TTYPE) + iac(DO, NAWS)
-    list(peer.receive(b"hello\n"))
-    peer.set_input(keys=False, hidden=True)
-    peer.send(b"> ")
-    peer.end_prompt()
-    peer.send_gmcp("Char.Vitals", {})
-    assert peer.data_to_send() == b"> "
+def test_a_client_that_never_negotiates_gets_no_telnet_after_the_opening():
+    codec = TelnetCodec()
+    assert codec.data_to_send() == iac(DO, TTYPE) + iac(DO, NAWS)
+    list(codec.receive(b"hello\n"))
+    codec.set_input(keys=False, hidden=True)
+    codec.send(b"> ")
+    codec.end_prompt()
+    codec.send_gmcp("Char.Vitals", {})
+    assert codec.data_to_send() == b"> "
 
 
 def test_a_prompt_ends_in_eor_if_agreed_and_otherwise_in_ga():
-    peer = named("mudlet")
-    peer.end_prompt()
-    assert peer.data_to_send() == iac(wire.GO_AHEAD)
-    tell(peer, iac(DO, EOR))
-    peer.end_prompt()
-    assert peer.data_to_send() == iac(wire.END_OF_RECORD)
+    codec = named("mudlet")
+    codec.end_prompt()
+    assert codec.data_to_send() == iac(wire.GO_AHEAD)
+    tell(codec, iac(DO, EOR))
+    codec.end_prompt()
+    assert codec.data_to_send() == iac(wire.END_OF_RECORD)
 
 
 def test_a_second_password_is_hidden_though_the_client_never_confirmed_wont_echo():
-    peer = named("tintin++")
-    peer.set_input(keys=False, hidden=True)
-    tell(peer, iac(DO, ECHO))
-    peer.set_input(keys=False, hidden=False)
-    tell(peer, b"password\r\n")
-    peer.set_input(keys=False, hidden=True)
-    assert peer.data_to_send() == iac(WILL, ECHO)
+    codec = named("tintin++")
+    codec.set_input(keys=False, hidden=True)
+    tell(codec, iac(DO, ECHO))
+    codec.set_input(keys=False, hidden=False)
+    tell(codec, b"password\r\n")
+    codec.set_input(keys=False, hidden=True)
+    assert codec.data_to_send() == iac(WILL, ECHO)
 
 
 def test_a_clients_own_wish_for_character_mode_is_refused_until_we_want_it():
-    peer = named("xterm")
-    assert tell(peer, iac(DO, ECHO), iac(DO, SGA)) == iac(WONT, ECHO) + iac(WONT, SGA)
-    peer.set_input(keys=True, hidden=False)
-    assert not peer.refuses_keys
-    tell(peer, iac(DONT, SGA))
-    assert peer.refuses_keys
+    codec = named("xterm")
+    assert tell(codec, iac(DO, ECHO), iac(DO, SGA)) == iac(WONT, ECHO) + iac(WONT, SGA)
+    codec.set_input(keys=True, hidden=False)
+    assert not codec.refuses_keys
+    tell(codec, iac(DONT, SGA))
+    assert codec.refuses_keys
 
 
 def test_every_timing_mark_is_answered():
@@ -172,15 +173,15 @@ def test_every_timing_mark_is_answered():
 
 
 def test_output_is_compressed_from_agreement_until_refusal():
-    peer = named("mudlet")
-    assert tell(peer, iac(DO, MCCP2)) == sb(MCCP2, b"")
+    codec = named("mudlet")
+    assert tell(codec, iac(DO, MCCP2)) == sb(MCCP2, b"")
     inflate = zlib.decompressobj()
-    peer.send(b"one \xff")
-    assert inflate.decompress(peer.data_to_send()) == b"one \xff\xff"
-    assert inflate.decompress(tell(peer, iac(DONT, MCCP2))) == iac(WONT, MCCP2)
+    codec.send(b"one \xff")
+    assert inflate.decompress(codec.data_to_send()) == b"one \xff\xff"
+    assert inflate.decompress(tell(codec, iac(DONT, MCCP2))) == iac(WONT, MCCP2)
     assert inflate.eof
-    peer.send(b"two")
-    assert peer.data_to_send() == b"two"
+    codec.send(b"two")
+    assert codec.data_to_send() == b"two"
 
 
 def test_a_crawler_gets_the_status():
@@ -188,22 +189,22 @@ def test_a_crawler_gets_the_status():
 
 
 def test_charset_is_asked_once_and_either_end_may_choose():
-    peer = named("mudlet")
-    assert tell(peer, iac(DO, CHARSET), iac(WILL, CHARSET)) == sb(CHARSET, b"\x01;UTF-8;US-ASCII")
-    tell(peer, sb(CHARSET, b"\x02US-ASCII"))
-    assert not peer.terminal.utf8
-    assert tell(peer, sb(CHARSET, b"\x01 latin1 utf-8")) == sb(CHARSET, b"\x02UTF-8")
-    assert peer.terminal.utf8
-    assert tell(peer, sb(CHARSET, b"\x01;KOI8-R")) == sb(CHARSET, b"\x03")
+    codec = named("mudlet")
+    assert tell(codec, iac(DO, CHARSET), iac(WILL, CHARSET)) == sb(CHARSET, b"\x01;UTF-8;US-ASCII")
+    tell(codec, sb(CHARSET, b"\x02US-ASCII"))
+    assert not codec.terminal.utf8
+    assert tell(codec, sb(CHARSET, b"\x01 latin1 utf-8")) == sb(CHARSET, b"\x02UTF-8")
+    assert codec.terminal.utf8
+    assert tell(codec, sb(CHARSET, b"\x01;KOI8-R")) == sb(CHARSET, b"\x03")
 
 
 @pytest.mark.parametrize(
     ("payload", "value"), [(b'{"client": "x"}', {"client": "x"}), (b"", None), (b"{\xff", None), (b"[" * 8000, None)]
 )
 def test_gmcp_from_the_client_is_read_or_ignored(payload, value):
-    peer = named("mudlet")
-    tell(peer, iac(DO, GMCP))
-    assert list(peer.receive(sb(GMCP, b"Core.Hello " + payload))) == [GmcpMessage("core.hello", value)]
+    codec = named("mudlet")
+    tell(codec, iac(DO, GMCP))
+    assert list(codec.receive(sb(GMCP, b"Core.Hello " + payload))) == [GmcpMessage("core.hello", value)]
 
 
 def test_mtts_bits_are_honoured():
@@ -216,9 +217,9 @@ def test_a_client_with_endless_names_is_asked_a_few_times():
 
 
 def test_a_window_is_bounded_and_zero_means_unknown():
-    peer = named("xterm")
-    tell(peer, sb(NAWS, b"\xff\xff\0\0"))
-    assert (peer.terminal.width, peer.terminal.height) == (MAX_SIZE[0], 24)
+    codec = named("xterm")
+    tell(codec, sb(NAWS, b"\xff\xff\0\0"))
+    assert (codec.terminal.width, codec.terminal.height) == (MAX_SIZE[0], 24)
 
 
 def test_an_endless_subnegotiation_is_an_error_and_a_lost_se_is_not():

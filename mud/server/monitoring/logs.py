@@ -17,7 +17,7 @@ from mud.core.text import clean
 MAX_BYTES, OLD_FILES = 5_000_000, 4
 
 
-class _Format(logging.Formatter):
+class _OneLineFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname} {clean(record.getMessage())}"
         if not record.exc_info:
@@ -28,28 +28,29 @@ class _Format(logging.Formatter):
 
 @contextmanager
 def server_logs(data: Path) -> Iterator[None]:
+    """Write all three logs while the context lasts. A terminal is shown everything, and a pipe only trouble."""
     console = logging.StreamHandler()
     console.setLevel(logging.INFO if sys.stderr and sys.stderr.isatty() else logging.WARNING)
-    with _to_file("", data / "server.log", MAX_BYTES), staff_log(data), _handling("", console):
+    with _to_file("", data / "server.log", MAX_BYTES), staff_log(data), _with_handler("", console):
         yield
 
 
 def staff_log(data: Path) -> AbstractContextManager[None]:
-    """It is never rotated away, and the shell appends to it too."""
+    """Write `staff.log` while the context lasts. It is never rotated, and `mud account` appends to it too."""
     return _to_file("mud.staff", data / "staff.log", 0)
 
 
 def _to_file(logger: str, path: Path, max_bytes: int) -> AbstractContextManager[None]:
     try:
         path.touch(0o600)
-        return _handling(logger, logging.handlers.RotatingFileHandler(path, "a", max_bytes, OLD_FILES, "utf-8"))
+        return _with_handler(logger, logging.handlers.RotatingFileHandler(path, "a", max_bytes, OLD_FILES, "utf-8"))
     except OSError as error:
         raise MudError(f"Cannot write {path}: {error.strerror}. Check its permissions.") from None
 
 
 @contextmanager
-def _handling(logger: str, handler: logging.Handler) -> Iterator[None]:
-    handler.setFormatter(_Format())
+def _with_handler(logger: str, handler: logging.Handler) -> Iterator[None]:
+    handler.setFormatter(_OneLineFormatter())
     logging.getLogger("mud").setLevel(logging.INFO)
     logging.getLogger(logger).addHandler(handler)
     try:

@@ -1,29 +1,29 @@
 import asyncio
 from types import SimpleNamespace
 
-from mud.server import frames as easel
+from mud.server.frontend import frames
 from tests.stage import Stage
 
 
-def rounds(monkeypatch, sitters, frame_seconds, step_seconds, count, typists=()):
+def rounds(monkeypatch, clients, frame_seconds, step_seconds, count, typists=()):
     """Who is painted in each round, when all ask in every step. The clock is the test's own."""
     clock, painted, host = [0.0], [], Stage("#@.#", live=True).host
-    monkeypatch.setattr(easel, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(frames, "time", SimpleNamespace(monotonic=lambda: clock[0]))
     loop = SimpleNamespace(host=host, due=0.0)
 
-    class Sitter(int):
+    class Client(int):
         def paint(self):
             clock[0] += frame_seconds
             painted[-1].append(self)
 
     async def run():
-        frames = easel.FrameScheduler(loop)
+        scheduler = frames.FrameScheduler(loop)
         for _ in range(count):
             painted.append([])
-            for number in [*range(sitters)] * 2:
-                frames.request(Sitter(number))
+            for number in [*range(clients)] * 2:
+                scheduler.request(Client(number))
             for typist in typists:
-                frames.answer(Sitter(typist))
+                scheduler.request_urgently(Client(typist))
             loop.due = clock[0]
             clock[0] += step_seconds
             host.run_until_idle(1)
@@ -49,4 +49,4 @@ def test_a_late_tick_paints_only_answers_and_no_more_of_them_than_it_can_afford(
 
 
 def test_far_past_capacity_nobody_goes_a_second_of_game_time_without_a_frame(monkeypatch):
-    assert {sitter for each in rounds(monkeypatch, 100, 0.02, 0.2, 21) for sitter in each} == set(range(100))
+    assert {client for each in rounds(monkeypatch, 100, 0.02, 0.2, 21) for client in each} == set(range(100))

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from mud.server.accounts import Role
+from mud.server.accounts.accounts import Role
 from tests.server.rig import PASSWORD, Client, eventually
 
 
 @pytest.fixture(autouse=True)
-def quick_rounds(monkeypatch):
-    monkeypatch.setattr("mud.server.server.ROUND_SECONDS", 0.05)
+def frequent_checks(monkeypatch):
+    monkeypatch.setattr("mud.server.server.CHECK_SECONDS", 0.05)
 
 
 def staff_log(game):

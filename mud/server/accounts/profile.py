@@ -1,51 +1,57 @@
 """What an account remembers about how its owner likes to play."""
 
 import logging
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from mud.core.errors import MudError
 from mud.core.text import fold
+from mud.store.records import Records
 from mud.view.screen.drawing.theme import ColourDepth
-
-if TYPE_CHECKING:
-    from mud.server.server import Server
 
 log = logging.getLogger(__name__)
 
+SaveRecord = Callable[[str, str, object], None]  # Writes a section, key and value in the background.
+
 
 class ProfileRecord(BaseModel, frozen=True):
-    kind: str = ""  # The class, kept in case the link drops before the hero is made.
+    """The saved form of a profile. Its field names are in saves, and must not change."""
+
+    kind: str = ""  # The class, kept in case the connection drops before the hero is made.
     mode: Literal["auto", "screen", "lines"] = "auto"
     screen_client: str = ""  # A MUD client in which the full screen was asked for. Others cannot draw it.
     colours: ColourDepth | None = None
     utf8: bool | None = None
-    shelves: dict[str, dict[str, Any]] = {}  # What each face keeps, such as keys and aliases.
+    shelves: dict[str, dict[str, Any]] = {}  # What each front end keeps, such as keys and aliases.
 
 
 class Profile:
-    def __init__(self, server: "Server", name: str, choices: ProfileRecord | None) -> None:
-        self._commons, self._key = server.chat, fold(name)
-        self.is_new = choices is None
+    """One account's choices, which are saved whenever they change."""
+
+    def __init__(self, name: str, choices: ProfileRecord | None, save: SaveRecord) -> None:
+        self._key, self._save = fold(name), save
+        self.is_new = choices is None  # The account has never entered the game.
         self.choices = choices or ProfileRecord()
 
     @classmethod
-    async def load(cls, server: "Server", name: str) -> "Profile":
+    async def load(cls, records: Records, name: str, save: SaveRecord) -> "Profile":
         try:
-            record = await server.accounts.records.get("profiles", fold(name))
-            return cls(server, name, None if record is None else ProfileRecord.model_validate(record))
+            record = await records.get("profiles", fold(name))
+            return cls(name, None if record is None else ProfileRecord.model_validate(record), save)
         except (MudError, ValidationError) as error:
             log.warning("The profile of %s can't be read, so the defaults are used: %r", name, error)
-            return cls(server, name, ProfileRecord())
+            return cls(name, ProfileRecord(), save)
 
     def choose(self, **fields: object) -> None:
+        """Change some fields of the record, and save it."""
         self.choices = self.choices.model_copy(update=fields)
-        self._commons.save_record("profiles", self._key, self.choices.model_dump())
+        self._save("profiles", self._key, self.choices.model_dump())
 
 
 class ProfileSection:
-    """One face's part of a profile."""
+    """The part of a profile in which one front end keeps its preferences."""
 
     def __init__(self, profile: Profile, name: str) -> None:
         self._profile, self._name = profile, name

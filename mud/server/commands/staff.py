@@ -12,8 +12,9 @@ from mud.host.commands.wizard import WIZARD_COMMANDS
 from mud.host.loop import GameLoop
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of
-from mud.server.accounts import Role
-from mud.server.moderation import Moderation, SanctionKind
+from mud.server.accounts.accounts import Role
+from mud.server.accounts.moderation import Moderation, SanctionKind
+from mud.server.frontend.remote import frontend_of
 from mud.server.settings import Settings
 from mud.server.tasks import BackgroundTasks
 from mud.sim.features import load_world
@@ -24,67 +25,74 @@ log = logging.getLogger("mud.staff")
 
 COUNTDOWN, LONGEST_COUNTDOWN = 60, 86400
 WARNINGS = (3600, 1800, 600, 300, 120, 60, 30, 10, 5)  # Seconds before a shutdown.
-_DONE: dict[SanctionKind, str] = {"bans": "banned", "mutes": "muted"}
+_PARTICIPLES: dict[SanctionKind, str] = {"bans": "banned", "mutes": "muted"}
 
 
 class StaffCommands:
+    """The commands of builders and admins, and the enforcing of what they decide."""
+
     def __init__(
         self,
         loop: GameLoop,
         moderation: Moderation,
-        chores: BackgroundTasks,
+        tasks: BackgroundTasks,
         settings: Settings,
         stop: Callable[[], None],
-        address_of: Callable[[Player], str],
     ) -> None:
-        self._loop, self._host, self._standing, self._chores = loop, loop.host, moderation, chores
-        self._settings, self._stop, self._address_of = settings, stop, address_of
+        self._loop, self._host, self._moderation, self._tasks = loop, loop.host, moderation, tasks
+        self._settings, self._stop = settings, stop
         self._countdown: asyncio.Task[None] | None = None
         self._reloading = asyncio.Lock()
         self._roles = moderation.roles
 
-    def verbs(self) -> list[HostCommand]:
-        matter = partial(HostCommand, topic="staff", urgent=True, whole_line=True)
+    def commands(self) -> list[HostCommand]:
+        command = partial(HostCommand, topic="staff", urgent=True, whole_line=True)
         terms = "[30m|12h|7d] [REASON]"
-        builders = [*WIZARD_COMMANDS, matter("reload", "", "Check the packs, and swap them in.", self._reload)]
+        builders = [*WIZARD_COMMANDS, command("reload", "", "Check the packs, and swap them in.", self._reload)]
         admins = [
-            matter("announce", "TEXT", "Tell everyone.", self._announce),
-            matter("kick", "NAME [REASON]", "Disconnect a player.", self._kick),
-            matter(
+            command("announce", "TEXT", "Tell everyone.", self._announce),
+            command("kick", "NAME [REASON]", "Disconnect a player.", self._kick),
+            command(
                 "ban", f"[NAME|ADDRESS {terms}]", "Keep someone out, or list who is.", partial(self._impose, "bans")
             ),
-            matter("unban", "NAME|ADDRESS", "Lift a ban.", partial(self._lift, "bans")),
-            matter("mute", f"[NAME {terms}]", "Silence a player, or list who is.", partial(self._impose, "mutes")),
-            matter("unmute", "NAME", "Let a player speak again.", partial(self._lift, "mutes")),
-            matter("whois", "NAME", "Show a player's role and address.", self._whois),
-            matter("shutdown", "[SECONDS|cancel]", "Warn everyone, then save and stop.", self._shutdown),
+            command("unban", "NAME|ADDRESS", "Lift a ban.", partial(self._lift, "bans")),
+            command("mute", f"[NAME {terms}]", "Silence a player, or list who is.", partial(self._impose, "mutes")),
+            command("unmute", "NAME", "Let a player speak again.", partial(self._lift, "mutes")),
+            command("whois", "NAME", "Show a player's role and address.", self._whois),
+            command("shutdown", "[SECONDS|cancel]", "Warn everyone, then save and stop.", self._shutdown),
         ]
-        return [*(self._only(Role.BUILDER, m) for m in builders), *(self._only(Role.ADMIN, m) for m in admins)]
+        return [
+            *(self._restricted(Role.BUILDER, each) for each in builders),
+            *(self._restricted(Role.ADMIN, each) for each in admins),
+        ]
 
     def enforce(self) -> None:
-        """Brings the players in line with the bans and roles, which the shell may have changed."""
-        moderation, roles_before, self._roles = self._standing, self._roles, self._standing.roles
+        """Disconnect the banned, and tell players of a new role. `mud account` may have changed either."""
+        moderation, roles_before = self._moderation, self._roles
+        self._roles = moderation.roles
         if not moderation.sanctions["bans"] and roles_before == self._roles:
             return
         for player in list(self._host.players.values()):
-            if ban := moderation.find("bans", player.name) or moderation.find("bans", self._address_of(player)):
+            if ban := moderation.find("bans", player.name) or moderation.find("bans", _address_of(player)):
                 player.frontend.close(f"You are banned {ban}.")
             elif roles_before.get(player.key) != self._roles.get(player.key):
                 player.forget_vocabulary()
                 player.tell(Message(f"Your role is now {moderation.role(player.name)}.", "warning"))
                 self._host.serve(player)
 
-    def _only(self, role: Role, matter: HostCommand) -> HostCommand:
+    def _restricted(self, role: Role, command: HostCommand) -> HostCommand:
+        """Return a command that only this role and higher ones can see and use, and whose uses are logged."""
+
         def allowed(player: Player) -> bool:
-            return self._standing.role(player.name) >= role
+            return self._moderation.role(player.name) >= role
 
         def run(player: Player, rest: str) -> VerbResult | None:
             if not allowed(player):
                 raise Refusal(f"That takes the role {role}.")
-            log.info("%s: %s", player.name, f"{matter.name} {rest}".strip())
-            return matter.run(player, rest)
+            log.info("%s: %s", player.name, f"{command.name} {rest}".strip())
+            return command.run(player, rest)
 
-        return replace(matter, run=run, offered=allowed)
+        return replace(command, run=run, offered=allowed)
 
     def _tell_all(self, text: str) -> None:
         for player in list(self._host.players.values()):
@@ -105,30 +113,32 @@ class StaffCommands:
 
     def _whois(self, player: Player, rest: str) -> str:
         target = chat_of(player).find_player(rest)
-        return f"{target.name} has the role {self._standing.role(target.name)}, and is at {self._address_of(target)}."
+        return f"{target.name} has the role {self._moderation.role(target.name)}, and is at {_address_of(target)}."
 
     def _impose(self, kind: SanctionKind, player: Player, rest: str) -> str | None:
         target, _, terms = rest.partition(" ")
         if not target:
-            listed = self._standing.sanctions[kind].items()
-            return "\n".join(f"{key}, by {each.by}, {each}" for key, each in listed) or f"Nobody is {_DONE[kind]}."
-        if fold(target) in (player.key, self._address_of(player)):
+            listed = self._moderation.sanctions[kind].items()
+            return (
+                "\n".join(f"{key}, by {each.by}, {each}" for key, each in listed) or f"Nobody is {_PARTICIPLES[kind]}."
+            )
+        if fold(target) in (player.key, _address_of(player)):
             raise Refusal("That is you.")
 
         async def impose() -> str:
-            sanction = await self._standing.impose(kind, target, terms, player.name)
+            sanction = await self._moderation.impose(kind, target, terms, player.name)
             self._host.when_committed(self.enforce)
-            return f"{target} is {_DONE[kind]} {sanction}."
+            return f"{target} is {_PARTICIPLES[kind]} {sanction}."
 
-        self._chores.answer(player, impose())
+        self._tasks.answer(player, impose())
         return None
 
     def _lift(self, kind: SanctionKind, player: Player, rest: str) -> None:
         async def lift() -> str:
-            await self._standing.lift(kind, rest)
-            return f"{rest} is no longer {_DONE[kind]}."
+            await self._moderation.lift(kind, rest)
+            return f"{rest} is no longer {_PARTICIPLES[kind]}."
 
-        self._chores.answer(player, lift())
+        self._tasks.answer(player, lift())
 
     def _reload(self, player: Player, rest: str) -> str:
         async def reload() -> str:
@@ -144,25 +154,37 @@ class StaffCommands:
             log.info("The packs were reloaded")
             return "The packs are reloaded."
 
-        self._chores.answer(player, reload())
+        self._tasks.answer(player, reload())
         return "Checking the packs."
 
     def _shutdown(self, player: Player, rest: str) -> None:
-        cancels, typed = fold(rest) == "cancel", "0" if fold(rest) == "now" else rest or str(COUNTDOWN)
+        cancels = fold(rest) == "cancel"
+        typed = "0" if fold(rest) == "now" else rest or str(COUNTDOWN)
         if not cancels and not (typed.isdecimal() and int(typed) <= LONGEST_COUNTDOWN):
             raise Refusal(f'Give the seconds to wait, up to {LONGEST_COUNTDOWN}, or "cancel".')
         if cancels and not self._countdown:
             raise Refusal("No shutdown is under way.")
         if self._countdown:
             self._countdown.cancel()
-        self._countdown = None if cancels else self._chores.start(self._count_down(int(typed)))
+        self._countdown = None if cancels else self._tasks.start(self._count_down(int(typed)))
         if cancels:
             self._tell_all("The shutdown is called off.")
 
     async def _count_down(self, seconds: int) -> None:
-        for later in [*(mark for mark in WARNINGS if mark < seconds), 0] if seconds else []:
-            left = f"{seconds // 60} minutes" if seconds >= 120 else f"{seconds} second{'s' * (seconds != 1)}"
-            self._host.when_committed(partial(self._tell_all, f"The server shuts down in {left}."))
-            await asyncio.sleep(seconds - later)
-            seconds = later
+        """Warn everyone now and at each of the `WARNINGS`, and then stop the server."""
+        while seconds:
+            self._host.when_committed(partial(self._tell_all, f"The server shuts down in {_duration(seconds)}."))
+            next_warning = next((mark for mark in WARNINGS if mark < seconds), 0)
+            await asyncio.sleep(seconds - next_warning)
+            seconds = next_warning
         self._stop()
+
+
+def _duration(seconds: int) -> str:
+    if seconds >= 120:
+        return f"{seconds // 60} minutes"
+    return "1 second" if seconds == 1 else f"{seconds} seconds"
+
+
+def _address_of(player: Player) -> str:
+    return frontend_of(player).client.address

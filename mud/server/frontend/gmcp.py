@@ -1,56 +1,55 @@
-"""GMCP: the game's state as data, for a MUD client's scripts. Each package is sent only when it has changed."""
+"""Sends the game's state as data, by GMCP, for a MUD client's scripts. A package goes out only when it has changed."""
 
 from collections.abc import Sequence
 
-from mud.gateway.connection import Connection
-from mud.gateway.telnet.codec import GmcpMessage
 from mud.grid.geometry import DIRECTIONS, MAX_SIDE, Cell, add
 from mud.host.social.chat import CHANNELS
+from mud.link.interfaces import ClientLink
 from mud.rules.reports import Report
 from mud.rules.states.machines import StateCue
 from mud.view.knowledge.character import progress
 from mud.view.view import View
 
-
-def answer(connection: Connection, message: GmcpMessage) -> None:
-    """Everything is sent to every client that agrees to GMCP, so `Core.Hello` and `Core.Supports` need no action."""
-    if message.package == "core.ping":
-        connection.send_gmcp("Core.Ping")
+_SHORT_NAMES = {name: name[0] + name[5:6] for name in DIRECTIONS}  # "north" is "n", and "northeast" is "ne".
 
 
 class GmcpFeed:
-    def __init__(self, connection: Connection) -> None:
-        self._link = connection
+    """One player's GMCP packages, and what was last sent of each."""
+
+    def __init__(self, client: ClientLink) -> None:
+        self._client = client
         self._sent: dict[str, object] = {}
 
     def update(self, view: View) -> None:
         for package, value in _packages(view).items():
             if self._sent.get(package) != value:
                 self._sent[package] = value
-                self._link.send_gmcp(package, value)
+                self._client.send_gmcp(package, value)
 
     def witness(self, reports: Sequence[Report]) -> None:
         for report in reports:
             if isinstance(report.deed, StateCue) and report.deed.sound:
-                self._link.send_gmcp("Gloamdeep.Sound", {"name": report.deed.sound})
+                self._client.send_gmcp("Gloamdeep.Sound", {"name": report.deed.sound})
 
     def chat(self, channel: str, speaker: str, line: str) -> None:
-        self._link.send_gmcp("Comm.Channel.Text", {"channel": channel, "talker": speaker, "text": line})
+        self._client.send_gmcp("Comm.Channel.Text", {"channel": channel, "talker": speaker, "text": line})
 
 
-def _number(view: View, cell: Cell) -> int:
-    """To a client's mapper each cell is a room. 0 is kept for a room that is not known."""
+def _room_number(view: View, cell: Cell) -> int:
+    """Return a cell's number for a client's mapper, to which each cell is a room. 0 is for a room not known."""
     return 1 + cell[0] + MAX_SIDE * (cell[1] + MAX_SIDE * view.place.depth)
 
 
 def _exits(view: View) -> dict[str, int]:
-    """Each is named by the short command that takes it. Doors count, and creatures don't block."""
+    """Return the room that each step leads to, by the short command for it. Doors count, and creatures don't block."""
     exits, here = {}, view.tile(view.cell)
     for name, step in DIRECTIONS.items():
         tile = view.tile(cell := add(view.cell, step))
         if tile and tile.is_safe and view.touching(view.cell, cell):
-            exits[name[0] + name[5:6]] = _number(view, cell)
-    return exits | ({here.stairs[0]: 0} if here and here.stairs else {})
+            exits[_SHORT_NAMES[name]] = _room_number(view, cell)
+    if here and here.stairs:
+        exits[here.stairs[0]] = 0  # "u" or "d".
+    return exits
 
 
 def _packages(view: View) -> dict[str, object]:
@@ -71,7 +70,7 @@ def _packages(view: View) -> dict[str, object]:
             "statuses": [each.status.id for each in view.me.statuses],
         },
         "Room.Info": {
-            "num": _number(view, view.cell),
+            "num": _room_number(view, view.cell),
             "name": place.name,
             "area": place.dungeon or "town",
             "environment": place.region,

@@ -1,0 +1,214 @@
+"""The TerminalClient, which is all that the server sees of a connection."""
+
+import asyncio
+import re
+import time
+from collections.abc import Sequence
+
+from wcwidth import wcswidth
+
+from mud.core.rate_limits import RateLimiter
+from mud.core.text import MAX_LINE, clean
+from mud.gateway.connection import Connection
+from mud.gateway.terminal import painter
+from mud.gateway.terminal.keys import ESCAPE_SECONDS, PASTE_END, PASTE_START, KeyDecoder
+from mud.gateway.terminal.line_reader import LineReader, TooLong
+from mud.gateway.terminal.line_writer import encode_line, encode_text
+from mud.link.limits import BURST_SECONDS
+from mud.link.values import (
+    ClientInput,
+    KeyPress,
+    PastedText,
+    RefusedInput,
+    StyledLine,
+    TerminalInfo,
+    TextStyle,
+    TypedLine,
+)
+from mud.view.display.canvas import Canvas
+from mud.view.screen.drawing.theme import Display
+
+MAX_PIECE = 256  # Bytes that one `read` decodes.
+
+_PIECE = re.compile(rb"[^\r\n]{0,%d}(?:\r\n?|\n)?" % MAX_PIECE)
+_ERASE_LINE = b"\r\x1b[K"
+
+
+class TerminalClient:
+    """A `ClientLink` over a connection: lines and keys come out of its bytes, and text and frames go into them."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.address, self.protocol = connection.address, connection.protocol
+        self._style = TextStyle("none", utf8=True, width=0)
+        self._painter: painter.Painter | None = None  # There is one while the screen is open.
+        self._lines, self._keys = LineReader(), KeyDecoder()
+        self._line_throttle = _Throttle(connection.limits.lines_per_second, "lines")
+        self._key_throttle = _Throttle(connection.limits.keys_per_second, "keys")
+        self._hidden = False
+        self._at_prompt = False  # The cursor stands after a prompt.
+        self._echoed = ""  # The part of the unfinished line that we have shown.
+        self._pasted: str | None = None  # What has come so far of a paste that is under way.
+        self._escape_timer: asyncio.TimerHandle | None = None
+        self._escape_expired = False
+
+    @property
+    def terminal(self) -> TerminalInfo:
+        return self._connection.terminal
+
+    @property
+    def congested(self) -> bool:
+        return self._connection.congested
+
+    @property
+    def has_input(self) -> bool:
+        return bool(self._connection.unread) or self._escape_expired
+
+    def read(self) -> list[ClientInput]:
+        if self._escape_timer:
+            self._escape_timer.cancel()
+            self._escape_timer = None
+        if self._escape_expired:
+            self._escape_expired = False
+            return self._key_inputs(self._keys.expire())
+        unread = self._connection.unread
+        found = _PIECE.match(unread)
+        assert found
+        piece = bytes(found[0])
+        del unread[: len(piece)]
+        inputs = self._key_inputs(self._keys.feed(piece)) if self._painter else self._line_inputs(piece)
+        self._lines.after_cr = self._keys.after_cr = piece.endswith(b"\r")
+        if self._keys.waiting:
+            self._escape_timer = asyncio.get_running_loop().call_later(ESCAPE_SECONDS, self._expire_escape)
+        return inputs
+
+    def expect_lines(self, *, hidden: bool) -> None:
+        self._hidden = hidden
+        self._connection.set_input(keys=False, hidden=hidden)
+
+    def set_style(self, style: TextStyle) -> None:
+        self._style = style
+
+    def show(self, lines: Sequence[StyledLine]) -> None:
+        self._start_fresh_line()
+        self._connection.write(b"".join(encode_line(line, self._style) for line in lines))
+        self._echo()
+
+    def prompt(self, text: str) -> None:
+        if self._echoed and not self._at_prompt:  # The prompt goes before a half-typed line.
+            self._connection.write(_ERASE_LINE)
+            self._echoed = ""
+        self._start_fresh_line()
+        self._connection.write(encode_text(text, self._style))
+        self._connection.end_prompt()
+        self._at_prompt = True
+        self._echo()
+
+    def open_screen(self, display: Display) -> None:
+        if not self._painter:
+            self._hidden = False
+            self._connection.set_input(keys=True, hidden=False)
+            self._start_fresh_line()
+            self._connection.write(painter.ENTER)
+        self._painter = painter.Painter(display.colours, display.unicode)
+
+    def paint(self, canvas: Canvas) -> bool:
+        if self._painter and (data := self._painter.paint(canvas)):
+            self._connection.write(data)
+            return True
+        return False
+
+    def close_screen(self) -> None:
+        if self._painter:
+            self._painter = None
+            self._connection.write(painter.LEAVE)
+
+    def send_verbatim(self, text: str) -> None:
+        self._connection.write(text.encode())
+
+    def send_gmcp(self, package: str, value: object = None) -> None:
+        self._connection.send_gmcp(package, value)
+
+    def drop(self, reason: str) -> None:
+        self._connection.drop(reason)
+
+    def close(self, farewell: str) -> None:
+        self._start_fresh_line()
+        if farewell:
+            self._connection.write(encode_line((farewell, "plain"), self._style))
+        self._connection.set_input(keys=False, hidden=False)
+        self._connection.send_gmcp("Core.Goodbye", farewell)
+        self._connection.close()
+
+    def _expire_escape(self) -> None:
+        """Take a held Esc for a key of its own, since no more of a sequence has come."""
+        if self._connection.session and not self._connection.unread:
+            self._escape_expired = True
+            self._connection.guarded(self._connection.session.input_arrived)
+
+    def _key_inputs(self, keys: list[str]) -> list[ClientInput]:
+        inputs: list[ClientInput] = []
+        for key in keys:
+            if not self._key_throttle.allows(inputs):
+                continue
+            if key == PASTE_START:
+                self._pasted = ""
+            elif self._pasted is None:
+                inputs.append(KeyPress(key))
+            elif key in (PASTE_END, "escape"):
+                inputs.append(PastedText(self._pasted))
+                self._pasted = None
+            else:
+                self._pasted = (self._pasted + (key if len(key) == 1 else " "))[:MAX_LINE]
+        return inputs
+
+    def _line_inputs(self, piece: bytes) -> list[ClientInput]:
+        echoes = self._connection.echoes
+        if echoes:  # The text is fed first, so that it is echoed before its line ends.
+            text = piece.rstrip(b"\r\n")
+            self._lines.feed(text)
+            self._echo()
+            piece = piece[len(text) :]
+        inputs: list[ClientInput] = []
+        for line in self._lines.feed(piece):
+            if echoes or (self._hidden and self.terminal.hides_input):
+                self._connection.write(b"\r\n")
+            self._at_prompt, self._echoed = False, ""
+            if not self._line_throttle.allows(inputs):
+                continue
+            if isinstance(line, TooLong):
+                inputs.append(RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored."))
+            inputs.append(TypedLine(line if isinstance(line, str) else ""))
+        return inputs
+
+    def _start_fresh_line(self) -> None:
+        if self._at_prompt or self._echoed:
+            self._at_prompt, self._echoed = False, ""
+            self._connection.write(b"\r\n")
+
+    def _echo(self) -> None:
+        """Bring what is shown of the unfinished line up to date, for a client that doesn't show it by itself."""
+        if self._connection.echoes and not self._hidden:
+            typed = clean(self._lines.typed)
+            kept = len(self._echoed)
+            while not typed.startswith(self._echoed[:kept]):
+                kept -= 1
+            self._connection.write(b"\b \b" * wcswidth(self._echoed[kept:]) + typed[kept:].encode())
+            self._echoed = typed
+
+
+class _Throttle:
+    """A limit on the rate of lines or of keys, which warns once at the start of each excess."""
+
+    def __init__(self, per_second: int, what: str) -> None:
+        self._rate = RateLimiter(per_second, per_second * BURST_SECONDS)
+        self._warning = f"You are sending more than {per_second} {what} a second, so some are being ignored."
+        self._warned = False
+
+    def allows(self, inputs: list[ClientInput]) -> bool:
+        """Return whether one more may pass. If a warning is due, add it to `inputs`."""
+        allowed = self._rate.take(time.monotonic())
+        if not allowed and not self._warned:
+            inputs.append(RefusedInput(self._warning))
+        self._warned = not allowed
+        return allowed

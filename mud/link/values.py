@@ -1,0 +1,69 @@
+"""The values that cross the link: what a client is like, what it typed, and how to write to it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from mud.view.screen.drawing.theme import ColourDepth
+
+StyledLine = tuple[str, str]  # A line of text and its tone, such as "warning".
+ConnectionEvent = Literal["accepted", "refused", "dropped", "closed"]
+
+
+@dataclass(frozen=True, slots=True)
+class TerminalInfo:
+    """What is known of the program and the screen at the other end of a connection."""
+
+    name: str = ""
+    width: int = 80
+    height: int = 24
+    colours: ColourDepth = "none"
+    utf8: bool = True
+    screen_reader: bool = False
+    is_terminal: bool = False  # It is known to obey cursor movements, which MUD clients don't.
+    identified: bool = False  # There is no more to wait for before choosing between the full screen and lines.
+    gives_keys: bool = False  # It can send each key as it is pressed, as far as is known.
+    hides_input: bool = False  # It can keep a password off the screen.
+    wants_gmcp: bool = False
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+
+class TextStyle(NamedTuple):
+    """How to write lines for one client."""
+
+    colours: ColourDepth
+    utf8: bool
+    width: int  # 0 leaves wrapping to the client.
+
+
+@dataclass(frozen=True, slots=True)
+class TypedLine:
+    """A whole line, free of control characters."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPress:
+    """A key, named as Textual names it, such as "up" or "ctrl+f". A printable key is its own character."""
+
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class PastedText:
+    """Text that was pasted into the full screen, and so must not be taken for keys."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class RefusedInput:
+    """Input that was not passed on, with the reason to give the player."""
+
+    reason: str
+
+
+ClientInput = TypedLine | KeyPress | PastedText | RefusedInput

@@ -1,0 +1,1 @@
+"""The line commands that exist only on a server: those for every `player`, and those for `staff`."""

@@ -1,0 +1,284 @@
+"""The front end of a remote player. It passes everything to the full screen or to line mode, and switches between them.
+
+The full screen needs a terminal that gives keys and has room, and a player who has not asked for lines. A dialogue,
+such as a change of password, suspends both until it is over.
+"""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Protocol
+
+from mud.host.frontends.line import LineFrontend
+from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
+from mud.host.game_host import GameHost
+from mud.host.input.preferences import InputPreferences
+from mud.host.player import Player
+from mud.link.interfaces import ClientLink
+from mud.link.values import ClientInput, KeyPress, PastedText, RefusedInput, TerminalInfo, TextStyle, TypedLine
+from mud.rules.reports import Report
+from mud.server.accounts.profile import Profile, ProfileSection
+from mud.server.frontend.frames import FrameScheduler
+from mud.server.frontend.gmcp import GmcpFeed
+from mud.server.tasks import guarded
+from mud.view.menus.menu import ShowMenu
+from mud.view.messages import Message
+from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
+from mud.view.screen.drawing.theme import ColourDepth, Display
+
+REFIT_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
+
+
+class SessionControl(Protocol):
+    """What a player's commands may ask of the session that they are in."""
+
+    def end(self, farewell: str) -> None: ...
+
+    def change_password(self) -> None: ...
+
+
+class RemoteFrontend:
+    """A `Frontend` over a `ClientLink`. Making one adds its player to the host. It starts suspended."""
+
+    def __init__(
+        self,
+        client: ClientLink,
+        session: SessionControl,
+        host: GameHost,
+        frames: FrameScheduler,
+        name: str,
+        profile: Profile,
+    ) -> None:
+        self.client, self.session, self.profile = client, session, profile
+        self.gmcp: GmcpFeed | None = None
+        self._host, self._frames = host, frames
+        self._active: LineFrontend | ScreenFrontend | None = None
+        self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
+        self._screen_fit: tuple[tuple[int, int], Display] | None = None  # What the client's screen was opened for.
+        self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
+        self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
+        self._suspended = True
+        self._arrived = self._left = self._refit_due = False
+        self.player = host.add_player(name, profile.choices.kind, self)
+        self.player.preferences = InputPreferences(ProfileSection(profile, "lines").load(), self._save_preferences)
+        self.player.ring_bell = partial(client.send_verbatim, "\a")
+        self.player.read_input = self._read_input
+
+    @property
+    def full_screen(self) -> bool:
+        return isinstance(self._active, ScreenFrontend)
+
+    @property
+    def display(self) -> Display:
+        """The colours and characters to use: the player's choice, or else what the terminal has."""
+        choices, terminal = self.profile.choices, self.client.terminal
+        colours = choices.colours or ("none" if self.player.preferences.reader else terminal.colours)
+        return Display(colours, terminal.utf8 if choices.utf8 is None else choices.utf8)
+
+    def screen_obstacle(self) -> str | None:
+        """Return why this client cannot show the full screen, or None if it can."""
+        terminal = self.client.terminal
+        if not terminal.gives_keys:
+            return "Your client sends only whole lines, so it cannot play in full screen."
+        if terminal.width < MIN_WIDTH or terminal.height < MIN_HEIGHT:
+            size = f"{terminal.width}x{terminal.height}"
+            return f"The full screen needs a window of {MIN_WIDTH}x{MIN_HEIGHT}, and yours is {size}."
+        return None
+
+    def choose_mode(self) -> None:
+        """Switch to the full screen or to lines, whichever suits the client and the player's choices."""
+        if self._left or self._suspended or not self._arrived:
+            return
+        terminal, choices, preferences = self.client.terminal, self.profile.choices, self.player.preferences
+        if terminal.screen_reader and choices.mode == "auto" and not preferences.reader:
+            preferences.set_reader(True)
+        self._set_text_style()
+        if terminal.wants_gmcp != bool(self.gmcp):
+            self.gmcp = GmcpFeed(self.client) if terminal.wants_gmcp else None
+        can_draw = terminal.is_terminal or (choices.mode == "screen" and terminal.name == choices.screen_client)
+        wants_screen = can_draw and choices.mode != "lines" and not preferences.reader
+        if wants_screen and not self.screen_obstacle():
+            self._use_screen()
+        elif not isinstance(self._active, LineFrontend):
+            self._use_lines(self.screen_obstacle() if wants_screen else None)
+        if self._early_messages:
+            early, self._early_messages = self._early_messages, []
+            self.tell(early)
+        self._idle_step = None
+
+    def handle_input(self, typed: ClientInput) -> None:
+        """Pass one line, key or paste to the active front end, which adds it to the player's queue."""
+        self._idle_step = None
+        match typed, self._active:
+            case RefusedInput(reason), _:
+                self.tell([Message(reason, "warning")])
+            case TypedLine(text), LineFrontend() as lines:
+                lines.type(text)
+            case PastedText(text), ScreenFrontend() as screen:
+                screen.paste(text)
+            case KeyPress("ctrl+l"), ScreenFrontend():
+                self._screen_fit = None
+                self._refit_soon()
+            case KeyPress(key), ScreenFrontend() as screen:
+                screen.key(key)
+                self._frames.request_urgently(self)
+
+    # What the session calls.
+
+    def suspend(self) -> None:
+        """Leave the client, and its input, to a dialogue."""
+        self._suspended = True
+        self._deactivate()
+
+    def resume(self) -> None:
+        """Take the client back from a dialogue. Call it only between steps."""
+        self._suspended = False
+        self._refit()
+
+    def leave(self) -> None:
+        self._left = True
+        self._deactivate()
+        self.client.show(self._early_messages)
+        self._host.remove_player(self.player)
+
+    def terminal_changed(self) -> None:
+        self._set_text_style()
+        self._refit_soon()
+
+    def request_frame(self) -> None:
+        if self.full_screen:
+            self._frames.request(self)
+
+    # What the frame scheduler calls.
+
+    def paint(self) -> None:
+        guarded(self.client, self._host, self._paint)
+
+    # What the host calls.
+
+    def tell(self, messages: Sequence[Message]) -> None:
+        if self._active:
+            self._active.tell(messages)
+        elif self._arrived:
+            self.client.show(messages)
+            if self._screen:  # It is about to cover those lines again.
+                self._screen.tell(messages)
+        else:
+            self._early_messages += messages
+
+    def witness(self, reports: Sequence[Report]) -> None:
+        self._idle_step = None
+        if self._active:
+            self._active.witness(reports)
+        if self.gmcp:
+            self.gmcp.witness(reports)
+
+    def show(self, menu: ShowMenu) -> None:
+        if self._active:
+            self._active.show(menu)
+
+    def draw(self) -> None:
+        if not self._arrived:
+            self._check_arrival()
+            return
+        steps = self._host.sim.steps
+        # If the step is the same, only talk has come since, and a crowd makes a lot of that.
+        if self._active and steps != self._idle_step:
+            self._active.draw()
+            self._idle_step = steps if self.player.idle else None
+            if self.gmcp and (view := self.player.view):
+                self.gmcp.update(view)
+
+    def close(self, farewell: str) -> None:
+        self.session.end(farewell)
+
+    def _check_arrival(self) -> None:
+        """Start the game once the hero is in it, or end the session if the hero can't come in."""
+        player = self.player
+        if player.view:
+            self._arrived = True
+            self._host.when_committed(partial(guarded, self.client, self._host, self._refit))
+        elif player.paused:
+            self.close("No one can come in until the game can be saved. Please try again later.")
+        elif not player.order_pending and player.key not in self._host.sim.roster.present:
+            self.close("Your hero could not be brought into the game. Please tell the host.")
+
+    def _read_input(self) -> bool:
+        if not (self._active and self.client.has_input):
+            return False
+        for typed in self.client.read():
+            self.handle_input(typed)
+        return True
+
+    def _save_preferences(self, preferences: dict[str, object]) -> None:
+        ProfileSection(self.profile, "lines").save(preferences)
+        self._refit_soon()
+
+    def _set_text_style(self) -> None:
+        display, reader = self.display, self.player.preferences.reader
+        self.client.set_style(text_style(self.client.terminal, display.colours, display.unicode, reader=reader))
+
+    def _refit_soon(self) -> None:
+        if not self._refit_due:
+            self._refit_due = True
+            refit = partial(guarded, self.client, self._host, self._timed_refit)
+            asyncio.get_running_loop().call_later(REFIT_SECONDS, self._host.when_committed, refit)
+
+    def _timed_refit(self) -> None:
+        self._refit_due = False
+        self._refit()
+
+    def _refit(self) -> None:
+        """Choose the mode again, draw in it, and go on with any input that was waiting for it."""
+        self.choose_mode()
+        self.draw()
+        self.player.input_arrived()
+
+    def _deactivate(self) -> None:
+        self._active = self._screen_fit = None
+        self.client.close_screen()
+
+    def _use_lines(self, reason: str | None) -> None:
+        self._deactivate()
+        self.client.expect_lines(hidden=False)
+        self._active = LineFrontend(self.client.show, self.client.prompt, self.close)
+        self._active.player = self.player
+        if reason:
+            self.tell([Message(reason, "warning")])
+
+    def _use_screen(self) -> None:
+        size, display = self.client.terminal.size, self.display
+        if not self._screen:
+            preferences = ProfileSection(self.profile, "screen")
+            self._screen = ScreenFrontend(self.request_frame, self.close, display, preferences)
+            self._screen.player = self.player
+            if self.profile.is_new and display.colours == "256":  # Telnet has no way to say that it has more.
+                hint = "If your terminal has true colour, press Enter and type: display true"
+                self._early_messages.append(Message(hint, "faint"))
+        if self._screen_fit != (size, display):
+            self._active, self._screen_fit = self._screen, (size, display)
+            self.client.open_screen(display)
+            self._screen.resize(*size, display)
+
+    def _paint(self) -> None:
+        if not isinstance(screen := self._active, ScreenFrontend):
+            return
+        if self.client.congested:  # A frame is requested again when it has drained.
+            self._frames.skipped += 1
+            return
+        if self.client.paint(screen.frame(time.monotonic())):
+            self._frames.painted += 1
+        if screen.animating:
+            self._frames.request(self, FRAME_SECONDS)
+
+
+def frontend_of(player: Player) -> RemoteFrontend:
+    assert isinstance(player.frontend, RemoteFrontend)
+    return player.frontend
+
+
+def text_style(terminal: TerminalInfo, colours: ColourDepth, utf8: bool, *, reader: bool) -> TextStyle:
+    # MUD clients wrap by themselves, and a screen reader does better with whole sentences.
+    wraps = terminal.is_terminal and not reader
+    return TextStyle(colours, utf8, terminal.width if wraps else 0)

@@ -1,0 +1,28 @@
+"""The parts of a server that every session uses."""
+
+from dataclasses import dataclass
+
+from mud.host.game_host import GameHost
+from mud.host.social.chat import ChatService
+from mud.server.accounts.accounts import Accounts
+from mud.server.accounts.authenticator import Authenticator
+from mud.server.accounts.moderation import Moderation
+from mud.server.frontend.frames import FrameScheduler
+from mud.server.monitoring.status import ServerStatus
+from mud.server.settings import Settings
+from mud.server.tasks import BackgroundTasks
+
+
+@dataclass(frozen=True)
+class SessionServices:
+    """What the `Server` lends to its sessions, so that they need not know the server itself."""
+
+    settings: Settings
+    host: GameHost
+    chat: ChatService
+    accounts: Accounts
+    authenticator: Authenticator
+    moderation: Moderation
+    frames: FrameScheduler
+    status: ServerStatus
+    tasks: BackgroundTasks
