@@ -1,5 +1,6 @@
 """`mud play`: starts or resumes a local hero, in the Textual app or in line mode."""
 
+import signal
 import sys
 from functools import cache
 from pathlib import Path
@@ -47,8 +48,7 @@ def command(
         return registry, catalog
 
     if record:
-        from mud.host.replay.export import check_target, export
-        from mud.store.recorder import recorded_lines
+        from mud.host.replay.export import check_target
 
         check_target(record)
     if line or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -60,6 +60,17 @@ def command(
 
         save = app.play(load, data_folder(data), choice)
     if record and save:
-        print(f"Writing the recording to {record}. A long run takes a few seconds.", flush=True)
-        for note in export(recorded_lines(save), record, *load()):
-            print(note)
+        _write_recording(save, record, *load())
+
+
+def _write_recording(save: Path, record: Path, registry: "Registry", catalog: "Catalog") -> None:
+    """Export the run. The terminal may be gone, if closing it is what ended the game."""
+    from mud.cli.console import say
+    from mud.host.replay.export import export
+    from mud.store.recorder import recorded_lines
+
+    if sys.platform != "win32":  # A closing terminal hangs up on its programs, and then its shell does so again.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    say(f"Writing the recording to {record}. A long run takes a few seconds.")
+    for note in export(recorded_lines(save), record, registry, catalog):
+        say(note)
