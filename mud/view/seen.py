@@ -79,6 +79,7 @@ class KnownThing:
     section: str  # "item", "fixture" or "person".
     in_sight: bool
     prompt: str  # What using it would do, such as "pull the lever". Empty if the hero can't use it.
+    harmful: bool  # It is a trap, or hurts whoever touches it.
 
 
 Subject = Entity | str  # What a row of a list stands for: an entity, or the id of some content.

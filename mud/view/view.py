@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.core.component import NOBODY, Command, Entity
-from mud.grid.geometry import Cell, squared_distance
+from mud.grid.geometry import Cell, squared_distance, steps_between
 from mud.grid.sight import Sight
 from mud.rules.abilities.caster import Caster, attack_of, why_unusable
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy, EnergyPart
+from mud.rules.abilities.shapes import Bolt
 from mud.rules.abilities.wind_ups import threatens
-from mud.rules.activities.routes import remembered_cells
 from mud.rules.activities.travelling import approach
 from mud.rules.combat.health import Health
+from mud.rules.combat.hitbox import HitboxPart
 from mud.rules.effects.damage import Odds, StrikeEffect
 from mud.rules.effects.statuses import Status, active_statuses
 from mud.rules.habitat import Boss
@@ -28,17 +29,19 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.items.stacks import gold
 from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.interact import UsePart, is_spent
-from mud.rules.perception.memory import Sighting, Sightings, remembered_things, remembered_tiles
-from mud.rules.perception.sight import OVERLAYS, Overlay, look_of, sight_of
+from mud.rules.perception.memory import MapMemory, Sighting, Sightings, remembered_things
+from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, look_of, sight_of
 from mud.rules.progression.recovery import vigour
 from mud.rules.sides import hostile
-from mud.rules.space import Position, danger, touching
+from mud.rules.space import Position, body_at, danger
 from mud.rules.states.definition import CombatMachine
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
+from mud.rules.terrain.mechanisms import Trap
 from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
 from mud.rules.zone import Zone
+from mud.view.disguised_tiles import DisguisedTiles
 from mud.view.seen import AbilitySlot, KnownPlace, KnownThing, ListedRow, Meter, SeenCreature, SeenStatus, SeenWindUp
 
 
@@ -120,12 +123,13 @@ class View:
     @cached_property
     def memory(self) -> NDArray[np.uint8]:
         """The hero's map, indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
-        return remembered_tiles(self._zone, self.hero)
+        cells = self._zone.cache(DisguisedTiles).disguise_memory(self._zone.need(self.hero, MapMemory).cells)
+        return np.frombuffer(cells, np.uint8).reshape(self._zone.ground.cells.shape)
 
     @cached_property
     def palette(self) -> list[Tile]:
         """The tiles that the numbers in `memory` stand for."""
-        return list(self._zone.ground.tiles)
+        return list(self._zone.cache(DisguisedTiles).palette())
 
     def tile(self, cell: Cell) -> Tile | None:
         """Return a cell's tile as the hero last saw it, or None if the hero never has."""
@@ -134,7 +138,9 @@ class View:
 
     def remembered_cells(self, wanted: Callable[[Tile], object]) -> list[Cell]:
         """List the cells where the hero remembers a rare sort of tile, such as a door."""
-        return remembered_cells(self._zone, self.hero, wanted)
+        codes = (code for code, tile in enumerate(self.palette, 1) if wanted(tile))
+        width = self.memory.shape[1]
+        return [(i % width, i // width) for code in codes for i in np.flatnonzero(self.memory == code).tolist()]
 
     @cached_property
     def stairs(self) -> list[Cell]:
@@ -142,8 +148,18 @@ class View:
         return self.remembered_cells(lambda tile: tile.stairs)
 
     def touching(self, origin: Cell, cell: Cell) -> bool:
-        """Return whether two known cells are neighbours, with no corner between them."""
-        return touching(self._zone, origin, cell)
+        """Return whether two cells are neighbours, and the hero knows that no corner is between them."""
+        if steps_between(origin, cell) > 1:
+            return False
+        if origin[0] == cell[0] or origin[1] == cell[1]:
+            return True
+        corners = self.tile((origin[0], cell[1])), self.tile((cell[0], origin[1]))
+        return all(tile and tile.walkable for tile in corners)
+
+    def is_blocked(self, cell: Cell) -> bool:
+        """Return whether the hero can see a solid body in a cell."""
+        body = body_at(self._zone, cell) if cell in self.sight else None
+        return bool(body and not concealed(self._zone, self.hero, body))
 
     def danger(self, cell: Cell) -> str | None:
         """Return why the hero would rather not step on a cell, as a sentence, or None if it knows of no reason."""
@@ -236,13 +252,18 @@ class View:
 
     def reaches(self, ability: Ability, aim: Cell, origin: Cell | None = None) -> bool:
         """Return whether an ability, a scroll or a throw can be aimed at a cell, from `origin` or from the hero."""
-        return self._zone.ground.paths.contains(aim) and ability.shape.reaches(self._zone, origin or self.cell, aim)
+        return self.tile(aim) is not None and ability.shape.reaches(self._zone, origin or self.cell, aim)
 
     def covered_cells(self, ability: Ability, aim: Cell) -> list[Cell]:
         """List the cells in sight that an ability would cover, if it were aimed at `aim`."""
         if not self._zone.ground.paths.contains(aim):
             return []
-        return [cell for cell in ability.shape.cells(self._zone, self.cell, aim) if cell in self.sight]
+        zone, shape = self._zone, ability.shape
+        if isinstance(shape, Bolt):  # It must seem to fly through a hidden creature, or aiming would find one.
+            cells = shape.cells_until(zone, self.cell, aim, self.is_blocked)
+        else:
+            cells = shape.cells(zone, self.cell, aim)
+        return [cell for cell in cells if cell in self.sight]
 
     def odds(self, attacker: Entity, target: Entity) -> Odds | None:
         """Return the odds of a plain attack between the hero and a creature in sight, if that attack is a strike."""
@@ -285,11 +306,11 @@ class View:
         zone, kind = self._zone, self.catalog.get(Kind, sighting.kind)
         use = kind.part(UsePart)
         prompt = use.prompt if use and not is_spent(zone, self.hero, sighting.entity) else ""
-        in_sight = sighting.cell in self.sight
+        in_sight, harmful = sighting.cell in self.sight, bool(kind.part(Trap) or kind.part(HitboxPart))
         # Another hero may have taken or added to a stack that is out of sight, and its count would show that.
         by_kind_alone = kind.section == "item" and zone.place.shared and not in_sight
         look = look_of(zone, self.hero, NOBODY if by_kind_alone else sighting.entity, sighting.kind)
-        return KnownThing(sighting.entity, look, sighting.cell, kind.section, in_sight, prompt)
+        return KnownThing(sighting.entity, look, sighting.cell, kind.section, in_sight, prompt, harmful)
 
     def _statuses_of(self, entity: Entity) -> tuple[SeenStatus, ...]:
         return tuple(

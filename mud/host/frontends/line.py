@@ -5,6 +5,7 @@ has changed. A question or a menu never holds the player: a line that is no answ
 """
 
 import re
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -24,6 +25,7 @@ from mud.view.parsing.targets import DIRECTION_WORDS
 from mud.view.verb import VerbResult
 from mud.view.view import View
 
+MAX_RECALLED = 100  # Lines that the narrator checks, so as not to repeat them.
 _CHOICE = re.compile(r"(\?? ?)(\d{1,4})(\??)")
 
 
@@ -45,7 +47,7 @@ class LineFrontend:
         self.at_prompt = False  # The cursor still stands after a prompt, so `write` should begin a new line.
         self._narrator = Narrator()
         self._prompt_due = True
-        self._wrote = False  # Something has been written since the hero was last idle.
+        self._told: deque[str] = deque(maxlen=MAX_RECALLED)  # What has been written since the hero was last idle.
         self._last_prompt = ""
         self._menu: tuple[ShowMenu, Menu] | None = None  # One that stays open after a choice.
         self._ended = False
@@ -57,7 +59,8 @@ class LineFrontend:
     def tell(self, messages: Sequence[Message]) -> None:
         if messages:
             self._write(collapse_repeats(messages) if len(messages) > 1 else messages)
-            self.at_prompt, self._wrote = False, True
+            self.at_prompt = False
+            self._told.extend(message.text for message in messages)
 
     def witness(self, reports: Sequence[Report]) -> None:
         for event in (report.deed for report in reports if report.key == self.player.key):
@@ -83,12 +86,13 @@ class LineFrontend:
             return
         self._refresh_menu(view)
         if self._prompt_due:
-            self.tell(self._narrator.summary(view, answered=self._wrote))
-        if self._prompt_due or (self._wrote and prompt_for(view) != self._last_prompt):
+            self.tell(self._narrator.summary(view, "\n".join(self._told)))
+        if self._prompt_due or (self._told and prompt_for(view) != self._last_prompt):
             self._last_prompt = prompt_for(view)
             self._prompt(self._last_prompt)
             self.at_prompt = True
-        self._prompt_due = self._wrote = False
+        self._prompt_due = False
+        self._told.clear()
 
     def close(self, farewell: str) -> None:
         self._close(farewell)

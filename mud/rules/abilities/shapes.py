@@ -1,5 +1,6 @@
 """Shapes: the cells that an ability covers. No shape covers a cell that can't be seen from where it starts."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, ClassVar
 
@@ -149,10 +150,14 @@ class Bolt(Shape):
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         """Return the cells that the bolt and its burst would cover if nothing moved."""
+        return self.cells_until(zone, origin, aim, lambda cell: bool(body_at(zone, cell)))
+
+    def cells_until(self, zone: Zone, origin: Cell, aim: Cell, stops: Callable[[Cell], bool]) -> list[Cell]:
+        """Return the same, for a bolt that lands in the first cell that `stops` it."""
         route = self.route(zone, origin, aim)
         if not route:
             return []
-        end = next((i + 1 for i, cell in enumerate(route) if body_at(zone, cell)), len(route))
+        end = next((i + 1 for i, cell in enumerate(route) if stops(cell)), len(route))
         return list(dict.fromkeys(route[:end] + blast_cells(zone, route[end - 1], self.radius)))
 
     def describe(self) -> str:

@@ -7,8 +7,14 @@ from mud.rules.sides import indefinite
 
 
 def bearing(origin: Cell, cell: Cell) -> str:
-    """Return a phrase such as "4 northeast": the steps over open ground, and the nearest of the eight directions."""
-    return "here" if cell == origin else f"{steps_between(origin, cell)} {COMPASS[heading(origin, cell)]}"
+    """Return exactly where a cell lies: "4 northeast" on one of the eight lines, and otherwise "3 east and 1 south"."""
+    if cell == origin:
+        return "here"
+    dx, dy = cell[0] - origin[0], cell[1] - origin[1]
+    if dx == 0 or dy == 0 or abs(dx) == abs(dy):
+        return f"{steps_between(origin, cell)} {COMPASS[heading(origin, cell)]}"
+    across, along = bearing((0, 0), (dx, 0)), bearing((0, 0), (0, dy))
+    return f"{across} and {along}" if abs(dx) > abs(dy) else f"{along} and {across}"
 
 
 def indefinite_name(look: Look) -> str:

@@ -19,6 +19,11 @@ def listing(title: str, entries: Sequence[str], tone: Tone = "plain", total: int
     return [Message(f"{title}: {'; '.join(entries[:MAX_LISTED])}{more}.", tone)]
 
 
+def joined(words: Sequence[str]) -> str:
+    """Return such as "north, east and south"."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
 def numbered_names(names: Iterable[str]) -> list[str]:
     """Return each name as a player can type it: the second rat is `2.rat`."""
     counts: Counter[str] = Counter()

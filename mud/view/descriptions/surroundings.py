@@ -1,15 +1,27 @@
 """The surroundings in words: the place, what is in it with direction and distance, and the ways on."""
 
+from itertools import groupby
+
 from mud.core.ticks import ACTION
-from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading, squared_distance
+from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.rules.perception.phrases import bearing, indefinite_name
+from mud.view.descriptions.ground import (
+    describe_patches,
+    footing,
+    ground_underfoot,
+    harmless_ground,
+    hazards,
+    marked_ground,
+)
 from mud.view.descriptions.lists import MAX_LISTED, condition_note, listing, numbered_names
 from mud.view.descriptions.threats import can_step_safely, describe_threats
 from mud.view.knowledge.creatures import companions
 from mud.view.knowledge.crowd_cache import cached_description, crowd_stamp
 from mud.view.knowledge.exits import PASSAGE, UNEXPLORED, exits
+from mud.view.knowledge.ground import Patch, notable_tile
 from mud.view.knowledge.stamps import memory_stamp, things_stamp
 from mud.view.messages import Message, capital
+from mud.view.seen import SeenCreature
 from mud.view.view import View
 
 
@@ -28,7 +40,7 @@ def describe_surroundings(view: View) -> list[Message]:
         title,
         *describe_foes(view),
         *describe_threats(view),
-        *describe_hazards(view),
+        *describe_patches(view, [*marked_ground(view), *hazards(view), *_useful_ground(view)]),
         *_describe_company(view),
         *_describe_scenery(view),
     ]
@@ -38,28 +50,26 @@ def describe_foes(view: View) -> list[Message]:
     if view.place.safe:
         return []
     labels = numbered_names(foe.look.name for foe in view.foes)
-    entries = [
-        f"{label}, {bearing(view.cell, foe.cell)}{condition_note(foe)}"
-        for label, foe in zip(labels, view.foes, strict=True)
-    ]
+    entries = [f"{label}, {locate_foe(view, foe)}" for label, foe in zip(labels, view.foes, strict=True)]
     return listing("Foes", entries, "warning")
 
 
-def describe_hazards(view: View, *, ground: bool = True) -> list[Message]:
-    """Name the nearest of each sort of flame and gas in sight and, with `ground`, of each harmful tile."""
-    hazards = [(overlay.cell, overlay.name) for overlay in view.overlays]
-    if ground:
-        hazards += [(cell, tile.name) for cell in view.sight.cells() if (tile := view.tile(cell)) and tile.hazard]
-    nearest: dict[str, Cell] = {}
-    for cell, name in sorted(hazards, key=lambda hazard: squared_distance(view.cell, hazard[0])):
-        nearest.setdefault(name, cell)
-    return listing("Beware", [f"{name}, {bearing(view.cell, cell)}" for name, cell in nearest.items()], "warning")
+def locate_foe(view: View, foe: SeenCreature) -> str:
+    """Return where a foe is and how it fares, such as "2 north, in shallow water (asleep)"."""
+    return f"{bearing(view.cell, foe.cell)}{footing(view, foe.cell)}{condition_note(foe)}"
 
 
-def describe_underfoot(view: View, *, items: bool = True) -> list[Message]:
-    """Name the stairs and the things in the hero's own cell."""
+def _useful_ground(view: View) -> list[Patch]:
+    """List the harmless ground, except in a safe place, where nothing burns or fights."""
+    return [] if view.place.safe else harmless_ground(view)
+
+
+def describe_underfoot(view: View, *, items: bool = True, ground: bool = True) -> list[Message]:
+    """Name the stairs, the notable ground and the things in the hero's own cell."""
     tile = view.tile(view.cell)
     names = [tile.name] if tile and tile.stairs else []
+    if ground and not view.place.safe and (underfoot := ground_underfoot(view)):
+        names.append(underfoot)
     names += [indefinite_name(thing.look) for thing in view.things_at(view.cell) if items or thing.section != "item"]
     return listing("Here", names)
 
@@ -80,15 +90,18 @@ def describe_directions(view: View) -> list[Message]:
     """Say how far the hero can walk each way, and what stops it. It stands in for a picture of the place."""
     names = {thing.cell: thing.look.name for thing in view.things}
     names |= {overlay.cell: overlay.name for overlay in view.overlays}
+    names |= {cell: f"where {blow.name} will land" for blow in view.wind_ups if blow.threatens for cell in blow.cells}
     names |= {creature.cell: creature.look.name for creature in view.creatures}
     return [Message(f"{capital(way)}: {_walk(view, step, names)}.") for way, step in DIRECTIONS.items()]
 
 
 def _walk(view: View, step: Cell, names: dict[Cell, str]) -> str:
     """Describe a straight walk, as far as the first obstacle or the first cell that is in `names`."""
-    cell, clear = view.cell, 0
+    cell, crossed = view.cell, []
     while (ahead := add(cell, step)) in view.sight and ahead not in names and can_step_safely(view, cell, ahead):
-        cell, clear = ahead, clear + 1
+        ground = notable_tile(view, ahead)
+        crossed.append(ground.name if ground else "clear")
+        cell = ahead
     tile = view.tile(ahead) if ahead in view.sight else None
     if tile is None:
         obstacle = "out of sight"
@@ -96,7 +109,8 @@ def _walk(view: View, step: Cell, names: dict[Cell, str]) -> str:
         obstacle = "a corner"
     else:
         obstacle = names.get(ahead, tile.name)
-    return f"{clear} clear, then {obstacle}" if clear else obstacle
+    stretches = [f"{len(list(cells))} {ground}" for ground, cells in groupby(crossed)]
+    return ", then ".join([*stretches, obstacle])
 
 
 def _describe_company(view: View) -> list[Message]:

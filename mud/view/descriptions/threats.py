@@ -6,7 +6,6 @@ from collections import deque
 from mud.core.ticks import format_turns
 from mud.grid.geometry import DIRECTIONS, Cell, add
 from mud.view.knowledge.character import ticks_per_step
-from mud.view.knowledge.creatures import is_blocked
 from mud.view.messages import Message, capital
 from mud.view.seen import SeenWindUp
 from mud.view.view import View
@@ -38,7 +37,7 @@ def _can_step(view: View, origin: Cell, cell: Cell) -> bool:
     tile = view.tile(cell)
     if tile is None or not tile.is_safe or tile.opens_to:
         return False
-    return view.touching(origin, cell) and not is_blocked(view, cell)
+    return view.touching(origin, cell) and not view.is_blocked(cell)
 
 
 def _harmless_steps(view: View) -> dict[str, Cell]:

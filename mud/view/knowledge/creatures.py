@@ -11,8 +11,8 @@ from mud.rules.effects.damage import DamageEffect, Odds, StrikeEffect
 from mud.rules.effects.motion import Push
 from mud.rules.effects.statuses import GiveStatus, Immune, Status
 from mud.rules.kinds import part_of
-from mud.rules.perception.sight import concealed, look_of
-from mud.rules.space import Position, body_at
+from mud.rules.perception.sight import look_of
+from mud.rules.space import Position
 from mud.rules.stats import stat
 from mud.rules.turns import foes_in_sight
 from mud.view.seen import SeenCreature
@@ -86,12 +86,6 @@ def companions(view: View, limit: int) -> tuple[list[tuple[str, Cell]], int]:
     friends = [(entity, positions[entity].cell) for entity in view.creature_ids if entity not in foes]
     friends.sort(key=lambda friend: squared_distance(view.cell, friend[1]))
     return [(look_of(zone, hero, entity).name, cell) for entity, cell in friends[:limit]], len(friends)
-
-
-def is_blocked(view: View, cell: Cell) -> bool:
-    """Return whether the hero can see a solid body in a cell."""
-    body = body_at(view._zone, cell) if cell in view.sight else None
-    return bool(body and not concealed(view._zone, view.hero, body))
 
 
 def _harm(view: View, foe: Entity, ability: Ability) -> Harm:

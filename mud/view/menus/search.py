@@ -1,6 +1,9 @@
 """The menu of `find`: the things that a hero has seen, on this floor and on the others that it remembers."""
 
+from functools import partial
+
 from mud.core.text import fold
+from mud.grid.geometry import squared_distance
 from mud.rules.activities.travelling import Travel
 from mud.rules.perception.phrases import bearing
 from mud.view.descriptions.examine import describe_thing
@@ -13,7 +16,7 @@ MAX_RESULTS = 50
 
 
 def search_menu(view: View, words: str = "") -> Menu:
-    """List the things whose names hold all the words or, with no words, the items. Choosing one walks to it."""
+    """List the things, stairs and doors whose names hold all the words, or else the items. A choice walks there."""
     wanted_words = fold(words).split()
 
     def wanted(name: str, section: str) -> bool:
@@ -32,6 +35,14 @@ def search_menu(view: View, words: str = "") -> Menu:
         for thing in view.things
         if wanted(thing.look.name, thing.section)
     ]
+    if words:
+        choices += [
+            Choice(tile.name, Travel(cell), note=bearing(view.cell, cell), glyph=tile.glyph, colour=tile.colour)
+            for cell in sorted(
+                view.remembered_cells(lambda tile: tile.is_way), key=partial(squared_distance, view.cell)
+            )
+            if (tile := view.tile(cell)) and wanted(tile.name, "")
+        ]
     choices += [
         Choice(look.name, glyph=look.glyph, colour=look.colour, group=f"Depth {depth}" if depth else "The town")
         for look, section, depth in things_on_other_floors(view)

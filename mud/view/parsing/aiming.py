@@ -1,9 +1,11 @@
 """The choice of what an ability is aimed at, from a player's words or, with none, from who is in sight."""
 
+from contextlib import suppress
+
 from mud.core.errors import Refusal
 from mud.rules.abilities.definition import Ability
 from mud.view.knowledge.creatures import would_interrupt
-from mud.view.parsing.targets import NamedTarget, find_target
+from mud.view.parsing.targets import NamedTarget, find_target, without_leading
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
@@ -11,7 +13,7 @@ from mud.view.view import View
 def choose_target(view: View, ability: Ability, words: str) -> NamedTarget:
     """Return the target that the words name. With none, it is the likeliest foe in reach or, for a boon, the hero."""
     if words:
-        return find_target(view, words, reach=ability.shape.reach)
+        return _named_target(view, ability, without_leading(words, "at", "on"))
     if ability.hits == "allies":
         return find_target(view, "me")
     if not view.foes:
@@ -19,6 +21,15 @@ def choose_target(view: View, ability: Ability, words: str) -> NamedTarget:
     in_reach = (foe for foe in likeliest_foes(view, ability) if view.reaches(ability, foe.cell))
     foe = next(in_reach, view.foes[0])
     return NamedTarget(foe.look.name, foe.cell, "foe", foe.id)
+
+
+def _named_target(view: View, ability: Ability, words: str) -> NamedTarget:
+    """Look for a name first among those whom the ability is meant for, so that `rat` is never the ration."""
+    meant_for = "friend" if ability.hits == "allies" else "foe"
+    with suppress(Refusal):
+        if (target := find_target(view, words, (meant_for,), ability.shape.reach)).category == meant_for:
+            return target
+    return find_target(view, words, reach=ability.shape.reach)
 
 
 def likeliest_foes(view: View, ability: Ability) -> list[SeenCreature]:

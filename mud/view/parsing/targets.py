@@ -1,4 +1,4 @@
-"""What a player's words point at: `rat`, `2.goblin`, `door`, `door east`, `north`, `12,7` or `me`.
+"""What a player's words point at: `rat`, `2.goblin`, `door east`, `north`, `3 east 1 south`, `12,7`, `oil`, `me`.
 
 Only what the hero knows can be named.
 """
@@ -13,6 +13,7 @@ from mud.core.text import fold
 from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.view.display.ascii_text import unaccented
 from mud.view.knowledge.exits import exits
+from mud.view.knowledge.ground import patches
 from mud.view.seen import ListedRow
 from mud.view.view import View
 
@@ -22,6 +23,7 @@ MAX_QUOTED = 40  # Characters of a player's words that a refusal repeats.
 _ORDINAL = re.compile(r"(\d{1,4})\.(.+)")
 _NUMBER = re.compile(r"\d{1,9}")
 _COORDINATES = re.compile(r"(\d{1,4}) ?, ?(\d{1,4})")
+_LEG = re.compile(r"(?:,? (?:and )?)?(\d{1,3}) ?([a-z]+)")
 _ARTICLES = ("a", "an", "the")
 
 
@@ -38,7 +40,7 @@ class NamedTarget(NamedTuple):
 
     name: str
     cell: Cell
-    category: str  # "foe", "friend", "me", a kind's section ("item", "fixture", "person"), "exit" or "cell".
+    category: str  # "foe", "friend", "me", a kind's section ("item", "fixture", "person"), "exit", "ground" or "cell".
     entity: Entity = NOBODY
 
 
@@ -93,31 +95,106 @@ def known_targets(view: View) -> list[NamedTarget]:
     ]
 
 
-def find_target(view: View, words: str, categories: Collection[str] = (), reach: int = 1) -> NamedTarget:
+def find_target(
+    view: View, words: str, categories: Collection[str] = (), reach: int = 1, missing: str = "You know of no"
+) -> NamedTarget:
     """Return what the words point at, or raise a Refusal that says what is wrong.
 
-    Names are looked for in `categories` or, with none, among everything. A direction means the first such thing that
-    way within `reach` cells, or else the last open cell that way.
+    Names are looked for in `categories` or, with none, among everything.
+    """
+    among = [target for target in known_targets(view) if not categories or target.category in categories]
+    try:
+        return find_among(view, words, among, reach, missing)
+    except Refusal:
+        if (not categories or "ground" in categories) and (ground := _find_ground(view, words)):
+            return ground
+        raise
+
+
+def find_among(view: View, words: str, among: list[NamedTarget], reach: int, missing: str) -> NamedTarget:
+    """Return the one of these targets that the words name, or the cell that they give, or the hero.
+
+    A direction means the first of them that way within `reach` cells, or else the last open cell that way.
     """
     typed = " ".join(fold(words).split())
     if typed in ("me", "self", "myself"):
         return NamedTarget(view.name, view.cell, "me", view.hero)
-    known = [target for target in known_targets(view) if not categories or target.category in categories]
     if row := listed_row(view, typed):
-        if found := next((target for target in known if target.entity == row.subject), None):
+        if found := next((target for target in among if target.entity == row.subject), None):
             return found
         raise Refusal(f"Number {typed} in the last list was {row.label}, which is no target for that.")
     if typed in DIRECTION_WORDS:
-        return _first_in(view, _cells_toward(view, DIRECTION_WORDS[typed], reach), known)
+        return _first_in(view, _cells_toward(view, DIRECTION_WORDS[typed], reach), among)
     if coordinates := _COORDINATES.fullmatch(typed):
-        return _first_in(view, [(int(coordinates[1]), int(coordinates[2]))], known)
-    if typed == "here":
-        return _first_in(view, [view.cell], known)
+        return _first_in(view, [(int(coordinates[1]), int(coordinates[2]))], among)
+    if offset := (0, 0) if typed == "here" else parse_offset(typed):
+        return _first_in(view, [add(view.cell, offset)], among)
     name, _, last_word = typed.rpartition(" ")
     if step := DIRECTION_WORDS.get(last_word):
-        that_way = [target for target in known if heading(view.cell, target.cell) == step]
-        return pick_by_name(name, that_way, lambda target: target.name, f"To the {COMPASS[step]} you know of no")
-    return pick_by_name(words, known, lambda target: target.name)
+        that_way = _toward(view, step, among, lambda target: target.cell)
+        return pick_by_name(name, that_way, _name, f"To the {COMPASS[step]} {missing[0].lower()}{missing[1:]}")
+    try:
+        return pick_by_name(words, among, _name, missing)
+    except Refusal:
+        if typed == fold(view.name):
+            return NamedTarget(view.name, view.cell, "me", view.hero)
+        raise
+
+
+def parse_offset(typed: str) -> Cell | None:
+    """Read a place as the game's prose gives it, such as "3 east and 1 south", or as "3e 1s". Otherwise give None."""
+    x = y = position = 0
+    while position < len(typed):
+        leg = _LEG.match(typed, position)
+        if leg is None or leg[2] not in DIRECTION_WORDS:
+            return None
+        steps, (dx, dy) = int(leg[1]), DIRECTION_WORDS[leg[2]]
+        x, y, position = x + steps * dx, y + steps * dy, leg.end()
+    return (x, y) if typed else None
+
+
+def without_leading(words: str, *little_words: str) -> str:
+    """Drop a first word such as "at" or "to", if it is one of these and more follows it."""
+    first, _, rest = words.partition(" ")
+    return rest.strip() if rest and first.casefold() in little_words else words
+
+
+def split_anyway(rest: str) -> tuple[str, bool]:
+    """Return the words without a final "anyway", and whether there was one. It overrules the hero's caution."""
+    words = rest.casefold().split()
+    sure = words[-1:] == ["anyway"]
+    return " ".join(words[:-1] if sure else words), sure
+
+
+def _name(target: NamedTarget) -> str:
+    return target.name
+
+
+def _toward(view: View, step: Cell, among: Iterable[T], cell_of: Callable[[T], Cell]) -> list[T]:
+    """List those that lie that way: first the ones most nearly so, and then any whose bearing has that direction."""
+
+    def leans_that_way(cell: Cell) -> bool:
+        offset = cell[0] - view.cell[0], cell[1] - view.cell[1]
+        return all(part * sign > 0 for part, sign in zip(offset, step, strict=True) if sign)
+
+    that_way = [each for each in among if leans_that_way(cell_of(each))]
+    return sorted(that_way, key=lambda each: heading(view.cell, cell_of(each)) != step)
+
+
+def _find_ground(view: View, words: str) -> NamedTarget | None:
+    """Return the nearest cell in sight of the ground, flame or gas that the words name. The hero's own comes last.
+
+    It takes whole words, so that a short form for a foe who has gone never aims a spell at the floor.
+    """
+    wanted = without_leading(" ".join(fold(words).split()), *_ARTICLES).split()
+    step = DIRECTION_WORDS.get(wanted[-1]) if len(wanted) > 1 else None
+    wanted = wanted[:-1] if step else wanted
+    for patch in patches(view, plain_too=True):
+        if wanted and set(wanted) <= set(fold(patch.name).split()):
+            cells = _toward(view, step, patch.cells, lambda cell: cell) if step else patch.cells
+            if cells:
+                return NamedTarget(patch.name, next((cell for cell in cells if cell != view.cell), view.cell), "ground")
+    return None
 
 
 def _first_in(view: View, cells: list[Cell], known: list[NamedTarget]) -> NamedTarget:

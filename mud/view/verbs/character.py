@@ -20,7 +20,10 @@ def _learn(view: View, rest: str) -> VerbResult:
             raise Refusal(f"Number {rest} in the last list was {row.label}, which is not a skill.")
         return Learn(str(row.subject))
     wanted = " ".join(rest.casefold().split())
-    matches = [wanted] if wanted in ids_by_name else [name for name in ids_by_name if name.startswith(wanted)]
+    # A point can't be taken back, so words that fit several skills are refused.
+    exact = [name for name in ids_by_name if name.casefold() == wanted]
+    by_start = [name for name in ids_by_name if name.casefold().startswith(wanted)]
+    matches = exact or by_start or [name for name in ids_by_name if f" {wanted}" in name.casefold()]
     if len(matches) > 1:
         raise Refusal(f'"{rest}" could be {", ".join(matches)}.')
     if not matches:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from mud.core.errors import Refusal
 from mud.rules.abilities.casting import Cast, Strike
 from mud.rules.activities.fighting import Attack, AutoFight
-from mud.view.messages import Message
+from mud.rules.perception.phrases import definite_name
+from mud.view.messages import Message, capital
 from mud.view.parsing.aiming import choose_target
-from mud.view.parsing.targets import find_target, pick_by_name
+from mud.view.parsing.targets import NamedTarget, find_target, pick_by_name, without_leading
 from mud.view.seen import AbilitySlot
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
@@ -18,12 +19,33 @@ _BEFORE_TARGET = ("at", "on")
 def _attack(view: View, rest: str) -> VerbResult:
     if view.place.safe:
         raise Refusal("There is no fighting here.")
-    target = find_target(view, rest, reach=view.attack.shape.reach) if rest else choose_target(view, view.attack, "")
+    target = _find_victim(view, rest)
+    if target.category == "me":
+        raise Refusal("You can't attack yourself.")
     return Attack(target.entity) if target.entity else Strike(target.cell)
 
 
 def _hit(view: View, rest: str) -> VerbResult:
-    return Strike(choose_target(view, view.attack, rest).cell)
+    return Strike(_find_victim(view, rest).cell)
+
+
+def _find_victim(view: View, words: str) -> NamedTarget:
+    """Return what a plain attack is aimed at. It may be any cell, but by name it is never an item or a door."""
+    if not words:
+        return choose_target(view, view.attack, "")
+    words, reach = without_leading(words, "at"), view.attack.shape.reach
+    with suppress(Refusal):
+        if (target := find_target(view, words, ("foe",), reach)).category == "foe":
+            return target
+    return find_target(view, words, ("foe", "friend", "fixture", "person"), reach, "You see no foe called")
+
+
+def _fight(view: View, rest: str) -> VerbResult:
+    if rest and view.foes and _find_victim(view, rest).entity != view.foes[0].id:
+        raise Refusal(
+            f"Fight takes on the nearest foe, {definite_name(view.foes[0].look)}. To choose, use attack or hit."
+        )
+    return AutoFight()
 
 
 def _ability_and_target(view: View, rest: str) -> tuple[AbilitySlot, str]:
@@ -52,7 +74,7 @@ def _target_words(words: list[str]) -> str:
 
 
 def _cast(view: View, rest: str) -> VerbResult:
-    if not rest:
+    if not rest or rest.casefold().split()[0] in _BEFORE_TARGET:
         names = ", ".join(slot.ability.name for slot in view.abilities)
         raise Refusal(f"Cast what? You have {names or 'no abilities'}.")
     slot, words = _ability_and_target(view, rest)
@@ -61,6 +83,11 @@ def _cast(view: View, rest: str) -> VerbResult:
     if slot.refusal and (view.ready or view.place.safe):
         raise Refusal(slot.refusal)
     if not ability.shape.reach:
+        if words and choose_target(view, ability, words).cell not in (
+            view.cell,
+            *view.covered_cells(ability, view.cell),
+        ):
+            raise Refusal(f"{capital(ability.name)} can't be aimed, and would not reach there. Leave out the target.")
         return Cast(ability.id)
     target = choose_target(view, ability, words)
     return Cast(ability.id, target.cell, target.entity)
@@ -90,9 +117,7 @@ VERBS = (
         "fighting",
     ),
     Verb("hit", "[TARGET]", "Strike one blow, from where you stand.", _hit, topic="fighting"),
-    Verb(
-        "fight", "", "Take one turn against the nearest foe.", lambda view, rest: AutoFight(), ("f",), topic="fighting"
-    ),
+    Verb("fight", "", "Take one turn against the nearest foe.", _fight, ("f",), topic="fighting"),
     Verb(
         "cast",
         "ABILITY [at TARGET]",

@@ -1,5 +1,6 @@
 """The verbs that ask about the surroundings. None of them takes any game time."""
 
+from contextlib import suppress
 from functools import partial
 
 from mud.core.errors import Refusal
@@ -10,18 +11,19 @@ from mud.view.descriptions.examine import (
     describe_item,
     describe_thing,
 )
+from mud.view.descriptions.lines_of_fire import describe_lines_of_fire
 from mud.view.descriptions.surroundings import describe_directions, describe_exits, describe_surroundings
 from mud.view.knowledge.items import inventory_of
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.search import search_menu
 from mud.view.messages import Message
-from mud.view.parsing.targets import find_target, listed_row, pick_by_name
+from mud.view.parsing.targets import find_target, listed_row, pick_by_name, without_leading
 from mud.view.verb import Verb
 from mud.view.view import View
 
 
 def _look(view: View, rest: str) -> list[Message]:
-    return _examine(view, rest.removeprefix("at ")) if rest else describe_surroundings(view)
+    return describe_surroundings(view) if rest.casefold() in ("", "around", "about") else _examine(view, rest)
 
 
 def _where(view: View, rest: str) -> str:
@@ -29,19 +31,25 @@ def _where(view: View, rest: str) -> str:
 
 
 def _examine(view: View, rest: str) -> list[Message]:
+    if not rest and not view.foes:
+        return describe_cell(view, view.cell)
     if not rest:
-        return describe_creature(view, view.foes[0]) if view.foes else describe_cell(view, view.cell)
-    if row := listed_row(view, rest):
+        return describe_creature(view, view.foes[0]) + describe_lines_of_fire(view, view.foes[0])
+    words = without_leading(rest, "at")
+    if row := listed_row(view, words):
         return [Message(row.label), *row.detail]
     try:
-        target = find_target(view, rest)
+        target = find_target(view, words)
     except Refusal as unknown:
         try:
-            return _examine_own(view, rest)
+            return _examine_own(view, words)
         except Refusal:
             raise unknown from None
+    if target.category == "ground":
+        with suppress(Refusal):  # "oil" is the flask in the pack before it is the puddle.
+            return _examine_own(view, words)
     if creature := next((each for each in (view.me, *view.creatures) if each.id == target.entity), None):
-        return describe_cell(view, target.cell, creature)
+        return describe_cell(view, target.cell, creature) + describe_lines_of_fire(view, creature)
     thing = next((thing for thing in view.things if thing.id == target.entity), None)
     return describe_thing(view, thing) if thing else describe_cell(view, target.cell)
 

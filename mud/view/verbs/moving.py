@@ -1,10 +1,12 @@
 """The verbs that step, walk far, open and close doors, and let time pass."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal
 
 from mud.core.component import Command
 from mud.core.errors import Refusal
-from mud.grid.geometry import DIRECTIONS, Cell, squared_distance
+from mud.grid.geometry import DIRECTIONS, Cell, add, squared_distance
 from mud.rules.activities.exploring import Explore
 from mud.rules.activities.following import Follow
 from mud.rules.activities.resting import Rest
@@ -12,91 +14,151 @@ from mud.rules.activities.running import Run
 from mud.rules.activities.travelling import SeekStairs, Travel
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Close, Move, Open
+from mud.rules.tiles import Tile
 from mud.rules.turns import Stop, Wait
-from mud.view.parsing.targets import DIRECTION_WORDS, abbreviate, find_target
+from mud.view.knowledge.containers import containers_in_reach
+from mud.view.menus.items import show_container
+from mud.view.parsing.targets import (
+    DIRECTION_WORDS,
+    NamedTarget,
+    abbreviate,
+    find_among,
+    find_target,
+    pick_by_name,
+    split_anyway,
+    without_leading,
+)
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
-
-def _split_anyway(rest: str) -> tuple[str, bool]:
-    """Return the words without a final "anyway", and whether there was one. It overrules the hero's caution."""
-    words = rest.casefold().split()
-    sure = words[-1:] == ["anyway"]
-    return " ".join(words[:-1] if sure else words), sure
+_STAIRS = ("", "stairs", "the stairs")  # What may follow `up` or `down`.
 
 
 def _step_verb(name: str, step: Cell) -> Verb:
-    def move(view: View, rest: str) -> Move:
-        return Move(step, _split_anyway(rest)[1])
+    def move(view: View, rest: str) -> VerbResult:
+        words, sure = split_anyway(rest)
+        if words in ("", "1"):
+            return Move(step, sure)
+        if words.isdecimal():
+            return _walk_straight(view, step, words, sure=sure)
+        raise Refusal(f"Type {name} for one step, or {name} 3 for three.")
 
-    return Verb(name, "", f"Take one step {name}.", move, (abbreviate(name),), "steps")
+    return Verb(name, "[STEPS]", f"Take a step {name}, or several.", move, (abbreviate(name),), "steps")
 
 
 def _stairs_verb(way: Literal["up", "down"]) -> Verb:
     def seek(view: View, rest: str) -> SeekStairs:
-        return SeekStairs(way, _split_anyway(rest)[1])
+        words, sure = split_anyway(rest)
+        if words not in _STAIRS:
+            raise Refusal(f"Type {way} by itself to take the stairs {way}, one floor at a time.")
+        return SeekStairs(way, sure)
 
     aliases = (way[0], ">" if way == "down" else "<")
     return Verb(way, "[anyway]", f"Walk to known stairs, and go {way} them.", seek, aliases, "moving")
 
 
 def _go(view: View, rest: str) -> VerbResult:
-    words, sure = _split_anyway(rest)
-    words = words.removeprefix("to ")
+    words, sure = split_anyway(rest)
     if not words:
         raise Refusal("Go where? Name something that you have seen, such as: go door")
     if words in DIRECTION_WORDS:
         return Move(DIRECTION_WORDS[words], sure)
-    if words in ("up", "down"):
-        return SeekStairs("up" if words == "up" else "down", sure)
-    target = find_target(view, words)
+    first, _, others = words.partition(" ")
+    if first in ("up", "down") and others in _STAIRS:
+        return SeekStairs("up" if first == "up" else "down", sure)
+    if first in DIRECTION_WORDS and others.isdecimal():
+        return _walk_straight(view, DIRECTION_WORDS[first], others, sure=sure)
+    target = find_target(view, without_leading(words, "to"))
     return Travel(target.cell, beside=target.category in ("foe", "friend"), sure=sure)
 
 
+def _walk_straight(view: View, step: Cell, count: str, *, sure: bool) -> Travel:
+    """Walk so many steps one way. It is refused unless all are known to be safe, since a walk would go round."""
+    cell = view.cell
+    for taken in range(int(count)):
+        ahead = add(cell, step)
+        tile = view.tile(ahead)
+        if not (tile and tile.is_safe and view.touching(cell, ahead)) or view.danger(ahead):
+            raise Refusal(f"You know of {taken} safe {'step' if taken == 1 else 'steps'} that way.")
+        cell = ahead
+    return Travel(cell, sure=sure)
+
+
 def _run(view: View, rest: str) -> Run:
-    if rest.casefold() not in DIRECTION_WORDS:
-        raise Refusal("Run which way? Give a direction, such as: run north")
-    return Run(DIRECTION_WORDS[rest.casefold()])
+    direction = without_leading(without_leading(rest.casefold(), "to"), "the")
+    if direction not in DIRECTION_WORDS:
+        raise Refusal("Run which way? Give only a direction, such as: run north")
+    return Run(DIRECTION_WORDS[direction])
 
 
-def _nearest_door(view: View, *, shut: bool) -> Cell | None:
-    doors = view.remembered_cells(lambda tile: tile.opens_to if shut else tile.closes_to)
-    doors = [cell for cell in doors if cell in view.sight and cell != view.cell]
-    return min(doors, key=lambda cell: squared_distance(view.cell, cell), default=None)
+def _explore(view: View, rest: str) -> Explore:
+    words, sure = split_anyway(rest)
+    if words:
+        raise Refusal("Explore chooses its own way. To choose yours, type such as: go way north")
+    return Explore(sure)
+
+
+def _doors(view: View, wanted: Callable[[Tile], object]) -> list[NamedTarget]:
+    return [NamedTarget(tile.name, cell, "exit") for cell in view.remembered_cells(wanted) if (tile := view.tile(cell))]
+
+
+def _nearest_first(view: View, targets: list[NamedTarget]) -> list[NamedTarget]:
+    """Put those in sight first, and then the nearest."""
+    return sorted(targets, key=lambda each: (each.cell not in view.sight, squared_distance(view.cell, each.cell)))
 
 
 def _open(view: View, rest: str) -> VerbResult:
+    """Open a door, a chest or a lock on the map, or a bag in the pack. A lever or a shrine is left to `use`."""
+    shut = [
+        NamedTarget(thing.look.name, thing.cell, "fixture", thing.id)
+        for thing in view.things
+        if thing.prompt.startswith(("open", "unlock"))
+    ]
+    shut = _nearest_first(view, shut + _doors(view, lambda tile: tile.opens_to))
     if not rest:
-        return _open_nearest(view)
-    target = find_target(view, rest, ("exit", "fixture"))
-    return view.approach(target.cell, Interact(target.entity) if target.entity else Open(target.cell))
+        if not shut or shut[0].cell not in view.sight:
+            raise Refusal("You see nothing to open.")
+        return _open_target(view, shut[0])
+    try:
+        return _open_target(view, find_among(view, rest, shut, 1, "You know of nothing shut called"))
+    except Refusal:
+        with suppress(Refusal):
+            return show_container(pick_by_name(rest, containers_in_reach(view), lambda each: each.name).id)
+        raise
 
 
-def _open_nearest(view: View) -> Command:
-    """Open the nearest door or chest in sight. At the same distance, the chest comes first."""
-    chests = [thing for thing in view.things if thing.in_sight and thing.prompt.startswith(("open", "unlock"))]
-    door = _nearest_door(view, shut=True)
-    if chests and (door is None or squared_distance(view.cell, chests[0].cell) <= squared_distance(view.cell, door)):
-        return view.approach(chests[0].cell, Interact(chests[0].id))
-    if door is None:
-        raise Refusal("You see nothing to open.")
-    return view.approach(door, Open(door))
+def _open_target(view: View, target: NamedTarget) -> Command:
+    return view.approach(target.cell, Interact(target.entity) if target.category == "fixture" else Open(target.cell))
 
 
 def _close(view: View, rest: str) -> VerbResult:
-    if rest.casefold() in ("", "door"):
-        door = _nearest_door(view, shut=False)
+    doors = _nearest_first(view, _doors(view, lambda tile: tile.closes_to))
+    doors.sort(key=lambda door: door.cell == view.cell)  # The one that the hero stands in can't be closed.
+    if rest:
+        door = find_among(view, rest, doors, 1, "You know of nothing open called")
+    elif doors and doors[0].cell in view.sight:
+        door = doors[0]
     else:
-        door = find_target(view, rest, ("exit",)).cell
-    if door is None:
         raise Refusal("You see nothing to close.")
-    return view.approach(door, Close(door))
+    return view.approach(door.cell, Close(door.cell))
 
 
 def _follow(view: View, rest: str) -> Follow:
     if not rest:
         raise Refusal("Follow whom? Name a hero who is in sight.")
-    return Follow(find_target(view, rest, ("friend",)).entity)
+    return Follow(find_target(view, rest, ("friend",), missing="You see no hero called").entity)
+
+
+def _wait(view: View, rest: str) -> Wait:
+    if rest not in ("", "1"):
+        raise Refusal("Wait lets one turn pass. Type it again for another, or rest to recover.")
+    return Wait()
+
+
+def _rest(view: View, rest: str) -> Rest:
+    if rest:
+        raise Refusal("Type rest by itself, to rest until it does no more good. Type wait for one turn.")
+    return Rest()
 
 
 VERBS = (
@@ -107,16 +169,23 @@ VERBS = (
         "explore",
         "[anyway]",
         "Walk on until there is something new, or the floor is done.",
-        lambda view, rest: Explore(_split_anyway(rest)[1]),
+        _explore,
         ("o",),
         "moving",
     ),
-    Verb("go", "TARGET [anyway]", "Walk to anything that you have seen, or to X,Y.", _go, ("travel",), "moving"),
+    Verb(
+        "go",
+        "TARGET [anyway]",
+        "Walk to anything that you have seen, or to X,Y.",
+        _go,
+        ("travel", "walk", "move"),
+        "moving",
+    ),
     Verb("run", "DIRECTION", "Keep going one way, and round a corridor's bends.", _run, topic="moving"),
     Verb("open", "[TARGET]", "Walk up to a door or a chest, and open it.", _open, topic="moving"),
     Verb("close", "[TARGET]", "Walk up to a door, and close it.", _close, topic="moving"),
     Verb("follow", "NAME", "Keep up with another hero, until you do something else.", _follow, topic="moving"),
-    Verb("wait", "", "Let one turn pass.", lambda view, rest: Wait(), (".", "z"), "moving"),
-    Verb("rest", "", "Rest until it does no more good.", lambda view, rest: Rest(), ("r",), "moving"),
+    Verb("wait", "", "Let one turn pass.", _wait, (".", "z"), "moving"),
+    Verb("rest", "", "Rest until it does no more good.", _rest, ("r",), "moving"),
     Verb("stop", "", "Stop what you are doing, and hold your fire.", lambda view, rest: Stop(), topic="moving"),
 )

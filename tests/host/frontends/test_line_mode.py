@@ -102,13 +102,13 @@ def test_a_new_place_is_described_unasked():
 def test_look_gives_directions_distances_and_names_that_can_be_typed():
     assert LineGame(ROOM).type("l").splitlines()[1:] == [
         "Foes: dummy, 1 northeast; 2.dummy, 3 east.",
-        "Exits: stairs down, 3 east; door, 4 east.",
+        "Exits: stairs down, 3 east and 1 south; door, 4 east.",
     ]
 
 
 def test_look_tells_of_ways_that_lead_out_of_sight_and_of_hazards():
     game = LineGame("#######\n#:@...#\n#####.#\n#####.#\n#######")
-    assert game.type("look").splitlines()[1:] == ["Beware: pit, 1 west.", "Exits: unexplored way east."]
+    assert game.type("look").splitlines()[1:] == ["Beware: pit, beside you to the west.", "Exits: unexplored way east."]
     game.type("go way east")
     assert game.cell() == (5, 1)
 
@@ -157,8 +157,8 @@ def test_targets(line, healths):
     ("line", "answer"),
     [
         ("lokk", 'There is no command "lokk". Did you mean "look"?'),
-        ("attack dumy", 'You know of no "dumy". Did you mean "dummy"?'),
-        ("attack 3.dummy", 'You know of no "3.dummy": the last is 2.dummy.'),
+        ("attack dumy", 'You see no foe called "dumy". Did you mean "dummy"?'),
+        ("attack 3.dummy", 'You see no foe called "3.dummy": the last is 2.dummy.'),
         ("cast sprak", 'You have no ability "sprak". Did you mean "spark"?'),
         ("go door west", 'To the west you know of no "door".'),
         ("cast", "Cast what? You have spark, long spark."),
@@ -261,7 +261,7 @@ def test_a_menu_is_chosen_from_by_number_and_checked_again():
 
 def test_chat_is_never_split_and_an_alias_never_calls_itself():
     game = LineGame(ROOM)
-    assert game.type("w; say a; east").endswith('You say, "a; east"\nFoes: dummy, 2 northeast; 2.dummy, 4 east.')
+    assert game.type("w; say a; east").endswith('You say, "a; east"\nFoes: dummy, 2 east and 1 north; 2.dummy, 4 east.')
     game.type("alias hi e; say hello")
     assert 'You say, "hello you; w"' in game.type("HI you; w")
     assert game.cell() == (2, 2)
