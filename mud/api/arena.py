@@ -50,7 +50,7 @@ class Arena:
     def __init__(self, teams: Sequence[str], level: int, packs: Sequence[Path], plugins: Sequence[str]) -> None:
         """A team is written as `goblin:3,rat`. `level` is that of any classes."""
         kinds = load_world(packs, plugins)[1].all(Kind)
-        fighters = [kind.id for kind in kinds.values() if kind.acts]
+        fighters = [kind.id for kind in kinds.values() if kind.fights]
         self.teams, self.level = [_parse_team(team, fighters) for team in teams], level
         minds = "".join(f'class."{kind.id}".mind = true\n' for kind in kinds.values() if kind.section == "class")
         self.registry, self.catalog = load_world(packs, plugins, minds)

@@ -47,6 +47,7 @@ class EventQueue:
         self._subscriptions: dict[type, list[tuple[Entity, Handler]]] = {}
         self._queue: deque[tuple[object, int]] = deque()
         self._depth = 0
+        self.drains = 0  # How many have begun, so that a handler can tell one chain of events from the next.
 
     def emit(self, event: object) -> None:
         """Log an event, and queue it for its handlers, which run at the next `drain`."""
@@ -69,6 +70,7 @@ class EventQueue:
         """Run the handlers of every queued event, and of those that they cause. Inside a handler, do nothing."""
         if self._depth or not self._queue:
             return
+        self.drains += 1
         try:
             for _ in range(MAX_EVENTS):
                 if not self._queue:

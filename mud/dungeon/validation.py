@@ -66,7 +66,7 @@ def _placement_faults(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
         tile = floor.tile(spawn.cell)
         if (not tile.is_safe or tile.is_way) and not (kind.part(Lock) and tile.is_way):
             yield f"{kind.id} stands in the {tile.name} at {_format_cell(spawn.cell)}"
-        if depth and kind.acts and steps_between(spawn.cell, plan.start) <= QUIET_RADIUS:
+        if depth and kind.fights and steps_between(spawn.cell, plan.start) <= QUIET_RADIUS:
             yield f"{kind.id} starts within {QUIET_RADIUS} cells of the stairs up"
 
 

@@ -190,11 +190,11 @@ def _furnish(draft: FloorDraft, mark: LegendEntry, area: CellSet, wiring: list[W
     """Spawn what a mark stands for in each of its cells. Monsters are all of one kind, and other things each chosen."""
     kind = None
     for spot in each_cell(area):
-        if kind is None or not kind.acts:
+        if kind is None or not kind.fights:
             kind = _choose_kind(draft, mark)
         if kind:
             draft.add_spawn(kind.id, spot, *wiring, tags=(PERSONAL,) if kind.section == "item" else ())
-            if kind.acts:
+            if kind.fights:
                 draft.guards |= spot
             if lock := kind.part(Lock):
                 draft.keys.append(lock.key_from)

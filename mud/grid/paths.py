@@ -131,6 +131,8 @@ class DistanceField:
             for x, y in steps
             if distances[y * width + x] + (STRAIGHT if x == cell[0] or y == cell[1] else DIAGONAL) == here
         ]
+        if not shortest:  # The goal is the next cell, and can't be stood on.
+            return None
         goal = self._goal
         best = (
             shortest[0]

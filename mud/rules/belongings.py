@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from mud.core.component import Entity, component
 from mud.core.registry import Hook, Registry
+from mud.rules.heroes import PlayerHero
 from mud.rules.zone import Zone
 
 BEFORE_DESTROY: Hook[Callable[[Zone, Entity], None]] = Hook("what to clean up before an entity is destroyed")
@@ -47,7 +48,12 @@ def with_contents(zone: Zone, holder: Entity) -> list[Entity]:
 
 
 def destroy(zone: Zone, entity: Entity) -> None:
-    """Destroy an entity and all that it holds, innermost first. Rules call this, and not `Entities.destroy`."""
+    """Destroy an entity and all that it holds, innermost first. Rules call this, and not `Entities.destroy`.
+
+    A hero is left as it is, even if a pack has made it a trap or a lock that gets used up.
+    """
+    if zone.has(entity, PlayerHero):
+        return
     for doomed in reversed(with_contents(zone, entity)):
         for clean_up in zone.registry.answers(BEFORE_DESTROY):
             clean_up(zone, doomed)

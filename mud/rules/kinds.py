@@ -70,8 +70,18 @@ class Kind(Composite):
 
     @property
     def acts(self) -> bool:
-        """Whether entities of this kind take turns."""
-        return self.section in ("class", "monster")
+        """Whether entities of this kind take turns: heroes, monsters, and people or fixtures that have a mind."""
+        return self.section in ("class", "monster") or (self.section != "item" and "mind" in self.parts)
+
+    @property
+    def fights(self) -> bool:
+        """Whether it is shown and dealt with as a hero or a monster is. One that acts and does not is a walker.
+
+        A person or a fixture fights if it has a mind, and a side other than the heroes'.
+        """
+        if self.section in ("class", "monster"):
+            return True
+        return self.acts and "side" in self.parts and self.parts["side"].value != "heroes"
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         is_class = self.section == "class"

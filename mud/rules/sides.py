@@ -95,7 +95,7 @@ def may_hit(zone: Zone, maker: Maker, target: Entity, hits: Hits) -> bool:
 
 
 def _give_default_side(zone: Zone, entity: Entity, kind: Kind) -> None:
-    if kind.acts:
+    if kind.section in ("class", "monster"):
         zone.set(entity, Side(HEROES if kind.section == "class" else MONSTERS))
 
 

@@ -18,6 +18,8 @@ from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
 from mud.rules.save_hooks import SECTION_AND_ID
 from mud.rules.zone import Zone
 
+MAX_CHANGE = 1_000_000  # The most that one modifier adds or takes, once it is scaled by its power.
+
 
 def _check_modifier(change: object) -> object:
     if type(change) is int and abs(change) <= 10_000:
@@ -128,9 +130,9 @@ def set_modifiers(zone: Zone, entity: Entity, source: str, changes: Mapping[str,
     entries = [modifier for modifier in old.entries if modifier.source != source] if old else []
     for name, change in changes.items():
         if isinstance(change, int):
-            entries.append(_cached_modifier(source, name, flat=change * power // 100))
+            entries.append(_cached_modifier(source, name, flat=_scale(change, power)))
         else:
-            entries.append(_cached_modifier(source, name, percent=int(change[:-1]) * power // 100))
+            entries.append(_cached_modifier(source, name, percent=_scale(int(change[:-1]), power)))
     new = tuple(sorted(entries, key=lambda m: (m.source, m.stat)))
     if new != (old.entries if old else ()):
         if new:
@@ -138,6 +140,10 @@ def set_modifiers(zone: Zone, entity: Entity, source: str, changes: Mapping[str,
         else:
             zone.remove(entity, Modifiers)
         zone.emit(StatsChanged(entity))
+
+
+def _scale(change: int, power: int) -> int:
+    return max(-MAX_CHANGE, min(MAX_CHANGE, change * power // 100))
 
 
 def describe_modifiers(stats: Mapping[str, Stat], changes: Mapping[str, int | str]) -> str:

@@ -13,7 +13,7 @@ from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.combat.health import Dead
-from mud.rules.kinds import INIT_ENTITY, Kind
+from mud.rules.kinds import INIT_ENTITY, Identity, Kind, kind_of
 from mud.rules.perception.sight import Hidden, concealed, sight_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
@@ -139,7 +139,7 @@ def can_act(zone: Zone, entity: Entity) -> bool:
 
 def duration(zone: Zone, entity: Entity, ticks: int) -> int:
     """Return how many ticks an entity takes, at its speed, over what normally takes `ticks`. It is at least 1."""
-    return max(1, ticks * 100 // stat(zone, entity, "speed"))
+    return max(1, ticks * 100 // max(1, stat(zone, entity, "speed")))
 
 
 def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:
@@ -178,29 +178,44 @@ def perform_order(zone: Zone, hero: Entity, command: Command) -> None:
     zone.events.drain()
 
 
+def is_walker(zone: Zone, entity: Entity) -> bool:
+    """Return whether an entity is a person or a fixture that takes turns, but is no fighter."""
+    return entity in zone.cache(_CreatureIndex).walkers
+
+
 class _CreatureIndex:
-    """An index of where each creature is. Every frame asks, and most things on a floor are not creatures."""
+    """An index of the walkers, and of where the other creatures are. Every frame asks, and most things are neither."""
 
     def __init__(self, zone: Zone) -> None:
         self.cells: dict[Entity, Cell] = {}
+        self.walkers: set[Entity] = set()
+        self._zone = zone
         self._actors, self._positions = zone.entities.table(Ready), zone.entities.table(Position)
         self.dead, self.hidden = zone.entities.table(Dead), zone.entities.table(Hidden)
         zone.entities.watch(Position, self._on_position)
         zone.entities.watch(Ready, self._on_ready)
+        zone.entities.watch(Identity, self._classify)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
-        if new and entity in self._actors:
+        if new and entity in self._actors and entity not in self.walkers:
             self.cells[entity] = new.cell
         else:
             self.cells.pop(entity, None)
 
     def _on_ready(self, entity: Entity, old: Ready | None, new: Ready | None) -> None:
         if old is None or new is None:
-            self._on_position(entity, None, self._positions.get(entity))
+            self._classify(entity)
+
+    def _classify(self, entity: Entity, *_: object) -> None:
+        if entity in self._actors and (kind := kind_of(self._zone, entity)) and not kind.fights:
+            self.walkers.add(entity)
+        else:
+            self.walkers.discard(entity)
+        self._on_position(entity, None, self._positions.get(entity))
 
 
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
-    """Return the other living creatures that `viewer` sees, in id order."""
+    """Return the other living creatures that `viewer` sees, in id order. Walkers count as things, and are left out."""
     creatures = zone.cache(_CreatureIndex)
     seen = [e for e in sight_of(zone, viewer).visible_keys(creatures.cells) if e != viewer and e not in creatures.dead]
     return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])

@@ -127,7 +127,7 @@ def set_attack(zone: Zone, entity: Entity, ability: str) -> None:
 
 
 def attack_of(zone: Zone, entity: Entity) -> Ability:
-    return zone.catalog.get(Ability, zone.need(entity, Caster).attack)
+    return zone.catalog.get(Ability, (zone.get(entity, Caster) or Caster()).attack)
 
 
 def attacks_reach(zone: Zone, entity: Entity, cell: Cell) -> bool:

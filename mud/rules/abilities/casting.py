@@ -7,6 +7,7 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
+from mud.rules.abilities.attack_results import land_attack
 from mud.rules.abilities.caster import attack_of, pay_for_use, power_of, why_unusable
 from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.abilities.landing import landing_warning
@@ -23,7 +24,7 @@ from mud.rules.perception.sight import sees
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker, maker_of, may_hit
 from mud.rules.space import Position, Spot, cell_of, entities_at, face
-from mud.rules.states.definition import CombatMachine, EntityContext, MovementMachine, StateChanged
+from mud.rules.states.definition import CombatMachine, EntityContext, MachineDefinition, MovementMachine, StateChanged
 from mud.rules.states.machines import machine_driver
 from mud.rules.turns import NeedsConfirmation, Ready, duration, spend
 from mud.rules.zone import Zone
@@ -133,10 +134,13 @@ def release_ability(
     aim: Cell,
     power: int = 100,
     cells: tuple[Cell, ...] | None = None,
+    *,
+    deliberate: bool = False,
 ) -> Entity:
     """Apply an ability's effects, or launch its bolt, with no cost or wind-up. Return the bolt, or NOBODY.
 
-    Traps, scrolls and triggers call this directly. `cells` are those that a wind-up marked, if there was one.
+    Traps, scrolls and triggers call this directly. `cells` are those that a wind-up marked, if there was one. A
+    `deliberate` use says so if it affects nobody, which an aura that fires every turn should not.
     """
     if isinstance(ability.shape, Bolt):
         report(zone, Released(maker.entity, ability, (), origin))
@@ -144,8 +148,13 @@ def release_ability(
     cells = tuple(ability.shape.cells(zone, origin, aim)) if cells is None else cells
     report(zone, Released(maker.entity, ability, cells, aim))
     # An ability that covers only its user's cell applies to the user, whatever its `hits` says.
-    targets = [maker.entity] if cells == (origin,) else targets_hit(zone, maker, cells, ability.hits)
-    apply_effects(zone, ability.effects, maker, targets, cells, aim, power=power)
+    if cells == (origin,):
+        apply_effects(zone, ability.effects, maker, [maker.entity], cells, aim, power=power)
+    elif deliberate:
+        land_attack(zone, maker, ability.name, ability.effects, ability.hits, cells, aim, power)
+    else:
+        targets = targets_hit(zone, maker, cells, ability.hits)
+        apply_effects(zone, ability.effects, maker, targets, cells, aim, power=power)
     return NOBODY
 
 
@@ -154,9 +163,17 @@ def _release_and_recover(
 ) -> None:
     spend(zone, actor, ability.recovery)
     if ability.state:
-        machine_driver(zone).push(EntityContext(zone, actor, CombatMachine), ability.state)
+        _push_timed_state(zone, actor, ability.state, ability.recovery)
     origin = zone.need(actor, Position).cell
-    release_ability(zone, maker_of(zone, actor), ability, origin, aim, power_of(zone, actor, ability), cells)
+    power = power_of(zone, actor, ability)
+    release_ability(zone, maker_of(zone, actor), ability, origin, aim, power, cells, deliberate=True)
+
+
+def _push_timed_state(zone: Zone, actor: Entity, state: str, ticks: int) -> None:
+    """Push a state of the combat machine. If it has no time of its own it lasts `ticks`, since nothing else ends it."""
+    chart = zone.catalog.get(MachineDefinition, zone.need(actor, CombatMachine).chart).chart
+    own = chart.leaf(state).lasts
+    machine_driver(zone).push(EntityContext(zone, actor, CombatMachine), state, ticks if own is None else own)
 
 
 def _end_windup(zone: Zone, actor: Entity) -> tuple[Casting, Ability]:

@@ -12,9 +12,10 @@ from mud.core.component import NOBODY, Count, Entity, component
 from mud.core.events import event
 from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
+from mud.rules.abilities.attack_results import land_attack
 from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.abilities.shapes import MAX_RANGE, Bolt, blast_cells
-from mud.rules.belongings import destroy
+from mud.rules.belongings import contents, destroy
 from mud.rules.combat.hitbox import targets_hit
 from mud.rules.effects.base import apply_effects
 from mud.rules.perception.sight import Overlay
@@ -94,8 +95,11 @@ def _land(zone: Zone, entity: Entity, bolt: Projectile, end: Cell) -> None:
         # A route can cross a cell from which the shooter can't be seen. A body there stops the bolt, but is not hit.
         cells = [end] if zone.ground.optics.sees(bolt.origin, end, MAX_RANGE) else []
     report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end))
-    targets = targets_hit(zone, bolt.maker, cells, ability.hits)
-    apply_effects(zone, ability.effects, bolt.maker, targets, cells, end, power=bolt.power)
+    if contents(zone, entity):  # What was thrown reports its own miss.
+        targets = targets_hit(zone, bolt.maker, cells, ability.hits)
+        apply_effects(zone, ability.effects, bolt.maker, targets, cells, end, power=bolt.power)
+    else:
+        land_attack(zone, bolt.maker, ability.name, ability.effects, ability.hits, cells, end, bolt.power)
     zone.remove(entity, Projectile)
 
 

@@ -16,6 +16,7 @@ from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.combat.health import Died, alive
 from mud.rules.combat.hurtbox import DamageId, Hurt, provoker_of
 from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
+from mud.rules.effects.chains import spend_reaction
 from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
 from mud.rules.perception.sight import sees
 from mud.rules.sides import Side, maker_of, side_of
@@ -93,7 +94,8 @@ def fire_triggers(
         there = cell_of(zone, other) if other != entity else None
         if trigger.close is not None and (there is None or touching(zone, here, there) != trigger.close):
             continue
-        able = moment == "death" or alive(zone, entity)
+        # A creature dies only once, and its turn is not part of a chain of events.
+        able = moment == "death" or (alive(zone, entity) and (moment == "turn" or spend_reaction(zone, entity)))
         if able and all_hold(zone, trigger.when, entity) and zone.rng.chance(trigger.chance):
             maker, spot = replace(maker_of(zone, entity), provoker=provoker), cell or here
             apply_effects(zone, trigger.effects, maker, [other] if there else [], [spot], spot)

@@ -3,10 +3,12 @@
 - Perceive: `perception` finds a foe, `noise` wakes sleepers, and `mind` holds what the monster remembers.
 - Decide: a brain from a pack (`brains`, `options`, `behaviour_trees`) asks its `senses`, and picks a state.
 - Act: that state's class in `behaviours` takes the turn, moving by `steering` and using abilities by `aiming`.
+
+A person or a fixture with a mind thinks in the same way. `walkers` has the little that differs.
 """
 
 from mud.core.registry import Registry
-from mud.rules.ai import noise, thinking
+from mud.rules.ai import noise, thinking, walkers
 from mud.rules.ai.behaviours import BEHAVIOURS
 from mud.rules.ai.brains import Brain
 from mud.rules.ai.mind import Mind, MindPart, is_hunted
@@ -15,6 +17,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect
 from mud.rules.kinds import KindPart, Spawned
 from mud.rules.movement.travel import FOLLOWERS, Arrived
+from mud.rules.save_hooks import REPAIR_TOWN
 from mud.rules.space import Moved
 from mud.rules.states.definition import Behaviour
 from mud.rules.turns import IS_HUNTED
@@ -31,8 +34,10 @@ def register(registry: Registry) -> None:
     registry.timer(Mind, lambda mind: mind.next if mind.close else None, thinking.think, 50)
     registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.THOUGHTS_PER_TICK)
     registry.on(Moved, noise.on_step)
+    registry.on(Moved, walkers.keep_on_maps)
     registry.on(Hurt, noise.on_hurt)
     registry.on(Spawned, thinking.on_spawn)
     registry.on(Arrived, thinking.on_arrival)
+    registry.hook(REPAIR_TOWN, walkers.start_new_walkers)
     registry.hook(IS_HUNTED, is_hunted)
     registry.hook(FOLLOWERS, thinking.stair_followers)

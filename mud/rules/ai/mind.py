@@ -20,6 +20,7 @@ from mud.rules.space import Position, Spot, cell_of
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import start_machine
 from mud.rules.stats import stat
+from mud.rules.turns import Ready
 from mud.rules.zone import Zone
 
 MAX_ROUTE = 16  # The most cells in a detour or an escape.
@@ -43,7 +44,7 @@ class Mind:
 
 
 class MindPart(KindPart):
-    """Lets a monster think. Without it, it stands still."""
+    """Lets a monster think, or a person or a fixture walk about. Without it, it stands still."""
 
     key = "mind"
     brain: BrainId = "prowler"
@@ -54,6 +55,8 @@ class MindPart(KindPart):
     """How long it searches, besides the time that it takes to get there."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
+        if not zone.has(entity, Ready):  # An item takes no turns.
+            return
         brain = zone.catalog.get(Brain, self.brain)
         asleep = self.asleep > 0 and zone.rng.chance(self.asleep)
         zone.set(entity, Mind(zone.now + 1, cell_of(zone, entity)))

@@ -11,7 +11,7 @@ from mud.grid.geometry import MAX_SIDE, Cell, steps_between, within
 from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.ai.mind import MindPart, Thought, give_up_time
 from mud.rules.perception.sight import Hidden, sight_of
-from mud.rules.sides import Side
+from mud.rules.sides import Side, side_of
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
 from mud.rules.turns import in_play
@@ -39,7 +39,7 @@ class SideIndex:
 
 def allies_near(zone: Zone, entity: Entity, here: Cell, radius: int) -> list[Entity]:
     """Return the other members of the entity's side within `radius`, in id order."""
-    positions, members = zone.entities.table(Position), zone.cache(SideIndex).members[zone.need(entity, Side).name]
+    positions, members = zone.entities.table(Position), zone.cache(SideIndex).members.get(side_of(zone, entity), [])
     return [e for e in members if e != entity and e in positions and within(here, positions[e].cell, radius)]
 
 
@@ -79,7 +79,7 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
     Walls are ignored. The lowest rank is the foe that the monster would rather go after.
     """
     zone, here = thought.zone, thought.here
-    positions, own_side = zone.entities.table(Position), zone.need(thought.entity, Side).name
+    positions, own_side = zone.entities.table(Position), side_of(zone, thought.entity)
     candidates, nearest = [], MAX_SIDE
     for side, members in zone.cache(SideIndex).members.items():
         if side == own_side:
@@ -89,7 +89,7 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
                 distance = steps_between(here, position.cell)
                 if distance < nearest:
                     nearest = distance
-                if distance <= sight:
+                if distance <= sight and own_side:  # One with no side has no foes, but walks faster in company.
                     # It keeps to its target unless another is a good deal nearer.
                     rank = 2 * distance if other != thought.target else max(1, 2 * distance - 5)
                     candidates.append((rank, other, position.cell))

@@ -23,6 +23,7 @@ from mud.rules.ai.options import BrainState
 from mud.rules.ai.perception import allies_near, look_for_foes
 from mud.rules.ai.senses import Allies, Chance, Laden, Percept, Threatened
 from mud.rules.ai.steering import try_command
+from mud.rules.ai.walkers import is_attending, start_walking
 from mud.rules.belongings import contents
 from mud.rules.combat.health import Health
 from mud.rules.effects.motion import Summoned
@@ -56,12 +57,16 @@ class Noticed(ObservableEvent):
 def think(zone: Zone, me: Entity) -> None:
     """Run one thought for a monster."""
     mind, part, position = zone.need(me, Mind), part_of(zone, me, MindPart), zone.get(me, Position)
-    if part is None or position is None or not in_play(zone, me) or is_locked(zone, me):
+    takes_turns = zone.has(me, Ready) or start_walking(zone, me)
+    if part is None or position is None or not takes_turns or not in_play(zone, me) or is_locked(zone, me):
         # A stunned monster needs no timer, since the end of the stun rouses it.
         casting = zone.get(me, Casting)
         zone.set(me, replace(mind, next=max(zone.now + 1, casting.until) if casting else None))
         return
     here, ready = position.cell, zone.need(me, Ready)
+    if not mind.target and is_attending(zone, me, here):
+        zone.set(me, replace(mind, next=zone.now + ACTION))
+        return
     if mind.lead and ready.at > zone.now and mind.target:
         zone.set(me, replace(mind, next=ready.at))
         return

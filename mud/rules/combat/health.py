@@ -97,7 +97,7 @@ def kill(zone: Zone, entity: Entity, maker: Maker) -> None:
             _change(zone, entity, -health.current)
         zone.set(entity, Dead(maker))
         kind = kind_of(zone, entity)
-        report(zone, Died(entity, maker, kind is None or kind.acts))
+        report(zone, Died(entity, maker, kind is None or kind.acts or kind.section == "person"))
 
 
 def revive(zone: Zone, entity: Entity) -> None:
@@ -117,7 +117,7 @@ def _change(zone: Zone, entity: Entity, amount: int) -> int:
     old = zone.get(entity, Health)
     if old is None or zone.has(entity, Dead):
         return 0
-    maximum = apply_modifiers(zone, entity, "max_health", old.base)
+    maximum = max(1, apply_modifiers(zone, entity, "max_health", old.base))
     new = Health(max(0, min(maximum, old.current + amount)), maximum, old.base)
     if new != old:
         zone.set(entity, new)

@@ -81,15 +81,20 @@ class Dodged(ObservableEvent):
         return "good" if hero == self.target else "plain"
 
 
+def targets_in(zone: Zone, maker: Maker, cells: Iterable[Cell], hits: Hits) -> list[Entity]:
+    """Return the entities in `cells` that an attack is meant for, each once, whether or not they would dodge it."""
+    present = dict.fromkeys(entity for cell in cells for entity in entities_at(zone, cell))
+    return [entity for entity in present if _can_catch(zone, maker, entity, hits)]
+
+
 def targets_hit(zone: Zone, maker: Maker, cells: Iterable[Cell], hits: Hits) -> list[Entity]:
     """Return the entities that one attack over `cells` lands on, each once. Report a dodge for the invulnerable."""
     targets = []
-    for entity in dict.fromkeys(entity for cell in cells for entity in entities_at(zone, cell)):
-        if _can_catch(zone, maker, entity, hits):
-            if hits != "allies" and invulnerable(zone, entity):
-                report(zone, Dodged(entity))
-            else:
-                targets.append(entity)
+    for entity in targets_in(zone, maker, cells, hits):
+        if hits != "allies" and invulnerable(zone, entity):
+            report(zone, Dodged(entity))
+        else:
+            targets.append(entity)
     return targets
 
 

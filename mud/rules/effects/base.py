@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import ClassVar, Literal
 
 from mud.content.catalog import Catalog
@@ -25,6 +26,13 @@ class Impact:
     power: int = 100  # Per cent. Ranks and stacks raise it.
     lingering: bool = False  # It comes from a status or a hazard, and not from a blow.
     thing: Entity = NOBODY  # The item or fixture that was used.
+
+
+class Result(Enum):
+    """The ways in which an effect can fail without saying so itself. An attack that only fails so is reported."""
+
+    NO_EFFECT = auto()  # It did nothing, and the later effects go on.
+    FOILED = auto()  # It did nothing, and the later effects skip this target.
 
 
 @known_as("condition")
@@ -60,8 +68,11 @@ class Effect(Strategy):
     when: tuple[Condition, ...] = ()
     """What must be true of whoever it is applied to."""
 
-    def apply(self, zone: Zone, impact: Impact) -> bool | None:
-        """Make the change. Return False, as a miss does, to keep the later effects of the list from this target."""
+    def apply(self, zone: Zone, impact: Impact) -> Result | bool | None:
+        """Make the change. If it could not be made, return a `Result`, or else report why and return False.
+
+        False, as from a miss, keeps the later effects of the list from this target.
+        """
         raise NotImplementedError
 
     def destination(self, zone: Zone, impact: Impact) -> Cell | None:
@@ -87,9 +98,13 @@ def apply_effects(
     power: int = 100,
     lingering: bool = False,
     thing: Entity = NOBODY,
-) -> None:
-    """Apply each effect in turn: to the `targets`, to the `cells`, or once at `aim`, as its `reach` says."""
+) -> list[Entity]:
+    """Apply each effect in turn: to the `targets`, to the `cells`, or once at `aim`, as its `reach` says.
+
+    Return the targets to which nothing happened, not even a reported miss.
+    """
     missed: set[Entity] = set()
+    touched: set[Entity] = set()
     for effect in effects:
         if effect.on == "self":
             receivers = [(maker.entity, cell_of(zone, maker.entity))]
@@ -102,8 +117,12 @@ def apply_effects(
                 continue
             if not all_hold(zone, effect.when, target or maker.entity, thing) or not zone.rng.chance(effect.chance):
                 continue
-            if effect.apply(zone, Impact(maker, target, cell, power, lingering, thing)) is False:
+            result = effect.apply(zone, Impact(maker, target, cell, power, lingering, thing))
+            if result is False or result is Result.FOILED:
                 missed.add(target)
+            if not isinstance(result, Result):
+                touched.add(target)
+    return [target for target in targets if target not in touched]
 
 
 def affect(

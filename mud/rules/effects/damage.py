@@ -10,7 +10,7 @@ from mud.core.component import Entity, Percent
 from mud.core.events import event
 from mud.rules.combat.health import Health, heal, kill
 from mud.rules.combat.hurtbox import DamageId, DamageType, after_defences, hurt, protect
-from mud.rules.effects.base import Effect, Impact, format_span
+from mud.rules.effects.base import Effect, Impact, Result, format_span
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Side
 from mud.rules.space import cell_of, touching
@@ -98,9 +98,8 @@ class StrikeEffect(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         attacker, target = impact.maker.entity, impact.target
-        if self.close and not touching(zone, cell_of(zone, attacker) or impact.cell, impact.cell):
-            return False
-        if not self.sure and not zone.rng.chance(hit_chance(zone, attacker, target)):
+        fell_short = self.close and not touching(zone, cell_of(zone, attacker) or impact.cell, impact.cell)
+        if fell_short or not (self.sure or zone.rng.chance(hit_chance(zone, attacker, target))):
             report(zone, Missed(attacker, target))
             return False
         amount = zone.rng.between(*self._span(zone, attacker, impact.power))
@@ -128,12 +127,14 @@ class DamageEffect(Effect):
     def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
         return _odds(zone, target, 100, self.amount, stat(zone, attacker, "power"), self.type)
 
-    def apply(self, zone: Zone, impact: Impact) -> None:
-        if amount := zone.rng.between(*self.amount):
-            # A lingering harm had its maker's power counted when it was made.
-            skill = 100 if impact.lingering else stat(zone, impact.maker.entity, "power")
-            amount = _scaled(amount, impact.power * skill // 100)
-            hurt(zone, impact.target, amount, self.type, impact.maker, lingering=impact.lingering)
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
+        if not (amount := zone.rng.between(*self.amount)):
+            return Result.NO_EFFECT
+        # A lingering harm had its maker's power counted when it was made.
+        skill = 100 if impact.lingering else stat(zone, impact.maker.entity, "power")
+        amount = _scaled(amount, impact.power * skill // 100)
+        hurt(zone, impact.target, amount, self.type, impact.maker, lingering=impact.lingering)
+        return None
 
     def describe(self, catalog: Catalog) -> str:
         return f"deals {format_span(self.amount)} {catalog.get(DamageType, self.type).name} damage"

@@ -10,7 +10,7 @@ from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.grid.geometry import Cell, add, heading, steps_between
 from mud.rules.combat.hurtbox import note_attacker
-from mud.rules.effects.base import Effect, Impact
+from mud.rules.effects.base import Effect, Impact, Result
 from mud.rules.kinds import Kind, KindId
 from mud.rules.perception.sight import concealed
 from mud.rules.sides import Side, spared
@@ -18,6 +18,8 @@ from mud.rules.space import body_at, cell_of, is_free, nearest_free, place, spaw
 from mud.rules.stats import stat
 from mud.rules.turns import Ready, spend
 from mud.rules.zone import Zone
+
+MAX_SUMMONED = 300  # On one floor, since what is summoned may summon in its turn.
 
 _Cells = Annotated[int, Field(ge=1, le=12)]
 
@@ -31,10 +33,16 @@ class Summoned:
 
 @event(name="displaced")
 class Displaced:
-    """A body was moved against its will."""
+    """A body was moved by an effect, and not by a step of its own. That breaks off its wind-up."""
 
     entity: Entity
     by: Entity
+
+
+def displace(zone: Zone, entity: Entity, cell: Cell, by: Entity) -> None:
+    """Move a body by an effect. The caller must check that there is room."""
+    place(zone, entity, cell)
+    zone.emit(Displaced(entity, by))
 
 
 def _slide(zone: Zone, start: Cell, route: list[Cell], *, falls: bool, viewer: Entity = NOBODY) -> Cell:
@@ -63,19 +71,20 @@ class Push(Effect):
     pull: bool = False
     """Drags it closer instead."""
 
-    def apply(self, zone: Zone, impact: Impact) -> None:
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
         target, origin = impact.target, cell_of(zone, impact.maker.entity)
         if origin is None or not zone.has(target, Ready) or stat(zone, target, "footing"):
-            return
+            return Result.NO_EFFECT
         if spared(zone, impact.maker, target):
-            return
+            return Result.NO_EFFECT
         route = [impact.cell]
         for _ in range(self.cells):
             route.append(add(route[-1], heading(route[-1], origin) if self.pull else heading(origin, impact.cell)))
-        if (end := _slide(zone, impact.cell, route[1:], falls=True)) != impact.cell:
-            note_attacker(zone, target, impact.maker)
-            place(zone, target, end)
-            zone.emit(Displaced(target, impact.maker.entity))
+        if (end := _slide(zone, impact.cell, route[1:], falls=True)) == impact.cell:
+            return Result.NO_EFFECT
+        note_attacker(zone, target, impact.maker)
+        displace(zone, target, end, impact.maker.entity)
+        return None
 
     def describe(self, catalog: Catalog) -> str:
         return f"{'drags closer' if self.pull else 'knocks back'} by {self.cells}"
@@ -94,7 +103,7 @@ class Leap(Effect):
     def apply(self, zone: Zone, impact: Impact) -> None:
         start = cell_of(zone, impact.maker.entity)
         if start and (end := _slide(zone, start, self._route(zone, start, impact.cell), falls=False)) != start:
-            place(zone, impact.maker.entity, end)
+            displace(zone, impact.maker.entity, end, impact.maker.entity)
 
     def destination(self, zone: Zone, impact: Impact) -> Cell | None:
         if not (start := cell_of(zone, impact.maker.entity)):
@@ -124,7 +133,8 @@ class Summon(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         maker = impact.maker
-        room = self.limit - sum(summoned.by == maker.entity for summoned in zone.entities.table(Summoned).values())
+        summoned = zone.entities.table(Summoned).values()
+        room = min(self.limit - sum(each.by == maker.entity for each in summoned), MAX_SUMMONED - len(summoned))
         for _ in range(min(room, zone.rng.between(*self.count))):
             if cell := nearest_free(zone, impact.cell):
                 entity = spawn(zone, self.kind, cell, Summoned(maker.entity))

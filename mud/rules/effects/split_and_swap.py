@@ -10,13 +10,13 @@ from mud.core.events import event
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
 from mud.rules.combat.health import Health, wound
-from mud.rules.effects.base import Effect, Impact
-from mud.rules.effects.motion import Displaced, Summoned
+from mud.rules.effects.base import Effect, Impact, Result
+from mud.rules.effects.motion import MAX_SUMMONED, Summoned, displace
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Side, spared
-from mud.rules.space import cell_of, danger, is_free, place, spawn
+from mud.rules.space import cell_of, danger, is_free, spawn
 from mud.rules.stats import stat
 from mud.rules.turns import Ready, spend
 from mud.rules.zone import Zone
@@ -47,6 +47,8 @@ class Split(Effect):
         room = [cell for cell in neighbours if is_free(zone, cell) and not danger(zone, whole, cell)]
         if not (health and side and room) or zone.has(whole, PlayerHero) or (half := health.current // 2) < self.least:
             return
+        if len(zone.entities.table(Summoned)) >= MAX_SUMMONED:
+            return
         copy = spawn(zone, zone.need(whole, Identity).kind, zone.rng.choice(room), Summoned(whole))
         zone.set(copy, side)
         wound(zone, whole, half, impact.maker)
@@ -64,12 +66,13 @@ class SwapPlaces(Effect):
 
     key = "exchange"
 
-    def apply(self, zone: Zone, impact: Impact) -> None:
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
         mover, target = impact.maker.entity, impact.target
         if (origin := cell_of(zone, mover)) and self._can_move_target(zone, impact):
-            place(zone, mover, impact.cell)
-            place(zone, target, origin)
-            zone.emit(Displaced(target, mover))
+            displace(zone, mover, impact.cell, mover)
+            displace(zone, target, origin, mover)
+            return None
+        return Result.NO_EFFECT
 
     def destination(self, zone: Zone, impact: Impact) -> Cell | None:
         return impact.cell if self._can_move_target(zone, impact) else cell_of(zone, impact.maker.entity)

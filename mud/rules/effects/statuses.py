@@ -16,14 +16,17 @@ from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick, format_turns
 from mud.rules.combat.health import Health, alive
 from mud.rules.combat.hurtbox import Hurt
-from mud.rules.effects.base import Condition, Effect, Impact, affect, describe_effects
+from mud.rules.effects.base import Condition, Effect, Impact, Result, affect, describe_effects
 from mud.rules.kinds import KindPart, ValuePart, part_of
 from mud.rules.reports import ObservableEvent, Tone, Wording, report
 from mud.rules.sides import Maker, spared
+from mud.rules.space import Moved, Spot, cell_of
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import machine_driver
 from mud.rules.stats import ModifierTable, Stat, describe_modifiers, set_modifiers
 from mud.rules.zone import Zone
+
+MAX_POWER = 1_000_000  # Per cent. A status that gives itself again would otherwise grow without end.
 
 StatusId = Annotated[str, Ref("status")]
 _PositiveDuration = Annotated[Duration, Field(ge=1)]
@@ -56,15 +59,25 @@ class Status(Definition):
     state: Word | None = None
     """A state that it pushes on the holder's movement machine."""
     blocks: tuple[StatusId, ...] = ()
-    """Statuses that it ends, and keeps off."""
+    """Statuses that it ends and keeps off. One that is ended so leaves nothing."""
     leaves: StatusId | None = None
     """A status that is given when it ends. If that one blocks this, this can't be chained for ever."""
     broken_by_damage: bool = False
     """Any damage ends it."""
+    broken_by_moving: bool | None = None
+    """Being moved by any means ends it, as with a snare. By default this is so if it stops its holder from walking."""
     starts: Wording | None = None
     """Its wording, if not "$target [are|is] NAME."."""
     ends: Wording | None = None
     """Its wording as it ends, if not "$target [are|is] no longer NAME."."""
+
+    @property
+    def is_hold(self) -> bool:
+        """Whether the status belongs to the cell in which it was given."""
+        if self.broken_by_moving is not None:
+            return self.broken_by_moving
+        slowing = self.modifiers.get("move_speed", 0)
+        return int(str(slowing).removesuffix("%")) <= -100  # Flat or per cent, that is all of the usual 100.
 
     def describe(self, catalog: Catalog) -> str:
         """Return what the status does, as a phrase for players."""
@@ -81,6 +94,14 @@ class Status(Definition):
 
 
 @component
+class Anchor:
+    """The zone and the cell in which a hold was given."""
+
+    zone: Entity
+    cell: Spot
+
+
+@component
 class ActiveStatus:
     """One holder's instance of a status."""
 
@@ -90,6 +111,7 @@ class ActiveStatus:
     maker: Maker
     stacks: Annotated[int, Field(ge=1, le=100)] = 1
     power: Count = 100
+    anchor: Anchor | None = None  # Only a hold has one.
 
 
 @component(name="statuses")
@@ -162,6 +184,8 @@ def give_status(
         return False
     until = zone.now + (lasts or status.lasts)
     new = ActiveStatus(id, until, zone.now + status.every if status.effects else None, maker, 1, power)
+    if status.is_hold:
+        new = replace(new, anchor=_anchor_under(zone, entity))
     if old := active_status(zone, entity, id):
         # Renewing a status that takes turns away could hold its victim for ever.
         if (status.state and status.leaves) or (status.stacking == "strongest" and power < old.power):
@@ -177,14 +201,14 @@ def give_status(
     if not old:
         report(zone, StatusGained(entity, status))
         for blocked in status.blocks:
-            end_status(zone, entity, blocked)
+            end_status(zone, entity, blocked, follow=False)  # Otherwise two could end and give each other for ever.
         if status.state and _has_state(zone, entity, status.state):
             machine_driver(zone).push(EntityContext(zone, entity), status.state)
     return True
 
 
-def end_status(zone: Zone, entity: Entity, id: str) -> None:
-    """End a status if the entity has it, and give the status that it `leaves`."""
+def end_status(zone: Zone, entity: Entity, id: str, *, follow: bool = True) -> None:
+    """End a status if the entity has it. With `follow`, give the status that it `leaves`."""
     if not (old := active_status(zone, entity, id)):
         return
     status = zone.catalog.get(Status, id)
@@ -195,7 +219,7 @@ def end_status(zone: Zone, entity: Entity, id: str) -> None:
         machine_driver(zone).pop(EntityContext(zone, entity), status.state)
     if alive(zone, entity):
         report(zone, StatusLost(entity, status))
-        if status.leaves:
+        if status.leaves and follow:
             give_status(zone, entity, status.leaves, old.maker)
 
 
@@ -238,6 +262,18 @@ def _break_on_damage(zone: Zone, blow: Hurt) -> None:
             end_status(zone, blow.target, each.status)
 
 
+def _anchor_under(zone: Zone, entity: Entity) -> Anchor | None:
+    cell = cell_of(zone, entity)
+    return Anchor(zone.id, cell) if cell else None
+
+
+def _break_holds(zone: Zone, moved: Moved) -> None:
+    """End the holds that were given somewhere else. One given since the move, or kept through a logout, stays."""
+    for each in active_statuses(zone, moved.entity):
+        if zone.catalog.get(Status, each.status).is_hold and each.anchor != _anchor_under(zone, moved.entity):
+            end_status(zone, moved.entity, each.status)
+
+
 class GiveStatus(Effect):
     """Gives a status."""
 
@@ -251,10 +287,10 @@ class GiveStatus(Effect):
     cap: Annotated[int, Field(ge=1, le=100)] = 100
     """It adds no stack beyond this many, whatever the status allows."""
 
-    def apply(self, zone: Zone, impact: Impact) -> None:
-        give_status(
-            zone, impact.target, self.status, impact.maker, self.lasts, self.power * impact.power // 100, self.cap
-        )
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
+        power = min(MAX_POWER, self.power * impact.power // 100)
+        took = give_status(zone, impact.target, self.status, impact.maker, self.lasts, power, self.cap)
+        return None if took else Result.NO_EFFECT
 
     def describe(self, catalog: Catalog) -> str:
         status = catalog.get(Status, self.status)
@@ -294,4 +330,5 @@ def register(registry: Registry) -> None:
     registry.strategy(Effect, GiveStatus, Cleanse)
     registry.strategy(Condition, HasStatus)
     registry.on(Hurt, _break_on_damage)
+    registry.on(Moved, _break_holds)
     registry.timer(Statuses, Statuses.due, _pulse_and_expire, priority=20)

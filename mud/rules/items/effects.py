@@ -9,8 +9,8 @@ from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Amount, Count, Entity
 from mud.core.events import event
 from mud.grid.geometry import STEPS
-from mud.rules.effects.base import Condition, Effect, Impact
-from mud.rules.effects.motion import Displaced
+from mud.rules.effects.base import Condition, Effect, Impact, Result
+from mud.rules.effects.motion import displace
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Worn, take_off
@@ -38,7 +38,7 @@ from mud.rules.kinds import Kind, part_of
 from mud.rules.perception.memory import remember_things, reveal
 from mud.rules.reports import ObservableEvent, Tone, report, tell
 from mud.rules.sides import indefinite, spared
-from mud.rules.space import Position, cells_outward, danger, is_free, place
+from mud.rules.space import Position, cells_outward, danger, is_free
 from mud.rules.turns import Ready, is_calm
 from mud.rules.zone import Zone
 
@@ -106,8 +106,8 @@ class Steal(Effect):
 
     key = "steal"
 
-    def apply(self, zone: Zone, impact: Impact) -> bool:
-        return bool(steal(zone, impact.maker.entity, impact.target))
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
+        return None if steal(zone, impact.maker.entity, impact.target) else Result.FOILED
 
     def describe(self, catalog: Catalog) -> str:
         return "steals"
@@ -163,13 +163,13 @@ class ChangeGold(Effect):
     amount: Amount
     """In gold."""
 
-    def apply(self, zone: Zone, impact: Impact) -> bool:
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
         hero, gain = impact.target, self.amount > 0
         if not zone.has(hero, PlayerHero) or gold(zone, hero) < -self.amount:
-            return False
+            return Result.FOILED
         change_gold(zone, hero, self.amount)
         tell(zone, hero, f"You {'receive' if gain else 'pay'} {abs(self.amount)} gold.", "good" if gain else "plain")
-        return True
+        return None
 
     def describe(self, catalog: Catalog) -> str:
         return f"{self.amount} gold" if self.amount > 0 else f"costs {-self.amount} gold"
@@ -212,15 +212,16 @@ class Whisk(Effect):
 
     key = "whisk"
 
-    def apply(self, zone: Zone, impact: Impact) -> None:
+    def apply(self, zone: Zone, impact: Impact) -> Result | None:
         target = impact.target
         if not zone.has(target, Ready) or part_of(zone, target, Boss) or spared(zone, impact.maker, target):
-            return
+            return Result.NO_EFFECT
         cells = [cell for cell in cells_outward(zone, impact.cell) if is_free(zone, cell)]
         farther_half = cells[len(cells) // 2 :]
         if safe := [cell for cell in farther_half if not danger(zone, NOBODY, cell)]:
-            place(zone, target, zone.rng.choice(safe))
-            zone.emit(Displaced(target, impact.maker.entity))
+            displace(zone, target, zone.rng.choice(safe), impact.maker.entity)
+            return None
+        return Result.NO_EFFECT
 
     def describe(self, catalog: Catalog) -> str:
         return "whisks away to somewhere else on the floor"

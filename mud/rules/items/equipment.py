@@ -18,7 +18,18 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact, affect
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.identification import identify_silently, item_name
-from mud.rules.items.stacks import MAX_PLUS, MAX_STACK, ItemId, Stack, create_item, has_room, holder_of, items_in, stow
+from mud.rules.items.stacks import (
+    MAX_PLUS,
+    MAX_STACK,
+    ItemId,
+    Stack,
+    create_item,
+    has_room,
+    holder_of,
+    items_in,
+    set_new_stack,
+    stow,
+)
 from mud.rules.kinds import Kind, KindPart, ValuePart, part_of
 from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
 from mud.rules.sides import maker_of
@@ -61,7 +72,7 @@ class Gear(KindPart):
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         if self.improves and (most := min(MAX_PLUS, zone.place.depth // FLOORS_PER_PLUS)):
-            zone.set(entity, Stack(plus=zone.rng.between(0, most)))
+            set_new_stack(zone, entity, Stack(plus=zone.rng.between(0, most)))
 
 
 class KitItem(Model):
@@ -88,11 +99,12 @@ class Kit(ValuePart):
     def attach(self, zone: Zone, entity: Entity) -> None:
         for entry in self.value:
             kind = zone.catalog.get(Kind, entry.item)
-            if has_room(zone, entity, kind, entry.count):
+            nested = zone.has(entity, Stack) and kind.part(Kit)  # Bags that come full of one another would never end.
+            if not nested and has_room(zone, entity, kind, entry.count):
                 identify_silently(zone, entity, kind)
                 item = stow(zone, create_item(zone, kind.id, entry.count), entity)
                 gear = kind.part(Gear)
-                if gear and not displaced_by(zone, entity, gear):
+                if gear and item and not displaced_by(zone, entity, gear):
                     _wear(zone, entity, item)
 
 

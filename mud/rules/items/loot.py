@@ -21,6 +21,7 @@ from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Summoned
 from mud.rules.habitat import Boss, found_at
 from mud.rules.heroes import MAIN_DUNGEON, PlayerHero, heroes
+from mud.rules.items.equipment import Kit
 from mud.rules.items.handling import has_looted, record_looted
 from mud.rules.items.identification import item_name
 from mud.rules.items.piles import LITTER_LIFETIME, give_item, put_down
@@ -28,7 +29,7 @@ from mud.rules.items.stacks import Claim, Container, ItemId, Litter, items_in, m
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, kind_of, part_of
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.sight import Look, sees
-from mud.rules.progression.credit import credited_heroes
+from mud.rules.progression.credit import credited_heroes, is_rewarded
 from mud.rules.progression.endings import Feats
 from mud.rules.progression.experience import Level
 from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
@@ -166,11 +167,18 @@ def _loot_owners(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity
     any newcomer, so it pays each hero only the first time.
     """
     if not part_of(zone, dead, Boss):
-        return [earners[dead % len(earners)]]
+        paid = [hero for hero in earners if is_rewarded(zone, dead, hero)]
+        return [paid[dead % len(paid)]] if paid else []
     if not zone.place.shared or zone.place.dungeon != MAIN_DUNGEON:
         return earners
     boss = zone.need(dead, Identity).kind
     return [hero for hero in earners if (feats := zone.get(hero, Feats)) and boss not in feats.bosses]
+
+
+def _is_of_kit(zone: Zone, dead: Entity, item: Entity) -> bool:
+    """Return whether an item is of the dead one's `kit`, and so would come again with the next of its kind."""
+    kit = part_of(zone, dead, Kit)
+    return kit is not None and any(entry.item == zone.need(item, Identity).kind for entry in kit.value)
 
 
 def drop_loot(zone: Zone, death: Died) -> None:
@@ -179,8 +187,13 @@ def drop_loot(zone: Zone, death: Died) -> None:
     if cell is None or zone.has(dead, PlayerHero):
         return
     earners = list(credited_heroes(zone, death)) or [NOBODY]
-    drops = [(item, claim.hero if (claim := zone.get(item, Claim)) else earners[0]) for item in items_in(zone, dead)]
-    for owner in _loot_owners(zone, dead, earners):
+    owners, drops = _loot_owners(zone, dead, earners), []
+    for item in items_in(zone, dead):
+        if claim := zone.get(item, Claim):
+            drops.append((item, claim.hero))
+        elif owners or not _is_of_kit(zone, dead, item):
+            drops.append((item, earners[0]))
+    for owner in owners:
         drops += [(item, owner) for item in _roll_own_loot(zone, dead)]
     for hero in heroes(zone):
         if (own := [item for item, owner in drops if owner in (hero, NOBODY)]) and sees(zone, hero, dead):

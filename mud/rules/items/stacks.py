@@ -105,7 +105,7 @@ class Stacking(KindPart):
     """The plural of its name, if adding an "s" will not do."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
-        zone.set(entity, Stack(max(1, min(MAX_STACK, zone.rng.between(*self.found)))))
+        set_new_stack(zone, entity, Stack(max(1, min(MAX_STACK, zone.rng.between(*self.found)))))
 
 
 class Coins(KindPart):
@@ -116,7 +116,14 @@ class Coins(KindPart):
     """The size of a pile: a roll of this, times the depth plus two."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
-        zone.set(entity, Stack(max(1, min(MAX_GOLD, zone.rng.between(*self.per_depth) * (zone.place.depth + 2)))))
+        coins = zone.rng.between(*self.per_depth) * (zone.place.depth + 2)
+        set_new_stack(zone, entity, Stack(max(1, min(MAX_GOLD, coins))))
+
+
+def set_new_stack(zone: Zone, entity: Entity, stack: Stack) -> None:
+    """Give a new entity its count and plus, unless it takes turns: no part makes a creature something to carry."""
+    if not kind_of_item(zone, entity).acts:
+        zone.set(entity, stack)
 
 
 def kind_of_item(zone: Zone, item: Entity) -> Kind:

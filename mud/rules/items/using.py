@@ -9,13 +9,13 @@ from mud.core.component import NOBODY, Command, Entity, Percent, command, compon
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.grid.geometry import Cell
+from mud.rules.abilities.attack_results import land_attack
 from mud.rules.abilities.casting import release_ability
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.projectiles import Landed
 from mud.rules.abilities.shapes import blast_cells
 from mud.rules.belongings import Held, destroy
-from mud.rules.combat.hitbox import targets_hit
-from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
+from mud.rules.effects.base import Condition, Effect, affect, all_hold
 from mud.rules.heroes import heroes
 from mud.rules.items.equipment import require_carried
 from mud.rules.items.handling import remove_from_pack
@@ -23,7 +23,7 @@ from mud.rules.items.identification import identify, is_identified
 from mud.rules.items.piles import is_floor_full, put_down
 from mud.rules.items.stacks import Stacking, items_in, kind_of_item
 from mud.rules.kinds import KindPart, part_of
-from mud.rules.perception.sight import sees, sight_of
+from mud.rules.perception.sight import look_of, sees, sight_of
 from mud.rules.reports import ObservableEvent, report
 from mud.rules.sides import Hits, Maker, maker_of
 from mud.rules.space import Position, Spot, cell_of, face
@@ -125,9 +125,10 @@ def consume(zone: Zone, hero: Entity, command: Use) -> None:
     report(zone, ItemUsed(hero, item, use.verb))
     destroy(zone, item)
     identify(zone, hero, kind)
-    cells = blast_cells(zone, here, use.radius)
-    targets = targets_hit(zone, maker, cells, "foes") if use.radius else [hero]
-    apply_effects(zone, use.effects, maker, targets, cells, here)
+    if use.radius:
+        land_attack(zone, maker, kind.name, use.effects, "foes", blast_cells(zone, here, use.radius), here)
+    else:
+        affect(zone, use.effects, maker, hero)
 
 
 def why_not_throw(zone: Zone, hero: Entity, item: Entity) -> str | None:
@@ -180,7 +181,7 @@ def land_thrown_items(zone: Zone, landed: Landed) -> None:
                 if not is_identified(zone, hero, kind) and (hero == maker.entity or cell in sight_of(zone, hero)):
                     identify(zone, hero, kind)
         cells = blast_cells(zone, cell, missile.radius) if missile.radius else landed.cells
-        targets = targets_hit(zone, maker, cells, missile.hits)
-        apply_effects(zone, thrown_effects(missile, kind.part(Consumable)), maker, targets, cells, cell)
+        effects, name = thrown_effects(missile, kind.part(Consumable)), look_of(zone, maker.entity, item).name
+        targets = land_attack(zone, maker, name, effects, missile.hits, cells, cell)
         if missile.breaks < 100 and not (targets and zone.rng.chance(missile.breaks)):
             put_down(zone, item, cell, maker.entity)

@@ -1,6 +1,6 @@
 """Steps and doors. A step into something becomes another act: an attack, a swap, a use, or the opening of a door."""
 
-from mud.core.component import Command, Entity, command, interned
+from mud.core.component import NOBODY, Command, Entity, command, interned
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Registry
@@ -29,7 +29,7 @@ from mud.rules.space import (
 )
 from mud.rules.states.machines import is_locked
 from mud.rules.stats import stat
-from mud.rules.turns import NeedsConfirmation, Occupied, is_calm, perform, spend
+from mud.rules.turns import NeedsConfirmation, Occupied, is_calm, is_walker, perform, spend
 from mud.rules.zone import Zone
 
 
@@ -86,11 +86,12 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
     if not paths.clears_corners(here, cell) and paths.is_open(cell):
         raise Refusal("You can't cut the corner.")
     body, is_hero = body_at(zone, cell), zone.has(actor, PlayerHero)
-    if body and zone.has(body, Interactable) and not hostile(zone, actor, body):
+    in_the_way = NOBODY if body and is_hero and must_make_way(zone, actor, body) else body
+    if in_the_way and zone.has(body, Interactable) and not hostile(zone, actor, body):
         perform(zone, actor, Interact(body))
-    elif body and (hostile(zone, actor, body) or (zone.has(body, Hurtbox) and not zone.has(body, Side))):
+    elif in_the_way and (hostile(zone, actor, body) or (zone.has(body, Hurtbox) and not zone.has(body, Side))):
         perform(zone, actor, Strike(cell))
-    elif body and not (is_hero and _will_swap(zone, body, here)):
+    elif in_the_way and not (is_hero and _will_swap(zone, body, here)):
         raise Refusal(f"There is no getting past {look_of(zone, actor, body).name}.")
     elif zone.ground.tile(cell).opens_to:
         perform(zone, actor, Open(cell))
@@ -109,10 +110,23 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
         spend(zone, actor, step_time(zone, actor))
 
 
+def must_make_way(zone: Zone, hero: Entity, body: Entity) -> bool:
+    """Return whether a step at a walker changes places with it, instead of talking to it.
+
+    It does for a hero who is going somewhere, and wherever the walker could bar the way: in a passage, or on stairs.
+    """
+    if not is_walker(zone, body):
+        return False
+    here, there = zone.need(hero, Position).cell, zone.need(body, Position).cell
+    narrow = any(len(zone.ground.paths.graph.steps(cell)) <= 2 for cell in (here, there))
+    return zone.has(hero, Occupied) or narrow or zone.ground.tile(there).is_way
+
+
 def _will_swap(zone: Zone, friend: Entity, to: Cell) -> bool:
     """Return whether a friend makes way by moving to a cell. It is never put in harm's way, or out of a wind-up."""
     harmful = under_wind_up(zone, friend, to) or danger(zone, friend, to)
-    return zone.has(friend, Side) and not harmful and not is_locked(zone, friend)
+    willing = zone.has(friend, Side) or is_walker(zone, friend)
+    return willing and not harmful and not is_locked(zone, friend)
 
 
 def _foe_in_reach(zone: Zone, actor: Entity, cell: Cell, step: Cell) -> Cell | None:

@@ -89,7 +89,7 @@ def _dismiss_strays(zone: Zone) -> None:
 def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
     for boss in bosses_at(zone.catalog, zone.place.depth):
         wanted = anyway or any(boss.id not in zone.need(hero, Feats).bosses for hero in heroes(zone))
-        if wanted and boss.id not in _census(zone, "monster"):
+        if wanted and boss.id not in _census(zone, boss.section):
             goal = zone.place.goal
             if cell := (goal if _unseen(zone, goal) else _quiet_cell(zone)):
                 spawn(zone, boss.id, cell)

@@ -49,7 +49,7 @@ class Sighting:
 
 @component(name="sightings")
 class Sightings:
-    """The things that a hero remembers in one zone, in id order. Creatures are not remembered."""
+    """The things that a hero remembers in one zone, in id order. Heroes and monsters are not remembered."""
 
     things: tuple[Sighting, ...] = ()
 
@@ -120,7 +120,7 @@ class _MemoryIndex:
         kind = self._zone.catalog.get(Kind, identity.kind) if identity else None
         if old := self.things.pop(entity, None):
             self._mark_stale(old.cell)
-        if kind and position and not kind.acts and FLEETING not in kind.tags:
+        if kind and position and not kind.fights and FLEETING not in kind.tags:
             self.things[entity] = Sighting(entity, kind.id, position.cell)
             self._mark_stale(position.cell)
 

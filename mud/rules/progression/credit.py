@@ -16,6 +16,7 @@ from mud.rules.space import Position, cell_of
 from mud.rules.zone import Zone
 
 CREDIT_SHARERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("which heroes here share this hero's credit")
+WITHHOLDS_REWARD: Hook[Callable[[Zone, Entity, Entity], bool]] = Hook("whether killing (victim) pays (hero) nothing")
 
 
 def credited_heroes(zone: Zone, death: Died) -> list[Entity]:
@@ -41,6 +42,12 @@ def credited_heroes(zone: Zone, death: Died) -> list[Entity]:
         other for hero in earners for answer in zone.registry.answers(CREDIT_SHARERS) for other in answer(zone, hero)
     ]
     return sorted({*earners, *sharers})
+
+
+def is_rewarded(zone: Zone, victim: Entity, hero: Entity) -> bool:
+    """Return whether a kill pays this hero, or NOBODY. A monster that comes back whenever it dies pays only once."""
+    withheld = any(answer(zone, victim, hero) for answer in zone.registry.answers(WITHHOLDS_REWARD))
+    return not withheld and not zone.has(victim, Summoned)
 
 
 def _summoner_or_self(zone: Zone, entity: Entity) -> Entity:

@@ -18,12 +18,14 @@ from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindId, kind_of
 from mud.rules.movement.travel import STAIRS_BARRED, Arrived, Destination, depart
 from mud.rules.perception.phrases import definite_name
-from mud.rules.progression.credit import credited_heroes
+from mud.rules.progression.credit import WITHHOLDS_REWARD, credited_heroes
 from mud.rules.progression.experience import Experience
 from mud.rules.reports import tell
 from mud.rules.space import Position, Spot
 from mud.rules.turns import Occupied, Retired
 from mud.rules.zone import Zone
+
+MAX_SCORE = 1_000_000_000
 
 
 @component(name="feats")
@@ -72,7 +74,7 @@ def score(zone: Zone, hero: Entity, *, won: bool = False) -> int:
     earned = 100 * feats.deepest + zone.need(hero, Experience).points + 500 * len(feats.bosses)
     if won:
         earned += 5000
-    return earned >> min(feats.deaths, 10)
+    return min(earned, MAX_SCORE) >> min(feats.deaths, 10)
 
 
 def _is_last_boss(zone: Zone, boss: Boss) -> bool:
@@ -98,7 +100,7 @@ def _on_death(zone: Zone, death: Died) -> None:
     if zone.has(death.actor, PlayerHero):
         _on_hero_death(zone, death)
     kind = kind_of(zone, death.actor)
-    if kind is None or not kind.acts:
+    if kind is None or not (kind.fights or kind.part(Boss)):
         return
     for hero in credited_heroes(zone, death):
         feats = zone.need(hero, Feats)
@@ -110,6 +112,12 @@ def _on_death(zone: Zone, death: Died) -> None:
             elif alive(zone, hero):
                 tell(zone, hero, "Far above, one after another, the lamps catch. You have won.", "good")
                 _end_run(zone, hero, "won", f"brought down {definite_name(kind)}", final=not zone.place.shared)
+
+
+def _has_beaten(zone: Zone, victim: Entity, hero: Entity) -> bool:
+    """Return whether the victim is a boss that the hero has brought down before."""
+    feats, identity = zone.get(hero, Feats), zone.get(victim, Identity)
+    return feats is not None and identity is not None and identity.kind in feats.bosses
 
 
 def _on_hero_death(zone: Zone, death: Died) -> None:
@@ -151,6 +159,7 @@ def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
 def register(registry: Registry) -> None:
     registry.component(Feats, Ending)
     registry.hook(INIT_ENTITY, _init_hero)
+    registry.hook(WITHHOLDS_REWARD, _has_beaten)
     registry.hook(STAIRS_BARRED, _why_stairs_barred)
     registry.on(Arrived, _on_arrival)
     registry.on(Died, _on_death, 100)  # After the experience that a last blow earns.

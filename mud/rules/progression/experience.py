@@ -11,7 +11,7 @@ from mud.rules.combat.health import Died, Health, heal
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.habitat import Boss
 from mud.rules.kinds import KindPart, ValuePart, part_of
-from mud.rules.progression.credit import credited_heroes
+from mud.rules.progression.credit import credited_heroes, is_rewarded
 from mud.rules.reports import ObservableEvent, Tone, report, tell
 from mud.rules.stats import ModifierTable, set_modifiers
 from mud.rules.zone import Zone
@@ -67,7 +67,7 @@ def experience_for_level(level: int) -> int:
 def experience_for_kill(zone: Zone, monster: Entity, hero: Entity) -> int:
     """Return what a monster is worth to a hero. It falls by thirds to nothing as the hero outgrows it."""
     level = part_of(zone, monster, Level)
-    if level is None:
+    if level is None or not is_rewarded(zone, monster, hero):
         return 0
     full = (2 + 2 * level.value) * (BOSS_WORTH if part_of(zone, monster, Boss) else 1)
     ahead = zone.need(hero, Experience).level - level.value

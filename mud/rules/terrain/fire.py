@@ -16,6 +16,7 @@ from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
+from mud.rules.effects.chains import spend_reaction
 from mud.rules.perception.sight import OVERLAYS, Overlay
 from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker
@@ -148,7 +149,8 @@ def _advance_fires(zone: Zone, _: Entity) -> None:
 
 
 def _scorch_on_entry(zone: Zone, moved: Moved) -> None:
-    if (blaze := blazes(zone).get(moved.cell)) and moved.entity in bodies_at(zone, moved.cell):
+    blaze = blazes(zone).get(moved.cell)
+    if blaze and moved.entity in bodies_at(zone, moved.cell) and spend_reaction(zone, moved.entity):
         _scorch(zone, blaze)
 
 

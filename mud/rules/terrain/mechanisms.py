@@ -13,6 +13,7 @@ from mud.grid.geometry import Cell
 from mud.rules.belongings import destroy
 from mud.rules.combat.hurtbox import provoker_of
 from mud.rules.effects.base import Effect, Impact, apply_effects
+from mud.rules.effects.chains import spend_reaction
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Kind, KindPart, kind_of, part_of
@@ -157,7 +158,8 @@ def _spring_traps(zone: Zone, moved: Moved) -> None:
     for entity in _traps_at(zone, moved.cell):
         walker, trap, kind = moved.entity, part_of(zone, entity, Trap), kind_of(zone, moved.entity)
         is_heavy_enough = kind and (kind.acts or kind.section == "item") and is_grounded(zone, walker)
-        if trap and is_heavy_enough and cell_of(zone, walker) == moved.cell:
+        is_on_it = walker != entity and cell_of(zone, walker) == moved.cell
+        if trap and is_heavy_enough and is_on_it and spend_reaction(zone, walker):
             zone.remove(entity, Hidden)
             report(zone, Sprung(walker, entity))
             maker = maker_of(zone, entity)

@@ -13,6 +13,8 @@ from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
 from mud.rules.combat.health import alive
 from mud.rules.effects.base import Effect, Impact, affect
+from mud.rules.effects.chains import spend_reaction
+from mud.rules.effects.motion import displace
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Dropped
 from mud.rules.items.piles import put_down
@@ -20,7 +22,7 @@ from mud.rules.items.stacks import Claim, items_in
 from mud.rules.movement.travel import STAIRS_BARRED, Destination, depart, is_bound_to_floor
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker
-from mud.rules.space import Moved, TileChanged, cell_of, entities_at, nearest_free, place
+from mud.rules.space import Moved, TileChanged, cell_of, entities_at, nearest_free
 from mud.rules.terrain.hazards import is_grounded
 from mud.rules.terrain.reshaping import reshape
 from mud.rules.tiles import TileId, TilePart
@@ -96,7 +98,7 @@ class Fall(Effect):
         report(zone, Fell(faller, caught_hold=not falls))
         # What the faller leaves behind must lie where it can be picked up.
         if brink := nearest_free(zone, impact.cell, faller):
-            place(zone, faller, brink)
+            displace(zone, faller, brink, impact.maker.entity)
         if falls and zone.has(faller, PlayerHero):
             depart(zone, faller, Destination(here.dungeon, here.depth + 1))
         elif falls:
@@ -136,7 +138,7 @@ def _apply_tread(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
     affected = zone.ground.tile(moved.cell).part(Tread) or zone.has(moved.entity, Wading)
-    if affected and cell_of(zone, moved.entity) == moved.cell:
+    if affected and cell_of(zone, moved.entity) == moved.cell and spend_reaction(zone, moved.entity):
         # A creature that is spawned in foliage does not trample it, and so starts hidden.
         _apply_tread(zone, moved.entity, trample=moved.origin is not None)
 

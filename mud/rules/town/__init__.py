@@ -10,6 +10,7 @@ from mud.rules.items.stacks import Stowed
 from mud.rules.kinds import KindPart
 from mud.rules.movement.interact import Interacted
 from mud.rules.movement.travel import IS_QUEST_TARGET, Arrived
+from mud.rules.progression.credit import WITHHOLDS_REWARD
 from mud.rules.space import BEFORE_LEAVING
 from mud.rules.town import conversation, dialogue, goals, quests, services, shop
 
@@ -30,6 +31,7 @@ def register(registry: Registry) -> None:
     registry.on(Died, quests.count_kill)
     registry.on(Died, quests.update_all_quests, CLEANUP_PRIORITY + 1)
     registry.hook(BEFORE_LEAVING, quests.remove_quest_items)
+    registry.hook(WITHHOLDS_REWARD, quests.is_anothers_target)
     registry.hook(IS_QUEST_TARGET, quests.is_quest_target)
 
     registry.command(shop.VisitShop, shop.visit_shop)

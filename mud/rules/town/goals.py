@@ -30,6 +30,8 @@ from mud.rules.sides import HEROES, SidePart
 from mud.rules.space import Position, cells_outward, danger, entities_at, is_free, nearest_free, spawn
 from mud.rules.zone import Zone
 
+QUEST_SPAWN = "quest_spawn"  # The tag of a monster that was made for a `slay` goal, and is made again if it is wasted.
+
 
 @known_as("goal")
 class Goal(Strategy):
@@ -86,7 +88,7 @@ class _GuardedGoal(Goal):
     guards: Annotated[int, Field(ge=0, le=6)] = 0
     """How many monsters of that depth guard it. They give no experience or loot, since they may be spawned again."""
 
-    def _spawn_with_guards(self, zone: Zone, kind: str, *components: object) -> None:
+    def _spawn_with_guards(self, zone: Zone, kind: str, *components: object) -> Entity:
         cell = _hiding_place(zone, kind)
         target = spawn(zone, kind, cell, *components)
         kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == "monster")
@@ -94,10 +96,11 @@ class _GuardedGoal(Goal):
         guard_tag = f"guards_{kind}"
         posted = sum(zone.entities.has_tag(other, guard_tag) for other in zone.entities.query(Summoned))
         if not kinds:
-            return
+            return target
         for _ in range(self.guards - posted):
             if post := nearest_free(zone, cell):
                 zone.entities.tag(spawn(zone, zone.rng.weighted(kinds).id, post, Summoned(target)), guard_tag)
+        return target
 
 
 class Reach(Goal):
@@ -153,7 +156,8 @@ class Slay(_GuardedGoal):
 
     def spawn_targets(self, zone: Zone, hero: Entity, missing: int) -> None:
         for _ in range(missing - len(self.targets(zone, hero))):
-            self._spawn_with_guards(zone, self.monster)
+            if target := self._spawn_with_guards(zone, self.monster):
+                zone.entities.tag(target, QUEST_SPAWN)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         yield from super().faults(catalog)

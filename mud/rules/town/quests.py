@@ -21,7 +21,7 @@ from mud.rules.reports import tell
 from mud.rules.sides import maker_of
 from mud.rules.space import Position
 from mud.rules.town.dialogue import dialogue_of
-from mud.rules.town.goals import Fetch, Goal, Rescue, Slay, placed_of_kind
+from mud.rules.town.goals import QUEST_SPAWN, Fetch, Goal, Rescue, Slay, placed_of_kind
 from mud.rules.zone import Zone
 
 QuestId = Annotated[str, Ref("quest")]
@@ -177,6 +177,14 @@ def quest_targets(zone: Zone, hero: Entity) -> list[Entity]:
     """Return the creatures and things on this floor that the hero's unfinished quests ask it to find."""
     goals = [quest.goal for quest, _ in _under_way(zone, hero) if quest.goal.depth == zone.place.depth]
     return [target for goal in goals for target in goal.targets(zone, hero)]
+
+
+def is_anothers_target(zone: Zone, victim: Entity, hero: Entity) -> bool:
+    """Return whether a monster was made for a quest that this hero is not on. Another takes its place at once."""
+    if not zone.entities.has_tag(victim, QUEST_SPAWN):
+        return False
+    wanted = [quest.goal.monster for quest, _ in _under_way(zone, hero) if isinstance(quest.goal, Slay)]
+    return zone.need(victim, Identity).kind not in wanted
 
 
 def is_quest_target(zone: Zone, monster: Entity) -> bool:
