@@ -1,6 +1,6 @@
 """The Catalog: every definition of every pack, checked and frozen."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
@@ -34,6 +34,9 @@ class Catalog:
         self._tables: dict[type, dict[str, Any]] = {}
         for definition in sorted(definitions, key=lambda definition: definition.id):
             self._tables.setdefault(type(definition), {})[definition.id] = definition
+
+    def __iter__(self) -> Iterator[Identified]:
+        return (definition for table in self._tables.values() for definition in table.values())
 
     def get(self, model: type[D], id: str) -> D:
         definition: D = self._tables[model][id]

@@ -5,7 +5,7 @@ faults. A stage goes on with whatever the last one left sound, so that one run r
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
@@ -15,8 +15,9 @@ from mud.content.catalog import Catalog
 from mud.content.checking import CheckedDefinition, check_definition
 from mud.content.files import parse_source
 from mud.content.layering import DefinitionKey, DefinitionMerger, MergedDefinition
+from mud.content.model import Finding
 from mud.content.packs import Pack, read_pack, unmet_needs
-from mud.content.problems import ProblemCollector, Problems
+from mud.content.problems import Problem, ProblemCollector, Problems
 from mud.core.errors import suggest
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
@@ -44,6 +45,18 @@ def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plug
         raise Problems([*unmet, *(problem for pack in read for problem in pack.problems)])
     members = (member for family in registry.strategies.values() for member in family.values())
     return _assemble(_RegistryKey((*registry.sections.items(), *members), registry), tuple(read))
+
+
+def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterable[Finding]) -> list[Problem]:
+    """Give each finding about the catalog of `packs` the file and the line that it comes from."""
+    merger = DefinitionMerger(registry, tuple(read_pack(folder) for folder in packs), ProblemCollector())
+    tables, problems = dict(merger), ProblemCollector()
+    try:
+        for definition, keys, message in findings:
+            problems.add(tables[type(definition), definition.id].newest().problem(keys, message))
+    except Problems as too_many:
+        return too_many.problems
+    return sorted(problems.problems)
 
 
 @lru_cache(8)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -96,6 +96,14 @@ class Definition(Model):
 
     id: str = ""
     section: str = ""
+
+
+class Finding(NamedTuple):
+    """A fault that a check of the whole catalog has found, and the definition that it is in."""
+
+    definition: Definition
+    keys: tuple[str | int, ...]
+    message: str
 
 
 class Strategy(Model):

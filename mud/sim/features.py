@@ -116,10 +116,13 @@ def build_registry(plugins: Sequence[str] = ()) -> Registry:
 def load_world(packs: Sequence[Path] = (), plugins: Sequence[str] = (), text: str = "") -> tuple[Registry, Catalog]:
     """Build the Registry, and load the built-in pack, then `packs` in order, then the TOML in `text`."""
     registry = build_registry(plugins)
+    return registry, load_catalog(registry, with_built_in_pack(packs), text, plugins)
+
+
+def with_built_in_pack(packs: Sequence[Path]) -> list[Path]:
+    """Return the folders to load, in order: the built-in pack once, and then `packs`."""
     world = bundled_folder("world")
-    if packs and packs[0].resolve() == world.resolve():
-        packs = packs[1:]
-    return registry, load_catalog(registry, [world, *packs], text, plugins)
+    return [world, *(packs[1:] if packs and packs[0].resolve() == world.resolve() else packs)]
 
 
 def _enable(registry: Registry, name: str) -> None:

@@ -17,6 +17,7 @@ from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.dungeon.floors import deepest
 from mud.dungeon.validation import dungeon_faults
+from mud.lint.checks import find_dead_content
 from mud.sim.features import load_world
 
 MAX_SEEDS = 1_000_000
@@ -50,7 +51,8 @@ def command(
     else:
         counts = _counts(registry, catalog)
         manifest = str([bundled_folder("world"), *packs][-1] / MANIFEST)  # A bad floor has no one line to blame.
-        problems = [Problem(manifest, 1, fault) for fault in _dungeon_faults(catalog, seeds)]
+        problems = find_dead_content(registry, catalog, packs, with_plugins=bool(plugin))
+        problems += [Problem(manifest, 1, fault) for fault in _dungeon_faults(catalog, seeds)]
     for problem in problems:
         print(problem, file=sys.stderr)
     if as_json:

@@ -1,0 +1,28 @@
+"""The list of checks for dead content, and the function that runs them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mud.content.catalog import Catalog
+from mud.content.loader import locate_findings
+from mud.content.problems import Problem
+from mud.core.registry import Registry
+from mud.lint import contexts, parts, sources, wiring
+from mud.lint.sites import Sites
+from mud.sim.features import with_built_in_pack
+
+# What can't work where it is written.
+MISPLACED = (parts.useless_parts, parts.unreached_depths, contexts.useless_effects, contexts.impossible_conditions)
+# What waits for something that no pack provides.
+UNPROVIDED = (wiring.loose_wires, sources.missing_tags, sources.missing_statuses, sources.missing_items)
+
+
+def find_dead_content(
+    registry: Registry, catalog: Catalog, packs: Sequence[Path], *, with_plugins: bool = False
+) -> list[Problem]:
+    """Return the dead content of the catalog that was loaded from `packs`, by file and line.
+
+    A plugin's code might give any tag, status, item or wire, so `with_plugins` those are not looked for.
+    """
+    sites, checks = Sites(catalog), MISPLACED if with_plugins else MISPLACED + UNPROVIDED
+    return locate_findings(registry, with_built_in_pack(packs), (each for check in checks for each in check(sites)))
