@@ -13,7 +13,7 @@ from mud.store import rows
 from mud.store.backups import copy_save
 from mud.store.database import as_save_failed, check_save_file, connect, open_read_only, transaction
 from mud.store.migrate import create_or_upgrade, migrations
-from mud.store.reconcile import reconcile_save
+from mud.store.reconcile.whole import reconcile_save
 
 
 class SaveSnapshot(NamedTuple):
@@ -46,5 +46,5 @@ def read_save(path: Path, registry: Registry, catalog: Catalog) -> SaveSnapshot:
         create_or_upgrade(own)
         with closing(connect(own)) as db:
             with transaction(db):
-                reconcile_save(db, path, registry, catalog, is_server=False)
+                reconcile_save(db, path, registry, catalog)
             return SaveSnapshot(*rows.read_progress(db), tuple(rows.read_all(db)))

@@ -45,7 +45,7 @@ async def open_server(settings: Settings, data: Path, load_test: bool = False) -
     async with AsyncExitStack() as stack:
         sockets = {name: stack.enter_context(bind(*address)) for name, address in _addresses(settings).items()}
         registry, catalog = load_world(settings.worlds, settings.plugins)
-        store = await Store.open(server_save(data), durable=settings.durable)
+        store = await Store.open(server_save(data), durable=settings.durable, is_server=True)
         stack.push_async_callback(store.close)
         stack.enter_context(server_logs(data))
         server = Server(settings, store, registry, catalog, load_test)

@@ -44,6 +44,7 @@ class GameHost:
         self.on_work: Callable[[], None] = lambda: None  # Wakes the loop.
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.
         self.pause_reason: Message | None = None  # The loop sets it while the save can't be written or read.
+        self.save_is_lost = False  # Whether that is because its files are gone, with steps that players saw.
         self._dispatchers: dict[Player, InputDispatcher] = {}
         self._to_serve: dict[Player, None] = {}  # An ordered set.
         self._serving = False

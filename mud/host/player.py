@@ -59,6 +59,7 @@ class Host(Protocol):
     verbs: list["Verb | HostCommand"]
     after_step: list[Callable[[Step], None]]
     pause_reason: Message | None
+    save_is_lost: bool
 
     def service(self, make: Callable[["Host"], T]) -> T: ...
 
@@ -202,6 +203,8 @@ class Player:
     def quit(self) -> None:
         here = None if self.paused else self.host.sim.find_hero(self.key)
         farewell = "All that you saw is saved." if self.paused else "Saved."
+        if self.host.save_is_lost:
+            farewell = "The save has been deleted or replaced, so your play may not be kept."
         if here and here[0].place.shared and in_live_fight(*here):
             farewell += f" You are in a fight, so you stay in it for {LINGER_TICKS // TICKS_PER_SECOND} seconds."
         self.frontend.close(farewell)

@@ -60,8 +60,8 @@ class LostValue(NamedTuple):
 
 
 REQUIRED_OF_HEROES: Hook[type] = Hook("a component without which a saved hero is damaged")
-FIND_DAMAGE: Hook[Callable[[SavedEntity, Terrain], str | None]] = Hook(
-    "what is wrong with a saved entity, given the ground of its zone"
+FIND_DAMAGE: Hook[Callable[[SavedEntity, SavedEntity | None, Terrain | None], str | None]] = Hook(
+    "what is wrong with a saved entity, given its holder and the ground of its zone"
 )
 IS_DISPOSABLE: Hook[Callable[[SavedEntity, object, LostValue], bool]] = Hook(
     "whether a value lost from (entity, component) is not worth keeping until its content returns"

@@ -53,7 +53,7 @@ class Server:
         self.tasks = BackgroundTasks()
         sim = Simulation(registry, catalog, store.step, store.hash, contains_faults=True)
         self.host = GameHost(sim, player_commands(lambda: self.status.summary()))
-        self.loop = GameLoop(self.host, store, is_server=True)
+        self.loop = GameLoop(self.host, store)
         self.frames = FrameScheduler(self.loop)
         self.status: ServerStatus = ServerStatus(settings, self.loop)
         self.accounts = Accounts(store.records, cheap=load_test)
@@ -113,7 +113,9 @@ class Server:
         routines = [
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
-            self.tasks.start(run_backup_schedule(self.store.path, backups.hours * 3600, backups.keep)),
+            self.tasks.start(
+                run_backup_schedule(self.store.path, backups.hours * 3600, backups.keep, self.loop.repair)
+            ),
         ]
         await self.stopping.wait()
         log.info("Shutting down, with %d players", len(self.host.players))

@@ -17,6 +17,7 @@ class BadRow(MudError):
     """Raised for a saved row that is damaged. `fault` says where it is and what is wrong."""
 
     def __init__(self, scope: str, entity: Entity, fault: str) -> None:
+        self.scope = scope
         self.fault = clean(f"in {scope}, entity {entity}: {fault}")[:300]
         super().__init__(f"The save is damaged {self.fault}. Bring back a backup with `mud restore`.")
 

@@ -23,9 +23,16 @@ def encode_line(kind: str, **fields: object) -> bytes:
     return json.dumps({"line": kind, **fields}, separators=(",", ":")).encode()
 
 
-def segment_line(catalog: Catalog, step: int, hash: int) -> bytes:
+def segment_line(catalog: Catalog, step: int, hash: int, **more: object) -> bytes:
     """Return the line that opens a segment, which starts after `step` and at `hash`."""
-    return encode_line("segment", rules=RULES_VERSION, content=catalog.digest, step=step, hash=format_hash(hash))
+    return encode_line(
+        "segment", rules=RULES_VERSION, content=catalog.digest, step=step, hash=format_hash(hash), **more
+    )
+
+
+def rehash_line(scope: str, hash: int) -> bytes:
+    """Return the line that gives the game's new hash, after a scope was reconciled between two steps."""
+    return encode_line("rows", scope=scope, rows=[], hash=format_hash(hash))
 
 
 def row_lines(rows: Iterable[Row]) -> Iterator[bytes]:

@@ -99,7 +99,11 @@ class Simulation:
         return sorted(needed - self.scopes.keys())
 
     def load(self, scope: str, rows: Iterable[Row] = ()) -> None:
-        self.scopes[scope] = Scope(scope, self.registry, self.catalog, rows)
+        """Put a scope into memory, in place of any that has its name."""
+        loaded = Scope(scope, self.registry, self.catalog, rows)
+        if scope in self.scopes:
+            self.scopes[scope].close()
+        self.scopes[scope] = loaded
 
     def load_missing(self, orders: Sequence[Order] = ()) -> None:
         """Load, from `read_scope`, all that a step with these orders needs."""

@@ -15,10 +15,12 @@ from mud.core.errors import MudError
 from mud.store.backups import copy_save, new_backup_path
 from mud.store.database import (
     APPLICATION_ID,
+    RESTORE_ADVICE,
     as_save_failed,
     atomic_write,
     check_save_file,
     connect,
+    open_read_only,
     transaction,
     wal_path,
 )
@@ -36,7 +38,24 @@ def migrations(folder: Path = MIGRATIONS) -> list[Path]:
     return files
 
 
-def create_or_upgrade(path: Path, folder: Path = MIGRATIONS) -> None:
+def check_save(path: Path, remedy: str = RESTORE_ADVICE, folder: Path = MIGRATIONS, *, scan: bool = True) -> int:
+    """Return the format version of a sound save, whose tables are those of that format. Refuse any other by name."""
+    files = migrations(folder)
+    version = check_save_file(path, len(files), remedy, scan=scan)
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as model, as_save_failed(path):
+        for file in files[:version]:
+            _apply(model, file)
+        with open_read_only(path) as db:
+            if not _schema(model) <= _schema(db):
+                raise MudError(f"{path} is damaged: its tables are not those of a save. {remedy}")
+    return version
+
+
+def _schema(db: sqlite3.Connection) -> set[tuple[object, ...]]:
+    return set(db.execute("SELECT type, name, tbl_name, sql FROM sqlite_master"))
+
+
+def create_or_upgrade(path: Path, folder: Path = MIGRATIONS, *, scan: bool = True) -> None:
     """Leave a sound save of the newest format at `path`. The caller holds its lock."""
     files = migrations(folder)
     with as_save_failed(path):
@@ -44,7 +63,7 @@ def create_or_upgrade(path: Path, folder: Path = MIGRATIONS) -> None:
             left.unlink()
         if not path.exists():
             _create(path, files)
-        elif (version := check_save_file(path, len(files))) < len(files):
+        elif (version := check_save(path, folder=folder, scan=scan)) < len(files):
             _upgrade(path, version, files[version:])
 
 

@@ -80,7 +80,7 @@ def _summary(path: Path) -> dict[str, Any]:
         with open_read_only(path) as db:
             found = db.execute("SELECT value FROM records WHERE section = ? AND key = ?", SUMMARY_RECORD).fetchone()
         return dict(json.loads(found[0])) if found else {}
-    except (sqlite3.DatabaseError, TypeError, ValueError):
+    except (sqlite3.DatabaseError, OSError, TypeError, ValueError, RecursionError):
         return {}
 
 

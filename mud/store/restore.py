@@ -4,36 +4,43 @@ import shutil
 from pathlib import Path
 
 from mud.core.errors import MudError
-from mud.store.backups import copy_save, new_backup_path
+from mud.store.backups import copy_save, new_backup_path, write_copy
 from mud.store.database import (
     HEADER_BYTES,
     as_save_failed,
     atomic_write,
-    check_save_file,
     connect,
-    open_read_only,
     wal_path,
 )
 from mud.store.lock import lock_save
-from mud.store.migrate import migrations
+from mud.store.migrate import check_save
+from mud.store.verify import find_damage
 
 
 def back_up(save: Path, target: Path) -> None:
-    """Copy a sound save. The copy may replace an earlier backup, and nothing else."""
-    check_save_file(save, len(migrations()))
-    if target.exists() and not _is_backup(target):
+    """Copy a save, and verify the copy. It may replace an earlier backup and nothing else, and only if it is sound."""
+    check_save(save)
+    replaces = target.exists()
+    if replaces and not _is_backup(target):
         raise MudError(f"{target} exists and is not a backup, so it was left alone. Choose another name.")
-    copy_save(save, target)
+    with as_save_failed(target), atomic_write(target) as new:
+        write_copy(save, new)
+        damage = find_damage(new)
+        if damage and replaces:
+            raise MudError(
+                f"{save} is damaged ({damage}), so the backup at {target} was left alone. Choose another name."
+            )
+    if damage:
+        raise MudError(f"{save} is damaged ({damage}). It was copied to {target} as it is, so keep your older backups.")
 
 
 def restore(backup: Path, save: Path) -> Path | None:
     """Put a copy of `backup` in the place of `save`. Return where the save that was there is now kept."""
-    check_save_file(backup, len(migrations()), remedy="Choose another backup; `mud restore` lists them.")
+    check_save(backup, remedy="Choose another backup; `mud restore` lists them.")
     if save.exists() and save.samefile(backup):
         raise MudError(f"{backup} is the save itself. Name a backup of it.")
     with lock_save(save), as_save_failed(save), atomic_write(save) as new:
-        with open_read_only(backup) as db:
-            db.execute("VACUUM INTO ?", (str(new),))
+        write_copy(backup, new)
         connect(new).close()  # Into WAL mode, which tells a save from a backup.
         kept = _keep_replaced(save) if save.exists() else None
         wal_path(save).unlink(missing_ok=True)
@@ -43,7 +50,7 @@ def restore(backup: Path, save: Path) -> Path | None:
 def _keep_replaced(save: Path) -> Path:
     kept = new_backup_path(save, "replaced")
     try:
-        check_save_file(save, len(migrations()))
+        check_save(save)
     except MudError:  # Damaged or newer: kept byte for byte, for whoever can read it.
         for source, target in ((save, kept), (wal_path(save), wal_path(kept))):
             if source.exists():
@@ -57,7 +64,7 @@ def _keep_replaced(save: Path) -> Path:
 def _is_backup(path: Path) -> bool:
     """Tell a backup from a save: a file that a game has run is in WAL mode, which byte 18 of its header shows."""
     try:
-        check_save_file(path, len(migrations()))
+        check_save(path)
     except MudError:
         return path.is_file() and path.stat().st_size == 0
     with path.open("rb") as file:  # Safe: the process that makes a backup on request runs no save.

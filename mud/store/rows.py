@@ -1,26 +1,59 @@
 """The SQL of the game's state: its rows, and the step and hash that they stand at."""
 
+import re
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from mud.sim.changes import HASH_MASK, Row, format_hash, hash_of
 
-_SELECT = "SELECT scope, entity, kind, CAST(data AS BLOB) FROM components"
+MAX_STEP = 2**62
+_SELECT = "SELECT CAST(scope AS TEXT), entity, CAST(kind AS TEXT), CAST(data AS BLOB) FROM components"
 
 
 def read_scope(db: sqlite3.Connection, scope: str) -> list[Row]:
-    return list(map(Row._make, db.execute(f"{_SELECT} WHERE scope = ? ORDER BY entity, kind", (scope,))))
+    return list(map(Row._make, db.execute(f"{_SELECT} WHERE scope = ? ORDER BY entity, components.kind", (scope,))))
 
 
 def read_verified_scope(db: sqlite3.Connection, scope: str) -> list[Row] | None:
     """Read a scope's rows. Return None if they don't add up to the hash that was saved with them."""
-    rows, written = read_scope(db, scope), db.execute("SELECT hash FROM scopes WHERE scope = ?", (scope,)).fetchone()
-    return rows if format_hash(hash_of(rows)) == (written[0] if written else format_hash(0)) else None
+    rows = read_scope(db, scope)
+    return rows if hash_of(rows) == read_scope_hash(db, scope) else None
+
+
+def read_scope_hash(db: sqlite3.Connection, scope: str) -> int | None:
+    """Return the hash that was saved with a scope: 0 if it has never had rows, and None if the hash is unreadable."""
+    found = db.execute("SELECT hash FROM scopes WHERE scope = ?", (scope,)).fetchone()
+    return parse_hash(found[0]) if found else 0
+
+
+def parse_hash(text: object) -> int | None:
+    return int(text, 16) if isinstance(text, str) and re.fullmatch("[0-9a-f]{16}", text) else None
+
+
+def iterate_all(db: sqlite3.Connection) -> Iterator[Row]:
+    return map(Row._make, db.execute(f"{_SELECT} ORDER BY components.scope, entity, components.kind"))
 
 
 def read_all(db: sqlite3.Connection) -> list[Row]:
-    return list(map(Row._make, db.execute(f"{_SELECT} ORDER BY scope, entity, kind")))
+    return list(iterate_all(db))
+
+
+def hash_every_scope(db: sqlite3.Connection) -> dict[str, int]:
+    """Work out each scope's hash from its rows."""
+    return {name: hash_of(rows) for name, rows in groupby(iterate_all(db), lambda row: row.scope)}
+
+
+def replace_scope(db: sqlite3.Connection, scope: str, rows: Sequence[Row]) -> None:
+    """Write a whole scope and its hash, whatever was there. The game's hash is left to the caller."""
+    db.execute("DELETE FROM components WHERE scope = ?", (scope,))
+    write_rows(db, rows)
+    write_hashes(db, {scope: hash_of(rows)})
+
+
+def sum_scope_hashes(db: sqlite3.Connection) -> int:
+    """Return the game's hash as the sum of its scopes' saved hashes, leaving out any that is unreadable."""
+    return sum(parse_hash(hash) or 0 for (hash,) in db.execute("SELECT hash FROM scopes")) & HASH_MASK
 
 
 def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
@@ -36,13 +69,23 @@ def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 
 
 def read_progress(db: sqlite3.Connection) -> tuple[int, int]:
-    """Return the last committed step, and the state hash after it."""
-    step, hash = db.execute("SELECT step, hash FROM game").fetchone()
-    return step, int(hash, 16)
+    """Return the last committed step, and the state hash after it. Raise `ValueError` if they are damaged."""
+    step, hash = db.execute("SELECT step, hash FROM game").fetchone() or (None, None)
+    if not isinstance(step, int) or not 0 <= step < MAX_STEP or (number := parse_hash(hash)) is None:
+        raise ValueError("the step and hash cannot be read")
+    return step, number
+
+
+def rebuild_progress(db: sqlite3.Connection) -> None:
+    """Write the `game` row again. Nothing is lost with it: the hash is a sum, and the step only a count."""
+    found = db.execute("SELECT step FROM game WHERE typeof(step) = 'integer' AND step BETWEEN 0 AND ?", (MAX_STEP - 1,))
+    [step] = found.fetchone() or [0]
+    db.execute("DELETE FROM game")
+    db.execute("INSERT INTO game VALUES (1, ?, ?)", (step, format_hash(sum_scope_hashes(db))))
 
 
 def write_progress(db: sqlite3.Connection, step: int, hash: int) -> None:
-    db.execute("UPDATE game SET step = ?, hash = ?", (step, format_hash(hash)))
+    db.execute("INSERT OR REPLACE INTO game VALUES (1, ?, ?)", (step, format_hash(hash)))
 
 
 def write_hashes(db: sqlite3.Connection, scopes: Mapping[str, int]) -> None:
@@ -53,7 +96,7 @@ def write_hashes(db: sqlite3.Connection, scopes: Mapping[str, int]) -> None:
 
 def rehash(db: sqlite3.Connection) -> None:
     """Work out every hash again, after rows were changed by anything but a step."""
-    scopes = {name: hash_of(rows) for name, rows in groupby(read_all(db), lambda row: row.scope)}
+    scopes = hash_every_scope(db)
     db.execute("DELETE FROM scopes")
     write_hashes(db, scopes)
     db.execute("UPDATE game SET hash = ?", (format_hash(sum(scopes.values()) & HASH_MASK),))

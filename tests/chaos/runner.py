@@ -27,7 +27,9 @@ from mud.rules.kinds import Kind
 from mud.sim.changes import hash_of
 from mud.sim.directives import Begin, Leave
 from mud.sim.features import load_world
+from mud.sim.reconcile.history import ContentHistory
 from mud.sim.reconcile.reconciler import Reconciler
+from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.replays.recording import parse_lines
 from mud.sim.replays.replay import check_lines
 from mud.sim.simulation import Simulation
@@ -86,7 +88,7 @@ class ChaosRun:
     async def run(self, steps):
         with mock.patch.object(loop, "RETRY_SECONDS", 0):
             while self.seen["steps"] < steps:
-                store = await Store.open(self.path)
+                store = await Store.open(self.path, is_server=self.shared)
                 try:
                     with closing(connect(self.path)) as self.db:
                         await self._session(store, min(steps, self.seen["steps"] + self.rng.between(1, steps)))
@@ -122,8 +124,8 @@ class ChaosRun:
                 self._reload()
         whole = rows.read_all(self.db)
         assert hash_of(whole) == store.hash and invariants.InvariantChecker(whole).goods == self.checker.goods
-        reconciler = Reconciler(*self.world, whole, {})
-        reconciler.run([], sets_damage_aside=False)
+        reconciler = Reconciler(SavedGame(self.world[0], whole), self.world[1], ContentHistory())
+        reconciler.run_on_whole_save([])
         assert not set(reconciler.game.rows()) ^ set(whole), "reconciling with the same content changed rows"
 
     def _play(self):

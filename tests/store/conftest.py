@@ -1,12 +1,12 @@
 import pytest
 
-from tests.store.tiny_save import ROWS, changes, with_store
+from tests.store.tiny_save import ROWS, commit, with_store
 
 
 @pytest.fixture
 def save(tmp_path):
     path = tmp_path / "a folder #%" / "server.db"
-    with_store(path, lambda store: store.commit(changes(1, ROWS)))
+    with_store(path, lambda store: commit(store, 1, ROWS))
     return path
 
 

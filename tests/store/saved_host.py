@@ -28,16 +28,17 @@ def async_test(test):
 
 
 class SavedHost:
-    def __init__(self, store, toml, server):
-        self.store = store
+    def __init__(self, store, toml, server, check_hash):
+        self.store, self._check_hash = store, check_hash
         self.host = GameHost(Simulation(*world(toml), store.step, store.hash, contains_faults=server))
         self.sim = self.host.sim
-        self.loop = GameLoop(self.host, store, is_server=server)
+        self.loop = GameLoop(self.host, store)
 
     async def settle(self):
         for _ in range(1000):
             if not self.host.has_work():
-                assert hash_of(await self.rows()) == self.store.hash == self.sim.hash
+                assert self.store.hash == self.sim.hash
+                assert not self._check_hash or hash_of(await self.rows()) == self.store.hash
                 return
             await self.loop.step()
         raise AssertionError("the game never came to rest")
@@ -57,10 +58,11 @@ class SavedHost:
 
 
 @asynccontextmanager
-async def saved_host(path, toml="", server=False, picture=ROOM, **legend):
-    store = await Store.open(path)
+async def saved_host(path, toml="", server=False, picture=ROOM, *, check_hash=True, **legend):
+    """Open a save. Turn `check_hash` off if it has damage that the game has yet to read."""
+    store = await Store.open(path, is_server=server)
     try:
-        game = SavedHost(store, toml, server)
+        game = SavedHost(store, toml, server, check_hash)
         await game.loop.load()
         await store.start_recording(game.sim.registry, game.sim.catalog)
         if not game.sim.roster.begun:

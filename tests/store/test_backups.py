@@ -1,16 +1,20 @@
 import asyncio
+import os
 import shutil
 
 import pytest
 
+from mud.core.errors import MudError
 from mud.sim.changes import Row
 from mud.store import backups
-from mud.store.backups import backups_of, run_backup_schedule
+from mud.store.backups import DAMAGED, ROUTINE, backups_of, make_routine_backup, run_backup_schedule
 from mud.store.database import SaveFailed, open_read_only, wal_path
 from mud.store.paths import SUMMARY_RECORD, hero_save
+from mud.store.restore import back_up
 from mud.store.rows import read_all, read_progress
 from tests import support
-from tests.store.tiny_save import ROWS, changes, with_store
+from tests.store.saved_host import edit
+from tests.store.tiny_save import ROWS, changes, commit, with_store
 
 
 @pytest.fixture
@@ -45,7 +49,7 @@ def test_a_backup_under_load_holds_one_whole_step(save, tmp_path):
 
 def test_restore_brings_a_backup_back_and_keeps_what_it_replaces(save, mud, tmp_path):
     assert mud("backup", tmp_path / "copy")[0] == 0
-    with_store(save, lambda store: store.commit(changes(2, [ROWS[0]._replace(data=None)])))
+    with_store(save, lambda store: commit(store, 2, [ROWS[0]._replace(data=None)]))
     status, said = mud("restore", tmp_path / "copy")
     [kept] = backups_of(save)
     assert status == 0 and str(kept) in said and str(kept) in mud("restore")[1]
@@ -56,7 +60,7 @@ def test_restore_brings_a_backup_back_and_keeps_what_it_replaces(save, mud, tmp_
 
 def test_restore_after_a_kill_keeps_the_steps_in_the_log_out_of_the_restored_save(save, mud, tmp_path):
     async def work(store):
-        await store.commit(changes(2, []))
+        await commit(store, 2, [])
         shutil.copytree(save.parent, tmp_path / "killed")
 
     mud("backup", tmp_path / "copy")
@@ -97,7 +101,7 @@ def test_refusals_change_nothing(save, mud, tmp_path):
 
 def test_a_running_save_can_be_backed_up_but_not_restored(save, mud, tmp_path):
     async def work(store):
-        await store.commit(changes(2, []))
+        await commit(store, 2, [])
         assert mud("backup", tmp_path / "copy")[0] == 0
         status, said = mud("restore", tmp_path / "copy")
         assert status == 1 and "in use" in said
@@ -137,7 +141,11 @@ def test_routine_backups_rotate_and_outlast_a_failure(save, monkeypatch, caplog)
 
     monkeypatch.setattr(backups, "copy_save", fail_once)
     asyncio.run(run())
-    assert sorted(precious.parent.iterdir()) == backups_of(save) == [precious, *made[-2:]]
+    assert sorted(precious.parent.iterdir()) == backups_of(save)
+    assert [file.name.split(".")[1] for file in backups_of(save, ROUTINE)] == [
+        file.name.split(".")[1] for file in made[-2:]
+    ]
+    assert precious.exists()
     assert "The disk is full." in caplog.text
 
 
@@ -149,3 +157,65 @@ def test_a_restart_does_not_hurry_the_next_backup(save):
     asyncio.run(run())
     asyncio.run(run())
     assert len(backups_of(save)) == 1
+
+
+def test_a_damaged_backup_never_pushes_out_a_good_one(save):
+    assert not make_routine_backup(save, keep=2)
+    [good] = backups_of(save)
+    edit(save, "UPDATE components SET data = '{' WHERE kind = 'health'")
+    for _ in range(4):
+        assert make_routine_backup(save, keep=2).scopes == ("zone/town",)
+    assert backups_of(save, ROUTINE) == [good] and len(backups_of(save, DAMAGED)) == 2
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        ("DELETE FROM components WHERE kind = 'health'", "in zone/town"),
+        ("DELETE FROM components", "in zone/town"),
+        ("UPDATE scopes SET hash = 'x'", "in zone/town"),
+        ("UPDATE game SET hash = '0000000000000001'", "the game's hash"),
+        ("INSERT INTO records VALUES ('bans', 'bo', '{')", "the record bans/bo"),
+    ],
+)
+def test_a_backup_on_request_names_damage_and_replaces_no_earlier_one(save, tmp_path, damage, named):
+    back_up(save, earlier := tmp_path / "earlier")
+    before = earlier.read_bytes()
+    edit(save, damage)
+    for target, outcome in ((earlier, "left alone"), (tmp_path / "new", "copied to")):
+        with pytest.raises(MudError, match=f"{named}.*{outcome}"):
+            back_up(save, target)
+    assert earlier.read_bytes() == before and step_of(tmp_path / "new") == 1
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_backup_only_reads_the_save_and_so_works_from_a_read_only_disk(save, tmp_path, monkeypatch, killed):
+    disk = tmp_path / "disk"
+
+    async def work(store):
+        await commit(store, 2, [])
+        shutil.copytree(save.parent, tmp_path / "killed", ignore=shutil.ignore_patterns("*-shm"))
+
+    with_store(save, work)
+    shutil.copytree(tmp_path / "killed" if killed else save.parent, disk)
+    before = {file: file.read_bytes() for file in disk.iterdir()}
+    for file in disk.iterdir():
+        file.chmod(0o400)
+    disk.chmod(0o500)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != disk)  # For root, whom the modes do not stop.
+    try:
+        back_up(disk / save.name, tmp_path / "copy")
+    finally:
+        disk.chmod(0o700)
+    assert step_of(tmp_path / "copy") == 2 and {file: file.read_bytes() for file in disk.iterdir()} == before
+
+
+def test_a_snapshot_backs_up_the_moment_at_which_it_was_taken(save):
+    async def work(store):
+        write = backups.snapshot_for_backup(save, "refit")
+        await commit(store, 2, [])
+        await asyncio.to_thread(write)
+
+    with_store(save, work)
+    [backup] = (save.parent / "backups").iterdir()
+    assert step_of(backup) == 1

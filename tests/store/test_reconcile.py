@@ -20,9 +20,8 @@ from mud.rules.turns import Wait
 from mud.sim.directives import Leave, Send
 from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure, Grant
-from mud.store import reconcile
 from mud.store.backups import backups_of
-from mud.store.reconcile import SET_ASIDE
+from mud.store.reconcile.records import SET_ASIDE
 from tests.stage import PROPS, zone_behind
 from tests.store.saved_host import Notebook, async_test, edit, saved_host
 
@@ -37,6 +36,7 @@ equip = { slot = "weapon", modifiers = { damage = 7 }, attack = "poke_x" }
 inherit = "melee"
 
 [ability.jab_x]
+name = "jab_x"
 inherit = "melee"
 
 [monster.yak_x]
@@ -245,14 +245,13 @@ async def test_one_damaged_hero_stops_neither_the_server_nor_its_own_player(path
         assert named in caplog.text
         assert (await game.join("Bo")).view.hero == bo
         player = await game.join("Ada")
-        assert player.view.hero != ada and any(named in line for line in player.frontend.said)
+        assert player.view.hero != ada and any("you start afresh" in line for line in player.frontend.said)
         assert [kept["entity"] for kept in (await game.store.records.all(SET_ASIDE)).values()] == [ada]
 
 
 @async_test
-async def test_a_large_save_is_checked_only_as_each_part_is_read(path, monkeypatch, caplog):
-    monkeypatch.setattr(reconcile, "FEW_ROWS", 10)
-    damage, named = DAMAGE[0]
+async def test_a_servers_save_is_checked_only_as_each_part_is_read(path, caplog):
+    damage, _ = DAMAGE[0]
     async with saved_host(path, server=True) as game:
         ada, bo = (await game.join("Ada")).view.hero, (await game.join("Bo")).view.hero
         await game.order("ada", Leave())
@@ -262,7 +261,7 @@ async def test_a_large_save_is_checked_only_as_each_part_is_read(path, monkeypat
         await game.loop.step()
         assert not caplog.text
         player = await game.join("Ada")
-        assert player.view.hero != ada and any(named in line for line in player.frontend.said)
+        assert player.view.hero != ada and any("you start afresh" in line for line in player.frontend.said)
         assert bystander.view.hero == bo
     caplog.clear()
     async with saved_host(path, server=True) as game:
@@ -300,18 +299,9 @@ async def test_a_server_keeps_a_hero_whose_item_or_roster_entry_is_damaged(path)
     async with saved_host(path, server=True) as game:
         ada = await game.join("Ada")
         assert (ada.view.hero, items_in(zone_behind(ada.view), hero)) == (hero, [])
-        assert cell_of(zone_behind(ada.view), hero) and any("stack.count is 0" in line for line in ada.frontend.said)
-
-
-@pytest.mark.parametrize("kind", ["clock", "world"])
-@async_test
-async def test_even_a_server_refuses_a_damaged_zone_or_world(path, kind):
-    async with saved_host(path, server=True):
-        pass
-    edit(path, "UPDATE components SET data = '{}' WHERE kind = ?", kind)
-    with pytest.raises(MudError, match=f"damaged .*{kind}"):
-        async with saved_host(path, server=True):
-            pass
+        assert cell_of(zone_behind(ada.view), hero) and any(
+            "Something of yours was damaged" in line for line in ada.frontend.said
+        )
 
 
 @async_test

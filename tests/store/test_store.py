@@ -3,20 +3,23 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from itertools import product
+from pathlib import PureWindowsPath
 
 import pytest
 
 from mud.core.errors import MudError
-from mud.sim.changes import Row
+from mud.sim.changes import Row, hash_of
+from mud.store.database import file_uri
 from mud.store.paths import SUMMARY_RECORD, hero_save, local_heroes
-from mud.store.records import open_records
+from mud.store.records import DamagedRecord, open_records
 from mud.store.store import SaveFailed, Store
 from tests.store.tiny_save import ROWS, changes, with_store
 
 
 def test_a_reopened_save_stands_where_it_stood(save):
     async def work(store):
-        assert (store.step, store.hash) == (1, 2**64 - 1)
+        assert (store.step, store.hash) == (1, hash_of(ROWS))
         assert await store.read("zone/town") == ROWS
         assert await store.read("zone/nowhere") == []
         await store.commit(changes(2, [ROWS[0]._replace(data=None), ROWS[1]._replace(data=None), ROWS[1]]))
@@ -66,7 +69,7 @@ def rewrite(change):
     [
         (sql("PRAGMA user_version = 999"), "newer version"),
         (sql("PRAGMA application_id = 0"), "another program"),
-        (sql("DELETE FROM game"), "damaged"),
+        (sql("ALTER TABLE records RENAME COLUMN value TO walue"), "damaged"),
         (sql("DROP TABLE game"), "damaged"),
         (rewrite(lambda data: b""), "cut off"),
         (rewrite(lambda data: data[:-1]), "cut off"),
@@ -150,3 +153,74 @@ def test_local_heroes_are_listed_even_while_played_or_damaged(tmp_path):
 
     assert local_heroes(tmp_path) == []
     with_store(hero_save(tmp_path, "龍"), work)
+
+
+@pytest.mark.parametrize("value", ["'{'", "x'22ff22'", "'[1]'", "'null'", f"'{'[' * 5000}'"], ids=range(5))
+def test_a_record_of_the_wrong_shape_is_logged_once_and_keeps_its_key(save, value, caplog):
+    sql(f"INSERT INTO records VALUES ('bans', 'ada', {value}), ('bans', 'bo', '7')")(save)
+
+    async def work(store):
+        records = store.records
+        assert await records.all("bans", int) == await records.all("bans", int) == {"bo": 7}
+        with pytest.raises(DamagedRecord):
+            await records.get("bans", "ada", int)
+        assert await records.keys("bans") == ["ada", "bo"] and not await records.insert("bans", "ada", 1)
+        assert await records.set_aside("bans", "ada")
+        assert (await records.keys("bans"), await records.keys("damaged")) == (["bo"], ["bans/ada"])
+
+    with_store(save, work)
+    assert caplog.text.count('"ada" of bans') == 1
+
+
+@pytest.mark.parametrize("damage", ["DELETE FROM game", "UPDATE game SET hash = 'x'", "UPDATE game SET step = 'x'"])
+def test_the_step_and_hash_are_worked_out_again(save, damage, caplog):
+    async def work(store):
+        return store.hash
+
+    sql(damage)(save)
+    assert with_store(save, work) == hash_of(ROWS) and "worked out again" in caplog.text
+
+
+@pytest.mark.parametrize("stride", [97, pytest.param(1, marks=pytest.mark.soak)])
+def test_a_flipped_bit_in_the_first_page_is_refused_by_name_or_does_no_harm(save, stride):
+    async def work(store):
+        await store.records.put("bans", "bo", 1)
+        await store.commit(changes(2, ROWS))
+        return await store.read("zone/town")
+
+    sound, refused = save.read_bytes(), 0
+    used = [offset for offset in range(4096) if offset < 120 or sound[offset]]
+    for offset, bit in list(product(used, range(8)))[::stride]:
+        for file in save.parent.glob("server.db-*"):
+            file.unlink()
+        save.write_bytes(sound[:offset] + bytes([sound[offset] ^ 1 << bit]) + sound[offset + 1 :])
+        try:
+            assert with_store(save, work) == ROWS
+        except MudError as refusal:
+            assert str(save) in str(refusal)
+            refused += 1
+    assert refused > 50
+
+
+def test_a_unc_path_has_its_host_in_the_path_of_its_uri():
+    assert file_uri(PureWindowsPath(r"\\nas\games\a b\server.db")) == "file:////nas/games/a%20b/server.db"
+    assert file_uri(PureWindowsPath(r"C:\games\server.db")) == "file:///C:/games/server.db"
+
+
+def test_an_old_sqlite_is_refused_by_name(save, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    with pytest.raises(MudError, match=r"needs SQLite 3\.27"):
+        asyncio.run(Store.open(save))
+
+
+def test_only_the_game_makes_checkpoints_and_they_reach_the_disk_on_macos(save):
+    def pragma(db, name):
+        return db.execute(f"PRAGMA {name}").fetchone()[0]
+
+    async def work(store):
+        assert await store.database.call(pragma, "checkpoint_fullfsync") == 1
+        assert await store.database.call(pragma, "wal_autocheckpoint") > 0
+        async with open_records(save) as records:
+            assert await records._database.call(pragma, "wal_autocheckpoint") == 0
+
+    with_store(save, work)

@@ -41,9 +41,9 @@ def run() -> dict[str, object]:
 
 async def _age(save: Path, heroes: int) -> None:
     """Fill a save with this many offline heroes."""
-    store = await Store.open(save)
+    store = await Store.open(save, is_server=True)
     host = GameHost(Simulation(*load_world(), contains_faults=True))
-    loop = GameLoop(host, store, is_server=True)
+    loop = GameLoop(host, store)
     try:
         host.order("", Begin("1", live=True, shared=True))
         await loop.step()

@@ -17,6 +17,7 @@ def command(
     """Bring a backup back. The save that it replaces is kept."""
     from mud.store.paths import save_for_backup, server_save
     from mud.store.restore import restore
+    from mud.store.verify import find_damage
 
     folder = data_folder(data)
     if file is None:
@@ -26,6 +27,8 @@ def command(
     save = save_for_backup(folder, file)
     kept = restore(file, save)
     print(f"Restored {save} from {file}.")
+    if damage := find_damage(file):
+        print(f"That backup is damaged ({damage}). If an older one is not, it may serve you better.")
     if save == server_save(folder):
         print("Accounts, passwords, roles and bans are as they were in the backup too.")
     if kept:

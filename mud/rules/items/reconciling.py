@@ -5,14 +5,35 @@ from string import ascii_lowercase
 
 from mud.core.component import NOBODY, Entity
 from mud.core.registry import Registry
+from mud.rules.belongings import Held
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Worn, apply_equipment
 from mud.rules.items.stacks import Claim, InventoryLetter, Stack
-from mud.rules.save_hooks import CLAIMANT, IS_DISPOSABLE, REPAIR_HERO, RETURN_TO_HOLDER, LostValue, SavedEntity
+from mud.rules.kinds import Identity
+from mud.rules.save_hooks import (
+    CLAIMANT,
+    FIND_DAMAGE,
+    IS_DISPOSABLE,
+    REPAIR_HERO,
+    RETURN_TO_HOLDER,
+    LostValue,
+    SavedEntity,
+)
+from mud.rules.space import Position
 from mud.rules.stats import Modifier, Modifiers, set_modifiers
+from mud.rules.tiles import Terrain
 from mud.rules.zone import Zone
 
 GEAR_SOURCES = ("worn", "improved")  # Of modifiers, as in "worn:ITEM".
+
+
+def _find_damage(item: SavedEntity, holder: SavedEntity | None, terrain: Terrain | None) -> str | None:
+    if not item.has(Stack) and not item.has(InventoryLetter):
+        return None
+    required: list[type] = [Stack, Identity, Position if item.has(Position) else Held]
+    if holder and holder.has(PlayerHero):
+        required.append(InventoryLetter)
+    return next((f"{item.registry.names[kind]} is missing" for kind in required if not item.has(kind)), None)
 
 
 def _is_gear_modifier(owner: SavedEntity, component: object, loss: LostValue) -> bool:
@@ -47,6 +68,7 @@ def _return_to_pack(item: SavedEntity, holder: SavedEntity, others: Sequence[Sav
 
 
 def register(registry: Registry) -> None:
+    registry.hook(FIND_DAMAGE, _find_damage)
     registry.hook(IS_DISPOSABLE, _is_gear_modifier)
     registry.hook(REPAIR_HERO, _reapply_gear)
     registry.hook(CLAIMANT, _claimant)

@@ -273,9 +273,9 @@ def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, index: _Me
     index.stale_cells[hero] = stale
 
 
-def _find_damage(saved: SavedEntity, terrain: Terrain) -> str | None:
+def _find_damage(saved: SavedEntity, holder: SavedEntity | None, terrain: Terrain | None) -> str | None:
     memory = saved.get(MapMemory)
-    if memory and (len(memory.cells) != len(terrain.cells) or max(memory.cells) > len(terrain.palette)):
+    if memory and terrain and (len(memory.cells) != len(terrain.cells) or max(memory.cells) > len(terrain.palette)):
         return "memory.cells does not fit the map"
     return None
 

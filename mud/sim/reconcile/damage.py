@@ -1,6 +1,7 @@
 """Finds damage in saved rows: values that are out of range, are missing, or contradict one another."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from mud.core.component import Entity
 from mud.rules.belongings import Held
@@ -10,11 +11,11 @@ from mud.rules.save_hooks import FIND_DAMAGE, REQUIRED_OF_HEROES, SavedEntity
 from mud.rules.space import Position
 from mud.rules.tiles import Terrain
 from mud.rules.zone import Clock, Place
-from mud.sim.changes import WORLD
+from mud.sim.changes import WORLD, Row
 from mud.sim.decoding import BadRow, decode_row
 from mud.sim.falling import Falling
 from mud.sim.reconcile.saved_game import SavedGame, rows_of
-from mud.sim.roster import WORLD_ID, Presence, World
+from mud.sim.roster import WORLD_ID, Dungeon, Presence, World
 from mud.sim.scopes import HERO_PREFIX, hero_scope
 from mud.sim.transit import Away
 
@@ -35,14 +36,14 @@ def is_essential(saved: SavedEntity) -> bool:
     """Return whether its scope can't be loaded without it: it is a zone's own entity, or one of the world's."""
     if any(saved.has(kind) for kind in _REQUIRED_OF_ZONES):
         return True
-    return saved.scope == WORLD and not saved.has(Presence) and not saved.has(Falling)
+    return saved.scope == WORLD and not any(saved.has(kind) for kind in (Presence, Falling, Held))
 
 
 def damaged_entities(game: SavedGame) -> Iterator[tuple[SavedEntity, BadRow]]:
     """Yield each damaged entity with its first fault. An unknown component is missing content, and not damage."""
     keys = hero_keys(game)
     terrains = {saved.scope: terrain for saved, terrain in game.each(Terrain)}
-    for saved in list(game.entities.values()):
+    for saved in game.to_examine():
         try:
             for row in rows_of([saved]):
                 if row.kind in game.registry.components:
@@ -54,14 +55,26 @@ def damaged_entities(game: SavedGame) -> Iterator[tuple[SavedEntity, BadRow]]:
                 yield saved, BadRow(saved.scope, saved.entity, fault)
 
 
-def missing_essentials(game: SavedGame) -> Iterator[BadRow]:
-    """Yield a fault for the rows of any scope whose own entity is gone altogether."""
-    if game.entities and WORLD_ID not in game.entities:
-        yield BadRow(WORLD, WORLD_ID, "it is missing")
-    whole = {saved.scope for saved in game.entities.values() if is_essential(saved)}
+def missing_zones(game: SavedGame) -> Iterator[BadRow]:
+    """Yield a fault for each scope that has rows, but no entity of the zone's own."""
+    seen = {WORLD, *(saved.scope for saved in game.entities.values() if is_essential(saved))}
     for saved in game.entities.values():
-        if saved.scope not in whole and not saved.scope.startswith(HERO_PREFIX):
+        if saved.scope not in seen and not saved.scope.startswith(HERO_PREFIX):
+            seen.add(saved.scope)
             yield BadRow(saved.scope, saved.entity, "its zone is missing")
+
+
+def stray_fault(row: Row) -> BadRow:
+    return BadRow(row.scope, row.entity, "its id is not a number of its own")
+
+
+def refuse_damage(game: SavedGame) -> None:
+    """Raise `BadRow` for the first damage in a whole save, if there is any."""
+    if game.entities and WORLD_ID not in game.entities:
+        raise BadRow(WORLD, WORLD_ID, "it is missing")
+    faults = chain(map(stray_fault, game.strays), missing_zones(game), (bad for _, bad in damaged_entities(game)))
+    for bad in faults:
+        raise bad
 
 
 def _required_components(saved: SavedEntity, hero_key: str | None) -> tuple[type, ...]:
@@ -70,7 +83,9 @@ def _required_components(saved: SavedEntity, hero_key: str | None) -> tuple[type
         return PlayerHero, Identity, *saved.registry.answers(REQUIRED_OF_HEROES), whereabouts
     if saved.scope != WORLD and is_essential(saved):
         return _REQUIRED_OF_ZONES
-    return (World,) if saved.entity == WORLD_ID else ()
+    if saved.entity == WORLD_ID:
+        return (World,)
+    return (Dungeon,) if is_essential(saved) else ()
 
 
 def _inconsistency(game: SavedGame, saved: SavedEntity, hero_key: str | None, terrain: Terrain | None) -> str | None:
@@ -80,15 +95,13 @@ def _inconsistency(game: SavedGame, saved: SavedEntity, hero_key: str | None, te
             return f"{game.registry.names[kind]} is missing"
     if (hero := saved.get(PlayerHero)) and hero.key != hero_key:
         return f'hero.key is "{hero.key}", and not "{hero_key}"'
-    if held := saved.get(Held):
-        holder = game.entities.get(held.by)
-        if holder and (holder.scope != saved.scope or saved in game.holder_chain(holder)):
-            return f"held.by is {held.by}, which cannot hold it"
-    if terrain is None:
-        return None
-    if position := saved.get(Position):
+    held = saved.get(Held)
+    holder = game.entities.get(held.by) if held else None
+    if holder and (holder.scope != saved.scope or saved in game.holder_chain(holder)):
+        return f"held.by is {holder.entity}, which cannot hold it"
+    if terrain and (position := saved.get(Position)):
         x, y = position.cell
         if x >= terrain.width or y >= len(terrain.cells) // terrain.width:
             return f"position.cell is {x},{y}, which is off the map"
-    faults = (find(saved, terrain) for find in game.registry.answers(FIND_DAMAGE))
+    faults = (find(saved, holder, terrain) for find in game.registry.answers(FIND_DAMAGE))
     return next(filter(None, faults), None)

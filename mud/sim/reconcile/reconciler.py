@@ -1,24 +1,25 @@
 """The pass over saved rows: it deals with damage, then takes out what is gone, then brings back what can return."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
 from mud.content.catalog import Catalog
-from mud.core.component import decode, encode
-from mud.core.registry import Registry
+from mud.core.component import Entity, decode, encode
 from mud.core.ticks import rebase
 from mud.rules.belongings import Held
 from mud.rules.kinds import Identity, Kind
 from mud.rules.save_hooks import IS_DISPOSABLE, REPAIR_ENTITY, RETURN_TO_HOLDER, LostValue, SavedEntity
 from mud.rules.space import Position, Solid, nearest_free
 from mud.rules.tiles import Tile
-from mud.sim.changes import WORLD, Row
+from mud.sim.changes import WORLD
 from mud.sim.decoding import BadRow
 from mud.sim.directives import class_named
 from mud.sim.reconcile import damage, repairs
+from mud.sim.reconcile.history import ContentHistory
+from mud.sim.reconcile.notices import Notices
 from mud.sim.reconcile.references import MissingContent, ReferenceResolver
+from mud.sim.reconcile.salvage import RestOfSave, Salvage
 from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.reconcile.set_aside import (
     SetAside,
@@ -33,46 +34,54 @@ from mud.sim.roster import Presence
 from mud.sim.scopes import hero_scope
 
 
-class ReconcileNotice(NamedTuple):
-    """A sentence about something that was set aside or brought back."""
-
-    hero: str  # The key of the hero that it concerns, if any.
-    text: str
-
-
-def _stand_in_for(tile: Tile) -> str:
-    """Return the id of a plain tile that would keep a floor's ways as they are, should this one be removed."""
-    if tile.stairs:
-        return f"stairs_{tile.stairs}"
-    return "floor" if tile.walkable else "wall"
-
-
 class Reconciler:
-    """One pass over saved rows. After `run`, `game` has the new rows, and `set_aside` all that is still aside."""
+    """One pass over a save, or over some of its scopes.
 
-    def __init__(self, registry: Registry, catalog: Catalog, rows: Iterable[Row], tiles: Mapping[str, str]) -> None:
-        """`tiles` gives the stand-in of each tile that this save has been played with."""
-        self.tiles = {**tiles, **{id: _stand_in_for(tile) for id, tile in catalog.all(Tile).items()}}
-        self.game = SavedGame(registry, rows)
+    After a run, `game` has the new rows, `set_aside` all that is still aside, and `notices` what to say of it.
+    """
+
+    def __init__(self, game: SavedGame, catalog: Catalog, history: ContentHistory) -> None:
+        """`history` must include the current content."""
+        self.game = game
         self.set_aside: list[SetAside] = []
-        self._registry, self._catalog = registry, catalog
-        self._notices: Counter[ReconcileNotice] = Counter()
+        self.notices = Notices()
+        self._registry, self._catalog, self._history = game.registry, catalog, history
         self._refilled: set[str] = set()  # The scopes to which an entity has come back.
-        self._hero_keys = damage.hero_keys(self.game)
-        self._resolver = ReferenceResolver(registry, catalog, {Tile: lambda id: tiles.get(id, "floor")})
-        self._class_resolver = ReferenceResolver(registry, catalog, {Kind: lambda _: class_named(catalog, "").id})
+        self._hero_keys = damage.hero_keys(game)
+        self._rest: RestOfSave | None = None
+        resolver = partial(ReferenceResolver, game.registry, catalog, history)
+        self._resolver = resolver({Tile: lambda id: history.tiles.get(id, "floor")})
+        self._class_resolver = resolver({Kind: lambda _: class_named(catalog, "").id})
 
-    def notices(self) -> list[ReconcileNotice]:
-        return [
-            ReconcileNotice(hero, f"{text} ({count} times)" if count > 1 else text)
-            for (hero, text), count in self._notices.items()
-        ]
-
-    def run(self, earlier: Iterable[SetAside], *, sets_damage_aside: bool) -> None:
-        """Reconcile the rows, given what was set aside earlier. Damage that is not set aside raises `BadRow`."""
-        self._handle_damage(sets_damage_aside)
-        self._check_roster(sets_damage_aside)
+    def run_on_whole_save(self, earlier: Iterable[SetAside]) -> None:
+        """Reconcile a local game, given what was set aside earlier. Any damage raises `BadRow`."""
+        damage.refuse_damage(self.game)
+        for id, _, hero in self._roster_disagreements(None):
+            raise BadRow(hero.scope if hero else WORLD, id, "the roster does not agree on where this hero is")
         self._take_out_missing_content()
+        self._bring_back_and_repair(earlier)
+
+    def run_on_scopes(
+        self, earlier: Iterable[SetAside], scopes: Collection[str], altered: Collection[str], rest: RestOfSave
+    ) -> None:
+        """Reconcile the `scopes` of a server that were read, the world among them. Damage is set aside.
+
+        `altered` names those whose rows do not add up to their hash.
+        """
+        self._rest = rest
+        salvage = Salvage(self.game, self._hero_keys, self.notices, rest)
+        salvage.run(altered)
+        for id, entry, hero in self._roster_disagreements(scopes):
+            if hero:
+                log_out(self.game, hero, self._hero_keys[id])
+            elif entry:
+                self.game.entities.pop(entry.entity, None)
+        self._take_out_missing_content()
+        salvage.take_unloadable_zones(self._catalog, altered)
+        self.set_aside[:0] = salvage.set_aside
+        self._bring_back_and_repair(earlier)
+
+    def _bring_back_and_repair(self, earlier: Iterable[SetAside]) -> None:
         still_aside = [*self._bring_back_all(list(earlier)), *self.set_aside]
         # A value whose entity has since ceased to exist has nowhere to go back to.
         existing = set(self.game.entities)
@@ -82,42 +91,23 @@ class Reconciler:
         repairs.repair_town(self.game, self._catalog)
         repairs.refresh_sight(self.game, self._catalog, self._refilled)
 
-    def _handle_damage(self, sets_damage_aside: bool) -> None:
-        game = self.game
-        for bad in damage.missing_essentials(game):
-            raise bad
-        for saved, bad in list(damage.damaged_entities(game)):
-            if not sets_damage_aside or damage.is_essential(saved):
-                raise bad
-            if saved.entity not in game.entities:  # It went with its holder.
-                continue
-            if key := self._hero_keys.get(saved.entity):
-                text = f"This hero was damaged {bad.fault}. It is kept aside, and starts afresh."
-                self._notices[ReconcileNotice(key, text)] += 1
-                self.set_aside.append(take_hero(game, saved, key, bad.fault, damaged=True))
-            else:
-                self._notify_owner(saved, f"Something was damaged {bad.fault}. It is kept aside.")
-                self.set_aside.append(take_entity(game, saved, bad.fault, damaged=True))
-
-    def _check_roster(self, sets_damage_aside: bool) -> None:
-        """Log out each hero that is not where the roster says, and drop the entries that have no hero."""
+    def _roster_disagreements(
+        self, scopes: Collection[str] | None
+    ) -> Iterator[tuple[Entity, SavedEntity | None, SavedEntity | None]]:
+        """Yield the id, roster entry and entity of each hero that is not where the roster says, within `scopes`."""
         game = self.game
         present = {presence.hero: (entry, presence) for entry, presence in game.each(Presence) if presence.hero}
         for id in sorted(present.keys() | (self._hero_keys.keys() & game.entities.keys())):
             entry, presence = present.get(id, (None, None))
+            expected = presence.scope if presence else hero_scope(self._hero_keys[id])
             hero = game.entities.get(id)
-            if hero and hero.scope == (presence.scope if presence else hero_scope(self._hero_keys[id])):
-                continue
-            if not sets_damage_aside:
-                raise BadRow(hero.scope if hero else WORLD, id, "the roster does not agree on where this hero is")
-            if hero:
-                log_out(game, hero, self._hero_keys[id])
-            elif entry:
-                del game.entities[entry.entity]
+            was_read = scopes is None or expected in scopes
+            if (hero and hero.scope != expected) or (not hero and was_read):
+                yield id, entry, hero
 
     def _take_out_missing_content(self) -> None:
         clocks = self.game.clocks()
-        for saved in list(self.game.entities.values()):
+        for saved in self.game.to_examine():
             if saved.entity not in self.game.entities:  # It went with its holder.
                 continue
             try:
@@ -183,8 +173,8 @@ class Reconciler:
         else:
             is_back, was_damaged = aside.returns and self._put_back_entity(aside), aside.damaged
         if is_back:
-            what = "What was damaged is mended" if was_damaged else f"The {aside.why} is in the game again"
-            self._notify_owner(self.game.entities[aside.entity], f"{what}, and is back.")
+            news = "What was damaged is mended" if was_damaged else "The {} is in the game again"
+            self._notify_owner(self.game.entities[aside.entity], f"{news}, and is back.", aside.why)
         return is_back
 
     def _put_back_value(self, aside: SetAsideValue) -> bool:
@@ -225,10 +215,7 @@ class Reconciler:
         elif not (self._give_to(holder, outermost) if holder else self._place_on_map(outermost, scope)):
             return False
         for saved, lost in results.values():
-            saved.scope = scope
-            for kind, data in list(saved.data.items()):
-                saved.set(rebase(decode(self._registry.components[kind], data), now - aside.clock))
-            game.entities[saved.entity] = saved
+            game.move(saved, scope, now - aside.clock)
             self.set_aside += lost
         self._refilled.add(scope)
         return True
@@ -255,10 +242,14 @@ class Reconciler:
             self.set_aside.append(take_hero(self.game, successor, key, "its forerunner came back", returns=False))
 
     def _notify_gone(self, saved: SavedEntity, missing: str) -> None:
-        self._notify_owner(saved, f"The {missing} is no longer in the game, so it is kept aside until it returns.")
+        self._notify_owner(saved, "The {} is no longer in the game, so it is kept aside until it returns.", missing)
 
-    def _notify_owner(self, saved: SavedEntity, text: str) -> None:
-        self._notices[ReconcileNotice(self._hero_keys.get(owner_of(self.game, saved), ""), text)] += 1
+    def _notify_owner(self, saved: SavedEntity, template: str, reference: str) -> None:
+        """Add a notice, with `reference` put into the template: as it is for the log, and by name for a player."""
+        owner = owner_of(self.game, saved)
+        key = self._hero_keys.get(owner) or (self._rest.hero_key(owner) if owner and self._rest else "")
+        label = self._history.label(self._registry, reference)
+        self.notices.add(key, template.format(label), template.format(reference))
 
 
 def _is_timed(value: object) -> bool:

@@ -16,6 +16,7 @@ from mud.content.field_types import FieldType
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
 from mud.rules.save_hooks import SECTION_AND_ID, FieldPath, LostValue
+from mud.sim.reconcile.history import ContentHistory
 
 
 class MissingContent(Exception):
@@ -25,8 +26,14 @@ class MissingContent(Exception):
 class ReferenceResolver:
     """A rewriter of the ids in components. `stand_ins` gives, by model, an id to use in place of a missing one."""
 
-    def __init__(self, registry: Registry, catalog: Catalog, stand_ins: Mapping[type, Callable[[str], str]]) -> None:
-        self._catalog, self._stand_ins = catalog, stand_ins
+    def __init__(
+        self,
+        registry: Registry,
+        catalog: Catalog,
+        history: ContentHistory,
+        stand_ins: Mapping[type, Callable[[str], str]],
+    ) -> None:
+        self._catalog, self._history, self._stand_ins = catalog, history, stand_ins
         self._models = {stable_name(model): model for model in registry.sections.values()} | registry.sections
 
     def resolve(self, component: object) -> tuple[object, list[LostValue]]:
@@ -46,9 +53,10 @@ class ReferenceResolver:
         return self._resolve_fields(value, path, losses) if dataclasses.is_dataclass(value) else value
 
     def _resolve_id(self, section: str, id: str, path: FieldPath, losses: list[LostValue]) -> str:
-        model, current = self._models[section], self._catalog.renames.get((section, id), id)
-        if current in self._catalog.all(model):
-            return current
+        model = self._models[section]
+        for candidate in self._history.later_ids(section, id):
+            if candidate in self._catalog.all(model):
+                return candidate
         if model not in self._stand_ins:
             raise MissingContent(f'{section} "{id}"')
         stand_in = self._stand_ins[model](id)

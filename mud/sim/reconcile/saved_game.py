@@ -1,15 +1,16 @@
 """The rows of a save, grouped by entity, to be examined and edited."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from typing import TypeVar
 
 from mud.core.component import Entity
 from mud.core.registry import Registry
+from mud.core.ticks import rebase
 from mud.rules.belongings import Held
 from mud.rules.save_hooks import SavedEntity
 from mud.rules.zone import Clock
 from mud.sim.changes import Row
-from mud.sim.decoding import BadRow
 from mud.sim.transit import Away
 
 C = TypeVar("C")
@@ -20,21 +21,35 @@ def rows_of(entities: Iterable[SavedEntity]) -> list[Row]:
 
 
 class SavedGame:
-    """The entities of any number of scopes, none of them yet known to be sound."""
+    """The entities of any number of scopes, which may be damaged or name content that is gone."""
 
-    def __init__(self, registry: Registry, rows: Iterable[Row]) -> None:
+    def __init__(self, registry: Registry, rows: Iterable[Row], trusted: Collection[str] = ()) -> None:
+        """The scopes that are `trusted` are known to be sound and up to date, and are here only to be consulted."""
         self.registry = registry
+        self._trusted = trusted
         self.entities: dict[Entity, SavedEntity] = {}
-        for scope, entity, kind, data in rows:
-            saved = self.get_or_add(scope, entity)
-            if saved.scope != scope or not isinstance(entity, int):
-                raise BadRow(str(scope), entity, "its id is not a number of its own")
-            saved.data[kind] = data or b""
+        self.strays: list[Row] = []  # Rows whose id is no number, or is that of an entity in another scope.
+        rows = list(rows)
+        sizes = Counter((row.entity, row.scope) for row in rows)
+        homes = {entity: scope for (entity, scope), _ in reversed(sizes.most_common())}
+        for row in rows:
+            if isinstance(row.entity, int) and homes[row.entity] == row.scope:
+                self.get_or_add(row.scope, row.entity).data[row.kind] = row.data or b""
+            else:
+                self.strays.append(row)
 
     def get_or_add(self, scope: str, entity: Entity) -> SavedEntity:
         if entity not in self.entities:
             self.entities[entity] = SavedEntity(self.registry, scope, entity)
         return self.entities[entity]
+
+    def move(self, saved: SavedEntity, scope: str, shift: int) -> None:
+        """Put an entity in a scope whose clock is `shift` ticks ahead of the one that it was measured against."""
+        saved.scope = scope
+        for name in list(saved.data):
+            if (kind := self.registry.components.get(name)) and (component := saved.get(kind)) is not None:
+                saved.set(rebase(component, shift))
+        self.entities[saved.entity] = saved
 
     def rows(self) -> list[Row]:
         return rows_of(self.entities.values())
@@ -45,6 +60,9 @@ class SavedGame:
         for saved in [saved for saved in self.entities.values() if name in saved.data]:
             if (component := saved.get(kind)) is not None:
                 yield saved, component
+
+    def to_examine(self) -> list[SavedEntity]:
+        return [saved for saved in self.entities.values() if saved.scope not in self._trusted]
 
     def in_scope(self, scope: str) -> list[SavedEntity]:
         return [saved for saved in self.entities.values() if saved.scope == scope]

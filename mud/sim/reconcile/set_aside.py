@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 from pydantic_core import to_jsonable_python
 
 from mud.core.component import NOBODY, Entity
+from mud.rules.belongings import Held
 from mud.rules.heroes import PlayerHero
 from mud.rules.save_hooks import CLAIMANT, LostValue, SavedEntity
 from mud.rules.space import Position
@@ -32,8 +33,15 @@ class SetAsideEntity(BaseModel):
     rows: list[tuple[Entity, str, str]]  # Entity, component, JSON.
     hero: str = ""  # The key, if it is a hero.
     owner: Entity = NOBODY  # The hero whose it was, who has it back if its holder has gone by then.
+    holder: Entity = NOBODY
     damaged: bool = False
     returns: bool = True  # Whether it is put back once it can be.
+
+    @model_validator(mode="after")
+    def _has_own_rows(self) -> Self:
+        if all(id != self.entity for id, _, _ in self.rows):
+            raise ValueError("it has no rows of its entity")
+        return self
 
     def as_rows(self) -> list[Row]:
         return [Row(self.scope, id, kind, data.encode(errors="surrogateescape")) for id, kind, data in self.rows]
@@ -89,9 +97,9 @@ _RECORD: TypeAdapter[SetAside] = TypeAdapter(
 )
 
 
-def parse_set_aside(text: str) -> SetAside:
+def parse_set_aside(record: object) -> SetAside:
     """Read one record. Raise `ValueError` if it is malformed."""
-    return _RECORD.validate_python(json.loads(text))
+    return _RECORD.validate_python(record)
 
 
 def owner_of(game: SavedGame, saved: SavedEntity) -> Entity:
@@ -99,16 +107,30 @@ def owner_of(game: SavedGame, saved: SavedEntity) -> Entity:
     outermost = game.holder_chain(saved)[-1]
     if outermost.has(PlayerHero):
         return outermost.entity
-    if outermost is saved:
-        return NOBODY
-    claimants = (claimant(outermost) for claimant in game.registry.answers(CLAIMANT))
+    return NOBODY if outermost is saved else claimant_of(outermost)
+
+
+def claimant_of(holder: SavedEntity) -> Entity:
+    """Return the hero who owns what a holder such as a lost pack holds, or NOBODY."""
+    claimants = (claimant(holder) for claimant in holder.registry.answers(CLAIMANT))
     return next(filter(None, claimants), NOBODY)
 
 
 def take_entity(game: SavedGame, saved: SavedEntity, why: str, *, damaged: bool = False) -> SetAsideEntity:
     """Remove an entity, and all that it holds, from the game."""
-    owner = owner_of(game, saved)
-    return _take(game, game.with_contents(saved), why).model_copy(update={"owner": owner, "damaged": damaged})
+    held = saved.get(Held)
+    notes = {"owner": owner_of(game, saved), "holder": held.by if held else NOBODY, "damaged": damaged}
+    return _take(game, game.with_contents(saved), why).model_copy(update=notes)
+
+
+def take_for_good(game: SavedGame, entities: list[SavedEntity], why: str) -> SetAsideEntity:
+    """Remove the damaged remains of a scope from the game. They are kept for a person to read, and never return."""
+    return _take(game, entities, why).model_copy(update={"damaged": True, "returns": False})
+
+
+def of_stray_row(row: Row, why: str) -> SetAsideEntity:
+    rows = [(NOBODY, row.kind, (row.data or b"").decode(errors="surrogateescape"))]
+    return SetAsideEntity(why=why, scope=row.scope, entity=NOBODY, clock=0, rows=rows, damaged=True, returns=False)
 
 
 def take_hero(

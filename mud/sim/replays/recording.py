@@ -53,6 +53,7 @@ class RowsLine(_Line):
     line: Literal["rows"]
     scope: _Name
     rows: list[tuple[_Number, _Name, str]]  # Entity, component, JSON.
+    hash: _Hash | None = None  # The game's hash from here on, if this scope was reconciled as it was read.
 
 
 class CheckpointLine(_Line):

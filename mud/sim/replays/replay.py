@@ -53,6 +53,8 @@ class Replay:
             self._begin_segment(line)
         elif isinstance(line, RowsLine) and self._sim:
             self._sleeping.add(Row(line.scope, entity, kind, data.encode()) for entity, kind, data in line.rows)
+            if line.hash:
+                self._sim.hash = self._hash = int(line.hash, 16)
         elif isinstance(line, CheckpointLine) and self._sim:
             try:
                 self._play(self._sim, line)

@@ -1,0 +1,50 @@
+"""Reads a whole save or backup, to find out whether it is as the game wrote it."""
+
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from mud.core.text import clean
+from mud.sim.changes import HASH_MASK
+from mud.store import rows
+from mud.store.database import open_read_only
+
+MAX_NAMED = 5  # Of the damaged scopes and records, in one message.
+
+
+@dataclass(frozen=True)
+class Damage:
+    """All that is wrong with a file. It is false if nothing is."""
+
+    unreadable: str = ""  # Why SQLite can't read the file, if it can't.
+    scopes: tuple[str, ...] = ()  # Those whose rows don't add up to their hash.
+    records: tuple[str, ...] = ()  # Those that are not JSON, as SECTION/KEY.
+    wrong_total: bool = False  # The game's hash is not the sum of its scopes'.
+
+    def __bool__(self) -> bool:
+        return self != Damage()
+
+    def __str__(self) -> str:
+        if self.unreadable:
+            return self.unreadable
+        places = [*self.scopes, *(f"the record {name}" for name in self.records)] or ["the game's hash"]
+        more = f" and {len(places) - MAX_NAMED} more" if len(places) > MAX_NAMED else ""
+        return clean(f"in {', '.join(places[:MAX_NAMED])}{more}")
+
+
+def find_damage(path: Path) -> Damage:
+    """Check every page, every scope's hash and every record. This takes time, so keep it off the game's loop."""
+    try:
+        with open_read_only(path) as db:
+            db.execute("BEGIN")  # All as of one step, if a game is running it.
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                return Damage("its pages are corrupt")
+            actual = rows.hash_every_scope(db)
+            saved = {str(scope): rows.parse_hash(hash) for scope, hash in db.execute("SELECT scope, hash FROM scopes")}
+            scopes = sorted(scope for scope in actual | saved if actual.get(scope, 0) != saved.get(scope, 0))
+            records = db.execute("SELECT section || '/' || key FROM records WHERE NOT json_valid(CAST(value AS TEXT))")
+            total = sum(hash or 0 for hash in saved.values()) & HASH_MASK
+            totals = [rows.parse_hash(hash) for (hash,) in db.execute("SELECT hash FROM game")]
+            return Damage("", tuple(scopes), tuple(name for (name,) in records), totals != [total])
+    except (sqlite3.DatabaseError, UnicodeDecodeError, OSError) as error:
+        return Damage(clean(f"it cannot be read: {error}"))
