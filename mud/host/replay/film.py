@@ -78,7 +78,7 @@ class _Frame(Canvas):
 
     def __init__(self, cells: NDArray[np.int64], letters: dict[int, str]) -> None:
         super().__init__(cells.shape[1], cells.shape[0])
-        self.cells, self._clusters = cells, letters
+        self.cells, self.clusters = cells, letters
 
 
 class Film:
