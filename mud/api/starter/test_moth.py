@@ -1,3 +1,5 @@
+"""Tests of this pack. Run them with pytest."""
+
 from pathlib import Path
 
 from mud import Game

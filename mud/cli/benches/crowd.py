@@ -1,8 +1,10 @@
 """`mud bench crowd`: awake hunters, all after one hero who walks round a pillared hall and then stands.
 
-A tick is a whole live step of the real Simulation, with its change set and hash. The baseline is the plain way to
-write a chase: a fresh tcod Pathfinder for each step that a hunter takes, and nothing else. So it is set beside both
-the whole tick and the part that does the same job, which is finding those same steps.
+The hunters are made up for it, have the plainest mind and no abilities, and are told where the hero is. A tick is a
+whole live step of the real Simulation, with its change set and hash. Nothing is saved or drawn.
+
+The baseline is the plain way to write a chase: a fresh tcod Pathfinder for each step that a hunter takes, and nothing
+else. So it is set beside both the whole tick and the part that does the same job, which is finding those same steps.
 """
 
 import math

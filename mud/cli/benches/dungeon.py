@@ -1,4 +1,7 @@
-"""Makes, fills and validates every floor of some dungeons, beside one tcod distance field over the same floor."""
+"""`mud bench dungeon`: the time to plan and validate each floor of 25 stock dungeons.
+
+The baseline is one tcod distance field over the same floor. No zone is made from the plan, and nothing is saved.
+"""
 
 from statistics import median, quantiles
 from time import perf_counter

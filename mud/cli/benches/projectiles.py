@@ -1,4 +1,8 @@
-"""A thousand bolts in flight among pillars and bodies: the time of a tick, and whether any passes a wall."""
+"""`mud bench projectiles`: a thousand bolts in flight among pillars and bodies, and whether any passes a wall.
+
+The bolt and the bodies are made up for it, and the bodies neither think nor die. Only the zone's tick is timed, beside
+an empty one: not launching, the change set, the hash, saving or drawing.
+"""
 
 from statistics import median
 from time import perf_counter

@@ -1,4 +1,4 @@
-"""The server benchmark with everyone in one place: full-screen players walking in the town."""
+"""`mud bench town`: the server benchmark with everyone in the town, stepping at random. Nobody talks or trades."""
 
 from typing import Any
 

@@ -26,7 +26,7 @@ def register(registry: Registry) -> None:
     registry.section("ability", Ability)
     registry.section("attack", Ability)
     registry.strategy(
-        shapes.Shape, shapes.Self, shapes.SingleTarget, shapes.Bolt, shapes.Cone, shapes.Burst, shapes.Line
+        shapes.Shape, shapes.Self, shapes.SingleTarget, shapes.Bolt, shapes.Cone, shapes.Burst, shapes.LineShape
     )
 
     registry.component(caster.Caster, energy.Energy)

@@ -82,7 +82,7 @@ class SingleTarget(Shape):
         return [aim]
 
 
-class Line(Shape):
+class LineShape(Shape):
     """Every cell in a straight line, through bodies."""
 
     key = "line"
