@@ -2,8 +2,8 @@
 
 Start with `definition` (what a pack writes) and `casting` (what happens on a use). `shapes` gives the cells that an
 ability covers, `caster` and `energy` hold cooldowns and costs, `wind_ups` says whom a coming blow threatens, `landing`
-checks where a leap would end, `projectiles` moves bolts, and `triggers` fires the reactions that a creature does not
-choose.
+checks where a hero's leap would end, `reach` says what a foe could hit without walking, `projectiles` moves bolts, and
+`triggers` fires the reactions that a creature does not choose.
 """
 
 from mud.core.registry import Registry

@@ -20,7 +20,7 @@ from mud.rules.save_hooks import LostValue, SavedEntity
 from mud.rules.space import Position
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
-from mud.rules.turns import duration
+from mud.rules.turns import duration, in_play
 from mud.rules.zone import Zone
 
 POWER_PER_RANK = 25  # Per cent, for each rank after the first.
@@ -130,15 +130,6 @@ def attack_of(zone: Zone, entity: Entity) -> Ability:
     return zone.catalog.get(Ability, (zone.get(entity, Caster) or Caster()).attack)
 
 
-def attacks_reach(zone: Zone, entity: Entity, cell: Cell) -> bool:
-    """Return whether the creature could aim its plain attack or a hostile ability at a cell, cooldowns aside."""
-    if not (caster := zone.get(entity, Caster)):
-        return False
-    origin, ids = zone.need(entity, Position).cell, [caster.attack, *(known.ability for known in caster.known)]
-    abilities = (zone.catalog.get(Ability, ability_id) for ability_id in ids)
-    return any(ability.hits != "allies" and ability.shape.reaches(zone, origin, cell) for ability in abilities)
-
-
 def power_of(zone: Zone, entity: Entity, ability: Ability) -> int:
     """Return the strength of the ability's effects at the creature's rank, as a percentage."""
     return 100 + POWER_PER_RANK * max(0, zone.need(entity, Caster).rank(ability.id) - 1)
@@ -153,6 +144,8 @@ def why_unusable(zone: Zone, entity: Entity, ability_id: str, aim: Cell | None =
     caster, ability, now = zone.get(entity, Caster), zone.catalog.all(Ability).get(ability_id), zone.now
     if caster is None or ability is None or not caster.rank(ability_id):
         return "You don't know how to do that."
+    if not in_play(zone, entity):
+        return "Your run is over."
     state = traits_of(zone, entity)
     if state.locks:
         return f"You are {state.label or 'unable to act'}."

@@ -3,7 +3,7 @@
 from mud.core.component import Command, Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import squared_distance
-from mud.rules.abilities.caster import attacks_reach
+from mud.rules.abilities.reach import attacks_reach, leap_landings
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt
 from mud.rules.activities.routes import cells_beside, known_ways
@@ -40,7 +40,8 @@ def nearest_foes(zone: Zone, hero: Entity) -> list[Entity]:
 def threats(zone: Zone, hero: Entity) -> list[Entity]:
     """Return the foes in sight that could soon attack the hero, nearest first.
 
-    One in a cage or across a chasm is left out, unless it can shoot from there. No monster walks or flies over a chasm.
+    One in a cage or across a chasm is left out, unless it can shoot or leap from there. No monster walks or flies
+    over a chasm.
     """
     if not (foes := nearest_foes(zone, hero)):
         return []
@@ -54,7 +55,7 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
             return False
         # A flyer that was shoved out over a chasm comes back by the nearest edge.
         starts = cells_beside(zone, cell) if zone.ground.tile(cell).hazard else [cell]
-        return any(ways.reaches(start, THREAT_DISTANCE) for start in starts)
+        return any(ways.reaches(start, THREAT_DISTANCE) for start in (*starts, *leap_landings(zone, foe, here)))
 
     return list(filter(is_threat, foes))
 

@@ -38,7 +38,8 @@ def worth_fetching(zone: Zone, hero: Entity, thing: Sighting) -> bool:
 
 
 def on_dropped(zone: Zone, dropped: Dropped) -> None:
-    if zone.has(dropped.actor, PlayerHero):
+    # An item that joined a pile is gone, and the pile was noted when it was begun.
+    if zone.has(dropped.actor, PlayerHero) and cell_of(zone, dropped.thing):
         earlier = (zone.get(dropped.actor, Discards) or Discards()).items
         if dropped.thing not in earlier:
             zone.set(dropped.actor, Discards((*earlier, dropped.thing)[-MAX_DISCARDS:]))

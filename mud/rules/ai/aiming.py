@@ -9,10 +9,11 @@ from mud.rules.abilities.shapes import Self, SingleTarget
 from mud.rules.ai.mind import Thought
 from mud.rules.ai.perception import allies_near
 from mud.rules.combat.health import Health
-from mud.rules.effects.base import Effect, all_hold
+from mud.rules.effects.base import Effect, Impact, all_hold
 from mud.rules.effects.damage import Heal
 from mud.rules.effects.motion import Leap, Push, Summon, Summoned
 from mud.rules.effects.statuses import GiveStatus, active_status, is_immune
+from mud.rules.sides import maker_of
 from mud.rules.space import Position, touching
 
 WORTH_HEALING = 70  # Per cent of health.
@@ -65,6 +66,8 @@ def _would_have_effect(thought: Thought, effect: Effect, target: Entity, cell: C
             return sum(each.by == thought.entity for each in zone.entities.table(Summoned).values()) < effect.limit
         case Leap(away=True):
             return steps_between(thought.here, cell) <= 2
-        case Leap() | Push(pull=True):
+        case Leap():
+            return effect.destination(zone, Impact(maker_of(zone, thought.entity), target, cell)) != thought.here
+        case Push(pull=True):
             return not touching(zone, thought.here, cell)
     return True

@@ -129,6 +129,11 @@ class Vanquish(Goal):
         names = " and ".join(definite_name(boss) for boss in bosses_at(catalog, self.depth))
         return f"Bring down {names} on depth {self.depth}"
 
+    def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
+        beaten = zone.need(hero, Feats).bosses
+        standing = [boss.id for boss in bosses_at(zone.catalog, self.depth) if boss.id not in beaten]
+        return [each for kind in standing for each in placed_of_kind(zone, kind)]
+
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if not bosses_at(catalog, self.depth):
             yield ("depth",), f"depth {self.depth} has no boss"

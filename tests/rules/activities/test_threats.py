@@ -3,6 +3,7 @@
 import pytest
 
 from mud.grid.geometry import steps_between
+from mud.rules.abilities.casting import Released
 from mud.rules.ai.mind import alert
 from mud.rules.combat.health import wound
 from mud.rules.combat.hurtbox import Hurt
@@ -30,6 +31,27 @@ attack = "test_arrow"
 inherit = "walker"
 name = "hexer"
 abilities = ["test_hex"]
+
+[monster.leaper]
+inherit = "walker"
+name = "leaper"
+abilities = ["test_hop"]
+
+[ability.test_hop]
+name = "hop"
+cooldown = 80
+shape = { is = "target", range = 6 }
+effects = [{ do = "leap", cells = 2 }]
+
+[monster.screamer]
+inherit = "walker"
+name = "screamer"
+abilities = ["test_scream"]
+
+[ability.test_scream]
+inherit = "test_hex"
+name = "scream"
+shape = { is = "burst", radius = 6 }
 
 [attack.test_arrow]
 name = "arrow"
@@ -61,9 +83,27 @@ def test_a_hero_rests_to_full_health_and_explores_in_sight_of_a_foe_that_is_cut_
     assert stage.view.tile((1, 1))
 
 
-@pytest.mark.parametrize("kind", ["archer", "hexer"])
+@pytest.mark.parametrize("kind", ["archer", "hexer", "screamer"])
 def test_a_caged_foe_that_can_shoot_is_a_threat(kind):
     assert hunted_across("bars", kind).do("rest").startswith("There is a foe in sight")
+
+
+@pytest.mark.parametrize("kind", ["gloam_hound", "gloam_knight"])
+def test_a_caged_foe_whose_spring_or_finisher_would_come_to_nothing_is_no_threat(kind):
+    stage = Stage("#######\n#@.=m.#\n#######", m=kind, legend={"=": "bars"})
+    alert(stage.zone, stage.one(kind), stage.cell(), stage.hero)
+    wound(stage.zone, stage.hero, 20, Maker())
+    assert stage.do("rest").endswith("You are fully rested.")
+    assert not stage.seen(Released)
+
+
+@pytest.mark.parametrize(("kind", "row"), [("gloam_hound", "#@.=m.#"), ("leaper", "#@..=m#")])
+def test_a_foe_that_can_leap_the_chasm_is_a_threat(kind, row):
+    stage = Stage(f"#######\n{row}\n#######", PROPS, m=kind, legend={"=": "chasm"})
+    alert(stage.zone, stage.one(kind), stage.cell(), stage.hero)
+    assert stage.do("rest").startswith("There is a foe in sight")
+    stage.wait(6)
+    assert stage.seen(Hurt)
 
 
 def test_a_flyer_is_a_threat_once_its_cage_opens():

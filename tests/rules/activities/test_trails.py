@@ -1,5 +1,6 @@
 """A quest taken after its floor was explored still leads somewhere."""
 
+import numpy as np
 import pytest
 
 from mud.rules.belongings import destroy
@@ -7,6 +8,7 @@ from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.items.effects import count_carried
 from mud.rules.items.handling import AutoPickupOff
 from mud.rules.movement.travel import Destination, depart
+from mud.rules.perception.memory import reveal
 from mud.rules.perception.sight import Hidden, sees
 from mud.rules.town.quests import Quest, quest_targets, start_quest
 from mud.rules.turns import Ready
@@ -51,6 +53,15 @@ def test_explore_leads_to_a_target_that_appeared_on_explored_ground(quest, name)
         assert count_carried(stage.zone, stage.hero, "oil_ledger") == 1
     else:
         assert sees(stage.zone, stage.hero, target)
+
+
+def test_explore_leads_back_to_a_boss_that_a_quest_names():
+    stage = Stage("##############\n#@.+...+....F#\n##############", depth=3, F="foreman")
+    reveal(stage.zone, stage.hero, np.ones(stage.zone.ground.cells.shape, bool))
+    assert stage.do("explore") == "You have explored all of this place."
+    start_quest(stage.zone, stage.hero, stage.zone.catalog.get(Quest, "last_shift"))
+    assert "The trail of the Foreman leads 11 east." in stage.do("explore")
+    assert sees(stage.zone, stage.hero, stage.one("foreman"))
 
 
 def test_explore_names_a_target_that_it_has_found_and_left_lying():
