@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.core.component import NOBODY, Command, Entity
+from mud.core.component import Command, Entity
 from mud.grid.geometry import Cell, squared_distance, steps_between
 from mud.grid.sight import Sight
 from mud.rules.abilities.caster import Caster, attack_of, why_unusable
@@ -26,9 +26,10 @@ from mud.rules.effects.damage import Odds, StrikeEffect
 from mud.rules.effects.statuses import Status, active_statuses
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
+from mud.rules.items.identification import remembered_look
 from mud.rules.items.stacks import gold
 from mud.rules.kinds import Identity, Kind, part_of
-from mud.rules.movement.interact import UsePart, is_spent
+from mud.rules.movement.interact import UsePart, seems_spent
 from mud.rules.perception.memory import MapMemory, Sighting, Sightings, remembered_things
 from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, look_of, sight_of
 from mud.rules.progression.recovery import vigour
@@ -305,11 +306,9 @@ class View:
     def _describe_thing(self, sighting: Sighting) -> KnownThing:
         zone, kind = self._zone, self.catalog.get(Kind, sighting.kind)
         use = kind.part(UsePart)
-        prompt = use.prompt if use and not is_spent(zone, self.hero, sighting.entity) else ""
+        prompt = use.prompt if use and not seems_spent(zone, self.hero, sighting) else ""
         in_sight, harmful = sighting.cell in self.sight, bool(kind.part(Trap) or kind.part(HitboxPart))
-        # Another hero may have taken or added to a stack that is out of sight, and its count would show that.
-        by_kind_alone = kind.section == "item" and zone.place.shared and not in_sight
-        look = look_of(zone, self.hero, NOBODY if by_kind_alone else sighting.entity, sighting.kind)
+        look = remembered_look(zone, self.hero, sighting)
         return KnownThing(sighting.entity, look, sighting.cell, kind.section, in_sight, prompt, harmful)
 
     def _statuses_of(self, entity: Entity) -> tuple[SeenStatus, ...]:

@@ -14,7 +14,7 @@ from mud.rules.effects.base import Condition, Effect
 from mud.rules.items import effects, equipment, handling, identification, loot, reconciling, stacks, using
 from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.movement.interact import Interacted
-from mud.rules.perception.memory import RESERVED_FOR_OTHERS
+from mud.rules.perception.memory import RESERVED_FOR_OTHERS, VISIBLE_DETAILS, VisibleDetail
 from mud.rules.perception.sight import DISGUISE
 from mud.rules.space import Moved
 
@@ -32,6 +32,7 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, identification.GuisePart)
     registry.hook(INIT_ENTITY, identification.attach_knowledge)
     registry.hook(DISGUISE, identification.item_look)
+    registry.hook(VISIBLE_DETAILS, VisibleDetail(stacks.Stack, identification.note_stack))
 
     registry.component(equipment.Worn, equipment.Improvements)
     registry.section("slot", equipment.Slot)

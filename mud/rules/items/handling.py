@@ -30,7 +30,7 @@ from mud.rules.items.stacks import (
 )
 from mud.rules.kinds import Kind, part_of
 from mud.rules.movement.interact import MAX_USED
-from mud.rules.perception.memory import forget_thing, recheck_things
+from mud.rules.perception.memory import forget_thing, recheck_things, remembers
 from mud.rules.perception.sight import concealed, look_of
 from mud.rules.reports import ObservableEvent, report, tell
 from mud.rules.space import Moved, Position, cell_of, near, touching
@@ -39,6 +39,7 @@ from mud.rules.zone import Zone
 
 STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
 PACK_FULL = "Your pack is full."
+OUT_OF_REACH = "That is out of reach."
 
 
 @component(name="stash")
@@ -197,15 +198,24 @@ def _take(zone: Zone, hero: Entity, item: Entity) -> None:
     report(zone, Took(hero, f"{name} ({letter.letter})" if letter else name))
 
 
+def _why_not_at_hand(zone: Zone, hero: Entity, item: Entity) -> str:
+    """Return why the hero can't lay hands on an item, without telling what became of one that it has lost track of."""
+    holder = holder_of(zone, item)
+    in_chest_or_stash = zone.has(holder, Container) and not zone.has(holder, Stack)
+    return OUT_OF_REACH if in_chest_or_stash or remembers(zone, hero, item) else "That is no longer there."
+
+
 def get(zone: Zone, hero: Entity, command: Get) -> None:
     if command.source:
+        if not can_open(zone, hero, command.source):
+            raise Refusal(OUT_OF_REACH)
         items = visible_contents(zone, hero, command.source)
     else:
         items = [command.item] if command.item else underfoot(zone, hero)
     if not items:
         raise Refusal("There is nothing here to pick up.")
     if not within_reach(zone, hero, items[0]) and not can_open(zone, hero, holder_of(zone, items[0])):
-        raise Refusal("That is out of reach." if zone.has(items[0], Stack) else "That is no longer there.")
+        raise Refusal(_why_not_at_hand(zone, hero, items[0]))
     if all(reasons := [why_not_take(zone, hero, item) for item in items]):
         raise Refusal(reasons[0])
     spend(zone, hero)
@@ -237,7 +247,7 @@ def put(zone: Zone, hero: Entity, command: Put) -> None:
     item, container = command.item, command.container
     require_carried(zone, hero, item)
     if not can_open(zone, hero, container):
-        raise Refusal("That is out of reach.")
+        raise Refusal(OUT_OF_REACH)
     if zone.has(item, Container) and zone.has(container, Stack):
         raise Refusal("One bag will not go in another.")
     where = "your stash" if zone.has(container, Stash) else f"the {look_of(zone, hero, container).name}"

@@ -17,6 +17,7 @@ from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking, kind_of_item
 from mud.rules.kinds import Kind, ValuePart
+from mud.rules.perception.memory import Sighting
 from mud.rules.perception.sight import Look, look_of
 from mud.rules.reports import tell
 from mud.rules.sides import indefinite
@@ -149,12 +150,35 @@ def item_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look
         look = look._replace(colour=guise_look.colour)
         if not is_identified(zone, viewer, kind):
             look = look._replace(name=guise_look.name, description=guise.description)
-    stack = zone.get(entity, Stack) or Stack()
+    stack = zone.get(entity, Stack)
+    count, plus = (stack.count, stack.plus) if stack else (0, 0)
+    return _with_amount(zone, viewer, kind, look, count, plus)
+
+
+def _with_amount(zone: Zone, viewer: Entity, kind: Kind, look: Look, count: int, plus: int) -> Look:
+    """Put a stack's count, or its improvements, into its name. A count of 0 is one that the viewer does not know."""
     if kind.part(Coins):
-        return look._replace(name=f"{stack.count} {look.name}" if entity in zone.entities else look.name, proper=True)
-    if stack.count > 1:
-        return look._replace(name=f"{stack.count} {_plural_as_known(zone, viewer, kind)}", proper=True)
-    return look._replace(name=f"+{stack.plus} {look.name}") if stack.plus else look
+        return look._replace(name=f"{count} {look.name}" if count else look.name, proper=True)
+    if count > 1:
+        return look._replace(name=f"{count} {_plural_as_known(zone, viewer, kind)}", proper=True)
+    return look._replace(name=f"+{plus} {look.name}") if plus else look
+
+
+def note_stack(seen: Sighting, stack: Stack) -> Sighting:
+    """Add to a Sighting what shows of a stack."""
+    return replace(seen, count=stack.count, plus=stack.plus)
+
+
+def remembered_look(zone: Zone, hero: Entity, seen: Sighting) -> Look:
+    """Return how a thing looked when the hero last saw it, whatever has become of it since.
+
+    An item whose kind the hero has since identified has its true name.
+    """
+    kind = zone.catalog.get(Kind, seen.kind)
+    look = look_of(zone, hero, NOBODY if kind.section == "item" else seen.entity, kind.id)
+    if seen.name:
+        look = look._replace(name=seen.name, proper=True)
+    return _with_amount(zone, hero, kind, look, seen.count, seen.plus) if kind.section == "item" else look
 
 
 def attach_knowledge(zone: Zone, entity: Entity, kind: Kind) -> None:

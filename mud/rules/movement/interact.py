@@ -1,5 +1,6 @@
 """Things that can be used where they stand: levers, chests, shrines, locked doors, people."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,6 +14,7 @@ from mud.core.ticks import ACTION, Tick
 from mud.rules.effects.base import Condition, Effect, affect, all_hold
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import KindPart, part_of
+from mud.rules.perception.memory import VISIBLE_DETAILS, Sighting, VisibleDetail
 from mud.rules.perception.sight import concealed
 from mud.rules.sides import maker_of
 from mud.rules.space import Position, cell_of, touching
@@ -82,8 +84,18 @@ class Interacted:
 
 def is_spent(zone: Zone, user: Entity, thing: Entity) -> bool:
     """Return whether a thing is used up, for everyone or for this user."""
-    state, used = zone.get(thing, Interactable), zone.get(user, UsedOnce)
-    return (state is not None and state.spent) or (used is not None and thing in used.things)
+    state = zone.get(thing, Interactable)
+    return (state is not None and state.spent) or _has_used(zone, user, thing)
+
+
+def seems_spent(zone: Zone, hero: Entity, seen: Sighting) -> bool:
+    """Return whether a thing is used up as far as the hero knows: it was when last seen, or the hero has had its go."""
+    return seen.spent or _has_used(zone, hero, seen.entity)
+
+
+def _has_used(zone: Zone, user: Entity, thing: Entity) -> bool:
+    used = zone.get(user, UsedOnce)
+    return used is not None and thing in used.things
 
 
 def why_not_interact(zone: Zone, user: Entity, thing: Entity) -> str | None:
@@ -125,5 +137,6 @@ def _reset(zone: Zone, thing: Entity) -> None:
 def register(registry: Registry) -> None:
     registry.component(Interactable, UsedOnce)
     registry.strategy(KindPart, UsePart)
+    registry.hook(VISIBLE_DETAILS, VisibleDetail(Interactable, lambda seen, state: replace(seen, spent=state.spent)))
     registry.command(Interact, interact)
     registry.timer(Interactable, lambda state: state.resets, _reset, priority=10)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from mud.core.component import NOBODY, Entity, component
+from mud.core.component import NOBODY, Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.grid.geometry import Cell
@@ -40,11 +40,25 @@ class MapMemory:
 
 @component
 class Sighting:
-    """One thing, and where a hero last saw it."""
+    """One thing, and where and how a hero last saw it."""
 
     entity: Entity
     kind: KindId
     cell: Spot
+    name: Word = ""  # Its own name, if it has one.
+    count: Count = 0  # Of a stack of items. It is 0 for other things, and in a save that did not record it.
+    plus: Count = 0  # How often an item has been improved.
+    spent: bool = False  # It was used up for everyone, as a pulled lever is.
+
+
+class VisibleDetail(NamedTuple):
+    """A component that shows in how a thing looks, and the function that copies it into the thing's Sighting."""
+
+    component: type
+    note: Callable[[Sighting, Any], Sighting]
+
+
+VISIBLE_DETAILS: Hook[VisibleDetail] = Hook("what heroes remember of a thing besides its kind and cell")
 
 
 @component(name="sightings")
@@ -97,8 +111,9 @@ class _MemoryIndex:
 
     def __init__(self, zone: Zone) -> None:
         self._zone = zone
+        self._details = zone.registry.answers(VISIBLE_DETAILS)
         self.things: dict[Entity, Sighting] = {}
-        self.version = 0  # Grows whenever a thing comes, goes, moves or is revealed.
+        self.version = 0  # Grows whenever a thing comes, goes, moves, changes or is revealed.
         self.last_views: dict[Entity, tuple[Sight, int, int]] = {}  # With the ground's version, and this one's.
         self.stale_cells: dict[Entity, set[Cell]] = {}  # Where things have changed since each hero last saw the cell.
         self.remembered: dict[Entity, RememberedThings] = {}
@@ -107,6 +122,8 @@ class _MemoryIndex:
         zone.entities.watch(Identity, self._on_identity)
         zone.entities.watch(Hidden, self._on_hidden)
         zone.entities.watch(MapMemory, self._forget)
+        for detail in self._details:
+            zone.entities.watch(detail.component, self._on_detail)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if old is None or entity in self.things:
@@ -115,14 +132,26 @@ class _MemoryIndex:
     def _on_identity(self, entity: Entity, old: Identity | None, new: Identity | None) -> None:
         self._reindex(entity)
 
+    def _on_detail(self, entity: Entity, old: object, new: object) -> None:
+        if entity in self.things:
+            self._reindex(entity)
+
     def _reindex(self, entity: Entity) -> None:
         identity, position = self._zone.get(entity, Identity), self._zone.get(entity, Position)
         kind = self._zone.catalog.get(Kind, identity.kind) if identity else None
         if old := self.things.pop(entity, None):
             self._mark_stale(old.cell)
         if kind and position and not kind.fights and FLEETING not in kind.tags:
-            self.things[entity] = Sighting(entity, kind.id, position.cell)
+            self.things[entity] = self._sighting_of(entity, position.cell)
             self._mark_stale(position.cell)
+
+    def _sighting_of(self, entity: Entity, cell: Cell) -> Sighting:
+        identity = self._zone.need(entity, Identity)
+        sighting = Sighting(entity, identity.kind, cell, identity.name)
+        for detail in self._details:
+            if (value := self._zone.get(entity, detail.component)) is not None:
+                sighting = detail.note(sighting, value)
+        return sighting
 
     def _mark_stale(self, cell: Cell) -> None:
         self.version += 1
@@ -156,6 +185,11 @@ def remembered_things(zone: Zone, hero: Entity) -> RememberedThings:
             if not _is_item(zone, thing):
                 remembered.scenery.append(thing)
     return cache[hero]
+
+
+def remembers(zone: Zone, hero: Entity, thing: Entity) -> bool:
+    """Return whether a thing is on a hero's map."""
+    return any(each.entity == thing for each in zone.need(hero, Sightings).things)
 
 
 def _is_item(zone: Zone, thing: Sighting) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from mud.core.component import Entity
 from mud.grid.geometry import Cell
 from mud.rules.items.handling import STASH, Stash, can_open, has_looted
-from mud.rules.items.stacks import Container, capacity
+from mud.rules.items.loot import ContainerPart
+from mud.rules.items.stacks import capacity
 from mud.rules.perception.sight import look_of
-from mud.rules.space import cell_of
 from mud.rules.town.services import stash_of
 from mud.view.knowledge.items import inventory_of
+from mud.view.knowledge.things import remembered_kind
+from mud.view.seen import KnownThing
 from mud.view.view import View
 
 
@@ -20,8 +22,8 @@ class KnownContainer:
     id: Entity
     name: str
     cell: Cell  # The hero must be on or beside this cell to reach into it.
-    is_chest: bool  # It stands on the map, unlike a bag or the stash.
-    unopened: bool  # It is a chest that the hero has yet to look in.
+    is_chest: bool = False  # It stands on the map, unlike a bag or the stash.
+    unopened: bool = False  # It is a chest that the hero has yet to look in.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,25 +50,24 @@ def open_container(view: View, container: Entity) -> OpenContainer | None:
 def containers_in_reach(view: View) -> list[KnownContainer]:
     """List those that the hero could reach into without moving: opened chests beside it, its stash, and its bags."""
     zone, hero = view._zone, view.hero
-    chests = [(thing.id, thing.look.name) for thing in view.things if has_looted(zone, hero, thing.id)]
-    bags = [(item.id, item.look.name) for item in inventory_of(view).items]
-    return [
-        _known_container(view, entity, name, view.cell)
-        for entity, name in (*chests, (own_stash(view), "stash"), *bags)
-        if can_open(zone, hero, entity)
-    ]
+    chests = [_chest(view, thing, view.cell) for thing in view.things if has_looted(zone, hero, thing.id)]
+    stash = KnownContainer(own_stash(view), "stash", view.cell)
+    bags = [KnownContainer(item.id, item.look.name, view.cell) for item in inventory_of(view).items]
+    return [each for each in (*chests, stash, *bags) if can_open(zone, hero, each.id)]
 
 
 def containers_out_of_reach(view: View) -> list[KnownContainer]:
     """List those on the hero's map that it would first have to walk to or open, nearest first."""
-    zone, found = view._zone, []
+    found = []
     for thing in (thing for thing in view.things if thing.section == "fixture"):
-        entity = own_stash(view) if zone.entities.has_tag(thing.id, STASH) else thing.id
-        if zone.has(entity, Container) and not can_open(zone, view.hero, entity):
-            found.append(_known_container(view, entity, thing.look.name, thing.cell))
-    return found
+        kind = remembered_kind(view, thing)
+        if STASH in kind.tags:
+            found.append(KnownContainer(own_stash(view), thing.look.name, thing.cell))
+        elif kind.part(ContainerPart):
+            found.append(_chest(view, thing, thing.cell))
+    return [each for each in found if not can_open(view._zone, view.hero, each.id)]
 
 
-def _known_container(view: View, entity: Entity, name: str, cell: Cell) -> KnownContainer:
-    is_chest = cell_of(view._zone, entity) is not None
-    return KnownContainer(entity, name, cell, is_chest, is_chest and not has_looted(view._zone, view.hero, entity))
+def _chest(view: View, thing: KnownThing, cell: Cell) -> KnownContainer:
+    unopened = not has_looted(view._zone, view.hero, thing.id)
+    return KnownContainer(thing.id, thing.look.name, cell, is_chest=True, unopened=unopened)

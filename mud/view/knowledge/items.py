@@ -8,14 +8,14 @@ from mud.rules.items import stacks
 from mud.rules.items.equipment import Gear, Slot, Worn, displaced_by, is_improvable, unspent_improvements
 from mud.rules.items.handling import AutoPickupOff, underfoot, visible_contents, why_not_take
 from mud.rules.items.identification import Guise, GuisePart, appearance, is_identified
-from mud.rules.items.stacks import Container, InventoryLetter, Stack, items_in, kind_of_item
+from mud.rules.items.loot import ContainerPart
+from mud.rules.items.stacks import InventoryLetter, Stack, items_in, kind_of_item
 from mud.rules.items.using import THROW, Consumable, Missile, why_not_consume, why_not_throw
 from mud.rules.kinds import Kind
 from mud.rules.multiplayer.lost_packs import LOST_PACK
 from mud.rules.perception.sight import Look, look_of
 from mud.rules.sides import indefinite
-from mud.rules.space import cell_of
-from mud.view.knowledge.things import remembered_kind
+from mud.view.knowledge.things import last_sighting, remembered_kind
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
@@ -71,27 +71,23 @@ def items_on_map(view: View) -> list[tuple[KnownThing, KnownItem]]:
     """List the items on the hero's map that, for all it knows, it could take, nearest first."""
     zone, hero, found = view._zone, view.hero, []
     for thing in (thing for thing in view.things if thing.section == "item"):
-        if cell_of(zone, thing.id) == thing.cell:
-            if not why_not_take(zone, hero, thing.id):
-                found.append((thing, _known_item(view, thing.id)))
-        elif stacks.has_room(zone, hero, remembered_kind(view, thing)):
-            # Someone has taken it while it was out of sight, which the hero does not know.
-            found.append((thing, _remembered_item(view, thing)))
+        item = _remembered_item(view, thing)
+        if thing.in_sight and why_not_take(zone, hero, thing.id):
+            continue
+        if stacks.has_room(zone, hero, remembered_kind(view, thing), item.count):
+            found.append((thing, item))
     return found
 
 
 def as_item(view: View, thing: KnownThing) -> KnownItem | None:
     """Return the item that a thing on the map is, or None if it is no item."""
-    if thing.section != "item":
-        return None
-    if view._zone.has(thing.id, Stack) and (thing.in_sight or not view.place.shared):
-        return _known_item(view, thing.id)
-    return _remembered_item(view, thing)
+    return _remembered_item(view, thing) if thing.section == "item" else None
 
 
 def _remembered_item(view: View, thing: KnownThing) -> KnownItem:
-    """Describe an item by its kind alone, so as not to show whether someone has taken it since it was seen."""
-    return replace(_describe(view, NOBODY, remembered_kind(view, thing)), id=thing.id, look=thing.look)
+    """Describe an item as it was last seen, so as not to show what has become of it since."""
+    seen, of_its_kind = last_sighting(view, thing), _describe(view, NOBODY, remembered_kind(view, thing))
+    return replace(of_its_kind, id=thing.id, look=thing.look, count=max(1, seen.count), plus=seen.plus)
 
 
 def lost_packs(view: View) -> list[KnownThing]:
@@ -194,5 +190,5 @@ def _describe(view: View, entity: Entity, kind: Kind) -> KnownItem:
         verb=use.verb if use else "",
         throwable=kind.part(Missile) is not None,
         improvable=is_improvable(zone, entity),
-        is_bag=zone.has(entity, Container),
+        is_bag=kind.part(ContainerPart) is not None,
     )

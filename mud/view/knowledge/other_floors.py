@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from mud.rules.items.identification import remembered_look
 from mud.rules.kinds import Kind
 from mud.rules.movement.itinerary import other_floors
-from mud.rules.perception.sight import Look, look_of
+from mud.rules.perception.sight import Look
 from mud.view.view import View
 
 
@@ -20,7 +21,7 @@ def things_on_other_floors(view: View) -> list[DistantThing]:
     """List what the hero remembers of the town, and then of each floor of the last dungeon that it was in."""
     zone, hero = view._zone, view.hero
     return [
-        DistantThing(look_of(zone, hero, seen.entity, seen.kind), view.catalog.get(Kind, seen.kind).section, depth)
+        DistantThing(remembered_look(zone, hero, seen), view.catalog.get(Kind, seen.kind).section, depth)
         for depth, sightings in other_floors(zone, hero)
         for seen in sightings
     ]

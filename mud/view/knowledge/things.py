@@ -2,15 +2,20 @@
 
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart
-from mud.rules.perception.memory import remembered_things
+from mud.rules.perception.memory import Sighting, remembered_things
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
 
+def last_sighting(view: View, thing: KnownThing) -> Sighting:
+    """Return what the hero last saw of a thing. It gives an unidentified item away, so it is for this package alone."""
+    here = remembered_things(view._zone, view.hero).by_cell[thing.cell]
+    return next(each for each in here if each.entity == thing.id)
+
+
 def remembered_kind(view: View, thing: KnownThing) -> Kind:
     """Return a thing's kind. It gives an unidentified item away, so it is for this package alone."""
-    here = remembered_things(view._zone, view.hero).by_cell[thing.cell]
-    return view.catalog.get(Kind, next(each.kind for each in here if each.entity == thing.id))
+    return view.catalog.get(Kind, last_sighting(view, thing).kind)
 
 
 def use_prompt(view: View, thing: KnownThing) -> str:

@@ -7,7 +7,7 @@ from mud.core.errors import Refusal
 from mud.grid.geometry import Cell
 from mud.rules.items.handling import Drop, Get, Put, SetAutoPickup
 from mud.rules.movement.interact import Interact
-from mud.view.knowledge.containers import KnownContainer, containers_in_reach, containers_out_of_reach
+from mud.view.knowledge.containers import KnownContainer, containers_in_reach, containers_out_of_reach, open_container
 from mud.view.knowledge.items import KnownItem, container_contents, items_underfoot, lost_packs, picks_up_automatically
 from mud.view.menus.items import all_contents, inventory_menu, item_picker, known_items_menu
 from mud.view.menus.menu import ShowMenu
@@ -50,12 +50,23 @@ def _get(view: View, rest: str) -> VerbResult:
         container = _find_container(view, source)
         if takes_all:
             return view.approach(container.cell, Get(source=container.id))
-        return _take_one_of(view, words, _pickups_in(view, container), "It holds no")
+        return _take_from(view, words, container)
     if takes_all:
         return _get_all(view)
     if thing := thing_with_prompt(view, f"take {rest}"):
         return view.approach(thing.cell, Interact(thing.id))
     return _take_one_of(view, words, _pickups(view), "You know of no")
+
+
+def _take_from(view: View, words: str, container: KnownContainer) -> Command:
+    """Take one stack from a container. If a distant chest has none such, walk there and look in it."""
+    try:
+        return _take_one_of(view, words, _pickups_in(view, container), "It holds no")
+    except Refusal:
+        if not container.is_chest or open_container(view, container.id):
+            raise
+        # A refusal from here would tell the player that someone has emptied it.
+        return view.approach(container.cell, Interact(container.id))
 
 
 def _take_one_of(view: View, words: str, pickups: list[_Pickup], missing: str) -> Command:

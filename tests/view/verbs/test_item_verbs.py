@@ -43,6 +43,12 @@ class Typist:
         self.stage.host.run_until_idle()
         return "\n".join(self.lines)
 
+    def send(self, command):
+        self.lines.clear()
+        self.stage.player.press(lambda view: command)
+        self.stage.host.run_until_idle()
+        return "\n".join(self.lines)
+
     def count(self, kind):
         return count_carried(self.stage.zone, self.stage.hero, kind)
 
