@@ -1,4 +1,4 @@
-"""`mud bench piles`: the cost of a step on a floor with items lying idle, beside the same floor with none.
+"""`mud bench piles`: the cost of a step on a floor with items lying idle or carried, beside the same floor with none.
 
 A hero paces east and west in a bare room, under the real rules and content. Each step is timed from the key or the
 line to the finished frame (80x24) or prose. No monster is there, and nothing is saved or sent. The hero never treads
@@ -14,11 +14,13 @@ from mud.core.component import Entity
 from mud.host.frontends.line import LineFrontend
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
-from mud.rules.items.handling import Drop, drop
+from mud.rules.belongings import Held
+from mud.rules.items.handling import Drop, Stash, drop
 from mud.rules.items.piles import MAX_ON_FLOOR, put_down
-from mud.rules.items.stacks import PACK_SIZE, create_item, has_room, items_in, stow
+from mud.rules.items.stacks import Container, create_item, has_room, stow
 from mud.rules.kinds import Kind
 from mud.rules.space import place
+from mud.rules.town.services import STASH_SIZE
 from mud.rules.zone import Zone
 from mud.sim.directives import Begin
 from mud.sim.features import load_world
@@ -60,13 +62,22 @@ def floor_at_its_limit(zone: Zone, hero: Entity) -> None:
 
 def pack_of_full_bags(zone: Zone, hero: Entity) -> None:
     """Fill the hero's pack with satchels, and each of those with maces."""
-    for _ in range(PACK_SIZE - len(items_in(zone, hero))):
-        bag = stow(zone, create_item(zone, "satchel"), hero)
+    _fill_with_full_bags(zone, hero)
+
+
+def stash_of_full_bags(zone: Zone, hero: Entity) -> None:
+    """Give the hero a stash, which goes wherever it goes, and fill that with satchels of maces."""
+    _fill_with_full_bags(zone, zone.entities.create(Stash(), Container(STASH_SIZE), Held(hero)))
+
+
+def _fill_with_full_bags(zone: Zone, holder: Entity) -> None:
+    while has_room(zone, holder, zone.catalog.get(Kind, "satchel")):
+        bag = stow(zone, create_item(zone, "satchel"), holder)
         while has_room(zone, bag, zone.catalog.get(Kind, "mace")):
             stow(zone, create_item(zone, "mace"), bag)
 
 
-SCENES = (darts_dropped_singly, darts_from_an_old_save, floor_at_its_limit, pack_of_full_bags)
+SCENES = (darts_dropped_singly, darts_from_an_old_save, floor_at_its_limit, pack_of_full_bags, stash_of_full_bags)
 
 
 def pacer(scene: Scene, *, full_screen: bool) -> Callable[[], None]:

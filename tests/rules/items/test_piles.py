@@ -129,7 +129,7 @@ def calls_in_a_step(scene, full_screen):
     return pstats.Stats(profile).total_calls
 
 
-@pytest.mark.parametrize("full_screen", [False])
+@pytest.mark.parametrize("full_screen", [False, True])
 def test_idle_items_add_next_to_no_work_to_a_step(full_screen):
     baseline = calls_in_a_step(bench.bare_floor, full_screen)
     for scene in bench.SCENES:
