@@ -46,6 +46,10 @@ from mud.view.disguised_tiles import DisguisedTiles
 from mud.view.seen import AbilitySlot, KnownPlace, KnownThing, ListedRow, Meter, SeenCreature, SeenStatus, SeenWindUp
 
 
+def _is_harmful(kind: Kind) -> bool:
+    return bool(kind.part(Trap) or kind.part(HitboxPart))
+
+
 class View:
     """What one hero knows until the next step. Each part is worked out when it is first asked for."""
 
@@ -201,6 +205,13 @@ class View:
         things = map(self._describe_thing, self._zone.need(self.hero, Sightings).things)
         return sorted(things, key=lambda thing: squared_distance(self.cell, thing.cell))
 
+    @cached_property
+    def harmful_things(self) -> list[KnownThing]:
+        """Those of `things` that are harmful, nearest first, found without going over the rest."""
+        by_kind = remembered_things(self._zone, self.hero).by_kind
+        sightings = (each for kind in by_kind if _is_harmful(self.catalog.get(Kind, kind)) for each in by_kind[kind])
+        return sorted(map(self._describe_thing, sightings), key=lambda thing: squared_distance(self.cell, thing.cell))
+
     def things_at(self, cell: Cell) -> list[KnownThing]:
         """List those of `things` that are in one cell, without going over the rest."""
         here = remembered_things(self._zone, self.hero).by_cell.get(cell, ())
@@ -307,7 +318,7 @@ class View:
         zone, kind = self._zone, self.catalog.get(Kind, sighting.kind)
         use = kind.part(UsePart)
         prompt = use.prompt if use and not seems_spent(zone, self.hero, sighting) else ""
-        in_sight, harmful = sighting.cell in self.sight, bool(kind.part(Trap) or kind.part(HitboxPart))
+        in_sight, harmful = sighting.cell in self.sight, _is_harmful(kind)
         look = remembered_look(zone, self.hero, sighting)
         return KnownThing(sighting.entity, look, sighting.cell, kind.section, in_sight, prompt, harmful)
 

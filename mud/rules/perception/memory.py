@@ -103,6 +103,7 @@ class RememberedThings(NamedTuple):
     """One hero's `Sightings`, arranged so that a step need not go over them all. Don't change it."""
 
     by_cell: dict[Cell, list[Sighting]]
+    by_kind: dict[str, list[Sighting]]
     scenery: list[Sighting]  # All but the items, of which heroes can leave many lying.
 
 
@@ -176,12 +177,13 @@ def remembered_tiles(zone: Zone, hero: Entity) -> NDArray[np.uint8]:
 
 
 def remembered_things(zone: Zone, hero: Entity) -> RememberedThings:
-    """Return the things on a hero's map, by cell, and those that are not items."""
+    """Return the things on a hero's map, by cell and by kind, and those that are not items."""
     cache = zone.cache(_MemoryIndex).remembered
     if hero not in cache:
-        cache[hero] = remembered = RememberedThings({}, [])
+        cache[hero] = remembered = RememberedThings({}, {}, [])
         for thing in zone.need(hero, Sightings).things:
             remembered.by_cell.setdefault(thing.cell, []).append(thing)
+            remembered.by_kind.setdefault(thing.kind, []).append(thing)
             if not _is_item(zone, thing):
                 remembered.scenery.append(thing)
     return cache[hero]

@@ -16,8 +16,8 @@ MOST_SIDES = 6  # With ground on this many of the eight sides, it is shorter to 
 def hazards(view: View) -> list[Patch]:
     """List all in sight that would harm a hero who stepped there, nearest first: ground, flames, gases and traps."""
     traps: dict[str, Patch] = {}
-    for thing in view.things:
-        if thing.harmful and thing.in_sight:
+    for thing in view.harmful_things:
+        if thing.in_sight:
             traps.setdefault(thing.look.name, Patch(thing.look.name, [], harmful=True)).cells.append(thing.cell)
     found = [*(patch for patch in patches(view) if patch.harmful), *traps.values()]
     found += _other_dangers(view, {cell for patch in found for cell in patch.cells})
