@@ -23,7 +23,22 @@ def test_no_component_changes_without_a_migration():
     kept, today = json.loads(schema_path().read_text()), schema()
     changed = changed_components(kept, today)
     assert not changed, f"{changed} changed, so saves need a migration. See docs/saves.md."
-    assert today.keys() == kept.keys(), f"There are new components. {RENEW}"
+    same = today.keys() == kept.keys() and not changed_components(today, kept)
+    assert same, f"There are new components or fields. {RENEW}"
+
+
+@pytest.mark.parametrize(
+    ("change", "needs_migration"),
+    [
+        ({"properties": {"a": {"minimum": 0}, "b": {"default": 0}}}, False),
+        ({"properties": {"a": {"minimum": 0}, "b": {}}, "required": ["a", "b"]}, True),
+        ({"properties": {"a": {"minimum": 1}}}, True),
+        ({"properties": {"b": {"default": 0}}}, True),
+    ],
+)
+def test_only_a_new_field_with_a_default_needs_no_migration(change, needs_migration):
+    old = {"properties": {"a": {"minimum": 0}}, "required": ["a"]}
+    assert bool(changed_components({"x": {"items": old}}, {"x": {"items": old | change}})) == needs_migration
 
 
 def test_there_are_goldens():
