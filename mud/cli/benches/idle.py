@@ -12,15 +12,9 @@ import time
 from pathlib import Path
 from statistics import median
 
+from mud.cli.benches._aged_save import fill_with_offline_heroes
 from mud.core.errors import MudError
-from mud.host.game_host import GameHost
-from mud.host.loop import GameLoop
-from mud.sim.delves import OpenDelve
-from mud.sim.directives import Begin, Join, Leave
-from mud.sim.features import load_world
-from mud.sim.simulation import Simulation
 from mud.store.paths import server_save
-from mud.store.store import Store
 
 AGES = {"new": 0, "old": 200, "ten_times_as_old": 2000}  # In heroes. Every tenth has left a floor asleep.
 STARTS, IDLE_SECONDS = 3, 5
@@ -33,29 +27,10 @@ def run() -> dict[str, object]:
     figures: dict[str, object] = {"baseline": _watch("-c", _LIBRARIES)}
     for name, heroes in AGES.items():
         with tempfile.TemporaryDirectory() as data:
-            asyncio.run(_age(save := server_save(Path(data)), heroes))
+            asyncio.run(fill_with_offline_heroes(save := server_save(Path(data)), heroes))
             stored = {"heroes": heroes, "save_mib": round(save.stat().st_size / 2**20, 1)}
             figures[name] = stored | _watch("-m", "mud", "serve", "--port", "0", "--data", data)
     return figures
-
-
-async def _age(save: Path, heroes: int) -> None:
-    """Fill a save with this many offline heroes."""
-    store = await Store.open(save, is_server=True)
-    host = GameHost(Simulation(*load_world(), contains_faults=True))
-    loop = GameLoop(host, store)
-    try:
-        host.order("", Begin("1", live=True, shared=True))
-        await loop.step()
-        for number in range(heroes):
-            key = f"hero{number}"
-            await store.records.put("accounts", key, {"name": key, "password": "x" * 100})
-            for command in (Join(key, ""), *[OpenDelve(key, chosen=False)] * (number % 10 == 0), Leave()):
-                host.order(key, command)
-                await loop.step()
-                await loop.step()  # A traveller arrives in the next.
-    finally:
-        await store.close()
 
 
 def _watch(*arguments: str) -> dict[str, float]:
