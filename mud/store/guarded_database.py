@@ -103,6 +103,8 @@ class GuardedDatabase(Database):
         what = f"{names} in {self.path.parent} was deleted or replaced while the game ran"
         try:
             lost_data = self._is_closed or any(file != self._lock.path for file in gone)
+            if self._rescued and not self._is_closed and not self._rescued.exists():
+                self._rescued = None  # The copy was deleted too, and the open files still hold everything.
             if lost_data and not self._rescued:
                 self._rescue()
             elif rewritten and not self._rescued:

@@ -67,7 +67,7 @@ class Store:
             database = GuardedDatabase(path, durable, lock)
             with as_save_failed(path):
                 await resources.enter_async_context(database)
-            database.step, hash = await database.call(_read_or_rebuild_progress, path)
+            database.step, hash = await database.call(_read_or_rebuild_progress, database)
             database.start_guarding()
             return cls(database, resources.pop_all(), hash, is_server)
 
@@ -184,13 +184,13 @@ class Store:
         self.database.step, self.hash, self._recorder = changes.step, changes.hash, recorder
 
 
-def _read_or_rebuild_progress(db: sqlite3.Connection, path: Path) -> tuple[int, int]:
+def _read_or_rebuild_progress(db: sqlite3.Connection, database: GuardedDatabase) -> tuple[int, int]:
     try:
         return rows.read_progress(db)
     except ValueError:
         with transaction(db):
             rows.rebuild_progress(db)
-        log.warning("The step and hash in %s were damaged, and have been worked out again.", path)
+        database.news.append(f"The step and hash in {database.path} were damaged, and have been worked out again.")
         return rows.read_progress(db)
 
 

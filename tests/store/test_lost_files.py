@@ -136,6 +136,18 @@ async def test_a_game_that_took_the_place_is_left_alone_and_the_first_is_kept_am
 
 
 @async_test
+async def test_a_rescued_copy_that_is_deleted_in_turn_is_made_again(path):
+    async with saved_host(path, server=True) as game:
+        await game.join("Ada")
+        shutil.rmtree(path.parent)
+        with lock_save(path), pytest.raises(SaveLost):
+            await game.store.check_files()
+        shutil.rmtree(path.parent)
+        await game.store.check_files()
+    assert progress_on_disk(path) == (game.sim.steps, game.sim.hash)
+
+
+@async_test
 async def test_a_save_overwritten_beyond_what_memory_holds_pauses_the_game(path):
     async with saved_host(path, server=True) as game:
         await game.join("Ada")

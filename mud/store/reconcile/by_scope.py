@@ -83,7 +83,7 @@ class ScopeReconciler:
         after: dict[str, list[Row]] = {scope: [] for scope in before}
         for row in game.rows():
             after.setdefault(row.scope, []).append(row)
-        outcome.changed = {
+        outcome.changed |= {
             scope for scope in after if scope in altered or set(after[scope]) != set(before.get(scope, ()))
         }
         if (outcome.changed & stale) - altered and records.number(CONTENT, "backed up") != self._generation:
@@ -117,6 +117,7 @@ class ScopeReconciler:
             if scope in loaded:
                 found[scope] = loaded[scope].rows()
                 rows.replace_scope(db, scope, found[scope])
+                outcome.changed.add(scope)  # A row that an older version wrote comes out in today's form.
                 outcome.log_lines.append(f"{scope} was damaged on the disk, and has been written again from memory.")
             else:
                 altered.add(scope)
