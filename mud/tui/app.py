@@ -18,6 +18,7 @@ from mud.core.errors import MudError
 from mud.host.local_choice import LocalChoice, daily_seed
 from mud.store.paths import LocalHero
 from mud.tui.base_app import BaseApp
+from mud.tui.key_events import key_name
 
 if TYPE_CHECKING:
     from mud.content.catalog import Catalog
@@ -30,13 +31,6 @@ LoadWorld = Callable[[], tuple["Registry", "Catalog"]]
 
 STEP_DELAY = 0.012  # Seconds between the steps of a long walk, so that it can be followed.
 TEXTUAL_KEYS = ("ctrl+p", "ctrl+q")  # They open the command palette, and quit.
-
-
-def _key_name(event: events.Key) -> str:
-    """Return a key's name in the key map. A printable key is its own character, however Shift is reported."""
-    if not event.is_printable or not event.character or "ctrl+" in event.key:
-        return event.key
-    return f"alt+{event.character}" if "alt+" in event.key else event.character
 
 
 class LoadedWorld(NamedTuple):
@@ -103,10 +97,12 @@ class GloamdeepApp(BaseApp):
             await super().on_event(event)
         elif isinstance(event, events.Paste):
             frontend.paste(event.text)
-        elif event.key in TEXTUAL_KEYS:
-            await super().on_event(event)
-        else:
-            frontend.key(_key_name(event))
+        elif key := key_name(event):
+            is_bound = frontend.screen.keymap.action_for(key) is not None  # Then the player's own choice wins.
+            if key in TEXTUAL_KEYS and not is_bound:
+                await super().on_event(event)
+            elif key != "ctrl+z" or is_bound or not self.suspend_to_shell():
+                frontend.key(key)
 
     async def _show_title(self) -> None:
         from mud.tui.title import TitleScreen  # Its widgets take a while to import, and `--name` does without.

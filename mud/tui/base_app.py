@@ -2,19 +2,20 @@
 
 import asyncio
 import os
-import signal
+import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from textual.app import App
+from textual.app import App, SuspendNotSupported
+from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.filter import LineFilter, NoColor
 from textual.theme import Theme
 
-from mud.tui.numpad import numpad_mode
+from mud.tui.numpad import numpad_mode, plain_numpad
+from mud.tui.terminal import on_signal_to_end, on_terminal_closed, stop_until_foreground
 from mud.view.display.ascii_text import to_ascii
 from mud.view.display.canvas import Rgb
 from mud.view.screen.drawing import theme
@@ -73,6 +74,7 @@ class BaseApp(App[None]):
     TITLE = "Gloamdeep"
     CSS_PATH = "gloamdeep.tcss"
     ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+z", "suspend_process", priority=True)]
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -95,11 +97,25 @@ class BaseApp(App[None]):
         return [*super().get_line_filters(), *self._extra_filters]
 
     async def run_in_terminal(self) -> None:
-        """Run the app. A signal to end makes it exit as a key would, so that the terminal is restored."""
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with suppress(AttributeError, NotImplementedError):  # Windows has no SIGHUP, and no such handlers.
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
-        with numpad_mode():
+        """Run the app. A signal to end, or the closing of the terminal, makes it exit as a key would."""
+        loop = asyncio.get_running_loop()
+
+        def end() -> None:
+            loop.call_soon_threadsafe(self.exit)
+
+        with on_signal_to_end(end), on_terminal_closed(end), numpad_mode():
             await self.run_async()
-        if self.return_code:
+        # Textual takes a closed terminal for a crash of its input thread, but that is an ordinary way to leave.
+        if self.return_code and sys.stdin.isatty():
             raise SystemExit(self.return_code)
+
+    def action_suspend_process(self) -> None:
+        self.suspend_to_shell()
+
+    def suspend_to_shell(self) -> bool:
+        """Give the terminal back to the shell until `fg`. Return False if that can't be done here."""
+        try:
+            with self.suspend(), plain_numpad():
+                return stop_until_foreground()
+        except SuspendNotSupported:
+            return False

@@ -14,6 +14,7 @@ class _ExtraKeys(Enum):
     MIDDLE = "kp_begin"
 
 
+_APPLICATION_MODE, _NUMERIC_MODE = "\x1b=", "\x1b>"
 _PAD = (Keys.End, Keys.Down, Keys.PageDown, Keys.Left, _ExtraKeys.MIDDLE, Keys.Right, Keys.Home, Keys.Up, Keys.PageUp)
 _SEQUENCES = {f"\x1bO{letter}": (key,) for letter, key in zip("qrstuvwxy", _PAD, strict=True)}
 _SEQUENCES |= dict.fromkeys(("\x1b[E", "\x1b[G", "\x1bOE"), (_ExtraKeys.MIDDLE,))
@@ -24,11 +25,21 @@ def numpad_mode() -> Iterator[None]:
     """Put the terminal's numpad in application mode for a while, and teach Textual the sequences that it then sends."""
     # Textual has no public way to add a sequence.
     cast(dict[str, Any], _ansi_sequences.ANSI_SEQUENCES_KEYS).update(_SEQUENCES)
-    _send("\x1b=")
+    _send(_APPLICATION_MODE)
     try:
         yield
     finally:
-        _send("\x1b>")
+        _send(_NUMERIC_MODE)
+
+
+@contextmanager
+def plain_numpad() -> Iterator[None]:
+    """Undo `numpad_mode` for a while, for the sake of another program."""
+    _send(_NUMERIC_MODE)
+    try:
+        yield
+    finally:
+        _send(_APPLICATION_MODE)
 
 
 def _send(sequence: str) -> None:

@@ -4,14 +4,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mud.content.files import read_source
+from mud.content.files import read_source, read_text
 from mud.content.problems import Problems
 from mud.core.errors import MudError
 from mud.view.screen.actions import ACTIONS
-from mud.view.screen.keys.keymap import BadBinding, Keymap
+from mud.view.screen.keys.keymap import BadBinding, Keymap, action_name
+from mud.view.screen.keys.names import key_label
 
 PREAMBLE = """\
-# Keys that differ from the defaults, such as: explore = ["o", "ctrl+e"]
+# Keys that differ from the defaults, such as: explore = ["o", "Ctrl+E"]
 # Press = in the game to change them there, and to see the name of each action.
 """
 
@@ -26,8 +27,8 @@ class PreferenceFiles:
 
     def load(self) -> dict[str, Any]:
         hints: list[str] = []
-        with suppress(OSError):
-            hints = self._hints_path.read_text("ascii", "ignore").split()
+        with suppress(Problems):  # Without the file, the hints are only shown again.
+            hints = read_text(self._hints_path).lower().split()
         return {"keys": self._saved_keys, "hints": hints}
 
     def save(self, preferences: dict[str, Any]) -> None:
@@ -46,6 +47,8 @@ class PreferenceFiles:
         keys = {name: [given] if isinstance(given, str) else given for name, given in source.data.items()}
         try:
             for name, given in keys.items():
+                if isinstance(given, dict):
+                    raise BadBinding(name, f"this file has no sections. Take out the line [{name}].")
                 if not isinstance(given, list) or not all(isinstance(key, str) for key in given):
                     raise BadBinding(name, f'"{name}" needs a list of keys in quotes, such as explore = ["o"].')
             return Keymap(ACTIONS, keys).changes()
@@ -58,9 +61,12 @@ class PreferenceFiles:
 
         old = self._read_keys()
         document = tomlkit.parse(read_source(self._keys_path).text if self._keys_path.exists() else PREAMBLE)
-        for name in document.keys() - keys.keys():
-            del document[name]
-        document.update({name: bound for name, bound in keys.items() if bound != old.get(name)})
+        spellings = {action_name(written): written for written in document}
+        for name in spellings.keys() - keys.keys():
+            del document[spellings[name]]
+        for name, bound in keys.items():
+            if bound != old.get(name):
+                document[spellings.get(name, name)] = [key_label(key) for key in bound]
         _write_atomically(self._keys_path, tomlkit.dumps(document))
 
 

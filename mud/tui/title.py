@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center
@@ -20,6 +20,9 @@ from mud.store.paths import LocalHero, living_heroes
 from mud.tui.canvas_widget import CanvasWidget
 from mud.view.screen.drawing.banner import BANNER_HEIGHT, draw_banner
 from mud.view.screen.drawing.theme import Display
+from mud.view.screen.keys.names import is_from_another_alphabet
+
+HOW_TO_CHOOSE = "Up and Down move, Enter chooses"
 
 OnPick = Callable[[str | LocalHero], Awaitable[None]]  # Given an entry's id, or a hero. Raises MudError to refuse.
 
@@ -62,7 +65,7 @@ class TitleScreen(Screen[None]):
                 _entry("Scores", "The best runs so far", "scores"),
                 _entry("Quit", "", "quit"),
             )
-        yield Static("Up and Down move, Enter chooses", classes="note", markup=False)
+        yield Static(HOW_TO_CHOOSE, classes="note", markup=False)
 
     def on_mount(self) -> None:
         """If a seed was asked for, highlight a hero who is in that dungeon, or else the entry that starts one."""
@@ -70,6 +73,12 @@ class TitleScreen(Screen[None]):
             within = (str(i) for i, hero in enumerate(self._heroes) if hero.summary.get("seed") == self._seed)
             entries = self.query_one(OptionList)
             entries.highlighted = entries.get_option_index(next(within, "daily" if self._daily else "new"))
+
+    def on_key(self, event: events.Key) -> None:
+        """Answer a letter that is no entry's. Those that are never get here."""
+        if event.is_printable and (letter := event.character) and letter != " ":
+            advice = "Switch your keyboard to Latin letters" if is_from_another_alphabet(letter) else HOW_TO_CHOOSE
+            self.query_one(".note", Static).update(Content.styled(f"{letter} does nothing. {advice}", "$warning"))
 
     def on_resize(self) -> None:
         self.query_one(CanvasWidget).show(

@@ -35,7 +35,7 @@ async def test_a_menu_is_a_modal_screen_that_the_mouse_works(tmp_path):
         await wait_for_text(app, "Press a key: Wait a turn")
         await pilot.press("f5", "escape")
         await until(lambda: app.screen is app.play_screen)
-    assert 'wait = ["f5", ".", "kp_begin"]' in (tmp_path / "keys.toml").read_text()
+    assert 'wait = ["F5", ".", "Pad5"]' in (tmp_path / "keys.toml").read_text()
 
 
 @piloted
@@ -98,6 +98,24 @@ async def test_from_the_title_through_a_whole_run_to_the_scores(tmp_path):
         assert "Continue" not in screen_text(app)
         await pilot.press("s")
         await wait_for_text(app, f"{name} the adept")
+
+
+@piloted
+async def test_a_key_that_the_player_bound_wins_over_the_apps_own(tmp_path):
+    (tmp_path / "keys.toml").write_text('inventory = ["Ctrl+Z", "Ctrl+P"]')
+    async with running_app(tmp_path) as (app, pilot):
+        for key in ("ctrl+z", "ctrl+p"):
+            await pilot.press(key)
+            await wait_for_text(app, "places filled")
+            await pilot.press("escape")
+            await until(lambda: app.screen is app.play_screen)
+
+
+@piloted
+async def test_the_title_answers_a_letter_of_another_alphabet(tmp_path):
+    async with running_app(tmp_path, name="") as (app, pilot):
+        await pilot.press("т")
+        await wait_for_text(app, "т does nothing. Switch your keyboard")
 
 
 @piloted

@@ -76,7 +76,9 @@ class Compositor:
         elif menu and self._screen.frames_menus:
             menu.paint(self.canvas, self.room_for(menu))
             self.invalidate()
-        self.canvas.cursor = (mode.caret, self.layout.bar.y) if isinstance(mode, CommandLine) else None
+        self.canvas.cursor = None
+        if isinstance(mode, CommandLine) and not self._screen.notice:
+            self.canvas.cursor = mode.caret, self.layout.bar.y
         return self.canvas
 
     def _known_cell_at(self, mouse: tuple[int, int] | None, view: View) -> Cell | None:
@@ -104,14 +106,16 @@ class Compositor:
     def _paint_bar(self, view: View, mode: Mode | None, hovered: Cell | None) -> None:
         keymap, width = self._screen.keymap, self.canvas.width
         idle_state = (self._hints.showing, view.over)
-        if mode:
+        if notice := self._screen.notice:
+            self._bar_box.show([bottom_bar.notice_bar(notice)])
+        elif mode:
             self._bar_box.show([mode.bottom_bar(view, width)])
         elif hovered:
             self._bar_box.show([bottom_bar.hover_bar(view, hovered, width)])
         elif idle_state != self._drawn_bar:
             line = bottom_bar.game_over_bar(keymap) if view.over else bottom_bar.idle_bar(keymap, self._hints, width)
             self._bar_box.show([line])
-        self._drawn_bar = None if mode or hovered else idle_state
+        self._drawn_bar = None if notice or mode or hovered else idle_state
 
     def _reset_panes(self) -> None:
         canvas, layout, screen = self.canvas, self.layout, self._screen

@@ -47,6 +47,7 @@ class Screen:
         self.log, self.animation = MessageLog(), Animation()
         self.modes: list[Mode] = []  # A stack: the last one gets the keys.
         self.line_history: deque[str] = deque(maxlen=MAX_LINE_HISTORY)
+        self.notice = ""
         self._last_key = ""
         self._mouse: tuple[int, int] | None = None
         self._reply: list[Message] | None = None  # The answer to the last typed line. None if none is expected.
@@ -97,6 +98,7 @@ class Screen:
     def on_key(self, key: str, view: View) -> None:
         action = self.keymap.action_for(key)
         self._last_key, self._mouse, self._reply = key, None, None
+        self.notice = ""
         if key.startswith("alt+") and not action:  # A terminal can't tell this from Esc and then a quick key.
             self.on_key("escape", view)
             self.on_key(key.removeprefix("alt+"), view)
@@ -106,14 +108,21 @@ class Screen:
             self.mode.on_key(key, view)
         elif action:
             self.run_action(action.name, view)
+        elif key != "escape":  # With nothing open, Esc has already done its work by stopping a long walk.
+            self.reject_key(key)
+
+    def reject_key(self, key: str) -> None:
+        """Tell the player that a key did nothing."""
+        self.notice = self.keymap.explain_unused(key, in_mode=bool(self.mode))
 
     def on_hover(self, x: int, y: int, view: View) -> None:
-        self._mouse = x, y
+        self._mouse, self.notice = (x, y), ""
         if self.mode:
             self.mode.on_hover(x, y, view)
 
     def on_click(self, x: int, y: int, examines: bool, view: View) -> None:
         """Handle a click. `examines` is true for any button but the left."""
+        self.notice = ""
         if self.mode:
             self.mode.on_click(x, y, view)
         elif (cell := self.map_pane.cell_at(x, y)) and view.tile(cell):
@@ -148,6 +157,7 @@ class Screen:
             what = AimCursor(self, what, view, self._last_key)
         if not what.refresh(view):
             return
+        self.notice = ""
         if isinstance(self.mode, CommandLine):  # Nothing may take the keys from a half-typed line.
             self.modes.insert(-1, what)
         else:

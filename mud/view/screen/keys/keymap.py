@@ -6,25 +6,9 @@ from dataclasses import KW_ONLY, dataclass
 
 from mud.core.errors import MudError, suggest
 from mud.grid.geometry import Cell
+from mud.view.screen.keys.names import BadKey, is_from_another_alphabet, key_label, parse_key
 
 MAX_KEYS = 6  # For one action.
-
-_NAMED = re.compile(
-    r"(alt\+)?(ctrl\+)?(shift\+)?(up|down|left|right|home|end|pageup|pagedown|insert|delete|enter|tab|backspace"
-    r"|kp_begin|f[1-9]|f1[0-2])|(alt|ctrl)\+[a-z]"
-)
-_LABELS = {" ": "Space", "pageup": "PgUp", "pagedown": "PgDn", "kp_begin": "Pad5", "escape": "Esc"}
-
-
-def is_bindable(key: str) -> bool:
-    return (len(key) == 1 and key.isprintable()) or bool(_NAMED.fullmatch(key))
-
-
-def key_label(key: str) -> str:
-    """Return a key's name as the screen and the manual show it: "Ctrl+F" for "ctrl+f"."""
-    if len(key) == 1:
-        return _LABELS.get(key, key)
-    return "+".join(_LABELS.get(part, part.title()) for part in key.split("+"))
 
 
 @dataclass(frozen=True)
@@ -48,28 +32,46 @@ class BadBinding(MudError):
         self.action = action
 
 
+def action_name(written: str) -> str:
+    """Return an action's name as the code has it: "run_north" for "Run North" or "run-north"."""
+    return re.sub(r"[\s-]+", "_", written.strip().lower())
+
+
 class Keymap:
     """The keys of every action: the defaults, with a player's changes applied. It is never changed once made."""
 
     def __init__(self, actions: Sequence[Bindable], changes: Mapping[str, Sequence[str]]) -> None:
-        """A key named in `changes` is taken from the action that has it by default."""
+        """`changes` may spell names as people do. A key in it is taken from the action that has it by default."""
         self.actions = {action.name: action for action in actions}
-        taken: dict[str, str] = {}
-        for name, keys in changes.items():
-            if name not in self.actions:
-                raise BadBinding(name, f'there is no action "{name}".{suggest(name, self.actions)}')
-            if len(keys) > MAX_KEYS:
-                raise BadBinding(name, f'"{name}" can have at most {MAX_KEYS} keys.')
-            for key in keys:
-                if not is_bindable(key):
-                    raise BadBinding(name, f'{key!r} can\'t be bound. Write one character, or a name like "ctrl+f".')
-                if taken.setdefault(key, name) != name:
-                    raise BadBinding(name, f'"{key}" is given to both "{taken[key]}" and "{name}". Take it from one.')
+        changed = self._checked(changes)
+        taken = {key for keys in changed.values() for key in keys}
         self.keys = {
-            action.name: tuple(changes.get(action.name, [key for key in action.keys if key not in taken]))
+            action.name: changed.get(action.name, tuple(key for key in action.keys if key not in taken))
             for action in actions
         }
         self._bound = {key: self.actions[name] for name, keys in self.keys.items() for key in keys}
+
+    def _checked(self, changes: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+        """Return the changes under the code's names for actions and keys, or raise BadBinding."""
+        checked: dict[str, tuple[str, ...]] = {}
+        owners: dict[str, str] = {}
+        for written, written_keys in changes.items():
+            name = action_name(written)
+            if name not in self.actions:
+                raise BadBinding(written, f'there is no action "{written}".{suggest(name, self.actions)}')
+            if name in checked:
+                raise BadBinding(written, f'"{name}" is listed twice. Put all its keys in one list.')
+            try:
+                checked[name] = tuple(dict.fromkeys(map(parse_key, written_keys)))
+            except BadKey as error:
+                raise BadBinding(written, str(error)) from None
+            if len(checked[name]) > MAX_KEYS:
+                raise BadBinding(written, f'"{name}" can have at most {MAX_KEYS} keys.')
+            for key in checked[name]:
+                if owners.setdefault(key, name) != name:
+                    both = f'both "{owners[key]}" and "{name}"'
+                    raise BadBinding(written, f'"{key_label(key)}" is given to {both}. Take it from one.')
+        return checked
 
     def action_for(self, key: str) -> Bindable | None:
         return self._bound.get(key)
@@ -77,6 +79,22 @@ class Keymap:
     def main_key(self, name: str) -> str:
         """Return the label of an action's first key, or an empty string if it has none."""
         return key_label(self.keys[name][0]) if self.keys[name] else ""
+
+    def explain_unused(self, key: str, in_mode: bool) -> str:
+        """Say, in under 60 columns, that a key did nothing, and what is likely to help."""
+        label = key_label(key)
+        if key == "ctrl+z":
+            quit_key = self.main_key("quit")
+            advice = f" {quit_key} saves and quits." if quit_key and not in_mode else ""
+            return f"{label} can't suspend the game here.{advice}"
+        if is_from_another_alphabet(key):
+            return f"{label} does nothing. Switch your keyboard to Latin letters."
+        if in_mode:
+            return f"{label} does nothing here. Esc closes this."
+        if len(key) == 1 and key.lower() in self._bound:
+            return f"{label} does nothing. Is Caps Lock on?"
+        help_key = self.main_key("help")
+        return f"{label} does nothing. {help_key} lists the keys." if help_key else f"{label} does nothing."
 
     def changes(self) -> dict[str, list[str]]:
         """Return the keys of each action that does not have its defaults."""

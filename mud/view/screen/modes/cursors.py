@@ -54,6 +54,8 @@ class Cursor(Mode):
             self._cycle(-1, view)
         elif key == "enter":
             self.accept(view)
+        else:
+            self.screen.reject_key(key)
 
     def _cycle(self, direction: int, view: View) -> None:
         stops = list(dict.fromkeys(self.tab_stops(view)))

@@ -6,7 +6,8 @@ from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.text import TextLine, justify, line_width, shorten, wrap
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, TEXT, WARNING, text_style
-from mud.view.screen.keys.keymap import Keymap, is_bindable, key_label
+from mud.view.screen.keys.keymap import Keymap
+from mud.view.screen.keys.names import is_bindable, key_label
 from mud.view.screen.modes.menus import MenuMode
 from mud.view.screen.modes.mode import Mode, ScreenContext
 from mud.view.screen.panes.bottom_bar import key_hints

@@ -69,6 +69,8 @@ class MenuMode(Mode):
             self.move(SCROLL_KEYS["pagedown"])
         elif key in ("enter", " ", "backspace"):
             self.screen.close(self)
+        else:
+            self.screen.reject_key(key)
 
     def on_hover(self, x: int, y: int, view: View) -> None:
         if (index := self._choice_at(x, y)) is not None:

@@ -50,6 +50,7 @@ class ScreenContext(Protocol):
     log: MessageLog
     modes: list["Mode"]
     line_history: deque[str]
+    notice: str  # Shown on the last line, until the next input.
     frames_menus: bool  # False where the front end draws menus in windows of its own, as Textual does.
 
     @property
@@ -65,6 +66,8 @@ class ScreenContext(Protocol):
     def act(self, meaning: Meaning, view: View) -> None: ...
 
     def on_key(self, key: str, view: View) -> None: ...
+
+    def reject_key(self, key: str) -> None: ...
 
     def set_keymap(self, keymap: Keymap) -> None: ...
 

@@ -41,6 +41,8 @@ class CommandLine(Mode):
             self.before, self.after = edits[key]
         elif len(key) == 1 and len(before + after) < MAX_TYPED:
             self.before += clean(key)
+        elif key == "ctrl+z":  # Other stray keys pass in silence, since a notice would hide the line.
+            self.screen.reject_key(key)
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
         visible = truncate(self.before[::-1], width - 5)[::-1]  # As much of its end as fits.

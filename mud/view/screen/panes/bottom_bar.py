@@ -3,7 +3,7 @@
 from mud.grid.geometry import Cell
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextLine, justify, line_width
-from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, SPEECH, TEXT, text_style
+from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, SPEECH, TEXT, WARNING, text_style
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.panes.hints import Hints
 from mud.view.view import View
@@ -43,6 +43,10 @@ def idle_bar(keymap: Keymap, hints: Hints, width: int) -> TextLine:
         if line_width(longer) <= width:
             line = longer
     return line
+
+
+def notice_bar(notice: str) -> TextLine:
+    return ((f" {notice}", text_style(WARNING)),)
 
 
 def hover_bar(view: View, cell: Cell, width: int) -> TextLine:

@@ -1,7 +1,8 @@
 import pytest
 
 from mud.view.screen.actions import ACTIONS
-from mud.view.screen.keys.keymap import BadBinding, Keymap, is_bindable, key_label
+from mud.view.screen.keys.keymap import BadBinding, Keymap
+from mud.view.screen.keys.names import is_bindable, key_label
 from tests.screen_harness import EMPTY, MemoryPreferences, ScreenHarness
 from tests.support import ROOT
 
@@ -51,12 +52,46 @@ def test_the_menu_of_keys_can_not_be_left_without_one():
         ({"explor": ["e"]}, 'Did you mean "explore"'),
         ({"rest": ["e"], "explore": ["e"]}, 'both "rest" and "explore"'),
         ({"rest": ["escape"]}, "can't be bound"),
+        ({"rest": ["Space"], "explore": [" "]}, '"Space" is given to both'),
+        ({"rest": ["e"], "Rest": ["R"]}, "listed twice"),
         ({"rest": list("abcdefg")}, "at most 6"),
     ],
 )
 def test_a_bad_map_is_refused(changes, words):
     with pytest.raises(BadBinding, match=words):
         Keymap(ACTIONS, changes)
+
+
+@pytest.mark.parametrize(
+    ("before", "key", "notice"),
+    [
+        ([], "e", "e does nothing. ? lists the keys."),
+        ([], "f7", "F7 does nothing. ? lists the keys."),
+        ([], "O", "O does nothing. Is Caps Lock on?"),
+        ([], "щ", "щ does nothing. Switch your keyboard to Latin letters."),
+        ([], "ο", "ο does nothing. Switch your keyboard to Latin letters."),
+        ([], "ctrl+z", "Ctrl+Z can't suspend the game here. S saves and quits."),
+        (["i"], "ф", "ф does nothing. Switch your keyboard to Latin letters."),
+        (["i"], "z", "z does nothing here. Esc closes this."),
+        (["x"], "e", "e does nothing here. Esc closes this."),
+        (["1"], "e", "e does nothing here. Esc closes this."),
+        (["m"], "e", "e does nothing here. Esc closes this."),
+        (["l"], "н", "н does nothing. Switch your keyboard to Latin letters."),
+    ],
+)
+def test_a_key_that_does_nothing_says_so_until_the_next_and_takes_no_time(before, key, notice):
+    game = ScreenHarness(EMPTY, size=(60, 20))
+    game.press(*before)
+    now = game.view.now
+    game.press(key)
+    assert game.lines[-1] == f" {notice}" and game.view.now == now
+    assert notice not in game.press("escape")
+
+
+def test_a_letter_of_any_alphabet_can_be_bound_and_typed():
+    game = ScreenHarness(EMPTY, store=MemoryPreferences(keys={"inventory": ["ш"]}))
+    assert "places filled" in game.press("ш")
+    assert 'You say, "щи"' in game.press("escape", "'", "щ", "и", "enter")
 
 
 def test_the_manual_lists_every_key():
