@@ -1,6 +1,5 @@
 """The widget that shows a Canvas, through Textual's Line API."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
 
@@ -13,32 +12,15 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mud.view.display.canvas import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, Canvas, Rgb, cell_colours
-from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
+from mud.view.display.canvas import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, Canvas, cell_colours
+from mud.view.screen.drawing.contrast import as_shown
 from mud.view.screen.drawing.theme import ColourDepth
-
-# The values that Rich maps to the sixteen ANSI colours: an index has a bit each for red, green, blue and bright.
-_ANSI_COLOURS: list[Rgb] = [
-    (170 * (i & 1) + 85 * (i >> 3), 170 * (i >> 1 & 1) + 85 * (i >> 3), 170 * (i >> 2 & 1) + 85 * (i >> 3))
-    for i in range(16)
-]
-_ANSI_COLOURS[3] = (170, 85, 0)  # Dark yellow is brown there.
-
-
-def _nearest(colour: Rgb, depth: ColourDepth, of_16: Callable[[Rgb], int]) -> Rgb:
-    """Return the nearest colour that the terminal has. Rich's own choice turns dim warm colours red, and green grey."""
-    if depth == "256":
-        return Color.from_ansi(nearest_of_256(colour)).get_truecolor()
-    return _ANSI_COLOURS[of_16(colour)] if depth == "16" else colour
 
 
 @lru_cache(maxsize=8192)
 def _rich_style(cell_style: int, depth: ColourDepth) -> Style:
-    foreground, background = cell_colours(cell_style)
-    foreground, background = (
-        _nearest(foreground, depth, foreground_of_16),
-        _nearest(background, depth, background_of_16),
-    )
+    # Rich's own choice among few colours turns dim warm ones red, and green grey. It leaves these as they are.
+    foreground, background = as_shown(*cell_colours(cell_style), depth)
     return Style(
         color=Color.from_rgb(*foreground),
         bgcolor=Color.from_rgb(*background),

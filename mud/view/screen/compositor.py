@@ -16,11 +16,14 @@ from mud.view.screen.panes import bottom_bar
 from mud.view.screen.panes.animation import Animation
 from mud.view.screen.panes.hints import Hints
 from mud.view.screen.panes.lighting import UNSEEN
-from mud.view.screen.panes.map_pane import MapPane, Tint
+from mud.view.screen.panes.map_pane import MapPane
 from mud.view.screen.panes.message_log import description_lines
-from mud.view.screen.panes.portraits import PortraitCache
+from mud.view.screen.panes.portraits import Portrait, PortraitCache
 from mud.view.screen.panes.side_panel import SidePanel
+from mud.view.screen.panes.tints import Tint
 from mud.view.view import View
+
+COMFORTABLE_MENU_WIDTH = 56  # What a window of 80 columns leaves beside the panel.
 
 
 class Compositor:
@@ -44,10 +47,12 @@ class Compositor:
         self._invalid = True
 
     def room_for(self, menu: MenuMode | None) -> Box:
-        """Return the area that a menu may cover. A wide one may take the panel too, while the game waits."""
-        if menu and menu.wide and not self._live and menu.wanted_width() + FRAME_WIDTH > self.layout.menus.width:
-            return self.layout.wide
-        return self.layout.menus
+        """Return the area that a menu may cover. While the game waits, one that needs the width covers the panel."""
+        room = self.layout.menus
+        if menu is None or self._live or menu.wanted_width() + FRAME_WIDTH <= room.width:
+            return room
+        is_cramped = room.width < COMFORTABLE_MENU_WIDTH
+        return self.layout.wide if menu.wide or is_cramped else room
 
     def paint(
         self, view: View, mode: Mode | None, menu: MenuMode | None, mouse: tuple[int, int] | None, now: float | None
@@ -67,7 +72,8 @@ class Compositor:
         creatures = self._portraits.in_sight(view)
         self.map_pane.paint(view, mode.focus(view) if mode else view.cell, creatures, tints)
         self._panel.paint(view, creatures, self.events_seen)
-        self._paint_log(view, mode)
+        boss = next((portrait for _, portrait in creatures if portrait.creature.boss), None)
+        self._paint_log(view, mode, boss)
         if isinstance(mode, MenuMode) and not mode.box.width:
             mode.lay_out(self.room_for(menu))  # The bar says whether the menu scrolls, which takes its layout.
         self._paint_bar(view, mode, hovered)
@@ -94,14 +100,16 @@ class Compositor:
         floor_map.paint(self.canvas, room, view)
         self.invalidate()
 
-    def _paint_log(self, view: View, mode: Mode | None) -> None:
+    def _paint_log(self, view: View, mode: Mode | None, boss: Portrait | None) -> None:
         box, log, display = self.layout.log, self._screen.log, self._screen.display
         if isinstance(mode, ExamineCursor):
             self._drawn_log = None
             self._log_box.show(description_lines(describe_cell(view, mode.cell), box.width, box.height, display))
-        elif self._drawn_log != log.version:
-            self._drawn_log = log.version
-            self._log_box.show(log.lines(box.width, box.height, display, self._screen.keymap.main_key("messages")))
+        elif self._drawn_log != (log.version, boss):
+            self._drawn_log = log.version, boss
+            self._log_box.show(
+                log.lines(box.width, box.height, display, self._screen.keymap.main_key("messages"), boss)
+            )
 
     def _paint_bar(self, view: View, mode: Mode | None, hovered: Cell | None) -> None:
         keymap, width = self._screen.keymap, self.canvas.width

@@ -210,7 +210,7 @@ def test_with_no_colour_the_cursor_and_the_marked_cells_still_show():
     game = ScreenHarness(colours="none")
     slam(game)
     game.press(".", "x")
-    assert game.drawn((1, 1)) & CHAR_MASK == ord("!")
+    assert game.drawn((1, 1)) & CHAR_MASK == ord("×")
     assert all(game.drawn(cell) & REVERSE for cell in (game.view.cell, game.view.foes[0].cell))
 
 

@@ -12,11 +12,11 @@ from mud.view.display.canvas import Rgb, rgb
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import capital
 from mud.view.parsing.aiming import likeliest_foes
-from mud.view.screen.drawing.text import TextLine, justify
+from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import BAD, BRIGHT, LAMP, TEXT, text_style
 from mud.view.screen.modes.mode import Mode, ScreenContext
-from mud.view.screen.panes.bottom_bar import cell_summary, key_hints
-from mud.view.screen.panes.map_pane import Tint
+from mud.view.screen.panes.bottom_bar import cell_summary, text_and_keys
+from mud.view.screen.panes.tints import Tint
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
@@ -143,8 +143,8 @@ class AimCursor(Cursor):
         problem, creature = self._why_invalid(view), self._creature_here(view)
         name = capital(creature.look.name) if creature else ""
         about = (problem, text_style(BAD)) if problem else (name, text_style(TEXT))
-        keys = key_hints(("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
-        return justify(((f" {capital(self.aim.prompt)}  ", text_style(BRIGHT, bold=True)), about), keys, width)
+        keys = (("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
+        return text_and_keys(((f" {capital(self.aim.prompt)}  ", text_style(BRIGHT, bold=True)), about), keys, width)
 
     def _creature_here(self, view: View) -> SeenCreature | None:
         return next((creature for creature in view.creatures if creature.cell == self.cell), None)
@@ -155,7 +155,11 @@ class AimCursor(Cursor):
             return None if ability.hits == "allies" else "Pick a target."
         if not within(view.cell, self.cell, ability.shape.reach):
             return f"Too far: {round(dist(view.cell, self.cell))}, and it reaches {ability.shape.reach}."
-        return None if view.reaches(ability, self.cell) else "Something is in the way."
+        if not view.reaches(ability, self.cell):
+            return "Something is in the way."
+        # An ability of the hero's own may have a further objection to this cell, such as a leap with nowhere to land.
+        is_ready = any(slot.ability is ability and not slot.refusal for slot in view.abilities)
+        return view.why_unusable(ability, self.cell) if is_ready else None
 
 
 def examine_page(cell: Cell) -> ShowMenu:
@@ -185,5 +189,5 @@ class ExamineCursor(Cursor):
         self.screen.open(examine_page(self.cell), view)
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
-        keys = key_hints(("Enter", "all of it"), ("g", "go"), ("Tab", "next"), ("Esc", "done"))
-        return justify(((f" {cell_summary(view, self.cell)}", text_style(BRIGHT)),), keys, width)
+        keys = (("Enter", "all of it"), ("g", "go"), ("Tab", "next"), ("Esc", "done"))
+        return text_and_keys(((f" {cell_summary(view, self.cell)}", text_style(BRIGHT)),), keys, width)

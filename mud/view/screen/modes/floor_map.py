@@ -6,11 +6,11 @@ from mud.grid.geometry import Cell
 from mud.rules.activities.travelling import Travel
 from mud.rules.tiles import Tile
 from mud.view.display.canvas import REVERSE, Canvas, Rgb, rgb, style
-from mud.view.screen.drawing.text import Box, TextLine, justify
+from mud.view.screen.drawing.text import Box, TextLine
 from mud.view.screen.drawing.theme import BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix, text_style
 from mud.view.screen.modes.cursors import Cursor
 from mud.view.screen.modes.mode import ScreenContext
-from mud.view.screen.panes.bottom_bar import cell_summary, key_hints
+from mud.view.screen.panes.bottom_bar import cell_summary, text_and_keys
 from mud.view.view import View
 
 WALL: Rgb = (34, 38, 58)
@@ -69,8 +69,8 @@ class FloorMap(Cursor):
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
         health = (f" Health {view.health.current}/{view.health.maximum} ", text_style(TEXT))
-        keys = key_hints(("Enter", "go"), ("Tab", "next"), ("Esc", "close"))
-        return justify((health, (f" {cell_summary(view, self.cell)}", text_style(BRIGHT))), keys, width)
+        keys = (("Enter", "go"), ("Tab", "next"), ("Esc", "close"))
+        return text_and_keys((health, (f" {cell_summary(view, self.cell)}", text_style(BRIGHT))), keys, width)
 
     def paint(self, canvas: Canvas, room: Box, view: View) -> None:
         display, memory, tiles = self.screen.display, view.memory, [None, *view.palette]

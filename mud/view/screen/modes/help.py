@@ -4,19 +4,20 @@ from itertools import zip_longest
 
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message
-from mud.view.screen.drawing.text import TextLine, justify, line_width, shorten, wrap
+from mud.view.screen.drawing.text import TextLine, line_width, shorten, wrap
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, TEXT, WARNING, text_style
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.keys.names import is_bindable, key_label
 from mud.view.screen.modes.menus import MenuMode
 from mud.view.screen.modes.mode import Mode, ScreenContext
-from mud.view.screen.panes.bottom_bar import key_hints
+from mud.view.screen.panes.bottom_bar import text_and_keys
+from mud.view.screen.panes.tints import MARK_GLYPH
 from mud.view.view import View
 
 COLUMN_WIDTH = 25
 _COMPASS = (("northwest", "north", "northeast"), ("west", "wait", "east"), ("southwest", "south", "southeast"))
 _BESIDE_COMPASS = ("or the arrows", "or the numpad;", "Shift runs")
-_LEGEND = "An underlined creature has not noticed you. A blow will land on each red !"
+_LEGEND = "An underlined creature has not noticed you. A blow will land on each red {}"
 _COMMANDS = "Type help for the commands."
 _TEXTUAL_ONLY = " Ctrl+P searches them. Click to travel."
 
@@ -48,7 +49,8 @@ class HelpPage(MenuMode):
                 column.append(())
             column += [((topic, text_style(BRIGHT, bold=True)),), *entries]
         rows = [_side_by_side(row) for row in zip_longest(*columns, fillvalue=())]
-        notes = (_LEGEND, _COMMANDS if self.screen.frames_menus else _COMMANDS + _TEXTUAL_ONLY)
+        legend = _LEGEND.format(self.screen.display.glyph(*MARK_GLYPH))
+        notes = (legend, _COMMANDS if self.screen.frames_menus else _COMMANDS + _TEXTUAL_ONLY)
         return [*rows, (), *(((text, text_style(FAINT)),) for note in notes for text in wrap(note, width))]
 
 
@@ -125,6 +127,6 @@ class RebindPrompt(Mode):
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
         if self._warning:
-            return justify(((f" {self._warning}", text_style(WARNING)),), key_hints(("Esc", "cancel")), width)
-        keys = key_hints(("Backspace", "default"), ("Del", "none"), ("Esc", "cancel"))
-        return justify(((f" Press a key: {self.action.help}", text_style(BRIGHT, bold=True)),), keys, width)
+            return text_and_keys(((f" {self._warning}", text_style(WARNING)),), (("Esc", "cancel"),), width)
+        keys = (("Backspace", "default"), ("Del", "none"), ("Esc", "cancel"))
+        return text_and_keys(((f" Press a key: {self.action.help}", text_style(BRIGHT, bold=True)),), keys, width)

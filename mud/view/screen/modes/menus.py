@@ -30,6 +30,16 @@ def _details(choice: Choice) -> list[Message]:
     return [*choice.detail, *([Message(choice.refusal, "warning")] if choice.refusal else [])]
 
 
+def _fitted_note(note: str, room: int, most: int) -> str:
+    """Fit a note into the `room` beside its label, by dropping its first parts: "ability, from level 3, 0/2".
+
+    If even its last part is too long, it takes up to `most` columns, and the label wraps.
+    """
+    parts = note.split(", ")
+    endings = (", ".join(parts[start:]) for start in range(len(parts)))
+    return next((ending for ending in endings if text_width(ending) <= room), shorten(note, max(room, most)))
+
+
 class MenuMode(Mode):
     """An open menu. It is rebuilt whenever the game moves, and a choice is checked again when its turn comes."""
 
@@ -201,7 +211,7 @@ class MenuMode(Mode):
             glyph = choice.glyph if display.unicode or choice.glyph.isascii() else "*"
             start.append((f"{glyph or ' '} ", text_style(choice.colour or TEXT, background)))
         indent = 5 if glyphs else 3
-        note = shorten(choice.note, max(width // 2, width - text_width(choice.label) - 8))
+        note = _fitted_note(choice.note, width - indent - text_width(choice.label) - 2, width // 2)
         first, *rest = wrap(choice.label, width - indent - text_width(note) - 2)
         lines = [
             justify(

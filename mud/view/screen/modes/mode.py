@@ -11,8 +11,9 @@ from mud.view.menus.menu import AimRequest, FrontendAction, ShowMenu
 from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Keymap
-from mud.view.screen.panes.map_pane import MapPane, Tint
+from mud.view.screen.panes.map_pane import MapPane
 from mud.view.screen.panes.message_log import MessageLog
+from mud.view.screen.panes.tints import Tint
 from mud.view.verb import VerbResult
 from mud.view.view import View
 

@@ -17,7 +17,7 @@ from mud.rules.states.machines import StateCue
 from mud.rules.terrain.gas import Exploded
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.screen.drawing.theme import GOOD, LAMP, TEXT, WARNING, Display
-from mud.view.screen.panes.map_pane import Tint
+from mud.view.screen.panes.tints import Tint
 from mud.view.view import View
 
 MAX_FLASHES = 400

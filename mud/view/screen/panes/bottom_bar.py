@@ -1,5 +1,7 @@
 """The last line of the screen: a hint, the keys to press, or the name of what the mouse is over."""
 
+from collections.abc import Sequence
+
 from mud.grid.geometry import Cell
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextLine, justify, line_width
@@ -20,6 +22,14 @@ def key_hints(*pairs: tuple[str, str]) -> TextLine:
     return line
 
 
+def text_and_keys(text: TextLine, keys: Sequence[tuple[str, str]], width: int) -> TextLine:
+    """Make a bar with some text at its left and keys at its right. Where both don't fit, the keys give way."""
+    keys = list(keys)
+    while keys and line_width(text) + line_width(key_hints(*keys)) >= width:
+        keys.pop()
+    return justify(text, key_hints(*keys), width)
+
+
 def cell_summary(view: View, cell: Cell) -> str:
     """Say in a few words what is in a cell."""
     if not (tile := view.tile(cell)):
@@ -35,7 +45,7 @@ def idle_bar(keymap: Keymap, hints: Hints, width: int) -> TextLine:
     """Return the bar for when nothing is open: the current hint, or else as many keys as fit."""
     if hints.showing:
         key_style, prose_style = text_style(LAMP, bold=True), text_style(SPEECH)
-        spans = ((text, key_style if is_key else prose_style) for text, is_key in hints.pieces(keymap))
+        spans = ((text, key_style if is_key else prose_style) for text, is_key in hints.pieces(keymap, width - 1))
         return (" ", text_style(TEXT)), *spans
     line: TextLine = ()
     for name in MOST_USED:
@@ -50,8 +60,8 @@ def notice_bar(notice: str) -> TextLine:
 
 
 def hover_bar(view: View, cell: Cell, width: int) -> TextLine:
-    keys = key_hints(("Click", "go"), ("Right-click", "examine"))
-    return justify(((f" {cell_summary(view, cell)}", text_style(BRIGHT)),), keys, width)
+    keys = ("Click", "go"), ("Right-click", "examine")
+    return text_and_keys(((f" {cell_summary(view, cell)}", text_style(BRIGHT)),), keys, width)
 
 
 def game_over_bar(keymap: Keymap) -> TextLine:

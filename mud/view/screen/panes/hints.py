@@ -21,6 +21,7 @@ class Hint(NamedTuple):
     text: str  # {action} stands for that action's key.
     due: Callable[[View], object]
     urgent: bool = False  # It takes the place of one that is showing.
+    short: str = ""  # For a window too narrow for `text`.
 
 
 def _on_marked_cell(view: View) -> bool:
@@ -33,40 +34,57 @@ def _knows_stairs(view: View) -> bool:
 
 IN_TOWN = (
     Hint(
-        "welcome", "Welcome. Arrows move you, {down} heads for the dungeon, {help} lists the keys.", lambda view: True
+        "welcome",
+        "Welcome. Arrows move you, {down} heads for the dungeon, {help} lists the keys.",
+        lambda view: True,
+        short="Arrows move you, {down} heads for the dungeon, {help} lists the keys.",
     ),
-    Hint("people", "Walk into someone to talk. The panel marks those who have work for you.", lambda view: True),
+    Hint(
+        "people",
+        "Walk into someone to talk. The panel marks those who have work for you.",
+        lambda view: True,
+        short="Walk into someone to talk. The panel marks who has work.",
+    ),
 )
 BELOW = (
-    Hint("blow", "A heavy blow is about to land on the marked cells. Step out of them!", _on_marked_cell, True),
+    Hint("blow", "A heavy blow will land on the marked cells. Step off them!", _on_marked_cell, urgent=True),
     Hint(
         "low",
         "You are close to death. Drink something ({use}), or get away.",
         lambda view: is_health_low(view.health),
-        True,
+        urgent=True,
     ),
-    Hint("fight", "{fight} fights the nearest foe. {examine} shows the odds first.", lambda view: view.foes, True),
+    Hint(
+        "fight", "{fight} fights the nearest foe. {examine} shows the odds first.", lambda view: view.foes, urgent=True
+    ),
     Hint(
         "ability", "{ability_1} uses your first ability. {abilities} says what each one does.", lambda view: view.foes
     ),
     Hint(
         "sneak",
         "An underlined foe has not noticed you: strike first, or slip by.",
-        lambda view: any(f.unaware for f in view.foes),
+        lambda view: any(foe.unaware for foe in view.foes),
+        short="An underlined foe has not noticed you: strike, or slip by.",
     ),
     Hint("explore", "{explore} explores for you, and stops at anything that matters.", lambda view: not view.foes),
     Hint(
         "rest",
         "{rest} rests. Past half health it spends vigour, which exploring brings back.",
         lambda view: view.health.percent < 70 and not view.foes,
+        short="{rest} rests. Past half health it spends vigour.",
     ),
     Hint("skill", "You have a skill point to spend: press {skills}.", lambda view: progress(view).skill_points),
     Hint(
         "item",
         "{get} picks up what you stand on, and {inventory} shows what you carry.",
-        lambda view: any(t.in_sight and t.section == "item" for t in view.things),
+        lambda view: any(thing.in_sight and thing.section == "item" for thing in view.things),
     ),
-    Hint("stairs", "You have found the way down. {down} goes there, and {map} maps the floor.", _knows_stairs),
+    Hint(
+        "stairs",
+        "You have found the way down. {down} goes there, and {map} maps the floor.",
+        _knows_stairs,
+        short="You have found the way down. {down} goes there.",
+    ),
 )
 
 
@@ -102,7 +120,16 @@ class Hints:
                 return True
         return False
 
-    def pieces(self, keymap: Keymap) -> list[tuple[str, bool]]:
+    def pieces(self, keymap: Keymap, width: int) -> list[tuple[str, bool]]:
         """Split the current hint into pieces of text, each with whether it is the name of a key."""
-        parts = re.split(r"\{(\w+)\}", self.showing.text if self.showing else "")
-        return [(keymap.main_key(part) or part, True) if i % 2 else (part, False) for i, part in enumerate(parts)]
+        if not self.showing:
+            return []
+        pieces = _with_keys(self.showing.text, keymap)
+        if self.showing.short and sum(len(text) for text, _ in pieces) > width:
+            return _with_keys(self.showing.short, keymap)
+        return pieces
+
+
+def _with_keys(text: str, keymap: Keymap) -> list[tuple[str, bool]]:
+    parts = re.split(r"\{(\w+)\}", text)  # Every second part is the name of an action.
+    return [(keymap.main_key(part) or part, True) if i % 2 else (part, False) for i, part in enumerate(parts)]

@@ -1,61 +1,53 @@
-"""The map: the ground, what is on it, and the tints over it. The camera moves in jumps, so frames differ little."""
+"""The map: the lit ground, what is on it, and the tints and marks over it."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mud.grid.geometry import Cell
-from mud.grid.sight import MAX_SIGHT
-from mud.view.display.canvas import (
-    BACKGROUND_MASK,
-    BOLD,
-    CHAR_MASK,
-    REVERSE,
-    UNDERLINE,
-    Canvas,
-    Rgb,
-    cell_colours,
-    rgb,
-    shaded_background,
-    style,
-)
+from mud.view.display.canvas import REVERSE, Canvas, rgb
 from mud.view.knowledge.light import glow_in_sight, glow_of_safe_place, light_around
 from mud.view.knowledge.stamps import memory_stamp, things_stamp
+from mud.view.screen.drawing.contrast import CLEAR
 from mud.view.screen.drawing.text import Box
-from mud.view.screen.drawing.theme import BRIGHT, NIGHT, NO_BACKGROUND, WARNING, Display, mix, text_style
+from mud.view.screen.drawing.theme import BRIGHT, NO_BACKGROUND, Display, text_style
 from mud.view.screen.panes import lighting
+from mud.view.screen.panes.camera import Camera
+from mud.view.screen.panes.edge_markers import MAX_MARKERS, EdgeMarker, edge_markers
 from mud.view.screen.panes.portraits import Portrait
+from mud.view.screen.panes.tints import (
+    FRIENDLY_MARK,
+    FRIENDLY_MARK_GLYPH,
+    MARK_GLYPH,
+    Tint,
+    marked,
+    over_ground,
+    over_shadow,
+    tinted,
+)
 from mud.view.view import View
 
 LAMP_REACH = 9  # Cells over which the hero's light falls off.
 TOWN_MIN_LIGHT = 2
-HERO_MARGIN = 12, 6  # The camera jumps when the hero comes within this many columns or lines of an edge.
-CURSOR_MARGIN = 2, 0
-THREAT: Rgb = (190, 30, 24)
-FRIENDLY_BLOW: Rgb = (50, 90, 150)
 HERO = ord("@") | text_style(BRIGHT, NO_BACKGROUND, bold=True)
 
 
-class Tint(NamedTuple):
-    """A colour laid over one cell of the map, as for a cursor, a flash or a marked cell."""
+class _KnownThings:
+    """The items, fixtures and people that a hero knows of, as arrays, so that hundreds cost a frame little."""
 
-    cell: Cell
-    colour: Rgb
-    share: float  # Its opacity, from 0 to 1.
-    glyph: str = ""  # Drawn where there is only ground.
-    strong: bool = False  # Shown in reverse where there are too few colours for a tint.
-
-
-def _scroll_to_show(start: int | None, focus: int, shown: int, whole: int, margin: int) -> int:
-    """Return the first cell to show along one axis: `start`, unless `focus` has come within `margin` of an edge."""
-    if whole <= shown:
-        return (whole - shown) // 2
-    margin = min(margin, (shown - 1) // 2)
-    if start is None or not margin <= focus - start < shown - margin:
-        start = focus - shown // 2
-    return max(-margin, min(start, whole - shown + margin))
+    def __init__(self, view: View, display: Display) -> None:
+        self.stamp = things_stamp(view)
+        on_top = {thing.cell: thing.look for thing in sorted(view.things, key=lambda thing: thing.section != "fixture")}
+        self.cells = on_top.keys()
+        self.xs, self.ys = np.array(list(self.cells), np.intp).reshape(-1, 2).T
+        seen, remembered = [], []
+        for look in on_top.values():
+            char, colour = ord(display.glyph(look.symbol, look.glyph)), rgb(look.colour)
+            seen.append(char | text_style(colour, NO_BACKGROUND))
+            remembered.append(char | text_style(lighting.faded(colour, 0.4), NO_BACKGROUND))
+        self.seen, self.remembered = np.array(seen, np.int64), np.array(remembered, np.int64)
 
 
 class MapPane:
@@ -63,134 +55,146 @@ class MapPane:
 
     def __init__(self, canvas: Canvas, box: Box, display: Display) -> None:
         self.box, self.display = box, display
-        self.top_left: Cell = (0, 0)  # The floor's cell in the pane's top left corner.
+        self._camera = Camera(box.width, box.height)
         self._cells = canvas.cells[box.slices]
-        self._anchor: tuple[int | None, int | None] = (None, None)  # `top_left`, if no foe were in sight.
-        self._place: object = None
         self._ground = np.empty_like(self._cells)
-        self._ground_key: object = None
+        self._ground_stamp: object = None
         self._palette: list[object] = []
         self._table = lighting.cell_table((), display)
-        self._things: dict[Cell, tuple[int, int]] = {}  # How each looks in sight, and from memory.
-        self._things_key: object = None
+        self._things: _KnownThings | None = None
+        self._beyond_edge: list[tuple[Cell, int]] = []  # The stairs and things in sight that the window leaves out.
+        self._markers: dict[Cell, EdgeMarker] = {}
+
+    @property
+    def top_left(self) -> Cell:
+        """The floor's cell in the pane's top left corner."""
+        return self._camera.top_left
 
     def cell_at(self, x: int, y: int) -> Cell | None:
-        """Return the floor's cell at a position on the screen, or None if that is outside the pane."""
+        """Return the floor's cell at a position on the screen, or the one that a marker there points to."""
         if not self.box.contains(x, y):
             return None
-        return x - self.box.x + self.top_left[0], y - self.box.y + self.top_left[1]
+        cell = x - self.box.x + self.top_left[0], y - self.box.y + self.top_left[1]
+        return self._markers[cell].target if cell in self._markers else cell
 
     def paint(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], tints: list[Tint]) -> None:
-        self._aim_camera(view, focus, creatures)
-        key = (view.place, self.top_left, memory_stamp(view), things_stamp(view), view.place.safe or view.sight)
-        if key != self._ground_key:
-            self._ground_key = key
-            self._paint_ground(view)
+        self._camera.follow(view, focus, [cell for cell, portrait in creatures if portrait.creature.hostile])
+        if self._things is None or self._things.stamp is not things_stamp(view):
+            self._things, self._ground_stamp = _KnownThings(view, self.display), None
+        stamp = (view.place, self.top_left, memory_stamp(view), view.place.safe or view.sight)
+        if stamp != self._ground_stamp:
+            self._ground_stamp = stamp
+            self._paint_ground(view, self._things)
         self._cells[:] = self._ground
-        self._paint_overlays_and_creatures(view, creatures)
-        if tints := [*self._wind_up_tints(view), *tints]:
-            covered = {view.cell, *dict(creatures), *self._things}
-            for tint in tints:
-                self._apply_tint(tint, tint.cell in covered)
+        self._paint_overlays(view, self._things)
+        self._paint_creatures(view, creatures)
+        if tints or view.wind_ups:
+            self._paint_tints_and_marks(view, tints, {view.cell, *dict(creatures), *self._things.cells})
+        self._paint_edge_markers(view, focus, creatures, self._things)
 
-    def _aim_camera(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
-        (height, width), box = view.memory.shape, self.box
-        if view.place is not self._place and view.place != self._place:
-            self._place, self._anchor = view.place, (None, None)
-        on_hero = focus == view.cell
-        if on_hero or None in self._anchor:
-            (left, top), margin = self._anchor, HERO_MARGIN
-        else:
-            (left, top), margin = self.top_left, CURSOR_MARGIN
-        left = _scroll_to_show(left, focus[0], box.width, width, margin[0])
-        top = _scroll_to_show(top, focus[1], box.height, height, margin[1])
-        self._anchor = left, top
-        # A short window shows less than the hero can see, so it leans toward the foes, the nearest last.
-        if on_hero and box.height <= 2 * MAX_SIGHT:
-            for (_, y), portrait in reversed(creatures):
-                if portrait.creature.hostile:
-                    top = max(min(top, y), y - box.height + 1)
-        self.top_left = left, top
-
-    def _paint_ground(self, view: View) -> None:
-        display, memory, (left, top) = self.display, view.memory, self.top_left
+    def _paint_ground(self, view: View, things: _KnownThings) -> None:
+        display, (left, top) = self.display, self.top_left
         if view.palette != self._palette:
             self._palette = list(view.palette)
             self._table = lighting.cell_table(tuple(lighting.paint_of(tile, display) for tile in view.palette), display)
-        index, sight = memory.astype(np.intp), view.sight  # Into the table of cells, once the light is added.
+        index = view.memory.astype(np.intp)  # Into the table of cells, once the light is added.
         if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
             index += 256 * np.maximum(glow_of_safe_place(view), TOWN_MIN_LIGHT)
         else:
-            lit = np.maximum(light_around(view.cell, LAMP_REACH, sight), glow_in_sight(view))
-            index[sight.window] += 256 * lit
+            lit = np.maximum(light_around(view.cell, LAMP_REACH, view.sight), glow_in_sight(view))
+            index[view.sight.window] += 256 * lit
         shown = index[max(0, top) : top + self.box.height, max(0, left) : left + self.box.width]
         self._ground.fill(lighting.UNSEEN)
         self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)
-        if things_stamp(view) is not self._things_key:
-            self._things_key = things_stamp(view)
-            self._cache_things(view)
-        for cell, (seen, remembered) in self._things.items():
-            self._put(self._ground, cell, seen if view.place.safe or cell in sight else remembered)
+        self._beyond_edge = [
+            (cell, self._table.item(index[cell[1], cell[0]]))
+            for cell in view.stairs
+            if not self._camera.shows(cell) and cell in view.sight
+        ]
+        if things.cells:
+            self._paint_things(things, index[things.ys, things.xs] >= 256)
 
-    def _cache_things(self, view: View) -> None:
-        self._things = {}
-        for thing in sorted(view.things, key=lambda thing: thing.section != "fixture"):
-            char, colour = ord(self.display.glyph(thing.look.symbol, thing.look.glyph)), rgb(thing.look.colour)
-            faded = lighting.faded(colour, 0.4)
-            self._things[thing.cell] = (
-                char | text_style(colour, NO_BACKGROUND),
-                char | text_style(faded, NO_BACKGROUND),
-            )
+    def _paint_things(self, things: _KnownThings, is_lit: NDArray[np.bool_]) -> None:
+        """Draw the things within the window on the ground, and note the first few lit ones beyond it."""
+        xs, ys = things.xs - self.top_left[0], things.ys - self.top_left[1]
+        inside = (xs >= 0) & (xs < self.box.width) & (ys >= 0) & (ys < self.box.height)
+        for i in np.flatnonzero(is_lit & ~inside)[:MAX_MARKERS].tolist():
+            self._beyond_edge.append(((things.xs.item(i), things.ys.item(i)), things.seen.item(i)))
+        figures, spots = np.where(is_lit, things.seen, things.remembered)[inside], (ys[inside], xs[inside])
+        grounds = self._ground[spots]
+        self._ground[spots] = list(map(over_ground, figures.tolist(), grounds.tolist(), repeat(self.display.colours)))
 
-    def _paint_overlays_and_creatures(self, view: View, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
+    def _paint_overlays(self, view: View, things: _KnownThings) -> None:
         display = self.display
         for overlay in view.overlays:
-            if overlay.background:
-                self._apply_tint(Tint(overlay.cell, rgb(overlay.background), 0.85), covered=True)
-            if overlay.cell not in self._things or not overlay.background:
-                char = ord(display.glyph(overlay.symbol, overlay.glyph))
-                self._put(self._cells, overlay.cell, char | text_style(overlay.colour, NO_BACKGROUND))
-        for cell, portrait in dict(creatures).items():
-            self._put(self._cells, cell, portrait.map_cell, shadow=True)
+            if spot := self._spot(overlay.cell):
+                cell = self._cells.item(spot)
+                if overlay.background:
+                    cell = tinted(cell, rgb(overlay.background), 0.85, "", False, display)
+                if overlay.cell not in things.cells or not overlay.background:
+                    figure = ord(display.glyph(overlay.symbol, overlay.glyph)) | text_style(overlay.colour)
+                    cell = over_ground(figure, cell, display.colours, CLEAR)
+                self._cells[spot] = cell
+
+    def _paint_creatures(self, view: View, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
+        figures = {cell: portrait.map_cell for cell, portrait in creatures}
         # With few colours, bold alone does not set the player's @ apart from other heroes.
-        needs_emphasis = view.place.shared and not display.has_shades
-        self._put(self._cells, view.cell, HERO | REVERSE if needs_emphasis else HERO, shadow=True)
+        needs_emphasis = view.place.shared and not self.display.has_shades
+        figures[view.cell] = HERO | REVERSE if needs_emphasis else HERO
+        for cell, figure in figures.items():
+            if spot := self._spot(cell):
+                self._cells[spot] = over_shadow(figure, self._cells.item(spot), self.display.colours)
 
-    def _wind_up_tints(self, view: View) -> Iterable[Tint]:
-        for blow in view.wind_ups:
-            for cell in blow.cells:
-                yield Tint(cell, THREAT, 0.8, "!", True) if blow.threatens else Tint(cell, FRIENDLY_BLOW, 0.5, ":")
+    def _paint_tints_and_marks(self, view: View, tints: list[Tint], occupied: set[Cell]) -> None:
+        """Paint faint tints, then marked cells, then cursors. What occupies a cell always keeps its glyph."""
+        display = self.display
+        for tint in (*self._friendly_marks(view), *(tint for tint in tints if not tint.strong)):
+            self._apply_tint(tint, occupied)
+        if view.marked_cells:
+            keeps_glyph = occupied | {tint.cell for tint in tints if tint.glyph} | {o.cell for o in view.overlays}
+            for cell in view.marked_cells:
+                if spot := self._spot(cell):
+                    glyph = "" if cell in keeps_glyph or _is_notable(view, cell) else display.glyph(*MARK_GLYPH)
+                    self._cells[spot] = marked(self._cells.item(spot), glyph, display)
+        for tint in tints:
+            if tint.strong:
+                self._apply_tint(tint, occupied)
 
-    def _put(self, cells: np.ndarray, cell: Cell, figure: int, shadow: bool = False) -> None:
-        """Draw a character over the background that is there. A shadow makes it stand out from busy ground."""
-        x, y = cell[0] - self.top_left[0], cell[1] - self.top_left[1]
-        if 0 <= x < self.box.width and 0 <= y < self.box.height:
-            under = cells.item(y, x)
-            cells[y, x] = (shaded_background(under) if shadow else under & BACKGROUND_MASK) | figure
+    def _friendly_marks(self, view: View) -> Iterator[Tint]:
+        glyph = self.display.glyph(*FRIENDLY_MARK_GLYPH)
+        for wind_up in view.wind_ups:
+            for cell in wind_up.cells:
+                if cell not in view.marked_cells:
+                    yield Tint(cell, FRIENDLY_MARK, 0.5, "" if _is_notable(view, cell) else glyph)
 
-    def _apply_tint(self, tint: Tint, covered: bool) -> None:
-        """Tint a cell. If something stands or lies there, it is `covered`, and keeps its own glyph."""
-        x, y = tint.cell[0] - self.top_left[0], tint.cell[1] - self.top_left[1]
-        if not (0 <= x < self.box.width and 0 <= y < self.box.height):
+    def _apply_tint(self, tint: Tint, occupied: set[Cell]) -> None:
+        if spot := self._spot(tint.cell):
+            glyph = "" if tint.cell in occupied else tint.glyph
+            old = self._cells.item(spot)
+            self._cells[spot] = tinted(old, tint.colour, round(tint.share, 2), glyph, tint.strong, self.display)
+
+    def _paint_edge_markers(
+        self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], things: _KnownThings
+    ) -> None:
+        self._markers = {}
+        if view.place.safe:  # Nothing there is urgent, and it may be crowded.
             return
-        self._cells[y, x] = _tinted(
-            self._cells.item(y, x),
-            tint.colour,
-            round(tint.share, 2),
-            "" if covered else tint.glyph,
-            tint.strong,
-            self.display.has_shades,
-        )
+        beyond = [(cell, portrait.map_cell) for cell, portrait in creatures if not self._camera.shows(cell)]
+        if beyond := beyond + self._beyond_edge:
+            busy = {view.cell, focus, *dict(creatures), *view.marked_cells, *view.stairs, *things.cells}
+            self._markers = edge_markers(beyond, self._camera, busy, self.display)
+            left, top = self.top_left
+            for (x, y), marker in self._markers.items():
+                self._cells[y - top, x - left] = marker.canvas_cell
+
+    def _spot(self, cell: Cell) -> tuple[int, int] | None:
+        """Return a cell's row and column in the pane, or None if it is outside."""
+        left, top = self._camera.top_left
+        row, column = cell[1] - top, cell[0] - left
+        return (row, column) if 0 <= row < self.box.height and 0 <= column < self.box.width else None
 
 
-@lru_cache(maxsize=4096)
-def _tinted(old: int, tint: Rgb, share: float, glyph: str, strong: bool, shades: bool) -> int:
-    (colour, background), char, attributes = cell_colours(old), old & CHAR_MASK, old & (BOLD | UNDERLINE)
-    if glyph:
-        char, colour = ord(glyph), WARNING if tint == THREAT else mix(tint, BRIGHT, 0.6)
-    if shades:
-        background = mix(background, tint, share)
-        colour = NIGHT if sum(background) > 440 else mix(colour, BRIGHT, share / 2)
-    elif strong:
-        colour, attributes = tint, REVERSE
-    return char | style(colour, background, attributes)
+def _is_notable(view: View, cell: Cell) -> bool:
+    """Return whether a cell's tile is one that a mark must not hide from someone looking for a way out."""
+    tile = view.tile(cell)
+    return bool(tile and (tile.hazard or tile.stairs or tile.opens_to))

@@ -10,6 +10,7 @@ from mud.rules.reports import Tone
 from mud.view.messages import Message
 from mud.view.screen.drawing.text import TextLine, line_width, text_width, wrap
 from mud.view.screen.drawing.theme import FAINT, NIGHT, RULE, TONE_COLOURS, Display, mix, text_style
+from mud.view.screen.panes.portraits import Portrait
 
 MAX_ENTRIES = 300
 
@@ -78,8 +79,13 @@ class MessageLog:
     def history(self) -> tuple[Message, ...]:
         return tuple(Message(entry.text, entry.message.tone) for entry in self.entries)
 
-    def lines(self, width: int, height: int, display: Display, history_key: str) -> list[TextLine]:
-        """Return the pane's lines: a rule that counts the unread messages that don't fit, and then the latest."""
+    def lines(
+        self, width: int, height: int, display: Display, history_key: str, boss: Portrait | None
+    ) -> list[TextLine]:
+        """Return the pane's lines: a rule that counts the unread messages that don't fit, and then the latest.
+
+        The rule also carries the health bar of a boss in sight.
+        """
         room, starts, latest = height - 1, 0, []
         for entry in reversed(self.entries):
             latest.append(entry)
@@ -90,7 +96,7 @@ class MessageLog:
         packed = _pack(((e.text, self._entry_style(e, display), e.joins) for e in reversed(latest)), width)[-room:]
         new = sum(1 for _ in takewhile(lambda entry: entry.turn == self._turn, reversed(self.entries)))
         missed = new - sum(count for _, count in packed)
-        rule = _rule(f"{missed} more: {history_key}" if missed > 0 else "", width, display)
+        rule = _rule(f"{missed} more: {history_key}" if missed > 0 else "", width, display, boss)
         # The newest line is always the last, which a menu leaves in sight.
         return [rule, *[()] * (room - len(packed)), *(line for line, _ in packed)]
 
@@ -114,8 +120,11 @@ def description_lines(messages: Sequence[Message], width: int, height: int, disp
     return [_rule("more: Enter" if cut else "", width, display), *(line for line, _ in lines)]
 
 
-def _rule(note: str, width: int, display: Display) -> TextLine:
-    """Return the line between the map and the log, with a note near its right end."""
+def _rule(note: str, width: int, display: Display, boss: Portrait | None = None) -> TextLine:
+    """Return the line between the map and the log, with a note near its right end, and a boss's health along it."""
     dash, rule = display.glyph("─", "-"), text_style(RULE, NIGHT)
-    note = f" {note} " if note else ""
-    return (dash * (width - len(note) - 2), rule), (note, text_style(FAINT, NIGHT)), (dash * 2, rule)
+    end: TextLine = (f" {note} " if note else "", text_style(FAINT, NIGHT)), (dash * 2, rule)
+    room = width - line_width(end)
+    if boss and (bar := boss.wide_bar(room - 2)):
+        return (dash * 2, rule), *bar, *end
+    return (dash * room, rule), *end

@@ -7,9 +7,9 @@ from mud.grid.geometry import Cell, squared_distance
 from mud.view.display.canvas import BOLD, UNDERLINE, Rgb
 from mud.view.knowledge.stamps import Stamp, creature_stamps
 from mud.view.messages import capital
-from mud.view.screen.drawing.text import TextLine, shorten
-from mud.view.screen.drawing.theme import FAINT, NO_BACKGROUND, WARNING, Display, text_style
-from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, status_spans
+from mud.view.screen.drawing.text import TextLine, shorten, wrap
+from mud.view.screen.drawing.theme import BRIGHT, FAINT, NO_BACKGROUND, WARNING, Display, text_style
+from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, panel_style, status_spans
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
@@ -32,9 +32,9 @@ class Portrait:
         return name_line(self.creature.look, self._width, self._display)
 
     @cached_property
-    def brief(self) -> TextLine:
-        """One line: its health bar, with what it is doing written on it."""
-        return self._bar(self._doing)
+    def brief(self) -> list[TextLine]:
+        """Its health bar, with what it is doing written on it. That is one line, except for a boss."""
+        return self._bar_lines(self._doing)
 
     @cached_property
     def full(self) -> list[TextLine]:
@@ -42,22 +42,38 @@ class Portrait:
         creature, badge = self.creature, self.creature.badge
         badge = f"{badge} " if badge and (self._display.unicode or badge.isascii()) else ""
         urgent = creature.hostile and not creature.unaware
-        spans = status_spans(creature.statuses)
+        spans = status_spans(creature.statuses, self._display)
         if self._doing:
             spans.insert(0, (shorten(badge + self._doing, self._width - 3), text_style(WARNING if urgent else FAINT)))
-        return [self._bar(""), *flow_spans(spans, self._width, "   ")]
+        return [*self._bar_lines(""), *flow_spans(spans, self._width, "   ")]
+
+    def wide_bar(self, width: int) -> TextLine:
+        """Return a health bar of this width with its whole name on it, or nothing if the name does not fit."""
+        name = capital(self.creature.look.name)
+        bar = self._health_bar(name, width)
+        return bar if name in "".join(text for text, _ in bar) else ()
+
+    def _health_bar(self, label: str, width: int, note: str = "") -> TextLine:
+        """Return its health as a gauge. A `note` is written in place of the figures."""
+        health = self.creature.health
+        share, figure = (health.current / health.maximum, f"{health.current}/{health.maximum}") if health else (1, "")
+        return gauge(label, note or figure, share, FOE if self.creature.hostile else HEALTHY, width, self._display)
 
     @property
     def _doing(self) -> str:
         creature = self.creature
         return creature.doing if creature.hostile or creature.is_hero else f"ally, {creature.doing}".rstrip(", ")
 
-    def _bar(self, note: str) -> TextLine:
-        look, health = self.creature.look, self.creature.health
-        share, figure = (health.current / health.maximum, f"{health.current}/{health.maximum}") if health else (1, "")
-        colour = FOE if self.creature.hostile else HEALTHY
-        bar = gauge(capital(look.name), note or figure, share, colour, self._width - 2, self._display)
-        return (f"{self._glyph} ", text_style(look.colour, bold=True)), *bar
+    def _bar_lines(self, note: str) -> list[TextLine]:
+        look, width = self.creature.look, self._width - 2
+        glyph = f"{self._glyph} ", panel_style(look.colour, self._display, bold=True)
+        if not self.creature.boss:
+            return [(glyph, *self._health_bar(capital(look.name), width, note))]
+        # A boss's name is never cut, so it has lines of its own.
+        indent, name_style = ("  ", text_style(FAINT)), text_style(BRIGHT, bold=True)
+        first, *rest = wrap(capital(look.name), width)
+        names = [(glyph, (first, name_style)), *((indent, (text, name_style)) for text in rest)]
+        return [*names, (indent, *self._health_bar(note, width))]
 
 
 class PortraitCache:
@@ -70,7 +86,7 @@ class PortraitCache:
         self._viewer: object = None
 
     def in_sight(self, view: View) -> list[tuple[Cell, Portrait]]:
-        """Return each creature's cell and portrait: foes, nearest first, and then friends in a steady order."""
+        """Return each creature's cell and portrait: bosses, other foes by distance, and friends in a steady order."""
         viewer = view.hero, view.place.safe
         previous = self._portraits if viewer == self._viewer else {}
         self._portraits, self._viewer = {}, viewer
@@ -82,4 +98,4 @@ class PortraitCache:
                 portrait = Portrait(view.creature(entity), stamp, self._width, self._display)
             self._portraits[entity] = portrait
             (foes if portrait.creature.hostile else friends).append((cell, portrait))
-        return sorted(foes, key=lambda foe: squared_distance(view.cell, foe[0])) + friends
+        return sorted(foes, key=lambda foe: (not foe[1].creature.boss, squared_distance(view.cell, foe[0]))) + friends
