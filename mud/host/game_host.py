@@ -14,6 +14,7 @@ from mud.core.component import Command
 from mud.core.text import fold
 from mud.host.commands.standard import STANDARD_VERBS
 from mud.host.dispatch.dispatcher import InputDispatcher
+from mud.host.dispatch.scheduler import InputScheduler
 from mud.host.player import Frontend, Host, HostCommand, Player
 from mud.host.redraw import RedrawFilter
 from mud.rules.heroes import MAIN_DUNGEON
@@ -45,10 +46,8 @@ class GameHost:
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.
         self.pause_reason: Message | None = None  # The loop sets it while the save can't be written or read.
         self.save_is_lost = False  # Whether that is because its files are gone, with steps that players saw.
+        self.scheduler = InputScheduler(self._take_turn)  # It is suspended while the game is ahead of its save.
         self._dispatchers: dict[Player, InputDispatcher] = {}
-        self._to_serve: dict[Player, None] = {}  # An ordered set.
-        self._serving = False
-        self._uncommitted = False  # The game is ahead of its save.
         self._after_commit: list[Callable[[], None]] = []
         self._faults: Counter[str] = Counter()  # By scope, in steps running.
         self._services: dict[object, object] = {}
@@ -72,6 +71,7 @@ class GameHost:
             earlier.frontend.close("You have logged in from somewhere else.")
         player = self.players[fold(name)] = Player(self, name, frontend)
         self._dispatchers[player] = InputDispatcher(player)
+        self.scheduler.add_player(player)
         return player
 
     def remove_player(self, player: Player, *, leaves: bool = True) -> None:
@@ -90,15 +90,15 @@ class GameHost:
         self.on_work()
 
     def serve(self, player: Player, *, redraw: bool = True) -> None:
-        """Handle a player's queue and show the result: now, or as soon as the step under way is committed."""
+        """Handle a player's queue and show the result, as soon as no step is under way and their budget allows."""
         if dispatcher := self._dispatchers.get(player):
             dispatcher.game_changed(visibly=redraw)
-            self._to_serve[player] = None
-            self._serve_players()
+            self.scheduler.enqueue(player)
+            self.scheduler.run()
 
     def when_committed(self, action: Callable[[], None]) -> None:
         """Run something that reads the game: now, or as soon as the step under way is committed."""
-        if self._uncommitted:
+        if self.scheduler.suspended:
             self._after_commit.append(action)
         else:
             self._guarded("A deferred action", action)
@@ -109,14 +109,20 @@ class GameHost:
     def step(self) -> Step | None:
         """Step the game with the orders given so far. Commit the result and `deliver` it, unless it is None."""
         orders, self.orders = self.orders, []
+        acting = {order.hero for order in orders}
+        if self.sim.scopes:
+            acting.update(self.sim.roster.in_transit)
+        began = self.scheduler.cpu_time()
         step = self.sim.step(orders)
         if step:
-            self._uncommitted = True
+            players = [self.players[key] for key in acting if key in self.players]
+            self.scheduler.charge_for_step(players, self.scheduler.cpu_time() - began)
+            self.scheduler.suspended = True
         return step
 
     def deliver(self, step: Step) -> None:
         """Show each player their part of a committed step, and go on with the input that waited for it."""
-        self._uncommitted = False
+        self.scheduler.suspended = False
         self._note_faults(step)
         reports: dict[str, list[Report]] = {}
         for report in step.reports:
@@ -126,6 +132,8 @@ class GameHost:
         redraw_filter = RedrawFilter(self.sim, step)
         for player, dispatcher in list(self._dispatchers.items()):
             player.order_pending = player.order_pending and player.key in still_waiting
+            if player.watching and not ((own := player.own_view) and own.place.safe):
+                self._for_player(player, player.stop_watching)  # Nobody stands in danger with their eyes elsewhere.
             heard = reports.get(player.viewed_key, [])
             if player.watching:
                 heard = [report for report in heard if not report.deed.private]
@@ -134,18 +142,18 @@ class GameHost:
             changed = bool(heard) or player.key in answered or redraw_filter.affects(player.viewed_key)
             dispatcher.game_changed(visibly=changed)
             if player.queue:
-                self._to_serve[player] = None
+                self.scheduler.enqueue(player)
             elif changed:
                 self._for_player(player, dispatcher.draw_if_due)
-        self._serve_players()
+        self.scheduler.run()
         for listener in self.after_step:
             self._guarded("A listener to the steps", partial(listener, step))
         self._run_deferred()
 
     def release_input(self) -> None:
         """Go on with input after a step that could not be committed, once the game is back to what is saved."""
-        self._uncommitted = False
-        self._serve_players()
+        self.scheduler.suspended = False
+        self.scheduler.run()
         self._run_deferred()
 
     def run_until_idle(self, limit: int = 10_000) -> list[Step]:
@@ -161,24 +169,10 @@ class GameHost:
     def _detach(self, player: Player) -> None:
         player.queue.clear()
         del self.players[player.key], self._dispatchers[player]
-        self._to_serve.pop(player, None)
+        self.scheduler.remove_player(player)
 
-    def _serve_players(self) -> None:
-        """Handle the input of every player who has some. Input that this gives rise to is handled in the same run."""
-        if self._uncommitted or self._serving:
-            return
-        self._serving = True
-        try:
-            while self._to_serve:
-                player = next(iter(self._to_serve))
-                del self._to_serve[player]
-                while self._for_player(player, partial(self._handle_next, player)):
-                    pass
-        finally:
-            self._serving = False
-
-    def _handle_next(self, player: Player) -> bool:
-        return self._dispatchers[player].handle_next()
+    def _take_turn(self, player: Player) -> bool | None:
+        return self._for_player(player, self._dispatchers[player].handle_next)
 
     def _run_deferred(self) -> None:
         actions, self._after_commit = self._after_commit, []

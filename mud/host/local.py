@@ -50,6 +50,8 @@ class LocalGame:
         self.name = checked_name(choice.name)
         self.record: Path | None = None  # The readable record, once the run has ended.
         self._ranked = True
+        self._preferences_path = data / "habits.json"
+        self._unsaved_preferences: dict[str, Any] | None = None
         self._messages: deque[str] = deque(maxlen=LAST_MESSAGES)
         self.host.after_step.append(self._after_step)
 
@@ -65,14 +67,13 @@ class LocalGame:
 
     def _load_preferences(self, player: Player) -> InputPreferences:
         """Read the aliases and switches that all of a folder's heroes share, and have changes written back."""
-        path = self.data / "habits.json"
+        path = self._preferences_path
 
         def save(preferences: dict[str, Any]) -> None:
-            try:
-                with atomic_write(path) as new:
-                    new.write_text(json.dumps(preferences, indent=2), encoding="utf-8")
-            except OSError as error:
-                player.tell(Message(f"That will be forgotten: {path} can't be written ({error.strerror}).", "warning"))
+            self._unsaved_preferences = preferences
+            if problem := self.save_preferences():
+                later = "The change is in effect, and will be saved if that is mended before you quit."
+                player.tell(Message(f"{path} can't be written ({problem}). {later}", "warning"))
 
         try:
             return InputPreferences(json.loads(path.read_bytes()), save)
@@ -80,6 +81,17 @@ class LocalGame:
             return InputPreferences(None, save)
         except (OSError, ValueError, RecursionError) as error:
             raise MudError(f"{path} can't be read ({error}). Mend it, or move it away.") from None
+
+    def save_preferences(self) -> str | None:
+        """Write the preferences if they have changed since they were last written. Return why that failed, or None."""
+        if self._unsaved_preferences is not None:
+            try:
+                with atomic_write(self._preferences_path) as new:
+                    new.write_text(json.dumps(self._unsaved_preferences, indent=2), encoding="utf-8")
+            except OSError as error:
+                return error.strerror or str(error)
+            self._unsaved_preferences = None
+        return None
 
     def view(self) -> View | None:
         here = self.host.sim.find_hero(fold(self.name))
@@ -140,6 +152,7 @@ class LocalGame:
             await self.store.records.put(*SUMMARY_RECORD, summary)
 
     def _after_step(self, step: Step) -> None:
+        self.save_preferences()
         self._messages.extend(message.text for report in step.reports if (message := sentence(report)))
         if self.record is None and (player := self.host.players.get(fold(self.name))):
             try:
@@ -166,7 +179,10 @@ async def open_local(registry: Registry, catalog: Catalog, data: Path, choice: L
                 if choice.wizard:
                     await game.mark_unranked()
                 await store.start_recording(registry, catalog)
-                yield game
+                try:
+                    yield game
+                finally:
+                    game.save_preferences()
                 await game.save_summary()
                 return
         finally:

@@ -87,6 +87,7 @@ class HostCommand:
     topic: str = "other"
     urgent: bool = False  # In live time and on a server, it goes ahead of the commands that are waiting.
     whole_line: bool = False  # The rest of the line is its own, and is never split into several commands.
+    takes_turn: bool = False  # It stands for an act, so it never goes ahead of one.
     offered: Callable[["Player"], bool] = lambda player: True
     since: Release = FIRST_RELEASE  # As for a `Verb`.
 
@@ -133,6 +134,12 @@ class Player:
         if self._view is None or self._view_source != (sim.steps, here) or self._view.listed is not self.listed:
             self._view, self._view_source = View(*here, self.listed), (sim.steps, here)
         return self._view
+
+    @property
+    def own_view(self) -> View | None:
+        """What the player's own hero knows, even while they watch another."""
+        here = self.host.sim.find_hero(self.key)
+        return View(*here, self.listed) if here else None
 
     @property
     def state(self) -> InputState:

@@ -62,7 +62,8 @@ class Server:
         self.host.verbs += self.staff.commands()
         self.host.service(PartyRequests).max_delves = settings.limits.delves
         self.chat = self.host.service(ChatService)
-        self.chat.records = store.records
+        self.chat.use_records(store.records)
+        self.chat.account_name = self._account_name
         self.chat.admit_message = self._admit_message
         self.chat.on_chat = _send_chat_by_gmcp
         self.sessions = SessionManager(
@@ -108,6 +109,7 @@ class Server:
     async def run(self) -> None:
         """Run the game until `stopping` is set. Then tell the players, and save."""
         backups = self.settings.backups
+        self.host.scheduler.enforce_budgets(asyncio.get_running_loop().call_later)
         game_loop = asyncio.create_task(self.loop.run())
         game_loop.add_done_callback(lambda _: self.stopping.set())
         routines = [
@@ -150,6 +152,10 @@ class Server:
             await records.put("server", "load test", True)
         else:
             raise MudError(f"{self.store.path} holds real accounts, so --load-test refuses it. Give another --data.")
+
+    async def _account_name(self, key: str) -> str | None:
+        account = await self.accounts.find(key)
+        return account.name if account else None
 
     def _admit_message(self, player: Player) -> str | None:
         """Spend one message of the player's chat allowance. Return why they may not speak, or None."""

@@ -1,5 +1,6 @@
 """Commands for talking, and for choosing whom to hear. What is said is never stepped, saved or recorded."""
 
+import re
 from functools import partial
 
 from mud.core.errors import MudError, Refusal
@@ -15,6 +16,8 @@ from mud.view.messages import Message
 
 MAX_SAID = 400  # Characters.
 MAX_LISTED = 100  # Players, in the answer to `who`.
+# As in "Ada's lamp", "Ada, smiling" or "Ada... sighs", but not an opening quote or a smiley.
+_JOINS_THE_NAME = re.compile(r"['\u2019](s|d|ll|ve|re)?(?!\w)|,|[.:;!?\u2026]+(\s|$)", re.IGNORECASE)
 
 
 def _checked_text(text: str) -> str:
@@ -32,8 +35,9 @@ def _say(player: Player, rest: str) -> None:
 
 
 def _emote(player: Player, rest: str) -> None:
-    # The star keeps an emote from passing for something that the game said.
-    chat, line = chat_of(player), f"* {player.name} {_checked_text(rest)}"
+    chat, text = chat_of(player), _checked_text(rest)
+    gap = "" if _JOINS_THE_NAME.match(text) else " "
+    line = f"* {player.name}{gap}{text}"  # The star keeps an emote from passing for something that the game said.
     chat.speak(player, chat.players_in_zone(player), "emote", line, line)
 
 
@@ -83,12 +87,12 @@ def _channels(player: Player, rest: str) -> str:
     return "\n".join(f"{each} ({'off' if each in off else 'on'}): {topic}" for each, topic in CHANNELS.items())
 
 
-def _key_to_ignore(player: Player, name: str) -> str:
-    """Return the folded name of a player, who need not be online."""
-    if any(key.startswith(fold(name)) for key in player.host.players):
-        return chat_of(player).find_player(name).key
+def _name_to_ignore(player: Player, typed: str) -> str:
+    """Return the whole name of a player, who need not be online."""
+    if any(key.startswith(fold(typed)) for key in player.host.players):
+        return chat_of(player).find_player(typed).name
     try:
-        return fold(check_name(name))
+        return check_name(typed)
     except MudError as error:
         raise Refusal(str(error)) from None
 
@@ -96,18 +100,23 @@ def _key_to_ignore(player: Player, name: str) -> str:
 def _ignore(player: Player, rest: str) -> str:
     """List who is ignored, or start or stop ignoring someone."""
     chat = chat_of(player)
-    ignored = set(chat.preferences(player).ignored)
+    ignored = chat.ignored_names(player)
     if not rest:
-        return f"You ignore {', '.join(sorted(ignored)) or 'nobody'}."
-    key = fold(rest) if fold(rest) in ignored else _key_to_ignore(player, rest)
+        return f"You ignore {', '.join(ignored.values()) or 'nobody'}."
+    name = ignored.get(fold(rest)) or _name_to_ignore(player, rest)
+    key = fold(name)
     if key == player.key:
         raise Refusal("You can't ignore yourself.")
-    if key not in ignored and len(ignored) >= MAX_IGNORED:
+    if key in ignored:
+        del ignored[key]
+    elif len(ignored) < MAX_IGNORED:
+        ignored[key] = name
+        chat.look_up_ignored(player, key)
+    else:
         raise Refusal(f"You can ignore at most {MAX_IGNORED} players.")
-    chat.update_preferences(player, ignored=tuple(sorted(ignored ^ {key})))
+    chat.update_preferences(player, ignored=tuple(sorted(ignored)), shown_names=ignored)
     chat.remove_forbidden_watchers(player)
-    name = player.host.players[key].name if key in player.host.players else rest
-    return f"You {'no longer' if key in ignored else 'now'} ignore {name}."
+    return f"You {'now' if key in ignored else 'no longer'} ignore {name}."
 
 
 def _who(player: Player, rest: str) -> list[Message]:

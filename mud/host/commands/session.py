@@ -73,8 +73,8 @@ def _recast(player: Player, rest: str) -> None:
 VERBS = (
     HostCommand("quit", "", "Save and leave.", lambda player, rest: player.quit(), topic="game"),
     HostCommand("map", "[all]", "Draw the map around you, or all of it.", _map, ("m",), "looking"),
-    HostCommand("recast", "[TARGET]", "Use your last ability again.", _recast, ("cc",), "fighting"),
-    HostCommand("again", "", "Repeat your last typed action.", _again, ("!",), "game"),
+    HostCommand("recast", "[TARGET]", "Use your last ability again.", _recast, ("cc",), "fighting", takes_turn=True),
+    HostCommand("again", "", "Repeat your last typed action.", _again, ("!",), "game", takes_turn=True),
     HostCommand("reader", "[on or off]", "Put pictures into words, for a screen reader.", _reader, topic="game"),
     HostCommand("bell", "[on or off]", "Ring the terminal's bell at wind-ups and stuns.", _bell, topic="game"),
     HostCommand(

@@ -29,7 +29,7 @@ def _locate(player: Player) -> tuple[Zone, Entity]:
     return here
 
 
-def _teleport(player: Player, rest: str) -> str | None:
+def _teleport(player: Player, rest: str) -> Send | str:
     words = re.sub(r"\s*,\s*", ",", rest).split()
     if len(words) > 1 and words[-2].casefold() == "to":
         del words[-2]
@@ -37,8 +37,13 @@ def _teleport(player: Player, rest: str) -> str | None:
         raise Refusal("Teleport where? Give a depth, X,Y, a player, or town.")
     traveller = chat_of(player).find_player(words[0]) if len(words) == 2 else player
     start, _ = _locate(traveller)
-    player.host.order(traveller.key, Send(_destination(start, player, words[-1])))
-    return None if traveller is player else f"You send {traveller.name}."
+    order = Send(_destination(start, player, words[-1]))
+    if traveller is player:
+        if player.queue.drop_overtaken():  # They were meant for the place that is being left.
+            player.tell("The commands that were waiting for your turn are dropped.")
+        return order
+    player.host.order(traveller.key, order)
+    return f"You send {traveller.name}."
 
 
 def _destination(start: Zone, player: Player, word: str) -> Destination:

@@ -1,1 +1,4 @@
-"""Handling a player's queued input. `parsing` says what a command means, and `dispatcher` carries that out."""
+"""Handling players' queued input.
+
+`scheduler` says whose turn it is, `parsing` says what a command means, and `dispatcher` carries that out.
+"""

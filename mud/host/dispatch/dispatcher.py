@@ -1,7 +1,8 @@
 """Takes input from a player's queue, one piece at a time, and does what the table of states says.
 
-One player's commands finish in order. In live time and on a server, urgent commands go ahead of the rest. While the
-world is paused, nothing waits: an act is refused, and all else is answered at once.
+One player's commands finish in order, with two exceptions. In live time and on a server, urgent commands go ahead of
+the rest. And while an act waits for a partner to take their turn, later commands that need no turn may go ahead.
+While the world is paused, nothing waits: an act is refused, and all else is answered at once.
 """
 
 from typing import assert_never
@@ -12,6 +13,7 @@ from mud.host.input.entries import Hover, Interrupt, Key, KeyCommand, Line, Ques
 from mud.host.input.queue import MAX_QUEUED
 from mud.host.input.states import Handling, InputState, handling
 from mud.host.player import PAUSED, HostCommand, Player
+from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.turns import FreeCommand, Stop
 from mud.sim.simulation import Directive
 from mud.view.menus.menu import ShowMenu
@@ -41,7 +43,6 @@ class InputDispatcher:
     def handle_next(self) -> bool:
         """Handle the first piece of input that need not wait, or else read more. Return False if there is neither."""
         player = self.player
-        self._stop_watching_to_act()
         state, view = player.state, player.view
         if self._act_must_wait and view:
             state = InputState.WAITING
@@ -72,7 +73,7 @@ class InputDispatcher:
                 entry.apply(view)
             case Interrupt():
                 self._interrupt(entry, index, view)
-            case TypedCommand() if how is Handling.ANSWER:
+            case TypedCommand() if how is Handling.ANSWER and not entry.overtaken:
                 self._run_command(self._as_answer(entry), view)
             case _:
                 self._run_command(entry, view)
@@ -85,18 +86,21 @@ class InputDispatcher:
             self._refuse(f"That line is over {MAX_LINE} characters long, so it was ignored.")
             return
         allows_urgent = (view is not None and view.place.live) or player.on_a_server
-        for command in split_commands(line, player.preferences.aliases, self._takes_whole_line):
-            if allows_urgent and self._is_stop(command):
-                player.stop_watching()
-                player.queue.drop_commands()
-                player.queue.add(UrgentCommand(command))
-            elif allows_urgent and self._is_urgent(command) and (view or player.queue.count_urgent() < MAX_QUEUED):
-                player.queue.add(UrgentCommand(command))
-            elif player.queue.count_commands() < MAX_QUEUED:
-                player.queue.add(TypedCommand(command))
-            else:
+        for number, command in enumerate(split_commands(line, player.preferences.aliases, self._takes_whole_line)):
+            stops = allows_urgent and self._is_stop(command)
+            urgent = stops or (allows_urgent and self._is_urgent(command))
+            waiting = player.queue.count_urgent() if urgent else player.queue.count_commands()
+            # Staff can act even when a held key has filled their queue.
+            room = 2 * MAX_QUEUED if self._is_for_staff(command) and not urgent else MAX_QUEUED
+            # Each `stop` makes room, so the line itself needs a limit too.
+            if waiting >= room or number >= 2 * MAX_QUEUED:
                 self._refuse(f"You have {MAX_QUEUED} commands waiting, so the rest of that line was ignored.")
                 break
+            if stops:
+                player.queue.drop_commands()
+            if stops or not urgent:
+                player.stop_watching()
+            player.queue.add(UrgentCommand(command) if urgent else TypedCommand(command, may_overtake=number == 0))
 
     def _takes_whole_line(self, word: str) -> bool:
         verb = self.player.vocabulary.get(word)
@@ -113,12 +117,9 @@ class InputDispatcher:
             return True
         return self.player.watching and verb is not None and verb.topic == "looking"
 
-    def _stop_watching_to_act(self) -> None:
-        """Give a watcher their own hero's view back, if their next command is more than talking or looking."""
-        if self.player.watching:
-            first = next(iter(self.player.queue), None)
-            if isinstance(first, TypedCommand) and not self._is_urgent(first.text):
-                self.player.stop_watching()
+    def _is_for_staff(self, command: str) -> bool:
+        verb = self.player.vocabulary.get(command.partition(" ")[0])
+        return isinstance(verb, HostCommand) and verb.topic == "staff"
 
     def _interrupt(self, interrupt: Interrupt, index: int, view: View) -> None:
         player = self.player
@@ -136,10 +137,18 @@ class InputDispatcher:
 
     def _run_command(self, entry: TypedCommand | UrgentCommand | KeyCommand, view: View) -> None:
         player = self.player
+        # What was typed before a watch began does not end it. It is for the watcher's own hero, unless it only looks.
+        for_own_hero = player.watching and isinstance(entry, TypedCommand) and not self._is_urgent(entry.text)
+        if for_own_hero:
+            view = player.own_view or view
         parsed = parse(entry, player, view)
+        if for_own_hero and isinstance(parsed, ShowMenu | Question):
+            player.stop_watching()  # Or the menu would be filled from the other hero.
         if isinstance(parsed, Act) and not isinstance(entry, UrgentCommand) and self._must_wait(parsed, view):
             player.queue.add_first(entry)
-            self._act_must_wait = True
+            # A turn-based floor that has stopped before the hero is ready is waiting for someone else.
+            overtaken = not view.place.live and self._let_one_overtake(view)
+            self._act_must_wait = not overtaken
             return
         self._draw_due = True
         self._carry_out(parsed)
@@ -147,6 +156,37 @@ class InputDispatcher:
             player.last_act = entry.text
             if isinstance(parsed.command, Stop):
                 player.tell(Message("You stop.", "faint"))
+
+    def _let_one_overtake(self, view: View) -> bool:
+        """Move a command that needs no turn ahead of an act that waits for a partner. Return whether there was one.
+
+        A staff command goes at once. Any other must lead its line, and goes only once the partner is known to be idle,
+        so that commands keep their order while a party plays briskly.
+        """
+        queue = self.player.queue
+        partner_is_idle = self.player.host.service(TurnTimeout).has_announced_wait(self.player)
+        for index, entry in enumerate(queue):
+            if not isinstance(entry, TypedCommand):
+                continue
+            passes = self._is_for_staff(entry.text)
+            if not passes and partner_is_idle and entry.may_overtake:
+                queue.forbid_overtaking(index)  # So that it is not parsed again at every step.
+                passes = self._needs_no_turn(entry, view)
+            if passes:
+                queue.overtake(index)
+                return True
+        return False
+
+    def _needs_no_turn(self, entry: TypedCommand, view: View) -> bool:
+        match parse(entry, self.player, view):
+            case Act() as act:
+                return not self._must_wait(act, view)
+            case HostCall(command):
+                return not command.takes_turn
+            case Error():
+                return False  # It may make sense once the commands before it are done.
+            case _:
+                return True
 
     def _must_wait(self, act: Act, view: View) -> bool:
         takes_a_turn = not isinstance(act.command, FreeCommand | Directive)

@@ -35,6 +35,8 @@ class TypedCommand:
     """One command of a line."""
 
     text: str
+    may_overtake: bool = False  # It leads its line, so if it needs no turn it may pass an act that awaits a partner.
+    overtaken: bool = False  # A later command has passed it, so it is no answer to whatever that one asks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,7 @@ class KeyCommand:
     """The command that a key, a menu's choice or an answer stands for."""
 
     intent: Intent
+    overtaken: bool = False  # A later command has passed it.
 
 
 @dataclass(frozen=True, slots=True)

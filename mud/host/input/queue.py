@@ -1,10 +1,11 @@
 """The queue in which all of one player's input waits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Line, TypedCommand, UrgentCommand
 
-MAX_QUEUED = 40  # Commands.
+MAX_QUEUED = 40  # Commands, once aliases are expanded. As many urgent ones may wait besides.
 MAX_KEYS_AHEAD = 1000  # So that a whole line fits, from a terminal that pastes it key by key.
 
 _ORDINARY = TypedCommand, KeyCommand
@@ -52,6 +53,26 @@ class InputQueue:
     def add_first(self, command: TypedCommand | KeyCommand) -> None:
         """Put a command ahead of all others that are not urgent."""
         self._entries.insert(self.count_urgent(), command)
+
+    def overtake(self, index: int) -> None:
+        """Move a command ahead of all others that are not urgent, and mark those that it passes."""
+        ahead, command, behind = self._entries[:index], self._entries[index], self._entries[index + 1 :]
+        assert isinstance(command, TypedCommand)
+        ahead = [replace(each, overtaken=True) if isinstance(each, _ORDINARY) else each for each in ahead]
+        if behind and isinstance(behind[0], TypedCommand):
+            behind[0] = replace(behind[0], may_overtake=True)  # It leads what is left of the line.
+        self._entries = ahead + behind
+        self.add_first(command)
+
+    def forbid_overtaking(self, index: int) -> None:
+        if isinstance(command := self._entries[index], TypedCommand):
+            self._entries[index] = replace(command, may_overtake=False)
+
+    def drop_overtaken(self) -> bool:
+        """Drop the commands that a later one has passed. Return whether there were any."""
+        before = len(self._entries)
+        self._entries = [each for each in self._entries if not (isinstance(each, _ORDINARY) and each.overtaken)]
+        return len(self._entries) < before
 
     def pop(self, index: int) -> Entry:
         return self._entries.pop(index)

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, ValidationError
@@ -10,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from mud.core.errors import MudError, Refusal, suggest
 from mud.core.text import fold
 from mud.host.player import Host, Player
+from mud.host.social.record_writer import RecordWriter
 from mud.store.records import Records
 from mud.view.display.ascii_text import unaccented
 from mud.view.messages import Message
@@ -18,6 +21,7 @@ log = logging.getLogger("mud.host")
 
 CHANNELS = {"chat": "anything at all", "newbie": "questions and answers", "market": "buying and selling"}
 MAX_IGNORED = 200
+SAVE_DELAYED = "Your settings can't be saved just now. They are in effect, and will be saved as soon as they can be."
 _SECTION = "manners"  # Of the save's records: each player's ChatPreferences.
 
 
@@ -27,31 +31,38 @@ class ChatPreferences(BaseModel, frozen=True):
     ignored: tuple[str, ...] = ()  # Folded names.
     channels_off: tuple[str, ...] = ()
     watchable: bool = False
+    shown_names: dict[str, str] = {}  # Of the ignored, by folded name. A record may lack them.
 
 
 class ChatService:
     """The carrier of chat, and the keeper of each player's `ChatPreferences`.
 
-    A server sets `records`, `admit_message` and `on_chat`, and awaits `load_preferences` before it adds a player.
+    A server calls `use_records`, sets the callbacks, and awaits `load_preferences` before it adds a player.
     """
 
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.records: Records | None = None
+        # Returns an account's name as its owner wrote it, given the folded name.
+        self.account_name: Callable[[str], Awaitable[str | None]] | None = None
         # Spends one message of a player's chat allowance. It returns for how long they are muted, or None.
         self.admit_message: Callable[[Player], str | None] = lambda player: None
         self.on_chat: Callable[[Player, str, str, str], None] = lambda listener, channel, speaker, line: None
         self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # Whom `reply` answers.
         self._preferences: WeakKeyDictionary[Player, ChatPreferences] = WeakKeyDictionary()
-        self._writes: set[asyncio.Task[None]] = set()
+        self._writer: RecordWriter | None = None
+        self._lookups: set[asyncio.Task[None]] = set()
+
+    def use_records(self, records: Records) -> None:
+        """Keep preferences in a save. Without one they last only as long as the player stays."""
+        self._writer = RecordWriter(records, self._warn_of_delay)
 
     async def load_preferences(self, name: str) -> ChatPreferences:
         try:
-            record = await self.records.get(_SECTION, fold(name)) if self.records else None
-            return ChatPreferences.model_validate(record or {})
+            saved = ChatPreferences.model_validate(await self.load_record(_SECTION, fold(name)) or {})
         except (MudError, ValidationError) as error:
             log.warning("The chat settings of %r can't be read, so the defaults are used: %r", name, error)
             return ChatPreferences()
+        return saved.model_copy(update={"shown_names": saved.shown_names | await self._account_names(saved.ignored)})
 
     def set_preferences(self, player: Player, chat_preferences: ChatPreferences) -> None:
         self._preferences[player] = chat_preferences
@@ -65,22 +76,41 @@ class ChatService:
         self.set_preferences(player, changed)
         self.save_record(_SECTION, player.key, changed.model_dump())
 
+    async def load_record(self, section: str, key: str) -> Any:
+        """Return a record as `save_record` last left it, even if it is not yet on the disk. None if there is none."""
+        return await self._writer.get(section, key) if self._writer else None
+
     def save_record(self, section: str, key: str, value: object) -> None:
-        """Write a record in the background."""
-
-        async def write(records: Records) -> None:
-            try:
-                await records.put(section, key, value)
-            except MudError as error:
-                log.error("A record of %s was not saved: %s", section, error)
-
-        if self.records:
-            self._writes.add(task := asyncio.create_task(write(self.records)))
-            task.add_done_callback(self._writes.discard)
+        """Write a record in the background, trying until it works. The player with that key is told of a delay."""
+        if self._writer:
+            self._writer.put(section, key, value)
 
     async def flush(self) -> None:
-        """Wait for the records that are being written."""
-        await asyncio.gather(*self._writes)
+        """Make the last try at saving the records, as the server stops."""
+        await asyncio.gather(*self._lookups)
+        if self._writer:
+            await self._writer.close()
+
+    def ignored_names(self, player: Player) -> dict[str, str]:
+        """Return whom a player ignores: each one's name as it is shown, by folded name."""
+        preferences, online = self.preferences(player), self.host.players
+        return {
+            key: online[key].name if key in online else preferences.shown_names.get(key, key)
+            for key in preferences.ignored
+        }
+
+    def look_up_ignored(self, player: Player, key: str) -> None:
+        """Have a name that a player has just typed and ignored put right from its account, in the background."""
+
+        async def look_up() -> None:
+            found, preferences = await self._account_names([key]), self.preferences(player)
+            self.set_preferences(
+                player, preferences.model_copy(update={"shown_names": preferences.shown_names | found})
+            )
+
+        if self.account_name:
+            self._lookups.add(task := asyncio.create_task(look_up()))
+            task.add_done_callback(self._lookups.discard)
 
     def ignores(self, listener: Player, speaker: Player) -> bool:
         return speaker.key in self.preferences(listener).ignored
@@ -124,6 +154,23 @@ class ChatService:
         present = self.host.sim.roster.present
         scope = present[player.key].scope if player.key in present else None
         return [other for key, other in self.host.players.items() if key in present and present[key].scope == scope]
+
+    async def _account_names(self, keys: Iterable[str]) -> dict[str, str]:
+        """Return the names of those that have an account, as their owners wrote them, by folded name."""
+        names = {}
+        for key in keys:
+            with suppress(MudError):  # Another's damaged account must not keep this player out.
+                if self.account_name and (name := await self.account_name(key)):
+                    names[key] = name
+        return names
+
+    def _warn_of_delay(self, key: str) -> None:
+        def warn() -> None:
+            if player := self.host.players.get(key):
+                player.tell(Message(SAVE_DELAYED, "warning"))
+                self.host.serve(player)
+
+        self.host.when_committed(warn)
 
 
 _DEFAULT = ChatPreferences()

@@ -22,9 +22,9 @@ class HallOfFame:
         host.after_step.append(self._after_step)
 
     async def load(self) -> None:
-        records = self._host.service(ChatService).records
         try:
-            self.scores = TypeAdapter(list[Score]).validate_python((records and await records.get(*_RECORD)) or [])
+            record = await self._host.service(ChatService).load_record(*_RECORD)
+            self.scores = TypeAdapter(list[Score]).validate_python(record or [])
         except (MudError, ValidationError) as error:
             log.warning("The table of scores can't be read, so it starts again: %r", error)
 

@@ -43,7 +43,12 @@ class TurnTimeout:
                 to_others = f"The floor waits for {names}. To go on without them: hurry"
                 for player in self._players(zone, list(heroes(zone))):
                     player.tell(Message(YOUR_TURN if player in idle else to_others, "faint"))
-                    player.frontend.draw()
+                    self._host.serve(player)
+
+    def has_announced_wait(self, player: Player) -> bool:
+        """Return whether this player's floor has waited long enough for its players to be told so."""
+        here = self._host.sim.find_hero(player.key)
+        return here is not None and (here[0].scope, here[0].now) in self._told
 
     def hurry(self, player: Player) -> str:
         """Skip the heroes who keep this player waiting, if they have had time enough. Return the answer to show."""

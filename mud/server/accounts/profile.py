@@ -1,18 +1,18 @@
 """What an account remembers about how its owner likes to play."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from mud.core.errors import MudError
 from mud.core.text import fold
-from mud.store.records import Records
 from mud.view.screen.drawing.theme import ColourDepth
 
 log = logging.getLogger(__name__)
 
+LoadRecord = Callable[[str, str], Awaitable[Any]]  # Reads by section and key, what is not yet written included.
 SaveRecord = Callable[[str, str, object], None]  # Writes a section, key and value in the background.
 
 
@@ -36,9 +36,9 @@ class Profile:
         self.choices = choices or ProfileRecord()
 
     @classmethod
-    async def load(cls, records: Records, name: str, save: SaveRecord) -> "Profile":
+    async def load(cls, load: LoadRecord, name: str, save: SaveRecord) -> "Profile":
         try:
-            record = await records.get("profiles", fold(name))
+            record = await load("profiles", fold(name))
             return cls(name, None if record is None else ProfileRecord.model_validate(record), save)
         except (MudError, ValidationError) as error:
             log.warning("The profile of %s can't be read, so the defaults are used: %r", name, error)

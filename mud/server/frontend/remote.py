@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Protocol
 
+from mud.host.dispatch.scheduler import WorkBudget
 from mud.host.frontends.line import LineFrontend
 from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
 from mud.host.game_host import GameHost
@@ -28,6 +29,10 @@ from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
 from mud.view.screen.drawing.theme import ColourDepth, Display
 
 REFIT_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
+PAINT_SHARE, PAINT_BURST_SECONDS = (
+    0.15,
+    0.1,
+)  # Of the server's time, for one player's frames. Past it, some are skipped.
 
 
 class SessionControl(Protocol):
@@ -58,6 +63,7 @@ class RemoteFrontend:
         self._screen_fit: tuple[tuple[int, int], Display] | None = None  # What the client's screen was opened for.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
+        self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
         self._suspended = True
         self._arrived = self._left = self._refit_due = False
         self.player = host.add_player(name, profile.choices.kind, self)
@@ -267,8 +273,15 @@ class RemoteFrontend:
         if self.client.congested:  # A frame is requested again when it has drained.
             self._frames.skipped += 1
             return
-        if self.client.paint(screen.frame(time.monotonic())):
+        now, cpu_time = time.monotonic(), self._host.scheduler.cpu_time
+        if now < self._paint_budget.available_at:
+            self._frames.skipped += 1
+            self._frames.request(self, FRAME_SECONDS)
+            return
+        began = cpu_time()
+        if self.client.paint(screen.frame(now)):
             self._frames.painted += 1
+        self._paint_budget.spend(cpu_time() - began, now)
         if screen.animating:
             self._frames.request(self, FRAME_SECONDS)
 

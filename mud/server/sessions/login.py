@@ -121,7 +121,7 @@ class LoginDialogue:
 
     async def _finish(self, name: str, *, guided: bool = False, kind: str = "") -> Login:
         """Load the account's profile, and add what was chosen here. A new player who is `guided` is asked."""
-        profile = await Profile.load(self._accounts.records, name, self._services.chat.save_record)
+        profile = await Profile.load(self._services.chat.load_record, name, self._services.chat.save_record)
         if profile.is_new and guided:
             kind = await self._ask_class()
             already_said = self._mode or self._client.terminal.screen_reader

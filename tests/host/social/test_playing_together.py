@@ -65,6 +65,26 @@ def test_escapes_and_line_breaks_cannot_forge_chat(town):
     assert town.bo.frontend.said == ['* Ada waves  Cy says, "hi"']
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("'s lamp dies", "* Ada's lamp dies"),
+        ("\u2019s lamp dies", "* Ada\u2019s lamp dies"),
+        ("'ll go first", "* Ada'll go first"),
+        (", smiling, waves", "* Ada, smiling, waves"),
+        ("; then silence", "* Ada; then silence"),
+        ("... sighs", "* Ada... sighs"),
+        ("!", "* Ada!"),
+        ("'sings' badly", "* Ada 'sings' badly"),
+        (":) grins", "* Ada :) grins"),
+        (".oO(hmm)", "* Ada .oO(hmm)"),
+    ],
+)
+def test_an_emote_that_starts_with_an_ending_or_a_stop_joins_the_name(town, typed, shown):
+    town.player.type(f"emote {typed}")
+    assert town.bo.frontend.said == [shown]
+
+
 def test_tell_reply_and_ignore(town):
     say(town, town.player, "tell b psst")
     assert say(town, town.bo, "reply what") == 'You tell Ada, "what"'

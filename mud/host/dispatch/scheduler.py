@@ -1,0 +1,127 @@
+"""Whose input is handled next, so that on a server nothing that one player sends can stall the others.
+
+Work is measured in CPU time, so every kind counts for what it really costs: an alias after its expansion, a long
+answer, a menu, a paste, or a word to a thousand listeners. Nothing is dropped here. Input past a budget only waits.
+"""
+
+import time
+from collections.abc import Callable, Collection
+from heapq import heappop, heappush
+from itertools import count
+
+from mud.host.player import Player
+
+PLAYER_SHARE, PLAYER_BURST_SECONDS = 0.1, 0.25  # One player may use a tenth of the time, and this much at once.
+INPUT_SHARE, INPUT_BURST_SECONDS = 0.5, 0.01  # All of them together. The rest is for steps, frames and sockets.
+MAX_CHARGE_SECONDS = 0.1  # For one piece of work. More is the server's own doing, such as a first import.
+STEPS_AVERAGED = 50  # To find what a step usually costs.
+
+
+class WorkBudget:
+    """An allowance of work: a `share` of the time that passes, of which `burst` seconds can be saved up."""
+
+    def __init__(self, share: float, burst: float) -> None:
+        self._share, self._burst = share, burst
+        self.available_at = float("-inf")  # It is overspent until then. The less it is used, the longer ago this is.
+
+    def spend(self, seconds: float, now: float) -> None:
+        when_full = now - self._burst / self._share
+        self.available_at = max(self.available_at, when_full) + seconds / self._share
+
+
+class InputScheduler:
+    """The line of players who have input to handle. Whoever has had the least work done lately goes next.
+
+    Until `enforce_budgets` it reads no clock and handles all input at once, so local games and tests repeat exactly.
+    """
+
+    def __init__(self, take_turn: Callable[[Player], bool | None]) -> None:
+        """`take_turn` handles one piece of a player's input, and returns whether there was any."""
+        self.suspended = False  # While it is set, players only join the line.
+        self._take_turn = take_turn
+        self._budgets: dict[Player, WorkBudget] = {}
+        self._shared_budget = WorkBudget(INPUT_SHARE, INPUT_BURST_SECONDS)
+        self._line: list[tuple[float, int, Player]] = []  # A heap, by `available_at` and then by order of arrival.
+        self._in_line: set[Player] = set()
+        self._tickets = count()
+        self._running = False
+        self._usual_step_seconds = 0.0
+        self._call_later: Callable[[float, Callable[[], None]], object] | None = None
+        self._wake_at = float("inf")
+        self._now: Callable[[], float] = lambda: 0.0
+        self.cpu_time: Callable[[], float] = lambda: 0.0
+
+    def enforce_budgets(
+        self,
+        call_later: Callable[[float, Callable[[], None]], object],
+        now: Callable[[], float] = time.monotonic,
+        cpu_time: Callable[[], float] = time.thread_time,
+    ) -> None:
+        """Start to measure work, and to put off what is over budget with the event loop's `call_later`."""
+        self._call_later, self._now, self.cpu_time = call_later, now, cpu_time
+
+    def add_player(self, player: Player) -> None:
+        self._budgets[player] = WorkBudget(PLAYER_SHARE, PLAYER_BURST_SECONDS)
+
+    def remove_player(self, player: Player) -> None:
+        del self._budgets[player]
+
+    def enqueue(self, player: Player) -> None:
+        """Put a player in line, unless they are there already. `run` serves the line."""
+        if player not in self._in_line and player in self._budgets:
+            self._join_line(player, next(self._tickets))
+
+    def charge_for_step(self, players: Collection[Player], seconds: float) -> None:
+        """Charge what a step cost beyond the usual, such as a new floor, to the players who acted or arrived in it."""
+        excess = seconds - self._usual_step_seconds
+        self._usual_step_seconds += excess / STEPS_AVERAGED
+        if excess > 0:
+            for player in players:
+                self._budgets[player].spend(min(excess / len(players), MAX_CHARGE_SECONDS), self._now())
+
+    def run(self) -> None:
+        """Give turns until the line is empty, or until those in it must wait for their budgets."""
+        if self.suspended or self._running:
+            return
+        self._running = True
+        try:
+            while self._line and self._may_go_on():
+                self._give_turn()
+        finally:
+            self._running = False
+
+    def _join_line(self, player: Player, ticket: int) -> None:
+        self._in_line.add(player)
+        heappush(self._line, (self._budgets[player].available_at, ticket, player))
+
+    def _may_go_on(self) -> bool:
+        """Return whether the budgets allow the next turn now. If not, arrange to run again when they do."""
+        now, due = self._now(), max(self._line[0][0], self._shared_budget.available_at)
+        if due <= now or self._call_later is None:
+            return True
+        if due < self._wake_at:
+            self._wake_at = due
+            self._call_later(due - now, self._wake)
+        return False
+
+    def _wake(self) -> None:
+        self._wake_at = float("inf")
+        self.run()
+
+    def _give_turn(self) -> None:
+        available_at, ticket, player = heappop(self._line)
+        self._in_line.remove(player)
+        budget = self._budgets.get(player)
+        if budget is None:  # The player has left.
+            return
+        if budget.available_at != available_at:  # They were charged for a step while in line.
+            self._join_line(player, ticket)
+            return
+        began = self.cpu_time()
+        had_input = self._take_turn(player)
+        if seconds := min(self.cpu_time() - began, MAX_CHARGE_SECONDS):
+            budget.spend(seconds, self._now())
+            # The shared budget only makes way for other work. One long piece must not add a long wait for everyone.
+            self._shared_budget.spend(min(seconds, INPUT_BURST_SECONDS), self._now())
+        if had_input and player not in self._in_line and player in self._budgets:
+            self._join_line(player, ticket)
