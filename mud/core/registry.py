@@ -12,12 +12,12 @@ from mud.core.naming import stable_name
 from mud.core.systems import System, Timer
 
 T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F")
 
 
 @dataclass(frozen=True, eq=False)
 class Hook(Generic[F]):
-    """An extension point: one feature calls it, and any number of others add functions of type `F` to it."""
+    """An extension point: one feature reads it, and any number of others add answers of type `F`, mostly functions."""
 
     name: str
 
@@ -76,11 +76,11 @@ class Registry:
             _claim(self.strategies.setdefault(family, {}), member.key, member, stable_name(family))  # type: ignore[attr-defined]
 
     def hook(self, hook: Hook[F], answer: F, priority: int = 0) -> None:
-        """Add a function to a hook. Its functions are listed lowest priority first."""
+        """Add an answer to a hook. Its answers are listed lowest priority first."""
         self._hooks[hook] = self._rank(hook, priority, answer)
 
     def answers(self, hook: Hook[F]) -> list[F]:
-        """Return the functions that were added to a hook, for its owner to call."""
+        """Return the answers that were added to a hook, for its owner to use."""
         return self._hooks.get(hook, [])
 
     def _rank(self, key: object, priority: int, value: object) -> list[Any]:

@@ -1,3 +1,3 @@
 """The version of the rules. It grows whenever the same content and commands lead to a different state."""
 
-RULES_VERSION = 1
+RULES_VERSION = 2

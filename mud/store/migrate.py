@@ -20,11 +20,12 @@ from mud.store.database import (
     atomic_write,
     check_save_file,
     connect,
+    format_version,
     open_read_only,
     transaction,
     wal_path,
 )
-from mud.store.rows import rehash
+from mud.store.rows import hash_errors, rehash
 
 MIGRATIONS = bundled_folder("migrations")
 
@@ -92,6 +93,7 @@ def _upgrade(path: Path, version: int, files: list[Path]) -> None:
 
 def _apply(db: sqlite3.Connection, file: Path) -> None:
     with transaction(db):
+        damage = hash_errors(db) if format_version(db) else {}
         # `commit` and `executescript` would end the transaction halfway, so a migration may use neither.
         db.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else 0)
         try:
@@ -102,7 +104,7 @@ def _apply(db: sqlite3.Connection, file: Path) -> None:
                     db.execute(statement)
         finally:
             db.set_authorizer(None)
-        rehash(db)
+        rehash(db, damage)
         db.execute(f"PRAGMA user_version = {int(file.name[:4])}")
 
 

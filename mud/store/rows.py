@@ -94,9 +94,22 @@ def write_hashes(db: sqlite3.Connection, scopes: Mapping[str, int]) -> None:
     )
 
 
-def rehash(db: sqlite3.Connection) -> None:
-    """Work out every hash again, after rows were changed by anything but a step."""
+def hash_errors(db: sqlite3.Connection) -> dict[str, int]:
+    """Return how far each damaged scope's saved hash is from that of its rows."""
+    actual = hash_every_scope(db)
+    saved = {str(scope): parse_hash(hash) or 0 for scope, hash in db.execute("SELECT scope, hash FROM scopes")}
+    errors = {scope: saved.get(scope, 0) - actual.get(scope, 0) for scope in actual | saved}
+    return {scope: error for scope, error in errors.items() if error}
+
+
+def rehash(db: sqlite3.Connection, kept_errors: Mapping[str, int] | None = None) -> None:
+    """Work out every hash again, after rows were changed by anything but a step.
+
+    A scope in `kept_errors`, from `hash_errors`, stays as far out as it was, so that its damage is still found.
+    """
     scopes = hash_every_scope(db)
+    for scope, error in (kept_errors or {}).items():
+        scopes[scope] = (scopes.get(scope, 0) + error) & HASH_MASK
     db.execute("DELETE FROM scopes")
     write_hashes(db, scopes)
     db.execute("UPDATE game SET hash = ?", (format_hash(sum(scopes.values()) & HASH_MASK),))

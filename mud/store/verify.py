@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mud.core.text import clean
-from mud.sim.changes import HASH_MASK
 from mud.store import rows
 from mud.store.database import open_read_only
 
@@ -39,12 +38,9 @@ def find_damage(path: Path) -> Damage:
             db.execute("BEGIN")  # All as of one step, if a game is running it.
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 return Damage("its pages are corrupt")
-            actual = rows.hash_every_scope(db)
-            saved = {str(scope): rows.parse_hash(hash) for scope, hash in db.execute("SELECT scope, hash FROM scopes")}
-            scopes = sorted(scope for scope in actual | saved if actual.get(scope, 0) != saved.get(scope, 0))
+            scopes = sorted(rows.hash_errors(db))
             records = db.execute("SELECT section || '/' || key FROM records WHERE NOT json_valid(CAST(value AS TEXT))")
-            total = sum(hash or 0 for hash in saved.values()) & HASH_MASK
             totals = [rows.parse_hash(hash) for (hash,) in db.execute("SELECT hash FROM game")]
-            return Damage("", tuple(scopes), tuple(name for (name,) in records), totals != [total])
+            return Damage("", tuple(scopes), tuple(name for (name,) in records), totals != [rows.sum_scope_hashes(db)])
     except (sqlite3.DatabaseError, UnicodeDecodeError, OSError) as error:
         return Damage(clean(f"it cannot be read: {error}"))

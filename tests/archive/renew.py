@@ -4,8 +4,7 @@
     python -m tests.archive.renew --unreleased   the same, but no release has this format and these rules yet
 
 The goldens are made afresh, and the rules version grows if the old ones no longer match. A format's schema and saves
-are written once; after that, only --unreleased replaces them, though the schema may gain components, and fields that
-have a default.
+are written once; after that, only --unreleased replaces them, though components may be added to the schema.
 """
 
 import asyncio
@@ -65,19 +64,8 @@ def inlined(shape, tables=None):
     return {key: inlined(inner, tables) for key, inner in shape.items() if key not in ("$defs", "$ref")}
 
 
-def reads_the_same(old, new):
-    """Return whether two schemas are equal, but for new fields that have a default and so need no migration."""
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(reads_the_same, old, new))
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return old == new
-    if "properties" in old and "properties" in new:  # A new field without a default shows in "required".
-        new = new | {"properties": {name: new["properties"].get(name) for name in old["properties"]}}
-    return old.keys() == new.keys() and all(reads_the_same(old[key], new[key]) for key in old)
-
-
 def changed_components(kept, today):
-    return [name for name in kept if not reads_the_same(inlined(kept[name]), inlined(today.get(name)))]
+    return [name for name in kept if inlined(today.get(name)) != inlined(kept[name])]
 
 
 def schema_path(format=FORMAT):

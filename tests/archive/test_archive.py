@@ -5,10 +5,17 @@ import json
 
 import pytest
 
+from mud.core.component import encode
 from mud.host.replay.film import Film
+from mud.sim.decoding import decode_row
+from mud.sim.features import built_in_registry
 from mud.sim.replays.recording import FramesLine, read
 from mud.sim.replays.replay import check_file
+from mud.store.database import open_read_only
+from mud.store.migrate import create_or_upgrade
 from mud.store.paths import hero_save, server_save
+from mud.store.rows import read_all
+from mud.store.verify import find_damage
 from mud.view.display.canvas import cell_colours
 from tests.archive.renew import FORMAT, HERE, WHERE, changed_components, goldens, schema, schema_path, world_of
 from tests.server.rig import ServerThread
@@ -23,22 +30,7 @@ def test_no_component_changes_without_a_migration():
     kept, today = json.loads(schema_path().read_text()), schema()
     changed = changed_components(kept, today)
     assert not changed, f"{changed} changed, so saves need a migration. See docs/saves.md."
-    same = today.keys() == kept.keys() and not changed_components(today, kept)
-    assert same, f"There are new components or fields. {RENEW}"
-
-
-@pytest.mark.parametrize(
-    ("change", "needs_migration"),
-    [
-        ({"properties": {"a": {"minimum": 0}, "b": {"default": 0}}}, False),
-        ({"properties": {"a": {"minimum": 0}, "b": {}}, "required": ["a", "b"]}, True),
-        ({"properties": {"a": {"minimum": 1}}}, True),
-        ({"properties": {"b": {"default": 0}}}, True),
-    ],
-)
-def test_only_a_new_field_with_a_default_needs_no_migration(change, needs_migration):
-    old = {"properties": {"a": {"minimum": 0}}, "required": ["a"]}
-    assert bool(changed_components({"x": {"items": old}}, {"x": {"items": old | change}})) == needs_migration
+    assert today.keys() == kept.keys(), f"There are new components. {RENEW}"
 
 
 def test_there_are_goldens():
@@ -58,6 +50,18 @@ def unpack(format, name, path):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(gzip.decompress((folder / f"{name}.db.gz").read_bytes()))
     return json.loads((folder / "places.json").read_text(encoding="utf-8"))[name]
+
+
+@pytest.mark.parametrize("name", ["hero", "server"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_migrations_leave_every_row_as_the_game_would_write_it(format, name, tmp_path):
+    unpack(format, name, path := tmp_path / "save.db")
+    create_or_upgrade(path)
+    registry = built_in_registry()
+    with open_read_only(path) as db:
+        rows = read_all(db)
+    assert rows and [row for row in rows if encode(decode_row(registry, row)) != row.data] == []
+    assert not find_damage(path)
 
 
 @pytest.mark.parametrize("format", FORMATS)

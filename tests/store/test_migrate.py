@@ -1,6 +1,8 @@
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -9,6 +11,7 @@ from mud.sim.changes import hash_of
 from mud.store.backups import backups_of
 from mud.store.database import format_version, open_read_only, wal_path
 from mud.store.migrate import MIGRATIONS, create_or_upgrade, migrations
+from mud.store.verify import find_damage
 from tests.store.tiny_save import ROWS, changes, with_store
 
 NEWEST = len(migrations())
@@ -113,3 +116,10 @@ def test_a_gap_in_the_numbers_is_refused(later):
     (folder / "0999_far.sql").touch()
     with pytest.raises(MudError, match="out of sequence"):
         migrations(folder)
+
+
+def test_a_migration_does_not_hide_damage(save, later):
+    with closing(sqlite3.connect(save)) as db, db:
+        db.execute("UPDATE components SET data = '{\"hp\":8}' WHERE kind = 'health'")
+    create_or_upgrade(save, later((".sql", "UPDATE components SET data = json_set(data, '$.new', 0)")))
+    assert find_damage(save).scopes == ("zone/town",)
