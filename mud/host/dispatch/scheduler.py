@@ -121,7 +121,8 @@ class InputScheduler:
         had_input = self._take_turn(player)
         if seconds := min(self.cpu_time() - began, MAX_CHARGE_SECONDS):
             budget.spend(seconds, self._now())
+            self._shared_budget.spend(seconds, self._now())
             # The shared budget only makes way for other work. One long piece must not add a long wait for everyone.
-            self._shared_budget.spend(min(seconds, INPUT_BURST_SECONDS), self._now())
+            self._shared_budget.available_at = min(self._shared_budget.available_at, self._now() + INPUT_BURST_SECONDS)
         if had_input and player not in self._in_line and player in self._budgets:
             self._join_line(player, ticket)

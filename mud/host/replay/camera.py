@@ -19,7 +19,7 @@ LIVE_MILLISECONDS = 1000 // TICKS_PER_SECOND
 COMMAND_MILLISECONDS = 200  # In a waiting zone. What a hero does by itself, such as exploring, goes by faster.
 
 
-class Camera:
+class ReplayCamera:
     """A full screen that follows one hero through a replay, and writes each frame into reels."""
 
     def __init__(self, hero: str = "") -> None:
@@ -53,7 +53,7 @@ class Camera:
 
 def film(lines: Iterable[RecordingLine], registry: Registry, catalog: Catalog, hero: str = "") -> Iterator[bytes]:
     """Yield the reels of as much as can be played again under these rules. They end where play differs."""
-    camera = Camera(hero)
+    camera = ReplayCamera(hero)
     replay = Replay(registry, catalog, camera.watch)
     for line in lines:
         replay.feed(line)

@@ -6,6 +6,7 @@ The event queue bounds the length of a chain, but one that branches would still 
 from collections import Counter
 
 from mud.core.component import Entity
+from mud.rules.space import Position
 from mud.rules.zone import Zone
 
 MAX_REACTIONS = 32  # Triggers, traps and tiles that one creature can set off in one chain of events.
@@ -17,6 +18,11 @@ class _ReactionCounts:
     def __init__(self, zone: Zone) -> None:
         self.counts: Counter[Entity] = Counter()
         self.chain = zone.events.drains
+        zone.entities.watch(Position, self._on_position)
+
+    def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+        if new is None:
+            self.counts.pop(entity, None)
 
 
 def spend_reaction(zone: Zone, entity: Entity) -> bool:

@@ -29,10 +29,8 @@ from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
 from mud.view.screen.drawing.theme import ColourDepth, Display
 
 REFIT_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
-PAINT_SHARE, PAINT_BURST_SECONDS = (
-    0.15,
-    0.1,
-)  # Of the server's time, for one player's frames. Past it, some are skipped.
+PAINT_SHARE = 0.15  # Of the server's time, for one player's frames. Past it, some are skipped.
+PAINT_BURST_SECONDS = 0.1
 
 
 class SessionControl(Protocol):

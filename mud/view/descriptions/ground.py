@@ -6,50 +6,52 @@ from mud.grid.geometry import DIRECTIONS, Cell, add, squared_distance
 from mud.rules.perception.phrases import bearing
 from mud.rules.terrain.fire import Burns
 from mud.view.descriptions.lists import joined, listing
-from mud.view.knowledge.ground import Patch, notable_tile, patches
+from mud.view.knowledge.ground import GroundInSight, notable_tile, patches
 from mud.view.messages import Message
 from mud.view.view import View
 
 MOST_SIDES = 6  # With ground on this many of the eight sides, it is shorter to name the others.
 
 
-def hazards(view: View) -> list[Patch]:
+def hazards(view: View) -> list[GroundInSight]:
     """List all in sight that would harm a hero who stepped there, nearest first: ground, flames, gases and traps."""
-    traps: dict[str, Patch] = {}
+    traps: dict[str, GroundInSight] = {}
     for thing in view.harmful_things:
         if thing.in_sight:
-            traps.setdefault(thing.look.name, Patch(thing.look.name, [], harmful=True)).cells.append(thing.cell)
+            traps.setdefault(thing.look.name, GroundInSight(thing.look.name, [], harmful=True)).cells.append(thing.cell)
     found = [*(patch for patch in patches(view) if patch.harmful), *traps.values()]
     found += _other_dangers(view, {cell for patch in found for cell in patch.cells})
     return sorted(found, key=lambda patch: squared_distance(view.cell, patch.cells[0]))
 
 
-def _other_dangers(view: View, explained: set[Cell]) -> list[Patch]:
+def _other_dangers(view: View, explained: set[Cell]) -> list[GroundInSight]:
     """List the neighbouring cells that are unsafe for any other reason, such as a creature that hurts all about it."""
     by_reason: dict[str, list[Cell]] = {}
     for step in DIRECTIONS.values():
         cell = add(view.cell, step)
         if cell not in explained and (reason := view.danger(cell)) and not view.is_blocked(cell):
             by_reason.setdefault(reason[0].lower() + reason[1:].rstrip("."), []).append(cell)
-    return [Patch(reason, cells, harmful=True) for reason, cells in by_reason.items()]
+    return [GroundInSight(reason, cells, harmful=True) for reason, cells in by_reason.items()]
 
 
-def harmless_ground(view: View) -> list[Patch]:
+def harmless_ground(view: View) -> list[GroundInSight]:
     """List the notable ground in sight that does no harm by itself, leaving out the hero's own cell."""
     others = (patch._replace(cells=[c for c in patch.cells if c != view.cell]) for patch in patches(view))
     return [patch for patch in others if patch.cells and not patch.harmful]
 
 
-def marked_ground(view: View) -> list[Patch]:
+def marked_ground(view: View) -> list[GroundInSight]:
     """List the cells that each blow which threatens the hero will land on."""
     return [
-        Patch(f"{blow.name} will land", sorted(blow.cells, key=lambda cell: squared_distance(view.cell, cell)), True)
+        GroundInSight(
+            f"{blow.name} will land", sorted(blow.cells, key=lambda cell: squared_distance(view.cell, cell)), True
+        )
         for blow in view.wind_ups
         if blow.threatens
     ]
 
 
-def describe_patches(view: View, found: Iterable[Patch]) -> list[Message]:
+def describe_patches(view: View, found: Iterable[GroundInSight]) -> list[Message]:
     """Return a "Beware" line for those that are harmful, and a "Ground" line for the rest."""
     entries: dict[bool, list[str]] = {True: [], False: []}
     for patch in found:

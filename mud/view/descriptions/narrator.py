@@ -14,7 +14,7 @@ from mud.view.descriptions.surroundings import (
 )
 from mud.view.descriptions.threats import describe_threats
 from mud.view.knowledge.character import facing
-from mud.view.knowledge.ground import Patch
+from mud.view.knowledge.ground import GroundInSight
 from mud.view.knowledge.stamps import Stamp, things_stamp
 from mud.view.messages import Message
 from mud.view.view import View
@@ -128,7 +128,7 @@ class Narrator:
         )
         self._ground_last_seen = recent | dict.fromkeys(self._ground_beside, view.now)
 
-        def is_news(patch: Patch) -> bool:
+        def is_news(patch: GroundInSight) -> bool:
             sides, sides_before = self._ground_beside[patch.name], old_sides.get(patch.name, [])
             if patch.name not in known:
                 return True

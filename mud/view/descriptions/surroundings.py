@@ -18,7 +18,7 @@ from mud.view.descriptions.threats import can_step_safely, describe_threats
 from mud.view.knowledge.creatures import companions
 from mud.view.knowledge.crowd_cache import cached_description, crowd_stamp
 from mud.view.knowledge.exits import PASSAGE, UNEXPLORED, exits
-from mud.view.knowledge.ground import Patch, notable_tile
+from mud.view.knowledge.ground import GroundInSight, notable_tile
 from mud.view.knowledge.stamps import memory_stamp, things_stamp
 from mud.view.messages import Message, capital
 from mud.view.seen import SeenCreature
@@ -59,7 +59,7 @@ def locate_foe(view: View, foe: SeenCreature) -> str:
     return f"{bearing(view.cell, foe.cell)}{footing(view, foe.cell)}{condition_note(foe)}"
 
 
-def _useful_ground(view: View) -> list[Patch]:
+def _useful_ground(view: View) -> list[GroundInSight]:
     """List the harmless ground, except in a safe place, where nothing burns or fights."""
     return [] if view.place.safe else harmless_ground(view)
 

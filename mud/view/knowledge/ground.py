@@ -11,7 +11,7 @@ from mud.rules.tiles import Tile
 from mud.view.view import View
 
 
-class Patch(NamedTuple):
+class GroundInSight(NamedTuple):
     """All the cells in sight that hold one sort of ground, flame or gas."""
 
     name: str
@@ -35,17 +35,19 @@ def notable_tile(view: View, cell: Cell) -> Tile | None:
     return tile if tile and matters(tile) else None
 
 
-def patches(view: View, *, plain_too: bool = False) -> list[Patch]:
+def patches(view: View, *, plain_too: bool = False) -> list[GroundInSight]:
     """List the flames, gases and notable ground in sight, nearest first. `plain_too` adds floors, walls and so on."""
-    found: dict[str, Patch] = {}
+    found: dict[str, GroundInSight] = {}
     for overlay in view.overlays:
-        found.setdefault(overlay.name, Patch(overlay.name, [], harmful=True)).cells.append(overlay.cell)
+        found.setdefault(overlay.name, GroundInSight(overlay.name, [], harmful=True)).cells.append(overlay.cell)
     rows, columns = view.sight.window
     codes = np.where(view.sight.mask, view.memory[rows, columns], 0)
     for code in np.unique(codes[codes > 0]).tolist():
         tile = view.palette[code - 1]
         if plain_too or matters(tile):
-            patch = found.setdefault(tile.name, Patch(tile.name, [], bool(tile.hazard), tile.part(Burns) is not None))
+            patch = found.setdefault(
+                tile.name, GroundInSight(tile.name, [], bool(tile.hazard), tile.part(Burns) is not None)
+            )
             patch.cells.extend((columns.start + x, rows.start + y) for y, x in np.argwhere(codes == code).tolist())
     for patch in found.values():
         patch.cells.sort(key=lambda cell: squared_distance(view.cell, cell))

@@ -35,7 +35,7 @@ from mud.view.screen.modes.cursors import ExamineCursor
 from mud.view.screen.modes.floor_map import FloorMap
 from mud.view.screen.modes.help import HelpPage, keys_menu
 from mud.view.screen.modes.menus import MenuMode
-from mud.view.screen.modes.mode import ScreenContext, TypedLine
+from mud.view.screen.modes.mode import RunLine, ScreenContext
 from mud.view.screen.modes.prompts import CommandLine
 from mud.view.view import View
 
@@ -100,7 +100,7 @@ def click_outcome(cell: Cell, view: View) -> object:
         return view.approach(cell, Interact(thing.id))
     if cell == view.cell:
         tile = view.tile(cell)
-        return TypedLine(tile.stairs if tile and tile.stairs else "get")
+        return RunLine(tile.stairs if tile and tile.stairs else "get")
     return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
 
 
@@ -165,7 +165,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("close", ("c",), "Close a door", "Moving", _verb("close")),
     KeyAction("fight", ("tab",), "Fight nearest foe", "Fighting", _always(AutoFight())),
     KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
-    KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(TypedLine("recast"))),
+    KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(RunLine("recast"))),
     KeyAction("abilities", ("a",), "List abilities", "Fighting", _opens(_abilities_menu)),
     KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
     KeyAction("inventory", ("i",), "Inventory", "Items", _opens(inventory_menu)),
@@ -186,7 +186,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("say", ("'", '"'), "Say something", "Game", lambda screen, view: CommandLine(screen, "say ")),
     KeyAction("help", ("?", "f1"), "Help", "Game", lambda screen, view: HelpPage(screen)),
     KeyAction("keys", ("=",), "Change keys", "Game", lambda screen, view: ShowMenu(lambda view: keys_menu(screen))),
-    KeyAction("quit", ("S", "ctrl+c"), "Save and quit", "Game", _always(TypedLine("quit"))),
+    KeyAction("quit", ("S", "ctrl+c"), "Save and quit", "Game", _always(RunLine("quit"))),
     *map(_ability_action, range(ABILITY_KEYS)),
     *(_step_action(*keys) for keys in _MOVEMENT_KEYS),
     *(_run_action(*keys) for keys in _MOVEMENT_KEYS),

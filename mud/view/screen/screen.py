@@ -21,7 +21,7 @@ from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.modes.cursors import AimCursor, Cursor, examine_page
 from mud.view.screen.modes.ending import EndingPage
 from mud.view.screen.modes.menus import MenuMode, OutputPage
-from mud.view.screen.modes.mode import InputSink, Meaning, Mode, TypedLine
+from mud.view.screen.modes.mode import InputSink, Meaning, Mode, RunLine
 from mud.view.screen.modes.prompts import CommandLine, ConfirmPrompt
 from mud.view.screen.panes.animation import Animation
 from mud.view.screen.panes.hints import Hints
@@ -144,7 +144,7 @@ class Screen:
             self.hints.count_act()
             if isinstance(outcome, list):
                 self.log.add(outcome)
-            elif isinstance(outcome, TypedLine):
+            elif isinstance(outcome, RunLine):
                 self._reply = []
                 self.sink.type(outcome.line)
             else:

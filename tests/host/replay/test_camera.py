@@ -1,4 +1,4 @@
-from mud.host.replay.camera import Camera
+from mud.host.replay.camera import ReplayCamera
 from mud.host.replay.film import Film
 from mud.rules.abilities.casting import Strike
 from mud.sim.replays.recording import parse_lines
@@ -6,7 +6,7 @@ from tests.stage import Stage
 
 
 def test_a_film_counts_old_messages_as_read():
-    stage, camera = Stage("#@d#"), Camera()
+    stage, camera = Stage("#@d#"), ReplayCamera()
     stage.host.after_step.append(lambda step: camera.watch(stage.sim, step))
     for _ in range(20):
         stage.do(Strike((2, 0)))

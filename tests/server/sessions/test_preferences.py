@@ -7,7 +7,8 @@ from tests.server.rig import eventually
 
 
 def refuse_records(game, refuse):
-    trigger = "CREATE TEMP TRIGGER no_room BEFORE INSERT ON records BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
+    # The overflow is an OperationalError, as a full disk is.
+    trigger = "CREATE TEMP TRIGGER no_room BEFORE INSERT ON records BEGIN SELECT abs(-9223372036854775807 - 1); END"
 
     async def change():
         await game.server.store.database.execute(trigger if refuse else "DROP TRIGGER no_room")

@@ -13,7 +13,7 @@ from mud.view.screen.drawing.banner import GLOW, LANTERN
 from mud.view.screen.drawing.text import Span, TextLine, text_width, wrap
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, RULE, SLATE, TONE_COLOURS, Display, mix, text_style
 from mud.view.screen.modes.menus import MenuMode
-from mud.view.screen.modes.mode import ScreenContext, TypedLine
+from mud.view.screen.modes.mode import RunLine, ScreenContext
 from mud.view.view import View
 
 PAGE_WIDTH, LAMP_SPACING = 76, 14
@@ -24,7 +24,7 @@ def _ending_menu(view: View) -> Menu | None:
     if not (ending := ending_of(view)) or not (menu := ending_menu(view)):
         return None
     totals = Message(f"Level {ending.level}   Turns {ending.turns}   Kills {progress(view).kills}", "faint")
-    choices = [Choice("Leave", TypedLine("quit"), "S"), Choice("Character sheet", ShowMenu(character_menu), "@")]
+    choices = [Choice("Leave", RunLine("quit"), "S"), Choice("Character sheet", ShowMenu(character_menu), "@")]
     if not view.over:
         choices.insert(0, Choice("Play on", [Message("You play on.")], "p"))
     text = (menu.text[0], Message(""), Message(f"Score {ending.score}", "warning"), totals)

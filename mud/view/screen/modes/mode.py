@@ -17,13 +17,13 @@ from mud.view.screen.panes.tints import Tint
 from mud.view.verb import VerbResult
 from mud.view.view import View
 
-# What an input means, given the game as it stands: a command, a ShowMenu, an AimRequest, a Mode, a TypedLine or a list
+# What an input means, given the game as it stands: a command, a ShowMenu, an AimRequest, a Mode, a RunLine or a list
 # of Messages. It must change nothing, because a command's Meaning is called again when the hero's turn comes.
 Meaning = Callable[[View], object]
 
 
 @dataclass(frozen=True)
-class TypedLine(FrontendAction):
+class RunLine(FrontendAction):
     """A line command to run as if the player had typed it."""
 
     line: str

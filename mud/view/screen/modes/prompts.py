@@ -3,7 +3,7 @@
 from mud.core.text import clean
 from mud.view.screen.drawing.text import TextLine, shorten, text_width, truncate
 from mud.view.screen.drawing.theme import BRIGHT, LAMP, WARNING, text_style
-from mud.view.screen.modes.mode import Mode, ScreenContext, TypedLine
+from mud.view.screen.modes.mode import Mode, RunLine, ScreenContext
 from mud.view.screen.panes.bottom_bar import key_hints
 from mud.view.view import View
 
@@ -54,7 +54,7 @@ class CommandLine(Mode):
         if line:
             if line not in list(self.screen.line_history)[-1:]:
                 self.screen.line_history.append(line)
-            self.screen.act(lambda view: TypedLine(line), view)
+            self.screen.act(lambda view: RunLine(line), view)
 
 
 class ConfirmPrompt(Mode):
