@@ -1,4 +1,4 @@
-from mud.cli.benches import server
+from mud.cli.benches import bystander, server
 
 
 def test_the_server_benchmark_stages_what_it_says():
@@ -8,3 +8,10 @@ def test_the_server_benchmark_stages_what_it_says():
     assert figures["keys"] > 0
     assert figures["p99_ms"] > 0 < figures["cpu_ms_per_tick"]
     assert figures["baseline_cpu_ms_per_tick"] > 0
+
+
+def test_the_bystander_benchmark_is_answered_through_every_flood(monkeypatch):
+    monkeypatch.setattr(bystander, "SECONDS", 0.2)
+    figures = bystander.run(players=2)
+    assert figures.keys() == bystander.FLOODS.keys()
+    assert not any(each["flooder_dropped"] for each in figures.values())

@@ -16,7 +16,7 @@ from mud.gateway.telnet import wire
 SIZE = (100, 35)
 KEY_SECONDS = 0.5
 ANSWERED = b"\0"  # The benchmark's server sends it after the frame that answers a key.
-_OPENING = b"".join(
+TERMINAL_OPENING = b"".join(
     [
         *(wire.command(wire.WILL, option) for option in (wire.TTYPE, wire.NAWS)),
         wire.subnegotiation(wire.TTYPE, b"\0xterm-256color"),
@@ -37,7 +37,7 @@ class ScriptedClient(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._transport.write(_OPENING + f"create bot{self._number} bench-password\r\n".encode())
+        self._transport.write(TERMINAL_OPENING + f"create bot{self._number} bench-password\r\n".encode())
 
     def data_received(self, data: bytes) -> None:
         data, self._tail = self._tail + data, data[-2:].replace(ANSWERED, b" ")

@@ -15,7 +15,7 @@ from mud.core.errors import suggest
 
 def command(
     name: Annotated[str | None, typer.Argument(help="Which one. Default: all of them.")] = None,
-    players: Annotated[int | None, typer.Option(min=1, max=2000, help="For `server` and `town`.")] = None,
+    players: Annotated[int | None, typer.Option(min=1, max=2000, help="For `server`, `town` and `bystander`.")] = None,
     as_json: Json = False,
 ) -> None:
     """Measure the game's speed on this machine."""
