@@ -6,7 +6,7 @@ from mud.content.catalog import Catalog
 from mud.core.errors import Refusal
 from mud.core.text import clean
 from mud.rules.kinds import Kind
-from mud.sim.directives import class_named
+from mud.sim.directives import class_by_number_or_name, class_named
 from mud.view.descriptions.character import describe_class
 from mud.view.verbs.all import VIEW_VERBS
 
@@ -36,16 +36,11 @@ def ask_class(catalog: Catalog) -> ClassAnswer | None:
             return None
         try:
             if "?" not in typed:
-                return ClassAnswer(_find_class(catalog, typed))
+                return ClassAnswer(class_by_number_or_name(catalog, typed))
             wanted = typed.strip("? ")
-            for kind in [_find_class(catalog, wanted)] if wanted else classes:
+            for kind in [class_by_number_or_name(catalog, wanted)] if wanted else classes:
                 print(f"{kind.name.capitalize()}.", *describe_class(catalog, kind), sep="\n")
         except Refusal as refusal:
             if typed.casefold().split()[0] in _GAME_WORDS:
                 return ClassAnswer(default, typed)
             print(refusal)
-
-
-def _find_class(catalog: Catalog, typed: str) -> Kind:
-    by_number = {str(number): kind for number, kind in enumerate(catalog.section(Kind, "class"), 1)}
-    return by_number.get(typed.removesuffix(".")) or class_named(catalog, typed)

@@ -131,10 +131,11 @@ class _Console:
             line.encode()
         except UnicodeEncodeError:
             remedy = "Set your terminal and locale to agree" if self._interactive else "Save the script as UTF-8"
-            self._frontend.at_prompt = False
+            self._frontend.prompt_again()
             self._frontend.tell([Message(f"That line is not valid {self._encoding}, so it was ignored. {remedy}.")])
-            line = ""
-        self._frontend.type(line)
+            self._game.host.serve(self._frontend.player)
+        else:
+            self._frontend.type(line)
 
     async def _until_idle(self) -> None:
         while True:

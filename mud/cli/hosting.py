@@ -16,11 +16,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mud.core.errors import MudError
+from mud.gateway.acceptor import Acceptor
 from mud.gateway.certificate import Certificate
 from mud.gateway.gateway import Gateway
 from mud.gateway.sockets import bind, raise_open_file_limit
 from mud.server.monitoring.logs import server_logs
-from mud.server.monitoring.metrics import MAX_REQUEST, serve_metrics
+from mud.server.monitoring.metrics import serve_metrics
 from mud.server.server import Server
 from mud.server.settings import Settings, is_loopback
 from mud.server.tasks import describe_moment
@@ -54,15 +55,14 @@ async def open_server(settings: Settings, data: Path, load_test: bool = False) -
 
         gateway = Gateway(server.sessions, settings.limits)
         stack.push_async_callback(gateway.close)
-        await gateway.listen_telnet(sockets["telnet"])
+        gateway.listen_telnet(sockets["telnet"])
         if certificate:
-            await gateway.listen_telnet(sockets["TLS"], certificate)
+            gateway.listen_telnet(sockets["TLS"], certificate)
         if settings.ssh:
-            await _listen_ssh(gateway, sockets["SSH"], data / SSH_HOST_KEY)
+            _listen_ssh(gateway, sockets["SSH"], data / SSH_HOST_KEY)
         if settings.metrics:
             answer = partial(serve_metrics, server.status, server.frames)
-            metrics = await asyncio.start_server(answer, sock=sockets["metrics"], limit=MAX_REQUEST)
-            stack.callback(metrics.close)
+            stack.push_async_callback(Acceptor(sockets["metrics"], answer).close)
         yield server
 
 
@@ -88,14 +88,14 @@ def _addresses(settings: Settings) -> dict[str, tuple[str, int]]:
     return addresses
 
 
-async def _listen_ssh(gateway: Gateway, listener: socket.socket, host_key: Path) -> None:
+def _listen_ssh(gateway: Gateway, listener: socket.socket, host_key: Path) -> None:
     with warnings.catch_warnings(action="ignore"):  # Of old ciphers that asyncssh names and we don't use.
         from mud.gateway import ssh  # It needs the optional asyncssh.
 
     if not host_key.exists():  # It is made once and kept, since clients refuse a host whose key has changed.
         with as_save_failed(host_key), atomic_write(host_key) as new:
             ssh.write_new_host_key(new)
-    await gateway.listen_ssh(listener, host_key)
+    gateway.listen_ssh(listener, host_key)
 
 
 def _stop_on_signals(server: Server) -> None:

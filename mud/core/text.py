@@ -5,6 +5,7 @@ import unicodedata
 
 _ESCAPE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1bO.|\x1b")
 _JOINERS = "\u200c\u200d"  # Invisible, but Persian and emoji need them.
+UNREADABLE = "\ufffd"  # It stands for a byte that was not in the expected encoding.
 MAX_LINE = 1000  # Characters in a line that a player types.
 MAX_MARKS = 4  # Combining marks on one letter; more would spill into the lines around it.
 
@@ -18,7 +19,9 @@ def clean(text: str) -> str:
         category = unicodedata.category(char)
         if char in "\t\n\r" or category[0] == "Z":
             char = " "
-        elif category in ("Cc", "Cf", "Cs") and char not in _JOINERS:
+        elif category == "Cs":
+            char = UNREADABLE
+        elif category in ("Cc", "Cf") and char not in _JOINERS:
             continue
         marks = marks + 1 if category[0] == "M" else 0
         if marks <= MAX_MARKS:

@@ -16,17 +16,18 @@ class Certificate:
     def __init__(self, certificate: Path, key: Path | None) -> None:
         """`key` is None if the certificate's file holds the key too."""
         self._certificate, self._key = certificate, key
-        self._seen_times = self._modification_times()
+        self._loaded_times = self._reported_times = self._modification_times()
         self._context = self._load()
 
     def context(self) -> ssl.SSLContext:
         """Return the context for a new connection."""
-        if (times := self._modification_times()) != self._seen_times:
-            self._seen_times = times
+        if (times := self._modification_times()) != self._loaded_times:
             try:
-                self._context = self._load()
-            except MudError as error:
-                log.error("The old certificate stays in use. %s", error)
+                self._context, self._loaded_times = self._load(), times
+            except MudError as error:  # It is tried again, since a mended permission changes no time.
+                if times != self._reported_times:
+                    log.error("The old certificate stays in use. %s", error)
+                self._reported_times = times
         return self._context
 
     def _modification_times(self) -> list[int]:

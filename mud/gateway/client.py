@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from mud.core.rate_limits import RateLimiter
-from mud.core.text import MAX_LINE, clean
+from mud.core.text import MAX_LINE, UNREADABLE, clean
 from mud.gateway.connection import Connection
 from mud.gateway.terminal import painter
 from mud.gateway.terminal.keys import ESCAPE_SECONDS, PASTE_END, PASTE_START, KeyDecoder
 from mud.gateway.terminal.line_reader import LineReader, TooLong
 from mud.gateway.terminal.line_writer import encode_line, encode_text
+from mud.gateway.terminal.text_decoder import TextDecoder
+from mud.link.encodings import UTF8
 from mud.link.limits import BURST_SECONDS
 from mud.link.values import (
     ClientInput,
@@ -24,13 +26,16 @@ from mud.link.values import (
     TerminalInfo,
     TextStyle,
     TypedLine,
+    UndecodableInput,
 )
+from mud.view.display.ascii_text import fit_encoding
 from mud.view.display.canvas import Canvas
 from mud.view.screen.drawing.theme import Display
 
 MAX_PIECE = 256  # Bytes that one `read` decodes.
 
 _PIECE = re.compile(rb"[^\r\n]{0,%d}(?:\r\n?|\n)?" % MAX_PIECE)
+_TOO_LONG = RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored.", is_line=True)
 _ERASE_LINE = b"\r\x1b[K"
 
 
@@ -40,7 +45,8 @@ class TerminalClient:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.address, self.protocol = connection.address, connection.protocol
-        self._style = TextStyle("none", utf8=True, width=0)
+        self._style = TextStyle("none", UTF8, width=0)
+        self._chosen_encoding = ""
         self._painter: painter.Painter | None = None  # There is one while the screen is open.
         self._lines, self._keys = LineReader(), KeyDecoder()
         self._line_throttle = _Throttle(connection.limits.lines_per_second, "lines")
@@ -64,7 +70,16 @@ class TerminalClient:
     def has_input(self) -> bool:
         return bool(self._connection.unread) or self._escape_expired
 
+    @property
+    def encoding(self) -> str:
+        return self._chosen_encoding or self.terminal.encoding or UTF8
+
+    def choose_encoding(self, encoding: str) -> None:
+        self._chosen_encoding = encoding
+
     def read(self) -> list[ClientInput]:
+        if (encoding := self.encoding) != self._lines.decoder.encoding:
+            self._lines.decoder, self._keys.decoder = TextDecoder(encoding), TextDecoder(encoding)
         if self._escape_timer:
             self._escape_timer.cancel()
             self._escape_timer = None
@@ -110,7 +125,7 @@ class TerminalClient:
             self._connection.set_input(keys=True, hidden=False)
             self._start_fresh_line()
             self._connection.write(painter.ENTER)
-        self._painter = painter.Painter(display.colours, display.unicode)
+        self._painter = painter.Painter(display.colours, self._style.encoding)
 
     def paint(self, canvas: Canvas) -> bool:
         if self._painter and (data := self._painter.paint(canvas)):
@@ -124,7 +139,7 @@ class TerminalClient:
             self._connection.write(painter.LEAVE)
 
     def send_verbatim(self, text: str) -> None:
-        self._connection.write(text.encode())
+        self._connection.write(fit_encoding(text, self._style.encoding).encode(self._style.encoding))
 
     def send_gmcp(self, package: str, value: object = None) -> None:
         self._connection.send_gmcp(package, value)
@@ -151,6 +166,8 @@ class TerminalClient:
         for key in keys:
             if not self._key_throttle.allows(inputs):
                 continue
+            if key == UNREADABLE and UndecodableInput() not in inputs:
+                inputs.append(UndecodableInput())  # The key goes on too, so that no line is sent with a gap in it.
             if key == PASTE_START:
                 self._pasted = ""
             elif self._pasted is None:
@@ -177,8 +194,9 @@ class TerminalClient:
             if not self._line_throttle.allows(inputs):
                 continue
             if isinstance(line, TooLong):
-                inputs.append(RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored."))
-            inputs.append(TypedLine(line if isinstance(line, str) else ""))
+                inputs.append(_TOO_LONG)
+            else:
+                inputs.append(TypedLine(line) if isinstance(line, str) else line)
         return inputs
 
     def _start_fresh_line(self) -> None:
@@ -193,7 +211,8 @@ class TerminalClient:
             kept = len(self._echoed)
             while not typed.startswith(self._echoed[:kept]):
                 kept -= 1
-            self._connection.write(b"\b \b" * wcswidth(self._echoed[kept:]) + typed[kept:].encode())
+            added = fit_encoding(typed[kept:], self.encoding).encode(self.encoding)
+            self._connection.write(b"\b \b" * wcswidth(self._echoed[kept:]) + added)
             self._echoed = typed
 
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from mud.gateway.acceptor import Acceptor
 from mud.gateway.certificate import Certificate
 from mud.gateway.connection import CLOSING_SECONDS
 from mud.gateway.limiter import ConnectionLimiter
-from mud.gateway.sockets import BACKLOG
 from mud.gateway.telnet.connection import TelnetConnection
 from mud.link.interfaces import ServerLink
 from mud.link.limits import ConnectionLimits
@@ -21,27 +21,26 @@ class Gateway:
     def __init__(self, server: ServerLink, limits: ConnectionLimits) -> None:
         self._server = server
         self._limiter = ConnectionLimiter(limits, server)
-        self._stop_listening: list[Callable[[], None]] = []
+        self._acceptors: list[Acceptor] = []
 
-    async def listen_telnet(self, listener: socket.socket, certificate: Certificate | None = None) -> None:
+    def listen_telnet(self, listener: socket.socket, certificate: Certificate | None = None) -> None:
         """Serve telnet on a socket, inside TLS if there is a certificate."""
 
         def connect() -> TelnetConnection:
             return TelnetConnection(self._server, self._limiter, certificate.context() if certificate else None)
 
-        acceptor = await asyncio.get_running_loop().create_server(connect, sock=listener, backlog=BACKLOG)
-        self._stop_listening.append(acceptor.close)
+        serve = partial(asyncio.get_running_loop().connect_accepted_socket, connect)
+        self._acceptors.append(Acceptor(listener, serve))
 
-    async def listen_ssh(self, listener: socket.socket, host_key: Path) -> None:
+    def listen_ssh(self, listener: socket.socket, host_key: Path) -> None:
         from mud.gateway import ssh  # It needs the optional asyncssh.
 
-        acceptor = await ssh.listen(listener, host_key, self._server, self._limiter)
-        self._stop_listening.append(acceptor.close)
+        self._acceptors.append(Acceptor(listener, ssh.socket_handler(host_key, self._server, self._limiter)))
 
     async def close(self) -> None:
         """Stop listening, end the connections that are left, and give their last output a moment to go out."""
-        for stop in self._stop_listening:
-            stop()
+        for acceptor in self._acceptors:
+            await acceptor.close()
         for connection in list(self._limiter.connections):
             connection.end("")
         with suppress(TimeoutError):

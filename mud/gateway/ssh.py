@@ -6,7 +6,8 @@ Commands, subsystems and every kind of forwarding are refused.
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -30,16 +31,16 @@ def write_new_host_key(path: Path) -> None:
     asyncssh.generate_private_key("ssh-ed25519").write_private_key(path)
 
 
-async def listen(
-    listener: socket.socket, host_key: Path, server: ServerLink, limiter: ConnectionLimiter
-) -> asyncssh.SSHAcceptor:
+def socket_handler(
+    host_key: Path, server: ServerLink, limiter: ConnectionLimiter
+) -> Callable[[socket.socket], Awaitable[None]]:
+    """Return the function that serves SSH on an accepted socket."""
     try:
         key = asyncssh.read_private_key(host_key)
     except (OSError, asyncssh.KeyImportError) as error:
         raise MudError(f"Cannot read the SSH host key {host_key}: {error}. Restore it, or remove it.") from None
     asyncssh.set_log_level("ERROR")
-    return await asyncssh.listen(
-        sock=listener,
+    options = asyncssh.SSHServerConnectionOptions(
         config=None,
         server_factory=lambda: _SshLogin(SshConnection(server, limiter)),
         server_host_keys=[key],
@@ -53,6 +54,12 @@ async def listen(
         compression_algs=["none"],  # A small packet must not unpack into a huge one.
         window=32 * 1024,
     )
+
+    async def serve(connection: socket.socket) -> None:
+        with suppress(asyncssh.Error):  # It left, or was refused, before it had logged in.
+            await asyncssh.run_server(connection, config=None, options=options)
+
+    return serve
 
 
 class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from mud.core.errors import MudError
-from mud.core.text import clean
+from mud.core.text import UNREADABLE, clean
 
 MAX_NAME, MAX_SEED = 20, 100
 DAILY = "daily-"  # What a daily seed starts with. The date follows.
@@ -33,6 +33,11 @@ def daily_seed() -> str:
 def checked_name(typed: str) -> str:
     """Return a local hero's name as it will be shown, or raise MudError."""
     name = " ".join(clean(typed).split())
+    if UNREADABLE in name:
+        raise MudError(
+            "That name has a character that could not be read. Set your terminal and locale to agree. "
+            "Version 0.1.0 left such characters out, so give an older hero's name without them."
+        )
     if not 0 < len(name) <= MAX_NAME:
         raise MudError(f"A hero's name has 1 to {MAX_NAME} characters.")
     return name

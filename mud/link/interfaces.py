@@ -35,6 +35,13 @@ class ClientLink(Protocol):
     @property
     def has_input(self) -> bool: ...
 
+    @property
+    def encoding(self) -> str:
+        """How its bytes are read: as `choose_encoding` said, or else as the client did, or else as UTF-8."""
+
+    def choose_encoding(self, encoding: str) -> None:
+        """Read it in one of the `ENCODINGS` from now on."""
+
     def read(self) -> list[ClientInput]:
         """Decode a little more of its input, and never past a line's end, since that line may change the mode."""
 

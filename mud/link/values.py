@@ -17,7 +17,8 @@ class TerminalInfo:
     width: int = 80
     height: int = 24
     colours: ColourDepth = "none"
-    utf8: bool = True
+    utf8: bool = True  # It can show all of Unicode.
+    encoding: str = ""  # One of the `ENCODINGS`, if the client has named it.
     screen_reader: bool = False
     is_terminal: bool = False  # It is known to obey cursor movements, which MUD clients don't.
     identified: bool = False  # There is no more to wait for before choosing between the full screen and lines.
@@ -34,7 +35,7 @@ class TextStyle(NamedTuple):
     """How to write lines for one client."""
 
     colours: ColourDepth
-    utf8: bool
+    encoding: str  # Of what is sent. A character that it lacks is replaced by one that looks like it.
     width: int  # 0 leaves wrapping to the client.
 
 
@@ -64,6 +65,12 @@ class RefusedInput:
     """Input that was not passed on, with the reason to give the player."""
 
     reason: str
+    is_line: bool = False  # A whole line was refused, so the prompt is due again.
 
 
-ClientInput = TypedLine | KeyPress | PastedText | RefusedInput
+@dataclass(frozen=True, slots=True)
+class UndecodableInput:
+    """A line or a key that was not passed on, because its bytes are not in the connection's encoding."""
+
+
+ClientInput = TypedLine | KeyPress | PastedText | RefusedInput | UndecodableInput

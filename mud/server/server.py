@@ -148,7 +148,7 @@ class Server:
         records = self.store.records
         if not self._load_test:
             await records.delete("server", "load test")
-        elif await records.get("server", "load test") or not await self.accounts.names():
+        elif "load test" in await records.keys("server") or not await self.accounts.names():
             await records.put("server", "load test", True)
         else:
             raise MudError(f"{self.store.path} holds real accounts, so --load-test refuses it. Give another --data.")

@@ -64,6 +64,9 @@ class Settings(_Section):
     name: OneLine = "Gloamdeep"
     welcome: Annotated[str, Field(max_length=4000)] = ""
     contact: OneLine = ""
+    sounds_url: Annotated[
+        str, Field(pattern=r"^(https?://\S+/)?$", max_length=200, examples=["https://example.org/sounds/"])
+    ] = ""
     host: Host = "127.0.0.1"
     port: Port = 4000
     seed: int | str | None = None

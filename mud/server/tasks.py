@@ -10,6 +10,7 @@ from mud.host.player import Player
 from mud.link.interfaces import SERVING_FAILED, ClientLink
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
+from mud.store.records import DamagedRecord
 from mud.store.store import SaveFailed
 from mud.view.messages import Message
 
@@ -51,6 +52,8 @@ def public_message(error: MudError) -> str:
     if isinstance(error, SaveFailed):
         log.error("%s", error)
         return "The server can't save just now. Please try again later."
+    if isinstance(error, DamagedRecord):  # The log has been told.
+        return "That account's record is damaged. The host can mend it by resetting its password."
     return str(error)
 
 

@@ -109,6 +109,12 @@ def class_named(catalog: Catalog, name: str) -> Kind:
     return matches[0]
 
 
+def class_by_number_or_name(catalog: Catalog, typed: str) -> Kind:
+    """Find a class as `class_named` does, or by its place in a list of them that is numbered from 1."""
+    by_number = {str(number): kind for number, kind in enumerate(catalog.section(Kind, "class"), 1)}
+    return by_number.get(typed.removesuffix(".")) or class_named(catalog, typed)
+
+
 def _begin(sim: Simulation, key: str, begin: Begin) -> None:
     if sim.roster.begun:
         raise Refusal("The game has already begun.")

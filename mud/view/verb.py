@@ -14,8 +14,8 @@ from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.view import View
 
-Release = tuple[int, int]  # Major and minor version.
-FIRST_RELEASE: Release = (0, 1)
+Release = tuple[int, int, int]  # A version of the game.
+FIRST_RELEASE: Release = (0, 1, 0)
 
 VerbResult = Command | ShowMenu | str | list[Message]  # An act for the hero, a menu to open, or an answer to show.
 

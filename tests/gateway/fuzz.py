@@ -71,7 +71,7 @@ def keys(data):
     from mud.host.frontends.screen import ScreenFrontend
     from mud.view.screen.drawing.theme import Display
 
-    stage, painter = new_stage(), Painter("256", True)
+    stage, painter = new_stage(), Painter("256")
     frontend = stage.player.frontend = ScreenFrontend(lambda: None, lambda farewell: None, Display())
     frontend.player = stage.player
     frontend.resize(60, 20)

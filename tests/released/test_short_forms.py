@@ -53,7 +53,7 @@ def test_on_a_server(table, tmp_path):
 def test_a_newer_command_gets_only_the_prefixes_that_no_older_one_has():
     older = [Verb(name, "", "", None) for name in ("rest", "reply")]
     vocabulary = Vocabulary(
-        [*older, Verb("restart", "", "", None, since=(0, 2)), Verb("reap", "", "", None, since=(0, 2))]
+        [*older, Verb("restart", "", "", None, since=(0, 1, 1)), Verb("reap", "", "", None, since=(0, 1, 1))]
     )
     meanings = {word: getattr(vocabulary.get(word), "name", None) for word in ("re", "res", "resta", "rea")}
     assert meanings == {"re": None, "res": "rest", "resta": "restart", "rea": "reap"}

@@ -13,8 +13,9 @@ import pyte
 import pytest
 
 from mud.core.errors import MudError
+from mud.gateway.certificate import Certificate
 from tests.server.rig import PASSWORD, TIMEOUT, eventually
-from tests.support import program
+from tests.support import ROOT, program
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 
@@ -80,6 +81,18 @@ def test_nc_plays_in_lines(game, window):
     assert b"\x1b" not in nc.raw
 
 
+def test_the_tintin_mapper_follows_a_hero_down_the_stairs(game, window, tmp_path):
+    mapper = ROOT / "examples/clients/mapper.tin"
+    (script := tmp_path / "script.tin").write_text(f"#read {{{mapper}}}\n#session s 127.0.0.1 {game.port}\n")
+    tintin = window("tt++", "-G", script)
+    for prompt, answer in [("Name>", f"create Ada {PASSWORD}"), ("Exits:", "down"), ("go down the stairs", "where")]:
+        tintin.sees(prompt)
+        tintin.send(answer + "\r")
+    tintin.sees("You are at")
+    tintin.send("#map move u;#map get roomname name;#showme ABOVE IS $name\r")
+    tintin.sees("ABOVE IS Lantern's End")
+
+
 def test_tintin_gets_lines_gmcp_and_two_hidden_passwords(game, window, tmp_path):
     game.player("Ada")
     (script := tmp_path / "script.tin").write_text(
@@ -125,6 +138,19 @@ def test_tls_serves_openssl_survives_junk_and_takes_a_renewed_certificate(host, 
         tls.sendall(f"connect Ada {PASSWORD}\n".encode())
         client.sees("somewhere else")
     eventually(lambda: not game.server.status.open_connections)
+
+
+def test_a_renewed_certificate_that_fails_to_load_is_tried_again(tmp_path, caplog):
+    certify(path := tmp_path / "cert.pem", "old.test")
+    certificate, good = Certificate(path, path.with_suffix(".key")), path.read_bytes()
+    old = certificate.context()
+    path.write_text("half written")
+    os.utime(path, (1, 1))
+    assert certificate.context() is certificate.context() is old
+    assert caplog.text.count("stays in use") == 1
+    path.write_bytes(good)
+    os.utime(path, (1, 1))
+    assert certificate.context() is not old
 
 
 def test_a_bad_certificate_is_refused_before_anything_is_made(host, tmp_path):

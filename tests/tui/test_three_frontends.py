@@ -50,7 +50,7 @@ async def test_one_run_ends_in_the_same_hash_through_all_three_frontends(tmp_pat
         in_textual, view = app.game.host.sim.hash, app.game.view()
     assert view.place.depth == 1 and view.now > 40
 
-    terminal, painter, decoder = pyte.Screen(80, 24), Painter("256", True), KeyDecoder()
+    terminal, painter, decoder = pyte.Screen(80, 24), Painter("256"), KeyDecoder()
     screen = ScreenFrontend(lambda: None, print, Display("256"))
     on_a_terminal = await play(tmp_path / "ansi", screen, lambda entry: [*map(screen.key, decoder.feed(entry[1]))])
     pyte.ByteStream(terminal).feed(painter.paint(screen.frame()))

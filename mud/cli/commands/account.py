@@ -55,9 +55,9 @@ def password(name: Name, data: Data = None) -> None:
     """Reset a password. The new one is asked for, or read from standard input."""
 
     async def work(accounts: Accounts) -> str:
-        account = await accounts.get(name)
+        shown = await accounts.shown_name(name)
         await accounts.set_password(name, _ask_password())
-        return f"Reset the password of {account.name}."
+        return f"Reset the password of {shown}."
 
     _run(data, work)
 
@@ -68,7 +68,7 @@ def role(name: Name, role: Annotated[str, typer.Argument(metavar="player|builder
 
     async def work(accounts: Accounts) -> str:
         await accounts.set_role(name, Role.named(role))
-        return f"{(await accounts.get(name)).name} now has the role {Role.named(role)}."
+        return f"{await accounts.shown_name(name)} now has the role {Role.named(role)}."
 
     _run(data, work)
 
@@ -82,8 +82,8 @@ def ban(
     """Keep an account or an address out, for a time or until it is lifted."""
 
     async def work(accounts: Accounts) -> str:
-        sanction = await Moderation(accounts).impose("bans", target, " ".join(terms or []), "the host")
-        return f"Banned {target} {sanction}."
+        shown, sanction = await Moderation(accounts).impose("bans", target, " ".join(terms or []), "the host")
+        return f"Banned {shown} {sanction}."
 
     _run(data, work)
 
@@ -93,8 +93,7 @@ def unban(target: Target, data: Data = None) -> None:
     """Lift a ban."""
 
     async def work(accounts: Accounts) -> str:
-        await Moderation(accounts).lift("bans", target)
-        return f"Lifted the ban on {target}."
+        return f"Lifted the ban on {await Moderation(accounts).lift('bans', target)}."
 
     _run(data, work)
 
@@ -118,7 +117,7 @@ def _run(data: Path | None, work: Callable[[Accounts], Awaitable[str | None]]) -
 def _ask_password() -> str:
     """Read a new password. It is never an argument, which would show in the shell's history and in `ps`."""
     if not sys.stdin.isatty():
-        return sys.stdin.buffer.readline(4096).decode(errors="ignore").rstrip("\r\n")
+        return sys.stdin.buffer.readline(4096).decode("utf-8-sig", "replace").rstrip("\r\n")
     first = getpass.getpass("New password: ")
     if first != getpass.getpass("Again: "):
         raise MudError("The two passwords differ. Nothing was changed.")

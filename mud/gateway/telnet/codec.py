@@ -1,7 +1,7 @@
 """One telnet conversation, from the server's side: which options we ask for, and what their answers mean.
 
-We open with DO TTYPE and DO NAWS and nothing else. A peer that never negotiates (nc, a script) gets no further
-telnet byte. Real clients leave some requests unanswered, so nothing here waits for an answer.
+We open with DO TTYPE, DO NAWS and WILL MSSP, which a listing's crawler waits for. A peer that never negotiates (nc, a
+script) gets no further telnet byte. Real clients leave some requests unanswered, so nothing here waits for an answer.
 """
 
 import json
@@ -12,16 +12,16 @@ from dataclasses import dataclass, replace
 
 from mud.core.text import clean
 from mud.gateway.telnet import wire
+from mud.gateway.telnet.charset import CharsetNegotiation
 from mud.gateway.telnet.options import OptionSet
 from mud.gateway.telnet.wire import CHARSET, ECHO, EOR, GMCP, MCCP2, MSSP, NAWS, SGA, TTYPE, Data
 from mud.gateway.terminal.detection import with_name, with_size
+from mud.link.encodings import ASCII, UTF8
 from mud.link.values import TerminalInfo
 
 MAX_NAMES = 4  # MTTS needs three rounds of TTYPE.
-_OFFERS = (EOR, CHARSET, GMCP, MSSP, MCCP2)
+_LATER_OFFERS = (EOR, CHARSET, GMCP, MCCP2)  # Made once the peer has shown that it speaks telnet.
 _TTYPE_IS, _TTYPE_SEND = b"\x00", b"\x01"
-_CHARSET_REQUEST, _CHARSET_ACCEPTED, _CHARSET_REJECTED = b"\x01", b"\x02", b"\x03"
-_CHARSETS = (b"UTF-8", b"US-ASCII")
 # These commands mean what the keys do, so the readers of lines and keys need know nothing of telnet.
 _AS_KEYS = {wire.INTERRUPT: b"\x03", wire.ERASE_CHARACTER: b"\x7f", wire.ERASE_LINE: b"\x15"}
 
@@ -56,10 +56,12 @@ class TelnetCodec:
         self._ready: list[bytes] = []  # Already compressed, or never to be.
         self._deflate: zlib._Compress | None = None
         self._names: list[str] = []
-        self.ours = OptionSet(wire.WILL, wire.WONT, self._output.append, _OFFERS)
+        self.ours = OptionSet(wire.WILL, wire.WONT, self._output.append, _LATER_OFFERS)
         self.theirs = OptionSet(wire.DO, wire.DONT, self._output.append, (CHARSET,))
         self.theirs.want(TTYPE)
         self.theirs.want(NAWS)
+        self.ours.want(MSSP)
+        self._charset = CharsetNegotiation(lambda payload: self._output.append(wire.subnegotiation(CHARSET, payload)))
 
     @property
     def identified(self) -> bool:
@@ -144,22 +146,22 @@ class TelnetCodec:
         else:
             side.receive(option, verb in (wire.DO, wire.WILL))
         if option in side and not was_on:
-            self._option_enabled(option)
+            self._option_enabled(option, side)
         elif was_on and option == MCCP2 and option not in side:
             self._compress_output(last=True)
         if not self.negotiates:
             self.negotiates = True
-            for offer in _OFFERS:
+            for offer in _LATER_OFFERS:
                 self.ours.want(offer)
             self.theirs.want(CHARSET)
             if self._prompt_unmarked:
                 self.end_prompt()
 
-    def _option_enabled(self, option: int) -> None:
+    def _option_enabled(self, option: int, side: OptionSet) -> None:
         if option == TTYPE:
             self._output.append(wire.subnegotiation(TTYPE, _TTYPE_SEND))
-        elif option == CHARSET and (CHARSET in self.ours) != (CHARSET in self.theirs):
-            self._output.append(wire.subnegotiation(CHARSET, b";".join((_CHARSET_REQUEST, *_CHARSETS))))
+        elif option == CHARSET and side is self.ours:  # Only a side that has been sent DO may ask.
+            self._charset.request()
         elif option == MSSP:
             pairs = (b"\x01%s\x02%s" % (name.encode(), value.encode()) for name, value in self._listing().items())
             self._output.append(wire.subnegotiation(MSSP, b"".join(pairs)))
@@ -175,15 +177,9 @@ class TelnetCodec:
             self.terminal = with_size(self.terminal, *struct.unpack(">HH", payload))
         elif option == TTYPE and kind == _TTYPE_IS:
             self._add_name(clean(rest[:40].decode("ascii", "ignore")) or "unknown")
-        elif option == CHARSET and kind == _CHARSET_ACCEPTED:
-            self.terminal = replace(self.terminal, utf8=rest.upper() == b"UTF-8")
-        elif option == CHARSET and kind == _CHARSET_REQUEST and rest:
-            offered = rest[1:].upper().split(rest[:1])
-            chosen = next((name for name in _CHARSETS if name in offered), None)
-            self.terminal = replace(self.terminal, utf8=chosen == b"UTF-8")
-            self._output.append(
-                wire.subnegotiation(CHARSET, _CHARSET_ACCEPTED + chosen if chosen else _CHARSET_REJECTED)
-            )
+        elif option == CHARSET and (agreed := self._charset.receive(payload)):
+            # UTF-8 reads ASCII too.
+            self.terminal = replace(self.terminal, utf8=agreed == UTF8, encoding="" if agreed == ASCII else agreed)
 
     def _add_name(self, name: str) -> None:
         """Learn from one of the client's names, and ask for the next. A repeated name ends the list."""
@@ -191,7 +187,9 @@ class TelnetCodec:
             return
         self._names.append(name)
         self.terminal = with_name(self.terminal, name)
-        if len(self._names) < MAX_NAMES and not name.upper().startswith("MTTS "):
+        # Windows' telnet.exe starts at ANSI. It becomes each terminal that it is asked for, and stays in the last.
+        is_last = name.upper().startswith("MTTS ") or [each.upper() for each in self._names] == ["ANSI"]
+        if len(self._names) < MAX_NAMES and not is_last:
             self._output.append(wire.subnegotiation(TTYPE, _TTYPE_SEND))
 
 

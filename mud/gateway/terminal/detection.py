@@ -20,7 +20,7 @@ _COLOURS: list[tuple[re.Pattern[str], ColourDepth]] = [
     (re.compile(r"truecolor|direct|kitty|ghostty|alacritty|foot|wezterm|konsole|ms-terminal"), "true"),
     (re.compile(r"256color|^xterm$|^putty|^tmux|^gnome|^vte"), "256"),
 ]
-_ASCII_ONLY = re.compile(r"vt\d|vtnt|tinyfugue")
+_ASCII_ONLY = re.compile(r"vt\d|vtnt|ansi$|tinyfugue")
 _MTTS = re.compile(r"mtts (\d{1,9})")
 _MTTS_COLOURS: list[tuple[int, ColourDepth]] = [(256, "true"), (8, "256"), (1, "16")]
 _MTTS_UTF8, _MTTS_SCREEN_READER = 4, 64

@@ -2,11 +2,13 @@
 
 Both cursor modes are read, and the sequences of xterm, rxvt, PuTTY and the Linux console. An unknown sequence is
 dropped whole, so that its letters do not act as keys. Esc alone looks like the start of a sequence: when `waiting`
-stays true for `ESCAPE_SECONDS`, the caller calls `expire`.
+stays true for `ESCAPE_SECONDS`, the caller calls `expire`. A byte that is not in the encoding is the key `UNREADABLE`.
 """
 
-import codecs
 import re
+
+from mud.core.text import UNREADABLE
+from mud.gateway.terminal.text_decoder import UNDECODABLE, TextDecoder
 
 ESCAPE_SECONDS = 0.05
 MAX_SEQUENCE = 32
@@ -50,7 +52,7 @@ class KeyDecoder:
     def __init__(self) -> None:
         self.after_cr = False  # So an LF that comes next is no second Enter.
         self._held = ""
-        self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
+        self.decoder = TextDecoder()
 
     @property
     def waiting(self) -> bool:
@@ -58,7 +60,7 @@ class KeyDecoder:
         return bool(self._held)
 
     def feed(self, data: bytes) -> list[str]:
-        text, self._held = self._held + self._decode(data), ""
+        text, self._held = self._held + UNDECODABLE.sub(UNREADABLE, self.decoder.decode(data)), ""
         last_escape = text.rfind("\x1b")
         if last_escape >= 0 and _UNFINISHED.fullmatch(text, last_escape):
             text, self._held = text[:last_escape], text[last_escape:]

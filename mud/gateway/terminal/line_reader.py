@@ -1,14 +1,15 @@
 """Turns bytes into clean lines of text, wherever the packets were cut.
 
 A line ends in CR, LF, CR LF or CR NUL. Some clients send editing keys raw, so Backspace, Ctrl-U, Ctrl-W and Ctrl-C
-are obeyed here. Invalid UTF-8, escape sequences and other controls are dropped.
+are obeyed here. Escape sequences and other controls are dropped.
 """
 
-import codecs
 import re
 from dataclasses import dataclass
 
 from mud.core.text import MAX_LINE, clean
+from mud.gateway.terminal.text_decoder import UNDECODABLE, TextDecoder
+from mud.link.values import UndecodableInput
 
 _CONTROL = re.compile(r"([\r\n\x00\x08\x7f\x03\x15\x17])")
 
@@ -25,15 +26,15 @@ class LineReader:
         self.typed = ""  # The unfinished line, not yet cleaned.
         self.after_cr = False  # So an LF that comes next ends no second line.
         self._too_long = False
-        self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
+        self.decoder = TextDecoder()
 
-    def feed(self, data: bytes) -> list[str | TooLong]:
-        lines: list[str | TooLong] = []
-        for piece in _CONTROL.split(self._decode(data)):
+    def feed(self, data: bytes) -> list[str | TooLong | UndecodableInput]:
+        lines: list[str | TooLong | UndecodableInput] = []
+        for piece in _CONTROL.split(self.decoder.decode(data)):
             if not piece:
                 continue
             if piece == "\r" or (piece == "\n" and not self.after_cr):
-                lines.append(TooLong() if self._too_long else clean(self.typed))
+                lines.append(self._finished_line())
                 self.typed, self._too_long = "", False
             elif piece in ("\x08", "\x7f"):
                 self.typed = self.typed[:-1]
@@ -47,3 +48,8 @@ class LineReader:
                     self.typed, self._too_long = "", True
             self.after_cr = piece == "\r"
         return lines
+
+    def _finished_line(self) -> str | TooLong | UndecodableInput:
+        if self._too_long:
+            return TooLong()
+        return UndecodableInput() if UNDECODABLE.search(self.typed) else clean(self.typed)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from mud.core.text import clean
 from mud.link.values import StyledLine, TextStyle
-from mud.view.display.ascii_text import to_ascii
+from mud.view.display.ascii_text import fit_encoding
 from mud.view.screen.drawing.text import text_width, wrap
 
 NARROWEST = 20
@@ -12,18 +12,17 @@ _TONES = {"faint": b"90", "good": b"32", "bad": b"91", "warning": b"33", "speech
 
 
 def encode_text(text: str, style: TextStyle) -> bytes:
-    text = clean(text)
-    return (text if style.utf8 else to_ascii(text)).encode()
+    return fit_encoding(clean(text), style.encoding).encode(style.encoding)
 
 
 @lru_cache(1024)
 def encode_line(line: StyledLine, style: TextStyle) -> bytes:
     """Return a line wrapped, coloured and ended. It is cached, since one message often goes to a crowd."""
     text, tone = line
-    whole = encode_text(text, style).decode()
+    whole = fit_encoding(clean(text), style.encoding)
     lines = wrap(whole, max(style.width, NARROWEST) - 3) if 0 < style.width <= text_width(whole) else [whole]
     # The indent keeps the rest of one player's line from passing for the start of another's.
-    data = "\r\n  ".join(lines).encode()
+    data = "\r\n  ".join(lines).encode(style.encoding)
     if style.colours == "none" or tone not in _TONES:
         return data + b"\r\n"
     return b"\x1b[%sm%s\x1b[0m\r\n" % (_TONES[tone], data)

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from wcwidth import wcswidth
 
 from mud.gateway.terminal import ansi
+from mud.link.encodings import UTF8
 from mud.view.display import canvas as cells
-from mud.view.display.ascii_text import to_ascii
+from mud.view.display.ascii_text import fit_encoding
 from mud.view.display.canvas import Canvas
 from mud.view.display.colours import stands_out
 from mud.view.screen.drawing.theme import ColourDepth
@@ -52,9 +53,9 @@ _CURSOR_MOVES = _CursorMoves()
 class Painter:
     """The encoder of one client's frames, which remembers what that client's screen shows."""
 
-    def __init__(self, colours: ColourDepth, utf8: bool) -> None:
-        self._colours, self._utf8 = colours, utf8
-        self._encoded_cells = _encoded_cells(colours, utf8)
+    def __init__(self, colours: ColourDepth, encoding: str = UTF8) -> None:
+        self._colours, self._encoding = colours, encoding
+        self._encoded_cells = _encoded_cells(colours, encoding)
         self._sent: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._cursor: tuple[int, int] | None = None
         self._background = self._foreground = b""
@@ -102,21 +103,21 @@ class Painter:
         width = wcswidth(text)
         if width < 0:  # A control character must never reach a terminal, whoever put it on the canvas.
             text, width = "?", 1
-        if not self._utf8 and text:
-            text = (to_ascii(text) + "?")[0].ljust(min(width, 2), "?")
+        if (fitted := fit_encoding(text, self._encoding)) != text:
+            text = (fitted + "?")[0].ljust(min(width, 2), "?")
         background, foreground = _colour_codes(cell & ~cells.CHAR_MASK, self._colours)
         is_blank = text == " " and not cell & (cells.REVERSE | cells.UNDERLINE)
         advance = 1 if len(text) == width == 1 else _UNKNOWN_ADVANCE
         if len(self._encoded_cells) >= MAX_CACHED_CELLS:
             self._encoded_cells.clear()
         encoded = self._encoded_cells[cell] = _EncodedCell(
-            background, b"" if is_blank else foreground, text.encode(), advance
+            background, b"" if is_blank else foreground, text.encode(self._encoding), advance
         )
         return encoded
 
 
 @cache
-def _encoded_cells(colours: ColourDepth, utf8: bool) -> dict[int, _EncodedCell]:
+def _encoded_cells(colours: ColourDepth, encoding: str) -> dict[int, _EncodedCell]:
     """Return the cache that all painters for this kind of terminal share."""
     return {}
 

@@ -7,7 +7,7 @@ While the world is paused, nothing waits: an act is refused, and all else is ans
 
 from typing import assert_never
 
-from mud.core.text import MAX_LINE, clean
+from mud.core.text import MAX_LINE, UNREADABLE, clean
 from mud.host.dispatch.parsing import Act, Error, HostCall, Parsed, Query, parse, run_host_command
 from mud.host.input.entries import Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
 from mud.host.input.queue import MAX_QUEUED
@@ -84,6 +84,9 @@ class InputDispatcher:
         line = clean(typed[: MAX_LINE + 1]).strip()
         if len(line) > MAX_LINE:
             self._refuse(f"That line is over {MAX_LINE} characters long, so it was ignored.")
+            return
+        if UNREADABLE in line:
+            self._refuse("That line has a character that could not be read, so it was ignored.")
             return
         allows_urgent = (view is not None and view.place.live) or player.on_a_server
         for number, command in enumerate(split_commands(line, player.preferences.aliases, self._takes_whole_line)):

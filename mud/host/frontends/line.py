@@ -53,8 +53,12 @@ class LineFrontend:
         self._ended = False
 
     def type(self, line: str) -> None:
-        self.at_prompt, self._prompt_due = False, True
+        self.prompt_again()
         self.player.type(line)
+
+    def prompt_again(self) -> None:
+        """Note that a line was entered, so a prompt is due once the hero is idle."""
+        self.at_prompt, self._prompt_due = False, True
 
     def tell(self, messages: Sequence[Message]) -> None:
         if messages:

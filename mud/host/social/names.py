@@ -9,7 +9,21 @@ SHORTEST, LONGEST = 2, 20
 RESERVED = {
     *("admin", "administrator", "builder", "host", "moderator", "server", "staff", "system"),
     *("all", "everyone", "me", "nobody", "self", "someone", "you"),
-    *("connect", "create", "exit", "help", "lines", "look", "mssp-request", "new", "quit", "reader", "status", "who"),
+    *(
+        "connect",
+        "create",
+        "encoding",
+        "exit",
+        "help",
+        "lines",
+        "look",
+        "mssp-request",
+        "new",
+        "quit",
+        "reader",
+        "status",
+        "who",
+    ),
 }
 _LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK", "CHEROKEE", "ARMENIAN"}
 

@@ -14,9 +14,9 @@ from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
 from mud.core.errors import MudError, suggest
-from mud.core.text import clean, fold
+from mud.core.text import UNREADABLE, clean, fold
 from mud.host.social.names import check_name
-from mud.store.records import Records
+from mud.store.records import DamagedRecord, Records
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -57,8 +57,15 @@ class Accounts:
         self._worker = ThreadPoolExecutor(1, "argon2")
 
     async def find(self, name: str) -> Account | None:
-        record = await self.records.get("accounts", fold(name))
-        return Account(record["name"], record["password"]) if record else None
+        """Return an account, or None. Raise `DamagedRecord` for a damaged one, so that nobody else takes its name."""
+        return await self.records.get("accounts", fold(name), _from_record)
+
+    async def shown_name(self, name: str) -> str:
+        """Return an account's name as its owner wrote it or, if its record is damaged, as it was typed."""
+        try:
+            return (await self.get(name)).name
+        except DamagedRecord:
+            return clean(name)
 
     async def get(self, name: str) -> Account:
         if account := await self.find(name):
@@ -66,7 +73,9 @@ class Accounts:
         raise MudError(f'There is no account named "{clean(name)[:40]}".')
 
     async def names(self) -> list[str]:
-        return [record["name"] for record in (await self.records.all("accounts")).values()]
+        """List the accounts' names. A damaged one is listed by its folded name."""
+        sound = await self.records.all("accounts", _from_record)
+        return [sound[key].name if key in sound else key for key in await self.records.keys("accounts")]
 
     async def check_free(self, name: str) -> str:
         """Return a name as it will be shown. Raise MudError unless a new account could have it."""
@@ -84,7 +93,8 @@ class Accounts:
         return account
 
     async def set_password(self, name: str, password: str) -> None:
-        name = (await self.get(name)).name
+        """Set a password. That also mends a damaged record."""
+        name = await self.shown_name(name)
         check_password(name, password)
         await self.records.put("accounts", fold(name), _as_record(Account(name, await self._hash(password))))
 
@@ -102,10 +112,10 @@ class Accounts:
 
     async def roles(self) -> dict[str, Role]:
         """Return the roles of the staff, by folded name. Everyone else is a player."""
-        return {key: Role.named(role) for key, role in (await self.records.all("roles")).items()}
+        return await self.records.all("roles", lambda word: Role[str(word).upper()])
 
     async def set_role(self, name: str, role: Role) -> None:
-        key = fold((await self.get(name)).name)
+        key = fold(await self.shown_name(name))
         await (self.records.put("roles", key, str(role)) if role else self.records.delete("roles", key))
 
     async def _hash(self, password: str) -> str:
@@ -117,6 +127,8 @@ class Accounts:
 def check_password(name: str, password: str) -> None:
     if not SHORTEST_PASSWORD <= len(password.strip()) <= LONGEST_PASSWORD:
         raise MudError(f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters.")
+    if UNREADABLE in clean(password):
+        raise MudError("That password has a character that could not be read. Give it as UTF-8.")
     if fold(password.strip()) == fold(name):
         raise MudError("A password cannot be the name itself.")
 
@@ -128,6 +140,13 @@ def _encode_password(password: str) -> bytes:
 
 def _as_record(account: Account) -> dict[str, str]:
     return {"name": account.name, "password": account.password_hash}
+
+
+def _from_record(record: dict[str, str]) -> Account:
+    name, password_hash = record["name"], record["password"]
+    if not (isinstance(name, str) and isinstance(password_hash, str) and name and password_hash.isascii()):
+        raise TypeError(record)
+    return Account(name, password_hash)
 
 
 def _name_taken(name: str) -> MudError:

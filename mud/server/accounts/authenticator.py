@@ -9,17 +9,25 @@ import logging
 import time
 from weakref import WeakValueDictionary
 
+from pydantic import TypeAdapter
+
 from mud.core.errors import MudError
 from mud.core.rate_limits import Backoff, KeyedRateLimiter
 from mud.core.text import fold
 from mud.server.accounts.accounts import Account, Accounts, check_password
 from mud.server.accounts.moderation import Moderation
 from mud.server.settings import Settings
+from mud.store.records import DamagedRecord
 
 log = logging.getLogger(__name__)
 
 MAX_ADDRESS_WAIT, MAX_ACCOUNT_WAIT = 10, 4  # Seconds.
 KNOWN_ADDRESSES = 4  # How many of an owner's addresses are remembered.
+_ADDRESSES = TypeAdapter(list[str])
+SHORTENED_LOGIN = (
+    "Version 0.1.0 left the accented letters out of any name or password that did not come as UTF-8. "
+    'If your account is that old, type them without those letters, and then set your password with "password".'
+)
 
 
 class WrongPassword(MudError):
@@ -58,18 +66,26 @@ class Authenticator:
         account = await self._accounts.find(name)
         if not account:
             # The name is neither logged nor repeated: it may be a password typed in the wrong place.
-            raise MudError('Nobody has that name. To make a new hero, type "create NAME PASSWORD".')
+            advice = await self.shortened_name_advice(name) or 'To make a new hero, type "create NAME PASSWORD".'
+            raise MudError(f"Nobody has that name. {advice}")
         if not await self._verify_with_backoff(account, password, address):
-            raise WrongPassword("That password is wrong.")
+            # The advice depends only on what was typed, so it tells a guesser nothing.
+            raise WrongPassword("That password is wrong." + ("" if password.isascii() else f" {SHORTENED_LOGIN}"))
         await self._moderation.refresh()
         if ban := self._moderation.find("bans", account.name):
             log.info("refused %s from %s: banned", account.name, address)
             raise MudError(f"{account.name} is banned {ban}.")
         return account
 
+    async def shortened_name_advice(self, name: str) -> str | None:
+        """Return how to get in, if an account has this name without its letters that are not ASCII."""
+        shortened = "".join(filter(str.isascii, name))
+        account = await self._accounts.find(shortened) if shortened != name else None
+        return f'There is an account "{account.name}". {SHORTENED_LOGIN}' if account else None
+
     async def _verify_with_backoff(self, account: Account, password: str, address: str) -> bool:
         key, right = fold(account.name), False
-        known = await self._accounts.records.get("addresses", key) or []
+        known = await self._known_addresses(key)
         async with self._address_locks.setdefault(address, asyncio.Lock()):
             now = time.monotonic()
             account_wait = 0 if address in known else self._account_backoff.wait(key, now)
@@ -86,3 +102,9 @@ class Authenticator:
             others = [other for other in known if other != address]
             await self._accounts.records.put("addresses", key, [address, *others][:KNOWN_ADDRESSES])
         return right
+
+    async def _known_addresses(self, key: str) -> list[str]:
+        try:
+            return await self._accounts.records.get("addresses", key, _ADDRESSES.validate_python) or []
+        except DamagedRecord:
+            return []  # The next login writes it afresh.

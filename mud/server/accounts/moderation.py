@@ -3,9 +3,9 @@
 import ipaddress
 import re
 import time
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mud.core.errors import MudError
 from mud.core.rate_limits import address_group
@@ -14,6 +14,7 @@ from mud.server.accounts.accounts import Accounts, Role
 
 SanctionKind = Literal["bans", "mutes"]
 _UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400}
+_LATEST = 32e9  # Seconds since 1970. Windows can't format a time after the year 3000.
 
 
 class Sanction(BaseModel, frozen=True):
@@ -21,7 +22,9 @@ class Sanction(BaseModel, frozen=True):
 
     by: str
     reason: str = ""
-    until: float | None = None  # Seconds since 1970. With None it lasts until it is lifted.
+    until: Annotated[float, Field(ge=0, le=_LATEST)] | None = (
+        None  # Seconds since 1970. With None it lasts until it is lifted.
+    )
 
     @property
     def in_force(self) -> bool:
@@ -43,7 +46,7 @@ class Moderation:
     async def refresh(self) -> None:
         self.roles = await self._accounts.roles()
         for kind in self.sanctions:
-            saved = {key: Sanction(**record) for key, record in (await self._accounts.records.all(kind)).items()}
+            saved = await self._accounts.records.all(kind, Sanction.model_validate)
             self.sanctions[kind] = {key: sanction for key, sanction in saved.items() if sanction.in_force}
 
     def role(self, name: str) -> Role:
@@ -54,28 +57,45 @@ class Moderation:
         sanction = self.sanctions[kind].get(fold(target))
         return sanction if sanction and sanction.in_force else None
 
-    async def impose(self, kind: SanctionKind, target: str, terms: str, by: str) -> Sanction:
-        """Ban or mute a name or an address. `terms` is an optional length, such as 30m or 7d, and then a reason."""
+    async def impose(self, kind: SanctionKind, target: str, terms: str, by: str) -> tuple[str, Sanction]:
+        """Ban or mute a name or an address, and return it as it is shown.
+
+        `terms` is an optional length, such as 30m or 7d, and then a reason.
+        """
         length, _, reason = terms.strip().partition(" ")
         if term := re.fullmatch(r"([0-9]{1,5})([mhd])", length.lower()):
             sanction = Sanction(by=by, reason=clean(reason), until=time.time() + int(term[1]) * _UNIT_SECONDS[term[2]])
         else:
             sanction = Sanction(by=by, reason=clean(terms.strip()))
-        await self._accounts.records.put(kind, await self._key(kind, target), sanction.model_dump())
+        shown = await self._resolve(kind, target)
+        await self._accounts.records.put(kind, fold(shown), sanction.model_dump())
         await self.refresh()
-        return sanction
+        return shown, sanction
 
-    async def lift(self, kind: SanctionKind, target: str) -> None:
-        if not await self._accounts.records.delete(kind, await self._key(kind, target)):
-            raise MudError(f"{clean(target)} is not among the {kind}.")
+    async def lift(self, kind: SanctionKind, target: str) -> str:
+        """Lift a ban or a mute, and return the name or address as it is shown."""
+        shown = await self._resolve(kind, target)
+        if not await self._accounts.records.delete(kind, fold(shown)):
+            raise MudError(f"{shown} is not among the {kind}.")
         await self.refresh()
+        return shown
 
-    async def _key(self, kind: SanctionKind, target: str) -> str:
-        """Return the key of a target's record: an address group, or the folded name of an account that exists."""
+    async def listed(self, kind: SanctionKind) -> dict[str, Sanction]:
+        """Return the bans or the mutes in force, by address, or by name as its owner wrote it."""
+        listed = {}
+        for key, sanction in self.sanctions[kind].items():
+            try:
+                listed[await self._resolve(kind, key)] = sanction
+            except MudError:  # Its account has gone.
+                listed[key] = sanction
+        return listed
+
+    async def _resolve(self, kind: SanctionKind, target: str) -> str:
+        """Return an address's group, or the name of an account that exists. Folded, that is the key of its record."""
         try:
             address = ipaddress.ip_address(target.removesuffix("/64"))
         except ValueError:
-            return fold((await self._accounts.get(target)).name)
+            return await self._accounts.shown_name(target)
         if kind == "mutes":
             raise MudError("An address can be banned, but only a name can be muted.")
         return address_group(str(address))

@@ -24,6 +24,8 @@ class ProfileRecord(BaseModel, frozen=True):
     screen_client: str = ""  # A MUD client in which the full screen was asked for. Others cannot draw it.
     colours: ColourDepth | None = None
     utf8: bool | None = None
+    encoding: str = ""
+    encoding_client: str = ""  # The client for which it was chosen. Another may well use another.
     shelves: dict[str, dict[str, Any]] = {}  # What each front end keeps, such as keys and aliases.
 
 

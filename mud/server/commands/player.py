@@ -6,6 +6,7 @@ from typing import get_args
 
 from mud.core.errors import Refusal, suggest
 from mud.host.player import HostCommand, Player
+from mud.server.frontend.encoding_advice import CHOICES, find_encoding
 from mud.server.frontend.remote import RemoteFrontend, frontend_of
 from mud.view.screen.drawing.theme import ColourDepth
 
@@ -25,6 +26,7 @@ def player_commands(status_lines: Callable[[], list[str]]) -> list[HostCommand]:
     command = partial(HostCommand, topic="game")
     return [
         command("display", "[screen|lines|reader|...]", "Choose the full screen or lines, and colours.", _display),
+        command("encoding", "[utf-8|latin-1|...]", "Say how your client encodes text.", _encoding, since=(0, 1, 1)),
         command("password", "", "Change your password, hidden.", _password, urgent=True, whole_line=True),
         command("status", "", "Show how the server is doing.", lambda *_: "\n".join(status_lines()), urgent=True),
     ]
@@ -54,6 +56,14 @@ def _describe_display(frontend: RemoteFrontend) -> str:
     display, line_mode = frontend.display, "reader" if frontend.player.preferences.reader else "lines"
     mode = "screen" if frontend.full_screen else line_mode
     return f"Display: {mode}, colours {display.colours}, {'unicode' if display.unicode else 'ascii'}."
+
+
+def _encoding(player: Player, rest: str) -> str:
+    frontend = frontend_of(player)
+    if not rest:
+        return f"Your encoding is {frontend.client.encoding}.\n{CHOICES}"
+    frontend.choose_encoding(find_encoding(rest))
+    return f"Your encoding is {frontend.client.encoding}."
 
 
 def _password(player: Player, rest: str) -> None:

@@ -115,28 +115,28 @@ class StaffCommands:
         target = chat_of(player).find_player(rest)
         return f"{target.name} has the role {self._moderation.role(target.name)}, and is at {_address_of(target)}."
 
-    def _impose(self, kind: SanctionKind, player: Player, rest: str) -> str | None:
+    def _impose(self, kind: SanctionKind, player: Player, rest: str) -> None:
         target, _, terms = rest.partition(" ")
         if not target:
-            listed = self._moderation.sanctions[kind].items()
-            return (
-                "\n".join(f"{key}, by {each.by}, {each}" for key, each in listed) or f"Nobody is {_PARTICIPLES[kind]}."
-            )
+            self._tasks.answer(player, self._list(kind))
+            return
         if fold(target) in (player.key, _address_of(player)):
             raise Refusal("That is you.")
 
         async def impose() -> str:
-            sanction = await self._moderation.impose(kind, target, terms, player.name)
+            shown, sanction = await self._moderation.impose(kind, target, terms, player.name)
             self._host.when_committed(self.enforce)
-            return f"{target} is {_PARTICIPLES[kind]} {sanction}."
+            return f"{shown} is {_PARTICIPLES[kind]} {sanction}."
 
         self._tasks.answer(player, impose())
-        return None
+
+    async def _list(self, kind: SanctionKind) -> str:
+        lines = [f"{name}, by {each.by}, {each}" for name, each in (await self._moderation.listed(kind)).items()]
+        return "\n".join(lines) or f"Nobody is {_PARTICIPLES[kind]}."
 
     def _lift(self, kind: SanctionKind, player: Player, rest: str) -> None:
         async def lift() -> str:
-            await self._moderation.lift(kind, rest)
-            return f"{rest} is no longer {_PARTICIPLES[kind]}."
+            return f"{await self._moderation.lift(kind, rest)} is no longer {_PARTICIPLES[kind]}."
 
         self._tasks.answer(player, lift())
 

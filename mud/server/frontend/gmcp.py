@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mud.grid.geometry import DIRECTIONS, MAX_SIDE, Cell, add
+from mud.dungeon.cellset import HEIGHT, WIDTH
+from mud.grid.geometry import DIRECTIONS, Cell, add
 from mud.host.social.chat import CHANNELS
 from mud.link.interfaces import ClientLink
 from mud.rules.reports import Report
@@ -11,13 +12,17 @@ from mud.view.knowledge.character import progress
 from mud.view.view import View
 
 _SHORT_NAMES = {name: name[0] + name[5:6] for name in DIRECTIONS}  # "north" is "n", and "northeast" is "ne".
+# TinTin++ keeps rooms in an array by number, of 50,000 unless told, so the numbers are dense. The stairs come first on
+# each floor, which lets an exit name the far end without telling where it is.
+_STAIRS = {"up": 0, "down": 1}
+TOWN_ROOMS, FLOOR_ROOMS = 10_000, WIDTH * HEIGHT + len(_STAIRS)
 
 
 class GmcpFeed:
     """One player's GMCP packages, and what was last sent of each."""
 
-    def __init__(self, client: ClientLink) -> None:
-        self._client = client
+    def __init__(self, client: ClientLink, sounds_url: str) -> None:
+        self._client, self._sounds_url = client, sounds_url
         self._sent: dict[str, object] = {}
 
     def update(self, view: View) -> None:
@@ -30,14 +35,28 @@ class GmcpFeed:
         for report in reports:
             if isinstance(report.deed, StateCue) and report.deed.sound:
                 self._client.send_gmcp("Gloamdeep.Sound", {"name": report.deed.sound})
+                if self._sounds_url:
+                    file = f"{report.deed.sound}.wav"
+                    self._client.send_gmcp(
+                        "Client.Media.Play", {"name": file, "url": self._sounds_url, "type": "sound"}
+                    )
 
     def chat(self, channel: str, speaker: str, line: str) -> None:
         self._client.send_gmcp("Comm.Channel.Text", {"channel": channel, "talker": speaker, "text": line})
 
 
 def _room_number(view: View, cell: Cell) -> int:
-    """Return a cell's number for a client's mapper, to which each cell is a room. 0 is for a room not known."""
-    return 1 + cell[0] + MAX_SIDE * (cell[1] + MAX_SIDE * view.place.depth)
+    """Return a cell's number for a client's mapper, to which each cell is a room."""
+    if (tile := view.tile(cell)) and tile.stairs:
+        alike = view.remembered_cells(lambda other: other.stairs == tile.stairs)
+        if cell == min(alike):  # A town may have several.
+            return _first_number(view.place.depth) + _STAIRS[tile.stairs]
+    width: int = view.memory.shape[1]
+    return _first_number(view.place.depth) + len(_STAIRS) + cell[0] + width * cell[1]
+
+
+def _first_number(depth: int) -> int:
+    return 1 + (TOWN_ROOMS + (depth - 1) * FLOOR_ROOMS if depth else 0)
 
 
 def _exits(view: View) -> dict[str, int]:
@@ -47,8 +66,10 @@ def _exits(view: View) -> dict[str, int]:
         tile = view.tile(cell := add(view.cell, step))
         if tile and tile.is_safe and view.touching(view.cell, cell):
             exits[_SHORT_NAMES[name]] = _room_number(view, cell)
-    if here and here.stairs:
-        exits[here.stairs[0]] = 0  # "u" or "d".
+    if here and here.stairs == "up":
+        exits["u"] = _first_number(view.place.depth - 1) + _STAIRS["down"]
+    elif here and here.stairs == "down":
+        exits["d"] = _first_number(view.place.depth + 1) + _STAIRS["up"]
     return exits
 
 

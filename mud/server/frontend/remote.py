@@ -16,10 +16,12 @@ from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
 from mud.host.game_host import GameHost
 from mud.host.input.preferences import InputPreferences
 from mud.host.player import Player
+from mud.link.encodings import ASCII, UTF8, encoding_named
 from mud.link.interfaces import ClientLink
-from mud.link.values import ClientInput, KeyPress, PastedText, RefusedInput, TerminalInfo, TextStyle, TypedLine
+from mud.link.values import ClientInput, KeyPress, PastedText, RefusedInput, TextStyle, TypedLine, UndecodableInput
 from mud.rules.reports import Report
 from mud.server.accounts.profile import Profile, ProfileSection
+from mud.server.frontend.encoding_advice import undecodable_advice
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.gmcp import GmcpFeed
 from mud.server.tasks import guarded
@@ -52,13 +54,14 @@ class RemoteFrontend:
         frames: FrameScheduler,
         name: str,
         profile: Profile,
+        sounds_url: str,
     ) -> None:
         self.client, self.session, self.profile = client, session, profile
         self.gmcp: GmcpFeed | None = None
-        self._host, self._frames = host, frames
+        self._host, self._frames, self._sounds_url = host, frames, sounds_url
         self._active: LineFrontend | ScreenFrontend | None = None
         self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
-        self._screen_fit: tuple[tuple[int, int], Display] | None = None  # What the client's screen was opened for.
+        self._screen_fit: object = None  # The size, display and encoding that the client's screen was opened for.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
@@ -68,6 +71,7 @@ class RemoteFrontend:
         self.player.preferences = InputPreferences(ProfileSection(profile, "lines").load(), self._save_preferences)
         self.player.ring_bell = partial(client.send_verbatim, "\a")
         self.player.read_input = self._read_input
+        self._recall_encoding()
 
     @property
     def full_screen(self) -> bool:
@@ -78,7 +82,14 @@ class RemoteFrontend:
         """The colours and characters to use: the player's choice, or else what the terminal has."""
         choices, terminal = self.profile.choices, self.client.terminal
         colours = choices.colours or ("none" if self.player.preferences.reader else terminal.colours)
-        return Display(colours, terminal.utf8 if choices.utf8 is None else choices.utf8)
+        has_unicode = terminal.utf8 if choices.utf8 is None else choices.utf8
+        return Display(colours, has_unicode and self.client.encoding == UTF8)
+
+    def choose_encoding(self, encoding: str) -> None:
+        """Read and write this client in an encoding, now and whenever the player comes back with it."""
+        self.client.choose_encoding(encoding)
+        self.profile.choose(encoding=encoding, encoding_client=self._client_name())
+        self.terminal_changed()
 
     def screen_obstacle(self) -> str | None:
         """Return why this client cannot show the full screen, or None if it can."""
@@ -99,7 +110,7 @@ class RemoteFrontend:
             preferences.set_reader(True)
         self._set_text_style()
         if terminal.wants_gmcp != bool(self.gmcp):
-            self.gmcp = GmcpFeed(self.client) if terminal.wants_gmcp else None
+            self.gmcp = GmcpFeed(self.client, self._sounds_url) if terminal.wants_gmcp else None
         can_draw = terminal.is_terminal or (choices.mode == "screen" and terminal.name == choices.screen_client)
         wants_screen = can_draw and choices.mode != "lines" and not preferences.reader
         if wants_screen and not self.screen_obstacle():
@@ -116,7 +127,9 @@ class RemoteFrontend:
         self._idle_step = None
         match typed, self._active:
             case RefusedInput(reason), _:
-                self.tell([Message(reason, "warning")])
+                self._refuse(reason)
+            case UndecodableInput(), _:
+                self._refuse(undecodable_advice(self.client.encoding))
             case TypedLine(text), LineFrontend() as lines:
                 lines.type(text)
             case PastedText(text), ScreenFrontend() as screen:
@@ -208,6 +221,23 @@ class RemoteFrontend:
         elif not player.order_pending and player.key not in self._host.sim.roster.present:
             self.close("Your hero could not be brought into the game. Please tell the host.")
 
+    def _refuse(self, reason: str) -> None:
+        self.tell([Message(reason, "warning")])
+        if isinstance(self._active, LineFrontend):
+            self._active.prompt_again()
+        self._host.serve(self.player)
+
+    def _client_name(self) -> str:
+        return f"{self.client.protocol} {self.client.terminal.name}"
+
+    def _recall_encoding(self) -> None:
+        """Use the encoding that was chosen for this client before, unless the client has named its own."""
+        choices = self.profile.choices
+        applies = choices.encoding_client == self._client_name() and not self.client.terminal.encoding
+        if applies and (encoding := encoding_named(choices.encoding)) and encoding != self.client.encoding:
+            self.client.choose_encoding(encoding)
+            self.tell([Message(f'Your encoding is {encoding}. To change it, type "encoding".', "faint")])
+
     def _read_input(self) -> bool:
         if not (self._active and self.client.has_input):
             return False
@@ -221,7 +251,7 @@ class RemoteFrontend:
 
     def _set_text_style(self) -> None:
         display, reader = self.display, self.player.preferences.reader
-        self.client.set_style(text_style(self.client.terminal, display.colours, display.unicode, reader=reader))
+        self.client.set_style(text_style(self.client, display.colours, self.profile.choices.utf8, reader=reader))
 
     def _refit_soon(self) -> None:
         if not self._refit_due:
@@ -260,8 +290,8 @@ class RemoteFrontend:
             if self.profile.is_new and display.colours == "256":  # Telnet has no way to say that it has more.
                 hint = "If your terminal has true colour, press Enter and type: display true"
                 self._early_messages.append(Message(hint, "faint"))
-        if self._screen_fit != (size, display):
-            self._active, self._screen_fit = self._screen, (size, display)
+        if self._screen_fit != (fit := (size, display, self.client.encoding)):
+            self._active, self._screen_fit = self._screen, fit
             self.client.open_screen(display)
             self._screen.resize(*size, display)
 
@@ -289,7 +319,11 @@ def frontend_of(player: Player) -> RemoteFrontend:
     return player.frontend
 
 
-def text_style(terminal: TerminalInfo, colours: ColourDepth, utf8: bool, *, reader: bool) -> TextStyle:
+def text_style(client: ClientLink, colours: ColourDepth, unicode: bool | None, *, reader: bool) -> TextStyle:
+    """Return how to write to a client. `unicode` is the player's choice, or None to go by what the client can show."""
+    terminal = client.terminal
+    if unicode is None:
+        unicode = terminal.utf8 or client.encoding != UTF8
     # MUD clients wrap by themselves, and a screen reader does better with whole sentences.
     wraps = terminal.is_terminal and not reader
-    return TextStyle(colours, utf8, terminal.width if wraps else 0)
+    return TextStyle(colours, client.encoding if unicode else ASCII, terminal.width if wraps else 0)

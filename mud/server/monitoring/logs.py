@@ -3,6 +3,7 @@
 Only a traceback can span lines, and it is indented, so no player's text can forge an entry.
 """
 
+import io
 import logging
 import logging.handlers
 import sys
@@ -26,6 +27,14 @@ class _OneLineFormatter(logging.Formatter):
         return f"{line}\n{textwrap.indent(trace, '    ')}"
 
 
+class _PrivateLogFile(logging.handlers.RotatingFileHandler):
+    """A log that only its owner can read, after a rotation too, since it holds players' addresses."""
+
+    def _open(self) -> io.TextIOWrapper:
+        Path(self.baseFilename).touch(0o600)
+        return super()._open()
+
+
 @contextmanager
 def server_logs(data: Path) -> Iterator[None]:
     """Write all three logs while the context lasts. A terminal is shown everything, and a pipe only trouble."""
@@ -42,8 +51,7 @@ def staff_log(data: Path) -> AbstractContextManager[None]:
 
 def _to_file(logger: str, path: Path, max_bytes: int) -> AbstractContextManager[None]:
     try:
-        path.touch(0o600)
-        return _with_handler(logger, logging.handlers.RotatingFileHandler(path, "a", max_bytes, OLD_FILES, "utf-8"))
+        return _with_handler(logger, _PrivateLogFile(path, "a", max_bytes, OLD_FILES, "utf-8"))
     except OSError as error:
         raise MudError(f"Cannot write {path}: {error.strerror}. Check its permissions.") from None
 

@@ -1,6 +1,7 @@
 """Serves the server's figures to Prometheus."""
 
 import asyncio
+import socket
 import time
 from contextlib import suppress
 
@@ -41,10 +42,9 @@ def format_metrics(status: ServerStatus, frames: FrameScheduler) -> str:
     return "\n".join(lines) + "\n"
 
 
-async def serve_metrics(
-    status: ServerStatus, frames: FrameScheduler, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
-) -> None:
+async def serve_metrics(status: ServerStatus, frames: FrameScheduler, connection: socket.socket) -> None:
     """Answer one request and hang up, which is as much of HTTP as a scraper needs."""
+    reader, writer = await asyncio.open_connection(sock=connection, limit=MAX_REQUEST)
     with suppress(OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError, asyncio.CancelledError):
         request = await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), REQUEST_SECONDS)
         found = request.startswith((b"GET /metrics ", b"GET /metrics?"))

@@ -13,11 +13,12 @@ from mud.rules.kinds import Kind
 from mud.server.accounts.accounts import SHORTEST_PASSWORD, Account, check_password
 from mud.server.accounts.authenticator import WrongPassword
 from mud.server.accounts.profile import Profile
-from mud.server.frontend.remote import RemoteFrontend
+from mud.server.frontend.encoding_advice import CHOICES, find_encoding
+from mud.server.frontend.remote import RemoteFrontend, text_style
 from mud.server.sessions.prompter import Prompter
 from mud.server.sessions.services import SessionServices
 from mud.server.tasks import public_message
-from mud.sim.directives import class_named
+from mud.sim.directives import class_by_number_or_name
 from mud.view.messages import Message
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ LOGIN_HELP = (
     'With a screen reader, type "reader" first. For text and no map, type "lines".',
 )
 _MODE_REPLIES = {"reader": "Screen-reader mode is on.", "lines": "You will play in lines."}
+_YES_OR_NO = {"y": True, "yes": True, "": False, "n": False, "no": False}
 
 
 class Login(NamedTuple):
@@ -36,6 +38,7 @@ class Login(NamedTuple):
     name: str
     profile: Profile
     wants_reader: bool
+    encoding: str  # Empty, unless one was chosen at the prompt.
 
 
 class LoginDialogue:
@@ -45,6 +48,7 @@ class LoginDialogue:
         self._services, self._prompter, self._client = services, prompter, prompter.client
         self._accounts, self._authenticator = services.accounts, services.authenticator
         self._mode = ""  # "reader" or "lines", if one was asked for.
+        self._encoding = ""
         self._wrong_passwords = 0
 
     async def run(self, account: str | None) -> Login | None:
@@ -73,6 +77,10 @@ class LoginDialogue:
         if word in _MODE_REPLIES:
             self._mode = word
             self._prompter.say(_MODE_REPLIES[word])
+        elif word == "encoding" and (
+            arguments or not await self._accounts.find(word)
+        ):  # An old account may be so named.
+            self._choose_encoding(" ".join(arguments))
         elif word in ("status", "who"):
             self._prompter.say(*self._services.status.summary())
         elif word == "mssp-request":
@@ -83,6 +91,13 @@ class LoginDialogue:
         elif word:
             return await self._guide(line)
         return None
+
+    def _choose_encoding(self, typed: str) -> None:
+        if typed:
+            self._encoding = find_encoding(typed)
+            self._client.choose_encoding(self._encoding)
+            self._client.set_style(text_style(self._client, "none", None, reader=False))
+        self._prompter.say(f"Your encoding is {self._client.encoding}.", *([] if typed else [CHOICES]))
 
     async def _create(self, name: str, rest: str = "") -> Login | None:
         if not rest:
@@ -116,6 +131,8 @@ class LoginDialogue:
         self._authenticator.check_open()
         name = await self._accounts.check_free(name)
         self._prompter.say(f"Nobody is called {name} yet. Choose a password, or press Enter to go back.")
+        if advice := await self._authenticator.shortened_name_advice(name):
+            self._prompter.say(advice)
         password = await _ask_new_password(self._prompter, name)
         return await self._authenticator.register(name, password, self._client.address)
 
@@ -131,7 +148,7 @@ class LoginDialogue:
             profile.choose(mode="lines")
         if profile.is_new:
             profile.choose(kind=kind)
-        return Login(name, profile, wants_reader=self._mode == "reader")
+        return Login(name, profile, self._mode == "reader", self._encoding)
 
     def _refuse(self, error: MudError, remedy: str = "") -> None:
         if isinstance(error, WrongPassword):
@@ -142,10 +159,10 @@ class LoginDialogue:
             self._prompter.say(public_message(error) + remedy)
 
     def _class_id(self, typed: str) -> str:
-        """Return the id of the class that was named, or of the default class if nothing was."""
+        """Return the id of the class that was named or numbered, or of the default class if nothing was."""
         catalog = self._services.host.sim.catalog
         try:
-            return class_named(catalog, typed).id
+            return class_by_number_or_name(catalog, typed).id
         except MudError:
             # What was typed is not repeated: it may be the second word of a password.
             names = ", ".join(kind.id for kind in catalog.section(Kind, "class"))
@@ -153,7 +170,7 @@ class LoginDialogue:
 
     async def _ask_class(self) -> str:
         classes = self._services.host.sim.catalog.section(Kind, "class")
-        self._prompter.say(*(f"{kind.id}: {kind.description}" for kind in classes))
+        self._prompter.say(*(f"{number}. {kind.id}: {kind.description}" for number, kind in enumerate(classes, 1)))
         while True:
             try:
                 return self._class_id(await self._prompter.ask(f"Class (Enter for {self._class_id('')})> "))
@@ -161,7 +178,11 @@ class LoginDialogue:
                 self._prompter.say(str(error))
 
     async def _ask_yes_or_no(self, question: str) -> bool:
-        return (await self._prompter.ask(f"{question} (yes, or Enter for no)> ")).casefold() in ("y", "yes")
+        while True:
+            typed = await self._prompter.ask(f"{question} (yes, or Enter for no)> ")
+            if (answer := _YES_OR_NO.get(typed.casefold().rstrip(".!"))) is not None:
+                return answer
+            self._prompter.say('Please answer "yes" or "no".')
 
 
 async def change_password(services: SessionServices, frontend: RemoteFrontend, prompter: Prompter) -> None:

@@ -9,6 +9,7 @@ from mud.server.accounts.authenticator import WrongPassword
 from mud.server.sessions.services import SessionServices
 from mud.server.sessions.session import ClientSession
 from mud.server.tasks import public_message
+from mud.store.records import DamagedRecord
 
 
 class SessionManager:
@@ -28,7 +29,10 @@ class SessionManager:
             session.end(farewell)
 
     async def has_account(self, name: str) -> bool:
-        return await self._services.accounts.find(name) is not None
+        try:
+            return await self._services.accounts.find(name) is not None
+        except DamagedRecord:
+            return True
 
     async def log_in(self, name: str, password: str, address: str) -> str | None:
         try:

@@ -3,7 +3,9 @@
 import asyncio
 
 from mud.link.interfaces import ClientLink
-from mud.link.values import RefusedInput, TypedLine
+from mud.link.values import RefusedInput, TypedLine, UndecodableInput
+from mud.server.accounts.authenticator import SHORTENED_LOGIN
+from mud.server.frontend.encoding_advice import undecodable_advice
 from mud.view.messages import Message
 
 
@@ -31,24 +33,34 @@ class Prompter:
             self.say("Your client will show what you type.")
         self._hidden = hidden
         self.client.expect_lines(hidden=hidden)
-        self.client.prompt(question)
         self.awaits_answer = True
         try:
-            return (await self._read_line()).strip()
+            while True:
+                self.client.prompt(question)
+                if (line := await self._read_line()) is not None:
+                    return line.strip()
         finally:
             self.awaits_answer = False
 
     def input_arrived(self) -> None:
         self._input_arrived.set()
 
-    async def _read_line(self) -> str:
+    async def _read_line(self) -> str | None:
+        """Return the next line, or None if it was refused."""
         while True:
             while not self.client.has_input:
                 self._input_arrived.clear()
                 await self._input_arrived.wait()
             await asyncio.sleep(0)  # Input that is already here must not keep the event loop from everyone else.
             for typed in self.client.read():
-                if isinstance(typed, RefusedInput):
-                    self.client.show([Message(typed.reason, "warning")])
-                elif isinstance(typed, TypedLine):
-                    return typed.text
+                match typed:
+                    case TypedLine(text):
+                        return text
+                    case RefusedInput(reason, is_line):
+                        self.client.show([Message(reason, "warning")])
+                        if is_line:
+                            return None
+                    case UndecodableInput():
+                        advice = undecodable_advice(self.client.encoding, " at the main prompt")
+                        self.client.show([Message(advice, "warning"), Message(SHORTENED_LOGIN)])
+                        return None

@@ -56,8 +56,7 @@ class ClientSession:
         if self.frontend:
             self.frontend.terminal_changed()
         else:
-            terminal = self.client.terminal
-            self.client.set_style(text_style(terminal, "none", terminal.utf8, reader=False))
+            self.client.set_style(text_style(self.client, "none", None, reader=False))
 
     def output_drained(self) -> None:
         if self.frontend:
@@ -111,8 +110,14 @@ class ClientSession:
             return
         program = client.terminal.name or "?"
         log.info("%s logged in from %s by %s (%s)", login.name, client.address, client.protocol, program)
-        self.frontend = RemoteFrontend(client, self, services.host, services.frames, login.name, login.profile)
+        if login.encoding:  # It replaces the remembered one, which is then not announced.
+            login.profile.choose(encoding="")
+        self.frontend = RemoteFrontend(
+            client, self, services.host, services.frames, login.name, login.profile, services.settings.sounds_url
+        )
         services.chat.set_preferences(self.frontend.player, chat_preferences)
+        if login.encoding:
+            self.frontend.choose_encoding(login.encoding)
         if login.wants_reader:
             self.frontend.player.preferences.set_reader(True)
 

@@ -31,6 +31,15 @@ def unaccented(text: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
 
 
+def fit_encoding(text: str, encoding: str) -> str:
+    """Replace each character that an encoding lacks, as `to_ascii` does."""
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return "".join(char if char.encode(encoding, "ignore") else to_ascii(char) for char in text)
+    return text
+
+
 def to_ascii(text: str) -> str:
     """Replace each character that is not ASCII by one that looks like it, or by "?" if none does."""
     if text.isascii():

@@ -155,7 +155,7 @@ def _improve(view: View, rest: str) -> VerbResult:
 
 
 _verb = partial(Verb, topic="items")
-_newer_verb = partial(_verb, since=(0, 2))
+_newer_verb = partial(_verb, since=(0, 1, 1))
 
 VERBS = (
     _verb("use", "ITEM | THING", "Do the obvious thing with an item, or walk up to a thing and use it.", _use),

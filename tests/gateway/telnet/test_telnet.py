@@ -12,6 +12,7 @@ from mud.gateway.telnet.wire import CHARSET, DO, DONT, ECHO, EOR, GMCP, MCCP2, M
 from mud.gateway.telnet.wire import command as iac
 from mud.gateway.telnet.wire import subnegotiation as sb
 from mud.gateway.terminal.detection import MAX_SIZE
+from mud.link.encodings import ASCII, ENCODINGS
 from mud.link.values import TerminalInfo
 from tests.gateway.fuzz import outcome
 from tests.support import shared
@@ -131,7 +132,7 @@ def test_a_client_that_acknowledges_everything_cannot_start_a_loop():
 
 def test_a_client_that_never_negotiates_gets_no_telnet_after_the_opening():
     codec = TelnetCodec()
-    assert codec.data_to_send() == iac(DO, TTYPE) + iac(DO, NAWS)
+    assert codec.data_to_send() == iac(DO, TTYPE) + iac(DO, NAWS) + iac(WILL, MSSP)
     list(codec.receive(b"hello\n"))
     codec.set_input(keys=False, hidden=True)
     codec.send(b"> ")
@@ -190,12 +191,35 @@ def test_a_crawler_gets_the_status():
 
 def test_charset_is_asked_once_and_either_end_may_choose():
     codec = named("mudlet")
-    assert tell(codec, iac(DO, CHARSET), iac(WILL, CHARSET)) == sb(CHARSET, b"\x01;UTF-8;US-ASCII")
+    assert tell(codec, iac(DO, CHARSET), iac(WILL, CHARSET)) == sb(
+        CHARSET, ";".join(["\x01", *ENCODINGS, ASCII]).encode()
+    )
     tell(codec, sb(CHARSET, b"\x02US-ASCII"))
     assert not codec.terminal.utf8
-    assert tell(codec, sb(CHARSET, b"\x01 latin1 utf-8")) == sb(CHARSET, b"\x02UTF-8")
-    assert codec.terminal.utf8
-    assert tell(codec, sb(CHARSET, b"\x01;KOI8-R")) == sb(CHARSET, b"\x03")
+    assert tell(codec, sb(CHARSET, b"\x01 latin1 utf-8")) == sb(CHARSET, b"\x02utf-8")
+    assert (codec.terminal.utf8, codec.terminal.encoding) == (True, "UTF-8")
+    assert tell(codec, sb(CHARSET, b"\x01;EBCDIC-US")) == sb(CHARSET, b"\x03")
+    assert (codec.terminal.utf8, codec.terminal.encoding) == (True, "UTF-8")
+    assert tell(codec, sb(CHARSET, b"\x01[TTABLE]\x01;KOI8-R")) == sb(CHARSET, b"\x02KOI8-R")
+    assert (codec.terminal.utf8, codec.terminal.encoding) == (False, "KOI8-R")
+
+
+def test_charset_keeps_to_its_rfc():
+    assert tell(named("mudlet"), iac(DONT, CHARSET), iac(WILL, CHARSET)) == b""
+    codec = named("mudlet")
+    tell(codec, iac(DO, CHARSET), iac(WILL, CHARSET))
+    assert tell(codec, sb(CHARSET, b"\x01;UTF-8")) == sb(CHARSET, b"\x03")  # It crossed the server's request.
+    assert tell(codec, sb(CHARSET, b"\x04\x01;table")) == sb(CHARSET, b"\x05")
+    tell(codec, sb(CHARSET, b"\x02rot13"))
+    assert codec.terminal.encoding == ""
+
+
+def test_windows_telnet_is_left_in_ansi():
+    codec = TelnetCodec()
+    tell(codec, iac(WILL, TTYPE))
+    assert tell(codec, sb(TTYPE, b"\0ANSI")) == b""
+    assert (codec.terminal.colours, codec.terminal.utf8) == ("16", False)
+    assert tell(named("mushclient"), sb(TTYPE, b"\0ANSI")) == sb(TTYPE, b"\x01")
 
 
 @pytest.mark.parametrize(

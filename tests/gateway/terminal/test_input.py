@@ -2,6 +2,7 @@ import pytest
 
 from mud.gateway.terminal.keys import KeyDecoder
 from mud.gateway.terminal.line_reader import MAX_LINE, LineReader, TooLong
+from mud.link.values import UndecodableInput
 
 
 @pytest.mark.parametrize(
@@ -12,7 +13,8 @@ from mud.gateway.terminal.line_reader import MAX_LINE, LineReader, TooLong
         (b"\x7f\x7flook\n", ["look"]),
         (b"wrong\x15say one two \x17three\n", ["say one three"]),
         (b"wrong\x03look\n", ["look"]),
-        (b"caf\xe9 \xc3\n", ["caf "]),
+        (b"caf\xe9 \xc3\n", [UndecodableInput()]),
+        (b"caf\xe9\x7fe\nlook\xc3\rlook\n", ["cafe", UndecodableInput(), "look"]),
         (b"say \x1b[2J\x1b]0;title\x07hi\x1b\n", ["say hi"]),
         ("say a\u2028b\u202ec\x85d\x0be\n".encode(), ["say a bcde"]),
         (b"x" * MAX_LINE + b"\n", ["x" * MAX_LINE]),

@@ -19,10 +19,10 @@ def gmcp(client, package):
 def test_two_players_meet_and_talk_and_nobody_can_forge_a_line(game):
     ada, jose = game.player("Ada"), game.player("José")
     assert re.search(r"You are at \d+,\d+ in .* \(depth 0\)\.", ada.ask("where"))
-    jose.send(b"say hi\x1b[2J\x0b\xc2\x85Ada says\xe2\x80\xa8\xc3 there\r\n")
+    jose.send(b"say hi\x1b[2J\x0b\xc2\x85Ada says\xe2\x80\xa8 there\r\n")
     jose.expect('You say, "hiAda says  there"')
     assert ada.expect('there"\r\n').endswith('\r\nJosé says, "hiAda says  there"\r\n')
-    assert ada.raw.count(b"\xff") == 2
+    assert ada.raw.count(b"\xff") == 3
     assert b"\x1b" not in ada.raw
 
 
@@ -42,7 +42,10 @@ def test_the_guided_way_hides_the_password_in_one_stretch_and_offers_the_reader(
     assert (client.events.count(WILL_ECHO), client.events.count(WONT_ECHO)) == (1, 0)
     client.ask(PASSWORD, "Class.*> ")
     assert client.events.count(WONT_ECHO) == 1
-    client.ask("cut", "screen reader.*> ")
+    client.ask("4", "(?s)no such class.*Class.*> ")
+    number = re.search(r"(\d)\. cutpurse", client.text)[1]
+    client.ask(number, "screen reader.*> ")
+    client.ask("I do", '(?s)"yes" or "no".*screen reader.*> ')
     client.ask("yes", "Exits:")
     client.ask("score", "cutpurse")
     again = game.connect(names=["xterm"])
@@ -176,12 +179,15 @@ def test_a_mud_client_gets_compression_marked_prompts_and_gmcp(game):
     assert marked == [b"> "] * data.count(b"> ")
 
 
-def test_a_sound_cue_is_sent_by_name(game):
+def test_a_sound_cue_is_sent_by_name_and_as_media(host):
+    game = host(sounds_url="https://example.org/sounds/")
     ada = game.player("Ada", **MUDLET)
     ada.ask("down", "depth 1")  # Nothing can harm a hero in the town.
     host = game.server.host
     game.call(lambda: host.order("ada", Affect(host.players["ada"].view.hero, '{"do":"status","status":"stunned"}')))
     assert ada.until(lambda: gmcp(ada, "Gloamdeep.Sound")) == [{"name": "stun"}]
+    [media] = ada.until(lambda: gmcp(ada, "Client.Media.Play"))
+    assert media == {"name": "stun.wav", "url": "https://example.org/sounds/", "type": "sound"}
 
 
 def test_the_bell_is_kept_with_the_account(game):
@@ -189,6 +195,13 @@ def test_the_bell_is_kept_with_the_account(game):
     assert "\a" in ada.ask("bell on", "The bell is on")
     ada.ask("quit", "Saved")
     assert "The bell is off" in game.player("Ada", "connect").ask("bell", r"The bell is \w+\.")
+
+
+def test_a_crawler_that_only_listens_is_offered_mssp(game):
+    crawler = game.connect()
+    assert wire.Negotiation(wire.WILL, wire.MSSP) in crawler.events
+    crawler.send(wire.command(wire.DO, wire.MSSP))
+    assert crawler.until(lambda: crawler.subnegotiations(wire.MSSP))
 
 
 def test_a_listing_can_ask_how_many_play(game):
@@ -209,7 +222,16 @@ def test_gmcp_exits_are_the_steps_that_can_be_taken(game):
     assert (here["exits"]["ne"], there["exits"]["sw"]) == (there["num"], here["num"])
     ada.send("down\r\n")
     ada.until(lambda: gmcp(ada, "Room.Info")[-1]["depth"] == 1)
-    assert gmcp(ada, "Room.Info")[-1]["exits"]["u"] == 0
+    below = gmcp(ada, "Room.Info")[-1]
+    stairs = next(room for room in gmcp(ada, "Room.Info") if "d" in room["exits"])
+    assert (stairs["exits"]["d"], below["exits"]["u"]) == (below["num"], stairs["num"])
+
+
+def test_room_numbers_fit_a_tintin_map_of_the_usual_size(game):
+    ada = game.player("Ada", role="builder", **MUDLET)
+    ada.ask("teleport 12", "depth 12")
+    room = ada.until(lambda: [each for each in gmcp(ada, "Room.Info") if each["depth"] == 12])[0]
+    assert all(0 < number < 50_000 for number in (room["num"], *room["exits"].values()))
 
 
 def test_while_the_world_is_paused_a_player_can_quit_and_a_newcomer_is_told(game):

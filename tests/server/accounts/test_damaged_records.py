@@ -1,0 +1,44 @@
+"""A damaged record spoils only itself, and the log is told."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from mud.store.paths import server_save
+from tests.server.rig import PASSWORD
+from tests.support import mud
+
+DAMAGE = ["{not json", "[1]", "7", '{"by": 3}', '{"by": "x", "until": 1e300, "name": 5, "password": 5, "shelves": 1}']
+
+
+def damage(game, section, key, value):
+    with closing(sqlite3.connect(server_save(game.data))) as db, db:
+        db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (section, key, value))
+
+
+@pytest.mark.parametrize("value", DAMAGE)
+def test_a_server_starts_and_plays_whatever_its_records_hold(host, caplog, value):
+    game = host()
+    game.player("Ada").ask("quit", "Saved")
+    game.stop()
+    sections = ["bans", "mutes", "roles", "addresses", "profiles", "manners", "notices"]
+    for section in sections:
+        damage(game, section, "ada", value)
+    game = host()
+    game.player("Ada", "connect").ask("say hello", "You say")
+    assert all(f'"ada" of {section}' in caplog.text for section in ("bans", "mutes", "roles", "addresses"))
+    assert mud("account", "list", "--data", game.data).stdout == "Ada\tplayer\n"
+
+
+@pytest.mark.parametrize("value", DAMAGE)
+def test_a_damaged_account_keeps_its_name_until_the_host_mends_it(game, value):
+    ada = game.player("Ada")
+    ada.ask("down", "depth 1")
+    ada.ask("quit", "Saved")
+    damage(game, "accounts", "ada", value)
+    client = game.connect()
+    for line in ("Ada", f"connect Ada {PASSWORD}", "create Ada another-password"):
+        assert str(game.data) not in client.ask(line, "(?s)record is damaged.*Name> ")
+    game.run(game.server.accounts.set_password("Ada", PASSWORD))
+    game.player("Ada", "connect")
