@@ -94,7 +94,8 @@ class BaseApp(App[None]):
         self.set_class(not self.terminal_display.has_shades, "-plain")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._extra_filters]
+        # Textual's own filters make dim text a darker colour, so with no colour, remembered ground would look lit.
+        return self._extra_filters if self.no_color else [*super().get_line_filters(), *self._extra_filters]
 
     async def run_in_terminal(self) -> None:
         """Run the app. A signal to end, or the closing of the terminal, makes it exit as a key would."""

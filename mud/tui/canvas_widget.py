@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.color import Color
+from rich.color import Color, ColorType
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region
@@ -13,17 +13,29 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from mud.view.display.canvas import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, Canvas, cell_colours
+from mud.view.display.colours import nearest_of_256
 from mud.view.screen.drawing.contrast import as_shown
 from mud.view.screen.drawing.theme import ColourDepth
 
 
+def _rich_colours(cell_style: int, depth: ColourDepth) -> tuple[Color, Color]:
+    """Return a cell's colours, as a server would choose them. Rich turns dim warm ones red, and darkens light greys."""
+    wanted = cell_colours(cell_style)
+    colours = [Color.from_rgb(*colour) for colour in as_shown(*wanted, depth)]
+    if depth == "256":  # Each keeps its triplet, or Textual would turn it back into true colour.
+        colours = [
+            colour._replace(type=ColorType.EIGHT_BIT, number=nearest_of_256(exact))
+            for colour, exact in zip(colours, wanted, strict=True)
+        ]
+    return colours[0], colours[1]
+
+
 @lru_cache(maxsize=8192)
 def _rich_style(cell_style: int, depth: ColourDepth) -> Style:
-    # Rich's own choice among few colours turns dim warm ones red, and green grey. It leaves these as they are.
-    foreground, background = as_shown(*cell_colours(cell_style), depth)
+    foreground, background = _rich_colours(cell_style, depth)
     return Style(
-        color=Color.from_rgb(*foreground),
-        bgcolor=Color.from_rgb(*background),
+        color=foreground,
+        bgcolor=background,
         bold=bool(cell_style & BOLD) or None,
         dim=bool(cell_style & DIM) or None,
         reverse=bool(cell_style & REVERSE) or None,

@@ -1,5 +1,6 @@
 """`mud play` as a process, in a pseudo-terminal."""
 
+import re
 import shlex
 import shutil
 import signal
@@ -138,6 +139,18 @@ def test_arrows_and_the_numpad_work_in_both_modes_and_no_color_is_heeded(tmp_pat
     session.child.send("=\r\x1bOu")  # The middle key, which Textual drops unless it is taught.
     session.until(lambda: "Press Pad5 again" in session.screen.display[-1])
     assert {(cell.fg, cell.bg) for row in session.screen.buffer.values() for cell in row.values()} == {("default",) * 2}
+    session.child.kill(signal.SIGTERM)
+    session.finish()
+
+
+def test_with_no_colour_remembered_ground_is_dim(tmp_path):
+    session = Session(tmp_path, NO_COLOR="1")
+    dim = re.compile(rb"\x1b\[2(;\d+)*m")
+    assert not dim.search(session.raw)  # All of the town is lit.
+    session.child.send(">")
+    session.until(lambda: "Depth 1" in "".join(session.screen.display))
+    session.child.send("o")
+    session.until(lambda: dim.search(session.raw))
     session.child.kill(signal.SIGTERM)
     session.finish()
 
