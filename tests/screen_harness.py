@@ -4,10 +4,13 @@ import textwrap
 
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
+from mud.rules.abilities.casting import Cast
+from mud.rules.space import spawn
+from mud.rules.turns import perform
 from mud.sim.directives import Begin
 from mud.sim.simulation import Simulation
 from mud.view.screen.drawing.theme import Display
-from tests.stage import world
+from tests.stage import world, zone_behind
 
 CONTENT = """
 [class.adept]
@@ -17,6 +20,18 @@ health = 40
 stats = { damage = 4, accuracy = 100 }
 energy = { name = "focus", colour = "#6080f0", maximum = 9, period = 800 }
 abilities = ["test_spark", "test_ward"]
+
+[class.veteran]
+inherit = "adept"
+name = "veteran"
+health = 900
+abilities = ["firebolt", "flash", "flicker", "flare", "arc", "snuff", "mantle", "noon", "backdraught"]
+kit = ["lamp_pole", "leather_coat", "healing_potion"]
+
+[class.watcher]
+inherit = "adept"
+name = "watcher"
+stats = { damage = 4, accuracy = 100, sight = 12 }
 
 [ability.test_spark]
 name = "spark"
@@ -93,6 +108,14 @@ EMPTY = """
 """
 
 
+def open_hall(width=25, height=25):
+    """Return the picture of a bare hall, with the hero in its middle."""
+    rows = [list("#" + "." * (width - 2) + "#") for _ in range(height)]
+    rows[0] = rows[-1] = ["#"] * width
+    rows[height // 2][width // 2] = "@"
+    return "\n".join(map("".join, rows))
+
+
 class MemoryPreferences:
     """A PreferenceStore in memory."""
 
@@ -107,15 +130,20 @@ class MemoryPreferences:
 
 
 class ScreenHarness:
-    """A hero in a small drawn map, played by key presses. `text` is the screen, and `view` is what the hero knows."""
+    """A hero in a small drawn map, played by key presses. `text` is the screen, and `view` is what the hero knows.
 
-    def __init__(self, picture=HALL, size=(80, 24), name="Ada", live=False, store=None, **display):
+    With no picture, the game starts in the town.
+    """
+
+    def __init__(
+        self, picture=HALL, size=(80, 24), name="Ada", live=False, store=None, kind="adept", shared=False, **display
+    ):
         rows = tuple(textwrap.dedent(picture).strip("\n").splitlines())
         self.host = GameHost(Simulation(*world(CONTENT)))
-        self.host.order("", Begin("1", live, False, 1, rows, LEGEND))
+        self.host.order("", Begin("1", live, shared, int(bool(rows)), rows, LEGEND))
         self.farewells = []
         self.frontend = ScreenFrontend(lambda: None, self.farewells.append, Display(**display), store)
-        self.frontend.player = self.host.add_player(name, "adept", self.frontend)
+        self.frontend.player = self.host.add_player(name, kind, self.frontend)
         self.screen, self.live = self.frontend.screen, live
         self.frontend.resize(*size)
         self.settle()
@@ -123,6 +151,16 @@ class ScreenHarness:
     @property
     def view(self):
         return self.frontend.player.view
+
+    @property
+    def zone(self):
+        return zone_behind(self.view)
+
+    @property
+    def panel(self):
+        """The side panel's lines."""
+        box = self.screen.layout.panel
+        return [line[box.x :].rstrip() for line in self.lines[: box.height]]
 
     @property
     def lines(self):
@@ -142,6 +180,17 @@ class ScreenHarness:
             self.settle()
             self.frontend.frame()
         return self.text
+
+    def spawn(self, kind, *cells):
+        """Put one of a kind on each cell, and wait a turn for the hero to see them. Return the last."""
+        made = [spawn(self.zone, kind, cell) for cell in cells]
+        self.press(".")
+        return made[-1]
+
+    def wind_up(self, ogre, cell):
+        """Have an ogre begin a blow that marks a cell and the four beside it."""
+        perform(self.zone, ogre, Cast("test_slam", cell))
+        self.press(".")
 
     def type(self, line):
         return self.press("enter", *line, "enter")

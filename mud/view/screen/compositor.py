@@ -37,7 +37,7 @@ class Compositor:
         self.map_pane = MapPane(self.canvas, self.layout.map, screen.display)
         self.events_seen = 0  # The side panel looks again at who has a quest to give whenever this grows.
         self._portraits = PortraitCache(self.layout.panel.width, screen.display)
-        self._live = False  # Whether the last frame was of a place where time passes by itself.
+        self._at_risk = False  # Whether the last frame was of a place where harm can come while a menu is read.
         self._invalid = True
         self._drawn_log: object = None  # What the log and the bar were last drawn from.
         self._drawn_bar: object = None
@@ -47,9 +47,9 @@ class Compositor:
         self._invalid = True
 
     def room_for(self, menu: MenuMode | None) -> Box:
-        """Return the area that a menu may cover. While the game waits, one that needs the width covers the panel."""
+        """Return the area that a menu may cover. With no risk of harm, one that needs the width covers the panel."""
         room = self.layout.menus
-        if menu is None or self._live or menu.wanted_width() + FRAME_WIDTH <= room.width:
+        if menu is None or self._at_risk or menu.wanted_width() + FRAME_WIDTH <= room.width:
             return room
         is_cramped = room.width < COMFORTABLE_MENU_WIDTH
         return self.layout.wide if menu.wide or is_cramped else room
@@ -57,7 +57,7 @@ class Compositor:
     def paint(
         self, view: View, mode: Mode | None, menu: MenuMode | None, mouse: tuple[int, int] | None, now: float | None
     ) -> Canvas:
-        self._live = view.place.live
+        self._at_risk = view.place.live and not view.place.safe
         if not self.fits:
             self._paint_too_small()
             return self.canvas

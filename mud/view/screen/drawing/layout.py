@@ -16,7 +16,7 @@ class ScreenLayout(NamedTuple):
     log: Box  # Its first line is the rule that parts it from the map.
     bar: Box  # The last line: keys to press, or the command line.
     menus: Box  # The most that a menu may cover. Health and warnings lie outside it.
-    wide: Box  # The most that a large page may cover, while the game waits.
+    wide: Box  # The most that a large page may cover, while the game waits or the hero is safe.
 
 
 def lay_out(width: int, height: int) -> ScreenLayout:

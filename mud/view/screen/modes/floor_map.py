@@ -6,16 +6,19 @@ from mud.grid.geometry import Cell
 from mud.rules.activities.travelling import Travel
 from mud.rules.tiles import Tile
 from mud.view.display.canvas import REVERSE, Canvas, Rgb, rgb, style
+from mud.view.screen.drawing.contrast import legible
 from mud.view.screen.drawing.text import Box, TextLine
-from mud.view.screen.drawing.theme import BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix, text_style
+from mud.view.screen.drawing.theme import BAD, BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix, text_style
 from mud.view.screen.modes.cursors import Cursor
 from mud.view.screen.modes.mode import ScreenContext
 from mud.view.screen.panes.bottom_bar import cell_summary, text_and_keys
+from mud.view.screen.panes.panel_sections import blow_advice
 from mud.view.view import View
 
 WALL: Rgb = (34, 38, 58)
 GROUND: Rgb = (112, 96, 72)
 ASCII_HALF_BLOCKS = {(False, False): " ", (False, True): ".", (True, False): "'", (True, True): ":"}
+HAZARD_GLYPH = "░", "~"  # In Unicode and in ASCII. A chasm's own colon would pass for ground.
 
 
 def _tile_colour(tile: Tile | None) -> Rgb:
@@ -28,9 +31,12 @@ def _tile_colour(tile: Tile | None) -> Rgb:
 
 def _two_tile_cell(upper: Tile | None, lower: Tile | None, display: Display) -> int:
     """Return the canvas cell that shows one tile above another."""
+    safe = bool(upper and upper.is_safe), bool(lower and lower.is_safe)
+    hazard = next((tile for tile in (upper, lower) if tile and tile.hazard), None)
+    if hazard and not any(safe):
+        return ord(display.glyph(*HAZARD_GLYPH)) | style(legible(rgb(hazard.colour), NIGHT, display.colours), NIGHT)
     if display.has_shades and display.unicode:
         return ord("▀") | style(_tile_colour(upper), _tile_colour(lower))
-    safe = bool(upper and upper.is_safe), bool(lower and lower.is_safe)
     return ord(display.glyph(HALF_BLOCKS[safe], ASCII_HALF_BLOCKS[safe])) | style(mix(GROUND, TEXT, 0.3), NIGHT)
 
 
@@ -70,7 +76,10 @@ class FloorMap(Cursor):
     def bottom_bar(self, view: View, width: int) -> TextLine:
         health = (f" Health {view.health.current}/{view.health.maximum} ", text_style(TEXT))
         keys = (("Enter", "go"), ("Tab", "next"), ("Esc", "close"))
-        return text_and_keys((health, (f" {cell_summary(view, self.cell)}", text_style(BRIGHT))), keys, width)
+        summary = f" {cell_summary(view, self.cell)}", text_style(BRIGHT)
+        if advice := blow_advice(view):  # The floor's map may cover the panel, and it shows no marked cells.
+            return text_and_keys((health, (f" {advice}", text_style(BAD, bold=True)), summary), keys, width)
+        return text_and_keys((health, summary), keys, width)
 
     def paint(self, canvas: Canvas, room: Box, view: View) -> None:
         display, memory, tiles = self.screen.display, view.memory, [None, *view.palette]
@@ -78,8 +87,9 @@ class FloorMap(Cursor):
         padded = np.pad(memory, ((0, memory.shape[0] % rows), (0, 0)))
         pairs = np.array([[_two_tile_cell(upper, lower, display) for lower in tiles] for upper in tiles])
         picture = pairs[padded[::rows], padded[rows - 1 :: rows]]
+        background = mix(GROUND, NIGHT, 0.6) if display.has_shades else NIGHT
         for (x, y), (char, colour) in self._landmarks(view).items():
-            picture[y // rows, x] = ord(char) | style(colour, mix(GROUND, NIGHT, 0.6) if display.has_shades else NIGHT)
+            picture[y // rows, x] = ord(char) | style(legible(colour, background, display.colours), background)
         x, y = self.cell[0], self.cell[1] // rows
         under = self._landmarks(view).get(self.cell, ("X", LAMP))[0]
         picture[y, x] = ord(under) | style(LAMP, NIGHT, REVERSE)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from mud.view.display.canvas import REVERSE, Canvas
+from mud.view.display.canvas import REVERSE, Canvas, rgb
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message, capital
+from mud.view.screen.drawing.contrast import legible
 from mud.view.screen.drawing.text import Box, TextLine, draw_line, justify, shorten, text_width, wrap
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, RULE, SLATE, TEXT, TONE_COLOURS, text_style
 from mud.view.screen.modes.mode import Mode, ScreenContext
@@ -30,6 +31,15 @@ def _details(choice: Choice) -> list[Message]:
     return [*choice.detail, *([Message(choice.refusal, "warning")] if choice.refusal else [])]
 
 
+def _abridged(details: list[Message], width: int, height: int) -> list[TextLine]:
+    """Fit details into too few lines: leave out the flavour, run the rest together, and show where they are cut."""
+    facts = " ".join(message.text for message in details if message.tone != "faint")
+    lines = wrap(facts or " ".join(message.text for message in details), width)
+    if len(lines) > height > 0:
+        lines[height - 1 :] = [shorten(" ".join(lines[height - 1 :]), width)]
+    return [((text, text_style(TEXT)),) for text in lines]
+
+
 def _fitted_note(note: str, room: int, most: int) -> str:
     """Fit a note into the `room` beside its label, by dropping its first parts: "ability, from level 3, 0/2".
 
@@ -43,7 +53,7 @@ def _fitted_note(note: str, room: int, most: int) -> str:
 class MenuMode(Mode):
     """An open menu. It is rebuilt whenever the game moves, and a choice is checked again when its turn comes."""
 
-    wide = False  # Whether it may cover the side panel while the game waits.
+    wide = False  # Whether it may cover the side panel, when no harm can come meanwhile.
 
     def __init__(self, screen: ScreenContext, show: ShowMenu, from_end: bool = False) -> None:
         super().__init__(screen)
@@ -150,7 +160,10 @@ class MenuMode(Mode):
         most = max_height - text_height - min(list_height, MIN_LIST_LINES)
         height = max(usual, min(1 + len(details[self.index]), most))
         rule: TextLine = ((self.screen.display.glyph("─", "-") * width, text_style(RULE)),)
-        return [rule, *details[self.index], *[()] * height][:height]
+        lines = details[self.index]
+        if len(lines) >= height:
+            lines = _abridged(_details(self.menu.choices[self.index]), width, height - 1)
+        return [rule, *lines, *[()] * height][:height]
 
     def paint(self, canvas: Canvas, room: Box) -> None:
         (x, y, width, _), lines = self.lay_out(room)
@@ -209,7 +222,8 @@ class MenuMode(Mode):
         start = [(f"{pointer}{self.keys[index] or ' '} ", text_style(LAMP, background, bold=True))]
         if glyphs:
             glyph = choice.glyph if display.unicode or choice.glyph.isascii() else "*"
-            start.append((f"{glyph or ' '} ", text_style(choice.colour or TEXT, background)))
+            glyph_colour = legible(rgb(choice.colour) if choice.colour else TEXT, background, display.colours)
+            start.append((f"{glyph or ' '} ", text_style(glyph_colour, background)))
         indent = 5 if glyphs else 3
         note = _fitted_note(choice.note, width - indent - text_width(choice.label) - 2, width // 2)
         first, *rest = wrap(choice.label, width - indent - text_width(note) - 2)

@@ -8,6 +8,7 @@ from mud.view.view import View
 
 HERO_MARGIN = 12, 6  # The camera jumps when the hero comes within this many columns or lines of an edge.
 CURSOR_MARGIN = 2, 0
+ROOM_TO_DODGE = 2  # Lines above and below the hero that stay in the window, however far off a foe is.
 
 
 def _scroll_to_show(start: int | None, focus: int, shown: int, whole: int, margin: int) -> int:
@@ -49,4 +50,5 @@ class Camera:
         if on_hero and self.height <= 2 * MAX_SIGHT:
             for _, y in sorted(foes, key=lambda foe: -squared_distance(view.cell, foe)):
                 top = max(min(top, y), y - self.height + 1)
+            top = max(min(top, focus[1] - ROOM_TO_DODGE), focus[1] + ROOM_TO_DODGE - self.height + 1)
         self.top_left = left, top

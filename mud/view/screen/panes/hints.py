@@ -20,7 +20,7 @@ class Hint(NamedTuple):
     name: str  # Saved, to mark it as seen.
     text: str  # {action} stands for that action's key.
     due: Callable[[View], object]
-    urgent: bool = False  # It takes the place of one that is showing.
+    urgent: bool = False  # It takes the place of any that is listed after it.
     short: str = ""  # For a window too narrow for `text`.
 
 
@@ -112,7 +112,9 @@ class Hints:
         if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
             self.showing = None
         for hint in hints:
-            free = not self.showing or (hint.urgent and not self.showing.urgent)
+            if hint is self.showing:
+                break
+            free = not self.showing or hint.urgent
             timely = hint.urgent or not view.place.live or turn % LIVE_CHECK_TURNS == 0 or not self.seen
             if free and timely and hint.name not in self.seen and hint.due(view):
                 self.showing, self._acts = hint, 0

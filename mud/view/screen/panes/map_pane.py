@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.grid.geometry import Cell
-from mud.view.display.canvas import REVERSE, Canvas, rgb
+from mud.view.display.canvas import REVERSE, UNDERLINE, Canvas, rgb
 from mud.view.knowledge.light import glow_in_sight, glow_of_safe_place, light_around
 from mud.view.knowledge.stamps import memory_stamp, things_stamp
 from mud.view.screen.drawing.contrast import CLEAR
@@ -131,7 +131,8 @@ class MapPane:
                 cell = self._cells.item(spot)
                 if overlay.background:
                     cell = tinted(cell, rgb(overlay.background), 0.85, "", False, display)
-                if overlay.cell not in things.cells or not overlay.background:
+                # A thing keeps its glyph only where the background can show the fire or gas around it.
+                if overlay.cell not in things.cells or not (overlay.background and display.has_shades):
                     figure = ord(display.glyph(overlay.symbol, overlay.glyph)) | text_style(overlay.colour)
                     cell = over_ground(figure, cell, display.colours, CLEAR)
                 self._cells[spot] = cell
@@ -141,6 +142,8 @@ class MapPane:
         # With few colours, bold alone does not set the player's @ apart from other heroes.
         needs_emphasis = view.place.shared and not self.display.has_shades
         figures[view.cell] = HERO | REVERSE if needs_emphasis else HERO
+        if view.place.shared and view.cell in view.marked_cells:  # A mark gives every hero under it the same colours.
+            figures[view.cell] |= UNDERLINE
         for cell, figure in figures.items():
             if spot := self._spot(cell):
                 self._cells[spot] = over_shadow(figure, self._cells.item(spot), self.display.colours)

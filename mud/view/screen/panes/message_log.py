@@ -126,5 +126,5 @@ def _rule(note: str, width: int, display: Display, boss: Portrait | None = None)
     end: TextLine = (f" {note} " if note else "", text_style(FAINT, NIGHT)), (dash * 2, rule)
     room = width - line_width(end)
     if boss and (bar := boss.wide_bar(room - 2)):
-        return (dash * 2, rule), *bar, *end
+        return (dash * 2 if display.has_shades else f"{dash} ", rule), *bar, *end
     return (dash * room, rule), *end

@@ -1,5 +1,6 @@
 """The lines of each of the side panel's sections. `side_panel.py` decides which of them there is room for."""
 
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -8,6 +9,7 @@ from mud.core.component import Entity
 from mud.core.ticks import turns
 from mud.grid.geometry import Cell
 from mud.rules.activities.caution import is_health_low
+from mud.view.descriptions.character import describe_cost
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge.character import progress
 from mud.view.knowledge.items import KnownItem
@@ -70,12 +72,18 @@ def statuses(view: View, width: int, display: Display) -> list[TextLine]:
     return flow_spans(status_spans(harmful_first, display), width, " ")[:MAX_STATUS_LINES]
 
 
+def blow_advice(view: View) -> str:
+    """Return the word for a hero who stands where a blow will land, and nothing for any other."""
+    if view.cell not in view.marked_cells or view.over:
+        return ""
+    return "HELD!" if view.held else "MOVE!"
+
+
 def warnings(view: View, width: int) -> list[TextLine]:
     """Return a line for each blow that is about to land on the hero, the soonest first."""
-    if view.cell not in view.marked_cells or view.over:
+    if not (advice := blow_advice(view)):
         return []
     blows = sorted((b for b in view.wind_ups if b.threatens and view.cell in b.cells), key=lambda b: b.ticks_left)
-    advice = "HELD!" if view.held else "MOVE!"
     return [
         justify(
             ((f"{advice} {capital(blow.name)}", text_style(BAD, bold=True)),),
@@ -130,6 +138,21 @@ def ground_legend(view: View, width: int, display: Display) -> list[TextLine]:
         )
         for tile in sorted(tiles.values(), key=lambda tile: not tile.hazard)
     ]
+
+
+def ability_notes(view: View, width: int, display: Display) -> list[list[TextLine]]:
+    """Return the lines that say what each ability does."""
+    notes = []
+    for slot in view.abilities:
+        ability = slot.ability
+        facts = ability.description, *ability.facts(view.catalog), describe_cost(view, ability)
+        notes.append(_note_lines(f"{capital(ability.name)}: {' '.join(filter(None, facts))}", width))
+    return notes
+
+
+@lru_cache(maxsize=512)
+def _note_lines(text: str, width: int) -> list[TextLine]:
+    return [((line, text_style(FAINT)),) for line in wrap(text, width, "  ")]
 
 
 def overview_sections(view: View, width: int, display: Display) -> list[tuple[str, list[TextLine]]]:

@@ -7,7 +7,7 @@ from mud.grid.geometry import Cell, squared_distance
 from mud.view.display.canvas import BOLD, UNDERLINE, Rgb
 from mud.view.knowledge.stamps import Stamp, creature_stamps
 from mud.view.messages import capital
-from mud.view.screen.drawing.text import TextLine, shorten, wrap
+from mud.view.screen.drawing.text import Span, TextLine, shorten, wrap
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, NO_BACKGROUND, WARNING, Display, text_style
 from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, panel_style, status_spans
 from mud.view.seen import SeenCreature
@@ -26,6 +26,10 @@ class Portrait:
         weight = 0 if look.glyph == "@" else BOLD  # Only the player's own @ is bold.
         emphasis = UNDERLINE if creature.unaware else weight
         self.map_cell = ord(self._glyph) | text_style(look.colour, NO_BACKGROUND) | emphasis
+
+    @cached_property
+    def glyph(self) -> Span:
+        return self._glyph, panel_style(self.creature.look.colour, self._display, bold=True)
 
     @cached_property
     def name_only(self) -> TextLine:
@@ -66,7 +70,7 @@ class Portrait:
 
     def _bar_lines(self, note: str) -> list[TextLine]:
         look, width = self.creature.look, self._width - 2
-        glyph = f"{self._glyph} ", panel_style(look.colour, self._display, bold=True)
+        glyph = f"{self._glyph} ", self.glyph[1]
         if not self.creature.boss:
             return [(glyph, *self._health_bar(capital(look.name), width, note))]
         # A boss's name is never cut, so it has lines of its own.

@@ -13,7 +13,7 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell
 from mud.view.knowledge import stamps
 from mud.view.knowledge.overview import overview_stamp
-from mud.view.screen.drawing.text import TextBox, TextLine
+from mud.view.screen.drawing.text import TextBox, TextLine, line_width
 from mud.view.screen.drawing.theme import FAINT, Display, text_style
 from mud.view.screen.panes import ability_list, panel_sections
 from mud.view.screen.panes.gauges import section_heading
@@ -23,11 +23,19 @@ from mud.view.view import View
 T = TypeVar("T")
 
 TALL = 30  # From this many lines, sections are spaced out, and there are more of them.
+MIN_FOE_LINES = 8  # The abilities leave the panel before a crowd of foes is cut to fewer lines than this.
+MAX_ALLY_LINES, TOWN_LINES = 4, 7  # What allies, and the people of a town, may take from the abilities' names.
 THINGS_REFRESH = 20 * ACTION  # Ticks after which the list of things is rebuilt, even if none has come or gone.
 
 
 def _more(count: int) -> TextLine:
     return ((f"  and {count} more", text_style(FAINT)),)
+
+
+def _more_foes(foes: list[Portrait], width: int) -> TextLine:
+    """Count the foes that have no line of their own, and show as many of their glyphs as fit."""
+    count = (*_more(len(foes)), (" ", text_style(FAINT)))
+    return *count, *(foe.glyph for foe in foes[: max(0, width - line_width(count))])
 
 
 def _cut(lines: list[TextLine], room: int, total: int | None = None) -> list[TextLine]:
@@ -38,7 +46,17 @@ def _cut(lines: list[TextLine], room: int, total: int | None = None) -> list[Tex
     return [*lines[: room - 1], _more(total - room + 1)] if room >= 2 else []
 
 
-def _foe_lines(foes: list[Portrait], room: int) -> list[TextLine]:
+def _whole_entries(entries: list[list[TextLine]], room: int) -> list[TextLine]:
+    """Return the lines of as many of the first entries as fit whole."""
+    lines: list[TextLine] = []
+    for entry in entries:
+        if len(lines) + len(entry) > room:
+            break
+        lines += entry
+    return lines
+
+
+def _foe_lines(foes: list[Portrait], room: int, width: int) -> list[TextLine]:
     """List foes in `room` lines: each in full if all fit so, and otherwise as many as fit briefly."""
     if len(foes) <= room and len(full := [line for foe in foes for line in foe.full]) <= room:
         return full
@@ -46,7 +64,7 @@ def _foe_lines(foes: list[Portrait], room: int) -> list[TextLine]:
     for shown, foe in enumerate(foes):
         room_for_count = 0 if shown == len(foes) - 1 else 1
         if len(lines) + len(foe.brief) + room_for_count > room:
-            return [*lines, _more(len(foes) - shown)]
+            return [*lines, _more_foes(foes[shown:], width)]
         lines += foe.brief
     return lines
 
@@ -67,7 +85,7 @@ class SidePanel:
         friends = [portrait for _, portrait in creatures if not portrait.creature.hostile]
         named, brief = self._part(self._abilities, view, stamps.abilities_stamp(view))
         top = self._hero_and_foes(view, foes, len(brief))
-        bottom = next((lines for lines in (named, brief) if len(top) + len(lines) <= self._height), [])
+        bottom = self._fitting_abilities(view, named, brief, self._height - len(top), len(friends))
 
         def room() -> int:
             """Count the lines that a further section could have under its title."""
@@ -86,6 +104,9 @@ class SidePanel:
             if not view.place.safe and room() > 0:
                 legend = self._part(panel_sections.ground_legend, view, view.sight, stamps.memory_stamp(view))
                 top += self._section("Ground", _cut(legend, room()))
+            if room() > 0:
+                notes = self._part(panel_sections.ability_notes, view, stamps.abilities_stamp(view))
+                top += self._section("What abilities do", _whole_entries(notes, room()))
         blank: list[TextLine] = [()] * (self._height - len(top) - len(bottom))
         self._box.show(top + blank + bottom)
 
@@ -106,9 +127,19 @@ class SidePanel:
         if room - abilities_height - len(growth) >= needed:
             vitals += growth
             room -= abilities_height + len(growth)
-        elif room - abilities_height >= min(needed, room // 2):
+        elif room - abilities_height >= min(needed, MIN_FOE_LINES):
             room -= abilities_height
-        return vitals + alerts + self._section("In sight", _foe_lines(foes, room))
+        return vitals + alerts + self._section("In sight", _foe_lines(foes, room, self._width))
+
+    def _fitting_abilities(
+        self, view: View, named: list[TextLine], brief: list[TextLine], room: int, friends: int
+    ) -> list[TextLine]:
+        """Choose the form of the abilities. A long list gives up its names before it hides people or allies."""
+        others = TOWN_LINES if view.place.safe else min(friends, MAX_ALLY_LINES)
+        is_long = len(named) - len(brief) > 2
+        if len(named) + (self._title_height + others if others and is_long else 0) <= room:
+            return named
+        return brief if len(brief) <= room else []
 
     def _abilities(self, view: View, width: int, display: Display) -> tuple[list[TextLine], list[TextLine]]:
         """Return the section of abilities in both its forms: with their names, and brief."""

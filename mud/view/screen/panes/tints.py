@@ -55,7 +55,5 @@ def tinted(old: int, tint: Rgb, share: float, glyph: str, strong: bool, display:
 
 def marked(old: int, glyph: str, display: Display) -> int:
     """Return a canvas cell marked for a blow: dark on bright, whatever was there. A `glyph` replaces its character."""
-    char = ord(glyph) if glyph else old & CHAR_MASK
-    if display.has_shades:
-        return char | style(NIGHT, MARKED, old & UNDERLINE | BOLD)
-    return char | style(MARKED, NIGHT, REVERSE)
+    figure = ord(glyph) | BOLD if glyph else old & (CHAR_MASK | _EMPHASIS)
+    return figure | (style(NIGHT, MARKED) if display.has_shades else style(MARKED, NIGHT, REVERSE))
