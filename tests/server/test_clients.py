@@ -89,7 +89,7 @@ def test_the_tintin_mapper_follows_a_hero_down_the_stairs(game, window, tmp_path
         tintin.sees(prompt)
         tintin.send(answer + "\r")
     tintin.sees("You are at")
-    tintin.send("#map move u;#map get roomname name;#showme ABOVE IS $name\r")
+    tintin.send("#map get roomexits way;#map at $way[u] {#map get roomname name};#showme ABOVE IS $name\r")
     tintin.sees("ABOVE IS Lantern's End")
 
 
