@@ -10,6 +10,8 @@ _NOT_A_KEY = re.compile(
     r"(left|right)_(shift|control|alt|super|hyper|meta)|iso_level\d_shift|(caps|scroll|num)_lock"
     r"|media_\w+|\w+_volume|print_screen|<ignore>"
 )
+# The numpad's middle key, which Textual takes for a character when a terminal sends it in the protocol's usual form.
+_KITTY_PAD5 = chr(57427)
 
 
 def key_name(event: events.Key) -> str | None:
@@ -20,6 +22,8 @@ def key_name(event: events.Key) -> str | None:
     *modifiers, base = event.key.split("+")
     if _NOT_A_KEY.fullmatch(base):
         return None
+    if base == _KITTY_PAD5:
+        return "+".join([*modifiers, "kp_begin"])
     if set(modifiers) - {"shift", "alt"}:
         return event.key
     character = event.character if event.is_printable else None

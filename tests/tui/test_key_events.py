@@ -31,6 +31,8 @@ from mud.tui.key_events import key_name
         ("\x1b[101;5u", "ctrl+e"),
         ("\x1b[101;3u", "alt+e"),
         ("\x1b[57417u", "left"),
+        ("\x1b[57427~", "kp_begin"),
+        ("\x1b[57427u", "kp_begin"),
         ("\x1b[57441;2u", None),
         ("\x1b[57360;130u", None),
         ("\x1b[57439u", None),
