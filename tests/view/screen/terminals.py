@@ -55,7 +55,7 @@ def contrast(a, b):
 def shown(canvas, depth, sender="server"):
     """Return the rows of cells that a terminal shows for a canvas."""
     terminal = pyte.Screen(canvas.width, canvas.height)
-    data = Painter(depth, utf8=True).paint(canvas) if sender == "server" else _from_textual(canvas, depth)
+    data = Painter(depth).paint(canvas) if sender == "server" else _from_textual(canvas, depth)
     pyte.ByteStream(terminal).feed(ENTER + data)
     return [[_read(terminal.buffer[y][x]) for x in range(canvas.width)] for y in range(canvas.height)]
 

@@ -124,6 +124,13 @@ def test_a_new_hero_alone_in_a_large_window_is_told_what_its_abilities_do(kind):
     assert sum(map(bool, game.panel)) > len(game.panel) / 2
 
 
+def test_a_cut_list_of_gear_does_not_count_its_stats_as_items():
+    game = veteran((160, 31))
+    crowd(game, 5)
+    start = next(row for row, line in enumerate(game.panel) if line.startswith("Gear"))
+    assert "  and more" in game.panel[start : start + 4]
+
+
 def test_the_floors_map_warns_of_a_blow_while_it_covers_the_panel():
     game = veteran((60, 20), picture=open_hall(61, 25))
     ogre = game.spawn("test_ogre", (33, 12))

@@ -46,6 +46,13 @@ def _cut(lines: list[TextLine], room: int, total: int | None = None) -> list[Tex
     return [*lines[: room - 1], _more(total - room + 1)] if room >= 2 else []
 
 
+def _cut_uncounted(lines: list[TextLine], room: int) -> list[TextLine]:
+    """Fit lines into `room`, with no count of the rest: a quest takes several lines, and stats are not items."""
+    if len(lines) <= room:
+        return lines
+    return [*lines[: room - 1], (("  and more", text_style(FAINT)),)] if room >= 2 else []
+
+
 def _whole_entries(entries: list[list[TextLine]], room: int) -> list[TextLine]:
     """Return the lines of as many of the first entries as fit whole."""
     lines: list[TextLine] = []
@@ -99,7 +106,7 @@ class SidePanel:
         if self._height >= TALL:
             extras: list[TextLine] = []
             for title, lines in self._part(panel_sections.overview_sections, view, overview_stamp(view)):
-                extras += self._section(title, _cut(lines, room() - len(extras)))
+                extras += self._section(title, _cut_uncounted(lines, room() - len(extras)))
             bottom = extras + bottom
             if not view.place.safe and room() > 0:
                 legend = self._part(panel_sections.ground_legend, view, view.sight, stamps.memory_stamp(view))
