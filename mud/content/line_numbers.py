@@ -94,7 +94,8 @@ class _Scanner:
                 if not self._take(",", "\n"):
                     self._pair(keys)
         elif "\n" in token:
-            rows = range(line + (token[3] == "\n"), line + token.count("\n") + 1)
+            first = line + 1 if token[3] == "\n" else line  # TOML drops a line break that follows the opening quotes.
+            rows = range(first, line + token.count("\n") + 1)
             self._lines.update(((*keys, index), row) for index, row in enumerate(rows))
         else:
             while self._tokens[0][0] not in (",", "]", "}", "\n"):  # The rest of a decimal or a date.

@@ -22,7 +22,7 @@ def run() -> dict[str, object]:
             began = perf_counter()
             plan = plan_floor(catalog, str(seed), depth)
             made = perf_counter()
-            failing += bool(list(floor_faults(catalog, plan, depth)))
+            failing += 1 if list(floor_faults(catalog, plan, depth)) else 0
             checked = perf_counter()
             paths_over([catalog.get(Tile, id) for id in plan.palette], plan.cells).field(plan.start).everywhere()
             baseline.append(perf_counter() - checked)
