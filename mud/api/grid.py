@@ -65,11 +65,13 @@ class Grid:
         lit = Sight(self._paths.walkable, origin, min(radius, MAX_SIGHT)).cells()
         if radius > MAX_SIGHT:
             lit += (
-                cell for cell in self._far(origin, radius) if squared_distance(cell, origin) > MAX_SIGHT * MAX_SIGHT
+                cell
+                for cell in self._shadowcast(origin, radius)
+                if squared_distance(cell, origin) > MAX_SIGHT * MAX_SIGHT
             )
         return {cell for cell in lit if squared_distance(cell, origin) <= radius * radius}
 
-    def _far(self, origin: Cell, radius: int) -> Iterator[Cell]:
+    def _shadowcast(self, origin: Cell, radius: int) -> Iterator[Cell]:
         """Yield the cells in sight, by the game's shadowcasting but with its slopes as exact fractions.
 
         That is slower, and symmetric however far it goes. A slope is a pair: (numerator, denominator).

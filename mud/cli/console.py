@@ -133,7 +133,7 @@ class _Console:
             remedy = "Set your terminal and locale to agree" if self._interactive else "Save the script as UTF-8"
             self._frontend.prompt_again()
             self._frontend.tell([Message(f"That line is not valid {self._encoding}, so it was ignored. {remedy}.")])
-            self._game.host.serve(self._frontend.player)
+            self._game.host.update_player(self._frontend.player)
         else:
             self._frontend.type(line)
 

@@ -19,7 +19,7 @@ F = TypeVar("F")
 class Hook(Generic[F]):
     """An extension point: one feature reads it, and any number of others add answers of type `F`, mostly functions."""
 
-    name: str
+    description: str  # For the reader alone. A hook is told from others by its identity.
 
 
 class Registry:

@@ -89,7 +89,7 @@ class GameHost:
         self.orders.append(Order(key, command))
         self.on_work()
 
-    def serve(self, player: Player, *, redraw: bool = True) -> None:
+    def update_player(self, player: Player, *, redraw: bool = True) -> None:
         """Handle a player's queue and show the result, as soon as no step is under way and their budget allows."""
         if dispatcher := self._dispatchers.get(player):
             dispatcher.game_changed(visibly=redraw)
@@ -200,7 +200,7 @@ class GameHost:
 
     def _log_or_raise(self, who: str, error: Exception) -> None:
         """Log a bug with all that is needed to find it again, so that it stops nobody else. Off a server, raise it."""
-        if not self.sim.contains_faults:
+        if not self.sim.isolates_faults:
             raise error
         here = self.sim.find_hero(fold(who))
         dungeon = self.sim.roster.dungeons.get((here and here[0].place.dungeon) or MAIN_DUNGEON)

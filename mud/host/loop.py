@@ -175,10 +175,10 @@ class GameLoop:
 
     async def _pass_on_notices(self) -> None:
         """Tell players what became of their things when the save was reconciled, and the host what became of it."""
-        while self.store.database.news:
-            self._log(logging.WARNING, news := self.store.database.news.popleft())
+        while self.store.database.warnings:
+            self._log(logging.WARNING, warning := self.store.database.warnings.popleft())
             if not self.store.is_server:
-                self._announce(Message(news, "warning"))
+                self._announce(Message(warning, "warning"))
         for player in list(self.host.players.values()) if self._unread_notices else ():
             key = player.key if self.store.is_server else ""
             if key in self._unread_notices and player.view:
@@ -241,7 +241,7 @@ class GameLoop:
                     why, told = self._pause(failure), []
                 for player in self._announce(why, but=told):
                     told.append(player)
-                    self.host.when_committed(partial(self.host.serve, player))  # A quit may be in its queue.
+                    self.host.when_committed(partial(self.host.update_player, player))  # A quit may be in its queue.
                 await asyncio.sleep(0 if self._stopping else RETRY_SECONDS)
                 try:
                     result = await attempt()

@@ -65,7 +65,7 @@ class Host(Protocol):
 
     def order(self, key: str, command: Command) -> None: ...
 
-    def serve(self, player: "Player", *, redraw: bool = True) -> None: ...
+    def update_player(self, player: "Player", *, redraw: bool = True) -> None: ...
 
     def when_committed(self, action: Callable[[], None]) -> None: ...
 
@@ -176,7 +176,7 @@ class Player:
 
     def input_arrived(self) -> None:
         """Ask the host to handle the queue, and whatever `read_input` has to give."""
-        self.host.serve(self, redraw=False)
+        self.host.update_player(self, redraw=False)
 
     def type(self, line: str) -> None:
         """Queue a line, just as it was typed."""

@@ -101,7 +101,7 @@ def _is_transparent(tile: Tile) -> bool:
 
 
 class Ground:
-    """The working copy of a zone's `Terrain`, with its pathfinder (`paths`) and lines of sight (`optics`)."""
+    """The working copy of a zone's `Terrain`, with its pathfinder (`paths`) and lines of sight (`sight_lines`)."""
 
     def __init__(self, catalog: Catalog, terrain: Terrain) -> None:
         self._catalog = catalog
@@ -114,7 +114,7 @@ class Ground:
         self.palette_flags = lru_cache(32)(self._palette_flags)
         self.version = 0  # Grows with each change, for caches. It is not saved.
         self.paths = paths_over(self.tiles, self.cells)
-        self.optics = self._build_sight_lines()
+        self.sight_lines = self._build_sight_lines()
 
     def _build_sight_lines(self) -> SightLines:
         return SightLines(mask_where(self._bytes, self.palette_flags(_is_transparent), self.width))
@@ -139,7 +139,7 @@ class Ground:
         if (old.walkable, bool(old.hazard)) != (new.walkable, bool(new.hazard)):
             self.paths = paths_over(self.tiles, self.cells)
         if old.transparent != new.transparent:
-            self.optics = self._build_sight_lines()
+            self.sight_lines = self._build_sight_lines()
 
     def take_changes(self) -> Terrain | None:
         """Return the Terrain to save if a tile has changed since the last call, and otherwise None."""

@@ -51,7 +51,7 @@ class Server:
         self.settings, self.store = settings, store
         self.stopping = asyncio.Event()
         self.tasks = BackgroundTasks()
-        sim = Simulation(registry, catalog, store.step, store.hash, contains_faults=True)
+        sim = Simulation(registry, catalog, store.step, store.hash, isolates_faults=True)
         self.host = GameHost(sim, player_commands(lambda: self.status.summary()))
         self.loop = GameLoop(self.host, store)
         self.frames = FrameScheduler(self.loop)

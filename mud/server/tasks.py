@@ -95,6 +95,6 @@ async def _answer(player: Player, work: Awaitable[str]) -> None:
     def tell() -> None:
         if player.host.players.get(player.key) is player:
             player.frontend.tell([Message(line) for line in text.split("\n")])
-            player.host.serve(player)
+            player.host.update_player(player)
 
     player.host.when_committed(tell)

@@ -64,17 +64,17 @@ class Simulation:
         step: int = 0,
         hash: int = 0,
         *,
-        contains_faults: bool = False,
+        isolates_faults: bool = False,
         read_scope: Callable[[str], Iterable[Row]] = lambda scope: (),
     ) -> None:
         """Start with no scope loaded, at a saved `step` and `hash`.
 
-        With `contains_faults`, work that raises an exception is undone and the step goes on. `read_scope` gives the
+        With `isolates_faults`, work that raises an exception is undone and the step goes on. `read_scope` gives the
         rows of a scope that is not in memory; the default suits a new game that never drops one.
         """
         self.registry, self.catalog = registry, catalog
         self.steps, self.hash = step, hash
-        self.contains_faults = contains_faults
+        self.isolates_faults = isolates_faults
         self.read_scope = read_scope
         self.scopes: dict[str, Scope] = {}
         self._roster: Roster | None = None
@@ -225,7 +225,7 @@ class Simulation:
                     touched.zone.events.drain()
                     update_memory(touched.zone)
         except Exception as error:
-            if not self.contains_faults:
+            if not self.isolates_faults:
                 raise
             zone = self.scopes[scope].zone if scope in self.scopes else None
             step.faults.append(Fault(scope, zone.now if zone else 0, error))

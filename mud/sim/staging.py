@@ -27,7 +27,7 @@ from mud.rules.zone import Zone
 from mud.sim.simulation import Directive, Simulation
 
 
-class _Staged(Directive):
+class _ZoneDirective(Directive):
     """A directive that acts in the zone of the order's hero, unless `scope` names another."""
 
     __slots__ = ()
@@ -38,7 +38,7 @@ class _Staged(Directive):
 
 
 @command(name="conjure")
-class Conjure(_Staged):
+class Conjure(_ZoneDirective):
     """The directive to spawn a monster, item or fixture."""
 
     kind: Word
@@ -47,7 +47,7 @@ class Conjure(_Staged):
 
 
 @command(name="affect")
-class Affect(_Staged):
+class Affect(_ZoneDirective):
     """The directive to apply one effect to a creature."""
 
     entity: Entity
@@ -56,7 +56,7 @@ class Affect(_Staged):
 
 
 @command(name="grant")
-class Grant(_Staged):
+class Grant(_ZoneDirective):
     """The directive to teach a creature an ability."""
 
     entity: Entity
@@ -64,7 +64,7 @@ class Grant(_Staged):
     scope: Word = ""
 
 
-def _target_zone(sim: Simulation, key: str, order: _Staged) -> Zone:
+def _target_zone(sim: Simulation, key: str, order: _ZoneDirective) -> Zone:
     here = sim.find_hero(key)
     scope = order.scope or (here[0].scope if here else "")
     if not scope or not (zone := sim.touch(scope).zone):

@@ -49,7 +49,7 @@ class GuardedDatabase(Database):
     def __init__(self, path: Path, durable: bool, lock: SaveLock) -> None:
         super().__init__(path, durable)
         self.step = 0  # The last that was committed. A file that holds another is not this game's.
-        self.news: deque[str] = deque()  # What has been put right, for the game to pass on.
+        self.warnings: deque[str] = deque()  # What has been put right, for the game to pass on.
         self._durable, self._lock = durable, lock
         self._wal, self._shm = wal_path(path), shm_path(path)
         self._seen: dict[Path, _FileState] = {}  # The files as this connection last left them.
@@ -119,7 +119,7 @@ class GuardedDatabase(Database):
             copy = f"The game as it stands is in {self._rescued}." if self._rescued else "Do not stop the game yet."
             raise SaveLost(f"{what}, and it cannot be put back: {str(error).rstrip('.')}. {copy}") from error
         if gone or self._seen is not seen:
-            self.news.append(f"{what}. It has been written again, and nothing is lost.")
+            self.warnings.append(f"{what}. It has been written again, and nothing is lost.")
         self.start_guarding()
 
     def _renew_lock(self, what: str) -> None:
@@ -142,7 +142,7 @@ class GuardedDatabase(Database):
         damage, is_at_our_step = find_damage(self.path), self._holds_our_step(self.path)
         if not damage and is_at_our_step:
             self._conn.execute("PRAGMA shrink_memory")  # Its cached pages may not be those that were just verified.
-            self.news.append(f"Another program wrote to {self.path} while the game ran. It still holds this game.")
+            self.warnings.append(f"Another program wrote to {self.path} while the game ran. It still holds this game.")
             return
         with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
             self._rescue()  # A small save may be wholly in the log and in SQLite's cache.
@@ -170,7 +170,7 @@ class GuardedDatabase(Database):
                 self.path.replace(kept)
                 if _state_of(self._wal).identity not in (None, self._seen[self._wal].identity):
                     self._wal.replace(wal_path(kept))
-                self.news.append(f"The file that had been put at {self.path} is kept as {kept}.")
+                self.warnings.append(f"The file that had been put at {self.path} is kept as {kept}.")
             self._conn.close()  # If its file has been moved or deleted, SQLite touches nothing at the old path.
             self._is_closed = True
         if rescued.exists():

@@ -190,7 +190,7 @@ def _read_or_rebuild_progress(db: sqlite3.Connection, database: GuardedDatabase)
     except ValueError:
         with transaction(db):
             rows.rebuild_progress(db)
-        database.news.append(f"The step and hash in {database.path} were damaged, and have been worked out again.")
+        database.warnings.append(f"The step and hash in {database.path} were damaged, and have been worked out again.")
         return rows.read_progress(db)
 
 

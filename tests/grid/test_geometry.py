@@ -18,12 +18,12 @@ def rubble(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_whatever_is_seen_sees_back_and_can_be_shot(seed):
     floor = rubble(seed)
-    optics = SightLines(floor)
+    sight_lines = SightLines(floor)
     cells = [(x, y) for y, x in np.argwhere(floor).tolist()]
     for origin in cells[::17]:
-        for cell in set(optics.sight(origin, MAX_SIGHT).cells()) & set(cells) - {origin}:
-            assert origin in optics.sight(cell, MAX_SIGHT)
-            assert cell in optics.line(origin, cell, MAX_SIGHT)
+        for cell in set(sight_lines.sight(origin, MAX_SIGHT).cells()) & set(cells) - {origin}:
+            assert origin in sight_lines.sight(cell, MAX_SIGHT)
+            assert cell in sight_lines.line(origin, cell, MAX_SIGHT)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -69,7 +69,9 @@ def test_a_flood_takes_the_fewest_legal_steps_to_all_that_can_be_reached(seed):
 def test_a_line_of_sight_agrees_with_the_field_of_view():
     cells = [(x, y) for y in range(20) for x in range(20)]
     for seed in range(4):
-        optics = SightLines(np.random.default_rng(seed).random((20, 20)) > 0.05 * (seed + 1))
+        sight_lines = SightLines(np.random.default_rng(seed).random((20, 20)) > 0.05 * (seed + 1))
         for origin in cells[::7]:
             for radius in (2, 12):
-                assert [c for c in cells if optics.sees(origin, c, radius)] == optics.sight(origin, radius).cells()
+                assert [c for c in cells if sight_lines.sees(origin, c, radius)] == sight_lines.sight(
+                    origin, radius
+                ).cells()

@@ -143,7 +143,7 @@ def test_a_bug_comes_through_locally():
 
 def test_on_a_server_a_bug_is_undone_and_logged(caplog):
     stage = with_registry(Stage(HALL, seed="77"), lambda registry: registry.command(Explode, explode))
-    stage.sim.contains_faults = True
+    stage.sim.isolates_faults = True
     before = stage.sim.rows()
     assert stage.do(Explode()) == INTERNAL_ERROR_MESSAGE
     assert stage.sim.rows() == before
@@ -158,7 +158,7 @@ def test_a_zone_that_keeps_failing_is_closed_and_its_heroes_go_to_the_town():
             raise RuntimeError("a bug")
 
     stage = with_registry(Stage(HALL, live=True), lambda registry: registry.system(System(0, fail)))
-    stage.sim.contains_faults = True
+    stage.sim.isolates_faults = True
     stage.host.run_until_idle(FAULTS_TO_CLOSE + 2)
     assert stage.view.place.depth == 0
     assert stage.sim.hash == hash_of(stage.sim.rows())

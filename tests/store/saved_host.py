@@ -30,7 +30,7 @@ def async_test(test):
 class SavedHost:
     def __init__(self, store, toml, server, check_hash):
         self.store, self._check_hash = store, check_hash
-        self.host = GameHost(Simulation(*world(toml), store.step, store.hash, contains_faults=server))
+        self.host = GameHost(Simulation(*world(toml), store.step, store.hash, isolates_faults=server))
         self.sim = self.host.sim
         self.loop = GameLoop(self.host, store)
 

@@ -175,7 +175,7 @@ def test_a_record_of_the_wrong_shape_is_logged_once_and_keeps_its_key(save, valu
 @pytest.mark.parametrize("damage", ["DELETE FROM game", "UPDATE game SET hash = 'x'", "UPDATE game SET step = 'x'"])
 def test_the_step_and_hash_are_worked_out_again(save, damage):
     async def work(store):
-        assert store.hash == hash_of(ROWS) and "worked out again" in store.database.news[0]
+        assert store.hash == hash_of(ROWS) and "worked out again" in store.database.warnings[0]
 
     sql(damage)(save)
     with_store(save, work)

@@ -14,7 +14,7 @@ from mud.store.store import Store
 async def fill_with_offline_heroes(save: Path, heroes: int) -> None:
     """Make a save with the accounts and heroes `hero0`, `hero1` and so on. Every tenth has left a delve asleep."""
     store = await Store.open(save, is_server=True)
-    host = GameHost(Simulation(*load_world(), contains_faults=True))
+    host = GameHost(Simulation(*load_world(), isolates_faults=True))
     loop = GameLoop(host, store)
     try:
         host.order("", Begin("1", live=True, shared=True))
@@ -22,7 +22,8 @@ async def fill_with_offline_heroes(save: Path, heroes: int) -> None:
         for number in range(heroes):
             key = f"hero{number}"
             await store.records.put("accounts", key, {"name": key, "password": "x" * 100})
-            for command in (Join(key, ""), *[OpenDelve(key, chosen=False)] * (number % 10 == 0), Leave()):
+            delve = [OpenDelve(key, chosen=False)] if number % 10 == 0 else []
+            for command in (Join(key, ""), *delve, Leave()):
                 host.order(key, command)
                 await loop.step()
                 await loop.step()  # A traveller arrives in the next.

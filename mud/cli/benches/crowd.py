@@ -69,7 +69,7 @@ def hunt(size: int, *, budget: bool = True) -> dict[str, float]:
     steps: list[tuple[Cell, Cell]] = []
     for tick in range(WALKING + STANDING):
         goal = zone.need(hero, Position).cell
-        _tell_where(zone, hunters, hero, goal)
+        _reveal_hero(zone, hunters, hero, goal)
         walks = tick < WALKING and can_act(zone, hero)
         orders = [Order("quarry", Move(((1, 0), (0, 1), (-1, 0), (0, -1))[next(legs) // 4 % 4]))] if walks else []
         began = time.process_time()
@@ -82,7 +82,7 @@ def hunt(size: int, *, budget: bool = True) -> dict[str, float]:
             waiting[move.entity] = 0
         for hunter in hunters if tick >= WALKING and tick % ACTION == 0 else ():
             waiting[hunter] = waiting[hunter] + ACTION if _has_room(zone, hunter, goal) else 0
-    times = spent, _finding(zone, steps), _baseline(zone, steps)
+    times = spent, _shared_search_seconds(zone, steps), _fresh_search_seconds(zone, steps)
     whole, ours, theirs = (1000 * seconds / (WALKING + STANDING) for seconds in times)
     return {
         "ms_per_tick": round(whole, 3),
@@ -122,7 +122,7 @@ def _step(sim: Simulation, orders: list[Order]) -> Step:
     return step
 
 
-def _tell_where(zone: Zone, hunters: list[Entity], hero: Entity, goal: Cell) -> None:
+def _reveal_hero(zone: Zone, hunters: list[Entity], hero: Entity, goal: Cell) -> None:
     """Tell each hunter where the hero is, just before it thinks, since most cannot see that far."""
     for hunter in hunters:
         mind = zone.need(hunter, Mind)
@@ -137,7 +137,7 @@ def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:
     return steps_between(here, goal) > 1 and any(is_free(zone, cell) for cell in nearer)
 
 
-def _finding(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
+def _shared_search_seconds(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
     """Return the seconds that it takes to find all those steps again, with no distance field made yet."""
     paths = Paths(zone.ground.paths.walkable)
     began = time.process_time()
@@ -146,7 +146,7 @@ def _finding(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
     return time.process_time() - began
 
 
-def _baseline(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
+def _fresh_search_seconds(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
     """Return the seconds that a fresh search for each step would take, from an even sample of 500."""
     sample, cost = steps[:: max(1, len(steps) // 500)], zone.ground.paths.walkable.astype("int8")
     began = time.process_time()

@@ -24,16 +24,16 @@ _LIBRARIES = "import aiosqlite, argon2, numpy, pydantic.main, tcod, typer; print
 def run() -> dict[str, object]:
     if not Path("/proc/self/stat").exists():
         return {"not_measured": "this benchmark reads /proc, which only Linux has"}
-    figures: dict[str, object] = {"baseline": _watch("-c", _LIBRARIES)}
+    figures: dict[str, object] = {"baseline": _measure_start("-c", _LIBRARIES)}
     for name, heroes in AGES.items():
         with tempfile.TemporaryDirectory() as data:
             asyncio.run(fill_with_offline_heroes(save := server_save(Path(data)), heroes))
             stored = {"heroes": heroes, "save_mib": round(save.stat().st_size / 2**20, 1)}
-            figures[name] = stored | _watch("-m", "mud", "serve", "--port", "0", "--data", data)
+            figures[name] = stored | _measure_start("-m", "mud", "serve", "--port", "0", "--data", data)
     return figures
 
 
-def _watch(*arguments: str) -> dict[str, float]:
+def _measure_start(*arguments: str) -> dict[str, float]:
     """Start Python with these arguments. Time it until it prints a line, and then measure it idle."""
     starts = []
     for start in range(STARTS):

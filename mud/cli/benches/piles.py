@@ -80,7 +80,7 @@ def _fill_with_full_bags(zone: Zone, holder: Entity) -> None:
 SCENES = (darts_dropped_singly, darts_from_an_old_save, floor_at_its_limit, pack_of_full_bags, stash_of_full_bags)
 
 
-def pacer(scene: Scene, *, full_screen: bool) -> Callable[[], None]:
+def make_step(scene: Scene, *, full_screen: bool) -> Callable[[], None]:
     """Set a scene, and return a function that makes the hero take one step and shows the result."""
     host = GameHost(Simulation(*load_world()))
     host.order("", Begin("1", depth=1, drawn=ROOM))
@@ -120,7 +120,7 @@ def run() -> dict[str, object]:
     figures: dict[str, object] = {}
     for name, full_screen in (("line_mode_step_us", False), ("full_screen_step_us", True)):
         figures[name] = {
-            "baseline_bare_floor": _median_microseconds(pacer(bare_floor, full_screen=full_screen)),
-            **{scene.__name__: _median_microseconds(pacer(scene, full_screen=full_screen)) for scene in SCENES},
+            "baseline_bare_floor": _median_microseconds(make_step(bare_floor, full_screen=full_screen)),
+            **{scene.__name__: _median_microseconds(make_step(scene, full_screen=full_screen)) for scene in SCENES},
         }
     return figures

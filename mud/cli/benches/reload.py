@@ -36,7 +36,7 @@ async def measure(offline: int) -> dict[str, float]:
         await fill_with_offline_heroes(save := server_save(Path(data)), offline + 1)
         store = await Store.open(save, is_server=True)
         try:
-            sim = Simulation(*load_world(), store.step, store.hash, contains_faults=True)
+            sim = Simulation(*load_world(), store.step, store.hash, isolates_faults=True)
             return await _reload_and_log_in(GameLoop(GameHost(sim), store))
         finally:
             await store.close()

@@ -30,20 +30,20 @@ class WorkBudget:
 
 
 class InputScheduler:
-    """The line of players who have input to handle. Whoever has had the least work done lately goes next.
+    """The queue of players who have input to handle. Whoever has had the least work done lately goes next.
 
     Until `enforce_budgets` it reads no clock and handles all input at once, so local games and tests repeat exactly.
     """
 
     def __init__(self, take_turn: Callable[[Player], bool | None]) -> None:
         """`take_turn` handles one piece of a player's input, and returns whether there was any."""
-        self.suspended = False  # While it is set, players only join the line.
+        self.suspended = False  # While it is set, players are only queued.
         self._take_turn = take_turn
         self._budgets: dict[Player, WorkBudget] = {}
         self._shared_budget = WorkBudget(INPUT_SHARE, INPUT_BURST_SECONDS)
-        self._line: list[tuple[float, int, Player]] = []  # A heap, by `available_at` and then by order of arrival.
-        self._in_line: set[Player] = set()
-        self._tickets = count()
+        self._heap: list[tuple[float, int, Player]] = []  # Ordered by `available_at` and then by order of arrival.
+        self._queued: set[Player] = set()
+        self._arrivals = count()
         self._running = False
         self._usual_step_seconds = 0.0
         self._call_later: Callable[[float, Callable[[], None]], object] | None = None
@@ -67,9 +67,9 @@ class InputScheduler:
         del self._budgets[player]
 
     def enqueue(self, player: Player) -> None:
-        """Put a player in line, unless they are there already. `run` serves the line."""
-        if player not in self._in_line and player in self._budgets:
-            self._join_line(player, next(self._tickets))
+        """Queue a player, unless they are queued already. `run` works through the queue."""
+        if player not in self._queued and player in self._budgets:
+            self._push(player, next(self._arrivals))
 
     def charge_for_step(self, players: Collection[Player], seconds: float) -> None:
         """Charge what a step cost beyond the usual, such as a new floor, to the players who acted or arrived in it."""
@@ -80,23 +80,23 @@ class InputScheduler:
                 self._budgets[player].spend(min(excess / len(players), MAX_CHARGE_SECONDS), self._now())
 
     def run(self) -> None:
-        """Give turns until the line is empty, or until those in it must wait for their budgets."""
+        """Give turns until the queue is empty, or until those in it must wait for their budgets."""
         if self.suspended or self._running:
             return
         self._running = True
         try:
-            while self._line and self._may_go_on():
+            while self._heap and self._may_go_on():
                 self._give_turn()
         finally:
             self._running = False
 
-    def _join_line(self, player: Player, ticket: int) -> None:
-        self._in_line.add(player)
-        heappush(self._line, (self._budgets[player].available_at, ticket, player))
+    def _push(self, player: Player, arrival: int) -> None:
+        self._queued.add(player)
+        heappush(self._heap, (self._budgets[player].available_at, arrival, player))
 
     def _may_go_on(self) -> bool:
         """Return whether the budgets allow the next turn now. If not, arrange to run again when they do."""
-        now, due = self._now(), max(self._line[0][0], self._shared_budget.available_at)
+        now, due = self._now(), max(self._heap[0][0], self._shared_budget.available_at)
         if due <= now or self._call_later is None:
             return True
         if due < self._wake_at:
@@ -109,13 +109,13 @@ class InputScheduler:
         self.run()
 
     def _give_turn(self) -> None:
-        available_at, ticket, player = heappop(self._line)
-        self._in_line.remove(player)
+        available_at, arrival, player = heappop(self._heap)
+        self._queued.remove(player)
         budget = self._budgets.get(player)
         if budget is None:  # The player has left.
             return
-        if budget.available_at != available_at:  # They were charged for a step while in line.
-            self._join_line(player, ticket)
+        if budget.available_at != available_at:  # They were charged for a step while queued.
+            self._push(player, arrival)
             return
         began = self.cpu_time()
         had_input = self._take_turn(player)
@@ -124,5 +124,5 @@ class InputScheduler:
             self._shared_budget.spend(seconds, self._now())
             # The shared budget only makes way for other work. One long piece must not add a long wait for everyone.
             self._shared_budget.available_at = min(self._shared_budget.available_at, self._now() + INPUT_BURST_SECONDS)
-        if had_input and player not in self._in_line and player in self._budgets:
-            self._join_line(player, ticket)
+        if had_input and player not in self._queued and player in self._budgets:
+            self._push(player, arrival)

@@ -168,7 +168,7 @@ class ChatService:
         def warn() -> None:
             if player := self.host.players.get(key):
                 player.tell(Message(SAVE_DELAYED, "warning"))
-                self.host.serve(player)
+                self.host.update_player(player)
 
         self.host.when_committed(warn)
 

@@ -43,7 +43,7 @@ class TurnTimeout:
                 to_others = f"The floor waits for {names}. To go on without them: hurry"
                 for player in self._players(zone, list(heroes(zone))):
                     player.tell(Message(YOUR_TURN if player in idle else to_others, "faint"))
-                    self._host.serve(player)
+                    self._host.update_player(player)
 
     def has_announced_wait(self, player: Player) -> bool:
         """Return whether this player's floor has waited long enough for its players to be told so."""

@@ -80,7 +80,7 @@ def advance_projectiles(zone: Zone, _: Entity) -> None:
         behind = (distance - bolt.speed) // 100
         for cell in route[behind - 1 if behind > 0 else 0 : distance // 100]:
             struck = cell in occupied and occupancy.body(cell) not in (NOBODY, bolt.maker.entity)
-            if struck or cell == route[-1] or not ground.optics.is_clear(cell):
+            if struck or cell == route[-1] or not ground.sight_lines.is_clear(cell):
                 _land(zone, entity, bolt, cell)
                 break
     if not projectiles:
@@ -93,7 +93,7 @@ def _land(zone: Zone, entity: Entity, bolt: Projectile, end: Cell) -> None:
         cells = blast_cells(zone, end, radius)
     else:
         # A route can cross a cell from which the shooter can't be seen. A body there stops the bolt, but is not hit.
-        cells = [end] if zone.ground.optics.sees(bolt.origin, end, MAX_RANGE) else []
+        cells = [end] if zone.ground.sight_lines.sees(bolt.origin, end, MAX_RANGE) else []
     report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end))
     if contents(zone, entity):  # What was thrown reports its own miss.
         targets = targets_hit(zone, bolt.maker, cells, ability.hits)

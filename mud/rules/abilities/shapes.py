@@ -34,7 +34,7 @@ class Shape(Strategy):
         """Return whether a user at `origin` may aim at `aim`."""
         if self.reach <= 1:
             return touching(zone, origin, aim)
-        return zone.ground.optics.sees(origin, aim, self.reach)
+        return zone.ground.sight_lines.sees(origin, aim, self.reach)
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         """Return the cells covered when a user at `origin` aims at `aim`."""
@@ -50,14 +50,14 @@ def blast_cells(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
     """Return the cells within `radius` that can be seen from `centre`, nearest first."""
     if radius == 0:
         return [centre]
-    sight = zone.ground.optics.sight(centre, radius)
+    sight = zone.ground.sight_lines.sight(centre, radius)
     cells = [cell for offset in disc(radius) if (cell := add(centre, offset)) in sight]
     return [cell for cell in cells if zone.ground.paths.is_open(cell) or zone.ground.tile(cell).transparent]
 
 
 def line_of_fire(zone: Zone, origin: Cell, aim: Cell, reach: int) -> list[Cell]:
     """Return the line through `aim`, as far as `reach` and the walls allow. It may end in a door or in foliage."""
-    line = zone.ground.optics.line(origin, aim, reach)
+    line = zone.ground.sight_lines.line(origin, aim, reach)
     ground = zone.ground
     return [c for c in line if within(origin, c, reach) and (ground.paths.is_open(c) or ground.tile(c).transparent)]
 
@@ -90,7 +90,7 @@ class LineShape(Shape):
     """How many cells long it is."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
-        sight = zone.ground.optics.sight(origin, MAX_RANGE)
+        sight = zone.ground.sight_lines.sight(origin, MAX_RANGE)
         return [cell for cell in line_of_fire(zone, origin, aim, self.range) if cell in sight]
 
 

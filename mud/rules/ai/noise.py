@@ -36,7 +36,7 @@ def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
     """Return whether a noise at `cell` reaches a listener, in a straight line or by a short enough way round."""
     there = zone.need(listener, Position).cell
-    if zone.ground.optics.sees(cell, there, MAX_RANGE):
+    if zone.ground.sight_lines.sees(cell, there, MAX_RANGE):
         return True
     reach = steps * STRAIGHT
     return open_distance(cell, there) <= reach and zone.ground.paths.field(cell).distance(there) <= reach

@@ -56,7 +56,7 @@ def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
         if old_lead is None and not _would_notice(thought, other, cell, sight):
             thought.watched = thought.watched or here in sight_of(zone, other)
             continue
-        visible = here in zone.ground.optics.sight(cell, max(sight, MAX_RANGE))
+        visible = here in zone.ground.sight_lines.sight(cell, max(sight, MAX_RANGE))
         if visible or (other == thought.target and zone.now - thought.sensed <= TRACKING_TICKS):
             if cell != old_lead:
                 was_adjacent = old_lead is not None and touching(zone, here, old_lead)

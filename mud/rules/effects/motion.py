@@ -112,8 +112,8 @@ class Leap(Effect):
 
     def _route(self, zone: Zone, start: Cell, aim: Cell) -> list[Cell]:
         if self.away:
-            return zone.ground.optics.line(start, (2 * start[0] - aim[0], 2 * start[1] - aim[1]), self.cells)
-        return zone.ground.optics.line(start, aim, min(self.cells, steps_between(start, aim)))
+            return zone.ground.sight_lines.line(start, (2 * start[0] - aim[0], 2 * start[1] - aim[1]), self.cells)
+        return zone.ground.sight_lines.line(start, aim, min(self.cells, steps_between(start, aim)))
 
     def describe(self, catalog: Catalog) -> str:
         return "leaps away" if self.away else "leaps"

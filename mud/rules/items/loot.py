@@ -175,7 +175,7 @@ def _loot_owners(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity
     return [hero for hero in earners if (feats := zone.get(hero, Feats)) and boss not in feats.bosses]
 
 
-def _is_of_kit(zone: Zone, dead: Entity, item: Entity) -> bool:
+def _is_kit_item(zone: Zone, dead: Entity, item: Entity) -> bool:
     """Return whether an item is of the dead one's `kit`, and so would come again with the next of its kind."""
     kit = part_of(zone, dead, Kit)
     return kit is not None and any(entry.item == zone.need(item, Identity).kind for entry in kit.value)
@@ -191,7 +191,7 @@ def drop_loot(zone: Zone, death: Died) -> None:
     for item in items_in(zone, dead):
         if claim := zone.get(item, Claim):
             drops.append((item, claim.hero))
-        elif owners or not _is_of_kit(zone, dead, item):
+        elif owners or not _is_kit_item(zone, dead, item):
             drops.append((item, earners[0]))
     for owner in owners:
         drops += [(item, owner) for item in _roll_own_loot(zone, dead)]

@@ -81,15 +81,15 @@ def is_bound_to_floor(zone: Zone, monster: Entity) -> bool:
     )
 
 
-def remove_travellers(zone: Zone, travellers: list[Entity], luggage: Entities) -> None:
-    """Move creatures, with all that they hold, out of the zone and into `luggage`."""
+def remove_travellers(zone: Zone, travellers: list[Entity], scope: Entities) -> None:
+    """Move creatures, with all that they hold, out of the zone and into the entities of another `scope`."""
     for traveller in travellers:
         for clean_up in zone.registry.answers(BEFORE_LEAVING):
             clean_up(zone, traveller)
     zone.events.drain()
     for entity in [inner for traveller in travellers for inner in with_contents(zone, traveller)]:
         components = zone.entities.components(entity)
-        luggage.adopt(
+        scope.adopt(
             entity, [value for value in components if not isinstance(value, Position | Occupied | SkippingTurns)]
         )
         zone.entities.destroy(entity)

@@ -42,7 +42,7 @@ class OriginalStock:
     rounds: Count = 0
 
 
-def _census(zone: Zone, section: str) -> list[str]:
+def _kinds_on_floor(zone: Zone, section: str) -> list[str]:
     """Return the kind of each entity of a section on the floor.
 
     What was summoned or dropped is left out, so that nobody can stop a floor from filling by littering it.
@@ -54,7 +54,7 @@ def _census(zone: Zone, section: str) -> list[str]:
 
 def _unseen(zone: Zone, cell: Cell) -> bool:
     spots = [zone.need(hero, Position).cell for hero in heroes(zone)]
-    return not any(cell in zone.ground.optics.sight(spot, MAX_SIGHT) for spot in spots)
+    return not any(cell in zone.ground.sight_lines.sight(spot, MAX_SIGHT) for spot in spots)
 
 
 def _quiet_cell(zone: Zone) -> Cell | None:
@@ -89,7 +89,7 @@ def _dismiss_strays(zone: Zone) -> None:
 def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
     for boss in bosses_at(zone.catalog, zone.place.depth):
         wanted = anyway or any(boss.id not in zone.need(hero, Feats).bosses for hero in heroes(zone))
-        if wanted and boss.id not in _census(zone, boss.section):
+        if wanted and boss.id not in _kinds_on_floor(zone, boss.section):
             goal = zone.place.goal
             if cell := (goal if _unseen(zone, goal) else _quiet_cell(zone)):
                 spawn(zone, boss.id, cell)
@@ -109,13 +109,13 @@ def _restock(zone: Zone, _: Entity) -> None:
     stock = zone.need(zone.id, OriginalStock)
     zone.set(zone.id, stock := replace(stock, next=zone.now + RESTOCK_INTERVAL, rounds=(stock.rounds + 1) % 1000))
     _bring_back_bosses(zone, anyway=stock.rounds % ROUNDS_PER_BOSS == 0)
-    if len(_census(zone, "monster")) < stock.monsters:
+    if len(_kinds_on_floor(zone, "monster")) < stock.monsters:
         _add_one(zone, "monster")
     if stock.rounds % ROUNDS_PER_ITEM == 0:
         _regrow(zone, stock)
         _dismiss_strays(zone)
-        reset_vaults(zone, stock.monsters - len(_census(zone, "monster")))
-        if len(_census(zone, "item")) < stock.items:
+        reset_vaults(zone, stock.monsters - len(_kinds_on_floor(zone, "monster")))
+        if len(_kinds_on_floor(zone, "item")) < stock.items:
             _add_one(zone, "item")
 
 
@@ -123,7 +123,7 @@ def _on_arrival(zone: Zone, arrived: Arrived) -> None:
     if not zone.place.shared or zone.place.dungeon != MAIN_DUNGEON:
         return
     if not zone.has(zone.id, OriginalStock):
-        monsters, items = len(_census(zone, "monster")), len(_census(zone, "item"))
+        monsters, items = len(_kinds_on_floor(zone, "monster")), len(_kinds_on_floor(zone, "item"))
         zone.set(zone.id, OriginalStock(monsters, items, zone.ground.cells.tobytes(), zone.now + RESTOCK_INTERVAL))
         record_mechanisms(zone)
     elif zone.has(arrived.entity, Feats):

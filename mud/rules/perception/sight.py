@@ -62,7 +62,7 @@ class _SightCache:
 
     def __init__(self, zone: Zone) -> None:
         self.sights: dict[Entity, Sight] = {}
-        self.optics = zone.ground.optics
+        self.sight_lines = zone.ground.sight_lines
         for kind in (Position, Modifiers, Identity):
             zone.entities.watch(kind, self._forget)
 
@@ -73,11 +73,11 @@ class _SightCache:
 def sight_of(zone: Zone, viewer: Entity) -> Sight:
     """Return the cells that an entity on the map can see."""
     cache = zone.cache(_SightCache)
-    if cache.optics is not zone.ground.optics:
-        cache.optics, cache.sights = zone.ground.optics, {}
+    if cache.sight_lines is not zone.ground.sight_lines:
+        cache.sight_lines, cache.sights = zone.ground.sight_lines, {}
     if viewer not in cache.sights:
         radius = MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, "sight"), MAX_SIGHT)
-        cache.sights[viewer] = cache.optics.sight(zone.need(viewer, Position).cell, radius)
+        cache.sights[viewer] = cache.sight_lines.sight(zone.need(viewer, Position).cell, radius)
     return cache.sights[viewer]
 
 

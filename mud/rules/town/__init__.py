@@ -31,7 +31,7 @@ def register(registry: Registry) -> None:
     registry.on(Died, quests.count_kill)
     registry.on(Died, quests.update_all_quests, CLEANUP_PRIORITY + 1)
     registry.hook(BEFORE_LEAVING, quests.remove_quest_items)
-    registry.hook(WITHHOLDS_REWARD, quests.is_anothers_target)
+    registry.hook(WITHHOLDS_REWARD, quests.is_target_of_other_quest)
     registry.hook(IS_QUEST_TARGET, quests.is_quest_target)
 
     registry.command(shop.VisitShop, shop.visit_shop)

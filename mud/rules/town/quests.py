@@ -179,7 +179,7 @@ def quest_targets(zone: Zone, hero: Entity) -> list[Entity]:
     return [target for goal in goals for target in goal.targets(zone, hero)]
 
 
-def is_anothers_target(zone: Zone, victim: Entity, hero: Entity) -> bool:
+def is_target_of_other_quest(zone: Zone, victim: Entity, hero: Entity) -> bool:
     """Return whether a monster was made for a quest that this hero is not on. Another takes its place at once."""
     if not zone.entities.has_tag(victim, QUEST_SPAWN):
         return False

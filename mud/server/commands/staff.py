@@ -78,7 +78,7 @@ class StaffCommands:
             elif roles_before.get(player.key) != self._roles.get(player.key):
                 player.forget_vocabulary()
                 player.tell(Message(f"Your role is now {moderation.role(player.name)}.", "warning"))
-                self._host.serve(player)
+                self._host.update_player(player)
 
     def _restricted(self, role: Role, command: HostCommand) -> HostCommand:
         """Return a command that only this role and higher ones can see and use, and whose uses are logged."""
@@ -97,7 +97,7 @@ class StaffCommands:
     def _tell_all(self, text: str) -> None:
         for player in list(self._host.players.values()):
             player.tell(Message(f"[announcement] {text}", "warning"))
-            self._host.serve(player)
+            self._host.update_player(player)
 
     def _announce(self, player: Player, rest: str) -> None:
         if not rest:

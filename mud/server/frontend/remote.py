@@ -30,7 +30,7 @@ from mud.view.messages import Message
 from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
 from mud.view.screen.drawing.theme import ColourDepth, Display
 
-REFIT_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
+REFRESH_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
 PAINT_SHARE = 0.15  # Of the server's time, for one player's frames. Past it, some are skipped.
 PAINT_BURST_SECONDS = 0.1
 
@@ -61,12 +61,12 @@ class RemoteFrontend:
         self._host, self._frames, self._sounds_url = host, frames, sounds_url
         self._active: LineFrontend | ScreenFrontend | None = None
         self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
-        self._screen_fit: object = None  # The size, display and encoding that the client's screen was opened for.
+        self._screen_settings: object = None  # The size, display and encoding that the screen was opened with.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
         self._suspended = True
-        self._arrived = self._left = self._refit_due = False
+        self._arrived = self._left = self._refresh_due = False
         self.player = host.add_player(name, profile.choices.kind, self)
         self.player.preferences = InputPreferences(ProfileSection(profile, "lines").load(), self._save_preferences)
         self.player.ring_bell = partial(client.send_verbatim, "\a")
@@ -135,8 +135,8 @@ class RemoteFrontend:
             case PastedText(text), ScreenFrontend() as screen:
                 screen.paste(text)
             case KeyPress("ctrl+l"), ScreenFrontend():
-                self._screen_fit = None
-                self._refit_soon()
+                self._screen_settings = None
+                self._schedule_refresh()
             case KeyPress(key), ScreenFrontend() as screen:
                 screen.key(key)
                 self._frames.request_urgently(self)
@@ -151,7 +151,7 @@ class RemoteFrontend:
     def resume(self) -> None:
         """Take the client back from a dialogue. Call it only between steps."""
         self._suspended = False
-        self._refit()
+        self._refresh()
 
     def leave(self) -> None:
         self._left = True
@@ -161,7 +161,7 @@ class RemoteFrontend:
 
     def terminal_changed(self) -> None:
         self._set_text_style()
-        self._refit_soon()
+        self._schedule_refresh()
 
     def request_frame(self) -> None:
         if self.full_screen:
@@ -215,7 +215,7 @@ class RemoteFrontend:
         player = self.player
         if player.view:
             self._arrived = True
-            self._host.when_committed(partial(guarded, self.client, self._host, self._refit))
+            self._host.when_committed(partial(guarded, self.client, self._host, self._refresh))
         elif player.paused:
             self.close("No one can come in until the game can be saved. Please try again later.")
         elif not player.order_pending and player.key not in self._host.sim.roster.present:
@@ -225,7 +225,7 @@ class RemoteFrontend:
         self.tell([Message(reason, "warning")])
         if isinstance(self._active, LineFrontend):
             self._active.prompt_again()
-        self._host.serve(self.player)
+        self._host.update_player(self.player)
 
     def _client_name(self) -> str:
         return f"{self.client.protocol} {self.client.terminal.name}"
@@ -247,30 +247,30 @@ class RemoteFrontend:
 
     def _save_preferences(self, preferences: dict[str, object]) -> None:
         ProfileSection(self.profile, "lines").save(preferences)
-        self._refit_soon()
+        self._schedule_refresh()
 
     def _set_text_style(self) -> None:
         display, reader = self.display, self.player.preferences.reader
         self.client.set_style(text_style(self.client, display.colours, self.profile.choices.utf8, reader=reader))
 
-    def _refit_soon(self) -> None:
-        if not self._refit_due:
-            self._refit_due = True
-            refit = partial(guarded, self.client, self._host, self._timed_refit)
-            asyncio.get_running_loop().call_later(REFIT_SECONDS, self._host.when_committed, refit)
+    def _schedule_refresh(self) -> None:
+        if not self._refresh_due:
+            self._refresh_due = True
+            refresh = partial(guarded, self.client, self._host, self._run_scheduled_refresh)
+            asyncio.get_running_loop().call_later(REFRESH_SECONDS, self._host.when_committed, refresh)
 
-    def _timed_refit(self) -> None:
-        self._refit_due = False
-        self._refit()
+    def _run_scheduled_refresh(self) -> None:
+        self._refresh_due = False
+        self._refresh()
 
-    def _refit(self) -> None:
+    def _refresh(self) -> None:
         """Choose the mode again, draw in it, and go on with any input that was waiting for it."""
         self.choose_mode()
         self.draw()
         self.player.input_arrived()
 
     def _deactivate(self) -> None:
-        self._active = self._screen_fit = None
+        self._active = self._screen_settings = None
         self.client.close_screen()
 
     def _use_lines(self, reason: str | None) -> None:
@@ -290,8 +290,8 @@ class RemoteFrontend:
             if self.profile.is_new and display.colours == "256":  # Telnet has no way to say that it has more.
                 hint = "If your terminal has true colour, press Enter and type: display true"
                 self._early_messages.append(Message(hint, "faint"))
-        if self._screen_fit != (fit := (size, display, self.client.encoding)):
-            self._active, self._screen_fit = self._screen, fit
+        if self._screen_settings != (settings := (size, display, self.client.encoding)):
+            self._active, self._screen_settings = self._screen, settings
             self.client.open_screen(display)
             self._screen.resize(*size, display)
 

@@ -97,7 +97,7 @@ class Replay:
                 self._catalog,
                 segment.step,
                 self._hash,
-                contains_faults=True,
+                isolates_faults=True,
                 read_scope=self._sleeping.take,
             )
 

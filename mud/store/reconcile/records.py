@@ -72,12 +72,12 @@ class ReconcileRecords:
 
     def is_sealed(self, catalog: Catalog) -> bool:
         """Return whether the save last met this very content, and nothing that is set aside has changed since."""
-        return self._table.get_or(self._db, CONTENT, "seal", str, "") == self._seal(catalog)
+        return self._table.get_or(self._db, CONTENT, "seal", str, "") == self._digest(catalog)
 
     def seal(self, catalog: Catalog) -> None:
-        self.put(CONTENT, "seal", self._seal(catalog))
+        self.put(CONTENT, "seal", self._digest(catalog))
 
-    def _seal(self, catalog: Catalog) -> str:
+    def _digest(self, catalog: Catalog) -> str:
         """Digest the content, and also what is set aside, so that a person's repair of that is noticed."""
         sql = "SELECT CAST(key AS TEXT), CAST(value AS TEXT) FROM records WHERE section = ? ORDER BY key"
         sealed = [format_version(self._db), catalog.digest, dict(self._db.execute(sql, (SET_ASIDE,)))]

@@ -62,5 +62,5 @@ class _GlowCache:
         for index, tile in enumerate(ground.tiles):
             if glow := tile.part(GlowPart):
                 for y, x in np.argwhere(ground.cells == index).tolist():
-                    sight = ground.optics.sight((x, y), glow.radius)
+                    sight = ground.sight_lines.sight((x, y), glow.radius)
                     levels[sight.window] = np.maximum(levels[sight.window], light_around((x, y), glow.radius, sight))

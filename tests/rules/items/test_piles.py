@@ -122,7 +122,7 @@ def test_a_lost_pack_has_a_limit_and_the_hero_keeps_the_rest():
 
 
 def calls_in_a_step(scene, full_screen):
-    step = bench.pacer(scene, full_screen=full_screen)
+    step = bench.make_step(scene, full_screen=full_screen)
     with cProfile.Profile() as profile:
         for _ in range(20):
             step()
