@@ -40,7 +40,7 @@ def zone_behind(view):
 
 
 class Notebook:
-    """A front end that records all that it is sent."""
+    """A front end that records all that it is sent. It does not number menus: to answer one, use `mud.Game`."""
 
     def __init__(self):
         self.said, self.reports, self.menus, self.farewell = [], [], [], None

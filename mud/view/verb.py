@@ -34,7 +34,8 @@ class Verb:
     run: Callable[[View, str], VerbResult]
     aliases: tuple[str, ...] = ()
     topic: str = "other"  # The heading that `help` lists it under.
-    since: Release = FIRST_RELEASE  # The release that added it. It never takes a short form from an older command.
+    # The release that added it, which a new command must give. It then never takes a short form from an older one.
+    since: Release = FIRST_RELEASE
 
     def __class_getitem__(cls, _: object) -> type["Verb"]:
         """Accept `Verb[View](...)`, as plugins for release 0.1 may write it."""
@@ -89,7 +90,7 @@ class Vocabulary(Generic[V]):
         raise Refusal(f'There is no command "{word[:40]}".{nearest or " Try help."}')
 
     def _starting_with(self, prefix: str) -> list[V]:
-        """Return the commands that begin so. Only the oldest count, so that a short form keeps its meaning."""
+        """Return the commands that start with `prefix`. Only the oldest count, so a short form keeps its meaning."""
         matches = [verb for verb in self.verbs if verb.name.startswith(prefix)]
         oldest = min((verb.since for verb in matches), default=FIRST_RELEASE)
         return [verb for verb in matches if verb.since == oldest]

@@ -1,8 +1,11 @@
 """Effects and conditions: the building blocks from which packs make abilities, statuses, items and fixtures.
 
-`base` defines both, and the other modules hold the general ones. Other features add their own. To add an effect,
-subclass `Effect` with a `key` and an `apply` (`damage.Heal` is a short example), list it in `register` below, and
-regenerate docs/reference.md. Packs can then write `{ do = "KEY" }`.
+`base` defines both, and the other modules hold the general ones. Other features add their own. To add an effect:
+
+1. Subclass `Effect` with a `key`, an `apply` and, if players should read what it does, a `describe`. `damage.Heal` is a
+   short example. Give the class and each field a docstring, which becomes its entry in the pack reference.
+2. List it in `register` below. Until then, a pack that writes `{ do = "KEY" }` is told that the effect is unknown.
+3. Run `mud pack reference > docs/reference.md`.
 """
 
 from mud.core.registry import Registry

@@ -2,4 +2,5 @@
 
 To add one, write a function from a View to a Menu, and return `ShowMenu(that_function)` from a verb or put it in
 another menu's Choice. `skills_menu` in character.py is a short example, and verbs/character.py opens it.
+To give it a key in the full screen too, see screen/actions.py.
 """
