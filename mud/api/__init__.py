@@ -1,1 +1,1 @@
-"""What `mud` offers to other programs: the test kit, which starts at `game`, and the standalone `grid`."""
+"""The public API that `mud` exports: the test kit, which starts at `game`, and the standalone `grid`."""

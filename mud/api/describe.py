@@ -1,4 +1,4 @@
-"""A game as it truly is, in text, for a test that has failed."""
+"""Describes a game's true state in text, hidden things included, for a test that has failed."""
 
 from mud.api.creature import Creature
 from mud.api.harness import GameHarness

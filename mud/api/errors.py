@@ -1,4 +1,4 @@
-"""What the test kit raises, besides a plain MudError for a mistake in its own use."""
+"""The errors that the test kit raises, besides a plain MudError for a mistake in its own use."""
 
 from mud.core.errors import MudError
 

@@ -1,4 +1,4 @@
-"""What lies behind a Game: the same GameHost that a server runs, in memory and with no event loop."""
+"""The GameHarness behind a Game: the same GameHost that a server runs, in memory and with no event loop."""
 
 from collections.abc import Callable, Sequence
 

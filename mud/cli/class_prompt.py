@@ -14,6 +14,8 @@ _GAME_WORDS = {word for verb in VIEW_VERBS for word in (verb.name, *verb.aliases
 
 
 class ClassAnswer(NamedTuple):
+    """The class that a player chose at the prompt."""
+
     kind: Kind
     first_command: str = ""  # Typed in place of an answer, by someone who wants to get on with the game.
 

@@ -19,7 +19,7 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., object])
 
 Entity = int  # An id: the serial of its first zone, then that zone's counter. Never reused.
-NOBODY = 0
+NOBODY = 0  # The id that stands for no entity. It is false, and has no components.
 
 Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 Amount = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
@@ -38,7 +38,7 @@ class Ref:
 
 
 class Command(ABC):  # noqa: B024
-    """Something that a hero, a monster or the host asks the game to do. Declare each kind with `@command`.
+    """A request from a hero, a monster or the host that changes the game. Declare each with `@command`.
 
     A plugin's command need not subclass this: `@command` makes it count as one.
     """
@@ -52,7 +52,10 @@ def component(cls: type[T], /) -> type[T]: ...
 def component(*, name: str) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(frozen_default=True)
 def component(cls: type[T] | None = None, /, *, name: str | None = None) -> object:
-    """Declare a component, saved under `name`. Bare, it declares a value inside one, or a plugin's component."""
+    """Declare a component, which saves hold under `name`.
+
+    Without a name, `@component` declares a value that is nested in a component, or else a plugin's component.
+    """
     return _declare(cls, name) if cls else partial(_declare, name=name)
 
 

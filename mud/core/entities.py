@@ -40,24 +40,32 @@ class Destroyed:
 
 @event(name="component_added")
 class ComponentAdded:
+    """An entity gained a component of a class that it did not have."""
+
     entity: Entity
     kind: type
 
 
 @event(name="component_removed")
 class ComponentRemoved:
+    """An entity lost a component."""
+
     entity: Entity
     kind: type
 
 
 @event(name="tag_added")
 class TagAdded:
+    """An entity gained a tag."""
+
     entity: Entity
     tag: str
 
 
 @event(name="tag_removed")
 class TagRemoved:
+    """An entity lost a tag."""
+
     entity: Entity
     tag: str
 
@@ -92,6 +100,7 @@ class Entities:
         return len(self._kinds)
 
     def create(self, *components: object) -> Entity:
+        """Create an entity with these components, and return its new id."""
         self.counter += 1
         return self.adopt(self.serial << COUNTER_BITS | self.counter, components)
 
@@ -106,6 +115,7 @@ class Entities:
         return entity
 
     def destroy(self, entity: Entity) -> None:
+        """Remove an entity and its components. Rules call `belongings.destroy`, which also removes what it holds."""
         if entity in self._kinds:
             for kind in sorted(self._kinds[entity], key=stable_name):
                 self.remove(entity, kind)

@@ -38,7 +38,7 @@ def _declare(cls: type[T], name: str | None) -> type[T]:
 
 
 class EventQueue:
-    """The events of one zone, or of the Simulation, that wait for their handlers. Each gets (context, event)."""
+    """The queue of one zone's events, which wait for their handlers. A handler is called with (context, event)."""
 
     def __init__(self, context: object, handlers: Mapping[type, Sequence[Handler]]) -> None:
         self.log: list[object] = []  # Everything emitted, until the step collects it.
@@ -47,7 +47,7 @@ class EventQueue:
         self._subscriptions: dict[type, list[tuple[Entity, Handler]]] = {}
         self._queue: deque[tuple[object, int]] = deque()
         self._depth = 0
-        self.drains = 0  # How many have begun, so that a handler can tell one chain of events from the next.
+        self.drains = 0  # How many drains have begun, so that a handler can tell one chain of events from the next.
 
     def emit(self, event: object) -> None:
         """Log an event, and queue it for its handlers, which run at the next `drain`."""

@@ -17,7 +17,11 @@ F = TypeVar("F")
 
 @dataclass(frozen=True, eq=False)
 class Hook(Generic[F]):
-    """An extension point: one feature reads it, and any number of others add answers of type `F`, mostly functions."""
+    """An extension point, by which one feature calls on others that it may not import.
+
+    The others each add an answer of type `F`, mostly a function, with `Registry.hook`. The feature that declares the
+    hook gets them from `Registry.answers`.
+    """
 
     description: str  # For the reader alone. A hook is told from others by its identity.
 
@@ -29,7 +33,7 @@ class Registry:
         self.components: dict[str, type] = {}
         self.commands: dict[str, type] = {}
         self.names: dict[type, str] = {}  # Of components and commands, as saves and recordings spell them.
-        self.performers: dict[type, Callable[[Any, Any, Any], None]] = {}
+        self.performers: dict[type, Callable[[Any, Any, Any], None]] = {}  # The function that does each command.
         self.handlers: dict[type, list[Handler]] = {}
         self.systems: list[Timer | System] = []
         self.sections: dict[str, type] = {}
@@ -60,10 +64,15 @@ class Registry:
         priority: int,
         cap: int | None = None,
     ) -> None:
-        """Call `fire(zone, entity)` when the tick comes that `due` reads from the entity's `kind` component."""
+        """Add a timer on a component class: `fire(zone, entity)` is called once the tick `due(component)` has come.
+
+        `fire` must remove the component or move its tick, or it is called again at each tick. Timers that are due
+        together run lowest `priority` first. `cap` is the most entities for which this one fires in a tick.
+        """
         self.systems.append(Timer(kind, due, fire, priority, cap))
 
     def system(self, system: System) -> None:
+        """Add a system that runs at a fixed period, or as a zone is loaded and unloaded."""
         self.systems.append(system)
 
     def section(self, name: str, model: type) -> None:
@@ -91,6 +100,7 @@ class Registry:
 
 
 def _claim(table: dict[str, type], name: str, kind: type, noun: str) -> str:
+    """Enter a class in a table under `name`, and return that name. Raise `MudError` if another class has it."""
     if table.setdefault(name, kind) is not kind:
         first = table[name].__module__
         raise MudError(f'The {noun} "{name}" is registered by both {first} and {kind.__module__}. Rename one.')

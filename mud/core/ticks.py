@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar, get_args
 T = TypeVar("T")
 
 TICKS_PER_SECOND = 20
-ACTION = 8  # One step, strike or cast.
-STRIDE = 2  # One step by a hero who sees no enemy and is not hunted.
+ACTION = 8  # Ticks in a turn: one move, strike or cast.
+STRIDE = 2  # Ticks in one move by a hero who sees no enemy and is not hunted.
 
 _MOMENT = "a moment on a zone's clock"
 Tick = Annotated[int, _MOMENT]

@@ -29,14 +29,14 @@ log = logging.getLogger("mud.host")
 
 T = TypeVar("T")
 
-FAULTS_TO_CLOSE = 3  # A zone that fails in this many steps running is closed.
+FAULTS_TO_CLOSE = 3  # A zone that fails in this many steps in a row is closed.
 
 
 class GameHost:
-    """The go-between of a Simulation and its players: it turns their input into orders, and steps into news."""
+    """A Simulation with its players. It turns their input into orders, and each step into messages and redraws."""
 
     def __init__(self, sim: Simulation, verbs: Iterable[Verb | HostCommand] = ()) -> None:
-        """`verbs` are line commands to offer besides the standard ones and those of plugins."""
+        """Start with no players. `verbs` are line commands to offer besides the standard ones and those of plugins."""
         self.sim = sim
         self.players: dict[str, Player] = {}  # By folded name.
         self.verbs: list[Verb | HostCommand] = [*STANDARD_VERBS, *verbs]
@@ -49,11 +49,11 @@ class GameHost:
         self.scheduler = InputScheduler(self._take_turn)  # It is suspended while the game is ahead of its save.
         self._dispatchers: dict[Player, InputDispatcher] = {}
         self._after_commit: list[Callable[[], None]] = []
-        self._faults: Counter[str] = Counter()  # By scope, in steps running.
+        self._faults: Counter[str] = Counter()  # For each scope, how many steps in a row it has failed in.
         self._services: dict[object, object] = {}
 
     def service(self, make: Callable[[Host], T]) -> T:
-        """Return this host's one instance of something that its commands share, making it on first use."""
+        """Return this host's one instance of a shared service, such as chat, making it on first use."""
         if make not in self._services:
             self._services[make] = make(self)
         return cast(T, self._services[make])

@@ -1,4 +1,4 @@
-"""What a player picks before a game: a name, a class and a seed. The title screen needs it, so it imports no rule."""
+"""A local player's choice of name, class and seed. The title screen imports this module, so it imports no rule."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime

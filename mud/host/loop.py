@@ -45,7 +45,7 @@ class GameLoop:
     """The asyncio task that steps a GameHost, and commits each step to a Store before it is delivered."""
 
     def __init__(self, host: GameHost, store: Store, step_delay: float = 0.0) -> None:
-        """`step_delay` is the pause between steps while nothing is live, so that a long walk can be watched."""
+        """Join a host to its save. `step_delay` is a pause between turn-based steps, so that a walk can be watched."""
         self.host, self.store, self.step_delay = host, store, step_delay
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.

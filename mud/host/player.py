@@ -1,4 +1,4 @@
-"""A Player, and the three things that a player deals with: a front end, the host, and the host's commands."""
+"""The Player, the `Frontend` and `Host` protocols that it depends on, and `HostCommand`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -35,14 +35,16 @@ PAUSED = "The game is paused until it can be saved. You can wait, or quit."
 
 
 class Frontend(Protocol):
-    """What shows the game to one player. The host calls it only while all that it could read is saved."""
+    """The interface that shows the game to one player. The host calls it only between steps, when all is saved."""
 
-    def tell(self, messages: Sequence[Message]) -> None: ...
+    def tell(self, messages: Sequence[Message]) -> None:
+        """Show lines of text."""
 
     def witness(self, reports: Sequence[Report]) -> None:
-        """Take the events behind the messages just told, for animation and sound."""
+        """Receive the events behind the messages just told, for animation and sound."""
 
-    def show(self, menu: ShowMenu) -> None: ...
+    def show(self, menu: ShowMenu) -> None:
+        """Open a menu."""
 
     def draw(self) -> None:
         """Catch up with the game: something in sight may have changed, or a command has been handled."""

@@ -1,4 +1,4 @@
-"""Which players need a redraw after a step. In a live zone, most ticks change nothing that most players can see.
+"""Decides which players need a redraw after a step. In a live zone, most ticks change nothing that they can see.
 
 The host redraws at once for a player's own orders and for whatever they are told, wind-ups included. This is for the
 rest, such as others' steps, which a crowded server shows a few ticks at a time.
@@ -35,7 +35,7 @@ def _ticks_between_redraws(heroes: int) -> int:
 
 
 class RedrawFilter:
-    """The answer, for one step, to whether each hero's screen may be out of date."""
+    """A test, made for one step, of whether each hero's screen may be out of date."""
 
     def __init__(self, sim: Simulation, step: Step) -> None:
         self._present, self._step = sim.roster.present, step

@@ -19,34 +19,34 @@ class ClientLink(Protocol):
 
     @property
     def address(self) -> str:
-        """The IPv4 address, or the /64 of IPv6, by which it is limited and banned."""
+        """The client's IPv4 address, or the /64 of its IPv6, by which it is limited and banned."""
 
     @property
     def protocol(self) -> str:
-        """How it is connected: "telnet", "TLS" or "SSH"."""
+        """How the client is connected: "telnet", "TLS" or "SSH"."""
 
     @property
     def terminal(self) -> TerminalInfo: ...
 
     @property
     def congested(self) -> bool:
-        """Whether it is too far behind in reading to be sent a frame."""
+        """Whether the client is too far behind in reading to be sent a frame."""
 
     @property
     def has_input(self) -> bool: ...
 
     @property
     def encoding(self) -> str:
-        """How its bytes are read: as `choose_encoding` said, or else as the client did, or else as UTF-8."""
+        """The client's encoding: as `choose_encoding` said, or else as the client did, or else UTF-8."""
 
     def choose_encoding(self, encoding: str) -> None:
-        """Read it in one of the `ENCODINGS` from now on."""
+        """Read the client's bytes in one of the `ENCODINGS` from now on."""
 
     def read(self) -> list[ClientInput]:
-        """Decode a little more of its input, and never past a line's end, since that line may change the mode."""
+        """Decode a little more input, and never past a line's end, since that line may change the mode."""
 
     def expect_lines(self, *, hidden: bool) -> None:
-        """Ask it for whole lines. What is typed in a `hidden` one is not shown."""
+        """Ask the client for whole lines. What is typed in a `hidden` one is not shown."""
 
     def set_style(self, style: TextStyle) -> None: ...
 
@@ -55,13 +55,13 @@ class ClientLink(Protocol):
     def prompt(self, text: str) -> None: ...
 
     def open_screen(self, display: Display) -> None:
-        """Take over its whole window, and ask it for keys. The next frame is sent in full."""
+        """Take over the client's whole window, and ask it for keys. The next frame is sent in full."""
 
     def paint(self, canvas: Canvas) -> bool:
         """Bring the open screen up to date, and return whether anything had changed."""
 
     def close_screen(self) -> None:
-        """Give its window back as it was, if the screen is open."""
+        """Give the client's window back as it was, if the screen is open."""
 
     def send_verbatim(self, text: str) -> None:
         """Send the server's own text with no cleaning, wrapping or line end, such as a bell."""
@@ -69,7 +69,7 @@ class ClientLink(Protocol):
     def send_gmcp(self, package: str, value: object = None) -> None: ...
 
     def drop(self, reason: str) -> None:
-        """Count and log it as past a limit, and end its session."""
+        """End the session of a client that is past a limit, and count and log that."""
 
     def close(self, farewell: str) -> None:
         """Say `farewell` unless it is empty, send what has been written, and hang up."""

@@ -79,8 +79,9 @@ class Report:
 
     key: str  # The witness's `PlayerHero.key`.
     hero: Entity
-    deed: ObservableEvent  # What happened.
-    figures: dict[str, Participant]  # Who took part, by role.
+    # The names of these two fields are released, in `tests/released`, and so can't change.
+    deed: ObservableEvent  # The event that was witnessed.
+    figures: dict[str, Participant]  # The participants, by role: "actor", "target" or "thing".
 
 
 @event(name="told")
@@ -123,29 +124,29 @@ class MenuRequested(ObservableEvent):
     source: Entity = NOBODY  # The container or the shopkeeper.
 
 
-def report(zone: Zone, happening: ObservableEvent) -> None:
+def report(zone: Zone, observed: ObservableEvent) -> None:
     """Emit an event for other rules to handle, and a Report for each hero who witnesses it."""
-    zone.emit(happening)
-    at: Cell | None = getattr(happening, "at", None)
+    zone.emit(observed)
+    at: Cell | None = getattr(observed, "at", None)
     roles: _Roles = {}
     entities, cells = [], [at] if at else []
     for role in ROLES:
-        if entity := getattr(happening, role, NOBODY):
+        if entity := getattr(observed, role, NOBODY):
             cell = cell_of(zone, entity)
             roles[role] = entity, cell
             entities.append(entity)
             if cell:
                 cells.append(cell)
     for hero in heroes(zone):
-        if happening.private:
-            may_notice = hero in (getattr(happening, "actor", NOBODY), getattr(happening, "target", NOBODY))
+        if observed.private:
+            may_notice = hero in (getattr(observed, "actor", NOBODY), getattr(observed, "target", NOBODY))
         else:
             may_notice = hero in entities or bool(sight_of(zone, hero).visible_cells(cells))
         if may_notice:
-            _report_to(zone, hero, happening, roles, at)
+            _report_to(zone, hero, observed, roles, at)
 
 
-def _report_to(zone: Zone, hero: Entity, happening: ObservableEvent, roles: _Roles, at: Cell | None) -> None:
+def _report_to(zone: Zone, hero: Entity, observed: ObservableEvent, roles: _Roles, at: Cell | None) -> None:
     """Emit a Report that names only those whom the hero sees, unless all of the event is hidden from it."""
     sight, participants = sight_of(zone, hero), {}
     witnessed = at is not None and at in sight
@@ -159,7 +160,7 @@ def _report_to(zone: Zone, hero: Entity, happening: ObservableEvent, roles: _Rol
         else:
             participants[role] = _UNSEEN
     if witnessed:
-        zone.emit(Report(zone.need(hero, PlayerHero).key, hero, happening, participants))
+        zone.emit(Report(zone.need(hero, PlayerHero).key, hero, observed, participants))
 
 
 def tell(zone: Zone, hero: Entity, text: str, tone: Tone = "plain") -> None:

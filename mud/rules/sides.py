@@ -22,7 +22,7 @@ class Side:
 
 @component
 class Maker:
-    """The one who is responsible for a blow, a status or a hazard. It is a copy, so it outlasts that entity."""
+    """The entity that is responsible for a blow, a status or a hazard, as a record that outlasts that entity."""
 
     entity: Entity = NOBODY
     name: Word = "something"  # As in "killed by NAME".

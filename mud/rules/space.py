@@ -34,8 +34,6 @@ class Position:
 class Solid:
     """The mark of a body: an entity that fills its cell, so that no other body can enter."""
 
-    pass
-
 
 @event(name="moved")
 class Moved:

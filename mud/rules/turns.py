@@ -65,14 +65,10 @@ class FreeCommand(Command):
 class Wait(Command):
     """The command to let one turn go by."""
 
-    pass
-
 
 @command(name="stop")
 class Stop(FreeCommand):
     """The command to end whatever activity the hero is busy with."""
-
-    pass
 
 
 @command(name="pass")

@@ -32,7 +32,7 @@ def floor_scope(dungeon: str, depth: int) -> str:
 
 @component(name="place")
 class Place:
-    """Which place a zone is, and the settings under which it is played."""
+    """The component that says which town or floor a zone is, and under which settings it is played."""
 
     name: Word
     region: Word

@@ -1,4 +1,4 @@
-"""What a step hands to the save, and how the state hash is kept.
+"""The ChangeSet, which a step hands to the save, and the state hash.
 
 All state is rows: one component of one entity, as JSON. Rows are grouped in scopes, which are loaded and dropped
 whole: "world" (the roster and whatever else spans zones), "zone/town", "zone/DUNGEON/DEPTH", and "hero/NAME" for a
@@ -43,7 +43,7 @@ class ZoneCheckpoint(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ChangeSet:
-    """One whole step. It is committed in one transaction before anyone sees its result."""
+    """All that one step changed. It is committed in one transaction before anyone sees the result."""
 
     step: int  # Counted from 1. Idle steps yield no change set and are not counted.
     hash: int  # Of the whole game after this step, scopes on disk included.

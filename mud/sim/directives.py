@@ -34,7 +34,7 @@ _MapRow = Annotated[str, Field(max_length=MAX_SIDE)]
 
 @command(name="begin")
 class Begin(Directive):
-    """The first order of every game."""
+    """The directive that creates the world and its main dungeon. It is the first order of every game."""
 
     seed: Word
     live: bool = False

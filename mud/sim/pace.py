@@ -1,4 +1,4 @@
-"""Runs a zone's ticks at its pace: one a step if it is live, and otherwise until a hero needs a command."""
+"""Runs a zone's ticks for one step: a single tick if the zone is live, or else until a hero needs a command."""
 
 from mud.core.component import Entity
 from mud.core.systems import NEVER

@@ -23,7 +23,7 @@ class LeaveParty(Directive):
 
 
 def party_keys(sim: Simulation, key: str) -> list[str]:
-    """Return the keys of those of a hero's party who are in a zone, its own included."""
+    """Return the keys of a hero and of the other members of its party who are in a zone."""
     here = sim.find_hero(key)
     if here is None or (own := party_of(*here)) is None:
         return [key]

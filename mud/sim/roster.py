@@ -1,4 +1,4 @@
-"""What spans zones: the world's settings, its dungeons, and who is present. It is all in the scope "world"."""
+"""The state that spans zones, kept in the scope "world": the game's settings, its dungeons, and who is present."""
 
 from dataclasses import replace
 from typing import Any
@@ -19,7 +19,7 @@ class World:
     shared: bool  # It is a server's world, and not one local hero's.
     home: Destination  # Where new heroes start.
     casual: bool = False
-    zones: Count = 0  # How many have been made: the last serial given out.
+    zones: Count = 0  # How many zones have been made: the last serial given out.
     counter: Count = WORLD_ID  # The last number given to an entity of the world, a party or a delve.
     closed: tuple[Word, ...] = ()  # Zones that kept failing.
 
@@ -49,7 +49,7 @@ class Presence:
     key: Word
     scope: Word
     hero: Entity = NOBODY
-    bound: Destination | None = None
+    bound: Destination | None = None  # Where it is travelling to.
     newcomer: Newcomer | None = None
 
 

@@ -32,7 +32,7 @@ class Directive(Command):
     __slots__ = ()
 
     def needed_scopes(self, sim: "Simulation", key: str) -> Iterable[str]:
-        """Name the scopes that must be loaded for it, besides the world and the awake zones."""
+        """Name the scopes that must be loaded for this directive, besides the world and the awake zones."""
         return ()
 
 
@@ -141,15 +141,16 @@ class Simulation:
         return bool(self.roster.in_transit) or any(pace.is_running(zone) for zone in self.awake_zones())
 
     def touch(self, scope: str) -> Scope:
-        """Return a scope, and count it among those that the work under way may change. The world always is.
+        """Return a scope, and mark it so that its changes are saved, or undone, with the work under way.
 
-        Only directives and the handlers of zones' messages call this.
+        A directive, or the handler of a zone's message, must touch each scope before it changes it. The world's scope
+        is always touched.
         """
         self._touched[scope] = self.scopes[scope]
         return self.scopes[scope]
 
     def tell(self, key: str, event: ObservableEvent) -> None:
-        """Report something to a hero who may be in no zone."""
+        """Report an event to one hero, who need not be in a zone."""
         self._reports.append(Report(key, NOBODY, event, {}))
 
     def step(self, orders: Sequence[Order] = ()) -> Step | None:

@@ -1,4 +1,4 @@
-"""Directives that set a scene, for tests and staff. Like all orders, they are hashed and recorded."""
+"""Directives by which tests and staff spawn, apply effects and grant abilities. They are recorded like any order."""
 
 import json
 from collections.abc import Iterable

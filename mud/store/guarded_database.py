@@ -30,6 +30,8 @@ class SaveLost(SaveFailed):
 
 
 class _FileState(NamedTuple):
+    """What `stat` says of a file, by which a replacement or another program's write is noticed."""
+
     identity: tuple[int, int] | None  # The device and inode, or None if there is no such file.
     size: int = 0
     modified: int = 0

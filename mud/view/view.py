@@ -174,7 +174,7 @@ class View:
         return tile.hazard if tile and tile.hazard else None
 
     def approach(self, cell: Cell, then: Command, *, beside: bool = True) -> Command:
-        """Return the command that walks up to a cell (or onto it) and `then` does something. Already there: `then`."""
+        """Return a command to walk up to a cell, or onto it, and `then` act. For a hero already there, it is `then`."""
         return approach(self._zone, self.hero, cell, then, beside=beside)
 
     # What is on the ground.

@@ -138,7 +138,7 @@ def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:
 
 
 def _shared_search_seconds(zone: Zone, steps: list[tuple[Cell, Cell]]) -> float:
-    """Return the seconds that it takes to find all those steps again, with no distance field made yet."""
+    """Return the seconds to find all the steps again with shared distance fields, none of which is made yet."""
     paths = Paths(zone.ground.paths.walkable)
     began = time.process_time()
     for origin, goal in steps:

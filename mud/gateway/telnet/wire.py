@@ -68,6 +68,8 @@ def subnegotiation(option: int, payload: bytes) -> bytes:
 
 
 class _State(Enum):
+    """Where the parser is in telnet's framing."""
+
     DATA = auto()
     COMMAND = auto()  # After IAC.
     OPTION = auto()  # After IAC and a verb.

@@ -1,4 +1,4 @@
-"""What a command means, as one of six types: an act, a query, a host command, a menu, a question or an error."""
+"""Parses a command into one of six types: an act, a query, a host command, a menu, a question or an error."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Whose input is handled next, so that on a server nothing that one player sends can stall the others.
+"""Decides whose input is handled next, so that on a server nothing that one player sends can stall the others.
 
 Work is measured in CPU time, so every kind counts for what it really costs: an alias after its expansion, a long
 answer, a menu, a paste, or a word to a thousand listeners. Nothing is dropped here. Input past a budget only waits.
@@ -36,7 +36,7 @@ class InputScheduler:
     """
 
     def __init__(self, take_turn: Callable[[Player], bool | None]) -> None:
-        """`take_turn` handles one piece of a player's input, and returns whether there was any."""
+        """Start empty. `take_turn` handles one piece of a player's input, and returns whether there was any."""
         self.suspended = False  # While it is set, players are only queued.
         self._take_turn = take_turn
         self._budgets: dict[Player, WorkBudget] = {}

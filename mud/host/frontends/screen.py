@@ -36,7 +36,7 @@ class ScreenFrontend:
         preference_store: PreferenceStore | None = None,
         frames_menus: bool = True,
     ) -> None:
-        """`on_change` is called whenever `frame` would give something new."""
+        """Make the screen. `on_change` is called whenever `frame` would give something new."""
         self.screen = Screen(self, display, preference_store, frames_menus)
         self.player: Player  # Set by whoever adds it to a host.
         self._on_change, self._on_close = on_change, on_close

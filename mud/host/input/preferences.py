@@ -1,4 +1,4 @@
-"""How one person likes to type and to be told: aliases, a screen reader, and the terminal's bell."""
+"""One player's preferences for line commands and messages: aliases, a screen reader, and the terminal's bell."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,7 @@ class InputPreferences:
     """A player's aliases and switches. Each change is passed to `on_change`, to be saved."""
 
     def __init__(self, saved: object = None, on_change: Callable[[dict[str, Any]], None] = lambda saved: None) -> None:
-        """`saved` is what `on_change` was last given. Whatever in it makes no sense is left out."""
+        """Load `saved`, which is what `on_change` was last given, leaving out whatever in it is invalid."""
         saved = saved if isinstance(saved, dict) else {}
         aliases = saved.get("aliases")
         pairs = list(aliases.items())[:MAX_ALIASES] if isinstance(aliases, dict) else []

@@ -6,14 +6,18 @@ from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Lin
 
 
 class InputState(Enum):
+    """What a player is in the middle of, which decides how their input is handled."""
+
     FREE = auto()
     WAITING = auto()  # For the hero's turn: an order has yet to be stepped, or the hero is busy.
     IN_MENU = auto()  # A numbered menu was the last thing shown.
-    ASKED = auto()  # A question was.
+    ASKED = auto()  # A question was the last thing shown.
     TRAVELLING = auto()  # The hero is between two zones, so there is no View.
 
 
 class Handling(Enum):
+    """What the dispatcher does with one piece of input."""
+
     RUN = auto()
     WAIT = auto()  # It stays in the queue, and other kinds of input may pass it.
     ANSWER = auto()  # It is offered to the menu or question. If it is no answer, that closes and it runs as usual.

@@ -1,4 +1,4 @@
-"""What a hero saw, as frames. Every later release must be able to show them, so they depend on no rule.
+"""Packs and unpacks a recording's frames. Every later release must be able to show them, so they depend on no rule.
 
 A reel holds up to 100 frames of one size. Each cell is the 64-bit integer of `Canvas`, lowest byte first. Each frame
 is XORed with the one before it, which leaves mostly zeros for zlib. A change to that integer must be undone here.

@@ -28,6 +28,8 @@ POWER_PER_RANK = 25  # Per cent, for each rank after the first.
 
 @component
 class KnownAbility:
+    """An ability that a creature knows, and its rank in it."""
+
     ability: AbilityId
     rank: Annotated[int, Field(ge=1, le=9)] = 1
 

@@ -24,11 +24,15 @@ from mud.rules.zone import Zone
 
 @command(name="explore")
 class Explore(Command):
+    """The command to start exploring the floor."""
+
     sure: bool = False  # Even with foes in sight.
 
 
 @component(name="exploring")
 class Exploring(Activity):
+    """The activity of exploring the floor."""
+
     tried: tuple[Entity, ...] = ()  # Items that it could not take, and targets that it found. It won't go back.
     stairs: int = 0  # How many stairs down the hero knew of at the start. Finding more stops it.
     on_trail: Entity = NOBODY  # The quest's target whose trail the hero was last told of.

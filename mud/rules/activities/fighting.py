@@ -39,6 +39,8 @@ class Attack(Command):
 
 @component(name="attacking")
 class Attacking(Activity):
+    """The activity of attacking one target until it is dead or gone."""
+
     max_ticks: ClassVar[int] = 100 * ACTION
     yields: ClassVar[bool] = True
     stops_when_hurt: ClassVar[bool] = False
@@ -50,7 +52,7 @@ class Attacking(Activity):
 
 @component(name="holding")
 class HoldingFire:
-    """Marks a hero who was told to stop with a foe in sight. It does not fight back until it next acts."""
+    """The mark of a hero who was told to stop with a foe in sight. It does not fight back until it next acts."""
 
 
 def auto_fight(zone: Zone, hero: Entity, command: AutoFight) -> None:

@@ -25,6 +25,8 @@ FOLLOW_DISTANCE = 2  # Cells.
 
 @command(name="follow")
 class Follow(Command):
+    """The command to start following another hero."""
+
     leader: Entity
 
 
@@ -37,6 +39,8 @@ class Leader:
 
 @component(name="following")
 class Following(Activity):
+    """The activity of following another hero."""
+
     max_ticks: ClassVar[int] = 10_000 * ACTION
     yields: ClassVar[bool] = True
     leader: Entity = NOBODY

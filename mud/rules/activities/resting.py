@@ -16,11 +16,13 @@ from mud.rules.zone import Zone
 
 @command(name="rest")
 class Rest(Command):
-    pass
+    """The command to start resting."""
 
 
 @component(name="resting")
 class Resting(Activity):
+    """The activity of waiting until there is nothing more to recover."""
+
     max_ticks: ClassVar[int] = 200 * ACTION
 
 

@@ -15,11 +15,15 @@ from mud.rules.zone import Zone
 
 @command(name="run")
 class Run(Command):
+    """The command to start running in a direction."""
+
     step: UnitStep
 
 
 @component(name="running")
 class Running(Activity):
+    """The activity of running straight on, or along a corridor."""
+
     step: UnitStep = (0, 0)
     origin: Spot = (0, 0)
 

@@ -47,6 +47,8 @@ class SeekStairs(Command):
 
 @component(name="travelling")
 class Travelling(Activity):
+    """The activity of carrying out a `Travel` command."""
+
     order: Travel = Field(default_factory=lambda: Travel((0, 0)))
 
 

@@ -34,7 +34,7 @@ RECENT_WOUND_TICKS = 3 * ACTION  # For this long after a wound, it will cross fi
 
 
 class MonsterBehaviour(Behaviour):
-    """What a monster does with its turn while it is in a state. A subclass implements `act`."""
+    """The base of behaviours, which take a monster's turn while it is in a state. A subclass implements `act`."""
 
     precedence: ClassVar[int] = 0  # It gives way in a corridor to an ally whose urge is greater.
     watchful: ClassVar[bool] = True  # It can notice a new foe by sight.

@@ -45,6 +45,8 @@ NEAR = 5  # In cells: how near an ally counts, and how near a foe has an idle mo
 
 @event(name="noticed")
 class Noticed(ObservableEvent):
+    """A monster noticed a foe."""
+
     private = True
     words = "$actor [notice|notices] $target."
     actor: Entity

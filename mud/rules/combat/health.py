@@ -23,6 +23,8 @@ _Maximum = Annotated[int, Field(ge=1, le=1_000_000)]
 
 @component(name="health")
 class Health:
+    """An entity's hit points."""
+
     current: Count
     maximum: _Maximum
     base: _Maximum  # The maximum before modifiers.

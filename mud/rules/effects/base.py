@@ -29,7 +29,7 @@ class Impact:
 
 
 class Result(Enum):
-    """The ways in which an effect can fail without saying so itself. An attack that only fails so is reported."""
+    """The silent failures of `Effect.apply`. An attack that only fails in these ways is reported as `Unaffected`."""
 
     NO_EFFECT = auto()  # It did nothing, and the later effects go on.
     FOILED = auto()  # It did nothing, and the later effects skip this target.
@@ -44,7 +44,7 @@ class Condition(Strategy):
     """Negates the condition."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        """Return whether it holds for `subject`. `thing` is the item, fixture or person in question, or NOBODY."""
+        """Return whether the condition holds for `subject`. `thing` is the item, fixture or person used, or NOBODY."""
         raise NotImplementedError
 
 
@@ -69,9 +69,11 @@ class Effect(Strategy):
     """What must be true of whoever it is applied to."""
 
     def apply(self, zone: Zone, impact: Impact) -> Result | bool | None:
-        """Make the change. If it could not be made, return a `Result`, or else report why and return False.
+        """Apply the effect to `impact.target`, or to `impact.cell`, and return how that went.
 
-        False, as from a miss, keeps the later effects of the list from this target.
+        - None or True: it worked.
+        - False: it failed and has reported why, as a miss does. The later effects of the list skip this target.
+        - A `Result`: it did nothing, and has reported nothing.
         """
         raise NotImplementedError
 

@@ -21,6 +21,8 @@ from mud.rules.zone import Zone
 
 @event(name="missed")
 class Missed(ObservableEvent):
+    """A blow missed its target."""
+
     words = "$actor [miss|misses] $target."
     actor: Entity
     target: Entity
@@ -31,6 +33,8 @@ class Missed(ObservableEvent):
 
 @event(name="healed")
 class Healed(ObservableEvent):
+    """An effect restored some of a creature's health."""
+
     words = "$target [heal|heals] $amount."
     target: Entity
     amount: int

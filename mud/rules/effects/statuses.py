@@ -133,6 +133,8 @@ class Immune(ValuePart):
 
 @event(name="status_gained")
 class StatusGained(ObservableEvent):
+    """An entity gained a status."""
+
     target: Entity
     status: Status
 
@@ -147,6 +149,8 @@ class StatusGained(ObservableEvent):
 
 @event(name="status_lost")
 class StatusLost(ObservableEvent):
+    """One of an entity's statuses ended."""
+
     target: Entity
     status: Status
 

@@ -124,11 +124,15 @@ class Improvements:
 
 @command(name="equip")
 class Equip(Command):
+    """The command to wear or wield a carried item."""
+
     item: Entity
 
 
 @command(name="unequip")
 class Unequip(Command):
+    """The command to take off a worn or wielded item."""
+
     item: Entity
 
 

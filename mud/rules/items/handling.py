@@ -72,6 +72,8 @@ class Get(Command):
 
 @command(name="drop")
 class Drop(Command):
+    """The command to put a carried item on the ground."""
+
     item: Entity
     count: Count = 0  # 0 is the whole stack.
 
@@ -87,6 +89,8 @@ class Put(Command):
 
 @command(name="auto_pickup")
 class SetAutoPickup(FreeCommand):
+    """The command to choose whether a hero picks items up by walking over them."""
+
     on: bool
 
 
@@ -102,6 +106,8 @@ class Took(ObservableEvent):
 
 @event(name="dropped")
 class Dropped(ObservableEvent):
+    """A creature dropped an item."""
+
     words = "$actor [drop|drops] $thing."
     actor: Entity
     thing: Entity

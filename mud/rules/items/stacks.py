@@ -55,6 +55,8 @@ class InventoryLetter:
 
 @component(name="purse")
 class Purse:
+    """The gold that a hero has."""
+
     gold: Count = 0
 
 

@@ -81,6 +81,8 @@ class Use(Command):
 
 @command(name="throw")
 class Throw(Command):
+    """The command to throw one of a stack at a cell or a creature."""
+
     item: Entity
     aim: Spot
     target: Entity = NOBODY  # If it is in sight, the aim is wherever it stands now.

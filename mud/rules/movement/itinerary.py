@@ -14,6 +14,8 @@ from mud.rules.zone import Zone
 
 @component
 class VisitedFloor:
+    """One floor of an `Itinerary`: its zone's id, and where that is."""
+
     zone: Entity
     dungeon: Word
     depth: Count

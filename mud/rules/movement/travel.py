@@ -48,11 +48,15 @@ class Depart:
 
 @command(name="take_stairs")
 class TakeStairs(Command):
+    """The command to take the stairs underfoot."""
+
     way: Literal["up", "down"]
 
 
 @event(name="took_stairs")
 class TookStairs(ObservableEvent):
+    """A hero took the stairs."""
+
     words = "$actor [go|goes] $way the stairs."
     actor: Entity
     way: str

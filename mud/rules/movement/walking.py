@@ -46,11 +46,15 @@ cached_move = interned(Move)
 
 @command(name="open")
 class Open(Command):
+    """The command to open a door."""
+
     cell: Spot
 
 
 @command(name="close")
 class Close(Command):
+    """The command to close a door."""
+
     cell: Spot
 
 

@@ -11,6 +11,8 @@ MAX_PARTY = 6
 
 @component(name="member")
 class PartyMember:
+    """The mark of a hero who is in a party, with that party's number."""
+
     party: int
 
 

@@ -21,6 +21,8 @@ from mud.rules.zone import Zone
 
 @component
 class OfferedStack:
+    """So many items from one stack, as part of some `Goods`."""
+
     item: Entity
     count: Annotated[int, Field(ge=1, le=1000)]
 

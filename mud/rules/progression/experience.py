@@ -23,6 +23,8 @@ OUTGROWN_LEVELS = 5  # A monster this many levels below a hero gives no experien
 
 @component(name="experience")
 class Experience:
+    """A hero's experience points, from which its level follows."""
+
     points: Count = 0  # All that it has ever earned.
 
     @property
@@ -49,6 +51,8 @@ class Growth(KindPart):
 
 @event(name="levelled")
 class Levelled(ObservableEvent):
+    """A hero reached a new level."""
+
     actor: Entity
     level: int
 

@@ -71,12 +71,16 @@ def trees_of(kind: Kind) -> set[str]:
 
 @component
 class LearntSkill:
+    """A skill that a hero has learnt, and its rank in it."""
+
     skill: SkillId
     rank: _Rank
 
 
 @component(name="skills")
 class Skills:
+    """The skills that a hero has learnt."""
+
     learnt: tuple[LearntSkill, ...] = ()
 
     def rank(self, skill: str) -> int:
@@ -85,6 +89,8 @@ class Skills:
 
 @command(name="learn")
 class Learn(FreeCommand):
+    """The command to spend a point on a skill."""
+
     skill: Word
 
 

@@ -61,6 +61,8 @@ class Clouds:
 
 @event(name="exploded")
 class Exploded(ObservableEvent):
+    """A cloud of gas exploded."""
+
     words = "The $name explodes!"
     at: Cell
     name: str

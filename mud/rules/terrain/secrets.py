@@ -37,6 +37,8 @@ class Secret(TilePart):
 
 @event(name="found_door")
 class FoundDoor(ObservableEvent):
+    """A hero found a secret door."""
+
     words = "$actor [find|finds] a hidden $name."
     actor: Entity
     at: Cell
@@ -48,6 +50,8 @@ class FoundDoor(ObservableEvent):
 
 @event(name="found_trap")
 class FoundTrap(ObservableEvent):
+    """A hero found a hidden trap."""
+
     words = "$actor [notice|notices] $thing."
     actor: Entity
     thing: Entity

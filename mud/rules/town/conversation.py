@@ -31,18 +31,22 @@ class Talking:
 
 @command(name="answer")
 class ChooseReply(Command):
+    """The command to give one of the replies in a conversation."""
+
     node: Word
     index: Count  # Among all of the node's replies, offered or not.
 
 
 @command(name="accept")
 class AcceptQuest(Command):
+    """The command to take a quest that is on offer."""
+
     quest: Word
 
 
 @command(name="farewell")
 class EndConversation(Command):
-    pass
+    """The command to end the conversation that the hero is in."""
 
 
 class Conversation(NamedTuple):

@@ -63,6 +63,8 @@ class Shop(KindPart):
 
 @command(name="buy")
 class Buy(Command):
+    """The command to buy items from a shopkeeper."""
+
     keeper: Entity
     kind: Word
     count: Annotated[int, Field(ge=1, le=MAX_STACK)] = 1
@@ -70,6 +72,8 @@ class Buy(Command):
 
 @command(name="sell")
 class Sell(Command):
+    """The command to sell carried items to a shopkeeper."""
+
     keeper: Entity
     item: Entity
     count: Count = 1  # 0 is the whole stack.

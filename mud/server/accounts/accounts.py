@@ -42,6 +42,8 @@ class Role(IntEnum):
 
 @dataclass(frozen=True, repr=False)
 class Account:
+    """One account's name and password hash."""
+
     name: str
     password_hash: str
 

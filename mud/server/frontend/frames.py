@@ -18,6 +18,8 @@ SPARE_SECONDS = TICK_SECONDS / 5  # Left at the end of a tick, for sending and f
 
 
 class Paintable(Protocol):
+    """A client that the `FrameScheduler` can ask to paint a frame."""
+
     def paint(self) -> None: ...
 
 

@@ -1,1 +1,1 @@
-"""What a host can see of a running server: its `status`, its `metrics` and its `logs`."""
+"""Monitoring of a running server: its `status`, its `metrics` and its `logs`."""

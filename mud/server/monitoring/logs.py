@@ -19,6 +19,8 @@ MAX_BYTES, OLD_FILES = 5_000_000, 4
 
 
 class _OneLineFormatter(logging.Formatter):
+    """A formatter that cleans each message to one line, so that a player's text can't forge another."""
+
     def format(self, record: logging.LogRecord) -> str:
         line = f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname} {clean(record.getMessage())}"
         if not record.exc_info:

@@ -10,7 +10,7 @@ from mud.view.messages import Message
 
 
 class Prompter:
-    """What a dialogue talks through. It reads a client's input only while it awaits an answer.
+    """The channel by which a login dialogue asks a client questions. It reads input only while it awaits an answer.
 
     So what follows a login in the same packet means what it would have meant a moment later.
     """

@@ -15,7 +15,7 @@ from mud.server.tasks import BackgroundTasks
 
 @dataclass(frozen=True)
 class SessionServices:
-    """What the `Server` lends to its sessions, so that they need not know the server itself."""
+    """The parts of the `Server` that its sessions use, so that they need not know the server itself."""
 
     settings: Settings
     host: GameHost

@@ -33,7 +33,7 @@ def hero_keys(game: SavedGame) -> dict[Entity, str]:
 
 
 def is_essential(saved: SavedEntity) -> bool:
-    """Return whether its scope can't be loaded without it: it is a zone's own entity, or one of the world's."""
+    """Return whether an entity's scope can't be loaded without it: a zone's own entity, or one of the world's."""
     if any(saved.has(kind) for kind in _REQUIRED_OF_ZONES):
         return True
     return saved.scope == WORLD and not any(saved.has(kind) for kind in (Presence, Falling, Held))

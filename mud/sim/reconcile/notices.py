@@ -1,4 +1,4 @@
-"""What reconciling has to say: to a player in plain words, and to the log with ids."""
+"""Notices of what reconciling changed: in plain words for a player, and with ids for the log."""
 
 from collections import Counter
 from typing import NamedTuple

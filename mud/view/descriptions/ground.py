@@ -52,7 +52,7 @@ def marked_ground(view: View) -> list[GroundInSight]:
 
 
 def describe_patches(view: View, found: Iterable[GroundInSight]) -> list[Message]:
-    """Return a "Beware" line for those that are harmful, and a "Ground" line for the rest."""
+    """Return a "Beware" line for the patches that are harmful, and a "Ground" line for the rest."""
     entries: dict[bool, list[str]] = {True: [], False: []}
     for patch in found:
         entries[patch.harmful].append(f"{_label(patch.name, patch.burns)}, {_whereabouts(view, patch.cells)}")

@@ -62,7 +62,7 @@ def _comparison(view: View, gear: Gear, plus: int) -> list[Message]:
 
 
 def _format_changes(view: View, changes: StatChanges) -> str:
-    """Return such as "+2 armour, -10% speed"."""
+    """Return changes to stats as a phrase, such as "+2 armour, -10% speed"."""
     stats = view.catalog.all(Stat)
     return ", ".join(
         f"{amount:+}{'%' if is_percentage else ''} {stats[stat].name}"

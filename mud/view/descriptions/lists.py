@@ -20,7 +20,7 @@ def listing(title: str, entries: Sequence[str], tone: Tone = "plain", total: int
 
 
 def joined(words: Sequence[str]) -> str:
-    """Return such as "north, east and south"."""
+    """Join words into a phrase, such as "north, east and south"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 

@@ -48,7 +48,7 @@ def open_container(view: View, container: Entity) -> OpenContainer | None:
 
 
 def containers_in_reach(view: View) -> list[KnownContainer]:
-    """List those that the hero could reach into without moving: opened chests beside it, its stash, and its bags."""
+    """List the containers that the hero could reach into without moving: opened chests, its stash and its bags."""
     zone, hero = view._zone, view.hero
     chests = [_chest(view, thing, view.cell) for thing in view.things if has_looted(zone, hero, thing.id)]
     stash = KnownContainer(own_stash(view), "stash", view.cell)
@@ -57,7 +57,7 @@ def containers_in_reach(view: View) -> list[KnownContainer]:
 
 
 def containers_out_of_reach(view: View) -> list[KnownContainer]:
-    """List those on the hero's map that it would first have to walk to or open, nearest first."""
+    """List the containers on the hero's map that it would first have to walk to or open, nearest first."""
     found = []
     for thing in (thing for thing in view.things if thing.section == "fixture"):
         kind = remembered_kind(view, thing)

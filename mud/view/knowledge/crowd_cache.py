@@ -26,6 +26,8 @@ def crowd_stamp(view: View) -> Stamp:
 
 
 class _CrowdCache:
+    """One zone's cached descriptions, and a count of the moves that make them stale."""
+
     def __init__(self, zone: Zone) -> None:
         self.moves = 0
         self.by_hero: dict[Entity, dict[Describer, tuple[Stamp, list[Message]]]] = {}

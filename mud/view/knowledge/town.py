@@ -47,12 +47,12 @@ class QuestProgress:
 
 
 def people(view: View) -> list[KnownThing]:
-    """List those on the hero's map who can be talked to, nearest first."""
+    """List the people on the hero's map who can be talked to, nearest first."""
     return _things_of(view, lambda kind: kind.part(DialoguePart) is not None)
 
 
 def shopkeepers(view: View) -> list[KnownThing]:
-    """List those on the hero's map who keep a shop, nearest first."""
+    """List the people on the hero's map who keep a shop, nearest first."""
     return _things_of(view, lambda kind: kind.part(shop.Shop) is not None)
 
 

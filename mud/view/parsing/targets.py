@@ -171,7 +171,7 @@ def _name(target: NamedTarget) -> str:
 
 
 def _toward(view: View, step: Cell, among: Iterable[T], cell_of: Callable[[T], Cell]) -> list[T]:
-    """List those that lie that way: first the ones most nearly so, and then any whose bearing has that direction."""
+    """List the targets in a direction: first those most nearly so, and then any whose bearing includes it."""
 
     def leans_that_way(cell: Cell) -> bool:
         offset = cell[0] - view.cell[0], cell[1] - view.cell[1]

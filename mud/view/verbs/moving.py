@@ -103,7 +103,7 @@ def _doors(view: View, wanted: Callable[[Tile], object]) -> list[NamedTarget]:
 
 
 def _nearest_first(view: View, targets: list[NamedTarget]) -> list[NamedTarget]:
-    """Put those in sight first, and then the nearest."""
+    """Sort targets: those in sight first, and then the nearest."""
     return sorted(targets, key=lambda each: (each.cell not in view.sight, squared_distance(view.cell, each.cell)))
 
 
