@@ -17,6 +17,7 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, py
         from mud.api.describe import describe
 
         held = (value for entry in call.excinfo.traceback for value in entry.frame.f_locals.values())
-        harnesses = dict.fromkeys(value._harness for value in held if isinstance(value, Game | Creature))  # noqa: SLF001
-        report.sections += (("gloamdeep", describe(harness)) for harness in harnesses)
+        # A Game whose constructor raised has no harness.
+        harnesses = dict.fromkeys(getattr(each, "_harness", None) for each in held if isinstance(each, Game | Creature))
+        report.sections += (("gloamdeep", describe(harness)) for harness in harnesses if harness)
     return report

@@ -76,7 +76,7 @@ class LocalGame:
                 player.tell(Message(f"{path} can't be written ({problem}). {later}", "warning"))
 
         try:
-            return InputPreferences(json.loads(path.read_bytes()), save)
+            return InputPreferences(json.loads(path.read_bytes().strip() or b"{}"), save)
         except FileNotFoundError:
             return InputPreferences(None, save)
         except (OSError, ValueError, RecursionError) as error:

@@ -11,6 +11,8 @@ from textual.keys import Keys
 
 
 class _ExtraKeys(Enum):
+    """The keys that Textual has no name for."""
+
     MIDDLE = "kp_begin"
 
 

@@ -63,11 +63,11 @@ def on_terminal_closed(callback: Callable[[], object]) -> Iterator[None]:
         yield
         return
     output = io.BufferedWriter(_ForgivingOutput(original.fileno(), callback))
-    sys.__stderr__ = io.TextIOWrapper(output, original.encoding, original.errors)  # type: ignore[misc]
+    sys.__stderr__ = io.TextIOWrapper(output, original.encoding, original.errors)  # type: ignore[misc, unused-ignore]
     try:
         yield
     finally:
-        sys.__stderr__ = original  # type: ignore[misc]
+        sys.__stderr__ = original  # type: ignore[misc, unused-ignore]
 
 
 def stop_until_foreground() -> bool:

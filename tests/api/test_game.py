@@ -236,12 +236,15 @@ def test_a_failed_test_shows_the_map_and_the_last_events(tmp_path):
         "    hero = Game.from_map('#@..#').join('Ada')\n"
         "    hero.do('east')\n"
         "    assert hero.position == (3, 0)\n"
+        "def test_a_bad_pack():\n"
+        "    Game(toml='monster.goblin.helth = 1')\n"
     )
     command = [sys.executable, "-m", "pytest", "-p", "mud.api.pytest_plugin"]
     environment = ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     shown = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
     assert "#.@.#" in shown
     assert "origin=(1, 0) cell=(2, 0)" in shown
+    assert "2 failed" in shown and "INTERNALERROR" not in shown
 
 
 def test_a_person_that_a_pack_adds_moves_into_a_town_that_is_already_made(tmp_path):

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import re
@@ -8,6 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from mud.store.database import atomic_write
 from tests.support import ENVIRONMENT, MUD, ROOT, mud
 
 WHERE = re.compile(r"You are at \d+,\d+ in .+ \(depth \d+\)\.")
@@ -146,3 +148,24 @@ def test_a_person_who_returns_with_its_pack_is_seen_at_once(tmp_path, glass):
     (tmp_path / "pack/brann.toml").write_text('person.ferrier = { inherit = "healer", name = "Brann" }')
     for options in (glass[:2], (), glass[:2]):
         assert play(tmp_path, *options, input="quit\n").stdout.count("Brann, ") == bool(options)
+
+
+@pytest.mark.parametrize("start", [None, "", "\r\n"])
+def test_aliases_are_kept_in_the_data_folder_even_if_their_file_was_emptied(tmp_path, start):
+    if start is not None:
+        (tmp_path / "habits.json").write_text(start)
+    play(tmp_path, input="alias here where\n")
+    assert WHERE.search(play(tmp_path, "--name", "Bo", input="here\n").stdout)
+
+
+def test_an_alias_that_could_not_be_written_is_written_when_it_can_be(tmp_path, monkeypatch):
+    failures = [OSError(errno.ENOSPC, "No space left on device")]
+
+    def fail_once(path):
+        if failures and path.name == "habits.json":
+            raise failures.pop()
+        return atomic_write(path)
+
+    monkeypatch.setattr("mud.host.local.atomic_write", fail_once)
+    assert "No space left" in play(tmp_path, input="alias here where\n").stdout
+    assert WHERE.search(play(tmp_path, input="here\n").stdout)

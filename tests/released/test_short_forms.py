@@ -20,12 +20,13 @@ each_release = pytest.mark.parametrize("table", TABLES, ids=lambda path: path.pa
 
 # These were other names for `use` and `equip`. Each is a command that does the part of that work which its word says.
 NARROWED = {"drink": "drink", "quaff": "drink", "read": "read", "pull": "pull", "wield": "wield", "wear": "wear"}
+NEEDS_SINCE = "A new command must give `since=`, so that it takes no short form from an older one."
 
 
 def assert_same_meanings(table, who, vocabulary):
     released = json.loads(table.read_text())[who]
     wanted = {word: NARROWED.get(word, name) for name, words in released.items() for word in words.split()}
-    assert {word: getattr(vocabulary.get(word), "name", None) for word in wanted} == wanted
+    assert {word: getattr(vocabulary.get(word), "name", None) for word in wanted} == wanted, NEEDS_SINCE
 
 
 @each_release

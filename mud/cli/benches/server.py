@@ -1,7 +1,8 @@
-"""A real server, with saving on, and full-screen players on loopback sockets who are driven from another process.
+"""`mud bench server`: a real server, with saving on, and full-screen players who are driven from another process.
 
-Each floor is kept at 10 heroes and 30 monsters, and each hero presses a direction twice a second. The wait from key
-to screen ends when the client has the frame that follows the first step after its key was read.
+Each first floor is kept at 10 heroes and 30 goblins. Each player presses a random direction twice a second, which
+strikes a goblin if one is there. Nobody uses an ability or an item, talks or takes the stairs, and the hurt are healed.
+The wait from key to screen ends when the client has the frame that follows the first step after its key was read.
 """
 
 import asyncio
@@ -19,15 +20,16 @@ from typing import Any
 
 from mud.cli.benches import _bare, _driver
 from mud.cli.hosting import open_server
+from mud.core.component import Entity
 from mud.core.errors import MudError
 from mud.gateway.sockets import raise_open_file_limit
 from mud.grid.geometry import Cell
 from mud.link.values import ClientInput
 from mud.rules.combat.health import Health, alive
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.heroes import MAIN_DUNGEON, heroes
 from mud.rules.kinds import kind_of
 from mud.rules.movement.travel import Destination
-from mud.rules.space import is_free
+from mud.rules.space import Position, is_free, near
 from mud.rules.zone import Zone
 from mud.server.frontend.remote import RemoteFrontend, frontend_of
 from mud.server.monitoring.status import resident_bytes
@@ -94,11 +96,13 @@ async def _measure(server: Server, keeper: "_LoadKeeper", seconds: float) -> dic
     before = counters()
     await keeper.keep(seconds)
     elapsed, cpu, ticks, painted = (now - then for now, then in zip(counters(), before, strict=True))
+    await between_steps(server.host)
     zones = server.host.sim.awake_zones()
     return {
         "players": sum(frontend_of(player).full_screen for player in server.host.players.values()),
         "zones": len(zones),
         "monsters": sum(map(_monsters, zones)),
+        "beside_a_goblin_at_the_end": sum(map(_heroes_beside_monsters, zones)),
         "ticks_per_second": round(ticks / elapsed, 1),
         "cpu_ms_per_tick": round(cpu / ticks * 1000, 2),
         "frames_per_tick": round(painted / ticks, 1),
@@ -188,5 +192,13 @@ class _AnswerMarker:
 
 
 def _monsters(zone: Zone) -> int:
-    kinds = (kind_of(zone, entity) for entity in zone.entities.query(Health) if alive(zone, entity))
-    return sum(kind is not None and kind.section == "monster" for kind in kinds)
+    return sum(_is_monster(zone, entity) for entity in zone.entities.query(Health))
+
+
+def _heroes_beside_monsters(zone: Zone) -> int:
+    cells = (zone.need(hero, Position).cell for hero in heroes(zone))
+    return sum(any(_is_monster(zone, other) for other in near(zone, cell, 1)) for cell in cells)
+
+
+def _is_monster(zone: Zone, entity: Entity) -> bool:
+    return alive(zone, entity) and (kind := kind_of(zone, entity)) is not None and kind.section == "monster"

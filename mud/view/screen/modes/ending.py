@@ -32,6 +32,8 @@ def _ending_menu(view: View) -> Menu | None:
 
 
 class EndingPage(MenuMode):
+    """The page that tells how the run ended."""
+
     wide = True
 
     def __init__(self, screen: ScreenContext) -> None:
