@@ -6,10 +6,11 @@ Only a traceback can span lines, and it is indented, so no player's text can for
 import io
 import logging
 import logging.handlers
+import os
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from mud.core.errors import MudError
@@ -30,11 +31,43 @@ class _OneLineFormatter(logging.Formatter):
 
 
 class _PrivateLogFile(logging.handlers.RotatingFileHandler):
-    """A log that only its owner can read, after a rotation too, since it holds players' addresses."""
+    """A log that only its owner can read, after a rotation too, since it holds players' addresses.
+
+    It is made again if it is deleted or moved, and a disk that fails costs the server only entries.
+    """
+
+    _has_failed = False
 
     def _open(self) -> io.TextIOWrapper:
         Path(self.baseFilename).touch(0o600)
         return super()._open()
+
+    def shouldRollover(self, record: logging.LogRecord) -> int:
+        # This is asked before each entry, and opens the file if it is not open.
+        if self.stream and not self._is_at_its_path(self.stream):
+            with suppress(OSError):
+                self.stream.close()
+            self.stream = None
+        return super().shouldRollover(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """Report a failing disk once. A traceback for each entry would soon fill a pipe, and block the server."""
+        if not isinstance(error := sys.exception(), OSError):
+            super().handleError(record)
+        elif not self._has_failed:
+            self._has_failed = True
+            with suppress(OSError):
+                print(f"Cannot write {self.baseFilename}: {error.strerror}. It may lack entries.", file=sys.stderr)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            super().close()
+
+    def _is_at_its_path(self, stream: io.TextIOWrapper) -> bool:
+        try:
+            return os.path.samestat(os.fstat(stream.fileno()), Path(self.baseFilename).stat())
+        except OSError:
+            return False
 
 
 @contextmanager
