@@ -36,7 +36,7 @@ from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
 from mud.sim.directives import Begin, Leave, ReopenZones
 from mud.sim.simulation import Simulation
 from mud.store.backups import run_backup_schedule
-from mud.store.store import Store
+from mud.store.store import SaveFailed, Store
 
 log = logging.getLogger(__name__)
 
@@ -123,13 +123,21 @@ class Server:
         log.info("Shutting down, with %d players", len(self.host.players))
         for routine in routines:
             routine.cancel()
-        self.sessions.end_all("The server is shutting down. Your hero is saved.")
+        self.sessions.end_all(f"The server is shutting down. {await self._describe_save()}")
         self.loop.stop()
         try:
             await game_loop
         finally:
             await self.tasks.finish(STOPPING_SECONDS)
             await self.chat.flush()
+
+    async def _describe_save(self) -> str:
+        """Say whether the players' heroes are saved. The files may have gone since the loop last looked."""
+        try:
+            await self.store.check_files()
+        except SaveFailed:
+            return "Its save has been deleted or replaced, so your play may not be kept."
+        return "Your hero is saved."
 
     async def _check_periodically(self) -> None:
         while True:

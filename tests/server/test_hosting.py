@@ -1,5 +1,6 @@
 import http.client
 import re
+import signal
 import socket
 import sys
 
@@ -22,6 +23,21 @@ def test_sigterm_tells_the_players_saves_and_exits_0(tmp_path, host):
         assert process.wait(30) == 0
         ada.socket.close()
     assert place in host().player("Ada", "connect").ask("where")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be deleted")
+def test_a_server_whose_save_is_lost_does_not_say_that_heroes_are_saved(tmp_path):
+    with serving(data := tmp_path / "data", "--seed", 1) as process:
+        ada = Client(process.port)
+        ada.ask(f"create Ada {PASSWORD}", "Exits:")
+        process.send_signal(signal.SIGSTOP)  # Or it might make the folder again first.
+        data.rename(tmp_path / "elsewhere")
+        data.touch()
+        process.terminate()
+        process.send_signal(signal.SIGCONT)
+        assert ada.last_words().rstrip().endswith("so your play may not be kept.")
+        assert process.wait(30) == 1
+        ada.socket.close()
 
 
 def test_a_port_in_use_is_one_line_and_changes_nothing(tmp_path):
