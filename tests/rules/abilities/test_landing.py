@@ -8,7 +8,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.movement.walking import Move
 from mud.rules.perception.sight import Hidden
 from mud.rules.sides import Maker
-from mud.rules.space import place, spawn
+from mud.rules.space import danger, place, spawn
 from mud.rules.terrain.gas import release_gas
 from mud.rules.turns import Refused
 from tests.stage import Stage
@@ -135,3 +135,11 @@ def test_a_follower_goes_round_a_trap_and_does_not_wait_in_gas():
     release_gas(stage.zone, gassed := bea.view.cell, "chokedamp", 1, Maker())
     stage.host.run_until_idle(6)
     assert bea.view.cell != gassed
+
+
+@pytest.mark.parametrize("command", [Move((1, 0)), Cast("tumble", (3, 1))])
+def test_standing_on_a_sprung_trap_is_safe_and_does_not_silence_the_warning_of_the_next(command):
+    stage = stage_with("tumble", "#@^^.#")
+    stage.do(refusal_at_no_cost(stage, Move((1, 0))).confirm)
+    assert stage.cell() == (2, 1) and danger(stage.zone, stage.hero, (2, 1)) is None
+    assert refusal_at_no_cost(stage, command).reason == TRAP

@@ -37,6 +37,7 @@ def test_a_hidden_trap_gives_a_hero_no_warning_though_monsters_know_it():
     stage = staged("@^.d")
     assert danger(stage.zone, stage.one(), (2, 1)) and not danger(stage.zone, stage.hero, (2, 1))
     assert "You set off the spike trap!" in stage.do(EAST)
+    stage.do(Move(DIRECTIONS["west"]))
     assert stage.hp() == 93 and danger(stage.zone, stage.hero, (2, 1))
 
 
