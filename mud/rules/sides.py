@@ -6,6 +6,7 @@ from mud.core.component import NOBODY, Entity, Word, component, interned
 from mud.core.registry import Registry
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindPart, ValuePart, kind_of
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.zone import Zone
 
 HEROES, MONSTERS = "heroes", "monsters"
@@ -103,3 +104,4 @@ def register(registry: Registry) -> None:
     registry.component(Side)
     registry.strategy(KindPart, SidePart)
     registry.hook(INIT_ENTITY, _give_default_side)
+    registry.hook(REQUIRED_OF_HEROES, Side)

@@ -128,6 +128,30 @@ async def test_nor_does_a_bad_record_or_line_of_the_recording(path, damage, capl
     assert "tape" in damage or "is damaged" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("kind", "news"),
+    [
+        *(
+            (kind, "Your hero was damaged in the save")
+            for kind in ("experience", "skills", "recovery", "feats", "lore", "hurtbox", "side")
+        ),
+        ("purse", "Your hero is not as it was saved"),
+        ("held", "Something of yours was damaged"),
+    ],
+)
+@async_test
+async def test_a_player_is_told_of_a_missing_row_and_has_a_hero_that_works(path, kind, news, caplog):
+    not_the_stash = "entity NOT IN (SELECT entity FROM components WHERE kind = 'stash')"
+    row = ONE_ROW.format(f"scope = 'hero/ada' AND kind = '{kind}' AND {not_the_stash}")
+    edit(path, f"DELETE FROM components WHERE {row}")
+    async with saved_host(path, server=True, check_hash=False) as game:
+        ada = await game.join("Ada")
+        ada.type("score; skills; known")
+        await game.settle()
+        assert sum(news in line for line in ada.frontend.said) == 1
+    assert not any(record.exc_info for record in caplog.records)
+
+
 @async_test
 async def test_a_damaged_floor_is_set_aside_and_made_afresh_and_its_lost_packs_go_to_the_town(path, caplog):
     edit(path, f"UPDATE components SET data = '{{}}' WHERE {DELVE} AND kind = 'clock'")

@@ -12,6 +12,7 @@ from mud.core.ticks import Tick
 from mud.rules.combat.health import Health, HealthPart, alive, wound
 from mud.rules.kinds import INIT_ENTITY, Kind, KindPart, part_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import Maker, spared
 from mud.rules.stats import StatId, stat
 from mud.rules.zone import Zone
@@ -159,3 +160,4 @@ def register(registry: Registry) -> None:
     registry.section("damage", DamageType)
     registry.strategy(KindPart, HurtboxPart)
     registry.hook(INIT_ENTITY, _give_hurtbox)
+    registry.hook(REQUIRED_OF_HEROES, Hurtbox)

@@ -16,6 +16,7 @@ from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.memory import RESERVED_FOR_OTHERS, VISIBLE_DETAILS, VisibleDetail
 from mud.rules.perception.sight import DISGUISE
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.space import Moved
 
 
@@ -31,6 +32,7 @@ def register(registry: Registry) -> None:
     registry.section("guise", identification.Guise)
     registry.strategy(KindPart, identification.GuisePart)
     registry.hook(INIT_ENTITY, identification.attach_knowledge)
+    registry.hook(REQUIRED_OF_HEROES, identification.ItemKnowledge)
     registry.hook(DISGUISE, identification.item_look)
     registry.hook(VISIBLE_DETAILS, VisibleDetail(stacks.Stack, identification.note_stack))
 

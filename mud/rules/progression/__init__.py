@@ -13,6 +13,7 @@ from mud.rules.kinds import INIT_ENTITY, Kind, KindPart
 from mud.rules.movement.travel import Arrived
 from mud.rules.perception.memory import Discovered
 from mud.rules.progression import experience, recovery, skills
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.turns import Acted
 from mud.rules.zone import Zone
 
@@ -26,6 +27,8 @@ def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
 def register(registry: Registry) -> None:
     registry.component(experience.Experience, skills.Skills, recovery.Recovery)
     registry.hook(INIT_ENTITY, _init_hero)
+    for kind in (experience.Experience, skills.Skills, recovery.Recovery):
+        registry.hook(REQUIRED_OF_HEROES, kind)
 
     registry.strategy(KindPart, experience.Level, experience.Growth)
     registry.strategy(Effect, experience.Teach)

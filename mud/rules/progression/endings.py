@@ -21,6 +21,7 @@ from mud.rules.perception.phrases import definite_name
 from mud.rules.progression.credit import WITHHOLDS_REWARD, credited_heroes
 from mud.rules.progression.experience import Experience
 from mud.rules.reports import tell
+from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.space import Position, Spot
 from mud.rules.turns import Occupied, Retired
 from mud.rules.zone import Zone
@@ -159,6 +160,7 @@ def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
 def register(registry: Registry) -> None:
     registry.component(Feats, Ending)
     registry.hook(INIT_ENTITY, _init_hero)
+    registry.hook(REQUIRED_OF_HEROES, Feats)
     registry.hook(WITHHOLDS_REWARD, _has_beaten)
     registry.hook(STAIRS_BARRED, _why_stairs_barred)
     registry.on(Arrived, _on_arrival)

@@ -69,6 +69,7 @@ class Salvage:
         for bad in broken_zones.values():
             self._take_scope(bad)
         self._take_ownerless_belongings()
+        self._warn_of_unexplained_changes(set(altered) - {bad.scope for _, bad in faults})
         if WORLD in altered or any(bad.scope == WORLD for _, bad in faults):
             self._rebuild_world(main_dungeon)
 
@@ -97,8 +98,10 @@ class Salvage:
             )
             self.set_aside.append(set_aside.take_hero(game, saved, key, bad.fault, damaged=True))
         else:
+            # An item whose `held` row is the damaged one still lies in its owner's scope.
+            scope_key = saved.scope.removeprefix(HERO_PREFIX) if saved.scope.startswith(HERO_PREFIX) else ""
             self._notices.add(
-                self._key_of(set_aside.owner_of(game, saved)),
+                scope_key or self._key_of(set_aside.owner_of(game, saved)),
                 "Something of yours was damaged in the save. It is kept aside, and the host can mend it.",
                 f"Something was damaged {bad.fault}. It is kept aside.",
             )
@@ -150,6 +153,16 @@ class Salvage:
                     scope.removeprefix(HERO_PREFIX),
                     "Your hero is missing from the save, so you start afresh. The host may have a backup.",
                     f"The hero is missing from {scope}. Its belongings are kept aside.",
+                )
+
+    def _warn_of_unexplained_changes(self, scopes: Collection[str]) -> None:
+        """Tell each offline hero whose rows are altered though all are valid, since one may be gone or wrong."""
+        for id in self._heroes():
+            if (scope := self._game.entities[id].scope) in scopes and scope.startswith(HERO_PREFIX):
+                self._notices.add(
+                    self._hero_keys[id],
+                    "Your hero is not as it was saved. If anything is missing, the host may have a backup.",
+                    f"A row of {scope} was changed or removed. What is left is valid, so the hero plays on.",
                 )
 
     def _rebuild_world(self, old_main_dungeon: SavedEntity | None) -> None:
