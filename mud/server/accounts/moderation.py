@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from mud.core.errors import MudError
 from mud.core.rate_limits import address_group
-from mud.core.text import clean, fold
+from mud.core.text import UNREADABLE, clean, fold
 from mud.server.accounts.accounts import Accounts, Role
 
 SanctionKind = Literal["bans", "mutes"]
@@ -62,6 +62,8 @@ class Moderation:
 
         `terms` is an optional length, such as 30m or 7d, and then a reason.
         """
+        if UNREADABLE in clean(terms):
+            raise MudError("That reason has a character that could not be read. Set your terminal and locale to agree.")
         length, _, reason = terms.strip().partition(" ")
         if term := re.fullmatch(r"([0-9]{1,5})([mhd])", length.lower()):
             sanction = Sanction(by=by, reason=clean(reason), until=time.time() + int(term[1]) * _UNIT_SECONDS[term[2]])

@@ -135,6 +135,15 @@ def test_the_shell_changes_accounts_beside_a_running_server(run, tmp_path):
     assert (tmp_path / "staff.log").read_text().count("from the shell") == 3
 
 
+def test_a_reason_that_could_not_be_read_is_refused(run):
+    async def scenario(accounts, moderation, authenticator):
+        with pytest.raises(MudError, match="could not be read"):
+            await moderation.impose("bans", "192.0.2.1", "2h caf\udce9", "the host")
+        assert moderation.find("bans", "192.0.2.1") is None
+
+    run(scenario)
+
+
 def test_a_ban_on_an_address_covers_its_neighbourhood_and_ends(run):
     async def scenario(accounts, moderation, authenticator):
         await moderation.impose("bans", "2001:db8::1", "flooding", "Ada")
