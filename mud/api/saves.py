@@ -11,7 +11,7 @@ from mud.core.registry import Registry
 from mud.sim.changes import Row
 from mud.store import rows
 from mud.store.backups import copy_save
-from mud.store.database import as_save_failed, check_save_file, connect, open_read_only, transaction
+from mud.store.database import as_save_failed, check_save_file, connect, open_read_only, transaction, vacuum_into
 from mud.store.migrate import create_or_upgrade, migrations
 from mud.store.reconcile.whole import reconcile_save
 
@@ -42,7 +42,7 @@ def read_save(path: Path, registry: Registry, catalog: Catalog) -> SaveSnapshot:
     check_save_file(path, len(migrations()), "Save it again.")
     with tempfile.TemporaryDirectory() as folder:
         with as_save_failed(path), open_read_only(path) as db:
-            db.execute("VACUUM INTO ?", (str(own := Path(folder, "game.db")),))
+            vacuum_into(db, own := Path(folder, "game.db"))
         create_or_upgrade(own)
         with closing(connect(own)) as db:
             with transaction(db):

@@ -18,6 +18,7 @@ from mud.store.database import (
     is_corruption,
     open_file,
     open_read_only,
+    vacuum_into,
 )
 from mud.store.verify import Damage, find_damage
 
@@ -55,7 +56,7 @@ def write_copy(save: Path, empty: Path) -> None:
         with open_read_only(save) as db:
             db.execute("SELECT 1 FROM sqlite_master")
             is_open = True
-            db.execute("VACUUM INTO ?", (str(empty),))
+            vacuum_into(db, empty)
     except (sqlite3.DatabaseError, UnicodeDecodeError, OSError) as error:
         if is_corruption(error):
             raise SaveFailed(f"{save} is damaged, and cannot be copied. {RESTORE_ADVICE}") from error

@@ -201,6 +201,11 @@ def check_save_file(path: Path, newest: int, remedy: str = RESTORE_ADVICE, *, sc
         raise MudError(damaged) from None
 
 
+def vacuum_into(db: sqlite3.Connection, empty: Path) -> None:
+    """Copy a database into an empty file, whose path need not be UTF-8."""
+    db.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(empty),))
+
+
 def file_uri(path: PurePath) -> str:
     """Return the URI of an absolute path, as SQLite takes it. It refuses a host, so a UNC path's goes in the path."""
     uri = path.as_uri()

@@ -15,7 +15,16 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from mud.core.errors import MudError
 from mud.store import rows
 from mud.store.backups import new_backup_path
-from mud.store.database import Database, SaveFailed, atomic_write, connect, open_read_only, shm_path, wal_path
+from mud.store.database import (
+    Database,
+    SaveFailed,
+    atomic_write,
+    connect,
+    open_read_only,
+    shm_path,
+    vacuum_into,
+    wal_path,
+)
 from mud.store.lock import SaveLock
 from mud.store.verify import find_damage
 
@@ -136,7 +145,7 @@ class GuardedDatabase(Database):
         self.path.parent.mkdir(parents=True, exist_ok=True)
         target = new_backup_path(self.path, "rescued")
         with atomic_write(target) as new:
-            self._conn.execute("VACUUM INTO ?", (str(new),))
+            vacuum_into(self._conn, new)
         self._rescued = target
 
     def _examine_rewritten_file(self, what: str) -> None:

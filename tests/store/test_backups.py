@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -45,6 +46,12 @@ def test_a_backup_under_load_holds_one_whole_step(save, tmp_path):
             steps.add(step_of(tmp_path / "copy"))
 
     with_store(save, work)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have no such names")
+def test_a_backup_can_have_a_name_that_is_not_utf8(save, tmp_path):
+    back_up(save, copy := tmp_path / os.fsdecode(b"caf\xe9.bak"))
+    assert step_of(copy) == step_of(save)
 
 
 def test_restore_brings_a_backup_back_and_keeps_what_it_replaces(save, mud, tmp_path):
