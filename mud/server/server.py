@@ -23,6 +23,7 @@ from mud.rules.heroes import MAIN_DUNGEON
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
+from mud.server.accounts.record_parsers import RECORD_PARSERS
 from mud.server.commands.player import player_commands
 from mud.server.commands.staff import StaffCommands
 from mud.server.frontend.frames import FrameScheduler
@@ -116,7 +117,9 @@ class Server:
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
             self.tasks.start(
-                run_backup_schedule(self.store.path, backups.hours * 3600, backups.keep, self.loop.repair)
+                run_backup_schedule(
+                    self.store.path, backups.hours * 3600, backups.keep, self.loop.repair, RECORD_PARSERS
+                )
             ),
         ]
         await self.stopping.wait()

@@ -20,7 +20,7 @@ from mud.store.database import (
     open_read_only,
     vacuum_into,
 )
-from mud.store.verify import Damage, find_damage
+from mud.store.verify import Damage, RecordParsers, find_damage
 
 log = logging.getLogger(__name__)
 
@@ -88,20 +88,23 @@ def snapshot_for_backup(save: Path, reason: str) -> Callable[[], None]:
 
 
 def keep_last_good(save: Path) -> None:
-    """Copy the newest routine backup out of the rotation. Once damage is set aside, later ones lack what it hit."""
-    for newest in backups_of(save, ROUTINE)[-1:]:
+    """Copy the newest good backup out of the rotation. Once damage is set aside, later ones lack what it hit."""
+    for newest in reversed(backups_of(save, ROUTINE)):
         kept = _with_reason(newest, LAST_GOOD)
-        if not kept.exists():
+        if kept.exists():
+            return
+        if not find_damage(newest):  # Version 0.1.0 did not verify its backups.
             with as_save_failed(kept), atomic_write(kept) as new:
                 shutil.copyfile(newest, new)
             log.warning("The last backup from before the damage was found is kept as %s", kept)
+            return
 
 
-def make_routine_backup(save: Path, keep: int) -> Damage:
+def make_routine_backup(save: Path, keep: int, parsers: RecordParsers | None = None) -> Damage:
     """Make a backup and verify it, and only then drop the oldest of its sort. Return what is wrong with it."""
     unverified = new_backup_path(save, DAMAGED)  # So that a kill before the verdict leaves nothing that looks good.
     copy_save(save, unverified)
-    damage = find_damage(unverified)
+    damage = find_damage(unverified, parsers)
     with as_save_failed(unverified.parent):
         if not damage:
             unverified.replace(_with_reason(unverified, ROUTINE))
@@ -118,6 +121,7 @@ async def run_backup_schedule(
     every: float = EVERY_SECONDS,
     keep: int = KEEP,
     on_damage: Callable[[Collection[str]], Awaitable[None]] | None = None,
+    parsers: RecordParsers | None = None,
 ) -> None:
     """Make verified backups until cancelled, and pass the names of damaged scopes to `on_damage`.
 
@@ -134,13 +138,13 @@ async def run_backup_schedule(
     made = sorted(backups_of(save, ROUTINE) + backups_of(save, DAMAGED))
     age = max(0, time.time() - made[-1].stat().st_mtime) if made else every
     if not keep or age < every:
-        await report(await asyncio.to_thread(find_damage, save))
+        await report(await asyncio.to_thread(find_damage, save, parsers))
     if not keep:
         return
     await asyncio.sleep(every - age)
     while True:
         try:
-            await report(await asyncio.to_thread(make_routine_backup, save, keep))
+            await report(await asyncio.to_thread(make_routine_backup, save, keep, parsers))
         except SaveFailed as failure:
             log.warning("No backup was made. %s", failure)
         await asyncio.sleep(every)

@@ -17,12 +17,11 @@ from mud.core.text import clean
 from mud.store.database import RESTORE_ADVICE, Database, as_save_failed, transaction
 from mud.store.lock import lock_save
 from mud.store.migrate import check_save, create_or_upgrade, migrations
+from mud.store.verify import DAMAGED_SECTION, PARSE_ERRORS
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-DAMAGED = "damaged"  # The section to which `set_aside` moves records, as SECTION/KEY.
 
 
 class DamagedRecord(MudError):
@@ -70,7 +69,7 @@ class RecordTable:
         """Parse a record. If it is damaged, tell the log the first time, and raise `DamagedRecord`."""
         try:
             return parse(json.loads(data.decode()))
-        except (ValueError, TypeError, LookupError, RecursionError):
+        except PARSE_ERRORS:
             message = clean(f'The record "{key}" of {section} in {self._path} is damaged.')
             if (section, key, hash(data)) not in self._logged:
                 self._logged.add((section, key, hash(data)))
@@ -120,7 +119,7 @@ class Records:
     async def set_aside(self, section: str, key: str) -> bool:
         """Move a damaged record to the section "damaged", which frees its key. Return whether there was one."""
         sql = "UPDATE OR REPLACE records SET section = ?, key = ? WHERE section = ? AND key = ?"
-        return await self._change(sql, DAMAGED, f"{section}/{key}", section, key)
+        return await self._change(sql, DAMAGED_SECTION, f"{section}/{key}", section, key)
 
     async def _change(self, sql: str, *values: str) -> bool:
         def change(db: sqlite3.Connection) -> bool:

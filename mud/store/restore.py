@@ -14,10 +14,10 @@ from mud.store.database import (
 )
 from mud.store.lock import lock_save
 from mud.store.migrate import check_save
-from mud.store.verify import find_damage
+from mud.store.verify import RecordParsers, find_damage
 
 
-def back_up(save: Path, target: Path) -> None:
+def back_up(save: Path, target: Path, parsers: RecordParsers | None = None) -> None:
     """Copy a save, and verify the copy. It may replace an earlier backup and nothing else, and only if it is sound."""
     check_save(save)
     replaces = target.exists()
@@ -25,7 +25,7 @@ def back_up(save: Path, target: Path) -> None:
         raise MudError(f"{target} exists and is not a backup, so it was left alone. Choose another name.")
     with as_save_failed(target), atomic_write(target) as new:
         write_copy(save, new)
-        damage = find_damage(new)
+        damage = find_damage(new, parsers)
         if damage and replaces:
             raise MudError(
                 f"{save} is damaged ({damage}), so the backup at {target} was left alone. Choose another name."

@@ -166,6 +166,22 @@ def test_a_restart_does_not_hurry_the_next_backup(save):
     assert len(backups_of(save)) == 1
 
 
+def test_the_last_good_backup_is_not_a_damaged_one_that_was_never_verified(save):
+    make_routine_backup(save, keep=2)
+    [good] = backups_of(save)
+    edit(save, "UPDATE components SET data = '{' WHERE kind = 'health'")
+    backups.copy_save(save, backups.new_backup_path(save, ROUTINE))
+    backups.keep_last_good(save)
+    assert [kept.read_bytes() for kept in backups_of(save, backups.LAST_GOOD)] == [good.read_bytes()]
+
+
+def test_backups_are_good_again_once_a_damaged_record_is_set_aside(save):
+    edit(save, "INSERT INTO records VALUES ('notices', 'ada', '{')")
+    assert make_routine_backup(save, keep=2).records == ("notices/ada",)
+    with_store(save, lambda store: store.records.set_aside("notices", "ada"))
+    assert not make_routine_backup(save, keep=2)
+
+
 def test_a_damaged_backup_never_pushes_out_a_good_one(save):
     assert not make_routine_backup(save, keep=2)
     [good] = backups_of(save)

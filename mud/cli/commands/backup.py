@@ -14,9 +14,10 @@ def command(
     data: Data = None,
 ) -> None:
     """Write a consistent copy of a save, also while it is being played."""
+    from mud.server.accounts.record_parsers import RECORD_PARSERS
     from mud.store.paths import find_save
     from mud.store.restore import back_up
 
     save = find_save(data_folder(data), name)
-    back_up(save, file)
+    back_up(save, file, RECORD_PARSERS)
     print(f"Copied {save} to {file}.")

@@ -15,6 +15,7 @@ def command(
     data: Data = None,
 ) -> None:
     """Bring a backup back. The save that it replaces is kept."""
+    from mud.server.accounts.record_parsers import RECORD_PARSERS
     from mud.store.paths import save_for_backup, server_save
     from mud.store.restore import restore
     from mud.store.verify import find_damage
@@ -27,7 +28,7 @@ def command(
     save = save_for_backup(folder, file)
     kept = restore(file, save)
     print(f"Restored {save} from {file}.")
-    if damage := find_damage(file):
+    if damage := find_damage(file, RECORD_PARSERS):
         print(f"That backup is damaged ({damage}). If an older one is not, it may serve you better.")
     if save == server_save(folder):
         print("Accounts, passwords, roles and bans are as they were in the backup too.")

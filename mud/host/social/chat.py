@@ -22,7 +22,7 @@ log = logging.getLogger("mud.host")
 CHANNELS = {"chat": "anything at all", "newbie": "questions and answers", "market": "buying and selling"}
 MAX_IGNORED = 200
 SAVE_DELAYED = "Your settings can't be saved just now. They are in effect, and will be saved as soon as they can be."
-_SECTION = "manners"  # Of the save's records: each player's ChatPreferences.
+CHAT_SECTION = "manners"  # Of the save's records: each player's ChatPreferences.
 
 
 class ChatPreferences(BaseModel, frozen=True):
@@ -58,7 +58,7 @@ class ChatService:
 
     async def load_preferences(self, name: str) -> ChatPreferences:
         try:
-            saved = ChatPreferences.model_validate(await self.load_record(_SECTION, fold(name)) or {})
+            saved = ChatPreferences.model_validate(await self.load_record(CHAT_SECTION, fold(name)) or {})
         except (MudError, ValidationError) as error:
             log.warning("The chat settings of %r can't be read, so the defaults are used: %r", name, error)
             return ChatPreferences()
@@ -74,7 +74,7 @@ class ChatService:
         """Change some of a player's preferences, and save them."""
         changed = self.preferences(player).model_copy(update=fields)
         self.set_preferences(player, changed)
-        self.save_record(_SECTION, player.key, changed.model_dump())
+        self.save_record(CHAT_SECTION, player.key, changed.model_dump())
 
     async def load_record(self, section: str, key: str) -> Any:
         """Return a record as `save_record` last left it, even if it is not yet on the disk. None if there is none."""

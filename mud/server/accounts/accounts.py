@@ -60,7 +60,7 @@ class Accounts:
 
     async def find(self, name: str) -> Account | None:
         """Return an account, or None. Raise `DamagedRecord` for a damaged one, so that nobody else takes its name."""
-        return await self.records.get("accounts", fold(name), _from_record)
+        return await self.records.get("accounts", fold(name), parse_account)
 
     async def shown_name(self, name: str) -> str:
         """Return an account's name as its owner wrote it or, if its record is damaged, as it was typed."""
@@ -76,7 +76,7 @@ class Accounts:
 
     async def names(self) -> list[str]:
         """List the accounts' names. A damaged one is listed by its folded name."""
-        sound = await self.records.all("accounts", _from_record)
+        sound = await self.records.all("accounts", parse_account)
         return [sound[key].name if key in sound else key for key in await self.records.keys("accounts")]
 
     async def check_free(self, name: str) -> str:
@@ -114,7 +114,7 @@ class Accounts:
 
     async def roles(self) -> dict[str, Role]:
         """Return the roles of the staff, by folded name. Everyone else is a player."""
-        return await self.records.all("roles", lambda word: Role[str(word).upper()])
+        return await self.records.all("roles", parse_role)
 
     async def set_role(self, name: str, role: Role) -> None:
         key = fold(await self.shown_name(name))
@@ -144,11 +144,15 @@ def _as_record(account: Account) -> dict[str, str]:
     return {"name": account.name, "password": account.password_hash}
 
 
-def _from_record(record: dict[str, str]) -> Account:
+def parse_account(record: dict[str, str]) -> Account:
     name, password_hash = record["name"], record["password"]
     if not (isinstance(name, str) and isinstance(password_hash, str) and name and password_hash.isascii()):
         raise TypeError(record)
     return Account(name, password_hash)
+
+
+def parse_role(word: object) -> Role:
+    return Role[str(word).upper()]
 
 
 def _name_taken(name: str) -> MudError:
