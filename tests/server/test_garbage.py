@@ -3,7 +3,10 @@ import gc
 import sys
 import weakref
 
+from mud.host.frontends.screen import ScreenFrontend
 from mud.server import garbage
+from mud.view.screen.drawing.theme import Display
+from tests.stage import Stage
 
 
 class Cycle:
@@ -33,3 +36,20 @@ def test_cycles_wait_until_the_heap_has_grown_and_the_collector_is_handed_back(m
 
     asyncio.run(run())
     assert gc.isenabled()
+
+
+def test_frames_with_a_menu_open_leave_no_cycles():
+    stage = Stage()
+    frontend = stage.player.frontend = ScreenFrontend(lambda: None, lambda farewell: None, Display())
+    frontend.player = stage.player
+    frontend.resize(100, 35)
+    frontend.key("i")
+    frontend.frame()
+    gc.collect()
+    gc.disable()
+    try:
+        for _ in range(5):
+            frontend.frame()
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

@@ -25,12 +25,12 @@ def joined(words: Sequence[str]) -> str:
 
 
 def numbered_names(names: Iterable[str]) -> list[str]:
-    """Return each name as a player can type it: the second rat is `2.rat`."""
+    """Return each name as a player can type it: the second rat is `2.rat`. A stack gets no number beside its count."""
     counts: Counter[str] = Counter()
     labels = []
     for name in names:
         counts[name] += 1
-        labels.append(name if counts[name] == 1 else f"{counts[name]}.{name}")
+        labels.append(name if counts[name] == 1 or name[:1].isdigit() else f"{counts[name]}.{name}")
     return labels
 
 

@@ -39,6 +39,7 @@ class Compositor:
         self._portraits = PortraitCache(self.layout.panel.width, screen.display)
         self._at_risk = False  # Whether the last frame was of a place where harm can come while a menu is read.
         self._invalid = True
+        self._covered = False  # A menu or the floor's map was drawn over the panes in the last frame.
         self._drawn_log: object = None  # What the log and the bar were last drawn from.
         self._drawn_bar: object = None
 
@@ -61,7 +62,7 @@ class Compositor:
         if not self.fits:
             self._paint_too_small()
             return self.canvas
-        if self._invalid:
+        if self._invalid or self._covered:
             self._reset_panes()
         hovered = None if mode else self._known_cell_at(mouse, view)
         tints = self._animation.tints(view, now)
@@ -81,7 +82,7 @@ class Compositor:
             self._paint_floor_map(view, mode)
         elif menu and self._screen.frames_menus:
             menu.paint(self.canvas, self.room_for(menu))
-            self.invalidate()
+            self._covered = True
         self.canvas.cursor = None
         if isinstance(mode, CommandLine) and not self._screen.notice:
             self.canvas.cursor = mode.caret, self.layout.bar.y
@@ -98,7 +99,7 @@ class Compositor:
         room = layout.wide._replace(width=layout.map.width if fits_beside_panel else self.canvas.width)
         self.canvas.cells[: layout.bar.y, layout.map.width : room.width] = UNSEEN
         floor_map.paint(self.canvas, room, view)
-        self.invalidate()
+        self._covered = True
 
     def _paint_log(self, view: View, mode: Mode | None, boss: Portrait | None) -> None:
         box, log, display = self.layout.log, self._screen.log, self._screen.display
@@ -128,11 +129,15 @@ class Compositor:
     def _reset_panes(self) -> None:
         canvas, layout, screen = self.canvas, self.layout, self._screen
         canvas.cells.fill(ord(" ") | text_style(TEXT))
-        ability_keys = tuple(screen.keymap.main_key(f"ability_{n + 1}") or " " for n in range(ABILITY_KEYS))
-        self._panel = SidePanel(TextBox(canvas, layout.panel, text_style(TEXT)), screen.display, ability_keys)
+        panel_box = TextBox(canvas, layout.panel, text_style(TEXT))
+        if self._invalid:
+            ability_keys = tuple(screen.keymap.main_key(f"ability_{n + 1}") or " " for n in range(ABILITY_KEYS))
+            self._panel: SidePanel = SidePanel(panel_box, screen.display, ability_keys)
+        self._panel.box = panel_box  # The panel's cached lines outlast a menu, which covers it on every frame.
         self._log_box = TextBox(canvas, layout.log, text_style(TEXT, NIGHT))
         self._bar_box = TextBox(canvas, layout.bar, text_style(TEXT))
-        self._invalid, self._drawn_log, self._drawn_bar = False, None, None
+        self._invalid = self._covered = False
+        self._drawn_log = self._drawn_bar = None
 
     def _paint_too_small(self) -> None:
         canvas = self.canvas

@@ -80,11 +80,11 @@ class SidePanel:
     """The column at the right of the map."""
 
     def __init__(self, box: TextBox, display: Display, ability_keys: tuple[str, ...]) -> None:
-        self._box, self._display, self._ability_keys = box, display, ability_keys
+        self.box, self._display, self._ability_keys = box, display, ability_keys
         self._width, self._height = box.box.width, box.box.height
         self._gap: list[TextLine] = [()] if self._height >= TALL else []
         self._title_height = len(self._gap) + 1
-        self._cache: dict[object, tuple[object, Any]] = {}
+        self._cache: dict[str, tuple[object, Any]] = {}  # By name: a bound method as a key would make a cycle.
 
     def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], events_seen: int) -> None:
         """Draw the panel. `events_seen` counts what the hero has witnessed: only an event changes who has a quest."""
@@ -115,7 +115,7 @@ class SidePanel:
                 notes = self._part(panel_sections.ability_notes, view, stamps.abilities_stamp(view))
                 top += self._section("What abilities do", _whole_entries(notes, room()))
         blank: list[TextLine] = [()] * (self._height - len(top) - len(bottom))
-        self._box.show(top + blank + bottom)
+        self.box.show(top + blank + bottom)
 
     def _hero_and_foes(self, view: View, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
         """Return the top of the panel. The level and the purse give way to foes, and at last the abilities do."""
@@ -175,8 +175,8 @@ class SidePanel:
 
     def _part(self, make: Callable[[View, int, Display], T], view: View, *stamp: object) -> T:
         """Return `make(view, width, display)`, calling it afresh only when the stamp has changed."""
-        cached = self._cache.get(make)
+        cached = self._cache.get(make.__name__)
         if cached is None or cached[0] != stamp:
-            cached = self._cache[make] = stamp, make(view, self._width, self._display)
+            cached = self._cache[make.__name__] = stamp, make(view, self._width, self._display)
         result: T = cached[1]
         return result
