@@ -1,6 +1,7 @@
 """One map's walking (`Paths`) and seeing (`SightLines`), each with a cache of recent answers."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 
 from mud.grid.geometry import Cell, ray, steps_between, within
 from mud.grid.paths import DistanceField, StepGraph, open_distance
@@ -65,10 +66,8 @@ class SightLines:
     def __init__(self, transparent: Mask) -> None:
         self.transparent = transparent
         self._width, self._clear = int(transparent.shape[1]), transparent.tobytes()
-        self.sight = lru_cache(SIGHT_CACHE_SIZE)(self._sight)
-
-    def _sight(self, origin: Cell, radius: int) -> Sight:
-        return Sight(self.transparent, origin, radius)
+        # Not a method, which would make a cycle: a new SightLines is made whenever a door moves.
+        self.sight: Callable[[Cell, int], Sight] = lru_cache(SIGHT_CACHE_SIZE)(partial(Sight, transparent))
 
     def is_clear(self, cell: Cell) -> bool:
         return self._clear[cell[1] * self._width + cell[0]] != 0
