@@ -12,11 +12,11 @@ from mud.content.model import Duration, Fault
 from mud.core.component import NOBODY, Command, Count, Entity, Percent, component
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
-from mud.grid.paths import FAR
 from mud.rules.abilities.caster import innate_abilities
 from mud.rules.ai.brains import DOZE, Brain, BrainId
 from mud.rules.kinds import Kind, KindPart, part_of
-from mud.rules.space import Position, Spot, cell_of
+from mud.rules.perception.sight import Hidden
+from mud.rules.space import Position, Spot, body_at, cell_of, danger
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import start_machine
 from mud.rules.stats import stat
@@ -134,8 +134,17 @@ def hunter_can_reach(zone: Zone, hero: Entity) -> bool:
         return False
     goal = zone.need(hero, Position).cell
     hunters = (entity for entity, mind in zone.entities.table(Mind).items() if mind.target == hero)
-    cells = (cell_of(zone, hunter) for hunter in hunters if stat(zone, hunter, "move_speed"))
-    return any(cell and zone.ground.paths.distance(cell, goal) != FAR for cell in cells)
+    return any(stat(zone, hunter, "move_speed") and _has_clear_way(zone, hunter, goal) for hunter in hunters)
+
+
+def _has_clear_way(zone: Zone, hunter: Entity, goal: Cell) -> bool:
+    """Return whether a hunter's shortest way is free of what it would wait at for ever: harm, or a body that stays."""
+    cell = cell_of(zone, hunter)
+    while cell and (cell := zone.ground.paths.step(cell, goal)) and cell != goal:
+        body = body_at(zone, cell)
+        if danger(zone, hunter, cell) or (body and (zone.has(body, Hidden) or not stat(zone, body, "move_speed"))):
+            return False
+    return cell == goal
 
 
 def think_soon(zone: Zone, entity: Entity) -> None:

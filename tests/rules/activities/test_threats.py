@@ -4,7 +4,8 @@ import pytest
 
 from mud.grid.geometry import steps_between
 from mud.rules.abilities.casting import Released
-from mud.rules.ai.mind import alert
+from mud.rules.ai.mind import alert, hunter_can_reach
+from mud.rules.belongings import destroy
 from mud.rules.combat.health import wound
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.sides import Maker
@@ -120,3 +121,11 @@ def test_a_flyer_over_the_near_edge_of_a_chasm_is_a_threat():
     stage = Stage("#######\n#@..m.#\n#######", PROPS, m="flyer")
     change_tile(stage.zone, (4, 1), "chasm")
     assert stage.do("rest").startswith("There is a foe in sight: a flyer")
+
+
+def test_a_hunter_that_is_held_up_by_a_lurker_does_not_stop_a_hero_healing():
+    stage = Stage("#######\n#@#m###\n#.#b###\n#...###\n#######", PROPS, m="walker", b="trapdoor_beetle")
+    alert(stage.zone, stage.one("walker"), stage.cell(), stage.hero)
+    assert not hunter_can_reach(stage.zone, stage.hero)
+    destroy(stage.zone, stage.one("trapdoor_beetle"))
+    assert hunter_can_reach(stage.zone, stage.hero)
