@@ -1,22 +1,40 @@
 """An example plugin: fuses. One is lit by an effect, burns down, and goes off unless a neighbour snuffs it.
 
-It shows each thing that a plugin can add: a component, a key for kinds, an effect, a condition, a system, a command and
-the word that a player types for it. Like all rules, it keeps its state in components, so it is saved and replayed.
+It shows what a plugin can add to the rules: a component, a key for kinds, an effect, a condition, a system, a command,
+the word that a player types for it, and a line of `examine`. Like all rules, it keeps its state in components, so it is
+saved and replayed.
 """
 
-from mud.content.model import Duration
-from mud.core.component import Command, Entity, command, component
-from mud.core.errors import Refusal
-from mud.core.registry import Registry
-from mud.core.ticks import Tick
-from mud.rules.effects.base import Condition, Effect, Impact, affect
-from mud.rules.kinds import KindPart, part_of
-from mud.rules.reports import Narrated, report
-from mud.rules.sides import maker_of
-from mud.rules.space import Position, near
-from mud.rules.turns import spend
-from mud.rules.zone import Zone
-from mud.view.verb import VERBS, Verb
+from collections.abc import Iterator
+
+from mud.plugin import (
+    EXAMINE,
+    VERBS,
+    Command,
+    Condition,
+    Duration,
+    Effect,
+    Entity,
+    Impact,
+    KindPart,
+    Narrated,
+    Refusal,
+    Registry,
+    Tick,
+    Verb,
+    View,
+    Zone,
+    affect,
+    cell_of,
+    command,
+    component,
+    maker_of,
+    near,
+    part_of,
+    perceive,
+    report,
+    spend,
+)
 
 
 @component
@@ -68,12 +86,20 @@ def _go_off(zone: Zone, entity: Entity) -> None:
 
 
 def _snuff(zone: Zone, actor: Entity, _: Snuff) -> None:
-    burning = [other for other in near(zone, zone.need(actor, Position).cell, 1) if zone.has(other, BurningFuse)]
+    cell = cell_of(zone, actor)
+    burning = [other for other in near(zone, cell, 1) if zone.has(other, BurningFuse)] if cell else []
     if not burning:
         raise Refusal("No fuse is burning within reach.")
     zone.remove(burning[0], BurningFuse)
     report(zone, Narrated(actor, burning[0], "$actor [pinch|pinches] out $target's fuse.", "good"))
     spend(zone, actor)
+
+
+def _describe(view: View, entity: Entity) -> Iterator[str]:
+    if perceive(view, entity, BurningFuse):
+        yield "Its fuse is burning. You could snuff it."
+    elif perceive(view, entity, Fuse):
+        yield "It has a fuse."
 
 
 def register(registry: Registry) -> None:
@@ -86,3 +112,4 @@ def register(registry: Registry) -> None:
     registry.timer(BurningFuse, lambda fuse: fuse.until, _go_off, priority=50)
     registry.command(Snuff, _snuff)
     registry.hook(VERBS, lambda: [Verb("snuff", "", "Pinch out a fuse beside you.", lambda view, rest: Snuff())])
+    registry.hook(EXAMINE, _describe)

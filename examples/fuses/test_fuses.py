@@ -31,6 +31,13 @@ def test_a_snuffed_one_does_not(game):
         hero.do("snuff")
 
 
+def test_examine_tells_of_the_fuse(game):
+    hero = game.join("Ada")
+    assert "Its fuse is burning." in hero.do("examine beetle")
+    hero.do("snuff")
+    assert "It has a fuse." in hero.do("examine beetle")
+
+
 def test_packs_can_ask_whether_a_fuse_is_lit(game):
     hero, [beetle] = game.join("Ada"), game.creatures()
     beetle.apply("heal", amount=1, when=[{"is": "fuse_lit", "unless": True}])

@@ -33,6 +33,7 @@ from mud.rules.zone import Zone
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, Send, class_named
 from mud.sim.features import load_world
+from mud.sim.plugins import Plugin
 from mud.sim.replays.replay import check_file
 from mud.sim.staging import Conjure, Grant, require_id
 
@@ -43,7 +44,7 @@ class Content(TypedDict, total=False):
     """The keyword arguments that say what a Game is made of."""
 
     packs: AnyPath | Iterable[AnyPath]  # Folders to lay over the built-in pack, in order.
-    plugins: str | Iterable[str]  # Installed plugins to enable.
+    plugins: Plugin | Iterable[Plugin]  # The names of installed plugins, or `register` functions.
     toml: str  # Definitions to lay last of all.
 
 
@@ -232,7 +233,10 @@ def _load_content(content: Content) -> tuple[Registry, Catalog]:
         raise TypeError(f'There is no option "{key}".{suggest(key, [*Content.__annotations__, "seed", "strict"])}')
     packs = content.get("packs", ())
     folders = [Path(packs)] if isinstance(packs, str | os.PathLike) else [Path(pack) for pack in packs]
-    return load_world(folders, _as_list(content.get("plugins", ())), content.get("toml", ""))
+    plugins = content.get("plugins", ())
+    return load_world(
+        folders, [plugins] if isinstance(plugins, str) or callable(plugins) else list(plugins), content.get("toml", "")
+    )
 
 
 def _as_list(names: str | Iterable[str]) -> list[str]:

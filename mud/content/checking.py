@@ -12,6 +12,7 @@ from mud.content.problems import MAX_FAULTS_IN_TABLE
 from mud.content.validation import validate
 from mud.core.errors import suggest
 from mud.core.registry import Registry
+from mud.core.reserved_names import GAME_PREFIX
 
 FILLED_IN = ("id", "section", "parts")
 
@@ -45,7 +46,7 @@ def check_definition(registry: Registry, section: str, id: str, table: TomlTable
             refs.extend(_written_refs(value, FieldType(model), key_path, registry))
         return checked
 
-    fields: TomlTable = {"id": id, "section": section}
+    fields: TomlTable = {"id": id, "section": section.removeprefix(GAME_PREFIX)}
     for key, value in table.items():
         if key in known:
             fields[key] = value
@@ -54,7 +55,7 @@ def check_definition(registry: Registry, section: str, id: str, table: TomlTable
         elif key not in family:
             faults.append(((key,), f"unknown key.{suggest(key, [*known, *family, *Layering.model_fields])}"))
         elif value is not False and (part := attempt(family[key], _flag(family[key], value), (key,))):
-            fields.setdefault("parts", {})[key] = part
+            fields.setdefault("parts", {})[family[key].key] = part
     definition = attempt(model, fields, ())
     found = ModelWalk(definition or fields.get("parts"))
     whole = definition if isinstance(definition, Definition) else None

@@ -16,11 +16,13 @@ from mud.content.checking import CheckedDefinition, check_definition
 from mud.content.files import parse_source
 from mud.content.layering import DefinitionKey, DefinitionMerger, MergedDefinition
 from mud.content.model import Finding
-from mud.content.packs import Pack, read_pack, unmet_needs
+from mud.content.packs import Pack, unmet_needs
 from mud.content.problems import Problem, ProblemCollector, Problems
+from mud.content.shadowed_names import read_pack_for
 from mud.core.errors import suggest
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
+from mud.core.reserved_names import GAME_PREFIX
 
 MAX_DEFINITIONS = 20_000
 MAX_RENAMES = 100  # Of one id, in a row.
@@ -36,9 +38,11 @@ class _RegistryKey:
     registry: Registry = field(compare=False)
 
 
-def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plugins: Sequence[str] = ()) -> Catalog:
-    """Load `packs` in order, and then the TOML in `text`. `plugins` names those that filled the registry."""
-    read = [read_pack(folder) for folder in packs]
+def load_catalog(
+    registry: Registry, packs: Sequence[Path], text: str = "", plugins: Sequence[str] | None = ()
+) -> Catalog:
+    """Load `packs` in order, and then the TOML in `text`. `plugins` names those that filled the registry, if known."""
+    read = [read_pack_for(registry, folder) for folder in packs]
     if text:
         read.append(Pack(None, None, (parse_source("<text>", text),)))
     if unmet := list(unmet_needs(read, plugins)):  # The definitions would only echo what is missing.
@@ -49,7 +53,7 @@ def load_catalog(registry: Registry, packs: Sequence[Path], text: str = "", plug
 
 def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterable[Finding]) -> list[Problem]:
     """Give each finding about the catalog of `packs` the file and the line that it comes from."""
-    merger = DefinitionMerger(registry, tuple(read_pack(folder) for folder in packs), ProblemCollector())
+    merger = DefinitionMerger(registry, tuple(read_pack_for(registry, folder) for folder in packs), ProblemCollector())
     tables, problems = dict(merger), ProblemCollector()
     try:
         for definition, keys, message in findings:
@@ -118,6 +122,7 @@ def _known_ids(registry: Registry, declared: dict[DefinitionKey, str]) -> KnownI
     shared = {model: stable_name(model) for model in registry.sections.values()}
     for (model, id), section in declared.items():
         names[section].add(id)
+        names[section.removeprefix(GAME_PREFIX)].add(id)
         names.setdefault(shared[model], set()).add(id)
     return names
 

@@ -114,7 +114,7 @@ def _manifest(source: Source, problems: list[Problem]) -> Manifest | None:
         return None
 
 
-def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str]) -> Iterator[Problem]:
+def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str] | None) -> Iterator[Problem]:
     """Yield a problem for each pack or plugin that a manifest needs and does not have."""
     laid: dict[str, str] = {}
     for pack in packs:
@@ -131,7 +131,7 @@ def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str]) -> Iterator[Probl
             elif _numbers(laid[name]) < _numbers(oldest or "0"):
                 yield problem(["needs", index], f'it needs "{name}" {oldest} or later, and this is {laid[name]}')
         for index, name in enumerate(manifest.plugins):
-            if name not in plugins:
+            if plugins is not None and name not in plugins:
                 yield problem(["plugins", index], f'it needs the plugin "{name}". Enable it with --plugin {name}')
         laid[manifest.name] = manifest.version
 

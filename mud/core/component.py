@@ -1,14 +1,13 @@
 """Components: small frozen values, checked when made, and saved as JSON.
 
-Give numbers a range and use tuples for containers (a set is written in a different order by each process). A module
-that defines components must not postpone its annotations, since `rebase` reads them.
+Give numbers a range and use tuples for containers (a set is written in a different order by each process).
 """
 
 from abc import ABC
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import lru_cache, partial
-from typing import Annotated, Any, TypeVar, cast, dataclass_transform, overload
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform, get_type_hints, overload
 
 import pydantic
 from pydantic import ConfigDict, Field
@@ -75,6 +74,13 @@ def _declare_command(cls: type[T], name: str | None) -> type[T]:
 
 def _declare(cls: type[T], name: str | None) -> type[T]:
     return known_as(name)(cast(type[T], pydantic.dataclasses.dataclass(frozen=True, slots=True, config=_CONFIG)(cls)))
+
+
+def field_annotations(kind: type) -> dict[str, Any]:
+    """Return the type of each field of a dataclass or a named tuple, even if its module postpones annotations."""
+    names = [field.name for field in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", ())
+    hints = get_type_hints(kind, include_extras=True) if names else {}
+    return {name: hints.get(name, Any) for name in names}
 
 
 def interned(kind: F) -> F:

@@ -140,7 +140,9 @@ class Entities:
         table = self._tables[kind]
         old = table.get(entity)
         if old is None:
-            self._kinds[entity].append(kind)
+            if (kinds := self._kinds.get(entity)) is None:
+                raise KeyError(f"entity {entity} is not here, so it can't be given a {kind.__qualname__}")
+            kinds.append(kind)
             if self._has_listeners(ComponentAdded):
                 self._emit(ComponentAdded(entity, kind))
         table[entity] = value

@@ -1,8 +1,12 @@
 """Game time. A `Tick` is a moment on one zone's clock; a duration is a plain whole number of ticks."""
 
 import dataclasses
+from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
+
+from mud.core.component import field_annotations
 
 T = TypeVar("T")
 
@@ -16,32 +20,54 @@ Tick = Annotated[int, _MOMENT]
 
 def rebase(value: T, shift: int) -> T:
     """Return a component with `shift` added to every `Tick` in it, however deep, for another zone's clock."""
-    if isinstance(value, tuple):
-        return tuple(rebase(item, shift) for item in value)  # type: ignore[return-value]
+    rebased: T = _rebase(value, (), shift)
+    return rebased
+
+
+def _rebase(value: Any, options: tuple[Any, ...], shift: int) -> Any:
+    """Rebase any value. `options` are the types that its annotation allows, as `_options` gives them."""
     kind: type = type(value)
-    moved: dict[str, Any] = {}
-    for name, timed in _fields(kind):
-        held = getattr(value, name)
-        if (new := _shift(held, shift) if timed else rebase(held, shift)) != held:
-            moved[name] = new
-    return dataclasses.replace(value, **moved) if moved else value  # type: ignore[type-var]
+    if kind is int:
+        return value + shift if _MOMENT in options else value
+    if fields := _fields(kind):
+        moved = {name: _rebase(getattr(value, name), inner, shift) for name, inner in fields}
+        moved = {name: new for name, new in moved.items() if new != getattr(value, name)}
+        if not moved:
+            return value
+        return dataclasses.replace(value, **moved) if dataclasses.is_dataclass(kind) else value._replace(**moved)
+    if kind in (tuple, list):
+        slots = _slots(options)
+        return kind(_rebase(item, slots[min(place, len(slots) - 1)], shift) for place, item in enumerate(value))
+    if kind is dict:
+        slots = _slots(options)
+        return {_rebase(key, slots[0], shift): _rebase(item, slots[-1], shift) for key, item in value.items()}
+    return value
 
 
 @cache
-def _fields(kind: type) -> list[tuple[str, bool]]:
-    """Return each field's name, and whether its type is or holds a `Tick`."""
-    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    return [(field.name, _holds_moments(field.type)) for field in fields]
+def _fields(kind: type) -> list[tuple[str, tuple[Any, ...]]]:
+    """Return the name and the options of each field of a dataclass or a named tuple. Any other class has none."""
+    return [(name, tuple(_options(annotation))) for name, annotation in field_annotations(kind).items()]
 
 
-def _holds_moments(annotation: object) -> bool:
-    return annotation is _MOMENT or any(map(_holds_moments, get_args(annotation)))
+def _options(annotation: Any) -> Iterator[Any]:
+    """Yield the bare types that an annotation allows, with `_MOMENT` in place of a `Tick`."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        yield from [_MOMENT] if _MOMENT in arguments else _options(arguments[0])
+    elif origin in (Union, UnionType):
+        for argument in arguments:
+            yield from _options(argument)
+    elif hasattr(annotation, "__value__"):  # An alias made by a `type` statement.
+        yield from _options(annotation.__value__)
+    else:
+        yield annotation
 
 
-def _shift(held: Any, shift: int) -> Any:
-    if isinstance(held, tuple):
-        return tuple(_shift(item, shift) for item in held)
-    return None if held is None else held + shift
+def _slots(options: tuple[Any, ...]) -> list[tuple[Any, ...]]:
+    """Return the options for each place in a container. The last stands for all further places."""
+    arguments = next(filter(None, map(get_args, options)), (Any,))
+    return [tuple(_options(argument)) for argument in arguments if argument is not ...]
 
 
 def turns(ticks: int) -> int:

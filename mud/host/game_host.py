@@ -16,6 +16,8 @@ from mud.host.commands.standard import STANDARD_VERBS
 from mud.host.dispatch.dispatcher import InputDispatcher
 from mud.host.dispatch.scheduler import InputScheduler
 from mud.host.player import Frontend, Host, HostCommand, Player
+from mud.host.plugins.sessions import PluginSessions
+from mud.host.plugins.verbs import plugin_verbs
 from mud.host.redraw import RedrawFilter
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.reports import Report
@@ -23,7 +25,7 @@ from mud.sim.changes import Order
 from mud.sim.directives import CloseZone, Join, Withdraw
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE, Simulation, Step
 from mud.view.messages import Message
-from mud.view.verb import VERBS, Verb
+from mud.view.verb import Verb
 
 log = logging.getLogger("mud.host")
 
@@ -39,8 +41,7 @@ class GameHost:
         """Start with no players. `verbs` are line commands to offer besides the standard ones and those of plugins."""
         self.sim = sim
         self.players: dict[str, Player] = {}  # By folded name.
-        self.verbs: list[Verb | HostCommand] = [*STANDARD_VERBS, *verbs]
-        self.verbs += [verb for offer in sim.registry.answers(VERBS) for verb in offer()]
+        self.verbs: list[Verb | HostCommand] = [*STANDARD_VERBS, *verbs, *plugin_verbs(sim.registry)]
         self.orders: list[Order] = []  # For the next step.
         self.on_work: Callable[[], None] = lambda: None  # Wakes the loop.
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.
@@ -51,6 +52,7 @@ class GameHost:
         self._after_commit: list[Callable[[], None]] = []
         self._faults: Counter[str] = Counter()  # For each scope, how many steps in a row it has failed in.
         self._services: dict[object, object] = {}
+        self.plugin_sessions = self.service(PluginSessions)
 
     def service(self, make: Callable[[Host], T]) -> T:
         """Return this host's one instance of a shared service, such as chat, making it on first use."""
@@ -62,6 +64,7 @@ class GameHost:
         """Bring a hero into the game, as a new one of the class `kind` if need be, and return its player."""
         player = self.attach_player(name, frontend)
         player.send(Join(name, kind))
+        self.plugin_sessions.begin(player)
         return player
 
     def attach_player(self, name: str, frontend: Frontend) -> Player:
@@ -86,6 +89,8 @@ class GameHost:
 
     def order(self, key: str, command: Command) -> None:
         """Add a command to the next step. `key` is a hero's folded name, or "" for the host's own command."""
+        if type(command) not in self.sim.registry.performers:  # It could not be recorded, so no step could be saved.
+            raise TypeError(f"{command!r:.100} is not a registered command")
         self.orders.append(Order(key, command))
         self.on_work()
 
@@ -170,6 +175,7 @@ class GameHost:
         player.queue.clear()
         del self.players[player.key], self._dispatchers[player]
         self.scheduler.remove_player(player)
+        self.plugin_sessions.end(player)
 
     def _take_turn(self, player: Player) -> bool | None:
         return self._for_player(player, self._dispatchers[player].handle_next)

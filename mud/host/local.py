@@ -19,6 +19,7 @@ from mud.host.input.preferences import InputPreferences
 from mud.host.local_choice import LocalChoice, checked_name, checked_seed, daily_seed
 from mud.host.loop import GameLoop
 from mud.host.player import Frontend, HostCommand, Player
+from mud.host.plugins.account_file import open_account_file
 from mud.rules.heroes import MAIN_DUNGEON
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, SetPace, class_named
@@ -51,6 +52,8 @@ class LocalGame:
         self.record: Path | None = None  # The readable record, once the run has ended.
         self._ranked = True
         self._preferences_path = data / "habits.json"
+        account_file = data / "accounts" / f"{store.path.stem}.json"
+        self._account_data = open_account_file(account_file) if registry.account_classes else None
         self._unsaved_preferences: dict[str, Any] | None = None
         self._messages: deque[str] = deque(maxlen=LAST_MESSAGES)
         self.host.after_step.append(self._after_step)
@@ -63,6 +66,8 @@ class LocalGame:
         """Add the one player. Then run `loop`, and stop it to quit: the hero stays in the game, so nothing changes."""
         player = self.host.add_player(self.name, self.choice.kind, frontend)
         player.preferences = self._load_preferences(player)
+        if self._account_data:
+            self.host.plugin_sessions.set_data(player, self._account_data)
         return player
 
     def _load_preferences(self, player: Player) -> InputPreferences:
@@ -183,6 +188,8 @@ async def open_local(registry: Registry, catalog: Catalog, data: Path, choice: L
                     yield game
                 finally:
                     game.save_preferences()
+                for player in list(game.host.players.values()):
+                    game.host.remove_player(player, leaves=False)
                 await game.save_summary()
                 return
         finally:

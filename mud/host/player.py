@@ -203,8 +203,8 @@ class Player:
 
     def send(self, command: Command) -> None:
         """Order the player's own hero to do something in the next step."""
-        self.order_pending = True
         self.host.order(self.key, command)
+        self.order_pending = True
 
     def tell(self, text: str | Message) -> None:
         self.frontend.tell([Message(text) if isinstance(text, str) else text])

@@ -20,6 +20,7 @@ from mud.host.social.hall_of_fame import HallOfFame
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.link.limits import BURST_SECONDS
 from mud.rules.heroes import MAIN_DUNGEON
+from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
@@ -73,6 +74,7 @@ class Server:
                 host=self.host,
                 chat=self.chat,
                 accounts=self.accounts,
+                account_data=AccountDataRecords(store.records, self.chat),
                 authenticator=Authenticator(self.accounts, self.moderation, settings),
                 moderation=self.moderation,
                 frames=self.frames,

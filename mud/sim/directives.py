@@ -202,7 +202,7 @@ def register(registry: Registry) -> None:
     registry.command(Join, _join)
     registry.command(Leave, leave)
     registry.command(Withdraw, _withdraw)
-    registry.on(LingerExpired, _stop_lingering)
+    registry.on_message(LingerExpired, _stop_lingering)
     registry.command(Send, _send)
     registry.command(SetPace, _set_pace)
     registry.command(CloseZone, _close_zone)

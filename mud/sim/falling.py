@@ -72,4 +72,4 @@ def _start_falling(sim: Simulation, message: MonsterFalling) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(Falling)
-    registry.on(MonsterFalling, _start_falling)
+    registry.on_message(MonsterFalling, _start_falling)

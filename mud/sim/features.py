@@ -6,7 +6,6 @@ from pathlib import Path
 from mud.content.catalog import Catalog
 from mud.content.loader import load_catalog
 from mud.core.bundled import bundled_folder
-from mud.core.errors import MudError, suggest
 from mud.core.registry import Registry
 from mud.dungeon import layouts, regions, vaults
 from mud.dungeon import town as town_map
@@ -40,6 +39,7 @@ from mud.rules.progression import endings
 from mud.rules.states import definition, machines
 from mud.rules.terrain import glow
 from mud.sim import delves, directives, falling, party_directives, roster, staging, transit
+from mud.sim.plugins import Plugin, enable_plugins
 
 # Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
 FEATURES = (
@@ -94,7 +94,6 @@ FEATURES = (
     staging,
     transit,
 )
-PLUGIN_GROUP = "gloamdeep.plugins"
 
 
 def built_in_registry() -> Registry:
@@ -105,34 +104,23 @@ def built_in_registry() -> Registry:
     return registry
 
 
-def build_registry(plugins: Sequence[str] = ()) -> Registry:
-    """Return a Registry that holds the game's own features, and then the named plugins."""
+def build_registry(plugins: Sequence[Plugin] = ()) -> Registry:
+    """Return a Registry that holds the game's own features, and then the plugins."""
     registry = built_in_registry()
-    for name in sorted(set(plugins)):
-        _enable(registry, name)
+    enable_plugins(registry, plugins)
     return registry
 
 
-def load_world(packs: Sequence[Path] = (), plugins: Sequence[str] = (), text: str = "") -> tuple[Registry, Catalog]:
+def load_world(packs: Sequence[Path] = (), plugins: Sequence[Plugin] = (), text: str = "") -> tuple[Registry, Catalog]:
     """Build the Registry, and load the built-in pack, then `packs` in order, then the TOML in `text`."""
     registry = build_registry(plugins)
-    return registry, load_catalog(registry, with_built_in_pack(packs), text, plugins)
+    names = [plugin for plugin in plugins if isinstance(plugin, str)]
+    # A function has no name, so it may be any plugin that a pack asks for.
+    known = names if len(names) == len(plugins) else None
+    return registry, load_catalog(registry, with_built_in_pack(packs), text, known)
 
 
 def with_built_in_pack(packs: Sequence[Path]) -> list[Path]:
     """Return the folders to load, in order: the built-in pack once, and then `packs`."""
     world = bundled_folder("world")
     return [world, *(packs[1:] if packs and packs[0].resolve() == world.resolve() else packs)]
-
-
-def _enable(registry: Registry, name: str) -> None:
-    from importlib.metadata import entry_points  # Slow to import, and most starts have no plugin.
-
-    installed = entry_points(group=PLUGIN_GROUP)
-    if name not in installed.names:
-        remedy = suggest(name, installed.names) or " Install its package with pip, beside gloamdeep."
-        raise MudError(f'No plugin named "{name}" is installed.{remedy}')
-    try:
-        installed[name].load()(registry)
-    except Exception as error:
-        raise MudError(f'The plugin "{name}" failed to start ({error!r}). Update it, or leave it out.') from error

@@ -59,6 +59,13 @@ class Scope:
             for (entity, kind), value in self._by_entity_and_kind().items()
         ]
 
+    def check_registered(self) -> None:
+        """Raise if a change is to a component that no feature has registered, while it can still be undone."""
+        names = self._registry.names
+        for _, kind in self.entities.journal:
+            if kind not in names:
+                raise LookupError(f"{kind.__qualname__} was set on an entity, and is not a registered component")
+
     def take_changes(self) -> list[Row]:
         """Return the rows that have changed since the last call, and update the hash. They can't then be undone."""
         if self.zone:

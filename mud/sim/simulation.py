@@ -194,7 +194,7 @@ class Simulation:
         for name in commands:
             while (zone := self.scopes[name].zone) and zone.outbox:
                 message = zone.outbox.pop(0)
-                for handler in self.registry.handlers.get(type(message), ()):
+                for handler in self.registry.message_handlers.get(type(message), ()):
                     self._run_atomically(step, name, [], handler, self, message)
 
     def _perform_directive(self, key: str, command: Directive) -> None:
@@ -225,6 +225,8 @@ class Simulation:
                 if touched.zone and touched.zone.events.pending:
                     touched.zone.events.drain()
                     update_memory(touched.zone)
+                if self.isolates_faults:
+                    touched.check_registered()
         except Exception as error:
             if not self.isolates_faults:
                 raise

@@ -99,9 +99,11 @@ def _parse_effect(sim: Simulation, written: str) -> Effect:
     effect, faults = validate(Effect, json.loads(written), sim.registry)
     if effect is None:
         raise Refusal("; ".join(f"{format_key_path(keys) or 'effect'}: {message}" for keys, message in faults))
-    models = {name: m for section, m in sim.registry.sections.items() for name in (section, stable_name(m))}
+    models = sim.registry.models_by_ref()
     for _, ref, id in ModelWalk(effect).refs:
-        require_id(sim.catalog, models[ref.section], id, ref.section)
+        choices = models[ref.section]
+        model = next((each for each in choices if id in sim.catalog.all(each)), choices[0])
+        require_id(sim.catalog, model, id, ref.section)
     return effect
 
 

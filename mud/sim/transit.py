@@ -109,4 +109,4 @@ def _depart(sim: Simulation, message: Depart) -> None:
 def register(registry: Registry) -> None:
     registry.component(Away)
     registry.hook(ARRIVE, _arrive)
-    registry.on(Depart, _depart)
+    registry.on_message(Depart, _depart)

@@ -15,6 +15,11 @@ def read_scope(db: sqlite3.Connection, scope: str) -> list[Row]:
     return list(map(Row._make, db.execute(f"{_SELECT} WHERE scope = ? ORDER BY entity, components.kind", (scope,))))
 
 
+def read_kind(db: sqlite3.Connection, kind: str) -> list[Row]:
+    """Read one component's rows from every scope. It scans the whole save."""
+    return list(map(Row._make, db.execute(f"{_SELECT} WHERE kind = ? ORDER BY components.scope, entity", (kind,))))
+
+
 def read_verified_scope(db: sqlite3.Connection, scope: str) -> list[Row] | None:
     """Read a scope's rows. Return None if they don't add up to the hash that was saved with them."""
     rows = read_scope(db, scope)

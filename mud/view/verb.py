@@ -36,6 +36,7 @@ class Verb:
     topic: str = "other"  # The heading that `help` lists it under.
     # The release that added it, which a new command must give. It then never takes a short form from an older one.
     since: Release = FIRST_RELEASE
+    whole_line: bool = False  # The rest of the line is its own, and is never split into several commands.
 
     def __class_getitem__(cls, _: object) -> type["Verb"]:
         """Accept `Verb[View](...)`, as plugins for release 0.1 may write it."""
@@ -65,8 +66,11 @@ class Vocabulary(Generic[V]):
     """The commands that one player can type, looked up by name, alias or prefix."""
 
     def __init__(self, verbs: Iterable[V]) -> None:
-        self.verbs = list(verbs)
-        self._by_word = {word: verb for verb in self.verbs for word in (verb.name, *verb.aliases)}
+        """Of two commands with one word, the older has it, and otherwise the later in `verbs`."""
+        verbs = list(verbs)
+        newest_first = sorted(verbs, key=lambda verb: verb.since, reverse=True)
+        self._by_word = {word: verb for verb in newest_first for word in (verb.name, *verb.aliases)}
+        self.verbs = [verb for verb in verbs if self._by_word[verb.name] is verb]
 
     def get(self, word: str) -> V | None:
         """Return the command that a word means, or None.

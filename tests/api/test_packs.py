@@ -12,7 +12,8 @@ from mud.content.problems import Problems
 from mud.content.reference import reference
 from mud.content.schema import content_schema, manifest_schema
 from mud.core.errors import MudError
-from mud.sim.features import PLUGIN_GROUP, built_in_registry, load_world
+from mud.sim.features import built_in_registry, load_world
+from mud.sim.plugins import PLUGIN_GROUP
 from tests.support import ROOT, mud
 
 LEGEND = 'depths = 1\nlegend = { "#".tile = "wall", ".".tile = "floor", "+".tile = "door", "g".kind = "goblin" }\n'

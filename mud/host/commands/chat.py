@@ -31,14 +31,15 @@ def _checked_text(text: str) -> str:
 
 def _say(player: Player, rest: str) -> None:
     chat, text = chat_of(player), _checked_text(rest)
-    chat.speak(player, chat.players_in_zone(player), "say", f'{player.name} says, "{text}"', f'You say, "{text}"')
+    line, own = f'{player.name} says, "{text}"', f'You say, "{text}"'
+    chat.speak(player, chat.players_in_zone(player), "say", line, own, public=text)
 
 
 def _emote(player: Player, rest: str) -> None:
     chat, text = chat_of(player), _checked_text(rest)
     gap = "" if _JOINS_THE_NAME.match(text) else " "
     line = f"* {player.name}{gap}{text}"  # The star keeps an emote from passing for something that the game said.
-    chat.speak(player, chat.players_in_zone(player), "emote", line, line)
+    chat.speak(player, chat.players_in_zone(player), "emote", line, line, public=text)
 
 
 def _send_tell(player: Player, name: str, text: str) -> None:
@@ -66,7 +67,7 @@ def _broadcast(channel: str, player: Player, rest: str) -> None:
     if channel in chat.preferences(player).channels_off:
         raise Refusal(f"You have left {channel}. To hear it again: channels {channel}")
     listeners = [other for other in player.host.players.values() if channel not in chat.preferences(other).channels_off]
-    chat.speak(player, listeners, channel, line, line)
+    chat.speak(player, listeners, channel, line, line, public=rest)
 
 
 def _party_say(player: Player, rest: str) -> None:

@@ -107,7 +107,7 @@ class InputDispatcher:
 
     def _takes_whole_line(self, word: str) -> bool:
         verb = self.player.vocabulary.get(word)
-        return isinstance(verb, HostCommand) and verb.whole_line
+        return verb is not None and verb.whole_line
 
     def _is_stop(self, command: str) -> bool:
         verb = self.player.vocabulary.get(command.partition(" ")[0])

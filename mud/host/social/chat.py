@@ -47,6 +47,8 @@ class ChatService:
         # Spends one message of a player's chat allowance. It returns for how long they are muted, or None.
         self.admit_message: Callable[[Player], str | None] = lambda player: None
         self.on_chat: Callable[[Player, str, str, str], None] = lambda listener, channel, speaker, line: None
+        # Called with the speaker, the channel and their own words, for all but tells and party talk.
+        self.on_public_chat: Callable[[Player, str, str], None] = lambda speaker, channel, text: None
         self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # Whom `reply` answers.
         self._preferences: WeakKeyDictionary[Player, ChatPreferences] = WeakKeyDictionary()
         self._writer: RecordWriter | None = None
@@ -136,8 +138,13 @@ class ChatService:
             raise Refusal(f'Nobody here is called "{name[:40]}".{nearest}' if name else "Who?")
         return players[matches[0]]
 
-    def speak(self, speaker: Player, listeners: Iterable[Player], channel: str, line: str, own: str) -> None:
-        """Show a line to each listener who does not ignore the speaker, and the speaker's `own` wording to them."""
+    def speak(
+        self, speaker: Player, listeners: Iterable[Player], channel: str, line: str, own: str, *, public: str = ""
+    ) -> None:
+        """Show a line to each listener who does not ignore the speaker, and the speaker's `own` wording to them.
+
+        `public` is what the speaker typed, if plugins may hear it.
+        """
         if terms := self.admit_message(speaker):
             raise Refusal(f"You are muted {terms}.")
         message = [Message(line, "speech")]
@@ -148,6 +155,8 @@ class ChatService:
                 listener.frontend.draw()
         speaker.tell(Message(own, "speech"))
         self.on_chat(speaker, channel, speaker.name, own)
+        if public:
+            self.on_public_chat(speaker, channel, public)
 
     def players_in_zone(self, player: Player) -> list[Player]:
         """Return the players whose heroes are in this player's zone, this player included."""

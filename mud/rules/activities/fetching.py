@@ -17,7 +17,7 @@ from mud.rules.zone import Zone
 MAX_DISCARDS = 64  # An older one that has vanished unseen costs the hero one needless walk.
 
 
-@component(name="discards")
+@component(name="mud.discards")
 class Discards:
     """The items that a hero has lately dropped. It still does not want one that has gone from where it lay."""
 

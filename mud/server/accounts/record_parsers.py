@@ -1,5 +1,6 @@
 """The parser for each section of an account's records, by which a backup is verified."""
 
+from mud.host.plugins.account_data import ACCOUNT_DATA_SECTION, parse_account_data
 from mud.host.social.chat import CHAT_SECTION, ChatPreferences
 from mud.server.accounts.accounts import parse_account, parse_role
 from mud.server.accounts.moderation import Sanction
@@ -14,5 +15,6 @@ RECORD_PARSERS: RecordParsers = {
     "mutes": Sanction.model_validate,
     "profiles": ProfileRecord.model_validate,
     CHAT_SECTION: ChatPreferences.model_validate,
+    ACCOUNT_DATA_SECTION: parse_account_data,
     NOTICES: parse_notices,
 }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mud.host.game_host import GameHost
 from mud.host.social.chat import ChatService
+from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
@@ -21,6 +22,7 @@ class SessionServices:
     host: GameHost
     chat: ChatService
     accounts: Accounts
+    account_data: AccountDataRecords
     authenticator: Authenticator
     moderation: Moderation
     frames: FrameScheduler

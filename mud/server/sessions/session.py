@@ -104,6 +104,7 @@ class ClientSession:
                 while not client.terminal.identified and time.monotonic() < self._began + IDENTIFY_SECONDS:
                     await asyncio.sleep(_POLL_SECONDS)
                 chat_preferences = await services.chat.load_preferences(login.name)
+                account_data = await services.account_data.load(login.name)
                 await between_steps(services.host)
         except TimeoutError:
             client.drop(f"You did not log in within {seconds:g} seconds. Goodbye.")
@@ -115,6 +116,7 @@ class ClientSession:
         self.frontend = RemoteFrontend(
             client, self, services.host, services.frames, login.name, login.profile, services.settings.sounds_url
         )
+        services.host.plugin_sessions.set_data(self.frontend.player, account_data)
         services.chat.set_preferences(self.frontend.player, chat_preferences)
         if login.encoding:
             self.frontend.choose_encoding(login.encoding)

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from mud.content.catalog import Catalog
 from mud.content.field_types import FieldType
-from mud.core.naming import stable_name
+from mud.core.component import field_annotations
 from mud.core.registry import Registry
 from mud.rules.save_hooks import SECTION_AND_ID, FieldPath, LostValue
 from mud.sim.reconcile.history import ContentHistory
@@ -34,7 +34,7 @@ class ReferenceResolver:
         stand_ins: Mapping[type, Callable[[str], str]],
     ) -> None:
         self._catalog, self._history, self._stand_ins = catalog, history, stand_ins
-        self._models = {stable_name(model): model for model in registry.sections.values()} | registry.sections
+        self._models = registry.models_by_ref()
 
     def resolve(self, component: object) -> tuple[object, list[LostValue]]:
         """Return the component with current ids, and what it lost. Raise `MissingContent` if nothing valid is left."""
@@ -53,11 +53,11 @@ class ReferenceResolver:
         return self._resolve_fields(value, path, losses) if dataclasses.is_dataclass(value) else value
 
     def _resolve_id(self, section: str, id: str, path: FieldPath, losses: list[LostValue]) -> str:
-        model = self._models[section]
+        models = self._models[section]
         for candidate in self._history.later_ids(section, id):
-            if candidate in self._catalog.all(model):
+            if any(candidate in self._catalog.all(model) for model in models):
                 return candidate
-        if model not in self._stand_ins:
+        if (model := models[0]) not in self._stand_ins:
             raise MissingContent(f'{section} "{id}"')
         stand_in = self._stand_ins[model](id)
         losses.append(LostValue(f'{section} "{id}"', path, id, swapped=True, stand_in=stand_in))
@@ -103,4 +103,5 @@ class ReferenceResolver:
 
 @cache
 def _declared_fields(kind: type) -> list[tuple[dataclasses.Field[Any], FieldType]]:
-    return [(field, FieldType(field.type)) for field in dataclasses.fields(kind)]
+    annotations = field_annotations(kind)
+    return [(field, FieldType(annotations[field.name])) for field in dataclasses.fields(kind)]

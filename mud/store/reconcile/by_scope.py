@@ -22,6 +22,7 @@ from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.scopes import Scope
 from mud.store import rows
 from mud.store.backups import snapshot_for_backup
+from mud.store.reconcile.plugin_migrations import migrate_plugin_components
 from mud.store.reconcile.records import CONTENT, GENERATIONS, ReconcileRecords
 from mud.store.records import RecordTable
 
@@ -47,6 +48,7 @@ class ScopeReconciler:
     def adopt_content(self, db: sqlite3.Connection, loaded: Mapping[str, Scope]) -> ReconcileOutcome:
         """Begin a new generation if this content is new to the save, and reconcile the scopes that are in use."""
         records = ReconcileRecords(db, self._table)
+        migrate_plugin_components(db, self._path, records, self._registry)
         old_history = records.history()
         self._history = old_history.including(self._registry, self._catalog)
         if self._history != old_history:

@@ -77,6 +77,17 @@ class ReconcileRecords:
     def seal(self, catalog: Catalog) -> None:
         self.put(CONTENT, "seal", self._digest(catalog))
 
+    def unseal(self) -> None:
+        """Have the save reconciled again, though its content has not changed."""
+        self.put(CONTENT, "seal", "")
+
+    def plugin_components(self) -> list[str] | None:
+        """Return the saved names of the plugins' components that the save last met, or None if that is not known."""
+        return self._table.get_or(self._db, CONTENT, "plugin components", _adapter(list[str]).validate_python, None)
+
+    def put_plugin_components(self, names: list[str]) -> None:
+        self.put(CONTENT, "plugin components", names)
+
     def _digest(self, catalog: Catalog) -> str:
         """Digest the content, and also what is set aside, so that a person's repair of that is noticed."""
         sql = "SELECT CAST(key AS TEXT), CAST(value AS TEXT) FROM records WHERE section = ? ORDER BY key"

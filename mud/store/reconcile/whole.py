@@ -13,6 +13,7 @@ from mud.sim.reconcile.saved_game import SavedGame
 from mud.store import rows
 from mud.store.backups import copy_save, new_backup_path
 from mud.store.database import RESTORE_ADVICE
+from mud.store.reconcile.plugin_migrations import migrate_plugin_components
 from mud.store.reconcile.records import CONTENT, GENERATIONS, ReconcileRecords
 from mud.store.records import RecordTable
 
@@ -25,6 +26,7 @@ def reconcile_save(
     If the content is the same and the rows add up to the hash, they are examined only if they are `doubted`.
     """
     records = ReconcileRecords(db, RecordTable(path))
+    migrate_plugin_components(db, path, records, registry)
     before = rows.read_all(db)
     old_history = records.history()
     history = old_history.including(registry, catalog)

@@ -8,6 +8,7 @@ from mud.view.descriptions.items import item_facts
 from mud.view.descriptions.lists import condition_note
 from mud.view.descriptions.matchup import describe_matchup
 from mud.view.knowledge.items import KnownItem, as_item
+from mud.view.knowledge.plugins import added_facts
 from mud.view.messages import Message, capital, faint_messages, plain_messages
 from mud.view.seen import AbilitySlot, KnownThing, SeenCreature
 from mud.view.view import View
@@ -48,9 +49,9 @@ def describe_thing(view: View, thing: KnownThing) -> list[Message]:
     """Describe an item, a fixture or a person on the map."""
     title = Message(f"{capital(thing.look.name)}, {_whereabouts(view, thing.cell)}.")
     if item := as_item(view, thing):
-        return [title, *item_facts(view, item)]
+        return [title, *item_facts(view, item), *added_facts(view, thing.id)]
     use = f"You can {thing.prompt}." if thing.prompt else ""
-    return [title, *faint_messages(thing.look.description), *plain_messages(use)]
+    return [title, *faint_messages(thing.look.description), *plain_messages(use), *added_facts(view, thing.id)]
 
 
 def describe_creature(view: View, creature: SeenCreature) -> list[Message]:
@@ -65,13 +66,13 @@ def describe_creature(view: View, creature: SeenCreature) -> list[Message]:
         lines.append(Message(f"{lasting}: {does}." if does else f"{lasting}."))
     if creature.hostile:
         lines += describe_matchup(view, creature)
-    return lines
+    return lines + added_facts(view, creature.id)
 
 
 def describe_item(view: View, item: KnownItem) -> list[Message]:
     """Describe an item in the hero's pack."""
     title = Message(f"{capital(item.name)}, which you {'have equipped' if item.worn else 'carry'}.")
-    return [title, *item_facts(view, item)]
+    return [title, *item_facts(view, item), *added_facts(view, item.id)]
 
 
 def describe_ability(view: View, slot: AbilitySlot) -> list[Message]:

@@ -3,6 +3,7 @@
 from mud.rules.progression.skills import Learn
 from mud.view.descriptions.character import VIGOUR_HELP, describe_feats, describe_hero, describe_skill
 from mud.view.knowledge.character import SkillNode, notable_stats, progress, skill_tree
+from mud.view.menus.additions import with_added_rows
 from mud.view.menus.menu import Choice, Menu
 from mud.view.messages import Message, capital
 from mud.view.view import View
@@ -15,6 +16,7 @@ def character_menu(view: View) -> Menu:
     rows = tuple(
         Choice(capital(name), note=str(value), detail=(Message(capital(meaning)),)) for name, value, meaning in figures
     )
+    rows = with_added_rows(view, "character", view.hero, rows)
     return Menu("Character", rows, (Message(describe_hero(view)), Message(describe_feats(view), "faint")))
 
 

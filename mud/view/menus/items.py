@@ -21,6 +21,8 @@ from mud.view.knowledge.items import (
     why_not_takeable,
     why_not_throwable,
 )
+from mud.view.knowledge.plugins import added_facts
+from mud.view.menus.additions import with_added_rows
 from mud.view.menus.menu import Action, AimRequest, Choice, Menu, ShowMenu
 from mud.view.messages import Message, capital
 from mud.view.seen import Subject
@@ -70,7 +72,7 @@ def inventory_menu(view: View) -> Menu:
         waiting = f"{carried.improvements} waiting"
         choices.append(Choice("improve an item", ShowMenu(improve_menu), "+", waiting, group="Also"))
     summary = f"{len(carried.items)} of {carried.capacity} places filled. {carried.gold} gold."
-    return Menu("Inventory", tuple(choices), (Message(summary, "faint"),))
+    return Menu("Inventory", with_added_rows(view, "inventory", view.hero, choices), (Message(summary, "faint"),))
 
 
 def item_menu(entity: Entity, view: View) -> Menu | None:
@@ -94,7 +96,8 @@ def item_menu(entity: Entity, view: View) -> Menu | None:
     choices.append(Choice("drop", Drop(entity), "d"))
     if item.count > 1:
         choices.append(Choice("drop one", Drop(entity, 1), "D"))
-    return Menu(capital(item.look.name), tuple(choices), item_facts(view, item))
+    text = (*item_facts(view, item), *added_facts(view, entity))
+    return Menu(capital(item.look.name), with_added_rows(view, "item", entity, choices), text)
 
 
 def item_picker(title: str, action_for: Callable[[View, KnownItem], Action | None]) -> ShowMenu:

@@ -13,6 +13,7 @@ from mud.rules.town.shop import Buy, Sell
 from mud.view.descriptions.items import kind_facts
 from mud.view.knowledge import town
 from mud.view.knowledge.items import group_of
+from mud.view.menus.additions import with_added_rows
 from mud.view.menus.items import item_choice
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message, capital
@@ -80,7 +81,7 @@ def shop_menu(keeper: Entity, view: View) -> Menu | None:
     groups = [choice.group for choice in choices]
     choices.sort(key=lambda choice: groups.index(choice.group))  # A pack may list its wares in any order.
     choices.append(Choice("sell something", ShowMenu(partial(selling_menu, keeper)), "+", group="Also"))
-    return Menu(f"{capital(name)}'s wares", tuple(choices), (_gold_line(view),))
+    return Menu(f"{capital(name)}'s wares", with_added_rows(view, "shop", keeper, choices), (_gold_line(view),))
 
 
 def selling_menu(keeper: Entity, view: View) -> Menu | None:
