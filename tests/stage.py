@@ -3,11 +3,15 @@
 import textwrap
 from functools import cache
 
+from mud.dungeon.floors import plan_floor
 from mud.host.game_host import GameHost
+from mud.rules.areas import find_floor
 from mud.rules.combat.health import Health
 from mud.rules.kinds import Identity
+from mud.rules.movement.travel import Destination
 from mud.rules.space import cell_of
 from mud.rules.turns import Wait
+from mud.rules.zone import Address
 from mud.sim.directives import Begin
 from mud.sim.features import load_world
 from mud.sim.simulation import Simulation
@@ -133,3 +137,12 @@ class Stage:
     def reload(self):
         """Rebuild every zone from its saved rows, as saving and loading would."""
         self.sim.swap_content(self.sim.registry, self.sim.catalog)
+
+
+def at_depth(depth, near="start", instance="main"):
+    """Return the Destination of a floor of the stock descent, or of the town for depth 0."""
+    return Destination(Address(instance, "gloamdeep", depth) if depth else Address("main", "lanterns_end"), near)
+
+
+def plan_at(catalog, seed, depth):
+    return plan_floor(catalog, seed, find_floor(catalog, None, depth))

@@ -14,8 +14,8 @@ from mud.core.errors import MudError, suggest
 from mud.core.rng import Rng
 from mud.core.ticks import ACTION
 from mud.rules.ai.mind import Mind, alert
+from mud.rules.areas import starting_floor
 from mud.rules.combat.health import Health, heal
-from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.kinds import Kind, kind_of
 from mud.rules.progression.experience import experience_for_level, gain_experience
 from mud.rules.reports import ROLES, ObservableEvent, Participant, Report
@@ -55,7 +55,7 @@ class Arena:
         minds = "".join(f'class."{kind.id}".mind = true\n' for kind in kinds.values() if kind.section == "class")
         self.registry, self.catalog = load_world(packs, plugins, minds)
         plan = plan_from_drawing(self.catalog, _ROOM, {})
-        self.place = Place("the arena", plan.region, MAIN_DUNGEON, 1, plan.start, plan.goal)
+        self.place = Place("the arena", plan.region, starting_floor(self.catalog).address(), 1, plan.start, plan.goal)
         self.terrain = Terrain(plan.cells.shape[1], plan.palette, plan.cells.tobytes())
 
 

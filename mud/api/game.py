@@ -16,13 +16,13 @@ from mud.core.errors import MudError, suggest
 from mud.core.events import EVENT_CLASSES
 from mud.core.registry import Registry
 from mud.core.text import fold
-from mud.dungeon.floors import deepest
 from mud.grid.geometry import Cell
 from mud.host.local_choice import checked_name, checked_seed
 from mud.host.player import Player
 from mud.host.replay.export import export
 from mud.rules.abilities.definition import Ability
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.areas import deepest, find_floor
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind
 from mud.rules.movement.travel import Destination
 from mud.rules.progression.experience import MAX_LEVEL, experience_for_level
@@ -132,7 +132,7 @@ class Game:
         if (level > 1 or skills) and hero.hp < hero.max_hp:
             hero.apply("heal", percent=100)
         if depth is not None and depth != hero.depth:
-            harness.step_order(key, Send(Destination(MAIN_DUNGEON, depth)))
+            harness.step_order(key, Send(Destination(find_floor(catalog, None, depth).address())))
             harness.run(player, lambda: player.view is not None, "Arriving")
         return hero
 

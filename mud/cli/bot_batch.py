@@ -12,7 +12,8 @@ import typer
 
 from mud.bot.runner import BotResult, BotRunner
 from mud.content.catalog import Catalog
-from mud.dungeon.regions import deepest, region_at
+from mud.rules.areas import floors_of
+from mud.rules.campaign import campaign
 from mud.rules.kinds import Kind
 from mud.sim.features import load_world
 
@@ -59,7 +60,7 @@ def _play_one(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | No
 
 def _summarise(catalog: Catalog, results: list[BotResult]) -> dict[str, Any]:
     wins, deaths = ([each for each in results if each.outcome == outcome] for outcome in ("won", "died"))
-    regions = {depth: region_at(catalog, depth).name for depth in range(1, deepest(catalog) + 1)}
+    regions = {floor.depth: floor.name for floor in floors_of(catalog, campaign(catalog).descent)}
     fallen = Counter(regions[each.depth] for each in deaths)
     return {
         "games": len(results),

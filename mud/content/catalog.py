@@ -1,6 +1,6 @@
 """The Catalog: every definition of every pack, checked and frozen."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
@@ -15,6 +15,7 @@ class Identified(Protocol):
 
 
 D = TypeVar("D", bound=Identified)
+T = TypeVar("T")
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -32,6 +33,7 @@ class Catalog:
         self.renames = renames  # (section, old id) to new id.
         self._unsound = frozenset(unsound)  # While packs are checked: the sections that lack a faulty definition.
         self._tables: dict[type, dict[str, Any]] = {}
+        self._derived: dict[object, Any] = {}
         for definition in sorted(definitions, key=lambda definition: definition.id):
             self._tables.setdefault(type(definition), {})[definition.id] = definition
 
@@ -49,6 +51,13 @@ class Catalog:
     def section(self, model: type[D], section: str) -> list[D]:
         """Return the definitions of one section, where several sections share this model."""
         return [definition for definition in self.all(model).values() if definition.section == section]
+
+    def derived(self, make: Callable[["Catalog"], T]) -> T:
+        """Return `make(self)`, which is worked out only once. It is for indexes of the content."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        value: T = self._derived[make]
+        return value
 
     def section_by_name(self, section: str) -> list[Any]:
         """Return a section's definitions, for a check in a lower layer, which cannot import their model."""

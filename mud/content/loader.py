@@ -160,6 +160,8 @@ def _renames(
             new = steps.get((section, new), new)
         if section not in registry.sections:
             message = f'unknown section "{section}".{suggest(section, registry.sections)}'
+        elif not getattr(registry.sections[section], "can_be_renamed", True):
+            message = f"saves keep a place under its id, so [{section}.{old}] can't be renamed; change its `name`"
         elif old in names[section]:
             message = f'the {section} "{old}" is still defined, so it cannot have been renamed'
         elif new not in names[section]:

@@ -1,6 +1,6 @@
 """The working state that the stages of floor generation share."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,16 +9,15 @@ from mud.core.errors import MudError
 from mud.core.rng import Rng
 from mud.dungeon.cellset import EVERYWHERE, HEIGHT, INSIDE, WIDTH, CellSet, as_mask, cell_of
 from mud.dungeon.plan import FloorPlan, Spawn
-from mud.rules.habitat import found_at
-from mud.rules.kinds import Kind
+from mud.rules.areas import Floor
 from mud.rules.tiles import Tile
 
 
 class FloorDraft:
     """A floor while it is being made: its tiles and spawns so far, and the sets of cells that later stages need."""
 
-    def __init__(self, catalog: Catalog, rng: Rng, depth: int, rock: str) -> None:
-        self.catalog, self.rng, self.depth = catalog, rng, depth
+    def __init__(self, catalog: Catalog, rng: Rng, floor: Floor, rock: str) -> None:
+        self.catalog, self.rng, self.floor, self.depth = catalog, rng, floor, floor.depth
         self.editable = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
         self.porches: CellSet = 0  # The cells outside the vaults' entrances, which must stay joined to the rest.
         self.arena: CellSet = 0  # Open ground round a boss, which no lake may cover.
@@ -31,18 +30,11 @@ class FloorDraft:
         self.goal: CellSet = 0
         self.spawns: list[Spawn] = []
         self._layers = {rock: EVERYWHERE}  # The cells of each tile, by its id.
-        self._found: dict[int, list[tuple[Kind, int]]] = {}
 
     @property
     def ground(self) -> CellSet:
         """The safe cells outside the vaults."""
         return self.safe & self.editable
-
-    def kinds_found(self, wanted: Callable[[Kind], bool], depth: int) -> list[tuple[Kind, int]]:
-        """Return what `found_at` would, going over the whole catalog only once for each depth."""
-        if depth not in self._found:
-            self._found[depth] = found_at(self.catalog, depth, lambda kind: True)
-        return [option for option in self._found[depth] if wanted(option[0])]
 
     def cells_of(self, tile: str) -> CellSet:
         return self._layers.get(tile, 0)
@@ -63,11 +55,15 @@ class FloorDraft:
         self.spawns.append(Spawn(kind, cell_of(spot), tags, components))
         self.occupied |= spot
 
-    def to_plan(self, name: str, region: str, width: int = WIDTH, height: int = HEIGHT) -> FloorPlan:
-        """Return the finished floor, cropped to `width` by `height`."""
+    def to_plan(self, spare: CellSet) -> FloorPlan:
+        """Return the finished floor. `spare` is where links may go."""
         palette = tuple(sorted(tile for tile, area in self._layers.items() if area))
         cells = np.zeros((HEIGHT, WIDTH), np.uint8)
         for index, tile in enumerate(palette):
             cells[as_mask(self._layers[tile])] = index
-        start, goal = cell_of(self.start), cell_of(self.goal)
-        return FloorPlan(name, region, palette, cells[:height, :width].copy(), start, goal, tuple(self.spawns))
+        plan = FloorPlan(
+            self.floor.name, self.floor.region, palette, cells, cell_of(self.start), cell_of(self.goal), ()
+        )
+        return replace(
+            plan, spawns=tuple(self.spawns), spare=tuple((x, y) for y, x in np.argwhere(as_mask(spare)).tolist())
+        )

@@ -24,15 +24,17 @@ from mud.dungeon.cellset import (
     shrunk,
 )
 from mud.dungeon.draft import FloorDraft
+from mud.dungeon.drawn_areas import plan_drawn
+from mud.dungeon.link_sites import with_links
 from mud.dungeon.passages import dead_ends, doorways, joining_passages, short_cuts
 from mud.dungeon.patches import lay_patches
 from mud.dungeon.plan import FloorPlan
 from mud.dungeon.population import QUIET_RADIUS, populate
-from mud.dungeon.regions import Region, Sketch, deepest, region_at
-from mud.dungeon.town import plan_town
+from mud.dungeon.regions import Region, Sketch
 from mud.dungeon.vaults import place_vaults
-
-__all__ = ["deepest", "plan_floor"]
+from mud.rules.areas import Floor, floors_of, is_descent
+from mud.rules.habitat import bosses_at
+from mud.rules.movement.links import ends_on
 
 ATTEMPTS = 20
 LONGEST_PASSAGE = 6  # In cells, for those that are dug straight.
@@ -40,29 +42,39 @@ LEAST_GROUND = 400  # In cells. A floor with less open ground is made again.
 ARENA = 13, 7  # Width and height.
 
 
-def plan_floor(catalog: Catalog, seed: str, depth: int) -> FloorPlan:
-    """Generate one floor from the content and a seed. Depth 0 is the town."""
-    if depth == 0:
-        return plan_town(catalog)
-    region, rng = region_at(catalog, depth), Rng.of(seed, depth, "layout")
+def plan_floor(catalog: Catalog, seed: str, floor: Floor) -> FloorPlan:
+    """Make the plan of one floor, drawn or generated, from the content and a seed."""
+    if floor.area.map:
+        return plan_drawn(catalog, seed, floor)
+    return with_links(catalog, seed, floor, _generate(catalog, seed, floor))
+
+
+def stream_name(catalog: Catalog, seed: str, floor: Floor) -> tuple[str | int, ...]:
+    """Return what a floor's random streams are named by. A seed's main descent is the same whatever its id."""
+    return (seed, floor.depth) if is_descent(catalog, floor.area.id) else (seed, floor.area.id, floor.number)
+
+
+def _generate(catalog: Catalog, seed: str, floor: Floor) -> FloorPlan:
+    region, stream = catalog.get(Region, floor.region), stream_name(catalog, seed, floor)
+    rng, below = Rng.of(*stream, "layout"), floors_of(catalog, floor.area.id)[floor.number :]
     for _ in range(ATTEMPTS):
-        draft = FloorDraft(catalog, rng, depth, region.tiles.wall)
+        draft = FloorDraft(catalog, rng, floor, region.tiles.wall)
         place_vaults(draft, region)
         sketch = region.layout.sketch(rng, draft.editable)
         _dig(draft, region, sketch)
-        if depth == region.depths[1]:
+        if not below or below[0].region != floor.region or (bosses_at(catalog, floor) and floor.area.region):
             _clear_arena(draft, region, sketch.heart)
         lay_patches(draft, region)
         _tidy(draft, region)
         sound = _is_connected(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND
-        if sound and _place_stairs(draft, region):
+        if sound and _place_stairs(draft, seed, region):
             _hide_doors(draft, region)
             # Spawns have their own random stream, so that a pack's new monster or item moves no stairs.
-            draft.rng = Rng.of(seed, depth, "filling")
+            draft.rng = Rng.of(*stream, "filling")
             populate(draft, region)
-            return draft.to_plan(region.name, region.id)
+            return draft.to_plan(shrunk(draft.ground & ~draft.occupied) & draft.cells_of(region.tiles.floor))
     raise MudError(
-        f"[region.{region.id}] leaves too little open ground at depth {depth}. Give it fewer lakes or vaults."
+        f"[region.{region.id}] leaves too little open ground at depth {floor.depth}. Give it fewer lakes or vaults."
     )
 
 
@@ -103,18 +115,22 @@ def _is_connected(ground: CellSet) -> bool:
     return flood(first_cell(ground), ground) == ground
 
 
-def _place_stairs(draft: FloorDraft, region: Region) -> bool:
+def _place_stairs(draft: FloorDraft, seed: str, region: Region) -> bool:
     """Put the start and the goal far apart. Return whether there was room for both."""
     rng, ground = draft.rng, draft.ground
     roomy = shrunk(ground) & draft.cells_of(region.tiles.floor)
     draft.goal = draft.goal or random_cell(rng, _far_from(random_cell(rng, ground), ground, roomy))
     quiet = roomy & ~grown(draft.guards, QUIET_RADIUS) & ~grown(draft.goal, QUIET_RADIUS + 2)
     draft.start = random_cell(rng, _far_from(draft.goal, ground, quiet))
-    draft.paint(draft.start, region.tiles.stairs_up)
+    floor = draft.floor
+    if floor.number > 1:
+        draft.paint(draft.start, region.tiles.stairs_up)
     draft.editable &= ~draft.start
-    if draft.depth < deepest(draft.catalog):
+    if floor.number < len(floors_of(draft.catalog, floor.area.id)):
         draft.paint(draft.goal, region.tiles.stairs_down)
         draft.editable &= ~draft.goal
+    elif any(end.is_main and end.side == "at" for end in ends_on(draft.catalog, seed, floor)):
+        draft.editable &= ~draft.goal  # The link is put there later.
     return bool(draft.start and draft.goal)
 
 

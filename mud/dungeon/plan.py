@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mud.core.component import encode
 from mud.grid.geometry import Cell
+from mud.rules.movement.travel import LinkSite
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,7 @@ class Spawn:
 
 @dataclass(frozen=True, eq=False)
 class FloorPlan:
-    """One floor as it is first found. It depends on the content, the seed and the depth, and on nothing else."""
+    """One floor as it is first found. It depends on the content, the seed and which floor it is."""
 
     name: str  # As in "You are in NAME".
     region: str
@@ -31,6 +32,8 @@ class FloorPlan:
     start: Cell  # Where one arrives from above.
     goal: Cell  # The way down, or the last boss.
     spawns: tuple[Spawn, ...]
+    sites: tuple[LinkSite, ...] = ()  # Where the ends of its links are.
+    spare: tuple[Cell, ...] = ()  # Plain floor with room all round it, outside the vaults, where a link could go.
 
     def hash(self) -> str:
         digest = blake2b(self.cells.tobytes(), digest_size=8)

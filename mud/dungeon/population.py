@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mud.dungeon.cellset import CellSet, grown, random_cell, shrunk, within_steps
 from mud.dungeon.draft import FloorDraft
 from mud.dungeon.regions import Region
-from mud.rules.habitat import FoundPart, bosses_at
+from mud.rules.habitat import FoundPart, bosses_at, found_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Trap
 
@@ -15,8 +15,8 @@ QUIET_RADIUS = 8  # No monster starts within this many cells of the stairs by wh
 def populate(draft: FloorDraft, region: Region) -> None:
     """Add the floor's spawns, chosen from the kinds that are `found` at its depth."""
     rng, ground = draft.rng, draft.ground & ~draft.cells_of(region.tiles.door)
-    boss_cell = draft.goal & draft.editable  # The goal itself, on the last floor; elsewhere the stairs are there.
-    bosses = bosses_at(draft.catalog, draft.depth)
+    boss_cell = draft.goal & draft.editable  # The goal itself, unless the way on is there.
+    bosses = bosses_at(draft.catalog, draft.floor)
     for boss in bosses:
         draft.add_spawn(
             boss.id, boss_cell or random_cell(rng, within_steps(draft.goal, ground, 2) & ground & ~draft.occupied)
@@ -43,7 +43,7 @@ def _is_fixture(kind: Kind, trap: bool) -> bool:
 
 def _scatter(draft: FloorDraft, budget: tuple[int, int], ground: CellSet, wanted: Callable[[Kind], bool]) -> None:
     """Spawn groups of the wanted kinds on `ground`, apart from one another, until a roll of `budget` is spent."""
-    rng, kinds = draft.rng, draft.kinds_found(wanted, draft.depth)
+    rng, kinds = draft.rng, found_at(draft.catalog, draft.floor, wanted)
     left = rng.between(*budget)
     while kinds and left > 0 and (middle := random_cell(rng, ground & ~draft.occupied)):
         kind = rng.weighted(kinds)

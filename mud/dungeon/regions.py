@@ -1,4 +1,4 @@
-"""Regions as packs define them: runs of floors that share a layout, tiles, and numbers of things to place."""
+"""Regions as packs define them: styles of floor, each a layout, its tiles, and numbers of things to place."""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, NamedTuple
@@ -8,14 +8,14 @@ from pydantic import AfterValidator, Field
 from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Model, Name, Span, Strategy, Text
 from mud.core.component import Percent
-from mud.core.errors import MudError
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.cellset import CellSet
 from mud.rules.tiles import Tile, TileId
+from mud.rules.zone import MAX_DEPTH
 
-MAX_DEPTH, MAX_BUDGET = 1000, 100
+MAX_BUDGET = 100
 
 
 def _within_budget(span: tuple[int, int]) -> tuple[int, int]:
@@ -88,8 +88,8 @@ class Patch(Model):
     """What crosses it, where it would cut the way or make it long."""
     inset: bool = False
     """It fills one room to within a cell of the walls, like a carpet. `size` is then the sizes that will do."""
-    depths: Span = (1, MAX_DEPTH)
-    """The floors on which it is laid, if not all of the region's."""
+    depths: Span = (0, MAX_DEPTH)
+    """The depths at which it is laid, if not all of the region's."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         for key, tile in (("rim", self.rim), ("bridge", self.bridge)):
@@ -99,14 +99,14 @@ class Patch(Model):
 
 @known_as("region")
 class Region(Definition):
-    """A run of floors. Together the regions must cover every depth from 1 to the last, once."""
+    """A style of generated floors. An area chooses one, or it is a stretch of the main descent, by its `depths`."""
 
     name: Name
     """As in "You are in NAME"."""
     description: Text = ""
-    """What it is like."""
-    depths: Span
-    """Its first floor and its last."""
+    """What `look` says there."""
+    depths: Span | None = None
+    """Its first depth and its last in the main descent. Together, these must cover each from 1 to the last, once."""
     layout: Layout
     """Its architecture."""
     tiles: Palette = Palette()
@@ -129,26 +129,16 @@ class Region(Definition):
     """How many other fixtures, such as chests and shrines."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.depths is None:
+            return
         top, bottom = self.depths
-        others = [other for other in catalog.all(Region).values() if other is not self]
+        others = {each.id: each.depths for each in catalog.all(Region).values() if each.depths and each is not self}
         if top < 1 or bottom > MAX_DEPTH:
             yield ("depths",), f"depths go from 1 to {MAX_DEPTH}"
-        elif clash := [other.id for other in others if other.depths[0] <= top <= other.depths[1]]:
+        elif clash := [id for id, depths in others.items() if depths[0] <= top <= depths[1]]:
             yield ("depths",), f'depth {top} is also in the region "{clash[0]}"; change one of them'
-        elif top > 1 and not any(other.depths[1] == top - 1 for other in others):
+        elif top > 1 and not any(depths[1] == top - 1 for depths in others.values()):
             yield ("depths",), f"no region ends at depth {top - 1}, so this one can't be reached"
-
-
-def region_at(catalog: Catalog, depth: int) -> Region:
-    for region in catalog.all(Region).values():
-        if region.depths[0] <= depth <= region.depths[1]:
-            return region
-    raise MudError(f"There is no depth {depth}. Choose from 0 (the town) to {deepest(catalog)}.")
-
-
-def deepest(catalog: Catalog) -> int:
-    """Return the depth of the last floor."""
-    return max((region.depths[1] for region in catalog.all(Region).values()), default=0)
 
 
 def register(registry: Registry) -> None:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from mud.content.catalog import Catalog
-from mud.dungeon.floors import deepest, plan_floor
+from mud.dungeon.floors import plan_floor
 from mud.dungeon.plan import FloorPlan, Spawn
 from mud.dungeon.population import QUIET_RADIUS
 from mud.grid.geometry import STEPS, Cell, add, steps_between
 from mud.grid.grid import Paths
 from mud.grid.paths import FAR
 from mud.grid.sight import Mask
+from mud.rules.areas import Floor, describe_floor, every_floor, floors_of
 from mud.rules.habitat import bosses_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Lock, Trap, Wired, surely_opens
@@ -21,23 +22,26 @@ from mud.rules.tiles import Tile
 
 
 def dungeon_faults(catalog: Catalog, seed: str) -> Iterator[str]:
-    """Yield a sentence for each thing that is wrong with any floor of one seed."""
-    for depth in range(1, deepest(catalog) + 1):
-        for fault in floor_faults(catalog, plan_floor(catalog, seed, depth), depth):
-            yield f"seed {seed}, depth {depth}: {fault}"
+    """Yield a sentence for each thing that is wrong with any generated floor of one seed."""
+    for floor in every_floor(catalog):
+        for fault in () if floor.area.map else floor_faults(catalog, plan_floor(catalog, seed, floor), floor):
+            yield f"seed {seed}, {describe_floor(catalog, floor)}: {fault}"
 
 
-def floor_faults(catalog: Catalog, plan: FloorPlan, depth: int) -> Iterator[str]:
+def floor_faults(catalog: Catalog, plan: FloorPlan, planned: Floor) -> Iterator[str]:
     """Yield a sentence for each thing on a floor that is misplaced or can't be reached."""
     floor = _PlannedFloor(catalog, plan)
-    yield from _placement_faults(floor, depth)
+    yield from _placement_faults(floor, planned)
 
     reached_plainly = floor.reach(
         avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or _blocks(kind)]
     )
     if not _is_set(reached_plainly, plan.goal):
         yield "the goal can't be reached without a secret door, a gate, a trap or a hazard"
-    for boss in bosses_at(catalog, depth):
+    for site in plan.sites:
+        if not _is_set(reached_plainly, site.cells[0]):
+            yield f"the link {site.name} can't be reached without a secret door, a gate, a trap or a hazard"
+    for boss in bosses_at(catalog, planned):
         if not any(kind is boss and _is_set(reached_plainly, spawn.cell) for spawn, kind in floor.things):
             yield f"the boss {boss.id} can't be reached"
 
@@ -51,13 +55,13 @@ def floor_faults(catalog: Catalog, plan: FloorPlan, depth: int) -> Iterator[str]
         yield f"the ground at {cut_off[0][1]},{cut_off[0][0]} can't be reached"
 
 
-def _placement_faults(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
+def _placement_faults(floor: "_PlannedFloor", planned: Floor) -> Iterator[str]:
     plan = floor.plan
     if floor.walkable[[0, -1]].any() or floor.walkable[:, [0, -1]].any():
         yield "the edge of the map is open"
-    if depth and floor.tile(plan.start).stairs != "up":
+    if planned.number > 1 and floor.tile(plan.start).stairs != "up":
         yield "there are no stairs up at the start"
-    if (floor.tile(plan.goal).stairs == "down") != (depth < deepest(floor.catalog)):
+    if planned.number < len(floors_of(floor.catalog, planned.area.id)) and floor.tile(plan.goal).stairs != "down":
         yield "there must be stairs down at the goal of every floor but the last"
     for cell, count in Counter(spawn.cell for spawn in plan.spawns).items():
         if count > 1:
@@ -66,7 +70,7 @@ def _placement_faults(floor: "_PlannedFloor", depth: int) -> Iterator[str]:
         tile = floor.tile(spawn.cell)
         if (not tile.is_safe or tile.is_way) and not (kind.part(Lock) and tile.is_way):
             yield f"{kind.id} stands in the {tile.name} at {_format_cell(spawn.cell)}"
-        if depth and kind.fights and steps_between(spawn.cell, plan.start) <= QUIET_RADIUS:
+        if not planned.area.map and kind.fights and steps_between(spawn.cell, plan.start) <= QUIET_RADIUS:
             yield f"{kind.id} starts within {QUIET_RADIUS} cells of the stairs up"
 
 

@@ -5,15 +5,17 @@ character of a vault's map, and a `porch` is the cell just outside an entrance.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Literal
+from functools import lru_cache
+from typing import Annotated
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
-from mud.content.model import Definition, Fault, Glyph, Model, Span
+from mud.content.model import Definition, Fault, Span
 from mud.core.component import Word
 from mud.core.naming import known_as
 from mud.core.registry import Registry
+from mud.core.rng import Rng
 from mud.dungeon.cellset import (
     HEIGHT,
     INSIDE,
@@ -29,43 +31,34 @@ from mud.dungeon.cellset import (
     moved_to,
     placements,
     random_cell,
+    single_cell,
 )
 from mud.dungeon.draft import FloorDraft
-from mud.dungeon.drawn_maps import DrawnMap, cells_by_mark, drawn_map_faults
-from mud.dungeon.regions import Region, deepest
+from mud.dungeon.regions import Region
+from mud.rules.areas import Floor, belongs_on, deepest, floors_of
+from mud.rules.campaign import AreaId
+from mud.rules.drawings import DrawnMap, Legend, LegendEntry, drawn_map_faults, rows_of, wire_faults
+from mud.rules.habitat import EVERY_DEPTH, found_at
 from mud.rules.items.stacks import PERSONAL
-from mud.rules.kinds import Kind, KindId
+from mud.rules.kinds import Kind
 from mud.rules.terrain.fire import Burns
 from mud.rules.terrain.mechanisms import Lock, Wired, surely_opens
 from mud.rules.terrain.secrets import Secret
-from mud.rules.tiles import Tile, TileId
+from mud.rules.tiles import Tile
 
 MAX_WIDTH, MAX_HEIGHT = 24, 14
 _MARGIN = 1  # A vault is read this far from the origin, which leaves space for its porches.
 _INLAND = box(8, 6, WIDTH - 16, HEIGHT - 12)  # A porch nearer the edge would need a long passage.
 
 
-class LegendEntry(Model):
-    """The meaning of one character of a vault's map."""
-
-    tile: TileId = "floor"
-    """The ground."""
-    kind: KindId | None = None
-    """What stands on it."""
-    any: Literal["monster", "item", "fixture"] | None = None
-    """In place of `kind`: any of these that is `found` at this depth. One mark's monsters are all of a kind."""
-    tag: Word | None = None
-    """Only the kinds with this tag. If there are none, the cell is left empty."""
-    deeper: Annotated[int, Field(ge=0, le=10)] = 0
-    """Chosen as if from this many floors down."""
-    rare: bool = False
-    """Three kinds are drawn, and the rarest is taken."""
-    wire: Glyph | None = None
-    """The character of the cells that the fixture's `remote` effects work on."""
-
-    def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        if self.kind and self.any:
-            yield ("any",), "give either a kind or any, not both"
+@lru_cache(512)
+def cells_by_mark(map: str, origin: int = 0, mirror: bool = False, flip: bool = False) -> Mapping[str, CellSet]:
+    """Return the cells of each character but the space, sorted by character, with the top left at (origin, origin)."""
+    marks: dict[str, CellSet] = {}
+    for y, row in enumerate(rows_of(map)[:: -1 if flip else 1]):
+        for x, mark in enumerate(row[:: -1 if mirror else 1]):
+            marks[mark] = marks.get(mark, 0) | single_cell((x + origin, y + origin))
+    return {mark: marks[mark] for mark in sorted(marks) if mark != " "}
 
 
 @known_as("vault")
@@ -74,10 +67,12 @@ class Vault(Definition):
 
     map: DrawnMap
     """Rows of characters, walled all round but for its entrances. A space is outside it."""
-    legend: dict[Glyph, LegendEntry]
+    legend: Legend
     """What each character stands for."""
-    depths: Span
-    """The floors on which it may be."""
+    depths: Span = EVERY_DEPTH
+    """The depths at which it may be. It may be left out if an area is named."""
+    area: AreaId | None = None
+    """The only area in which it may be. With none, it is in the main descent and in areas that borrow vaults."""
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
     """How often it is chosen, against the other vaults of that depth."""
     shuffle: Word = ""
@@ -142,9 +137,9 @@ class Vault(Definition):
         else:
             yield from self._unreachable_faults(catalog, marks)
         yield from self._short_row_faults(catalog, marks)
-        for mark in marks:
-            if (wire := self.legend[mark].wire) and wire not in marks:
-                yield ("map",), f'"{mark}" is wired to "{wire}", which is not on the map'
+        yield from wire_faults(self.map, self.legend)
+        if not self.area and "depths" not in self.model_fields_set:
+            yield (), "say where it may be, with `depths` or an `area`"
         if len(set(self.shuffle) & set(marks)) != len(self.shuffle):
             yield ("shuffle",), "name each character once, and only those on the map"
 
@@ -157,9 +152,15 @@ def _may_be_entered(tile: Tile) -> bool:
     return tile.walkable or _may_be_opened(tile)
 
 
+def vaults_of(catalog: Catalog, floor: Floor) -> list[Vault]:
+    """Return the vaults that a generated floor may have."""
+    at_depth = (vault for vault in catalog.all(Vault).values() if vault.depths[0] <= floor.depth <= vault.depths[1])
+    return [vault for vault in at_depth if belongs_on(catalog, floor, "vault", vault.area)]
+
+
 def place_vaults(draft: FloorDraft, region: Region) -> None:
     """Place a random number of different vaults, of those that belong at this depth."""
-    options = [(v, v.weight) for v in draft.catalog.all(Vault).values() if v.depths[0] <= draft.depth <= v.depths[1]]
+    options = [(vault, vault.weight) for vault in vaults_of(draft.catalog, draft.floor)]
     for _ in range(min(len(options), draft.rng.between(*region.vaults))):
         vault = draft.rng.weighted(options)
         options = [option for option in options if option[0] is not vault]
@@ -191,7 +192,7 @@ def _furnish(draft: FloorDraft, mark: LegendEntry, area: CellSet, wiring: list[W
     kind = None
     for spot in each_cell(area):
         if kind is None or not kind.fights:
-            kind = _choose_kind(draft, mark)
+            kind = choose_kind(draft.catalog, draft.rng, draft.floor, mark)
         if kind:
             draft.add_spawn(kind.id, spot, *wiring, tags=(PERSONAL,) if kind.section == "item" else ())
             if kind.fights:
@@ -200,15 +201,16 @@ def _furnish(draft: FloorDraft, mark: LegendEntry, area: CellSet, wiring: list[W
                 draft.keys.append(lock.key_from)
 
 
-def _choose_kind(draft: FloorDraft, mark: LegendEntry) -> Kind | None:
+def choose_kind(catalog: Catalog, rng: Rng, floor: Floor, mark: LegendEntry) -> Kind | None:
     """Choose the kind that a mark stands for, or None if no kind fits."""
     if mark.kind:
-        return draft.catalog.get(Kind, mark.kind)
-    depth = min(draft.depth + mark.deeper, deepest(draft.catalog))
-    kinds = draft.kinds_found(lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags), depth)
+        return catalog.get(Kind, mark.kind)
+    lowest = max(deepest(catalog), floors_of(catalog, floor.area.id)[-1].depth)
+    deeper = floor._replace(depth=min(max(1, floor.depth) + mark.deeper, max(1, lowest)))
+    kinds = found_at(catalog, deeper, lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags))
     if not kinds:
         return None
-    draws = [draft.rng.weighted([(option, option[1]) for option in kinds]) for _ in range(3 if mark.rare else 1)]
+    draws = [rng.weighted([(option, option[1]) for option in kinds]) for _ in range(3 if mark.rare else 1)]
     return min(draws, key=lambda option: option[1])[0]
 
 

@@ -19,8 +19,9 @@ from mud.host.player import Frontend, Host, HostCommand, Player
 from mud.host.plugins.sessions import PluginSessions
 from mud.host.plugins.verbs import plugin_verbs
 from mud.host.redraw import RedrawFilter
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.movement.travel import home
 from mud.rules.reports import Report
+from mud.rules.zone import COMMON_WORLD, instance_of_scope
 from mud.sim.changes import Order
 from mud.sim.directives import CloseZone, Join, Withdraw
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE, Simulation, Step
@@ -209,7 +210,7 @@ class GameHost:
         if not self.sim.isolates_faults:
             raise error
         here = self.sim.find_hero(fold(who))
-        dungeon = self.sim.roster.dungeons.get((here and here[0].place.dungeon) or MAIN_DUNGEON)
+        dungeon = self.sim.roster.instances.get(here[0].place.address.instance if here else COMMON_WORLD)
         moment = f"tick {here[0].now} of {here[0].scope}" if here else f"step {self.sim.steps}"
         log.error("Serving %r failed at %s, seed %r", who, moment, dungeon and dungeon.seed, exc_info=error)
 
@@ -217,8 +218,8 @@ class GameHost:
         """Log the bugs that the step undid, and close a floor that keeps failing."""
         self._faults = Counter({fault.scope: self._faults[fault.scope] + 1 for fault in step.faults})
         for scope, tick, error in step.faults:
-            dungeon = scope.split("/")[1] if scope.count("/") == 2 else None  # Only a floor's scope names one.
-            seeded = self.sim.roster.dungeons.get(dungeon or MAIN_DUNGEON)
+            instance = instance_of_scope(scope)
+            seeded = self.sim.roster.instances.get(instance or COMMON_WORLD)
             log.error("Undid a fault in %s at tick %d, seed %r", scope, tick, seeded and seeded.seed, exc_info=error)
-            if dungeon and self._faults[scope] == FAULTS_TO_CLOSE:
+            if instance and self._faults[scope] == FAULTS_TO_CLOSE and scope != home(self.sim.catalog).address.scope:
                 self.order("", CloseZone(scope))

@@ -20,7 +20,7 @@ from mud.host.local_choice import LocalChoice, checked_name, checked_seed, daily
 from mud.host.loop import GameLoop
 from mud.host.player import Frontend, HostCommand, Player
 from mud.host.plugins.account_file import open_account_file
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.zone import COMMON_WORLD
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, SetPace, class_named
 from mud.sim.simulation import Simulation, Step
@@ -60,7 +60,7 @@ class LocalGame:
 
     @property
     def seed(self) -> str:
-        return self.host.sim.roster.dungeons[MAIN_DUNGEON].seed
+        return self.host.sim.roster.instances[COMMON_WORLD].seed
 
     def add_player(self, frontend: Frontend) -> Player:
         """Add the one player. Then run `loop`, and stop it to quit: the hero stays in the game, so nothing changes."""
@@ -126,8 +126,8 @@ class LocalGame:
                     f"{self.name} is alive, and was begun with {held}, not {asked}. "
                     f"Leave out {option} to carry on, or give another --name to start afresh."
                 )
-        if sim.roster.dungeons[MAIN_DUNGEON].live != choice.realtime:
-            self.host.order("", SetPace(MAIN_DUNGEON, choice.realtime))
+        if sim.roster.instances[COMMON_WORLD].live != choice.realtime:
+            self.host.order("", SetPace(COMMON_WORLD, choice.realtime))
 
     async def mark_unranked(self) -> None:
         """Keep this run out of the table of scores, for good."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mud.content.model import Finding, Model
-from mud.dungeon.floors import deepest
 from mud.lint.sites import Site, Sites
 from mud.rules.abilities.triggers import Trigger
+from mud.rules.areas import deepest
 from mud.rules.effects.base import Condition, Effect
 from mud.rules.effects.common import HealthBelow
 from mud.rules.effects.motion import Leap, Push
@@ -68,7 +68,7 @@ def impossible_conditions(sites: Sites) -> Iterator[Finding]:
             yield site.finding("this can never hold, since the same list asks for its opposite")
         elif isinstance(condition, HealthBelow) and condition.percent == 0:
             yield site.finding("this can never hold, since health is never below 0%")
-        elif isinstance(condition, HasReachedDepth) and condition.depth > last:
+        elif isinstance(condition, HasReachedDepth) and not condition.area and (condition.depth or 0) > last:
             yield site.finding(f"this can never hold, since the deepest floor is {last}")
         elif isinstance(condition, AtStage) and condition.stage == "locked" and not quests[condition.quest].after:
             yield site.finding(f'this can never hold, since "{condition.quest}" comes `after` no other quest')

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from mud.content.model import Finding
-from mud.dungeon.floors import deepest
 from mud.dungeon.vaults import Vault
 from mud.lint.sites import Sites
 from mud.rules.abilities.triggers import Triggers
+from mud.rules.areas import deepest
 from mud.rules.habitat import FoundPart
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from mud.content.model import Finding, Model
 from mud.core.errors import suggest
-from mud.dungeon.vaults import LegendEntry
 from mud.lint.sites import Site, Sites
 from mud.lint.wiring import is_drawn, kinds_for
+from mud.rules.drawings import LegendEntry
 from mud.rules.effects.common import TagEffect, Tagged
 from mud.rules.effects.motion import Summon
 from mud.rules.effects.statuses import GiveStatus, HasStatus, Status

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from mud.content.model import Finding
-from mud.dungeon.vaults import LegendEntry, Vault
+from mud.dungeon.vaults import Vault
 from mud.lint.contexts import owners_of, used_thing
 from mud.lint.sites import Site, Sites
+from mud.rules.drawings import LegendEntry
 from mud.rules.habitat import FoundPart, TownPart
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Remote

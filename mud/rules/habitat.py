@@ -1,4 +1,4 @@
-"""Where each kind is met: on which floors, as which floor's boss, or at which spot in the town.
+"""Where each kind is met: on which floors, as which floor's boss, or at which spot of a drawn area.
 
 A kind says this of itself, so a pack adds a monster, an item or a person without editing any list.
 """
@@ -13,18 +13,24 @@ from mud.content.model import Fault, Name, Span
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
+from mud.rules.areas import Area, Depth, Floor, belongs_on, find_floor, floor_name_faults
+from mud.rules.campaign import AreaId, campaign
 from mud.rules.kinds import Kind, KindId, KindPart
+from mud.rules.zone import MAX_DEPTH
 
 MAX_GROUP = 12
+EVERY_DEPTH = (0, MAX_DEPTH)
 
 
 class FoundPart(KindPart):
-    """Scatters it over the floors: a monster, an item, or a fixture such as a trap or a chest."""
+    """Scatters it over generated floors: a monster, an item, or a fixture such as a trap or a chest."""
 
     key = "found"
 
-    depths: Span
-    """The first floor and the last."""
+    depths: Span = EVERY_DEPTH
+    """The first depth and the last. It may be left out if an area is named."""
+    area: AreaId | None = None
+    """The only area in which it is found. With none, it is found in the main descent and in areas that borrow."""
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
     """How often it is chosen, relative to the other kinds of its section at that depth."""
     group: Annotated[Span, Field(description=f"At most {MAX_GROUP} are placed.")] = (1, 1)
@@ -36,46 +42,85 @@ class FoundPart(KindPart):
         """Roll the size of one group, and return the id of each member's kind, escorts included."""
         return [kind.id] * max(1, min(rng.between(*self.group), MAX_GROUP)) + [*self.escort]
 
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not self.area and "depths" not in self.model_fields_set:
+            yield (), "say where it is found, with `depths` or an `area`"
+
 
 class Boss(KindPart):
-    """Makes it the boss of one floor, waiting at that floor's goal."""
+    """Makes it the boss of one floor, waiting at that floor's goal unless a drawn map places it."""
 
     key = "boss"
 
-    depth: Annotated[int, Field(ge=1, le=1000)]
-    """The depth of its floor."""
+    depth: Annotated[Depth, Field(ge=1)] | None = None
+    """The depth of its floor. By default it is the last floor of the area."""
+    area: AreaId | None = None
+    """Its area, if not the main descent."""
+
+    def floor(self, catalog: Catalog) -> Floor:
+        return find_floor(catalog, self.area, self.depth, last=True)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        if self.depth > (last := max(region.depths[1] for region in catalog.section_by_name("region"))):
-            yield ("depth",), f"must be from 1 to {last}, the deepest floor, or the game could not be won"
+        return floor_name_faults(catalog, self.area, self.depth)
 
 
 class TownPart(KindPart):
-    """Places it in the town."""
+    """Places it in a town, or in any other drawn area."""
 
     key = "town"
 
     spot: Name
-    """One of the spots that the town's map marks. If that is taken, it stands as near as it can."""
+    """One of the spots that the map marks. If that is taken, it stands as near as it can."""
+    area: AreaId | None = None
+    """Which area. By default it is the start if that has such a spot, or else the one area that has."""
+
+    def areas(self, catalog: Catalog) -> list[Area]:
+        """Return the areas that it could mean. In sound content there is just one."""
+        named = catalog.get(Area, self.area or campaign(catalog).start)
+        if self.area or self.spot in named.spots:
+            return [named]
+        return [area for area in catalog.all(Area).values() if self.spot in area.spots]
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        spots = catalog.section_by_name("town")[0].spots
-        if self.spot not in spots:
-            remedy = suggest(self.spot, spots) or f" Its spots are {', '.join(spots)}."
-            yield ("spot",), f'the town has no spot "{self.spot}".{remedy}'
+        areas = self.areas(catalog)
+        if len(areas) > 1:
+            yield ("spot",), f"{' and '.join(area.id for area in areas[:2])} both have this spot, so name the `area`"
+        elif not areas:
+            for section in ("area", "town"):
+                catalog.section_by_name(section)  # It raises if one of them failed to load, and may be the one meant.
+            spots = sorted({spot for area in catalog.all(Area).values() for spot in area.spots})
+            remedy = suggest(self.spot, spots) or f" There are: {', '.join(spots[:40])}."
+            yield ("spot",), f'no area has a spot "{self.spot}".{remedy}'
+        elif reason := areas[0].why_no_spot(self.spot):
+            yield ("spot",), reason
 
 
-def found_at(catalog: Catalog, depth: int, wanted: Callable[[Kind], bool]) -> list[tuple[Kind, int]]:
-    """Return (kind, weight) for each wanted kind that is found at this depth, ready for `Rng.weighted`."""
+def found_at(catalog: Catalog, floor: Floor, wanted: Callable[[Kind], bool]) -> list[tuple[Kind, int]]:
+    """Return (kind, weight) for each wanted kind that is found on this floor, ready for `Rng.weighted`."""
     return [
         (kind, found.weight)
-        for kind in catalog.all(Kind).values()
-        if (found := kind.part(FoundPart)) and found.depths[0] <= depth <= found.depths[1] and wanted(kind)
+        for kind, found in catalog.derived(_found_kinds)
+        if found.depths[0] <= floor.depth <= found.depths[1]
+        and wanted(kind)
+        and belongs_on(catalog, floor, kind.section, found.area)
     ]
 
 
-def bosses_at(catalog: Catalog, depth: int) -> list[Kind]:
-    return [kind for kind in catalog.all(Kind).values() if (boss := kind.part(Boss)) and boss.depth == depth]
+def _found_kinds(catalog: Catalog) -> list[tuple[Kind, FoundPart]]:
+    return [(kind, found) for kind in catalog.all(Kind).values() if (found := kind.part(FoundPart))]
+
+
+def _bosses_by_floor(catalog: Catalog) -> dict[tuple[str, int], list[Kind]]:
+    bosses: dict[tuple[str, int], list[Kind]] = {}
+    for kind in catalog.all(Kind).values():
+        if boss := kind.part(Boss):
+            floor = boss.floor(catalog)
+            bosses.setdefault((floor.area.id, floor.number), []).append(kind)
+    return bosses
+
+
+def bosses_at(catalog: Catalog, floor: Floor) -> list[Kind]:
+    return catalog.derived(_bosses_by_floor).get((floor.area.id, floor.number), [])
 
 
 def register(registry: Registry) -> None:

@@ -4,8 +4,6 @@ from mud.core.component import Entity, Word, component
 from mud.core.registry import Registry
 from mud.rules.zone import Zone
 
-MAIN_DUNGEON = "main"  # Where the town's stairs lead.
-
 
 @component(name="hero")
 class PlayerHero:

@@ -72,7 +72,10 @@ REPAIR_ENTITY: Hook[Callable[[Catalog, SavedEntity, int, Sequence[LostValue]], N
 REPAIR_HERO: Hook[Callable[[Zone, Entity], None]] = Hook(
     "what to work out again for a hero, in a zone that holds only heroes and what they carry"
 )
-REPAIR_TOWN: Hook[Callable[[Zone], bool]] = Hook("what to add to a saved town; returns whether there was anything")
+REDRAW_ZONE: Hook[Callable[[Zone], bool]] = Hook(
+    "how a saved zone's Place and Terrain change, after which it is loaded again; returns whether they did"
+)
+REPAIR_ZONE: Hook[Callable[[Zone], bool]] = Hook("what else to change in a saved zone; returns whether there was any")
 CLAIMANT: Hook[Callable[[SavedEntity], Entity]] = Hook("the hero who owns what this entity holds, or NOBODY")
 RETURN_TO_HOLDER: Hook[Callable[[SavedEntity, SavedEntity, Sequence[SavedEntity]], bool]] = Hook(
     "how (entity, holder, all else that it holds) is put back after being set aside; returns whether there is room"

@@ -1,4 +1,4 @@
-"""The Zone: the town, or one floor. It is the context that every rule is given, and it never touches another zone.
+"""The Zone: one floor of one area. It is the context that every rule is given, and it never touches another zone.
 
 A zone's whole state is in components. Its own (`Place`, `Clock` and `Terrain`) sit on the entity `zone.id`. Anything
 else is a cache, and is rebuilt from them.
@@ -22,33 +22,50 @@ from mud.rules.tiles import Ground, Terrain
 
 T = TypeVar("T")
 
-TOWN = "zone/town"
+COMMON_WORLD = "main"  # The instance that all of a server's heroes share, and the only one of a local game.
+MAX_DEPTH = 1000
 
 
-def floor_scope(dungeon: str, depth: int) -> str:
-    """Return the name under which a floor is saved and looked up. Depth 0 is the town."""
-    return f"zone/{dungeon}/{depth}" if depth else TOWN
+@component
+class Address:
+    """Where a zone is in the world: one floor of one area, in the common world or in a delve."""
+
+    instance: Word
+    area: Word
+    floor: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 1
+
+    @property
+    def scope(self) -> str:
+        """The name under which the zone is saved and looked up."""
+        return f"zone/{self.instance}/{self.area}/{self.floor}"
+
+
+def instance_of_scope(scope: str) -> str | None:
+    """Return the instance in a zone's scope name, or None for a scope that is no zone's."""
+    return scope.split("/")[1] if scope.startswith("zone/") else None
 
 
 @component(name="place")
 class Place:
-    """The component that says which town or floor a zone is, and under which settings it is played."""
+    """The component that says which floor a zone is, and under which settings it is played."""
 
     name: Word
-    region: Word
-    dungeon: Word  # Empty for the town.
-    depth: Annotated[int, Field(ge=0, le=1000)]
+    region: Word  # The id of its style, or of its area if that is drawn. Empty for a map that a test has drawn.
+    address: Address
+    depth: Annotated[int, Field(ge=0, le=MAX_DEPTH)]  # How dangerous it is.
     start: Cell  # Where one arrives from above.
-    goal: Cell  # The way down, or the last boss.
+    goal: Cell  # The way down, or the boss.
+    seed: Word = ""  # Its instance's.
+    safe: bool = False  # Nobody can be harmed here.
     live: bool = False  # One tick a step; otherwise the zone waits for its heroes.
     shared: bool = False  # Part of a server's world, where heroes outlive death and victory.
     barren: bool = False  # It has nothing to take: it is part of a delve whose seed was chosen.
     casual: bool = False  # A local game in which heroes outlive death.
 
     @property
-    def safe(self) -> bool:
-        """Whether nobody can be harmed here."""
-        return not self.dungeon
+    def is_common(self) -> bool:
+        """Whether it is in a server's common world, which outlasts any one hero's visit."""
+        return self.shared and self.address.instance == COMMON_WORLD
 
 
 @component(name="clock")
@@ -113,7 +130,7 @@ class Zone:
     @property
     def scope(self) -> str:
         """The name under which this zone is saved and looked up."""
-        return floor_scope(self.place.dungeon, self.place.depth)
+        return self.place.address.scope
 
     def tick(self, now: int) -> None:
         """Move the clock to `now`, and run what is due. The caller may skip only ticks in which nothing is due."""

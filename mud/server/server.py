@@ -19,7 +19,7 @@ from mud.host.social.chat import ChatService
 from mud.host.social.hall_of_fame import HallOfFame
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.link.limits import BURST_SECONDS
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.zone import COMMON_WORLD
 from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
@@ -93,7 +93,7 @@ class Server:
         seed = None if self.settings.seed is None else checked_seed(str(self.settings.seed))
         if not sim.roster.begun:
             self.host.order("", Begin(seed or secrets.token_hex(8), live=True, shared=True))
-        elif seed and seed != (saved_seed := sim.roster.dungeons[MAIN_DUNGEON].seed):
+        elif seed and seed != (saved_seed := sim.roster.instances[COMMON_WORLD].seed):
             raise MudError(
                 f"The world in {self.store.path} has the seed {saved_seed}, not {seed}. "
                 "Leave the seed out to carry on, or give another --data folder to start afresh."

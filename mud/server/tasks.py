@@ -8,7 +8,7 @@ from mud.core.errors import MudError
 from mud.host.game_host import GameHost
 from mud.host.player import Player
 from mud.link.interfaces import SERVING_FAILED, ClientLink
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.zone import COMMON_WORLD
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from mud.store.records import DamagedRecord
 from mud.store.store import SaveFailed
@@ -69,7 +69,7 @@ async def between_steps(host: GameHost) -> None:
 
 def describe_moment(host: GameHost) -> str:
     """Return the step and the seed, which the log needs for a bug to be found again."""
-    return f"step {host.sim.steps}, seed {host.sim.roster.dungeons[MAIN_DUNGEON].seed!r}"
+    return f"step {host.sim.steps}, seed {host.sim.roster.instances[COMMON_WORLD].seed!r}"
 
 
 def guarded(client: ClientLink, host: GameHost, action: Callable[[], None]) -> None:

@@ -1,7 +1,7 @@
 """The ChangeSet, which a step hands to the save, and the state hash.
 
 All state is rows: one component of one entity, as JSON. Rows are grouped in scopes, which are loaded and dropped
-whole: "world" (the roster and whatever else spans zones), "zone/town", "zone/DUNGEON/DEPTH", and "hero/NAME" for a
+whole: "world" (the roster and whatever else spans zones), "zone/INSTANCE/AREA/FLOOR", and "hero/NAME" for a
 hero who is in no zone. The hash is the sum of every row's digest, so a step updates it from its own changes alone.
 """
 

@@ -9,17 +9,18 @@ from mud.core.component import Count, Word, command, component
 from mud.core.errors import Refusal
 from mud.core.registry import Registry
 from mud.core.ticks import rebase
-from mud.dungeon.floors import deepest
+from mud.rules.areas import floors_of
 from mud.rules.belongings import with_contents
+from mud.rules.campaign import campaign
 from mud.rules.items.stacks import Claim
 from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.lost_packs import LostPacks, lost_packs_here, place_lost_pack
 from mud.rules.reports import tell
 from mud.rules.space import Position
-from mud.rules.zone import Zone, floor_scope
-from mud.sim.falling import falling_onto
+from mud.rules.zone import COMMON_WORLD, Zone, instance_of_scope
+from mud.sim.falling import falling_into
 from mud.sim.party_directives import party_keys, touch_hero
-from mud.sim.roster import Dungeon
+from mud.sim.roster import Instance
 from mud.sim.simulation import Directive, Simulation
 from mud.sim.transit import send_hero
 
@@ -28,7 +29,7 @@ MAX_DELVES = 200
 
 @component(name="delve")
 class Delve:
-    """The component that marks a Dungeon as a delve. Both are on one entity of the world's scope."""
+    """The component that marks an Instance as a delve. Both are on one entity of the world's scope."""
 
     owner: Word  # Empty once its owner has opened another while guests were still in this one.
     entered: Count  # The world's counter when it was last entered, which tells the longest unused.
@@ -55,36 +56,41 @@ class EnterDelve(Directive):
 
 
 def delves(sim: Simulation) -> dict[str, Delve]:
-    """Return the open delves by dungeon id, the longest unused first."""
+    """Return the open delves by instance id, the longest unused first."""
     entities = sim.roster.entities
-    found = [(entities.need(e, Dungeon).id, entities.need(e, Delve)) for e in entities.query(Delve)]
+    found = [(entities.need(e, Instance).id, entities.need(e, Delve)) for e in entities.query(Delve)]
     return dict(sorted(found, key=lambda entry: entry[1].entered))
 
 
-def heroes_in_delve(sim: Simulation, dungeon: str) -> list[str]:
+def heroes_in_delve(sim: Simulation, instance: str) -> list[str]:
     """Return the keys of the heroes who are in a delve, or on their way to it."""
-    present = sim.roster.present
-    inside = [key for key, each in present.items() if each.scope.startswith(f"zone/{dungeon}/")]
-    coming = [key for key, each in present.items() if each.bound and each.bound.depth and each.bound.dungeon == dungeon]
-    return sorted(inside + coming)
+    scopes = {key: each.bound.address.scope if each.bound else each.scope for key, each in sim.roster.present.items()}
+    return sorted(key for key, scope in scopes.items() if instance_of_scope(scope) == instance)
 
 
 def delve_to_enter(sim: Simulation, key: str) -> Destination | None:
     """Return the floor to which `EnterDelve` would take a hero, if there is one."""
     known = delves(sim)
     for member in party_keys(sim, key):
-        if (there := sim.find_hero(member)) and there[0].place.dungeon in known:
-            return Destination(there[0].place.dungeon, there[0].place.depth)
+        if (there := sim.find_hero(member)) and there[0].place.address.instance in known:
+            return Destination(there[0].place.address)
     if here := sim.find_hero(key):
         zone, hero = here
         packs = zone.get(hero, LostPacks)
-        if packs and (floors := [floor for floor in packs.floors if floor.dungeon in known]):
-            return floors[0]
-    return next((Destination(id, 1) for id, delve in known.items() if delve.owner == key), None)
+        if packs and (floors := [floor for floor in packs.floors if floor.instance in known]):
+            return Destination(floors[0])
+    return next((_entrance(sim, id) for id, delve in known.items() if delve.owner == key), None)
 
 
-def _floor_scopes(sim: Simulation, dungeon: str) -> list[str]:
-    return [floor_scope(dungeon, depth) for depth in range(1, deepest(sim.catalog) + 1)]
+def _entrance(sim: Simulation, instance: str) -> Destination:
+    floors = floors_of(sim.catalog, campaign(sim.catalog).descent)
+    if not floors or not floors[0].area.is_private:
+        raise Refusal("This game has no delves.")
+    return Destination(floors[0].address(instance))
+
+
+def _floor_scopes(sim: Simulation, instance: str) -> tuple[str, ...]:
+    return sim.roster.instances[instance].scopes
 
 
 def _delves_to_close(sim: Simulation, key: str, limit: int) -> list[str]:
@@ -98,7 +104,7 @@ def _delves_to_close(sim: Simulation, key: str, limit: int) -> list[str]:
 
 
 def _erase_floor(sim: Simulation, name: str, town: Zone) -> None:
-    """Delete a floor's rows. Its lost packs go to the town first, so that no one can destroy another's."""
+    """Delete a floor's rows. Its lost packs go to a town first, so that no one can destroy another's."""
     scope = sim.touch(name)
     if floor := scope.zone:
         for pack in lost_packs_here(floor):
@@ -106,27 +112,29 @@ def _erase_floor(sim: Simulation, name: str, town: Zone) -> None:
                 values = [value for value in floor.entities.components(entity) if not isinstance(value, Position)]
                 town.entities.adopt(entity, [rebase(value, town.now - floor.now) for value in values])
             place_lost_pack(town, pack, town.place.start)
-            tell(
-                town, town.need(pack, Claim).hero, "The delve in which you fell has closed. Your pack is in the square."
-            )
-    for monster in falling_onto(sim, name):
-        sim.roster.entities.destroy(monster)
+            news = f"The delve in which you fell has closed. Your pack is in {town.place.name}."
+            tell(town, town.need(pack, Claim).hero, news)
     scope.erase()
 
 
+def _is_town(zone: Zone) -> bool:
+    return zone.place.safe and zone.place.address.instance == COMMON_WORLD
+
+
 def _check_in_town(sim: Simulation, key: str) -> None:
-    if not touch_hero(sim, key)[0].place.safe:
-        raise Refusal("A delve starts from the town.")
+    if not _is_town(touch_hero(sim, key)[0]):
+        raise Refusal("A delve starts from a town.")
+    _entrance(sim, COMMON_WORLD)
 
 
 def _go_in(sim: Simulation, key: str, destination: Destination) -> None:
-    holder = sim.roster.entity_of(Dungeon, destination.dungeon)
+    holder = sim.roster.entity_of(Instance, destination.address.instance)
     moment = sim.roster.next_serial()
     sim.roster.entities.set(holder, Delve(sim.roster.entities.need(holder, Delve).owner, moment))
     for member in party_keys(sim, key):
-        if member != key and (there := touch_hero(sim, member))[0].place.safe:
+        if member != key and _is_town((there := touch_hero(sim, member))[0]):
             tell(*there, "Your party is delving. Type delve to join them.", "good")
-    if sim.roster.dungeons[destination.dungeon].live:
+    if sim.roster.instances[destination.address.instance].live:
         tell(*touch_hero(sim, key), "This delve runs in live time. To make it wait for you: pace turns", "warning")
     send_hero(sim, key, destination)
 
@@ -140,15 +148,17 @@ def _open(sim: Simulation, key: str, opening: OpenDelve) -> None:
     for id in closing:
         for scope in _floor_scopes(sim, id):
             _erase_floor(sim, scope, touch_hero(sim, key)[0])
-        sim.roster.entities.destroy(sim.roster.entity_of(Dungeon, id))
+        for monster in falling_into(sim, id):
+            sim.roster.entities.destroy(monster)
+        sim.roster.entities.destroy(sim.roster.entity_of(Instance, id))
     for id, delve in delves(sim).items():
         if delve.owner == key:
-            sim.roster.entities.set(sim.roster.entity_of(Dungeon, id), Delve("", delve.entered))
-    dungeon = Dungeon(f"delve{sim.roster.next_serial()}", opening.seed, live=False, barren=opening.chosen)
-    sim.roster.create(dungeon, Delve(key, 0))
+            sim.roster.entities.set(sim.roster.entity_of(Instance, id), Delve("", delve.entered))
+    delve_instance = Instance(f"delve{sim.roster.next_serial()}", opening.seed, live=False, barren=opening.chosen)
+    sim.roster.create(delve_instance, Delve(key, 0))
     barren = " Since you chose it, there is nothing in it to take." if opening.chosen else ""
     tell(*touch_hero(sim, key), f"A delve opens, with the seed {opening.seed}. It waits for your turn.{barren}", "good")
-    _go_in(sim, key, Destination(dungeon.id, 1))
+    _go_in(sim, key, _entrance(sim, delve_instance.id))
 
 
 def _enter(sim: Simulation, key: str, _: EnterDelve) -> None:

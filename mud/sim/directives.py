@@ -12,19 +12,20 @@ from mud.core.errors import Refusal, suggest
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.grid.geometry import MAX_SIDE
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.areas import Floor, deepest, find_floor
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind
-from mud.rules.movement.travel import Destination
+from mud.rules.movement.travel import Destination, home
 from mud.rules.multiplayer.lingering import LingerExpired, Lingering, Returning, in_live_fight, linger
 from mud.rules.multiplayer.parties import MAX_PARTY, PartyMember
 from mud.rules.reports import Told
 from mud.rules.space import Position
-from mud.rules.zone import TOWN, floor_scope
+from mud.rules.zone import COMMON_WORLD
 from mud.sim.party_directives import party_size
-from mud.sim.roster import WORLD_ID, Dungeon, Newcomer, Presence, World
+from mud.sim.roster import WORLD_ID, Instance, Newcomer, Presence, World
 from mud.sim.scopes import hero_scope
 from mud.sim.simulation import Directive, Simulation
-from mud.sim.transit import TOWN_SQUARE, Away, send_hero
+from mud.sim.transit import Away, send_hero
 from mud.sim.zone_creation import create_zone, plan_from_drawing
 
 DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is chosen.
@@ -34,18 +35,22 @@ _MapRow = Annotated[str, Field(max_length=MAX_SIDE)]
 
 @command(name="begin")
 class Begin(Directive):
-    """The directive that creates the world and its main dungeon. It is the first order of every game."""
+    """The directive that creates the world and its common instance. It is the first order of every game."""
 
     seed: Word
     live: bool = False
     shared: bool = False
-    depth: Annotated[int, Field(ge=0, le=1000)] = 0  # Where heroes start.
+    depth: Annotated[int, Field(ge=0, le=1000)] = 0  # Where heroes start in the main descent. 0 is the game's start.
     drawn: Annotated[tuple[_MapRow, ...], Field(max_length=MAX_SIDE)] = ()  # A map that takes the place of that floor.
     legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=256)] = ()
     casual: bool = False
 
     def needed_scopes(self, sim: Simulation, key: str) -> Iterable[str]:
-        return [floor_scope(MAIN_DUNGEON, self.depth)] if self.drawn else []
+        return [self.floor(sim.catalog).address().scope] if self.drawn else []
+
+    def floor(self, catalog: Catalog) -> Floor:
+        """Return where heroes start. In a game with no main descent, a drawn map stands in for the start."""
+        return find_floor(catalog, None, self.depth if deepest(catalog) else 0)
 
 
 @command(name="join")
@@ -78,15 +83,15 @@ class Send(Directive):
 
 @command(name="set_pace")
 class SetPace(Directive):
-    """The directive to make a dungeon live, or make it wait for its heroes."""
+    """The directive to make an instance live, or make it wait for its heroes."""
 
-    dungeon: Word  # The town keeps the pace of the main one.
+    dungeon: Word  # The instance's id.
     live: bool
 
 
 @command(name="close_zone")
 class CloseZone(Directive):
-    """The directive to send the heroes of a zone that keeps failing to the town, and keep others out."""
+    """The directive to send the heroes of a zone that keeps failing home, and keep others out."""
 
     scope: Word
 
@@ -118,11 +123,13 @@ def class_by_number_or_name(catalog: Catalog, typed: str) -> Kind:
 def _begin(sim: Simulation, key: str, begin: Begin) -> None:
     if sim.roster.begun:
         raise Refusal("The game has already begun.")
-    sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, Destination(MAIN_DUNGEON, begin.depth), begin.casual)])
-    sim.roster.put(dungeon := Dungeon(MAIN_DUNGEON, begin.seed, begin.live))
+    floor = begin.floor(sim.catalog)
+    start = Destination(floor.address()) if begin.depth else None
+    sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, start, begin.casual)])
+    sim.roster.put(common := Instance(COMMON_WORLD, begin.seed, begin.live))
     if begin.drawn:
         plan = plan_from_drawing(sim.catalog, begin.drawn, dict(begin.legend))
-        create_zone(sim, sim.touch(floor_scope(MAIN_DUNGEON, begin.depth)), plan, dungeon, begin.depth)
+        create_zone(sim, sim.touch(floor.address().scope), plan, common, floor)
 
 
 def _join(sim: Simulation, key: str, join: Join) -> None:
@@ -141,14 +148,15 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
         sim.roster.put(Presence(key, hero_scope(key), away[0], travellers.need(away[0], Away).bound))
     else:
         newcomer = Newcomer(join.name, class_named(sim.catalog, join.kind).id)
-        sim.roster.put(Presence(key, hero_scope(key), bound=sim.roster.world.home, newcomer=newcomer))
+        start = sim.roster.world.home or home(sim.catalog)
+        sim.roster.put(Presence(key, hero_scope(key), bound=start, newcomer=newcomer))
 
 
 def leave(sim: Simulation, key: str, _: object = None) -> None:
     """Take a hero out of its zone and off the roster. It will come back on the same cell."""
     if here := sim.find_hero(key):
         zone, hero = here
-        send_hero(sim, key, Destination(zone.place.dungeon, zone.place.depth, zone.need(hero, Position).cell))
+        send_hero(sim, key, Destination(zone.place.address, zone.need(hero, Position).cell))
     sim.roster.entities.destroy(sim.roster.entity_of(Presence, key))
 
 
@@ -172,11 +180,11 @@ def _send(sim: Simulation, key: str, order: Send) -> None:
 
 
 def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
-    if pace.dungeon not in sim.roster.dungeons:
-        raise Refusal("There is no such dungeon.")
-    sim.roster.put(replace(sim.roster.dungeons[pace.dungeon], live=pace.live))
+    if pace.dungeon not in sim.roster.instances:
+        raise Refusal("There is no such instance.")
+    sim.roster.put(replace(sim.roster.instances[pace.dungeon], live=pace.live))
     for zone in sim.awake_zones():
-        if (zone.place.dungeon or MAIN_DUNGEON) == pace.dungeon:
+        if zone.place.address.instance == pace.dungeon:
             sim.touch(zone.scope)
             zone.set(zone.id, replace(zone.place, live=pace.live))
             # A waiting floor would wait for ever for a hero whose player has gone.
@@ -186,11 +194,11 @@ def _set_pace(sim: Simulation, key: str, pace: SetPace) -> None:
 
 
 def _close_zone(sim: Simulation, key: str, close: CloseZone) -> None:
-    if close.scope == TOWN:
-        raise Refusal("The town can't be closed.")
+    if close.scope == home(sim.catalog).address.scope:
+        raise Refusal("The start can't be closed.")
     sim.roster.change_world(closed=tuple(sorted({*sim.roster.world.closed, close.scope})))
     for hero in sorted(each.key for each in sim.roster.present.values() if each.scope == close.scope):
-        send_hero(sim, hero, TOWN_SQUARE)
+        send_hero(sim, hero, home(sim.catalog))
 
 
 def _reopen_zones(sim: Simulation, key: str, _: ReopenZones) -> None:

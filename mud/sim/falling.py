@@ -10,8 +10,8 @@ from mud.rules.combat.health import alive
 from mud.rules.movement.travel import arrive, remove_travellers
 from mud.rules.reports import report
 from mud.rules.space import Position, Spot, cells_outward, danger, is_free
-from mud.rules.terrain.treading import FellFromAbove, MonsterFalling
-from mud.rules.zone import Zone, floor_scope
+from mud.rules.terrain.treading import FellFromAbove, MonsterFalling, floor_below
+from mud.rules.zone import Zone, instance_of_scope
 from mud.sim.simulation import Simulation
 
 # The most fallen monsters on one floor, or on the way to it. Any more vanish, so restocking can't fill a floor.
@@ -31,6 +31,11 @@ class Falling:
 def falling_onto(sim: Simulation, scope: str) -> list[Entity]:
     world = sim.roster.entities
     return [entity for entity in world.query(Falling) if world.need(entity, Falling).onto == scope]
+
+
+def falling_into(sim: Simulation, instance: str) -> list[Entity]:
+    world = sim.roster.entities
+    return [each for each in world.query(Falling) if instance_of_scope(world.need(each, Falling).onto) == instance]
 
 
 def land_fallen(sim: Simulation, zone: Zone) -> None:
@@ -58,9 +63,9 @@ def _landing_cell(zone: Zone, above: Cell) -> Cell | None:
 
 def _start_falling(sim: Simulation, message: MonsterFalling) -> None:
     zone, monster = sim.touch(message.scope).zone, message.monster
-    if zone is None or not alive(zone, monster):
+    if zone is None or not alive(zone, monster) or not (below_address := floor_below(zone)):
         return
-    onto = floor_scope(zone.place.dungeon, zone.place.depth + 1)
+    onto = below_address.scope
     if len(falling_onto(sim, onto)) >= MAX_FALLEN:
         destroy(zone, monster)
         return

@@ -7,19 +7,21 @@ from mud.content.catalog import Catalog
 from mud.content.loader import load_catalog
 from mud.core.bundled import bundled_folder
 from mud.core.registry import Registry
-from mud.dungeon import layouts, regions, vaults
-from mud.dungeon import town as town_map
+from mud.dungeon import layouts, redrawing, regions, relinking, vaults
 from mud.rules import (
     abilities,
     activities,
     ai,
+    areas,
     belongings,
+    campaign,
     effects,
     habitat,
     heroes,
     items,
     kinds,
     progression,
+    rooms,
     sides,
     space,
     stats,
@@ -32,7 +34,7 @@ from mud.rules import (
 from mud.rules.abilities import triggers
 from mud.rules.combat import health, hitbox, hurtbox
 from mud.rules.effects import split_and_swap, statuses
-from mud.rules.movement import interact, itinerary, travel, walking
+from mud.rules.movement import interact, itinerary, links, travel, walking, ways
 from mud.rules.multiplayer import lingering, lost_packs, parties, restock, trading
 from mud.rules.perception import memory, sight
 from mud.rules.progression import endings
@@ -84,7 +86,6 @@ FEATURES = (
     zone,
     layouts,
     regions,
-    town_map,
     vaults,
     party_directives,
     delves,
@@ -93,6 +94,13 @@ FEATURES = (
     roster,
     staging,
     transit,
+    campaign,
+    areas,
+    rooms,
+    links,
+    ways,
+    redrawing,
+    relinking,
 )
 
 

@@ -1,4 +1,4 @@
-"""The state that spans zones, kept in the scope "world": the game's settings, its dungeons, and who is present."""
+"""The state that spans zones, kept in the scope "world": the game's settings, its instances, and who is present."""
 
 from dataclasses import replace
 from typing import Any
@@ -17,7 +17,7 @@ class World:
     """The settings and counters of a whole game. It is on the entity `WORLD_ID`."""
 
     shared: bool  # It is a server's world, and not one local hero's.
-    home: Destination  # Where new heroes start.
+    home: Destination | None = None  # Where new heroes start, if not at the game's start.
     casual: bool = False
     zones: Count = 0  # How many zones have been made: the last serial given out.
     counter: Count = WORLD_ID  # The last number given to an entity of the world, a party or a delve.
@@ -25,13 +25,14 @@ class World:
 
 
 @component(name="dungeon")
-class Dungeon:
-    """A stack of floors made from one seed: the main dungeon, or a delve."""
+class Instance:
+    """One copy of the world's areas, made from one seed: the common world, or a delve."""
 
     id: Word
     seed: Word
     live: bool
     barren: bool = False  # Nothing can be found in it.
+    scopes: tuple[Word, ...] = ()  # Of a delve: the zones that have been made in it.
 
 
 @component
@@ -54,17 +55,17 @@ class Presence:
 
 
 class Roster:
-    """An index of the world's scope: who is present, which zones they keep awake, and which dungeons exist."""
+    """An index of the world's scope: who is present, which zones they keep awake, and which instances exist."""
 
     def __init__(self, entities: Entities) -> None:
         self.entities = entities
         self.present: dict[str, Presence] = {}
-        self.dungeons: dict[str, Dungeon] = {}
+        self.instances: dict[str, Instance] = {}
         self.in_transit: set[str] = set()
         self.awake: dict[str, int] = {}  # How many heroes each zone has.
         self._holders: dict[tuple[type, str], Entity] = {}
         entities.watch(Presence, self._presence_changed)
-        entities.watch(Dungeon, self._dungeon_changed)
+        entities.watch(Instance, self._instance_changed)
 
     @property
     def begun(self) -> bool:
@@ -85,15 +86,15 @@ class Roster:
     def create(self, *components: object) -> Entity:
         return self.entities.adopt(self.next_serial(), components)
 
-    def put(self, entry: Presence | Dungeon) -> None:
-        """Add a presence or a dungeon, or replace the one of the same name."""
+    def put(self, entry: Presence | Instance) -> None:
+        """Add a presence or an instance, or replace the one of the same name."""
         if holder := self.entity_of(type(entry), entry.key if isinstance(entry, Presence) else entry.id):
             self.entities.set(holder, entry)
         else:
             self.create(entry)
 
-    def entity_of(self, kind: type[Presence | Dungeon], name: str) -> Entity:
-        """Return the entity that holds a presence or a dungeon. Other features may keep components on it too."""
+    def entity_of(self, kind: type[Presence | Instance], name: str) -> Entity:
+        """Return the entity that holds a presence or an instance. Other features may keep components on it too."""
         return self._holders.get((kind, name), NOBODY)
 
     def _presence_changed(self, entity: Entity, old: Presence | None, new: Presence | None) -> None:
@@ -111,12 +112,12 @@ class Roster:
             else:
                 self.awake[new.scope] = self.awake.get(new.scope, 0) + 1
 
-    def _dungeon_changed(self, entity: Entity, old: Dungeon | None, new: Dungeon | None) -> None:
+    def _instance_changed(self, entity: Entity, old: Instance | None, new: Instance | None) -> None:
         if old:
-            del self.dungeons[old.id], self._holders[Dungeon, old.id]
+            del self.instances[old.id], self._holders[Instance, old.id]
         if new:
-            self.dungeons[new.id], self._holders[Dungeon, new.id] = new, entity
+            self.instances[new.id], self._holders[Instance, new.id] = new, entity
 
 
 def register(registry: Registry) -> None:
-    registry.component(World, Dungeon, Presence)
+    registry.component(World, Instance, Presence)

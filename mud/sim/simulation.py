@@ -15,7 +15,7 @@ from mud.core.registry import Hook, Registry
 from mud.rules.perception.memory import update_memory
 from mud.rules.reports import ObservableEvent, Report
 from mud.rules.turns import Refused, perform_order
-from mud.rules.zone import Zone, floor_scope
+from mud.rules.zone import Zone
 from mud.sim import pace
 from mud.sim.changes import HASH_MASK, WORLD, ChangeSet, Order, Row, ZoneCheckpoint
 from mud.sim.roster import Roster
@@ -255,4 +255,4 @@ class Simulation:
 def _destination(sim: Simulation, key: str) -> str:
     bound = sim.roster.present[key].bound
     assert bound
-    return floor_scope(bound.dungeon, bound.depth)
+    return bound.address.scope

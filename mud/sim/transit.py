@@ -5,21 +5,22 @@ from dataclasses import replace
 from mud.core.component import NOBODY, Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import Tick, rebase
-from mud.dungeon.floors import deepest, plan_floor
+from mud.dungeon.floors import plan_floor
+from mud.rules.areas import floor_at, starting_floor
 from mud.rules.belongings import Held
 from mud.rules.combat.health import Dead
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, create_entity
-from mud.rules.movement.travel import FOLLOWERS, Depart, Destination, arrive, is_bound_to_floor, remove_travellers
+from mud.rules.movement.travel import FOLLOWERS, Depart, Destination, arrive, home, is_bound_to_floor, remove_travellers
 from mud.rules.reports import Told
-from mud.rules.zone import Zone, floor_scope
+from mud.rules.zone import Address, Zone
 from mud.sim.falling import falling_onto, land_fallen
 from mud.sim.roster import Presence
 from mud.sim.scopes import Scope, hero_scope
 from mud.sim.simulation import ARRIVE, Simulation
 from mud.sim.zone_creation import create_zone
 
-TOWN_SQUARE = Destination(MAIN_DUNGEON, 0)
+__all__ = ["Away", "home", "is_open", "register", "send_hero"]
 
 
 @component(name="away")
@@ -41,11 +42,10 @@ def send_hero(sim: Simulation, key: str, destination: Destination, *, followed: 
     sim.roster.put(replace(presence, scope=hero_scope(key), bound=destination))
 
 
-def reachable_destination(sim: Simulation, destination: Destination) -> Destination:
-    """Return the destination, or the town if there is no such floor or it has been closed."""
-    exists = destination.dungeon in sim.roster.dungeons and destination.depth <= deepest(sim.catalog)
-    closed = floor_scope(destination.dungeon, destination.depth) in sim.roster.world.closed
-    return destination if not destination.depth or (exists and not closed) else TOWN_SQUARE
+def is_open(sim: Simulation, address: Address) -> bool:
+    """Return whether a hero can go to an address: its floor and its instance exist, and it has not been closed."""
+    exists = address.instance in sim.roster.instances and floor_at(sim.catalog, address) is not None
+    return exists and (address.scope not in sim.roster.world.closed or address == home(sim.catalog).address)
 
 
 def _move_out_of_zone(sim: Simulation, presence: Presence, destination: Destination, followed: bool) -> None:
@@ -76,23 +76,22 @@ def _arrive(sim: Simulation, key: str) -> None:
     presence = sim.roster.present[key]
     bound = presence.bound
     assert bound
-    if reachable_destination(sim, bound) != bound:
-        sim.tell(key, Told(NOBODY, "That floor is closed or gone, so you are taken to the town.", "warning"))
-        send_hero(sim, key, TOWN_SQUARE)
+    floor = floor_at(sim.catalog, bound.address)
+    if floor is None or not is_open(sim, bound.address):
+        start = starting_floor(sim.catalog).name
+        sim.tell(key, Told(NOBODY, f"That floor is closed or gone, so you are taken to {start}.", "warning"))
+        send_hero(sim, key, home(sim.catalog))
         return
-    scope = sim.touch(floor_scope(bound.dungeon, bound.depth))
-    dungeon = sim.roster.dungeons[bound.dungeon if bound.depth else MAIN_DUNGEON]
-    zone = scope.zone or create_zone(
-        sim, scope, plan_floor(sim.catalog, dungeon.seed, bound.depth), dungeon, bound.depth
-    )
-    if zone.place.live != dungeon.live:
-        zone.set(zone.id, replace(zone.place, live=dungeon.live))
+    scope, instance = sim.touch(bound.address.scope), sim.roster.instances[bound.address.instance]
+    zone = scope.zone or create_zone(sim, scope, plan_floor(sim.catalog, instance.seed, floor), instance, floor)
+    if zone.place.live != instance.live:
+        zone.set(zone.id, replace(zone.place, live=instance.live))
     if new := presence.newcomer:
         travellers = [create_entity(zone, new.kind, PlayerHero(key), Identity(new.kind, new.name))]
     else:
         travellers = _move_into_zone(zone, sim.touch(presence.scope), presence.hero)
     for traveller in travellers:
-        arrive(zone, traveller, bound.near)
+        arrive(zone, traveller, bound.near, bound.site)
     sim.roster.put(Presence(key, scope.name, travellers[0]))
     if falling_onto(sim, scope.name):
         zone.events.drain()  # What a new floor is stocked with is counted first.

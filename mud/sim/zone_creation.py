@@ -6,16 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from mud.content.catalog import Catalog
+from mud.core.component import NOBODY
 from mud.core.entities import COUNTER_BITS
 from mud.core.errors import MudError, suggest
 from mud.core.rng import Rng
+from mud.dungeon.floors import stream_name
 from mud.dungeon.plan import FloorPlan, Spawn
+from mud.dungeon.redrawing import note_drawing
 from mud.grid.geometry import MAX_SIDE
+from mud.rules.areas import Floor
 from mud.rules.kinds import Kind
+from mud.rules.movement.travel import LinkSites
 from mud.rules.space import spawn
 from mud.rules.tiles import Terrain, Tile
-from mud.rules.zone import Clock, Place, Zone
-from mud.sim.roster import Dungeon
+from mud.rules.zone import COMMON_WORLD, Address, Clock, Place, Zone
+from mud.sim.roster import Instance
 from mud.sim.scopes import Scope
 from mud.sim.simulation import Simulation
 
@@ -31,31 +36,38 @@ DRAWN_TILES = {
 }
 
 
-def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, dungeon: Dungeon, depth: int) -> Zone:
+def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, instance: Instance, floor: Floor) -> Zone:
     """Fill an empty scope with a new zone and all that its plan spawns."""
     world = sim.roster.change_world(zones=sim.roster.world.zones + 1)
-    dungeon_id = dungeon.id if depth else ""
-    place = Place(plan.name, plan.region, dungeon_id, depth, plan.start, plan.goal, dungeon.live)
-    place = replace(place, shared=world.shared, barren=dungeon.barren, casual=world.casual)
-    own = [
+    if instance.id != COMMON_WORLD and scope.name not in instance.scopes:
+        sim.roster.put(replace(instance, scopes=(*instance.scopes, scope.name)))
+    address, safe = Address(instance.id, floor.area.id, floor.number), floor.area.is_safe and bool(plan.region)
+    place = Place(plan.name, plan.region, address, floor.depth, plan.start, plan.goal, instance.seed, safe)
+    place = replace(place, live=instance.live, shared=world.shared, barren=instance.barren, casual=world.casual)
+    own: list[object] = [
         place,
-        Clock(0, 0, Rng.of(dungeon.seed, depth, "play").state),
+        Clock(0, 0, Rng.of(*stream_name(sim.catalog, instance.seed, floor), "play").state),
         Terrain(plan.cells.shape[1], plan.palette, plan.cells.tobytes()),
+        LinkSites(plan.sites),
     ]
     scope.rebuild(sim.registry, sim.catalog, {world.zones << COUNTER_BITS: own})
     zone = scope.zone
     assert zone
     zone.entities.journal.update({(zone.id, type(value)): None for value in own})  # So that they are saved.
+    spawned = []
     for each in plan.spawns:
-        if dungeon.barren and _is_treasure(sim.catalog.get(Kind, each.kind)):
-            continue
-        if entity := spawn(zone, each.kind, each.cell, *each.components):
-            zone.entities.tag(entity, *each.tags)
+        withheld = instance.barren and _is_treasure(sim.catalog, each.kind)
+        spawned.append(NOBODY if withheld else spawn(zone, each.kind, each.cell, *each.components))
+        if spawned[-1]:
+            zone.entities.tag(spawned[-1], *each.tags)
+    if floor.area.map and plan.region:
+        note_drawing(zone, plan, spawned)
     zone.events.drain()
     return zone
 
 
-def _is_treasure(kind: Kind) -> bool:
+def _is_treasure(catalog: Catalog, id: str) -> bool:
+    kind = catalog.get(Kind, id)
     return kind.section == "item" or not TREASURE_TAGS.isdisjoint(kind.tags)
 
 

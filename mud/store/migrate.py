@@ -1,7 +1,8 @@
 """Makes a new save, and brings an old one up to date.
 
-A migration is `NNNN_name.sql`, or `NNNN_name.py` with a function `migrate(db)`. Each runs in one transaction, along
-with the new version number and the new hash, so a save is always wholly in one format.
+A migration is `NNNN_name.sql`, or `NNNN_name.py` with a function `migrate(db)`, which returns the new name of any
+scope that it has renamed. Each runs in one transaction, along with the new version number and the new hash, so a save
+is always wholly in one format.
 """
 
 import runpy
@@ -98,7 +99,8 @@ def _apply(db: sqlite3.Connection, file: Path) -> None:
         db.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else 0)
         try:
             if file.suffix == ".py":
-                runpy.run_path(str(file))["migrate"](db)
+                renamed = runpy.run_path(str(file))["migrate"](db) or {}
+                damage = {renamed.get(scope, scope): error for scope, error in damage.items()}
             else:
                 for statement in _statements(file.read_text(encoding="utf-8")):
                     db.execute(statement)

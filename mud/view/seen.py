@@ -6,20 +6,21 @@ from typing import NamedTuple, Self
 from mud.core.component import Entity
 from mud.grid.geometry import Cell
 from mud.rules.abilities.definition import Ability
+from mud.rules.areas import Floor
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Status
 from mud.rules.perception.sight import Look
-from mud.rules.zone import Place
+from mud.rules.zone import Address, Place
 from mud.view.messages import Message
 
 
 class KnownPlace(NamedTuple):
-    """The town or the floor that the hero is on. Unlike the zone's own Place, it does not say where the stairs are."""
+    """The floor that the hero is on. Unlike the zone's own Place, it does not say where the stairs are."""
 
     id: Entity  # The zone's, which tells two floors of the same name apart.
     name: str
     region: str
-    dungeon: str  # Empty for the town.
+    address: Address
     depth: int
     safe: bool  # Nobody can be harmed here.
     live: bool  # Time passes by itself. Otherwise it waits for the heroes.
@@ -29,8 +30,19 @@ class KnownPlace(NamedTuple):
 
     @classmethod
     def of(cls, zone_id: Entity, place: Place) -> Self:
-        where = place.name, place.region, place.dungeon, place.depth
+        where = place.name, place.region, place.address, place.depth
         return cls(zone_id, *where, place.safe, place.live, place.shared, place.barren, place.casual)
+
+
+class KnownWay(NamedTuple):
+    """A way out that the hero has seen: stairs, a door or a portal."""
+
+    name: str  # Such as "stairs down", or "door to the inn".
+    floor: Floor  # Where it leads.
+    address: Address
+    onward: bool  # It is the way on from the floor's goal.
+    walk_in: bool  # It is taken by stepping onto it, as all but stairs are.
+    ends: tuple[str, str]  # Names for this end and the far one: "up" or "down" at a start or a goal, or else a link's.
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from mud.rules.abilities.energy import Energy, EnergyPart
 from mud.rules.abilities.shapes import Bolt
 from mud.rules.abilities.wind_ups import threatens
 from mud.rules.activities.travelling import approach
+from mud.rules.areas import Floor, Room, floor_of
 from mud.rules.combat.health import Health
 from mud.rules.combat.hitbox import HitboxPart
 from mud.rules.effects.damage import Odds, StrikeEffect
@@ -30,9 +31,11 @@ from mud.rules.items.identification import remembered_look
 from mud.rules.items.stacks import gold
 from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.interact import UsePart, seems_spent
+from mud.rules.movement.ways import remembered_ways
 from mud.rules.perception.memory import MapMemory, Sighting, Sightings, remembered_things
 from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, look_of, sight_of
 from mud.rules.progression.recovery import vigour
+from mud.rules.rooms import room_at
 from mud.rules.sides import hostile
 from mud.rules.space import Position, body_at, danger
 from mud.rules.states.definition import CombatMachine
@@ -43,7 +46,17 @@ from mud.rules.tiles import Tile
 from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
 from mud.rules.zone import Zone
 from mud.view.disguised_tiles import DisguisedTiles
-from mud.view.seen import AbilitySlot, KnownPlace, KnownThing, ListedRow, Meter, SeenCreature, SeenStatus, SeenWindUp
+from mud.view.seen import (
+    AbilitySlot,
+    KnownPlace,
+    KnownThing,
+    KnownWay,
+    ListedRow,
+    Meter,
+    SeenCreature,
+    SeenStatus,
+    SeenWindUp,
+)
 
 
 def _is_harmful(kind: Kind) -> bool:
@@ -151,6 +164,37 @@ class View:
     def stairs(self) -> list[Cell]:
         """The cells of all the stairs that the hero remembers."""
         return self.remembered_cells(lambda tile: tile.stairs)
+
+    @cached_property
+    def ways(self) -> dict[Cell, KnownWay]:
+        """The ways out that the hero remembers, by their cells."""
+        ways = {}
+        for cell, way in remembered_ways(self._zone, self.hero).items():
+            tile = self._zone.ground.tile(cell)
+            name = f"{tile.name} to {way.floor.name}" if way.end else tile.name
+            ways[cell] = KnownWay(name, way.floor, way.destination.address, way.onward, not tile.stairs, way.ends)
+        return ways
+
+    @cached_property
+    def way_cells(self) -> list[Cell]:
+        """The cells of `stairs`, even those that lead nowhere, and then of the other `ways`."""
+        return [*self.stairs, *(cell for cell, way in self.ways.items() if way.walk_in)]
+
+    def way_name(self, cell: Cell) -> str:
+        """Return what to call a remembered cell as a way on: its tile's name and, for a link, where it leads."""
+        tile = self.tile(cell)
+        return self.ways[cell].name if cell in self.ways else tile.name if tile else ""
+
+    @property
+    def floor(self) -> Floor:
+        """The floor that the hero is on, as the packs describe it."""
+        return floor_of(self._zone)
+
+    @property
+    def room(self) -> Room | None:
+        """The named part of a drawn area that the hero is in."""
+        key = room_at(self._zone, self.cell)
+        return self.floor.area.rooms[key] if key else None
 
     def touching(self, origin: Cell, cell: Cell) -> bool:
         """Return whether two cells are neighbours, and the hero knows that no corner is between them."""

@@ -102,7 +102,7 @@ def test_check_counts_what_a_new_pack_adds(tmp_path):
     status, out, _ = mud("check", pack, "--seeds", 1, "--json")
     after = json.loads(out)["counts"]
     assert status == 0
-    assert list(after) == ["classes", "monsters", "items", "abilities", "statuses", "vaults", "quests", "depths"]
+    assert " ".join(after) == "classes monsters items abilities statuses vaults quests areas depths"
     assert {name: after[name] - before[name] for name in after if after[name] != before[name]} == dict.fromkeys(
         ["monsters", "abilities", "statuses"], 1
     )

@@ -5,22 +5,21 @@ import typing
 
 from mud.content.field_types import FieldType
 from mud.core.rng import Rng
-from mud.dungeon.floors import deepest
 from mud.rules.abilities.casting import Cast
 from mud.rules.abilities.definition import Ability
+from mud.rules.areas import deepest
 from mud.rules.items.equipment import Equip
 from mud.rules.items.handling import Drop, Get
 from mud.rules.items.stacks import Stack, gold, items_in
 from mud.rules.items.using import Throw, Use
 from mud.rules.kinds import Kind
-from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.trading import ExchangeGoods, Goods, OfferedStack
 from mud.rules.progression.skills import Skill
 from mud.sim.delves import OpenDelve
 from mud.sim.directives import Send
 from mud.sim.simulation import Directive
 from mud.sim.staging import Affect, Conjure
-from tests.stage import zone_behind
+from tests.stage import at_depth, zone_behind
 
 
 class RandomCommands:
@@ -87,7 +86,7 @@ class RandomCommands:
         ]
         return rng.choice(
             [
-                Send(Destination(view.place.dungeon or "main", rng.below(deepest(self.catalog) + 1))),
+                Send(at_depth(rng.below(deepest(self.catalog) + 1), instance=view.place.address.instance)),
                 Conjure(rng.choice(kinds), view.cell),
                 Affect(view.hero, '{"do": "experience", "amount": 300}'),
             ]

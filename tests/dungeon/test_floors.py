@@ -9,15 +9,16 @@ from mud.core.errors import MudError
 from mud.core.rng import Rng
 from mud.dungeon import cellset
 from mud.dungeon.draft import FloorDraft
-from mud.dungeon.floors import deepest, plan_floor
 from mud.dungeon.plan import Spawn
-from mud.dungeon.regions import region_at
+from mud.dungeon.regions import Region
 from mud.dungeon.validation import dungeon_faults, floor_faults
 from mud.dungeon.vaults import Vault, place_vault
+from mud.rules.areas import deepest, find_floor
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Wired
 from mud.sim.features import load_world
 from mud.sim.zone_creation import plan_from_drawing
+from tests.stage import plan_at
 
 _, CATALOG = load_world()
 
@@ -28,37 +29,37 @@ def test_every_floor_is_sound(seeds):
 
 
 def test_a_floor_depends_on_its_seed_and_depth_alone():
-    hashes = {(seed, depth): plan_floor(CATALOG, seed, depth).hash() for seed in "ab" for depth in range(1, 13)}
+    hashes = {(seed, depth): plan_at(CATALOG, seed, depth).hash() for seed in "ab" for depth in range(1, 13)}
     assert len(set(hashes.values())) == len(hashes)
-    assert {key: plan_floor(CATALOG, *key).hash() for key in reversed(hashes)} == hashes
+    assert {key: plan_at(CATALOG, *key).hash() for key in reversed(hashes)} == hashes
 
 
 def test_a_new_monster_is_met_at_its_depths_and_moves_no_wall():
     toml = '[monster.newt]\nname = "newt"\nglyph = "n"\nfound = { depths = 2, weight = 1000, group = 2 }'
     _, catalog = load_world(text=toml)
-    plans = [plan_floor(catalog, "1", depth) for depth in (1, 2, 3)]
+    plans = [plan_at(catalog, "1", depth) for depth in (1, 2, 3)]
     assert [any(spawn.kind == "newt" for spawn in plan.spawns) for plan in plans] == [False, True, False]
-    assert (plans[1].cells == plan_floor(CATALOG, "1", 2).cells).all()
+    assert (plans[1].cells == plan_at(CATALOG, "1", 2).cells).all()
 
 
 def test_every_vault_fits_on_a_floor():
     placed = set()
     for vault in CATALOG.all(Vault).values():
-        draft = FloorDraft(CATALOG, Rng.of(vault.id), vault.depths[0], "wall")
-        place_vault(draft, region_at(CATALOG, draft.depth), vault)
+        draft = FloorDraft(CATALOG, Rng.of(vault.id), find_floor(CATALOG, None, vault.depths[0]), "wall")
+        place_vault(draft, CATALOG.get(Region, draft.floor.region), vault)
         placed |= {vault.id} if draft.editable != cellset.INSIDE and draft.spawns else set()
     assert placed == set(CATALOG.all(Vault)) and len(placed) >= 20
 
 
 def test_the_town_is_small_and_its_stairs_are_near():
-    town = plan_floor(CATALOG, "any", 0)
+    town = plan_at(CATALOG, "any", 0)
     assert town.cells.shape <= (18, 56) and abs(town.start[0] - town.goal[0]) + abs(town.start[1] - town.goal[1]) <= 5
-    assert list(floor_faults(CATALOG, town, 0)) == []
+    assert list(floor_faults(CATALOG, town, find_floor(CATALOG, None, 0))) == []
 
 
 def test_two_who_claim_one_spot_stand_side_by_side():
     toml = "".join(f'[person.{id}]\nname = "x"\nglyph = "p"\ntown = {{ spot = "gate" }}\n' for id in ("aa", "ab"))
-    town = plan_floor(load_world(text=toml)[1], "1", 0)
+    town = plan_at(load_world(text=toml)[1], "1", 0)
     (x, y), (i, j) = [spawn.cell for spawn in town.spawns if spawn.kind in ("aa", "ab")]
     assert abs(x - i) + abs(y - j) == 1
 
@@ -68,7 +69,7 @@ def faults_of(row, *spawns):
     legend = {"S": "secret_door", ":": "chasm", "K": "locked_gate", "G": "portcullis", "^": "dart_trap", "g": "goblin"}
     plan = plan_from_drawing(CATALOG, [edge, f"#{row}#", edge], legend | {"k": "key_hook"})
     plan = replace(plan, start=(row.index("<") + 1, 1), spawns=(*plan.spawns, *spawns))
-    return " ".join(floor_faults(CATALOG, plan, 1))
+    return " ".join(floor_faults(CATALOG, plan, find_floor(CATALOG, None, 1)))
 
 
 def wired(kind, x, to):
@@ -99,9 +100,9 @@ def test_the_validator_finds_what_is_wrong(row, spawns, fault):
 
 
 def test_the_validator_misses_a_boss_that_is_not_there():
-    plan = plan_floor(CATALOG, "1", deepest(CATALOG))
+    plan = plan_at(CATALOG, "1", deepest(CATALOG))
     others = tuple(spawn for spawn in plan.spawns if "boss" not in CATALOG.get(Kind, spawn.kind).parts)
-    assert "the boss" in " ".join(floor_faults(CATALOG, replace(plan, spawns=others), deepest(CATALOG)))
+    assert "the boss" in " ".join(floor_faults(CATALOG, replace(plan, spawns=others), find_floor(CATALOG, None, 12)))
 
 
 VAULT = '[vault.v]\ninherit = "common"\ndepths = 1\n'
@@ -136,10 +137,10 @@ def test_bad_content_is_refused_with_its_cause(toml, problem):
 def test_a_region_that_is_all_lake_is_refused_by_name():
     _, catalog = load_world(text='[region.lampworks]\npatches = [{ tile = "chasm", count = 8, size = 1000000 }]')
     with pytest.raises(MudError, match=r"region\.lampworks"):
-        plan_floor(catalog, "1", 1)
+        plan_at(catalog, "1", 1)
 
 
 def test_more_bosses_than_there_is_room_for_are_refused():
     toml = "".join(f'[monster.b{n}]\nname = "b"\nglyph = "B"\nhealth = 1\nboss = {{ depth = 1 }}\n' for n in range(20))
     with pytest.raises(MudError, match="no room for b"):
-        plan_floor(load_world(text=toml)[1], "1", 1)
+        plan_at(load_world(text=toml)[1], "1", 1)

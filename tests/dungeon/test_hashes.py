@@ -5,8 +5,9 @@ python -m tests.dungeon.test_hashes
 
 from pathlib import Path
 
-from mud.dungeon.floors import deepest, plan_floor
+from mud.rules.areas import deepest
 from mud.sim.features import load_world
+from tests.stage import plan_at
 
 CATALOGUE = Path(__file__).with_name("floor_hashes.txt")
 
@@ -14,7 +15,7 @@ CATALOGUE = Path(__file__).with_name("floor_hashes.txt")
 def hashes():
     _, catalog = load_world()
     floors = [(seed, depth) for seed in ("7", "lantern") for depth in range(deepest(catalog) + 1)]
-    return [f"{seed} {depth} {plan_floor(catalog, seed, depth).hash()}" for seed, depth in floors]
+    return [f"{seed} {depth} {plan_at(catalog, seed, depth).hash()}" for seed, depth in floors]
 
 
 def test_floors_are_as_catalogued():

@@ -15,9 +15,9 @@ from mud.content.model import Strategy, TypeName
 from mud.content.problems import Problems
 from mud.core.errors import MudError
 from mud.core.naming import stable_name
-from mud.dungeon.floors import plan_floor
 from mud.rules.kinds import KIND_SECTIONS, ValuePart
 from mud.sim.features import load_world
+from tests.stage import plan_at
 
 # How many new definitions each section gets. They are named after it: "monster0", "monster1" and so on.
 NEW = {"class": 1, "monster": 4, "person": 3, "fixture": 4, "item": 5, "ability": 4, "attack": 1, "status": 3}
@@ -156,7 +156,7 @@ def loadable_pack(seed):
         try:
             _, catalog = load_world(text=text)
             for depth in range(DEEPEST + 1):
-                plan_floor(catalog, str(seed), depth)
+                plan_at(catalog, str(seed), depth)
             return text
         except Problems as refusal:
             blamed = [lines[problem.line - 1] for problem in refusal.problems if problem.file == "<text>"]

@@ -17,7 +17,6 @@ from mud.rules.effects.statuses import Status
 from mud.rules.items.handling import Get
 from mud.rules.kinds import KIND_SECTIONS, Kind
 from mud.rules.movement.interact import Interact
-from mud.rules.movement.travel import Destination
 from mud.rules.movement.walking import Move
 from mud.rules.progression.skills import Learn
 from mud.rules.tiles import Tile
@@ -30,7 +29,7 @@ from mud.sim.simulation import Simulation
 from mud.sim.staging import Affect, Conjure, Grant
 from mud.view.screen.drawing.theme import Display
 from tests.lint.random_packs import DEEPEST, loadable_pack, new_ids
-from tests.stage import Notebook
+from tests.stage import Notebook, at_depth
 
 ARENA = """
 ##############
@@ -127,7 +126,7 @@ class RandomPlay:
 
     def _send_all(self, depth):
         for player in self.players:
-            self._order(player, Send(Destination("main", depth)))
+            self._order(player, Send(at_depth(depth)))
 
     def _save_and_load(self):
         sim = self.host.sim

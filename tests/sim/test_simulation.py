@@ -5,7 +5,7 @@ from mud.core.systems import System
 from mud.host.game_host import FAULTS_TO_CLOSE
 from mud.rules.combat.hurtbox import hurt
 from mud.rules.effects.statuses import give_status
-from mud.rules.movement.travel import TakeStairs
+from mud.rules.movement.ways import TakeStairs
 from mud.rules.sides import Maker
 from mud.rules.space import Solid
 from mud.rules.turns import SkipTurns, Wait
@@ -86,7 +86,7 @@ def test_a_zone_with_no_hero_sleeps_and_can_leave_memory():
     stage.wait(2)
     stage.sim.drop_sleeping()
     assert first.now == left_at
-    assert sorted(stage.sim.scopes) == ["world", "zone/main/2"]
+    assert sorted(stage.sim.scopes) == ["world", "zone/main/gloamdeep/2"]
 
 
 def test_leaving_and_joining_again_keeps_the_place_and_the_time_left_on_a_status():
@@ -147,7 +147,7 @@ def test_on_a_server_a_bug_is_undone_and_logged(caplog):
     before = stage.sim.rows()
     assert stage.do(Explode()) == INTERNAL_ERROR_MESSAGE
     assert stage.sim.rows() == before
-    assert "zone/main/1 at tick 0, seed '77'" in caplog.text
+    assert "zone/main/gloamdeep/1 at tick 0, seed '77'" in caplog.text
     stage.do("south")
     assert stage.cell() == (1, 2)
 

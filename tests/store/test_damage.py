@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from mud.rules.items.stacks import items_in
-from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.lost_packs import lost_packs_here
 from mud.rules.turns import Wait
 from mud.sim.delves import EnterDelve, OpenDelve
@@ -17,12 +16,12 @@ from mud.sim.staging import Affect
 from mud.store.backups import LAST_GOOD, backups_of, make_routine_backup, run_backup_schedule
 from mud.store.reconcile.records import SET_ASIDE
 from mud.store.verify import find_damage
-from tests.stage import world, zone_behind
+from tests.stage import at_depth, world, zone_behind
 from tests.store.saved_host import async_test, edit, saved_host
 from tests.store.test_failures import until
 from tests.store.test_reconcile import take
 
-TOWN = Destination("main", 0)
+TOWN = at_depth(0)
 DELVE = "scope GLOB 'zone/delve*'"
 
 
@@ -59,7 +58,7 @@ async def visit_everywhere(game):
     for key in sorted(game.sim.roster.present):
         await game.order(key, Leave())
     ada, bo = await game.join("Ada"), await game.join("Bo", "warden")
-    await game.order("bo", Send(Destination("main", 1)), Wait(), Send(TOWN))
+    await game.order("bo", Send(at_depth(1)), Wait(), Send(TOWN))
     await game.order("ada", Send(TOWN), EnterDelve(), Wait(), Send(TOWN), OpenDelve("8", chosen=False))
     for player in (ada, bo):
         for line in ("look", "inventory", "score", "abilities"):
@@ -76,8 +75,8 @@ KEEPS_EVERY_HERO = [
         for where in (
             f"{DELVE} AND kind = 'terrain'",
             f"{DELVE} AND kind = 'identity'",
-            "scope = 'zone/main/1' AND kind = 'clock'",
-            "scope = 'zone/town' AND kind = 'place'",
+            "scope = 'zone/main/gloamdeep/1' AND kind = 'clock'",
+            "scope = 'zone/main/lanterns_end/1' AND kind = 'place'",
             "scope = 'hero/ada' AND kind = 'letter'",
             "kind = 'world'",
             "kind = 'dungeon'",
@@ -171,7 +170,7 @@ async def test_a_damaged_floor_is_set_aside_and_made_afresh_and_its_lost_packs_g
 async def test_the_main_dungeon_keeps_its_seed_if_that_can_still_be_read(path):
     edit(path, "UPDATE components SET data = replace(data, '}', '') WHERE kind = 'dungeon' AND entity = 2")
     async with saved_host(path, server=True) as game:
-        assert game.sim.roster.dungeons["main"].seed == "1"
+        assert game.sim.roster.instances["main"].seed == "1"
 
 
 @pytest.mark.parametrize("reload", [False, True])
@@ -180,8 +179,11 @@ async def test_a_scope_that_is_in_memory_is_written_again_from_there(path, reloa
     async with saved_host(path, server=True) as game:
         bo = await game.join("Bo")
         before = await game.rows()
-        edit(path, "UPDATE components SET data = '{' WHERE scope = 'zone/main/1' AND kind IN ('terrain', 'health')")
-        await (game.loop.swap_content(*world()) if reload else game.loop.repair(["zone/main/1"]))
+        edit(
+            path,
+            "UPDATE components SET data = '{' WHERE scope = 'zone/main/gloamdeep/1' AND kind IN ('terrain', 'health')",
+        )
+        await (game.loop.swap_content(*world()) if reload else game.loop.repair(["zone/main/gloamdeep/1"]))
         assert await game.rows() == before and bo.view.place.depth == 1 and "from memory" in caplog.text
 
 

@@ -10,7 +10,6 @@ from mud.rules.items.handling import Get
 from mud.rules.items.stacks import InventoryLetter, items_in
 from mud.rules.kinds import Identity
 from mud.rules.movement.interact import Interact
-from mud.rules.movement.travel import Destination
 from mud.rules.movement.walking import Move
 from mud.rules.multiplayer.lost_packs import lost_packs_here
 from mud.rules.space import cell_of
@@ -22,7 +21,7 @@ from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure, Grant
 from mud.store.backups import backups_of
 from mud.store.reconcile.records import SET_ASIDE
-from tests.stage import PROPS, zone_behind
+from tests.stage import PROPS, at_depth, zone_behind
 from tests.store.saved_host import Notebook, async_test, edit, saved_host
 
 # The ids end in _x to keep clear of the built-in pack's.
@@ -196,7 +195,7 @@ async def test_content_that_is_only_added_changes_no_row(path):
 async def test_a_component_of_a_plugin_that_is_not_enabled_is_kept(path):
     async with saved_host(path) as game:
         hero = (await game.join("Ada")).view.hero
-    edit(path, "INSERT INTO components VALUES ('zone/main/1', ?, 'karma', '{\"points\":3}')", hero)
+    edit(path, "INSERT INTO components VALUES ('zone/main/gloamdeep/1', ?, 'karma', '{\"points\":3}')", hero)
     async with saved_host(path) as game:
         assert any('"karma"' in line for line in (await game.join("Ada")).frontend.said)
 
@@ -229,7 +228,7 @@ async def test_a_local_save_with_a_value_out_of_range_is_refused_by_name_and_lef
         hero = (await game.join("Ada")).view.hero
     edit(path, damage, hero)
     before = path.read_bytes()
-    with pytest.raises(MudError, match=f"game.db is damaged in zone/main/1, entity {hero}: .*{named}"):
+    with pytest.raises(MudError, match=f"game.db is damaged in zone/main/gloamdeep/1, entity {hero}: .*{named}"):
         async with saved_host(path):
             pass
     assert path.read_bytes() == before
@@ -324,7 +323,7 @@ async def test_an_item_returns_to_its_hero_after_the_lost_pack_that_held_it_is_r
         await game.order("ada", Affect(ada.view.hero, '{"do": "die"}'))
     async with saved_host(path, server=True) as game:
         ada = await game.join("Ada")
-        await game.order("ada", Send(Destination("main", 1)))
+        await game.order("ada", Send(at_depth(1)))
         assert any('"pike_x"' in line for line in ada.frontend.said)
         await game.order("ada", Interact(*lost_packs_here(zone_behind(ada.view))))
         assert not lost_packs_here(zone_behind(ada.view))

@@ -18,6 +18,7 @@ from mud.dungeon.floors import plan_floor
 from mud.grid.geometry import STEPS, Cell, add
 from mud.grid.sight import Sight
 from mud.rules.abilities.shapes import MAX_RANGE
+from mud.rules.areas import find_floor
 from mud.rules.tiles import Tile
 
 TICKS, TICKS_A_STEP = 100, TICKS_PER_SECOND // 2
@@ -29,7 +30,7 @@ class _BareFloor:
     """A floor's walls with bodies that wander on it, and what each hero's screen shows."""
 
     def __init__(self, catalog: Catalog, seed: int, heroes: int, monsters: int) -> None:
-        plan, self._random = plan_floor(catalog, str(seed), 1), random.Random(seed)
+        plan, self._random = plan_floor(catalog, str(seed), find_floor(catalog, None, 1)), random.Random(seed)
         self._open = np.array([catalog.get(Tile, id).walkable for id in plan.palette])[plan.cells]
         self._glyphs = np.where(self._open, GROUND, WALL).astype(np.uint8)
         self.bodies = [(x, y) for y, x in self._random.sample(np.argwhere(self._open).tolist(), heroes + monsters)]

@@ -6,8 +6,10 @@ The baseline is one tcod distance field over the same floor. No zone is made fro
 from statistics import median, quantiles
 from time import perf_counter
 
-from mud.dungeon.floors import deepest, plan_floor
+from mud.dungeon.floors import plan_floor
 from mud.dungeon.validation import floor_faults
+from mud.rules.areas import floors_of
+from mud.rules.campaign import campaign
 from mud.rules.tiles import Tile, paths_over
 from mud.sim.features import load_world
 
@@ -18,11 +20,11 @@ def run() -> dict[str, object]:
     _, catalog = load_world()
     making, whole, baseline, failing = [], [], [], 0
     for seed in range(SEEDS):
-        for depth in range(1, deepest(catalog) + 1):
+        for floor in floors_of(catalog, campaign(catalog).descent):
             began = perf_counter()
-            plan = plan_floor(catalog, str(seed), depth)
+            plan = plan_floor(catalog, str(seed), floor)
             made = perf_counter()
-            failing += 1 if list(floor_faults(catalog, plan, depth)) else 0
+            failing += 1 if list(floor_faults(catalog, plan, floor)) else 0
             checked = perf_counter()
             paths_over([catalog.get(Tile, id) for id in plan.palette], plan.cells).field(plan.start).everywhere()
             baseline.append(perf_counter() - checked)

@@ -17,9 +17,9 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from mud.dungeon.regions import region_at
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
+from mud.rules.areas import find_floor
 from mud.sim.directives import Begin
 from mud.sim.features import load_world
 from mud.sim.simulation import Simulation
@@ -132,7 +132,7 @@ def _canvas(seed: str, pack: str, depth: int, keys: str) -> int | None:
 
 
 def run() -> dict[str, object]:
-    pack = f"[region.{region_at(load_world()[1], 1).id}]\nmonsters = [0, 0]\n"
+    pack = f"[region.{find_floor(load_world()[1], None, 1).region}]\nmonsters = [0, 0]\n"
     seed = next(str(seed) for seed in range(100) if _canvas(str(seed), pack, 1, "hl"))
     canvas = {
         "waiting": _canvas(seed, pack, 1, "."),

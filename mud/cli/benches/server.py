@@ -25,8 +25,9 @@ from mud.core.errors import MudError
 from mud.gateway.sockets import raise_open_file_limit
 from mud.grid.geometry import Cell
 from mud.link.values import ClientInput
+from mud.rules.areas import find_floor
 from mud.rules.combat.health import Health, alive
-from mud.rules.heroes import MAIN_DUNGEON, heroes
+from mud.rules.heroes import heroes
 from mud.rules.kinds import kind_of
 from mud.rules.movement.travel import Destination
 from mud.rules.space import Position, is_free, near
@@ -141,7 +142,7 @@ class _LoadKeeper:
         if key not in self._markers:
             self._markers[key] = _AnswerMarker(frontend_of(host.players[key]), self._pressed.append)
             if self._in_town:
-                host.order(key, Send(Destination(MAIN_DUNGEON, 0, self._free_cell(zone))))
+                host.order(key, Send(Destination(zone.place.address, self._free_cell(zone))))
         if self._in_town or not zone.place.safe:
             if (health := zone.need(hero, Health)).current * 2 < health.maximum:
                 host.order("", Affect(hero, _HEAL, zone.scope))
@@ -150,16 +151,16 @@ class _LoadKeeper:
             self._opened.add(key)
             host.order(key, OpenDelve(key, chosen=False))
         elif (there := host.sim.find_hero(leader)) and not there[0].place.safe:
-            host.order(key, Send(Destination(floors[leader], 1, self._free_cell(there[0]))))
+            host.order(key, Send(Destination(there[0].place.address, self._free_cell(there[0]))))
         elif leader in floors:
-            host.order(key, Send(Destination(floors[leader], 1)))
+            host.order(key, Send(Destination(find_floor(zone.catalog, None, 1).address(floors[leader]))))
         return False
 
     def _stock(self, zone: Zone) -> None:
         if zone.place.safe:
             return
         if not zone.place.live:
-            self._host.order("", SetPace(zone.place.dungeon, live=True))
+            self._host.order("", SetPace(zone.place.address.instance, live=True))
         for _ in range(MONSTERS - _monsters(zone)):
             self._host.order("", Conjure(MONSTER, self._free_cell(zone), zone.scope))
 

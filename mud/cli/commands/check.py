@@ -15,9 +15,9 @@ from mud.content.problems import Problem, Problems
 from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError
 from mud.core.registry import Registry
-from mud.dungeon.floors import deepest
 from mud.dungeon.validation import dungeon_faults
 from mud.lint.checks import find_dead_content
+from mud.rules.areas import Area, deepest
 from mud.sim.features import load_world
 
 MAX_SEEDS = 1_000_000
@@ -66,7 +66,7 @@ def command(
 
 def _counts(registry: Registry, catalog: Catalog) -> dict[str, int]:
     counts = {name: len(catalog.section(registry.sections[section], section)) for name, section in COUNTED.items()}
-    return counts | {"depths": deepest(catalog)}
+    return counts | {"areas": len(catalog.all(Area)), "depths": deepest(catalog)}
 
 
 def _dungeon_faults(catalog: Catalog, seeds: int) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
@@ -12,7 +12,10 @@ from mud.cli.options import Json, Plugins, Worlds
 from mud.content.catalog import Catalog
 from mud.dungeon.floors import plan_floor
 from mud.dungeon.plan import FloorPlan
+from mud.grid.geometry import Cell
+from mud.rules.areas import Floor, find_floor
 from mud.rules.kinds import Kind
+from mud.rules.movement.links import ends_on
 from mud.rules.terrain.fire import Burns
 from mud.rules.terrain.secrets import Secret
 from mud.rules.tiles import Tile
@@ -22,23 +25,45 @@ from mud.view.display.canvas import rgb
 SECRET = "S"
 
 
+class _LinkOut(NamedTuple):
+    """A link that leads out of the floor. Its fields are the keys in the JSON."""
+
+    link: str
+    cell: Cell
+    area: str
+    depth: int
+
+
 def command(
-    seed: Annotated[str, typer.Option(metavar="S", help="A number or any text.")],
-    depth: Annotated[int, typer.Option(metavar="D", min=0, help="0 is the town.")] = 1,
+    seed: Annotated[str, typer.Option(metavar="S", help="A number or any text.")] = "1",
+    depth: Annotated[
+        int | None, typer.Option(metavar="D", min=0, help="Default: the first floor. With no area, 0 is the start.")
+    ] = None,
+    area: Annotated[str | None, typer.Option(metavar="ID", help="Default: the main descent.")] = None,
     world: Worlds = None,
     plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Draw a floor."""
     _, catalog = load_world(world or [], plugin or [])
-    plan = plan_floor(catalog, seed, depth)
+    floor = find_floor(catalog, area, depth)
+    plan = plan_floor(catalog, seed, floor)
+    links = _links(catalog, seed, floor, plan)
     if as_json:
-        print(json.dumps(_facts(catalog, plan)))
+        print(json.dumps(_facts(catalog, plan) | {"links": [link._asdict() for link in links]}))
         return
     in_colour = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
     for row in _picture(catalog, plan, in_colour):
         typer.echo(row)
-    typer.echo(f"{plan.name}, depth {depth}, hash {plan.hash()}")
+    for link in links:
+        typer.echo(f"{link.cell[0]},{link.cell[1]}: the link {link.link}, to {link.area}, depth {link.depth}")
+    typer.echo(f"{plan.name}, depth {floor.depth}, hash {plan.hash()}")
+
+
+def _links(catalog: Catalog, seed: str, floor: Floor, plan: FloorPlan) -> list[_LinkOut]:
+    cells = {site.name: site.cells[0] for site in plan.sites}
+    ends = [(end, end.far_end(catalog, seed).floor) for end in ends_on(catalog, seed, floor) if end.is_way]
+    return [_LinkOut(end.link.id, cells[end.name], far.area.id, far.depth) for end, far in ends]
 
 
 def _facts(catalog: Catalog, plan: FloorPlan) -> dict[str, object]:

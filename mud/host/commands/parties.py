@@ -84,7 +84,7 @@ def _pace(player: Player, rest: str) -> SetPace | None:
     """Vote for a delve's pace. Live time needs everyone in the delve, and any one of them can end it."""
     host, votes = player.host, player.host.service(PartyRequests).wants_live
     here = host.sim.find_hero(player.key)
-    dungeon = here[0].place.dungeon if here else ""
+    dungeon = here[0].place.address.instance if here else ""
     if dungeon not in delves(host.sim):
         raise Refusal("Only a delve's pace can be chosen.")
     if rest.casefold() not in ("live", "turns"):

@@ -6,11 +6,10 @@ from mud.core.component import Entity, encode
 from mud.core.errors import Refusal
 from mud.core.state_machine import Machine
 from mud.core.text import fold
-from mud.dungeon.floors import deepest
 from mud.grid.geometry import squared_distance
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of
-from mud.rules.heroes import MAIN_DUNGEON
+from mud.rules.areas import deepest, find_floor
 from mud.rules.kinds import Identity, Kind
 from mud.rules.movement.travel import Destination
 from mud.rules.perception.sight import look_of
@@ -48,18 +47,17 @@ def _teleport(player: Player, rest: str) -> Send | str:
 
 def _destination(start: Zone, player: Player, word: str) -> Destination:
     """Return the place that a word names: the town, a depth, X,Y on the traveller's floor, or a player."""
-    dungeon = start.place.dungeon or MAIN_DUNGEON
     if fold(word) == "town" or re.fullmatch(r"[0-9]{1,9}", word):
         depth = int(word) if word.isdigit() else 0
         if depth > deepest(start.catalog):
             raise Refusal(f"The deepest floor is {deepest(start.catalog)}.")
-        return Destination(dungeon, depth)
+        return Destination(find_floor(start.catalog, None, depth).address(start.place.address.instance))
     if spot := re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", word):
         if not start.ground.paths.is_open(cell := (int(spot[1]), int(spot[2]))):
             raise Refusal(f"Nothing can stand at {word}.")
-        return Destination(dungeon, start.place.depth, cell)
+        return Destination(start.place.address, cell)
     zone, hero = _locate(chat_of(player).find_player(word))
-    return Destination(zone.place.dungeon or MAIN_DUNGEON, zone.place.depth, zone.need(hero, Position).cell)
+    return Destination(zone.place.address, zone.need(hero, Position).cell)
 
 
 def _spawn(player: Player, rest: str) -> Conjure:

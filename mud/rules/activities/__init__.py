@@ -13,6 +13,7 @@ from mud.rules.activities import (
     fetching,
     fighting,
     following,
+    journeys,
     resting,
     running,
     trails,
@@ -22,7 +23,8 @@ from mud.rules.activities.routes import Route
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.damage import Missed
 from mud.rules.items.handling import Dropped
-from mud.rules.movement.travel import Arrived, TookStairs
+from mud.rules.movement.travel import Arrived
+from mud.rules.movement.ways import TookStairs, WentThrough
 from mud.rules.perception.memory import Spotted
 from mud.rules.progression.recovery import THREATS
 from mud.rules.space import BEFORE_LEAVING
@@ -30,7 +32,7 @@ from mud.rules.turns import CONTINUE_ACTIVITY, Acted
 
 
 def register(registry: Registry) -> None:
-    registry.component(Route, fetching.Discards, fighting.HoldingFire, following.Leader)
+    registry.component(Route, fetching.Discards, fighting.HoldingFire, following.Leader, journeys.Journeying)
     for kind, take_turn in (
         (exploring.Exploring, exploring.take_turn),
         (travelling.Travelling, travelling.take_turn),
@@ -48,6 +50,7 @@ def register(registry: Registry) -> None:
     registry.command(exploring.Explore, exploring.explore)
     registry.command(travelling.Travel, travelling.travel)
     registry.command(travelling.SeekStairs, travelling.seek_stairs)
+    registry.command(journeys.Journey, journeys.journey)
     registry.command(running.Run, running.run)
     registry.command(resting.Rest, resting.rest)
     registry.command(fighting.AutoFight, fighting.auto_fight)
@@ -63,5 +66,9 @@ def register(registry: Registry) -> None:
     registry.on(Dropped, fetching.on_dropped)
     registry.on(Spotted, exploring.on_spotted)
     registry.on(TookStairs, following.on_stairs)
+    registry.on(WentThrough, following.on_stairs)
+    registry.on(Acted, journeys.on_acted)
+    registry.on(activity.Halted, journeys.on_halted)
+    registry.on(Arrived, journeys.on_arrival, 102)
     registry.on(Arrived, following.on_arrival)
     registry.on(Arrived, trails.on_arrival, 101)  # After quests have spawned their targets.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mud.core.component import NOBODY, Command, Entity, command, component
-from mud.grid.geometry import Cell
+from mud.grid.geometry import Cell, steps_between
 from mud.grid.sight import Mask
 from mud.rules.activities import routes, trails
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt, start_activity, update_activity
@@ -13,8 +13,10 @@ from mud.rules.items.handling import would_pick_up
 from mud.rules.items.stacks import Stack
 from mud.rules.kinds import kind_of
 from mud.rules.movement.interact import Interactable, is_spent
+from mud.rules.movement.ways import remembered_ways
 from mud.rules.perception.memory import Sightings, Spotted, remembered_tiles
 from mud.rules.perception.phrases import bearing
+from mud.rules.perception.sight import sight_of
 from mud.rules.reports import tell
 from mud.rules.space import Position
 from mud.rules.tiles import Tile
@@ -34,7 +36,7 @@ class Exploring(Activity):
     """The activity of exploring the floor."""
 
     tried: tuple[Entity, ...] = ()  # Items that it could not take, and targets that it found. It won't go back.
-    stairs: int = 0  # How many stairs down the hero knew of at the start. Finding more stops it.
+    stairs: int = 0  # How many ways on the hero knew of at the start. Finding more stops it.
     on_trail: Entity = NOBODY  # The quest's target whose trail the hero was last told of.
 
 
@@ -53,14 +55,16 @@ def explore(zone: Zone, hero: Entity, command: Explore) -> None:
     if not command.sure:
         require_no_threat(zone, hero)
     heeded = tuple(foes_in_sight(zone, hero)) if command.sure else ()
-    start_activity(zone, hero, Exploring(zone.now, heeded, stairs=len(_stairs_down(zone, hero))))
+    start_activity(zone, hero, Exploring(zone.now, heeded, stairs=len(_ways_on(zone, hero))))
 
 
 def take_turn(zone: Zone, hero: Entity, activity: Exploring) -> None:
     halt_if_threatened(zone, hero, activity)
     here = zone.need(hero, Position).cell
-    if len(stairs := _stairs_down(zone, hero)) > activity.stairs:
-        raise Halt(f"You find stairs down, {bearing(here, stairs[0])}.", "found")
+    if len(ways := _ways_on(zone, hero)) > activity.stairs:
+        found = max(ways, key=lambda cell: (cell in sight_of(zone, hero), steps_between(here, cell)))
+        tile = zone.ground.tile(found)
+        raise Halt(f"You find {'' if tile.stairs else 'the '}{tile.name}, {bearing(here, found)}.", "found")
     if reached := _items_to_fetch(zone, hero, activity, here):
         update_activity(zone, hero, Exploring, tried=(*activity.tried, *reached))
     while True:
@@ -116,16 +120,13 @@ def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
     return b"\0" in remembered_tiles(zone, hero)[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].tobytes()
 
 
-def _stairs_down(zone: Zone, hero: Entity) -> list[Cell]:
-    return routes.remembered_cells(zone, hero, _leads_down)
+def _ways_on(zone: Zone, hero: Entity) -> list[Cell]:
+    """Return the remembered ways out, but for the floor's own stairs up."""
+    return [cell for cell, way in remembered_ways(zone, hero).items() if way.onward or not way.is_main]
 
 
 def _is_safe(tile: Tile) -> bool:
     return tile.is_safe
-
-
-def _leads_down(tile: Tile) -> bool:
-    return tile.stairs == "down"
 
 
 def _items_to_fetch(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:

@@ -12,7 +12,8 @@ from mud.rules.activities.travelling import Travel, Travelling, defer
 from mud.rules.ai.noise import FOOTSTEP_EARSHOT
 from mud.rules.combat.health import alive
 from mud.rules.heroes import PlayerHero
-from mud.rules.movement.travel import Arrived, TakeStairs, TookStairs
+from mud.rules.movement.travel import Arrived
+from mud.rules.movement.ways import GoThrough, TookStairs, WentThrough
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import tell
 from mud.rules.space import Position, Spot
@@ -90,13 +91,12 @@ def on_acted(zone: Zone, acted: Acted) -> None:
         zone.remove(acted.entity, Leader)
 
 
-def on_stairs(zone: Zone, took: TookStairs) -> None:
-    """Send the followers who saw or heard their leader take the stairs after it."""
+def on_stairs(zone: Zone, took: TookStairs | WentThrough) -> None:
+    """Send the followers who saw or heard their leader take the stairs, or any other way out, after it."""
     for hero in zone.entities.query(Following):
         activity = activity_of(zone, hero)
         if isinstance(activity, Following) and activity.leader == took.actor and _locate(zone, hero, took.actor):
-            stairs = TakeStairs("down" if took.way == "down" else "up")
-            order = Travel(zone.need(took.actor, Position).cell, then=defer(zone, stairs))
+            order = Travel(zone.need(took.actor, Position).cell, then=defer(zone, GoThrough()))
             queue_activity(zone, hero, Travelling(zone.now, tuple(foes_in_sight(zone, hero)), order))
 
 

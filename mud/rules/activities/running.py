@@ -7,6 +7,7 @@ from mud.rules.activities.activity import Activity, Halt, start_activity, update
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
 from mud.rules.activities.routes import known_body_at
 from mud.rules.movement.walking import Move
+from mud.rules.movement.ways import way_at
 from mud.rules.perception.memory import remembered_things
 from mud.rules.space import Position, Spot, UnitStep, danger, touching
 from mud.rules.turns import perform
@@ -56,9 +57,9 @@ def take_turn(zone: Zone, hero: Entity, activity: Running) -> None:
 
 
 def _halt_if_interesting(zone: Zone, hero: Entity, here: Cell, step: Cell) -> None:
-    """Raise `Halt` on stairs, and beside a thing that the last step has brought within reach."""
+    """Raise `Halt` on a way out, and beside a thing that the last step has brought within reach."""
     tile = zone.ground.tile(here)
-    if tile.stairs:
+    if tile.stairs or way_at(zone, here):
         raise Halt(f"You come to the {tile.name}.", "found")
     behind = here[0] - step[0], here[1] - step[1]
     things = remembered_things(zone, hero).by_cell

@@ -11,7 +11,7 @@ from mud.grid.geometry import Cell, steps_between
 from mud.rules.activities import routes
 from mud.rules.activities.activity import Activity, Halt, end_activity, halt, start_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
-from mud.rules.movement.travel import TakeStairs
+from mud.rules.movement.ways import TakeStairs, go_through, is_walk_in, way_at
 from mud.rules.perception.memory import remembered_tiles
 from mud.rules.perception.phrases import bearing
 from mud.rules.space import Position, Spot, touching
@@ -39,7 +39,7 @@ class Travel(Command):
 
 @command(name="seek_stairs")
 class SeekStairs(Command):
-    """The command to walk to the nearest known stairs, and take them."""
+    """The command to walk to known stairs, and take them."""
 
     way: Literal["up", "down"]
     sure: bool = False
@@ -81,8 +81,15 @@ def travel(zone: Zone, hero: Entity, order: Travel) -> None:
 
 def seek_stairs(zone: Zone, hero: Entity, order: SeekStairs) -> None:
     if not (stairs := routes.remembered_cells(zone, hero, lambda tile: tile.stairs == order.way)):
+        if is_walk_in(zone, zone.need(hero, Position).cell):
+            go_through(zone, hero)
+            return
         advice = " Explore to find some." if order.way == "down" and not zone.place.safe else ""
         raise Refusal(f"You know of no stairs {order.way} here.{advice}")
+    # The floor's own stairs come before those of a side way, unless the hero is standing on those.
+    here = zone.need(hero, Position).cell
+    if here not in stairs:
+        stairs = [cell for cell in stairs if (way := way_at(zone, cell)) and way.is_main] or stairs
     path = routes.known_ways(zone, hero).path_to(routes.mask_of(zone, stairs)) if len(stairs) > 1 else []
     goal = path[-1] if path else stairs[-1]
     travel(zone, hero, Travel(goal, then=defer(zone, TakeStairs(order.way)), sure=order.sure))

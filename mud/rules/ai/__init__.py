@@ -17,7 +17,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect
 from mud.rules.kinds import KindPart, Spawned
 from mud.rules.movement.travel import FOLLOWERS, Arrived
-from mud.rules.save_hooks import REPAIR_TOWN
+from mud.rules.save_hooks import REPAIR_ZONE
 from mud.rules.space import Moved
 from mud.rules.states.definition import Behaviour
 from mud.rules.turns import IS_HUNTED
@@ -38,6 +38,6 @@ def register(registry: Registry) -> None:
     registry.on(Hurt, noise.on_hurt)
     registry.on(Spawned, thinking.on_spawn)
     registry.on(Arrived, thinking.on_arrival)
-    registry.hook(REPAIR_TOWN, walkers.start_new_walkers)
+    registry.hook(REPAIR_ZONE, walkers.start_new_walkers)
     registry.hook(IS_HUNTED, is_hunted)
     registry.hook(FOLLOWERS, thinking.stair_followers)

@@ -50,7 +50,7 @@ def start_walking(zone: Zone, entity: Entity) -> bool:
     return True
 
 
-def start_new_walkers(town: Zone) -> bool:
-    """Set walking the townsfolk to whom a pack has given a mind since the town was saved. Return whether any were."""
-    started = [entity for entity in town.entities.query(Identity, Position) if start_walking(town, entity)]
+def start_new_walkers(zone: Zone) -> bool:
+    """Set walking the people to whom a pack has given a mind since the zone was saved. Return whether any were."""
+    started = [entity for entity in zone.entities.query(Identity, Position) if start_walking(zone, entity)]
     return bool(started)

@@ -11,7 +11,7 @@ from mud.rules.belongings import destroy
 from mud.rules.combat.health import Died
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Condition, Effect
-from mud.rules.items import effects, equipment, handling, identification, loot, reconciling, stacks, using
+from mud.rules.items import effects, equipment, handling, identification, locked_links, loot, reconciling, stacks, using
 from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.memory import RESERVED_FOR_OTHERS, VISIBLE_DETAILS, VisibleDetail
@@ -21,6 +21,7 @@ from mud.rules.space import Moved
 
 
 def register(registry: Registry) -> None:
+    locked_links.register(registry)
     registry.component(stacks.Stack, stacks.Container, stacks.InventoryLetter, stacks.Purse)
     registry.component(stacks.Claim, stacks.Discarded, stacks.Litter)
     registry.strategy(KindPart, stacks.Price, stacks.Stacking, stacks.Coins)

@@ -15,12 +15,13 @@ from mud.core.component import NOBODY, Entity, Percent, Ref, Word, component
 from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.rng import Rng
+from mud.rules.areas import Floor, floor_of
 from mud.rules.belongings import Held
 from mud.rules.combat.health import Died
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Summoned
 from mud.rules.habitat import Boss, found_at
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero, heroes
+from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.items.equipment import Kit
 from mud.rules.items.handling import has_looted, record_looted
 from mud.rules.items.identification import item_name
@@ -58,7 +59,7 @@ class LootEntry(Model):
     depths: Span = (0, 1000)
     """The floors on which the line counts."""
 
-    def choices(self, catalog: Catalog, depth: int) -> list[tuple[Kind, int]]:
+    def choices(self, catalog: Catalog, floor: Floor) -> list[tuple[Kind, int]]:
         """Return the kinds that this line can give, with their weights."""
         if self.item:
             return [(catalog.get(Kind, self.item), 1)]
@@ -66,8 +67,8 @@ class LootEntry(Model):
         def wanted(kind: Kind) -> bool:
             return kind.section == "item" and (self.tag is None or self.tag in kind.tags)
 
-        depths = range(max(1, depth) + self.deeper, 0, -1)
-        return next((found for each in depths if (found := found_at(catalog, each, wanted))), [])
+        depths = range(max(1, floor.depth) + self.deeper, -1, -1)
+        return next((found for each in depths if (found := found_at(catalog, floor._replace(depth=each), wanted))), [])
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if self.tag and not any(self.tag in kind.tags for kind in catalog.section(Kind, "item")):
@@ -139,7 +140,7 @@ def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:
     try:
         for draw in zone.catalog.get(LootTable, table).draws:
             if draw.depths[0] <= depth <= draw.depths[1] and rng.chance(draw.chance):
-                choices = draw.choices(zone.catalog, depth)
+                choices = draw.choices(zone.catalog, floor_of(zone))
                 items += [
                     create_entity(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices
                 ]
@@ -169,7 +170,7 @@ def _loot_owners(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity
     if not part_of(zone, dead, Boss):
         paid = [hero for hero in earners if is_rewarded(zone, dead, hero)]
         return [paid[dead % len(paid)]] if paid else []
-    if not zone.place.shared or zone.place.dungeon != MAIN_DUNGEON:
+    if not zone.place.is_common:
         return earners
     boss = zone.need(dead, Identity).kind
     return [hero for hero in earners if (feats := zone.get(hero, Feats)) and boss not in feats.bosses]

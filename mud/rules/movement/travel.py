@@ -5,36 +5,50 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mud.core.component import Command, Entity, Word, command, component
+from mud.content.catalog import Catalog
+from mud.core.component import Entity, Word, component
 from mud.core.entities import Entities
-from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
-from mud.core.ticks import STRIDE
+from mud.rules.areas import is_descent, starting_floor
 from mud.rules.belongings import with_contents
 from mud.rules.habitat import Boss
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import part_of
 from mud.rules.perception.memory import switch_map
-from mud.rules.reports import ObservableEvent, report, tell
+from mud.rules.reports import tell
 from mud.rules.space import BEFORE_LEAVING, Position, Solid, Spot, nearest_free, place
-from mud.rules.turns import Occupied, SkippingTurns, spend
-from mud.rules.zone import Place, Zone
+from mud.rules.turns import Occupied, SkippingTurns
+from mud.rules.zone import Address, Place, Zone
 
-LIVE_NOTICE = "These stairs lead to the common dungeon, in live time. For your own, turn by turn, type delve in town."
+LIVE_NOTICE = "This is the common dungeon, in live time. For your own, turn by turn, type delve in town."
 
 FOLLOWERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("who goes with a hero who takes the stairs")
 IS_QUEST_TARGET: Hook[Callable[[Zone, Entity], bool]] = Hook("whether a hero has come to this floor for this monster")
-STAIRS_BARRED: Hook[Callable[[Zone, Entity, str], str | None]] = Hook("why a hero may not take the stairs (up or down)")
 
 
 @component
 class Destination:
     """A floor to travel to, and where on it to arrive."""
 
-    dungeon: Word
-    depth: Annotated[int, Field(ge=0, le=1000)]  # 0 is the town, whatever the dungeon.
+    address: Address
     near: Literal["start", "goal"] | Spot = "start"
+    site: Word = ""  # The end of a link. If the floor has it, the traveller arrives there instead.
+
+
+@component
+class LinkSite:
+    """The cells of one end of a link."""
+
+    name: Word
+    cells: Annotated[tuple[Spot, ...], Field(min_length=1)]
+
+
+@component(name="link_sites")
+class LinkSites:
+    """Where the ends of links are in a zone. It is a component of the zone itself."""
+
+    sites: tuple[LinkSite, ...] = ()
 
 
 @event(name="depart")
@@ -46,27 +60,16 @@ class Depart:
     followed: bool = False
 
 
-@command(name="take_stairs")
-class TakeStairs(Command):
-    """The command to take the stairs underfoot."""
-
-    way: Literal["up", "down"]
-
-
-@event(name="took_stairs")
-class TookStairs(ObservableEvent):
-    """A hero took the stairs."""
-
-    words = "$actor [go|goes] $way the stairs."
-    actor: Entity
-    way: str
-
-
 @event(name="arrived")
 class Arrived:
     """A hero, or one who followed it, has come into this zone."""
 
     entity: Entity
+
+
+def home(catalog: Catalog) -> Destination:
+    """Return the game's start, which is also where a hero goes who has nowhere else to be."""
+    return Destination(starting_floor(catalog).address())
 
 
 def depart(zone: Zone, hero: Entity, destination: Destination, *, followed: bool = False) -> None:
@@ -99,8 +102,10 @@ def remove_travellers(zone: Zone, travellers: list[Entity], scope: Entities) -> 
         zone.entities.destroy(entity)
 
 
-def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot) -> None:
+def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot, site: str = "") -> None:
     """Put a traveller on the nearest safe and free cell. In a safe place, heroes don't block one another."""
+    sites = (zone.get(zone.id, LinkSites) or LinkSites()).sites
+    near = next((each.cells[0] for each in sites if each.name == site), near)
     wanted = zone.place.goal if near == "goal" else near
     if wanted == "start" or not zone.ground.paths.is_open(wanted):
         wanted = zone.place.start
@@ -116,30 +121,16 @@ def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot) ->
     zone.emit(Arrived(entity))
 
 
-def _take_stairs(zone: Zone, hero: Entity, command: TakeStairs) -> None:
-    if zone.ground.tile(zone.need(hero, Position).cell).stairs != command.way:
-        raise Refusal(f"There are no stairs {command.way} here.")
-    for barred in zone.registry.answers(STAIRS_BARRED):
-        if reason := barred(zone, hero, command.way):
-            raise Refusal(reason)
-    here, down = zone.place, command.way == "down"
-    dungeon = here.dungeon or MAIN_DUNGEON
-    depth = here.depth + (1 if down else -1)
-    spend(zone, hero, STRIDE)
-    report(zone, TookStairs(hero, command.way))
-    depart(zone, hero, Destination(dungeon, depth, "start" if down else "goal"), followed=depth > 0)
-
-
 def describe_place(place: Place) -> str:
     return f"{place.name} (depth {place.depth})" if place.depth else place.name
 
 
 def _announce(zone: Zone, arrived: Arrived) -> None:
     tell(zone, arrived.entity, f"You are in {describe_place(zone.place)}.")
-    if zone.place.shared and (zone.place.dungeon, zone.place.depth) == (MAIN_DUNGEON, 1):
+    if zone.place.is_common and zone.place.address.floor == 1 and is_descent(zone.catalog, zone.place.address.area):
         tell(zone, arrived.entity, LIVE_NOTICE, "faint")
 
 
 def register(registry: Registry) -> None:
-    registry.command(TakeStairs, _take_stairs)
+    registry.component(LinkSites)
     registry.on(Arrived, _announce)

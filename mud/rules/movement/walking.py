@@ -12,6 +12,7 @@ from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.heroes import PlayerHero
 from mud.rules.movement.interact import Interact, Interactable
+from mud.rules.movement.ways import go_through, is_walk_in, way_at, why_barred
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Side, hostile
@@ -85,6 +86,9 @@ def step_time(zone: Zone, entity: Entity) -> int:
 def _move(zone: Zone, actor: Entity, command: Move) -> None:
     here = zone.need(actor, Position).cell
     cell, paths = add(here, command.step), zone.ground.paths
+    if not paths.contains(cell) and zone.has(actor, PlayerHero) and is_walk_in(zone, here):
+        go_through(zone, actor)  # The hero stands in a door of the outer wall, and steps out.
+        return
     if cell == here or not paths.contains(cell):
         raise Refusal("You can't go that way.")
     if not paths.clears_corners(here, cell) and paths.is_open(cell):
@@ -97,6 +101,8 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
         perform(zone, actor, Strike(cell))
     elif in_the_way and not (is_hero and _will_swap(zone, body, here)):
         raise Refusal(f"There is no getting past {look_of(zone, actor, body).name}.")
+    elif is_hero and not body and is_walk_in(zone, cell) and not zone.has(actor, Occupied):
+        _walk_in(zone, actor, cell)
     elif zone.ground.tile(cell).opens_to:
         perform(zone, actor, Open(cell))
     elif not paths.is_open(cell):
@@ -112,6 +118,16 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
         if body:
             place(zone, body, here)
         spend(zone, actor, step_time(zone, actor))
+
+
+def _walk_in(zone: Zone, hero: Entity, cell: Cell) -> None:
+    """Step onto a door or a portal that leads elsewhere, and go through. A hero who is only passing by does not."""
+    way = way_at(zone, cell)
+    assert way
+    if reason := why_barred(zone, hero, way) if stat(zone, hero, "move_speed") else "You are held fast.":
+        raise Refusal(reason)
+    place(zone, hero, cell)
+    go_through(zone, hero)
 
 
 def must_make_way(zone: Zone, hero: Entity, body: Entity) -> bool:

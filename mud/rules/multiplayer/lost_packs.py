@@ -12,17 +12,17 @@ from mud.core.component import Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.grid.geometry import Cell
+from mud.rules.areas import floor_of, locate_floor
 from mud.rules.belongings import Held, destroy
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.items.equipment import Worn
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.stacks import Claim, Litter, Purse, change_gold, fits, gold, items_in, stow
 from mud.rules.kinds import Identity, Kind, create_entity
-from mud.rules.movement.travel import Destination
 from mud.rules.progression.endings import RunEnded
 from mud.rules.reports import tell
 from mud.rules.space import cells_outward, place
-from mud.rules.zone import Zone
+from mud.rules.zone import Address, Zone
 
 LOST_PACK = "lost_pack"  # The tag of the fixture that is left.
 MAX_FLOORS = 50
@@ -34,12 +34,12 @@ PACK_LIFETIME = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs
 class LostPacks:
     """The floors on which a hero has left packs that it has not yet recovered, with the latest first."""
 
-    floors: Annotated[tuple[Destination, ...], Field(max_length=MAX_FLOORS)]
+    floors: Annotated[tuple[Address, ...], Field(max_length=MAX_FLOORS)]
 
 
 def _note_pack(zone: Zone, hero: Entity, *, lies_here: bool) -> None:
     """Add this floor to the hero's LostPacks, or take it off."""
-    here, lost = Destination(zone.place.dungeon, zone.place.depth), zone.get(hero, LostPacks)
+    here, lost = zone.place.address, zone.get(hero, LostPacks)
     others = [floor for floor in lost.floors if floor != here] if lost else []
     floors = [here, *others] if lies_here else others
     if floors:
@@ -84,7 +84,7 @@ def _leave_pack(zone: Zone, ended: RunEnded) -> None:
     for item in loose[:room]:
         zone.set(remove_from_pack(zone, item), Held(pack))
     fee = f" They take {coins // 4} gold for their trouble." if coins // 4 else ""
-    where = f"at {cell[0]},{cell[1]} on depth {zone.place.depth}"
+    where = f"at {cell[0]},{cell[1]} {locate_floor(zone.catalog, floor_of(zone))}"
     tell(zone, hero, f"Your pack lies where you fell, {where}.{fee}", "warning")
     if loose[room:]:
         tell(zone, hero, f"It holds no more than {MAX_LOST_STACKS} stacks, so you still have the rest.")

@@ -3,6 +3,7 @@
 It runs in rounds, on the zone's own clock, so leaving and coming back hurries nothing.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,14 +13,21 @@ from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND, Tick
 from mud.grid.geometry import Cell, within
 from mud.grid.sight import MAX_SIGHT
+from mud.rules.areas import floor_of
 from mud.rules.belongings import contents, destroy
 from mud.rules.effects.motion import Summoned
-from mud.rules.habitat import FoundPart, bosses_at, found_at
-from mud.rules.heroes import MAIN_DUNGEON, heroes
+from mud.rules.habitat import Boss, FoundPart, bosses_at, found_at
+from mud.rules.heroes import heroes
 from mud.rules.items.stacks import Litter
 from mud.rules.kinds import Identity, Kind
 from mud.rules.movement.travel import Arrived
-from mud.rules.multiplayer.vault_reset import VaultMechanisms, free_if_shut_in, record_mechanisms, reset_vaults
+from mud.rules.multiplayer.vault_reset import (
+    SpawnPoint,
+    VaultMechanisms,
+    free_if_shut_in,
+    record_mechanisms,
+    reset_vaults,
+)
 from mud.rules.progression.endings import Feats
 from mud.rules.space import Position, change_tile, danger, entities_at, is_free, spawn
 from mud.rules.zone import Zone
@@ -40,6 +48,13 @@ class OriginalStock:
     cells: bytes
     next: Tick
     rounds: Count = 0
+
+
+@component(name="drawn_monsters")
+class DrawnMonsters:
+    """The monsters that a drawn map places. These are what its zone is restocked with, and nothing else is."""
+
+    points: tuple[SpawnPoint, ...]
 
 
 def _kinds_on_floor(zone: Zone, section: str) -> list[str]:
@@ -71,11 +86,22 @@ def _quiet_cell(zone: Zone) -> Cell | None:
 
 def _add_one(zone: Zone, section: str) -> None:
     """Spawn one item, or one group of monsters, of those that are found at this depth."""
-    kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == section)
+    kinds = found_at(zone.catalog, floor_of(zone), lambda kind: kind.section == section)
     if kinds and (cell := _quiet_cell(zone)):
         kind = zone.rng.weighted(kinds)
         for id in kind.parts[FoundPart.key].roll_group(kind, zone.rng) if kind.acts else [kind.id]:
             spawn(zone, id, cell)
+
+
+def _bring_back_drawn_monster(zone: Zone) -> None:
+    """Spawn one of a drawn map's missing monsters where it was drawn, if nobody would see it come."""
+    points = (zone.get(zone.id, DrawnMonsters) or DrawnMonsters(())).points
+    missing = Counter(point.kind for point in points) - Counter(_kinds_on_floor(zone, "monster"))
+    for point in points:
+        is_boss = zone.catalog.get(Kind, point.kind).part(Boss)
+        if missing[point.kind] and not is_boss and is_free(zone, point.cell) and _unseen(zone, point.cell):
+            spawn(zone, point.kind, point.cell)
+            return
 
 
 def _dismiss_strays(zone: Zone) -> None:
@@ -87,10 +113,11 @@ def _dismiss_strays(zone: Zone) -> None:
 
 
 def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
-    for boss in bosses_at(zone.catalog, zone.place.depth):
+    for boss in bosses_at(zone.catalog, floor_of(zone)):
         wanted = anyway or any(boss.id not in zone.need(hero, Feats).bosses for hero in heroes(zone))
         if wanted and boss.id not in _kinds_on_floor(zone, boss.section):
-            goal = zone.place.goal
+            drawn = (zone.get(zone.id, DrawnMonsters) or DrawnMonsters(())).points
+            goal = next((point.cell for point in drawn if point.kind == boss.id), zone.place.goal)
             if cell := (goal if _unseen(zone, goal) else _quiet_cell(zone)):
                 spawn(zone, boss.id, cell)
 
@@ -105,33 +132,48 @@ def _regrow(zone: Zone, stock: OriginalStock) -> None:
             change_tile(zone, (x, y), tile.id)
 
 
+def _is_restocked(zone: Zone) -> bool:
+    return zone.place.is_common and not zone.place.safe and floor_of(zone).area.restocks
+
+
 def _restock(zone: Zone, _: Entity) -> None:
+    if not _is_restocked(zone):
+        zone.remove(zone.id, OriginalStock)
+        return
     stock = zone.need(zone.id, OriginalStock)
     zone.set(zone.id, stock := replace(stock, next=zone.now + RESTOCK_INTERVAL, rounds=(stock.rounds + 1) % 1000))
     _bring_back_bosses(zone, anyway=stock.rounds % ROUNDS_PER_BOSS == 0)
-    if len(_kinds_on_floor(zone, "monster")) < stock.monsters:
+    is_drawn = bool(floor_of(zone).area.map and zone.place.region)
+    if is_drawn:
+        _bring_back_drawn_monster(zone)
+    elif len(_kinds_on_floor(zone, "monster")) < stock.monsters:
         _add_one(zone, "monster")
     if stock.rounds % ROUNDS_PER_ITEM == 0:
         _regrow(zone, stock)
         _dismiss_strays(zone)
         reset_vaults(zone, stock.monsters - len(_kinds_on_floor(zone, "monster")))
-        if len(_kinds_on_floor(zone, "item")) < stock.items:
+        if not is_drawn and len(_kinds_on_floor(zone, "item")) < stock.items:
             _add_one(zone, "item")
 
 
+def take_stock(zone: Zone) -> None:
+    """Record what a floor has now, as what restocking will bring it back to."""
+    monsters, items = len(_kinds_on_floor(zone, "monster")), len(_kinds_on_floor(zone, "item"))
+    zone.set(zone.id, OriginalStock(monsters, items, zone.ground.cells.tobytes(), zone.now + RESTOCK_INTERVAL))
+    record_mechanisms(zone)
+
+
 def _on_arrival(zone: Zone, arrived: Arrived) -> None:
-    if not zone.place.shared or zone.place.dungeon != MAIN_DUNGEON:
+    if not _is_restocked(zone):
         return
     if not zone.has(zone.id, OriginalStock):
-        monsters, items = len(_kinds_on_floor(zone, "monster")), len(_kinds_on_floor(zone, "item"))
-        zone.set(zone.id, OriginalStock(monsters, items, zone.ground.cells.tobytes(), zone.now + RESTOCK_INTERVAL))
-        record_mechanisms(zone)
+        take_stock(zone)
     elif zone.has(arrived.entity, Feats):
         _bring_back_bosses(zone, anyway=False)
         free_if_shut_in(zone, arrived.entity)
 
 
 def register(registry: Registry) -> None:
-    registry.component(OriginalStock, VaultMechanisms)
+    registry.component(OriginalStock, DrawnMonsters, VaultMechanisms)
     registry.timer(OriginalStock, lambda stock: stock.next, _restock, priority=80)
     registry.on(Arrived, _on_arrival)

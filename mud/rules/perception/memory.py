@@ -250,16 +250,24 @@ def switch_map(zone: Zone, hero: Entity) -> None:
         pages.append(AtlasPage(memory, zone.need(hero, Sightings)))
     page = next((page for page in pages if page.memory.zone == zone.id), None)
     zone.set(hero, Atlas(tuple([other for other in pages if other is not page][-MAX_PAGES:])))
+    if page and not _fits(page.memory, zone.ground.cells.size, len(zone.ground.tiles)):  # It was redrawn meanwhile.
+        page = None
     zone.set(hero, page.memory if page else MapMemory(zone.id, bytes(zone.ground.cells.size)))
     zone.set(hero, page.sightings if page else Sightings())
-    reveal_town(zone, hero)
+    reveal_if_safe(zone, hero)
 
 
-def reveal_town(zone: Zone, hero: Entity) -> None:
+def _fits(memory: MapMemory, cells: int, tiles: int) -> bool:
+    return len(memory.cells) == cells and not memory.cells.translate(None, delete=bytes(range(tiles + 1)))
+
+
+def reveal_if_safe(zone: Zone, hero: Entity) -> None:
     """If this is a safe place, put all its ground and everything unhidden on the hero's map."""
     if zone.place.safe:
         reveal(zone, hero, np.ones(zone.ground.cells.shape, bool))
-        remember_things(zone, hero, [thing for thing in zone.cache(_MemoryIndex).things if not zone.has(thing, Hidden)])
+        there = zone.cache(_MemoryIndex).things
+        _set_sightings(zone, hero, {t.entity: t for t in zone.need(hero, Sightings).things if t.entity in there})
+        remember_things(zone, hero, [thing for thing in there if not zone.has(thing, Hidden)])
 
 
 def update_memory(zone: Zone, only: Entity = NOBODY) -> None:
@@ -311,7 +319,7 @@ def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, index: _Me
 
 def _find_damage(saved: SavedEntity, holder: SavedEntity | None, terrain: Terrain | None) -> str | None:
     memory = saved.get(MapMemory)
-    if memory and terrain and (len(memory.cells) != len(terrain.cells) or max(memory.cells) > len(terrain.palette)):
+    if memory and terrain and not _fits(memory, len(terrain.cells), len(terrain.palette)):
         return "memory.cells does not fit the map"
     return None
 

@@ -1,6 +1,6 @@
 """A hero's feats, the bosses that bar the way, and how a run ends.
 
-Death is final in a local game. On a server, and in a casual game, the hero wakes in the town; a winner plays on there.
+Death is final in a local game. On a server, and in a casual game, the hero wakes in a refuge; a winner plays on there.
 """
 
 from dataclasses import replace
@@ -10,13 +10,17 @@ from mud.core.component import Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
+from mud.rules.areas import Floor, floor_of, floors_of, is_descent
+from mud.rules.campaign import campaign
 from mud.rules.combat.health import Died, alive, revive
 from mud.rules.combat.hurtbox import protect
 from mud.rules.effects.statuses import cleanse
 from mud.rules.habitat import Boss, bosses_at
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindId, kind_of
-from mud.rules.movement.travel import STAIRS_BARRED, Arrived, Destination, depart
+from mud.rules.movement.itinerary import entered_areas, waking_place
+from mud.rules.movement.travel import Arrived, depart
+from mud.rules.movement.ways import STAIRS_BARRED, way_at
 from mud.rules.perception.phrases import definite_name
 from mud.rules.progression.credit import WITHHOLDS_REWARD, credited_heroes
 from mud.rules.progression.experience import Experience
@@ -34,7 +38,7 @@ class Feats:
     """A hero's running totals, from which its score is made."""
 
     began: Tick  # Rebased to each new zone's clock, so `now - began` is all the time played.
-    deepest: Count = 0
+    deepest: Count = 0  # Of the main descent.
     kills: Count = 0
     deaths: Count = 0
     bosses: tuple[KindId, ...] = ()
@@ -78,8 +82,20 @@ def score(zone: Zone, hero: Entity, *, won: bool = False) -> int:
     return min(earned, MAX_SCORE) >> min(feats.deaths, 10)
 
 
+def has_reached(zone: Zone, hero: Entity, floor: Floor) -> bool:
+    """Return whether a hero has been on a floor, or on a lower one of the same area."""
+    feats = zone.get(hero, Feats)
+    if feats and is_descent(zone.catalog, floor.area.id):
+        return feats.deepest >= floor.depth
+    return entered_areas(zone, hero).get(floor.area.id, 0) >= floor.number
+
+
 def _is_last_boss(zone: Zone, boss: Boss) -> bool:
-    return all(other.depth <= boss.depth for kind in zone.catalog.all(Kind).values() if (other := kind.part(Boss)))
+    """Return whether a boss is of the main descent, and no other of it lies deeper."""
+    floors = [
+        floor for floor in floors_of(zone.catalog, campaign(zone.catalog).descent) if bosses_at(zone.catalog, floor)
+    ]
+    return [boss.floor(zone.catalog)] == floors[-1:]
 
 
 def _end_run(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, *, final: bool) -> None:
@@ -109,7 +125,8 @@ def _on_death(zone: Zone, death: Died) -> None:
         if (boss := kind.part(Boss)) and kind.id not in feats.bosses:
             zone.set(hero, replace(feats, bosses=(*feats.bosses, kind.id)))
             if not _is_last_boss(zone, boss):
-                tell(zone, hero, "The way down is open.", "good")
+                if way_at(zone, zone.place.goal):
+                    tell(zone, hero, "The way down is open.", "good")
             elif alive(zone, hero):
                 tell(zone, hero, "Far above, one after another, the lamps catch. You have won.", "good")
                 _end_run(zone, hero, "won", f"brought down {definite_name(kind)}", final=not zone.place.shared)
@@ -134,21 +151,20 @@ def _on_hero_death(zone: Zone, death: Died) -> None:
         revive(zone, hero)
         protect(zone, hero, ACTION)
         tell(zone, hero, "The lamplighters find you, and carry you up.", "warning")
-        depart(zone, hero, Destination(MAIN_DUNGEON, 0))
+        depart(zone, hero, waking_place(zone, hero))
 
 
-def _why_stairs_barred(zone: Zone, hero: Entity, way: str) -> str | None:
-    if way != "down":
-        return None
+def _why_stairs_barred(zone: Zone, hero: Entity) -> str | None:
     here = {identity.kind for identity in zone.entities.table(Identity).values()}
-    for boss in bosses_at(zone.catalog, zone.place.depth):
+    for boss in bosses_at(zone.catalog, floor_of(zone)):
         if boss.id in here and boss.id not in zone.need(hero, Feats).bosses:
             return f"The way down is shut to you while {definite_name(boss)} lives."
     return None
 
 
 def _on_arrival(zone: Zone, arrived: Arrived) -> None:
-    if (feats := zone.get(arrived.entity, Feats)) and zone.place.depth > feats.deepest:
+    feats = zone.get(arrived.entity, Feats)
+    if feats and zone.place.depth > feats.deepest and is_descent(zone.catalog, zone.place.address.area):
         zone.set(arrived.entity, replace(feats, deepest=zone.place.depth))
 
 

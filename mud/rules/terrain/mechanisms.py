@@ -1,4 +1,4 @@
-"""Traps, levers, locks and gates. A vault wires a fixture to some of its cells, and the fixture acts on those cells."""
+"""Traps, levers, locks and gates. A drawn map wires a fixture to some of its cells, on which it then acts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +19,7 @@ from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Kind, KindPart, kind_of, part_of
 from mud.rules.movement.interact import UsePart
 from mud.rules.perception.sight import Hidden, look_of
-from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.reports import ObservableEvent, Tone, report, tell
 from mud.rules.sides import HEROES, maker_of
 from mud.rules.space import DANGER, Moved, Spot, cell_of, change_tile, entities_at
 from mud.rules.terrain.fire import Burns, Ignite
@@ -127,7 +127,7 @@ class Unbar(Effect):
 
 
 class Remote(Effect):
-    """An effect that applies other effects at the cells to which a vault has wired the fixture that was used."""
+    """An effect that applies other effects at the cells to which a drawn map has wired the fixture that was used."""
 
     key = "remote"
     reach = "once"
@@ -136,6 +136,8 @@ class Remote(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         wired = zone.get(impact.thing, Wired)
+        if not wired:
+            tell(zone, impact.maker.entity, "It seems to be joined to nothing.", "faint")
         for cell in wired.cells if wired else ():
             there = bodies_at(zone, cell)
             apply_effects(zone, self.effects, impact.maker, there, [cell], cell, lingering=True, thing=impact.thing)

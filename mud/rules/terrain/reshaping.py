@@ -11,6 +11,7 @@ from mud.content.catalog import Catalog
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
+from mud.rules.movement.ways import way_at
 from mud.rules.sides import Maker, spared
 from mud.rules.space import change_tile, entities_at
 from mud.rules.terrain.hazards import side_neighbours
@@ -43,7 +44,7 @@ def reshape(zone: Zone, cell: Cell, tile: str, maker: Maker = NO_ONE) -> bool:
     ground = zone.ground
     old, new = ground.tile(cell), zone.catalog.get(Tile, tile)
     on_edge = len(side_neighbours(zone, cell)) < 4
-    if zone.place.safe or old.stairs or on_edge or len(ground.tiles) >= MAX_PALETTE:
+    if zone.place.safe or old.stairs or way_at(zone, cell) or on_edge or len(ground.tiles) >= MAX_PALETTE:
         return False
     if not new.is_safe:
         # A pit may open under a creature, unless its maker spares that creature. Nothing else may be covered.

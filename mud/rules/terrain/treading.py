@@ -19,7 +19,8 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Dropped
 from mud.rules.items.piles import put_down
 from mud.rules.items.stacks import Claim, items_in
-from mud.rules.movement.travel import STAIRS_BARRED, Destination, depart, is_bound_to_floor
+from mud.rules.movement.travel import Destination, depart, is_bound_to_floor
+from mud.rules.movement.ways import STAIRS_BARRED, way_at
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.sides import Maker
 from mud.rules.space import Moved, TileChanged, cell_of, entities_at, nearest_free
@@ -27,7 +28,7 @@ from mud.rules.terrain.hazards import is_grounded
 from mud.rules.terrain.reshaping import reshape
 from mud.rules.tiles import TileId, TilePart
 from mud.rules.turns import Ready, spend
-from mud.rules.zone import Zone
+from mud.rules.zone import Address, Zone
 
 
 class Tread(TilePart):
@@ -94,13 +95,14 @@ class Fall(Effect):
         faller, here = impact.target, zone.place
         if here.safe or not zone.has(faller, Ready):
             return
-        falls = zone.ground.tile(here.goal).stairs == "down" and not _cannot_fall(zone, faller)
+        below = floor_below(zone)
+        falls = below is not None and not _cannot_fall(zone, faller)
         report(zone, Fell(faller, caught_hold=not falls))
         # What the faller leaves behind must lie where it can be picked up.
         if brink := nearest_free(zone, impact.cell, faller):
             displace(zone, faller, brink, impact.maker.entity)
-        if falls and zone.has(faller, PlayerHero):
-            depart(zone, faller, Destination(here.dungeon, here.depth + 1))
+        if below and falls and zone.has(faller, PlayerHero):
+            depart(zone, faller, Destination(below))
         elif falls:
             for item in items_in(zone, faller):
                 report(zone, Dropped(faller, item))
@@ -112,9 +114,15 @@ class Fall(Effect):
         return "drops to the floor below"
 
 
+def floor_below(zone: Zone) -> Address | None:
+    """Return the next floor of the same area, if stairs lead down to one."""
+    way = way_at(zone, zone.place.goal)
+    return way.destination.address if way and way.onward and not way.end else None
+
+
 def _cannot_fall(zone: Zone, faller: Entity) -> bool:
     if zone.has(faller, PlayerHero):
-        return any(barred(zone, faller, "down") for barred in zone.registry.answers(STAIRS_BARRED))
+        return any(barred(zone, faller) for barred in zone.registry.answers(STAIRS_BARRED))
     return is_bound_to_floor(zone, faller)
 
 

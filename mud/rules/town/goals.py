@@ -15,9 +15,20 @@ from mud.core.component import NOBODY, Entity, Ref
 from mud.core.naming import known_as
 from mud.core.rng import Rng
 from mud.grid.geometry import STEPS, Cell, add
+from mud.rules.areas import (
+    Depth,
+    Floor,
+    describe_floor,
+    find_floor,
+    floor_name_faults,
+    floor_of,
+    floors_of,
+    locate_floor,
+)
+from mud.rules.campaign import AreaId, campaign
 from mud.rules.combat.health import HealthPart
 from mud.rules.effects.motion import Summoned
-from mud.rules.habitat import Boss, bosses_at, found_at
+from mud.rules.habitat import bosses_at, found_at
 from mud.rules.heroes import heroes
 from mud.rules.items.effects import count_carried, take_away
 from mud.rules.items.handling import claimed_by_another
@@ -25,7 +36,7 @@ from mud.rules.items.stacks import Claim, Coins, ItemId
 from mud.rules.kinds import Identity, Kind
 from mud.rules.perception.phrases import definite_name
 from mud.rules.perception.sight import sight_of
-from mud.rules.progression.endings import Feats
+from mud.rules.progression.endings import Feats, has_reached
 from mud.rules.sides import HEROES, SidePart
 from mud.rules.space import Position, cells_outward, danger, entities_at, is_free, nearest_free, spawn
 from mud.rules.zone import Zone
@@ -38,8 +49,21 @@ class Goal(Strategy):
     """The base of what a quest asks a hero to do."""
 
     chosen_by: ClassVar[str] = "is"
-    depth: Annotated[int, Field(ge=1, le=1000)]
-    """The floor on which it is to be done."""
+    depth: Annotated[Depth, Field(ge=1)] | None = None
+    """The depth at which it is to be done. By default it is the last floor of the area."""
+    area: AreaId | None = None
+    """The area in which it is to be done, if not the main descent."""
+
+    def floor(self, catalog: Catalog) -> Floor:
+        return find_floor(catalog, self.area, self.depth, last=True)
+
+    def is_here(self, zone: Zone) -> bool:
+        floor, here = self.floor(zone.catalog), zone.place.address
+        return (floor.area.id, floor.number) == (here.area, here.floor)
+
+    def where(self, catalog: Catalog) -> str:
+        """Return a phrase such as "on depth 3"."""
+        return locate_floor(catalog, self.floor(catalog))
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
         """Return how much is done, and out of how much. `tally` is the journal's count for this quest."""
@@ -60,9 +84,11 @@ class Goal(Strategy):
         """Take from the hero whatever the giver asked for."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        last = max((boss.depth for kind in catalog.all(Kind).values() if (boss := kind.part(Boss))), default=self.depth)
-        if self.depth > last:
-            yield ("depth",), f"the game ends on depth {last}, so this could never be finished"
+        guarded = [floor.depth for floor in floors_of(catalog, campaign(catalog).descent) if bosses_at(catalog, floor)]
+        if self.area is None and self.depth and guarded and self.depth > guarded[-1]:
+            yield ("depth",), f"the game ends on depth {guarded[-1]}, so this could never be finished"
+        else:
+            yield from floor_name_faults(catalog, self.area, self.depth)
 
 
 def placed_of_kind(zone: Zone, kind: str) -> list[Entity]:
@@ -91,7 +117,7 @@ class _GuardedGoal(Goal):
     def _spawn_with_guards(self, zone: Zone, kind: str, *components: object) -> Entity:
         cell = _hiding_place(zone, kind)
         target = spawn(zone, kind, cell, *components)
-        kinds = found_at(zone.catalog, zone.place.depth, lambda kind: kind.section == "monster")
+        kinds = found_at(zone.catalog, floor_of(zone), lambda kind: kind.section == "monster")
         # Earlier guards still count, wherever they have wandered, so that coming and going can't fill the floor.
         guard_tag = f"guards_{kind}"
         posted = sum(zone.entities.has_tag(other, guard_tag) for other in zone.entities.query(Summoned))
@@ -109,11 +135,10 @@ class Reach(Goal):
     key = "reach"
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
-        reached = zone.need(hero, Feats).deepest >= self.depth
-        return (1 if reached else 0), 1
+        return int(has_reached(zone, hero, self.floor(zone.catalog))), 1
 
     def task(self, catalog: Catalog) -> str:
-        return f"Reach depth {self.depth}"
+        return f"Reach {describe_floor(catalog, self.floor(catalog))}"
 
 
 class Vanquish(Goal):
@@ -122,21 +147,23 @@ class Vanquish(Goal):
     key = "vanquish"
 
     def progress(self, zone: Zone, hero: Entity, tally: int) -> tuple[int, int]:
-        bosses = bosses_at(zone.catalog, self.depth)
+        bosses = bosses_at(zone.catalog, self.floor(zone.catalog))
         return sum(boss.id in zone.need(hero, Feats).bosses for boss in bosses), len(bosses)
 
     def task(self, catalog: Catalog) -> str:
-        names = " and ".join(definite_name(boss) for boss in bosses_at(catalog, self.depth))
-        return f"Bring down {names} on depth {self.depth}"
+        names = " and ".join(definite_name(boss) for boss in bosses_at(catalog, self.floor(catalog)))
+        return f"Bring down {names} {self.where(catalog)}"
 
     def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
         beaten = zone.need(hero, Feats).bosses
-        standing = [boss.id for boss in bosses_at(zone.catalog, self.depth) if boss.id not in beaten]
+        standing = [boss.id for boss in bosses_at(zone.catalog, self.floor(zone.catalog)) if boss.id not in beaten]
         return [each for kind in standing for each in placed_of_kind(zone, kind)]
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        if not bosses_at(catalog, self.depth):
-            yield ("depth",), f"depth {self.depth} has no boss"
+        if faults := list(floor_name_faults(catalog, self.area, self.depth)):
+            yield from faults
+        elif not bosses_at(catalog, floor := self.floor(catalog)):
+            yield ("depth",), f"{describe_floor(catalog, floor)} has no boss"
 
 
 class Slay(_GuardedGoal):
@@ -154,7 +181,7 @@ class Slay(_GuardedGoal):
     def task(self, catalog: Catalog) -> str:
         kind = catalog.get(Kind, self.monster)
         whom = definite_name(kind) if self.count == 1 else f"{self.count} of the {kind.name} kind"
-        return f"Slay {whom} on depth {self.depth}"
+        return f"Slay {whom} {self.where(catalog)}"
 
     def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
         return [each for each in placed_of_kind(zone, self.monster) if not zone.has(each, Summoned)]
@@ -184,7 +211,8 @@ class Fetch(_GuardedGoal):
         return count_carried(zone, hero, self.item), 1
 
     def task(self, catalog: Catalog) -> str:
-        return f"Fetch {definite_name(catalog.get(Kind, self.item))} from depth {self.depth}"
+        source = describe_floor(catalog, self.floor(catalog))
+        return f"Fetch {definite_name(catalog.get(Kind, self.item))} from {source}"
 
     def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
         return [item for item in placed_of_kind(zone, self.item) if not claimed_by_another(zone, hero, item)]
@@ -210,7 +238,7 @@ class Rescue(_GuardedGoal):
     """Whom to find."""
 
     def task(self, catalog: Catalog) -> str:
-        return f"Find {definite_name(catalog.get(Kind, self.person))} on depth {self.depth}"
+        return f"Find {definite_name(catalog.get(Kind, self.person))} {self.where(catalog)}"
 
     def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
         return placed_of_kind(zone, self.person)

@@ -8,6 +8,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault, Name, Text
 from mud.core.component import Count, Entity, Ref, component
 from mud.core.naming import known_as
+from mud.rules.areas import Area
 from mud.rules.belongings import destroy
 from mud.rules.combat.health import Died
 from mud.rules.effects.base import Condition, Effect, Impact, affect
@@ -51,7 +52,8 @@ class Quest(Definition):
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         giver = catalog.get(Kind, self.giver)
-        if not giver.part(TownPart) or not dialogue_of(catalog, giver):
+        drawn = any(entry.kind == giver.id for area in catalog.all(Area).values() for entry in area.legend.values())
+        if not (giver.part(TownPart) or drawn) or not dialogue_of(catalog, giver):
             yield ("giver",), f'"{giver.id}" needs both `town` and `dialogue` to give a quest'
         before = list(self.after)
         for id in before:
@@ -144,7 +146,7 @@ def update_quests(zone: Zone, hero: Entity) -> None:
         return
     for quest, entry in journal(zone, hero):
         if missing := _missing(zone, hero, quest, entry):
-            if quest.goal.depth == zone.place.depth:
+            if quest.goal.is_here(zone):
                 quest.goal.spawn_targets(zone, hero, missing)
         elif not entry.done and not entry.announced:
             _save_entry(zone, hero, replace(entry, announced=True))
@@ -159,7 +161,7 @@ def update_all_quests(zone: Zone, _: object) -> None:
 def announce_quest_floor(zone: Zone, hero: Entity) -> None:
     update_quests(zone, hero)
     for quest, _ in _under_way(zone, hero):
-        if quest.goal.depth == zone.place.depth:
+        if quest.goal.is_here(zone):
             tell(zone, hero, f"{quest.name}: this is the floor. {quest.goal.task(zone.catalog)}.", "warning")
 
 
@@ -175,7 +177,7 @@ def count_kill(zone: Zone, death: Died) -> None:
 
 def quest_targets(zone: Zone, hero: Entity) -> list[Entity]:
     """Return the creatures and things on this floor that the hero's unfinished quests ask it to find."""
-    goals = [quest.goal for quest, _ in _under_way(zone, hero) if quest.goal.depth == zone.place.depth]
+    goals = [quest.goal for quest, _ in _under_way(zone, hero) if quest.goal.is_here(zone)]
     return [target for goal in goals for target in goal.targets(zone, hero)]
 
 
@@ -190,7 +192,7 @@ def is_target_of_other_quest(zone: Zone, victim: Entity, hero: Entity) -> bool:
 def is_quest_target(zone: Zone, monster: Entity) -> bool:
     """Return whether a hero on this floor has a quest to slay this monster here."""
     goals = [quest.goal for hero in heroes(zone) for quest, _ in _under_way(zone, hero)]
-    kinds = [goal.monster for goal in goals if isinstance(goal, Slay) and goal.depth == zone.place.depth]
+    kinds = [goal.monster for goal in goals if isinstance(goal, Slay) and goal.is_here(zone)]
     return zone.need(monster, Identity).kind in kinds and not zone.has(monster, Summoned)
 
 

@@ -1,18 +1,22 @@
 """The town's services as effects and conditions: the stash, restoring vigour, and the way to the town and back."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
+from mud.content.model import Fault
 from mud.core.component import NOBODY, Entity, component
+from mud.rules.areas import Depth, find_floor, floor_name_faults
 from mud.rules.belongings import Held, contents
+from mud.rules.campaign import AreaId
 from mud.rules.effects.base import Condition, Effect, Impact
-from mud.rules.heroes import MAIN_DUNGEON, PlayerHero
+from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Stash
 from mud.rules.items.stacks import Container
-from mud.rules.movement.travel import Destination, depart
-from mud.rules.progression.endings import Feats
+from mud.rules.movement.travel import Destination, depart, home
+from mud.rules.progression.endings import Feats, has_reached
 from mud.rules.progression.recovery import MAX_VIGOUR, Recovery, start_recovery
 from mud.rules.reports import MenuRequested, report
 from mud.rules.zone import Zone
@@ -59,14 +63,14 @@ class RestoreVigour(Effect):
 
 
 class GoHome(Effect):
-    """An effect that takes a hero to the town, and marks the place that it left."""
+    """An effect that takes a hero to the game's start, and marks the place that it left."""
 
     key = "home"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         if zone.has(hero := impact.target, PlayerHero) and not zone.place.safe:
-            zone.set(hero, Waymark(Destination(zone.place.dungeon, zone.place.depth, impact.cell)))
-            depart(zone, hero, Destination(MAIN_DUNGEON, 0))
+            zone.set(hero, Waymark(Destination(zone.place.address, impact.cell)))
+            depart(zone, hero, home(zone.catalog))
 
     def describe(self, catalog: Catalog) -> str:
         return "takes you to the town, from where the cage lowers you back to the same spot"
@@ -103,7 +107,7 @@ class IsWeary(Condition):
 
 
 class IsInTown(Condition):
-    """A condition: the subject is in the town."""
+    """A condition: the subject is in a safe place."""
 
     key = "in_town"
 
@@ -115,9 +119,16 @@ class HasReachedDepth(Condition):
     """A condition: the hero has been at least this deep."""
 
     key = "reached"
-    depth: Annotated[int, Field(ge=1, le=1000)]
-    """Which floor."""
+    depth: Annotated[Depth, Field(ge=1)] | None = None
+    """Which floor. By default it is the first of the area."""
+    area: AreaId | None = None
+    """Which area, if not the main descent."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        feats = zone.get(subject, Feats)
-        return feats is not None and feats.deepest >= self.depth
+        if self.area is None:
+            return (feats := zone.get(subject, Feats)) is not None and feats.deepest >= (self.depth or 0)
+        return has_reached(zone, subject, find_floor(zone.catalog, self.area, self.depth))
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.area or self.depth is None:
+            yield from floor_name_faults(catalog, self.area, self.depth)

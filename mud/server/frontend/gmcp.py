@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 
-from mud.dungeon.cellset import HEIGHT, WIDTH
-from mud.grid.geometry import DIRECTIONS, Cell, add
+from mud.grid.geometry import DIRECTIONS, add
 from mud.host.social.chat import CHANNELS
 from mud.link.interfaces import ClientLink
+from mud.rules.campaign import campaign
 from mud.rules.reports import Report
 from mud.rules.states.machines import StateCue
+from mud.rules.zone import COMMON_WORLD
+from mud.server.frontend.room_numbers import far_room_number, room_number
 from mud.view.knowledge.character import progress
 from mud.view.view import View
 
 _SHORT_NAMES = {name: name[0] + name[5:6] for name in DIRECTIONS}  # "north" is "n", and "northeast" is "ne".
-# TinTin++ keeps rooms in an array by number, of 50,000 unless told, so the numbers are dense. The stairs come first on
-# each floor, which lets an exit name the far end without telling where it is.
-_STAIRS = {"up": 0, "down": 1}
-TOWN_ROOMS, FLOOR_ROOMS = 10_000, WIDTH * HEIGHT + len(_STAIRS)
 
 
 class GmcpFeed:
@@ -45,32 +43,27 @@ class GmcpFeed:
         self._client.send_gmcp("Comm.Channel.Text", {"channel": channel, "talker": speaker, "text": line})
 
 
-def _room_number(view: View, cell: Cell) -> int:
-    """Return a cell's number for a client's mapper, to which each cell is a room."""
-    if (tile := view.tile(cell)) and tile.stairs:
-        alike = view.remembered_cells(lambda other: other.stairs == tile.stairs)
-        if cell == min(alike):  # A town may have several.
-            return _first_number(view.place.depth) + _STAIRS[tile.stairs]
-    width: int = view.memory.shape[1]
-    return _first_number(view.place.depth) + len(_STAIRS) + cell[0] + width * cell[1]
-
-
-def _first_number(depth: int) -> int:
-    return 1 + (TOWN_ROOMS + (depth - 1) * FLOOR_ROOMS if depth else 0)
-
-
 def _exits(view: View) -> dict[str, int]:
     """Return the room that each step leads to, by the short command for it. Doors count, and creatures don't block."""
     exits, here = {}, view.tile(view.cell)
     for name, step in DIRECTIONS.items():
         tile = view.tile(cell := add(view.cell, step))
         if tile and tile.is_safe and view.touching(view.cell, cell):
-            exits[_SHORT_NAMES[name]] = _room_number(view, cell)
-    if here and here.stairs == "up":
-        exits["u"] = _first_number(view.place.depth - 1) + _STAIRS["down"]
-    elif here and here.stairs == "down":
-        exits["d"] = _first_number(view.place.depth + 1) + _STAIRS["up"]
+            way = view.ways.get(cell)
+            exits[_SHORT_NAMES[name]] = far_room_number(view, way) if way and way.walk_in else room_number(view, cell)
+    if here and (way := view.ways.get(view.cell)):
+        exits[here.stairs[0] if here.stairs else "enter"] = far_room_number(view, way)
     return exits
+
+
+def _area_name(view: View) -> str:
+    """Return a name for the hero's area that differs in each instance. The start and the descent have short ones."""
+    address, game = view.place.address, campaign(view.catalog)
+    if address.area == game.descent:
+        return address.instance
+    if address.instance != COMMON_WORLD:
+        return f"{address.instance}/{address.area}"
+    return "town" if address.area == game.start else address.area
 
 
 def _packages(view: View) -> dict[str, object]:
@@ -91,9 +84,10 @@ def _packages(view: View) -> dict[str, object]:
             "statuses": [each.status.id for each in view.me.statuses],
         },
         "Room.Info": {
-            "num": _room_number(view, view.cell),
+            "num": room_number(view, view.cell),
             "name": place.name,
-            "area": place.dungeon or "town",
+            "area": _area_name(view),
+            "room": view.room.name if view.room else "",
             "environment": place.region,
             "depth": place.depth,
             "x": view.cell[0],

@@ -15,7 +15,7 @@ from mud.sim.changes import WORLD, Row
 from mud.sim.decoding import BadRow, decode_row
 from mud.sim.falling import Falling
 from mud.sim.reconcile.saved_game import SavedGame, rows_of
-from mud.sim.roster import WORLD_ID, Dungeon, Presence, World
+from mud.sim.roster import WORLD_ID, Instance, Presence, World
 from mud.sim.scopes import HERO_PREFIX, hero_scope
 from mud.sim.transit import Away
 
@@ -85,7 +85,7 @@ def _required_components(saved: SavedEntity, hero_key: str | None) -> tuple[type
         return _REQUIRED_OF_ZONES
     if saved.entity == WORLD_ID:
         return (World,)
-    return (Dungeon,) if is_essential(saved) else ()
+    return (Instance,) if is_essential(saved) else ()
 
 
 def _inconsistency(game: SavedGame, saved: SavedEntity, hero_key: str | None, terrain: Terrain | None) -> str | None:

@@ -7,11 +7,13 @@ from functools import partial
 from mud.content.catalog import Catalog
 from mud.core.component import Entity, decode, encode
 from mud.core.ticks import rebase
+from mud.rules.areas import floor_at
 from mud.rules.belongings import Held
 from mud.rules.kinds import Identity, Kind
 from mud.rules.save_hooks import IS_DISPOSABLE, REPAIR_ENTITY, RETURN_TO_HOLDER, LostValue, SavedEntity
 from mud.rules.space import Position, Solid, nearest_free
 from mud.rules.tiles import Tile
+from mud.rules.zone import Place
 from mud.sim.changes import WORLD
 from mud.sim.decoding import BadRow
 from mud.sim.directives import class_named
@@ -27,6 +29,7 @@ from mud.sim.reconcile.set_aside import (
     SetAsideValue,
     log_out,
     owner_of,
+    send_home,
     take_entity,
     take_hero,
 )
@@ -69,15 +72,15 @@ class Reconciler:
         `altered` names those whose rows do not add up to their hash.
         """
         self._rest = rest
-        salvage = Salvage(self.game, self._hero_keys, self.notices, rest)
+        salvage = Salvage(self.game, self._catalog, self._hero_keys, self.notices, rest)
         salvage.run(altered)
         for id, entry, hero in self._roster_disagreements(scopes):
             if hero:
-                log_out(self.game, hero, self._hero_keys[id])
+                log_out(self.game, self._catalog, hero, self._hero_keys[id])
             elif entry:
                 self.game.entities.pop(entry.entity, None)
         self._take_out_missing_content()
-        salvage.take_unloadable_zones(self._catalog, altered)
+        salvage.take_unloadable_zones(altered)
         self.set_aside[:0] = salvage.set_aside
         self._bring_back_and_repair(earlier)
 
@@ -88,8 +91,21 @@ class Reconciler:
         existing.update(row[0] for each in still_aside if isinstance(each, SetAsideEntity) for row in each.rows)
         self.set_aside = [each for each in still_aside if each.entity in existing]
         repairs.repair_heroes(self.game, self._catalog)
-        repairs.repair_town(self.game, self._catalog)
+        self._empty_floors_that_are_gone()
+        repairs.repair_zones(self.game, self._catalog)
         repairs.refresh_sight(self.game, self._catalog, self._refilled)
+
+    def _empty_floors_that_are_gone(self) -> None:
+        """Send home the heroes on floors that the packs no longer have. The floors stay, for when they come back."""
+        gone = {saved.scope for saved, place in self.game.each(Place) if not floor_at(self._catalog, place.address)}
+        for id, key in sorted(self._hero_keys.items()):
+            if (hero := self.game.entities.get(id)) and hero.scope in gone:
+                self.notices.add(
+                    key,
+                    "The place where you were is no longer in the game, so you are back at the start.",
+                    f"{hero.scope} is no longer in the game, so this hero was moved to the start.",
+                )
+                send_home(self.game, self._catalog, hero, key)
 
     def _roster_disagreements(
         self, scopes: Collection[str] | None
@@ -239,7 +255,9 @@ class Reconciler:
         """Set aside, for good, the hero who has been played in place of one that is coming back."""
         for id in [id for id, each in self._hero_keys.items() if each == key and id in self.game.entities]:
             successor = self.game.entities[id]
-            self.set_aside.append(take_hero(self.game, successor, key, "its forerunner came back", returns=False))
+            self.set_aside.append(
+                take_hero(self.game, self._catalog, successor, key, "its forerunner came back", returns=False)
+            )
 
     def _notify_gone(self, saved: SavedEntity, missing: str) -> None:
         self._notify_owner(saved, "The {} is no longer in the game, so it is kept aside until it returns.", missing)

@@ -2,14 +2,18 @@
 
 from collections.abc import Collection, Iterable
 
+from mud.content.catalog import Catalog
 from mud.core.registry import Registry
-from mud.rules.zone import TOWN
+from mud.rules.areas import starting_floor
 from mud.sim.changes import Row
 from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.roster import Presence
 from mud.sim.scopes import hero_scope
 
-SAFE_SCOPE = TOWN  # Where the lost packs of a damaged floor go.
+
+def safe_scope(catalog: Catalog) -> str:
+    """Name the scope to which the lost packs of a damaged floor go."""
+    return starting_floor(catalog).address().scope
 
 
 def related_scopes(registry: Registry, world: Iterable[Row], targets: Collection[str], *, everyone: bool) -> list[str]:

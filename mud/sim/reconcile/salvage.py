@@ -12,20 +12,19 @@ from typing import Protocol
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.core.entities import COUNTER_BITS
-from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.save_hooks import SavedEntity
 from mud.rules.space import Position
-from mud.rules.zone import TOWN, Place
+from mud.rules.zone import COMMON_WORLD, Place
 from mud.sim.changes import WORLD, format_hash, hash_of
 from mud.sim.decoding import BadRow
 from mud.sim.reconcile import damage, repairs, set_aside
 from mud.sim.reconcile.notices import Notices
+from mud.sim.reconcile.related_scopes import safe_scope
 from mud.sim.reconcile.saved_game import SavedGame
-from mud.sim.roster import WORLD_ID, Dungeon, World
+from mud.sim.roster import WORLD_ID, Instance, World
 from mud.sim.scopes import HERO_PREFIX
-from mud.sim.transit import TOWN_SQUARE
 
-MAIN_DUNGEON_ID = WORLD_ID + 1  # `Begin` makes it first.
+COMMON_WORLD_ID = WORLD_ID + 1  # `Begin` makes it first.
 # Rebuilt counters skip this far past every number in sight, since maps and parties remember numbers that are not.
 ZONE_MARGIN, COUNTER_MARGIN = 10_000, 1_000_000
 
@@ -42,14 +41,17 @@ class RestOfSave(Protocol):
 class Salvage:
     """One pass over a server's damaged rows. It changes `game`, and collects in `set_aside` what it takes out."""
 
-    def __init__(self, game: SavedGame, hero_keys: dict[Entity, str], notices: Notices, rest: RestOfSave) -> None:
+    def __init__(
+        self, game: SavedGame, catalog: Catalog, hero_keys: dict[Entity, str], notices: Notices, rest: RestOfSave
+    ) -> None:
         self.set_aside: list[set_aside.SetAside] = []
         self._game, self._hero_keys, self._notices, self._rest = game, hero_keys, notices, rest
+        self._catalog, self._town = catalog, safe_scope(catalog)
 
     def run(self, altered: Collection[str]) -> None:
         """Set aside all damage. `altered` names the scopes whose rows do not add up to their hash."""
         game = self._game
-        main_dungeon = game.entities.get(MAIN_DUNGEON_ID)
+        common_world = game.entities.get(COMMON_WORLD_ID)
         faults = list(damage.damaged_entities(game))
         for row in game.strays:
             bad = damage.stray_fault(row)
@@ -64,21 +66,21 @@ class Salvage:
         # A floor that was altered in a way that can't be found can't be trusted, and with nobody on it costs little.
         explained = {bad.scope for _, bad in faults} | {game.entities[id].scope for id in self._heroes()}
         for saved, _ in game.each(Place):
-            if saved.scope in altered and saved.scope not in (TOWN, *explained):
+            if saved.scope in altered and saved.scope not in (self._town, *explained):
                 broken_zones[saved.scope] = BadRow(saved.scope, saved.entity, "a row was changed or removed")
         for bad in broken_zones.values():
             self._take_scope(bad)
         self._take_ownerless_belongings()
         self._warn_of_unexplained_changes(set(altered) - {bad.scope for _, bad in faults})
         if WORLD in altered or any(bad.scope == WORLD for _, bad in faults):
-            self._rebuild_world(main_dungeon)
+            self._rebuild_world(common_world)
 
-    def take_unloadable_zones(self, catalog: Catalog, altered: Collection[str]) -> None:
+    def take_unloadable_zones(self, altered: Collection[str]) -> None:
         """Set aside any of these zones that passed every check, and still cannot be loaded."""
         for saved, _ in self._game.each(Place):
             if saved.scope in altered and saved.entity in self._game.entities:
                 try:
-                    with repairs.open_scope(self._game, catalog, saved.scope):
+                    with repairs.open_scope(self._game, self._catalog, saved.scope):
                         pass
                 except Exception as error:  # Damaged rows can hold what no rule expects.
                     self._take_scope(BadRow(saved.scope, saved.entity, f"it cannot be loaded ({error!r})"))
@@ -96,7 +98,7 @@ class Salvage:
                 "Your hero was damaged in the save, so you start afresh. It is kept aside, and the host can mend it.",
                 f"This hero was damaged {bad.fault}. It is kept aside, and starts afresh.",
             )
-            self.set_aside.append(set_aside.take_hero(game, saved, key, bad.fault, damaged=True))
+            self.set_aside.append(set_aside.take_hero(game, self._catalog, saved, key, bad.fault, damaged=True))
         else:
             # An item whose `held` row is the damaged one still lies in its owner's scope.
             scope_key = saved.scope.removeprefix(HERO_PREFIX) if saved.scope.startswith(HERO_PREFIX) else ""
@@ -113,7 +115,7 @@ class Salvage:
         self._notices.add("", "", f"A floor was damaged {bad.fault}. It is kept aside, and will be made afresh.")
         for id in self._heroes():
             if (hero := game.entities[id]).scope == bad.scope:
-                set_aside.log_out(game, hero, key := self._hero_keys[id])
+                set_aside.log_out(game, self._catalog, hero, key := self._hero_keys[id])
                 self._notices.add(
                     key,
                     "The floor that you were on was damaged in the save, so you are back in the town.",
@@ -128,14 +130,14 @@ class Salvage:
 
     def _move_pack_to_town(self, pack: SavedEntity, owner: Entity) -> None:
         game = self._game
-        square = next((place.start for saved, place in game.each(Place) if saved.scope == TOWN), None)
-        if pack.scope == TOWN or square is None or not (position := pack.get(Position)):
+        square = next((place.start for saved, place in game.each(Place) if saved.scope == self._town), None)
+        if pack.scope == self._town or square is None or not (position := pack.get(Position)):
             return
         clocks = game.clocks()
-        shift = clocks.get(TOWN, 0) - clocks.get(pack.scope, 0)
+        shift = clocks.get(self._town, 0) - clocks.get(pack.scope, 0)
         pack.set(replace(position, cell=square))
         for saved in game.with_contents(pack):
-            game.move(saved, TOWN, shift)
+            game.move(saved, self._town, shift)
         self._notices.add(
             self._key_of(owner),
             "The floor on which you fell was damaged in the save, and is made afresh. Your pack is in the square.",
@@ -165,20 +167,20 @@ class Salvage:
                     f"A row of {scope} was changed or removed. What is left is valid, so the hero plays on.",
                 )
 
-    def _rebuild_world(self, old_main_dungeon: SavedEntity | None) -> None:
-        """Make the world's counters and its main dungeon again, if they were lost."""
+    def _rebuild_world(self, old_common_world: SavedEntity | None) -> None:
+        """Make the world's counters and its common instance again, if they were lost."""
         game = self._game
         if WORLD_ID not in game.entities:
             zones = (self._rest.highest_entity() >> COUNTER_BITS) + ZONE_MARGIN
             counter = max((id for id in game.entities if not id >> COUNTER_BITS), default=0) + COUNTER_MARGIN
-            game.get_or_add(WORLD, WORLD_ID).set(World(shared=True, home=TOWN_SQUARE, zones=zones, counter=counter))
+            game.get_or_add(WORLD, WORLD_ID).set(World(shared=True, zones=zones, counter=counter))
             self._notices.add("", "", "The world's counters were damaged or missing, and have been made afresh.")
-        if not any(dungeon.id == MAIN_DUNGEON for _, dungeon in game.each(Dungeon)):
-            remains = b"".join(old_main_dungeon.data.values()) if old_main_dungeon else b""
+        if not any(instance.id == COMMON_WORLD for _, instance in game.each(Instance)):
+            remains = b"".join(old_common_world.data.values()) if old_common_world else b""
             legible = re.search(rb'"seed":"([ !#-\[\]-~]{1,200})"', remains)
             seed = legible[1].decode() if legible else format_hash(hash_of(game.rows()))
-            live = next((place.live for saved, place in game.each(Place) if saved.scope == TOWN), True)
-            game.get_or_add(WORLD, MAIN_DUNGEON_ID).set(Dungeon(MAIN_DUNGEON, seed, live))
+            live = next((place.live for saved, place in game.each(Place) if saved.scope == self._town), True)
+            game.get_or_add(WORLD, COMMON_WORLD_ID).set(Instance(COMMON_WORLD, seed, live))
             self._notices.add("", "", f"The main dungeon's row was made afresh, with the seed {seed}. Its floors stay.")
 
     def _key_of(self, hero: Entity) -> str:

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 from pydantic_core import to_jsonable_python
 
+from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.rules.belongings import Held
 from mud.rules.heroes import PlayerHero
@@ -17,7 +19,7 @@ from mud.sim.changes import Row
 from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.roster import Presence
 from mud.sim.scopes import hero_scope
-from mud.sim.transit import TOWN_SQUARE, Away
+from mud.sim.transit import Away, home
 
 
 class SetAsideEntity(BaseModel):
@@ -134,25 +136,41 @@ def of_stray_row(row: Row, why: str) -> SetAsideEntity:
 
 
 def take_hero(
-    game: SavedGame, hero: SavedEntity, key: str, why: str, *, damaged: bool = False, returns: bool = True
+    game: SavedGame,
+    catalog: Catalog,
+    hero: SavedEntity,
+    key: str,
+    why: str,
+    *,
+    damaged: bool = False,
+    returns: bool = True,
 ) -> SetAsideEntity:
     """Remove a hero from the game, with its belongings and its followers."""
-    log_out(game, hero, key)
+    log_out(game, catalog, hero, key)
     others = [saved for saved in game.in_scope(hero.scope) if saved is not hero]
     return _take(game, [hero, *others], why).model_copy(update={"hero": key, "damaged": damaged, "returns": returns})
 
 
-def log_out(game: SavedGame, hero: SavedEntity, key: str) -> None:
-    """Move a hero to its own scope without running any rule. It will come back in the town."""
+def log_out(game: SavedGame, catalog: Catalog, hero: SavedEntity, key: str) -> None:
+    """Move a hero to its own scope without running any rule. It will come back at the game's start."""
     if hero.scope != hero_scope(key):
         now = game.clocks().get(hero.scope, 0)
         for saved in game.with_contents(hero):
             saved.scope = hero_scope(key)
         hero.remove(Position, Occupied, SkippingTurns)
-        hero.set(Away(now, TOWN_SQUARE))
+        hero.set(Away(now, home(catalog)))
     for entry, presence in game.each(Presence):
         if presence.key == key:
             del game.entities[entry.entity]
+
+
+def send_home(game: SavedGame, catalog: Catalog, hero: SavedEntity, key: str) -> None:
+    """Start a hero on its way to the game's start without running any rule. Its player stays in the game."""
+    entries = [(entry, presence) for entry, presence in game.each(Presence) if presence.key == key]
+    log_out(game, catalog, hero, key)
+    for entry, presence in entries:
+        entry.set(replace(presence, scope=hero_scope(key), bound=home(catalog)))
+        game.entities[entry.entity] = entry
 
 
 def _take(game: SavedGame, entities: list[SavedEntity], why: str) -> SetAsideEntity:

@@ -17,7 +17,7 @@ from mud.core.registry import Registry
 from mud.sim.changes import HASH_MASK, WORLD, Row, hash_of
 from mud.sim.reconcile.history import ContentHistory
 from mud.sim.reconcile.reconciler import Reconciler
-from mud.sim.reconcile.related_scopes import SAFE_SCOPE, related_scopes
+from mud.sim.reconcile.related_scopes import related_scopes, safe_scope
 from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.scopes import Scope
 from mud.store import rows
@@ -135,7 +135,7 @@ class ScopeReconciler:
         for scope in related_scopes(self._registry, found[WORLD], targets, everyone=everyone):
             read(scope)
         if altered or any(self.is_current(db, scope) for scope in targets):  # If so, it is here for its damage.
-            read(SAFE_SCOPE)
+            read(safe_scope(self._catalog))
         return found, altered
 
     def _write(self, db: sqlite3.Connection, scopes: Mapping[str, list[Row]], recount: bool) -> None:

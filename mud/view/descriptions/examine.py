@@ -20,8 +20,8 @@ def describe_cell(view: View, cell: Cell, only: SeenCreature | None = None) -> l
     tile = view.tile(cell)
     if tile is None:
         return lines or [Message("You have not seen that place.", "faint")]
-    if not lines or tile.description or tile.stairs:
-        lines.append(Message(f"{capital(tile.name)}, {_whereabouts(view, cell)}."))
+    if not lines or tile.description or cell in view.way_cells:
+        lines.append(Message(f"{capital(view.way_name(cell))}, {_whereabouts(view, cell)}."))
         lines += faint_messages(tile.description)
     if harm := view.danger(cell):
         lines.append(Message(harm, "warning"))

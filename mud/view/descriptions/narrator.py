@@ -3,9 +3,11 @@
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
 from mud.grid.geometry import COMPASS, Cell
+from mud.rules.areas import Room
 from mud.rules.perception.phrases import bearing, indefinite_name
 from mud.view.descriptions.ground import describe_patches, ground_underfoot, harmless_ground, hazards, sides_with
 from mud.view.descriptions.lists import listing
+from mud.view.descriptions.rooms import describe_room
 from mud.view.descriptions.surroundings import (
     describe_foes,
     describe_surroundings,
@@ -38,6 +40,7 @@ class Narrator:
         self._thing_ids: set[Entity] = set()
         self._things_stamp: Stamp = None
         self._stairs: list[Cell] = []
+        self._room: Room | None = None
 
     def news(self, view: View) -> list[Message]:
         """Return what can't wait for a command to end: a new place, foes coming into sight, and blows on their way."""
@@ -56,7 +59,7 @@ class Narrator:
         moved = view.cell != self._cell
         if view.over or (view.place.safe and not moved):
             return []
-        lines = self._new_things(view, told)
+        lines = self._new_room(view) + self._new_things(view, told)
         lines += self._new_footing(view, moved=moved)
         self._cell = view.cell
         lines += self._new_ground(view)
@@ -71,12 +74,18 @@ class Narrator:
     def _arrive(self, view: View) -> list[Message]:
         """Describe a new place whole, and note all of it as told."""
         self._zone_id, self._cell, self._foes_last_seen = view.place.id, view.cell, {}
+        self._room = view.room
         self._new_foes(view)
         self._new_things(view, "")
         self._underfoot, self._ground_last_seen = ground_underfoot(view), {}
         self._new_ground(view)
         self._threat_lines, self._foe_lines = describe_threats(view), describe_foes(view)
         return describe_surroundings(view)
+
+    def _new_room(self, view: View) -> list[Message]:
+        """Describe a room that the hero has come into. Those that a long walk only passed through are left out."""
+        old, self._room = self._room, view.room
+        return describe_room(view) if self._room != old else []
 
     def _new_things(self, view: View, told: str) -> list[Message]:
         """Tell of the things and stairs that a step or a walk has found, unless the walk has named them itself."""
@@ -86,11 +95,11 @@ class Narrator:
         if (stamp := things_stamp(view)) is not self._things_stamp:
             new = [thing for thing in view.things if thing.id not in self._thing_ids]
             self._things_stamp, self._thing_ids = stamp, {thing.id for thing in view.things}
-        old_stairs, self._stairs = self._stairs, view.stairs
+        old_stairs, self._stairs = self._stairs, view.way_cells
         new = [thing for thing in new if not (thing.harmful and thing.in_sight)]  # Traps are told of with the ground.
         found = [(indefinite_name(thing.look), thing.cell) for thing in new]
-        found += [(tile.name, cell) for cell in view.stairs if cell not in old_stairs and (tile := view.tile(cell))]
-        untold = [(name, cell) for name, cell in found if cell != view.cell and name not in told]
+        found += [(view.way_name(cell), cell) for cell in view.way_cells if cell not in old_stairs]
+        untold = [(name, cell) for name, cell in found if cell != view.cell and name.partition(" to ")[0] not in told]
         return listing("You see", [f"{name}, {bearing(view.cell, cell)}" for name, cell in untold])
 
     def _new_foes(self, view: View) -> list[Message]:

@@ -14,6 +14,7 @@ from mud.view.descriptions.ground import (
     marked_ground,
 )
 from mud.view.descriptions.lists import MAX_LISTED, condition_note, listing, numbered_names
+from mud.view.descriptions.rooms import describe_room
 from mud.view.descriptions.threats import can_step_safely, describe_threats
 from mud.view.knowledge.creatures import companions
 from mud.view.knowledge.crowd_cache import cached_description, crowd_stamp
@@ -28,16 +29,16 @@ from mud.view.view import View
 def describe_surroundings(view: View) -> list[Message]:
     """Return the answer to `look`: the place, then any danger, then everything else."""
     place = view.place
-    title = Message(capital(place.name) + (f", depth {place.depth}." if place.depth else "."))
+    room = describe_room(view)
     if place.safe and place.live:  # A server's town, which may be crowded.
         turn = view.now // ACTION  # A thing's name can change where it lies, so nothing is kept for more than a turn.
         return [
-            title,
+            *room,
             *cached_description(view, _describe_company, (crowd_stamp(view), turn)),
             *cached_description(view, _describe_scenery, (things_stamp(view), memory_stamp(view), turn)),
         ]
     return [
-        title,
+        *room,
         *describe_foes(view),
         *describe_threats(view),
         *describe_patches(view, [*marked_ground(view), *hazards(view), *_useful_ground(view)]),
@@ -65,9 +66,8 @@ def _useful_ground(view: View) -> list[GroundInSight]:
 
 
 def describe_underfoot(view: View, *, items: bool = True, ground: bool = True) -> list[Message]:
-    """Name the stairs, the notable ground and the things in the hero's own cell."""
-    tile = view.tile(view.cell)
-    names = [tile.name] if tile and tile.stairs else []
+    """Name the way out, the notable ground and the things in the hero's own cell."""
+    names = [view.way_name(view.cell)] if view.cell in view.way_cells else []
     if ground and not view.place.safe and (underfoot := ground_underfoot(view)):
         names.append(underfoot)
     names += [indefinite_name(thing.look) for thing in view.things_at(view.cell) if items or thing.section != "item"]

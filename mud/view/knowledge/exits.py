@@ -14,16 +14,17 @@ PASSAGE, UNEXPLORED = "passage", "unexplored way"
 
 
 class Exit(NamedTuple):
-    """A way on. Its name is that of its tile, or else PASSAGE or UNEXPLORED."""
+    """A way on. Its name is that of its tile, with where a link leads, or else PASSAGE or UNEXPLORED."""
 
     name: str
     cell: Cell
 
 
 def exits(view: View) -> list[Exit]:
-    """List the stairs, and then the other ways on, each nearest first."""
-    stairs = _exits_at(view, view.stairs)
+    """List the ways out of the floor, and then the other ways on, each nearest first."""
+    stairs = _exits_at(view, view.way_cells)
     doors = view.remembered_cells(lambda tile: tile.opens_to or tile.closes_to)
+    doors = [cell for cell in doors if cell not in view.ways]
     if view.place.safe:
         return stairs + _exits_at(view, doors)[:MAX_DOORS]
     ways = _exits_at(view, [cell for cell in doors if cell in view.sight])[:MAX_DOORS]
@@ -34,7 +35,7 @@ def exits(view: View) -> list[Exit]:
 
 def _exits_at(view: View, cells: list[Cell]) -> list[Exit]:
     cells = sorted(cells, key=lambda cell: squared_distance(view.cell, cell))
-    return [Exit(tile.name, cell) for cell in cells if (tile := view.tile(cell))]
+    return [Exit(view.way_name(cell), cell) for cell in cells]
 
 
 def _passages(view: View) -> dict[Cell, Exit]:

@@ -4,12 +4,14 @@ from functools import partial
 
 from mud.core.text import fold
 from mud.grid.geometry import squared_distance
+from mud.rules.activities.journeys import Journey
 from mud.rules.activities.travelling import Travel
+from mud.rules.areas import describe_floor
 from mud.rules.perception.phrases import bearing
 from mud.view.descriptions.examine import describe_thing
 from mud.view.knowledge.other_floors import things_on_other_floors
 from mud.view.menus.menu import Choice, Menu
-from mud.view.messages import Message
+from mud.view.messages import Message, capital
 from mud.view.view import View
 
 MAX_RESULTS = 50
@@ -44,8 +46,14 @@ def search_menu(view: View, words: str = "") -> Menu:
             if (tile := view.tile(cell)) and wanted(tile.name, "")
         ]
     choices += [
-        Choice(look.name, glyph=look.glyph, colour=look.colour, group=f"Depth {depth}" if depth else "The town")
-        for look, section, depth in things_on_other_floors(view)
+        Choice(
+            look.name,
+            Journey(address, cell),
+            glyph=look.glyph,
+            colour=look.colour,
+            group=capital(describe_floor(view.catalog, floor)),
+        )
+        for look, section, floor, address, cell in things_on_other_floors(view)
         if wanted(look.name, section)
     ]
     text = () if choices else (Message(f"You have seen no {'such thing' if words else 'items lying about'}.", "faint"),)

@@ -69,6 +69,12 @@ def pick_by_name(words: str, among: Iterable[T], name: Callable[[T], str], missi
     raise Refusal(f"{refusal}.{suggest(typed, {part for _, parts in candidates for part in parts})}")
 
 
+def has_whole_words(name: str, words: str) -> bool:
+    """Return whether all the words that were typed, but for an article, are whole words of a name."""
+    wanted = set(fold(words).split()) - set(_ARTICLES)
+    return bool(wanted) and wanted <= set(fold(name).split())
+
+
 def listed_row(view: View, words: str) -> ListedRow | None:
     """Return the row of the last numbered list that a bare number names, or None if the words are not a number."""
     if not _NUMBER.fullmatch(words):

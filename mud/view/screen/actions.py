@@ -23,6 +23,7 @@ from mud.rules.activities.running import Run
 from mud.rules.activities.travelling import Travel
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
+from mud.rules.movement.ways import GoThrough
 from mud.rules.turns import Wait
 from mud.view.descriptions.examine import describe_ability
 from mud.view.menus.character import character_menu, skills_menu
@@ -95,12 +96,14 @@ def _interact(screen: ScreenContext, view: View) -> object:
 
 
 def click_outcome(cell: Cell, view: View) -> object:
-    """Return what a click on a cell does: use what is there, take the stairs, pick up, step or travel."""
+    """Return what a click on a cell does: use what is there, take a way out, pick up, step or travel."""
     if thing := next((thing for thing in view.things if thing.cell == cell and thing.prompt), None):
         return view.approach(cell, Interact(thing.id))
     if cell == view.cell:
         tile = view.tile(cell)
-        return RunLine(tile.stairs if tile and tile.stairs else "get")
+        return RunLine(tile.stairs if tile and tile.stairs else "enter" if cell in view.ways else "get")
+    if (way := view.ways.get(cell)) and way.walk_in:
+        return view.approach(cell, GoThrough(), beside=False)
     return Move(heading(view.cell, cell)) if steps_between(view.cell, cell) == 1 else Travel(cell)
 
 

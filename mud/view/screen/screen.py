@@ -8,10 +8,11 @@ from mud.core.component import Command
 from mud.core.errors import MudError, Refusal
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
+from mud.view.descriptions.rooms import room_description
 from mud.view.display.canvas import Canvas
 from mud.view.knowledge.character import ending_of
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
-from mud.view.messages import Message
+from mud.view.messages import Message, capital
 from mud.view.screen.actions import ACTIONS_BY_NAME, click_outcome
 from mud.view.screen.compositor import Compositor
 from mud.view.screen.drawing.layout import ScreenLayout
@@ -52,6 +53,7 @@ class Screen:
         self._mouse: tuple[int, int] | None = None
         self._reply: list[Message] | None = None  # The answer to the last typed line. None if none is expected.
         self._ending_shown: bool | None = None  # None until the first View is seen.
+        self._described: set[tuple[str, str]] = set()  # Each region and room whose description has been logged.
         self.resize(80, 24)
 
     @property
@@ -185,6 +187,7 @@ class Screen:
 
     def refresh(self, view: View) -> None:
         """Catch up with the game: close modes that no longer make sense, and open any page that is due."""
+        self._describe_new_room(view)
         if self.modes:
             self.close(*(mode for mode in self.modes if not mode.refresh(view)))
         if self._reply:
@@ -197,6 +200,15 @@ class Screen:
         if self.fits and self._store and not self.mode and not view.over and self.hints.update(view):
             self._save_preferences()
         return self._compositor.paint(view, self.mode, self.menu, self._mouse, now)
+
+    def _describe_new_room(self, view: View) -> None:
+        """Log the description of a room or a region when the hero first stops in it. `look` gives it again."""
+        room = view.room
+        where = view.place.region, room.name if room else ""
+        if where not in self._described and not view.occupied:
+            self._described.add(where)
+            if text := room_description(view):
+                self.log.add([Message(f"{capital(room.name)}. {text}" if room else text, "faint")])
 
     def _page_if_long(self, reply: tuple[Message, ...], view: View) -> None:
         """Show the answer to a typed line on a page of its own, if the log can't hold it."""

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from mud.core.errors import Refusal
+from mud.grid.geometry import squared_distance
 from mud.view.descriptions.examine import (
     describe_ability,
     describe_cell,
@@ -12,12 +13,13 @@ from mud.view.descriptions.examine import (
     describe_thing,
 )
 from mud.view.descriptions.lines_of_fire import describe_lines_of_fire
+from mud.view.descriptions.rooms import describe_mention, describe_scenery, scenery
 from mud.view.descriptions.surroundings import describe_directions, describe_exits, describe_surroundings
 from mud.view.knowledge.items import inventory_of
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.search import search_menu
 from mud.view.messages import Message
-from mud.view.parsing.targets import find_target, listed_row, pick_by_name, without_leading
+from mud.view.parsing.targets import find_target, has_whole_words, listed_row, pick_by_name, without_leading
 from mud.view.verb import Verb
 from mud.view.view import View
 
@@ -40,18 +42,38 @@ def _examine(view: View, rest: str) -> list[Message]:
         return [Message(row.label), *row.detail]
     try:
         target = find_target(view, words)
-    except Refusal as unknown:
-        try:
-            return _examine_own(view, words)
-        except Refusal:
-            raise unknown from None
+    except Refusal:
+        for examine in (_examine_own, _examine_scenery, _examine_distant_ground, describe_mention):
+            with suppress(Refusal):
+                return examine(view, words)
+        raise
     if target.category == "ground":
-        with suppress(Refusal):  # "oil" is the flask in the pack before it is the puddle.
-            return _examine_own(view, words)
+        for examine in (_examine_own, _examine_scenery):  # "oil" is the flask in the pack before it is the puddle.
+            with suppress(Refusal):
+                return examine(view, words)
+    elif target.category not in ("cell", "me") and not has_whole_words(target.name, words):
+        with suppress(Refusal):  # "land" is the scenery before it is the start of "landlord".
+            return _examine_scenery(view, words, whole_words=True)
     if creature := next((each for each in (view.me, *view.creatures) if each.id == target.entity), None):
         return describe_cell(view, target.cell, creature) + describe_lines_of_fire(view, creature)
     thing = next((thing for thing in view.things if thing.id == target.entity), None)
     return describe_thing(view, thing) if thing else describe_cell(view, target.cell)
+
+
+def _examine_scenery(view: View, words: str, *, whole_words: bool = False) -> list[Message]:
+    pieces = [(name, text) for name, text in scenery(view).items() if not whole_words or has_whole_words(name, words)]
+    try:
+        return describe_scenery(*pick_by_name(words, pieces, lambda piece: piece[0]))
+    except Refusal:  # "lamps" finds "brass lamp".
+        return describe_scenery(*pick_by_name(words.removesuffix("s") or words, pieces, lambda piece: piece[0]))
+
+
+def _examine_distant_ground(view: View, words: str) -> list[Message]:
+    """Describe the nearest remembered cell of some ground that is out of sight, or is named in the plural."""
+    names = (words, words.removesuffix("s"))
+    if cells := view.remembered_cells(lambda tile: any(has_whole_words(tile.name, name) for name in names)):
+        return describe_cell(view, min(cells, key=partial(squared_distance, view.cell)))
+    raise Refusal("You know of no such ground.")
 
 
 def _examine_own(view: View, words: str) -> list[Message]:

@@ -9,14 +9,18 @@ from mud.core.errors import Refusal
 from mud.grid.geometry import DIRECTIONS, Cell, add, squared_distance
 from mud.rules.activities.exploring import Explore
 from mud.rules.activities.following import Follow
+from mud.rules.activities.journeys import Journey
 from mud.rules.activities.resting import Rest
 from mud.rules.activities.running import Run
 from mud.rules.activities.travelling import SeekStairs, Travel
+from mud.rules.areas import floor_at
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Close, Move, Open
+from mud.rules.movement.ways import GoThrough
 from mud.rules.tiles import Tile
 from mud.rules.turns import Stop, Wait
 from mud.view.knowledge.containers import containers_in_reach
+from mud.view.knowledge.places import NamedPlace, named_places
 from mud.view.menus.items import show_container
 from mud.view.parsing.targets import (
     DIRECTION_WORDS,
@@ -24,6 +28,7 @@ from mud.view.parsing.targets import (
     abbreviate,
     find_among,
     find_target,
+    has_whole_words,
     pick_by_name,
     split_anyway,
     without_leading,
@@ -31,6 +36,7 @@ from mud.view.parsing.targets import (
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
 
+MAX_PLACES_LISTED = 12
 _STAIRS = ("", "stairs", "the stairs")  # What may follow `up` or `down`.
 
 
@@ -60,7 +66,8 @@ def _stairs_verb(way: Literal["up", "down"]) -> Verb:
 def _go(view: View, rest: str) -> VerbResult:
     words, sure = split_anyway(rest)
     if not words:
-        raise Refusal("Go where? Name something that you have seen, such as: go door")
+        places = ", ".join(list(dict.fromkeys(place.name for place in named_places(view)))[:MAX_PLACES_LISTED])
+        raise Refusal(f"Go where? Name something that you have seen, such as a door, or a place: {places}.")
     if words in DIRECTION_WORDS:
         return Move(DIRECTION_WORDS[words], sure)
     first, _, others = words.partition(" ")
@@ -68,8 +75,59 @@ def _go(view: View, rest: str) -> VerbResult:
         return SeekStairs("up" if first == "up" else "down", sure)
     if first in DIRECTION_WORDS and others.isdecimal():
         return _walk_straight(view, DIRECTION_WORDS[first], others, sure=sure)
-    target = find_target(view, without_leading(words, "to"))
+    return _go_to(view, without_leading(words, "to", "into"), sure=sure)
+
+
+def _go_to(view: View, words: str, *, sure: bool) -> Command:
+    """Walk to what the words name. A thing on this floor comes before a place, unless only the place fits whole."""
+    places = named_places(view)
+    try:
+        target = find_target(view, words)
+    except Refusal:
+        with suppress(Refusal):
+            return _go_to_place(view, _pick_place(view, words, places), sure=sure)
+        raise
+    # The name of a way says where it leads, and to name that place is to go there.
+    tile = view.tile(target.cell)
+    own_name = tile.name if tile and target.category == "exit" else target.name
+    whole = [place for place in places if has_whole_words(place.name, words)]
+    if whole and not words.isdecimal() and not has_whole_words(own_name, words):
+        return _go_to_place(view, _pick_place(view, words, whole), sure=sure)
+    if target.category == "exit" and (way := view.ways.get(target.cell)) and way.walk_in:
+        return view.approach(target.cell, GoThrough(), beside=False)
     return Travel(target.cell, beside=target.category in ("foe", "friend"), sure=sure)
+
+
+def _pick_place(view: View, words: str, places: list[NamedPlace]) -> NamedPlace:
+    towns = (place for place in places if (floor := floor_at(view.catalog, place.address)) and floor.area.is_safe)
+    if words in ("town", "the town") and (town := next(towns, None)):
+        return town
+    if not any(letter.isalpha() for letter in words):  # A bare number is a row of a list, and never a depth.
+        raise Refusal("That is not the name of a place.")
+    return pick_by_name(words.replace(",", ""), places, lambda place: place.name)
+
+
+def _go_to_place(view: View, place: NamedPlace, *, sure: bool) -> Command:
+    if place.address == view.place.address and place.cell:
+        return Travel(place.cell, sure=sure)
+    return Journey(place.address, place.cell, sure)
+
+
+def _enter(view: View, rest: str) -> Command:
+    """Go through a way out: the one named, or else the one underfoot, or else the nearest door or portal."""
+    ways = _nearest_first(view, [NamedTarget(way.name, cell, "exit") for cell, way in view.ways.items()])
+    if rest:
+        try:
+            cell = pick_by_name(rest, ways, lambda way: way.name, "You know of no way called").cell
+        except Refusal:
+            with suppress(Refusal):
+                return _go_to_place(view, _pick_place(view, rest, named_places(view)), sure=False)
+            raise
+    elif cells := [way.cell for way in ways if way.cell == view.cell or view.ways[way.cell].walk_in]:
+        cell = cells[0]
+    else:
+        raise Refusal("You know of no door or portal that leads out of here. Type exits for the ways that you know.")
+    return view.approach(cell, GoThrough(), beside=False)
 
 
 def _walk_straight(view: View, step: Cell, count: str, *, sure: bool) -> Travel:
@@ -175,12 +233,13 @@ VERBS = (
     ),
     Verb(
         "go",
-        "TARGET [anyway]",
-        "Walk to anything that you have seen, or to X,Y.",
+        "TARGET|PLACE [anyway]",
+        "Walk to anything that you have seen, to X,Y, or to a room, a depth or an area that you know a way to.",
         _go,
         ("travel", "walk", "move"),
         "moving",
     ),
+    Verb("enter", "[WAY]", "Walk up to a door or a portal, and go through.", _enter, topic="moving", since=(0, 1, 1)),
     Verb("run", "DIRECTION", "Keep going one way, and round a corridor's bends.", _run, topic="moving"),
     Verb("open", "[TARGET]", "Walk up to a door or a chest, and open it.", _open, topic="moving"),
     Verb("close", "[TARGET]", "Walk up to a door, and close it.", _close, topic="moving"),

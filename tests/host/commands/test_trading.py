@@ -4,11 +4,10 @@ from mud.rules.combat.health import kill
 from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import PACK_SIZE, change_gold, create_item, gold, items_in, use_up
 from mud.rules.movement.interact import Interact
-from mud.rules.movement.travel import Destination
 from mud.rules.sides import Maker
 from mud.sim.directives import Send
 from mud.view.knowledge.items import inventory_of
-from tests.stage import Stage
+from tests.stage import Stage, at_depth
 
 WARES = """
 [item.test_bead]
@@ -94,7 +93,7 @@ def test_death_costs_gold_and_leaves_a_pack_that_only_its_owner_can_recover(mark
     kill(market.zone, market.hero, Maker())
     market.host.run_until_idle(2)
     assert (market.view.place.depth, wealth(market)[0]) == (0, (0, 0))
-    market.host.order("ada", Send(Destination("main", 1)))
+    market.host.order("ada", Send(at_depth(1)))
     market.host.run_until_idle(2)
     lost = market.one("lost_pack")
     assert market.do(Interact(lost), market.bo) == "It is not yours."
@@ -106,7 +105,7 @@ def test_death_costs_gold_and_leaves_a_pack_that_only_its_owner_can_recover(mark
 def die_and_return(market):
     kill(market.zone, market.hero, Maker())
     market.host.run_until_idle(2)
-    market.host.order("ada", Send(Destination("main", 1)))
+    market.host.order("ada", Send(at_depth(1)))
     market.host.run_until_idle(2)
 
 
@@ -122,7 +121,7 @@ def test_two_deaths_on_a_floor_leave_one_pack_and_what_does_not_fit_stays_in_it(
 
 
 def test_watching_needs_permission_and_ends_when_it_is_withdrawn(market):
-    market.host.order("bo", Send(Destination("main", 0)))
+    market.host.order("bo", Send(at_depth(0)))
     market.host.run_until_idle(2)
     assert haggle(market, "bo watch ada") == "Ada may not be watched."
     haggle(market, "watch allow", "bo watch ada")

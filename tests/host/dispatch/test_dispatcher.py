@@ -10,11 +10,10 @@ from mud.host.input.entries import Hover, Key, KeyCommand, Question, TypedComman
 from mud.host.input.queue import MAX_QUEUED
 from mud.host.input.states import InputState
 from mud.host.social.turn_timeout import NOTICE_SECONDS, TurnTimeout
-from mud.rules.movement.travel import Destination
 from mud.rules.turns import Wait
 from mud.sim.directives import Send
 from mud.view.menus.menu import ShowMenu
-from tests.stage import Stage
+from tests.stage import Stage, at_depth
 
 CORRIDOR = "#@.....#"
 
@@ -41,7 +40,7 @@ def test_a_player_is_in_one_state_at_a_time():
     assert (player.state, player.frontend.said[-1]) == (InputState.ASKED, "Sure?")
     player.question = Question(lambda line: None, is_menu=True)
     assert player.state is InputState.IN_MENU
-    stage.host.order("ada", Send(Destination("main", 0)))
+    stage.host.order("ada", Send(at_depth(0)))
     stage.host.run_until_idle(1)
     assert player.state is InputState.TRAVELLING
 

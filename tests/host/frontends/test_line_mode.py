@@ -93,7 +93,7 @@ class LineGame(Stage):
 
 def test_a_new_place_is_described_unasked():
     game = LineGame()
-    assert any(re.match(r"Exits: stairs down, \d+ \w+; door", line) for line in game.out)
+    assert any(re.match(r"Exits: stairs down to the Lampworks, \d+ \w+; door", line) for line in game.out)
     assert game.out[-1] == "100/100 hp > "
     assert "\nExits: stairs up, here" in game.type("down")
     assert re.fullmatch(r"You are at \d+,\d+ in .+ \(depth 1\)\.", game.type("  WHE "))
@@ -336,7 +336,9 @@ def test_find_searches_this_floor_and_those_left_behind():
     assert game.type("find bea").splitlines()[:2] == ["Things seen:", "1. bead (2 west)"]
     assert "no such thing" in game.type("find crown")
     game.type("down")
-    assert game.type("find bead").splitlines()[1:] == ["Depth 1:", "1. bead"]
+    assert game.type("find bead").splitlines()[1:] == ["Depth 1:", "1. bead", "Type a number to choose."]
+    game.type("1")
+    assert "in a drawn map (depth 1)" in game.type("where")
 
 
 def test_a_hero_beside_a_blow_is_told_where_not_to_step_and_attack_keeps_out():

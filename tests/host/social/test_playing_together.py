@@ -10,7 +10,6 @@ from mud.rules.effects.motion import Summoned
 from mud.rules.items.piles import give_item, put_down
 from mud.rules.items.stacks import Stack, change_gold, create_item
 from mud.rules.kinds import Identity, kind_of
-from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.lingering import LINGER_TICKS
 from mud.rules.multiplayer.parties import MAX_PARTY
 from mud.rules.multiplayer.restock import RESTOCK_INTERVAL, ROUNDS_PER_ITEM
@@ -25,7 +24,7 @@ from mud.sim.directives import Send
 from mud.sim.party_directives import party_keys
 from mud.sim.staging import Affect
 from mud.view.knowledge.items import inventory_of
-from tests.stage import Stage, zone_behind
+from tests.stage import Stage, at_depth, zone_behind
 
 
 @pytest.fixture
@@ -50,7 +49,7 @@ def team_up(stage, other):
 
 
 def test_say_is_heard_on_the_floor_exactly_as_typed_and_is_never_stepped(town):
-    town.host.order("cy", Send(Destination("main", 1)))
+    town.host.order("cy", Send(at_depth(1)))
     town.host.run_until_idle(2)
     steps, text = town.sim.steps, "[@click=app.quit]x; $actor {0} %s [a|b]"
     town.player.type(f"say {text}")
@@ -140,7 +139,7 @@ def test_a_party_cannot_be_overfilled_by_logging_out(town):
 
 
 def go_home(stage, player):
-    stage.host.order(player.key, Send(Destination("main", 0)))
+    stage.host.order(player.key, Send(at_depth(0)))
     stage.host.run_until_idle(2)
 
 
@@ -148,14 +147,14 @@ def delve_together(town):
     team_up(town, town.bo)
     say(town, town.player, "delve")
     say(town, town.bo, "delve")
-    return town.view.place.dungeon
+    return town.view.place.address.instance
 
 
 def test_a_guest_who_stays_does_not_keep_the_owner_from_a_new_delve(town):
     first = delve_together(town)
     go_home(town, town.player)
     say(town, town.player, "delve new")
-    assert town.view.place.dungeon != first == town.bo.view.place.dungeon
+    assert town.view.place.address.instance != first == town.bo.view.place.address.instance
     go_home(town, town.bo)
     say(town, town.cy, "delve")
     assert [delve.owner for delve in delves(town.sim).values()] == ["ada", "cy"]
@@ -173,7 +172,7 @@ def test_a_guest_who_falls_gets_its_pack_back_whatever_the_owner_does(town, clos
     say(town, town.player, "party leave")
     say(town, town.player if closed else town.bo, "delve new" if closed else "delve")
     town.reload()
-    assert town.bo.view.place.dungeon == ("" if closed else first)
+    assert town.bo.view.place.address.instance == ("main" if closed else first)
     say(town, town.bo, "use bo's pack", 20)
     assert ([item.look.name for item in inventory_of(town.bo.view).items], inventory_of(town.bo.view).gold) == (
         ["3 darts"],
@@ -201,12 +200,12 @@ def test_a_delve_is_private_to_a_party_waits_for_turns_and_can_be_come_back_to(t
         say(town, player, "delve")
     assert town.zone is zone_behind(town.bo.view) is not zone_behind(town.cy.view)
     assert (town.view.place.live, town.zone.now) == (False, 0)
-    first = town.cy.view.place.dungeon
-    town.host.order("cy", Send(Destination("main", 0)))
+    first = town.cy.view.place.address.instance
+    town.host.order("cy", Send(at_depth(0)))
     town.host.run_until_idle(2)
     town.reload()
     say(town, town.cy, "delve")
-    assert town.cy.view.place.dungeon == first
+    assert town.cy.view.place.address.instance == first
 
 
 def test_live_time_needs_everyone_and_one_is_enough_to_go_back(town):
@@ -253,7 +252,7 @@ def test_a_new_delve_replaces_the_last_and_the_limit_closes_the_longest_unused(t
     for player, line in [(town.player, "delve"), (town.player, "delve new"), (town.bo, "delve"), (town.cy, "delve")]:
         say(town, player, line)
         if player is town.player:
-            town.host.order(player.key, Send(Destination("main", 0)))
+            town.host.order(player.key, Send(at_depth(0)))
             town.host.run_until_idle(2)
     assert [delve.owner for delve in delves(town.sim).values()] == ["bo", "cy"]
     assert len({row.scope for row in town.sim.rows() if "delve" in row.scope}) == 2
@@ -362,15 +361,15 @@ def test_a_second_death_elsewhere_does_not_strand_a_pack_in_a_friends_delve(town
         change_gold(zone_behind(town.bo.view), town.bo.view.hero, 100)
         kill(zone_behind(town.bo.view), town.bo.view.hero, Maker())
         say(town, town.player, "wait", 10)
-        town.host.order("bo", Send(Destination("main", 1)))
+        town.host.order("bo", Send(at_depth(1)))
         town.host.run_until_idle(2)
     go_home(town, town.bo)
     say(town, town.bo, "delve")
-    assert town.bo.view.place.dungeon == first
+    assert town.bo.view.place.address.instance == first
 
 
 def test_stop_and_chat_go_ahead_of_a_full_queue_on_the_stairs_too(town):
-    town.host.order("ada", Send(Destination("main", 1)))
+    town.host.order("ada", Send(at_depth(1)))
     town.host.run_until_idle(1)
     assert town.view is None
     town.player.type(";".join(["north"] * MAX_QUEUED))

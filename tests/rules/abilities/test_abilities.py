@@ -11,7 +11,7 @@ from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.projectiles import Landed, Projectile, launch
 from mud.rules.combat.hurtbox import Hurt, hurt
 from mud.rules.effects.statuses import give_status
-from mud.rules.movement.travel import TakeStairs
+from mud.rules.movement.ways import TakeStairs
 from mud.rules.perception.sight import sees
 from mud.rules.sides import Maker, maker_of
 from mud.rules.states.definition import CombatMachine, MovementMachine

@@ -4,15 +4,14 @@ import numpy as np
 import pytest
 
 from mud.rules.belongings import destroy
-from mud.rules.heroes import MAIN_DUNGEON
 from mud.rules.items.effects import count_carried
 from mud.rules.items.handling import AutoPickupOff
-from mud.rules.movement.travel import Destination, depart
+from mud.rules.movement.travel import depart
 from mud.rules.perception.memory import reveal
 from mud.rules.perception.sight import Hidden, sees
 from mud.rules.town.quests import Quest, quest_targets, start_quest
 from mud.rules.turns import Ready
-from tests.stage import Stage, world
+from tests.stage import Stage, at_depth, world
 
 
 def clear_and_explore(stage, keep=()):
@@ -28,7 +27,7 @@ def clear_and_explore(stage, keep=()):
 
 
 def go_to_depth(stage, depth):
-    depart(stage.zone, stage.hero, Destination(MAIN_DUNGEON, depth))
+    depart(stage.zone, stage.hero, at_depth(depth))
     return stage.wait()
 
 

@@ -14,8 +14,8 @@ from mud.rules.ai.noise import make_noise
 from mud.rules.ai.thinking import THOUGHTS_PER_TICK
 from mud.rules.combat.hurtbox import Hurt, hurt
 from mud.rules.effects.statuses import give_status
-from mud.rules.movement.travel import TakeStairs
 from mud.rules.movement.walking import Move
+from mud.rules.movement.ways import TakeStairs
 from mud.rules.sides import Maker, maker_of
 from mud.rules.space import Position, face, place
 from mud.rules.states.definition import MovementMachine, StateChanged

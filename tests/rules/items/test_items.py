@@ -18,7 +18,6 @@ from mud.rules.items.stacks import PACK_SIZE, PERSONAL, InventoryLetter, Purse, 
 from mud.rules.items.using import Consumable, Missile, Throw, Use
 from mud.rules.kinds import Identity, Kind
 from mud.rules.movement.interact import Interact
-from mud.rules.movement.travel import Destination
 from mud.rules.movement.walking import Move
 from mud.rules.sides import Maker, maker_of
 from mud.rules.space import Position, place, spawn
@@ -27,7 +26,7 @@ from mud.sim.directives import Send
 from mud.view.descriptions.items import item_facts
 from mud.view.knowledge.items import container_contents, inventory_of, items_on_map, throwing_ability
 from mud.view.menus.items import item_menu, known_items_menu
-from tests.stage import Stage, world
+from tests.stage import Stage, at_depth, world
 
 THINGS = """
 [item.club]
@@ -140,7 +139,7 @@ def test_what_was_dropped_stays_dropped_and_autopickup_can_be_turned_off():
 def test_letters_last_through_drops_stairs_and_saves():
     s = staged(HALL, "club", "maul", "band")
     s.do("drop b")
-    s.do(Send(Destination("main", 0)))
+    s.do(Send(at_depth(0)))
     s.reload()
     assert {item.look.name: item.letter for item in inventory_of(s.view).items} == {"club": "a", "band": "c"}
 
@@ -230,7 +229,7 @@ def test_knowledge_is_the_heros_own_and_looks_hold_everywhere():
     [seems] = names(s, bob)
     assert names(s) == [seems]
     s.do("use potion")
-    s.do(Send(Destination("main", 0)), bob)
+    s.do(Send(at_depth(0)), bob)
     s.reload()
     assert (names(s), names(s, bob)) == (["potion of stinging"], [seems])
 
@@ -284,7 +283,7 @@ def test_a_bag_has_its_own_contents_and_capacity():
     s.do("drop bag")
     assert "You know of no" in s.do("get club")
     s.do("get")
-    s.do(Send(Destination("main", 0)))
+    s.do(Send(at_depth(0)))
     s.do("get all from bag")
     assert names(s) == ["bag", "band", "club", "maul"]
 

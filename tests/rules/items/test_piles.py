@@ -10,14 +10,13 @@ from mud.rules.combat.health import kill
 from mud.rules.items.effects import count_carried
 from mud.rules.items.piles import MAX_DROPPED_BY_ONE, MAX_ON_FLOOR, give_item, put_down
 from mud.rules.items.stacks import PACK_SIZE, Claim, Stack, create_item, items_at, items_in, stow
-from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.lost_packs import MAX_LOST_STACKS
 from mud.rules.perception.memory import MAX_PILE
 from mud.rules.sides import Maker
 from mud.rules.space import Position, place
 from mud.rules.turns import SkipTurns
 from mud.sim.directives import Send
-from tests.stage import Stage
+from tests.stage import Stage, at_depth
 
 ROOM = "\n".join(["#" * 12, "#@.........#", *["#..........#"] * 4, "#" * 12])
 FAR_CORNER = (10, 5)
@@ -110,13 +109,13 @@ def test_a_pile_from_an_old_save_is_all_there_to_take():
 def test_a_lost_pack_has_a_limit_and_the_hero_keeps_the_rest():
     stage = Stage(ROOM, shared=True)
     for _ in range(MAX_LOST_STACKS // PACK_SIZE + 1):
-        stage.do(Send(Destination("main", 1)))
+        stage.do(Send(at_depth(1)))
         floor = stage.zone
         for _ in range(PACK_SIZE):
             carry(stage, "mace")
         kill(floor, stage.hero, Maker())
         stage.wait()
-    stage.do(Send(Destination("main", 1)))
+    stage.do(Send(at_depth(1)))
     assert len(items_in(stage.zone, stage.one("lost_pack"))) == MAX_LOST_STACKS
     assert count_carried(stage.zone, stage.hero, "mace") == PACK_SIZE
 

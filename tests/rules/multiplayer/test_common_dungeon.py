@@ -12,14 +12,13 @@ from mud.rules.items.effects import count_carried
 from mud.rules.items.piles import put_down
 from mud.rules.items.stacks import Claim, create_item
 from mud.rules.movement.interact import Interact
-from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.restock import RESTOCK_INTERVAL, ROUNDS_PER_ITEM, OriginalStock
 from mud.rules.multiplayer.vault_reset import record_mechanisms
 from mud.rules.sides import Maker, maker_of
 from mud.rules.space import place, spawn
 from mud.rules.terrain.mechanisms import Wired
 from mud.sim.directives import Send
-from tests.stage import Stage
+from tests.stage import Stage, at_depth
 
 TOML = """
 [monster.canary]
@@ -154,6 +153,6 @@ def test_no_gate_shuts_on_what_is_kept_for_a_hero():
 
 def test_a_hero_who_comes_back_into_a_shut_vault_is_let_out():
     stage = vault("portcullis", "lever", PORCH)
-    stage.host.order("ada", Send(Destination("main", 1, INSIDE)))
+    stage.host.order("ada", Send(at_depth(1, INSIDE)))
     stage.host.run_until_idle(3)
     assert stage.cell() == FAR and "shown to the stairs" in "".join(stage.player.frontend.said)

@@ -7,7 +7,7 @@ from mud.rules.abilities.casting import Cast
 from mud.rules.combat.health import Health
 from mud.rules.combat.hurtbox import hurt
 from mud.rules.effects.motion import Summoned
-from mud.rules.movement.travel import TakeStairs
+from mud.rules.movement.ways import TakeStairs
 from mud.rules.progression.endings import Ending, Feats
 from mud.rules.progression.experience import Experience, experience_for_level, gain_experience
 from mud.rules.progression.recovery import Recovery, recovering

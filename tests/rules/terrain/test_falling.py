@@ -2,21 +2,19 @@
 
 from mud.grid.geometry import within
 from mud.rules.items.stacks import create_item, items_at, stow
-from mud.rules.movement.travel import Destination
 from mud.rules.space import danger, place, spawn
 from mud.rules.town.quests import Journal, JournalEntry
-from mud.rules.zone import floor_scope
 from mud.sim.changes import hash_of
 from mud.sim.directives import Send
 from mud.sim.falling import MAX_FALLEN, falling_onto
-from tests.stage import Stage, zone_behind
+from tests.stage import Stage, at_depth, zone_behind
 
 TOML = """
 [quest.cull]
 inherit = "slate"
 goal = { is = "slay", monster = "dummy", depth = 1 }
 """
-PIT, BELOW = (4, 1), floor_scope("main", 2)
+PIT, BELOW = (4, 1), at_depth(2).address.scope
 
 
 def brink(**options):
@@ -29,7 +27,7 @@ def drop(stage, monster):
 
 
 def go_below(stage, player=None):
-    stage.host.order((player or stage.player).key, Send(Destination("main", 2)))
+    stage.host.order((player or stage.player).key, Send(at_depth(2)))
     stage.host.run_until_idle(3)
 
 

@@ -10,7 +10,6 @@ from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import change_gold, create_item, gold, stow
 from mud.rules.items.using import Consumable, Use
 from mud.rules.kinds import Kind
-from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.parties import PartyMember
 from mud.rules.sides import Maker
 from mud.rules.space import place
@@ -20,7 +19,7 @@ from mud.rules.town.shop import Buy
 from mud.sim.directives import Send
 from mud.view.knowledge.items import inventory_of
 from mud.view.menus.town import dialogue_menu
-from tests.stage import Stage, world, zone_behind
+from tests.stage import Stage, at_depth, world, zone_behind
 from tests.support import ROOT
 
 FOLK = """
@@ -85,7 +84,7 @@ def in_town(coins=0, **options):
 
 
 def go(s, depth, player=None):
-    return s.do(Send(Destination("main", depth)), player)
+    return s.do(Send(at_depth(depth)), player)
 
 
 def says(s):

@@ -13,7 +13,6 @@ from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import change_gold, create_item
 from mud.rules.kinds import Kind, kind_of
 from mud.rules.movement.interact import Interact
-from mud.rules.movement.travel import Destination
 from mud.rules.sides import Maker
 from mud.rules.space import touching
 from mud.rules.town.conversation import AcceptQuest, ChooseReply, current_conversation
@@ -22,7 +21,7 @@ from mud.rules.town.goals import Fetch, Rescue, Slay, Vanquish
 from mud.rules.town.quests import Quest, quest_stage
 from mud.sim.directives import Send
 from mud.view.menus.town import dialogue_menu, quests_menu
-from tests.stage import Stage, world
+from tests.stage import Stage, at_depth, world
 
 GIANT = """
 [class.giant]
@@ -48,7 +47,7 @@ class Walk:
         return quest_stage(self.stage.zone, self.stage.hero, quest)
 
     def go_to_depth(self, depth):
-        self.stage.do(Send(Destination("main", depth)))
+        self.stage.do(Send(at_depth(depth)))
         MapFloor().apply(self.stage.zone, Impact(Maker(), self.stage.hero, self.stage.cell()))
 
     def come_to(self, entity):
@@ -113,7 +112,7 @@ class Walk:
                 self.exhaust(s.one(goal.person))
             else:
                 assert isinstance(goal, Slay | Vanquish)
-                foe = s.one(goal.monster if isinstance(goal, Slay) else bosses_at(CATALOG, goal.depth)[0].id)
+                foe = s.one(goal.monster if isinstance(goal, Slay) else bosses_at(CATALOG, goal.floor(CATALOG))[0].id)
                 self.come_to(foe)
                 if s.cell(foe):
                     s.do(Strike(s.cell(foe)))
@@ -132,7 +131,7 @@ class Walk:
         while taken := [quest for quest in quests if self.stage_of(quest) == "under way"]:
             for quest in taken:
                 self.pursue(quest)
-            self.stage.do(Send(Destination("main", 0)))
+            self.stage.do(Send(at_depth(0)))
             self.do_the_rounds()
         assert [self.stage_of(quest) for quest in quests] == ["done"] * len(quests)
         assert [choice.group for choice in quests_menu(self.stage.view).choices] == ["Done"] * len(quests)

@@ -70,7 +70,7 @@ def test_a_builder_teleports_spawns_and_inspects(game):
     bob.expect("depth 2")
     ada.ask("spawn goblin")
     shown = ada.ask("inspect goblin", "(?s)movement history.*> ")
-    assert re.search(r"goblin #\d+, in zone/main/2 at tick \d+", shown)
+    assert re.search(r"goblin #\d+, in zone/main/gloamdeep/2 at tick \d+", shown)
     assert re.search(r"movement stack, top last: \w+ \(since", shown)
 
 

@@ -9,13 +9,13 @@ from mud.rules.items.identification import identify_silently, remembered_look
 from mud.rules.items.stacks import Stack, create_item, items_in, kind_of_item, split_stack, stow
 from mud.rules.kinds import Identity
 from mud.rules.movement.interact import Interactable
-from mud.rules.movement.travel import Destination
 from mud.rules.perception.memory import Sighting
 from mud.rules.space import place
 from mud.sim.directives import Send
 from mud.view.knowledge.containers import containers_out_of_reach
 from mud.view.knowledge.items import as_item, items_on_map
 from mud.view.knowledge.other_floors import things_on_other_floors
+from tests.stage import at_depth
 from tests.view.verbs.test_item_verbs import Typist
 
 ROOMS = "#########\n#...@+..#\n#.L.A####\n#########"
@@ -135,7 +135,7 @@ def test_a_thing_with_a_name_of_its_own_keeps_it_when_it_is_gone():
 
 def test_items_on_another_floor_are_listed_as_they_were_seen():
     hero = behind_a_door(shared=True)
-    hero.send(Send(Destination("main", 2)))
+    hero.send(Send(at_depth(2)))
     stage = hero.stage
     assert {"5 darts", "23 gold", "+2 mace"} <= {thing.look.name for thing in things_on_other_floors(stage.view)}
 

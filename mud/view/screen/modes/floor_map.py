@@ -49,7 +49,7 @@ class FloorMap(Cursor):
         self._rows_per_line = 1
 
     def tab_stops(self, view: View) -> list[Cell]:
-        return [*view.stairs, *(thing.cell for thing in view.things)]
+        return [*view.way_cells, *(thing.cell for thing in view.things)]
 
     def on_key(self, key: str, view: View) -> None:
         action = self.screen.keymap.action_for(key)
@@ -109,7 +109,7 @@ class FloorMap(Cursor):
 
     def _landmarks(self, view: View) -> dict[Cell, tuple[str, Rgb]]:
         """Return the glyph and colour of all that is drawn over the ground. Later entries hide earlier ones."""
-        stairs = [(cell, view.tile(cell)) for cell in view.stairs]
+        stairs = [(cell, view.tile(cell)) for cell in view.way_cells]
         return {
             **{thing.cell: (thing.look.glyph, rgb(thing.look.colour)) for thing in view.things},
             **{each.cell: (each.look.glyph, rgb(each.look.colour)) for each in view.creatures},

@@ -108,7 +108,7 @@ class MapPane:
         self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)
         self._beyond_edge = [
             (cell, self._table.item(index[cell[1], cell[0]]))
-            for cell in view.stairs
+            for cell in view.way_cells
             if not self._camera.shows(cell) and cell in view.sight
         ]
         if things.cells:
@@ -184,7 +184,7 @@ class MapPane:
             return
         beyond = [(cell, portrait.map_cell) for cell, portrait in creatures if not self._camera.shows(cell)]
         if beyond := beyond + self._beyond_edge:
-            busy = {view.cell, focus, *dict(creatures), *view.marked_cells, *view.stairs, *things.cells}
+            busy = {view.cell, focus, *dict(creatures), *view.marked_cells, *view.way_cells, *things.cells}
             self._markers = edge_markers(beyond, self._camera, busy, self.display)
             left, top = self.top_left
             for (x, y), marker in self._markers.items():

@@ -30,7 +30,7 @@ MAX_WARNINGS = 3
 def heading(view: View, width: int, display: Display) -> list[TextLine]:
     place = view.place
     kind = view.kind.name if text_width(view.name + view.kind.name) < width else ""
-    depth = f"Depth {place.depth}" if place.depth else "Town"
+    depth = f"Depth {place.depth}" if place.depth else "Town" if view.floor.area.section == "town" else ""
     name = capital(place.name if text_width(place.name + depth) < width else place.name.removeprefix("the "))
     return [
         justify(((view.name, text_style(LAMP, bold=True)),), ((kind, text_style(FAINT)),), width),
