@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mud.content.files import Source, parse_source, read_text
+from mud.content.files import Source, parse_source, read_source, read_text
 from mud.content.model import Model, Text
 from mud.content.problems import Problem, Problems
 from mud.content.validation import model_from
@@ -33,6 +33,8 @@ class Manifest(Model):
     """Compared with what other packs `need`."""
     description: Text = ""
     """What it adds, for whoever reads the manifest."""
+    standalone: bool = False
+    """It is a whole game, with a `[game]` table. It is laid on the base alone, in place of the built-in campaign."""
     needs: tuple[_Need, ...] = ()
     """Packs that must be laid before this one, each with its oldest version that will do."""
     plugins: tuple[str, ...] = ()
@@ -81,6 +83,14 @@ def read_pack(folder: Path) -> Pack:
     return Pack(manifest, manifest_source, tuple(sources), tuple(problems), frozenset(unparsed_words))
 
 
+def is_standalone(folder: Path) -> bool:
+    """Return whether a folder's manifest says that it is a whole game. `read_pack` reports one that is unreadable."""
+    try:
+        return read_source(folder / MANIFEST).data.get("standalone") is True
+    except Problems:
+        return False
+
+
 def _content_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
     def note(path: Path | str, message: str) -> None:
         problems.append(Problem(str(path), 1, message))
@@ -123,6 +133,9 @@ def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str] | None) -> Iterato
         manifest, problem = pack.manifest, pack.manifest_source.problem
         if manifest.name in laid:
             yield problem(["name"], f'a pack named "{manifest.name}" is laid already; give each pack its own name')
+        if manifest.standalone and len(laid) > 1:  # The base is always first.
+            earlier = list(laid)[-1]
+            yield problem(["standalone"], f'it is a whole game, so it must be laid first, and not over "{earlier}"')
         for index, need in enumerate(manifest.needs):
             name, _, oldest = re.sub(" ", "", need).partition(">=")
             if name not in laid:

@@ -1,10 +1,12 @@
 """Fills a Registry with the built-in features and the host's plugins, which register alike, and loads the packs."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.content.loader import load_catalog
+from mud.content.packs import is_standalone
 from mud.core.bundled import bundled_folder
 from mud.core.registry import Registry
 from mud.dungeon import layouts, redrawing, regions, relinking, vaults
@@ -120,7 +122,7 @@ def build_registry(plugins: Sequence[Plugin] = ()) -> Registry:
 
 
 def load_world(packs: Sequence[Path] = (), plugins: Sequence[Plugin] = (), text: str = "") -> tuple[Registry, Catalog]:
-    """Build the Registry, and load the built-in pack, then `packs` in order, then the TOML in `text`."""
+    """Build the Registry, and load the built-in packs, then `packs` in order, then the TOML in `text`."""
     registry = build_registry(plugins)
     names = [plugin for plugin in plugins if isinstance(plugin, str)]
     # A function has no name, so it may be any plugin that a pack asks for.
@@ -129,6 +131,9 @@ def load_world(packs: Sequence[Path] = (), plugins: Sequence[Plugin] = (), text:
 
 
 def with_built_in_pack(packs: Sequence[Path]) -> list[Path]:
-    """Return the folders to load, in order: the built-in pack once, and then `packs`."""
+    """Return the folders to load, in order: the base, the campaign unless `packs` hold a whole game, and `packs`."""
     world = bundled_folder("world")
-    return [world, *(packs[1:] if packs and packs[0].resolve() == world.resolve() else packs)]
+    base, stock_game = world / "base", world / "campaign"
+    # Naming `world`, or the base, asks for what is laid anyway.
+    own = list(dropwhile(lambda pack: pack.resolve() in (world.resolve(), base.resolve()), packs))
+    return [base, *own] if any(is_standalone(pack) for pack in own) else [base, stock_game, *own]

@@ -12,13 +12,12 @@ from mud.cli.options import Json, Plugins, Worlds
 from mud.content.catalog import Catalog
 from mud.content.packs import MANIFEST
 from mud.content.problems import Problem, Problems
-from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.dungeon.validation import dungeon_faults
 from mud.lint.checks import find_dead_content
 from mud.rules.areas import Area, deepest
-from mud.sim.features import load_world
+from mud.sim.features import load_world, with_built_in_pack
 
 MAX_SEEDS = 1_000_000
 COUNTED = {
@@ -50,7 +49,7 @@ def command(
         problems, seeds = error.problems, 0
     else:
         counts = _counts(registry, catalog)
-        manifest = str([bundled_folder("world"), *packs][-1] / MANIFEST)  # A bad floor has no one line to blame.
+        manifest = str(with_built_in_pack(packs)[-1] / MANIFEST)  # A bad floor has no one line to blame.
         problems = find_dead_content(registry, catalog, packs, with_plugins=bool(plugin))
         problems += [Problem(manifest, 1, fault) for fault in _dungeon_faults(catalog, seeds)]
     for problem in problems:
