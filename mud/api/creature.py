@@ -10,6 +10,7 @@ from mud.core.errors import MudError
 from mud.grid.geometry import Cell
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.player import Player
+from mud.rules.abilities.energy import Energy
 from mud.rules.combat.health import Health, alive
 from mud.rules.effects.statuses import active_statuses
 from mud.rules.items.effects import all_carried, count_carried
@@ -18,6 +19,7 @@ from mud.rules.kinds import Identity
 from mud.rules.progression.experience import Experience
 from mud.rules.space import cell_of
 from mud.rules.states.definition import MovementMachine
+from mud.rules.town.quests import journal, quest_stage
 from mud.rules.zone import Zone
 from mud.sim.staging import Affect
 from mud.view.messages import Message
@@ -80,6 +82,20 @@ class Creature:
     def statuses(self) -> list[str]:
         return [each.status for each in active_statuses(self._current_zone(), self._id)]
 
+    @property
+    def tags(self) -> list[str]:
+        return list(self._current_zone().entities.tags(self._id))
+
+    @property
+    def energy(self) -> int:
+        """What it has to pay for abilities with, whatever its kind calls that. 0 if it has no such thing."""
+        zone = self._current_zone()
+        return energy.at(zone.now) if (energy := zone.get(self._id, Energy)) else 0
+
+    @property
+    def max_energy(self) -> int:
+        return energy.maximum if (energy := self._current_zone().get(self._id, Energy)) else 0
+
     def apply(self, effect: str, /, **keys: Any) -> None:
         """Apply any effect that a pack could write, at once and from nobody: `apply("heal", amount=5)`."""
         self._harness.step_order("", Affect(self._id, json.dumps({"do": effect, **keys}), self._current_zone().scope))
@@ -127,6 +143,17 @@ class Hero(Creature):
         return self._current_zone().need(self._id, Experience).level
 
     @property
+    def experience(self) -> int:
+        """All the points that it has earned."""
+        return self._current_zone().need(self._id, Experience).points
+
+    @property
+    def quests(self) -> dict[str, str]:
+        """The stage of each quest that it has taken, by id: "under way", "finished", or "done" once handed in."""
+        zone = self._current_zone()
+        return {quest.id: quest_stage(zone, self._id, quest) for quest, _ in journal(zone, self._id)}
+
+    @property
     def gold(self) -> int:
         return gold(self._current_zone(), self._id)
 
@@ -153,12 +180,19 @@ class Hero(Creature):
         """
         __tracebackhide__ = True
         player, transcript, start = self._player, self._transcript, len(self._transcript.lines)
+        self._check_playing()
         player.last_refusal = None
         transcript.type(line)
         self._harness.run(player, self._done, f'"{line}"', max_ticks)
         if self._harness.strict and player.last_refusal:
             raise CommandError(f'"{line}" was refused: {player.last_refusal}')
         return "\n".join(transcript.lines[start:])
+
+    def leave(self) -> None:
+        """Log out, as from a server. `Game.join` brings the hero back, as a new `Hero`."""
+        self._check_playing()
+        self._harness.host.remove_player(self._player)
+        self._harness.step()
 
     def screen(self, width: int = 80, height: int = 24) -> str:
         """Return the full-screen view, as text."""
@@ -172,8 +206,20 @@ class Hero(Creature):
         return "\n".join(frontend.frame().lines())
 
     def _done(self) -> bool:
+        if not self._harness.is_playing(self._player):
+            return not self._harness.host.orders
         view = self._player.view
         return self._player.idle and view is not None and (not view.place.live or view.ready or view.over)
 
+    def _check_playing(self) -> None:
+        if not self._harness.is_playing(self._player):
+            raise MudError(f"{self.name} has left the game. Join again, and use the Hero that join() gives.")
+
+    def _current_zone(self) -> Zone:
+        self._check_playing()
+        return super()._current_zone()
+
     def __repr__(self) -> str:
+        if not self._harness.is_playing(self._player):
+            return f"<{self.name}, who has left>"
         return f"<{self.name} the {self._kind} at {self.position}, depth {self.depth}, {self.hp}/{self.max_hp} hp>"

@@ -23,7 +23,7 @@ from mud.host.replay.export import export
 from mud.rules.abilities.definition import Ability
 from mud.rules.areas import deepest, find_floor
 from mud.rules.heroes import PlayerHero
-from mud.rules.kinds import Kind
+from mud.rules.kinds import Kind, kind_of
 from mud.rules.movement.travel import Destination
 from mud.rules.progression.experience import MAX_LEVEL, experience_for_level
 from mud.rules.progression.skills import Learn, Skill
@@ -52,13 +52,20 @@ class Game:
     """A whole game in memory, which a test sets up, plays and inspects.
 
     The same seed, content and calls give the same `hash`, on every platform. Two games never touch. In a `strict` one,
-    a refused or mistyped command raises CommandError. In a `realtime` one, each step is one tick.
+    a refused or mistyped command raises CommandError. In a `realtime` one, each step is one tick. A `server` one has
+    a server's rules: parties, trade, delves, and heroes who outlive death.
     """
 
     def __init__(
-        self, seed: int | str = 0, *, strict: bool = False, realtime: bool = False, **content: Unpack[Content]
+        self,
+        seed: int | str = 0,
+        *,
+        strict: bool = False,
+        realtime: bool = False,
+        server: bool = False,
+        **content: Unpack[Content],
     ) -> None:
-        self._open(None, strict, content).step_order("", Begin(checked_seed(str(seed)), realtime))
+        self._open(None, strict, content).step_order("", Begin(checked_seed(str(seed)), realtime, server))
 
     @classmethod
     def from_map(
@@ -69,6 +76,7 @@ class Game:
         *,
         strict: bool = False,
         realtime: bool = False,
+        server: bool = False,
         **content: Unpack[Content],
     ) -> Self:
         """Make a game whose first floor is drawn. Heroes join on the `@`.
@@ -77,7 +85,7 @@ class Game:
         """
         rows, meanings = tuple(rows_of(text, ragged=True)), tuple(sorted((legend or {}).items()))
         game = cls.__new__(cls)
-        begin = Begin(checked_seed(str(seed)), realtime, depth=1, drawn=rows, legend=meanings)
+        begin = Begin(checked_seed(str(seed)), realtime, server, depth=1, drawn=rows, legend=meanings)
         game._open(None, strict, content).step_order("", begin)  # noqa: SLF001
         return game
 
@@ -92,7 +100,6 @@ class Game:
     def _open(self, save: Path | None, strict: bool, content: Content) -> GameHarness:
         world = _load_content(content)
         self._harness = GameHarness(*world, read_save(save, *world) if save else SaveSnapshot(), strict)
-        self._heroes: dict[str, Hero] = {}
         return self._harness
 
     def join(
@@ -109,7 +116,7 @@ class Game:
         """Bring in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one."""
         harness, name = self._harness, checked_name(name)
         catalog, key = harness.sim.catalog, fold(name)
-        if key in self._heroes:
+        if key in harness.host.players:
             raise MudError(f"{name} has joined already. Keep the Hero that join() gave, or choose another name.")
         for what, value, lowest, highest in (
             ("depth", depth or 0, 0, deepest(catalog)),
@@ -122,9 +129,9 @@ class Game:
             for id in ids:
                 require_id(catalog, model, id, noun)
         if skills:  # Only play can tell whether they can be learned, and a refusal must leave the game as it was.
-            _add_hero(GameHarness(harness.sim.registry, catalog, harness.saved(), False), name, kind, level, skills)
+            trial = GameHarness(harness.sim.registry, catalog, harness.saved(), False)
+            _add_hero(trial, name, kind, level, skills, is_trial=True)
         player, hero = _add_hero(harness, name, kind, level, skills)
-        self._heroes[key] = hero
         for ability in abilities:
             harness.step_order(key, Grant(hero.id, ability))
         for item in items:
@@ -159,6 +166,24 @@ class Game:
             if not zone.has(entity, PlayerHero)
         )
         return [creature for creature in found if kind in (None, creature.kind)]
+
+    def people(self, kind: str | None = None) -> list[Creature]:
+        """Return the people of the floors where heroes are, seen or not, oldest first."""
+        return self._of_section("person", kind)
+
+    def fixtures(self, kind: str | None = None) -> list[Creature]:
+        """Return the fixtures of the floors where heroes are, hidden or not, oldest first."""
+        return self._of_section("fixture", kind)
+
+    def _of_section(self, section: str, kind: str | None) -> list[Creature]:
+        if kind is not None:
+            require_id(self._harness.sim.catalog, Kind, kind, section)
+        return [
+            Creature(self._harness, zone, entity)
+            for zone in self._harness.zones_in_play()
+            for entity in zone.entities.query(Position)
+            if (found := kind_of(zone, entity)) and found.section == section and kind in (None, found.id)
+        ]
 
     def spawn(self, kind: str, position: Cell, depth: int | None = None) -> Creature:
         """Put a monster, an item or any other kind on a cell, or as near to it as there is room."""
@@ -206,9 +231,13 @@ class Game:
         return zones[0]
 
 
-def _add_hero(harness: GameHarness, name: str, kind: str, level: int, skills: list[str]) -> tuple[Player, Hero]:
+def _add_hero(
+    harness: GameHarness, name: str, kind: str, level: int, skills: list[str], *, is_trial: bool = False
+) -> tuple[Player, Hero]:
     transcript = TranscriptFrontend()
-    player = transcript.player = harness.host.add_player(name, class_named(harness.sim.catalog, kind).id, transcript)
+    player = transcript.player = harness.log_in(name, class_named(harness.sim.catalog, kind).id, transcript)
+    if is_trial:
+        harness.host.plugin_sessions.end(player)  # So that plugins hear of only the real login.
     harness.run(player, lambda: player.view is not None and not player.order_pending, "Joining")
     hero = Hero(harness, player, transcript)
     if level > 1:
@@ -229,8 +258,9 @@ def assert_recording(path: AnyPath, **content: Unpack[Content]) -> None:
 
 
 def _load_content(content: Content) -> tuple[Registry, Catalog]:
+    options = [*Content.__annotations__, "seed", "strict", "realtime", "server"]
     for key in sorted(content.keys() - Content.__annotations__.keys()):
-        raise TypeError(f'There is no option "{key}".{suggest(key, [*Content.__annotations__, "seed", "strict"])}')
+        raise TypeError(f'There is no option "{key}".{suggest(key, options)}')
     packs = content.get("packs", ())
     folders = [Path(packs)] if isinstance(packs, str | os.PathLike) else [Path(pack) for pack in packs]
     plugins = content.get("plugins", ())

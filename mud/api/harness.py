@@ -1,6 +1,7 @@
 """The GameHarness behind a Game: the same GameHost that a server runs, in memory and with no event loop."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from mud.api.errors import CommandError
 from mud.api.events import EventHistory
@@ -9,14 +10,19 @@ from mud.content.catalog import Catalog
 from mud.core.component import Command, Entity
 from mud.core.errors import MudError
 from mud.core.registry import Registry
+from mud.host.commands.parties import PartyRequests
 from mud.host.frontends.line import LineFrontend
 from mud.host.game_host import GameHost
-from mud.host.player import Player
+from mud.host.player import Frontend, Player
+from mud.host.plugins.account_data import AccountData
+from mud.host.social.hall_of_fame import HallOfFame
+from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.activities.activity import Halted
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.reports import Report
 from mud.rules.turns import Refused, SkippingTurns, SkipTurns, Stop
 from mud.rules.zone import Zone
+from mud.sim.changes import format_hash
 from mud.sim.memory_store import MemoryStore
 from mud.sim.recording_lines import MemoryRecorder
 from mud.sim.simulation import Simulation, Step
@@ -30,6 +36,11 @@ class TranscriptFrontend(LineFrontend):
     def __init__(self) -> None:
         self.lines: list[str] = []
         super().__init__(lambda messages: self.lines.extend(each.text for each in messages), close=self.lines.append)
+
+    def close(self, farewell: str) -> None:
+        super().close(farewell)
+        if self.player.on_a_server:  # To quit a local game is only to save it.
+            self.player.host.remove_player(self.player)
 
     def witness(self, reports: Sequence[Report]) -> None:
         super().witness(reports)
@@ -47,10 +58,24 @@ class GameHarness:
         self.strict = strict
         self.sim = Simulation(registry, catalog, saved.step, saved.hash, read_scope=MemoryStore(saved.rows).take)
         self.host = GameHost(self.sim)
-        self.recorder = MemoryRecorder(registry, catalog, *saved)
+        self.recorder = MemoryRecorder(registry, catalog, saved.step, saved.hash, saved.rows)
         self.history = EventHistory()
-        self._saved = saved
+        self._saved, self._accounts = saved, dict(saved.accounts)
+        # What a server leaves to chance or to its clock must be the same in every run.
+        self.host.service(PartyRequests).new_seed = lambda: format_hash(self.sim.hash)
+        self.host.service(TurnTimeout).clock = lambda: 0.0
+        self.host.service(HallOfFame)
         self.sim.load_missing()
+
+    def log_in(self, name: str, kind: str, frontend: Frontend) -> Player:
+        """Add a player, with the data that plugins have kept for that name."""
+        player = self.host.add_player(name, kind, frontend)
+        data = AccountData(self._accounts.get(player.key, {}), partial(self._accounts.__setitem__, player.key))
+        self.host.plugin_sessions.set_data(player, data)
+        return player
+
+    def is_playing(self, player: Player) -> bool:
+        return self.host.players.get(player.key) is player
 
     def step(self) -> Step | None:
         if step := self.host.step():
@@ -108,4 +133,4 @@ class GameHarness:
 
     def saved(self) -> SaveSnapshot:
         unread = (row for row in self._saved.rows if row.scope not in self.sim.scopes)
-        return SaveSnapshot(self.sim.steps, self.sim.hash, (*self.sim.rows(), *unread))
+        return SaveSnapshot(self.sim.steps, self.sim.hash, (*self.sim.rows(), *unread), dict(self._accounts))

@@ -7,6 +7,7 @@ from typing import Annotated
 import pytest
 
 from mud import Game, MudError, assert_recording
+from mud.cli.commands import check
 from mud.content.model_walk import ModelWalk
 from mud.core import registry as registry_module
 from mud.core.naming import stable_name
@@ -29,10 +30,12 @@ from mud.plugin import (
     part_of,
     tell,
 )
+from mud.rules.kinds import Kind
 from mud.rules.movement.travel import Depart
 from mud.sim.features import built_in_registry, load_world
 from mud.view.verb import FIRST_RELEASE
 
+RELEASED_KIND_FIELDS = "id section parts name proper description glyph symbol colour tags solid"
 SHORT_FORMS = json.loads((Path(__file__).parents[1] / "released/0.1.0/short_forms.json").read_text())
 
 
@@ -49,6 +52,12 @@ def test_a_verb_that_would_replace_a_released_one_is_refused_by_name(words, inst
     install("naps", with_verb(*words))
     with pytest.raises(MudError, match=f'plugin "naps" is refused.*"{words[0]}" would replace "{words[-1]}"'):
         Game(plugins=["naps"])
+
+
+def test_mud_check_refuses_such_a_verb_too(install):
+    install("naps", with_verb("n"))
+    with pytest.raises(MudError, match='would replace "n"'):
+        check.command(plugin=["naps"], seeds=0)
 
 
 def test_every_released_command_of_a_player_is_reserved():
@@ -109,6 +118,11 @@ def test_a_clash_is_refused_by_name(register, message, install):
 def test_each_component_since_the_first_release_has_the_games_prefix():
     unprefixed = [name for name in built_in_registry().components if not is_reserved("component", name)]
     assert unprefixed == [], f'A plugin may have saved these names. Start each with "{GAME_PREFIX}".'
+
+
+def test_each_newer_key_of_a_kind_is_a_part():
+    """A field would hide a plugin's part of the same name. A part gives way to it."""
+    assert set(Kind.model_fields) == set(RELEASED_KIND_FIELDS.split())
 
 
 def take_every_newer_name(registry):

@@ -15,6 +15,7 @@ from mud.content.problems import Problem, Problems
 from mud.core.errors import MudError
 from mud.core.registry import Registry
 from mud.dungeon.validation import dungeon_faults
+from mud.host.plugins.verbs import plugin_verbs
 from mud.lint.checks import find_dead_content
 from mud.rules.areas import Area, deepest
 from mud.sim.features import load_world, with_built_in_pack
@@ -48,6 +49,7 @@ def command(
     except Problems as error:
         problems, seeds = error.problems, 0
     else:
+        plugin_verbs(registry)  # It refuses a plugin that no game would start with.
         counts = _counts(registry, catalog)
         manifest = str(with_built_in_pack(packs)[-1] / MANIFEST)  # A bad floor has no one line to blame.
         problems = find_dead_content(registry, catalog, packs, with_plugins=bool(plugin))

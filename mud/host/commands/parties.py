@@ -1,6 +1,7 @@
 """Commands for parties, and for delves, which are a party's private dungeons."""
 
 import secrets
+from collections.abc import Callable
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -25,6 +26,7 @@ class PartyRequests:
 
     def __init__(self, host: Host) -> None:
         self.max_delves = MAX_DELVES
+        self.new_seed: Callable[[], str] = partial(secrets.token_hex, 6)  # For a delve. The test kit replaces it.
         self.invited: WeakKeyDictionary[Player, set[str]] = WeakKeyDictionary()  # The guests' keys, by inviter.
         self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The delve that each has voted in.
 
@@ -73,7 +75,7 @@ def _delve(player: Player, rest: str) -> VerbResult:
     if not rest and delve_to_enter(player.host.sim, player.key):
         return EnterDelve()
     if rest.casefold() in ("", "new"):
-        return OpenDelve(secrets.token_hex(6), chosen=False, limit=limit)
+        return OpenDelve(player.host.service(PartyRequests).new_seed(), chosen=False, limit=limit)
     try:
         return OpenDelve(checked_seed(rest), chosen=True, limit=limit)
     except MudError as error:
