@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from mud.api.errors import CommandError
+from mud.api.floors import check_standing_room, named_cell, named_floor
 from mud.api.harness import MAX_TICKS, GameHarness, TranscriptFrontend
 from mud.core.component import Entity
 from mud.core.errors import MudError
@@ -11,17 +12,20 @@ from mud.grid.geometry import Cell
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.player import Player
 from mud.rules.abilities.energy import Energy
+from mud.rules.areas import floor_of
 from mud.rules.combat.health import Health, alive
 from mud.rules.effects.statuses import active_statuses
 from mud.rules.items.effects import all_carried, count_carried
 from mud.rules.items.stacks import gold, kind_of_item
 from mud.rules.kinds import Identity
+from mud.rules.movement.travel import Destination
 from mud.rules.progression.experience import Experience
 from mud.rules.space import cell_of
 from mud.rules.states.definition import MovementMachine
 from mud.rules.town.quests import journal, quest_stage
 from mud.rules.zone import Zone
-from mud.sim.staging import Affect
+from mud.sim.directives import Send
+from mud.sim.staging import MAX_EFFECT, Affect
 from mud.view.messages import Message
 from mud.view.screen.drawing.theme import Display
 
@@ -50,6 +54,11 @@ class Creature:
     @property
     def depth(self) -> int:
         return self._current_zone().place.depth
+
+    @property
+    def area(self) -> str:
+        """The id of the area that it is in."""
+        return self._current_zone().place.address.area
 
     @property
     def hp(self) -> int:
@@ -98,7 +107,9 @@ class Creature:
 
     def apply(self, effect: str, /, **keys: Any) -> None:
         """Apply any effect that a pack could write, at once and from nobody: `apply("heal", amount=5)`."""
-        self._harness.step_order("", Affect(self._id, json.dumps({"do": effect, **keys}), self._current_zone().scope))
+        if len(table := json.dumps({"do": effect, **keys})) > MAX_EFFECT:
+            raise MudError(f"An effect may be {MAX_EFFECT} characters of JSON at most.")
+        self._harness.step_order("", Affect(self._id, table, self._current_zone().scope))
 
     def add_status(self, status: str, lasts: int | str | None = None) -> None:
         """Give it a status, or raise MudError if that does not take. `lasts` is in ticks, or in seconds as "1.5s"."""
@@ -188,6 +199,30 @@ class Hero(Creature):
             raise CommandError(f'"{line}" was refused: {player.last_refusal}')
         return "\n".join(transcript.lines[start:])
 
+    def place(
+        self,
+        position: Cell | None = None,
+        *,
+        area: str | None = None,
+        depth: int | None = None,
+        spot: str | None = None,
+    ) -> None:
+        """Put it on a cell or a spot, or as near as there is room, on its own floor or another.
+
+        With only an area, that is its first floor. With only a depth, it is in the main descent, or the start for 0.
+        """
+        here = self._current_zone()
+        floor = named_floor(here.catalog, area, depth) or floor_of(here)
+        cell, address = named_cell(floor, position, spot), floor.address(here.place.address.instance)
+        if cell is None and address == here.place.address:
+            return
+        if not self.alive:
+            raise MudError(f"{self.name} is dead.")
+        if cell and spot is None:
+            check_standing_room(self._harness, floor, address.instance, cell)
+        self._harness.step_order(self._player.key, Send(Destination(address, cell or "start")))
+        self._harness.run(self._player, lambda: self._player.view is not None, "Arriving")
+
     def leave(self) -> None:
         """Log out, as from a server. `Game.join` brings the hero back, as a new `Hero`."""
         self._check_playing()
@@ -222,4 +257,5 @@ class Hero(Creature):
     def __repr__(self) -> str:
         if not self._harness.is_playing(self._player):
             return f"<{self.name}, who has left>"
-        return f"<{self.name} the {self._kind} at {self.position}, depth {self.depth}, {self.hp}/{self.max_hp} hp>"
+        where = f"at {self.position} in {self.area}, depth {self.depth}"
+        return f"<{self.name} the {self._kind} {where}, {self.hp}/{self.max_hp} hp>"

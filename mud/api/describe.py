@@ -29,6 +29,6 @@ def describe(harness: GameHarness) -> str:
     """Return the maps of the zones in play, who is on them, and the last events."""
     lines = [f"Step {harness.sim.steps}, hash {format_hash(harness.sim.hash)}"]
     for zone in harness.zones_in_play():
-        lines += [f"Depth {zone.place.depth}, tick {zone.now}:", draw(zone)]
+        lines += [f"Depth {zone.place.depth}, tick {zone.now}, in {zone.place.address.area}:", draw(zone)]
         lines += (repr(Creature(harness, zone, entity)) for entity in zone.entities.query(Ready, Position))
     return "\n".join([*lines, "Last events:", *map(str, harness.history.events(None, 0)[-EVENTS_SHOWN:])])

@@ -8,8 +8,10 @@ from typing import Self, TypedDict, Unpack
 from mud.api.creature import Creature, Hero
 from mud.api.describe import describe, draw
 from mud.api.events import Event
+from mud.api.floors import check_standing_room, checked_cell, find_zone, named_cell, named_floor
 from mud.api.grid import rows_of
 from mud.api.harness import GameHarness, TranscriptFrontend
+from mud.api.legends import split_legend
 from mud.api.saves import SaveSnapshot, read_save, write_save
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError, suggest
@@ -18,20 +20,19 @@ from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.grid.geometry import Cell
 from mud.host.local_choice import checked_name, checked_seed
-from mud.host.player import Player
 from mud.host.replay.export import export
 from mud.rules.abilities.definition import Ability
-from mud.rules.areas import deepest, find_floor
+from mud.rules.areas import floor_at, floor_of
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, kind_of
-from mud.rules.movement.travel import Destination
+from mud.rules.movement.travel import home
 from mud.rules.progression.experience import MAX_LEVEL, experience_for_level
 from mud.rules.progression.skills import Learn, Skill
 from mud.rules.space import Moved, Position
 from mud.rules.turns import Ready
-from mud.rules.zone import Zone
+from mud.rules.zone import COMMON_WORLD
 from mud.sim.changes import format_hash
-from mud.sim.directives import Begin, Send, class_named
+from mud.sim.directives import Begin, class_named
 from mud.sim.features import load_world
 from mud.sim.plugins import Plugin
 from mud.sim.replays.replay import check_file
@@ -71,7 +72,7 @@ class Game:
     def from_map(
         cls,
         text: str,
-        legend: Mapping[str, str] | None = None,
+        legend: Mapping[str, str | Mapping[str, object]] | None = None,
         seed: int | str = 0,
         *,
         strict: bool = False,
@@ -81,11 +82,13 @@ class Game:
     ) -> Self:
         """Make a game whose first floor is drawn. Heroes join on the `@`.
 
-        `#` is wall, `.` floor, `+` a door, and `<` and `>` stairs. `legend` names a kind or a tile for other letters.
+        `#` is wall, `.` floor, `+` a door, and `<` and `>` stairs. For any other character, `legend` names a kind
+        or a tile, or gives a table as a vault's legend does.
         """
-        rows, meanings = tuple(rows_of(text, ragged=True)), tuple(sorted((legend or {}).items()))
+        rows = tuple(rows_of(text, ragged=True))
+        names, tables = split_legend(legend or {})
         game = cls.__new__(cls)
-        begin = Begin(checked_seed(str(seed)), realtime, server, depth=1, drawn=rows, legend=meanings)
+        begin = Begin(checked_seed(str(seed)), realtime, server, depth=1, drawn=rows, legend=names, tables=tables)
         game._open(None, strict, content).step_order("", begin)  # noqa: SLF001
         return game
 
@@ -107,23 +110,31 @@ class Game:
         name: str,
         kind: str = "",
         *,
+        area: str | None = None,
         depth: int | None = None,
+        spot: str | None = None,
+        position: Cell | None = None,
         level: int = 1,
         skills: str | Iterable[str] = (),
         abilities: str | Iterable[str] = (),
         items: str | Iterable[str] = (),
     ) -> Hero:
-        """Bring in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one."""
+        """Bring in a hero of the class `kind`. Each skill costs a point, and each level after the first gives one.
+
+        `area`, `depth`, `spot` and `position` say where, as for `Hero.place`. A cell alone is one of the start's.
+        """
         harness, name = self._harness, checked_name(name)
         catalog, key = harness.sim.catalog, fold(name)
         if key in harness.host.players:
             raise MudError(f"{name} has joined already. Keep the Hero that join() gave, or choose another name.")
-        for what, value, lowest, highest in (
-            ("depth", depth or 0, 0, deepest(catalog)),
-            ("level", level, 1, MAX_LEVEL),
-        ):
-            if not lowest <= value <= highest:
-                raise MudError(f"{what} must be from {lowest} to {highest}, not {value}.")
+        if not 1 <= level <= MAX_LEVEL:
+            raise MudError(f"level must be from 1 to {MAX_LEVEL}, not {level}.")
+        floor = named_floor(catalog, area, depth)
+        if spot is not None or position is not None:
+            floor = floor or floor_at(catalog, (harness.sim.roster.world.home or home(catalog)).address)
+            assert floor
+            if (cell := named_cell(floor, position, spot)) and spot is None:
+                check_standing_room(harness, floor, COMMON_WORLD, cell)
         skills, abilities, items = _as_list(skills), _as_list(abilities), _as_list(items)
         for ids, model, noun in ((skills, Skill, "skill"), (abilities, Ability, "ability"), (items, Kind, "item")):
             for id in ids:
@@ -131,16 +142,15 @@ class Game:
         if skills:  # Only play can tell whether they can be learned, and a refusal must leave the game as it was.
             trial = GameHarness(harness.sim.registry, catalog, harness.saved(), False)
             _add_hero(trial, name, kind, level, skills, is_trial=True)
-        player, hero = _add_hero(harness, name, kind, level, skills)
+        hero = _add_hero(harness, name, kind, level, skills)
         for ability in abilities:
             harness.step_order(key, Grant(hero.id, ability))
         for item in items:
             hero.give(item)
         if (level > 1 or skills) and hero.hp < hero.max_hp:
             hero.apply("heal", percent=100)
-        if depth is not None and depth != hero.depth:
-            harness.step_order(key, Send(Destination(find_floor(catalog, None, depth).address())))
-            harness.run(player, lambda: player.view is not None, "Arriving")
+        if floor:
+            hero.place(position, area=floor.area.id, depth=floor.depth, spot=spot)
         return hero
 
     def step(self) -> bool:
@@ -185,11 +195,11 @@ class Game:
             if (found := kind_of(zone, entity)) and found.section == section and kind in (None, found.id)
         ]
 
-    def spawn(self, kind: str, position: Cell, depth: int | None = None) -> Creature:
+    def spawn(self, kind: str, position: Cell, depth: int | None = None, *, area: str | None = None) -> Creature:
         """Put a monster, an item or any other kind on a cell, or as near to it as there is room."""
-        zone = self._floor(depth)
-        if not zone.ground.paths.contains(position):
-            raise MudError(f"{position} is outside the map, which is {zone.ground.width} by {zone.ground.height}.")
+        zone, position = find_zone(self._harness, area, depth), checked_cell(position)
+        require_id(zone.catalog, Kind, kind, "kind")
+        check_standing_room(self._harness, floor_of(zone), zone.place.address.instance, position)
         step = self._harness.step_order("", Conjure(kind, position, zone.scope))
         # What it carries is made first, and has no place of its own.
         placed = (e.entity for e in step.events[zone.scope] if isinstance(e, Moved) and e.origin is None)
@@ -201,9 +211,9 @@ class Game:
             raise MudError(f'There is no event "{name}".{suggest(name, EVENT_CLASSES)}')
         return self._harness.history.events(name, since)
 
-    def map(self, depth: int | None = None) -> str:
+    def map(self, depth: int | None = None, *, area: str | None = None) -> str:
         """Return a whole floor as it truly is, in ASCII."""
-        return draw(self._floor(depth))
+        return draw(find_zone(self._harness, area, depth))
 
     def save(self, path: AnyPath) -> None:
         """Write a new file for `load`."""
@@ -217,23 +227,10 @@ class Game:
         """Return the map, who is on it and the last events: what the pytest plugin shows when a test fails."""
         return describe(self._harness)
 
-    def _floor(self, depth: int | None) -> Zone:
-        """Return the zone at a depth. With none, return the one zone that heroes are in."""
-        zones = (
-            self._harness.zones_in_play()
-            if depth is None
-            else [z for z in self._harness.zones() if z.place.depth == depth]
-        )
-        if not zones:
-            raise MudError("No hero has been there yet. Join one first.")
-        if depth is None and len(zones) > 1:
-            raise MudError("Heroes are on several floors, so give a depth.")
-        return zones[0]
-
 
 def _add_hero(
     harness: GameHarness, name: str, kind: str, level: int, skills: list[str], *, is_trial: bool = False
-) -> tuple[Player, Hero]:
+) -> Hero:
     transcript = TranscriptFrontend()
     player = transcript.player = harness.log_in(name, class_named(harness.sim.catalog, kind).id, transcript)
     if is_trial:
@@ -247,7 +244,7 @@ def _add_hero(
             harness.step_order(player.key, Learn(skill))
         except MudError as error:
             raise MudError(f'{name} can\'t learn "{skill}". {error}') from None
-    return player, hero
+    return hero
 
 
 def assert_recording(path: AnyPath, **content: Unpack[Content]) -> None:
@@ -264,9 +261,8 @@ def _load_content(content: Content) -> tuple[Registry, Catalog]:
     packs = content.get("packs", ())
     folders = [Path(packs)] if isinstance(packs, str | os.PathLike) else [Path(pack) for pack in packs]
     plugins = content.get("plugins", ())
-    return load_world(
-        folders, [plugins] if isinstance(plugins, str) or callable(plugins) else list(plugins), content.get("toml", "")
-    )
+    plugins = [plugins] if isinstance(plugins, str) or callable(plugins) else list(plugins)
+    return load_world(folders, plugins, content.get("toml", ""))
 
 
 def _as_list(names: str | Iterable[str]) -> list[str]:

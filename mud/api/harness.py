@@ -21,7 +21,7 @@ from mud.rules.activities.activity import Halted
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.reports import Report
 from mud.rules.turns import Refused, SkippingTurns, SkipTurns, Stop
-from mud.rules.zone import Zone
+from mud.rules.zone import Address, Zone
 from mud.sim.changes import format_hash
 from mud.sim.memory_store import MemoryStore
 from mud.sim.recording_lines import MemoryRecorder
@@ -127,6 +127,12 @@ class GameHarness:
     def zones_in_play(self) -> list[Zone]:
         """Return the zones where heroes are. Before anyone has joined, that is the drawn map."""
         return self.sim.awake_zones() or self.zones()
+
+    def zone_at(self, address: Address) -> Zone | None:
+        """Return a zone, reading it from the save if need be, or None if it has not been made."""
+        if address.scope not in self.sim.scopes:
+            self.sim.load(address.scope, self.sim.read_scope(address.scope))
+        return self.sim.scopes[address.scope].zone
 
     def zone_of(self, entity: Entity) -> Zone | None:
         return next((zone for zone in self.zones() if entity in zone.entities), None)

@@ -1,5 +1,6 @@
 """The directives by which a host begins a game, and brings heroes in and out. They are recorded like any command."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
@@ -29,7 +30,10 @@ from mud.sim.transit import Away, send_hero
 from mud.sim.zone_creation import create_zone, plan_from_drawing
 
 DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is chosen.
+MAX_LEGEND_ENTRIES = 256
+MAX_LEGEND_TABLE = 1000  # Characters of JSON.
 
+_LegendTable = Annotated[str, Field(max_length=MAX_LEGEND_TABLE)]
 _MapRow = Annotated[str, Field(max_length=MAX_SIDE)]
 
 
@@ -42,8 +46,9 @@ class Begin(Directive):
     shared: bool = False
     depth: Annotated[int, Field(ge=0, le=1000)] = 0  # Where heroes start in the main descent. 0 is the game's start.
     drawn: Annotated[tuple[_MapRow, ...], Field(max_length=MAX_SIDE)] = ()  # A map that takes the place of that floor.
-    legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=256)] = ()
+    legend: Annotated[tuple[tuple[Word, Word], ...], Field(max_length=MAX_LEGEND_ENTRIES)] = ()  # Ids, by character.
     casual: bool = False
+    tables: Annotated[tuple[tuple[Word, _LegendTable], ...], Field(max_length=MAX_LEGEND_ENTRIES)] = ()  # As a vault's.
 
     def needed_scopes(self, sim: Simulation, key: str) -> Iterable[str]:
         return [self.floor(sim.catalog).address().scope] if self.drawn else []
@@ -128,7 +133,8 @@ def _begin(sim: Simulation, key: str, begin: Begin) -> None:
     sim.roster.entities.adopt(WORLD_ID, [World(begin.shared, start, begin.casual)])
     sim.roster.put(common := Instance(COMMON_WORLD, begin.seed, begin.live))
     if begin.drawn:
-        plan = plan_from_drawing(sim.catalog, begin.drawn, dict(begin.legend))
+        legend = dict(begin.legend) | {mark: json.loads(table) for mark, table in begin.tables}
+        plan = plan_from_drawing(sim.catalog, begin.drawn, legend, begin.seed, floor)
         create_zone(sim, sim.touch(floor.address().scope), plan, common, floor)
 
 

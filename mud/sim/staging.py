@@ -26,6 +26,8 @@ from mud.rules.space import Spot, spawn
 from mud.rules.zone import Zone
 from mud.sim.simulation import Directive, Simulation
 
+MAX_EFFECT = 4000  # Characters.
+
 
 class _ZoneDirective(Directive):
     """A directive that acts in the zone of the order's hero, unless `scope` names another."""
@@ -51,7 +53,7 @@ class Affect(_ZoneDirective):
     """The directive to apply one effect to a creature."""
 
     entity: Entity
-    effect: Annotated[str, Field(max_length=4000)]  # The table that a pack would write, as JSON.
+    effect: Annotated[str, Field(max_length=MAX_EFFECT)]  # The table that a pack would write, as JSON.
     scope: Word = ""
 
 
