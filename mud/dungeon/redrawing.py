@@ -43,7 +43,7 @@ class DrawnThing:
     entity: Entity
 
 
-@component(name="drawing")
+@component(name="mud.drawing")
 class Drawing:
     """The drawn map as the packs last gave it, with which a changed one is compared. It is on the zone's entity."""
 

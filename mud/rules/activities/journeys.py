@@ -28,7 +28,7 @@ class Journey(Command):
     sure: bool = False  # Even with foes in sight at the start.
 
 
-@component(name="journeying")
+@component(name="mud.journeying")
 class Journeying:
     """The journey that a hero is on. Leaving a zone ends every activity, so this is kept to begin the next leg."""
 

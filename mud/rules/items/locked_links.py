@@ -13,7 +13,7 @@ from mud.rules.reports import tell
 from mud.rules.zone import Zone
 
 
-@component(name="unlocked_links")
+@component(name="mud.unlocked_links")
 class UnlockedLinks:
     """The locked links that a hero has opened."""
 

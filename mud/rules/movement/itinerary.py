@@ -42,14 +42,14 @@ class EnteredArea:
     floor: Count
 
 
-@component(name="entered_areas")
+@component(name="mud.entered_areas")
 class EnteredAreas:
     """Every area that a hero has been in, in the order first entered."""
 
     areas: tuple[EnteredArea, ...] = ()
 
 
-@component(name="last_refuge")
+@component(name="mud.last_refuge")
 class LastRefuge:
     """The refuge that a hero last visited."""
 

@@ -44,7 +44,7 @@ class LinkSite:
     cells: Annotated[tuple[Spot, ...], Field(min_length=1)]
 
 
-@component(name="link_sites")
+@component(name="mud.link_sites")
 class LinkSites:
     """Where the ends of links are in a zone. It is a component of the zone itself."""
 

@@ -50,7 +50,7 @@ class OriginalStock:
     rounds: Count = 0
 
 
-@component(name="drawn_monsters")
+@component(name="mud.drawn_monsters")
 class DrawnMonsters:
     """The monsters that a drawn map places. These are what its zone is restocked with, and nothing else is."""
 
