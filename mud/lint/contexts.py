@@ -14,6 +14,7 @@ from mud.rules.items.handling import STASH
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart
 from mud.rules.multiplayer.lost_packs import RecoverPack
+from mud.rules.scripts.definition import Script
 from mud.rules.terrain.mechanisms import Remote, Trap
 from mud.rules.terrain.treading import Tread
 from mud.rules.town.dialogue import DialoguePart, Reply
@@ -24,11 +25,13 @@ from mud.rules.town.shop import OpenShop, Shop
 
 def used_thing(site: Site[Model]) -> bool:
     """Return whether effects written here know which fixture or person they come from."""
-    return site.inside(UsePart, Trap, Reply)
+    return site.inside(UsePart, Trap, Reply) or (isinstance(site.definition, Script) and bool(site.definition.thing))
 
 
 def owners_of(sites: Sites, site: Site[Model]) -> list[Kind]:
-    """Return the kind in which something is written or, for a dialogue, the kinds that speak it."""
+    """Return the kind in which something is written, the kinds that speak its dialogue, or its script's thing."""
+    if isinstance(site.definition, Script):
+        return [sites.catalog.get(Kind, site.definition.thing)] if site.definition.thing else []
     if isinstance(site.definition, Kind):
         return [site.definition]
     speakers = [each.definition for each in sites.of(DialoguePart) if each.model.value == site.definition.id]
@@ -44,14 +47,14 @@ def useless_effects(sites: Sites) -> Iterator[Finding]:
 def _why_useless(sites: Sites, site: Site[Effect]) -> str | None:
     effect, holder = site.model, site.parents[-1]
     if isinstance(effect, Remote | OpenShop | FreeCaptive | RecoverPack) and not used_thing(site):
-        return "it works only in a kind's `use` or `trap`, or in a reply"
+        return "it works only in a kind's `use` or `trap`, in a reply, or in a script that has a `thing`"
     if isinstance(effect, OpenShop) and (owners := owners_of(sites, site)) and not any(k.part(Shop) for k in owners):
         return f'"{owners[0].id}" has no `shop`'
     if isinstance(effect, OpenStash) and not any(STASH in kind.tags for kind in owners_of(sites, site)):
         return f'a stash opens only at something that has the tag "{STASH}"' if used_thing(site) else None
     if isinstance(holder, Tread) and (effect.on == "self" or isinstance(effect, Push | Leap | SwapPlaces)):
         return "it needs someone who caused it, and a tile is nobody"
-    if isinstance(holder, UsePart | Reply | Quest) and isinstance(effect, Push | SwapPlaces):
+    if isinstance(holder, UsePart | Reply | Quest | Script) and isinstance(effect, Push | SwapPlaces):
         return "the hero is both its cause and its target"
     if isinstance(holder, Trigger) and holder.on == "step" and effect.reach == "bodies" and effect.on == "target":
         return 'a step has no other party; add on = "self"'

@@ -18,6 +18,7 @@ from mud.rules.items.stacks import PERSONAL
 from mud.rules.items.using import Consumable
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart
+from mud.rules.scripts.definition import Script
 from mud.rules.town.dialogue import Reply
 from mud.rules.town.goals import QUEST_SPAWN, Fetch
 from mud.rules.town.shop import Ware
@@ -37,7 +38,7 @@ def missing_tags(sites: Sites) -> Iterator[Finding]:
         if tag not in anyones:
             remedy = suggest(tag, anyones) or ' Put it in a kind\'s `tags`, or give it with the effect "tag".'
             yield site.finding(f'nothing can give the tag "{tag}".{remedy}', "tag")
-        elif tag not in heroes and isinstance(site.parents[-1], Reply | Ware | UsePart | Consumable):
+        elif tag not in heroes and isinstance(site.parents[-1], Reply | Ware | UsePart | Consumable | Script):
             yield site.finding(f'this asks it of the hero, and nothing gives a hero the tag "{tag}"', "tag")
     for removal in sites.of(TagEffect):
         if removal.model.remove and (tag := removal.model.tag) not in anyones:

@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 COMMON_WORLD = "main"  # The instance that all of a server's heroes share, and the only one of a local game.
 MAX_DEPTH = 1000
+WORLD_ID = 1  # The entity of the world's scope that holds what belongs to the whole game.
 
 
 @component
@@ -94,14 +95,28 @@ class _Indexes(dict[Callable[["Zone"], Any], Any]):
         return self.setdefault(make, make(self._zone))
 
 
+def _empty_world() -> Callable[[], Entities]:
+    world = Entities()
+    world.adopt(WORLD_ID, [])
+    return lambda: world
+
+
 class Zone:
     """One map, with its entities, clock, random numbers and event queue.
 
     `get`, `need`, `has`, `set` and `remove` are shortcuts to the methods of `entities`, and `emit` to that of `events`.
     """
 
-    def __init__(self, registry: Registry, catalog: Catalog, contents: Mapping[Entity, Iterable[object]]) -> None:
+    def __init__(
+        self,
+        registry: Registry,
+        catalog: Catalog,
+        contents: Mapping[Entity, Iterable[object]],
+        world: Callable[[], Entities] | None = None,
+    ) -> None:
+        """`world` returns the world's scope, where scripts keep what all zones share. By default it is an empty one."""
         self.registry, self.catalog = registry, catalog
+        self.world = world or _empty_world()
         self.events = EventQueue(self, registry.handlers)
         self.emit = self.events.emit
         self.entities = entities = Entities(emit=self.emit, has_listeners=self.events.has_listeners)

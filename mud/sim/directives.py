@@ -21,9 +21,9 @@ from mud.rules.multiplayer.lingering import LingerExpired, Lingering, Returning,
 from mud.rules.multiplayer.parties import MAX_PARTY, PartyMember
 from mud.rules.reports import Told
 from mud.rules.space import Position
-from mud.rules.zone import COMMON_WORLD
+from mud.rules.zone import COMMON_WORLD, WORLD_ID
 from mud.sim.party_directives import party_size
-from mud.sim.roster import WORLD_ID, Instance, Newcomer, Presence, World
+from mud.sim.roster import Instance, Newcomer, Presence, World
 from mud.sim.scopes import hero_scope
 from mud.sim.simulation import Directive, Simulation
 from mud.sim.transit import Away, send_hero

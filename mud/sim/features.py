@@ -24,6 +24,7 @@ from mud.rules import (
     kinds,
     progression,
     rooms,
+    scripts,
     sides,
     space,
     stats,
@@ -103,6 +104,7 @@ FEATURES = (
     ways,
     redrawing,
     relinking,
+    scripts,
 )
 
 

@@ -8,8 +8,7 @@ from mud.core.entities import Entities
 from mud.core.registry import Registry
 from mud.rules.kinds import KindId
 from mud.rules.movement.travel import Destination
-
-WORLD_ID = 1
+from mud.rules.zone import WORLD_ID
 
 
 @component(name="world")

@@ -1,6 +1,6 @@
 """A scope as it is held in memory, and how its changes become rows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from mud.content.catalog import Catalog
 from mud.core.component import Entity, encode
@@ -24,9 +24,16 @@ class Scope:
     It keeps the digest of each row as last taken, so that its hash follows from the changes alone.
     """
 
-    def __init__(self, name: str, registry: Registry, catalog: Catalog, rows: Iterable[Row] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        registry: Registry,
+        catalog: Catalog,
+        rows: Iterable[Row] = (),
+        world: Callable[[], Entities] | None = None,
+    ) -> None:
         rows = list(rows)
-        self.name = name
+        self.name, self._world = name, world
         self.zone: Zone | None = None  # None for the world, for a hero's scope, and for a floor not yet made.
         self._digests = {(entity, kind): row_digest(name, entity, kind, data) for _, entity, kind, data in rows if data}
         self.hash = sum(self._digests.values()) & HASH_MASK
@@ -37,7 +44,7 @@ class Scope:
         self.close()
         self._registry, self._catalog = registry, catalog
         if any(isinstance(value, Place) for components in contents.values() for value in components):
-            self.zone = Zone(registry, catalog, contents)
+            self.zone = Zone(registry, catalog, contents, self._world)
             self.entities = self.zone.entities
         else:
             self.zone, self.entities = None, Entities()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Command, Entity
+from mud.core.entities import Entities
 from mud.core.errors import Refusal
 from mud.core.registry import Hook, Registry
 from mud.rules.perception.memory import update_memory
@@ -100,7 +101,7 @@ class Simulation:
 
     def load(self, scope: str, rows: Iterable[Row] = ()) -> None:
         """Put a scope into memory, in place of any that has its name."""
-        loaded = Scope(scope, self.registry, self.catalog, rows)
+        loaded = Scope(scope, self.registry, self.catalog, rows, self._world)
         if scope in self.scopes:
             self.scopes[scope].close()
         self.scopes[scope] = loaded
@@ -118,7 +119,9 @@ class Simulation:
 
     def swap_content(self, registry: Registry, catalog: Catalog) -> None:
         """Swap the content between two steps. If a scope can't be read with it, this raises and nothing changes."""
-        scopes = {name: Scope(name, registry, catalog, scope.rows()) for name, scope in self.scopes.items()}
+        scopes = {
+            name: Scope(name, registry, catalog, scope.rows(), self._world) for name, scope in self.scopes.items()
+        }
         for scope in self.scopes.values():
             scope.close()
         self.registry, self.catalog, self.scopes = registry, catalog, scopes
@@ -244,6 +247,9 @@ class Simulation:
             if touched.zone and (events := touched.zone.events.take_log()):
                 step.events.setdefault(touched.name, []).extend(events)
                 step.reports += [event for event in events if isinstance(event, Report)]
+
+    def _world(self) -> Entities:
+        return self.scopes[WORLD].entities
 
     def _in_use(self) -> set[str]:
         """Name the scopes that every step needs: the world, the awake zones, and both ends of each journey."""

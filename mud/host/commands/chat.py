@@ -1,4 +1,7 @@
-"""Commands for talking, and for choosing whom to hear. What is said is never stepped, saved or recorded."""
+"""Commands for talking, and for choosing whom to hear. What is said is never stepped, saved or recorded.
+
+If it holds a word that a script listens for, the pack's own spelling of that word is.
+"""
 
 import re
 from functools import partial
@@ -11,6 +14,7 @@ from mud.host.social.names import check_name
 from mud.rules.kinds import kind_of
 from mud.rules.movement.travel import describe_place
 from mud.rules.progression.experience import Experience
+from mud.rules.scripts.speech import Speak, scripted_speech
 from mud.sim.party_directives import party_keys
 from mud.view.messages import Message
 
@@ -29,10 +33,12 @@ def _checked_text(text: str) -> str:
     return text
 
 
-def _say(player: Player, rest: str) -> None:
+def _say(player: Player, rest: str) -> Speak | None:
     chat, text = chat_of(player), _checked_text(rest)
     line, own = f'{player.name} says, "{text}"', f'You say, "{text}"'
     chat.speak(player, chat.players_in_zone(player), "say", line, own, public=text)
+    here = player.host.sim.find_hero(player.key)
+    return scripted_speech(*here, text) if here else None
 
 
 def _emote(player: Player, rest: str) -> None:

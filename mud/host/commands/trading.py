@@ -4,18 +4,27 @@ from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary, ref
 
-from mud.core.component import Entity
+from mud.core.component import NOBODY, Entity
 from mud.core.errors import Refusal
+from mud.core.text import fold
+from mud.grid.geometry import squared_distance
+from mud.grid.sight import MAX_SIGHT
 from mud.host.player import PAUSED, Host, HostCommand, Player
 from mud.host.social.chat import chat_of, notify, on_a_server
 from mud.rules.items.identification import partial_stack_name
+from mud.rules.kinds import kind_of
 from mud.rules.multiplayer.trading import ExchangeGoods, Goods, OfferedStack, check_exchange, check_goods
-from mud.rules.perception.sight import sees
+from mud.rules.perception.sight import look_of, sees
+from mud.rules.scripts.giving import GiveToThing
+from mud.rules.space import Position, near
 from mud.rules.zone import Zone
 from mud.view.knowledge.items import inventory_of
 from mud.view.parsing.items import find_carried, split_count, why_not_spare
+from mud.view.parsing.targets import pick_by_name
 from mud.view.verb import VerbResult
 from mud.view.view import View
+
+_TAKERS = ("person", "monster", "fixture")
 
 
 @dataclass
@@ -80,12 +89,31 @@ def _describe_goods(player: Player, goods: Goods) -> str:
     return ", ".join(names) or "nothing"
 
 
-def _give(player: Player, rest: str) -> ExchangeGoods:
+def _give(player: Player, rest: str) -> ExchangeGoods | GiveToThing:
     what, _, name = rest.rpartition(" to " if " to " in rest else " ")
     if not what:
         raise Refusal("Give what to whom? As in: give 2 darts to NAME, or give 10 gold to NAME.")
-    receiver = _partner_in_sight(player, chat_of(player).find_player(name))
+    try:
+        receiver = _partner_in_sight(player, chat_of(player).find_player(name))
+    except Refusal:
+        if fold(name) in player.host.players or not (thing := _thing_in_sight(player, name)):
+            raise
+        goods, (count, _) = _add_to_goods(player, Goods(), what), split_count(what.strip())
+        return GiveToThing(thing, goods.lots[0].item if goods.lots else NOBODY, count or 0)
     return ExchangeGoods(receiver, _add_to_goods(player, Goods(), what), Goods())
+
+
+def _thing_in_sight(player: Player, name: str) -> Entity:
+    """Return the nearest person, monster or fixture in sight that has this name, or NOBODY."""
+    zone, hero = _locate(player)
+    here = zone.need(hero, Position).cell
+    others = (each for each in near(zone, here, MAX_SIGHT) if (kind := kind_of(zone, each)) and kind.section in _TAKERS)
+    seen = [each for each in others if sees(zone, hero, each)]
+    seen.sort(key=lambda each: squared_distance(here, zone.need(each, Position).cell))
+    try:
+        return pick_by_name(name, seen, lambda each: look_of(zone, hero, each).name)
+    except Refusal:
+        return NOBODY
 
 
 def _partner(player: Player) -> Player | None:
@@ -176,7 +204,7 @@ def _accept(player: Player, rest: str) -> VerbResult:
 _company_command = partial(HostCommand, topic="company", offered=on_a_server)
 
 VERBS = (
-    HostCommand("give", "[N] ITEM to NAME", "Give an item, or N gold, to a hero in sight.", _give, topic="company"),
+    HostCommand("give", "[N] ITEM to NAME", "Give an item, or N gold, to someone in sight.", _give, topic="company"),
     _company_command("trade", "[NAME | cancel]", "Begin a trade with a hero in sight, or see its terms.", _trade),
     _company_command("offer", "[N] ITEM | N gold | nothing", "Add to your side of a trade.", _offer),
     _company_command("accept", "", "Confirm a trade. It happens once you both have.", _accept),

@@ -9,7 +9,7 @@
 """
 
 from mud.core.registry import Registry
-from mud.rules.effects import base, common, damage, motion, reconciling
+from mud.rules.effects import base, common, damage, flags, motion, reconciling
 
 
 def register(registry: Registry) -> None:
@@ -17,4 +17,5 @@ def register(registry: Registry) -> None:
     registry.strategy(base.Effect, damage.StrikeEffect, damage.DamageEffect, damage.Heal, damage.Protect, damage.Die)
     registry.strategy(base.Effect, motion.Push, motion.Leap, motion.Summon, common.Narrate, common.TagEffect)
     registry.strategy(base.Condition, common.Tagged, common.HealthBelow, common.IsHero, common.Helpless)
+    flags.register(registry)
     reconciling.register(registry)

@@ -23,6 +23,7 @@ from mud.rules.items.identification import identify, is_identified
 from mud.rules.items.piles import is_floor_full, put_down
 from mud.rules.items.stacks import Stacking, items_in, kind_of_item
 from mud.rules.kinds import KindPart, part_of
+from mud.rules.movement.interact import KindUsed
 from mud.rules.perception.sight import look_of, sees, sight_of
 from mud.rules.reports import ObservableEvent, report
 from mud.rules.sides import Hits, Maker, maker_of
@@ -125,6 +126,7 @@ def consume(zone: Zone, hero: Entity, command: Use) -> None:
     maker, here = maker_of(zone, hero), zone.need(hero, Position).cell
     spend(zone, hero)
     report(zone, ItemUsed(hero, item, use.verb))
+    zone.emit(KindUsed(hero, item, kind.id))
     destroy(zone, item)
     identify(zone, hero, kind)
     if use.radius:

@@ -13,7 +13,7 @@ from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.rules.effects.base import Condition, Effect, affect, all_hold
 from mud.rules.heroes import PlayerHero
-from mud.rules.kinds import KindPart, part_of
+from mud.rules.kinds import Identity, KindPart, part_of
 from mud.rules.perception.memory import VISIBLE_DETAILS, Sighting, VisibleDetail
 from mud.rules.perception.sight import concealed
 from mud.rules.sides import maker_of
@@ -82,6 +82,15 @@ class Interacted:
     thing: Entity
 
 
+@event(name="kind_used")
+class KindUsed:
+    """A creature has used a thing or consumed an item. It names the kind, since the thing may be gone."""
+
+    actor: Entity
+    thing: Entity
+    kind: str
+
+
 def is_spent(zone: Zone, user: Entity, thing: Entity) -> bool:
     """Return whether a thing is used up, for everyone or for this user."""
     state = zone.get(thing, Interactable)
@@ -127,6 +136,7 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
     if use.takes:
         spend(zone, user, use.takes)
     zone.emit(Interacted(user, thing))
+    zone.emit(KindUsed(user, thing, zone.need(thing, Identity).kind))
     affect(zone, use.effects, maker_of(zone, user), user, thing=thing)
 
 

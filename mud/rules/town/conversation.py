@@ -3,11 +3,13 @@
 A quest giver opens with the most pressing quest in place of the greeting. The usual replies are still offered.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 from mud.core.component import Command, Count, Entity, Word, command, component
 from mud.core.errors import Refusal
 from mud.rules.effects.base import affect, all_hold
+from mud.rules.effects.placeholders import fill_placeholders
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import within_reach
 from mud.rules.items.stacks import change_gold, gold
@@ -71,10 +73,15 @@ def current_conversation(zone: Zone, hero: Entity) -> Conversation | None:
     numbered = enumerate(dialogue.replies(talking.node))
     replies = {index: reply for index, reply in numbered if all_hold(zone, reply.when, hero, person)}
     node = dialogue.nodes[talking.node]
+    says = node.says
+    if dialogue.placeholders:
+        fill = partial(fill_placeholders, zone, hero)
+        says = fill(says)
+        replies = {index: reply.model_copy(update={"text": fill(reply.text)}) for index, reply in replies.items()}
     waiting = most_pressing_quest(zone, hero, zone.need(person, Identity).kind)
     has_more = waiting is not None and quest_stage(zone, hero, waiting) != "under way"
     if talking.quest is None:
-        return Conversation(person, talking.node, node.says, replies, None, has_more and not node.replies)
+        return Conversation(person, talking.node, says, replies, None, has_more and not node.replies)
     quest = zone.catalog.get(Quest, talking.quest)
     stage = quest_stage(zone, hero, quest)
     if stage == "open":

@@ -11,6 +11,7 @@ from mud.core.component import Count, Ref, Word
 from mud.core.errors import suggest
 from mud.core.naming import known_as
 from mud.rules.effects.base import Condition, Effect
+from mud.rules.effects.placeholders import why_bad_placeholder
 from mud.rules.kinds import Kind, ValuePart
 from mud.rules.movement.interact import UsePart
 
@@ -47,6 +48,14 @@ class Dialogue(Definition):
 
     nodes: dict[Word, DialogueNode]
     """Its nodes, by name. A talk begins at the one called "start"."""
+    placeholders: bool = False
+    """In its texts, `{hero}` is the hero's name, and `{hero.NAME}` or `{world.NAME}` is a counter."""
+
+    def texts(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
+        """Yield each text that may have placeholders, with the keys that lead to it."""
+        for name, node in self.nodes.items() if self.placeholders else ():
+            yield ("nodes", name, "says"), node.says
+            yield from ((("nodes", name, "replies", at, "text"), reply.text) for at, reply in enumerate(node.replies))
 
     def replies(self, node: str) -> tuple[Reply, ...]:
         return self.nodes[node].replies or self.nodes[START].replies
@@ -63,6 +72,7 @@ class Dialogue(Definition):
         if START not in self.nodes:
             yield ("nodes",), f'there must be a node called "{START}"'
             return
+        yield from ((keys, reason) for keys, text in self.texts() if (reason := why_bad_placeholder(text)))
         reached = self.reachable()
         for name, node in self.nodes.items():
             if name not in reached:

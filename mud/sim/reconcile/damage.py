@@ -10,12 +10,12 @@ from mud.rules.kinds import Identity
 from mud.rules.save_hooks import FIND_DAMAGE, REQUIRED_OF_HEROES, SavedEntity
 from mud.rules.space import Position
 from mud.rules.tiles import Terrain
-from mud.rules.zone import Clock, Place
+from mud.rules.zone import WORLD_ID, Clock, Place
 from mud.sim.changes import WORLD, Row
 from mud.sim.decoding import BadRow, decode_row
 from mud.sim.falling import Falling
 from mud.sim.reconcile.saved_game import SavedGame, rows_of
-from mud.sim.roster import WORLD_ID, Instance, Presence, World
+from mud.sim.roster import Instance, Presence, World
 from mud.sim.scopes import HERO_PREFIX, hero_scope
 from mud.sim.transit import Away
 

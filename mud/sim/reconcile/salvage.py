@@ -14,14 +14,14 @@ from mud.core.component import NOBODY, Entity
 from mud.core.entities import COUNTER_BITS
 from mud.rules.save_hooks import SavedEntity
 from mud.rules.space import Position
-from mud.rules.zone import COMMON_WORLD, Place
+from mud.rules.zone import COMMON_WORLD, WORLD_ID, Place
 from mud.sim.changes import WORLD, format_hash, hash_of
 from mud.sim.decoding import BadRow
 from mud.sim.reconcile import damage, repairs, set_aside
 from mud.sim.reconcile.notices import Notices
 from mud.sim.reconcile.related_scopes import safe_scope
 from mud.sim.reconcile.saved_game import SavedGame
-from mud.sim.roster import WORLD_ID, Instance, World
+from mud.sim.roster import Instance, World
 from mud.sim.scopes import HERO_PREFIX
 
 COMMON_WORLD_ID = WORLD_ID + 1  # `Begin` makes it first.
