@@ -5,14 +5,23 @@ from mud.rules.effects.damage import DamageEffect, Protect, StrikeEffect
 from mud.rules.effects.motion import Leap
 from mud.rules.effects.statuses import GiveStatus, Status
 from mud.rules.items.using import Consumable
+from mud.rules.roles import STATS
 from mud.view.knowledge.character import progress
 from mud.view.knowledge.items import KnownItem, changes_if_worn
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
 # What gear is worth for each point of a stat, for each per cent of one, and for either of any other stat.
-STAT_WORTH = {"damage": 10, "armour": 6, "evasion": 1, "accuracy": 0.5, "max_energy": 1.5, "stealth": 1, "power": 0.3}
-PERCENT_WORTH = {"damage": 0.8, "max_health": 0.8, "damage_taken": -0.9, "move_speed": 0.2}
+STAT_WORTH = {
+    STATS.damage: 10,
+    STATS.armour: 6,
+    STATS.evasion: 1,
+    STATS.accuracy: 0.5,
+    STATS.max_energy: 1.5,
+    STATS.stealth: 1,
+    STATS.power: 0.3,
+}
+PERCENT_WORTH = {STATS.damage: 0.8, STATS.max_health: 0.8, STATS.damage_taken: -0.9, STATS.move_speed: 0.2}
 OTHER_WORTH = 0.05
 POWER_PER_LEVEL = 0.08  # Roughly what levels and gear add to abilities.
 

@@ -10,6 +10,7 @@ from mud.rules.abilities.casting import Cast, Strike
 from mud.rules.activities.fighting import Attack, AutoFight
 from mud.rules.items.using import Missile, Throw, Use
 from mud.rules.movement.walking import Move
+from mud.rules.roles import TAGS
 from mud.rules.turns import Wait
 from mud.view.knowledge.items import KnownItem, inventory_of
 from mud.view.seen import AbilitySlot, SeenCreature
@@ -54,9 +55,9 @@ def survive(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
         items = inventory_of(view).items
         already_healing = any(seen.status.effects and not seen.status.harmful for seen in view.me.statuses)
         if health.percent <= 60 and not already_healing:
-            yield from (Use(item.id) for item in items if has_any_tag(item, "healing"))
+            yield from (Use(item.id) for item in items if has_any_tag(item, TAGS.healing))
         if health.percent <= DESPERATE and near:
-            yield from (Use(item.id) for item in items if has_any_tag(item, "healing", "escape"))
+            yield from (Use(item.id) for item in items if has_any_tag(item, TAGS.healing, TAGS.escape))
             yield from (Use(item.id) for item in items if item.kind is None and item.verb)
 
 
@@ -84,7 +85,9 @@ def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[Comma
     for foe in sorted(in_reach, key=lambda foe: foe.health.current if foe.health else 0):
         yield Strike(foe.cell)
     if awake and 2 <= gap <= 5 and strain > HARD_FIGHT / 2:
-        missiles = [item for item in inventory_of(view).items if has_any_tag(item, "missile") and not _splashes(item)]
+        missiles = [
+            item for item in inventory_of(view).items if has_any_tag(item, TAGS.missile) and not _splashes(item)
+        ]
         yield from (Throw(item.id, nearest.cell) for item in missiles)
     if any(each.threatens for each in view.wind_ups) or (patient and awake and not nearest.unaware):
         yield Wait()
@@ -100,11 +103,11 @@ def _prepare_for_hard_fight(view: View, foes: list[SeenCreature], strain: float)
             yield Cast(slot.ability.id)
     target, items = max(foes, key=lambda foe: foe.health.current if foe.health else 0), inventory_of(view).items
     if strain > VERY_HARD_FIGHT and not buffed:
-        yield from (Use(item.id) for item in items if has_any_tag(item, "boon"))
+        yield from (Use(item.id) for item in items if has_any_tag(item, TAGS.boon))
     if strain > VERY_HARD_FIGHT and not target.statuses:
-        yield from (Use(item.id) for item in items if has_any_tag(item, "blast"))
+        yield from (Use(item.id) for item in items if has_any_tag(item, TAGS.blast))
         if min(steps_between(view.cell, foe.cell) for foe in foes) > 3:
-            yield from (Throw(item.id, target.cell) for item in items if has_any_tag(item, "harmful", "missile"))
+            yield from (Throw(item.id, target.cell) for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile))
 
 
 def _is_ready_attack(slot: AbilitySlot) -> bool:

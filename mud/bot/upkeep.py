@@ -9,6 +9,7 @@ from mud.rules.items.handling import Drop, Get
 from mud.rules.items.using import Use
 from mud.rules.movement.interact import Interact
 from mud.rules.progression.skills import Learn
+from mud.rules.roles import TAGS
 from mud.view.knowledge.character import progress, skill_tree
 from mud.view.knowledge.items import container_contents, inventory_of, items_on_map
 from mud.view.seen import KnownThing
@@ -16,7 +17,7 @@ from mud.view.view import View
 
 WORTH_CHANGING = 1.0  # The `upgrade_value` above which it changes gear.
 FIT_TO_EXPERIMENT = 70  # The percentage of health at which it will try an unidentified item.
-USEFUL_TAGS = ("healing", "boon", "harmful", "blast", "escape", "missile", "key")
+USEFUL_TAGS = (TAGS.healing, TAGS.boon, TAGS.harmful, TAGS.blast, TAGS.escape, TAGS.missile, TAGS.key)
 
 
 def learn_skills(view: View) -> Iterator[Command]:
@@ -33,7 +34,7 @@ def sort_pack(view: View) -> Iterator[Command]:
     items = carried.items
     yield from (Equip(item.id) for item in items if upgrade_value(view, item) > WORTH_CHANGING)
     if carried.improvements:
-        worn = [item for item in items if item.worn and item.improvable and not has_any_tag(item, "ring")]
+        worn = [item for item in items if item.worn and item.improvable and not has_any_tag(item, TAGS.trinket)]
         yield from (Improve(item.id) for item in sorted(worn, key=lambda item: item.plus))
     unknown = [item for item in items if item.kind is None and item.verb]
     yield from (
@@ -45,7 +46,7 @@ def sort_pack(view: View) -> Iterator[Command]:
         yield from (Use(item.id) for item in unknown)
     if len(items) >= carried.capacity - 1:
         junk = [item for item in items if not item.worn and item.kind and not has_any_tag(item, *USEFUL_TAGS)]
-        spare = junk or [item for item in items if has_any_tag(item, "harmful", "missile")]
+        spare = junk or [item for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile)]
         yield from (Drop(item.id) for item in spare)
 
 

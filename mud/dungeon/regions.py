@@ -12,6 +12,7 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.cellset import CellSet
+from mud.rules.roles import TILES
 from mud.rules.tiles import Tile, TileId
 from mud.rules.zone import MAX_DEPTH
 
@@ -49,28 +50,32 @@ class Layout(Strategy):
 class Palette(Model):
     """The tiles that a region is built of. A vault that names one of these tiles gets the region's in its place."""
 
-    floor: TileId = "floor"
+    floor: TileId = TILES.floor
     """Open ground."""
-    wall: TileId = "wall"
+    wall: TileId = TILES.wall
     """Whatever is not dug."""
-    door: TileId = "door"
+    door: TileId = TILES.door
     """Between rooms."""
-    secret_door: TileId = "secret_door"
+    secret_door: TileId = TILES.secret_door
     """It should look just like the wall."""
-    stairs_up: TileId = "stairs_up"
+    stairs_up: TileId = TILES.stairs_up
     """Where heroes arrive."""
-    stairs_down: TileId = "stairs_down"
+    stairs_down: TileId = TILES.stairs_down
     """The way on."""
 
     def substitute(self, tile: str) -> str:
         """Return the region's own version of a tile such as "wall", or any other tile as it is."""
-        return str(getattr(self, tile)) if tile in Palette.model_fields else tile
+        role = _ROLES_BY_TILE.get(tile)
+        return str(getattr(self, role)) if role else tile
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         for key, tile in self:
-            must_block = key in ("wall", "secret_door")
+            must_block = Palette.model_fields[key].default in (TILES.wall, TILES.secret_door)
             if catalog.get(Tile, tile).is_safe == must_block:
                 yield (key,), f'"{tile}" {"must not" if must_block else "must"} be safe to walk on'
+
+
+_ROLES_BY_TILE = {field.default: role for role, field in Palette.model_fields.items()}
 
 
 class Patch(Model):
@@ -84,7 +89,7 @@ class Patch(Model):
     """About how many cells each covers."""
     rim: TileId | None = None
     """What the floor round it becomes."""
-    bridge: TileId = "bridge"
+    bridge: TileId = TILES.bridge
     """What crosses it, where it would cut the way or make it long."""
     inset: bool = False
     """It fills one room to within a cell of the walls, like a carpet. `size` is then the sizes that will do."""

@@ -10,10 +10,10 @@ from mud.rules.effects.base import Condition, Effect
 from mud.rules.effects.common import HealthBelow
 from mud.rules.effects.motion import Leap, Push
 from mud.rules.effects.split_and_swap import SwapPlaces
-from mud.rules.items.handling import STASH
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart
 from mud.rules.multiplayer.lost_packs import RecoverPack
+from mud.rules.roles import TAGS
 from mud.rules.scripts.definition import Script
 from mud.rules.terrain.mechanisms import Remote, Trap
 from mud.rules.terrain.treading import Tread
@@ -50,8 +50,8 @@ def _why_useless(sites: Sites, site: Site[Effect]) -> str | None:
         return "it works only in a kind's `use` or `trap`, in a reply, or in a script that has a `thing`"
     if isinstance(effect, OpenShop) and (owners := owners_of(sites, site)) and not any(k.part(Shop) for k in owners):
         return f'"{owners[0].id}" has no `shop`'
-    if isinstance(effect, OpenStash) and not any(STASH in kind.tags for kind in owners_of(sites, site)):
-        return f'a stash opens only at something that has the tag "{STASH}"' if used_thing(site) else None
+    if isinstance(effect, OpenStash) and not any(TAGS.stash in kind.tags for kind in owners_of(sites, site)):
+        return f'a stash opens only at something that has the tag "{TAGS.stash}"' if used_thing(site) else None
     if isinstance(holder, Tread) and (effect.on == "self" or isinstance(effect, Push | Leap | SwapPlaces)):
         return "it needs someone who caused it, and a tile is nobody"
     if isinstance(holder, UsePart | Reply | Quest | Script) and isinstance(effect, Push | SwapPlaces):

@@ -14,6 +14,7 @@ from mud.content.model import Fault, Glyph, Model
 from mud.core.component import Word
 from mud.grid.geometry import Cell
 from mud.rules.kinds import KindId
+from mud.rules.roles import TILES
 from mud.rules.tiles import TileId
 
 
@@ -28,7 +29,7 @@ DrawnMap = Annotated[str, AfterValidator(_trim)]
 class LegendEntry(Model):
     """The meaning of one character of a drawn map. A tile's id by itself will do."""
 
-    tile: TileId = "floor"
+    tile: TileId = TILES.floor
     """The ground."""
     kind: KindId | None = None
     """What stands on it."""

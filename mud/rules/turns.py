@@ -16,6 +16,7 @@ from mud.rules.combat.health import Dead
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, kind_of
 from mud.rules.perception.sight import Hidden, concealed, sight_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATS
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import hostile
 from mud.rules.space import Position
@@ -135,7 +136,7 @@ def can_act(zone: Zone, entity: Entity) -> bool:
 
 def duration(zone: Zone, entity: Entity, ticks: int) -> int:
     """Return how many ticks an entity takes, at its speed, over what normally takes `ticks`. It is at least 1."""
-    return max(1, ticks * 100 // max(1, stat(zone, entity, "speed")))
+    return max(1, ticks * 100 // max(1, stat(zone, entity, STATS.speed)))
 
 
 def spend(zone: Zone, entity: Entity, ticks: int = ACTION) -> None:

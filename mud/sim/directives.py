@@ -20,6 +20,7 @@ from mud.rules.movement.travel import Destination, home
 from mud.rules.multiplayer.lingering import LingerExpired, Lingering, Returning, in_live_fight, linger
 from mud.rules.multiplayer.parties import MAX_PARTY, PartyMember
 from mud.rules.reports import Told
+from mud.rules.roles import TAGS
 from mud.rules.space import Position
 from mud.rules.zone import COMMON_WORLD, WORLD_ID
 from mud.sim.party_directives import party_size
@@ -29,7 +30,6 @@ from mud.sim.simulation import Directive, Simulation
 from mud.sim.transit import Away, send_hero
 from mud.sim.zone_creation import create_zone, plan_from_drawing
 
-DEFAULT_CLASS = "default"  # The tag of the class that a hero gets when none is chosen.
 MAX_LEGEND_ENTRIES = 256
 MAX_LEGEND_TABLE = 1000  # Characters of JSON.
 
@@ -110,7 +110,7 @@ def class_named(catalog: Catalog, name: str) -> Kind:
     """Find a class by id, name or unambiguous prefix. An empty name gives the default class."""
     classes, wanted = catalog.section(Kind, "class"), fold(name)
     if not wanted:
-        return next((kind for kind in classes if DEFAULT_CLASS in kind.tags), classes[0])
+        return next((kind for kind in classes if TAGS.default_class in kind.tags), classes[0])
     exact = [kind for kind in classes if wanted == kind.id] or [kind for kind in classes if wanted == fold(kind.name)]
     matches = exact or [kind for kind in classes if kind.id.startswith(wanted)]
     if len(matches) != 1:

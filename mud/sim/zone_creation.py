@@ -21,6 +21,7 @@ from mud.rules.areas import Floor, starting_floor
 from mud.rules.drawings import LegendEntry, marked_cells, wire_faults
 from mud.rules.kinds import Kind
 from mud.rules.movement.travel import LinkSites
+from mud.rules.roles import TAGS, TILES
 from mud.rules.space import spawn
 from mud.rules.terrain.mechanisms import Wired
 from mud.rules.tiles import Terrain, Tile
@@ -29,15 +30,14 @@ from mud.sim.roster import Instance
 from mud.sim.scopes import Scope
 from mud.sim.simulation import Simulation
 
-TREASURE_TAGS = frozenset({"chest", "shrine"})
 DRAWN_TILES = {
-    "#": "wall",
-    " ": "wall",
-    ".": "floor",
-    "+": "door",
-    "'": "open_door",
-    ">": "stairs_down",
-    "<": "stairs_up",
+    "#": TILES.wall,
+    " ": TILES.wall,
+    ".": TILES.floor,
+    "+": TILES.door,
+    "'": TILES.open_door,
+    ">": TILES.stairs_down,
+    "<": TILES.stairs_up,
 }
 
 
@@ -73,7 +73,7 @@ def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, instance: Instan
 
 def _is_treasure(catalog: Catalog, id: str) -> bool:
     kind = catalog.get(Kind, id)
-    return kind.section == "item" or not TREASURE_TAGS.isdisjoint(kind.tags)
+    return kind.section == "item" or any(tag in kind.tags for tag in TAGS.treasure)
 
 
 def plan_from_drawing(
@@ -87,7 +87,7 @@ def plan_from_drawing(
     width = max(map(len, rows), default=0)
     if not 0 < width <= MAX_SIDE or len(rows) > MAX_SIDE:
         raise MudError(f"A map must be from 1 to {MAX_SIDE} cells wide and high.")
-    meanings = {mark: LegendEntry(tile=tile) for mark, tile in {**DRAWN_TILES, "@": "floor"}.items()}
+    meanings = {mark: LegendEntry(tile=tile) for mark, tile in {**DRAWN_TILES, "@": TILES.floor}.items()}
     meanings |= {mark: _legend_entry(catalog, mark, meaning) for mark, meaning in legend.items()}
     cells = {(x, y): char for y, row in enumerate(rows) for x, char in enumerate(row.ljust(width))}
     for (x, y), char in cells.items():

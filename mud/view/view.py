@@ -35,6 +35,7 @@ from mud.rules.movement.ways import remembered_ways
 from mud.rules.perception.memory import MapMemory, Sighting, Sightings, remembered_things
 from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, look_of, sight_of
 from mud.rules.progression.recovery import vigour
+from mud.rules.roles import STATS
 from mud.rules.rooms import room_at
 from mud.rules.sides import hostile
 from mud.rules.space import Position, body_at, danger
@@ -124,7 +125,7 @@ class View:
     @property
     def held(self) -> bool:
         """Whether something keeps the hero from walking."""
-        return not stat(self._zone, self.hero, "move_speed")
+        return not stat(self._zone, self.hero, STATS.move_speed)
 
     @property
     def over(self) -> bool:

@@ -18,7 +18,7 @@ ODD = [0, 1, -1, 2, 99, 1000, 10**6, "", "x", "goblin", "floor", "wall", True, F
 
 
 def definitions():
-    files = (tomllib.loads(path.read_text("utf-8")) for path in sorted((ROOT / "world").rglob("*.toml")))
+    files = (tomllib.loads(path.read_text("utf-8")) for path in sorted((ROOT / "world").glob("*/**/*.toml")))
     sections = ((section, tables) for file in files if "version" not in file for section, tables in file.items())
     return [
         (section, id, table)

@@ -155,7 +155,7 @@ def validator():
 
 
 def test_the_schemas_take_every_file_that_ships(validator):
-    for folder in ("world", "examples/salt_cellars", "mud/api/starter"):
+    for folder in ("world/base", "world/campaign", "examples/salt_cellars", "mud/api/starter"):
         for path in (ROOT / folder).rglob("*.toml"):
             checker = Draft202012Validator(manifest_schema()) if path.name == "pack.toml" else validator
             checker.validate(tomllib.loads(path.read_text("utf-8")))

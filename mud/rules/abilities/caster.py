@@ -11,11 +11,12 @@ from pydantic import Field
 from mud.core.component import Entity, component
 from mud.core.ticks import Tick, format_turns
 from mud.grid.geometry import Cell, within
-from mud.rules.abilities.definition import ANY_ATTACK, MAX_COMBO, Ability, AbilityId
+from mud.rules.abilities.definition import MAX_COMBO, Ability, AbilityId
 from mud.rules.abilities.energy import Energy, change_energy, energy_name
 from mud.rules.abilities.landing import why_move_fails
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, ValuePart
+from mud.rules.roles import DEFAULTS, STATS
 from mud.rules.save_hooks import LostValue, SavedEntity
 from mud.rules.space import Position
 from mud.rules.states.machines import traits_of
@@ -46,7 +47,7 @@ class AbilityMoment:
 class Caster:
     """A creature's plain attack, its abilities, and their cooldowns."""
 
-    attack: AbilityId = ANY_ATTACK
+    attack: AbilityId = DEFAULTS.attack
     known: tuple[KnownAbility, ...] = ()
     refilled: tuple[AbilityMoment, ...] = ()  # When each ability has all of its charges back. A cooldown is one charge.
     global_until: Tick | None = None  # When the cooldown that all abilities share ends.
@@ -156,7 +157,7 @@ def why_unusable(zone: Zone, entity: Entity, ability_id: str, aim: Cell | None =
     name = ability.name[0].upper() + ability.name[1:]
     if zone.place.safe and ability.hits != "allies":
         return "There is no fighting here."
-    if not ability.plain and stat(zone, entity, "silence"):
+    if not ability.plain and stat(zone, entity, STATS.silence):
         return "You can't use abilities now."
     if wait := caster.ticks_until_ready(ability, now):
         return f"{name} is ready in {format_turns(wait)}."
@@ -192,7 +193,7 @@ def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:
     if not ability.plain:
         new = replace(new, global_until=now + duration(zone, entity, ability.global_cooldown))
     if any(zone.catalog.get(Ability, known.ability).combo for known in old.known):
-        used = AbilityMoment(ANY_ATTACK if ability.plain else ability.id, now)
+        used = AbilityMoment(DEFAULTS.attack if ability.plain else ability.id, now)
         new = replace(new, recent=(*old.recent, used)[-MAX_COMBO:])
     if new is not old:
         zone.set(entity, new)

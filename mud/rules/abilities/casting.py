@@ -22,6 +22,7 @@ from mud.rules.effects.statuses import Status, StatusGained, active_statuses
 from mud.rules.heroes import PlayerHero
 from mud.rules.perception.sight import sees
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATES
 from mud.rules.sides import Maker, maker_of, may_hit
 from mud.rules.space import Position, Spot, cell_of, entities_at, face
 from mud.rules.states.definition import CombatMachine, EntityContext, MachineDefinition, MovementMachine, StateChanged
@@ -118,7 +119,9 @@ def cast(zone: Zone, actor: Entity, command: Cast) -> None:
     windup = ability.windup if ability.heavy else duration(zone, actor, ability.windup)
     zone.set(actor, Casting(ability.id, aim, cells, zone.now + windup))
     _extend_heavy_windup(zone, actor)
-    machine_driver(zone).push(EntityContext(zone, actor, CombatMachine), "winding" if ability.heavy else "casting")
+    machine_driver(zone).push(
+        EntityContext(zone, actor, CombatMachine), STATES.wind_up if ability.heavy else STATES.cast
+    )
     report(zone, WoundUp(actor, ability, cells, aim))
 
 
@@ -179,7 +182,7 @@ def _push_timed_state(zone: Zone, actor: Entity, state: str, ticks: int) -> None
 def _end_windup(zone: Zone, actor: Entity) -> tuple[Casting, Ability]:
     casting = zone.need(actor, Casting)
     zone.remove(actor, Casting)
-    for state in ("winding", "casting"):
+    for state in (STATES.wind_up, STATES.cast):
         machine_driver(zone).pop(EntityContext(zone, actor, CombatMachine), state)
     return casting, zone.catalog.get(Ability, casting.ability)
 

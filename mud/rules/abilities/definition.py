@@ -13,6 +13,7 @@ from mud.core.ticks import ACTION, format_turns
 from mud.rules.abilities.shapes import Shape
 from mud.rules.effects.base import Effect, describe_effects
 from mud.rules.reports import Wording
+from mud.rules.roles import DEFAULTS, MACHINES
 from mud.rules.sides import Hits
 from mud.rules.states.definition import MachineDefinition
 
@@ -20,7 +21,6 @@ AbilityId = Annotated[str, Ref("ability")]
 
 MIN_HEAVY_WINDUP = 24  # 1.2 s, so that live play is a matter of tactics and not of reflexes.
 MAX_COMBO = 4
-ANY_ATTACK = "melee"  # The default plain attack. In a combo, it stands for any weapon's.
 
 
 class Combo(Model):
@@ -80,7 +80,7 @@ class Ability(Definition):
 
     def describe_combo(self, catalog: Catalog) -> str:
         after = self.combo.after if self.combo else ()
-        return ", then ".join("an attack" if id == ANY_ATTACK else catalog.get(Ability, id).name for id in after)
+        return ", then ".join("an attack" if id == DEFAULTS.attack else catalog.get(Ability, id).name for id in after)
 
     def facts(self, catalog: Catalog) -> list[str]:
         """Return sentences that tell a player its effects, shape and timing."""
@@ -101,5 +101,5 @@ class Ability(Definition):
             yield ("windup",), f"a heavy blow must wind up for at least {MIN_HEAVY_WINDUP} ticks (1.2s)"
         if self.charges > 1 and not self.cooldown:
             yield ("charges",), "charges need a `cooldown`, which is how long each takes to come back"
-        if self.state and self.state not in catalog.get(MachineDefinition, "combat").states:
+        if self.state and self.state not in catalog.get(MachineDefinition, MACHINES.fighting).states:
             yield ("state",), f'the combat machine has no state "{self.state}"'

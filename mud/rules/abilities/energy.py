@@ -11,6 +11,7 @@ from mud.core.ticks import Tick
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.kinds import KindPart, part_of
+from mud.rules.roles import STATS
 from mud.rules.stats import StatsChanged, apply_modifiers
 from mud.rules.zone import Zone
 
@@ -55,7 +56,7 @@ def energy_name(zone: Zone, entity: Entity) -> str:
 
 def _maximum(zone: Zone, entity: Entity, old: Energy) -> int:
     part = part_of(zone, entity, EnergyPart)
-    return apply_modifiers(zone, entity, "max_energy", part.maximum) if part else old.maximum
+    return apply_modifiers(zone, entity, STATS.max_energy, part.maximum) if part else old.maximum
 
 
 def change_energy(zone: Zone, entity: Entity, amount: int) -> None:

@@ -6,10 +6,11 @@ Cooldowns and costs are left out, since they pass.
 from mud.core.component import NOBODY, Entity
 from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
-from mud.rules.abilities.definition import ANY_ATTACK, Ability
+from mud.rules.abilities.definition import Ability
 from mud.rules.effects.base import Impact
 from mud.rules.effects.damage import StrikeEffect
 from mud.rules.effects.motion import Leap
+from mud.rules.roles import DEFAULTS
 from mud.rules.sides import maker_of
 from mud.rules.space import Position, touching
 from mud.rules.zone import Zone
@@ -32,7 +33,7 @@ def _aimable_at(zone: Zone, entity: Entity, cell: Cell) -> list[Ability]:
     origin, ids = zone.need(entity, Position).cell, [caster.attack, *(known.ability for known in caster.known)]
     abilities = [zone.catalog.get(Ability, ability_id) for ability_id in ids]
     usable = [each for each in abilities if each.hits == "allies" or _covers(zone, each, origin, cell)]
-    openers = {ANY_ATTACK if each.plain else each.id for each in usable}
+    openers = {DEFAULTS.attack if each.plain else each.id for each in usable}
     hostile = (each for each in usable if each.hits != "allies")
     return [each for each in hostile if not each.combo or openers.issuperset(each.combo.after)]
 

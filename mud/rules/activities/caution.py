@@ -13,6 +13,7 @@ from mud.rules.heroes import PlayerHero
 from mud.rules.perception.phrases import bearing, indefinite_name
 from mud.rules.perception.sight import look_of
 from mud.rules.reports import tell
+from mud.rules.roles import STATS
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
 from mud.rules.turns import NeedsConfirmation, foes_in_sight
@@ -51,7 +52,7 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
         cell = zone.need(foe, Position).cell
         if touching(zone, here, cell) or attacks_reach(zone, foe, here):
             return True
-        if not stat(zone, foe, "move_speed"):
+        if not stat(zone, foe, STATS.move_speed):
             return False
         # A flyer that was shoved out over a chasm comes back by the nearest edge.
         starts = cells_beside(zone, cell) if zone.ground.tile(cell).hazard else [cell]

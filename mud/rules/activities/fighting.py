@@ -18,6 +18,7 @@ from mud.rules.effects.damage import Missed
 from mud.rules.heroes import PlayerHero
 from mud.rules.perception.phrases import definite_name
 from mud.rules.perception.sight import look_of, sees
+from mud.rules.roles import STATS
 from mud.rules.sides import hostile, maker_of, may_hit
 from mud.rules.space import Position, Spot
 from mud.rules.stats import stat
@@ -61,7 +62,7 @@ def auto_fight(zone: Zone, hero: Entity, command: AutoFight) -> None:
     if is_health_low(zone.need(hero, Health)):
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
     if under_wind_up(zone, hero, zone.need(hero, Position).cell):
-        advice = "Step aside, or choose" if stat(zone, hero, "move_speed") else "You are held fast, so choose"
+        advice = "Step aside, or choose" if stat(zone, hero, STATS.move_speed) else "You are held fast, so choose"
         raise Refusal(f"A blow is about to land here. {advice} the move yourself.")
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
         _strike(zone, hero, min(within_reach, key=lambda foe: _health(zone, foe)))

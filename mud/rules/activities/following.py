@@ -16,6 +16,7 @@ from mud.rules.movement.travel import Arrived
 from mud.rules.movement.ways import GoThrough, TookStairs, WentThrough
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import tell
+from mud.rules.roles import STATS
 from mud.rules.space import Position, Spot
 from mud.rules.stats import stat
 from mud.rules.turns import Acted, FreeCommand, SkippingTurns, Stop, foes_in_sight, spend
@@ -70,7 +71,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Following) -> None:
     if there and steps_between(here, there) <= FOLLOW_DISTANCE:
         if zone.has(activity.leader, SkippingTurns):  # Or the follower would keep a waiting zone's clock running.
             raise Halt("Your leader is idle, so you stop following.")
-        held = not stat(zone, hero, "move_speed")
+        held = not stat(zone, hero, STATS.move_speed)
         if held or not routes.step_out_of_harm(zone, hero, here):
             spend(zone, hero, STRIDE)
         return

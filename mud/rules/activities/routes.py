@@ -19,6 +19,7 @@ from mud.rules.movement.interact import Interactable
 from mud.rules.movement.walking import cached_move
 from mud.rules.perception.memory import MapMemory, remembered_things
 from mud.rules.perception.sight import concealed, look_of, sight_of
+from mud.rules.roles import STATS
 from mud.rules.sides import Side, hostile
 from mud.rules.space import Position, Spot, body_at, danger, is_free, is_solid, new_danger, touching
 from mud.rules.stats import stat
@@ -155,7 +156,7 @@ def advance(zone: Zone, hero: Entity) -> bool:
 
     If the step is not safe, drop the route, so that the caller can plan another.
     """
-    if not stat(zone, hero, "move_speed"):
+    if not stat(zone, hero, STATS.move_speed):
         spend(zone, hero)  # The hero is held fast, and waits for that to wear off.
         return True
     route, here = zone.need(hero, Route), zone.need(hero, Position).cell

@@ -14,20 +14,19 @@ from mud.core.naming import known_as
 from mud.rules.ai.behaviour_trees import Keys, TreeBranch, TreeNode, shadowed_faults, tree_faults, walk_branches
 from mud.rules.ai.options import BrainState, Decision, Option, ScoredOption
 from mud.rules.ai.senses import Percept
+from mud.rules.roles import MACHINES, STATES
 from mud.rules.states.definition import MachineDefinition, MachineId
 
 BrainId = Annotated[str, Ref("brain")]
-
-DOZE = "doze"  # The state of a monster that is found asleep.
 
 
 @known_as("brain")
 class Brain(Definition):
     """How a monster chooses what to do. It has exactly one of `states`, `utility` and `tree`."""
 
-    machine: MachineId = "mind"
+    machine: MachineId = MACHINES.thinking
     """The movement machine whose states it chooses among."""
-    start: Word = "patrol"
+    start: Word = STATES.found_awake
     """The state that it is found in, unless it is asleep."""
     states: dict[Word, tuple[Option, ...]] = Field(default_factory=dict)
     """A state table: for each state, the ways out of it. The first that is open is taken."""
@@ -106,7 +105,7 @@ class Brain(Definition):
                 yield keys, f'unknown state "{state}".{suggest(state, known) or " Choose from " + ", ".join(known)}'
 
     def _unreachable_states(self) -> Iterator[Fault]:
-        reached = [self.start, DOZE]
+        reached = [self.start, STATES.found_asleep]
         for state in reached:  # The list grows as it is walked.
             reached += [option.go for option in self.states.get(state, ()) if option.go and option.go not in reached]
         for state in self.states:

@@ -13,9 +13,10 @@ from mud.core.component import NOBODY, Command, Count, Entity, Percent, componen
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
 from mud.rules.abilities.caster import innate_abilities
-from mud.rules.ai.brains import DOZE, Brain, BrainId
+from mud.rules.ai.brains import Brain, BrainId
 from mud.rules.kinds import Kind, KindPart, part_of
 from mud.rules.perception.sight import Hidden
+from mud.rules.roles import DEFAULTS, STATES, STATS
 from mud.rules.space import Position, Spot, body_at, cell_of, danger
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import start_machine
@@ -47,7 +48,7 @@ class MindPart(KindPart):
     """Lets a monster think, or a person or a fixture walk about. Without it, it stands still."""
 
     key = "mind"
-    brain: BrainId = "prowler"
+    brain: BrainId = DEFAULTS.brain
     """How it chooses what to do."""
     asleep: Percent = 0
     """How often it is found asleep."""
@@ -60,12 +61,14 @@ class MindPart(KindPart):
         brain = zone.catalog.get(Brain, self.brain)
         asleep = self.asleep > 0 and zone.rng.chance(self.asleep)
         zone.set(entity, Mind(zone.now + 1, cell_of(zone, entity)))
-        start_machine(zone, entity, MovementMachine, brain.machine, DOZE if asleep else brain.start)
+        start_machine(zone, entity, MovementMachine, brain.machine, STATES.found_asleep if asleep else brain.start)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         brain = catalog.get(Brain, self.brain)
-        if self.asleep and DOZE not in (brain.states or catalog.get(MachineDefinition, brain.machine).states):
-            yield ("asleep",), f'it could never wake, since the brain "{brain.id}" has no state "{DOZE}"'
+        if self.asleep and STATES.found_asleep not in (
+            brain.states or catalog.get(MachineDefinition, brain.machine).states
+        ):
+            yield ("asleep",), f'it could never wake, since the brain "{brain.id}" has no state "{STATES.found_asleep}"'
         if brain.named_abilities:
             owner = next(kind for kind in catalog.all(Kind).values() if kind.part(MindPart) is self)
             for ability in sorted(brain.named_abilities - innate_abilities(owner)):
@@ -134,7 +137,7 @@ def hunter_can_reach(zone: Zone, hero: Entity) -> bool:
         return False
     goal = zone.need(hero, Position).cell
     hunters = (entity for entity, mind in zone.entities.table(Mind).items() if mind.target == hero)
-    return any(stat(zone, hunter, "move_speed") and _has_clear_way(zone, hunter, goal) for hunter in hunters)
+    return any(stat(zone, hunter, STATS.move_speed) and _has_clear_way(zone, hunter, goal) for hunter in hunters)
 
 
 def _has_clear_way(zone: Zone, hunter: Entity, goal: Cell) -> bool:
@@ -142,7 +145,7 @@ def _has_clear_way(zone: Zone, hunter: Entity, goal: Cell) -> bool:
     cell = cell_of(zone, hunter)
     while cell and (cell := zone.ground.paths.step(cell, goal)) and cell != goal:
         body = body_at(zone, cell)
-        if danger(zone, hunter, cell) or (body and (zone.has(body, Hidden) or not stat(zone, body, "move_speed"))):
+        if danger(zone, hunter, cell) or (body and (zone.has(body, Hidden) or not stat(zone, body, STATS.move_speed))):
             return False
     return cell == goal
 

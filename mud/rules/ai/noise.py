@@ -15,6 +15,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.heroes import PlayerHero
 from mud.rules.perception.sight import Hidden
+from mud.rules.roles import STATS
 from mud.rules.sides import hostile
 from mud.rules.space import Moved, Position, cell_of, near
 from mud.rules.stats import stat
@@ -60,7 +61,7 @@ def on_step(zone: Zone, moved: Moved) -> None:
         if zone.has(listener, Hidden):
             wakes = steps_between(cell, zone.need(listener, Position).cell) <= AMBUSH_DISTANCE
         else:
-            wakes = zone.rng.chance(WAKE_CHANCE - WAKE_CHANCE_PER_STEALTH * stat(zone, hero, "stealth"))
+            wakes = zone.rng.chance(WAKE_CHANCE - WAKE_CHANCE_PER_STEALTH * stat(zone, hero, STATS.stealth))
         if wakes and _carries(zone, cell, listener, FOOTSTEP_EARSHOT):
             alert(zone, listener, cell)
     if not is_hunted(zone, hero):

@@ -11,6 +11,7 @@ from mud.grid.geometry import MAX_SIDE, Cell, steps_between, within
 from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.ai.mind import MindPart, Thought, give_up_time
 from mud.rules.perception.sight import Hidden, sight_of
+from mud.rules.roles import STATS
 from mud.rules.sides import Side, side_of
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
@@ -46,7 +47,7 @@ def allies_near(zone: Zone, entity: Entity, here: Cell, radius: int) -> list[Ent
 def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
     """Update whom the monster is after, and where they are. One that is not `watchful` notices no one new."""
     zone, here, old_lead = thought.zone, thought.here, thought.lead
-    sight = stat(zone, thought.entity, "sight")
+    sight = stat(zone, thought.entity, STATS.sight)
     candidates, thought.nearest_foe_distance = _foes_in_range(thought, sight)
     if zone.place.safe or not (watchful or old_lead):
         candidates = []
@@ -102,7 +103,7 @@ def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bo
     It sees one cell less than its sight, so that even a hero of no stealth sees it first.
     """
     zone, here = thought.zone, thought.here
-    stealth = stat(zone, other, "stealth")
+    stealth = stat(zone, other, STATS.stealth)
     if not within(here, cell, max(1, sight - 1 - stealth)):
         return False
     if _is_ahead(here, zone.need(thought.entity, Position).facing, cell):

@@ -19,6 +19,7 @@ from mud.rules.ai.mind import MAX_ROUTE, Mind, Thought, think_soon
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.movement.walking import cached_move, step_time
 from mud.rules.perception.sight import Hidden
+from mud.rules.roles import STATS
 from mud.rules.sides import hostile
 from mud.rules.space import Occupancy, body_at, danger, place, touching
 from mud.rules.states.definition import Behaviour, EntityContext, MachineDefinition, MovementMachine
@@ -80,7 +81,7 @@ def safe_steps(thought: Thought) -> list[Cell]:
 def step_closer(thought: Thought, goal: Cell) -> bool:
     """Take one step toward `goal`, and return whether the monster did."""
     zone, me, here = thought.zone, thought.entity, thought.here
-    if not stat(zone, me, "move_speed"):
+    if not stat(zone, me, STATS.move_speed):
         return False
     if _follow_route(thought):
         return True
@@ -105,7 +106,7 @@ def retreat(thought: Thought, threat: Cell, cells: int = ESCAPE_CELLS) -> bool:
     It heads for whichever of the nearest `cells` free cells is farthest from the threat.
     """
     zone, me = thought.zone, thought.entity
-    if not stat(zone, me, "move_speed"):
+    if not stat(zone, me, STATS.move_speed):
         return False
     if _follow_route(thought):
         return True
@@ -197,7 +198,7 @@ def _change_places(thought: Thought, other: Entity, cell: Cell) -> bool:
         together = theirs.lead == thought.lead or theirs.target == thought.target != NOBODY
         if together or zone.ground.paths.step(cell, theirs.lead) != thought.here:
             return False
-    if not stat(zone, other, "move_speed") or is_locked(zone, other) or zone.has(other, Hidden):
+    if not stat(zone, other, STATS.move_speed) or is_locked(zone, other) or zone.has(other, Hidden):
         return False
     if danger(zone, me, cell) or danger(zone, other, thought.here):
         return False

@@ -31,6 +31,7 @@ from mud.rules.habitat import Boss
 from mud.rules.kinds import Spawned, part_of
 from mud.rules.movement.travel import Arrived
 from mud.rules.reports import Narrated, ObservableEvent, Tone, report
+from mud.rules.roles import STATS
 from mud.rules.space import Position, cell_of, near, touching
 from mud.rules.states.definition import MachineDefinition, MovementMachine
 from mud.rules.states.machines import is_locked, machine_driver
@@ -192,7 +193,7 @@ def stair_followers(zone: Zone, hero: Entity) -> list[Entity]:
         if (mind := zone.get(other, Mind))
         and mind.target == hero
         and touching(zone, here, zone.need(other, Position).cell)
-        and stat(zone, other, "move_speed")
+        and stat(zone, other, STATS.move_speed)
         and not is_locked(zone, other)
         and len(zone.need(other, MovementMachine).stack) == 1
         and not part_of(zone, other, Boss)

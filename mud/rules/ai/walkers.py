@@ -9,6 +9,7 @@ from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.kinds import Identity, kind_of
 from mud.rules.movement.interact import Interactable
 from mud.rules.perception.memory import remember_things
+from mud.rules.roles import MACHINES
 from mud.rules.space import Moved, Position, near, touching
 from mud.rules.states.definition import CombatMachine
 from mud.rules.states.machines import start_machine
@@ -44,7 +45,7 @@ def start_walking(zone: Zone, entity: Entity) -> bool:
         return False
     zone.set(entity, Ready(zone.now))
     zone.set(entity, zone.get(entity, Caster) or Caster())
-    start_machine(zone, entity, CombatMachine, "combat")
+    start_machine(zone, entity, CombatMachine, MACHINES.fighting)
     if not zone.has(entity, Mind):
         part.attach(zone, entity)
     return True

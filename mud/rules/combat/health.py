@@ -11,6 +11,7 @@ from mud.rules.belongings import destroy
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import KindPart, ValuePart, kind_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATS
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import Maker
 from mud.rules.stats import StatsChanged, apply_modifiers
@@ -119,7 +120,7 @@ def _change(zone: Zone, entity: Entity, amount: int) -> int:
     old = zone.get(entity, Health)
     if old is None or zone.has(entity, Dead):
         return 0
-    maximum = max(1, apply_modifiers(zone, entity, "max_health", old.base))
+    maximum = max(1, apply_modifiers(zone, entity, STATS.max_health, old.base))
     new = Health(max(0, min(maximum, old.current + amount)), maximum, old.base)
     if new != old:
         zone.set(entity, new)

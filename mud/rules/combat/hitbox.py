@@ -17,6 +17,7 @@ from mud.rules.combat.hurtbox import DamageId, Hurtbox, hurt, invulnerable
 from mud.rules.kinds import KindPart
 from mud.rules.perception.sight import concealed, look_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import DEFAULTS
 from mud.rules.sides import Hits, Maker, maker_of, may_hit
 from mud.rules.space import DANGER, Moved, cell_of, entities_at
 from mud.rules.zone import Zone
@@ -57,7 +58,7 @@ class HitboxPart(KindPart):
     key = "hitbox"
     damage: Span
     """The damage of each touch."""
-    type: DamageId = "physical"
+    type: DamageId = DEFAULTS.damage
     """The type of damage."""
     cells: _Offsets = ((0, 0),)
     """The cells that it covers, as [x, y] from its own."""

@@ -12,6 +12,7 @@ from mud.core.ticks import Tick
 from mud.rules.combat.health import Health, HealthPart, alive, wound
 from mud.rules.kinds import INIT_ENTITY, Kind, KindPart, part_of
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATS
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import Maker, spared
 from mud.rules.stats import StatId, stat
@@ -110,9 +111,9 @@ def after_defences(zone: Zone, target: Entity, amount: int, type: DamageType) ->
     resistance = stat(zone, target, type.resisted_by) if type.resisted_by else 0
     if resistance >= 100:
         return 0
-    armour = stat(zone, target, "armour") if type.armoured else 0
+    armour = stat(zone, target, STATS.armour) if type.armoured else 0
     scale = 100 * (ARMOUR_TO_HALVE + armour)
-    taken = amount * (100 - resistance) * ARMOUR_TO_HALVE * stat(zone, target, "damage_taken") // 100
+    taken = amount * (100 - resistance) * ARMOUR_TO_HALVE * stat(zone, target, STATS.damage_taken) // 100
     return max(1, (taken + scale // 2) // scale)
 
 

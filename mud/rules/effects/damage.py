@@ -12,6 +12,7 @@ from mud.rules.combat.health import Health, heal, kill
 from mud.rules.combat.hurtbox import DamageId, DamageType, after_defences, hurt, protect
 from mud.rules.effects.base import Effect, Impact, Result, format_span
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import DEFAULTS, STATS
 from mud.rules.sides import Side
 from mud.rules.space import cell_of, touching
 from mud.rules.states.machines import traits_of
@@ -57,7 +58,7 @@ def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = 
     helpless = not alerted if traits.unaware else traits.locks
     if helpless or not zone.has(target, Side):
         return 100
-    return max(20, min(100, stat(zone, attacker, "accuracy") - stat(zone, target, "evasion")))
+    return max(20, min(100, stat(zone, attacker, STATS.accuracy) - stat(zone, target, STATS.evasion)))
 
 
 def _scaled(amount: int, percent: int) -> int:
@@ -77,7 +78,7 @@ class StrikeEffect(Effect):
     key = "strike"
     percent: Annotated[int, Field(ge=1, le=2000)] = 100
     """The blow's strength, as a percentage of the `damage` stat."""
-    type: DamageId = "physical"
+    type: DamageId = DEFAULTS.damage
     """The type of damage."""
     sure: bool = False
     """It never misses."""
@@ -87,7 +88,7 @@ class StrikeEffect(Effect):
     """How much of the damage heals the striker."""
 
     def _span(self, zone: Zone, attacker: Entity, power: int) -> tuple[int, int]:
-        damage = _scaled(stat(zone, attacker, "damage"), self.percent * power // 100)
+        damage = _scaled(stat(zone, attacker, STATS.damage), self.percent * power // 100)
         spread = (damage + 1) // 4
         return damage - spread, damage + spread
 
@@ -98,7 +99,7 @@ class StrikeEffect(Effect):
 
     def sneak_odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
         """Return the odds of a blow on a target that is unaware, after its defences."""
-        return _odds(zone, target, 100, self._span(zone, attacker, 100), stat(zone, attacker, "sneak"), self.type)
+        return _odds(zone, target, 100, self._span(zone, attacker, 100), stat(zone, attacker, STATS.sneak), self.type)
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         attacker, target = impact.maker.entity, impact.target
@@ -108,7 +109,7 @@ class StrikeEffect(Effect):
             return False
         amount = zone.rng.between(*self._span(zone, attacker, impact.power))
         sneak = traits_of(zone, target).unaware
-        amount = _scaled(amount, stat(zone, attacker, "sneak")) if sneak else amount
+        amount = _scaled(amount, stat(zone, attacker, STATS.sneak)) if sneak else amount
         dealt = hurt(zone, target, amount, self.type, impact.maker, sneak=sneak)
         if dealt and self.drains and (healed := heal(zone, attacker, _scaled(dealt, self.drains))):
             report(zone, Healed(attacker, healed))
@@ -125,17 +126,17 @@ class DamageEffect(Effect):
     key = "damage"
     amount: Span
     """The damage, before its maker's `power` stat and the target's defences."""
-    type: DamageId = "physical"
+    type: DamageId = DEFAULTS.damage
     """The type of damage."""
 
     def odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
-        return _odds(zone, target, 100, self.amount, stat(zone, attacker, "power"), self.type)
+        return _odds(zone, target, 100, self.amount, stat(zone, attacker, STATS.power), self.type)
 
     def apply(self, zone: Zone, impact: Impact) -> Result | None:
         if not (amount := zone.rng.between(*self.amount)):
             return Result.NO_EFFECT
         # A lingering harm had its maker's power counted when it was made.
-        skill = 100 if impact.lingering else stat(zone, impact.maker.entity, "power")
+        skill = 100 if impact.lingering else stat(zone, impact.maker.entity, STATS.power)
         amount = _scaled(amount, impact.power * skill // 100)
         hurt(zone, impact.target, amount, self.type, impact.maker, lingering=impact.lingering)
         return None

@@ -13,6 +13,7 @@ from mud.rules.combat.hurtbox import note_attacker
 from mud.rules.effects.base import Effect, Impact, Result
 from mud.rules.kinds import Kind, KindId
 from mud.rules.perception.sight import concealed
+from mud.rules.roles import STATS
 from mud.rules.sides import Side, spared
 from mud.rules.space import body_at, cell_of, is_free, nearest_free, place, spawn
 from mud.rules.stats import stat
@@ -73,7 +74,7 @@ class Push(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> Result | None:
         target, origin = impact.target, cell_of(zone, impact.maker.entity)
-        if origin is None or not zone.has(target, Ready) or stat(zone, target, "footing"):
+        if origin is None or not zone.has(target, Ready) or stat(zone, target, STATS.footing):
             return Result.NO_EFFECT
         if spared(zone, impact.maker, target):
             return Result.NO_EFFECT

@@ -15,6 +15,7 @@ from mud.rules.effects.motion import MAX_SUMMONED, Summoned, displace
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATS
 from mud.rules.sides import Side, spared
 from mud.rules.space import cell_of, danger, is_free, spawn
 from mud.rules.stats import stat
@@ -78,7 +79,7 @@ class SwapPlaces(Effect):
         return impact.cell if self._can_move_target(zone, impact) else cell_of(zone, impact.maker.entity)
 
     def _can_move_target(self, zone: Zone, impact: Impact) -> bool:
-        movable = zone.has(impact.target, Ready) and not stat(zone, impact.target, "footing")
+        movable = zone.has(impact.target, Ready) and not stat(zone, impact.target, STATS.footing)
         return movable and not spared(zone, impact.maker, impact.target)
 
     def describe(self, catalog: Catalog) -> str:

@@ -19,6 +19,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Condition, Effect, Impact, Result, affect, describe_effects
 from mud.rules.kinds import KindPart, ValuePart, part_of
 from mud.rules.reports import ObservableEvent, Tone, Wording, report
+from mud.rules.roles import STATS
 from mud.rules.sides import Maker, spared
 from mud.rules.space import Moved, Spot, cell_of
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
@@ -76,7 +77,7 @@ class Status(Definition):
         """Whether the status belongs to the cell in which it was given."""
         if self.broken_by_moving is not None:
             return self.broken_by_moving
-        slowing = self.modifiers.get("move_speed", 0)
+        slowing = self.modifiers.get(STATS.move_speed, 0)
         return int(str(slowing).removesuffix("%")) <= -100  # Flat or per cent, that is all of the usual 100.
 
     def describe(self, catalog: Catalog) -> str:

@@ -13,7 +13,7 @@ from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.ticks import ACTION
 from mud.rules.abilities.caster import AttackPart, set_attack
-from mud.rules.abilities.definition import ANY_ATTACK, AbilityId
+from mud.rules.abilities.definition import AbilityId
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact, affect
 from mud.rules.heroes import PlayerHero
@@ -32,6 +32,7 @@ from mud.rules.items.stacks import (
 )
 from mud.rules.kinds import Kind, KindPart, ValuePart, part_of
 from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
+from mud.rules.roles import DEFAULTS
 from mud.rules.sides import maker_of
 from mud.rules.space import cell_of, touching
 from mud.rules.stats import ModifierTable, set_modifiers
@@ -182,7 +183,7 @@ def _wear(zone: Zone, hero: Entity, item: Entity) -> None:
 def apply_equipment(zone: Zone, hero: Entity) -> None:
     """Set a hero's stat modifiers and plain attack from the gear that it wears."""
     own = part_of(zone, hero, AttackPart)
-    attack = own.value if own else ANY_ATTACK
+    attack = own.value if own else DEFAULTS.attack
     for item, gear in worn_gear(zone, hero):
         plus = zone.need(item, Stack).plus
         set_modifiers(zone, hero, f"worn:{item}", gear.modifiers)

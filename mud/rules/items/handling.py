@@ -33,11 +33,11 @@ from mud.rules.movement.interact import MAX_USED
 from mud.rules.perception.memory import forget_thing, recheck_things, remembers
 from mud.rules.perception.sight import concealed, look_of
 from mud.rules.reports import ObservableEvent, report, tell
+from mud.rules.roles import TAGS
 from mud.rules.space import Moved, Position, cell_of, near, touching
 from mud.rules.turns import FreeCommand, in_play, spend
 from mud.rules.zone import Zone
 
-STASH = "stash"  # The tag of the fixture at which heroes reach their stashes.
 PACK_FULL = "Your pack is full."
 OUT_OF_REACH = "That is out of reach."
 
@@ -125,7 +125,7 @@ def can_open(zone: Zone, hero: Entity, container: Entity) -> bool:
         return False
     if zone.has(container, Stash):
         around = near(zone, zone.need(hero, Position).cell, 1)
-        return holder_of(zone, container) == hero and any(zone.entities.has_tag(each, STASH) for each in around)
+        return holder_of(zone, container) == hero and any(zone.entities.has_tag(each, TAGS.stash) for each in around)
     if zone.has(container, Stack):
         return holder_of(zone, container) == hero
     return within_reach(zone, hero, container) and has_looted(zone, hero, container)

@@ -34,11 +34,11 @@ from mud.rules.progression.credit import credited_heroes, is_rewarded
 from mud.rules.progression.endings import Feats
 from mud.rules.progression.experience import Level
 from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
+from mud.rules.roles import DEFAULTS
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
 
 LootId = Annotated[str, Ref("loot")]
-MONSTER_TABLE, BOSS_TABLE = "monster", "boss"  # The default tables, for monsters that have a level and name no table.
 
 OPENED_COLOUR = "#887860"
 
@@ -126,8 +126,8 @@ def _table_of(kind: Kind) -> str | None:
     if own := kind.part(Loot):
         return own.value
     if kind.part(Boss):
-        return BOSS_TABLE
-    return MONSTER_TABLE if kind.part(Level) else None
+        return DEFAULTS.boss_loot
+    return DEFAULTS.monster_loot if kind.part(Level) else None
 
 
 def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:

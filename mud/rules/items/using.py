@@ -26,12 +26,11 @@ from mud.rules.kinds import KindPart, part_of
 from mud.rules.movement.interact import KindUsed
 from mud.rules.perception.sight import look_of, sees, sight_of
 from mud.rules.reports import ObservableEvent, report
+from mud.rules.roles import DEFAULTS
 from mud.rules.sides import Hits, Maker, maker_of
 from mud.rules.space import Position, Spot, cell_of, face
 from mud.rules.turns import spend
 from mud.rules.zone import Zone
-
-THROW = "throw"  # The attack that carries whatever is thrown. Every item flies alike, so its flight gives nothing away.
 
 _Radius = Annotated[int, Field(ge=0, le=9)]
 
@@ -150,7 +149,7 @@ def throw(zone: Zone, hero: Entity, command: Throw) -> None:
     require_carried(zone, hero, command.item)
     if reason := why_not_throw(zone, hero, command.item):
         raise Refusal(reason)
-    here, flight = zone.need(hero, Position).cell, zone.catalog.get(Ability, THROW)
+    here, flight = zone.need(hero, Position).cell, zone.catalog.get(Ability, DEFAULTS.throw)
     aim = (cell_of(zone, command.target) if sees(zone, hero, command.target) else None) or command.aim
     if aim == here:
         raise Refusal("Aim away from yourself.")

@@ -15,6 +15,7 @@ from mud.rules.movement.interact import Interact, Interactable
 from mud.rules.movement.ways import go_through, is_walk_in, way_at, why_barred
 from mud.rules.perception.sight import look_of, sees
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATS
 from mud.rules.sides import Side, hostile
 from mud.rules.space import (
     Position,
@@ -80,7 +81,7 @@ class DoorMoved(ObservableEvent):
 def step_time(zone: Zone, entity: Entity) -> int:
     """Return the ticks that one step takes, before the `speed` stat scales it. A calm hero strides."""
     ticks = STRIDE if zone.has(entity, PlayerHero) and is_calm(zone, entity) else ACTION
-    return ticks * 100 // max(1, stat(zone, entity, "move_speed"))
+    return ticks * 100 // max(1, stat(zone, entity, STATS.move_speed))
 
 
 def _move(zone: Zone, actor: Entity, command: Move) -> None:
@@ -109,7 +110,7 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
         raise Refusal(f"The {zone.ground.tile(cell).name} is in the way.")
     elif is_hero and not body and (foe := _foe_in_reach(zone, actor, cell, command.step)):
         perform(zone, actor, Strike(foe))
-    elif not stat(zone, actor, "move_speed"):
+    elif not stat(zone, actor, STATS.move_speed):
         raise Refusal("You are held fast.")
     elif is_hero and not command.sure and (harm := new_danger(zone, actor, cell)):
         raise NeedsConfirmation(harm, Move(command.step, sure=True))
@@ -124,7 +125,7 @@ def _walk_in(zone: Zone, hero: Entity, cell: Cell) -> None:
     """Step onto a door or a portal that leads elsewhere, and go through. A hero who is only passing by does not."""
     way = way_at(zone, cell)
     assert way
-    if reason := why_barred(zone, hero, way) if stat(zone, hero, "move_speed") else "You are held fast.":
+    if reason := why_barred(zone, hero, way) if stat(zone, hero, STATS.move_speed) else "You are held fast.":
         raise Refusal(reason)
     place(zone, hero, cell)
     go_through(zone, hero)

@@ -21,10 +21,10 @@ from mud.rules.items.stacks import Claim, Litter, Purse, change_gold, fits, gold
 from mud.rules.kinds import Identity, Kind, create_entity
 from mud.rules.progression.endings import RunEnded
 from mud.rules.reports import tell
+from mud.rules.roles import TAGS
 from mud.rules.space import cells_outward, place
 from mud.rules.zone import Address, Zone
 
-LOST_PACK = "lost_pack"  # The tag of the fixture that is left.
 MAX_FLOORS = 50
 MAX_LOST_STACKS = 100  # In one pack. What a further death would add stays with the hero.
 PACK_LIFETIME = 48 * 3600 * TICKS_PER_SECOND  # On its floor's clock, which runs only while someone is there.
@@ -49,7 +49,7 @@ def _note_pack(zone: Zone, hero: Entity, *, lies_here: bool) -> None:
 
 
 def lost_packs_here(zone: Zone) -> list[Entity]:
-    return [entity for entity in zone.entities.query(Claim, Purse) if zone.entities.has_tag(entity, LOST_PACK)]
+    return [entity for entity in zone.entities.query(Claim, Purse) if zone.entities.has_tag(entity, TAGS.lost_pack)]
 
 
 def place_lost_pack(zone: Zone, pack: Entity, cell: Cell) -> Cell:
@@ -68,7 +68,7 @@ def place_lost_pack(zone: Zone, pack: Entity, cell: Cell) -> Cell:
 
 
 def _leave_pack(zone: Zone, ended: RunEnded) -> None:
-    kinds = [kind for kind in zone.catalog.section(Kind, "fixture") if LOST_PACK in kind.tags]
+    kinds = [kind for kind in zone.catalog.section(Kind, "fixture") if TAGS.lost_pack in kind.tags]
     if ended.final or ended.ending.outcome != "died" or not kinds:
         return
     hero, coins = ended.hero, gold(zone, ended.hero)

@@ -8,6 +8,7 @@ from mud.core.registry import Hook, Registry
 from mud.grid.geometry import Cell
 from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart
+from mud.rules.roles import STATS
 from mud.rules.sides import side_of
 from mud.rules.space import Position
 from mud.rules.stats import Modifiers, stat
@@ -76,7 +77,7 @@ def sight_of(zone: Zone, viewer: Entity) -> Sight:
     if cache.sight_lines is not zone.ground.sight_lines:
         cache.sight_lines, cache.sights = zone.ground.sight_lines, {}
     if viewer not in cache.sights:
-        radius = MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, "sight"), MAX_SIGHT)
+        radius = MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, STATS.sight), MAX_SIGHT)
         cache.sights[viewer] = cache.sight_lines.sight(zone.need(viewer, Position).cell, radius)
     return cache.sights[viewer]
 

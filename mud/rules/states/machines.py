@@ -9,6 +9,7 @@ from mud.core.state_machine import Machine, MachineDriver
 from mud.rules.belongings import BEFORE_DESTROY
 from mud.rules.kinds import INIT_ENTITY, Kind
 from mud.rules.reports import ObservableEvent, report
+from mud.rules.roles import MACHINES
 from mud.rules.save_hooks import REPAIR_ENTITY
 from mud.rules.states.definition import (
     CombatMachine,
@@ -92,8 +93,8 @@ def start_machine(zone: Zone, entity: Entity, kind: type[Machine], chart: str, s
 
 def _start_machines(zone: Zone, entity: Entity, kind: Kind) -> None:
     if kind.acts:
-        start_machine(zone, entity, MovementMachine, "body")
-        start_machine(zone, entity, CombatMachine, "combat")
+        start_machine(zone, entity, MovementMachine, MACHINES.movement)
+        start_machine(zone, entity, CombatMachine, MACHINES.fighting)
 
 
 def _stop_machines(zone: Zone, entity: Entity) -> None:

@@ -18,6 +18,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.chains import spend_reaction
 from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.roles import DEFAULTS
 from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker
 from mud.rules.space import DANGER, Moved, Spot, TileChanged, cell_of, change_tile
@@ -181,7 +182,7 @@ class Ignite(Effect):
 
     key = "ignite"
     reach = "cells"
-    flame: FlameId = "fire"
+    flame: FlameId = DEFAULTS.flame
     """Which kind of fire."""
     turns: Annotated[int, Field(ge=0, le=MAX_TURNS)] = 0
     """How long bare ground burns, as under spilt oil."""

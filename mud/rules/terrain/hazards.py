@@ -12,11 +12,10 @@ from mud.grid.geometry import STEPS, Cell, add
 from mud.rules.combat.hurtbox import DamageId, DamageType, Hurtbox, after_defences
 from mud.rules.effects.base import Effect, apply_effects
 from mud.rules.perception.sight import Overlay
+from mud.rules.roles import TAGS
 from mud.rules.sides import Maker, spared
 from mud.rules.space import entities_at
 from mud.rules.zone import Zone
-
-FLYING = "flying"  # The tag of creatures that the ground does not touch.
 
 
 class Hazard(Definition):
@@ -69,4 +68,4 @@ def bodies_at(zone: Zone, cell: Cell) -> list[Entity]:
 
 
 def is_grounded(zone: Zone, entity: Entity) -> bool:
-    return not zone.entities.has_tag(entity, FLYING)
+    return not zone.entities.has_tag(entity, TAGS.flying)

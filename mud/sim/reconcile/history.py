@@ -8,6 +8,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
+from mud.rules.roles import TILES
 from mud.rules.tiles import Tile
 
 BySectionAndId = dict[str, dict[str, str]]
@@ -56,4 +57,4 @@ def _stand_in_for(tile: Tile) -> str:
     """Return the id of a plain tile that would keep a floor's ways as they are, should this one be removed."""
     if tile.stairs:
         return f"stairs_{tile.stairs}"
-    return "floor" if tile.walkable else "wall"
+    return TILES.floor if tile.walkable else TILES.wall

@@ -10,6 +10,7 @@ from mud.core.ticks import rebase
 from mud.rules.areas import floor_at
 from mud.rules.belongings import Held
 from mud.rules.kinds import Identity, Kind
+from mud.rules.roles import TILES
 from mud.rules.save_hooks import IS_DISPOSABLE, REPAIR_ENTITY, RETURN_TO_HOLDER, LostValue, SavedEntity
 from mud.rules.space import Position, Solid, nearest_free
 from mud.rules.tiles import Tile
@@ -53,7 +54,7 @@ class Reconciler:
         self._hero_keys = damage.hero_keys(game)
         self._rest: RestOfSave | None = None
         resolver = partial(ReferenceResolver, game.registry, catalog, history)
-        self._resolver = resolver({Tile: lambda id: history.tiles.get(id, "floor")})
+        self._resolver = resolver({Tile: lambda id: history.tiles.get(id, TILES.floor)})
         self._class_resolver = resolver({Kind: lambda _: class_named(catalog, "").id})
 
     def run_on_whole_save(self, earlier: Iterable[SetAside]) -> None:

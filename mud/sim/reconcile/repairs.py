@@ -9,6 +9,7 @@ from mud.core.registry import Hook
 from mud.rules.areas import floor_at, starting_floor
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.perception.memory import reveal_if_safe, update_memory
+from mud.rules.roles import TILES
 from mud.rules.save_hooks import REDRAW_ZONE, REPAIR_HERO, REPAIR_ZONE
 from mud.rules.space import Position
 from mud.rules.stats import StatsChanged
@@ -30,7 +31,7 @@ def repair_heroes(game: SavedGame, catalog: Catalog) -> None:
     saved_heroes = [hero for hero, _ in game.each(PlayerHero)]
     rows = rows_of(saved for hero in saved_heroes for saved in (hero, *holdings.get(hero.entity, ())))
     nowhere = Place("", "", starting_floor(catalog).address(), 0, (0, 0), (0, 0), safe=True)
-    zone_components = [nowhere, Clock(0, 0, 0), Terrain(1, ("floor",), b"\0")]
+    zone_components = [nowhere, Clock(0, 0, 0), Terrain(1, (TILES.floor,), b"\0")]
     with closing(Zone(game.registry, catalog, {NOBODY: zone_components, **decode_rows(game.registry, rows)})) as zone:
         for hero in saved_heroes:
             zone.now = clocks.get(hero.scope, 0)

@@ -1,10 +1,11 @@
 """What an item does, in prose. The sentences are made from its definition, so they can't disagree with the rules."""
 
-from mud.rules.abilities.definition import ANY_ATTACK, Ability
+from mud.rules.abilities.definition import Ability
 from mud.rules.effects.base import describe_effects
 from mud.rules.items.equipment import Gear
 from mud.rules.items.using import Consumable, Missile, thrown_effects
 from mud.rules.kinds import Kind
+from mud.rules.roles import DEFAULTS
 from mud.rules.stats import Stat, describe_modifiers
 from mud.view.knowledge.items import KnownItem, StatChanges, changes_if_worn, displaced_items, gear_bonuses
 from mud.view.messages import Message, capital, faint_messages
@@ -40,7 +41,7 @@ def _gear_facts(view: View, gear: Gear, plus: int) -> list[Message]:
     facts = [_format_changes(view, gear_bonuses(gear, plus))]
     if gear.attack:
         attack = catalog.get(Ability, gear.attack)
-        ordinary = catalog.get(Ability, ANY_ATTACK).recovery
+        ordinary = catalog.get(Ability, DEFAULTS.attack).recovery
         pace = f"; takes {100 * attack.recovery // ordinary}% of a turn" if attack.recovery != ordinary else ""
         facts.append(f"{describe_effects(catalog, attack.effects)}; {attack.shape.describe()}{pace}")
     if gear.retorts:

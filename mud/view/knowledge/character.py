@@ -7,13 +7,14 @@ from mud.rules.movement.walking import step_time
 from mud.rules.progression.endings import Ending, Feats, score, turns_played
 from mud.rules.progression.experience import MAX_LEVEL, Experience, experience_for_level
 from mud.rules.progression.skills import Skill, Skills, skill_points, trees_of, why_unlearnable
+from mud.rules.roles import STATS
 from mud.rules.space import Position
 from mud.rules.stats import Stat, stat
 from mud.rules.turns import duration
 from mud.view.seen import Meter
 from mud.view.view import View
 
-ALWAYS_SHOWN = ("damage", "accuracy", "evasion", "armour")  # Other stats are shown once they differ from their default.
+ALWAYS_SHOWN = (STATS.damage, STATS.accuracy, STATS.evasion, STATS.armour)  # Others are shown once they change.
 EXPERIENCE_COLOUR = "#b090e0"
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from mud.core.component import Entity
 from mud.grid.geometry import Cell
-from mud.rules.items.handling import STASH, Stash, can_open, has_looted
+from mud.rules.items.handling import Stash, can_open, has_looted
 from mud.rules.items.loot import ContainerPart
 from mud.rules.items.stacks import capacity
 from mud.rules.perception.sight import look_of
+from mud.rules.roles import TAGS
 from mud.rules.town.services import stash_of
 from mud.view.knowledge.items import inventory_of
 from mud.view.knowledge.things import remembered_kind
@@ -61,7 +62,7 @@ def containers_out_of_reach(view: View) -> list[KnownContainer]:
     found = []
     for thing in (thing for thing in view.things if thing.section == "fixture"):
         kind = remembered_kind(view, thing)
-        if STASH in kind.tags:
+        if TAGS.stash in kind.tags:
             found.append(KnownContainer(own_stash(view), thing.look.name, thing.cell))
         elif kind.part(ContainerPart):
             found.append(_chest(view, thing, thing.cell))

@@ -12,6 +12,7 @@ from mud.rules.effects.motion import Push
 from mud.rules.effects.statuses import GiveStatus, Immune, Status
 from mud.rules.kinds import part_of
 from mud.rules.perception.sight import look_of
+from mud.rules.roles import STATS
 from mud.rules.space import Position
 from mud.rules.stats import stat
 from mud.rules.turns import foes_in_sight
@@ -71,7 +72,7 @@ def would_interrupt(view: View, ability: Ability, foe: SeenCreature) -> bool:
             changes_state = view.catalog.get(Status, effect.status).state is not None
             if changes_state and effect.status not in _immunities(view, foe.id):
                 return True
-        elif isinstance(effect, Push) and not stat(view._zone, foe.id, "footing"):
+        elif isinstance(effect, Push) and not stat(view._zone, foe.id, STATS.footing):
             return True
     return False
 
@@ -96,7 +97,7 @@ def _harm(view: View, foe: Entity, ability: Ability) -> Harm:
 
 
 def _pace(view: View, creature: Entity) -> int:
-    return stat(view._zone, creature, "speed") * stat(view._zone, creature, "move_speed")
+    return stat(view._zone, creature, STATS.speed) * stat(view._zone, creature, STATS.move_speed)
 
 
 def _immunities(view: View, creature: Entity) -> tuple[str, ...]:

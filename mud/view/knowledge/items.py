@@ -10,10 +10,10 @@ from mud.rules.items.handling import AutoPickupOff, underfoot, visible_contents,
 from mud.rules.items.identification import Guise, GuisePart, appearance, is_identified
 from mud.rules.items.loot import ContainerPart
 from mud.rules.items.stacks import InventoryLetter, Stack, items_in, kind_of_item
-from mud.rules.items.using import THROW, Consumable, Missile, why_not_consume, why_not_throw
+from mud.rules.items.using import Consumable, Missile, why_not_consume, why_not_throw
 from mud.rules.kinds import Kind
-from mud.rules.multiplayer.lost_packs import LOST_PACK
 from mud.rules.perception.sight import Look, look_of
+from mud.rules.roles import DEFAULTS, TAGS
 from mud.rules.sides import indefinite
 from mud.view.knowledge.things import last_sighting, remembered_kind
 from mud.view.seen import KnownThing
@@ -92,7 +92,7 @@ def _remembered_item(view: View, thing: KnownThing) -> KnownItem:
 
 def lost_packs(view: View) -> list[KnownThing]:
     """List the packs of fallen heroes that are on the hero's map."""
-    return [thing for thing in view.things if LOST_PACK in remembered_kind(view, thing).tags]
+    return [thing for thing in view.things if TAGS.lost_pack in remembered_kind(view, thing).tags]
 
 
 def container_contents(view: View, container: Entity) -> list[KnownItem]:
@@ -134,7 +134,7 @@ def why_not_consumable(view: View, item: KnownItem) -> str | None:
 
 def throwing_ability(view: View, item: KnownItem) -> Ability:
     """Return an ability to aim a throw with. It has the item's splash, if the hero knows of that."""
-    throw = view.catalog.get(Ability, THROW)
+    throw = view.catalog.get(Ability, DEFAULTS.throw)
     missile = item.kind.part(Missile) if item.kind else None
     shape = throw.shape.model_copy(update={"radius": missile.radius if missile else 0})
     return throw.model_copy(update={"shape": shape, "hits": "foes"})

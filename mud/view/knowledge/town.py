@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mud.core.component import Entity
-from mud.rules.items.handling import STASH
 from mud.rules.kinds import Identity, Kind
 from mud.rules.perception.sight import look_of
+from mud.rules.roles import TAGS
 from mud.rules.town import shop
 from mud.rules.town.conversation import Conversation, current_conversation, why_not_afford
 from mud.rules.town.dialogue import DialoguePart
@@ -58,7 +58,7 @@ def shopkeepers(view: View) -> list[KnownThing]:
 
 def lockers(view: View) -> list[KnownThing]:
     """List the fixtures on the hero's map at which it can open its stash, nearest first."""
-    return _things_of(view, lambda kind: STASH in kind.tags)
+    return _things_of(view, lambda kind: TAGS.stash in kind.tags)
 
 
 def _things_of(view: View, wanted: Callable[[Kind], bool]) -> list[KnownThing]:
