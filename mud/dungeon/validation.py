@@ -34,7 +34,7 @@ def floor_faults(catalog: Catalog, plan: FloorPlan, planned: Floor) -> Iterator[
     yield from _placement_faults(floor, planned)
 
     reached_plainly = floor.reach(
-        avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or _blocks(kind)]
+        avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or blocks(kind)]
     )
     if not _is_set(reached_plainly, plan.goal):
         yield "the goal can't be reached without a secret door, a gate, a trap or a hazard"
@@ -100,7 +100,7 @@ class _PlannedFloor:
     def open_all(self) -> Mask:
         """Find every secret door, work each lever and lock that comes within reach, and return all that is reached."""
         self.walkable |= np.array([tile.part(Secret) is not None for tile in self.tiles])[self.plan.cells]
-        fixed = [spawn.cell for spawn, kind in self.things if _blocks(kind) and not kind.part(Lock)]
+        fixed = [spawn.cell for spawn, kind in self.things if blocks(kind) and not kind.part(Lock)]
         self.avoided[[y for _, y in fixed], [x for x, _ in fixed]] = True
         unworked = [(spawn, kind) for spawn, kind in self.things if spawn.components]
         keys_spent: Counter[str] = Counter()
@@ -124,7 +124,7 @@ class _PlannedFloor:
             self.walkable[y, x] |= surely_opens(kind, self.tile((x, y)))
 
 
-def _blocks(kind: Kind) -> bool:
+def blocks(kind: Kind) -> bool:
     """Return whether a kind fills its cell and never moves."""
     return not kind.acts and (kind.solid if kind.solid is not None else kind.section == "person")
 

@@ -201,14 +201,20 @@ def _furnish(draft: FloorDraft, mark: LegendEntry, area: CellSet, wiring: list[W
                 draft.keys.append(lock.key_from)
 
 
+def kind_choices(catalog: Catalog, floor: Floor, mark: LegendEntry) -> list[tuple[Kind, int]]:
+    """Return the kinds that a mark can stand for on a floor, with their weights."""
+    if not mark.any:
+        return [(catalog.get(Kind, mark.kind), 1)] if mark.kind else []
+    lowest = max(deepest(catalog), floors_of(catalog, floor.area.id)[-1].depth)
+    deeper = floor._replace(depth=min(max(1, floor.depth) + mark.deeper, max(1, lowest)))
+    return found_at(catalog, deeper, lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags))
+
+
 def choose_kind(catalog: Catalog, rng: Rng, floor: Floor, mark: LegendEntry) -> Kind | None:
     """Choose the kind that a mark stands for, or None if no kind fits."""
     if mark.kind:
         return catalog.get(Kind, mark.kind)
-    lowest = max(deepest(catalog), floors_of(catalog, floor.area.id)[-1].depth)
-    deeper = floor._replace(depth=min(max(1, floor.depth) + mark.deeper, max(1, lowest)))
-    kinds = found_at(catalog, deeper, lambda kind: kind.section == mark.any and mark.tag in (None, *kind.tags))
-    if not kinds:
+    if not (kinds := kind_choices(catalog, floor, mark)):
         return None
     draws = [rng.weighted([(option, option[1]) for option in kinds]) for _ in range(3 if mark.rare else 1)]
     return min(draws, key=lambda option: option[1])[0]

@@ -7,14 +7,29 @@ from mud.content.catalog import Catalog
 from mud.content.loader import locate_findings
 from mud.content.problems import Problem
 from mud.core.registry import Registry
-from mud.lint import contexts, parts, sources, wiring
+from mud.lint import contexts, parts, places, sources, wiring
+from mud.lint.reach import proofs
 from mud.lint.sites import Sites
 from mud.sim.features import with_built_in_pack
 
 # What can't work where it is written.
-MISPLACED = (parts.useless_parts, parts.unreached_depths, contexts.useless_effects, contexts.impossible_conditions)
+MISPLACED = (
+    parts.useless_parts,
+    contexts.useless_effects,
+    contexts.impossible_conditions,
+    places.homeless_content,
+    places.unused_regions,
+    places.faulty_drawings,
+)
 # What waits for something that no pack provides.
-UNPROVIDED = (wiring.loose_wires, sources.missing_tags, sources.missing_statuses, sources.missing_items)
+UNPROVIDED = (
+    wiring.loose_wires,
+    sources.missing_tags,
+    sources.missing_statuses,
+    sources.missing_items,
+    proofs.closed_ways,
+    proofs.dead_ends,
+)
 
 
 def find_dead_content(
@@ -22,7 +37,7 @@ def find_dead_content(
 ) -> list[Problem]:
     """Return the dead content of the catalog that was loaded from `packs`, by file and line.
 
-    A plugin's code might give any tag, status, item or wire, so `with_plugins` those are not looked for.
+    A plugin's code might give any tag, status, item or wire, or move a hero, so `with_plugins` those are left out.
     """
     sites, checks = Sites(catalog), MISPLACED if with_plugins else MISPLACED + UNPROVIDED
     return locate_findings(registry, with_built_in_pack(packs), (each for check in checks for each in check(sites)))

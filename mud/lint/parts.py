@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from mud.content.model import Finding
-from mud.dungeon.vaults import Vault
 from mud.lint.sites import Sites
 from mud.rules.abilities.triggers import Triggers
-from mud.rules.areas import deepest
-from mud.rules.habitat import FoundPart
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart
 from mud.rules.sides import HEROES, SidePart
@@ -74,15 +71,3 @@ def _dead_triggers(kind: Kind) -> Iterator[Finding]:
             lack = "a step has no other party to be `close` to"
         if lack:
             yield Finding(kind, (Triggers.key, index), f"this trigger could never fire: {lack}")
-
-
-def unreached_depths(sites: Sites) -> Iterator[Finding]:
-    """Yield what is found only below the deepest floor. An item may be, since loot can be chosen from `deeper`."""
-    last = deepest(sites.catalog)
-    message = f"there is no such floor: they go from 1 to {last}"
-    for site in sites.of(FoundPart):
-        if site.model.depths[0] > last and site.definition.section != "item":
-            yield site.finding(message, "depths")
-    for vault in sites.catalog.all(Vault).values():
-        if vault.depths[0] > last:
-            yield Finding(vault, ("depths",), message)

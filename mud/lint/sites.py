@@ -1,6 +1,6 @@
 """Sites: each table of each definition, with the tables that it is nested in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
@@ -11,6 +11,7 @@ from mud.content.model import Composite, Definition, Finding, Model
 
 M = TypeVar("M", bound=Model, covariant=True)
 N = TypeVar("N", bound=Model)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,18 @@ class Sites:
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
+        self._derived: dict[object, object] = {}
         self._by_class: dict[type, list[Site[Model]]] = {}
         for definition in catalog:
             assert isinstance(definition, Definition)
             for site in _walk(definition, definition, (), ()):
                 self._by_class.setdefault(type(site.model), []).append(site)
+
+    def derived(self, make: Callable[["Sites"], T]) -> T:
+        """Return `make(self)`, which is worked out only once, for the checks that share it."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
 
     def of(self, *models: type[N]) -> list[Site[N]]:
         """Return the sites of these models and their subclasses."""

@@ -67,7 +67,7 @@ def _tags_needed(site: Site[Model]) -> list[str]:
 
 
 def _empty_choices(sites: Sites) -> Iterator[Finding]:
-    """Yield each line of a loot table or a vault's legend that chooses by a tag, and has nothing to choose from."""
+    """Yield each line of a loot table or a map's legend that chooses by a tag, and has nothing to choose from."""
     found = {tag for kind in sites.catalog.section(Kind, "item") if kind.part(FoundPart) for tag in kind.tags}
     for line in sites.of(LootEntry):
         if line.model.tag and not line.model.item and line.model.tag not in found:

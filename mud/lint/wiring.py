@@ -6,7 +6,8 @@ from mud.content.model import Finding
 from mud.dungeon.vaults import Vault
 from mud.lint.contexts import owners_of, used_thing
 from mud.lint.sites import Site, Sites
-from mud.rules.drawings import LegendEntry
+from mud.rules.areas import Area
+from mud.rules.drawings import LegendEntry, marked_cells
 from mud.rules.habitat import FoundPart, TownPart
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Remote
@@ -20,7 +21,9 @@ def loose_wires(sites: Sites) -> Iterator[Finding]:
     for site in remotes:
         owners = owners_of(sites, site)
         if owners and not any(owner.id in wired for owner in owners):
-            remedy = f'put it in a vault, as {{ kind = "{owners[0].id}", wire = "CHARACTER" }} in the legend'
+            remedy = (
+                f'draw it in an area or a vault, as {{ kind = "{owners[0].id}", wire = "CHARACTER" }} in the legend'
+            )
             yield site.finding(f"nothing is wired to this `remote`, so it would do nothing; {remedy}")
         elif isinstance(kind := site.definition, Kind) and _does_nothing_else(site):
             message = "one placed by this is wired to nothing, so its `remote` would do nothing"
@@ -35,12 +38,12 @@ def loose_wires(sites: Sites) -> Iterator[Finding]:
 
 
 def is_drawn(site: Site[LegendEntry]) -> bool:
-    """Return whether a vault's map uses a character of its legend, much of which is usually inherited."""
-    return isinstance(site.definition, Vault) and str(site.keys[-1]) in site.definition.map
+    """Return whether a map uses a character of its legend, much of which is usually inherited."""
+    return isinstance(site.definition, Vault | Area) and str(site.keys[-1]) in marked_cells(site.definition.map)
 
 
 def kinds_for(sites: Sites, mark: LegendEntry) -> list[Kind]:
-    """Return the kinds that a character of a vault's map can stand for."""
+    """Return the kinds that a character of a map can stand for."""
     if mark.kind:
         return [sites.catalog.get(Kind, mark.kind)]
     found = [kind for kind in sites.catalog.section(Kind, mark.any or "") if kind.part(FoundPart)]

@@ -121,7 +121,7 @@ class LootDropped(ObservableEvent):
     items: str
 
 
-def _table_of(kind: Kind) -> str | None:
+def loot_table_of(kind: Kind) -> str | None:
     """Return the id of a kind's loot table, or None if it drops nothing."""
     if own := kind.part(Loot):
         return own.value
@@ -152,12 +152,12 @@ def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:
 def _roll_own_loot(zone: Zone, entity: Entity) -> list[Entity]:
     """Roll the loot of a monster or a chest from its own seed. Summoned monsters have none."""
     kind, seed = kind_of(zone, entity), zone.get(entity, LootSeed)
-    table = _table_of(kind) if kind else None
+    table = loot_table_of(kind) if kind else None
     return roll_loot(zone, table, Rng(seed.dice)) if table and seed and not zone.has(entity, Summoned) else []
 
 
 def attach_loot_seed(zone: Zone, entity: Entity, kind: Kind) -> None:
-    if _table_of(kind):
+    if loot_table_of(kind):
         zone.set(entity, LootSeed(Rng.of(zone.rng.state, zone.entities.counter).bits()))
 
 
