@@ -27,6 +27,7 @@ UNPROVIDED = (
     sources.missing_tags,
     sources.missing_statuses,
     sources.missing_items,
+    sources.missing_flags,
     proofs.closed_ways,
     proofs.dead_ends,
 )

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from mud.lint.reach.inference import Rules
-from tests.places import PLACES
+from tests import places
 from tests.support import mud
 
+PLACES = places.PLACES.replace("dummy", "rat")
 KEY = '[item.key]\nname = "key"\nglyph = "-"\n'
 LOCKED = 'key = "key"'
 ONE_WAY = "one_way = true"
@@ -32,8 +33,11 @@ giver = "healer"
 offer = ""
 reminder = ""
 thanks = ""
-goal = { is = "fetch", item = "dart", %s }
+goal = { is = "fetch", item = "relic", %s }
 rewards = [{ do = "give", item = "key" }]
+[item.relic]
+name = "relic"
+glyph = "*"
 """
 
 
@@ -65,7 +69,9 @@ LOCK = 'legend.Y.kind = "key_hook"\nlegend.K = { tile = "locked_gate", kind = "l
 KEY_IN_TOWN = '[item.key.town]\nspot = "pond"\n'
 KEY_ON_BOSS = """
 [monster.keeper]
-inherit = "rat"
+name = "keeper"
+glyph = "K"
+health = 9
 boss.area = "cave"
 loot = "keys"
 [loot.keys]
@@ -73,8 +79,16 @@ draws = [{ item = "key" }]
 """
 WALLED_OFF = INTO_CAVE.replace("}\n", "}  # here\n") + CAVE
 TRAVEL = '{ do = "travel", to = "den" }'
+WORD = '[script.word]\non = "say"\nwords = "over"\nthing = "healer"\neffects = [%s]\n'
+PLATE = '[script.plate]\non = "enter"\narea = "den"\nspot = "far"\neffects = [%s]\n'
+SET, IF_SET = '{ do = "flag", name = "paid" }', 'when = [{ is = "flag", name = "paid" }]'
 
 SOUND = {
+    "a spoken word, and a spot that leads back": den(
+        link=None, extra=WORD % TRAVEL + PLATE % '{ do = "travel", to = "lanterns_end" }'
+    ),
+    "a flag that a word sets": den(link=IF_SET, extra=WORD % SET),
+    "the flag for the way out is set inside": den(link=ONE_WAY, extra=f"{HOME}{IF_SET}\n{PLATE % SET}"),
     "several areas": PLACES,
     "a key before its lock": den("@k.1", extra=CAVE + INTO_CAVE + LOCKED),
     "a key in the town": den(link=LOCKED, extra=KEY_IN_TOWN),
@@ -108,6 +122,19 @@ SOUND = {
 
 # Each is told once, at the line marked "# here".
 FAULTY = {
+    "a flag that is set behind its link": (
+        den(link=f"{IF_SET}  # here", extra=PLATE % SET),
+        'the hero\'s flag "paid", which lies behind this very lock',
+    ),
+    "a spoken word that strands": (den(link=None, extra=f"{(WORD % TRAVEL).rstrip()}  # here"), "can never get back"),
+    "a spot that leads back, behind a wall": (
+        den("@.#1", ONE_WAY, PLATE % '{ do = "travel", to = "lanterns_end" }', mark="  # here"),
+        "can never get back",
+    ),
+    "a flag of the hero, asked of the world": (
+        WORD % SET + 'when = [{ is = "flag", name = "paid", world = true }]  # here',
+        "Only a hero has one",
+    ),
     "no link": (den(link=None), "nothing leads to it"),
     "a key behind its lock": (den("@k.1", f"{LOCKED}  # here"), 'the item "key", which lies behind this very lock'),
     "a key that is nowhere": (den(link=f"{LOCKED}  # here"), "which no hero can come by"),
@@ -206,7 +233,7 @@ def test_a_fault_is_told_once_at_its_line(tmp_path, name):
 def test_two_keys_behind_each_others_locks_are_both_told(tmp_path):
     other = '[item.bone]\nname = "bone"\nglyph = "-"\n[link.c]\nat.depth = 2\nto = "cave"\nkey = "bone"\n'
     toml = den("@b.1", LOCKED, f'legend.b.kind = "bone"\n{CAVE}{KEY_ON_BOSS}{other}')
-    assert ["behind another way that never opens" in message for _, message in problems(tmp_path, toml)] == [True] * 2
+    assert ["behind this very lock" in message for _, message in problems(tmp_path, toml)] == [True] * 2
 
 
 def test_stairs_that_lead_nowhere_are_told_at_their_row(tmp_path):
@@ -222,7 +249,7 @@ def test_an_area_with_no_room_for_its_people(tmp_path):
 
 
 def test_a_boss_in_a_safe_place_bars_the_way_for_good(tmp_path):
-    toml = den("@..>1", extra=f'safe = true\n{CAVE}[link.c]\nat = "den"\nto = "cave"\n') + KEY_ON_BOSS
+    toml = den("@....>1", extra=f'safe = true\n{CAVE}[link.c]\nat = "den"\nto = "cave"\n') + KEY_ON_BOSS
     messages = [message for _, message in problems(tmp_path, toml.replace('boss.area = "cave"', 'boss.area = "den"'))]
     assert len(messages) == 2
     assert 'needs the fall of the boss "keeper"' in messages[0] and "nothing could bring it down" in messages[1]

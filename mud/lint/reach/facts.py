@@ -10,6 +10,7 @@ from mud.core.naming import stable_name
 from mud.rules.areas import Floor, find_floor
 from mud.rules.effects.base import Condition
 from mud.rules.effects.common import Tagged
+from mud.rules.effects.flags import FlagReader, FlagWriter
 from mud.rules.items.effects import Carries
 from mud.rules.movement.itinerary import InArea
 from mud.rules.town.quests import AtStage
@@ -29,7 +30,7 @@ LUCK = Fact("luck")  # Whatever is chosen at random needs this. A way in may cou
 WON = Fact("won")
 FIRE, UNBARRING = Fact("fire"), Fact("unbarring")  # The hero can do this wherever it likes.
 # What stays true when a hero moves on. A "link" is one that the seed has.
-LASTING = frozenset({"item", "tag", "reached", "beaten", "opened", "link", "under way", "finished", "done", "ability"})
+LASTING = ("item", "tag", "flag", "ability", "reached", "beaten", "opened", "link", "under way", "finished", "done")
 
 
 def standing(floor: Floor, piece: int = 0) -> Fact:
@@ -46,6 +47,11 @@ def at_hand(definition: Definition) -> Fact:
     return Fact("item" if definition.section == "item" else stable_name(type(definition)), definition.id)
 
 
+def flag(user: FlagReader | FlagWriter) -> Fact:
+    """Return the fact that the flag or counter which a condition or an effect names is not 0."""
+    return Fact("flag", user.name, detail="the world's" if user.world else "the hero's")
+
+
 def asked_by(catalog: Catalog, conditions: Iterable[Condition]) -> Iterator[Fact]:
     """Yield the facts that conditions ask for. One that is negated, or of another sort, is taken to be satisfiable."""
     for condition in conditions:
@@ -56,6 +62,8 @@ def asked_by(catalog: Catalog, conditions: Iterable[Condition]) -> Iterator[Fact
                 yield Fact("item", condition.item)
             case Tagged():
                 yield Fact("tag", condition.tag)
+            case FlagReader() if not condition.accepts(0):
+                yield flag(condition)
             case AtStage() if condition.stage != "locked":
                 yield Fact(condition.stage, condition.quest)
             case InArea():
@@ -72,6 +80,7 @@ def describe(fact: Fact) -> str:
     phrases = {
         "item": 'the item "{id}"',
         "tag": 'the tag "{id}"',
+        "flag": '{detail} flag "{id}"',
         "reached": 'a visit to floor {floor} of "{id}"',
         "area": 'being in "{id}"',
         "beaten": 'the fall of the boss "{id}"',

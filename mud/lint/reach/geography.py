@@ -41,7 +41,7 @@ class Geography:
 
     def __init__(self, catalog: Catalog, rules: Rules[Fact]) -> None:
         self._catalog, self._rules = catalog, rules
-        self._grounds: dict[str, DrawnGround] = {}
+        self.grounds: dict[str, DrawnGround] = {}
         self.passages: list[Passage] = []
         for floor in every_floor(catalog):
             if floor.area.map:
@@ -52,11 +52,11 @@ class Geography:
             self._add_link(link)
 
     def drawn(self) -> Iterator[tuple[Floor, DrawnGround]]:
-        return ((floors_of(self._catalog, area)[0], ground) for area, ground in self._grounds.items())
+        return ((floors_of(self._catalog, area)[0], ground) for area, ground in self.grounds.items())
 
     def arrival(self, floor: Floor, mark: str | None = None) -> Fact:
         """Return where a hero stands on coming to a floor: at its start, or at a mark of its map."""
-        if not (ground := self._grounds.get(floor.area.id)):
+        if not (ground := self.grounds.get(floor.area.id)):
             return standing(floor)
         return standing(floor, ground.piece_at[ground.marks[mark or START_MARK][0]])
 
@@ -73,7 +73,7 @@ class Geography:
         catalog, rules, area = self._catalog, self._rules, floor.area
         ways = {drawn_mark(catalog, end) or "": end for end in ends_in(catalog, area) if end.is_way}
         stairs = {mark for mark, end in ways.items() if catalog.get(Tile, tile_for(catalog, ANY_SEED, end)).stairs}
-        ground = self._grounds[area.id] = DrawnGround(catalog, area, stairs, ways.keys() - stairs)
+        ground = self.grounds[area.id] = DrawnGround(catalog, area, stairs, ways.keys() - stairs)
         for piece in range(len(ground.made_of)):
             rules.add(at_hand(area), standing(floor, piece))
         rules.add(reached(floor), at_hand(area))

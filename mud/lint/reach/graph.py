@@ -12,6 +12,7 @@ from mud.rules.areas import Area, floors_of
 from mud.rules.campaign import campaign
 from mud.rules.movement.links import Link, LinkPlace, LinkSide
 from mud.rules.movement.ways import TravelEffect
+from mud.rules.scripts.definition import Script
 
 ANYWHERE = "(anywhere)"  # Where a `travel` effect starts that a hero takes along, as on a scroll.
 
@@ -82,7 +83,8 @@ class AreaGraph:
         for site in sites.of(TravelEffect):
             written_in, to = site.definition, site.model.to
             owners = [owner for owner in owners_of(sites, site) if owner.section != "item"]
-            origins = {written_in.id} if isinstance(written_in, Area) else {a for o in owners for a in areas_of[o.id]}
+            area = written_in.area_id(self._catalog) if isinstance(written_in, Script) else None
+            origins = {area} if area else {each for owner in owners for each in areas_of[owner.id]}
             notes = [f"travel by {written_in.section} {written_in.id}{_position('to', to)}"]
             notes += [f"needs {describe(fact)}" for fact in self._world.needs(site)[1:]]
             for origin in sorted(origins) or [ANYWHERE]:

@@ -87,7 +87,9 @@ def _why_missing(world: World, missing: Fact, known: set[Fact], beyond: set[Fact
     opened = [*(passage.arrival for passage in world.passages), *(opener.opens for opener in world.openers)]
     if missing in world.rules.closure([*known, *opened]):
         return f"{needs}, which lies behind another way that never opens; put that where a hero can get first"
-    return f"{needs}, which no hero can come by; draw it within reach, or have a person, a shop or loot give it"
+    if missing.what == "item":
+        return f"{needs}, which no hero can come by; draw it within reach, or have a person, a shop or loot give it"
+    return f"{needs}, which nothing within a hero's reach brings about; add something that does, or ask for less"
 
 
 def _why_unreached(world: World, area: Area) -> str:

@@ -7,17 +7,19 @@ from typing import NamedTuple
 from mud.content.field_types import field_types
 from mud.content.model import Definition, Model
 from mud.core.naming import stable_name
+from mud.grid.geometry import Cell
 from mud.lint.contexts import owners_of
-from mud.lint.reach.facts import FIRE, LUCK, UNBARRING, WON, Fact, asked_by, at_hand, reached, standing
+from mud.lint.reach.facts import FIRE, LUCK, UNBARRING, WON, Fact, asked_by, at_hand, flag, reached, standing
 from mud.lint.reach.geography import Geography, Passage
 from mud.lint.reach.inference import Rules
 from mud.lint.reach.population import Population
 from mud.lint.sites import Site, Sites
-from mud.rules.areas import Area, every_floor, floors_of, starting_floor
+from mud.rules.areas import Area, every_floor, find_floor, floors_of, starting_floor
 from mud.rules.campaign import campaign
 from mud.rules.drawings import LegendEntry
 from mud.rules.effects.base import Condition, Effect
 from mud.rules.effects.common import TagEffect
+from mud.rules.effects.flags import FlagWriter
 from mud.rules.effects.motion import Summon
 from mud.rules.habitat import bosses_at
 from mud.rules.items.effects import GiveItem
@@ -27,6 +29,8 @@ from mud.rules.kinds import Kind
 from mud.rules.movement.links import Link
 from mud.rules.movement.ways import TravelEffect
 from mud.rules.progression.skills import Skill
+from mud.rules.rooms import room_map
+from mud.rules.scripts.definition import Script
 from mud.rules.terrain.fire import Burns, Ignite
 from mud.rules.terrain.mechanisms import Gate, Remote, Unbar
 from mud.rules.terrain.reshaping import Reshape
@@ -75,6 +79,8 @@ class World:
         self._add_wires()
         for quest in self.catalog.all(Quest).values():
             self._add_quest(quest)
+        for script in self.catalog.all(Script).values():
+            self._add_script(script)
         self._add_win()
 
     @property
@@ -121,7 +127,7 @@ class World:
                 self.rules.add(Fact("node", site.definition.id, detail=site.model.to), *self.needs(site))
 
     def _add_gifts(self) -> None:
-        for site in self.sites.of(GiveItem, KitItem, Ware, Summon, TagEffect, GiveLoot, Ignite, Unbar):
+        for site in self.sites.of(GiveItem, KitItem, Ware, Summon, TagEffect, FlagWriter, GiveLoot, Ignite, Unbar):
             match model := site.model:
                 case GiveItem() | KitItem() | Ware():
                     self.rules.add(Fact("item", model.item), *self.needs(site))
@@ -129,6 +135,8 @@ class World:
                     self.rules.add(at_hand(self.catalog.get(Kind, model.kind)), *self.needs(site))
                 case TagEffect(remove=False):
                     self.rules.add(Fact("tag", model.tag), *self.needs(site))
+                case FlagWriter() if model.new_value(0):
+                    self.rules.add(flag(model), *self.needs(site))
                 case GiveLoot():
                     for floor in every_floor(self.catalog):
                         self.rules.add(self.population.loot(model.table, floor), reached(floor), *self.needs(site))
@@ -192,6 +200,27 @@ class World:
         self.rules.add(finished, taken, *asks)
         self.rules.add(done, finished, giver)
         self.rules.add(at_hand(quest), finished, giver)
+
+    def _add_script(self, script: Script) -> None:
+        things = [at_hand(self.catalog.get(Kind, id)) for id in (script.thing, script.item) if id]
+        for place in self._places_of(script):
+            self.rules.add(at_hand(script), place, *things)
+
+    def _places_of(self, script: Script) -> list[Fact]:
+        """Return the places in which a script can run."""
+        if not (id := script.area_id(self.catalog)):
+            return self.always
+        area, floor = self.catalog.get(Area, id), find_floor(self.catalog, id, script.depth)
+        if not area.map:
+            return [at_hand(area) if script.depth is None else standing(floor)]
+        if script.room:
+            cells: Iterable[Cell] = [cell for cell, room in room_map(self.catalog, area).items() if room == script.room]
+        elif script.spot:
+            cells = area.cells_of(script.spot)
+        else:
+            return [at_hand(area)]
+        ground = self.geography.grounds[id]
+        return [standing(floor, piece) for piece in ground.pieces(cell for cell in cells if cell in ground.piece_at)]
 
     def _add_win(self) -> None:
         guarded = [bosses_at(self.catalog, floor) for floor in floors_of(self.catalog, campaign(self.catalog).descent)]
