@@ -33,9 +33,7 @@ def floor_faults(catalog: Catalog, plan: FloorPlan, planned: Floor) -> Iterator[
     floor = _PlannedFloor(catalog, plan)
     yield from _placement_faults(floor, planned)
 
-    reached_plainly = floor.reach(
-        avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or blocks(kind)]
-    )
+    reached_plainly = floor.reach(avoid=[spawn.cell for spawn, kind in floor.things if kind.part(Trap) or blocks(kind)])
     if not _is_set(reached_plainly, plan.goal):
         yield "the goal can't be reached without a secret door, a gate, a trap or a hazard"
     for site in plan.sites:
