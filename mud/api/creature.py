@@ -118,7 +118,7 @@ class Creature:
         # A hero who can't act is not waited for, so a short stun is over already.
         gained = self._harness.history.events("status_gained", before)
         if status not in (*self.statuses, *(event["status"] for event in gained if event["target"] == self._id)):
-            raise MudError(f'"{status}" did not take: {self!r} is immune to it, or is in the safety of the town.')
+            raise MudError(f'"{status}" did not take: {self!r} is immune to it, or is in a safe place.')
 
     def _current_zone(self) -> Zone:
         """Return the zone that it is in, or the last one if it is gone."""

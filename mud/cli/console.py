@@ -18,13 +18,14 @@ from mud.core.text import MAX_LINE
 from mud.host.frontends.line import LineFrontend
 from mud.host.local import LocalGame, open_local
 from mud.host.local_choice import LocalChoice
+from mud.rules.campaign import campaign, game_words
 from mud.rules.kinds import Kind
 from mud.sim.directives import class_named
 from mud.store.paths import hero_save, living_heroes
-from mud.view.descriptions.opening import FIRST_STEPS, PREMISE
 from mud.view.messages import Message
 
 DEFAULT_NAME = "Wanderer"  # There is no title screen to ask on, since a script's first line must be a command.
+MORE_HELP = "Type help for the rest, or reader on if you use a screen reader."
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -32,8 +33,9 @@ def play(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) 
     """Play until the player quits or the input ends. Return the save's path, or None if no hero was begun."""
     name, first_command = choice.name or DEFAULT_NAME, ""
     asks_class = sys.stdin.isatty() and not choice.name and not choice.kind and not _is_alive(data, name)
+    premise = campaign(catalog).premise or f"Welcome to {campaign(catalog).title}."
     if asks_class:
-        say(PREMISE)
+        say(premise)
         answer = ask_class(catalog)
         if answer is None:
             return None
@@ -43,9 +45,9 @@ def play(registry: Registry, catalog: Catalog, data: Path, choice: LocalChoice) 
         async with open_local(registry, catalog, data, replace(choice, name=name)) as game:
             if not game.host.sim.roster.begun:
                 if not asks_class:
-                    say(PREMISE)
+                    say(premise)
                 say(_introduction(catalog, name, choice.kind))
-                say(FIRST_STEPS)
+                say(f"{game_words(catalog).first_steps} {MORE_HELP}".lstrip())
             await _Console(game).run(first_command)
             return game.store.path
 

@@ -14,6 +14,7 @@ from mud.content.model import Model, Text
 from mud.content.problems import Problem, Problems
 from mud.content.validation import model_from
 from mud.core.errors import MudError, suggest
+from mud.core.reserved_names import GAME_PREFIX
 
 MANIFEST = "pack.toml"
 MAX_ENTRIES = 5000  # Files and folders of any sort, so that a wrong folder is refused quickly.
@@ -136,6 +137,9 @@ def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str] | None) -> Iterato
         if manifest.standalone and len(laid) > 1:  # The base is always first.
             earlier = list(laid)[-1]
             yield problem(["standalone"], f'it is a whole game, so it must be laid first, and not over "{earlier}"')
+        sections = {section.removeprefix(GAME_PREFIX) for source in pack.sources for section in source.data}
+        if manifest.standalone and not pack.problems and "game" not in sections:
+            yield problem(["standalone"], "a whole game needs a [game.ID] table, with a `title` and a `start`")
         for index, need in enumerate(manifest.needs):
             name, _, oldest = re.sub(" ", "", need).partition(">=")
             if name not in laid:

@@ -20,6 +20,7 @@ from mud.host.local_choice import LocalChoice, checked_name, checked_seed, daily
 from mud.host.loop import GameLoop
 from mud.host.player import Frontend, HostCommand, Player
 from mud.host.plugins.account_file import open_account_file
+from mud.rules.campaign import game_words
 from mud.rules.zone import COMMON_WORLD
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, SetPace, class_named
@@ -154,6 +155,7 @@ class LocalGame:
         if view := self.view():
             summary = {"name": view.name, "class": view.kind.name, "seed": self.seed, "over": view.over}
             summary |= {"level": progress(view).level, "depth": view.place.depth, "place": view.place.name}
+            summary["haven"] = game_words(view.catalog).haven
             await self.store.records.put(*SUMMARY_RECORD, summary)
 
     def _after_step(self, step: Step) -> None:

@@ -91,6 +91,7 @@ class TagRoles(NamedTuple):
 
 _NAMED = tomllib.loads((bundled_folder("world") / "roles.toml").read_text("utf-8"))
 
+BUILT_IN_GAME: str = _NAMED["built_in_game"]
 MACHINES = MachineRoles(**_NAMED["machines"])
 STATES = StateRoles(**_NAMED["states"])
 DEFAULTS = DefaultRoles(**_NAMED["defaults"])

@@ -61,7 +61,7 @@ class Backups(_Section):
 class Settings(_Section):
     """The whole of a server's settings file."""
 
-    name: OneLine = "Gloamdeep"
+    name: OneLine | None = None  # By default it is the game's title.
     welcome: Annotated[str, Field(max_length=4000)] = ""
     contact: OneLine = ""
     sounds_url: Annotated[

@@ -11,7 +11,7 @@ from mud.core.registry import Registry
 from mud.core.ticks import rebase
 from mud.rules.areas import floors_of
 from mud.rules.belongings import with_contents
-from mud.rules.campaign import campaign
+from mud.rules.campaign import campaign, game_words
 from mud.rules.items.stacks import Claim
 from mud.rules.movement.travel import Destination
 from mud.rules.multiplayer.lost_packs import LostPacks, lost_packs_here, place_lost_pack
@@ -123,7 +123,7 @@ def _is_town(zone: Zone) -> bool:
 
 def _check_in_town(sim: Simulation, key: str) -> None:
     if not _is_town(touch_hero(sim, key)[0]):
-        raise Refusal("A delve starts from a town.")
+        raise Refusal(f"A delve starts from the {game_words(sim.catalog).haven}.")
     _entrance(sim, COMMON_WORLD)
 
 

@@ -14,6 +14,7 @@ from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.grid.geometry import MAX_SIDE
 from mud.rules.areas import Floor, deepest, find_floor
+from mud.rules.campaign import campaign
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind
 from mud.rules.movement.travel import Destination, home
@@ -110,6 +111,8 @@ def class_named(catalog: Catalog, name: str) -> Kind:
     """Find a class by id, name or unambiguous prefix. An empty name gives the default class."""
     classes, wanted = catalog.section(Kind, "class"), fold(name)
     if not wanted:
+        if named := campaign(catalog).default_class:
+            return catalog.get(Kind, named)
         return next((kind for kind in classes if TAGS.default_class in kind.tags), classes[0])
     exact = [kind for kind in classes if wanted == kind.id] or [kind for kind in classes if wanted == fold(kind.name)]
     matches = exact or [kind for kind in classes if kind.id.startswith(wanted)]

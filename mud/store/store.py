@@ -22,6 +22,7 @@ from mud.store.guarded_database import GuardedDatabase, SaveLost
 from mud.store.lock import lock_save
 from mud.store.migrate import MIGRATIONS, create_or_upgrade
 from mud.store.reconcile.by_scope import ReconcileOutcome, ScopeReconciler
+from mud.store.reconcile.records import ReconcileRecords
 from mud.store.reconcile.whole import reconcile_save
 from mud.store.recorder import MAX_RECORDING_BYTES, SaveRecorder
 from mud.store.records import Records
@@ -122,6 +123,7 @@ class Store:
         by_scope = ScopeReconciler(self.path, self.records.table, registry, catalog) if self.is_server else None
         recorder, outcome = self._recorder, ReconcileOutcome()
         with transaction(db):
+            ReconcileRecords(db, self.records.table).claim_for_game(str(self.path), catalog)
             if by_scope:
                 rows.write_progress(db, self.step, self.hash)
                 outcome = by_scope.adopt_content(db, loaded)

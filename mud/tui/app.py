@@ -19,6 +19,7 @@ from mud.host.local_choice import LocalChoice, daily_seed
 from mud.store.paths import LocalHero
 from mud.tui.base_app import BaseApp
 from mud.tui.key_events import key_name
+from mud.view.screen.drawing.banner import Banner
 
 if TYPE_CHECKING:
     from mud.content.catalog import Catalog
@@ -46,8 +47,12 @@ class GloamdeepApp(BaseApp):
 
     COMMANDS: ClassVar[set[Any]] = set()  # No entries of Textual's own in the command palette.
 
-    def __init__(self, load_world: LoadWorld, data: Path, choice: LocalChoice, **options: Any) -> None:
+    def __init__(
+        self, load_world: LoadWorld, data: Path, choice: LocalChoice, banner: Banner | None = None, **options: Any
+    ) -> None:
+        """`banner` is shown until the world has loaded."""
         super().__init__(**options)
+        self._banner = banner or Banner()
         self.data, self.defaults, self._load_world = data, choice, load_world
         self._loading: asyncio.Task[LoadedWorld] | None = None
         self.load_error: MudError | None = None  # Why the world could not be loaded.
@@ -108,7 +113,9 @@ class GloamdeepApp(BaseApp):
         from mud.tui.title import TitleScreen  # Its widgets take a while to import, and `--name` does without.
 
         self.use_command_palette = False
-        await self.push_screen(TitleScreen(self.data, self.terminal_display, self.defaults.seed, self._on_title_choice))
+        await self.push_screen(
+            TitleScreen(self.data, self.terminal_display, self._banner, self.defaults.seed, self._on_title_choice)
+        )
         self.call_after_refresh(self.run_worker, self._load_or_exit)
 
     def _world(self) -> asyncio.Task[LoadedWorld]:
@@ -124,10 +131,19 @@ class GloamdeepApp(BaseApp):
 
     async def _load_or_exit(self) -> None:
         try:
-            await self._world()
+            catalog = (await self._world()).catalog
         except MudError as error:
             self.load_error = error
             self.exit()
+            return
+        from mud.rules.campaign import campaign
+        from mud.tui.title import TitleScreen
+
+        game = campaign(catalog)
+        self._banner = Banner(game.title, game.motto, game.logo, game.lanterns)
+        for screen in self.screen_stack:
+            if isinstance(screen, TitleScreen):
+                screen.show_banner(self._banner)
 
     async def _on_title_choice(self, picked: str | LocalHero) -> None:
         catalog = (await self._world()).catalog
@@ -183,11 +199,11 @@ class GloamdeepApp(BaseApp):
             self.exit()
 
 
-def play(load_world: LoadWorld, data: Path, choice: LocalChoice) -> Path | None:
+def play(load_world: LoadWorld, data: Path, choice: LocalChoice, banner: Banner | None = None) -> Path | None:
     """Run the app, from the title screen unless a hero is named. Return the last save that was played."""
 
     async def run() -> Path | None:
-        app = GloamdeepApp(load_world, data, choice)
+        app = GloamdeepApp(load_world, data, choice, banner)
         try:
             if choice.name:
                 await app.open_game(choice)

@@ -18,7 +18,7 @@ from mud.core.text import clean
 from mud.host.local_choice import daily_seed
 from mud.store.paths import LocalHero, living_heroes
 from mud.tui.canvas_widget import CanvasWidget
-from mud.view.screen.drawing.banner import BANNER_HEIGHT, draw_banner
+from mud.view.screen.drawing.banner import BANNER_HEIGHT, Banner, draw_banner
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.names import is_from_another_alphabet
 
@@ -33,7 +33,7 @@ def _entry(label: str, note: str, id: str) -> Option:
 
 def _describe(hero: LocalHero) -> str:
     about = hero.summary
-    where = f"depth {about['depth']}" if about.get("depth") else "in town"
+    where = f"depth {about['depth']}" if about.get("depth") else f"in {about.get('haven', 'safety')}"
     return f"{hero.name}, level {about['level']} {about.get('class')}, {where}" if "level" in about else hero.name
 
 
@@ -47,10 +47,11 @@ class TitleScreen(Screen[None]):
         Binding("ctrl+c", "app.quit"),
     ]
 
-    def __init__(self, data: Path, display: Display, seed: str | None, pick: OnPick) -> None:
+    def __init__(self, data: Path, display: Display, banner: Banner, seed: str | None, pick: OnPick) -> None:
         """`seed` is the one that the command line asked for."""
         super().__init__()
         self._heroes, self._display, self._pick = living_heroes(data), display, pick
+        self._banner = banner
         self._seed, self._daily = seed, seed == daily_seed()
 
     def compose(self) -> ComposeResult:
@@ -59,16 +60,16 @@ class TitleScreen(Screen[None]):
             yield OptionList(
                 *(_entry("Continue", _describe(hero), str(i)) for i, hero in enumerate(self._heroes)),
                 _entry(
-                    "New hero", "A fresh dungeon" if self._seed is None or self._daily else f"Seed {self._seed}", "new"
+                    "New hero", "A fresh world" if self._seed is None or self._daily else f"Seed {self._seed}", "new"
                 ),
-                _entry("Daily delve", "The same dungeon for all, today only", "daily"),
+                _entry("Daily delve", "The same world for all, today only", "daily"),
                 _entry("Scores", "The best runs so far", "scores"),
                 _entry("Quit", "", "quit"),
             )
         yield Static(HOW_TO_CHOOSE, classes="note", markup=False)
 
     def on_mount(self) -> None:
-        """If a seed was asked for, highlight a hero who is in that dungeon, or else the entry that starts one."""
+        """If a seed was asked for, highlight a hero who is in that world, or else the entry that starts one."""
         if self._seed is not None:
             within = (str(i) for i, hero in enumerate(self._heroes) if hero.summary.get("seed") == self._seed)
             entries = self.query_one(OptionList)
@@ -80,9 +81,13 @@ class TitleScreen(Screen[None]):
             advice = "Switch your keyboard to Latin letters" if is_from_another_alphabet(letter) else HOW_TO_CHOOSE
             self.query_one(".note", Static).update(Content.styled(f"{letter} does nothing. {advice}", "$warning"))
 
+    def show_banner(self, banner: Banner) -> None:
+        self._banner = banner
+        self.on_resize()
+
     def on_resize(self) -> None:
         self.query_one(CanvasWidget).show(
-            draw_banner(self.size.width, max(BANNER_HEIGHT, self.size.height // 2), self._display)
+            draw_banner(self._banner, self.size.width, max(BANNER_HEIGHT, self.size.height // 2), self._display)
         )
 
     @on(OptionList.OptionSelected)

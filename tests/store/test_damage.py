@@ -158,7 +158,7 @@ async def test_a_damaged_floor_is_set_aside_and_made_afresh_and_its_lost_packs_g
         ada = await game.join("Ada")
         await game.order("ada", Send(TOWN), EnterDelve())
         assert ada.view.place.depth == 1 and "A floor was damaged in zone/delve" in caplog.text
-        assert any("Your pack is in the square" in line for line in ada.frontend.said)
+        assert any("Your pack is where heroes begin" in line for line in ada.frontend.said)
         await game.order("ada", Send(TOWN))
         [pack] = lost_packs_here(town := zone_behind(ada.view))
         assert len(items_in(town, pack)) == 1

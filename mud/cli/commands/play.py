@@ -22,7 +22,7 @@ def command(
     kind: Annotated[str, typer.Option("--class", metavar="C", help="A new hero's class.", show_default=False)] = "",
     line: Annotated[bool, typer.Option("--line", help="Play in prose, a line at a time.")] = False,
     realtime: Annotated[bool, typer.Option("--realtime", help="The world does not wait for you.")] = False,
-    casual: Annotated[bool, typer.Option("--casual", help="A new hero wakes in the town after each death.")] = False,
+    casual: Annotated[bool, typer.Option("--casual", help="A new hero wakes somewhere safe after each death.")] = False,
     daily: Annotated[bool, typer.Option("--daily", help="Take the seed from today's date, in UTC.")] = False,
     wizard: Annotated[
         bool, typer.Option("--wizard", help="Add inspect, spawn and teleport. The run is not ranked.")
@@ -57,8 +57,9 @@ def command(
         save = console.play(*load(), data_folder(data), choice)
     else:
         from mud.tui import app
+        from mud.tui.early_banner import built_in_banner
 
-        save = app.play(load, data_folder(data), choice)
+        save = app.play(load, data_folder(data), choice, None if world else built_in_banner())
     if record and save:
         _write_recording(save, record, *load())
 

@@ -1,12 +1,13 @@
 """Help, made from the definitions of the commands that this player has."""
 
 from mud.host.player import HostCommand, Player
+from mud.rules.campaign import game_words
 from mud.view.verb import Verb
 
 FIRST_TOPICS = ("looking", "moving", "steps", "fighting")
+HAVEN_TOPIC = "town"  # It is shown under the game's own word.
 ADVICE = (
-    "To begin: down takes you into the dungeon, explore walks it for you, and attack fights what you meet.",
-    "A target is a name (rat), the second of that name (2.rat), a direction, or both (door east).",
+    "A target is a name (door), the second of that name (2.door), a direction, or both (door east).",
     "The start of a word is enough, and ; puts several commands on a line.",
     "For more: help COMMAND, or help TOPIC.",
 )
@@ -25,10 +26,13 @@ def topics(verbs: list[Verb | HostCommand]) -> dict[str, list[Verb | HostCommand
 
 
 def _help(player: Player, rest: str) -> str:
-    grouped, word = topics(player.vocabulary.verbs), rest.casefold().partition(" ")[0]
+    words, word = game_words(player.host.sim.catalog), rest.casefold().partition(" ")[0]
+    haven, grouped = words.haven.casefold().rpartition(" ")[2], dict[str, list[Verb | HostCommand]]()
+    for name, verbs in topics(player.vocabulary.verbs).items():
+        grouped.setdefault(haven if name == HAVEN_TOPIC else name, []).extend(verbs)
     if not word:
         lists = [f"{name.capitalize()}: {', '.join(verb.name for verb in verbs)}." for name, verbs in grouped.items()]
-        return "\n".join([*lists, *ADVICE])
+        return "\n".join([*lists, words.advice, *ADVICE])
     if word not in grouped:
         return describe(player.vocabulary.find(word))
     namesakes = [verb for verb in player.vocabulary.verbs if verb.name == word and verb.topic != word]

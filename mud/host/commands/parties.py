@@ -117,7 +117,7 @@ VERBS = (
     _company_command("join", "NAME", "Accept an invitation.", _join),
     _company_command("party", "[leave]", "See your party, or leave it.", _party, urgent=True),
     _company_command(
-        "delve", "[new | SEED]", "Go into a private, turn-based dungeon: your party's, or your own.", _delve
+        "delve", "[new | SEED]", "Go into a private, turn-based copy of the game: your party's, or your own.", _delve
     ),
     _company_command(
         "pace", "live | turns", "Choose a delve's pace. Live time needs everyone in it to ask.", _pace, urgent=True

@@ -11,6 +11,7 @@ from mud.grid.geometry import squared_distance
 from mud.grid.sight import MAX_SIGHT
 from mud.host.player import PAUSED, Host, HostCommand, Player
 from mud.host.social.chat import chat_of, notify, on_a_server
+from mud.rules.campaign import format_money, game_words
 from mud.rules.items.identification import partial_stack_name
 from mud.rules.kinds import kind_of
 from mud.rules.multiplayer.trading import ExchangeGoods, Goods, OfferedStack, check_exchange, check_goods
@@ -64,12 +65,14 @@ def _add_to_goods(player: Player, goods: Goods, words: str) -> Goods:
     zone, hero = _locate(player)
     view = View(zone, hero, player.listed)
     count, words = split_count(words.strip())
-    if not words or (words.casefold() == "gold" and count is None):
-        raise Refusal("Name an item, or an amount of gold.")
-    if words.casefold() == "gold":
+    money = game_words(view.catalog).money
+    is_money = words.casefold() in (money.casefold(), "money")
+    if not words or (is_money and count is None):
+        raise Refusal(f"Name an item, or an amount of {money}.")
+    if is_money:
         goods = Goods(goods.lots, count or inventory_of(view).gold)
         if goods.gold > inventory_of(view).gold:
-            raise Refusal(f"You have only {inventory_of(view).gold} gold.")
+            raise Refusal(f"You have only {inventory_of(view).gold} {money}.")
     else:
         item = find_carried(view, words, why_not_spare)
         lots = [lot for lot in goods.lots if lot.item != item.id]
@@ -85,14 +88,15 @@ def _describe_goods(player: Player, goods: Goods) -> str:
     zone, hero = _locate(player)
     names = [partial_stack_name(zone, hero, lot.item, lot.count) for lot in goods.lots]
     if goods.gold:
-        names.append(f"{goods.gold} gold")
+        names.append(format_money(zone.catalog, goods.gold))
     return ", ".join(names) or "nothing"
 
 
 def _give(player: Player, rest: str) -> ExchangeGoods | GiveToThing:
     what, _, name = rest.rpartition(" to " if " to " in rest else " ")
     if not what:
-        raise Refusal("Give what to whom? As in: give 2 darts to NAME, or give 10 gold to NAME.")
+        money = format_money(player.host.sim.catalog, 10)
+        raise Refusal(f"Give what to whom? As in: give 2 ITEM to NAME, or give {money} to NAME.")
     try:
         receiver = _partner_in_sight(player, chat_of(player).find_player(name))
     except Refusal:
@@ -204,8 +208,8 @@ def _accept(player: Player, rest: str) -> VerbResult:
 _company_command = partial(HostCommand, topic="company", offered=on_a_server)
 
 VERBS = (
-    HostCommand("give", "[N] ITEM to NAME", "Give an item, or N gold, to someone in sight.", _give, topic="company"),
+    HostCommand("give", "[N] ITEM to NAME", "Give an item, or N money, to someone in sight.", _give, topic="company"),
     _company_command("trade", "[NAME | cancel]", "Begin a trade with a hero in sight, or see its terms.", _trade),
-    _company_command("offer", "[N] ITEM | N gold | nothing", "Add to your side of a trade.", _offer),
+    _company_command("offer", "[N] ITEM | N money | nothing", "Add to your side of a trade.", _offer),
     _company_command("accept", "", "Confirm a trade. It happens once you both have.", _accept),
 )

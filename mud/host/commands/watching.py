@@ -5,6 +5,7 @@ from mud.host import scores
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of, on_a_server
 from mud.host.social.hall_of_fame import HallOfFame
+from mud.rules.campaign import game_words
 from mud.view.verb import VerbResult
 
 
@@ -21,7 +22,7 @@ def _watch(player: Player, rest: str) -> str:
     if watched is player or not chat.may_watch(player, watched):
         raise Refusal(f"{watched.name} may not be watched.")
     if not here or not here[0].place.safe:
-        raise Refusal("You can watch only from the safety of the town.")
+        raise Refusal(f"You can watch only from the safety of the {game_words(player.host.sim.catalog).haven}.")
     player.viewed_key = watched.key
     return f"You watch {watched.name}. Do anything but talk and look, and you will stop."
 

@@ -9,6 +9,7 @@ from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Amount, Count, Entity
 from mud.core.events import event
 from mud.grid.geometry import STEPS
+from mud.rules.campaign import format_money
 from mud.rules.effects.base import Condition, Effect, Impact, Result
 from mud.rules.effects.motion import displace
 from mud.rules.habitat import Boss
@@ -168,11 +169,12 @@ class ChangeGold(Effect):
         if not zone.has(hero, PlayerHero) or gold(zone, hero) < -self.amount:
             return Result.FOILED
         change_gold(zone, hero, self.amount)
-        tell(zone, hero, f"You {'receive' if gain else 'pay'} {abs(self.amount)} gold.", "good" if gain else "plain")
+        money = format_money(zone.catalog, abs(self.amount))
+        tell(zone, hero, f"You {'receive' if gain else 'pay'} {money}.", "good" if gain else "plain")
         return None
 
     def describe(self, catalog: Catalog) -> str:
-        return f"{self.amount} gold" if self.amount > 0 else f"costs {-self.amount} gold"
+        return ("" if self.amount > 0 else "costs ") + format_money(catalog, abs(self.amount))
 
 
 class Identify(Effect):

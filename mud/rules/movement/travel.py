@@ -12,6 +12,7 @@ from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.rules.areas import is_descent, starting_floor
 from mud.rules.belongings import with_contents
+from mud.rules.campaign import game_words
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import part_of
@@ -20,8 +21,6 @@ from mud.rules.reports import tell
 from mud.rules.space import BEFORE_LEAVING, Position, Solid, Spot, nearest_free, place
 from mud.rules.turns import Occupied, SkippingTurns
 from mud.rules.zone import Address, Place, Zone
-
-LIVE_NOTICE = "This is the common dungeon, in live time. For your own, turn by turn, type delve in town."
 
 FOLLOWERS: Hook[Callable[[Zone, Entity], Iterable[Entity]]] = Hook("who goes with a hero who takes the stairs")
 IS_QUEST_TARGET: Hook[Callable[[Zone, Entity], bool]] = Hook("whether a hero has come to this floor for this monster")
@@ -128,7 +127,7 @@ def describe_place(place: Place) -> str:
 def _announce(zone: Zone, arrived: Arrived) -> None:
     tell(zone, arrived.entity, f"You are in {describe_place(zone.place)}.")
     if zone.place.is_common and zone.place.address.floor == 1 and is_descent(zone.catalog, zone.place.address.area):
-        tell(zone, arrived.entity, LIVE_NOTICE, "faint")
+        tell(zone, arrived.entity, game_words(zone.catalog).live_notice, "faint")
 
 
 def register(registry: Registry) -> None:

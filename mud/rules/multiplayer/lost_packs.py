@@ -14,6 +14,7 @@ from mud.core.ticks import TICKS_PER_SECOND
 from mud.grid.geometry import Cell
 from mud.rules.areas import floor_of, locate_floor
 from mud.rules.belongings import Held, destroy
+from mud.rules.campaign import format_money, game_words
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.items.equipment import Worn
 from mud.rules.items.handling import remove_from_pack
@@ -83,7 +84,8 @@ def _leave_pack(zone: Zone, ended: RunEnded) -> None:
     room = max(0, MAX_LOST_STACKS - len(items_in(zone, pack)))
     for item in loose[:room]:
         zone.set(remove_from_pack(zone, item), Held(pack))
-    fee = f" They take {coins // 4} gold for their trouble." if coins // 4 else ""
+    price = game_words(zone.catalog).rescue_fee.replace("{fee}", format_money(zone.catalog, coins // 4))
+    fee = f" {price}" if coins // 4 else ""
     where = f"at {cell[0]},{cell[1]} {locate_floor(zone.catalog, floor_of(zone))}"
     tell(zone, hero, f"Your pack lies where you fell, {where}.{fee}", "warning")
     if loose[room:]:

@@ -7,6 +7,7 @@ from pydantic import Field
 from mud.core.component import Count, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.registry import Registry
+from mud.rules.campaign import format_money
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import item_name
@@ -48,7 +49,7 @@ def check_goods(zone: Zone, hero: Entity, goods: Goods) -> None:
     """Raise `Refusal` unless the hero has all these goods, and may part with them."""
     name = zone.need(hero, Identity).name
     if gold(zone, hero) < goods.gold:
-        raise Refusal(f"{name} does not have {goods.gold} gold.")
+        raise Refusal(f"{name} does not have {format_money(zone.catalog, goods.gold)}.")
     if len({lot.item for lot in goods.lots}) < len(goods.lots):
         raise Refusal("The same thing is offered twice.")
     for lot in goods.lots:
@@ -94,7 +95,7 @@ def _exchange(zone: Zone, hero: Entity, deal: ExchangeGoods) -> None:
     lifted = [[remove_from_pack(zone, lot.item, lot.count) for lot in going.lots] for _, _, going, _ in ways]
     for (giver, taker, going, _), items in zip(ways, lifted, strict=True):
         if items or going.gold:
-            coins = [f"{going.gold} gold"] if going.gold else []
+            coins = [format_money(zone.catalog, going.gold)] if going.gold else []
             given, taken = (
                 ", ".join([*(item_name(zone, who, item) for item in items), *coins]) for who in (giver, taker)
             )

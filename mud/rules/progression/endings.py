@@ -6,14 +6,17 @@ Death is final in a local game. On a server, and in a casual game, the hero wake
 from dataclasses import replace
 from typing import Literal
 
+from mud.content.catalog import Catalog
+from mud.content.model import Name
 from mud.core.component import Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.rules.areas import Floor, floor_of, floors_of, is_descent
-from mud.rules.campaign import campaign
+from mud.rules.campaign import campaign, game_words
 from mud.rules.combat.health import Died, alive, revive
 from mud.rules.combat.hurtbox import protect
+from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.statuses import cleanse
 from mud.rules.habitat import Boss, bosses_at
 from mud.rules.heroes import PlayerHero
@@ -90,12 +93,34 @@ def has_reached(zone: Zone, hero: Entity, floor: Floor) -> bool:
     return entered_areas(zone, hero).get(floor.area.id, 0) >= floor.number
 
 
-def _is_last_boss(zone: Zone, boss: Boss) -> bool:
-    """Return whether a boss is of the main descent, and no other of it lies deeper."""
-    floors = [
-        floor for floor in floors_of(zone.catalog, campaign(zone.catalog).descent) if bosses_at(zone.catalog, floor)
-    ]
-    return [boss.floor(zone.catalog)] == floors[-1:]
+def final_bosses(catalog: Catalog) -> tuple[str, ...]:
+    """Return the bosses whose fall wins the game: those that it names, or else the main descent's deepest."""
+    game = campaign(catalog)
+    if game.final_bosses is not None:
+        return game.final_bosses
+    by_floor = (bosses_at(catalog, floor) for floor in reversed(floors_of(catalog, game.descent)))
+    return tuple(boss.id for boss in next(filter(None, by_floor), ()))
+
+
+def _win(zone: Zone, hero: Entity, deed: str) -> None:
+    tell(zone, hero, game_words(zone.catalog).victory, "good")
+    _end_run(zone, hero, "won", deed, final=not zone.place.shared)
+
+
+class Win(Effect):
+    """An effect that wins the game for a hero, once. It does nothing to anyone else."""
+
+    key = "win"
+    deed: Name = "won"
+    """What the hero did, as in "Ada the warden DEED in the crypt"."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        hero = impact.target
+        if zone.has(hero, PlayerHero) and alive(zone, hero) and not zone.has(hero, Ending):
+            _win(zone, hero, self.deed)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "wins the game"
 
 
 def _end_run(zone: Zone, hero: Entity, outcome: Literal["died", "won"], cause: str, *, final: bool) -> None:
@@ -122,14 +147,13 @@ def _on_death(zone: Zone, death: Died) -> None:
     for hero in credited_heroes(zone, death):
         feats = zone.need(hero, Feats)
         zone.set(hero, feats := replace(feats, kills=feats.kills + 1))
-        if (boss := kind.part(Boss)) and kind.id not in feats.bosses:
+        if kind.part(Boss) and kind.id not in feats.bosses:
             zone.set(hero, replace(feats, bosses=(*feats.bosses, kind.id)))
-            if not _is_last_boss(zone, boss):
+            if kind.id not in final_bosses(zone.catalog):
                 if way_at(zone, zone.place.goal):
                     tell(zone, hero, "The way down is open.", "good")
             elif alive(zone, hero):
-                tell(zone, hero, "Far above, one after another, the lamps catch. You have won.", "good")
-                _end_run(zone, hero, "won", f"brought down {definite_name(kind)}", final=not zone.place.shared)
+                _win(zone, hero, f"brought down {definite_name(kind)}")
 
 
 def _has_beaten(zone: Zone, victim: Entity, hero: Entity) -> bool:
@@ -150,7 +174,7 @@ def _on_hero_death(zone: Zone, death: Died) -> None:
         cleanse(zone, hero)
         revive(zone, hero)
         protect(zone, hero, ACTION)
-        tell(zone, hero, "The lamplighters find you, and carry you up.", "warning")
+        tell(zone, hero, game_words(zone.catalog).rescued, "warning")
         depart(zone, hero, waking_place(zone, hero))
 
 
@@ -175,6 +199,7 @@ def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(Feats, Ending)
+    registry.strategy(Effect, Win)
     registry.hook(INIT_ENTITY, _init_hero)
     registry.hook(REQUIRED_OF_HEROES, Feats)
     registry.hook(WITHHOLDS_REWARD, _has_beaten)

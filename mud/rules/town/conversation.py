@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mud.core.component import Command, Count, Entity, Word, command, component
 from mud.core.errors import Refusal
+from mud.rules.campaign import format_money
 from mud.rules.effects.base import affect, all_hold
 from mud.rules.effects.placeholders import fill_placeholders
 from mud.rules.heroes import PlayerHero
@@ -107,7 +108,8 @@ def greet(zone: Zone, used: Interacted) -> None:
 
 
 def why_not_afford(zone: Zone, hero: Entity, cost: int) -> str | None:
-    return f"That costs {cost} gold, and you have {gold(zone, hero)}." if gold(zone, hero) < cost else None
+    have = gold(zone, hero)
+    return f"That costs {format_money(zone.catalog, cost)}, and you have {have}." if have < cost else None
 
 
 def choose_reply(zone: Zone, hero: Entity, command: ChooseReply) -> None:
@@ -119,7 +121,7 @@ def choose_reply(zone: Zone, hero: Entity, command: ChooseReply) -> None:
         raise Refusal(reason)
     if reply.cost:
         change_gold(zone, hero, -reply.cost)
-        tell(zone, hero, f"You pay {reply.cost} gold.")
+        tell(zone, hero, f"You pay {format_money(zone.catalog, reply.cost)}.")
     zone.remove(hero, Talking)
     affect(zone, reply.effects, maker_of(zone, hero), hero, thing=talk.person)
     if reply.to:

@@ -10,7 +10,7 @@ from mud.content.model import Fault
 from mud.core.component import NOBODY, Entity, component
 from mud.rules.areas import Depth, find_floor, floor_name_faults
 from mud.rules.belongings import Held, contents
-from mud.rules.campaign import AreaId
+from mud.rules.campaign import AreaId, game_words
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Stash
@@ -73,7 +73,7 @@ class GoHome(Effect):
             depart(zone, hero, home(zone.catalog))
 
     def describe(self, catalog: Catalog) -> str:
-        return "takes you to the town, from where the cage lowers you back to the same spot"
+        return game_words(catalog).going_home
 
 
 class GoBack(Effect):

@@ -10,6 +10,7 @@ from mud.content.model import Fault, Model
 from mud.core.component import Command, Count, Entity, Percent, Word, command
 from mud.core.errors import Refusal
 from mud.rules.belongings import destroy
+from mud.rules.campaign import format_money
 from mud.rules.effects.base import Condition, Effect, Impact, all_hold
 from mud.rules.items.equipment import Worn, require_carried
 from mud.rules.items.handling import PACK_FULL, remove_from_pack, within_reach
@@ -151,7 +152,8 @@ def buy(zone: Zone, hero: Entity, command: Buy) -> None:
     change_gold(zone, hero, -cost)
     identify_silently(zone, hero, kind)
     item = create_item(zone, kind.id, command.count)
-    tell(zone, hero, f"You buy {item_name(zone, hero, item)} for {cost} gold, and have {gold(zone, hero)} left.")
+    money = format_money(zone.catalog, cost)
+    tell(zone, hero, f"You buy {item_name(zone, hero, item)} for {money}, and have {gold(zone, hero)} left.")
     stow(zone, item, hero)
 
 
@@ -163,7 +165,8 @@ def sell(zone: Zone, hero: Entity, command: Sell) -> None:
     item = remove_from_pack(zone, command.item, command.count)
     paid = selling_price(zone, hero, command.keeper, item) * zone.need(item, Stack).count
     change_gold(zone, hero, paid)
-    tell(zone, hero, f"You sell {item_name(zone, hero, item)} for {paid} gold, and have {gold(zone, hero)}.")
+    money = format_money(zone.catalog, paid)
+    tell(zone, hero, f"You sell {item_name(zone, hero, item)} for {money}, and have {gold(zone, hero)}.")
     identify(zone, hero, kind_of_item(zone, item))
     destroy(zone, item)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mud.host.loop import TICK_SECONDS, GameLoop
 from mud.link.values import ConnectionEvent
+from mud.rules.campaign import campaign
 from mud.server.settings import Settings
 from mud.sim.simulation import Step
 
@@ -26,6 +27,11 @@ class ServerStatus:
         self.loop, self.host = loop, loop.host
         self._settings = settings
         self.host.after_step.append(self._count_faults)
+
+    @property
+    def name(self) -> str:
+        """What the server calls itself."""
+        return self._settings.name or campaign(self.host.sim.catalog).title
 
     @property
     def open_connections(self) -> int:
@@ -52,12 +58,12 @@ class ServerStatus:
     def mssp_variables(self) -> dict[str, str]:
         """Return what MSSP, the protocol of MUD listings, is to say of this server."""
         variables = {
-            "NAME": self._settings.name,
+            "NAME": self.name,
             "PLAYERS": len(self.host.players),
             "UPTIME": int(self.started),
             "CODEBASE": "Gloamdeep",
             "FAMILY": "Custom",
-            "GENRE": "Fantasy",
+            "GENRE": campaign(self.host.sim.catalog).genre,
             "GAMEPLAY": "Hack and Slash",
             "LANGUAGE": "English",
             "CONTACT": self._settings.contact,

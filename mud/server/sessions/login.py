@@ -55,8 +55,8 @@ class LoginDialogue:
         """Return the login, or None if the person quits. With an `account`, ask only what a new hero needs."""
         if account:
             return await self._finish(account, guided=True)
-        settings = self._services.settings
-        self._prompter.say("", f"Welcome to {settings.name}.", *settings.welcome.splitlines(), "", *LOGIN_HELP)
+        settings, name = self._services.settings, self._services.status.name
+        self._prompter.say("", f"Welcome to {name}.", *settings.welcome.splitlines(), "", *LOGIN_HELP)
         while (line := await self._prompter.ask("Name> ")).casefold().split()[:1] not in (["quit"], ["exit"]):
             try:
                 if login := await self._handle(line):

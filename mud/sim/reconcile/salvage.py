@@ -12,6 +12,7 @@ from typing import Protocol
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.core.entities import COUNTER_BITS
+from mud.rules.campaign import game_words
 from mud.rules.save_hooks import SavedEntity
 from mud.rules.space import Position
 from mud.rules.zone import COMMON_WORLD, WORLD_ID, Place
@@ -112,13 +113,14 @@ class Salvage:
     def _take_scope(self, bad: BadRow) -> None:
         """Set a zone aside, but for its heroes and their lost packs, which go to the town."""
         game = self._game
+        haven = game_words(self._catalog).haven
         self._notices.add("", "", f"A floor was damaged {bad.fault}. It is kept aside, and will be made afresh.")
         for id in self._heroes():
             if (hero := game.entities[id]).scope == bad.scope:
                 set_aside.log_out(game, self._catalog, hero, key := self._hero_keys[id])
                 self._notices.add(
                     key,
-                    "The floor that you were on was damaged in the save, so you are back in the town.",
+                    f"The floor that you were on was damaged in the save, so you are back in the {haven}.",
                     f"This hero was moved from {bad.scope} to the town.",
                 )
         holders = game.holdings()
@@ -140,7 +142,7 @@ class Salvage:
             game.move(saved, self._town, shift)
         self._notices.add(
             self._key_of(owner),
-            "The floor on which you fell was damaged in the save, and is made afresh. Your pack is in the square.",
+            "The floor on which you fell was damaged in the save, and is made afresh. Your pack is where heroes begin.",
             "This hero's lost pack was moved to the town.",
         )
 

@@ -16,6 +16,7 @@ from mud.content.catalog import Catalog
 from mud.core.component import Entity
 from mud.sim.reconcile.history import BySectionAndId, ContentHistory
 from mud.sim.reconcile.notices import ReconcileNotice
+from mud.sim.reconcile.other_games import game_mark, other_game_error
 from mud.sim.reconcile.set_aside import SetAside, SetAsideEntity, parse_set_aside
 from mud.store.database import format_version
 from mud.store.records import DamagedRecord, RecordTable, as_json
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 # The sections.
 SET_ASIDE = "kept"  # By eight digits, in the order of setting aside.
 NOTICES = "notices"  # What a hero has not yet been told, by its key. A local game's are under "".
-CONTENT = "content"  # The seal, the generation, and each field of the ContentHistory.
+CONTENT = "content"  # The game, the seal, the generation, and each field of the ContentHistory.
 GENERATIONS = "reconciled"  # By scope: the generation in which it was last reconciled, if not the first.
 
 MAX_NOTICES = 20
@@ -69,6 +70,17 @@ class ReconcileRecords:
 
     def put(self, section: str, key: str, value: object) -> None:
         self._table.put(self._db, section, key, value)
+
+    def claim_for_game(self, save: str, catalog: Catalog) -> None:
+        """Note which game a new save is of, or raise `MudError` if it has been played as another."""
+        mark = game_mark(catalog)
+        with suppress(DamagedRecord):  # Then it is noted afresh.
+            noted = self._table.get(self._db, CONTENT, "game", _adapter(str | None).validate_python)
+            if noted == mark:
+                return
+            if self._db.execute("SELECT 1 FROM components").fetchone():
+                raise other_game_error(save, noted, catalog)
+        self.put(CONTENT, "game", mark)
 
     def is_sealed(self, catalog: Catalog) -> bool:
         """Return whether the save last met this very content, and nothing that is set aside has changed since."""

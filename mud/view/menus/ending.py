@@ -1,5 +1,6 @@
 """The page that is shown when a hero dies or wins."""
 
+from mud.rules.campaign import game_words
 from mud.view.descriptions.character import character_sheet
 from mud.view.descriptions.epitaph import headline
 from mud.view.knowledge.character import ending_of
@@ -15,4 +16,5 @@ def ending_menu(view: View) -> Menu | None:
         return None
     won = ending.outcome == "won"
     text = (Message(headline(ending), "good" if won else "bad"), Message(f"Score: {ending.score}."), Message(""))
-    return Menu("The lamps are lit" if won else "Your light is out", text=(*text, *character_sheet(view)))
+    words = game_words(view.catalog)
+    return Menu(words.won if won else words.died, text=(*text, *character_sheet(view)))

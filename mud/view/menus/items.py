@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from mud.core.component import Entity
+from mud.rules.campaign import format_money
 from mud.rules.items.equipment import Equip, Improve, Slot, Unequip
 from mud.rules.items.handling import Drop, Get, Put
 from mud.rules.items.identification import Guise
@@ -71,7 +72,7 @@ def inventory_menu(view: View) -> Menu:
     if carried.improvements:
         waiting = f"{carried.improvements} waiting"
         choices.append(Choice("improve an item", ShowMenu(improve_menu), "+", waiting, group="Also"))
-    summary = f"{len(carried.items)} of {carried.capacity} places filled. {carried.gold} gold."
+    summary = f"{len(carried.items)} of {carried.capacity} places filled. {format_money(view.catalog, carried.gold)}."
     return Menu("Inventory", with_added_rows(view, "inventory", view.hero, choices), (Message(summary, "faint"),))
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from mud.core.component import Entity
+from mud.rules.campaign import format_money, game_words
 from mud.rules.effects.base import describe_effects
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interact
@@ -50,7 +51,7 @@ def dialogue_menu(view: View) -> Menu | None:
     if talk.has_more:
         choices.append(Choice("Is there work for me?", Interact(talk.person), note="quest"))
     for index, reply in talk.replies.items():
-        note = f"{reply.cost} gold" if reply.cost else ""
+        note = format_money(view.catalog, reply.cost) if reply.cost else ""
         refusal = town.why_not_affordable(view, reply.cost)
         choices.append(Choice(reply.text, ChooseReply(talk.node, index), note=note, refusal=refusal))
     choices.append(Choice("Goodbye.", EndConversation()))
@@ -67,7 +68,7 @@ def shop_menu(keeper: Entity, view: View) -> Menu | None:
         Choice(
             ware.kind.name,
             Buy(keeper, ware.kind.id),
-            note=f"{ware.price} gold",
+            note=format_money(view.catalog, ware.price),
             detail=tuple(kind_facts(view, ware.kind)),
             glyph=ware.kind.glyph,
             colour=ware.kind.colour,
@@ -91,7 +92,7 @@ def selling_menu(keeper: Entity, view: View) -> Menu | None:
     choices = tuple(
         replace(
             item_choice(view, bid.item, Sell(keeper, bid.item.id)),
-            note=f"{bid.price} gold each" if bid.item.count > 1 else f"{bid.price} gold",
+            note=format_money(view.catalog, bid.price) + (" each" if bid.item.count > 1 else ""),
             refusal=bid.refusal,
             keeps_open=True,
         )
@@ -103,7 +104,8 @@ def selling_menu(keeper: Entity, view: View) -> Menu | None:
 def quests_menu(view: View) -> Menu:
     """List the quests that the hero has taken, and say who has more to offer."""
     givers = sorted({view.catalog.get(Kind, quest.giver).name for quest in town.quests_on_offer(view)})
-    text = f"In the town, there is work to be had from {', '.join(givers)}." if givers else "No one has more to ask."
+    work = f"In the {game_words(view.catalog).haven}, there is work to be had from {', '.join(givers)}."
+    text = work if givers else "No one has more to ask."
     choices = tuple(_quest_choice(view, taken) for taken in town.quests_taken(view))
     return Menu("Quests", choices, (Message(text, "faint"),))
 
@@ -132,4 +134,4 @@ def _quest_terms(view: View, quest: Quest) -> list[Message]:
 
 
 def _gold_line(view: View) -> Message:
-    return Message(f"You have {view.gold} gold.", "faint")
+    return Message(f"You have {format_money(view.catalog, view.gold)}.", "faint")

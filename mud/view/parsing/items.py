@@ -79,7 +79,7 @@ def _by_number_or_letter(view: View, words: str, among: Sequence[Found]) -> Foun
     """Return the candidate with this number in the last list, or this letter in the pack. Return None for a name."""
     typed = words.casefold()
     if typed in ("", "all"):
-        raise Refusal("All of what? Name the item too, as in: all darts" if typed else "Name the item first.")
+        raise Refusal("All of what? Name the item too, as in: all ITEM" if typed else "Name the item first.")
     if row := listed_row(view, typed):
         if found := next((each for each in among if each.id == row.subject), None):
             return found

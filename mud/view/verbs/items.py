@@ -132,7 +132,7 @@ def _put(view: View, rest: str) -> VerbResult:
         return view.approach(thing.cell, Interact(thing.id))
     what, where = split_at(rest, "in", "into")
     if not what or not where:
-        raise Refusal("Put what in what? For example: put dagger in satchel")
+        raise Refusal("Put what in what? Type: put ITEM in CONTAINER")
     count, words = split_count(what)
     container = _find_container(view, where)
 
@@ -153,6 +153,12 @@ VERBS = (
     Verb("get", "[all | ITEM] [from CONTAINER]", "Pick up what is here, or fetch it.", _get, ("g", "take"), "items"),
     Verb("drop", "[COUNT] ITEM", "Put something down.", _drop, topic="items"),
     Verb("put", "[COUNT] ITEM in CONTAINER", "Put something in a bag or a chest.", _put, topic="items"),
-    Verb("known", "", "List the potions and scrolls.", lambda view, rest: ShowMenu(known_items_menu), topic="items"),
+    Verb(
+        "known",
+        "",
+        "List what has to be identified.",
+        lambda view, rest: ShowMenu(known_items_menu),
+        topic="items",
+    ),
     Verb("autopickup", "[on | off]", "Pick up all but gear as you walk, or not.", _auto_pickup, topic="items"),
 )

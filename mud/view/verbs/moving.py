@@ -14,6 +14,7 @@ from mud.rules.activities.resting import Rest
 from mud.rules.activities.running import Run
 from mud.rules.activities.travelling import SeekStairs, Travel
 from mud.rules.areas import floor_at
+from mud.rules.campaign import game_words
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Close, Move, Open
 from mud.rules.movement.ways import GoThrough
@@ -100,7 +101,7 @@ def _go_to(view: View, words: str, *, sure: bool) -> Command:
 
 def _pick_place(view: View, words: str, places: list[NamedPlace]) -> NamedPlace:
     towns = (place for place in places if (floor := floor_at(view.catalog, place.address)) and floor.area.is_safe)
-    if words in ("town", "the town") and (town := next(towns, None)):
+    if words.removeprefix("the ") == game_words(view.catalog).haven.casefold() and (town := next(towns, None)):
         return town
     if not any(letter.isalpha() for letter in words):  # A bare number is a row of a list, and never a depth.
         raise Refusal("That is not the name of a place.")

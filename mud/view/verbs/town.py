@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from mud.core.errors import Refusal
+from mud.rules.campaign import game_words
 from mud.rules.items.handling import Put
 from mud.rules.items.stacks import MAX_STACK
 from mud.rules.movement.interact import Interact
@@ -74,7 +75,7 @@ def _sell(view: View, rest: str) -> VerbResult:
 def _stash(view: View, rest: str) -> VerbResult:
     lockers = next(iter(town.lockers(view)), None)
     if lockers is None:
-        raise Refusal("Your stash is in the town.")
+        raise Refusal(f"Your stash is in the {game_words(view.catalog).haven}.")
     if not rest:
         return view.approach(lockers.cell, Interact(lockers.id))
     count, words = split_count(rest)

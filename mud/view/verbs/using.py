@@ -159,13 +159,13 @@ _newer_verb = partial(_verb, since=(0, 1, 1))
 
 VERBS = (
     _verb("use", "ITEM | THING", "Do the obvious thing with an item, or walk up to a thing and use it.", _use),
-    _newer_verb("drink", "ITEM", "Drink a potion.", partial(_use_by_verb, "drink"), ("quaff",)),
-    _newer_verb("read", "ITEM", "Read a scroll.", partial(_use_by_verb, "read")),
-    _newer_verb("light", "ITEM", "Light a taper.", partial(_use_by_verb, "light")),
-    _newer_verb("pull", "THING", "Walk up to a lever or a winch, and work it.", partial(_use_by_verb, "pull")),
+    _newer_verb("drink", "ITEM", "Drink something.", partial(_use_by_verb, "drink"), ("quaff",)),
+    _newer_verb("read", "ITEM", "Read something.", partial(_use_by_verb, "read")),
+    _newer_verb("light", "ITEM", "Light something.", partial(_use_by_verb, "light")),
+    _newer_verb("pull", "THING", "Walk up to a lever or the like, and work it.", partial(_use_by_verb, "pull")),
     _verb("equip", "ITEM", "Wield or wear something.", equip),
     _newer_verb("wield", "ITEM", "Take up a weapon.", partial(equip, verb="wield")),
-    _newer_verb("wear", "ITEM", "Put on armour, headgear or a ring.", partial(equip, verb="wear")),
+    _newer_verb("wear", "ITEM", "Put on something that is worn.", partial(equip, verb="wear")),
     _verb("unequip", "ITEM", "Put a weapon away, or take something off.", unequip, ("remove",)),
     _verb("throw", "ITEM [at TARGET]", "Throw something, at the nearest foe unless told.", _throw),
     _verb("improve", "[ITEM]", "Give an improvement that you have earned to an item.", _improve),

@@ -1,8 +1,9 @@
-"""The page shown when a run ends: a row of the town's lamps, lit for a win and dark for a death, above the score."""
+"""The page shown when a run ends: the score, under any lanterns, which are lit for a win and dark for a death."""
 
 from functools import lru_cache
 from math import hypot
 
+from mud.rules.campaign import campaign
 from mud.view.display.canvas import style
 from mud.view.knowledge.character import ending_of, progress
 from mud.view.menus.character import character_menu
@@ -38,11 +39,12 @@ class EndingPage(MenuMode):
 
     def __init__(self, screen: ScreenContext) -> None:
         super().__init__(screen, ShowMenu(_ending_menu))
-        self._won = False
+        self._won = self._lanterns = False
 
     def refresh(self, view: View) -> bool:
         ending = ending_of(view)
         self._won = ending is not None and ending.outcome == "won"
+        self._lanterns = campaign(view.catalog).lanterns
         return super().refresh(view)
 
     def wanted_width(self) -> int:
@@ -54,7 +56,7 @@ class EndingPage(MenuMode):
             for message in self.menu.text
             for text in wrap(message.text, min(width, PAGE_WIDTH - LAMP_SPACING))
         ]
-        if self.screen.canvas.height < MIN_HEIGHT_FOR_LAMPS:
+        if not self._lanterns or self.screen.canvas.height < MIN_HEIGHT_FOR_LAMPS:
             return [(), *words]
         return [*_lamps(width, self._won, self.screen.display), (), *words]
 

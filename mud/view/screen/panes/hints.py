@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from mud.core.ticks import ACTION
 from mud.rules.activities.caution import is_health_low
+from mud.rules.campaign import campaign, game_words
 from mud.view.knowledge.character import progress
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.view import View
@@ -32,13 +34,12 @@ def _knows_stairs(view: View) -> bool:
     return bool(view.remembered_cells(lambda tile: tile.stairs == "down"))
 
 
+@lru_cache(maxsize=8)
+def _welcome(text: str) -> Hint:
+    return Hint("welcome", f"Welcome. {text}", lambda view: True, short=text)
+
+
 IN_TOWN = (
-    Hint(
-        "welcome",
-        "Welcome. Arrows move you, {down} heads for the dungeon, {help} lists the keys.",
-        lambda view: True,
-        short="Arrows move you, {down} heads for the dungeon, {help} lists the keys.",
-    ),
     Hint(
         "people",
         "Walk into someone to talk. The panel marks those who have work for you.",
@@ -50,7 +51,7 @@ BELOW = (
     Hint("blow", "A heavy blow will land on the marked cells. Step off them!", _on_marked_cell, urgent=True),
     Hint(
         "low",
-        "You are close to death. Drink something ({use}), or get away.",
+        "You are close to death. Heal yourself ({use}), or get away.",
         lambda view: is_health_low(view.health),
         urgent=True,
     ),
@@ -108,7 +109,9 @@ class Hints:
         if self._last_checked == (view.place, turn):
             return False
         self._last_checked = view.place, turn
-        hints = IN_TOWN if view.place.safe else BELOW
+        hints: tuple[Hint, ...] = IN_TOWN if view.place.safe else BELOW
+        if view.place.safe or view.place.address.area == campaign(view.catalog).start:
+            hints = (_welcome(game_words(view.catalog).first_hint), *hints)
         if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
             self.showing = None
         for hint in hints:

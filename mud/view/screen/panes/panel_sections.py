@@ -9,6 +9,7 @@ from mud.core.component import Entity
 from mud.core.ticks import turns
 from mud.grid.geometry import Cell
 from mud.rules.activities.caution import is_health_low
+from mud.rules.campaign import format_money, game_words
 from mud.view.descriptions.character import describe_cost
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge.character import progress
@@ -30,7 +31,8 @@ MAX_WARNINGS = 3
 def heading(view: View, width: int, display: Display) -> list[TextLine]:
     place = view.place
     kind = view.kind.name if text_width(view.name + view.kind.name) < width else ""
-    depth = f"Depth {place.depth}" if place.depth else "Town" if view.floor.area.section == "town" else ""
+    haven = capital(game_words(view.catalog).haven) if view.floor.area.section == "town" else ""
+    depth = f"Depth {place.depth}" if place.depth else haven
     name = capital(place.name if text_width(place.name + depth) < width else place.name.removeprefix("the "))
     return [
         justify(((view.name, text_style(LAMP, bold=True)),), ((kind, text_style(FAINT)),), width),
@@ -60,7 +62,7 @@ def growth(view: View, width: int, display: Display) -> list[TextLine]:
     lines = [_meter(f"Level {now.level}", now.experience.current, now.experience.maximum, GROWTH, width, display)]
     if now.skill_points:
         lines.append(((f" Skill points: {now.skill_points}", text_style(GOOD)),))
-    vigour, gold = f" Vigour {view.vigour}", f"{view.gold} gold "
+    vigour, gold = f" Vigour {view.vigour}", f"{format_money(view.catalog, view.gold)} "
     if len(vigour + gold) >= width:
         gold = f"${view.gold} "
     return [*lines, justify(((vigour, faint),), ((gold, faint),), width)]
