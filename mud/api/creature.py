@@ -14,6 +14,7 @@ from mud.host.player import Player
 from mud.rules.abilities.energy import Energy
 from mud.rules.areas import floor_of
 from mud.rules.combat.health import Health, alive
+from mud.rules.effects.flags import flags_of
 from mud.rules.effects.statuses import active_statuses
 from mud.rules.items.effects import all_carried, count_carried
 from mud.rules.items.stacks import gold, kind_of_item
@@ -163,6 +164,11 @@ class Hero(Creature):
         """The stage of each quest that it has taken, by id: "under way", "finished", or "done" once handed in."""
         zone = self._current_zone()
         return {quest.id: quest_stage(zone, self._id, quest) for quest, _ in journal(zone, self._id)}
+
+    @property
+    def flags(self) -> dict[str, int]:
+        """Its flags and counters that are not 0, by name. A flag that is set is 1."""
+        return flags_of(self._current_zone(), self._id)
 
     @property
     def gold(self) -> int:

@@ -23,6 +23,7 @@ from mud.host.local_choice import checked_name, checked_seed
 from mud.host.replay.export import export
 from mud.rules.abilities.definition import Ability
 from mud.rules.areas import floor_at, floor_of
+from mud.rules.effects.flags import Flags
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, kind_of
 from mud.rules.movement.travel import home
@@ -30,7 +31,7 @@ from mud.rules.progression.experience import MAX_LEVEL, experience_for_level
 from mud.rules.progression.skills import Learn, Skill
 from mud.rules.space import Moved, Position
 from mud.rules.turns import Ready
-from mud.rules.zone import COMMON_WORLD
+from mud.rules.zone import COMMON_WORLD, WORLD_ID
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, class_named
 from mud.sim.features import load_world
@@ -160,6 +161,11 @@ class Game:
     @property
     def steps(self) -> int:
         return self._harness.sim.steps
+
+    @property
+    def flags(self) -> dict[str, int]:
+        """The world's flags and counters that are not 0, by name. A flag that is set is 1."""
+        return dict((self._harness.sim.roster.entities.get(WORLD_ID, Flags) or Flags()).values)
 
     def hash(self) -> str:
         """Return the hash of the whole state."""

@@ -7,7 +7,7 @@ from mud.content.catalog import Catalog
 from mud.content.loader import locate_findings
 from mud.content.problems import Problem
 from mud.core.registry import Registry
-from mud.lint import contexts, parts, places, sources, wiring
+from mud.lint import contexts, parts, places, scripts, sources, wiring
 from mud.lint.reach import proofs
 from mud.lint.sites import Sites
 from mud.sim.features import with_built_in_pack
@@ -20,6 +20,8 @@ MISPLACED = (
     places.homeless_content,
     places.unused_regions,
     places.faulty_drawings,
+    scripts.dead_scripts,
+    scripts.broken_rounds,
 )
 # What waits for something that no pack provides.
 UNPROVIDED = (
@@ -27,7 +29,7 @@ UNPROVIDED = (
     sources.missing_tags,
     sources.missing_statuses,
     sources.missing_items,
-    sources.missing_flags,
+    scripts.missing_flags,
     proofs.closed_ways,
     proofs.dead_ends,
 )
@@ -38,7 +40,7 @@ def find_dead_content(
 ) -> list[Problem]:
     """Return the dead content of the catalog that was loaded from `packs`, by file and line.
 
-    A plugin's code might give any tag, status, item or wire, or move a hero, so `with_plugins` those are left out.
+    A plugin's code might give any tag, status, item, flag or wire, or move a hero. `with_plugins` leaves those out.
     """
     sites, checks = Sites(catalog), MISPLACED if with_plugins else MISPLACED + UNPROVIDED
     return locate_findings(registry, with_built_in_pack(packs), (each for check in checks for each in check(sites)))

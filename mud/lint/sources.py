@@ -8,7 +8,6 @@ from mud.lint.sites import Site, Sites
 from mud.lint.wiring import is_drawn, kinds_for
 from mud.rules.drawings import LegendEntry
 from mud.rules.effects.common import TagEffect, Tagged
-from mud.rules.effects.flags import FlagReader, FlagWriter
 from mud.rules.effects.motion import Summon
 from mud.rules.effects.statuses import GiveStatus, HasStatus, Status
 from mud.rules.habitat import FoundPart, TownPart
@@ -96,15 +95,3 @@ def missing_items(sites: Sites) -> Iterator[Finding]:
         if asks.model.item not in given and not asks.model.unless:
             remedy = "give it `found`, or have a shop, a loot table or an effect give it"
             yield asks.finding(f'nobody can come by "{asks.model.item}", so this can never hold; {remedy}', "item")
-
-
-def missing_flags(sites: Sites) -> Iterator[Finding]:
-    written = {(site.model.name, site.model.world) for site in sites.of(FlagWriter)}
-    for site in sites.of(FlagReader):
-        if (site.model.name, site.model.world) in written or site.model.accepts(0) != site.model.unless:
-            continue
-        if (name := site.model.name, not site.model.world) in written:
-            remedy = f" Only {'a hero' if site.model.world else 'the world'} has one; make `world` the same in both."
-        else:
-            remedy = suggest(name, {each for each, _ in written}) or ' Set it with the effect "flag" or "counter".'
-        yield site.finding(f'nothing sets "{name}", so this can never hold.{remedy}', "name")

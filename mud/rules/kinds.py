@@ -70,8 +70,9 @@ class Kind(Composite):
 
     @property
     def acts(self) -> bool:
-        """Whether entities of this kind take turns: heroes, monsters, and people or fixtures that have a mind."""
-        return self.section in ("class", "monster") or (self.section != "item" and "mind" in self.parts)
+        """Whether entities of this kind take turns: heroes, monsters, and people or fixtures that walk about."""
+        walks = "mind" in self.parts or "round" in self.parts
+        return self.section in ("class", "monster") or (self.section != "item" and walks)
 
     @property
     def fights(self) -> bool:

@@ -43,7 +43,7 @@ from mud.rules.perception import memory, sight
 from mud.rules.progression import endings
 from mud.rules.states import definition, machines
 from mud.rules.terrain import glow
-from mud.sim import delves, directives, falling, party_directives, roster, staging, transit
+from mud.sim import delves, directives, falling, party_directives, roster, staging, tools, transit, world_flags
 from mud.sim.plugins import Plugin, enable_plugins
 
 # Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
@@ -105,6 +105,8 @@ FEATURES = (
     redrawing,
     relinking,
     scripts,
+    world_flags,
+    tools,
 )
 
 

@@ -133,7 +133,7 @@ FAULTY = {
     ),
     "a flag of the hero, asked of the world": (
         WORD % SET + 'when = [{ is = "flag", name = "paid", world = true }]  # here',
-        "Only a hero has one",
+        "Something sets a hero's",
     ),
     "no link": (den(link=None), "nothing leads to it"),
     "a key behind its lock": (den("@k.1", f"{LOCKED}  # here"), 'the item "key", which lies behind this very lock'),

@@ -25,7 +25,7 @@ def command(
     casual: Annotated[bool, typer.Option("--casual", help="A new hero wakes somewhere safe after each death.")] = False,
     daily: Annotated[bool, typer.Option("--daily", help="Take the seed from today's date, in UTC.")] = False,
     wizard: Annotated[
-        bool, typer.Option("--wizard", help="Add inspect, spawn and teleport. The run is not ranked.")
+        bool, typer.Option("--wizard", help="Add the builders' commands. The run is not ranked.")
     ] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the run's recording on leaving.")] = None,
     data: Data = None,

@@ -9,12 +9,13 @@ from mud.host.scores import Score, best
 from mud.host.social.chat import ChatService, log
 from mud.rules.progression.endings import RunEnded
 from mud.sim.simulation import Step
+from mud.sim.tools import StruckOff
 
 _RECORD = ("scores", "best")
 
 
 class HallOfFame:
-    """The best run of each hero on a server, kept up to date as runs end."""
+    """The best run of each hero on a server, kept up to date as runs end. Builders' tools take a hero off it."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -29,11 +30,17 @@ class HallOfFame:
             log.warning("The table of scores can't be read, so it starts again: %r", error)
 
     def _after_step(self, step: Step) -> None:
-        for ended in (event for events in step.events.values() for event in events if type(event) is RunEnded):
+        news = [event for events in step.events.values() for event in events if type(event) in (RunEnded, StruckOff)]
+        unranked = {event.key for event in news if isinstance(event, StruckOff)}
+        if unranked:
+            self._keep([score for score in self.scores if fold(score.name) not in unranked])
+        for ended in (each for each in news if isinstance(each, RunEnded) and fold(each.ending.name) not in unranked):
             others = [score for score in self.scores if fold(score.name) != fold(ended.ending.name)]
             own = [score for score in self.scores if score not in others]
             own_best = best([*own, Score.of(ended.ending, seed="")])[0]
-            scores = best([*others, own_best])
-            if scores != self.scores:
-                self.scores = scores
-                self._host.service(ChatService).save_record(*_RECORD, [score.model_dump() for score in scores])
+            self._keep(best([*others, own_best]))
+
+    def _keep(self, scores: list[Score]) -> None:
+        if scores != self.scores:
+            self.scores = scores
+            self._host.service(ChatService).save_record(*_RECORD, [score.model_dump() for score in scores])

@@ -14,7 +14,7 @@ from mud.rules.combat.health import alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.heroes import PlayerHero
-from mud.rules.perception.sight import Hidden
+from mud.rules.perception.sight import Hidden, Unseen
 from mud.rules.roles import STATS
 from mud.rules.sides import hostile
 from mud.rules.space import Moved, Position, cell_of, near
@@ -54,6 +54,8 @@ def on_step(zone: Zone, moved: Moved) -> None:
     """Let a hero's footstep wake sleepers and spring ambushes, and have the hunters beside it think at once."""
     hero, cell = moved.entity, moved.cell
     if not zone.has(hero, PlayerHero) or not zone.entities.table(Mind) or cell_of(zone, hero) != cell:
+        return
+    if zone.has(hero, Unseen):
         return
     for listener in _within_earshot(zone, zone.cache(AttentionIndex).asleep, cell, FOOTSTEP_EARSHOT):
         if not hostile(zone, listener, hero):

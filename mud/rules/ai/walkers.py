@@ -38,14 +38,19 @@ def keep_on_maps(zone: Zone, moved: Moved) -> None:
             remember_things(zone, hero, [moved.entity])
 
 
+def give_turns(zone: Zone, entity: Entity) -> None:
+    """Give a saved entity what every creature that acts is made with."""
+    zone.set(entity, Ready(zone.now))
+    zone.set(entity, zone.get(entity, Caster) or Caster())
+    start_machine(zone, entity, CombatMachine, MACHINES.fighting)
+
+
 def start_walking(zone: Zone, entity: Entity) -> bool:
     """Give turns and a mind to a saved entity whose kind has a mind that it was made without. Return whether it did."""
     kind = kind_of(zone, entity)
     if kind is None or not kind.acts or not (part := kind.part(MindPart)) or zone.has(entity, Ready):
         return False
-    zone.set(entity, Ready(zone.now))
-    zone.set(entity, zone.get(entity, Caster) or Caster())
-    start_machine(zone, entity, CombatMachine, MACHINES.fighting)
+    give_turns(zone, entity)
     if not zone.has(entity, Mind):
         part.attach(zone, entity)
     return True

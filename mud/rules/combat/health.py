@@ -48,6 +48,11 @@ class Dead:
     killer: Maker
 
 
+@component(name="mud.unharmed")
+class Unharmed:
+    """The mark of a builder's hero who takes no damage and no harmful status, and can't be killed."""
+
+
 class HealthPart(ValuePart):
     """How much damage it takes to kill or break."""
 
@@ -82,7 +87,7 @@ def alive(zone: Zone, entity: Entity) -> bool:
 
 def wound(zone: Zone, entity: Entity, amount: int, maker: Maker) -> int:
     """Take health, ignoring every defence, and return how much was taken. Blows go through `hurtbox.hurt` instead."""
-    lost = -_change(zone, entity, -_positive(amount))
+    lost = 0 if zone.has(entity, Unharmed) else -_change(zone, entity, -_positive(amount))
     if lost and zone.need(entity, Health).current == 0:
         kill(zone, entity, maker)
     return lost
@@ -95,7 +100,7 @@ def heal(zone: Zone, entity: Entity, amount: int) -> int:
 
 def kill(zone: Zone, entity: Entity, maker: Maker) -> None:
     """Kill an entity outright, unless it is already dead."""
-    if alive(zone, entity):
+    if alive(zone, entity) and not zone.has(entity, Unharmed):
         if health := zone.get(entity, Health):
             _change(zone, entity, -health.current)
         zone.set(entity, Dead(maker))
@@ -133,7 +138,7 @@ def _remove_body(zone: Zone, death: Died) -> None:
 
 
 def register(registry: Registry) -> None:
-    registry.component(Health, Dead)
+    registry.component(Health, Dead, Unharmed)
     registry.strategy(KindPart, HealthPart)
     registry.on(StatsChanged, lambda zone, changed: _change(zone, changed.entity, 0))
     registry.on(Died, _remove_body, CLEANUP_PRIORITY)

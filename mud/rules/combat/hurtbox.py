@@ -9,7 +9,7 @@ from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
-from mud.rules.combat.health import Health, HealthPart, alive, wound
+from mud.rules.combat.health import Health, HealthPart, Unharmed, alive, wound
 from mud.rules.kinds import INIT_ENTITY, Kind, KindPart, part_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import STATS
@@ -134,7 +134,7 @@ def hurt(
     hurtbox = zone.get(target, Hurtbox)
     if hurtbox is None or not alive(zone, target) or zone.place.safe or spared(zone, maker, target):
         return 0
-    if not lingering and invulnerable(zone, target):
+    if zone.has(target, Unharmed) or (not lingering and invulnerable(zone, target)):
         return 0
     type = zone.catalog.get(DamageType, type_id)
     amount = after_defences(zone, target, amount, type)

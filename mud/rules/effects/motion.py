@@ -131,6 +131,8 @@ class Summon(Effect):
     """How many at once."""
     limit: Annotated[int, Field(ge=1, le=50)] = 4
     """How many one maker may have at a time."""
+    allied: bool = True
+    """With false, creatures keep their own side, as they must for an ambush that a hero sets off."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         maker = impact.maker
@@ -139,7 +141,7 @@ class Summon(Effect):
         for _ in range(min(room, zone.rng.between(*self.count))):
             if cell := nearest_free(zone, impact.cell):
                 entity = spawn(zone, self.kind, cell, Summoned(maker.entity))
-                if maker.side and zone.has(entity, Side):
+                if self.allied and maker.side and zone.has(entity, Side):
                     zone.set(entity, Side(maker.side))
                 spend(zone, entity)
 

@@ -14,7 +14,7 @@ from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick, format_turns
-from mud.rules.combat.health import Health, alive
+from mud.rules.combat.health import Health, Unharmed, alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Condition, Effect, Impact, Result, affect, describe_effects
 from mud.rules.kinds import KindPart, ValuePart, part_of
@@ -185,7 +185,7 @@ def give_status(
     status = zone.catalog.get(Status, id)
     if not alive(zone, entity) or not zone.has(entity, Health) or is_immune(zone, entity, id):
         return False
-    if status.harmful and (zone.place.safe or spared(zone, maker, entity)):
+    if status.harmful and (zone.place.safe or spared(zone, maker, entity) or zone.has(entity, Unharmed)):
         return False
     until = zone.now + (lasts or status.lasts)
     new = ActiveStatus(id, until, zone.now + status.every if status.effects else None, maker, 1, power)

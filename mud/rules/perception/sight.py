@@ -47,6 +47,11 @@ class Hidden:
     """The mark of an entity that only its own side can see."""
 
 
+@component(name="mud.unseen")
+class Unseen:
+    """The mark of a builder's hero who is `Hidden` from its own side too."""
+
+
 class HiddenPart(ValuePart):
     """Whether it starts out unseen."""
 
@@ -84,7 +89,9 @@ def sight_of(zone: Zone, viewer: Entity) -> Sight:
 
 def concealed(zone: Zone, viewer: Entity, entity: Entity) -> bool:
     """Return whether `entity` is hidden from `viewer`, wherever the two stand."""
-    return zone.has(entity, Hidden) and side_of(zone, entity) != side_of(zone, viewer)
+    if not zone.has(entity, Hidden):
+        return False
+    return side_of(zone, entity) != side_of(zone, viewer) or (viewer != entity and zone.has(entity, Unseen))
 
 
 def sees(zone: Zone, viewer: Entity, entity: Entity) -> bool:
@@ -108,5 +115,5 @@ def look_of(zone: Zone, viewer: Entity, entity: Entity, kind_id: str | None = No
 
 
 def register(registry: Registry) -> None:
-    registry.component(Hidden)
+    registry.component(Hidden, Unseen)
     registry.strategy(KindPart, HiddenPart)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Text
-from mud.core.component import Entity, Percent, Ref, component
+from mud.core.component import NOBODY, Entity, Percent, Ref, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
@@ -41,7 +41,7 @@ class Armed:
 
 
 class Gate(TilePart):
-    """The part that lets the `unbar` effect open a tile. Only the common dungeon shuts it again, never on a hero."""
+    """The part that lets the effects `unbar` and `bar`, or a wire, open a tile and shut it again."""
 
     key = "gate"
     is_way = True
@@ -105,6 +105,46 @@ class Unbarred(ObservableEvent):
     text: str
 
 
+@event(name="barred")
+class Barred(ObservableEvent):
+    """A gate shut."""
+
+    words = "The $name shuts."
+    actor: Entity
+    at: Cell
+    name: str
+
+
+def open_gate(zone: Zone, cell: Cell, actor: Entity = NOBODY, *, aloud: bool) -> bool:
+    """Open the gate in a cell, and return whether there was a shut one."""
+    if not (gate := zone.ground.tile(cell).part(Gate)):
+        return False
+    change_tile(zone, cell, gate.opens_to)
+    for lock in entities_at(zone, cell):
+        if part_of(zone, lock, Lock):
+            destroy(zone, lock)
+    if gate.words and aloud:
+        report(zone, Unbarred(actor, cell, gate.words))
+    return True
+
+
+def shut_gate(zone: Zone, cell: Cell, tile: Tile, actor: Entity = NOBODY, *, aloud: bool) -> bool:
+    """Shut a gate of this tile, if one stands open in a cell with nothing in it. Return whether it shut."""
+    gate = tile.part(Gate)
+    if gate is None or zone.ground.tile(cell).id != gate.opens_to or entities_at(zone, cell):
+        return False
+    change_tile(zone, cell, tile.id)
+    if aloud:
+        report(zone, Barred(actor, cell, tile.name))
+    return True
+
+
+def _is_first_cell(zone: Zone, impact: Impact) -> bool:
+    """Return whether an effect has landed on the first cell of its wire. Of a lever's many gates, one is reported."""
+    wired = zone.get(impact.thing, Wired)
+    return wired is None or wired.cells[0] == impact.cell
+
+
 class Unbar(Effect):
     """An effect that opens gates."""
 
@@ -112,18 +152,39 @@ class Unbar(Effect):
     reach = "cells"
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if gate := zone.ground.tile(impact.cell).part(Gate):
-            change_tile(zone, impact.cell, gate.opens_to)
-            for lock in entities_at(zone, impact.cell):
-                if part_of(zone, lock, Lock):
-                    destroy(zone, lock)
-            # One lever may open many gates, and only the first is reported.
-            wired = zone.get(impact.thing, Wired)
-            if gate.words and (wired is None or wired.cells[0] == impact.cell):
-                report(zone, Unbarred(impact.maker.entity, impact.cell, gate.words))
+        open_gate(zone, impact.cell, impact.maker.entity, aloud=_is_first_cell(zone, impact))
 
     def describe(self, catalog: Catalog) -> str:
         return "opens gates"
+
+
+class Bar(Effect):
+    """An effect that shuts gates again. A gate never shuts on a creature or an item."""
+
+    key = "bar"
+    reach = "cells"
+    tile: TileId
+    """The gate as it is when shut."""
+    toggle: bool = False
+    """A gate that is shut is opened."""
+
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        cell, actor, aloud = impact.cell, impact.maker.entity, _is_first_cell(zone, impact)
+        tile = zone.catalog.get(Tile, self.tile)
+        if zone.ground.tile(cell) is tile:
+            if self.toggle:
+                open_gate(zone, cell, actor, aloud=aloud)
+        elif zone.has(impact.thing, Wired) and entities_at(zone, cell):
+            tell(zone, actor, f"Something is in the way of the {tile.name}.", "faint")
+        else:
+            shut_gate(zone, cell, tile, actor, aloud=aloud)
+
+    def describe(self, catalog: Catalog) -> str:
+        return "opens or shuts gates" if self.toggle else "shuts gates"
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not catalog.get(Tile, self.tile).part(Gate):
+            yield ("tile",), f'"{self.tile}" has no `gate`'
 
 
 class Remote(Effect):
@@ -147,8 +208,10 @@ def surely_opens(kind: Kind, tile: Tile) -> bool:
     """Return whether a fixture of this kind is certain to open a way through a tile that it is wired to."""
     own = [effect for part in (kind.part(UsePart), kind.part(Trap)) if part for effect in part.effects]
     remote = [effect for each in own if isinstance(each, Remote) and each.chance == 100 for effect in each.effects]
-    sure = {type(effect) for effect in remote if effect.chance == 100}
-    return bool((Unbar in sure and tile.part(Gate)) or (Ignite in sure and tile.part(Burns)))
+    certain = [effect for effect in remote if effect.chance == 100]
+    sure = {type(effect) for effect in certain}
+    toggles = any(isinstance(effect, Bar) and effect.toggle and effect.tile == tile.id for effect in certain)
+    return toggles or bool((Unbar in sure and tile.part(Gate)) or (Ignite in sure and tile.part(Burns)))
 
 
 def _traps_at(zone: Zone, cell: Cell) -> list[Entity]:
@@ -189,6 +252,6 @@ def register(registry: Registry) -> None:
     registry.component(Wired, Armed)
     registry.strategy(TilePart, Gate)
     registry.strategy(KindPart, Trap, Lock)
-    registry.strategy(Effect, Unbar, Remote)
+    registry.strategy(Effect, Unbar, Bar, Remote)
     registry.on(Moved, _spring_traps, 20)
     registry.hook(DANGER, _danger)

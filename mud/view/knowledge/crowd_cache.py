@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from mud.core.component import Entity
+from mud.rules.perception.sight import Unseen
 from mud.rules.space import Position
 from mud.rules.zone import Zone
 from mud.view.knowledge.stamps import Stamp
@@ -32,6 +33,7 @@ class _CrowdCache:
         self.moves = 0
         self.by_hero: dict[Entity, dict[Describer, tuple[Stamp, list[Message]]]] = {}
         zone.entities.watch(Position, self._moved)
+        zone.entities.watch(Unseen, self._moved)
 
     def _moved(self, entity: Entity, old: object, new: object) -> None:
         self.moves += 1
