@@ -1,4 +1,4 @@
-"""A `CellSet` is a set of cells of one floor, held as the bits of an integer. The empty set is 0.
+"""A `CellSet` is a set of cells of one frame of 64 by 32, held as the bits of an integer. The empty set is 0.
 
 `a | b`, `a & b` and `a & ~b` are union, intersection and difference, and `sum` unites sets that don't overlap. A shift
 moves a whole set, so one step of a flood fill is a handful of integer operations. Bit `y * WIDTH + x` is the cell (x,
@@ -73,6 +73,12 @@ def cell_of(spot: CellSet) -> Cell:
     """Return the (x, y) of a set of one cell."""
     y, x = divmod(spot.bit_length() - 1, WIDTH)
     return x, y
+
+
+def bounds(area: CellSet) -> tuple[int, int, int, int]:
+    """Return the (x, y, width, height) of a rectangle, which may have holes that leave its corners."""
+    (left, top), (right, bottom) = cell_of(first_cell(area)), cell_of(area)
+    return left, top, right - left + 1, bottom - top + 1
 
 
 def each_cell(area: CellSet) -> Iterator[CellSet]:

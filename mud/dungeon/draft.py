@@ -1,25 +1,26 @@
 """The working state that the stages of floor generation share."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.rng import Rng
-from mud.dungeon.cellset import EVERYWHERE, HEIGHT, INSIDE, WIDTH, CellSet, as_mask, cell_of
+from mud.dungeon.cellset import EVERYWHERE, HEIGHT, WIDTH, CellSet, as_mask, grown_straight
 from mud.dungeon.plan import FloorPlan, Spawn
+from mud.dungeon.sectors import Sector
 from mud.rules.areas import Floor
 from mud.rules.tiles import Tile
 
 
 class FloorDraft:
-    """A floor while it is being made: its tiles and spawns so far, and the sets of cells that later stages need."""
+    """A sector while it is being made: its tiles and spawns so far, and the sets of cells that later stages need."""
 
-    def __init__(self, catalog: Catalog, rng: Rng, floor: Floor, rock: str) -> None:
+    def __init__(self, catalog: Catalog, rng: Rng, floor: Floor, rock: str, sector: Sector) -> None:
         self.catalog, self.rng, self.floor, self.depth = catalog, rng, floor, floor.depth
-        self.editable = INSIDE  # What may still be dug or covered: all but the vaults and the stairs.
-        self.porches: CellSet = 0  # The cells outside the vaults' entrances, which must stay joined to the rest.
+        self.sector = sector
+        self.editable = sector.inset(1, 1)  # What may still be dug or covered: all but the vaults and the stairs.
+        # The cells inside the ports and outside the vaults' entrances, which must stay joined to the rest.
+        self.porches = grown_straight(sector.ports) & self.editable
         self.arena: CellSet = 0  # Open ground round a boss, which no lake may cover.
         self.safe: CellSet = 0  # What can be walked on without harm.
         self.hazards: CellSet = 0  # What can be walked on, but not without harm.
@@ -35,6 +36,10 @@ class FloorDraft:
     def ground(self) -> CellSet:
         """The safe cells outside the vaults."""
         return self.safe & self.editable
+
+    def roll(self, budget: tuple[int, int]) -> int:
+        """Roll how many of something this sector gets."""
+        return self.sector.share(self.rng.between(*budget))
 
     def cells_of(self, tile: str) -> CellSet:
         return self._layers.get(tile, 0)
@@ -52,18 +57,17 @@ class FloorDraft:
     def add_spawn(self, kind: str, spot: CellSet, *components: object, tags: tuple[str, ...] = ()) -> None:
         if not spot:
             raise MudError(f"There is no room for {kind} at depth {self.depth}. Put fewer things there.")
-        self.spawns.append(Spawn(kind, cell_of(spot), tags, components))
+        self.spawns.append(Spawn(kind, self.sector.on_floor(spot), tags, components))
         self.occupied |= spot
 
     def to_plan(self, spare: CellSet) -> FloorPlan:
-        """Return the finished floor. `spare` is where links may go."""
+        """Return the finished sector. `spare` is where links may go."""
+        sector, floor = self.sector, self.floor
+        window = slice(sector.first_row, sector.first_row + sector.height), slice(sector.width)
         palette = tuple(sorted(tile for tile, area in self._layers.items() if area))
         cells = np.zeros((HEIGHT, WIDTH), np.uint8)
         for index, tile in enumerate(palette):
             cells[as_mask(self._layers[tile])] = index
-        plan = FloorPlan(
-            self.floor.name, self.floor.region, palette, cells, cell_of(self.start), cell_of(self.goal), ()
-        )
-        return replace(
-            plan, spawns=tuple(self.spawns), spare=tuple((x, y) for y, x in np.argwhere(as_mask(spare)).tolist())
-        )
+        start, goal = sector.on_floor(self.start), sector.on_floor(self.goal)
+        room = tuple((x + sector.left, y + sector.top) for y, x in np.argwhere(as_mask(spare)[window]).tolist())
+        return FloorPlan(floor.name, floor.region, palette, cells[window], start, goal, tuple(self.spawns), spare=room)

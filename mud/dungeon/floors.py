@@ -1,4 +1,4 @@
-"""Floor generation from start to finish: `plan_floor` runs each stage in turn.
+"""Floor generation from start to finish: `plan_floor` runs each stage in turn, for each sector of a floor.
 
 The order of the stages is what makes every floor playable. Vaults go first and the ground is joined without them, so
 the way down passes through none. Each later stage leaves that ground in one piece.
@@ -31,6 +31,7 @@ from mud.dungeon.patches import lay_patches
 from mud.dungeon.plan import FloorPlan
 from mud.dungeon.population import QUIET_RADIUS, populate
 from mud.dungeon.regions import Region, Sketch
+from mud.dungeon.sectors import Sector, divide, stitch
 from mud.dungeon.vaults import place_vaults
 from mud.rules.areas import Floor, floors_of, is_descent
 from mud.rules.habitat import bosses_at
@@ -38,7 +39,7 @@ from mud.rules.movement.links import ends_on
 
 ATTEMPTS = 20
 LONGEST_PASSAGE = 6  # In cells, for those that are dug straight.
-LEAST_GROUND = 400  # In cells. A floor with less open ground is made again.
+LEAST_GROUND = 400  # In cells, for each 64 by 32. A sector with less open ground is made again.
 ARENA = 13, 7  # Width and height.
 
 
@@ -55,23 +56,32 @@ def stream_name(catalog: Catalog, seed: str, floor: Floor) -> tuple[str | int, .
 
 
 def _generate(catalog: Catalog, seed: str, floor: Floor) -> FloorPlan:
-    region, stream = catalog.get(Region, floor.region), stream_name(catalog, seed, floor)
+    sectors = divide(Rng.of(*stream_name(catalog, seed, floor), "sectors"), *floor.area.dimensions)
+    return stitch([(sector, _generate_sector(catalog, seed, floor, sector)) for sector in sectors])
+
+
+def _generate_sector(catalog: Catalog, seed: str, floor: Floor, sector: Sector) -> FloorPlan:
+    region, stream = catalog.get(Region, floor.region), (*stream_name(catalog, seed, floor), *sector.stream)
     rng, below = Rng.of(*stream, "layout"), floors_of(catalog, floor.area.id)[floor.number :]
-    for _ in range(ATTEMPTS):
-        draft = FloorDraft(catalog, rng, floor, region.tiles.wall)
-        place_vaults(draft, region)
+    has_arena = not below or below[0].region != floor.region or (bosses_at(catalog, floor) and floor.area.region)
+    is_cramped = sector.share(LEAST_GROUND) < LEAST_GROUND
+    for attempt in range(2 * ATTEMPTS if is_cramped else ATTEMPTS):
+        draft = FloorDraft(catalog, rng, floor, region.tiles.wall, sector)
+        if attempt < ATTEMPTS:  # After that, a small sector does without.
+            place_vaults(draft, region)
         sketch = region.layout.sketch(rng, draft.editable)
         _dig(draft, region, sketch)
-        if not below or below[0].region != floor.region or (bosses_at(catalog, floor) and floor.area.region):
+        if has_arena and sector.has_goal:
             _clear_arena(draft, region, sketch.heart)
         lay_patches(draft, region)
         _tidy(draft, region)
-        sound = _is_connected(draft.ground) and draft.ground.bit_count() >= LEAST_GROUND
+        sound = _is_connected(draft.ground) and draft.ground.bit_count() >= sector.share(LEAST_GROUND)
         if sound and _place_stairs(draft, seed, region):
             _hide_doors(draft, region)
             # Spawns have their own random stream, so that a pack's new monster or item moves no stairs.
             draft.rng = Rng.of(*stream, "filling")
             populate(draft, region)
+            draft.paint(sector.ports, region.tiles.floor)
             return draft.to_plan(shrunk(draft.ground & ~draft.occupied) & draft.cells_of(region.tiles.floor))
     raise MudError(
         f"[region.{region.id}] leaves too little open ground at depth {floor.depth}. Give it fewer lakes or vaults."
@@ -116,12 +126,20 @@ def _is_connected(ground: CellSet) -> bool:
 
 
 def _place_stairs(draft: FloorDraft, seed: str, region: Region) -> bool:
-    """Put the start and the goal far apart. Return whether there was room for both."""
-    rng, ground = draft.rng, draft.ground
+    """Put the start and the goal far apart, or the one that this sector has far from its ports.
+
+    Return whether there was room.
+    """
+    rng, ground, sector = draft.rng, draft.ground, draft.sector
     roomy = shrunk(ground) & draft.cells_of(region.tiles.floor)
-    draft.goal = draft.goal or random_cell(rng, _far_from(random_cell(rng, ground), ground, roomy))
-    quiet = roomy & ~grown(draft.guards, QUIET_RADIUS) & ~grown(draft.goal, QUIET_RADIUS + 2)
-    draft.start = random_cell(rng, _far_from(draft.goal, ground, quiet))
+    ways_in = grown_straight(sector.ports) & sector.inset(1, 1)
+    if sector.has_goal and not draft.goal:
+        draft.goal = random_cell(rng, _far_from(ways_in or random_cell(rng, ground), ground, roomy))
+    if sector.has_start:
+        quiet = roomy & ~grown(draft.guards, QUIET_RADIUS) & ~grown(draft.goal, QUIET_RADIUS + 2)
+        # A neighbour's monsters may stand just beyond the two walls of a seam.
+        quiet &= ~grown(grown_straight(sector.seams) & sector.inset(1, 1), QUIET_RADIUS - 3)
+        draft.start = random_cell(rng, _far_from(draft.goal or ways_in, ground, quiet))
     floor = draft.floor
     if floor.number > 1:
         draft.paint(draft.start, region.tiles.stairs_up)
@@ -131,7 +149,7 @@ def _place_stairs(draft: FloorDraft, seed: str, region: Region) -> bool:
         draft.editable &= ~draft.goal
     elif any(end.is_main and end.side == "at" for end in ends_on(draft.catalog, seed, floor)):
         draft.editable &= ~draft.goal  # The link is put there later.
-    return bool(draft.start and draft.goal)
+    return (bool(draft.start), bool(draft.goal)) == (sector.has_start, sector.has_goal)
 
 
 def _far_from(origin: CellSet, ground: CellSet, among: CellSet) -> CellSet:
@@ -144,7 +162,7 @@ def _hide_doors(draft: FloorDraft, region: Region) -> None:
     """Make some doors secret: only those whose loss leaves the floor whole and with no dead end."""
     walls = draft.cells_of(region.tiles.wall)
     doors = draft.cells_of(region.tiles.door) & draft.editable & doorways(walls, draft.safe)
-    left = draft.rng.between(*region.secret_doors)
+    left = draft.roll(region.secret_doors)
     for door in draft.rng.shuffled(each_cell(doors)):
         rest = (draft.ground | draft.start | draft.goal) & ~door
         if left and not dead_ends(rest, draft.porches | grown_straight(draft.hazards)) and _is_connected(rest):

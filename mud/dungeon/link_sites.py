@@ -10,7 +10,7 @@ from mud.core.rng import Rng
 from mud.dungeon.plan import FloorPlan
 from mud.dungeon.population import QUIET_RADIUS
 from mud.dungeon.regions import Palette, Region
-from mud.grid.geometry import Cell, steps_between
+from mud.grid.geometry import Cell
 from mud.rules.areas import Floor
 from mud.rules.drawings import marked_cells
 from mud.rules.kinds import Kind
@@ -60,7 +60,9 @@ def _cells_for(catalog: Catalog, seed: str, end: LinkEnd, plan: FloorPlan, other
     foes = [spawn.cell for spawn in plan.spawns if catalog.get(Kind, spawn.kind).fights]
     # Heroes arrive here too, so it is kept as far from monsters as the floor allows.
     for clearance in (QUIET_RADIUS, QUIET_RADIUS // 2, 1):
-        avoided = [*taken, *foes] if clearance > 1 else taken
-        if quiet := [cell for cell in plan.spare if all(steps_between(cell, other) > clearance for other in avoided)]:
+        near = np.zeros(plan.cells.shape, bool)
+        for x, y in [*taken, *foes] if clearance > 1 else taken:
+            near[max(0, y - clearance) : y + clearance + 1, max(0, x - clearance) : x + clearance + 1] = True
+        if quiet := [cell for cell in plan.spare if not near[cell[::-1]]]:
             return (Rng.of(seed, "link", end.name, "cell").choice(quiet),)
     raise MudError(f'There is no room for the link "{end.link.id}" at depth {end.floor.depth} of "{area.id}".')

@@ -31,7 +31,7 @@ def lay_patches(draft: FloorDraft, region: Region) -> None:
                 lay = _lay_lake
             else:
                 lay = _lay_vein
-            for _ in range(draft.rng.between(*patch.count)):
+            for _ in range(draft.roll(patch.count)):
                 lay(draft, region, patch)
 
 
@@ -67,7 +67,7 @@ def _lay_lake(draft: FloorDraft, region: Region, patch: Patch) -> None:
     # Keeping clear of other lakes means that the way across is always over this one.
     dry = ground | draft.cells_of(region.tiles.wall)
     within = shrunk(shrunk(draft.editable & dry)) & ~grown(draft.porches | draft.arena) & ~draft.cells_of(patch.bridge)
-    lake = blob(rng, random_cell(rng, shrunk(ground) & within), within, rng.between(*patch.size))
+    lake = blob(rng, random_cell(rng, shrunk(ground) & within), within, draft.roll(patch.size))
     ground &= ~lake
     for part in connected_parts(ground):
         if part.bit_count() < SMALLEST_ISLAND and not part & draft.porches:

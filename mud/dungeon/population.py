@@ -16,7 +16,7 @@ def populate(draft: FloorDraft, region: Region) -> None:
     """Add the floor's spawns, chosen from the kinds that are `found` at its depth."""
     rng, ground = draft.rng, draft.ground & ~draft.cells_of(region.tiles.door)
     boss_cell = draft.goal & draft.editable  # The goal itself, unless the way on is there.
-    bosses = bosses_at(draft.catalog, draft.floor)
+    bosses = bosses_at(draft.catalog, draft.floor) if draft.goal else []
     for boss in bosses:
         draft.add_spawn(
             boss.id, boss_cell or random_cell(rng, within_steps(draft.goal, ground, 2) & ground & ~draft.occupied)
@@ -44,7 +44,7 @@ def _is_fixture(kind: Kind, trap: bool) -> bool:
 def _scatter(draft: FloorDraft, budget: tuple[int, int], ground: CellSet, wanted: Callable[[Kind], bool]) -> None:
     """Spawn groups of the wanted kinds on `ground`, apart from one another, until a roll of `budget` is spent."""
     rng, kinds = draft.rng, found_at(draft.catalog, draft.floor, wanted)
-    left = rng.between(*budget)
+    left = draft.roll(budget)
     while kinds and left > 0 and (middle := random_cell(rng, ground & ~draft.occupied)):
         kind = rng.weighted(kinds)
         near = within_steps(middle, ground, 3)

@@ -17,9 +17,6 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.cellset import (
-    HEIGHT,
-    INSIDE,
-    WIDTH,
     CellSet,
     box,
     cell_of,
@@ -48,7 +45,7 @@ from mud.rules.tiles import Tile
 
 MAX_WIDTH, MAX_HEIGHT = 24, 14
 _MARGIN = 1  # A vault is read this far from the origin, which leaves space for its porches.
-_INLAND = box(8, 6, WIDTH - 16, HEIGHT - 12)  # A porch nearer the edge would need a long passage.
+_INLAND = 8, 6  # In columns and rows. A porch nearer the edge would need a long passage.
 
 
 @lru_cache(512)
@@ -161,7 +158,7 @@ def vaults_of(catalog: Catalog, floor: Floor) -> list[Vault]:
 def place_vaults(draft: FloorDraft, region: Region) -> None:
     """Place a random number of different vaults, of those that belong at this depth."""
     options = [(vault, vault.weight) for vault in vaults_of(draft.catalog, draft.floor)]
-    for _ in range(min(len(options), draft.rng.between(*region.vaults))):
+    for _ in range(min(len(options), draft.roll(region.vaults))):
         vault = draft.rng.weighted(options)
         options = [option for option in options if option[0] is not vault]
         place_vault(draft, region, vault)
@@ -172,8 +169,10 @@ def place_vault(draft: FloorDraft, region: Region, vault: Vault) -> None:
     rng = draft.rng
     drawn = cells_by_mark(vault.map, _MARGIN, rng.chance(50), rng.chance(50))
     body, porches = sum(drawn.values()), vault.porches(draft.catalog, drawn)
-    clear = box(2, 2, WIDTH - 4, HEIGHT - 4) & ~grown(INSIDE & ~draft.editable, 4)
-    if not (origin := random_cell(rng, placements(body, clear) & placements(porches, clear & _INLAND))):
+    sector = draft.sector
+    clear = sector.inset(2, 2) & ~grown(sector.inset(1, 1) & ~draft.editable, 4)
+    clear &= ~grown(grown_straight(sector.ports) & draft.editable, 2)
+    if not (origin := random_cell(rng, placements(body, clear) & placements(porches, clear & sector.inset(*_INLAND)))):
         return
     marks = {mark: moved_to(area, origin) for mark, area in drawn.items()}
     marks |= zip(vault.shuffle, rng.shuffled(marks[mark] for mark in vault.shuffle), strict=True)
@@ -183,7 +182,7 @@ def place_vault(draft: FloorDraft, region: Region, vault: Vault) -> None:
         mark = vault.legend[char]
         draft.paint(area, region.tiles.substitute(mark.tile))
         if mark.kind or mark.any:
-            wiring = [Wired(tuple(map(cell_of, each_cell(marks[mark.wire]))))] if mark.wire else []
+            wiring = [Wired(tuple(map(sector.on_floor, each_cell(marks[mark.wire]))))] if mark.wire else []
             _furnish(draft, mark, area, wiring)
 
 

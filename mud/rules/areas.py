@@ -24,6 +24,7 @@ MAX_AREA_WIDTH, MAX_AREA_HEIGHT = 256, 128
 MAX_FLOORS = 100  # Of one area, unless it is made of the regions that have depths.
 MAX_TILES = MAX_PALETTE - 54  # In one drawn map. The rest of its palette is for what play makes, such as ash.
 GENERATED_SIZE = 64, 32
+MIN_GENERATED_WIDTH, MIN_GENERATED_HEIGHT = 40, 20
 START_MARK = "@"
 
 Depth = Annotated[int, Field(ge=0, le=MAX_DEPTH)]
@@ -82,6 +83,8 @@ class Area(Definition):
     """The style of its floors. The main descent may have none, and is then made of the regions that have `depths`."""
     floors: Annotated[int, Field(ge=1, le=MAX_FLOORS)] = 1
     """How many it has in that style, joined by stairs."""
+    size: tuple[int, int] = GENERATED_SIZE
+    """The width and the height of each, from 40 by 20 to 256 by 128. The region's numbers are for each 64 by 32."""
 
     @property
     def is_safe(self) -> bool:
@@ -98,7 +101,7 @@ class Area(Definition):
     @property
     def dimensions(self) -> tuple[int, int]:
         """The width and the height of each of its floors."""
-        return drawn_size(self.map) if self.map else GENERATED_SIZE
+        return drawn_size(self.map) if self.map else self.size
 
     def cells_of(self, spot: str) -> tuple[Cell, ...]:
         """Return the cells of one of its spots, in reading order."""
@@ -125,6 +128,12 @@ class Area(Definition):
             yield (), "no region has `depths`, so it has no floors; give it a `region`"
         if self.floors > 1 and not self.region:
             yield ("floors",), "only an area with a `region` has several; join drawn areas with links"
+        width, height = self.size
+        if self.map and self.size != GENERATED_SIZE:
+            yield ("size",), "a drawn area is the size of its `map`"
+        elif not (MIN_GENERATED_WIDTH <= width <= MAX_AREA_WIDTH and MIN_GENERATED_HEIGHT <= height <= MAX_AREA_HEIGHT):
+            least, most = [MIN_GENERATED_WIDTH, MIN_GENERATED_HEIGHT], [MAX_AREA_WIDTH, MAX_AREA_HEIGHT]
+            yield ("size",), f"give a width and a height, from {least} to {most}"
         if self.first_depth + self.floors - 1 > MAX_DEPTH:
             yield ("floors",), f"its last floor would lie below depth {MAX_DEPTH}"
         if self.id == game.descent and (self.map or self.first_depth != 1):
@@ -182,7 +191,9 @@ def _floors_by_area(catalog: Catalog) -> Mapping[str, tuple[Floor, ...]]:
                 for depth in range(region.depths[0], min(region.depths[1], MAX_DEPTH) + 1):
                     yield Floor(area, depth, depth, region.id, region.name, region.description)
 
-    return {area.id: tuple(floors(area)) for area in catalog.all(Area).values()}
+    # Asked for by section, so that the checks which need a faulty area are skipped, and don't call it missing.
+    areas = [*catalog.section_by_name("area"), *catalog.section_by_name("town")]
+    return {area.id: tuple(floors(area)) for area in sorted(areas, key=lambda area: area.id)}
 
 
 def floors_of(catalog: Catalog, area: str | None) -> tuple[Floor, ...]:

@@ -11,6 +11,7 @@ from mud.dungeon import cellset
 from mud.dungeon.draft import FloorDraft
 from mud.dungeon.plan import Spawn
 from mud.dungeon.regions import Region
+from mud.dungeon.sectors import Sector
 from mud.dungeon.validation import dungeon_faults, floor_faults
 from mud.dungeon.vaults import Vault, place_vault
 from mud.rules.areas import deepest, find_floor
@@ -45,7 +46,7 @@ def test_a_new_monster_is_met_at_its_depths_and_moves_no_wall():
 def test_every_vault_fits_on_a_floor():
     placed = set()
     for vault in CATALOG.all(Vault).values():
-        draft = FloorDraft(CATALOG, Rng.of(vault.id), find_floor(CATALOG, None, vault.depths[0]), "wall")
+        draft = FloorDraft(CATALOG, Rng.of(vault.id), find_floor(CATALOG, None, vault.depths[0]), "wall", Sector())
         place_vault(draft, CATALOG.get(Region, draft.floor.region), vault)
         placed |= {vault.id} if draft.editable != cellset.INSIDE and draft.spawns else set()
     assert placed == set(CATALOG.all(Vault)) and len(placed) >= 20

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mud.core.rng import Rng
-from mud.dungeon.cellset import HEIGHT, WIDTH, CellSet, box, grown, oval, shrunk, single_cell
+from mud.dungeon.cellset import HEIGHT, WIDTH, CellSet, bounds, box, grown, moved_to, oval, shrunk, single_cell
 from mud.dungeon.regions import Layout, Sketch
 
 Room = tuple[int, int, int, int]  # x, y, width, height.
@@ -16,30 +16,31 @@ class Fortress(Layout):
     key = "fortress"
 
     def sketch(self, rng: Rng, space: CellSet) -> Sketch:
-        left, top = rng.between(4, 7), rng.between(3, 4)
-        height, half_width = HEIGHT - 2 * top, rng.between(5, 7)
-        hall_left = WIDTH // 2 - half_width
-        towers = sum(oval(x, y, 9, 5) for x in (left - 3, WIDTH - left - 6) for y in (top - 2, HEIGHT - top - 3))
-        floor = 0
-        for x, y, width, room_height in _divide(rng, (left, top, hall_left - left - 1, height)):
-            if not rng.chance(12):  # Some are left solid, so that not every wall has a room behind it.
-                floor |= box(x, y, width, room_height) | box(WIDTH - x - width, y, width, room_height)
-        hall_height = rng.between(12, 16)
-        hall_offset = rng.between(
-            4, height - hall_height - 4
-        )  # The rows north of the hall, which hold one of two anterooms.
-        floor |= box(hall_left, top + hall_offset, 2 * half_width, hall_height)
-        floor |= box(hall_left + 2, top - 1, 2 * half_width - 4, hall_offset)
-        floor |= box(
-            hall_left + 2, top + hall_offset + hall_height + 1, 2 * half_width - 4, height - hall_offset - hall_height
-        )
-        pillars = _pillars(hall_left, top + hall_offset, 2 * half_width, hall_height)
-        rooms = floor & space & ~grown(towers)
+        x, y, width, height = bounds(space)
+        corner = single_cell((x - 1, y - 1))
+        towers, halls, pillars, heart = (moved_to(part, corner) for part in _keep(rng, width + 2, height + 2))
         # What the vaults and the towers leave too thin to be a room is filled in.
-        return Sketch(
-            (grown(shrunk(rooms)) & ~pillars | towers) & space,
-            heart=box(hall_left + 4, top + hall_offset + 3, 2 * half_width - 8, hall_height - 6),
-        )
+        return Sketch((grown(shrunk(halls & space & ~grown(towers))) & ~pillars | towers) & space, heart=heart)
+
+
+def _keep(rng: Rng, across: int, down: int) -> tuple[CellSet, CellSet, CellSet, CellSet]:
+    """Draw a keep that fills a rectangle at (0, 0). Return its towers, its halls, their pillars and its heart."""
+    left, top = max(4, rng.between(4, 7) * across // WIDTH), max(3, rng.between(3, 4) * down // HEIGHT)
+    height, half_width = down - 2 * top, max(4, rng.between(5, 7) * across // WIDTH)
+    hall_left, hall_width = across // 2 - half_width, 2 * half_width + across % 2
+    towers = sum(oval(x, y, 9, 5) for x in (left - 3, across - left - 6) for y in (top - 2, down - top - 3))
+    floor = 0
+    for x, y, width, room_height in _divide(rng, (left, top, hall_left - left - 1, height)):
+        if not rng.chance(12):  # Some are left solid, so that not every wall has a room behind it.
+            floor |= box(x, y, width, room_height) | box(across - x - width, y, width, room_height)
+    least = min(4, height // 5)  # The rows north and south of the hall, each of which hold an anteroom.
+    hall_height = min(rng.between(12, 16) * down // HEIGHT, height - 2 * least)
+    hall_top = top + rng.between(least, height - hall_height - least)
+    floor |= box(hall_left, hall_top, hall_width, hall_height)
+    floor |= box(hall_left + 2, top - 1, hall_width - 4, hall_top - top)
+    floor |= box(hall_left + 2, hall_top + hall_height + 1, hall_width - 4, top + height - hall_top - hall_height)
+    heart = box(hall_left + 4, hall_top + 3, hall_width - 8, hall_height - 6)
+    return towers, floor, _pillars(hall_left, hall_top, hall_width, hall_height), heart
 
 
 def _pillars(x: int, y: int, width: int, height: int) -> CellSet:

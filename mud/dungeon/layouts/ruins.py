@@ -2,8 +2,10 @@
 
 from mud.core.rng import Rng
 from mud.dungeon.cellset import (
+    INSIDE,
     CellSet,
     blob,
+    bounds,
     box,
     crowded,
     moved_to,
@@ -13,7 +15,7 @@ from mud.dungeon.cellset import (
     shrunk,
     single_cell,
 )
-from mud.dungeon.layouts.rooms import add_rooms
+from mud.dungeon.layouts.rooms import Rooms, add_rooms
 from mud.dungeon.regions import Layout, Sketch
 
 CHAPELS, COLLAPSES = 26, 5
@@ -31,7 +33,10 @@ class Ruins(Layout):
             shape = _church(bays, eastward=rng.chance(50))
             if church := moved_to(shape, random_cell(rng, placements(shape, shrunk(space)))):
                 break
-        floor, doors, _ = add_rooms(rng, space, church, CHAPELS)
+        if church or bounds(space) == bounds(INSIDE):
+            floor, doors, _ = add_rooms(rng, space, church, CHAPELS)
+        else:  # A small sector may have room only for chapels.
+            floor, doors, _ = Rooms().sketch(rng, space)
         for _ in range(COLLAPSES):
             collapse = blob(rng, random_cell(rng, space & ~floor & crowded(floor, 4)), space, rng.between(10, 24))
             floor |= crowded(collapse | floor, 5) & collapse
