@@ -1,56 +1,51 @@
-"""The bot's priorities: stay alive, fight what it meets, clear the floor, and go down."""
+"""The bot's priorities: stay alive, fight what it meets, clear the floor, and go on to one that it has not cleared."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-
-import numpy as np
+from dataclasses import replace
 
 from mud.bot import tactics, upkeep
-from mud.core.component import NOBODY, Command, Entity
-from mud.core.rng import Rng
+from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key
+from mud.bot.talk import Talker
+from mud.bot.wandering import Wanderer
+from mud.core.component import NOBODY, Command
 from mud.core.ticks import ACTION
-from mud.grid.geometry import STEPS, Cell, steps_between
+from mud.grid.geometry import Cell, squared_distance, steps_between
 from mud.rules.activities.activity import Halted
 from mud.rules.activities.exploring import Explore
 from mud.rules.activities.resting import Rest
-from mud.rules.activities.travelling import SeekStairs, Travel
+from mud.rules.activities.travelling import Travel
+from mud.rules.areas import floors_of
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.statuses import StatusLost
-from mud.rules.movement.walking import Move
+from mud.rules.habitat import bosses_at
+from mud.rules.movement.interact import Interact
+from mud.rules.movement.ways import GoThrough
 from mud.rules.reports import MenuRequested, Report, Told
-from mud.rules.turns import Wait
-from mud.view.seen import SeenCreature
+from mud.rules.turns import Refused
+from mud.view.knowledge.character import bosses_beaten
+from mud.view.knowledge.town import people
+from mud.view.seen import KnownThing, SeenCreature
 from mud.view.view import View
 
 WAIT_FOR_FOE_TICKS = 3 * ACTION  # How long it waits for a foe to come on.
 STALEMATE_TICKS = 30 * ACTION  # A foe that neither hurts nor is hurt for this long is left alone, for as long again.
-MAX_FLOOR_TICKS = 1500 * ACTION  # After this long on one floor it makes for the stairs.
-
-
-@dataclass
-class FloorNotes:
-    """What the bot has noted about the floor that it is on."""
-
-    depth: int
-    arrived: int
-    tried: set[Entity] = field(default_factory=set)  # The things that it has set out for, and need not again.
-    attempts: dict[Entity, int] = field(default_factory=dict)  # How often it has set out for each.
-    met: dict[Entity, int] = field(default_factory=dict)  # When it first faced each foe.
-    engaged: dict[Entity, int] = field(default_factory=dict)  # When each foe last gave or took a blow.
-    strongest: tuple[int, Cell] | None = None  # The most health seen on a foe, and where: likely the boss.
-    second_look: bool = False  # It has been round the things on this floor a second time.
+MAX_FLOOR_TICKS = 1500 * ACTION  # After this long on one floor it stops searching, and will cross a trap to get on.
+MAX_LINGER_TICKS = 2000 * ACTION  # After this long it also stops looking for that floor's boss or stairs.
+MAX_ATTEMPTS = 5  # At one thing, in one round.
+MAX_FAILURES = 8  # At getting to one exit, before it counts as shut.
 
 
 class Bot:
     """An automatic player for one hero. Give it each step's reports through `observe`, and ask it for `choices`."""
 
     def __init__(self) -> None:
-        self._floor = FloorNotes(-1, 0)
-        self._rng = Rng.of("bot")
+        self._chart, self._talker, self._wanderer = Chart(), Talker(), Wanderer()
+        self._floor, self._floor_key = FloorNotes(0), ""
         self._struck = False  # A foe has hurt the hero since the last choice.
         self._container = NOBODY  # The container that it has just opened.
-        self._visiting = NOBODY  # The thing that it is walking to.
-        self._step_off_trap: Move | None = None  # The step off a trap that it is crossing.
+        self._visiting: KnownThing | None = None  # The thing that it is walking to.
+        self._leaving: ChartedExit | None = None  # The exit that it is walking to.
+        self._refusal = ""  # The last reason that it was given for not doing something.
         self._pack_changes = 0  # How many things have happened that could have changed its pack.
         self._pack_sorted_at = (False, -1)  # Whether it was healthy, and `_pack_changes`, when it last sorted.
 
@@ -66,17 +61,17 @@ class Bot:
             elif isinstance(event, MenuRequested):
                 self._container = event.source if event.menu == "container" else NOBODY
             elif isinstance(event, Halted) and event.why in ("foe", "harm"):
-                self._floor.tried.discard(self._visiting)
-                self._visiting = NOBODY
+                if self._visiting:
+                    self._floor.tried.discard(self._visiting.id)
+                self._visiting = self._leaving = None
+            elif isinstance(event, Halted | Refused):
+                self._refusal = event.reason
 
     def choices(self, view: View) -> Iterator[Command]:
         """Yield commands, the best first. The caller takes the next only if the last was refused."""
-        if view.place.depth != self._floor.depth:
-            self._floor = FloorNotes(view.place.depth, view.now)
+        self._take_bearings(view)
         struck, self._struck = self._struck, False
-        step_off_trap, self._step_off_trap = self._step_off_trap, None
-        if step_off_trap:
-            yield step_off_trap
+        yield from self._wanderer.finish_crossing()
         yield from upkeep.learn_skills(view)
         yield from tactics.avoid_harm(view)
         if view.foes or struck or any(seen.status.effects for seen in view.me.statuses):
@@ -84,17 +79,27 @@ class Bot:
         if foes := self._worth_fighting(view):
             waited = view.now - self._floor.met.setdefault(foes[0].id, view.now)
             yield from tactics.fight(view, foes, patient=waited < WAIT_FOR_FOE_TICKS and not struck)
-        if not view.place.safe:
-            if not view.foes and not struck:
-                yield from self._recuperate(view)
-            if view.now - self._floor.arrived < MAX_FLOOR_TICKS:
-                yield from self._search(view)
-        yield from self._descend(view)
+        yield from self._talker.replies(view)
+        if not view.foes and not struck:
+            yield from self._recuperate(view)
+        if view.now - self._floor.began < MAX_FLOOR_TICKS:
+            yield from self._search(view)
+        self._floor.searched = True
+        yield from self._move_on(view)
+
+    def _take_bearings(self, view: View) -> None:
+        """Note what came of the last walk to a thing or an exit, and turn to the notes of the hero's floor."""
+        visited, self._visiting = self._visiting, None
+        if visited and visited.section == "fixture" and floor_key(view) != self._floor_key:
+            self._chart.note_carrier(self._floor_key, visited.id, view)
+        self._note_outcome_of_leaving(view)
+        self._floor, self._floor_key = self._chart.notes(view), floor_key(view)
 
     def _worth_fighting(self, view: View) -> list[SeenCreature]:
         """Return the foes in sight, less those in a stalemate with the hero. Also note the strongest."""
         floor, foes = self._floor, []
         for foe in view.foes:
+            floor.has_seen_boss |= foe.boss
             if foe.health and (floor.strongest is None or foe.health.maximum >= floor.strongest[0]):
                 floor.strongest = foe.health.maximum, foe.cell
             quiet = view.now - floor.engaged.setdefault(foe.id, view.now)
@@ -111,6 +116,7 @@ class Bot:
             self._container = NOBODY
         pack_state = view.health.percent >= upkeep.FIT_TO_EXPERIMENT, self._pack_changes
         if pack_state != self._pack_sorted_at:
+            self._chart.note_keys(upkeep.possible_keys(view))
             yield from upkeep.sort_pack(view)
             self._pack_sorted_at = pack_state
         energy = view.energy
@@ -118,47 +124,99 @@ class Bot:
             yield Rest()
 
     def _search(self, view: View) -> Iterator[Command]:
-        """Yield commands to visit each useful thing that is known, and then to explore."""
-        floor = self._floor
-        for thing, command, beside in upkeep.things_to_visit(view, floor.tried):
-            floor.tried.add(thing.id)
-            floor.attempts[thing.id] = floor.attempts.get(thing.id, 0) + 1
-            if floor.attempts[thing.id] <= 5:
-                self._visiting = thing.id
-                yield view.approach(thing.cell, command, beside=beside)
-        self._visiting = NOBODY
+        """Yield commands to visit each useful thing that is known, and then to explore.
+
+        Until a whole round has failed to win, it leaves alone all people, and the fixtures of safe places.
+        """
+        floor, is_thorough = self._floor, self._chart.round > 0
+        carriers = {each.thing for each in self._chart.exits(view).values()}
+        for thing, command, beside in upkeep.things_to_visit(view, floor.tried | carriers):
+            if is_thorough or thing.section == "item" or not view.place.safe:
+                yield from self._visit(view, thing, command, beside=beside)
         yield Explore(sure=True)
+        if is_thorough:
+            yield from self._talk_to_people(view)
         if not floor.second_look:  # It may have found the key to a lock since.
             floor.second_look = True
             floor.tried.clear()
             yield from self._search(view)
 
-    def _descend(self, view: View) -> Iterator[Command]:
-        """Yield commands to take the stairs or, if that fails, to try anything that may open a way."""
+    def _visit(self, view: View, thing: KnownThing, command: Command, *, beside: bool = True) -> Iterator[Command]:
         floor = self._floor
-        yield SeekStairs("down", sure=True)
-        yield Explore(sure=True)
-        # Either a boss is still alive and bars the stairs, or something is in the way for now.
-        if floor.strongest:
-            cell, floor.strongest = floor.strongest[1], None
-            yield Travel(cell, sure=True)
-        is_safe = np.array([False, *(tile.is_safe for tile in view.palette)])  # By memory code, where 0 is unseen.
-        known = np.argwhere(is_safe[view.memory]).tolist()
-        for _ in range(3):
-            y, x = self._rng.choice(known)
-            yield Travel((x, y), sure=True)
-        if view.now - floor.arrived > MAX_FLOOR_TICKS:
-            yield from self._cross_trap(view)
-        yield self._rng.choice([Wait(), Move(self._rng.choice(STEPS))])
-        yield Wait()
+        floor.tried.add(thing.id)
+        floor.attempts[thing.id] = floor.attempts.get(thing.id, 0) + 1
+        if floor.attempts[thing.id] <= MAX_ATTEMPTS:
+            self._visiting = thing
+            self._talker.greet()
+            yield view.approach(thing.cell, command, beside=beside)
+            self._visiting = None
 
-    def _cross_trap(self, view: View) -> Iterator[Command]:
-        """Yield commands to step over a known trap. No activity will, and it may be the only way out of a room."""
-        for trap in (thing for thing in view.things if view.danger(thing.cell)):
-            step = trap.cell[0] - view.cell[0], trap.cell[1] - view.cell[1]
-            if step in STEPS:
-                self._step_off_trap = Move(step, sure=True)
-                yield self._step_off_trap
-                self._step_off_trap = None
-            else:
-                yield Travel(trap.cell, beside=True, sure=True)
+    def _talk_to_people(self, view: View) -> Iterator[Command]:
+        has_more = self._talker.has_more_to_say()
+        for person in (each for each in people(view) if each.section == "person"):
+            if person.id not in self._floor.tried or (has_more and view.touching(view.cell, person.cell)):
+                yield from self._visit(view, person, Interact(person.id))
+
+    def _move_on(self, view: View) -> Iterator[Command]:
+        """Yield commands to leave for a floor that is yet to be searched or, failing that, to wander."""
+        chart = self._chart
+        chart.note_bosses(bosses_beaten(view))
+        onward = next((each for each in chart.exits(view).values() if each.onward), None)
+        while not self._has_business_here(view, onward):
+            if not (way := chart.next_exit(view)):
+                chart.begin_round()
+                break
+            yield from self._leave_by(view, way)
+            if way.shut_at != chart.gains:
+                break  # Something is in the way, which may pass.
+        else:
+            if onward:  # The boss may have died out of sight, by no doing of the hero's.
+                yield from self._leave_by(view, onward)
+        desperate = view.now - self._floor.began > MAX_FLOOR_TICKS or chart.round > 0
+        yield from self._wanderer.wander(view, self._floor, desperate=desperate)
+
+    def _has_business_here(self, view: View, onward: ChartedExit | None) -> bool:
+        """Return whether it should stay to find this floor's boss, or the stairs to its area's next floor."""
+        if not self._has_time(view):
+            return False
+        if onward is None and view.floor.number < len(floors_of(view.catalog, view.floor.area.id)):
+            return True
+        knows_of_boss = self._floor.has_seen_boss or bool(onward and onward.refusal)
+        return knows_of_boss and any(boss.id not in bosses_beaten(view) for boss in bosses_at(view.catalog, view.floor))
+
+    def _leave_by(self, view: View, way: ChartedExit) -> Iterator[Command]:
+        if cells := self._cells_of(view, way):
+            cell = min(cells, key=lambda cell: squared_distance(view.cell, cell))
+            command = view.approach(cell, Interact(way.thing) if way.thing else GoThrough(), beside=bool(way.thing))
+            self._leaving = way
+            yield replace(command, sure=True) if isinstance(command, Travel) else command
+            self._note_outcome_of_leaving(view)
+        else:
+            way.shut_at = self._chart.gains
+
+    def _cells_of(self, view: View, way: ChartedExit) -> list[Cell]:
+        """Return where the hero remembers an exit of this floor to be. It may be several cells wide, or gone."""
+        if way.thing:
+            return [thing.cell for thing in view.things if thing.id == way.thing and thing.prompt]
+        exits = self._chart.exits(view)
+        return [cell for cell, known in view.ways.items() if exits[known.ends[0]] is way]
+
+    def _note_outcome_of_leaving(self, view: View) -> None:
+        """Note whether the hero got through the exit that it set out for, was turned back at it, or never got there."""
+        way, self._leaving = self._leaving, None
+        if way is None:
+            return
+        if floor_key(view) == way.leads_to:
+            way.reopen()
+            return
+        way.failures += 1
+        is_still_here = floor_key(view) == self._floor_key
+        if is_still_here and view.cell in self._cells_of(view, way):
+            way.shut_at, way.refusal = self._chart.gains, self._refusal
+        elif is_still_here and way.onward and not view.floor.area.map and self._has_time(view):
+            return  # A generated floor always has a way to its goal, so what blocks it will pass.
+        elif way.failures >= (1 if view.place.safe else MAX_FAILURES):
+            way.shut_at = self._chart.gains
+
+    def _has_time(self, view: View) -> bool:
+        return view.now - self._floor.began <= MAX_LINGER_TICKS

@@ -6,6 +6,7 @@ from typing import Literal
 
 from mud.bot.bot import Bot
 from mud.content.catalog import Catalog
+from mud.core.component import Entity
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.rules.turns import Refused
@@ -13,10 +14,11 @@ from mud.sim.changes import ChangeSet, Order, format_hash
 from mud.sim.directives import Begin, Join
 from mud.sim.simulation import Simulation
 from mud.view.knowledge.character import ending_of, progress
+from mud.view.knowledge.places import areas_entered
 from mud.view.view import View
 
 NAME = "Bot"
-STUCK_TURNS = 6000  # The bot is stuck after this many turns without a new depth.
+STUCK_TURNS = 6000  # The bot is stuck after this many turns without a new floor.
 STUCK_COMMANDS = 200  # It is also stuck after this many commands in a row with no time passing.
 
 BotOutcome = Literal["won", "died", "stuck", "stopped"]
@@ -32,6 +34,8 @@ class BotResult:
     hash: str
     level: int
     cause: str
+    place: str  # The name of the floor where it ended.
+    areas: tuple[str, ...]  # The ids of those that it entered, in the order first entered.
 
 
 class BotRunner:
@@ -46,11 +50,13 @@ class BotRunner:
     def play(self, seed: str, kind: str, turns: int | None = None) -> BotResult:
         """Play a hero of the class `kind` until it wins, dies, is stuck, or has played `turns` turns."""
         self._run(Order("", Begin(seed)), Order(fold(NAME), Join(NAME, kind)))
-        deepest = arrived_turn = last_tick = idle_commands = 0
+        floors: set[Entity] = set()
+        arrived_turn = last_tick = idle_commands = 0
         while not (view := self._view()).over:
             played = progress(view).turns
-            if view.place.depth > deepest:
-                deepest, arrived_turn = view.place.depth, played
+            if view.place.id not in floors:
+                floors.add(view.place.id)
+                arrived_turn = played
             idle_commands = idle_commands + 1 if view.now == last_tick else 0
             last_tick = view.now
             if turns is not None and played >= turns:
@@ -85,4 +91,5 @@ class BotRunner:
     def _result(self, outcome: BotOutcome, cause: str = "") -> BotResult:
         view = self._view()
         now = progress(view)
-        return BotResult(outcome, view.place.depth, now.turns, format_hash(self.sim.hash), now.level, cause)
+        place, world_hash = view.place, format_hash(self.sim.hash)
+        return BotResult(outcome, place.depth, now.turns, world_hash, now.level, cause, place.name, areas_entered(view))

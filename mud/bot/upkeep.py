@@ -11,7 +11,7 @@ from mud.rules.movement.interact import Interact
 from mud.rules.progression.skills import Learn
 from mud.rules.roles import TAGS
 from mud.view.knowledge.character import progress, skill_tree
-from mud.view.knowledge.items import container_contents, inventory_of, items_on_map
+from mud.view.knowledge.items import KnownItem, container_contents, inventory_of, items_on_map
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
@@ -46,8 +46,19 @@ def sort_pack(view: View) -> Iterator[Command]:
         yield from (Use(item.id) for item in unknown)
     if len(items) >= carried.capacity - 1:
         junk = [item for item in items if not item.worn and item.kind and not has_any_tag(item, *USEFUL_TAGS)]
-        spare = junk or [item for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile)]
+        weapons = [item for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile)]
+        spare = [item for item in junk if not _may_be_key(item)] or weapons or junk
         yield from (Drop(item.id) for item in spare)
+
+
+def _may_be_key(item: KnownItem) -> bool:
+    """Return whether an item is tagged as a key, or has no other use."""
+    return has_any_tag(item, TAGS.key) or not (item.gear or item.verb or item.throwable or item.is_bag)
+
+
+def possible_keys(view: View) -> set[str]:
+    """Return the names of the carried items that might open a way."""
+    return {item.kind.name for item in inventory_of(view).items if item.kind and _may_be_key(item)}
 
 
 def things_to_visit(view: View, tried: set[Entity]) -> Iterator[tuple[KnownThing, Command, bool]]:

@@ -42,7 +42,7 @@ def format_summaries(summaries: ClassSummaries) -> str:
         causes = ", ".join(f"{cause} ({count})" for cause, count in row["causes"].items())
         lines += [
             f"{kind}: won {row['won']} of {row['games']}, in a median of {row['turns_to_win']} turns",
-            f"  deaths: {deaths}",
+            f"  deaths: {deaths or 'none'}",
             f"  most often: {causes or 'none'}",
             f"  stuck: {', '.join(map(str, row['stuck_seeds'])) or 'never'}",
         ]
@@ -60,13 +60,12 @@ def _play_one(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | No
 
 def _summarise(catalog: Catalog, results: list[BotResult]) -> dict[str, Any]:
     wins, deaths = ([each for each in results if each.outcome == outcome] for outcome in ("won", "died"))
-    regions = {floor.depth: floor.name for floor in floors_of(catalog, campaign(catalog).descent)}
-    fallen = Counter(regions[each.depth] for each in deaths)
+    regions = dict.fromkeys((floor.name for floor in floors_of(catalog, campaign(catalog).descent)), 0)
     return {
         "games": len(results),
         "won": len(wins),
         "turns_to_win": int(median(each.turns for each in wins)) if wins else 0,
-        "deaths": {name: fallen[name] for name in regions.values()},
+        "deaths": regions | Counter(each.place for each in deaths),
         "causes": dict(Counter(each.cause for each in deaths).most_common(5)),
         "stuck_seeds": [seed for seed, each in enumerate(results, 1) if each.outcome == "stuck"],
     }

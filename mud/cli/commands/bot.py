@@ -46,5 +46,6 @@ def command(
         for note in export(recorder.lines, record, registry, catalog):
             typer.echo(note, err=True)
     cause = f" ({result.cause})" if result.cause else ""
-    summary = f"{result.outcome}{cause} at depth {result.depth}, level {result.level}, after {result.turns} turns"
+    where = f"at depth {result.depth}" if result.depth else f"in {result.place}"
+    summary = f"{result.outcome}{cause} {where}, level {result.level}, after {result.turns} turns"
     print(json.dumps(asdict(result)) if as_json else f"The {chosen} {summary}. Hash {result.hash}.")

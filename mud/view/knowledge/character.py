@@ -58,6 +58,11 @@ def progress(view: View) -> Progress:
     )
 
 
+def bosses_beaten(view: View) -> tuple[str, ...]:
+    """Return the ids of the bosses that the hero has brought down."""
+    return view._zone.need(view.hero, Feats).bosses
+
+
 def ending_of(view: View) -> Ending | None:
     """Return how the hero died or won, or None if it has done neither."""
     return view._zone.get(view.hero, Ending)

@@ -7,6 +7,7 @@ from mud.grid.geometry import Cell, squared_distance
 from mud.rules.activities.journeys import floors_in_reach, known_map
 from mud.rules.areas import Area, Floor, Room, floor_at, is_descent
 from mud.rules.drawings import marked_cells
+from mud.rules.movement.itinerary import entered_areas
 from mud.rules.tiles import Tile
 from mud.rules.zone import Address
 from mud.view.view import View
@@ -34,6 +35,11 @@ def named_places(view: View) -> list[NamedPlace]:
 def floor_map(view: View) -> dict[Address, tuple[Address, ...]]:
     """Return where the ways that the hero has seen lead, from this floor and from each that it remembers."""
     return known_map(view._zone, view.hero)
+
+
+def areas_entered(view: View) -> tuple[str, ...]:
+    """Return the ids of the areas that the hero has been in, in the order first entered."""
+    return tuple(entered_areas(view._zone, view.hero))
 
 
 def _names(view: View, floor: Floor) -> Iterator[str]:

@@ -24,8 +24,10 @@ from mud.rules.items.using import Throw, Use
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
+from mud.rules.movement.ways import GoThrough
 from mud.rules.perception.sight import look_of
 from mud.rules.progression.skills import Learn, Skill
+from mud.rules.town.conversation import AcceptQuest, ChooseReply, EndConversation
 from mud.rules.turns import Refused, Wait
 from mud.sim.directives import Begin, Join
 from mud.sim.features import load_world
@@ -54,6 +56,10 @@ def named(view, verb, entity):
 
 
 def journey(view, command):
+    if gist(command) == GoThrough():
+        way = view.ways[command.cell]
+        is_plain = not way.walk_in and way.ends[0] in ("up", "down") and view.cell not in view.stairs
+        return [f"{way.ends[0]} anyway" if is_plain else f"enter {way.name}"]
     if command.then:
         return LINES[type(errand := gist(command))](view, errand)
     return [f"go {at(command.cell)}{' anyway' * command.sure}"]
@@ -65,7 +71,7 @@ LINES = {
     Rest: lambda view, command: ["rest"],
     AutoFight: lambda view, command: ["fight"],
     Explore: lambda view, command: ["explore" + " anyway" * command.sure],
-    SeekStairs: lambda view, command: [command.way + " anyway" * command.sure],
+    GoThrough: lambda view, command: ["enter"],
     Travel: journey,
     Attack: lambda view, command: named(view, "attack", command.target),
     Strike: lambda view, command: [f"hit {at(command.aim)}"],
@@ -81,6 +87,7 @@ LINES = {
     Drop: lettered("drop"),
     Throw: lambda view, command: [f"throw {letter(view, command)} at {at(command.aim)}"],
 }
+MENU_CHOICES = {AcceptQuest, ChooseReply, EndConversation}  # These are typed as the number of a row.
 
 
 def gist(command):
@@ -89,6 +96,8 @@ def gist(command):
         return Cast(command.ability)
     if isinstance(command, Cast | Throw):
         return replace(command, target=0)
+    if isinstance(command, SeekStairs):
+        return GoThrough()
     if isinstance(command, Travel) and command.then:
         return world()[0].commands[command.then.name](**json.loads(command.then.fields))
     return replace(command, beside=False) if isinstance(command, Travel) else command
@@ -133,7 +142,7 @@ class TypingBot(LineFrontend):
 def test_each_command_that_the_bot_knows_has_a_line():
     modules = [importlib.import_module(f"mud.bot.{each.name}") for each in pkgutil.iter_modules(mud.bot.__path__)]
     known = {value for module in modules for value in vars(module).values() if isinstance(value, type)}
-    assert known & world()[0].performers.keys() == LINES.keys() | {Begin, Join}
+    assert known & world()[0].performers.keys() == LINES.keys() | MENU_CHOICES | {Begin, Join}
 
 
 @pytest.mark.parametrize("kind", CLASSES)
