@@ -78,6 +78,11 @@ class MergedDefinition:
             tuple(layer for layer in self.layers if layer.pack is self.layers[-1].pack), self.fields
         )
 
+    def was_written_by(self, pack: Pack, keys: Sequence[str | int]) -> bool:
+        """Return whether one of a pack's layers wrote the value at these keys."""
+        keys = _keys_as_written(self.fields, keys)
+        return any(each.pack is pack and _own_keys(each.table, self.fields, keys) is not None for each in self.layers)
+
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
         """Make a problem in the layer that wrote the value, so that a parent's fault is reported only once."""
         keys = _keys_as_written(self.fields, keys)

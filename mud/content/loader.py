@@ -53,11 +53,13 @@ def load_catalog(
 
 def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterable[Finding]) -> list[Problem]:
     """Give each finding about the catalog of `packs` the file and the line that it comes from."""
-    merger = DefinitionMerger(registry, tuple(read_pack_for(registry, folder) for folder in packs), ProblemCollector())
-    tables, problems = dict(merger), ProblemCollector()
+    read = tuple(read_pack_for(registry, folder) for folder in packs)
+    tables, problems = dict(DefinitionMerger(registry, read, ProblemCollector())), ProblemCollector()
     try:
-        for definition, keys, message in findings:
-            problems.add(tables[type(definition), definition.id].newest().problem(keys, message))
+        for finding in findings:
+            table = tables[type(finding.definition), finding.definition.id]
+            if not finding.harmless or table.was_written_by(read[-1], finding.keys):
+                problems.add(table.newest().problem(finding.keys, finding.message))
     except Problems as too_many:
         return too_many.problems
     return sorted(problems.problems)

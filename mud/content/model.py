@@ -104,6 +104,7 @@ class Finding(NamedTuple):
     definition: Definition
     keys: tuple[str | int, ...]
     message: str
+    harmless: bool = False  # It is then told only if the last pack wrote it, and not of what that pack has outdated.
 
 
 class Strategy(Model):

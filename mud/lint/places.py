@@ -74,7 +74,7 @@ def faulty_drawings(sites: Sites) -> Iterator[Finding]:
         for key, room in area.rooms.items():
             if absent := [mark for mark in room.marks if mark not in marked_cells(area.map)]:
                 message = f'there is no "{absent[0]}" on the map; draw it inside the room, or take it out of `marks`'
-                yield Finding(area, ("rooms", key, "marks"), message)
+                yield Finding(area, ("rooms", key, "marks"), message, harmless=True)
         yield from _stairs_to_nowhere(sites.catalog, floor)
         try:
             plan_floor(sites.catalog, ANY_SEED, floor)

@@ -74,7 +74,7 @@ def broken_rounds(sites: Sites) -> Iterator[Finding]:
         elif homes := _homes(sites.catalog, kind):
             for spot in dict.fromkeys(site.model.spots):
                 if all(reasons := [home.why_no_spot(spot) for home in homes]):
-                    yield site.finding(str(reasons[0]), "spots")
+                    yield site.finding(str(reasons[0]), "spots")._replace(harmless=True)
 
 
 def missing_flags(sites: Sites) -> Iterator[Finding]:
