@@ -1,4 +1,4 @@
-"""Follows docs/building.md, block by block, in an empty folder and against a real server."""
+"""Follows docs/building.md and docs/monsters.md, block by block, in an empty folder and against a real server."""
 
 import re
 import shlex
@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 from mud import Game
 from mud.rules.kinds import Kind
+from mud.rules.movement.links import Link
 from mud.sim.features import load_world
 from tests.server.rig import Client
 from tests.support import ENVIRONMENT, MUD, ROOT
@@ -58,11 +59,11 @@ class Reader:
         path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
 
     def _file(self, prose):
-        return self.folder / re.findall(r"`(toads/.+?)`", prose)[-1]
+        return self.folder / re.findall(r"`(marsh/.+?)`", prose)[-1]
 
 
 def test_every_step_of_the_tutorial(tmp_path):
-    page = (ROOT / "docs" / "building.md").read_text("utf-8")
+    page = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("building.md", "monsters.md"))
     blocks = BLOCK.findall(page)
     assert 2 * len(blocks) == page.count("```")
     with ExitStack() as stack:
@@ -98,3 +99,7 @@ def test_the_events_that_are_kept():
     for row in table.splitlines()[2:]:
         names, fields = (re.findall(r"`(\w+)`", cell) for cell in row.split("|")[1:3])
         assert all(set(fields) <= game.events(name)[0].fields.keys() for name in names)
+
+
+def test_the_example_of_a_link():
+    assert load_world(text=blocks_of("areas.md", "toml")[0])[1].get(Link, "smugglers_run").one_way
