@@ -39,7 +39,7 @@ def test_commands_events_and_sections_keep_their_released_names(release):
         assert field_names(registry.commands[name]) >= set(kept), name
     for name, kept in released["events"].items():
         assert field_names(EVENT_CLASSES[name]) >= set(kept), name
-    # A `Ref` may give a section, or the name that the sections of one model share. Each must mean the model that it did.
+    # A `Ref` may give a section, or the name that the sections of one model share. Each must mean what it did.
     models = {stable_name(model): model for model in registry.sections.values()} | registry.sections
     for section, name in released["sections"].items():
         assert models[name] is registry.sections[section]
