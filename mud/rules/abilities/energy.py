@@ -35,7 +35,7 @@ class EnergyPart(KindPart):
 
     key = "energy"
     name: Name
-    """What it is called, such as "oil"."""
+    """What it is called, such as "spark"."""
     colour: Colour = "#5f87d7"
     """The colour of its bar."""
     maximum: Annotated[int, Field(ge=1, le=10_000)]

@@ -36,6 +36,8 @@ class Skill(Definition):
     """The class that can learn it."""
     needs: tuple[SkillId, ...] = ()
     """Skills that must have a rank first."""
+    excludes: tuple[SkillId, ...] = ()
+    """Skills that can't be learnt as well as this one. It holds both ways, so only one of a pair need say it."""
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] = 1
     """The least level at which it can be learnt."""
     ranks: _Rank = 1
@@ -45,12 +47,23 @@ class Skill(Definition):
     modifiers: ModifierTable = Field(default_factory=dict)
     """What each rank adds to the hero's stats."""
 
+    def rivals(self, catalog: Catalog) -> list["Skill"]:
+        """Return the skills that this one excludes, or that exclude it."""
+        return [
+            other for other in catalog.all(Skill).values() if other.id in self.excludes or self.id in other.excludes
+        ]
+
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         needed = list(self.needs)
         for id in needed:  # The list grows as it is walked, until it holds every prerequisite.
             needed += [earlier for earlier in catalog.get(Skill, id).needs if earlier not in needed]
         if self.id in needed:
             yield ("needs",), f'the skill tree has a cycle: "{self.id}" needs itself, through {", ".join(needed)}'
+        path = [self.id, *needed]
+        for id in path:
+            for rival in (rival for rival in catalog.get(Skill, id).excludes if rival in path):
+                key = "excludes" if id == self.id else "needs"
+                yield (key,), f'"{self.id}" takes both "{id}" and "{rival}", which exclude each other'
         for id in self.needs:
             if (tree := catalog.get(Skill, id).tree) not in trees_of(catalog.get(Kind, self.tree)):
                 yield ("needs",), f'"{id}" is in the tree of the {tree}, so a {self.tree} could never learn this'
@@ -99,6 +112,18 @@ def skill_points(zone: Zone, hero: Entity) -> int:
     return max(0, zone.need(hero, Experience).level - 1 - sum(each.rank for each in zone.need(hero, Skills).learnt))
 
 
+def ruled_out_by(catalog: Catalog, skills: Skills, skill: Skill) -> Skill | None:
+    """Return the learnt skill that closes this one for good, by excluding it or something that it needs.
+
+    A skill that has a rank is never closed, so a hero keeps two that have since been made to exclude each other.
+    """
+    if skills.rank(skill.id):
+        return None
+    rivals = (rival for rival in skill.rivals(catalog) if skills.rank(rival.id))
+    further_up = (ruled_out_by(catalog, skills, catalog.get(Skill, need)) for need in skill.needs)
+    return next(rivals, None) or next(filter(None, further_up), None)
+
+
 def why_unlearnable(zone: Zone, hero: Entity, id: str) -> str | None:
     """Return why the hero can't put a point into a skill, or None if it can."""
     skill, skills = zone.catalog.all(Skill).get(id), zone.need(hero, Skills)
@@ -107,6 +132,8 @@ def why_unlearnable(zone: Zone, hero: Entity, id: str) -> str | None:
         return "You can't learn that."
     if skills.rank(id) >= skill.ranks:
         return "You have mastered it."
+    if rival := ruled_out_by(zone.catalog, skills, skill):
+        return f"You chose {rival.name} instead."
     if missing := [zone.catalog.get(Skill, need).name for need in skill.needs if not skills.rank(need)]:
         return f"It needs {' and '.join(missing)} first."
     if zone.need(hero, Experience).level < skill.level:

@@ -9,6 +9,7 @@ from mud.rules.kinds import Kind
 from mud.rules.progression.recovery import FREE_UP_TO
 from mud.rules.progression.skills import Skill
 from mud.rules.stats import Stat, describe_modifiers
+from mud.view.descriptions.lists import joined
 from mud.view.knowledge.character import current_score, notable_stats, progress
 from mud.view.messages import Message, plain_messages
 from mud.view.view import View
@@ -57,6 +58,8 @@ def describe_skill(view: View, skill: Skill) -> list[Message]:
             facts.append(f"Each {'rank' if known else 'further rank'} makes {ability.name} a quarter stronger.")
     if skill.modifiers:
         facts.append(f"Each rank: {describe_modifiers(view.catalog.all(Stat), skill.modifiers)}.")
+    if rivals := skill.rivals(view.catalog):
+        facts.insert(0, f"It rules out {joined([rival.name for rival in rivals])}.")
     return plain_messages(*facts)
 
 

@@ -6,7 +6,7 @@ from mud.grid.geometry import Cell
 from mud.rules.movement.walking import step_time
 from mud.rules.progression.endings import Ending, Feats, score, turns_played
 from mud.rules.progression.experience import MAX_LEVEL, Experience, experience_for_level
-from mud.rules.progression.skills import Skill, Skills, skill_points, trees_of, why_unlearnable
+from mud.rules.progression.skills import Skill, Skills, ruled_out_by, skill_points, trees_of, why_unlearnable
 from mud.rules.roles import STATS
 from mud.rules.space import Position
 from mud.rules.stats import Stat, stat
@@ -39,6 +39,8 @@ class SkillNode:
     rank: int
     refusal: str | None  # Why another rank can't be learnt now.
     indent: int  # How many skills lead up to it.
+    rivals: tuple[Skill, ...]  # What learning it would rule out.
+    ruled_out: bool  # The hero has chosen against it, or against something that it needs.
 
 
 def progress(view: View) -> Progress:
@@ -91,7 +93,10 @@ def skill_tree(view: View) -> list[SkillNode]:
         nodes = []
         for skill in skills:
             if (skill.needs[-1] if skill.needs else None) == parent:
-                nodes.append(SkillNode(skill, learnt.rank(skill.id), why_unlearnable(zone, hero, skill.id), indent))
+                rank, refusal = learnt.rank(skill.id), why_unlearnable(zone, hero, skill.id)
+                rivals = tuple(rival for rival in skill.rivals(view.catalog) if rival.tree in trees)
+                ruled_out = ruled_out_by(view.catalog, learnt, skill) is not None
+                nodes.append(SkillNode(skill, rank, refusal, indent, rivals, ruled_out))
                 nodes += nodes_under(skill.id, indent + 1)
         return nodes
 

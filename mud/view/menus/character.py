@@ -42,6 +42,10 @@ def skills_menu(view: View) -> Menu:
 def _skill_note(node: SkillNode, hero_level: int) -> str:
     """Return enough to plan by without reading the details, such as "ability, from level 4, 0/3"."""
     skill, notes = node.skill, []
+    if node.ruled_out:
+        return "ruled out"
+    if node.rivals and not node.rank:
+        notes.append(f"or {' or '.join(rival.name for rival in node.rivals)}")
     if skill.grants:
         notes.append("ability")
     if skill.level > hero_level:
