@@ -12,14 +12,18 @@ import numpy as np
 from mud.grid.geometry import STEPS, Cell, squared_distance
 from mud.grid.sight import Mask
 
+_HEAD_START = 6  # In steps. Most goals are found by then, with no need to search back from them.
+
 
 def _bits(mask: Mask) -> int:
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
 @cache
-def _first_column(height: int, width: int) -> int:
-    return sum(1 << y * width for y in range(height))
+def _cells_with_neighbours(height: int, width: int) -> tuple[int, int]:
+    """Return the cells that have a neighbour to the west, and those that have one to the east."""
+    has_west = sum((1 << width) - 2 << y * width for y in range(height))
+    return has_west, has_west >> 1
 
 
 class FloodFill:
@@ -32,7 +36,8 @@ class FloodFill:
         self._height, self._width = map(int, walkable.shape)
         self._start, self._open = start, _bits(walkable)
         self._rings = [self._bit(start)]
-        self._unreached = self._open & ~_bits(avoid) & ~self._rings[0]
+        self._enterable = _bits(walkable & ~avoid)
+        self._unreached = self._enterable ^ (self._enterable & self._rings[0])
 
     def reaches(self, cell: Cell, steps: int) -> bool:
         """Return whether a cell is at most `steps` steps from the start."""
@@ -42,30 +47,48 @@ class FloodFill:
     def path_to(self, wanted: Mask) -> list[Cell]:
         """Return the straightest shortest path to the nearest wanted cell, with both ends, or [] if there is none."""
         goals = _bits(wanted)
+        way_back = self._search_back(goals)
         for steps, ring in enumerate(self._each_ring()):
             if reached := ring & goals:
                 way = [min(self._cells(reached), key=lambda cell: squared_distance(cell, self._start))]
                 for earlier in reversed(self._rings[:steps]):
                     way.append(self._step_back(way[-1], earlier))
                 return way[::-1]
+            if steps >= _HEAD_START and not next(way_back, True):
+                break
         return []
+
+    def _search_back(self, goals: int) -> Iterator[bool]:
+        """Spread from the goals until the flood is met. After each ring, yield whether there may still be a way.
+
+        A goal that is shut in a small room is thus given up without flooding the whole map.
+        """
+        ring = goals & self._enterable
+        unreached = self._enterable ^ ring
+        while ring & self._unreached == ring:
+            yield ring != 0
+            ring = self._spread(ring) & unreached
+            unreached ^= ring
 
     def _each_ring(self) -> Iterator[int]:
         """Yield the cells at 0 steps, at 1 step, and so on. Each ring is computed once, and kept."""
         yield from self._rings
-        width, is_open = self._width, self._open
-        has_west = ~_first_column(self._height, width)
-        has_east = has_west >> 1 & ~(1 << self._height * width - 1)
         while ring := self._rings[-1]:
-            east, west = (ring & has_east) << 1 & is_open, (ring & has_west) >> 1 & is_open
-            north, south = ring >> width & is_open, ring << width & is_open
-            # A diagonal step is legal where it can be made both ways round.
-            eastward = east >> width & north << 1 | east << width & south << 1
-            westward = west >> width & north >> 1 | west << width & south >> 1
-            ring = (east | west | north | south | eastward | westward) & self._unreached
+            ring = self._spread(ring) & self._unreached
             self._unreached ^= ring
             self._rings.append(ring)
             yield ring
+
+    def _spread(self, cells: int) -> int:
+        """Return the cells that are one legal step from any of these."""
+        width, is_open = self._width, self._open
+        has_west, has_east = _cells_with_neighbours(self._height, width)
+        east, west = (cells & has_east) << 1 & is_open, (cells & has_west) >> 1 & is_open
+        north, south = cells >> width & is_open, cells << width & is_open
+        # A diagonal step is legal where it can be made both ways round.
+        eastward = east >> width & north << 1 | east << width & south << 1
+        westward = west >> width & north >> 1 | west << width & south >> 1
+        return east | west | north | south | eastward | westward
 
     def _step_back(self, cell: Cell, ring: int) -> Cell:
         """Return the cell of `ring` that is one legal step from `cell`, and nearest to the start."""

@@ -11,6 +11,7 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, Tick
+from mud.grid.blocks import SpatialIndex, window_about
 from mud.grid.geometry import Cell
 from mud.rules.combat.health import Dead
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, kind_of
@@ -184,7 +185,7 @@ class _CreatureIndex:
     """An index of the walkers, and of where the other creatures are. Every frame asks, and most things are neither."""
 
     def __init__(self, zone: Zone) -> None:
-        self.cells: dict[Entity, Cell] = {}
+        self.cells = SpatialIndex[Entity]()
         self.walkers: set[Entity] = set()
         self._zone = zone
         self._actors, self._positions = zone.entities.table(Ready), zone.entities.table(Position)
@@ -195,9 +196,9 @@ class _CreatureIndex:
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if new and entity in self._actors and entity not in self.walkers:
-            self.cells[entity] = new.cell
+            self.cells.put(entity, new.cell)
         else:
-            self.cells.pop(entity, None)
+            self.cells.discard(entity)
 
     def _on_ready(self, entity: Entity, old: Ready | None, new: Ready | None) -> None:
         if old is None or new is None:
@@ -211,10 +212,17 @@ class _CreatureIndex:
         self._on_position(entity, None, self._positions.get(entity))
 
 
+def actors_around(zone: Zone, cell: Cell, radius: int) -> set[Entity]:
+    """Return all who take turns within `radius` steps of a cell, and some who are farther off."""
+    creatures = zone.cache(_CreatureIndex)
+    return creatures.cells.around(window_about(cell, radius)).keys() | creatures.walkers
+
+
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """Return the other living creatures that `viewer` sees, in id order. Walkers count as things, and are left out."""
-    creatures = zone.cache(_CreatureIndex)
-    seen = [e for e in sight_of(zone, viewer).visible_keys(creatures.cells) if e != viewer and e not in creatures.dead]
+    creatures, sight = zone.cache(_CreatureIndex), sight_of(zone, viewer)
+    nearby = creatures.cells.around(sight.window)
+    seen = [e for e in sight.visible_keys(nearby) if e != viewer and e not in creatures.dead]
     return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])
 
 

@@ -4,7 +4,7 @@ The floors are the stock first floor, the same generated at 256 by 128 with sixt
 that one again as a drawn map. The hero plays turn by turn, by the keys of the full screen (120x40), in three ways:
 
 - `walk`: the shortest way from the start to the stairs down, so most steps see new ground, and some open a door.
-- `explore`: the same number of cells, by the key for exploring.
+- `explore`: each floor to its end, by the key for exploring, so the hero comes to remember all of a large one.
 - `chase`: the walk, with a harmless monster at its heels.
 
 A figure is the mean for one cell moved. `step` is the key, the rules, every other monster's turn, the rows and the
@@ -43,9 +43,9 @@ from mud.sim.simulation import Simulation
 from mud.store.store import Store
 from mud.view.screen.drawing.theme import Display
 
-CELLS = 1000  # That the hero moves, on each sort of floor and in each way.
+CELLS = {"walk": 1000, "explore": 10_000, "chase": 1000}  # That the hero moves, on each sort of floor.
 CELLS_IN_A_TURN = 10
-SCENES, PARTS = ("walk", "explore", "chase"), ("step", "commit", "frame")
+PARTS = "step", "commit", "frame"
 KEYS = dict(zip([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], "ykuh.lbjn", strict=True))
 EXPLORE = "o"
 
@@ -119,6 +119,13 @@ class _Game:
         self._clear_the_way()
         return self._spent["cells"] - moves
 
+    async def explore(self) -> bool:
+        """Explore until something stops the hero, and return whether there was anywhere left to go."""
+        for _ in range(3):  # It may stop at once, for what it finds.
+            if await self.press(EXPLORE):
+                return True
+        return False
+
     def release_hound(self) -> None:
         """Put the monster that chases beside the hero, or remind it of the hero."""
         if not self._hound and (cell := nearest_free(self.zone, self.cell)):
@@ -161,20 +168,17 @@ def _since(began: float) -> int:
 
 async def _play(sort: str, scene: str, spent: Counter[str], making: list[float]) -> AsyncGenerator[None, None]:
     """Play on floors of one sort, seed after seed, and pause after each key."""
-    for seed in map(str, range(1, CELLS)):
+    for seed in map(str, range(1, CELLS[scene])):
         with TemporaryDirectory() as folder:
             store = await Store.open(Path(folder) / "bench.db")
             try:
                 game = _Game(_world(sort, seed), store, spent)
                 making.append(await game.begin(seed, depth=0 if sort == "drawn" else 1))
-                zone = game.zone
-                way = zone.ground.paths.path(game.cell, zone.place.goal)
                 if scene == "explore":
-                    end = spent["cells"] + len(way)
-                    while spent["cells"] < end and (await game.press(EXPLORE) or await game.press(EXPLORE)):
+                    while await game.explore():
                         yield
                     continue
-                for cell in way:
+                for cell in game.zone.ground.paths.path(game.cell, game.zone.place.goal):
                     if scene == "chase":
                         game.release_hound()
                     for _ in range(3):  # A door takes a key of its own.
@@ -210,7 +214,7 @@ async def _compare(scene: str, cells: int, making: dict[str, list[float]]) -> di
     }
 
 
-def run(cells: int = CELLS) -> dict[str, object]:
+def run() -> dict[str, object]:
     making: dict[str, list[float]] = {"baseline_64x32": [], "generated": [], "drawn": []}
-    figures: dict[str, object] = {scene: asyncio.run(_compare(scene, cells, making)) for scene in SCENES}
+    figures: dict[str, object] = {scene: asyncio.run(_compare(scene, CELLS[scene], making)) for scene in CELLS}
     return figures | {"making_the_floor_ms": {sort: round(1000 * median(times)) for sort, times in making.items()}}

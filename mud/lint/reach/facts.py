@@ -28,7 +28,7 @@ class Fact(NamedTuple):
 
 LUCK = Fact("luck")  # Whatever is chosen at random needs this. A way in may count on it, and a way out may not.
 WON = Fact("won")
-FIRE, UNBARRING = Fact("fire"), Fact("unbarring")  # The hero can do this wherever it likes.
+FIRE, UNBARRING = Fact("igniting"), Fact("unbarring")  # The hero can do this wherever it likes.
 # What stays true when a hero moves on. A "link" is one that the seed has.
 LASTING = ("item", "tag", "flag", "ability", "reached", "beaten", "opened", "link", "under way", "finished", "done")
 

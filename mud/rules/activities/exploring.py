@@ -8,13 +8,13 @@ from mud.grid.sight import Mask
 from mud.rules.activities import routes, trails
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt, start_activity, update_activity
 from mud.rules.activities.caution import halt_if_threatened, name_and_bearing, require_no_threat
-from mud.rules.activities.fetching import worth_fetching
+from mud.rules.activities.fetching import fetchable_things, worth_fetching
 from mud.rules.items.handling import would_pick_up
 from mud.rules.items.stacks import Stack
 from mud.rules.kinds import kind_of
 from mud.rules.movement.interact import Interactable, is_spent
 from mud.rules.movement.ways import remembered_ways
-from mud.rules.perception.memory import Sightings, Spotted, remembered_tiles
+from mud.rules.perception.memory import Spotted, remembered_things, remembered_tiles
 from mud.rules.perception.phrases import bearing
 from mud.rules.perception.sight import sight_of
 from mud.rules.reports import tell
@@ -131,7 +131,7 @@ def _is_safe(tile: Tile) -> bool:
 
 def _items_to_fetch(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:
     """Return the remembered items still worth walking to, with their cells. `at` keeps only those on one cell."""
-    things = [thing for thing in zone.need(hero, Sightings).things if at is None or thing.cell == at]
+    things = remembered_things(zone, hero).by_cell.get(at, ()) if at else fetchable_things(zone, hero)
     untried = (thing for thing in things if thing.entity not in activity.tried)
     return {thing.entity: thing.cell for thing in untried if worth_fetching(zone, hero, thing)}
 

@@ -1,15 +1,17 @@
 """Which of the items that a hero remembers are worth walking to while it explores."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.core.component import Entity, component
 from mud.rules.heroes import PlayerHero
+from mud.rules.items.equipment import Gear
 from mud.rules.items.handling import Dropped, would_pick_up, would_pick_up_kind
 from mud.rules.items.stacks import Stack
 from mud.rules.kinds import Kind
-from mud.rules.perception.memory import Sighting
+from mud.rules.perception.memory import Sighting, remembered_things
 from mud.rules.perception.sight import sight_of
 from mud.rules.space import cell_of
 from mud.rules.zone import Zone
@@ -22,6 +24,14 @@ class Discards:
     """The items that a hero has lately dropped. It still does not want one that has gone from where it lay."""
 
     items: Annotated[tuple[Entity, ...], Field(max_length=MAX_DISCARDS)] = ()
+
+
+def fetchable_things(zone: Zone, hero: Entity) -> Iterator[Sighting]:
+    """Yield the remembered items but for gear, of which an explorer leaves more and more behind."""
+    for kind_id, things in remembered_things(zone, hero).by_kind.items():
+        kind = zone.catalog.get(Kind, kind_id)
+        if kind.section == "item" and not kind.part(Gear):
+            yield from things
 
 
 def worth_fetching(zone: Zone, hero: Entity, thing: Sighting) -> bool:

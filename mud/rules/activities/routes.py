@@ -17,7 +17,7 @@ from mud.rules.combat.hitbox import HitboxPart
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interactable
 from mud.rules.movement.walking import cached_move
-from mud.rules.perception.memory import MapMemory, remembered_things
+from mud.rules.perception.memory import MapMemory, Sighting, remembered_things
 from mud.rules.perception.sight import concealed, look_of, sight_of
 from mud.rules.roles import STATS
 from mud.rules.sides import Side, hostile
@@ -75,22 +75,32 @@ def cells_beside(zone: Zone, cell: Cell) -> list[Cell]:
     return [each for each in around if zone.ground.paths.contains(each) and touching(zone, each, cell)]
 
 
-def obstacles(zone: Zone, hero: Entity) -> dict[Cell, str]:
-    """Return the cells of remembered things that a route must go round, each with the reason as a sentence.
+def obstacles(zone: Zone, hero: Entity) -> dict[Cell, Sighting]:
+    """Return the remembered things that a route must go round, by their cells.
 
     A thing out of sight is judged by its kind, since the hero can't know that it has been broken or sprung.
     """
-    found, sight = {}, sight_of(zone, hero)
-    for thing in remembered_things(zone, hero).scenery:
-        kind = zone.catalog.get(Kind, thing.kind)
-        if is_solid(kind):
-            look = look_of(zone, hero, thing.entity, thing.kind)
-            found[thing.cell] = f"{look.name if look.proper else f'The {look.name}'} is in the way."
+    found, sight = dict[Cell, Sighting](), sight_of(zone, hero)
+    for kind_id, things in remembered_things(zone, hero).by_kind.items():
+        kind = zone.catalog.get(Kind, kind_id)
+        if kind.section != "item" and is_solid(kind):
+            found |= {thing.cell: thing for thing in things}
         elif kind.section == "fixture":
-            harm = danger(zone, hero, thing.cell) if thing.cell in sight else _remembered_harm(zone, hero, kind)
-            if harm:
-                found[thing.cell] = harm
+            is_harmful = _remembered_harm(zone, hero, kind)
+            for thing in things:
+                if danger(zone, hero, thing.cell) if thing.cell in sight else is_harmful:
+                    found[thing.cell] = thing
     return found
+
+
+def _why_in_the_way(zone: Zone, hero: Entity, obstacle: Sighting) -> str:
+    kind = zone.catalog.get(Kind, obstacle.kind)
+    if not is_solid(kind):
+        in_sight = obstacle.cell in sight_of(zone, hero)
+        if harm := danger(zone, hero, obstacle.cell) if in_sight else _remembered_harm(zone, hero, kind):
+            return harm
+    look = look_of(zone, hero, obstacle.entity, obstacle.kind)
+    return f"{look.name if look.proper else f'The {look.name}'} is in the way."
 
 
 def _remembered_harm(zone: Zone, hero: Entity, fixture: Kind) -> str | None:
@@ -136,7 +146,7 @@ def what_blocks(zone: Zone, hero: Entity, wanted: Mask) -> tuple[Cell, str] | No
     blocked, shunned = obstacles(zone, hero), _shunned(zone, hero)
     for cell in known_ways(zone, hero, careful=False).path_to(wanted)[1:]:
         if cell in blocked:
-            return cell, blocked[cell]
+            return cell, _why_in_the_way(zone, hero, blocked[cell])
         if cell in shunned:
             harm = cell in sight_of(zone, hero) and danger(zone, hero, cell)
             exposed = danger(zone, hero, zone.need(hero, Position).cell)

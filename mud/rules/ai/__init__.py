@@ -4,11 +4,12 @@
 - Decide: a brain from a pack (`brains`, `options`, `behaviour_trees`) asks its `senses`, and picks a state.
 - Act: that state's class in `behaviours` takes the turn, moving by `steering` and using abilities by `aiming`.
 
-A person or a fixture with a mind thinks in the same way. `walkers` has the little that differs.
+A person or a fixture with a mind thinks in the same way. `walkers` has the little that differs. On a large map,
+`dormancy` stills the monsters that are far from every hero.
 """
 
 from mud.core.registry import Registry
-from mud.rules.ai import noise, thinking, walkers
+from mud.rules.ai import dormancy, noise, thinking, walkers
 from mud.rules.ai.behaviours import BEHAVIOURS
 from mud.rules.ai.brains import Brain
 from mud.rules.ai.mind import Mind, MindPart, is_hunted
@@ -30,11 +31,12 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, MindPart)
     registry.strategy(Effect, noise.Alarm)
 
-    registry.component(Mind)
+    registry.component(Mind, dormancy.Dormant)
     registry.timer(Mind, lambda mind: mind.next if mind.close else None, thinking.think, 50)
     registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.THOUGHTS_PER_TICK)
     registry.on(Moved, noise.on_step)
     registry.on(Moved, walkers.keep_on_maps)
+    registry.on(Moved, dormancy.on_moved)
     registry.on(Hurt, noise.on_hurt)
     registry.on(Spawned, thinking.on_spawn)
     registry.on(Arrived, thinking.on_arrival)

@@ -19,6 +19,7 @@ from mud.rules.roles import STATS
 from mud.rules.sides import hostile
 from mud.rules.space import Moved, Position, cell_of, near
 from mud.rules.stats import stat
+from mud.rules.turns import actors_around
 from mud.rules.zone import Zone
 
 FIGHT_EARSHOT = 5  # How far a fight is heard, in steps.
@@ -30,8 +31,8 @@ AMBUSH_DISTANCE = 2  # How near a hero comes before a hidden monster springs out
 
 def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) -> list[Entity]:
     """Return the listeners within `steps` of a cell, ignoring walls, in id order."""
-    positions = zone.entities.table(Position)
-    return sorted([e for e in listeners if e in positions and steps_between(cell, positions[e].cell) <= steps])
+    positions, nearby = zone.entities.table(Position), listeners & actors_around(zone, cell, steps)
+    return sorted([e for e in nearby if e in positions and steps_between(cell, positions[e].cell) <= steps])
 
 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:

@@ -18,6 +18,7 @@ from mud.rules.abilities.triggers import fire_triggers
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.ai.aiming import useful_cast
 from mud.rules.ai.brains import Brain
+from mud.rules.ai.dormancy import fall_dormant
 from mud.rules.ai.mind import Mind, MindPart, Thought, alert
 from mud.rules.ai.options import BrainState
 from mud.rules.ai.perception import allies_near, look_for_foes
@@ -180,6 +181,8 @@ def _next_thought(thought: Thought) -> int | None:
         return ready if ready > zone.now else zone.now + (thought.think_again_in or SHORTEST_PAUSE)
     if thought.watched:
         return zone.now + (SHORTEST_PAUSE if thought.nearest_foe_distance <= NEAR else ACTION)
+    if fall_dormant(zone, me):
+        return None
     # No foe could reach it sooner, even at a stride.
     return zone.now + max(ACTION, min(LONGEST_PAUSE, STRIDE * thought.nearest_foe_distance))
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from mud.core.component import NOBODY, Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
+from mud.grid.blocks import SpatialIndex
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask, Sight
 from mud.rules.heroes import heroes
@@ -104,7 +105,6 @@ class RememberedThings(NamedTuple):
 
     by_cell: dict[Cell, list[Sighting]]
     by_kind: dict[str, list[Sighting]]
-    scenery: list[Sighting]  # All but the items, of which heroes can leave many lying.
 
 
 class _MemoryIndex:
@@ -116,7 +116,7 @@ class _MemoryIndex:
         self.things: dict[Entity, Sighting] = {}
         self.version = 0  # Grows whenever a thing comes, goes, moves, changes or is revealed.
         self.last_views: dict[Entity, tuple[Sight, int, int]] = {}  # With the ground's version, and this one's.
-        self.stale_cells: dict[Entity, set[Cell]] = {}  # Where things have changed since each hero last saw the cell.
+        self.stale_cells: dict[Entity, SpatialIndex[Cell]] = {}  # Where things have changed since each hero looked.
         self.remembered: dict[Entity, RememberedThings] = {}
         zone.entities.watch(Sightings, lambda hero, old, new: self.forget_hero(hero))
         zone.entities.watch(Position, self._on_position)
@@ -157,7 +157,7 @@ class _MemoryIndex:
     def _mark_stale(self, cell: Cell) -> None:
         self.version += 1
         for cells in self.stale_cells.values():
-            cells.add(cell)
+            cells.put(cell, cell)
 
     def forget_hero(self, hero: Entity) -> None:
         for cache in (self.last_views, self.stale_cells, self.remembered):
@@ -177,15 +177,13 @@ def remembered_tiles(zone: Zone, hero: Entity) -> NDArray[np.uint8]:
 
 
 def remembered_things(zone: Zone, hero: Entity) -> RememberedThings:
-    """Return the things on a hero's map, by cell and by kind, and those that are not items."""
+    """Return the things on a hero's map, by cell and by kind."""
     cache = zone.cache(_MemoryIndex).remembered
     if hero not in cache:
-        cache[hero] = remembered = RememberedThings({}, {}, [])
+        cache[hero] = remembered = RememberedThings({}, {})
         for thing in zone.need(hero, Sightings).things:
             remembered.by_cell.setdefault(thing.cell, []).append(thing)
             remembered.by_kind.setdefault(thing.kind, []).append(thing)
-            if not _is_item(zone, thing):
-                remembered.scenery.append(thing)
     return cache[hero]
 
 
@@ -301,8 +299,10 @@ def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, index: _Me
     old = zone.need(hero, Sightings).things
     stale = index.stale_cells.get(hero)
     if stale is None:
-        stale = {thing.cell for thing in (*old, *index.things.values())}
-    if seen := set(sight.visible_cells(stale)):
+        stale = SpatialIndex()
+        for thing in (*old, *index.things.values()):
+            stale.put(thing.cell, thing.cell)
+    if seen := set(sight.visible_cells(stale.around(sight.window))):
         known = {thing.entity: thing for thing in old if thing.cell not in seen}
         there = [entity for cell in seen for entity in entities_at(zone, cell) if entity in index.things]
         for entity in there:
@@ -313,7 +313,8 @@ def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, index: _Me
         for thing in zone.need(hero, Sightings).things:
             if thing.entity not in known_before:
                 zone.emit(Spotted(hero, thing.entity))
-        stale -= seen
+        for cell in seen:
+            stale.discard(cell)
     index.stale_cells[hero] = stale
 
 

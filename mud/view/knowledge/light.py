@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from mud.grid.blocks import BLOCK_SIDE, Window, blocks_under
 from mud.grid.geometry import Cell
 from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.terrain.glow import GlowPart
@@ -17,14 +18,14 @@ LEVELS = 8  # Of light. 0 is out of sight, and the last is beside a lamp.
 def glow_in_sight(view: View) -> NDArray[np.intp]:
     """Return the light of glowing tiles over `view.sight.window`, with 0 wherever the hero can't see."""
     sight = view.sight
-    return np.where(sight.mask, view._zone.cache(_GlowCache).levels()[sight.window], 0)
+    return np.where(sight.mask, view._zone.cache(_GlowCache).levels(sight.window), 0)
 
 
-def glow_of_safe_place(view: View) -> NDArray[np.intp]:
-    """Return the light of glowing tiles over the whole map of a safe place, all of which a hero knows."""
+def glow_of_safe_place(view: View, window: Window) -> NDArray[np.intp]:
+    """Return the light of glowing tiles over any part of a safe place, all of which a hero knows."""
     if not view.place.safe:
         raise ValueError("Only a safe place is known whole. Use glow_in_sight.")
-    return view._zone.cache(_GlowCache).levels()
+    return view._zone.cache(_GlowCache).levels(window)
 
 
 def light_around(cell: Cell, radius: int, sight: Sight) -> NDArray[np.intp]:
@@ -44,23 +45,36 @@ def _halo(radius: int) -> NDArray[np.intp]:
 
 
 class _GlowCache:
-    """The light of one zone's glowing tiles. All who are there share it, until the ground changes."""
+    """The light of one zone's glowing tiles, worked out block by block as it is asked for.
+
+    All who are there share it, until the ground changes.
+    """
 
     def __init__(self, zone: Zone) -> None:
         self._ground, self._version = zone.ground, -1
         self._levels = np.zeros(zone.ground.cells.shape, np.intp)
+        self._radii: dict[int, int] = {}  # Of the tiles that glow, by their index in the palette.
+        self._lit: set[Cell] = set()  # The blocks whose tiles have cast their light.
 
-    def levels(self) -> NDArray[np.intp]:
+    def levels(self, window: Window) -> NDArray[np.intp]:
         if self._version != self._ground.version:
-            self._version = self._ground.version
-            self._relight()
-        return self._levels
+            self._version, self._lit = self._ground.version, set()
+            glows = (tile.part(GlowPart) for tile in self._ground.tiles)
+            self._radii = {index: glow.radius for index, glow in enumerate(glows) if glow}
+            self._levels.fill(0)
+        for block in blocks_under(window, max(self._radii.values())) if self._radii else ():
+            if block not in self._lit:
+                self._lit.add(block)
+                self._cast_light(block)
+        return self._levels[window]
 
-    def _relight(self) -> None:
-        ground, levels = self._ground, self._levels
-        levels.fill(0)
-        for index, tile in enumerate(ground.tiles):
-            if glow := tile.part(GlowPart):
-                for y, x in np.argwhere(ground.cells == index).tolist():
-                    sight = ground.sight_lines.sight((x, y), glow.radius)
-                    levels[sight.window] = np.maximum(levels[sight.window], light_around((x, y), glow.radius, sight))
+    def _cast_light(self, block: Cell) -> None:
+        ground, levels, left, top = self._ground, self._levels, block[0] * BLOCK_SIDE, block[1] * BLOCK_SIDE
+        cells = ground.cells[top : top + BLOCK_SIDE, left : left + BLOCK_SIDE]
+        codes, width = cells.tobytes(), cells.shape[1]
+        for index, radius in self._radii.items():
+            at = -1
+            while (at := codes.find(index, at + 1)) >= 0:
+                lamp = left + at % width, top + at // width
+                sight = ground.sight_lines.sight(lamp, radius)
+                levels[sight.window] = np.maximum(levels[sight.window], light_around(lamp, radius, sight))

@@ -98,12 +98,13 @@ class MapPane:
             self._palette = list(view.palette)
             self._table = lighting.cell_table(tuple(lighting.paint_of(tile, display) for tile in view.palette), display)
         index = view.memory.astype(np.intp)  # Into the table of cells, once the light is added.
+        window = slice(max(0, top), top + self.box.height), slice(max(0, left), left + self.box.width)
         if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
-            index += 256 * np.maximum(glow_of_safe_place(view), TOWN_MIN_LIGHT)
+            index[window] += 256 * np.maximum(glow_of_safe_place(view, window), TOWN_MIN_LIGHT)
         else:
             lit = np.maximum(light_around(view.cell, LAMP_REACH, view.sight), glow_in_sight(view))
             index[view.sight.window] += 256 * lit
-        shown = index[max(0, top) : top + self.box.height, max(0, left) : left + self.box.width]
+        shown = index[window]
         self._ground.fill(lighting.UNSEEN)
         self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)
         self._beyond_edge = [

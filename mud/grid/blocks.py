@@ -1,0 +1,53 @@
+"""Blocks: the squares into which a map is cut, so that work about one place need not go over the whole map."""
+
+from typing import Generic, TypeVar
+
+from mud.grid.geometry import Cell
+
+T = TypeVar("T")
+Window = tuple[slice, slice]  # Rows, then columns. It may reach beyond the map.
+
+BLOCK_SIDE = 16
+
+
+def block_of(cell: Cell) -> Cell:
+    return cell[0] // BLOCK_SIDE, cell[1] // BLOCK_SIDE
+
+
+def window_about(cell: Cell, radius: int) -> Window:
+    x, y = cell
+    return slice(max(0, y - radius), y + radius + 1), slice(max(0, x - radius), x + radius + 1)
+
+
+def blocks_under(window: Window, margin: int = 0) -> list[Cell]:
+    """Return the blocks that have a cell in a window, or within `margin` cells of it."""
+    rows, columns = window
+    xs = range(max(0, columns.start - margin) // BLOCK_SIDE, (columns.stop + margin - 1) // BLOCK_SIDE + 1)
+    ys = range(max(0, rows.start - margin) // BLOCK_SIDE, (rows.stop + margin - 1) // BLOCK_SIDE + 1)
+    return [(x, y) for y in ys for x in xs]
+
+
+class SpatialIndex(Generic[T]):
+    """The cell of each of many keys, arranged by block."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[Cell, dict[T, Cell]] = {}
+        self._homes: dict[T, dict[T, Cell]] = {}  # The entry of `_blocks` that holds each key.
+
+    def put(self, key: T, cell: Cell) -> None:
+        """Add a key, or move it."""
+        self.discard(key)
+        self._homes[key] = block = self._blocks.setdefault(block_of(cell), {})
+        block[key] = cell
+
+    def discard(self, key: T) -> None:
+        if block := self._homes.pop(key, None):
+            del block[key]
+
+    def around(self, window: Window) -> dict[T, Cell]:
+        """Return the keys in a window and some near it, with their cells. Don't rely on their order."""
+        found: dict[T, Cell] = {}
+        for block in blocks_under(window):
+            if block in self._blocks:
+                found |= self._blocks[block]
+        return found
