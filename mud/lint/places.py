@@ -9,7 +9,7 @@ from mud.dungeon.floors import plan_floor
 from mud.dungeon.regions import Region
 from mud.dungeon.vaults import Vault, vaults_of
 from mud.lint.reach.geography import ANY_SEED, main_end
-from mud.lint.reach.world import World
+from mud.lint.reach.world import WorldRules
 from mud.lint.sites import Sites
 from mud.rules.areas import Floor, deepest, every_floor, floors_of
 from mud.rules.campaign import campaign
@@ -21,7 +21,7 @@ from mud.rules.tiles import Tile
 
 def homeless_content(sites: Sites) -> Iterator[Finding]:
     """Yield each found kind, vault and boss that no floor can have."""
-    catalog, chosen = sites.catalog, sites.derived(World).population.chosen
+    catalog, chosen = sites.catalog, sites.derived(WorldRules).population.chosen
     for site in sites.of(FoundPart):
         found, section = site.model, site.definition.section
         # An item of the main descent may be found below it, since loot can be chosen from `deeper`.

@@ -61,10 +61,10 @@ health = 100000
 """
 LARGE = f"[area.gloamdeep]\nsize = [{MAX_AREA_WIDTH}, {MAX_AREA_HEIGHT}]\n"
 
-World = tuple[Registry, Catalog]
+Content = tuple[Registry, Catalog]
 
 
-def _world(sort: str, seed: str) -> World:
+def _world(sort: str, seed: str) -> Content:
     if sort != "drawn":
         return load_world(text=HOUND + (LARGE if sort == "generated" else ""))
     catalog = load_world(text=HOUND + LARGE)[1]
@@ -88,7 +88,7 @@ def _world(sort: str, seed: str) -> World:
 class _Game:
     """One hero on one floor, with a save. It adds the CPU time of each part of a step to `spent`."""
 
-    def __init__(self, world: World, store: Store, spent: Counter[str]) -> None:
+    def __init__(self, world: Content, store: Store, spent: Counter[str]) -> None:
         self._host, self._store, self._spent = GameHost(Simulation(*world)), store, spent
         self._screen = ScreenFrontend(lambda: None, lambda farewell: None, Display())
         self.hero = self._hound = NOBODY

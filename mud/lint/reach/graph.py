@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mud.content.catalog import Catalog
 from mud.lint.contexts import owners_of
 from mud.lint.reach.facts import asked_by, at_hand, describe
-from mud.lint.reach.world import World
+from mud.lint.reach.world import WorldRules
 from mud.lint.sites import Sites
 from mud.rules.areas import Area, floors_of
 from mud.rules.campaign import campaign
@@ -30,7 +30,7 @@ class AreaGraph:
     """The areas, nearest to the start first, with a note on each, and the ways between them."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog, self._world = catalog, World(Sites(catalog))
+        self._catalog, self._world = catalog, WorldRules(Sites(catalog))
         self.edges = [*map(self._link_edge, catalog.all(Link).values()), *self._travel_edges()]
         beside: dict[str, list[str]] = {}
         for edge in self.edges:

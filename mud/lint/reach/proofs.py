@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from mud.content.model import Finding
 from mud.lint.reach.facts import LASTING, LUCK, WON, Fact, at_hand, describe
 from mud.lint.reach.geography import Passage, link_end
-from mud.lint.reach.world import Opener, World
+from mud.lint.reach.world import Opener, WorldRules
 from mud.lint.sites import Sites
 from mud.rules.areas import Area
 from mud.rules.movement.links import Link
@@ -13,7 +13,7 @@ from mud.rules.movement.links import Link
 
 def closed_ways(sites: Sites) -> Iterator[Finding]:
     """Yield each gate and link that never opens, and each area that would be out of reach even if they all did."""
-    world = sites.derived(World)
+    world = sites.derived(WorldRules)
     forced: list[Fact] = []
     reported: set[object] = set()
     # Each round takes what was just reported as mended, so one fault hides no other, and is not reported twice.
@@ -34,7 +34,7 @@ def closed_ways(sites: Sites) -> Iterator[Finding]:
 Mendable = tuple[Finding, tuple[Fact, ...]]  # With the facts that would hold if it were mended.
 
 
-def _shut_gates(world: World, known: set[Fact]) -> Iterator[Mendable]:
+def _shut_gates(world: WorldRules, known: set[Fact]) -> Iterator[Mendable]:
     shut: dict[Fact, Opener] = {}
     for opener in world.openers:
         if at_hand(opener.area) in known and opener.opens not in known:
@@ -53,14 +53,14 @@ def _shut_gates(world: World, known: set[Fact]) -> Iterator[Mendable]:
         yield Finding(opener.area, ("legend", opener.mark), f'"{gate}" can never be opened: {reason}'), (opener.opens,)
 
 
-def _waits_on_another(world: World, opener: Opener, known: set[Fact], shut: dict[Fact, Opener]) -> bool:
+def _waits_on_another(world: WorldRules, opener: Opener, known: set[Fact], shut: dict[Fact, Opener]) -> bool:
     """Return whether a lever is out of reach only because of a fault that is reported in its own right."""
     gates = [gate for gate, other in shut.items() if not known.isdisjoint(other.worked_from)]
     links = [passage.arrival for passage in world.passages if passage.entrance in known]
     return not world.rules.closure([*known, *gates, *links]).isdisjoint(opener.worked_from)
 
 
-def _locked_links(world: World, known: set[Fact]) -> Iterator[Mendable]:
+def _locked_links(world: WorldRules, known: set[Fact]) -> Iterator[Mendable]:
     for passage in world.passages:
         missing = [need for need in passage.needs if need not in known]
         if isinstance(link := passage.definition, Link) and link.chance and passage.entrance in known and missing:
@@ -71,7 +71,7 @@ def _locked_links(world: World, known: set[Fact]) -> Iterator[Mendable]:
             yield Finding(link, (key,), f"it can never be entered: {reason}"), (passage.arrival, passage.entrance)
 
 
-def _walled_off_links(world: World, known: set[Fact]) -> Iterator[Mendable]:
+def _walled_off_links(world: WorldRules, known: set[Fact]) -> Iterator[Mendable]:
     for link in world.catalog.all(Link).values():
         area, entrance = link.at.floors(world.catalog, "at")[0].area, link_end(link, "at")
         if at_hand(area) in known and entrance not in known:
@@ -79,7 +79,7 @@ def _walled_off_links(world: World, known: set[Fact]) -> Iterator[Mendable]:
             yield Finding(link, ("at",), message), (entrance,)
 
 
-def _why_missing(world: World, missing: Fact, known: set[Fact], beyond: set[Fact]) -> str:
+def _why_missing(world: WorldRules, missing: Fact, known: set[Fact], beyond: set[Fact]) -> str:
     """Explain a need that is never met. `beyond` is what would hold if the lock that has it were open."""
     needs = f"it needs {describe(missing)}"
     if missing in beyond:
@@ -92,7 +92,7 @@ def _why_missing(world: World, missing: Fact, known: set[Fact], beyond: set[Fact
     return f"{needs}, which nothing within a hero's reach brings about; add something that does, or ask for less"
 
 
-def _why_unreached(world: World, area: Area) -> str:
+def _why_unreached(world: WorldRules, area: Area) -> str:
     ways_in = [passage.definition for passage in world.passages if passage.arrival.id == area.id]
     if not ways_in:
         return f'nothing leads to it; add a [link.ID] with to = "{area.id}", or a `travel` effect'
@@ -105,7 +105,7 @@ def dead_ends(sites: Sites) -> Iterator[Finding]:
 
     The hero is taken to have only what it must have had to come so far, and no luck.
     """
-    world = sites.derived(World)
+    world = sites.derived(WorldRules)
     if not (risky := [passage for passage in world.passages if not passage.can_be_undone]):
         return
     rules, ends = world.rules, {world.start, WON}
@@ -130,7 +130,7 @@ def _kept(facts: Iterable[Fact]) -> Iterator[Fact]:
             yield fact
 
 
-def _why_stranded(world: World, passage: Passage, known: set[Fact], possible: set[Fact]) -> str:
+def _why_stranded(world: WorldRules, passage: Passage, known: set[Fact], possible: set[Fact]) -> str:
     stranded = f'a hero who comes this way to "{passage.arrival.id}"'
     asked = [need for each in world.passages if each.entrance in known for need in each.needs]
     asked += [need for each in world.openers if not known.isdisjoint(each.worked_from) for need in each.needs]

@@ -55,7 +55,7 @@ class Opener(NamedTuple):
     opens: Fact
 
 
-class World:
+class WorldRules:
     """The rules of one catalog, with the facts that a game starts from."""
 
     def __init__(self, sites: Sites) -> None:
