@@ -14,7 +14,7 @@ _OPENING = b'{"version": 2,'
 def write_cast(film: Film, path: Path) -> None:
     """Write the frames to `path`. Refuse to replace any file but an older asciicast."""
     painter, first = Painter("true"), film[0]
-    header = {"version": 2, "width": first.width, "height": first.height, "title": f"Gloamdeep: {film.hero}"}
+    header = {"version": 2, "width": first.width, "height": first.height, "title": film.hero}
     try:
         if path.exists():
             with path.open("rb") as old:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -90,6 +90,14 @@ def is_standalone(folder: Path) -> bool:
         return read_source(folder / MANIFEST).data.get("standalone") is True
     except Problems:
         return False
+
+
+def standalone_name(folders: Iterable[Path]) -> str | None:
+    """Return the name of the pack among these that is a whole game, if one is and its name is sound."""
+    for folder in filter(is_standalone, folders):
+        name = read_source(folder / MANIFEST).data.get("name")
+        return name if isinstance(name, str) and len(name) <= 60 and re.fullmatch(_NAME, name) else None
+    return None
 
 
 def _content_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:

@@ -155,7 +155,8 @@ def validator():
 
 
 def test_the_schemas_take_every_file_that_ships(validator):
-    for folder in ("world/base", "world/campaign", "examples/salt_cellars", "mud/api/starter"):
+    starters = ("mud/api/starter", "mud/api/starter_game")
+    for folder in ("world/base", "world/campaign", "examples/salt_cellars", "examples/cold_relay", *starters):
         for path in (ROOT / folder).rglob("*.toml"):
             checker = Draft202012Validator(manifest_schema()) if path.name == "pack.toml" else validator
             checker.validate(tomllib.loads(path.read_text("utf-8")))

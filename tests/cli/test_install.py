@@ -46,6 +46,9 @@ def test_installed_outside_the_checkout_it_plays_and_serves(tmp_path, source):
         package = f"git+{checkout.as_uri()}"
     pip("install", package, "--target", target, "--no-compile")
 
+    run(*installed(target), "pack", "new", "mill", "--standalone", cwd=tmp_path)
+    assert " won " in run(*installed(target), "bot", "--seed", 1, "--world", "mill", cwd=tmp_path).stdout
+
     data = ["--data", str(tmp_path / "data")]
     serve = [*installed(target), "serve", "--port", "0", *data]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, cwd=tmp_path) as server:

@@ -68,7 +68,7 @@ def command(
         print(json.dumps({"ok": not problems, "counts": counts, "seeds": seeds, "problems": found}))
     elif not problems and not dot:
         print(", ".join(f"{count} {name}" for name, count in counts.items()) + ".")
-        print(f"No problems. Dungeons checked: {seeds}.")
+        print(f"No problems. Seeds checked: {seeds}.")
     raise typer.Exit(1 if problems else 0)
 
 

@@ -25,6 +25,6 @@ def command(
     from mud.store.paths import find_save
     from mud.store.recorder import recorded_lines
 
-    save = backup or find_save(data_folder(data), name)
+    save = backup or find_save(data_folder(data, worlds), name)
     notes = export(recorded_lines(save), file, *load_world(worlds or (), plugins or ()), follow)
     print(f"Wrote the recording of {save} to {file}.", *notes, sep="\n")

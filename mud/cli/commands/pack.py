@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 import mud.api
-from mud.rules.roles import BUILT_IN_GAME
 from mud.cli.options import Plugins
 from mud.content.packs import MANIFEST
 from mud.content.reference import reference as reference_page
 from mud.content.schema import content_schema, manifest_schema
 from mud.core.errors import MudError
+from mud.rules.roles import BUILT_IN_GAME
 from mud.sim.features import build_registry
 
 command = typer.Typer(help="Start a pack, or describe what one can hold.", no_args_is_help=True, rich_markup_mode=None)

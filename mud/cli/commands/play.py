@@ -54,12 +54,12 @@ def command(
     if line or not (sys.stdin.isatty() and sys.stdout.isatty()):
         from mud.cli import console
 
-        save = console.play(*load(), data_folder(data), choice)
+        save = console.play(*load(), data_folder(data, world), choice)
     else:
         from mud.tui import app
         from mud.tui.early_banner import built_in_banner
 
-        save = app.play(load, data_folder(data), choice, None if world else built_in_banner())
+        save = app.play(load, data_folder(data, world), choice, None if world else built_in_banner())
     if record and save:
         _write_recording(save, record, *load())
 

@@ -33,4 +33,5 @@ def command(
     given = {"host": host, "port": port, "seed": None if seed is None else checked_seed(seed)}
     overrides = {name: value for name, value in given.items() if value is not None}
     added = {"worlds": [*settings.worlds, *(world or [])], "plugins": [*settings.plugins, *(plugin or [])]}
-    asyncio.run(serve(settings.model_copy(update=overrides | added), data_folder(data), load_test))
+    settings = settings.model_copy(update=overrides | added)
+    asyncio.run(serve(settings, data_folder(data, settings.worlds), load_test))

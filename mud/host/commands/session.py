@@ -45,7 +45,7 @@ def _alias(player: Player, rest: str) -> str:
     name, meaning = name.casefold(), meaning.strip()
     if not meaning:
         listed = [f"{each} stands for: {aliases[each]}" for each in sorted(aliases) if each.startswith(name)]
-        return "\n".join(listed) or "There is no such alias. Make one like this: alias fb cast firebolt"
+        return "\n".join(listed) or "There is no such alias. Make one like this: alias xx explore anyway"
     # A newer command's name was once free for an alias, and stays so.
     if ";" in name or any(verb.name == name and verb.since == FIRST_RELEASE for verb in player.vocabulary.verbs):
         raise Refusal(f'"{name[:40]}" can\'t be an alias. Choose a word that is not a command.')

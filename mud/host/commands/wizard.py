@@ -61,7 +61,7 @@ def _teleport(player: Player, rest: str) -> _Use:
     if len(words) > 1 and words[-2].casefold() == "to":
         del words[-2]
     if not 1 <= len(words) <= 2:
-        raise Refusal("Teleport where? Give a depth, X,Y, a player, or town.")
+        raise Refusal("Teleport where? Give a depth, X,Y, a player, or 0 for the start.")
     traveller = chat_of(player).find_player(words[0]) if len(words) == 2 else player
     start, _ = _locate(traveller)
     return _Use(Send(_destination(start, player, words[-1])), traveller, f"You send {traveller.name}.")
@@ -195,7 +195,13 @@ def _tool(
 
 
 WIZARD_COMMANDS = (
-    _tool("teleport", "[PLAYER] DEPTH|X,Y|PLAYER|town", "Go anywhere, or send someone.", _teleport, FIRST_RELEASE),
+    _tool(
+        "teleport",
+        "[PLAYER] DEPTH|X,Y|PLAYER",
+        "Go anywhere, or send someone.",
+        _teleport,
+        FIRST_RELEASE,
+    ),
     _tool("spawn", "KIND", "Make a monster, an item or a fixture where you stand.", _spawn, FIRST_RELEASE),
     _tool("inspect", "[NAME|#ID]", "Show a thing's components, states and history.", _inspect, FIRST_RELEASE),
     _tool("goto", "AREA [SPOT|DEPTH]", "Go to any area, by its id.", _goto),

@@ -65,9 +65,10 @@ class GoThrough(Command):
 class TookStairs(ObservableEvent):
     """A hero took the stairs."""
 
-    words = "$actor [go|goes] $way the stairs."
+    words = "$actor [go|goes] $way the $name."
     actor: Entity
     way: str
+    name: str = "stairs"
 
 
 @event(name="went_through")
@@ -172,7 +173,8 @@ def go_through(zone: Zone, hero: Entity, _: object = None) -> None:
     if link:
         zone.emit(UsedLink(hero, link.id))
         zone.events.drain()  # So that the turning of a key is told before the going.
-    report(zone, TookStairs(hero, tile.stairs) if tile.stairs else WentThrough(hero, tile.name))
+    name = tile.name.removesuffix(f" {tile.stairs}")  # One goes down "the ladder", and not "the ladder down".
+    report(zone, TookStairs(hero, tile.stairs, name) if tile.stairs else WentThrough(hero, name))
     if link and link.words:
         tell(zone, hero, link.words)
     depart(zone, hero, way.destination, followed=not way.floor.area.is_safe)

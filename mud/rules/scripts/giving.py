@@ -4,6 +4,7 @@ from mud.core.component import Count, Entity, command
 from mud.core.errors import Refusal
 from mud.core.registry import Registry
 from mud.rules.belongings import destroy
+from mud.rules.campaign import format_money
 from mud.rules.items.equipment import require_carried
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import partial_stack_name
@@ -57,7 +58,8 @@ def _give(zone: Zone, hero: Entity, gift: GiveToThing) -> None:
     if cue is None:
         raise Refusal(f"That is too few for {name}, who wants {min(each.script.count for each in ready)}.")
     count = cue.script.count
-    tell(zone, hero, f"You give {name} {partial_stack_name(zone, hero, item, count) if item else f'{count} gold'}.")
+    given = partial_stack_name(zone, hero, item, count) if item else format_money(zone.catalog, count)
+    tell(zone, hero, f"You give {name} {given}.")
     if item:
         destroy(zone, remove_from_pack(zone, item, count))
     else:

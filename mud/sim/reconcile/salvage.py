@@ -121,7 +121,7 @@ class Salvage:
                 self._notices.add(
                     key,
                     f"The floor that you were on was damaged in the save, so you are back in the {haven}.",
-                    f"This hero was moved from {bad.scope} to the town.",
+                    f"This hero was moved from {bad.scope} to the start.",
                 )
         holders = game.holdings()
         for saved in game.in_scope(bad.scope):
@@ -143,7 +143,7 @@ class Salvage:
         self._notices.add(
             self._key_of(owner),
             "The floor on which you fell was damaged in the save, and is made afresh. Your pack is where heroes begin.",
-            "This hero's lost pack was moved to the town.",
+            "This hero's lost pack was moved to the start.",
         )
 
     def _take_ownerless_belongings(self) -> None:
@@ -183,7 +183,7 @@ class Salvage:
             seed = legible[1].decode() if legible else format_hash(hash_of(game.rows()))
             live = next((place.live for saved, place in game.each(Place) if saved.scope == self._town), True)
             game.get_or_add(WORLD, COMMON_WORLD_ID).set(Instance(COMMON_WORLD, seed, live))
-            self._notices.add("", "", f"The main dungeon's row was made afresh, with the seed {seed}. Its floors stay.")
+            self._notices.add("", "", f"The common world's row was made afresh, with the seed {seed}. Its floors stay.")
 
     def _key_of(self, hero: Entity) -> str:
         return "" if hero == NOBODY else self._hero_keys.get(hero) or self._rest.hero_key(hero)

@@ -172,7 +172,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("abilities", ("a",), "List abilities", "Fighting", _opens(_abilities_menu)),
     KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
     KeyAction("inventory", ("i",), "Inventory", "Items", _opens(inventory_menu)),
-    KeyAction("use", ("q",), "Drink or read", "Items", _verb("use")),
+    KeyAction("use", ("q",), "Use an item", "Items", _verb("use")),
     KeyAction("equip", ("w",), "Wield or wear", "Items", _verb("equip")),
     KeyAction("throw", ("t",), "Throw", "Items", _verb("throw")),
     KeyAction("drop", ("d",), "Drop", "Items", _verb("drop")),

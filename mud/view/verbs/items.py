@@ -152,7 +152,7 @@ VERBS = (
     Verb("inventory", "", "List what you carry.", lambda view, rest: ShowMenu(inventory_menu), ("i",), "items"),
     Verb("get", "[all | ITEM] [from CONTAINER]", "Pick up what is here, or fetch it.", _get, ("g", "take"), "items"),
     Verb("drop", "[COUNT] ITEM", "Put something down.", _drop, topic="items"),
-    Verb("put", "[COUNT] ITEM in CONTAINER", "Put something in a bag or a chest.", _put, topic="items"),
+    Verb("put", "[COUNT] ITEM in CONTAINER", "Put something in a bag or another container.", _put, topic="items"),
     Verb(
         "known",
         "",

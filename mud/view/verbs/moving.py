@@ -242,7 +242,7 @@ VERBS = (
     ),
     Verb("enter", "[WAY]", "Walk up to a door or a portal, and go through.", _enter, topic="moving", since=(0, 1, 1)),
     Verb("run", "DIRECTION", "Keep going one way, and round a corridor's bends.", _run, topic="moving"),
-    Verb("open", "[TARGET]", "Walk up to a door or a chest, and open it.", _open, topic="moving"),
+    Verb("open", "[TARGET]", "Walk up to a door or a container, and open it.", _open, topic="moving"),
     Verb("close", "[TARGET]", "Walk up to a door, and close it.", _close, topic="moving"),
     Verb("follow", "NAME", "Keep up with another hero, until you do something else.", _follow, topic="moving"),
     Verb("wait", "", "Let one turn pass.", _wait, (".", "z"), "moving"),

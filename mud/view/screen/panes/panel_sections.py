@@ -9,7 +9,7 @@ from mud.core.component import Entity
 from mud.core.ticks import turns
 from mud.grid.geometry import Cell
 from mud.rules.activities.caution import is_health_low
-from mud.rules.campaign import format_money, game_words
+from mud.rules.campaign import campaign, format_money, game_words
 from mud.view.descriptions.character import describe_cost
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge.character import progress
@@ -31,7 +31,9 @@ MAX_WARNINGS = 3
 def heading(view: View, width: int, display: Display) -> list[TextLine]:
     place = view.place
     kind = view.kind.name if text_width(view.name + view.kind.name) < width else ""
-    haven = capital(game_words(view.catalog).haven) if view.floor.area.section == "town" else ""
+    area = view.floor.area
+    is_haven = area.section == "town" or (area.is_safe and area.id == campaign(view.catalog).start)
+    haven = capital(game_words(view.catalog).haven) if is_haven else ""
     depth = f"Depth {place.depth}" if place.depth else haven
     name = capital(place.name if text_width(place.name + depth) < width else place.name.removeprefix("the "))
     return [
