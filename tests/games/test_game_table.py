@@ -13,6 +13,15 @@ from tests.support import ROOT, mud
 
 RELAY = ROOT / "examples" / "cold_relay"
 MILL = ROOT / "mud" / "api" / "starter_game"
+ONE_ROOM = """
+game.cell = { title = "Cell", start = "cell" }
+class.monk = { name = "monk", glyph = "@", health = 10 }
+area.cell = { inherit = "drawn", name = "the cell", safe = true, map = "#####\\n#@.B#\\n#####", legend.B.kind = "bell" }
+[fixture.bell]
+name = "bell"
+glyph = "&"
+use = { prompt = "ring", effects = [{ do = "win", deed = "rang the bell" }] }
+"""
 
 
 @pytest.fixture
@@ -113,3 +122,12 @@ def test_a_bad_pack_name_never_becomes_a_folder(tmp_path, monkeypatch, overlay):
     (pack := overlay("")).joinpath("pack.toml").write_text('name = "../up"\nversion = "1.0"\nstandalone = true')
     assert play("--world", pack).returncode == 1
     assert not (tmp_path / "data" / "up").exists()
+
+
+def test_a_game_with_no_descent_is_checked_played_and_won(overlay):
+    pack = overlay(ONE_ROOM, "standalone = true")
+    assert mud("check", pack, "--seeds", 1).returncode == 0
+    assert "won (rang the bell) in the cell" in mud("bot", "--seed", 1, "--world", pack).stdout
+    hero = Game(packs=[pack], server=True).join("Ada")
+    hero.do("delve")
+    assert hero.area == "cell"

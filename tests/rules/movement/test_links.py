@@ -247,7 +247,7 @@ LINK = '[link.x]\nat = { area = "harbour", spot = "bar" }\n'
         ('[area.x]\nname = "x"\nregion = "bare"\nspots.a = "a"', "only an area with a `map`"),
         ('[area.x]\ninherit = "drawn"\nname = "x"\nmap = "###\\n#.#\\n###"', 'it needs an "@"'),
         (f'[area.x]\ninherit = "drawn"\nname = "x"\nmap = "{"#" * 257}"', "to 256 by 128"),
-        ('[game.mine]\nstart = "reef"', "there can be only one game"),
+        ('[game.mine]\ntitle = "Mine"\nstart = "reef"', "there can be only one game"),
         ('[monster.x]\ninherit = "dummy"\nfound = true', "with `depths` or an `area`"),
         ('[monster.x]\ninherit = "dummy"\nboss = { area = "crypt", depth = 9 }', "has no depth 9"),
     ],
