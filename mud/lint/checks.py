@@ -20,6 +20,7 @@ MISPLACED = (
     places.homeless_content,
     places.unused_regions,
     places.faulty_drawings,
+    places.lost_finale,
     scripts.dead_scripts,
     scripts.broken_rounds,
 )
@@ -31,6 +32,7 @@ UNPROVIDED = (
     sources.missing_items,
     scripts.missing_flags,
     proofs.closed_ways,
+    proofs.overdrawn_groups,
     proofs.dead_ends,
 )
 

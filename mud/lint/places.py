@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mud.content.catalog import Catalog
 from mud.content.model import Finding
-from mud.core.errors import MudError
+from mud.core.errors import MudError, suggest
 from mud.dungeon.floors import plan_floor
 from mud.dungeon.regions import Region
 from mud.dungeon.vaults import Vault, vaults_of
@@ -16,6 +16,7 @@ from mud.rules.campaign import campaign
 from mud.rules.drawings import marked_cells
 from mud.rules.habitat import Boss, FoundPart
 from mud.rules.movement.links import drawn_mark, ends_in
+from mud.rules.progression.endings import final_bosses
 from mud.rules.tiles import Tile
 
 
@@ -93,3 +94,11 @@ def _stairs_to_nowhere(catalog: Catalog, floor: Floor) -> Iterator[Finding]:
                 f'add a [link.ID] with {"at" if tile.stairs == "down" else "to"} = "{area.id}", or draw floor there'
             )
             yield Finding(area, ("map", cells[0][1]), f'the stairs "{mark}" lead nowhere; {remedy}')
+
+
+def lost_finale(sites: Sites) -> Iterator[Finding]:
+    """Yield the game's finale if the pack that wrote it names no final boss. A later pack may set it aside."""
+    game = campaign(sites.catalog)
+    if game.finale and game.finale.boss not in (final := final_bosses(sites.catalog)):
+        message = f'"{game.finale.boss}" is not a final boss, so this never happens.{suggest(game.finale.boss, final)}'
+        yield Finding(game, ("finale", "boss"), message, harmless=True)

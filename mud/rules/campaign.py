@@ -44,6 +44,17 @@ class GameWords(Model):
     """What a server says on the first floor of the main descent."""
 
 
+class Finale(Model):
+    """A last stage of the game: one final boss leaves a fixture where it falls, and that leads on to the "win"."""
+
+    boss: Name
+    """The boss's id. If packs make it no final boss, as by adding a deeper one, the game has no last stage."""
+    leaves: Annotated[str, Ref("fixture")]
+    """The fixture. It stays, so that a hero who fails and lives can try again."""
+    words: Text
+    """What each hero on the floor is told."""
+
+
 @known_as("game")
 class Campaign(Definition):
     """The game as a whole. There is one, and a pack changes it by writing to its id, which saves remember."""
@@ -68,6 +79,8 @@ class Campaign(Definition):
     """For a hero who chooses none. By default it is the class that is tagged "default", or else the first."""
     final_bosses: Annotated[tuple[Annotated[str, Ref("monster")], ...], Field(max_length=64)] | None = None
     """Bringing down any of these wins. By default they are the main descent's deepest. See also the effect "win"."""
+    finale: Finale | None = None
+    """What follows the fall of one final boss, in place of the win."""
     words: GameWords = Field(default_factory=GameWords)
     """Its own wording."""
 

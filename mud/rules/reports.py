@@ -120,8 +120,8 @@ class MenuRequested(ObservableEvent):
 
     private = True
     actor: Entity
-    menu: Literal["container", "improve", "dialogue", "shop", "selling"]
-    source: Entity = NOBODY  # The container or the shopkeeper.
+    menu: Literal["container", "improve", "dialogue", "shop", "selling", "altar"]
+    source: Entity = NOBODY  # The container, the shopkeeper or the altar.
 
 
 def report(zone: Zone, observed: ObservableEvent) -> None:

@@ -40,7 +40,7 @@ from mud.rules.effects import split_and_swap, statuses
 from mud.rules.movement import interact, itinerary, links, travel, walking, ways
 from mud.rules.multiplayer import lingering, lost_packs, parties, restock, trading
 from mud.rules.perception import memory, sight
-from mud.rules.progression import endings
+from mud.rules.progression import area_rules, bargains, endings
 from mud.rules.states import definition, machines
 from mud.rules.terrain import glow
 from mud.sim import delves, directives, falling, party_directives, roster, staging, tools, transit, world_flags
@@ -107,6 +107,8 @@ FEATURES = (
     scripts,
     world_flags,
     tools,
+    area_rules,
+    bargains,
 )
 
 

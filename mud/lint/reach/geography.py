@@ -97,7 +97,7 @@ class Geography:
 
     def _add_link(self, link: Link) -> None:
         catalog = self._catalog
-        exists = (Fact("link", link.id),) if link.chance < 100 else ()
+        exists = () if link.is_certain(catalog) else (Fact("link", link.id),)
         locks = (*([Fact("item", link.key)] if link.key else []), *asked_by(catalog, link.when))
         entry = LinkEnd(link, "at", link.at.floors(catalog, "at")[0])
         if entry.is_main:

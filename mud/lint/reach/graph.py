@@ -10,7 +10,8 @@ from mud.lint.reach.world import WorldRules
 from mud.lint.sites import Sites
 from mud.rules.areas import Area, floors_of
 from mud.rules.campaign import campaign
-from mud.rules.movement.links import Link, LinkPlace, LinkSide
+from mud.rules.effects.base import format_span
+from mud.rules.movement.links import Link, LinkGroup, LinkPlace, LinkSide
 from mud.rules.movement.ways import TravelEffect
 from mud.rules.scripts.definition import Script
 
@@ -76,6 +77,9 @@ class AreaGraph:
             asked = [f"needs {describe(fact)}" for fact in asked_by(self._catalog, [condition])]
             notes += asked or [f"{'unless' if condition.unless else 'when'} {condition.key}"]
         notes += [f"in {link.chance}% of seeds"] if link.chance < 100 else []
+        if link.group:
+            group = self._catalog.get(LinkGroup, link.group)
+            notes.append(f"a seed has {format_span(group.choose)} of the group {group.id}")
         return Edge(self._area_of(link.at, "at"), self._area_of(link.to, "to"), not link.one_way, notes)
 
     def _travel_edges(self) -> Iterator[Edge]:

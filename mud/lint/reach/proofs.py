@@ -8,7 +8,7 @@ from mud.lint.reach.geography import Passage, link_end
 from mud.lint.reach.world import Opener, WorldRules
 from mud.lint.sites import Sites
 from mud.rules.areas import Area
-from mud.rules.movement.links import Link
+from mud.rules.movement.links import Link, LinkGroup
 
 
 def closed_ways(sites: Sites) -> Iterator[Finding]:
@@ -116,9 +116,38 @@ def dead_ends(sites: Sites) -> Iterator[Finding]:
         needs, written_at = (passage.entrance, *passage.needs), (id(passage.definition), passage.keys)
         for hero in (hero for hero, known in open_to.items() if known.issuperset(needs)):
             given = [passage.arrival, hero, *world.always, *_kept(required.of(needs))]
-            if written_at not in reported and ends.isdisjoint(known := rules.closure(given, until=ends)):
+            if written_at in reported or not ends.isdisjoint(known := rules.closure(given, until=ends)):
+                continue
+            if not _every_choice_leads_to(world, known, ends):
                 reported.add(written_at)
                 yield Finding(passage.definition, passage.keys, _why_stranded(world, passage, known, open_to[hero]))
+
+
+def _every_choice_leads_to(world: WorldRules, known: set[Fact], ends: set[Fact]) -> bool:
+    """Return whether some group of links has so few that lead nowhere that each seed must choose one that does not."""
+    for group in world.catalog.all(LinkGroup).values():
+        links = _links_of(world, group)
+        useless = [link for link in links if ends.isdisjoint(world.rules.closure([*known, link], until=ends))]
+        if len(useless) < min(group.choose[0], len(links)):
+            return True
+    return False
+
+
+def _links_of(world: WorldRules, group: LinkGroup) -> list[Fact]:
+    return [Fact("link", link.id) for link in group.members(world.catalog)]
+
+
+def overdrawn_groups(sites: Sites) -> Iterator[Finding]:
+    """Yield each area that can be reached only by more links of one group than any seed has."""
+    world, catalog = sites.derived(WorldRules), sites.catalog
+    known, required = world.rules.closure(world.first_facts), world.rules.prerequisites(world.first_facts)
+    for area in (area for area in catalog.all(Area).values() if at_hand(area) in known):
+        on_the_way = required.of([at_hand(area)])
+        for group in catalog.all(LinkGroup).values():
+            needed = [f'"{link.id}"' for link in _links_of(world, group) if link in on_the_way]
+            if len(needed) > group.choose[1]:
+                reason = f'it takes the links {" and ".join(needed)}, and no seed has that many of "{group.id}"'
+                yield Finding(area, (), f"no hero can get here: {reason}")
 
 
 def _kept(facts: Iterable[Fact]) -> Iterator[Fact]:

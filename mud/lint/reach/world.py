@@ -14,7 +14,7 @@ from mud.lint.reach.geography import Geography, Passage
 from mud.lint.reach.inference import Rules
 from mud.lint.reach.population import Population
 from mud.lint.sites import Site, Sites
-from mud.rules.areas import Area, every_floor, find_floor, floors_of, starting_floor
+from mud.rules.areas import Area, every_floor, find_floor, starting_floor
 from mud.rules.campaign import campaign
 from mud.rules.drawings import LegendEntry
 from mud.rules.effects.base import Condition, Effect
@@ -28,6 +28,9 @@ from mud.rules.items.loot import GiveLoot, LootTable
 from mud.rules.kinds import Kind
 from mud.rules.movement.links import Link
 from mud.rules.movement.ways import TravelEffect
+from mud.rules.progression.area_rules import AreaRule
+from mud.rules.progression.bargains import Bargain
+from mud.rules.progression.endings import Win, final_bosses
 from mud.rules.progression.skills import Skill
 from mud.rules.rooms import room_map
 from mud.rules.scripts.definition import Script
@@ -82,6 +85,10 @@ class WorldRules:
         for script in self.catalog.all(Script).values():
             self._add_script(script)
         self._add_win()
+        for bargain in self.catalog.all(Bargain).values():
+            self.rules.add(at_hand(bargain), LUCK)
+        for rule in self.catalog.all(AreaRule).values():
+            self.rules.add(at_hand(rule), at_hand(self.catalog.get(Area, rule.area)))
 
     @property
     def first_facts(self) -> list[Fact]:
@@ -223,9 +230,14 @@ class WorldRules:
         return [standing(floor, piece) for piece in ground.pieces(cell for cell in cells if cell in ground.piece_at)]
 
     def _add_win(self) -> None:
-        guarded = [bosses_at(self.catalog, floor) for floor in floors_of(self.catalog, campaign(self.catalog).descent)]
-        for boss in next(filter(None, reversed(guarded)), []):
-            self.rules.add(WON, Fact("beaten", boss.id))
+        game = campaign(self.catalog)
+        for boss in final_bosses(self.catalog):
+            if not game.finale or game.finale.boss != boss:
+                self.rules.add(WON, Fact("beaten", boss))
+            if game.finale:  # Even if packs have set it aside, so that its places are not called out of reach.
+                self.rules.add(at_hand(self.catalog.get(Kind, game.finale.leaves)), Fact("beaten", boss))
+        for site in self.sites.of(Win):
+            self.rules.add(WON, *self.needs(site))
 
 
 def _references(model: Model) -> Iterator[tuple[str, str]]:

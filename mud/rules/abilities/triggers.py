@@ -1,6 +1,6 @@
 """Triggers: what a creature does without deciding to, when it dies, is hurt, lands a blow, steps or takes a turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -9,7 +9,7 @@ from pydantic import Field
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Model
 from mud.core.component import NOBODY, Entity, Percent
-from mud.core.registry import Registry
+from mud.core.registry import Hook, Registry
 from mud.grid.geometry import Cell
 from mud.rules.abilities.casting import release_ability
 from mud.rules.abilities.definition import Ability, AbilityId
@@ -17,21 +17,22 @@ from mud.rules.combat.health import Died, alive
 from mud.rules.combat.hurtbox import DamageId, Hurt, provoker_of
 from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
 from mud.rules.effects.chains import spend_reaction
+from mud.rules.effects.motion import Summoned
 from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
 from mud.rules.perception.sight import sees
 from mud.rules.sides import Side, maker_of, side_of
 from mud.rules.space import Moved, cell_of, touching
 from mud.rules.zone import Zone
 
-TriggerMoment = Literal["death", "hurt", "hit", "step", "turn", "loss"]
+TriggerMoment = Literal["death", "hurt", "hit", "step", "turn", "loss", "kill"]
 
 
 class Trigger(Model):
     """A reaction that fires by itself when something happens to a creature."""
 
     on: TriggerMoment
-    """When it fires: the creature dies, is hurt and lives, lands a blow, moves, takes a turn against a foe, or sees
-    an ally die."""
+    """When it fires: the creature dies, is hurt and lives, lands a blow, moves, takes a turn against a foe, sees an
+    ally die, or kills something that was not summoned."""
     effects: tuple[Effect, ...] = ()
     """Applied to the other party (its killer, attacker or victim), and to its own cell or the one that it has left."""
     use: AbilityId | None = None
@@ -50,6 +51,9 @@ class Trigger(Model):
             yield (), "a trigger needs `effects` or `use`"
         if self.type and self.on not in ("hurt", "hit"):
             yield ("type",), f'there is no damage on "{self.on}", so this trigger could never fire'
+
+
+GAINED_TRIGGERS: Hook[Callable[[Zone, Entity], Iterable[Trigger]]] = Hook("which triggers it has besides its kind's")
 
 
 class Triggers(ValuePart):
@@ -88,7 +92,10 @@ def fire_triggers(
     `other` is its killer, attacker or victim, and `cell` is where the effects land, if not on its own cell. `provoker`
     is the hero who set the trigger off: the effects then harm no other hero.
     """
-    for trigger in zone.cache(_TriggerIndex).triggers.get(entity, ()):
+    triggers = zone.cache(_TriggerIndex).triggers.get(entity, ())
+    for gained in zone.registry.answers(GAINED_TRIGGERS):
+        triggers += tuple(gained(zone, entity))
+    for trigger in triggers:
         if trigger.on != moment or trigger.type not in (None, type) or not (here := cell_of(zone, entity)):
             continue
         there = cell_of(zone, other) if other != entity else None
@@ -115,6 +122,8 @@ def _on_death(zone: Zone, death: Died) -> None:
     fire_triggers(zone, dead, "death", death.killer.entity, provoker=provoker)
     if not zone.has(dead, Side):
         return
+    if death.killer.entity != dead and not zone.has(dead, Summoned):
+        fire_triggers(zone, death.killer.entity, "kill", dead, cell_of(zone, dead))
     for entity, triggers in sorted(zone.cache(_TriggerIndex).triggers.items()):
         reacts = any(trigger.on == "loss" for trigger in triggers) and side_of(zone, entity) == side_of(zone, dead)
         if reacts and cell_of(zone, entity) and sees(zone, entity, dead):

@@ -15,7 +15,7 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.rules.areas import START_MARK, Area, Floor, find_floor, floor_name_faults
-from mud.rules.campaign import AreaId
+from mud.rules.campaign import AreaId, campaign
 from mud.rules.drawings import marked_cells
 from mud.rules.effects.base import Condition
 from mud.rules.tiles import Tile, TileId
@@ -66,6 +66,26 @@ def _area_alone(value: Any) -> Any:
 PlaceOrArea = Annotated[LinkPlace, BeforeValidator(_area_alone, LinkPlace | AreaId)]
 
 
+@known_as("link_group")
+class LinkGroup(Definition):
+    """A set of links of which each seed has only some. A link joins it by naming it as its `group`."""
+
+    choose: Span
+    """How many of them a seed has. If there are fewer, it has them all."""
+
+    def members(self, catalog: Catalog) -> list["Link"]:
+        return [link for link in catalog.all(Link).values() if link.group == self.id]
+
+    def chosen(self, catalog: Catalog, seed: str) -> list["Link"]:
+        """Return the links that a seed has. Each draws its own lot, so a pack's new one displaces one at most."""
+        by_lot = sorted(self.members(catalog), key=lambda link: Rng.of(seed, "link", link.id, "lot").bits())
+        return by_lot[: Rng.of(seed, "link_group", self.id).between(*self.choose)]
+
+    def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if not self.choose[1]:
+            yield ("choose",), "no seed would have any of its links"
+
+
 @known_as("link")
 class Link(Definition):
     """A way from one place to another, and back. Stairs are taken with `up` and `down`, and the rest by walking in."""
@@ -90,11 +110,27 @@ class Link(Definition):
     """What a hero is told on going in."""
     chance: Percent = 100
     """How many seeds have it, per cent."""
+    group: Annotated[str, Ref("link_group")] | None = None
+    """In place of `chance`: the group of links from which each seed chooses some."""
+
+    def is_certain(self, catalog: Catalog) -> bool:
+        """Return whether every seed has it."""
+        if self.group is None:
+            return self.chance == 100
+        group = catalog.get(LinkGroup, self.group)
+        return group.choose[0] >= len(group.members(catalog))
+
+    def is_in_seed(self, catalog: Catalog, seed: str) -> bool:
+        if self.group is None:
+            return Rng.of(seed, "link", self.id).chance(self.chance)
+        return any(link is self for link in catalog.get(LinkGroup, self.group).chosen(catalog, seed))
 
     def place(self, side: LinkSide) -> LinkPlace:
         return self.at if side == "at" else self.to
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        if self.group and self.chance < 100:
+            yield ("chance",), "give either a `chance` or a `group`, not both"
         for key, tile in (("tile", self.tile), ("back", self.back)):
             if tile and not catalog.get(Tile, tile).is_safe:
                 yield (key,), f'"{tile}" must be safe to walk on'
@@ -153,9 +189,21 @@ def ends_in(catalog: Catalog, area: Area) -> list[LinkEnd]:
 
 def ends_on(catalog: Catalog, seed: str, floor: Floor) -> list[LinkEnd]:
     """Return the ends that one seed has on a floor, in the order of the links' ids."""
-    present = (end for end in ends_in(catalog, floor.area) if Rng.of(seed, "link", end.link.id).chance(end.link.chance))
+    present = (end for end in ends_in(catalog, floor.area) if end.link.is_in_seed(catalog, seed))
     ends = (_end_for_seed(catalog, seed, end.link, end.side) for end in present)
     return [end for end in ends if end.floor.number == floor.number]
+
+
+def is_cut_off(catalog: Catalog, seed: str, area: Area) -> bool:
+    """Return whether links lead into an area, and yet in this seed no chain of them does."""
+    found, start = [area], campaign(catalog).start
+    for each in found:
+        ways_in = [end for end in ends_in(catalog, each) if end.side == "to" or not end.link.one_way]
+        if each.id == start or not any(end.side == "to" for end in ways_in):
+            return False  # It is entered by other means, such as the effect "travel".
+        beyond = (end.far_end(catalog, seed).floor.area for end in ways_in if end.link.is_in_seed(catalog, seed))
+        found += [other for other in beyond if other not in found]
+    return True
 
 
 def drawn_mark(catalog: Catalog, end: LinkEnd) -> str | None:
@@ -196,3 +244,4 @@ def _placing_faults(catalog: Catalog, end: LinkEnd) -> Iterator[str]:
 
 def register(registry: Registry) -> None:
     registry.section("link", Link)
+    registry.section("link_group", LinkGroup)

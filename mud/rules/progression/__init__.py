@@ -1,7 +1,7 @@
 """How heroes grow, and how a run ends.
 
 `experience` has levels, `skills` the skill trees, and `recovery` healing between fights. `credit` decides whom a kill
-counts for, and `endings` handles bosses, death, victory and the score.
+counts for, and `endings` handles bosses, death, victory and the score. `bargains` and `area_rules` give `traits`.
 """
 
 from mud.core.component import Entity

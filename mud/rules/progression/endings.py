@@ -12,14 +12,17 @@ from mud.core.component import Count, Entity, Word, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
+from mud.grid.geometry import Cell
 from mud.rules.areas import Floor, floor_of, floors_of, is_descent
-from mud.rules.campaign import campaign, game_words
+from mud.rules.belongings import destroy
+from mud.rules.campaign import Finale, campaign, game_words
 from mud.rules.combat.health import Died, alive, revive
 from mud.rules.combat.hurtbox import protect
-from mud.rules.effects.base import Effect, Impact
+from mud.rules.effects.base import Condition, Effect, Impact
+from mud.rules.effects.motion import Summoned
 from mud.rules.effects.statuses import cleanse
 from mud.rules.habitat import Boss, bosses_at
-from mud.rules.heroes import PlayerHero
+from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindId, kind_of
 from mud.rules.movement.itinerary import entered_areas, waking_place
 from mud.rules.movement.travel import Arrived, depart
@@ -29,7 +32,7 @@ from mud.rules.progression.credit import WITHHOLDS_REWARD, credited_heroes
 from mud.rules.progression.experience import Experience
 from mud.rules.reports import tell
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
-from mud.rules.space import Position, Spot
+from mud.rules.space import Position, Spot, cell_of, cells_outward, spawn
 from mud.rules.turns import Occupied, Retired
 from mud.rules.zone import Zone
 
@@ -152,8 +155,40 @@ def _on_death(zone: Zone, death: Died) -> None:
             if kind.id not in final_bosses(zone.catalog):
                 if way_at(zone, zone.place.goal):
                     tell(zone, hero, "The way down is open.", "good")
-            elif alive(zone, hero):
+            elif alive(zone, hero) and not _finale_after(zone.catalog, kind):
                 _win(zone, hero, f"brought down {definite_name(kind)}")
+    if (finale := _finale_after(zone.catalog, kind)) and not zone.has(death.actor, Summoned):
+        _begin_finale(zone, finale, cell_of(zone, death.actor) or zone.place.goal)
+
+
+def _finale_after(catalog: Catalog, boss: Kind) -> Finale | None:
+    finale = campaign(catalog).finale
+    return finale if finale and finale.boss == boss.id and boss.id in final_bosses(catalog) else None
+
+
+def _begin_finale(zone: Zone, finale: Finale, cell: Cell) -> None:
+    """Leave the finale's fixture on firm ground, in place of any that an earlier fall of the boss left."""
+    for old in zone.entities.query(Identity, Position):
+        if zone.need(old, Identity).kind == finale.leaves:
+            destroy(zone, old)
+    firm = (each for each in cells_outward(zone, cell) if zone.ground.tile(each).is_safe and not way_at(zone, each))
+    spawn(zone, finale.leaves, next(firm, zone.place.goal))
+    for hero in heroes(zone):
+        tell(zone, hero, finale.words, "good")
+
+
+class IsVictor(Condition):
+    """A condition: the hero has brought down one of the game's final bosses."""
+
+    key = "victor"
+
+    def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
+        return is_victor(zone, subject)
+
+
+def is_victor(zone: Zone, hero: Entity) -> bool:
+    feats = zone.get(hero, Feats)
+    return feats is not None and any(boss in feats.bosses for boss in final_bosses(zone.catalog))
 
 
 def _has_beaten(zone: Zone, victim: Entity, hero: Entity) -> bool:
@@ -200,6 +235,7 @@ def _init_hero(zone: Zone, entity: Entity, kind: Kind) -> None:
 def register(registry: Registry) -> None:
     registry.component(Feats, Ending)
     registry.strategy(Effect, Win)
+    registry.strategy(Condition, IsVictor)
     registry.hook(INIT_ENTITY, _init_hero)
     registry.hook(REQUIRED_OF_HEROES, Feats)
     registry.hook(WITHHOLDS_REWARD, _has_beaten)

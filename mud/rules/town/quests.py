@@ -17,6 +17,7 @@ from mud.rules.habitat import TownPart
 from mud.rules.heroes import heroes
 from mud.rules.items.stacks import Claim
 from mud.rules.kinds import Identity, Kind
+from mud.rules.movement.links import is_cut_off
 from mud.rules.progression.credit import CREDIT_SHARERS, credited_heroes
 from mud.rules.reports import tell
 from mud.rules.sides import maker_of
@@ -114,7 +115,9 @@ def quest_stage(zone: Zone, hero: Entity, quest: Quest) -> QuestStage:
         if entry.done:
             return "done"
         return "under way" if _missing(zone, hero, quest, entry) else "finished"
-    return "open" if all(id in entries and entries[id].done for id in quest.after) else "locked"
+    is_due = all(id in entries and entries[id].done for id in quest.after)
+    area = quest.goal.floor(zone.catalog).area
+    return "open" if is_due and not is_cut_off(zone.catalog, zone.place.seed, area) else "locked"
 
 
 def most_pressing_quest(zone: Zone, hero: Entity, giver: str) -> Quest | None:

@@ -11,7 +11,8 @@ from mud.rules.progression.skills import Skill
 from mud.rules.stats import Stat, describe_modifiers
 from mud.view.descriptions.lists import joined
 from mud.view.knowledge.character import current_score, notable_stats, progress
-from mud.view.messages import Message, plain_messages
+from mud.view.knowledge.traits import bargains_struck, rules_here
+from mud.view.messages import Message, capital, plain_messages
 from mud.view.view import View
 
 VIGOUR_HELP = f"what rest can heal past {FREE_UP_TO}%. New ground and kills bring more."
@@ -28,6 +29,8 @@ def character_sheet(view: View) -> list[Message]:
         f"Vigour {hero.vigour}: {VIGOUR_HELP}",
         f"Experience {hero.experience.current}/{hero.experience.maximum}. Skill points {hero.skill_points}.",
         ", ".join(f"{stat.name} {value}" for stat, value in notable_stats(view).items()).capitalize() + ".",
+        *(f"{capital(bargain.name)}. {bargain.terms(view.catalog)}" for bargain in bargains_struck(view)),
+        *(rule.describe() for rule in rules_here(view)),
         describe_feats(view),
     )
 

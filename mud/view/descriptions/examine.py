@@ -3,6 +3,7 @@
 from mud.core.ticks import format_turns
 from mud.grid.geometry import Cell
 from mud.rules.perception.phrases import bearing
+from mud.rules.progression.area_rules import rules_of
 from mud.view.descriptions.character import describe_cost
 from mud.view.descriptions.items import item_facts
 from mud.view.descriptions.lists import condition_note
@@ -23,6 +24,8 @@ def describe_cell(view: View, cell: Cell, only: SeenCreature | None = None) -> l
     if not lines or tile.description or cell in view.way_cells:
         lines.append(Message(f"{capital(view.way_name(cell))}, {_whereabouts(view, cell)}."))
         lines += faint_messages(tile.description)
+    if (way := view.ways.get(cell)) and way.floor.area.id != view.floor.area.id:
+        lines += [Message(rule.describe(), "warning") for rule in rules_of(view.catalog, way.floor.area.id)]
     if harm := view.danger(cell):
         lines.append(Message(harm, "warning"))
     return lines

@@ -4,6 +4,7 @@ import re
 
 from mud.core.errors import Refusal
 from mud.core.text import fold
+from mud.view.knowledge.traits import rules_here
 from mud.view.messages import Message, capital, faint_messages, plain_messages
 from mud.view.view import View
 
@@ -17,7 +18,8 @@ def describe_room(view: View) -> list[Message]:
     place, room = view.place, view.room
     names = [room.name, place.name] if room else [place.name]
     title = ", ".join([*names, f"depth {place.depth}"] if place.depth else names)
-    return [Message(f"{capital(title)}."), *faint_messages(room_description(view))]
+    rules = (Message(rule.describe(), "warning") for rule in rules_here(view))
+    return [Message(f"{capital(title)}."), *faint_messages(room_description(view)), *rules]
 
 
 def room_description(view: View) -> str:

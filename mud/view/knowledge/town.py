@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mud.core.component import Entity
+from mud.rules.campaign import campaign
+from mud.rules.habitat import TownPart
 from mud.rules.kinds import Identity, Kind
+from mud.rules.movement.itinerary import entered_areas
 from mud.rules.perception.sight import look_of
 from mud.rules.roles import TAGS
 from mud.rules.town import shop
@@ -117,9 +120,17 @@ def quests_taken(view: View) -> list[QuestProgress]:
     for quest, entry in journal(zone, hero):
         have, need = quest.goal.progress(zone, hero, entry.tally)
         taken.append(QuestProgress(quest, entry.done, quest_stage(zone, hero, quest) == "finished", have, need))
-    return sorted(taken, key=lambda each: (each.done, each.quest.goal.depth))
+    return sorted(taken, key=lambda each: (each.done, each.quest.goal.floor(view.catalog).depth))
 
 
 def quests_on_offer(view: View) -> list[Quest]:
-    """List the quests that the hero could take now."""
-    return [quest for quest in view.catalog.all(Quest).values() if quest_stage(view._zone, view.hero, quest) == "open"]
+    """List the quests that the hero could take now, from people whose places it has been to."""
+    zone, catalog = view._zone, view.catalog
+    known = {campaign(catalog).start, *entered_areas(zone, view.hero)}
+
+    def knows_of(giver: Kind) -> bool:
+        home = giver.part(TownPart)
+        return home is None or home.areas(catalog)[0].id in known
+
+    quests = (quest for quest in catalog.all(Quest).values() if knows_of(catalog.get(Kind, quest.giver)))
+    return [quest for quest in quests if quest_stage(zone, view.hero, quest) == "open"]

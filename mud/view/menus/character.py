@@ -3,6 +3,7 @@
 from mud.rules.progression.skills import Learn
 from mud.view.descriptions.character import VIGOUR_HELP, describe_feats, describe_hero, describe_skill
 from mud.view.knowledge.character import SkillNode, notable_stats, progress, skill_tree
+from mud.view.knowledge.traits import bargains_struck, rules_here
 from mud.view.menus.additions import with_added_rows
 from mud.view.menus.menu import Choice, Menu
 from mud.view.messages import Message, capital
@@ -16,8 +17,15 @@ def character_menu(view: View) -> Menu:
     rows = tuple(
         Choice(capital(name), note=str(value), detail=(Message(capital(meaning)),)) for name, value, meaning in figures
     )
+    rows = (*_trait_rows(view), *rows)
     rows = with_added_rows(view, "character", view.hero, rows)
     return Menu("Character", rows, (Message(describe_hero(view)), Message(describe_feats(view), "faint")))
+
+
+def _trait_rows(view: View) -> list[Choice]:
+    traits = [(each.name, "bargain", each.terms(view.catalog)) for each in bargains_struck(view)]
+    traits += [(rule.name, "while here", rule.words) for rule in rules_here(view)]
+    return [Choice(capital(name), note=note, detail=(Message(capital(words)),)) for name, note, words in traits]
 
 
 def skills_menu(view: View) -> Menu:

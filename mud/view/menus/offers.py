@@ -3,6 +3,7 @@
 from functools import partial
 
 from mud.rules.reports import MenuRequested
+from mud.view.menus.altars import altar_menu
 from mud.view.menus.items import container_menu, improve_menu
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.town import dialogue_menu, selling_menu, shop_menu
@@ -20,3 +21,5 @@ def menu_for(offer: MenuRequested) -> ShowMenu:
             return ShowMenu(improve_menu)
         case "dialogue":
             return ShowMenu(dialogue_menu)
+        case "altar":
+            return ShowMenu(partial(altar_menu, offer.source))
