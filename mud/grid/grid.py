@@ -60,14 +60,30 @@ def _between(across: int, down: int) -> tuple[Cell, ...]:
     return tuple(dict.fromkeys(cell for lean in (0, 1) for cell in ray((0, 0), (across, down), length, lean)))
 
 
-class SightLines:
-    """The fields of view and the lines of fire over one map."""
+def _mutual_sight(plain: Callable[[Cell, int], Sight], haze: frozenset[Cell], origin: Cell, radius: int) -> Sight:
+    """Return a field of view, less the hazy cells from which `origin` can't be seen in turn.
 
-    def __init__(self, transparent: Mask) -> None:
+    Shadowcasting shows an opaque cell if any corner of it is in view. That suits a wall, but one can stand in haze.
+    """
+    sight = plain(origin, radius)
+    one_way = [cell for cell in sight.visible_cells(haze) if origin not in plain(cell, radius)]
+    return sight.without(one_way) if one_way else sight
+
+
+class SightLines:
+    """The fields of view and the lines of fire over one map. Cells of `haze` block sight, whatever their tiles."""
+
+    def __init__(self, transparent: Mask, haze: frozenset[Cell] = frozenset()) -> None:
+        if haze:
+            transparent = transparent.copy()
+            for x, y in haze:
+                transparent[y, x] = False
         self.transparent = transparent
         self._width, self._clear = int(transparent.shape[1]), transparent.tobytes()
         # Not a method, which would make a cycle: a new SightLines is made whenever a door moves.
         self.sight: Callable[[Cell, int], Sight] = lru_cache(SIGHT_CACHE_SIZE)(partial(Sight, transparent))
+        if haze:
+            self.sight = lru_cache(SIGHT_CACHE_SIZE)(partial(_mutual_sight, self.sight, haze))
 
     def is_clear(self, cell: Cell) -> bool:
         return self._clear[cell[1] * self._width + cell[0]] != 0

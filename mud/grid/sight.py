@@ -1,6 +1,7 @@
 """Field of view: symmetric shadowcasting, on the window around the viewer."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cache
 from typing import TypeVar
 
@@ -39,6 +40,15 @@ class Sight:
         self._height, self._width = lit.shape
         self.mask: Mask = lit & _disc(radius)[top - y + radius :, left - x + radius :][: self._height, : self._width]
         self._bytes = self.mask.tobytes()
+
+    def without(self, cells: Iterable[Cell]) -> "Sight":
+        """Return a copy in which these visible cells can't be seen."""
+        rest = copy(self)
+        rest.mask = self.mask.copy()
+        for x, y in cells:
+            rest.mask[y - self._top, x - self._left] = False
+        rest._bytes = rest.mask.tobytes()
+        return rest
 
     def __contains__(self, cell: Cell) -> bool:
         x, y = cell[0] - self._left, cell[1] - self._top

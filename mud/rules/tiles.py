@@ -114,10 +114,18 @@ class Ground:
         self.palette_flags = lru_cache(32)(self._palette_flags)
         self.version = 0  # Grows with each change, for caches. It is not saved.
         self.paths = paths_over(self.tiles, self.cells)
+        self._haze: frozenset[Cell] = frozenset()
         self.sight_lines = self._build_sight_lines()
 
     def _build_sight_lines(self) -> SightLines:
-        return SightLines(mask_where(self._bytes, self.palette_flags(_is_transparent), self.width))
+        return SightLines(mask_where(self._bytes, self.palette_flags(_is_transparent), self.width), self._haze)
+
+    def set_haze(self, cells: frozenset[Cell]) -> None:
+        """Say which cells block sight besides the opaque tiles. This is not saved: its caller works it out again."""
+        if cells != self._haze:
+            self._haze = cells
+            self.sight_lines = self._build_sight_lines()
+            self.version += 1
 
     def tile(self, cell: Cell) -> Tile:
         return self.tiles[self._bytes[cell[1] * self.width + cell[0]]]

@@ -14,18 +14,21 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
-from mud.rules.combat.hurtbox import Hurt
+from mud.rules.combat.hurtbox import Hurt, note_attacker
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.chains import spend_reaction
+from mud.rules.effects.motion import displace
 from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS
 from mud.rules.save_hooks import IS_DISPOSABLE
-from mud.rules.sides import Maker
-from mud.rules.space import DANGER, Moved, Spot, TileChanged, cell_of, change_tile
-from mud.rules.terrain.hazards import Hazard, bodies_at, side_neighbours
+from mud.rules.sides import Maker, spared
+from mud.rules.space import DANGER, Moved, Spot, TileChanged, body_at, cell_of, change_tile, is_free
+from mud.rules.terrain.hazards import Hazard, bodies_at, is_grounded, side_neighbours
 from mud.rules.terrain.reshaping import flood_within
 from mud.rules.terrain.water import is_water
 from mud.rules.tiles import Tile, TileId, TilePart
+from mud.rules.turns import Ready
 from mud.rules.zone import Zone
 
 FlameId = Annotated[str, Ref("flame")]
@@ -47,6 +50,8 @@ class Burns(TilePart):
     """How long it burns."""
     catches: Percent = 70
     """The chance that it catches fire each turn, for each flame beside it."""
+    collapses: bool = False
+    """As it burns through, whoever is on it drops into the hazard beside it, such as the chasm under a bridge."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         left = catalog.get(Tile, self.to)
@@ -79,6 +84,18 @@ class Sparked:
     cells: tuple[Cell, ...]
     flame: str
     maker: Maker
+
+
+@event(name="collapsed")
+class Collapsed(ObservableEvent):
+    """The ground has burnt through under a creature."""
+
+    words = "The $name gives way under $target!"
+    target: Entity
+    name: str
+
+    def tone(self, hero: Entity) -> Tone:
+        return "bad" if hero == self.target else "plain"
 
 
 class _BlazeIndex:
@@ -143,10 +160,23 @@ def _advance_fires(zone: Zone, _: Entity) -> None:
             if burns and side not in old and side not in alight and zone.rng.chance(burns.catches):
                 alight[side] = Blaze(side, blaze.flame, burns.turns, blaze.maker)
         if cell not in alight and (burns := zone.ground.tile(cell).part(Burns)):
+            if burns.collapses:
+                _drop_bodies(zone, blaze)
             change_tile(zone, cell, burns.to)
     _store_blazes(zone, alight, zone.now + ACTION)
     for blaze in blazes(zone).values():
         _scorch(zone, blaze)
+
+
+def _drop_bodies(zone: Zone, blaze: Blaze) -> None:
+    """Tip the creature on a cell that has burnt through into a hazard beside it. With none free, it holds on."""
+    sides = side_neighbours(zone, blaze.cell)
+    drop = next((side for side in sides if zone.ground.tile(side).hazard and is_free(zone, side)), None)
+    body = body_at(zone, blaze.cell)
+    if drop and zone.has(body, Ready) and is_grounded(zone, body) and not spared(zone, blaze.maker, body):
+        report(zone, Collapsed(body, zone.ground.tile(blaze.cell).name))
+        note_attacker(zone, body, blaze.maker)
+        displace(zone, body, drop, blaze.maker.entity)
 
 
 def _scorch_on_entry(zone: Zone, moved: Moved) -> None:

@@ -10,6 +10,7 @@ from mud.core.component import Entity, Ref, component
 from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.registry import Registry
+from mud.core.systems import System
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
@@ -39,6 +40,8 @@ class Gas(Hazard):
     """How fast it clears. At 1 a cloud lasts about a dozen turns."""
     explodes: tuple[Effect, ...] = ()
     """If given, fire sets off the whole cloud, and these effects are applied to whatever is in it."""
+    opaque: bool = False
+    """It blocks sight, light and missiles, as tall plants do."""
 
 
 @component
@@ -82,6 +85,17 @@ class _PuffIndex:
         self.puffs = {}
         for puff in new.puffs if new else ():
             self.puffs.setdefault(puff.cell, []).append(puff)
+
+
+def _watch_for_haze(zone: Zone) -> None:
+    """Keep the zone's lines of sight in step with its opaque gas, from the moment that the zone is loaded."""
+
+    def changed(entity: Entity, old: Clouds | None, new: Clouds | None) -> None:
+        opaque = (puff for puff in (new.puffs if new else ()) if catalog.get(Gas, puff.gas).opaque)
+        ground.set_haze(frozenset(puff.cell for puff in opaque))
+
+    catalog, ground = zone.catalog, zone.ground
+    zone.entities.watch(Clouds, changed)
 
 
 def puffs(zone: Zone) -> tuple[Puff, ...]:
@@ -217,6 +231,7 @@ def register(registry: Registry) -> None:
     registry.component(Clouds)
     registry.section("gas", Gas)
     registry.strategy(Effect, ReleaseGas)
+    registry.system(System(priority=32, start=_watch_for_haze))
     registry.on(Sparked, _on_spark)
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)
