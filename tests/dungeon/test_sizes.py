@@ -8,7 +8,10 @@ from mud.core.rng import Rng
 from mud.dungeon.floors import plan_floor
 from mud.dungeon.validation import floor_faults
 from mud.rules.areas import floors_of
+from mud.rules.items.piles import MAX_ON_FLOOR
+from mud.rules.items.stacks import Stack
 from mud.rules.kinds import Kind
+from mud.rules.space import Position
 from mud.rules.terrain.mechanisms import Wired
 from mud.server.frontend.room_numbers import room_number
 from mud.sim.features import load_world
@@ -102,3 +105,9 @@ def test_each_cell_of_large_floors_has_its_own_room_number_and_those_of_small_on
     cells = [(x, y) for x in (*range(0, 256, 7), 63, 64, 255) for y in (*range(0, 128, 5), 31, 32, 127)]
     assert len({room_number(view, cell) for view in views for cell in cells}) == 2 * len(set(cells))
     assert room_number(views[1], (0, 31)) == room_number(Stage(depth=2).view, (0, 31))
+
+
+def test_a_large_floor_that_is_made_with_many_items_still_takes_a_drop():
+    stage = Stage(toml="[area.gloamdeep]\nsize = [256, 128]\n[region.lampworks]\nitems = 20", kind="warden", depth=1)
+    assert len(stage.zone.entities.query(Stack, Position)) > MAX_ON_FLOOR
+    assert "You drop" in stage.do("drop healing")

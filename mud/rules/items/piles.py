@@ -5,11 +5,13 @@ gift, a dart in flight) joins a pile or finds another cell.
 """
 
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 from mud.core.component import NOBODY, Entity
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.grid.geometry import Cell, squared_distance
+from mud.rules.areas import GENERATED_SIZE
 from mud.rules.belongings import destroy
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.stacks import (
@@ -32,7 +34,7 @@ from mud.rules.reports import tell
 from mud.rules.space import Moved, Position, cell_of, cells_outward, place
 from mud.rules.zone import Zone
 
-MAX_ON_FLOOR = 200  # Stacks. With this many lying on a floor, no hero may drop another.
+MAX_ON_FLOOR = 200  # Stacks, for each 64 by 32 cells. With this many lying on a floor, no hero may drop another.
 MAX_DROPPED_BY_ONE = 50  # Stacks on one floor of a server, so that one player can't use up the floor's share.
 CLAIM_DURATION = 30 * TICKS_PER_SECOND
 LITTER_LIFETIME = 30 * 60 * TICKS_PER_SECOND
@@ -83,8 +85,13 @@ def _landing(zone: Zone, origin: Cell, kind: Kind, count: int, marks: _Marks) ->
     return origin, NOBODY
 
 
+def floor_capacity(zone: Zone) -> int:
+    """Return how many stacks a floor takes. A large one is made with more, so it takes more."""
+    return max(MAX_ON_FLOOR, MAX_ON_FLOOR * zone.ground.cells.size // prod(GENERATED_SIZE))
+
+
 def is_floor_full(zone: Zone) -> bool:
-    return len(zone.entities.query(Stack, Position)) >= MAX_ON_FLOOR
+    return len(zone.entities.query(Stack, Position)) >= floor_capacity(zone)
 
 
 def why_not_drop(zone: Zone, hero: Entity, kind: Kind, count: int) -> str | None:
@@ -93,7 +100,7 @@ def why_not_drop(zone: Zone, hero: Entity, kind: Kind, count: int) -> str | None
     if pile:
         return None
     if is_floor_full(zone):
-        return f"There is no room: {MAX_ON_FLOOR} stacks lie on this floor already. Sell it, or stash it."
+        return f"There is no room: {floor_capacity(zone)} stacks lie on this floor already. Sell it, or stash it."
     own = [mark for mark in zone.entities.table(Discarded).values() if mark.by == hero]
     if zone.place.shared and len(own) >= MAX_DROPPED_BY_ONE:
         return f"You have left {MAX_DROPPED_BY_ONE} stacks lying on this floor already. Sell it, or stash it."
