@@ -132,3 +132,17 @@ async def test_an_area_that_goes_sends_its_heroes_home_and_comes_back_as_it_was(
         await game.order("ada", Send(YARD))
         assert (cells_of(ada, "dart"), cells_of(ada, "hob")) == ([(4, 1)], [(2, 2)])
         assert len(cells_of(ada, "lever")) == 1
+
+
+@pytest.mark.parametrize(("made", "changed"), [([50, 24], [200, 100]), ([130, 70], [40, 20])])
+@async_test
+async def test_a_floor_keeps_the_size_that_it_was_made_with_and_still_gains_a_link(tmp_path, made, changed):
+    async with saved_host(tmp_path / "s.db", yard(SMALL, f"[area.gloamdeep]\nsize = {made}"), True) as game:
+        ada = await game.join("Ada")
+        await game.order("ada", Send(at_depth(2)))
+        await reload(game, yard(SMALL, f"{LINK}\n[area.gloamdeep]\nsize = {changed}"))
+        await game.order("ada", Send(YARD))
+        await do(game, ada, "enter")
+        assert (ada.view.place.depth, ada.view.memory.shape) == (2, (made[1], made[0]))
+        await game.order("ada", Send(at_depth(3)))
+        assert ada.view.memory.shape == (changed[1], changed[0])
