@@ -4,7 +4,7 @@ Both keep the old value in a journal until the step ends, which gives the change
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, TypeVar
 
 from mud.core.component import Entity, Word, component
@@ -77,17 +77,17 @@ class Entities:
         self,
         serial: int = 0,
         emit: Callable[[object], None] = lambda _: None,
-        has_listeners: Callable[[type], bool] = lambda _: True,
+        announced: Container[type] | None = None,
     ) -> None:
         """Start with no entities. `serial` is the zone's number, which makes its ids differ from other zones'.
 
-        Components come and go so often that `ComponentAdded` and `ComponentRemoved` are emitted only when
-        `has_listeners` says that someone wants them.
+        Components come and go so often that `ComponentAdded` and `ComponentRemoved` are emitted only for the
+        `announced` classes, if those are given.
         """
         self.serial = serial
         self.counter = 0
         self.journal: dict[tuple[Entity, type], Any] = {}  # The value before this step, for each row it touched.
-        self._emit, self._has_listeners = emit, has_listeners
+        self._emit, self._announced = emit, announced
         self._tables: defaultdict[type, dict[Entity, Any]] = defaultdict(dict)
         self._kinds: dict[Entity, list[type]] = {}
         self._tagged: dict[str, set[Entity]] = {}
@@ -143,7 +143,7 @@ class Entities:
             if (kinds := self._kinds.get(entity)) is None:
                 raise KeyError(f"entity {entity} is not here, so it can't be given a {kind.__qualname__}")
             kinds.append(kind)
-            if self._has_listeners(ComponentAdded):
+            if self._announced is None or kind in self._announced:
                 self._emit(ComponentAdded(entity, kind))
         table[entity] = value
         self.journal.setdefault((entity, kind), old)
@@ -155,7 +155,7 @@ class Entities:
         if old is not None:
             self._kinds[entity].remove(kind)
             self.journal.setdefault((entity, kind), old)
-            if self._has_listeners(ComponentRemoved):
+            if self._announced is None or kind in self._announced:
                 self._emit(ComponentRemoved(entity, kind))
             for watcher in self._watchers.get(kind, ()):
                 watcher(entity, old, None)

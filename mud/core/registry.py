@@ -43,6 +43,7 @@ class Registry:
         self.systems: list[Timer | System] = []
         self.sections: dict[str, type] = {}
         self.strategies: dict[type, dict[str, type]] = {}
+        self.announced: set[type] = set()  # The component classes whose coming and going are events.
         self.plugin = ""  # The plugin that is registering, if one is.
         self.owners: dict[object, str] = {}  # The plugin that added each class. The game's own are not here.
         self.plugin_components: dict[str, VersionedClass] = {}  # By `stable_name`.
@@ -86,6 +87,10 @@ class Registry:
         if kind in self.message_handlers:
             raise MudError(f"{kind.__name__} is a zone's message to the Simulation, and no event of a zone.")
         self.handlers[kind] = self._rank(kind, priority, handler)
+
+    def announce(self, *kinds: type) -> None:
+        """Have `ComponentAdded` and `ComponentRemoved` emitted for these component classes."""
+        self.announced.update(kinds)
 
     def on_message(self, kind: type[T], handler: Callable[[Any, T], object]) -> None:
         """Call `handler(simulation, message)` for each message of this class that a zone puts in its outbox."""

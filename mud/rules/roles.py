@@ -22,6 +22,7 @@ class StateRoles(NamedTuple):
 
     wind_up: str
     cast: str
+    duck: str
     found_asleep: str
     found_awake: str
 

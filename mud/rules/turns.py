@@ -22,7 +22,7 @@ from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import hostile
 from mud.rules.space import Position
 from mud.rules.states.definition import CombatMachine, EntityContext
-from mud.rules.states.machines import is_locked, machine_driver, traits_of
+from mud.rules.states.machines import is_locked, machine_driver, machines_that_handle, traits_of
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
@@ -158,8 +158,9 @@ def perform(zone: Zone, actor: Entity, command: Command) -> None:
     if not isinstance(command, FreeCommand):
         if not can_act(zone, actor):
             raise Refusal(_why_unable(zone, actor))
-        if traits_of(zone, actor).handles and machine_driver(zone).handle(EntityContext(zone, actor), command):
-            return
+        for machine in machines_that_handle(zone, actor):
+            if machine_driver(zone).handle(EntityContext(zone, actor, machine), command):
+                return
     zone.registry.performers[type(command)](zone, actor, command)
 
 

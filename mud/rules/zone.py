@@ -119,7 +119,7 @@ class Zone:
         self.world = world or _empty_world()
         self.events = EventQueue(self, registry.handlers)
         self.emit = self.events.emit
-        self.entities = entities = Entities(emit=self.emit, has_listeners=self.events.has_listeners)
+        self.entities = entities = Entities(emit=self.emit, announced=registry.announced)
         self.get, self.need, self.has = entities.get, entities.need, entities.has
         self.set, self.remove = entities.set, entities.remove
         with self.events.muted():

@@ -2,12 +2,14 @@
 
 Start with `definition` (what a pack writes) and `casting` (what happens on a use). `shapes` gives the cells that an
 ability covers, `caster` and `energy` hold cooldowns and costs, `wind_ups` says whom a coming blow threatens, `landing`
-checks where a hero's leap would end, `reach` says what a foe could hit without walking, `projectiles` moves bolts, and
-`triggers` fires the reactions that a creature does not choose.
+checks where a hero's leap would end, `reach` says what a foe could hit without walking, `projectiles` moves bolts,
+`stances` has ducking and the combat machine's behaviours, and `triggers` fires the reactions that a creature does not
+choose.
 """
 
+from mud.core.component import Entity
 from mud.core.registry import Registry
-from mud.rules.abilities import caster, casting, energy, projectiles, shapes
+from mud.rules.abilities import caster, casting, energy, projectiles, shapes, stances
 from mud.rules.abilities.definition import Ability
 from mud.rules.combat.health import CLEANUP_PRIORITY, Died
 from mud.rules.combat.hurtbox import Hurt
@@ -18,8 +20,15 @@ from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.perception.sight import OVERLAYS
 from mud.rules.save_hooks import IS_DISPOSABLE, REQUIRED_OF_HEROES
 from mud.rules.space import BEFORE_LEAVING
-from mud.rules.states.definition import StateChanged
+from mud.rules.states.definition import Behaviour, StateChanged
 from mud.rules.stats import StatsChanged
+from mud.rules.turns import Acted
+from mud.rules.zone import Zone
+
+
+def _land_wind_up(zone: Zone, caster: Entity) -> None:
+    stances.spare_duckers(zone, caster)
+    casting.complete_windup(zone, caster)
 
 
 def register(registry: Registry) -> None:
@@ -41,13 +50,17 @@ def register(registry: Registry) -> None:
     registry.component(casting.Casting)
     registry.command(casting.Cast, casting.cast)
     registry.command(casting.Strike, casting.strike)
-    registry.timer(casting.Casting, lambda wind_up: wind_up.until, casting.complete_windup, 30)
+    registry.timer(casting.Casting, lambda wind_up: wind_up.until, _land_wind_up, 30)
     registry.hook(BEFORE_LEAVING, casting.interrupt)
     registry.on(StateChanged, casting.on_state)
     registry.on(StatusGained, casting.on_status)
     registry.on(Hurt, casting.on_hurt)
     registry.on(Displaced, casting.on_displaced)
     registry.on(Died, casting.on_death)
+
+    registry.strategy(Behaviour, stances.HoldStatus, stances.SlipBlows, stances.KeepStill)
+    registry.on(Acted, stances.duck_on_wait)
+    registry.on(casting.WoundUp, stances.advise_ducking)
 
     registry.component(projectiles.Projectile, projectiles.Volley)
     registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.advance_projectiles, 35)

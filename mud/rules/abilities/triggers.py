@@ -1,4 +1,4 @@
-"""Triggers: what a creature does without deciding to, when it dies, is hurt, lands a blow, steps or takes a turn."""
+"""Triggers: what a creature does without deciding to, at such moments as its death, a wound or a step."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -8,7 +8,8 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Model
-from mud.core.component import NOBODY, Entity, Percent
+from mud.core.component import NOBODY, Entity, Percent, Word
+from mud.core.entities import ComponentAdded, ComponentRemoved, Created, TagAdded, TagRemoved
 from mud.core.registry import Hook, Registry
 from mud.grid.geometry import Cell
 from mud.rules.abilities.casting import release_ability
@@ -19,12 +20,14 @@ from mud.rules.effects.base import Condition, Effect, all_hold, apply_effects
 from mud.rules.effects.chains import spend_reaction
 from mud.rules.effects.motion import Summoned
 from mud.rules.kinds import Identity, KindPart, ValuePart, part_of
-from mud.rules.perception.sight import sees
+from mud.rules.perception.sight import Hidden, sees
 from mud.rules.sides import Side, maker_of, side_of
 from mud.rules.space import Moved, cell_of, touching
 from mud.rules.zone import Zone
 
-TriggerMoment = Literal["death", "hurt", "hit", "step", "turn", "loss", "kill"]
+TriggerMoment = Literal[
+    "death", "hurt", "hit", "step", "turn", "loss", "kill", "appear", "hide", "reveal", "tagged", "untagged"
+]
 
 
 class Trigger(Model):
@@ -32,7 +35,8 @@ class Trigger(Model):
 
     on: TriggerMoment
     """When it fires: the creature dies, is hurt and lives, lands a blow, moves, takes a turn against a foe, sees an
-    ally die, or kills something that was not summoned."""
+    ally die, kills something that was not summoned, is made or arrives on a floor, goes into hiding, comes out of it,
+    gains a tag, or loses one."""
     effects: tuple[Effect, ...] = ()
     """Applied to the other party (its killer, attacker or victim), and to its own cell or the one that it has left."""
     use: AbilityId | None = None
@@ -45,12 +49,16 @@ class Trigger(Model):
     """Whether the other party must be beside it, or must not."""
     type: DamageId | None = None
     """For "hurt" and "hit": only damage of this type counts."""
+    tag: Word | None = None
+    """For "tagged" and "untagged": which tag."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if not self.effects and not self.use:
             yield (), "a trigger needs `effects` or `use`"
         if self.type and self.on not in ("hurt", "hit"):
             yield ("type",), f'there is no damage on "{self.on}", so this trigger could never fire'
+        if bool(self.tag) != (self.on in ("tagged", "untagged")):
+            yield ("tag",), '"tagged" and "untagged" need a `tag`, and no other moment has one'
 
 
 GAINED_TRIGGERS: Hook[Callable[[Zone, Entity], Iterable[Trigger]]] = Hook("which triggers it has besides its kind's")
@@ -86,6 +94,7 @@ def fire_triggers(
     cell: Cell | None = None,
     type: str = "",
     provoker: Entity = NOBODY,
+    tag: str | None = None,
 ) -> None:
     """Fire those of the entity's triggers that match `moment`.
 
@@ -96,7 +105,9 @@ def fire_triggers(
     for gained in zone.registry.answers(GAINED_TRIGGERS):
         triggers += tuple(gained(zone, entity))
     for trigger in triggers:
-        if trigger.on != moment or trigger.type not in (None, type) or not (here := cell_of(zone, entity)):
+        if trigger.on != moment or trigger.type not in (None, type) or trigger.tag != tag:
+            continue
+        if not (here := cell_of(zone, entity)):
             continue
         there = cell_of(zone, other) if other != entity else None
         if trigger.close is not None and (there is None or touching(zone, here, there) != trigger.close):
@@ -135,8 +146,24 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
         fire_triggers(zone, moved.entity, "step", cell=moved.origin)
 
 
+def _on_created(zone: Zone, created: Created) -> None:
+    if cell_of(zone, created.entity):
+        fire_triggers(zone, created.entity, "appear")
+
+
+def _on_component(zone: Zone, change: ComponentAdded | ComponentRemoved) -> None:
+    if change.kind is Hidden:
+        fire_triggers(zone, change.entity, "hide" if isinstance(change, ComponentAdded) else "reveal")
+
+
 def register(registry: Registry) -> None:
     registry.strategy(KindPart, Triggers)
     registry.on(Hurt, _on_hurt)
     registry.on(Died, _on_death)
     registry.on(Moved, _on_moved)
+    registry.on(Created, _on_created)
+    registry.announce(Hidden)
+    registry.on(ComponentAdded, _on_component)
+    registry.on(ComponentRemoved, _on_component)
+    registry.on(TagAdded, lambda zone, added: fire_triggers(zone, added.entity, "tagged", tag=added.tag))
+    registry.on(TagRemoved, lambda zone, lost: fire_triggers(zone, lost.entity, "untagged", tag=lost.tag))

@@ -137,7 +137,11 @@ def hunter_can_reach(zone: Zone, hero: Entity) -> bool:
         return False
     goal = zone.need(hero, Position).cell
     hunters = (entity for entity, mind in zone.entities.table(Mind).items() if mind.target == hero)
-    return any(stat(zone, hunter, STATS.move_speed) and _has_clear_way(zone, hunter, goal) for hunter in hunters)
+    return any(can_walk_to(zone, hunter, goal) for hunter in hunters)
+
+
+def can_walk_to(zone: Zone, hunter: Entity, goal: Cell) -> bool:
+    return bool(stat(zone, hunter, STATS.move_speed)) and _has_clear_way(zone, hunter, goal)
 
 
 def _has_clear_way(zone: Zone, hunter: Entity, goal: Cell) -> bool:

@@ -26,6 +26,7 @@ FIGHT_EARSHOT = 5  # How far a fight is heard, in steps.
 FOOTSTEP_EARSHOT = 5
 WAKE_CHANCE = 18  # The chance, per cent, that one footstep wakes a sleeper who hears it.
 WAKE_CHANCE_PER_STEALTH = 4  # What each point of stealth takes off that.
+LEAST_WAKE_CHANCE = 3  # No stealth takes it lower.
 AMBUSH_DISTANCE = 2  # How near a hero comes before a hidden monster springs out.
 
 
@@ -44,11 +45,16 @@ def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:
     return open_distance(cell, there) <= reach and zone.ground.paths.field(cell).distance(there) <= reach
 
 
+def listeners_of(zone: Zone, cell: Cell, steps: int) -> list[Entity]:
+    """Return the idle monsters that would heed a noise at `cell`, in id order. Hidden ones stay where they are."""
+    near_enough = _within_earshot(zone, zone.cache(AttentionIndex).idle, cell, steps)
+    return [each for each in near_enough if not zone.has(each, Hidden) and _carries(zone, cell, each, steps)]
+
+
 def make_noise(zone: Zone, cell: Cell, steps: int, lead: Cell | None = None) -> None:
-    """Send idle monsters in earshot to search `lead`, or else the noise's cell. Hidden ones stay where they are."""
-    for listener in _within_earshot(zone, zone.cache(AttentionIndex).idle, cell, steps):
-        if not zone.has(listener, Hidden) and _carries(zone, cell, listener, steps):
-            alert(zone, listener, lead or cell)
+    """Send idle monsters in earshot to search `lead`, or else the noise's cell."""
+    for listener in listeners_of(zone, cell, steps):
+        alert(zone, listener, lead or cell)
 
 
 def on_step(zone: Zone, moved: Moved) -> None:
@@ -64,7 +70,8 @@ def on_step(zone: Zone, moved: Moved) -> None:
         if zone.has(listener, Hidden):
             wakes = steps_between(cell, zone.need(listener, Position).cell) <= AMBUSH_DISTANCE
         else:
-            wakes = zone.rng.chance(WAKE_CHANCE - WAKE_CHANCE_PER_STEALTH * stat(zone, hero, STATS.stealth))
+            chance = WAKE_CHANCE - WAKE_CHANCE_PER_STEALTH * stat(zone, hero, STATS.stealth)
+            wakes = zone.rng.chance(max(LEAST_WAKE_CHANCE, chance))
         if wakes and _carries(zone, cell, listener, FOOTSTEP_EARSHOT):
             alert(zone, listener, cell)
     if not is_hunted(zone, hero):
@@ -82,7 +89,7 @@ def on_hurt(zone: Zone, hurt: Hurt) -> None:
         return
     if (mind := zone.get(victim, Mind)) and alive(zone, victim):
         foe = attacker if hurt.actor and source and hostile(zone, victim, attacker) else NOBODY
-        if mind.lead is None or (foe and mind.sensed < zone.now - 1 and not mind.close):
+        if mind.lead is None or (foe and not mind.close and (not mind.target or mind.sensed < zone.now - 1)):
             alert(zone, victim, source if foe and source else cell, foe)
     # A sneak attack that kills is silent.
     if hurt.actor and not (hurt.sneak and not alive(zone, victim)):

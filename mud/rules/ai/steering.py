@@ -19,9 +19,10 @@ from mud.rules.ai.mind import MAX_ROUTE, Mind, Thought, think_soon
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.movement.walking import cached_move, step_time
 from mud.rules.perception.sight import Hidden
+from mud.rules.reports import Narrated, report
 from mud.rules.roles import STATS
 from mud.rules.sides import hostile
-from mud.rules.space import Occupancy, body_at, danger, place, touching
+from mud.rules.space import Occupancy, body_at, cell_of, danger, is_free, place, touching
 from mud.rules.states.definition import Behaviour, EntityContext, MachineDefinition, MovementMachine
 from mud.rules.states.machines import is_locked
 from mud.rules.stats import stat
@@ -68,7 +69,21 @@ def try_command(thought: Thought, command: Command) -> bool:
 
 
 def step_to(thought: Thought, cell: Cell) -> bool:
-    return try_command(thought, cached_move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
+    """Take one step, or open the door that is in the way, and return whether the monster did either."""
+    is_door = thought.lead and thought.zone.ground.tile(cell).opens_to
+    stepped = try_command(thought, cached_move((cell[0] - thought.here[0], cell[1] - thought.here[1])))
+    if stepped and is_door:
+        _shoulder_through(thought, cell)
+    return stepped
+
+
+def _shoulder_through(thought: Thought, doorway: Cell) -> None:
+    """Step into a door that the monster has just opened, so that it can't be shut again. It still costs both turns."""
+    zone, me = thought.zone, thought.entity
+    if is_free(zone, doorway) and (recently_hurt(thought) or not danger(zone, me, doorway)):
+        place(zone, me, doorway)
+        spend(zone, me, ACTION + step_time(zone, me))
+        report(zone, Narrated(me, NOBODY, "$actor [shoulder|shoulders] through the door.", "warning"))
 
 
 def safe_steps(thought: Thought) -> list[Cell]:
@@ -140,11 +155,10 @@ def _follow_route(thought: Thought) -> bool:
         return False
     zone, step, rest = thought.zone, thought.route[0], thought.route[1:]
     clear = touching(zone, thought.here, step) and not body_at(zone, step) and not danger(zone, thought.entity, step)
-    door = zone.ground.tile(step).opens_to
     moved = clear and step_to(thought, step)
     if not moved:
         thought.route = ()
-    elif not door:  # A step at a shut door only opens it.
+    elif cell_of(zone, thought.entity) == step:  # A step at a shut door may only open it.
         thought.route = rest
     return moved
 

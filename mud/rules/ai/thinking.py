@@ -34,7 +34,7 @@ from mud.rules.movement.travel import Arrived
 from mud.rules.reports import Narrated, ObservableEvent, Tone, report
 from mud.rules.roles import STATS
 from mud.rules.space import Position, cell_of, near, touching
-from mud.rules.states.definition import MachineDefinition, MovementMachine
+from mud.rules.states.definition import CombatMachine, MachineDefinition, MovementMachine
 from mud.rules.states.machines import is_locked, machine_driver
 from mud.rules.stats import stat
 from mud.rules.turns import Ready, in_play
@@ -64,8 +64,9 @@ def think(zone: Zone, me: Entity) -> None:
     takes_turns = zone.has(me, Ready) or start_walking(zone, me)
     if part is None or position is None or not takes_turns or not in_play(zone, me) or is_locked(zone, me):
         # A stunned monster needs no timer, since the end of the stun rouses it.
-        casting = zone.get(me, Casting)
-        zone.set(me, replace(mind, next=max(zone.now + 1, casting.until) if casting else None))
+        casting, fighting = zone.get(me, Casting), zone.get(me, CombatMachine)
+        freed = casting.until if casting else fighting.due() if fighting else None
+        zone.set(me, replace(mind, next=None if freed is None else max(zone.now + 1, freed)))
         return
     here, ready = position.cell, zone.need(me, Ready)
     if not mind.target and is_attending(zone, me, here):

@@ -8,9 +8,12 @@ from mud.content.catalog import Catalog
 from mud.content.model import Duration, Span
 from mud.core.component import Entity, Percent
 from mud.core.events import event
+from mud.grid.geometry import steps_between
 from mud.rules.combat.health import Health, heal, kill
 from mud.rules.combat.hurtbox import DamageId, DamageType, after_defences, hurt, protect
 from mud.rules.effects.base import Effect, Impact, Result, format_span
+from mud.rules.habitat import Boss
+from mud.rules.kinds import part_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS, STATS
 from mud.rules.sides import Side
@@ -18,6 +21,9 @@ from mud.rules.space import cell_of, touching
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
+
+ARMS_LENGTH = 2  # In cells. A blow from farther off is a shot.
+GLANCING_SNEAK = 150  # The most, per cent, that surprise is worth to a shot, or against a boss.
 
 
 @event(name="missed")
@@ -61,6 +67,13 @@ def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = 
     return max(20, min(100, stat(zone, attacker, STATS.accuracy) - stat(zone, target, STATS.evasion)))
 
 
+def sneak_percent(zone: Zone, attacker: Entity, target: Entity) -> int:
+    """Return the damage of a blow on the unaware, per cent. It is in full only from close by, and never on a boss."""
+    full, here, there = stat(zone, attacker, STATS.sneak), cell_of(zone, attacker), cell_of(zone, target)
+    is_shot = here is not None and there is not None and steps_between(here, there) > ARMS_LENGTH
+    return min(full, GLANCING_SNEAK) if is_shot or part_of(zone, target, Boss) else full
+
+
 def _scaled(amount: int, percent: int) -> int:
     """Return a percentage of an amount, rounded to the nearest, and at least 1."""
     return max(1, (amount * percent + 50) // 100)
@@ -99,7 +112,8 @@ class StrikeEffect(Effect):
 
     def sneak_odds(self, zone: Zone, attacker: Entity, target: Entity) -> Odds:
         """Return the odds of a blow on a target that is unaware, after its defences."""
-        return _odds(zone, target, 100, self._span(zone, attacker, 100), stat(zone, attacker, STATS.sneak), self.type)
+        percent = sneak_percent(zone, attacker, target)
+        return _odds(zone, target, 100, self._span(zone, attacker, 100), percent, self.type)
 
     def apply(self, zone: Zone, impact: Impact) -> bool:
         attacker, target = impact.maker.entity, impact.target
@@ -109,7 +123,7 @@ class StrikeEffect(Effect):
             return False
         amount = zone.rng.between(*self._span(zone, attacker, impact.power))
         sneak = traits_of(zone, target).unaware
-        amount = _scaled(amount, stat(zone, attacker, STATS.sneak)) if sneak else amount
+        amount = _scaled(amount, sneak_percent(zone, attacker, target)) if sneak else amount
         dealt = hurt(zone, target, amount, self.type, impact.maker, sneak=sneak)
         if dealt and self.drains and (healed := heal(zone, attacker, _scaled(dealt, self.drains))):
             report(zone, Healed(attacker, healed))

@@ -55,6 +55,7 @@ class _TraitsIndex:
     def __init__(self, zone: Zone) -> None:
         self.traits: dict[type[Machine], dict[Entity, StateTraits]] = {MovementMachine: {}, CombatMachine: {}}
         self.locked: set[Entity] = set()
+        self.handling: dict[Entity, tuple[type[Machine], ...]] = {}
         self._catalog = zone.catalog
         for kind, known in self.traits.items():
             zone.entities.watch(kind, partial(self._changed, known))
@@ -71,6 +72,12 @@ class _TraitsIndex:
             self.locked.add(entity)
         else:
             self.locked.discard(entity)
+        if movement.get(entity, _NO_TRAITS).handles or combat.get(entity, _NO_TRAITS).handles:
+            self.handling[entity] = tuple(
+                kind for kind, of in self.traits.items() if of.get(entity, _NO_TRAITS).handles
+            )
+        else:
+            self.handling.pop(entity, None)
 
 
 def traits_of(zone: Zone, entity: Entity, kind: type[Machine] = MovementMachine) -> StateTraits:
@@ -81,6 +88,11 @@ def traits_of(zone: Zone, entity: Entity, kind: type[Machine] = MovementMachine)
 def is_locked(zone: Zone, entity: Entity) -> bool:
     """Return whether either of an entity's machines is in a state that keeps it from acting."""
     return entity in zone.cache(_TraitsIndex).locked
+
+
+def machines_that_handle(zone: Zone, entity: Entity) -> tuple[type[Machine], ...]:
+    """Return those of an entity's machines whose state wants to be offered its commands, the movement machine first."""
+    return zone.cache(_TraitsIndex).handling.get(entity, ())
 
 
 def start_machine(zone: Zone, entity: Entity, kind: type[Machine], chart: str, state: str | None = None) -> None:

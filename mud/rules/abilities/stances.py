@@ -1,0 +1,103 @@
+"""The behaviours of the combat machine's states, and ducking, which is the answer to a blow that fills a passage."""
+
+from mud.core.component import Command, Entity
+from mud.core.ticks import ACTION
+from mud.rules.abilities.casting import Casting, WoundUp
+from mud.rules.abilities.definition import Ability
+from mud.rules.abilities.shapes import Cone, LineShape
+from mud.rules.abilities.wind_ups import threatens
+from mud.rules.combat.hurtbox import protect
+from mud.rules.effects.statuses import StatusId, end_status, give_status
+from mud.rules.heroes import PlayerHero
+from mud.rules.reports import tell
+from mud.rules.roles import STATES
+from mud.rules.sides import maker_of
+from mud.rules.space import body_at, cell_of
+from mud.rules.states.definition import Behaviour, CombatMachine, EntityContext, MachineDefinition
+from mud.rules.states.machines import machine_driver, traits_of
+from mud.rules.turns import Acted, Wait
+from mud.rules.zone import Zone
+
+PASSAGE_EXITS = 2  # A cell with no more steps out of it than this leaves no room to step aside.
+
+
+def _ticks_left(context: EntityContext) -> int:
+    """Return how long the state that has just been entered will last. One with no time of its own counts as a turn."""
+    machine = context.read()
+    until = machine.due() if machine else None
+    return ACTION if until is None else max(1, until - context.now)
+
+
+class HoldStatus(Behaviour):
+    """Gives the creature a status for as long as a timed state lasts."""
+
+    key = "hold_status"
+    status: StatusId
+    """Which status."""
+
+    def enter(self, context: EntityContext) -> None:
+        zone, entity = context.zone, context.entity
+        give_status(zone, entity, self.status, maker_of(zone, entity), _ticks_left(context))
+
+    def exit(self, context: EntityContext) -> None:
+        end_status(context.zone, context.entity, self.status)
+
+
+class SlipBlows(Behaviour):
+    """Makes the creature invulnerable to blows for as long as a timed state lasts."""
+
+    key = "slip_blows"
+
+    def enter(self, context: EntityContext) -> None:
+        protect(context.zone, context.entity, _ticks_left(context))
+
+    def exit(self, context: EntityContext) -> None:
+        protect(context.zone, context.entity, 0)
+
+
+class KeepStill(Behaviour):
+    """Ends a pushed state as soon as the creature does anything but wait."""
+
+    key = "keep_still"
+
+    def handle(self, context: EntityContext, command: Command) -> bool:
+        if not isinstance(command, Wait) and (machine := context.read()):
+            machine_driver(context.zone).pop(context, machine.state)
+        return False
+
+
+def can_duck(zone: Zone, hero: Entity, caster: Entity) -> bool:
+    """Return whether a hero could duck a wind-up by waiting: it is a line or a cone, and the hero is in a passage."""
+    casting, here = zone.get(caster, Casting), cell_of(zone, hero)
+    if casting is None or here not in casting.cells or not threatens(zone, caster, hero):
+        return False
+    machine = zone.catalog.get(MachineDefinition, zone.need(hero, CombatMachine).chart)
+    sweeps = isinstance(zone.catalog.get(Ability, casting.ability).shape, LineShape | Cone)
+    return sweeps and STATES.duck in machine.states and len(zone.ground.paths.graph.steps(here)) <= PASSAGE_EXITS
+
+
+def duck_on_wait(zone: Zone, acted: Acted) -> None:
+    """Have a hero who waits under a blow that can be ducked do so, until the last such blow has landed."""
+    if not isinstance(acted.command, Wait):
+        return
+    castings = zone.entities.table(Casting)
+    if landings := [castings[caster].until for caster in castings if can_duck(zone, acted.entity, caster)]:
+        context = EntityContext(zone, acted.entity, CombatMachine)
+        if (machine := context.read()) and machine.state == STATES.duck:
+            if (machine.due() or 0) > max(landings):
+                return
+            machine_driver(zone).pop(context, STATES.duck)
+        machine_driver(zone).push(context, STATES.duck, max(landings) + 1 - zone.now)
+
+
+def spare_duckers(zone: Zone, caster: Entity) -> None:
+    """Let each hero who is ducking slip the caster's wind-up, which is about to land."""
+    for body in (body_at(zone, cell) for cell in zone.need(caster, Casting).cells):
+        if traits_of(zone, body, CombatMachine).state == STATES.duck and can_duck(zone, body, caster):
+            protect(zone, body, 1)
+
+
+def advise_ducking(zone: Zone, wound_up: WoundUp) -> None:
+    for body in (body_at(zone, cell) for cell in wound_up.cells):
+        if zone.has(body, PlayerHero) and can_duck(zone, body, wound_up.actor):
+            tell(zone, body, "There is no room to step aside. Wait, and you will duck it.", "warning")
