@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mud.bot import tactics, upkeep
+from mud.bot import lamp, tactics, upkeep
 from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key
 from mud.bot.talk import Talker
 from mud.bot.wandering import Wanderer
@@ -38,7 +38,8 @@ MAX_FAILURES = 8  # At getting to one exit, before it counts as shut.
 class Bot:
     """An automatic player for one hero. Give it each step's reports through `observe`, and ask it for `choices`."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, uses_shutter: bool = True) -> None:
+        self._uses_shutter = uses_shutter
         self._chart, self._talker, self._wanderer = Chart(), Talker(), Wanderer()
         self._floor, self._floor_key = FloorNotes(0), ""
         self._struck = False  # A foe has hurt the hero since the last choice.
@@ -73,6 +74,10 @@ class Bot:
         struck, self._struck = self._struck, False
         yield from self._wanderer.finish_crossing()
         yield from upkeep.learn_skills(view)
+        if self._uses_shutter:
+            self._struck = struck  # Setting it takes no turn, so the blow is still news afterwards.
+            yield from lamp.set_shutter(view, struck=struck)
+            self._struck = False
         yield from tactics.avoid_harm(view)
         if view.foes or struck or any(seen.status.effects for seen in view.me.statuses):
             yield from tactics.survive(view, view.foes)
@@ -119,6 +124,7 @@ class Bot:
             self._chart.note_keys(upkeep.possible_keys(view))
             yield from upkeep.sort_pack(view)
             self._pack_sorted_at = pack_state
+        yield from lamp.refill(view)
         energy = view.energy
         if view.health.percent < 80 or (energy and 2 * energy.current < energy.maximum):
             yield Rest()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mud.bot.appraisal import has_any_effect, has_any_tag, upgrade_value
+from mud.bot.lamp import is_oil
 from mud.core.component import Command, Entity
 from mud.rules.items.equipment import Equip, Improve
 from mud.rules.items.handling import Drop, Get
@@ -46,6 +47,7 @@ def sort_pack(view: View) -> Iterator[Command]:
         yield from (Use(item.id) for item in unknown)
     if len(items) >= carried.capacity - 1:
         junk = [item for item in items if not item.worn and item.kind and not has_any_tag(item, *USEFUL_TAGS)]
+        junk = [item for item in junk if not is_oil(item)]
         weapons = [item for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile)]
         spare = [item for item in junk if not _may_be_key(item)] or weapons or junk
         yield from (Drop(item.id) for item in spare)

@@ -35,6 +35,10 @@ def populate(draft: FloorDraft, region: Region) -> None:
     _scatter(draft, region.fixtures, roomy & ~grown(draft.occupied), lambda kind: _is_fixture(kind, trap=False))
     unguarded = roomy & ~grown(draft.occupied) & ~grown(draft.start, 3)
     _scatter(draft, region.traps, unguarded, lambda kind: _is_fixture(kind, trap=True))
+    for kind, _ in found_at(draft.catalog, draft.floor, lambda kind: kind.section == "item"):
+        for _ in range(draft.sector.share(kind.parts[FoundPart.key].always)):
+            if spot := random_cell(rng, ground & ~draft.occupied):
+                draft.add_spawn(kind.id, spot)
 
 
 def _is_fixture(kind: Kind, trap: bool) -> bool:

@@ -12,6 +12,7 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.dungeon.cellset import CellSet
+from mud.rules.areas import Lighting
 from mud.rules.roles import TILES
 from mud.rules.tiles import Tile, TileId
 from mud.rules.zone import MAX_DEPTH
@@ -112,6 +113,8 @@ class Region(Definition):
     """What `look` says there."""
     depths: Span | None = None
     """Its first depth and its last in the main descent. Together, these must cover each from 1 to the last, once."""
+    light: Lighting = "lit"
+    """Whether all of it is lit, or only what shines. In gloom, lamps reach half as far."""
     layout: Layout
     """Its architecture."""
     tiles: Palette = Palette()

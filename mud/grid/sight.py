@@ -10,6 +10,7 @@ import tcod.constants
 import tcod.map
 from numpy.typing import NDArray
 
+from mud.grid.blocks import Window
 from mud.grid.geometry import Cell
 
 T = TypeVar("T")
@@ -25,6 +26,13 @@ def _disc(radius: int) -> Mask:
     return inside
 
 
+def _shared(start: int, length: int, other_start: int, other_length: int) -> tuple[slice, slice]:
+    """Return the part that two stretches of a line have in common, counted from the start of each."""
+    begin = max(start, other_start)
+    end = max(begin, min(start + length, other_start + other_length))
+    return slice(begin - start, end - start), slice(begin - other_start, end - other_start)
+
+
 class Sight:
     """The cells that can be seen from one cell. `mask` covers `window` of the whole grid."""
 
@@ -38,16 +46,34 @@ class Sight:
             transparent[self.window], (y - top, x - left), 0, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST
         )
         self._height, self._width = lit.shape
-        self.mask: Mask = lit & _disc(radius)[top - y + radius :, left - x + radius :][: self._height, : self._width]
-        self._bytes = self.mask.tobytes()
+        self.set_mask(lit & _disc(radius)[top - y + radius :, left - x + radius :][: self._height, : self._width])
+
+    def overlap(self, other: "Sight") -> tuple[Window, Window]:
+        """Return the part that two windows have in common, as an index into this one's `mask` and into the other's."""
+        rows = _shared(self.window[0].start, self.mask.shape[0], other.window[0].start, other.mask.shape[0])
+        columns = _shared(self.window[1].start, self.mask.shape[1], other.window[1].start, other.mask.shape[1])
+        return (rows[0], columns[0]), (rows[1], columns[1])
+
+    def limited_to(self, others: Iterable["Sight"]) -> "Sight":
+        """Return the part of this that lies in any of the others."""
+        covered = np.zeros_like(self.mask)
+        for other in others:
+            mine, theirs = self.overlap(other)
+            covered[mine] |= other.mask[theirs]
+        part = copy(self)
+        part.set_mask(self.mask & covered)
+        return part
+
+    def set_mask(self, mask: Mask) -> None:
+        """Fill in a Sight that has just been made. Others share it from then on, so it never changes again."""
+        self.mask, self._bytes = mask, mask.tobytes()
 
     def without(self, cells: Iterable[Cell]) -> "Sight":
         """Return a copy in which these visible cells can't be seen."""
-        rest = copy(self)
-        rest.mask = self.mask.copy()
+        rest, mask = copy(self), self.mask.copy()
         for x, y in cells:
-            rest.mask[y - self._top, x - self._left] = False
-        rest._bytes = rest.mask.tobytes()
+            mask[y - self._top, x - self._left] = False
+        rest.set_mask(mask)
         return rest
 
     def __contains__(self, cell: Cell) -> bool:

@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 
 from mud.core.component import Command
 from mud.core.text import fold
-from mud.host.commands.standard import STANDARD_VERBS
+from mud.host.commands.standard import standard_verbs
 from mud.host.dispatch.dispatcher import InputDispatcher
 from mud.host.dispatch.scheduler import InputScheduler
 from mud.host.player import Frontend, Host, HostCommand, Player
@@ -42,7 +42,7 @@ class GameHost:
         """Start with no players. `verbs` are line commands to offer besides the standard ones and those of plugins."""
         self.sim = sim
         self.players: dict[str, Player] = {}  # By folded name.
-        self.verbs: list[Verb | HostCommand] = [*STANDARD_VERBS, *verbs, *plugin_verbs(sim.registry)]
+        self.verbs: list[Verb | HostCommand] = [*standard_verbs(sim.catalog), *verbs, *plugin_verbs(sim.registry)]
         self.orders: list[Order] = []  # For the next step.
         self.on_work: Callable[[], None] = lambda: None  # Wakes the loop.
         self.after_step: list[Callable[[Step], None]] = []  # Called once a step is committed.

@@ -29,6 +29,7 @@ START_MARK = "@"
 
 Depth = Annotated[int, Field(ge=0, le=MAX_DEPTH)]
 Scenery = Annotated[dict[Name, Text], Field(max_length=50)]
+Lighting = Literal["lit", "dark", "gloom"]
 Borrowed = Literal["monster", "item", "fixture", "person", "vault"]
 
 
@@ -61,6 +62,8 @@ class Area(Definition):
     """Whether nothing can be harmed here. Heroes then know the whole map, rest freely and pass through each other."""
     depth: Depth | None = None
     """How dangerous its first floor is. Each floor below is one deeper. By default 0 if it is safe, and otherwise 1."""
+    light: Lighting | None = None
+    """Whether all is lit, or only what shines. In gloom, lamps reach half as far. By default, its region's."""
     refuge: bool = False
     """A hero who outlives its death wakes in the last refuge that it visited, or else at the start."""
     private: bool | None = None
@@ -169,6 +172,7 @@ class Floor(NamedTuple):
     region: str  # The id of its style. For a drawn area, that of the area.
     name: str
     description: str
+    light: Lighting
 
     def address(self, instance: str = COMMON_WORLD) -> Address:
         """Return where it is for someone who comes from `instance`. All delves share an area that is not private."""
@@ -181,15 +185,17 @@ def _floors_by_area(catalog: Catalog) -> Mapping[str, tuple[Floor, ...]]:
 
     def floors(area: Area) -> Iterator[Floor]:
         if area.map:
-            yield Floor(area, 1, area.first_depth, area.id, area.name, area.description)
+            yield Floor(area, 1, area.first_depth, area.id, area.name, area.description, area.light or "lit")
         elif area.region:
-            description = area.description or regions[area.region].description
+            style = regions[area.region]
+            description, light = area.description or style.description, area.light or style.light
             for above in range(area.floors):
-                yield Floor(area, above + 1, area.first_depth + above, area.region, area.name, description)
+                yield Floor(area, above + 1, area.first_depth + above, area.region, area.name, description, light)
         else:
             for region in ranked:
                 for depth in range(region.depths[0], min(region.depths[1], MAX_DEPTH) + 1):
-                    yield Floor(area, depth, depth, region.id, region.name, region.description)
+                    light = area.light or region.light
+                    yield Floor(area, depth, depth, region.id, region.name, region.description, light)
 
     # Asked for by section, so that the checks which need a faulty area are skipped, and don't call it missing.
     areas = [*catalog.section_by_name("area"), *catalog.section_by_name("town")]

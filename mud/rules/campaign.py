@@ -10,6 +10,7 @@ from mud.content.model import Definition, Fault, Model, Name, Text
 from mud.core.component import Ref
 from mud.core.naming import known_as
 from mud.core.registry import Registry
+from mud.grid.sight import MAX_SIGHT
 
 AreaId = Annotated[str, Ref("area")]
 OneLine = Annotated[str, Field(max_length=120, pattern=r"^[^\n\t]*$", examples=["Words on one line."])]
@@ -55,6 +56,27 @@ class Finale(Model):
     """What each hero on the floor is told."""
 
 
+class LampRules(Model):
+    """The lamp that each hero carries. It burns oil with each step and attack in a dark place, and at no other time."""
+
+    name: Name = "lamp"
+    """As in "Your NAME goes out"."""
+    fuel: Name = "oil"
+    """What it burns."""
+    holds: Annotated[int, Field(ge=1, le=1_000_000)] = 3000
+    """How much, when it is full."""
+    topped_up_to: Annotated[int, Field(ge=0, le=1_000_000)] = 1000
+    """How much any safe place fills it to."""
+    bright_reach: Annotated[int, Field(ge=1, le=MAX_SIGHT)] = 9
+    """How many cells it lights when it is bright."""
+    dim_reach: Annotated[int, Field(ge=1, le=MAX_SIGHT)] = 4
+    """How many when it is dim."""
+    bright_burns: Annotated[int, Field(ge=0, le=1000)] = 3
+    """How much a step or an attack burns when it is bright."""
+    dim_burns: Annotated[int, Field(ge=0, le=1000)] = 1
+    """How much when it is dim."""
+
+
 @known_as("game")
 class Campaign(Definition):
     """The game as a whole. There is one, and a pack changes it by writing to its id, which saves remember."""
@@ -81,6 +103,8 @@ class Campaign(Definition):
     """Bringing down any of these wins. By default they are the main descent's deepest. See also the effect "win"."""
     finale: Finale | None = None
     """What follows the fall of one final boss, in place of the win."""
+    lamp: LampRules | None = None
+    """Gives every hero a lamp with a shutter."""
     words: GameWords = Field(default_factory=GameWords)
     """Its own wording."""
 

@@ -63,11 +63,16 @@ class StatRoles(NamedTuple):
     evasion: str
     armour: str
     damage_taken: str
+    damage_in_light: str
     sneak: str
     stealth: str
     speed: str
     move_speed: str
     sight: str
+    dark_sight: str
+    glow: str
+    lamp_reach: str
+    oil_use: str
     footing: str
     silence: str
 

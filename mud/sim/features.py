@@ -22,6 +22,7 @@ from mud.rules import (
     heroes,
     items,
     kinds,
+    lighting,
     progression,
     rooms,
     scripts,
@@ -39,10 +40,9 @@ from mud.rules.combat import health, hitbox, hurtbox
 from mud.rules.effects import split_and_swap, statuses
 from mud.rules.movement import interact, itinerary, links, travel, walking, ways
 from mud.rules.multiplayer import lingering, lost_packs, parties, restock, trading
-from mud.rules.perception import memory, sight
+from mud.rules.perception import light, memory, sight
 from mud.rules.progression import area_rules, bargains, endings
 from mud.rules.states import definition, machines
-from mud.rules.terrain import glow
 from mud.sim import delves, directives, falling, party_directives, roster, staging, tools, transit, world_flags
 from mud.sim.plugins import Plugin, enable_plugins
 
@@ -55,7 +55,7 @@ FEATURES = (
     effects,
     endings,
     trading,
-    glow,
+    light,
     progression,
     habitat,
     health,
@@ -109,6 +109,7 @@ FEATURES = (
     tools,
     area_rules,
     bargains,
+    lighting,
 )
 
 

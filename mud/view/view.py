@@ -33,7 +33,7 @@ from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.interact import UsePart, seems_spent
 from mud.rules.movement.ways import remembered_ways
 from mud.rules.perception.memory import MapMemory, Sighting, Sightings, remembered_things
-from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, look_of, sight_of
+from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, field_of_view, look_of, sight_of
 from mud.rules.progression.recovery import vigour
 from mud.rules.roles import STATS
 from mud.rules.rooms import room_at
@@ -307,9 +307,14 @@ class View:
         """Return why the hero can't use an ability now, or None if it can."""
         return why_unusable(self._zone, self.hero, ability.id, aim)
 
+    def is_in_line_of_sight(self, cell: Cell) -> bool:
+        """Return whether the hero would see a cell if it were lit. This is for aiming into the dark, and only that."""
+        return cell in field_of_view(self._zone, self.hero)
+
     def reaches(self, ability: Ability, aim: Cell, origin: Cell | None = None) -> bool:
         """Return whether an ability, a scroll or a throw can be aimed at a cell, from `origin` or from the hero."""
-        return self.tile(aim) is not None and ability.shape.reaches(self._zone, origin or self.cell, aim)
+        is_known = self.tile(aim) is not None or self.is_in_line_of_sight(aim)
+        return is_known and ability.shape.reaches(self._zone, origin or self.cell, aim)
 
     def covered_cells(self, ability: Ability, aim: Cell) -> list[Cell]:
         """List the cells in sight that an ability would cover, if it were aimed at `aim`."""

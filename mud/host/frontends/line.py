@@ -15,6 +15,7 @@ from mud.host.input.entries import Intent, Question
 from mud.host.player import Player
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
+from mud.view.descriptions.light import lamp_in_prompt
 from mud.view.descriptions.narrator import Narrator
 from mud.view.menus.ending import ending_menu
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
@@ -159,6 +160,7 @@ def prompt_for(view: View) -> str:
     parts = [f"{health.current}/{health.maximum} hp"]
     if energy:
         parts.append(f"{energy.current}/{energy.maximum} {energy.name}")
+    parts += lamp_in_prompt(view)
     parts += [each.status.name for each in view.statuses]
     return ", ".join(parts) + " > "
 

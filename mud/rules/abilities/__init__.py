@@ -62,7 +62,7 @@ def register(registry: Registry) -> None:
     registry.on(Acted, stances.duck_on_wait)
     registry.on(casting.WoundUp, stances.advise_ducking)
 
-    registry.component(projectiles.Projectile, projectiles.Volley)
+    registry.component(projectiles.Projectile, projectiles.Volley, projectiles.AimedAtWall)
     registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.advance_projectiles, 35)
     registry.on(projectiles.Landed, projectiles.destroy_landed, CLEANUP_PRIORITY)
     registry.hook(OVERLAYS, projectiles.overlays)

@@ -48,6 +48,13 @@ class Volley:
     since: Tick
 
 
+@component(name="mud.aimed_at_wall")
+class AimedAtWall:
+    """The cell at which a bolt was aimed, if that is one which its route stops short of."""
+
+    cell: Spot
+
+
 @event(name="landed")
 class Landed(ObservableEvent):
     """A bolt came to the end of its flight. `thing` is the projectile, which still holds whatever was thrown."""
@@ -57,6 +64,7 @@ class Landed(ObservableEvent):
     route: tuple[Cell, ...]
     cells: tuple[Cell, ...]
     at: Cell
+    maker: Maker
 
 
 def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, power: int = 100) -> Entity:
@@ -66,7 +74,10 @@ def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, 
     route = tuple(bolt.route(zone, origin, aim)) or (origin,)
     if not zone.has(zone.id, Volley):
         zone.set(zone.id, Volley(zone.now))
-    return zone.entities.create(Projectile(ability.id, maker, origin, route, zone.now, bolt.speed, power))
+    entity = zone.entities.create(Projectile(ability.id, maker, origin, route, zone.now, bolt.speed, power))
+    if not zone.ground.paths.is_open(aim):
+        zone.set(entity, AimedAtWall(aim))
+    return entity
 
 
 def advance_projectiles(zone: Zone, _: Entity) -> None:
@@ -94,7 +105,7 @@ def _land(zone: Zone, entity: Entity, bolt: Projectile, end: Cell) -> None:
     else:
         # A route can cross a cell from which the shooter can't be seen. A body there stops the bolt, but is not hit.
         cells = [end] if zone.ground.sight_lines.sees(bolt.origin, end, MAX_RANGE) else []
-    report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end))
+    report(zone, Landed(entity, ability, bolt.route[: bolt.route.index(end) + 1], tuple(cells), end, bolt.maker))
     if contents(zone, entity):  # What was thrown reports its own miss.
         targets = targets_hit(zone, bolt.maker, cells, ability.hits)
         apply_effects(zone, ability.effects, bolt.maker, targets, cells, end, power=bolt.power)

@@ -6,6 +6,7 @@
 
 `pursuit`, `witnesses` and `mending` keep a hero from winning for nothing: by keeping out of reach, by killing unseen,
 or by coming back for more.
+`darkness` has what light changes in all that, and `light_behaviours` the states that answer to it.
 
 A person or a fixture with a mind thinks in the same way. `walkers` has the little that differs. On a large map,
 `dormancy` stills the monsters that are far from every hero.
@@ -14,9 +15,10 @@ A person or a fixture with a mind thinks in the same way. `walkers` has the litt
 from mud.core.entities import ComponentRemoved
 from mud.core.registry import Registry
 from mud.core.systems import System
-from mud.rules.ai import dormancy, mending, noise, thinking, walkers, witnesses
+from mud.rules.ai import darkness, dormancy, mending, noise, thinking, walkers, witnesses
 from mud.rules.ai.behaviours import BEHAVIOURS
 from mud.rules.ai.brains import Brain
+from mud.rules.ai.light_behaviours import LIGHT_BEHAVIOURS
 from mud.rules.ai.mind import Mind, MindPart, is_hunted
 from mud.rules.ai.pursuit import Pursue
 from mud.rules.ai.senses import SENSES, Sense
@@ -26,6 +28,7 @@ from mud.rules.effects.base import Effect
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import KindPart, Spawned
 from mud.rules.movement.travel import FOLLOWERS, Arrived
+from mud.rules.perception.light import LIGHT_SOURCES, LightSource
 from mud.rules.save_hooks import REPAIR_ZONE
 from mud.rules.space import Moved
 from mud.rules.states.definition import Behaviour
@@ -35,11 +38,11 @@ from mud.rules.turns import IS_HUNTED
 def register(registry: Registry) -> None:
     registry.section("brain", Brain)
     registry.strategy(Sense, *SENSES)
-    registry.strategy(Behaviour, *BEHAVIOURS, Pursue)
+    registry.strategy(Behaviour, *BEHAVIOURS, *LIGHT_BEHAVIOURS, Pursue)
     registry.strategy(KindPart, MindPart)
     registry.strategy(Effect, noise.Alarm)
 
-    registry.component(Mind, dormancy.Dormant)
+    registry.component(darkness.GivenAway, Mind, dormancy.Dormant)
     registry.timer(Mind, lambda mind: mind.next if mind.close else None, thinking.think, 50)
     registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.THOUGHTS_PER_TICK)
     registry.on(Moved, noise.on_step)
@@ -50,6 +53,7 @@ def register(registry: Registry) -> None:
     registry.on(Spawned, thinking.on_spawn)
     registry.on(Arrived, thinking.on_arrival)
     registry.hook(REPAIR_ZONE, walkers.start_new_walkers)
+    registry.hook(LIGHT_SOURCES, LightSource(darkness.GivenAway, darkness.glint))
     registry.hook(IS_HUNTED, is_hunted)
     registry.hook(FOLLOWERS, thinking.stair_followers)
 

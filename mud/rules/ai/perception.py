@@ -9,8 +9,9 @@ from mud.core.component import NOBODY, Entity
 from mud.core.ticks import ACTION
 from mud.grid.geometry import MAX_SIDE, Cell, steps_between, within
 from mud.rules.abilities.shapes import MAX_RANGE
+from mud.rules.ai.darkness import range_by_light
 from mud.rules.ai.mind import MindPart, Thought, give_up_time
-from mud.rules.perception.sight import Hidden, sight_of
+from mud.rules.perception.sight import Hidden, field_of_view
 from mud.rules.roles import STATS
 from mud.rules.sides import Side, side_of
 from mud.rules.space import Position, touching
@@ -55,9 +56,10 @@ def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
         if not within(here, cell, sight) or zone.has(other, Hidden) or not in_play(zone, other):
             continue
         if old_lead is None and not _would_notice(thought, other, cell, sight):
-            thought.watched = thought.watched or here in sight_of(zone, other)
+            thought.watched = thought.watched or here in field_of_view(zone, other)
             continue
         visible = here in zone.ground.sight_lines.sight(cell, max(sight, MAX_RANGE))
+        visible = visible and within(here, cell, range_by_light(zone, thought.entity, other, sight, alert=True))
         if visible or (other == thought.target and zone.now - thought.sensed <= TRACKING_TICKS):
             if cell != old_lead:
                 was_adjacent = old_lead is not None and touching(zone, here, old_lead)
@@ -104,7 +106,10 @@ def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bo
     """
     zone, here = thought.zone, thought.here
     stealth = stat(zone, other, STATS.stealth)
-    if not within(here, cell, max(1, sight - 1 - stealth)):
+    reach = max(1, sight - 1 - stealth)
+    if not within(here, cell, reach):
+        return False
+    if not within(here, cell, range_by_light(zone, thought.entity, other, reach, alert=False)):
         return False
     if _is_ahead(here, zone.need(thought.entity, Position).facing, cell):
         return True

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from mud.content.model import Duration, Strategy
 from mud.core.naming import known_as
+from mud.rules.perception.light import Level
 
 _Percentage = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could never run.
 
@@ -25,6 +26,9 @@ class Percept(NamedTuple):
     laden: bool = False
     allies: int = 0
     threatened: bool = False
+    light: int = 0  # The `Level` of light on it.
+    foe_light: int = 0
+    light_near: bool = False
     roll: int = 0  # From 0 to 99. The dice are thrown outside, which keeps deciding pure.
 
 
@@ -151,6 +155,37 @@ class Threatened(Sense):
         return percept.threatened
 
 
+class Lit(Sense):
+    """The monster stands in light."""
+
+    key = "lit"
+    brightly: bool = False
+    """A dim lamp is not enough."""
+
+    def holds(self, percept: Percept) -> bool:
+        return percept.light >= (Level.BRIGHT if self.brightly else Level.DIM)
+
+
+class FoeLit(Sense):
+    """The monster's foe stands in light."""
+
+    key = "foe_lit"
+    brightly: bool = False
+    """A dim lamp is not enough."""
+
+    def holds(self, percept: Percept) -> bool:
+        return percept.foe_light >= (Level.BRIGHT if self.brightly else Level.DIM)
+
+
+class LightNear(Sense):
+    """A bright light that reaches three cells or more is within twelve cells, in sight or not."""
+
+    key = "light_near"
+
+    def holds(self, percept: Percept) -> bool:
+        return percept.light_near
+
+
 class Chance(Sense):
     """True this often. All the chances of one decision share one throw of the dice."""
 
@@ -165,4 +200,19 @@ class Chance(Sense):
         return isinstance(other, Chance) and other.percent >= self.percent
 
 
-SENSES = (Foe, Lead, CanAttack, Within, Wounded, Waited, Home, Laden, Allies, Threatened, Chance)
+SENSES = (
+    Foe,
+    Lead,
+    CanAttack,
+    Within,
+    Wounded,
+    Waited,
+    Home,
+    Laden,
+    Allies,
+    Threatened,
+    Lit,
+    FoeLit,
+    LightNear,
+    Chance,
+)

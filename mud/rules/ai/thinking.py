@@ -18,11 +18,12 @@ from mud.rules.abilities.triggers import fire_triggers
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.ai.aiming import useful_cast
 from mud.rules.ai.brains import Brain
+from mud.rules.ai.darkness import gives_itself_away, nearest_lure
 from mud.rules.ai.dormancy import fall_dormant
 from mud.rules.ai.mind import Mind, MindPart, Thought, alert
 from mud.rules.ai.options import BrainState
 from mud.rules.ai.perception import allies_near, look_for_foes
-from mud.rules.ai.senses import Allies, Chance, Laden, Percept, Threatened
+from mud.rules.ai.senses import Allies, Chance, FoeLit, Laden, LightNear, Lit, Percept, Threatened
 from mud.rules.ai.steering import try_command
 from mud.rules.ai.walkers import is_attending, start_walking
 from mud.rules.belongings import contents
@@ -31,6 +32,7 @@ from mud.rules.effects.motion import Summoned
 from mud.rules.habitat import Boss
 from mud.rules.kinds import Spawned, part_of
 from mud.rules.movement.travel import Arrived
+from mud.rules.perception.light import light_on
 from mud.rules.reports import Narrated, ObservableEvent, Tone, report
 from mud.rules.roles import STATS
 from mud.rules.space import Position, cell_of, near, touching
@@ -108,9 +110,10 @@ def think(zone: Zone, me: Entity) -> None:
             report(zone, Noticed(me, thought.target))
         if say:
             report(zone, Narrated(me, thought.target, say, "warning"))
-    if ready.at <= zone.now and not (use and try_command(thought, casts[use])):
+    is_held_back = ready.at <= zone.now and gives_itself_away(thought, could_strike=bool(casts))
+    if ready.at <= zone.now and not is_held_back and not (use and try_command(thought, casts[use])):
         machine_driver(zone).tick(thought)
-    if thought.foe and zone.need(me, Ready) is not ready:
+    if thought.foe and not is_held_back and zone.need(me, Ready) is not ready:
         fire_triggers(zone, me, "turn", thought.target)
     _save_mind(thought, brain_state)
 
@@ -144,6 +147,9 @@ def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: i
         laden=Laden.key in senses_used and bool(contents(zone, me)),
         allies=len(allies_near(zone, me, here, NEAR)) if Allies.key in senses_used and thought.foe else 0,
         threatened=Threatened.key in senses_used and under_wind_up(zone, me, here),
+        light=light_on(zone, me) if Lit.key in senses_used else 0,
+        foe_light=light_on(zone, thought.target) if FoeLit.key in senses_used and thought.foe else 0,
+        light_near=LightNear.key in senses_used and nearest_lure(zone, here) is not None,
         roll=zone.rng.below(100) if Chance.key in senses_used and thought.foe else 0,
     )
 

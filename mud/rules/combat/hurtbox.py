@@ -11,10 +11,12 @@ from mud.core.registry import Registry
 from mud.core.ticks import Tick
 from mud.rules.combat.health import Health, HealthPart, Unharmed, alive, wound
 from mud.rules.kinds import INIT_ENTITY, Kind, KindPart, part_of
+from mud.rules.perception.light import Level, light_on
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import STATS
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.sides import Maker, spared
+from mud.rules.space import Position
 from mud.rules.stats import StatId, stat
 from mud.rules.zone import Zone
 
@@ -106,6 +108,14 @@ def provoker_of(zone: Zone, entity: Entity) -> Entity:
     return hurtbox.last_attacker.culprit if hurtbox and hurtbox.last_attacker else NOBODY
 
 
+def _damage_taken(zone: Zone, target: Entity) -> int:
+    """Return the percentage of any damage that a target takes, where it stands."""
+    percent, in_light = stat(zone, target, STATS.damage_taken), stat(zone, target, STATS.damage_in_light)
+    if in_light != 100 and zone.has(target, Position) and light_on(zone, target) == Level.BRIGHT:
+        return percent * in_light // 100
+    return percent
+
+
 def after_defences(zone: Zone, target: Entity, amount: int, type: DamageType) -> int:
     """Return the damage that gets past armour and resistance. It is at least 1, unless the target is immune."""
     resistance = stat(zone, target, type.resisted_by) if type.resisted_by else 0
@@ -113,7 +123,7 @@ def after_defences(zone: Zone, target: Entity, amount: int, type: DamageType) ->
         return 0
     armour = stat(zone, target, STATS.armour) if type.armoured else 0
     scale = 100 * (ARMOUR_TO_HALVE + armour)
-    taken = amount * (100 - resistance) * ARMOUR_TO_HALVE * stat(zone, target, STATS.damage_taken) // 100
+    taken = amount * (100 - resistance) * ARMOUR_TO_HALVE * _damage_taken(zone, target) // 100
     return max(1, (taken + scale // 2) // scale)
 
 

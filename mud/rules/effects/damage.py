@@ -14,6 +14,7 @@ from mud.rules.combat.hurtbox import DamageId, DamageType, after_defences, hurt,
 from mud.rules.effects.base import Effect, Impact, Result, format_span
 from mud.rules.habitat import Boss
 from mud.rules.kinds import part_of
+from mud.rules.perception.light import is_dark_to
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS, STATS
 from mud.rules.sides import Side
@@ -24,6 +25,7 @@ from mud.rules.zone import Zone
 
 ARMS_LENGTH = 2  # In cells. A blow from farther off is a shot.
 GLANCING_SNEAK = 150  # The most, per cent, that surprise is worth to a shot, or against a boss.
+DARK_PENALTY = 25  # Taken off a hero's chance to hit what is not lit.
 
 
 @event(name="missed")
@@ -64,7 +66,10 @@ def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = 
     helpless = not alerted if traits.unaware else traits.locks
     if helpless or not zone.has(target, Side):
         return 100
-    return max(20, min(100, stat(zone, attacker, STATS.accuracy) - stat(zone, target, STATS.evasion)))
+    chance = stat(zone, attacker, STATS.accuracy) - stat(zone, target, STATS.evasion)
+    if (cell := cell_of(zone, target)) and is_dark_to(zone, attacker, cell):
+        chance -= DARK_PENALTY
+    return max(20, min(100, chance))
 
 
 def sneak_percent(zone: Zone, attacker: Entity, target: Entity) -> int:

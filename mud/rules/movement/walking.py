@@ -1,9 +1,11 @@
 """Steps and doors. A step into something becomes another act: an attack, a swap, a use, or the opening of a door."""
 
+from collections.abc import Callable
+
 from mud.core.component import NOBODY, Command, Entity, command, interned
 from mud.core.errors import Refusal
 from mud.core.events import event
-from mud.core.registry import Registry
+from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import Cell, add
 from mud.rules.abilities.caster import attack_of
@@ -33,6 +35,8 @@ from mud.rules.states.machines import is_locked
 from mud.rules.stats import stat
 from mud.rules.turns import NeedsConfirmation, Occupied, is_calm, is_walker, perform, spend
 from mud.rules.zone import Zone
+
+WALK_INTO_WALL: Hook[Callable[[Zone, Cell], Command | None]] = Hook("what a hero does in place of a step into a wall")
 
 
 @command(name="move")
@@ -107,7 +111,10 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
     elif zone.ground.tile(cell).opens_to:
         perform(zone, actor, Open(cell))
     elif not paths.is_open(cell):
-        raise Refusal(f"The {zone.ground.tile(cell).name} is in the way.")
+        deeds = (deed(zone, cell) for deed in zone.registry.answers(WALK_INTO_WALL) if is_hero)
+        if not (instead := next(filter(None, deeds), None)):
+            raise Refusal(f"The {zone.ground.tile(cell).name} is in the way.")
+        perform(zone, actor, instead)
     elif is_hero and not body and (foe := _foe_in_reach(zone, actor, cell, command.step)):
         perform(zone, actor, Strike(foe))
     elif not stat(zone, actor, STATS.move_speed):

@@ -1,4 +1,7 @@
-"""Who sees what, and how it looks to them. Sight is symmetric: if cell A is seen from B, then B is seen from A."""
+"""Who sees what, and how it looks to them.
+
+Lines of sight are symmetric. But in a dark zone a hero sees only the cells on them that are lit, or that it can touch.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -7,7 +10,10 @@ from mud.core.component import Entity, component
 from mud.core.registry import Hook, Registry
 from mud.grid.geometry import Cell
 from mud.grid.sight import MAX_SIGHT, Sight
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart
+from mud.rules.perception.lamps import Lamp, lamp_reach, lighting_of
+from mud.rules.perception.light import Light, LightIndex, lights_near
 from mud.rules.roles import STATS
 from mud.rules.sides import side_of
 from mud.rules.space import Position
@@ -36,6 +42,7 @@ class Overlay(NamedTuple):
     colour: str
     background: str | None = None
     description: str = ""
+    harmful: bool = True
 
 
 DISGUISE: Hook[Callable[[Zone, Entity, Entity, Kind, Look], Look]] = Hook("how (viewer, entity) differs from its kind")
@@ -63,28 +70,70 @@ class HiddenPart(ValuePart):
             zone.set(entity, Hidden())
 
 
+class _DarkSight(NamedTuple):
+    """What a hero sees of a dark zone, and what that was worked out from."""
+
+    sight: Sight
+    lights: list[Light]
+    version: int  # Of the LightIndex.
+
+
 class _SightCache:
     """A cache of each viewer's field of view, kept until it moves, or its stats or the ground change."""
 
     def __init__(self, zone: Zone) -> None:
-        self.sights: dict[Entity, Sight] = {}
+        self.fields: dict[Entity, Sight] = {}
+        self.whole: dict[Entity, Sight] = {}  # For those who need no light but their own to see all of their field.
+        self.in_dark: dict[Entity, _DarkSight] = {}
         self.sight_lines = zone.ground.sight_lines
-        for kind in (Position, Modifiers, Identity):
+        for kind in (Position, Modifiers, Identity, Lamp):
             zone.entities.watch(kind, self._forget)
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
-        self.sights.pop(entity, None)
+        for cache in (self.fields, self.whole, self.in_dark):
+            cache.pop(entity, None)
+
+
+def _fresh_cache(zone: Zone) -> _SightCache:
+    cache = zone.cache(_SightCache)
+    if cache.sight_lines is not zone.ground.sight_lines:
+        cache.sight_lines, cache.fields, cache.whole, cache.in_dark = zone.ground.sight_lines, {}, {}, {}
+    return cache
+
+
+def _sight_radius(zone: Zone, viewer: Entity) -> int:
+    return MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, STATS.sight), MAX_SIGHT)
+
+
+def field_of_view(zone: Zone, viewer: Entity) -> Sight:
+    """Return the cells that an entity on the map would see if they were all lit."""
+    cache = _fresh_cache(zone)
+    if viewer not in cache.fields:
+        cache.fields[viewer] = cache.sight_lines.sight(zone.need(viewer, Position).cell, _sight_radius(zone, viewer))
+    return cache.fields[viewer]
 
 
 def sight_of(zone: Zone, viewer: Entity) -> Sight:
-    """Return the cells that an entity on the map can see."""
-    cache = zone.cache(_SightCache)
-    if cache.sight_lines is not zone.ground.sight_lines:
-        cache.sight_lines, cache.sights = zone.ground.sight_lines, {}
-    if viewer not in cache.sights:
-        radius = MAX_SIGHT if zone.place.safe else min(stat(zone, viewer, STATS.sight), MAX_SIGHT)
-        cache.sights[viewer] = cache.sight_lines.sight(zone.need(viewer, Position).cell, radius)
-    return cache.sights[viewer]
+    """Return the cells that an entity on the map can see. While they stay the same, so does the object."""
+    cache = _fresh_cache(zone)
+    if sight := cache.whole.get(viewer):
+        return sight
+    if (old := cache.in_dark.get(viewer)) and old.version == zone.cache(LightIndex).refresh().version:
+        return old.sight
+    field, radius = field_of_view(zone, viewer), _sight_radius(zone, viewer)
+    needs_light = zone.has(viewer, PlayerHero) and lighting_of(zone) != "lit"
+    if not needs_light or (own := max(1, lamp_reach(zone, viewer), stat(zone, viewer, STATS.dark_sight))) >= radius:
+        return cache.whole.setdefault(viewer, field)
+    here = zone.need(viewer, Position).cell
+    lights = lights_near(zone, here, radius)
+    if old and old.lights == lights:
+        sight = old.sight
+    else:
+        sight = field.limited_to(
+            cache.sight_lines.sight(each.cell, each.radius) for each in (Light(here, own), *lights)
+        )
+    cache.in_dark[viewer] = _DarkSight(sight, lights, zone.cache(LightIndex).version)
+    return sight
 
 
 def concealed(zone: Zone, viewer: Entity, entity: Entity) -> bool:

@@ -14,10 +14,12 @@ from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
+from mud.grid.sight import MAX_SIGHT
 from mud.rules.combat.hurtbox import Hurt, note_attacker
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.chains import spend_reaction
 from mud.rules.effects.motion import displace
+from mud.rules.perception.light import LIGHT_SOURCES, Light, LightSource
 from mud.rules.perception.sight import OVERLAYS, Overlay
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS
@@ -38,6 +40,9 @@ MAX_TURNS = 100
 @known_as("flame")
 class Flame(Hazard):
     """A kind of fire. A creature that takes its type of `damage` sets light to the cell that it is in."""
+
+    glow: Annotated[int, Field(ge=0, le=MAX_SIGHT)] = 2
+    """How many cells around it are lit."""
 
 
 class Burns(TilePart):
@@ -207,6 +212,10 @@ def _overlays(zone: Zone) -> list[Overlay]:
     return [zone.catalog.get(Flame, blaze.flame).overlay_at(cell) for cell, blaze in blazes(zone).items()]
 
 
+def _firelight(zone: Zone, _: Entity) -> list[Light]:
+    return [Light(cell, zone.catalog.get(Flame, blaze.flame).glow) for cell, blaze in blazes(zone).items()]
+
+
 class Ignite(Effect):
     """An effect that sets light to grass, doors, gas and whatever else can burn."""
 
@@ -237,5 +246,6 @@ def register(registry: Registry) -> None:
     registry.on(TileChanged, _douse_changed_cell)
     registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, _overlays)
+    registry.hook(LIGHT_SOURCES, LightSource(Fires, _firelight))
     registry.timer(Fires, lambda fires: fires.due, _advance_fires, 31)
     registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Blaze))

@@ -35,7 +35,7 @@ from mud.rules.items.handling import claimed_by_another
 from mud.rules.items.stacks import Claim, Coins, ItemId
 from mud.rules.kinds import Identity, Kind
 from mud.rules.perception.phrases import definite_name
-from mud.rules.perception.sight import sight_of
+from mud.rules.perception.sight import field_of_view
 from mud.rules.progression.endings import Feats, has_reached
 from mud.rules.sides import HEROES, SidePart
 from mud.rules.space import Position, cells_outward, danger, entities_at, is_free, nearest_free, spawn
@@ -103,7 +103,7 @@ def _hiding_place(zone: Zone, kind: str) -> Cell:
         cell for cell in cells[len(cells) // 2 :] if not zone.ground.tile(cell).stairs and not entities_at(zone, cell)
     ]
     roomy = [cell for cell in far if all(is_free(zone, add(cell, step)) for step in STEPS)] or far
-    sights = [sight_of(zone, hero) for hero in heroes(zone)]
+    sights = [field_of_view(zone, hero) for hero in heroes(zone)]
     unseen = [cell for cell in roomy if not any(cell in sight for sight in sights)]
     return Rng.of(kind, *zone.place.start, *zone.place.goal).choice(unseen or roomy or cells or [zone.place.start])
 

@@ -9,6 +9,7 @@ from mud.rules.kinds import Kind
 from mud.rules.progression.recovery import FREE_UP_TO
 from mud.rules.progression.skills import Skill
 from mud.rules.stats import Stat, describe_modifiers
+from mud.view.descriptions.light import describe_lamp
 from mud.view.descriptions.lists import joined
 from mud.view.knowledge.character import current_score, notable_stats, progress
 from mud.view.knowledge.traits import bargains_struck, rules_here
@@ -26,6 +27,7 @@ def character_sheet(view: View) -> list[Message]:
     return plain_messages(
         describe_hero(view),
         meters,
+        describe_lamp(view),
         f"Vigour {hero.vigour}: {VIGOUR_HELP}",
         f"Experience {hero.experience.current}/{hero.experience.maximum}. Skill points {hero.skill_points}.",
         ", ".join(f"{stat.name} {value}" for stat, value in notable_stats(view).items()).capitalize() + ".",

@@ -6,6 +6,7 @@ from mud.rules.perception.phrases import bearing
 from mud.rules.progression.area_rules import rules_of
 from mud.view.descriptions.character import describe_cost
 from mud.view.descriptions.items import item_facts
+from mud.view.descriptions.light import light_note
 from mud.view.descriptions.lists import condition_note
 from mud.view.descriptions.matchup import describe_matchup
 from mud.view.knowledge.items import KnownItem, as_item
@@ -45,7 +46,7 @@ def _describe_contents(view: View, cell: Cell, only: SeenCreature | None) -> lis
 
 
 def _whereabouts(view: View, cell: Cell) -> str:
-    return bearing(view.cell, cell) + ("" if cell in view.sight else ", as you remember it")
+    return bearing(view.cell, cell) + (light_note(view, cell) if cell in view.sight else ", as you remember it")
 
 
 def describe_thing(view: View, thing: KnownThing) -> list[Message]:

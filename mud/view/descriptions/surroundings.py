@@ -13,6 +13,7 @@ from mud.view.descriptions.ground import (
     hazards,
     marked_ground,
 )
+from mud.view.descriptions.light import describe_light
 from mud.view.descriptions.lists import MAX_LISTED, condition_note, listing, numbered_names
 from mud.view.descriptions.rooms import describe_room
 from mud.view.descriptions.threats import can_step_safely, describe_threats
@@ -39,6 +40,7 @@ def describe_surroundings(view: View) -> list[Message]:
         ]
     return [
         *room,
+        *describe_light(view),
         *describe_foes(view),
         *describe_threats(view),
         *describe_patches(view, [*marked_ground(view), *hazards(view), *_useful_ground(view)]),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mud.grid.geometry import Cell, squared_distance
+from mud.rules.perception.light import GlowPart
 from mud.rules.terrain.fire import Burns
-from mud.rules.terrain.glow import GlowPart
 from mud.rules.tiles import Tile
 from mud.view.view import View
 
@@ -39,7 +39,7 @@ def patches(view: View, *, plain_too: bool = False) -> list[GroundInSight]:
     """List the flames, gases and notable ground in sight, nearest first. `plain_too` adds floors, walls and so on."""
     found: dict[str, GroundInSight] = {}
     for overlay in view.overlays:
-        found.setdefault(overlay.name, GroundInSight(overlay.name, [], harmful=True)).cells.append(overlay.cell)
+        found.setdefault(overlay.name, GroundInSight(overlay.name, [], overlay.harmful)).cells.append(overlay.cell)
     rows, columns = view.sight.window
     codes = np.where(view.sight.mask, view.memory[rows, columns], 0)
     for code in np.unique(codes[codes > 0]).tolist():

@@ -1,4 +1,4 @@
-"""How brightly each cell in sight is lit, by the hero's lamp and by glowing tiles. Only drawing depends on it."""
+"""The shades in which the light in sight is drawn. They are finer than the levels that the rules know."""
 
 from functools import cache
 
@@ -6,25 +6,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.grid.blocks import BLOCK_SIDE, Window, blocks_under
-from mud.grid.geometry import Cell
+from mud.grid.geometry import Cell, within
 from mud.grid.sight import MAX_SIGHT, Sight
-from mud.rules.terrain.glow import GlowPart
+from mud.rules.perception.lamps import lamp_reach, lighting_of, shining
+from mud.rules.perception.light import GlowPart, Level, Light, LightIndex
 from mud.rules.zone import Zone
 from mud.view.view import View
 
 LEVELS = 8  # Of light. 0 is out of sight, and the last is beside a lamp.
+DIM_SHADE = 4  # The most that a dim lamp gives.
+FULL_FALLOFF = 9  # Cells over which the shades fall off round a hero who needs no lamp.
 
 
-def glow_in_sight(view: View) -> NDArray[np.intp]:
-    """Return the light of glowing tiles over `view.sight.window`, with 0 wherever the hero can't see."""
-    sight = view.sight
-    return np.where(sight.mask, view._zone.cache(_GlowCache).levels(sight.window), 0)
+def moving_lights(view: View) -> list[Light]:
+    """List the bright lights near the hero that are neither tiles nor heroes' lamps, such as flames and flares."""
+    if lighting_of(view._zone) == "lit":
+        return []
+    lights = (light for group in view._zone.cache(LightIndex).refresh().others.values() for light in group)
+    return [
+        each for each in lights if each.level == Level.BRIGHT and within(view.cell, each.cell, MAX_SIGHT + each.radius)
+    ]
+
+
+def shades_in_sight(view: View) -> NDArray[np.intp]:
+    """Return the shade of each cell of `view.sight.window`: 0 where the hero can't see, and otherwise at least 1."""
+    zone, sight = view._zone, view.sight
+    is_lit = lighting_of(zone) == "lit"
+    own = light_around(view.cell, FULL_FALLOFF if is_lit else max(1, lamp_reach(zone, view.hero)), sight)
+    if not is_lit and (shutter := shining(zone, view.hero)) != "bright":
+        own = np.minimum(own, DIM_SHADE if shutter == "dim" else 1)
+    shades = np.maximum(own, zone.cache(_GlowCache).levels(sight.window))
+    for light in moving_lights(view):
+        lit = zone.ground.sight_lines.sight(light.cell, light.radius)
+        mine, theirs = sight.overlap(lit)
+        shades[mine] = np.maximum(shades[mine], light_around(light.cell, max(1, light.radius), lit)[theirs])
+    return np.where(sight.mask, shades, 0)
 
 
 def glow_of_safe_place(view: View, window: Window) -> NDArray[np.intp]:
     """Return the light of glowing tiles over any part of a safe place, all of which a hero knows."""
     if not view.place.safe:
-        raise ValueError("Only a safe place is known whole. Use glow_in_sight.")
+        raise ValueError("Only a safe place is known whole. Use shades_in_sight.")
     return view._zone.cache(_GlowCache).levels(window)
 
 

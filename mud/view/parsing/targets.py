@@ -12,7 +12,7 @@ from mud.core.errors import Refusal, suggest
 from mud.core.text import fold
 from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.view.display.ascii_text import unaccented
-from mud.view.knowledge.exits import exits
+from mud.view.knowledge.exits import UNEXPLORED, exits
 from mud.view.knowledge.ground import patches
 from mud.view.seen import ListedRow
 from mud.view.view import View
@@ -130,7 +130,8 @@ def find_among(view: View, words: str, among: list[NamedTarget], reach: int, mis
             return found
         raise Refusal(f"Number {typed} in the last list was {row.label}, which is no target for that.")
     if typed in DIRECTION_WORDS:
-        return _first_in(view, _cells_toward(view, DIRECTION_WORDS[typed], reach), among)
+        solid = [target for target in among if target.name != UNEXPLORED]  # That is only where the light ends.
+        return _first_in(view, _cells_toward(view, DIRECTION_WORDS[typed], reach), solid)
     if coordinates := _COORDINATES.fullmatch(typed):
         return _first_in(view, [(int(coordinates[1]), int(coordinates[2]))], among)
     if offset := (0, 0) if typed == "here" else parse_offset(typed):
@@ -209,17 +210,18 @@ def _first_in(view: View, cells: list[Cell], known: list[NamedTarget]) -> NamedT
         return found
     if tile := view.tile(cells[-1]):
         return NamedTarget(tile.name, cells[-1], "cell")
+    if view.is_in_line_of_sight(cells[-1]):
+        return NamedTarget("darkness", cells[-1], "cell")
     raise Refusal("You have not seen that place.")
 
 
 def _cells_toward(view: View, step: Cell, reach: int) -> list[Cell]:
-    """List the neighbouring cell in a direction, and the open cells in sight beyond it that are within reach."""
+    """List the neighbouring cell in a direction, and the open or dark cells beyond it that are within reach."""
     cells = [add(view.cell, step)]
     if all(step):
         reach = max(1, reach * 5 // 7)  # Ranges are round, and a diagonal step is about 7/5 of a straight one.
-    while len(cells) < reach and (cell := add(cells[-1], step)) in view.sight:
-        tile = view.tile(cell)
-        if not tile or not tile.walkable:
+    while len(cells) < reach and view.is_in_line_of_sight(cell := add(cells[-1], step)):
+        if (tile := view.tile(cell)) and not tile.walkable:
             break
         cells.append(cell)
     return cells

@@ -21,11 +21,14 @@ from mud.rules.activities.fighting import AutoFight
 from mud.rules.activities.resting import Rest
 from mud.rules.activities.running import Run
 from mud.rules.activities.travelling import Travel
+from mud.rules.lighting.shutter import SetShutter
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
 from mud.rules.movement.ways import GoThrough
+from mud.rules.perception.lamps import SHUTTERS
 from mud.rules.turns import Wait
 from mud.view.descriptions.examine import describe_ability
+from mud.view.knowledge.lamp import own_lamp
 from mud.view.menus.character import character_menu, skills_menu
 from mud.view.menus.items import inventory_menu, known_items_menu
 from mud.view.menus.menu import AimRequest, Choice, Menu, ShowMenu
@@ -87,6 +90,12 @@ def _shoot(screen: ScreenContext, view: View) -> object:
     if view.place.safe:
         raise Refusal("There is no fighting here.")
     return _cast_or_aim(view.attack)
+
+
+def _next_shutter(screen: ScreenContext, view: View) -> SetShutter:
+    if not (lamp := own_lamp(view)):
+        raise Refusal("You carry no light.")
+    return SetShutter(SHUTTERS[(SHUTTERS.index(lamp.shutter) + 1) % len(SHUTTERS)])
 
 
 def _interact(screen: ScreenContext, view: View) -> object:
@@ -166,6 +175,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("rest", ("r",), "Rest", "Moving", _always(Rest())),
     KeyAction("interact", (" ",), "Use or talk to", "Moving", _interact),
     KeyAction("close", ("c",), "Close a door", "Moving", _verb("close")),
+    KeyAction("shutter", ("v",), "Shutter your light", "Moving", _next_shutter),
     KeyAction("fight", ("tab",), "Fight nearest foe", "Fighting", _always(AutoFight())),
     KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
     KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(RunLine("recast"))),

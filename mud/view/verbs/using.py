@@ -84,7 +84,7 @@ def _use(view: View, rest: str) -> VerbResult:
     return Use(found.id) if found.verb else _throw(view, found.letter)
 
 
-def _use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
+def use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
     """Use only an item or a thing whose own word for being used is `verb`."""
 
     def objection(found: KnownItem | KnownThing) -> str | None:
@@ -103,7 +103,7 @@ def verb_from_packs(view: View, word: str) -> Verb | None:
     """Return a verb for a word that is no command, if something at hand is used by that word, as in `sniff salts`."""
     word = fold(word)
     if word and any(_own_verb(view, each) == word for each in _usable(view)):
-        return Verb(word, "ITEM | THING", "", partial(_use_by_verb, word))
+        return Verb(word, "ITEM | THING", "", partial(use_by_verb, word))
     return None
 
 
@@ -159,10 +159,9 @@ _newer_verb = partial(_verb, since=(0, 1, 1))
 
 VERBS = (
     _verb("use", "ITEM | THING", "Do the obvious thing with an item, or walk up to a thing and use it.", _use),
-    _newer_verb("drink", "ITEM", "Drink something.", partial(_use_by_verb, "drink"), ("quaff",)),
-    _newer_verb("read", "ITEM", "Read something.", partial(_use_by_verb, "read")),
-    _newer_verb("light", "ITEM", "Light something.", partial(_use_by_verb, "light")),
-    _newer_verb("pull", "THING", "Walk up to a lever or the like, and work it.", partial(_use_by_verb, "pull")),
+    _newer_verb("drink", "ITEM", "Drink something.", partial(use_by_verb, "drink"), ("quaff",)),
+    _newer_verb("read", "ITEM", "Read something.", partial(use_by_verb, "read")),
+    _newer_verb("pull", "THING", "Walk up to a lever or the like, and work it.", partial(use_by_verb, "pull")),
     _verb("equip", "ITEM", "Wield or wear something.", equip),
     _newer_verb("wield", "ITEM", "Take up a weapon.", partial(equip, verb="wield")),
     _newer_verb("wear", "ITEM", "Put on something that is worn.", partial(equip, verb="wear")),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mud.grid.geometry import Cell
+from mud.view.descriptions.light import light_note
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import TextLine, justify, line_width
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, SPEECH, TEXT, WARNING, text_style
@@ -38,7 +39,9 @@ def cell_summary(view: View, cell: Cell) -> str:
     names += [f"{c.look.name} ({c.doing})" if c.doing else c.look.name for c in view.creatures if c.cell == cell]
     names += [thing.look.name for thing in view.things if thing.cell == cell]
     names += [overlay.name for overlay in view.overlays if overlay.cell == cell]
-    return capital(", ".join([*names, tile.name])) + ("." if cell in view.sight else " (remembered).")
+    return capital(", ".join([*names, tile.name])) + (
+        f"{light_note(view, cell)}." if cell in view.sight else " (remembered)."
+    )
 
 
 def idle_bar(keymap: Keymap, hints: Hints, width: int) -> TextLine:

@@ -9,6 +9,7 @@ from mud.core.ticks import ACTION
 from mud.rules.activities.caution import is_health_low
 from mud.rules.campaign import campaign, game_words
 from mud.view.knowledge.character import progress
+from mud.view.knowledge.lamp import own_lamp
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.view import View
 
@@ -32,6 +33,11 @@ def _on_marked_cell(view: View) -> bool:
 
 def _knows_stairs(view: View) -> bool:
     return bool(view.remembered_cells(lambda tile: tile.stairs == "down"))
+
+
+def _has_burnt_bright(view: View) -> bool:
+    lamp = own_lamp(view)
+    return lamp is not None and lamp.shutter == "bright" and lamp.percent < 97 and not view.foes
 
 
 @lru_cache(maxsize=8)
@@ -73,6 +79,12 @@ BELOW = (
         "{rest} rests. Past half health it spends vigour, which exploring brings back.",
         lambda view: view.health.percent < 70 and not view.foes,
         short="{rest} rests. Past half health it spends vigour.",
+    ),
+    Hint(
+        "lamp",
+        "{shutter} dims your light: it lasts longer, and you are harder to notice.",
+        _has_burnt_bright,
+        short="{shutter} dims your light, to save it and to hide.",
     ),
     Hint("skill", "You have a skill point to spend: press {skills}.", lambda view: progress(view).skill_points),
     Hint(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mud.grid.geometry import Cell
 from mud.view.display.canvas import REVERSE, UNDERLINE, Canvas, rgb
-from mud.view.knowledge.light import glow_in_sight, glow_of_safe_place, light_around
+from mud.view.knowledge.light import glow_of_safe_place, moving_lights, shades_in_sight
 from mud.view.knowledge.stamps import memory_stamp, things_stamp
 from mud.view.screen.drawing.contrast import CLEAR
 from mud.view.screen.drawing.text import Box
@@ -29,7 +29,6 @@ from mud.view.screen.panes.tints import (
 )
 from mud.view.view import View
 
-LAMP_REACH = 9  # Cells over which the hero's light falls off.
 TOWN_MIN_LIGHT = 2
 HERO = ord("@") | text_style(BRIGHT, NO_BACKGROUND, bold=True)
 
@@ -81,7 +80,7 @@ class MapPane:
         self._camera.follow(view, focus, [cell for cell, portrait in creatures if portrait.creature.hostile])
         if self._things is None or self._things.stamp is not things_stamp(view):
             self._things, self._ground_stamp = _KnownThings(view, self.display), None
-        stamp = (view.place, self.top_left, memory_stamp(view), view.place.safe or view.sight)
+        stamp = (view.place, self.top_left, memory_stamp(view), view.place.safe or (view.sight, moving_lights(view)))
         if stamp != self._ground_stamp:
             self._ground_stamp = stamp
             self._paint_ground(view, self._things)
@@ -102,8 +101,7 @@ class MapPane:
         if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
             index[window] += 256 * np.maximum(glow_of_safe_place(view, window), TOWN_MIN_LIGHT)
         else:
-            lit = np.maximum(light_around(view.cell, LAMP_REACH, view.sight), glow_in_sight(view))
-            index[view.sight.window] += 256 * lit
+            index[view.sight.window] += 256 * shades_in_sight(view)
         shown = index[window]
         self._ground.fill(lighting.UNSEEN)
         self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)

@@ -10,10 +10,13 @@ from mud.core.ticks import turns
 from mud.grid.geometry import Cell
 from mud.rules.activities.caution import is_health_low
 from mud.rules.campaign import campaign, format_money, game_words
+from mud.rules.lighting.shutter import WARNINGS as OIL_WARNINGS
+from mud.rules.perception.light import Level
 from mud.view.descriptions.character import describe_cost
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge.character import progress
 from mud.view.knowledge.items import KnownItem
+from mud.view.knowledge.lamp import OwnLamp, is_dark, light_on_hero, own_lamp
 from mud.view.knowledge.overview import overview
 from mud.view.knowledge.town import quest_note
 from mud.view.messages import capital
@@ -24,6 +27,7 @@ from mud.view.seen import KnownThing
 from mud.view.view import View
 
 WOUNDED, DYING, GROWTH = (196, 146, 44), (208, 52, 44), (120, 96, 170)
+SHUTTER_COLOURS = {"bright": (214, 176, 70), "dim": (140, 108, 52), "shut": (84, 84, 104)}
 MAX_STATUS_LINES = 4
 MAX_WARNINGS = 3
 
@@ -56,6 +60,23 @@ def meters(view: View, width: int, display: Display) -> list[TextLine]:
     if energy:
         lines.append(_meter(capital(energy.name), energy.current, energy.maximum, rgb(energy.colour), width, display))
     return lines
+
+
+def lamp_stamp(view: View) -> tuple[OwnLamp, Level] | None:
+    """Return all that `lamp_meter` shows, or None where it shows nothing."""
+    lamp = own_lamp(view) if is_dark(view) else None
+    return (lamp, light_on_hero(view)) if lamp else None
+
+
+def lamp_meter(view: View, width: int, display: Display) -> list[TextLine]:
+    """Return the lamp's bar. It warns a hero who is better lit than its own shutter would have it."""
+    if not (shown := lamp_stamp(view)):
+        return []
+    lamp, level = shown
+    is_exposed = level > {"bright": Level.BRIGHT, "dim": Level.DIM}.get(lamp.state, Level.DARK)
+    label = f"{capital(lamp.state)}, LIT" if is_exposed else f"{capital(lamp.name)} {lamp.state}"
+    colour = DYING if lamp.percent <= min(OIL_WARNINGS) else SHUTTER_COLOURS[lamp.shutter]
+    return [gauge(label, f"{lamp.percent}%", lamp.percent / 100, colour, width, display)]
 
 
 def growth(view: View, width: int, display: Display) -> list[TextLine]:

@@ -123,6 +123,7 @@ class SidePanel:
             *self._gap,
             *self._part(panel_sections.heading, view, view.place, view.hero),
             *self._part(panel_sections.meters, view, view.health, stamps.energy_stamp(view)),
+            *self._part(panel_sections.lamp_meter, view, panel_sections.lamp_stamp(view)),
         ]
         growth = self._part(panel_sections.growth, view, stamps.growth_stamp(view), view.vigour, view.gold)
         alerts = self._part(panel_sections.statuses, view, stamps.statuses_stamp(view))

@@ -1,0 +1,156 @@
+"""Where light falls in a dark zone. Nothing here is saved: it all follows from what shines, and from the walls.
+
+There is no map of light, which each step and each door would spoil. A question goes to the few lights that are near.
+"""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from functools import partial
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from mud.core.component import Entity
+from mud.core.registry import Hook, Registry
+from mud.grid.geometry import Cell, within
+from mud.grid.sight import MAX_SIGHT
+from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import Identity
+from mud.rules.perception.lamps import Lamp, lamp_reach, lighting_of, shining
+from mud.rules.roles import STATS
+from mud.rules.space import Position, cell_of
+from mud.rules.stats import Modifiers, stat
+from mud.rules.tiles import TilePart
+from mud.rules.zone import Zone
+
+
+class Level(IntEnum):
+    """How well a cell is lit. Only a lamp that is set dim gives `DIM`."""
+
+    DARK = 0
+    DIM = 1
+    BRIGHT = 2
+
+
+class Light(NamedTuple):
+    """One source of light. A `DARK` one lights nothing, but its cell can be seen, as when eyes glint there."""
+
+    cell: Cell
+    radius: int
+    level: Level = Level.BRIGHT
+
+
+class LightSource(NamedTuple):
+    """A component that may make its entity shine, and the function that says how."""
+
+    component: type
+    lights: Callable[[Zone, Entity], Iterable[Light]]
+
+
+LIGHT_SOURCES: Hook[LightSource] = Hook("what shines, besides tiles, lamps and whatever has the stat for it")
+
+
+class GlowPart(TilePart):
+    """The part that makes a tile light the ground around it."""
+
+    key = "glow"
+    radius: Annotated[int, Field(ge=1, le=MAX_SIGHT)] = 6
+    """How many cells the light reaches."""
+
+
+class LightIndex:
+    """An index of all that shines in a zone. Call `refresh` before reading it."""
+
+    def __init__(self, zone: Zone) -> None:
+        self._zone, self._sources = zone, zone.registry.answers(LIGHT_SOURCES)
+        self._stale: set[Entity] = set()
+        self._ground_version = -1
+        self.version = 0  # Grows whenever a light comes, goes or moves.
+        self.tiles: tuple[Light, ...] = ()
+        self.lamps: dict[Entity, tuple[Light, ...]] = {}  # All that heroes shed.
+        self.others: dict[Entity, tuple[Light, ...]] = {}
+        zone.entities.watch(Position, self._on_position)
+        for kind in (Identity, Modifiers, Lamp, PlayerHero, *(source.component for source in self._sources)):
+            zone.entities.watch(kind, partial(_mark_stale, self._stale))
+
+    def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+        if old is None or entity in self.lamps or entity in self.others:
+            self._stale.add(entity)
+
+    def refresh(self) -> "LightIndex":
+        ground = self._zone.ground
+        if self._ground_version != ground.version:
+            self._ground_version = ground.version
+            if (tiles := self._tile_lights()) != self.tiles:
+                self.tiles, self.version = tiles, self.version + 1
+        while self._stale:
+            entity = self._stale.pop()
+            old, new = self.lamps.pop(entity, ()) or self.others.pop(entity, ()), self._lights_of(entity)
+            if new:
+                (self.lamps if self._zone.has(entity, PlayerHero) else self.others)[entity] = new
+            self.version += new != old
+        return self
+
+    def _tile_lights(self) -> tuple[Light, ...]:
+        ground = self._zone.ground
+        glows = [(index, glow) for index, tile in enumerate(ground.tiles) if (glow := tile.part(GlowPart))]
+        return tuple(
+            Light((at % ground.width, at // ground.width), glow.radius)
+            for index, glow in glows
+            for at in np.flatnonzero(ground.cells == index).tolist()
+        )
+
+    def _lights_of(self, entity: Entity) -> tuple[Light, ...]:
+        zone = self._zone
+        sources = (source for source in self._sources if zone.has(entity, source.component))
+        lights = [light for source in sources for light in source.lights(zone, entity)]
+        if cell := cell_of(zone, entity):
+            if glow := stat(zone, entity, STATS.glow):
+                lights.append(Light(cell, min(glow, MAX_SIGHT)))
+            if reach := lamp_reach(zone, entity):
+                lights.append(Light(cell, reach, Level.BRIGHT if shining(zone, entity) == "bright" else Level.DIM))
+        return tuple(lights)
+
+
+def _mark_stale(stale: set[Entity], entity: Entity, old: object, new: object) -> None:
+    stale.add(entity)
+
+
+def lights_near(zone: Zone, centre: Cell, cells: int, *, lamps: bool = True) -> list[Light]:
+    """Return the lights that could reach anywhere within `cells` steps of `centre`, in order of cell."""
+    index, (x, y) = zone.cache(LightIndex).refresh(), centre
+    groups = (index.tiles, *index.others.values(), *(index.lamps.values() if lamps else ()))
+    return sorted(
+        light
+        for group in groups
+        for light in group
+        if abs(light.cell[0] - x) <= cells + light.radius >= abs(light.cell[1] - y)
+    )
+
+
+def light_at(zone: Zone, cell: Cell) -> Level:
+    """Return how well a cell is lit."""
+    if lighting_of(zone) == "lit":
+        return Level.BRIGHT
+    sees = zone.ground.sight_lines.sees
+    reaching = (light.level for light in lights_near(zone, cell, 0) if sees(light.cell, cell, light.radius))
+    return max(reaching, default=Level.DARK)
+
+
+def light_on(zone: Zone, entity: Entity) -> Level:
+    """Return how well an entity on the map is lit."""
+    return Level.BRIGHT if shining(zone, entity) == "bright" else light_at(zone, zone.need(entity, Position).cell)
+
+
+def is_dark_to(zone: Zone, hero: Entity, cell: Cell) -> bool:
+    """Return whether a cell in a hero's line of sight is too dark for it to make out well."""
+    if lighting_of(zone) == "lit" or not zone.has(hero, PlayerHero) or not (here := cell_of(zone, hero)):
+        return False
+    reach = max(lamp_reach(zone, hero), stat(zone, hero, STATS.dark_sight))
+    return not within(here, cell, reach) and light_at(zone, cell) == Level.DARK
+
+
+def register(registry: Registry) -> None:
+    registry.component(Lamp)
+    registry.strategy(TilePart, GlowPart)

@@ -1,0 +1,58 @@
+"""The campaign's monsters that answer to light."""
+
+import pytest
+
+from tests.rules.lighting.test_light import oil, scene
+
+ROOM = """
+    ##############
+    #............#
+    #@...........#
+    #............#
+    ##############
+"""
+
+
+def meet(monster, shutter, x=7, turns=15, map=ROOM):
+    game, hero = scene(map, shutter, L="wall_lamp")
+    foe = game.spawn(monster, (x, 2))
+    for _ in range(turns):
+        hero.do("wait")
+    return game, hero, foe
+
+
+@pytest.mark.parametrize(
+    ("monster", "hurts", "spares"),
+    [("wick_moth", "", "dim"), ("pale_lurcher", "dim", ""), ("stillman", "dim", ""), ("wick_trimmer", "", "shut")],
+)
+def test_one_setting_of_the_shutter_answers_it(monster, hurts, spares):
+    (_, hurt, _), (_, spared, _) = meet(monster, hurts, turns=25), meet(monster, spares, turns=25)
+    assert hurt.hp < hurt.max_hp and spared.hp == spared.max_hp
+
+
+def test_a_moth_follows_a_flare():
+    game, hero, moth = meet("wick_moth", "dim", turns=0)
+    game.spawn("post", (12, 2)).apply("light")
+    for _ in range(10):
+        hero.do("wait")
+    assert moth.position[0] >= 11
+
+
+def test_a_slug_eats_wall_lamps_and_the_heros_oil():
+    game, _, _ = meet("tallow_slug", "shut", x=12, turns=20, map=ROOM.replace("##############", "######L#######", 1))
+    assert [event.fields["deed"] for event in game.events("lamp_changed")] == ["snuff"]
+    assert oil(meet("tallow_slug", "", x=2, turns=25)[1]) < 90
+
+
+def test_a_stillman_is_stone_in_bright_light():
+    def wound(shutter):
+        _, _, stillman = meet("stillman", shutter, turns=5)
+        stillman.apply("damage", amount=20)
+        return stillman.max_hp - stillman.hp
+
+    assert (wound(""), wound("dim")) == (2, 20)
+
+
+def test_an_angler_shows_the_hero_to_others_and_reels_it_in():
+    _, hero, _ = meet("lantern_angler", "shut", x=5, turns=25)
+    assert hero.position == (4, 2) and "You are brightly lit." in hero.do("look")
