@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from mud.bot.appraisal import has_any_effect, has_any_tag, upgrade_value
 from mud.bot.lamp import is_oil
 from mud.core.component import Command, Entity
-from mud.rules.items.equipment import Equip, Improve
+from mud.rules.items.equipment import Equip
 from mud.rules.items.handling import Drop, Get
+from mud.rules.items.improving import Improve
 from mud.rules.items.using import Use
 from mud.rules.movement.interact import Interact
 from mud.rules.progression.skills import Learn

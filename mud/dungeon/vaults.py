@@ -72,6 +72,8 @@ class Vault(Definition):
     """The only area in which it may be. With none, it is in the main descent and in areas that borrow vaults."""
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
     """How often it is chosen, against the other vaults of that depth."""
+    always: bool = False
+    """It is on every floor where it may be and where there is room, besides the region's number of others."""
     shuffle: Word = ""
     """Characters that trade places at random, such as a true lever and two false ones."""
 
@@ -156,8 +158,12 @@ def vaults_of(catalog: Catalog, floor: Floor) -> list[Vault]:
 
 
 def place_vaults(draft: FloorDraft, region: Region) -> None:
-    """Place a random number of different vaults, of those that belong at this depth."""
-    options = [(vault, vault.weight) for vault in vaults_of(draft.catalog, draft.floor)]
+    """Place the vaults that this floor always has, and a random number of others that belong at this depth."""
+    vaults = vaults_of(draft.catalog, draft.floor)
+    for vault in vaults:
+        if vault.always:
+            place_vault(draft, region, vault)
+    options = [(vault, vault.weight) for vault in vaults if not vault.always]
     for _ in range(min(len(options), draft.roll(region.vaults))):
         vault = draft.rng.weighted(options)
         options = [option for option in options if option[0] is not vault]

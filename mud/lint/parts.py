@@ -9,7 +9,7 @@ from mud.rules.kinds import Kind
 from mud.rules.movement.interact import UsePart
 from mud.rules.sides import HEROES, SidePart
 
-FOR_ITEMS = ("equip", "consume", "throw", "stack", "coins", "price", "unknown")
+FOR_ITEMS = ("equip", "consume", "throw", "stack", "coins", "price", "unknown", "tool")
 FOR_CLASSES = ("growth", "trees")
 FOR_THOSE_WHO_ACT = ("abilities", "attack")
 NOT_FOR_CLASSES = ("mind", "boss", "found", "town", "trap", "lock")
@@ -44,8 +44,12 @@ def _missing_companions(kind: Kind) -> Iterator[Reason]:
     has, use, side = kind.parts.keys(), kind.part(UsePart), kind.part(SidePart)
     if not use and kind.section in ("fixture", "person") and not has & {"health", "kit"}:
         yield "container", 'nothing could open it; add use = { prompt = "open" }'
-    if not kind.acts and not has & {"health", "hurtbox", "container", "triggers"}:
+    if not kind.acts and not has & {"health", "hurtbox", "container", "triggers", "treasury"}:
         yield "loot", "it could never give up its loot; add `health`, or `container` and `use`"
+    if not use or use.times != "repeatedly" or "loot" not in has or "container" in has:
+        yield "treasury", "it needs `loot`, a `use` that works repeatedly, and no `container`"
+    if has & {"stack", "consume"}:
+        yield "tool", "a tool keeps its own charges, so it can't also have `stack` or `consume`"
     if use and use.reset is not None and use.times != "once":
         yield "use", '`reset` does nothing without times = "once"'
     if kind.solid or (kind.solid is None and (kind.fights or kind.section == "person")):

@@ -120,7 +120,7 @@ class MenuRequested(ObservableEvent):
 
     private = True
     actor: Entity
-    menu: Literal["container", "improve", "dialogue", "shop", "selling", "altar"]
+    menu: Literal["container", "improve", "dialogue", "shop", "selling", "altar", "treasury"]
     source: Entity = NOBODY  # The container, the shopkeeper or the altar.
 
 

@@ -35,7 +35,7 @@ from mud.rules import (
     turns,
     zone,
 )
-from mud.rules.abilities import triggers
+from mud.rules.abilities import reactions, triggers
 from mud.rules.combat import health, hitbox, hurtbox
 from mud.rules.effects import split_and_swap, statuses
 from mud.rules.movement import interact, itinerary, links, travel, walking, ways
@@ -84,6 +84,7 @@ FEATURES = (
     travel,
     split_and_swap,
     triggers,
+    reactions,
     turns,
     walking,
     zone,

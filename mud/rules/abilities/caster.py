@@ -167,17 +167,21 @@ def why_unusable(zone: Zone, entity: Entity, ability_id: str, aim: Cell | None =
         return f"{name} is a finisher: it follows {ability.describe_combo(zone.catalog)}."
     if (energy := zone.get(entity, Energy)) and energy.at(now) < ability.cost:
         return f"{name} needs {ability.cost} {energy_name(zone, entity)}, and you have {energy.at(now)}."
-    if aim is not None and ability.shape.reach:
-        origin = zone.need(entity, Position).cell
-        if aim == origin and ability.hits != "allies":
-            return "Aim away from yourself."
-        if not within(origin, aim, ability.shape.reach):
-            return "That is out of reach."
-        if not zone.ground.paths.contains(aim) or not ability.shape.reaches(zone, origin, aim):
-            return "Something is in the way."
-        if zone.has(entity, PlayerHero):
-            return why_move_fails(zone, entity, ability, aim)
-    return None
+    return None if aim is None else why_bad_aim(zone, entity, ability, aim)
+
+
+def why_bad_aim(zone: Zone, entity: Entity, ability: Ability, aim: Cell) -> str | None:
+    """Return why the creature can't aim an ability at a cell, or None if it can."""
+    if not ability.shape.reach:
+        return None
+    origin = zone.need(entity, Position).cell
+    if aim == origin and ability.hits != "allies":
+        return "Aim away from yourself."
+    if not within(origin, aim, ability.shape.reach):
+        return "That is out of reach."
+    if not zone.ground.paths.contains(aim) or not ability.shape.reaches(zone, origin, aim):
+        return "Something is in the way."
+    return why_move_fails(zone, entity, ability, aim) if zone.has(entity, PlayerHero) else None
 
 
 def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:

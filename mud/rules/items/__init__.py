@@ -1,20 +1,35 @@
 """Items: carrying, identifying, wearing, using and throwing them, and the loot that they come from.
 
 Start at `stacks`, which says what an item is and how one moves, and `piles`, which lays one on the ground. `handling`,
-`equipment` and `using` hold the commands, `identification` names items for each hero, and `loot` and `effects` are what
-packs build with.
+`equipment`, `using`, `tools` and `improving` hold the commands, `identification` names items for each hero, and
+`marks`, `loot`, `treasuries` and `effects` are what packs build with.
 """
 
 from mud.core.registry import Registry
 from mud.rules.abilities.projectiles import Landed
+from mud.rules.abilities.reactions import REACTIONS
 from mud.rules.belongings import destroy
 from mud.rules.combat.health import Died
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Condition, Effect
-from mud.rules.items import effects, equipment, handling, identification, locked_links, loot, reconciling, stacks, using
+from mud.rules.items import (
+    effects,
+    equipment,
+    handling,
+    identification,
+    improving,
+    locked_links,
+    loot,
+    marks,
+    reconciling,
+    stacks,
+    tools,
+    treasuries,
+    using,
+)
 from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.movement.interact import Interacted
-from mud.rules.perception.memory import RESERVED_FOR_OTHERS, VISIBLE_DETAILS, VisibleDetail
+from mud.rules.perception.memory import RESERVED_FOR_OTHERS, VISIBLE_DETAILS, Discovered, VisibleDetail
 from mud.rules.perception.sight import DISGUISE
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.space import Moved
@@ -37,13 +52,26 @@ def register(registry: Registry) -> None:
     registry.hook(DISGUISE, identification.item_look)
     registry.hook(VISIBLE_DETAILS, VisibleDetail(stacks.Stack, identification.note_stack))
 
-    registry.component(equipment.Worn, equipment.Improvements)
+    registry.component(equipment.Worn)
     registry.section("slot", equipment.Slot)
     registry.strategy(KindPart, equipment.Gear, equipment.Kit)
     registry.command(equipment.Equip, equipment.equip)
     registry.command(equipment.Unequip, equipment.unequip)
-    registry.command(equipment.Improve, equipment.improve)
     registry.on(Hurt, equipment.apply_retorts)
+    registry.hook(REACTIONS, equipment.worn_reactions)
+
+    registry.component(stacks.Marked)
+    registry.section("mark", marks.Mark)
+    registry.hook(VISIBLE_DETAILS, VisibleDetail(stacks.Marked, marks.note_mark))
+    registry.on(Discovered, equipment.loosen_on_discovery)
+
+    registry.component(tools.SpentCharges)
+    registry.strategy(KindPart, tools.ToolPart)
+    registry.command(tools.WorkTool, tools.work_tool)
+    registry.on(Discovered, tools.recharge_on_discovery)
+
+    registry.component(improving.Improvements, improving.Invested)
+    registry.command(improving.Improve, improving.improve)
 
     registry.component(handling.Stash, handling.LootHistory, handling.AutoPickupOff)
     registry.command(handling.Get, handling.get)
@@ -67,8 +95,12 @@ def register(registry: Registry) -> None:
     registry.on(Died, loot.drop_loot)
     registry.on(Interacted, loot.open_chest)
 
+    registry.strategy(KindPart, treasuries.Treasury)
+    registry.command(treasuries.ChooseTreasure, treasuries.choose_treasure)
+    registry.on(Interacted, treasuries.show_treasures)
+
     registry.strategy(Effect, effects.GiveItem, effects.TakeItem, effects.ChangeGold, effects.Steal, loot.GiveLoot)
-    registry.strategy(Effect, effects.Identify, effects.MapFloor, effects.Whisk, equipment.GrantImprovement)
+    registry.strategy(Effect, effects.Identify, effects.MapFloor, effects.Whisk, improving.GrantImprovement)
     registry.strategy(Condition, effects.Carries, effects.CarriesUnidentified, effects.HasGold, effects.IsCalm)
 
     reconciling.register(registry)

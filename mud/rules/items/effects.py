@@ -16,7 +16,15 @@ from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Worn, take_off
 from mud.rules.items.handling import remove_from_pack
-from mud.rules.items.identification import identify, identify_silently, is_identified, item_name, plural_name
+from mud.rules.items.identification import (
+    identify,
+    identify_mark,
+    identify_silently,
+    is_identified,
+    item_name,
+    plural_name,
+)
+from mud.rules.items.marks import UNKNOWN_MARK, apparent_mark
 from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import (
     MAX_PLUS,
@@ -24,6 +32,7 @@ from mud.rules.items.stacks import (
     Claim,
     Container,
     ItemId,
+    Marked,
     Price,
     Stack,
     Stacking,
@@ -185,6 +194,7 @@ class Identify(Effect):
     def apply(self, zone: Zone, impact: Impact) -> None:
         for item in all_carried(zone, impact.target):
             identify(zone, impact.target, kind_of_item(zone, item))
+            identify_mark(zone, impact.target, item)
 
     def describe(self, catalog: Catalog) -> str:
         return "names all that you carry"
@@ -248,7 +258,11 @@ class CarriesUnidentified(Condition):
     key = "puzzled"
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        return not all(is_identified(zone, subject, kind_of_item(zone, item)) for item in all_carried(zone, subject))
+        return any(
+            not is_identified(zone, subject, kind_of_item(zone, item))
+            or apparent_mark(zone.get(item, Marked)) == UNKNOWN_MARK
+            for item in all_carried(zone, subject)
+        )
 
 
 class HasGold(Condition):

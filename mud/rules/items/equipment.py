@@ -1,28 +1,32 @@
-"""Equipment: wearing and wielding gear, a class's starting kit, and improving gear."""
+"""Equipment: wearing and wielding gear, what it then does, and a class's starting kit."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
-from mud.content.catalog import Catalog
 from mud.content.model import Definition, Duration, Model, Name
-from mud.core.component import Command, Count, Entity, Ref, command, component
+from mud.core.component import Command, Count, Entity, Percent, Ref, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.naming import known_as
 from mud.core.ticks import ACTION
 from mud.rules.abilities.caster import AttackPart, set_attack
 from mud.rules.abilities.definition import AbilityId
+from mud.rules.abilities.reactions import Reaction, Reactions
 from mud.rules.combat.hurtbox import Hurt
-from mud.rules.effects.base import Effect, Impact, affect
+from mud.rules.effects.base import Effect, affect
 from mud.rules.heroes import PlayerHero
-from mud.rules.items.identification import identify_silently, item_name
+from mud.rules.items.identification import identify_mark, identify_silently
+from mud.rules.items.marks import mark_of, roll_mark
 from mud.rules.items.stacks import (
     MAX_PLUS,
     MAX_STACK,
     ItemId,
+    Marked,
     Stack,
+    Stacking,
     create_item,
     has_room,
     holder_of,
@@ -31,14 +35,17 @@ from mud.rules.items.stacks import (
     stow,
 )
 from mud.rules.kinds import Kind, KindPart, ValuePart, part_of
-from mud.rules.reports import MenuRequested, ObservableEvent, report, tell
+from mud.rules.perception.memory import Discovered
+from mud.rules.perception.sight import look_of
+from mud.rules.reports import ObservableEvent, report, tell
 from mud.rules.roles import DEFAULTS
 from mud.rules.sides import maker_of
 from mud.rules.space import cell_of, touching
 from mud.rules.stats import ModifierTable, set_modifiers
-from mud.rules.turns import FreeCommand, spend
+from mud.rules.turns import spend
 from mud.rules.zone import Zone
 
+GEAR_SOURCES = ("worn", "improved", "mud.marked", "mud.mark_improved")  # Of modifiers, as in "worn:ITEM".
 FLOORS_PER_PLUS = 4  # Found gear may have up to +1 for every this many floors of depth.
 
 
@@ -54,6 +61,8 @@ class Slot(Definition):
     """As in "You VERB the mace"."""
     takes: Duration = ACTION
     """How long it takes to put one on."""
+    marked: Percent = 0
+    """How much of the gear that is found for it bears a [mark](#mark), per cent."""
 
 
 class Gear(KindPart):
@@ -70,10 +79,16 @@ class Gear(KindPart):
     """Takes the place of the wearer's plain attack."""
     retorts: tuple[Effect, ...] = ()
     """Applied to a neighbour who lands a blow on the wearer."""
+    reactions: Reactions = ()
+    """What it does by itself in a fight."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         if self.improves and (most := min(MAX_PLUS, zone.place.depth // FLOORS_PER_PLUS)):
             set_new_stack(zone, entity, Stack(plus=zone.rng.between(0, most)))
+        if zone.place.region and zone.has(entity, Stack) and not part_of(zone, entity, Stacking):
+            chance = zone.catalog.get(Slot, self.slot).marked
+            if chance and zone.rng.chance(chance):
+                roll_mark(zone, entity, self.slot, zone.rng)
 
 
 class KitItem(Model):
@@ -116,13 +131,6 @@ class Worn:
     turn: Count  # The order of putting on. When a slot is full, the item with the lowest comes off.
 
 
-@component(name="improvements")
-class Improvements:
-    """The improvements that a hero has earned and not yet spent on an item."""
-
-    count: Count
-
-
 @command(name="equip")
 class Equip(Command):
     """The command to wear or wield a carried item."""
@@ -133,13 +141,6 @@ class Equip(Command):
 @command(name="unequip")
 class Unequip(Command):
     """The command to take off a worn or wielded item."""
-
-    item: Entity
-
-
-@command(name="improve")
-class Improve(FreeCommand):
-    """A command to spend one improvement on an item, which gains +1."""
 
     item: Entity
 
@@ -159,6 +160,20 @@ def require_carried(zone: Zone, hero: Entity, item: Entity) -> None:
     """Refuse the command unless the item is in the hero's pack."""
     if holder_of(zone, item) != hero or not zone.has(item, Stack):
         raise Refusal("You are not carrying that.")
+
+
+def clinging(zone: Zone, item: Entity) -> int:
+    """Return how many cells of new ground must yet be seen before a worn item will come off, or 0."""
+    marked = zone.get(item, Marked)
+    return marked.clings if marked and zone.has(item, Worn) else 0
+
+
+def require_loose(zone: Zone, hero: Entity, item: Entity) -> None:
+    """Refuse the command unless the item is in the hero's pack, and does not cling."""
+    require_carried(zone, hero, item)
+    if cells := clinging(zone, item):
+        name = look_of(zone, hero, item).name
+        raise Refusal(f"Your {name} clings to you, for {cells} more cells of new ground or until you improve it.")
 
 
 def worn_gear(zone: Zone, hero: Entity) -> list[tuple[Entity, Gear]]:
@@ -188,6 +203,9 @@ def apply_equipment(zone: Zone, hero: Entity) -> None:
         plus = zone.need(item, Stack).plus
         set_modifiers(zone, hero, f"worn:{item}", gear.modifiers)
         set_modifiers(zone, hero, f"improved:{item}", gear.improves if plus else {}, 100 * plus)
+        mark = mark_of(zone, item)
+        set_modifiers(zone, hero, f"mud.marked:{item}", mark.modifiers if mark else {})
+        set_modifiers(zone, hero, f"mud.mark_improved:{item}", mark.improves if mark and plus else {}, 100 * plus)
         attack = gear.attack or attack
     set_attack(zone, hero, attack)
 
@@ -197,7 +215,7 @@ def take_off(zone: Zone, item: Entity) -> None:
     if zone.has(item, Worn):
         hero = holder_of(zone, item)
         zone.remove(item, Worn)
-        for source in ("worn", "improved"):
+        for source in GEAR_SOURCES:
             set_modifiers(zone, hero, f"{source}:{item}", {})
         apply_equipment(zone, hero)
 
@@ -209,16 +227,22 @@ def equip(zone: Zone, hero: Entity, command: Equip) -> None:
     if zone.has(item, Worn):
         raise Refusal("That is already in use.")
     slot = zone.catalog.get(Slot, gear.slot)
-    for old in displaced_by(zone, hero, gear):
+    displaced = displaced_by(zone, hero, gear)
+    for old in displaced:
+        require_loose(zone, hero, old)
+    for old in displaced:
         take_off(zone, old)
         report(zone, Equipped(hero, old, "put away"))
     spend(zone, hero, slot.takes)
     _wear(zone, hero, item)
     report(zone, Equipped(hero, item, slot.verb))
+    identify_mark(zone, hero, item)
+    if cells := clinging(zone, item):
+        tell(zone, hero, f"It clings! It will come off after {cells} cells of new ground, or if you improve it.", "bad")
 
 
 def unequip(zone: Zone, hero: Entity, command: Unequip) -> None:
-    require_carried(zone, hero, command.item)
+    require_loose(zone, hero, command.item)
     if not zone.has(command.item, Worn):
         raise Refusal("That is not in use.")
     spend(zone, hero)
@@ -226,40 +250,24 @@ def unequip(zone: Zone, hero: Entity, command: Unequip) -> None:
     report(zone, Equipped(hero, command.item, "put away"))
 
 
-def unspent_improvements(zone: Zone, hero: Entity) -> int:
-    return (zone.get(hero, Improvements) or Improvements(0)).count
+def loosen(zone: Zone, hero: Entity, item: Entity, cells: int) -> None:
+    """Take `cells` off the time for which an item clings, if it does."""
+    if left := clinging(zone, item):
+        zone.set(item, replace(zone.need(item, Marked), clings=max(0, left - cells)))
+        if cells >= left:
+            tell(zone, hero, f"Your {look_of(zone, hero, item).name} lets go of you.", "good")
 
 
-def is_improvable(zone: Zone, item: Entity) -> bool:
-    gear = part_of(zone, item, Gear)
-    return gear is not None and bool(gear.improves) and zone.need(item, Stack).plus < MAX_PLUS
+def loosen_on_discovery(zone: Zone, found: Discovered) -> None:
+    if zone.entities.table(Marked):
+        for item in items_in(zone, found.hero):
+            loosen(zone, found.hero, item, found.cells)
 
 
-def improve(zone: Zone, hero: Entity, command: Improve) -> None:
-    require_carried(zone, hero, item := command.item)
-    if not (unspent := unspent_improvements(zone, hero)):
-        raise Refusal("You have nothing to improve it with.")
-    if not is_improvable(zone, item):
-        raise Refusal("That is as good as it will get.")
-    stack = zone.need(item, Stack)
-    zone.set(hero, Improvements(unspent - 1))
-    zone.set(item, replace(stack, plus=stack.plus + 1))
-    apply_equipment(zone, hero)
-    tell(zone, hero, f"It takes a shine. You now have {item_name(zone, hero, item)}.", "good")
-
-
-class GrantImprovement(Effect):
-    """An effect that lets a hero improve one item of the player's choice, now or later."""
-
-    key = "improve"
-
-    def apply(self, zone: Zone, impact: Impact) -> None:
-        if zone.has(hero := impact.target, PlayerHero):
-            zone.set(hero, Improvements(unspent_improvements(zone, hero) + 1))
-            report(zone, MenuRequested(hero, "improve"))
-
-    def describe(self, catalog: Catalog) -> str:
-        return "improves one weapon, armour or ring for good"
+def worn_reactions(zone: Zone, hero: Entity) -> Iterator[tuple[Reaction, int]]:
+    for item, gear in worn_gear(zone, hero):
+        mark, plus = mark_of(zone, item), zone.need(item, Stack).plus
+        yield from ((reaction, plus) for reaction in (*gear.reactions, *(mark.reactions if mark else ())))
 
 
 def apply_retorts(zone: Zone, blow: Hurt) -> None:

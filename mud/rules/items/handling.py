@@ -8,7 +8,7 @@ from mud.core.component import NOBODY, Command, Count, Entity, command, componen
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.rules.heroes import PlayerHero
-from mud.rules.items.equipment import Gear, require_carried, take_off
+from mud.rules.items.equipment import Gear, require_loose, take_off
 from mud.rules.items.identification import item_name
 from mud.rules.items.piles import put_down, why_not_drop
 from mud.rules.items.stacks import (
@@ -18,7 +18,7 @@ from mud.rules.items.stacks import (
     Discarded,
     InventoryLetter,
     Stack,
-    create_item,
+    copy_item,
     fits,
     has_room,
     holder_of,
@@ -191,13 +191,12 @@ def visible_contents(zone: Zone, hero: Entity, container: Entity) -> list[Entity
     return [item for item in items_in(zone, container) if not claimed_by_another(zone, hero, item)]
 
 
-def _take(zone: Zone, hero: Entity, item: Entity) -> None:
+def take_into_pack(zone: Zone, hero: Entity, item: Entity) -> None:
     """Move an item to the hero's pack. On a server a personal item stays put, and the hero gets a copy."""
     if zone.place.shared and zone.entities.has_tag(item, PERSONAL):
         record_looted(zone, hero, item)
         forget_thing(zone, hero, item)
-        stack = zone.need(item, Stack)
-        item = create_item(zone, kind_of_item(zone, item).id, stack.count, stack.plus)
+        item = copy_item(zone, item)
     zone.entities.untag(item, PERSONAL)
     name = item_name(zone, hero, item)
     letter = zone.get(stow(zone, item, hero), InventoryLetter)
@@ -229,7 +228,7 @@ def get(zone: Zone, hero: Entity, command: Get) -> None:
         if reason := why_not_take(zone, hero, item):
             tell(zone, hero, f"You leave {item_name(zone, hero, item)}. {reason}", "faint")
         else:
-            _take(zone, hero, item)
+            take_into_pack(zone, hero, item)
 
 
 def remove_from_pack(zone: Zone, item: Entity, count: int = 0) -> Entity:
@@ -239,7 +238,7 @@ def remove_from_pack(zone: Zone, item: Entity, count: int = 0) -> Entity:
 
 
 def drop(zone: Zone, hero: Entity, command: Drop) -> None:
-    require_carried(zone, hero, command.item)
+    require_loose(zone, hero, command.item)
     held = zone.need(command.item, Stack).count
     if reason := why_not_drop(zone, hero, kind_of_item(zone, command.item), min(command.count or held, held)):
         raise Refusal(reason)
@@ -251,7 +250,7 @@ def drop(zone: Zone, hero: Entity, command: Drop) -> None:
 
 def put(zone: Zone, hero: Entity, command: Put) -> None:
     item, container = command.item, command.container
-    require_carried(zone, hero, item)
+    require_loose(zone, hero, item)
     if not can_open(zone, hero, container):
         raise Refusal(OUT_OF_REACH)
     if zone.has(item, Container) and zone.has(container, Stack):
@@ -281,7 +280,7 @@ def pick_up_on_step(zone: Zone, moved: Moved) -> None:
         return
     for item in underfoot(zone, hero):
         if would_pick_up(zone, hero, item):
-            _take(zone, hero, item)
+            take_into_pack(zone, hero, item)
     if left := underfoot(zone, hero):
         full = f" {PACK_FULL}" if any(why_not_take(zone, hero, item) == PACK_FULL for item in left) else ""
         more = f" and {len(left) - 3} more" if len(left) > 3 else ""

@@ -15,7 +15,8 @@ from mud.content.model import Colour, Definition, Fault, Model, Name, Text
 from mud.core.component import NOBODY, Entity, Ref, component
 from mud.core.naming import known_as
 from mud.core.rng import Rng
-from mud.rules.items.stacks import Coins, ItemId, Stack, Stacking, kind_of_item
+from mud.rules.items.marks import apparent_mark, make_known, marked_name
+from mud.rules.items.stacks import Coins, ItemId, Marked, Stack, Stacking, kind_of_item
 from mud.rules.kinds import Kind, ValuePart
 from mud.rules.perception.memory import Sighting
 from mud.rules.perception.sight import Look, look_of
@@ -111,6 +112,13 @@ def identify(zone: Zone, hero: Entity, kind: Kind) -> None:
         tell(zone, hero, f"The {appearance(zone, hero, kind).name} is {indefinite(kind.name)}.", "good")
 
 
+def identify_mark(zone: Zone, hero: Entity, item: Entity) -> None:
+    """Make the mark on a hero's item known, and say so if it is news."""
+    if make_known(zone, item):
+        is_bad = zone.need(item, Marked).clings
+        tell(zone, hero, f"The mark comes clear: it is {item_name(zone, hero, item)}.", "warning" if is_bad else "good")
+
+
 def item_name(zone: Zone, hero: Entity, item: Entity) -> str:
     """Return what the hero calls a stack, such as "a murky potion" or "3 darts"."""
     look = look_of(zone, hero, item)
@@ -142,7 +150,7 @@ def partial_stack_name(zone: Zone, hero: Entity, item: Entity, count: int) -> st
 
 
 def item_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
-    """Adjust an item's look for one viewer: its guise if unidentified, its count, and its improvements."""
+    """Adjust an item's look for one viewer: its guise if unidentified, its count, improvements and mark."""
     if kind.section != "item":
         return look
     if (unknown := kind.part(GuisePart)) and zone.has(viewer, ItemKnowledge):
@@ -152,15 +160,17 @@ def item_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look
             look = look._replace(name=guise_look.name, description=guise.description)
     stack = zone.get(entity, Stack)
     count, plus = (stack.count, stack.plus) if stack else (0, 0)
-    return _with_amount(zone, viewer, kind, look, count, plus)
+    return _with_details(zone, viewer, kind, look, count, plus, apparent_mark(zone.get(entity, Marked)))
 
 
-def _with_amount(zone: Zone, viewer: Entity, kind: Kind, look: Look, count: int, plus: int) -> Look:
-    """Put a stack's count, or its improvements, into its name. A count of 0 is one that the viewer does not know."""
+def _with_details(zone: Zone, viewer: Entity, kind: Kind, look: Look, count: int, plus: int, mark: str) -> Look:
+    """Put a stack's count, or its improvements and mark, into its name. A count of 0 is one that is not known."""
     if kind.part(Coins):
         return look._replace(name=f"{count} {look.name}" if count else look.name, proper=True)
     if count > 1:
         return look._replace(name=f"{count} {_plural_as_known(zone, viewer, kind)}", proper=True)
+    if mark:
+        look = look._replace(name=marked_name(zone.catalog, look.name, mark))
     return look._replace(name=f"+{plus} {look.name}") if plus else look
 
 
@@ -178,7 +188,7 @@ def remembered_look(zone: Zone, hero: Entity, seen: Sighting) -> Look:
     look = look_of(zone, hero, NOBODY if kind.section == "item" else seen.entity, kind.id)
     if seen.name:
         look = look._replace(name=seen.name, proper=True)
-    return _with_amount(zone, hero, kind, look, seen.count, seen.plus) if kind.section == "item" else look
+    return _with_details(zone, hero, kind, look, seen.count, seen.plus, seen.mark) if kind.section == "item" else look
 
 
 def attach_knowledge(zone: Zone, entity: Entity, kind: Kind) -> None:

@@ -22,11 +22,12 @@ from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Summoned
 from mud.rules.habitat import Boss, found_at
 from mud.rules.heroes import PlayerHero, heroes
-from mud.rules.items.equipment import Kit
+from mud.rules.items.equipment import Gear, Kit
 from mud.rules.items.handling import has_looted, record_looted
 from mud.rules.items.identification import item_name
+from mud.rules.items.marks import marks_for, roll_mark
 from mud.rules.items.piles import LITTER_LIFETIME, give_item, put_down
-from mud.rules.items.stacks import Claim, Container, ItemId, Litter, items_in, merge_stacks
+from mud.rules.items.stacks import Claim, Container, ItemId, Litter, Stacking, items_in, kind_of_item, merge_stacks
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, kind_of, part_of
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.sight import Look, sees
@@ -58,6 +59,8 @@ class LootEntry(Model):
     """How many items it then gives."""
     depths: Span = (0, 1000)
     """The floors on which the line counts."""
+    marked: bool = False
+    """It gives gear that bears a mark, and never a bad one."""
 
     def choices(self, catalog: Catalog, floor: Floor) -> list[tuple[Kind, int]]:
         """Return the kinds that this line can give, with their weights."""
@@ -65,7 +68,10 @@ class LootEntry(Model):
             return [(catalog.get(Kind, self.item), 1)]
 
         def wanted(kind: Kind) -> bool:
-            return kind.section == "item" and (self.tag is None or self.tag in kind.tags)
+            if kind.section != "item" or not (self.tag is None or self.tag in kind.tags):
+                return False
+            gear = kind.part(Gear)
+            return not self.marked or bool(gear and marks_for(catalog, gear.slot, floor.depth, good_only=True))
 
         depths = range(max(1, floor.depth) + self.deeper, -1, -1)
         return next((found for each in depths if (found := found_at(catalog, floor._replace(depth=each), wanted))), [])
@@ -130,23 +136,32 @@ def loot_table_of(kind: Kind) -> str | None:
     return DEFAULTS.monster_loot if kind.part(Level) else None
 
 
-def roll_loot(zone: Zone, table: str, rng: Rng) -> list[Entity]:
+def roll_loot(zone: Zone, table: str, rng: Rng, *, all_different: bool = False) -> list[Entity]:
     """Roll a loot table, and return the new items. The caller must stow them or put them down."""
     if zone.place.barren:
         return []
-    depth, items = zone.place.depth, []
+    depth = zone.place.depth
+    items: list[Entity] = []
     # A new item rolls its count and its plus from `zone.rng`, so the loot's generator stands in for that.
     zone_rng, zone.rng = zone.rng, rng
     try:
         for draw in zone.catalog.get(LootTable, table).draws:
             if draw.depths[0] <= depth <= draw.depths[1] and rng.chance(draw.chance):
                 choices = draw.choices(zone.catalog, floor_of(zone))
-                items += [
-                    create_entity(zone, rng.weighted(choices).id) for _ in range(rng.between(*draw.times)) if choices
-                ]
+                for _ in range(rng.between(*draw.times)):
+                    had = {kind_of_item(zone, item).id for item in items} if all_different else set()
+                    if fresh := [choice for choice in choices if choice[0].id not in had]:
+                        items.append(_create_loot(zone, rng.weighted(fresh), marked=draw.marked))
     finally:
         zone.rng = zone_rng
     return merge_stacks(zone, items)
+
+
+def _create_loot(zone: Zone, kind: Kind, *, marked: bool) -> Entity:
+    item = create_entity(zone, kind.id)
+    if marked and (gear := kind.part(Gear)) and not kind.part(Stacking):
+        roll_mark(zone, item, gear.slot, zone.rng, good_only=True)
+    return item
 
 
 def _roll_own_loot(zone: Zone, entity: Entity) -> list[Entity]:

@@ -7,7 +7,7 @@ from mud.core.component import NOBODY, Entity
 from mud.core.registry import Registry
 from mud.rules.belongings import Held
 from mud.rules.heroes import PlayerHero
-from mud.rules.items.equipment import Worn, apply_equipment
+from mud.rules.items.equipment import GEAR_SOURCES, Worn, apply_equipment
 from mud.rules.items.stacks import Claim, InventoryLetter, Stack
 from mud.rules.kinds import Identity
 from mud.rules.save_hooks import (
@@ -23,8 +23,6 @@ from mud.rules.space import Position
 from mud.rules.stats import Modifier, Modifiers, set_modifiers
 from mud.rules.tiles import Terrain
 from mud.rules.zone import Zone
-
-GEAR_SOURCES = ("worn", "improved")  # Of modifiers, as in "worn:ITEM".
 
 
 def _find_damage(item: SavedEntity, holder: SavedEntity | None, terrain: Terrain | None) -> str | None:

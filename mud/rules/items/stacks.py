@@ -39,6 +39,15 @@ class Stack:
     plus: Annotated[int, Field(ge=0, le=MAX_PLUS)] = 0  # How often it has been improved.
 
 
+@component(name="mud.marked")
+class Marked:
+    """The mark that a piece of gear bears. `marks` has the rules."""
+
+    mark: Annotated[str, Ref("mark")]
+    known: bool = False  # It has been worn or assayed, and now shows for what it is to anyone.
+    clings: Count = 0  # The cells of new ground that its wearer must yet see before it will come off.
+
+
 @component(name="container")
 class Container:
     """The component of a bag, a chest or a stash, which can hold items."""
@@ -133,10 +142,20 @@ def kind_of_item(zone: Zone, item: Entity) -> Kind:
 
 
 def create_item(zone: Zone, kind: str, count: int = 1, plus: int = 0) -> Entity:
-    """Create a stack. The caller must stow it or put it down."""
+    """Create a stack, which has no mark. The caller must stow it or put it down."""
     item = create_entity(zone, kind)
     zone.set(item, Stack(count, plus))
+    zone.remove(item, Marked)
     return item
+
+
+def copy_item(zone: Zone, item: Entity) -> Entity:
+    """Create a stack like this one, with its improvements and its mark. The caller must stow it or put it down."""
+    stack = zone.need(item, Stack)
+    copy = create_item(zone, kind_of_item(zone, item).id, stack.count, stack.plus)
+    if marked := zone.get(item, Marked):
+        zone.set(copy, marked)
+    return copy
 
 
 def items_in(zone: Zone, holder: Entity) -> list[Entity]:

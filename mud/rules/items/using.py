@@ -17,7 +17,7 @@ from mud.rules.abilities.shapes import blast_cells
 from mud.rules.belongings import Held, destroy
 from mud.rules.effects.base import Condition, Effect, affect, all_hold
 from mud.rules.heroes import heroes
-from mud.rules.items.equipment import require_carried
+from mud.rules.items.equipment import require_loose
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import identify, is_identified
 from mud.rules.items.piles import is_floor_full, put_down
@@ -116,7 +116,7 @@ def why_not_consume(zone: Zone, hero: Entity, item: Entity) -> str | None:
 
 
 def consume(zone: Zone, hero: Entity, command: Use) -> None:
-    require_carried(zone, hero, command.item)
+    require_loose(zone, hero, command.item)
     if reason := why_not_consume(zone, hero, command.item):
         raise Refusal(reason)
     item = remove_from_pack(zone, command.item, 1)
@@ -146,7 +146,7 @@ def why_not_throw(zone: Zone, hero: Entity, item: Entity) -> str | None:
 
 
 def throw(zone: Zone, hero: Entity, command: Throw) -> None:
-    require_carried(zone, hero, command.item)
+    require_loose(zone, hero, command.item)
     if reason := why_not_throw(zone, hero, command.item):
         raise Refusal(reason)
     here, flight = zone.need(hero, Position).cell, zone.catalog.get(Ability, DEFAULTS.throw)

@@ -107,6 +107,12 @@ def _has_used(zone: Zone, user: Entity, thing: Entity) -> bool:
     return used is not None and thing in used.things
 
 
+def record_use(zone: Zone, user: Entity, thing: Entity) -> None:
+    """Make a thing spent for one user."""
+    used = zone.get(user, UsedOnce) or UsedOnce()
+    zone.set(user, UsedOnce((*used.things, thing)[-MAX_USED:]))
+
+
 def why_not_interact(zone: Zone, user: Entity, thing: Entity) -> str | None:
     """Return why `user` can't use a thing, or None if it can. Distance is not considered."""
     use = part_of(zone, thing, UsePart)
@@ -131,8 +137,7 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
     if use.times == "once":
         zone.set(thing, Interactable(spent=True, resets=None if use.reset is None else zone.now + use.reset))
     elif use.times == "once per hero":
-        used = zone.get(user, UsedOnce) or UsedOnce()
-        zone.set(user, UsedOnce((*used.things, thing)[-MAX_USED:]))
+        record_use(zone, user, thing)
     if use.takes:
         spend(zone, user, use.takes)
     zone.emit(Interacted(user, thing))

@@ -9,6 +9,7 @@ from mud.core.errors import Refusal
 from mud.core.registry import Registry
 from mud.rules.campaign import format_money
 from mud.rules.heroes import PlayerHero
+from mud.rules.items.equipment import clinging
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import item_name
 from mud.rules.items.piles import give_item
@@ -56,6 +57,8 @@ def check_goods(zone: Zone, hero: Entity, goods: Goods) -> None:
         stack = zone.get(lot.item, Stack)
         if stack is None or holder_of(zone, lot.item) != hero or stack.count < lot.count:
             raise Refusal(f"{name} no longer has all that was offered.")
+        if clinging(zone, lot.item):
+            raise Refusal(f"One of those clings to {name}, and will not come off yet.")
         if items_in(zone, lot.item):
             raise Refusal("A bag must be emptied before it changes hands.")
 

@@ -50,6 +50,7 @@ class Sighting:
     count: Count = 0  # Of a stack of items. It is 0 for other things, and in a save that did not record it.
     plus: Count = 0  # How often an item has been improved.
     spent: bool = False  # It was used up for everyone, as a pulled lever is.
+    mark: Word = ""  # What showed of the mark on a piece of gear.
 
 
 class VisibleDetail(NamedTuple):

@@ -6,6 +6,7 @@ counts for, and `endings` handles bosses, death, victory and the score. `bargain
 
 from mud.core.component import Entity
 from mud.core.registry import Registry
+from mud.rules.abilities.reactions import REACTIONS
 from mud.rules.combat.health import Died
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect
@@ -37,6 +38,7 @@ def register(registry: Registry) -> None:
     registry.section("skill", skills.Skill)
     registry.strategy(KindPart, skills.Trees)
     registry.command(skills.Learn, skills.learn)
+    registry.hook(REACTIONS, skills.learnt_reactions)
 
     registry.timer(recovery.Recovery, lambda state: state.next, recovery.recover, 25)
     registry.on(Died, recovery.on_death)

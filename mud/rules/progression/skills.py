@@ -12,6 +12,7 @@ from mud.core.errors import Refusal
 from mud.core.naming import known_as
 from mud.rules.abilities.caster import AbilitiesPart, grant_ability
 from mud.rules.abilities.definition import AbilityId
+from mud.rules.abilities.reactions import Reaction, Reactions
 from mud.rules.kinds import Identity, Kind, ValuePart, part_of
 from mud.rules.progression.experience import MAX_LEVEL, Experience
 from mud.rules.reports import tell
@@ -26,7 +27,7 @@ _Rank = Annotated[int, Field(ge=1, le=5)]
 
 @known_as("skill")
 class Skill(Definition):
-    """A node of a class's skill tree. It grants an ability, raises stats, or both."""
+    """A node of a class's skill tree. It grants an ability, raises stats, or reacts in a fight."""
 
     name: Name
     """What players see and type."""
@@ -46,6 +47,8 @@ class Skill(Definition):
     """The ability that it teaches. Each rank after the first adds a quarter to its power."""
     modifiers: ModifierTable = Field(default_factory=dict)
     """What each rank adds to the hero's stats."""
+    reactions: Reactions = ()
+    """What it does by itself in a fight."""
 
     def rivals(self, catalog: Catalog) -> list["Skill"]:
         """Return the skills that this one excludes, or that exclude it."""
@@ -153,3 +156,8 @@ def learn(zone: Zone, hero: Entity, command: Learn) -> None:
         starting_rank = 1 if innate and skill.grants in innate.value else 0
         grant_ability(zone, hero, skill.grants, starting_rank + rank)
     tell(zone, hero, f"You learn {skill.name}" + (f" (rank {rank})." if skill.ranks > 1 else "."), "good")
+
+
+def learnt_reactions(zone: Zone, hero: Entity) -> Iterator[tuple[Reaction, int]]:
+    for learnt in zone.need(hero, Skills).learnt:
+        yield from ((reaction, learnt.rank - 1) for reaction in zone.catalog.get(Skill, learnt.skill).reactions)

@@ -5,7 +5,7 @@ from mud.core.errors import Refusal
 from mud.core.registry import Registry
 from mud.rules.belongings import destroy
 from mud.rules.campaign import format_money
-from mud.rules.items.equipment import require_carried
+from mud.rules.items.equipment import require_loose
 from mud.rules.items.handling import remove_from_pack
 from mud.rules.items.identification import partial_stack_name
 from mud.rules.items.stacks import Coins, Stack, change_gold, gold, items_in, kind_of_item
@@ -41,7 +41,7 @@ def _give(zone: Zone, hero: Entity, gift: GiveToThing) -> None:
     if not zone.has(thing, Identity) or not sees(zone, hero, thing):
         raise Refusal("You can't see them from here.")
     if item:
-        require_carried(zone, hero, item)
+        require_loose(zone, hero, item)
         if items_in(zone, item):
             raise Refusal("A bag must be emptied before it changes hands.")
     name, kind = definite_name(look_of(zone, hero, thing)), zone.need(thing, Identity).kind

@@ -35,6 +35,7 @@ def register(registry: Registry) -> None:
     registry.hook(IS_QUEST_TARGET, quests.is_quest_target)
 
     registry.command(shop.VisitShop, shop.visit_shop)
+    registry.component(shop.Purchases)
     registry.command(shop.Buy, shop.buy)
     registry.command(shop.Sell, shop.sell)
 

@@ -1,4 +1,4 @@
-"""Buying and selling. A shop never runs out and keeps nothing that it buys, so no hero can spoil it for another."""
+"""Buying and selling. Each hero has its own stock, and a shop keeps nothing, so no hero can spoil it for another."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Model
-from mud.core.component import Command, Count, Entity, Percent, Word, command
+from mud.core.component import Command, Count, Entity, Percent, Word, command, component
 from mud.core.errors import Refusal
 from mud.rules.belongings import destroy
 from mud.rules.campaign import format_money
@@ -29,7 +29,8 @@ from mud.rules.items.stacks import (
     kind_of_item,
     stow,
 )
-from mud.rules.kinds import Kind, KindPart, part_of
+from mud.rules.kinds import Identity, Kind, KindId, KindPart, part_of
+from mud.rules.progression.endings import Feats
 from mud.rules.reports import MenuRequested, report, tell
 from mud.rules.town.conversation import why_not_afford
 from mud.rules.zone import Zone
@@ -44,10 +45,18 @@ class Ware(Model):
     """Which item. It must have a `price`."""
     when: tuple[Condition, ...] = ()
     """What must be true of the hero for it to be on the shelf."""
+    stock: Annotated[int, Field(ge=0, le=10_000)] | None = None
+    """How many each hero can ever buy here, before going below. With none given, there is no end to them."""
+    more: Annotated[int, Field(ge=0, le=1000)] = 0
+    """How many are added to the stock as the hero's deepest floor grows."""
+    every: Annotated[int, Field(ge=1, le=1000)] = 1
+    """How many floors deeper it must get for each such addition."""
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         if not catalog.get(Kind, self.item).part(Price):
             yield ("item",), f'"{self.item}" needs a `price` to be sold'
+        if self.more and self.stock is None:
+            yield ("more",), "`more` needs a `stock` to add to"
 
 
 class Shop(KindPart):
@@ -60,6 +69,25 @@ class Shop(KindPart):
     """The share of an item's price that it gives for one."""
     pays_for_unknown: Count = 5
     """What it pays for any unidentified item. It is one sum, so that an offer gives nothing away."""
+
+
+@component
+class Purchase:
+    """How many of one ware a hero has bought from one kind of shopkeeper."""
+
+    keeper: KindId
+    item: ItemId
+    count: Count
+
+
+@component(name="mud.purchases")
+class Purchases:
+    """What a hero has bought of the wares whose stock has an end."""
+
+    all: tuple[Purchase, ...] = ()
+
+    def count(self, keeper: str, item: str) -> int:
+        return sum(each.count for each in self.all if (each.keeper, each.item) == (keeper, item))
 
 
 @command(name="buy")
@@ -97,10 +125,31 @@ def is_open(zone: Zone, hero: Entity, keeper: Entity) -> bool:
     return part_of(zone, keeper, Shop) is not None and within_reach(zone, hero, keeper)
 
 
+def _shelf(zone: Zone, hero: Entity, keeper: Entity) -> list[Ware]:
+    return [ware for ware in _shop_of(zone, keeper).wares if all_hold(zone, ware.when, hero, keeper)]
+
+
 def wares(zone: Zone, hero: Entity, keeper: Entity) -> list[Kind]:
-    """Return the kinds that the keeper offers this hero."""
-    shelf = [ware for ware in _shop_of(zone, keeper).wares if all_hold(zone, ware.when, hero, keeper)]
-    return [zone.catalog.get(Kind, ware.item) for ware in shelf]
+    """Return the kinds that the keeper offers this hero, whether or not any is left."""
+    return [zone.catalog.get(Kind, ware.item) for ware in _shelf(zone, hero, keeper)]
+
+
+def stock_left(zone: Zone, hero: Entity, keeper: Entity, kind: Kind) -> int | None:
+    """Return how many more of a ware the hero can buy, or None if there is no end to them."""
+    deepest, total = zone.need(hero, Feats).deepest, 0
+    for ware in _shelf(zone, hero, keeper):
+        if ware.item == kind.id:
+            if ware.stock is None:
+                return None
+            total += ware.stock + ware.more * (deepest // ware.every)
+    bought = (zone.get(hero, Purchases) or Purchases()).count(zone.need(keeper, Identity).kind, kind.id)
+    return max(0, total - bought)
+
+
+def _note_purchase(zone: Zone, hero: Entity, keeper: Entity, kind: Kind, count: int) -> None:
+    old, seller = zone.get(hero, Purchases) or Purchases(), zone.need(keeper, Identity).kind
+    others = (each for each in old.all if (each.keeper, each.item) != (seller, kind.id))
+    zone.set(hero, Purchases((*others, Purchase(seller, kind.id, old.count(seller, kind.id) + count))))
 
 
 def price(kind: Kind) -> int:
@@ -116,7 +165,12 @@ def selling_price(zone: Zone, hero: Entity, keeper: Entity, item: Entity) -> int
     return price(kind) * (100 + PERCENT_PER_PLUS * zone.need(item, Stack).plus) * shop.pays // 10_000
 
 
-def why_not_buy(zone: Zone, hero: Entity, kind: Kind, count: int = 1) -> str | None:
+def why_not_buy(zone: Zone, hero: Entity, keeper: Entity, kind: Kind, count: int = 1) -> str | None:
+    left = stock_left(zone, hero, keeper, kind)
+    if left is not None and left < count:
+        grows = any(ware.more for ware in _shelf(zone, hero, keeper) if ware.item == kind.id)
+        shortage = f"The shop has only {left} left." if left else "That is sold out."
+        return shortage + (" More comes in as you go deeper." if grows else "")
     if count > 1 and not kind.part(Stacking):
         return "Those are sold one at a time."
     if reason := why_not_afford(zone, hero, price(kind) * count):
@@ -146,10 +200,12 @@ def buy(zone: Zone, hero: Entity, command: Buy) -> None:
     _require_shop(zone, hero, command.keeper)
     if not (kind := next((kind for kind in wares(zone, hero, command.keeper) if kind.id == command.kind), None)):
         raise Refusal("That is not for sale.")
-    if reason := why_not_buy(zone, hero, kind, command.count):
+    if reason := why_not_buy(zone, hero, command.keeper, kind, command.count):
         raise Refusal(reason)
     cost = price(kind) * command.count
     change_gold(zone, hero, -cost)
+    if stock_left(zone, hero, command.keeper, kind) is not None:
+        _note_purchase(zone, hero, command.keeper, kind, command.count)
     identify_silently(zone, hero, kind)
     item = create_item(zone, kind.id, command.count)
     money = format_money(zone.catalog, cost)

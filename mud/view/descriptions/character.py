@@ -63,6 +63,9 @@ def describe_skill(view: View, skill: Skill) -> list[Message]:
             facts.append(f"Each {'rank' if known else 'further rank'} makes {ability.name} a quarter stronger.")
     if skill.modifiers:
         facts.append(f"Each rank: {describe_modifiers(view.catalog.all(Stat), skill.modifiers)}.")
+    for reaction in skill.reactions:
+        growth = reaction.describe_growth() if skill.ranks > 1 else ""
+        facts.append(f"{capital(reaction.describe(view.catalog))}." + (growth and f" Each further rank: {growth}."))
     if rivals := skill.rivals(view.catalog):
         facts.insert(0, f"It rules out {joined([rival.name for rival in rivals])}.")
     return plain_messages(*facts)

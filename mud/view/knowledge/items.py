@@ -3,13 +3,18 @@
 from dataclasses import dataclass, replace
 
 from mud.core.component import NOBODY, Entity
+from mud.grid.geometry import Cell
 from mud.rules.abilities.definition import Ability
 from mud.rules.items import stacks
-from mud.rules.items.equipment import Gear, Slot, Worn, displaced_by, is_improvable, unspent_improvements
+from mud.rules.items.equipment import Gear, Slot, Worn, clinging, displaced_by
 from mud.rules.items.handling import AutoPickupOff, underfoot, visible_contents, why_not_take
 from mud.rules.items.identification import Guise, GuisePart, appearance, is_identified
+from mud.rules.items.improving import invested_in, is_improvable, unspent_improvements
 from mud.rules.items.loot import ContainerPart
-from mud.rules.items.stacks import InventoryLetter, Stack, items_in, kind_of_item
+from mud.rules.items.marks import Mark, apparent_mark
+from mud.rules.items.stacks import InventoryLetter, Marked, Stack, items_in, kind_of_item
+from mud.rules.items.tools import Charges, ToolPart, charges_of, why_not_work
+from mud.rules.items.treasuries import why_no_choice
 from mud.rules.items.using import Consumable, Missile, why_not_consume, why_not_throw
 from mud.rules.kinds import Kind
 from mud.rules.perception.sight import Look, look_of
@@ -39,6 +44,12 @@ class KnownItem:
     throwable: bool
     improvable: bool
     is_bag: bool
+    marked: bool
+    mark: Mark | None  # None if it has no mark, or one that is not yet known.
+    clings: int  # The cells of new ground that must yet be seen before it will come off.
+    invested: int  # How many of its improvements heroes have put into it.
+    tool: ToolPart | None
+    charges: Charges | None  # Of a tool, unless it is only seen from afar.
 
     @property
     def name(self) -> str:
@@ -87,6 +98,7 @@ def as_item(view: View, thing: KnownThing) -> KnownItem | None:
 def _remembered_item(view: View, thing: KnownThing) -> KnownItem:
     """Describe an item as it was last seen, so as not to show what has become of it since."""
     seen, of_its_kind = last_sighting(view, thing), _describe(view, NOBODY, remembered_kind(view, thing))
+    of_its_kind = replace(of_its_kind, marked=bool(seen.mark), mark=view.catalog.all(Mark).get(seen.mark))
     return replace(of_its_kind, id=thing.id, look=thing.look, count=max(1, seen.count), plus=seen.plus)
 
 
@@ -100,6 +112,33 @@ def container_contents(view: View, container: Entity) -> list[KnownItem]:
     return _sorted_items(view, visible_contents(view._zone, view.hero, container))
 
 
+def treasures_on_show(view: View, treasury: Entity) -> list[KnownItem] | None:
+    """List what the hero may choose from, or return None if it has chosen, or is not beside the treasury."""
+    if why_no_choice(view._zone, view.hero, treasury):
+        return None
+    return [_known_item(view, entity) for entity in items_in(view._zone, treasury)]
+
+
+def carried_tools(view: View) -> list[KnownItem]:
+    """List the tools in the pack, in the order of their letters."""
+    zone = view._zone
+    return _sorted_items(view, [item for item in items_in(zone, view.hero) if kind_of_item(zone, item).part(ToolPart)])
+
+
+def tool_ability(view: View, item: KnownItem) -> Ability:
+    """Return what one charge of a tool does."""
+    assert item.tool
+    return view.catalog.get(Ability, item.tool.ability)
+
+
+def why_not_workable(view: View, item: KnownItem, aim: Cell | None = None) -> str | None:
+    return why_not_work(view._zone, view.hero, item.id, aim)
+
+
+def has_room_for(view: View, item: KnownItem) -> bool:
+    return stacks.fits(view._zone, view.hero, item.id)
+
+
 def picks_up_automatically(view: View) -> bool:
     return not view._zone.has(view.hero, AutoPickupOff)
 
@@ -108,6 +147,8 @@ def group_of(view: View, kind: Kind) -> str:
     """Return the heading that a kind of item is listed under."""
     if gear := kind.part(Gear):
         return view.catalog.get(Slot, gear.slot).name
+    if kind.part(ToolPart):
+        return "tools"
     if guise := kind.part(GuisePart):
         return view.catalog.get(Guise, guise.value).noun + "s"
     return "missiles" if kind.part(Missile) else "sundries"
@@ -140,10 +181,13 @@ def throwing_ability(view: View, item: KnownItem) -> Ability:
     return throw.model_copy(update={"shape": shape, "hits": "foes"})
 
 
-def gear_bonuses(gear: Gear, plus: int) -> StatChanges:
-    """Add up what a piece of gear gives, once it has been improved `plus` times."""
+def gear_bonuses(gear: Gear, plus: int, mark: Mark | None = None) -> StatChanges:
+    """Add up what a piece of gear and its mark give, once it has been improved `plus` times."""
     total: StatChanges = {}
-    for modifiers, times in ((gear.modifiers, 1), (gear.improves, plus)):
+    tables = [(gear.modifiers, 1), (gear.improves, plus)]
+    if mark:
+        tables += [(mark.modifiers, 1), (mark.improves, plus)]
+    for modifiers, times in tables:
         for stat, change in modifiers.items():
             key = (stat, isinstance(change, str))  # A percentage is written as text, such as "10%".
             total[key] = total.get(key, 0) + times * int(str(change).rstrip("%"))
@@ -155,18 +199,18 @@ def displaced_items(view: View, gear: Gear) -> list[KnownItem]:
     return [_known_item(view, entity) for entity in displaced_by(view._zone, view.hero, gear)]
 
 
-def changes_if_worn(view: View, gear: Gear, plus: int) -> StatChanges:
+def changes_if_worn(view: View, gear: Gear, plus: int, mark: Mark | None = None) -> StatChanges:
     """Return how the hero's stats would change if it put this gear on, in place of what it wears."""
-    total = gear_bonuses(gear, plus)
+    total = gear_bonuses(gear, plus, mark)
     for old in displaced_items(view, gear):
-        for key, amount in gear_bonuses(old.gear or gear, old.plus).items():
+        for key, amount in gear_bonuses(old.gear or gear, old.plus, old.mark).items():
             total[key] = total.get(key, 0) - amount
     return total
 
 
 def _sorted_items(view: View, entities: list[Entity]) -> list[KnownItem]:
     items = [_known_item(view, entity) for entity in entities]
-    return sorted(items, key=lambda item: (not item.gear, item.group, not item.worn, item.letter))
+    return sorted(items, key=lambda item: (not item.gear, not item.tool, item.group, not item.worn, item.letter))
 
 
 def _known_item(view: View, entity: Entity) -> KnownItem:
@@ -176,7 +220,7 @@ def _known_item(view: View, entity: Entity) -> KnownItem:
 def _describe(view: View, entity: Entity, kind: Kind) -> KnownItem:
     zone = view._zone
     stack, letter = zone.get(entity, Stack) or Stack(), zone.get(entity, InventoryLetter)
-    use = kind.part(Consumable)
+    use, tool, mark = kind.part(Consumable), kind.part(ToolPart), apparent_mark(zone.get(entity, Marked))
     return KnownItem(
         id=entity,
         look=look_of(zone, view.hero, entity, kind.id),
@@ -191,4 +235,10 @@ def _describe(view: View, entity: Entity, kind: Kind) -> KnownItem:
         throwable=kind.part(Missile) is not None,
         improvable=is_improvable(zone, entity),
         is_bag=kind.part(ContainerPart) is not None,
+        marked=bool(mark),
+        mark=view.catalog.all(Mark).get(mark),
+        clings=clinging(zone, entity),
+        invested=invested_in(zone, entity),
+        tool=tool,
+        charges=charges_of(zone, entity, tool) if tool and entity else None,
     )

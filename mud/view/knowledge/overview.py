@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mud.rules.items.equipment import Worn
-from mud.rules.items.stacks import InventoryLetter, Stack, items_in
+from mud.rules.items.stacks import InventoryLetter, Marked, Stack, items_in
 from mud.rules.kinds import Kind
 from mud.rules.stats import Stat, stat
 from mud.rules.town.quests import Journal
@@ -39,9 +39,9 @@ def _task(view: View, taken: QuestProgress) -> str:
 def overview_stamp(view: View) -> stamps.Stamp:
     """Return the stamp of `overview(view)`."""
     zone, hero = view._zone, view.hero
-    stack, worn, letter = (zone.entities.table(kind).get for kind in (Stack, Worn, InventoryLetter))
+    stack, worn, letter, marked = (zone.entities.table(kind).get for kind in (Stack, Worn, InventoryLetter, Marked))
     return (
-        [(item, stack(item), worn(item), letter(item)) for item in items_in(zone, hero)],
+        [(item, stack(item), worn(item), letter(item), marked(item)) for item in items_in(zone, hero)],
         zone.get(hero, Journal),
         view.place,
         stamps.item_names_stamp(view),

@@ -10,9 +10,12 @@ from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
+from mud.rules.belongings import contents
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Statuses, active_statuses
 from mud.rules.items.identification import ItemKnowledge
+from mud.rules.items.stacks import Stack
+from mud.rules.items.tools import SpentCharges
 from mud.rules.perception.memory import MapMemory, Sightings
 from mud.rules.progression.experience import Experience
 from mud.rules.progression.skills import Skills
@@ -39,6 +42,13 @@ def things_stamp(view: View) -> Stamp:
 def item_names_stamp(view: View) -> Stamp:
     """Return the stamp of which items the hero has identified, and so of what they are called."""
     return view._zone.get(view.hero, ItemKnowledge)
+
+
+def tools_stamp(view: View) -> Stamp:
+    """Return the stamp of the tools in the pack, and of their whole charges."""
+    zone = view._zone
+    stack, spent = zone.entities.table(Stack).get, zone.entities.table(SpentCharges)
+    return [(item, stack(item), item in spent and spent[item].count) for item in contents(zone, view.hero)]
 
 
 def growth_stamp(view: View) -> Stamp:

@@ -27,6 +27,7 @@ class ShopWare:
     kind: Kind
     price: int
     refusal: str | None  # Why the hero can't buy one now.
+    left: int | None  # How many more the hero can buy. None if there is no end to them.
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +87,15 @@ def open_shop_name(view: View, keeper: Entity) -> str | None:
 
 def shop_wares(view: View, keeper: Entity) -> list[ShopWare]:
     zone, hero = view._zone, view.hero
-    kinds = shop.wares(zone, hero, keeper)
-    return [ShopWare(kind, shop.price(kind), shop.why_not_buy(zone, hero, kind)) for kind in kinds]
+    return [
+        ShopWare(
+            kind,
+            shop.price(kind),
+            shop.why_not_buy(zone, hero, keeper, kind),
+            shop.stock_left(zone, hero, keeper, kind),
+        )
+        for kind in shop.wares(zone, hero, keeper)
+    ]
 
 
 def shop_bids(view: View, keeper: Entity) -> list[ShopBid]:

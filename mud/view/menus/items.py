@@ -6,21 +6,29 @@ from functools import partial
 
 from mud.core.component import Entity
 from mud.rules.campaign import format_money
-from mud.rules.items.equipment import Equip, Improve, Slot, Unequip
-from mud.rules.items.handling import Drop, Get, Put
+from mud.rules.items.equipment import Equip, Slot, Unequip
+from mud.rules.items.handling import PACK_FULL, Drop, Get, Put
 from mud.rules.items.identification import Guise
+from mud.rules.items.improving import Improve
+from mud.rules.items.tools import WorkTool
+from mud.rules.items.treasuries import ChooseTreasure
 from mud.rules.items.using import Throw, Use
-from mud.view.descriptions.items import item_facts, kind_facts
+from mud.view.descriptions.items import item_facts, item_note, kind_facts
 from mud.view.knowledge.containers import open_container
 from mud.view.knowledge.items import (
     KnownItem,
+    carried_tools,
     container_contents,
+    has_room_for,
     identified_appearance,
     inventory_of,
     throwing_ability,
+    tool_ability,
+    treasures_on_show,
     why_not_consumable,
     why_not_takeable,
     why_not_throwable,
+    why_not_workable,
 )
 from mud.view.knowledge.plugins import added_facts
 from mud.view.menus.additions import with_added_rows
@@ -36,7 +44,7 @@ def item_choice(view: View, item: KnownItem, action: Action) -> Choice:
         item.look.name,
         action,
         key=item.letter,
-        note="in use" if item.worn else "",
+        note=item_note(item),
         detail=item_facts(view, item),
         glyph=item.look.glyph,
         colour=item.look.colour,
@@ -50,12 +58,22 @@ def aim_throw(view: View, item: KnownItem) -> AimRequest:
     return AimRequest(f"Throw {item.name}", throwing_ability(view, item), partial(Throw, item.id))
 
 
+def work_or_aim(view: View, item: KnownItem) -> Action:
+    """Return the command that works a tool or, if it needs a target, the request to aim it."""
+    ability = tool_ability(view, item)
+    if not ability.shape.reach or why_not_workable(view, item):  # There is nothing to aim, or it will be refused.
+        return WorkTool(item.id)
+    return AimRequest(item.look.name, ability, partial(WorkTool, item.id))
+
+
 def show_container(container: Entity) -> ShowMenu:
     return ShowMenu(partial(container_menu, container))
 
 
 def default_action(view: View, item: KnownItem) -> Action | None:
     """Return the obvious thing to do with an item, or None if there is none."""
+    if item.tool:
+        return work_or_aim(view, item)
     if item.gear:
         return Unequip(item.id) if item.worn else Equip(item.id)
     if item.is_bag:
@@ -85,8 +103,10 @@ def item_menu(entity: Entity, view: View) -> Menu | None:
     choices = []
     if item.gear:
         verb = "put away" if item.worn else view.catalog.get(Slot, item.gear.slot).verb
-        choices.append(Choice(verb, default_action(view, item), "e"))
-    if item.verb:
+        choices.append(Choice(verb, Unequip(entity) if item.worn else Equip(entity), "e"))
+    if item.tool:
+        choices.append(Choice("use", work_or_aim(view, item), "u", refusal=why_not_workable(view, item)))
+    elif item.verb:
         choices.append(Choice(item.verb, Use(entity), "u", refusal=why_not_consumable(view, item)))
     if item.is_bag:
         choices.append(Choice("open", default_action(view, item), "o"))
@@ -110,6 +130,33 @@ def item_picker(title: str, action_for: Callable[[View, KnownItem], Action | Non
         return Menu(title, choices, () if choices else (Message("You have nothing of the sort.", "faint"),))
 
     return ShowMenu(make)
+
+
+def tools_menu(view: View) -> Menu:
+    """List the tools in the pack, with their charges. Choosing one works it."""
+    choices = tuple(
+        replace(item_choice(view, item, work_or_aim(view, item)), group="", refusal=why_not_workable(view, item))
+        for item in carried_tools(view)
+    )
+    return Menu("Tools", choices, () if choices else (Message("You carry no tools.", "faint"),))
+
+
+def treasury_menu(treasury: Entity, view: View) -> Menu | None:
+    """List what a treasury shows, for as long as the hero stands beside it and has yet to choose."""
+    on_show = treasures_on_show(view, treasury)
+    if on_show is None:
+        return None
+    choices = tuple(
+        replace(
+            item_choice(view, item, ChooseTreasure(treasury, item.id)),
+            group="",
+            note=item.group,
+            refusal=None if has_room_for(view, item) else PACK_FULL,
+        )
+        for item in on_show
+    )
+    advice = "You may take only one. They will keep while you think." if on_show else "There is nothing here."
+    return Menu("Take one", choices, (Message(advice, "faint"),))
 
 
 def improve_menu(view: View) -> Menu | None:

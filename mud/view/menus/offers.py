@@ -4,7 +4,7 @@ from functools import partial
 
 from mud.rules.reports import MenuRequested
 from mud.view.menus.altars import altar_menu
-from mud.view.menus.items import container_menu, improve_menu
+from mud.view.menus.items import container_menu, improve_menu, treasury_menu
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.town import dialogue_menu, selling_menu, shop_menu
 
@@ -13,6 +13,8 @@ def menu_for(offer: MenuRequested) -> ShowMenu:
     match offer.menu:
         case "container":
             return ShowMenu(partial(container_menu, offer.source))
+        case "treasury":
+            return ShowMenu(partial(treasury_menu, offer.source))
         case "shop":
             return ShowMenu(partial(shop_menu, offer.source))
         case "selling":

@@ -68,7 +68,7 @@ def shop_menu(keeper: Entity, view: View) -> Menu | None:
         Choice(
             ware.kind.name,
             Buy(keeper, ware.kind.id),
-            note=format_money(view.catalog, ware.price),
+            note=_ware_note(view, ware),
             detail=tuple(kind_facts(view, ware.kind)),
             glyph=ware.kind.glyph,
             colour=ware.kind.colour,
@@ -83,6 +83,13 @@ def shop_menu(keeper: Entity, view: View) -> Menu | None:
     choices.sort(key=lambda choice: groups.index(choice.group))  # A pack may list its wares in any order.
     choices.append(Choice("sell something", ShowMenu(partial(selling_menu, keeper)), "+", group="Also"))
     return Menu(f"{capital(name)}'s wares", with_added_rows(view, "shop", keeper, choices), (_gold_line(view),))
+
+
+def _ware_note(view: View, ware: town.ShopWare) -> str:
+    price = format_money(view.catalog, ware.price)
+    if ware.left is None:
+        return price
+    return f"{ware.left} left, {price}" if ware.left else "sold out"
 
 
 def selling_menu(keeper: Entity, view: View) -> Menu | None:

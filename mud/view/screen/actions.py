@@ -30,7 +30,7 @@ from mud.rules.turns import Wait
 from mud.view.descriptions.examine import describe_ability
 from mud.view.knowledge.lamp import own_lamp
 from mud.view.menus.character import character_menu, skills_menu
-from mud.view.menus.items import inventory_menu, known_items_menu
+from mud.view.menus.items import inventory_menu, known_items_menu, tools_menu
 from mud.view.menus.menu import AimRequest, Choice, Menu, ShowMenu
 from mud.view.menus.search import search_menu
 from mud.view.messages import capital
@@ -183,6 +183,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
     KeyAction("inventory", ("i",), "Inventory", "Items", _opens(inventory_menu)),
     KeyAction("use", ("q",), "Use an item", "Items", _verb("use")),
+    KeyAction("tools", ("e",), "Use a tool", "Items", _opens(tools_menu)),
     KeyAction("equip", ("w",), "Wield or wear", "Items", _verb("equip")),
     KeyAction("throw", ("t",), "Throw", "Items", _verb("throw")),
     KeyAction("drop", ("d",), "Drop", "Items", _verb("drop")),

@@ -8,12 +8,21 @@ from functools import partial
 
 from mud.core.errors import Refusal
 from mud.core.text import fold
-from mud.rules.items.equipment import Equip, Improve, Slot, Unequip
+from mud.rules.items.equipment import Equip, Slot, Unequip
+from mud.rules.items.improving import Improve
+from mud.rules.items.tools import WorkTool
 from mud.rules.items.using import Throw, Use
 from mud.rules.movement.interact import Interact
-from mud.view.knowledge.items import KnownItem, inventory_of, throwing_ability, why_not_throwable
+from mud.view.knowledge.items import (
+    KnownItem,
+    inventory_of,
+    throwing_ability,
+    tool_ability,
+    why_not_throwable,
+    why_not_workable,
+)
 from mud.view.knowledge.things import use_prompt
-from mud.view.menus.items import aim_throw, default_action, improve_menu, item_picker, show_container
+from mud.view.menus.items import aim_throw, default_action, improve_menu, item_picker, show_container, tools_menu
 from mud.view.menus.menu import Action, ShowMenu
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.items import find_carried, find_fitting, split_at
@@ -28,7 +37,7 @@ _UNKNOWN = "You neither carry nor know of any"
 
 def _usable(view: View) -> list[KnownItem | KnownThing]:
     """List what `use` could mean, likeliest first: consumables, the rest of the pack, and then what is on the map."""
-    items = sorted(inventory_of(view).items, key=lambda item: (not item.verb, item.worn))
+    items = sorted(inventory_of(view).items, key=lambda item: (not (item.verb or item.tool), item.worn))
     return [*items, *(thing for thing in view.things if thing.section != "item")]
 
 
@@ -61,14 +70,22 @@ def thing_with_prompt(view: View, phrase: str) -> KnownThing | None:
     return next((thing for thing in view.things if fold(thing.prompt).split() == fold(phrase).split()), None)
 
 
+def _use_from_menu(view: View, item: KnownItem) -> Action | None:
+    return default_action(view, item) if item.verb or item.tool or item.is_bag else None
+
+
 def _use(view: View, rest: str) -> VerbResult:
     """Do the obvious thing with an item in the pack, or with something on the map."""
     if not rest:
-        return item_picker(
-            "Use what?", lambda view, item: default_action(view, item) if item.verb or item.is_bag else None
-        )
+        return item_picker("Use what?", _use_from_menu)
+
+    words, where = split_at(rest, "at", "on")
+    if where and (tool := _carried_tool(view, words)):
+        return _work(view, tool, where)
 
     def objection(found: KnownItem | KnownThing) -> str | None:
+        if isinstance(found, KnownItem) and found.tool:
+            return None
         if isinstance(found, KnownItem) and found.worn:
             return "That is already in use."
         has_other_use = isinstance(found, KnownItem) and (found.gear or found.is_bag or found.throwable)
@@ -77,11 +94,33 @@ def _use(view: View, rest: str) -> VerbResult:
     found = find_fitting(view, rest, _usable(view), objection, _UNKNOWN)
     if isinstance(found, KnownThing):
         return view.approach(found.cell, Interact(found.id))
+    if found.tool:
+        return _work(view, found, "")
     if found.gear:
         return Equip(found.id)
     if found.is_bag:
         return show_container(found.id)
     return Use(found.id) if found.verb else _throw(view, found.letter)
+
+
+def _carried_tool(view: View, words: str) -> KnownItem | None:
+    try:
+        return find_carried(view, words, lambda item: None if item.tool else "That is not a tool.")
+    except Refusal:
+        return None
+
+
+def _work(view: View, tool: KnownItem, where: str) -> WorkTool:
+    """Return the command that works a tool, aimed as an ability would be."""
+    ability = tool_ability(view, tool)
+    if reason := why_not_workable(view, tool):
+        raise Refusal(reason)
+    if not ability.shape.reach:
+        return WorkTool(tool.id)
+    if ability.hits == "allies" and not where:
+        raise Refusal(f"Where? Name a direction or a place, as in: use {tool.letter} at north")
+    target = choose_target(view, ability, where)
+    return WorkTool(tool.id, target.cell, target.entity)
 
 
 def use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
@@ -158,7 +197,8 @@ _verb = partial(Verb, topic="items")
 _newer_verb = partial(_verb, since=(0, 1, 1))
 
 VERBS = (
-    _verb("use", "ITEM | THING", "Do the obvious thing with an item, or walk up to a thing and use it.", _use),
+    _verb("use", "ITEM [at TARGET] | THING", "Do the obvious thing with an item, or walk to a thing and use it.", _use),
+    _newer_verb("tools", "", "List your tools and their charges.", lambda view, rest: ShowMenu(tools_menu)),
     _newer_verb("drink", "ITEM", "Drink something.", partial(use_by_verb, "drink"), ("quaff",)),
     _newer_verb("read", "ITEM", "Read something.", partial(use_by_verb, "read")),
     _newer_verb("pull", "THING", "Walk up to a lever or the like, and work it.", partial(use_by_verb, "pull")),

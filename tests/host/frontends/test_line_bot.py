@@ -18,8 +18,9 @@ from mud.rules.activities.exploring import Explore
 from mud.rules.activities.fighting import Attack, AutoFight
 from mud.rules.activities.resting import Rest
 from mud.rules.activities.travelling import SeekStairs, Travel
-from mud.rules.items.equipment import Equip, Improve
+from mud.rules.items.equipment import Equip
 from mud.rules.items.handling import Drop, Get
+from mud.rules.items.improving import Improve
 from mud.rules.items.using import Throw, Use
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interact

@@ -11,8 +11,9 @@ from mud.rules.combat.health import kill
 from mud.rules.effects.base import Impact, affect
 from mud.rules.effects.motion import Summoned
 from mud.rules.items.effects import GiveItem, MapFloor, Steal, Whisk, count_carried
-from mud.rules.items.equipment import Equip, Gear, Improve, Unequip, Worn
+from mud.rules.items.equipment import Equip, Gear, Unequip, Worn
 from mud.rules.items.handling import Drop, Get, Put
+from mud.rules.items.improving import Improve
 from mud.rules.items.piles import CLAIM_DURATION, LITTER_LIFETIME
 from mud.rules.items.stacks import PACK_SIZE, PERSONAL, InventoryLetter, Purse, Stack, create_item, gold, items_in, stow
 from mud.rules.items.using import Consumable, Missile, Throw, Use

@@ -9,6 +9,7 @@ from mud.core.ticks import ACTION
 from mud.rules.activities.caution import is_health_low
 from mud.rules.campaign import campaign, game_words
 from mud.view.knowledge.character import progress
+from mud.view.knowledge.items import carried_tools
 from mud.view.knowledge.lamp import own_lamp
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.view import View
@@ -91,6 +92,12 @@ BELOW = (
         "item",
         "{get} picks up what you stand on, and {inventory} shows what you carry.",
         lambda view: any(thing.in_sight and thing.section == "item" for thing in view.things),
+    ),
+    Hint(
+        "tool",
+        "{tools} uses a tool. New ground recharges it, and waiting does not.",
+        carried_tools,
+        short="{tools} uses a tool. New ground recharges it.",
     ),
     Hint(
         "stairs",

@@ -15,7 +15,7 @@ from mud.rules.perception.light import Level
 from mud.view.descriptions.character import describe_cost
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge.character import progress
-from mud.view.knowledge.items import KnownItem
+from mud.view.knowledge.items import KnownItem, carried_tools
 from mud.view.knowledge.lamp import OwnLamp, is_dark, light_on_hero, own_lamp
 from mud.view.knowledge.overview import overview
 from mud.view.knowledge.town import quest_note
@@ -194,6 +194,15 @@ def overview_sections(view: View, width: int, display: Display) -> list[tuple[st
         ("Quests", quests),
         ("Gear", [*(_item_line(item, width, display) for item in items if item.worn), *stats]),
         ("Pack", [_item_line(item, width, display) for item in items if not item.worn]),
+    ]
+
+
+def tools(view: View, width: int, display: Display) -> list[TextLine]:
+    """Return a line for each tool in the pack, with its charges."""
+    return [
+        name_line(item.look, width, display, f"{charges.left}/{charges.most}", GOOD if charges.left else FAINT)
+        for item in carried_tools(view)
+        if (charges := item.charges)
     ]
 
 

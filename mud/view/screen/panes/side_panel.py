@@ -25,6 +25,7 @@ T = TypeVar("T")
 TALL = 30  # From this many lines, sections are spaced out, and there are more of them.
 MIN_FOE_LINES = 8  # The abilities leave the panel before a crowd of foes is cut to fewer lines than this.
 MAX_ALLY_LINES, TOWN_LINES = 4, 7  # What allies, and the people of a town, may take from the abilities' names.
+MAX_TOOL_LINES = 4
 THINGS_REFRESH = 20 * ACTION  # Ticks after which the list of things is rebuilt, even if none has come or gone.
 
 
@@ -102,6 +103,8 @@ class SidePanel:
             top += self._section("Around you", self._things(view, room(), events_seen))
         top += self._section("Others" if foes else "In sight", self._friends(view, friends, room()))
         if not view.place.safe:
+            tools = self._part(panel_sections.tools, view, stamps.tools_stamp(view))
+            bottom = self._section("Tools", _cut(tools, min(room(), MAX_TOOL_LINES))) + bottom
             top += self._section("Around you", self._things(view, room(), 0))
         if self._height >= TALL:
             extras: list[TextLine] = []
