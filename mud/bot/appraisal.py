@@ -1,28 +1,15 @@
-"""The bot's estimates of attacks, abilities and items, made from what `examine` would tell a person."""
+"""The bot's estimates of attacks and abilities, made from what `examine` would tell a person."""
 
 from mud.rules.abilities.definition import Ability
 from mud.rules.effects.damage import DamageEffect, Protect, StrikeEffect
 from mud.rules.effects.motion import Leap
 from mud.rules.effects.statuses import GiveStatus, Status
 from mud.rules.items.using import Consumable
-from mud.rules.roles import STATS
 from mud.view.knowledge.character import progress
-from mud.view.knowledge.items import KnownItem, changes_if_worn
+from mud.view.knowledge.items import KnownItem
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
-# What gear is worth for each point of a stat, for each per cent of one, and for either of any other stat.
-STAT_WORTH = {
-    STATS.damage: 10,
-    STATS.armour: 6,
-    STATS.evasion: 1,
-    STATS.accuracy: 0.5,
-    STATS.max_energy: 1.5,
-    STATS.stealth: 1,
-    STATS.power: 0.3,
-}
-PERCENT_WORTH = {STATS.damage: 0.8, STATS.max_health: 0.8, STATS.damage_taken: -0.9, STATS.move_speed: 0.2}
-OTHER_WORTH = 0.05
 POWER_PER_LEVEL = 0.08  # Roughly what levels and gear add to abilities.
 
 
@@ -81,14 +68,6 @@ def dodges(ability: Ability) -> bool:
 
 def leaps(ability: Ability) -> bool:
     return any(isinstance(effect, Leap) for effect in ability.effects)
-
-
-def upgrade_value(view: View, item: KnownItem) -> float:
-    """Return how much better a piece of gear is than what it would replace."""
-    if item.gear is None or item.worn:
-        return 0.0
-    changes = changes_if_worn(view, item.gear, item.plus).items()
-    return sum((PERCENT_WORTH if percent else STAT_WORTH).get(stat, OTHER_WORTH) * n for (stat, percent), n in changes)
 
 
 def has_any_tag(item: KnownItem, *tags: str) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mud.bot import lamp, tactics, upkeep
+from mud.bot import lamp, tactics, tools, upkeep
+from mud.bot.build import Taste
 from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key
 from mud.bot.talk import Talker
 from mud.bot.wandering import Wanderer
@@ -38,12 +39,14 @@ MAX_FAILURES = 8  # At getting to one exit, before it counts as shut.
 class Bot:
     """An automatic player for one hero. Give it each step's reports through `observe`, and ask it for `choices`."""
 
-    def __init__(self, *, uses_shutter: bool = True) -> None:
+    def __init__(self, *, uses_shutter: bool = True, seed: str = "") -> None:
+        self._taste = Taste(seed)
         self._uses_shutter = uses_shutter
         self._chart, self._talker, self._wanderer = Chart(), Talker(), Wanderer()
         self._floor, self._floor_key = FloorNotes(0), ""
         self._struck = False  # A foe has hurt the hero since the last choice.
         self._container = NOBODY  # The container that it has just opened.
+        self._treasury = NOBODY  # The treasury that it has just looked in.
         self._visiting: KnownThing | None = None  # The thing that it is walking to.
         self._leaving: ChartedExit | None = None  # The exit that it is walking to.
         self._refusal = ""  # The last reason that it was given for not doing something.
@@ -61,6 +64,7 @@ class Bot:
                 self._floor.engaged |= {event.actor: view.now, event.target: view.now}
             elif isinstance(event, MenuRequested):
                 self._container = event.source if event.menu == "container" else NOBODY
+                self._treasury = event.source if event.menu == "treasures" else NOBODY
             elif isinstance(event, Halted) and event.why in ("foe", "harm"):
                 if self._visiting:
                     self._floor.tried.discard(self._visiting.id)
@@ -73,18 +77,22 @@ class Bot:
         self._take_bearings(view)
         struck, self._struck = self._struck, False
         yield from self._wanderer.finish_crossing()
-        yield from upkeep.learn_skills(view)
+        yield from self._taste.learn_skills(view)
         if self._uses_shutter:
             self._struck = struck  # Setting it takes no turn, so the blow is still news afterwards.
             yield from lamp.set_shutter(view, struck=struck)
             self._struck = False
         yield from tactics.avoid_harm(view)
+        yield from tools.escape_blow(view)
         if view.foes or struck or any(seen.status.effects for seen in view.me.statuses):
             yield from tactics.survive(view, view.foes)
         if foes := self._worth_fighting(view):
             waited = view.now - self._floor.met.setdefault(foes[0].id, view.now)
+            yield from tools.fight(view, foes)
             yield from tactics.fight(view, foes, patient=waited < WAIT_FOR_FOE_TICKS and not struck)
         yield from self._talker.replies(view)
+        if self._treasury:
+            yield from self._taste.choose_treasure(view, self._treasury)
         if not view.foes and not struck:
             yield from self._recuperate(view)
         if view.now - self._floor.began < MAX_FLOOR_TICKS:
@@ -122,6 +130,7 @@ class Bot:
         pack_state = view.health.percent >= upkeep.FIT_TO_EXPERIMENT, self._pack_changes
         if pack_state != self._pack_sorted_at:
             self._chart.note_keys(upkeep.possible_keys(view))
+            yield from self._taste.outfit(view)
             yield from upkeep.sort_pack(view)
             self._pack_sorted_at = pack_state
         yield from lamp.refill(view)

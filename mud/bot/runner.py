@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mud.bot.bot import Bot
+from mud.bot.build import build_of
 from mud.content.catalog import Catalog
 from mud.core.component import Entity
 from mud.core.registry import Registry
@@ -36,6 +37,7 @@ class BotResult:
     cause: str
     place: str  # The name of the floor where it ended.
     areas: tuple[str, ...]  # The ids of those that it entered, in the order first entered.
+    build: tuple[str, ...]  # The ids of its gear and tools, the one most improved first.
 
 
 class BotRunner:
@@ -49,6 +51,7 @@ class BotRunner:
 
     def play(self, seed: str, kind: str, turns: int | None = None) -> BotResult:
         """Play a hero of the class `kind` until it wins, dies, is stuck, or has played `turns` turns."""
+        self._bot = Bot(seed=seed)
         self._run(Order("", Begin(seed)), Order(fold(NAME), Join(NAME, kind)))
         floors: set[Entity] = set()
         arrived_turn = last_tick = idle_commands = 0
@@ -92,4 +95,5 @@ class BotRunner:
         view = self._view()
         now = progress(view)
         place, world_hash = view.place, format_hash(self.sim.hash)
-        return BotResult(outcome, place.depth, now.turns, world_hash, now.level, cause, place.name, areas_entered(view))
+        areas, build = areas_entered(view), build_of(view)
+        return BotResult(outcome, place.depth, now.turns, world_hash, now.level, cause, place.name, areas, build)

@@ -1,43 +1,27 @@
-"""What the bot does between fights: learn skills, sort its pack, and pick the things worth visiting."""
+"""What the bot does between fights: sort its pack and pick the things worth visiting."""
 
 from collections.abc import Iterator
 
-from mud.bot.appraisal import has_any_effect, has_any_tag, upgrade_value
+from mud.bot.appraisal import has_any_effect, has_any_tag
+from mud.bot.build import WORTH_CHANGING, tools_to_keep, upgrade_value
 from mud.bot.lamp import is_oil
 from mud.core.component import Command, Entity
-from mud.rules.items.equipment import Equip
 from mud.rules.items.handling import Drop, Get
-from mud.rules.items.improving import Improve
 from mud.rules.items.using import Use
 from mud.rules.movement.interact import Interact
-from mud.rules.progression.skills import Learn
 from mud.rules.roles import TAGS
-from mud.view.knowledge.character import progress, skill_tree
 from mud.view.knowledge.items import KnownItem, container_contents, inventory_of, items_on_map
 from mud.view.seen import KnownThing
 from mud.view.view import View
 
-WORTH_CHANGING = 1.0  # The `upgrade_value` above which it changes gear.
 FIT_TO_EXPERIMENT = 70  # The percentage of health at which it will try an unidentified item.
 USEFUL_TAGS = (TAGS.healing, TAGS.boon, TAGS.harmful, TAGS.blast, TAGS.escape, TAGS.missile, TAGS.key)
 
 
-def learn_skills(view: View) -> Iterator[Command]:
-    if progress(view).skill_points:
-        learnable = [branch for branch in skill_tree(view) if not branch.refusal]
-        # It prefers skills of a high level or with many ranks, and otherwise those where its rank is lowest.
-        learnable.sort(key=lambda branch: branch.rank - branch.skill.level / 8 - branch.skill.ranks / 2)
-        yield from (Learn(branch.skill.id) for branch in learnable)
-
-
 def sort_pack(view: View) -> Iterator[Command]:
-    """Yield commands to wear and improve gear, identify what is unknown, and drop junk from a full pack."""
+    """Yield commands to identify what is unknown, and to drop junk from a full pack."""
     carried = inventory_of(view)
     items = carried.items
-    yield from (Equip(item.id) for item in items if upgrade_value(view, item) > WORTH_CHANGING)
-    if carried.improvements:
-        worn = [item for item in items if item.worn and item.improvable and not has_any_tag(item, TAGS.trinket)]
-        yield from (Improve(item.id) for item in sorted(worn, key=lambda item: item.plus))
     unknown = [item for item in items if item.kind is None and item.verb]
     yield from (
         Use(item.id)
@@ -48,7 +32,8 @@ def sort_pack(view: View) -> Iterator[Command]:
         yield from (Use(item.id) for item in unknown)
     if len(items) >= carried.capacity - 1:
         junk = [item for item in items if not item.worn and item.kind and not has_any_tag(item, *USEFUL_TAGS)]
-        junk = [item for item in junk if not is_oil(item)]
+        tools = tools_to_keep(view)
+        junk = [item for item in junk if not is_oil(item) and item not in tools]
         weapons = [item for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile)]
         spare = [item for item in junk if not _may_be_key(item)] or weapons or junk
         yield from (Drop(item.id) for item in spare)
@@ -56,7 +41,7 @@ def sort_pack(view: View) -> Iterator[Command]:
 
 def _may_be_key(item: KnownItem) -> bool:
     """Return whether an item is tagged as a key, or has no other use."""
-    return has_any_tag(item, TAGS.key) or not (item.gear or item.verb or item.throwable or item.is_bag)
+    return has_any_tag(item, TAGS.key) or not (item.gear or item.tool or item.verb or item.throwable or item.is_bag)
 
 
 def possible_keys(view: View) -> set[str]:

@@ -44,10 +44,10 @@ def _missing_companions(kind: Kind) -> Iterator[Reason]:
     has, use, side = kind.parts.keys(), kind.part(UsePart), kind.part(SidePart)
     if not use and kind.section in ("fixture", "person") and not has & {"health", "kit"}:
         yield "container", 'nothing could open it; add use = { prompt = "open" }'
-    if not kind.acts and not has & {"health", "hurtbox", "container", "triggers", "treasury"}:
+    if not kind.acts and not has & {"health", "hurtbox", "container", "triggers", "take_one"}:
         yield "loot", "it could never give up its loot; add `health`, or `container` and `use`"
     if not use or use.times != "repeatedly" or "loot" not in has or "container" in has:
-        yield "treasury", "it needs `loot`, a `use` that works repeatedly, and no `container`"
+        yield "take_one", "it needs `loot`, a `use` that works repeatedly, and no `container`"
     if has & {"stack", "consume"}:
         yield "tool", "a tool keeps its own charges, so it can't also have `stack` or `consume`"
     if use and use.reset is not None and use.times != "once":

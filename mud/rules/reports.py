@@ -120,7 +120,7 @@ class MenuRequested(ObservableEvent):
 
     private = True
     actor: Entity
-    menu: Literal["container", "improve", "dialogue", "shop", "selling", "altar", "treasury"]
+    menu: Literal["container", "improve", "dialogue", "shop", "selling", "altar", "treasures"]
     source: Entity = NOBODY  # The container, the shopkeeper or the altar.
 
 

@@ -92,7 +92,6 @@ class TagRoles(NamedTuple):
     harmful: str
     missile: str
     key: str
-    trinket: str
 
 
 _NAMED = tomllib.loads((bundled_folder("world") / "roles.toml").read_text("utf-8"))

@@ -84,6 +84,10 @@ class Effect(Strategy):
         """
         return None
 
+    def is_futile(self, zone: Zone, impact: Impact) -> bool:
+        """Return whether the effect would plainly do nothing at its cell, so that a tool keeps its charge."""
+        return False
+
     def describe(self, catalog: Catalog) -> str:
         """Return a phrase for players, such as "heals 10", or "" if it is not worth telling."""
         return ""

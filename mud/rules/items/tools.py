@@ -18,7 +18,8 @@ from mud.rules.abilities.caster import why_bad_aim
 from mud.rules.abilities.casting import release_ability
 from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.abilities.landing import landing_warning
-from mud.rules.effects.base import Condition, all_hold
+from mud.rules.abilities.shapes import SingleTarget
+from mud.rules.effects.base import Condition, Impact, all_hold
 from mud.rules.items.equipment import require_carried
 from mud.rules.items.stacks import Stack, items_in, kind_of_item
 from mud.rules.kinds import KindPart, part_of
@@ -118,7 +119,16 @@ def why_not_work(zone: Zone, hero: Entity, item: Entity, aim: Cell | None = None
         return f"Your {look_of(zone, hero, item).name} is spent. It needs {remedy}."
     if not all_hold(zone, tool.when, hero, item):
         return tool.refusal
-    return None if aim is None else why_bad_aim(zone, hero, ability, aim)
+    if aim is None:
+        return None
+    return why_bad_aim(zone, hero, ability, aim) or _why_futile(zone, hero, ability, aim)
+
+
+def _why_futile(zone: Zone, hero: Entity, ability: Ability, aim: Cell) -> str | None:
+    """Return why a tool that works on one cell would be wasted on this one, as a drill is on open ground."""
+    impact = Impact(maker_of(zone, hero), NOBODY, aim)
+    is_futile = isinstance(ability.shape, SingleTarget) and ability.effects[0].is_futile(zone, impact)
+    return "It would do nothing there." if is_futile else None
 
 
 def work_tool(zone: Zone, hero: Entity, command: WorkTool) -> None:

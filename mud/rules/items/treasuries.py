@@ -22,9 +22,9 @@ from mud.rules.zone import Zone
 
 
 class Treasury(ValuePart):
-    """Whether a fixture, when it is used, shows a roll of its `loot`, all different, and lets each hero take one."""
+    """Makes a fixture a treasury. Using it shows a roll of its `loot`, all different, and each hero may take one."""
 
-    key = "treasury"
+    key = "take_one"
     value: bool
 
 
@@ -60,7 +60,7 @@ def show_treasures(zone: Zone, used: Interacted) -> None:
             zone.set(item, Held(treasury))
     for item in items_in(zone, treasury):
         identify_silently(zone, hero, kind_of_item(zone, item))
-    report(zone, MenuRequested(hero, "treasury", treasury))
+    report(zone, MenuRequested(hero, "treasures", treasury))
 
 
 def choose_treasure(zone: Zone, hero: Entity, command: ChooseTreasure) -> None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import Annotated, Literal
 
@@ -41,6 +42,12 @@ def flood_within(zone: Zone, origin: Cell, through: Callable[[Cell], bool], reac
 
 def reshape(zone: Zone, cell: Cell, tile: str, maker: Maker = NO_ONE) -> bool:
     """Change a tile, unless that would strand or bury something. Return whether it was changed."""
+    if allowed := _can_reshape(zone, cell, tile, maker):
+        change_tile(zone, cell, tile)
+    return allowed
+
+
+def _can_reshape(zone: Zone, cell: Cell, tile: str, maker: Maker) -> bool:
     ground = zone.ground
     old, new = ground.tile(cell), zone.catalog.get(Tile, tile)
     on_edge = len(side_neighbours(zone, cell)) < 4
@@ -53,9 +60,8 @@ def reshape(zone: Zone, cell: Cell, tile: str, maker: Maker = NO_ONE) -> bool:
             return False
         if old.is_safe and _is_only_route(zone, cell):
             return False
-    if new.walkable and not old.is_safe and not any(ground.tile(side).is_safe for side in side_neighbours(zone, cell)):
-        return False
-    change_tile(zone, cell, tile)
+    if new.walkable and not old.is_safe:
+        return any(ground.tile(side).is_safe for side in side_neighbours(zone, cell))
     return True
 
 
@@ -90,18 +96,21 @@ class Reshape(Effect):
     over: Literal["ground", "walls", "hazards"] = "ground"
     """What it replaces. Doors, gates and stairs are never replaced."""
 
-    def apply(self, zone: Zone, impact: Impact) -> None:
-        def covers(cell: Cell) -> bool:
-            tile = zone.ground.tile(cell)
-            if tile.is_way:
-                return False
-            if tile.is_safe:
-                return self.over == "ground"
-            return self.over == ("hazards" if tile.walkable else "walls")
+    def _covers(self, zone: Zone, cell: Cell) -> bool:
+        tile = zone.ground.tile(cell)
+        if tile.is_way:
+            return False
+        if tile.is_safe:
+            return self.over == "ground"
+        return self.over == ("hazards" if tile.walkable else "walls")
 
-        for cell in flood_within(zone, impact.cell, covers, self.radius):
-            if covers(cell):
+    def apply(self, zone: Zone, impact: Impact) -> None:
+        for cell in flood_within(zone, impact.cell, partial(self._covers, zone), self.radius):
+            if self._covers(zone, cell):
                 reshape(zone, cell, self.tile, impact.maker)
+
+    def is_futile(self, zone: Zone, impact: Impact) -> bool:
+        return not (self._covers(zone, impact.cell) and _can_reshape(zone, impact.cell, self.tile, impact.maker))
 
     def describe(self, catalog: Catalog) -> str:
         return f"turns {self.over} to {catalog.get(Tile, self.tile).name}"

@@ -11,6 +11,7 @@ from mud.rules.progression.skills import Skill
 from mud.rules.stats import Stat, describe_modifiers
 from mud.view.descriptions.light import describe_lamp
 from mud.view.descriptions.lists import joined
+from mud.view.descriptions.statuses import explain_statuses
 from mud.view.knowledge.character import current_score, notable_stats, progress
 from mud.view.knowledge.traits import bargains_struck, rules_here
 from mud.view.messages import Message, capital, plain_messages
@@ -68,7 +69,9 @@ def describe_skill(view: View, skill: Skill) -> list[Message]:
         facts.append(f"{capital(reaction.describe(view.catalog))}." + (growth and f" Each further rank: {growth}."))
     if rivals := skill.rivals(view.catalog):
         facts.insert(0, f"It rules out {joined([rival.name for rival in rivals])}.")
-    return plain_messages(*facts)
+    effects = [effect for reaction in skill.reactions for effect in reaction.effects]
+    effects += view.catalog.get(Ability, skill.grants).effects if skill.grants else ()
+    return plain_messages(*facts) + explain_statuses(view.catalog, effects)
 
 
 def describe_class(catalog: Catalog, kind: Kind) -> list[str]:

@@ -9,6 +9,7 @@ from mud.rules.items.using import Consumable, Missile, thrown_effects
 from mud.rules.kinds import Kind
 from mud.rules.roles import DEFAULTS
 from mud.rules.stats import Stat, describe_modifiers
+from mud.view.descriptions.statuses import explain_statuses
 from mud.view.knowledge.items import KnownItem, StatChanges, changes_if_worn, displaced_items, gear_bonuses
 from mud.view.messages import Message, capital, faint_messages, plain_messages
 from mud.view.view import View
@@ -77,7 +78,8 @@ def _gear_facts(view: View, gear: Gear, plus: int, mark: Mark | None) -> list[Me
         gains = [describe_modifiers(catalog.all(Stat), each.improves) for each in (gear, mark) if each]
         gains += [reaction.describe_growth() for reaction in reactions]
         facts.append(f"each improvement: {', '.join(filter(None, gains))}")
-    return [Message(capital(fact) + ".") for fact in facts if fact]
+    effects = [effect for reaction in reactions for effect in reaction.effects]
+    return [Message(capital(fact) + ".") for fact in facts if fact] + explain_statuses(catalog, effects)
 
 
 def _tool_facts(view: View, tool: ToolPart, plus: int) -> list[Message]:
@@ -91,7 +93,8 @@ def _tool_facts(view: View, tool: ToolPart, plus: int) -> list[Message]:
         f"holds {most} charge{'s' if most > 1 else ''}; {refill if tool.recharge else 'it does not recharge'}",
         f"each improvement: {', '.join(filter(None, gains))}",
     ]
-    return [*plain_messages(ability.description), *(Message(capital(fact) + ".") for fact in facts)]
+    lines = plain_messages(*(capital(fact) + "." for fact in facts), ability.description)
+    return lines + explain_statuses(view.catalog, ability.effects)
 
 
 def _comparison(view: View, gear: Gear, plus: int, mark: Mark | None) -> list[Message]:

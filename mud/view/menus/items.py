@@ -63,7 +63,7 @@ def work_or_aim(view: View, item: KnownItem) -> Action:
     ability = tool_ability(view, item)
     if not ability.shape.reach or why_not_workable(view, item):  # There is nothing to aim, or it will be refused.
         return WorkTool(item.id)
-    return AimRequest(item.look.name, ability, partial(WorkTool, item.id))
+    return AimRequest(f"Use {item.name}", ability, partial(WorkTool, item.id))
 
 
 def show_container(container: Entity) -> ShowMenu:
@@ -150,7 +150,7 @@ def treasury_menu(treasury: Entity, view: View) -> Menu | None:
         replace(
             item_choice(view, item, ChooseTreasure(treasury, item.id)),
             group="",
-            note=item.group,
+            note="tool" if item.tool else "",
             refusal=None if has_room_for(view, item) else PACK_FULL,
         )
         for item in on_show

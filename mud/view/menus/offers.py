@@ -13,7 +13,7 @@ def menu_for(offer: MenuRequested) -> ShowMenu:
     match offer.menu:
         case "container":
             return ShowMenu(partial(container_menu, offer.source))
-        case "treasury":
+        case "treasures":
             return ShowMenu(partial(treasury_menu, offer.source))
         case "shop":
             return ShowMenu(partial(shop_menu, offer.source))

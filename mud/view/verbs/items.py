@@ -6,9 +6,17 @@ from mud.core.component import NOBODY, Command, Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell
 from mud.rules.items.handling import Drop, Get, Put, SetAutoPickup
+from mud.rules.items.treasuries import ChooseTreasure
 from mud.rules.movement.interact import Interact
 from mud.view.knowledge.containers import KnownContainer, containers_in_reach, containers_out_of_reach, open_container
-from mud.view.knowledge.items import KnownItem, container_contents, items_underfoot, lost_packs, picks_up_automatically
+from mud.view.knowledge.items import (
+    KnownItem,
+    container_contents,
+    items_underfoot,
+    lost_packs,
+    picks_up_automatically,
+    treasures_on_show,
+)
 from mud.view.menus.items import all_contents, inventory_menu, item_picker, known_items_menu
 from mud.view.menus.menu import ShowMenu
 from mud.view.parsing.items import find_carried, pick_item, split_at, split_count
@@ -103,6 +111,7 @@ def _pickups(view: View) -> list[_Pickup]:
     """List what the hero could take: what is underfoot, then what is in containers at hand, then all the rest.
 
     Besides items, that means lost packs, and fixtures whose use is to take something, such as a key from its stand.
+    What a treasury beside the hero shows comes last, since taking one of those can't be undone.
     """
     pack_ids = {pack.id for pack in lost_packs(view)}
     lying = []
@@ -113,7 +122,12 @@ def _pickups(view: View) -> list[_Pickup]:
             lying.append(_Pickup(thing.id, thing.look.name, thing.cell, Interact(thing.id)))
     inside = [pickup for container in containers_in_reach(view) for pickup in _pickups_in(view, container)]
     underfoot = [each for each in lying if each.cell == view.cell]
-    return underfoot + inside + [each for each in lying if each.cell != view.cell]
+    on_show = [
+        _Pickup(item.id, item.look.name, view.cell, ChooseTreasure(thing.id, item.id))
+        for thing in view.things
+        for item in treasures_on_show(view, thing.id) or ()
+    ]
+    return underfoot + inside + [each for each in lying if each.cell != view.cell] + on_show
 
 
 def _drop(view: View, rest: str) -> VerbResult:

@@ -21,6 +21,8 @@ from mud.rules.activities.travelling import SeekStairs, Travel
 from mud.rules.items.equipment import Equip
 from mud.rules.items.handling import Drop, Get
 from mud.rules.items.improving import Improve
+from mud.rules.items.tools import WorkTool
+from mud.rules.items.treasuries import ChooseTreasure
 from mud.rules.items.using import Throw, Use
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interact
@@ -85,6 +87,10 @@ LINES = {
     Use: lettered("use"),
     Equip: lettered("equip"),
     Improve: lettered("improve"),
+    WorkTool: lambda view, command: [
+        f"use {letter(view, command)}" + (f" at {at(command.aim)}" if command.aim else "")
+    ],
+    ChooseTreasure: lambda view, command: named(view, "get", command.item),
     Drop: lettered("drop"),
     Throw: lambda view, command: [f"throw {letter(view, command)} at {at(command.aim)}"],
 }
@@ -95,7 +101,7 @@ def gist(command):
     """A line also says who was at the cell aimed at, or that a walk ends beside them, where the bot does not."""
     if isinstance(command, Cast) and not world()[1].get(Ability, command.ability).shape.reach:
         return Cast(command.ability)
-    if isinstance(command, Cast | Throw):
+    if isinstance(command, Cast | Throw | WorkTool):
         return replace(command, target=0)
     if isinstance(command, SeekStairs):
         return GoThrough()

@@ -11,7 +11,7 @@ CASE = (
 [fixture.case]
 name = "case"
 glyph = "&"
-treasury = true
+take_one = true
 loot = "case"
 use = { prompt = "look in the case", spent = "You have chosen." }
 

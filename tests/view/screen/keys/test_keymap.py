@@ -65,7 +65,7 @@ def test_a_bad_map_is_refused(changes, words):
 @pytest.mark.parametrize(
     ("before", "key", "notice"),
     [
-        ([], "e", "e does nothing. ? lists the keys."),
+        ([], ";", "; does nothing. ? lists the keys."),
         ([], "f7", "F7 does nothing. ? lists the keys."),
         ([], "O", "O does nothing. Is Caps Lock on?"),
         ([], "щ", "щ does nothing. Switch your keyboard to Latin letters."),
