@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mud.bot import lamp, tactics, tools, upkeep
+from mud.bot import lamp, routes, tactics, tools, upkeep
 from mud.bot.build import Taste
 from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key
 from mud.bot.talk import Talker
@@ -47,6 +47,7 @@ class Bot:
         self._struck = False  # A foe has hurt the hero since the last choice.
         self._container = NOBODY  # The container that it has just opened.
         self._treasury = NOBODY  # The treasury that it has just looked in.
+        self._altar = NOBODY  # The altar whose terms it has just heard.
         self._visiting: KnownThing | None = None  # The thing that it is walking to.
         self._leaving: ChartedExit | None = None  # The exit that it is walking to.
         self._refusal = ""  # The last reason that it was given for not doing something.
@@ -65,6 +66,7 @@ class Bot:
             elif isinstance(event, MenuRequested):
                 self._container = event.source if event.menu == "container" else NOBODY
                 self._treasury = event.source if event.menu == "treasures" else NOBODY
+                self._altar = event.source if event.menu == "altar" else NOBODY
             elif isinstance(event, Halted) and event.why in ("foe", "harm"):
                 if self._visiting:
                     self._floor.tried.discard(self._visiting.id)
@@ -93,6 +95,9 @@ class Bot:
         yield from self._talker.replies(view)
         if self._treasury:
             yield from self._taste.choose_treasure(view, self._treasury)
+        if altar := self._altar:
+            self._altar = NOBODY
+            yield from routes.strike_bargain(view, altar)
         if not view.foes and not struck:
             yield from self._recuperate(view)
         if view.now - self._floor.began < MAX_FLOOR_TICKS:
@@ -111,7 +116,7 @@ class Bot:
     def _worth_fighting(self, view: View) -> list[SeenCreature]:
         """Return the foes in sight, less those in a stalemate with the hero. Also note the strongest."""
         floor, foes = self._floor, []
-        for foe in view.foes:
+        for foe in (foe for foe in view.foes if not routes.is_hopeless(view, foe)):
             floor.has_seen_boss |= foe.boss
             if foe.health and (floor.strongest is None or foe.health.maximum >= floor.strongest[0]):
                 floor.strongest = foe.health.maximum, foe.cell
@@ -181,6 +186,9 @@ class Bot:
             if not (way := chart.next_exit(view)):
                 chart.begin_round()
                 break
+            if not chart.round and routes.declines(view, way.floor):
+                way.declined = True
+                continue
             yield from self._leave_by(view, way)
             if way.shut_at != chart.gains:
                 break  # Something is in the way, which may pass.

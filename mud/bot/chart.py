@@ -27,9 +27,10 @@ class ChartedExit:
     failures: int = 0  # How many times running the bot has set out for it, and not got there.
     shut_at: int | None = None  # What `Chart.gains` was when the bot gave up on it.
     refusal: str = ""  # What the hero was told there.
+    declined: bool = False  # The bot has chosen not to go this way, in this round.
 
     def reopen(self) -> None:
-        self.failures, self.shut_at, self.refusal = 0, None, ""
+        self.failures, self.shut_at, self.refusal, self.declined = 0, None, "", False
 
 
 @dataclass
@@ -131,7 +132,8 @@ class Chart:
         for key in found:
             legs = routes[key].legs if key != start else 0
             for way in self._exits.get(key, {}).values():
-                if way.leads_to != start and way.leads_to not in routes and is_usable(way, legs):
+                is_new = way.leads_to != start and way.leads_to not in routes
+                if is_new and not way.declined and is_usable(way, legs):
                     routes[way.leads_to] = Course(routes[key].first if legs else way, legs + 1, way)
                     found.append(way.leads_to)
         return routes

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mud.bot.routes import shutter_under_rules
 from mud.core.component import Command
 from mud.rules.items.using import Consumable, Use
 from mud.rules.lighting.shutter import ChangeOil, SetShutter
@@ -30,5 +31,7 @@ def set_shutter(view: View, *, struck: bool) -> Iterator[Command]:
         return
     is_fighting = struck or any(not foe.unaware for foe in view.foes)
     wanted: Shutter = "bright" if is_fighting and lamp.percent > FIGHT_BRIGHT_ABOVE else "dim"
-    if wanted != lamp.shutter and not (wanted == "dim" and view.foes and lamp.shutter == "bright"):
+    if view.foes and lamp.shutter == "bright":
+        wanted = "bright"
+    if (wanted := shutter_under_rules(view, wanted)) != lamp.shutter:
         yield SetShutter(wanted)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mud.dungeon.cellset import CellSet, grown, random_cell, shrunk, within_steps
 from mud.dungeon.draft import FloorDraft
 from mud.dungeon.regions import Region
+from mud.rules.areas import is_descent
 from mud.rules.habitat import FoundPart, bosses_at, found_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Trap
@@ -36,7 +37,9 @@ def populate(draft: FloorDraft, region: Region) -> None:
     unguarded = roomy & ~grown(draft.occupied) & ~grown(draft.start, 3)
     _scatter(draft, region.traps, unguarded, lambda kind: _is_fixture(kind, trap=True))
     for kind, _ in found_at(draft.catalog, draft.floor, lambda kind: kind.section == "item"):
-        for _ in range(draft.sector.share(kind.parts[FoundPart.key].always)):
+        found = kind.parts[FoundPart.key]
+        is_borrowed = not found.area and not is_descent(draft.catalog, draft.floor.area.id)
+        for _ in range(0 if is_borrowed else draft.sector.share(found.always)):
             if spot := random_cell(rng, ground & ~draft.occupied):
                 draft.add_spawn(kind.id, spot)
 

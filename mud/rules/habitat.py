@@ -34,7 +34,7 @@ class FoundPart(KindPart):
     weight: Annotated[int, Field(ge=1, le=1000)] = 10
     """How often it is chosen, relative to the other kinds of its section at that depth."""
     always: Annotated[int, Field(ge=0, le=MAX_GROUP)] = 0
-    """For an item: how many lie on each floor where it is found, besides those that are chosen by weight."""
+    """For an item: how many more lie on each floor where it is found. An area that only borrows it has none."""
     group: Annotated[Span, Field(description=f"At most {MAX_GROUP} are placed.")] = (1, 1)
     """How many stand together."""
     escort: Annotated[tuple[KindId, ...], Field(max_length=MAX_GROUP)] = ()

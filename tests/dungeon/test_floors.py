@@ -40,13 +40,16 @@ def test_a_new_monster_is_met_at_its_depths_and_moves_no_wall():
     _, catalog = load_world(text=toml)
     plans = [plan_at(catalog, "1", depth) for depth in (1, 2, 3)]
     assert [any(spawn.kind == "newt" for spawn in plan.spawns) for plan in plans] == [False, True, False]
-    assert (plans[1].cells == plan_at(CATALOG, "1", 2).cells).all()
+    plain = plan_at(CATALOG, "1", 2)
+    moved = {(x, y) for y, x in zip(*(plans[1].cells != plain.cells).nonzero(), strict=True)}
+    assert moved <= {site.cells[0] for site in (*plain.sites, *plans[1].sites)}  # A link keeps clear of monsters.
 
 
 def test_every_vault_fits_on_a_floor():
     placed = set()
     for vault in CATALOG.all(Vault).values():
-        draft = FloorDraft(CATALOG, Rng.of(vault.id), find_floor(CATALOG, None, vault.depths[0]), "wall", Sector())
+        floor = find_floor(CATALOG, vault.area, None if vault.area else vault.depths[0])
+        draft = FloorDraft(CATALOG, Rng.of(vault.id), floor, "wall", Sector())
         place_vault(draft, CATALOG.get(Region, draft.floor.region), vault)
         placed |= {vault.id} if draft.editable != cellset.INSIDE and draft.spawns else set()
     assert placed == set(CATALOG.all(Vault)) and len(placed) >= 20

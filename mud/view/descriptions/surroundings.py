@@ -70,7 +70,7 @@ def _useful_ground(view: View) -> list[GroundInSight]:
 def describe_underfoot(view: View, *, items: bool = True, ground: bool = True) -> list[Message]:
     """Name the way out, the notable ground and the things in the hero's own cell."""
     names = [view.way_name(view.cell)] if view.cell in view.way_cells else []
-    if ground and not view.place.safe and (underfoot := ground_underfoot(view)):
+    if ground and not names and not view.place.safe and (underfoot := ground_underfoot(view)):
         names.append(underfoot)
     names += [indefinite_name(thing.look) for thing in view.things_at(view.cell) if items or thing.section != "item"]
     return listing("Here", names)

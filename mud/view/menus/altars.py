@@ -4,6 +4,7 @@ from functools import partial
 
 from mud.core.component import Entity
 from mud.rules.progression.bargains import MAX_BARGAINS, Bargain, StrikeBargain
+from mud.rules.stats import Stat
 from mud.view.knowledge.traits import bargains_on_offer, bargains_struck
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message, capital, faint_messages, plain_messages
@@ -14,11 +15,11 @@ def altar_menu(altar: Entity, view: View) -> Menu | None:
     """List an altar's offers with their terms, for as long as the hero stands beside it and may take one."""
     if not (offers := bargains_on_offer(view, altar)):
         return None
-    left = MAX_BARGAINS - len(bargains_struck(view))
+    kept = len(bargains_struck(view))
     text = [Message(f"{capital(each.name)}. {each.terms(view.catalog)}") for each in offers]
-    text += faint_messages(f"You may strike one here, and {left} more in all. None can be undone.")
+    text += faint_messages(f"You may take one. None can be undone, and you have {kept} of the {MAX_BARGAINS} allowed.")
     choices = tuple(
-        Choice(capital(each.name), ShowMenu(partial(_confirmation, altar, each)), detail=_story(each))
+        Choice(capital(each.name), ShowMenu(partial(_confirmation, altar, each)), detail=_details(view, each))
         for each in offers
     )
     return Menu("Bargains", choices, tuple(text))
@@ -35,8 +36,11 @@ def _confirmation(altar: Entity, bargain: Bargain, view: View) -> Menu | None:
         Message(f"Gain: {bargain.gain.describe(view.catalog)}.", "good"),
         Message(f"Price: {bargain.price.describe(view.catalog)}.", "bad"),
     )
-    return Menu(capital(bargain.name), choices, (*_story(bargain), *terms))
+    return Menu(capital(bargain.name), choices, (*faint_messages(bargain.description), *terms))
 
 
-def _story(bargain: Bargain) -> tuple[Message, ...]:
-    return tuple(faint_messages(bargain.description))
+def _details(view: View, bargain: Bargain) -> tuple[Message, ...]:
+    """Return a bargain's description, and the meaning of each stat that it changes."""
+    stats = (view.catalog.get(Stat, id) for id in {**bargain.gain.modifiers, **bargain.price.modifiers})
+    meanings = (f"{capital(stat.name)}: {stat.description}" for stat in stats if stat.description)
+    return (*faint_messages(bargain.description), *plain_messages(*meanings))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from mud.core.component import Entity
-from mud.rules.campaign import format_money, game_words
+from mud.rules.campaign import format_money
 from mud.rules.effects.base import describe_effects
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interact
@@ -111,7 +111,7 @@ def selling_menu(keeper: Entity, view: View) -> Menu | None:
 def quests_menu(view: View) -> Menu:
     """List the quests that the hero has taken, and say who has more to offer."""
     givers = sorted({view.catalog.get(Kind, quest.giver).name for quest in town.quests_on_offer(view)})
-    work = f"In the {game_words(view.catalog).haven}, there is work to be had from {', '.join(givers)}."
+    work = f"There is work to be had from {', '.join(givers)}."
     text = work if givers else "No one has more to ask."
     choices = tuple(_quest_choice(view, taken) for taken in town.quests_taken(view))
     return Menu("Quests", choices, (Message(text, "faint"),))

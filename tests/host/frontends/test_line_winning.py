@@ -20,6 +20,7 @@ health = 5000
 stats = { damage = 25, resist_fire = 100 }
 """
 SOMETHING_ELSE = ("wait", "attack", "explore anyway", "down anyway", "go way anyway", "look")
+ON_THE_WAY_OUT = ("use daylight", "use winch", "use first lamp", "explore anyway")  # The game names these three.
 
 
 def next_line(told):
@@ -45,11 +46,16 @@ def next_line(told):
 def play(seed, lines=1500):
     hero = Game(seed=seed, toml=CHAMPION).join("Ada", "champion")
     told, heard, dice = hero.do("down"), Counter(), random.Random(seed)
+    is_carrying = False
     for _ in range(lines):
         if "The lamps are lit" in told:
             return
         heard[told, hero.position] += 1
-        told = hero.do(next_line(told) if heard[told, hero.position] < 3 else dice.choice(SOMETHING_ELSE))
+        is_carrying |= "It will have to be carried" in told
+        line = next_line(told) if heard[told, hero.position] < 3 else dice.choice(SOMETHING_ELSE)
+        if is_carrying and (line.startswith("down") or "winch" in told):
+            line = dice.choice(ON_THE_WAY_OUT)
+        told = hero.do(line)
     pytest.fail("\n".join(hero.do(line) for line in ("look", "map")))
 
 

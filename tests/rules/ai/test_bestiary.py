@@ -46,7 +46,7 @@ HALL = """
 """
 MONSTERS = {kind.id: kind for kind in world(PROPS)[1].section(Kind, "monster")}
 WILD = [id for id, kind in MONSTERS.items() if kind.part(FoundPart)]
-BOSSES = [id for id, kind in MONSTERS.items() if kind.part(Boss)]
+BOSSES = [id for id, kind in MONSTERS.items() if kind.part(Boss) and not kind.part(Boss).area]  # Of the main descent.
 
 
 def meet(kind, picture=HALL):
@@ -88,9 +88,10 @@ def its_abilities(kind):
 def test_there_are_forty_monsters_and_four_bosses_and_no_two_of_a_region_look_alike():
     assert len(WILD) >= 40
     assert sorted(MONSTERS[id].part(Boss).depth for id in BOSSES) == [3, 6, 9, 12]
-    for region in world(PROPS)[1].all(Region).values():
+    for region in (each for each in world(PROPS)[1].all(Region).values() if each.depths):
         low, high = region.depths
         here = [id for id in WILD if (d := MONSTERS[id].part(FoundPart).depths)[0] <= high and d[1] >= low]
+        here = [id for id in here if not MONSTERS[id].part(FoundPart).area]
         here += [id for id in BOSSES if low <= MONSTERS[id].part(Boss).depth <= high]
         glyphs = Counter(MONSTERS[id].glyph for id in here)
         assert all(glyph.isalpha() and count == 1 for glyph, count in glyphs.items()), (region.id, glyphs)

@@ -162,12 +162,16 @@ thanks = "."
 """
 
 
+def has_burrow(plan):
+    return any(site.name == "burrow/at" for site in plan.sites)
+
+
 def test_the_seed_alone_says_whether_and_where_a_branch_is_and_it_moves_no_wall():
     plain, catalog = world()[1], world(PLACES + BRANCH)[1]
     found = set()
     for seed in map(str, range(40)):
         plans = {depth: plan_at(catalog, seed, depth) for depth in (2, 3, 4)}
-        found.add(depths := tuple(depth for depth, plan in plans.items() if plan.sites))
+        found.add(depths := tuple(depth for depth, plan in plans.items() if has_burrow(plan)))
         for depth in depths:
             before, after = plan_at(plain, seed, depth), plans[depth]
             tiles = [[plan.palette[code] for code in plan.cells.flat] for plan in (before, after)]
@@ -186,9 +190,8 @@ def test_an_area_has_its_own_kinds_and_only_what_it_borrows():
 
 def seed_with_burrow(catalog):
     floors = ((str(seed), depth) for seed in range(9) for depth in (2, 3, 4))
-    return next(
-        (seed, depth, plan.sites[0].cells[0]) for seed, depth in floors if (plan := plan_at(catalog, seed, depth)).sites
-    )
+    sites = ((seed, depth, site) for seed, depth in floors for site in plan_at(catalog, seed, depth).sites)
+    return next((seed, depth, site.cells[0]) for seed, depth, site in sites if site.name == "burrow/at")
 
 
 def test_a_side_areas_boss_does_not_win_the_game():

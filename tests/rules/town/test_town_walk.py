@@ -4,6 +4,7 @@ import pytest
 
 from mud.rules.abilities.casting import Strike
 from mud.rules.activities.travelling import Travel, approach
+from mud.rules.areas import floors_of
 from mud.rules.effects.base import Impact
 from mud.rules.habitat import TownPart, bosses_at
 from mud.rules.items.effects import MapFloor
@@ -13,6 +14,9 @@ from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import change_gold, create_item
 from mud.rules.kinds import Kind, kind_of
 from mud.rules.movement.interact import Interact
+from mud.rules.movement.links import Link
+from mud.rules.movement.travel import Destination
+from mud.rules.progression.recovery import Recovery
 from mud.rules.sides import Maker
 from mud.rules.space import touching
 from mud.rules.town.conversation import AcceptQuest, ChooseReply, current_conversation
@@ -21,7 +25,7 @@ from mud.rules.town.goals import Fetch, Rescue, Slay, Vanquish
 from mud.rules.town.quests import Quest, quest_stage
 from mud.sim.directives import Send
 from mud.view.menus.town import dialogue_menu, quests_menu
-from tests.stage import Stage, at_depth, world
+from tests.stage import Stage, world
 
 GIANT = """
 [class.giant]
@@ -42,12 +46,13 @@ CATALOG = world(GIANT)[1]
 class Walk:
     def __init__(self, seed, said, shared=False):
         self.stage, self.said = Stage(toml=GIANT, kind="giant", seed=seed, shared=shared), said
+        self.seed = seed
 
     def stage_of(self, quest):
         return quest_stage(self.stage.zone, self.stage.hero, quest)
 
-    def go_to_depth(self, depth):
-        self.stage.do(Send(at_depth(depth)))
+    def go_to(self, floor):
+        self.stage.do(Send(Destination(floor.address())))
         MapFloor().apply(self.stage.zone, Impact(Maker(), self.stage.hero, self.stage.cell()))
 
     def come_to(self, entity):
@@ -90,8 +95,12 @@ class Walk:
                 routes += [(*route, action) for action in fresh]
 
     def do_the_rounds(self):
-        for kind in CATALOG.section(Kind, "person"):
+        for kind in sorted(CATALOG.section(Kind, "person"), key=lambda kind: kind.id.startswith("nightshift")):
             if kind.part(TownPart):
+                [area] = kind.part(TownPart).areas(CATALOG)
+                if self.stage.view.floor.area is not area:
+                    self.go_to(floors_of(CATALOG, area.id)[0])
+                self.stage.zone.set(self.stage.hero, Recovery(0))  # Some replies are only for the weary.
                 person = self.stage.one(kind.id)
                 for _ in range(2):  # What was said the first time may be remembered the second.
                     for choice in self.hail(person).choices:
@@ -101,7 +110,7 @@ class Walk:
 
     def pursue(self, quest):
         s, goal = self.stage, quest.goal
-        self.go_to_depth(goal.depth)
+        self.go_to(goal.floor(CATALOG))
         for _ in range(30):
             if self.stage_of(quest) == "finished":
                 return
@@ -119,7 +128,11 @@ class Walk:
         raise AssertionError(f"{quest.id} was never finished: {s.player.frontend.said[-5:]}")
 
     def play(self):
-        quests = sorted(CATALOG.all(Quest).values(), key=lambda quest: quest.goal.depth)
+        """Does every quest that the seed has the places for, and returns their ids."""
+        quests = sorted(CATALOG.all(Quest).values(), key=lambda quest: quest.goal.floor(CATALOG).depth)
+        absent = {link.to.area for link in CATALOG.all(Link).values() if not link.is_in_seed(CATALOG, self.seed)}
+        never_offered = [quest for quest in quests if quest.goal.area in absent]
+        quests = [quest for quest in quests if quest not in never_offered]
         zone, hero = self.stage.zone, self.stage.hero
         change_gold(zone, hero, 10_000)
         give_item(
@@ -131,16 +144,18 @@ class Walk:
         while taken := [quest for quest in quests if self.stage_of(quest) == "under way"]:
             for quest in taken:
                 self.pursue(quest)
-            self.stage.do(Send(at_depth(0)))
             self.do_the_rounds()
         assert [self.stage_of(quest) for quest in quests] == ["done"] * len(quests)
         assert [choice.group for choice in quests_menu(self.stage.view).choices] == ["Done"] * len(quests)
+        assert [self.stage_of(quest) for quest in never_offered] == ["locked"] * len(never_offered)
+        return {quest.id for quest in quests}
 
 
-def test_two_heroes_between_them_try_every_reply_and_each_does_every_quest():
-    said = set()
-    for seed in "12":  # Some replies rule out others.
-        Walk(seed, said).play()
+def test_two_heroes_between_them_try_every_reply_and_do_every_quest():
+    said, done = set(), set()
+    for seed in "12":  # Some replies rule out others, and no seed has every branch.
+        done |= Walk(seed, said).play()
+    assert done == set(CATALOG.all(Quest))
     written = {
         (dialogue.id, name, index)
         for dialogue in CATALOG.all(Dialogue).values()
@@ -148,7 +163,7 @@ def test_two_heroes_between_them_try_every_reply_and_each_does_every_quest():
         for index in range(len(node.replies))
     }
     assert said == written
-    assert len(CATALOG.all(Quest)) >= 6
+    assert len(CATALOG.all(Quest)) >= 12
 
 
 def test_a_hero_who_joins_a_world_where_everything_has_been_done_can_do_it_all_again():
