@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mud.bot.appraisal import OTHER_WORTH, PERCENT_WORTH, STAT_WORTH
+from mud.bot.worth import OTHER_WORTH, PERCENT_WORTH, STAT_WORTH
 from mud.core.component import Command, Entity
 from mud.grid.geometry import steps_between
 from mud.rules.abilities.triggers import Trigger
