@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mud.bot import lamp, routes, tactics, tools, upkeep
+from mud.bot import lamp, leading, routes, tactics, tools, upkeep
 from mud.bot.build import Taste
 from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key
 from mud.bot.talk import Talker
@@ -91,6 +91,7 @@ class Bot:
         if foes := self._worth_fighting(view):
             waited = view.now - self._floor.met.setdefault(foes[0].id, view.now)
             yield from tools.fight(view, foes)
+            yield from leading.lead(view, foes)
             yield from tactics.fight(view, foes, patient=waited < WAIT_FOR_FOE_TICKS and not struck)
         yield from self._talker.replies(view)
         if self._treasury:
@@ -140,7 +141,11 @@ class Bot:
             self._pack_sorted_at = pack_state
         yield from lamp.refill(view)
         energy = view.energy
-        if view.health.percent < 80 or (energy and 2 * energy.current < energy.maximum):
+        if (
+            view.health.percent < 80
+            or leading.followers_need_rest(view)
+            or (energy and 2 * energy.current < energy.maximum)
+        ):
             yield Rest()
 
     def _search(self, view: View) -> Iterator[Command]:

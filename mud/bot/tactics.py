@@ -138,7 +138,7 @@ def _is_safe(view: View, cell: Cell) -> bool:
 
 def _can_stand(view: View, cell: Cell) -> bool:
     tile = view.tile(cell)
-    taken = any(creature.cell == cell for creature in view.creatures)
+    taken = any(creature.cell == cell and not creature.leader for creature in view.creatures)
     return tile is not None and tile.walkable and not tile.hazard and not tile.opens_to and not taken
 
 

@@ -32,7 +32,8 @@ def _wrong_section(kind: Kind) -> Iterator[Reason]:
     else:
         yield "mind", "an item takes no turns, so it can't have a `mind`; make it a monster or a fixture"
     if kind.section != "class":
-        yield from ((key, f"only a class gains levels, so only a class can use `{key}`") for key in FOR_CLASSES)
+        useless = (key for key in FOR_CLASSES if (kind.section, key) != ("monster", "growth"))  # It may follow a hero.
+        yield from ((key, f"only a class gains levels, so only a class can use `{key}`") for key in useless)
     else:
         yield from ((key, f"a class is for players' heroes, so it can't have `{key}`") for key in NOT_FOR_CLASSES)
     if not kind.acts:

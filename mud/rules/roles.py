@@ -75,6 +75,9 @@ class StatRoles(NamedTuple):
     oil_use: str
     footing: str
     silence: str
+    max_followers: str
+    follower_health: str
+    follower_damage: str
 
 
 class TagRoles(NamedTuple):

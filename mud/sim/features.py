@@ -14,10 +14,13 @@ from mud.rules import (
     abilities,
     activities,
     ai,
+    allies,
     areas,
     belongings,
     campaign,
     effects,
+    factions,
+    followers,
     habitat,
     heroes,
     items,
@@ -111,6 +114,9 @@ FEATURES = (
     area_rules,
     bargains,
     lighting,
+    factions,
+    followers,
+    allies,
 )
 
 

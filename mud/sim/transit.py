@@ -9,6 +9,7 @@ from mud.dungeon.floors import plan_floor
 from mud.rules.areas import floor_at, starting_floor
 from mud.rules.belongings import Held
 from mud.rules.combat.health import Dead
+from mud.rules.followers import lasting_followers
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, create_entity
 from mud.rules.movement.travel import FOLLOWERS, Depart, Destination, arrive, home, is_bound_to_floor, remove_travellers
@@ -51,11 +52,12 @@ def is_open(sim: Simulation, address: Address) -> bool:
 def _move_out_of_zone(sim: Simulation, presence: Presence, destination: Destination, followed: bool) -> None:
     zone, hero = sim.touch(presence.scope).zone, presence.hero
     assert zone
-    followers = [each for answer in sim.registry.answers(FOLLOWERS) for each in answer(zone, hero)] if followed else []
+    hunters = [each for answer in sim.registry.answers(FOLLOWERS) for each in answer(zone, hero)] if followed else []
     if hero_scope(presence.key) not in sim.scopes:
         sim.load(hero_scope(presence.key))  # A hero who is in a zone has no rows of its own.
     own_scope = sim.touch(hero_scope(presence.key)).entities
-    remove_travellers(zone, [hero, *(each for each in followers if not is_bound_to_floor(zone, each))], own_scope)
+    company = [*lasting_followers(zone, hero), *(each for each in hunters if not is_bound_to_floor(zone, each))]
+    remove_travellers(zone, [hero, *company], own_scope)
     own_scope.set(hero, Away(zone.now, destination))
 
 

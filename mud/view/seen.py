@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from mud.core.component import Entity
+from mud.core.component import NOBODY, Entity
 from mud.grid.geometry import Cell
 from mud.rules.abilities.definition import Ability
 from mud.rules.areas import Floor
@@ -79,6 +79,7 @@ class SeenCreature:
     badge: str | None  # One character that stands for `doing`.
     unaware: bool  # It has not noticed the hero, so it can be ambushed.
     statuses: tuple[SeenStatus, ...]
+    leader: Entity = NOBODY  # The hero whom it follows.
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,11 +20,14 @@ from mud.rules.abilities.energy import Energy, EnergyPart
 from mud.rules.abilities.shapes import Bolt
 from mud.rules.abilities.wind_ups import threatens
 from mud.rules.activities.travelling import approach
+from mud.rules.ai.mind import Mind
+from mud.rules.allies.orders import describe_duty
 from mud.rules.areas import Floor, Room, floor_of
 from mud.rules.combat.health import Health
 from mud.rules.combat.hitbox import HitboxPart
 from mud.rules.effects.damage import Odds, StrikeEffect
 from mud.rules.effects.statuses import Status, active_statuses
+from mud.rules.followers import Follower, leader_of
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.identification import remembered_look
@@ -37,9 +40,9 @@ from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, field_of_vi
 from mud.rules.progression.recovery import vigour
 from mud.rules.roles import STATS
 from mud.rules.rooms import room_at
-from mud.rules.sides import hostile
+from mud.rules.sides import are_rivals, hostile
 from mud.rules.space import Position, body_at, danger
-from mud.rules.states.definition import CombatMachine
+from mud.rules.states.definition import CombatMachine, MovementMachine
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.terrain.mechanisms import Trap
@@ -207,9 +210,9 @@ class View:
         return all(tile and tile.walkable for tile in corners)
 
     def is_blocked(self, cell: Cell) -> bool:
-        """Return whether the hero can see a solid body in a cell."""
+        """Return whether the hero can see a solid body in a cell, other than a follower, which always makes way."""
         body = body_at(self._zone, cell) if cell in self.sight else None
-        return bool(body and not concealed(self._zone, self.hero, body))
+        return bool(body and not concealed(self._zone, self.hero, body) and not self._zone.has(body, Follower))
 
     def danger(self, cell: Cell) -> str | None:
         """Return why the hero would rather not step on a cell, as a sentence, or None if it knows of no reason."""
@@ -358,11 +361,21 @@ class View:
             hostile=hostile(zone, self.hero, entity),
             is_hero=zone.has(entity, PlayerHero),
             boss=part_of(zone, entity, Boss) is not None,
-            doing=fighting.label or moving.label,
+            doing=fighting.label or self._business_of(entity) or moving.label,
             badge=fighting.glyph or moving.glyph,
             unaware=moving.unaware,
             statuses=self._statuses_of(entity),
+            leader=leader_of(zone, entity),
         )
+
+    def _business_of(self, entity: Entity) -> str:
+        """Return what a follower is about, or "feuding" for a monster that is after a rival. Otherwise return ""."""
+        zone = self._zone
+        if zone.has(entity, Follower):
+            return traits_of(zone, entity).label or describe_duty(zone, entity)
+        mind = zone.get(entity, Mind)
+        feuds = mind and mind.target and are_rivals(zone, entity, mind.target)
+        return "feuding" if feuds and len(zone.need(entity, MovementMachine).stack) == 1 else ""
 
     def _describe_thing(self, sighting: Sighting) -> KnownThing:
         zone, kind = self._zone, self.catalog.get(Kind, sighting.kind)

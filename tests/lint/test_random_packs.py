@@ -120,6 +120,9 @@ class RandomPlay:
         else:
             self.host.order(player.key, what)
         self.host.run_until_idle(9)
+        for _ in range(20):  # The last step may have left a hero between two zones.
+            if not all(each.view for each in self.players):
+                self.host.run_until_idle(1)
         if self.rng.random() < 0.2:
             self.screen.frame()
         self.screen.key("escape")

@@ -14,11 +14,15 @@ from mud.grid.geometry import Cell, within
 from mud.rules.abilities.definition import MAX_COMBO, Ability, AbilityId
 from mud.rules.abilities.energy import Energy, change_energy, energy_name
 from mud.rules.abilities.landing import why_move_fails
+from mud.rules.abilities.shapes import SingleTarget
+from mud.rules.effects.base import Impact
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, ValuePart
+from mud.rules.perception.sight import sees
 from mud.rules.roles import DEFAULTS, STATS
 from mud.rules.save_hooks import LostValue, SavedEntity
-from mud.rules.space import Position
+from mud.rules.sides import maker_of
+from mud.rules.space import Position, body_at
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.turns import duration, in_play
@@ -181,7 +185,16 @@ def why_bad_aim(zone: Zone, entity: Entity, ability: Ability, aim: Cell) -> str 
         return "That is out of reach."
     if not zone.ground.paths.contains(aim) or not ability.shape.reaches(zone, origin, aim):
         return "Something is in the way."
-    return why_move_fails(zone, entity, ability, aim) if zone.has(entity, PlayerHero) else None
+    if not zone.has(entity, PlayerHero):
+        return None
+    return why_move_fails(zone, entity, ability, aim) or _why_wasted(zone, entity, ability, aim)
+
+
+def _why_wasted(zone: Zone, hero: Entity, ability: Ability, aim: Cell) -> str | None:
+    body = body_at(zone, aim)
+    if not isinstance(ability.shape, SingleTarget) or not sees(zone, hero, body):
+        return None
+    return ability.effects[0].why_wasted(zone, Impact(maker_of(zone, hero), body, aim))
 
 
 def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:

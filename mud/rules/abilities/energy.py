@@ -44,6 +44,8 @@ class EnergyPart(KindPart):
     """How long each point takes to come back."""
     per_blow: Count = 0
     """What it gains for each blow that it lands or takes."""
+    per_follower_blow: Count = 0
+    """What it gains for each blow that one of its followers lands."""
 
     def attach(self, zone: Zone, entity: Entity) -> None:
         zone.set(entity, Energy(self.maximum, zone.now, self.maximum, self.period))
@@ -81,6 +83,9 @@ def gain_from_blow(zone: Zone, hurt: Hurt) -> None:
     for entity in (hurt.actor, hurt.target):
         if (part := part_of(zone, entity, EnergyPart)) and part.per_blow:
             change_energy(zone, entity, part.per_blow)
+    leader = hurt.maker.leader
+    if leader and (part := part_of(zone, leader, EnergyPart)) and part.per_follower_blow:
+        change_energy(zone, leader, part.per_follower_blow)
 
 
 class Energise(Effect):

@@ -20,7 +20,7 @@ from mud.rules.combat.hitbox import targets_hit
 from mud.rules.effects.base import apply_effects
 from mud.rules.perception.sight import Overlay
 from mud.rules.reports import ObservableEvent, report
-from mud.rules.sides import Maker
+from mud.rules.sides import Maker, lets_bolts_by
 from mud.rules.space import Occupancy, Spot
 from mud.rules.zone import Zone
 
@@ -90,7 +90,8 @@ def advance_projectiles(zone: Zone, _: Entity) -> None:
         # The cell that it is in is swept again, since a body may have stepped into it.
         behind = (distance - bolt.speed) // 100
         for cell in route[behind - 1 if behind > 0 else 0 : distance // 100]:
-            struck = cell in occupied and occupancy.body(cell) not in (NOBODY, bolt.maker.entity)
+            body, shooter = occupancy.body(cell) if cell in occupied else NOBODY, bolt.maker.entity
+            struck = body not in (NOBODY, shooter) and not lets_bolts_by(zone, shooter, body)
             if struck or cell == route[-1] or not ground.sight_lines.is_clear(cell):
                 _land(zone, entity, bolt, cell)
                 break

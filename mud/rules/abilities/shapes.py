@@ -10,6 +10,7 @@ from mud.content.model import Colour, Glyph, Strategy
 from mud.core.naming import known_as
 from mud.grid.geometry import Cell, add, disc, in_cone, steps_between, within
 from mud.grid.sight import MAX_SIGHT
+from mud.rules.sides import lets_bolts_by
 from mud.rules.space import body_at, touching
 from mud.rules.zone import Zone
 
@@ -150,7 +151,13 @@ class Bolt(Shape):
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
         """Return the cells that the bolt and its burst would cover if nothing moved."""
-        return self.cells_until(zone, origin, aim, lambda cell: bool(body_at(zone, cell)))
+        shooter = body_at(zone, origin)
+
+        def stops(cell: Cell) -> bool:
+            body = body_at(zone, cell)
+            return bool(body) and not lets_bolts_by(zone, shooter, body)
+
+        return self.cells_until(zone, origin, aim, stops)
 
     def cells_until(self, zone: Zone, origin: Cell, aim: Cell, stops: Callable[[Cell], bool]) -> list[Cell]:
         """Return the same, for a bolt that lands in the first cell that `stops` it."""

@@ -15,6 +15,7 @@ from mud.rules.activities.caution import is_health_low, nearest_foes
 from mud.rules.combat.health import Health, alive
 from mud.rules.combat.hurtbox import Hurt, Hurtbox
 from mud.rules.effects.damage import Missed
+from mud.rules.followers import Follower
 from mud.rules.heroes import PlayerHero
 from mud.rules.perception.phrases import definite_name
 from mud.rules.perception.sight import look_of, sees
@@ -84,7 +85,7 @@ def attack(zone: Zone, hero: Entity, command: Attack) -> None:
 def take_turn(zone: Zone, hero: Entity, activity: Attacking) -> None:
     target = activity.target
     seen_to_die = not alive(zone, target) and not activity.out_of_sight
-    if seen_to_die or (activity.defending and not _engaged(zone, hero, target)):
+    if seen_to_die or zone.has(target, Follower) or (activity.defending and not _engaged(zone, hero, target)):
         end_activity(zone, hero)
         return
     seen = alive(zone, target) and sees(zone, hero, target)

@@ -6,6 +6,7 @@ from mud.core.component import Command, Entity, command, component
 from mud.core.ticks import ACTION
 from mud.rules.activities.activity import Activity, Halt, start_activity
 from mud.rules.activities.caution import halt_if_threatened, require_no_threat
+from mud.rules.allies.mending import followers_mending
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Status, active_statuses
 from mud.rules.progression.recovery import recovering, start_recovery
@@ -37,7 +38,7 @@ def take_turn(zone: Zone, hero: Entity, activity: Resting) -> None:
     if harm := danger(zone, hero, zone.need(hero, Position).cell):
         raise Halt(f"This is no place to rest. {harm}", "harm")
     ailing = any(zone.catalog.get(Status, each.status).harmful for each in active_statuses(zone, hero))
-    if not ailing and not recovering(zone, hero):
+    if not ailing and not recovering(zone, hero) and not followers_mending(zone, hero):
         wounded = zone.need(hero, Health).percent < 100
         raise Halt("Rest can heal you no further: your vigour is spent." if wounded else "You are fully rested.")
     spend(zone, hero)

@@ -14,6 +14,7 @@ from mud.grid.geometry import STEPS, Cell, add, heading
 from mud.grid.sight import Mask
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.combat.hitbox import HitboxPart
+from mud.rules.followers import Follower
 from mud.rules.kinds import Kind
 from mud.rules.movement.interact import Interactable
 from mud.rules.movement.walking import cached_move
@@ -204,7 +205,9 @@ def step_out_of_harm(zone: Zone, hero: Entity, here: Cell) -> bool:
         return False
     clear = [cell for cell in sight_of(zone, hero).cells() if is_free(zone, cell) and not danger(zone, hero, cell)]
     way = known_ways(zone, hero, careful=False).path_to(mask_of(zone, clear))
-    if len(way) < 2 or not is_free(zone, way[1]) or new_danger(zone, hero, way[1]):
+    if len(way) < 2 or new_danger(zone, hero, way[1]):
+        return False
+    if not is_free(zone, way[1]) and not zone.has(body_at(zone, way[1]), Follower):
         return False
     perform(zone, hero, cached_move(heading(here, way[1])))
     return True

@@ -8,6 +8,7 @@ from mud.core.events import event
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance, steps_between
 from mud.rules.ai.mind import Thought
+from mud.rules.followers import leader_of
 from mud.rules.heroes import PlayerHero
 from mud.rules.perception.lamps import lamp_reach
 from mud.rules.perception.light import Level, Light, is_dark_to, light_on, lights_near
@@ -46,8 +47,10 @@ class Stirred(ObservableEvent):
 def range_by_light(zone: Zone, monster: Entity, foe: Entity, in_full_light: int, *, alert: bool) -> int:
     """Return how far off a monster can make out a foe, given how far it could in bright light.
 
-    One that suspects nothing needs a hero with a dim lamp to come well inside that lamp's own reach.
+    One that suspects nothing needs a hero with a dim lamp to come well inside that lamp's own reach. It notices a
+    follower no sooner than it would that follower's hero.
     """
+    foe = foe if alert else leader_of(zone, foe) or foe
     if not zone.has(foe, PlayerHero) or (level := light_on(zone, foe)) == Level.BRIGHT:
         return in_full_light
     if alert:

@@ -8,12 +8,15 @@ from bisect import insort
 from mud.core.component import NOBODY, Entity
 from mud.core.ticks import ACTION
 from mud.grid.geometry import MAX_SIDE, Cell, steps_between, within
+from mud.grid.sight import MAX_SIGHT
 from mud.rules.abilities.shapes import MAX_RANGE
 from mud.rules.ai.darkness import range_by_light
+from mud.rules.ai.feuds import rivals_in_range
 from mud.rules.ai.mind import MindPart, Thought, give_up_time
+from mud.rules.followers import leader_of
 from mud.rules.perception.sight import Hidden, field_of_view
 from mud.rules.roles import STATS
-from mud.rules.sides import Side, side_of
+from mud.rules.sides import Side, are_rivals, side_of
 from mud.rules.space import Position, touching
 from mud.rules.stats import stat
 from mud.rules.turns import in_play
@@ -40,9 +43,10 @@ class SideIndex:
 
 
 def allies_near(zone: Zone, entity: Entity, here: Cell, radius: int) -> list[Entity]:
-    """Return the other members of the entity's side within `radius`, in id order."""
+    """Return the other members of the entity's side within `radius`, but for its rivals, in id order."""
     positions, members = zone.entities.table(Position), zone.cache(SideIndex).members.get(side_of(zone, entity), [])
-    return [e for e in members if e != entity and e in positions and within(here, positions[e].cell, radius)]
+    near = (e for e in members if e != entity and e in positions and within(here, positions[e].cell, radius))
+    return [other for other in near if not are_rivals(zone, entity, other)]
 
 
 def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
@@ -93,10 +97,15 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
                 if distance < nearest:
                     nearest = distance
                 if distance <= sight and own_side:  # One with no side has no foes, but walks faster in company.
-                    # It keeps to its target unless another is a good deal nearer.
-                    rank = 2 * distance if other != thought.target else max(1, 2 * distance - 5)
-                    candidates.append((rank, other, position.cell))
+                    candidates.append((_rank(thought, other, distance), other, position.cell))
+    for other, cell in rivals_in_range(thought, sight) if nearest <= MAX_SIGHT else ():
+        candidates.append((_rank(thought, other, steps_between(here, cell)), other, cell))
     return candidates, nearest
+
+
+def _rank(thought: Thought, foe: Entity, distance: int) -> int:
+    """Rank a foe by its distance. A monster keeps to its target unless another is a good deal nearer."""
+    return 2 * distance if foe != thought.target else max(1, 2 * distance - 5)
 
 
 def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bool:
@@ -105,7 +114,7 @@ def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bo
     It sees one cell less than its sight, so that even a hero of no stealth sees it first.
     """
     zone, here = thought.zone, thought.here
-    stealth = stat(zone, other, STATS.stealth)
+    stealth = stat(zone, leader_of(zone, other) or other, STATS.stealth)  # A follower treads as its hero does.
     reach = max(1, sight - 1 - stealth)
     if not within(here, cell, reach):
         return False

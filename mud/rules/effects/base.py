@@ -77,6 +77,13 @@ class Effect(Strategy):
         """
         raise NotImplementedError
 
+    def why_wasted(self, zone: Zone, impact: Impact) -> str | None:
+        """Return why the effect could do nothing to its target, if a hero can tell beforehand.
+
+        An ability that begins with such an effect, and has one target, is then refused at no cost.
+        """
+        return None
+
     def destination(self, zone: Zone, impact: Impact) -> Cell | None:
         """Return where the effect would leave its maker, as far as the maker can tell, or None if it moves nobody.
 

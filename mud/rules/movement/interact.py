@@ -13,9 +13,9 @@ from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.rules.effects.base import Condition, Effect, affect, all_hold
 from mud.rules.heroes import PlayerHero
-from mud.rules.kinds import Identity, KindPart, part_of
+from mud.rules.kinds import Identity, Kind, KindPart, part_of
 from mud.rules.perception.memory import VISIBLE_DETAILS, Sighting, VisibleDetail
-from mud.rules.perception.sight import concealed
+from mud.rules.perception.sight import DISGUISE, Look, concealed
 from mud.rules.sides import maker_of
 from mud.rules.space import Position, cell_of, touching
 from mud.rules.turns import spend
@@ -23,6 +23,7 @@ from mud.rules.zone import Zone
 
 # How many things a hero is remembered to have used. The oldest are forgotten: by then they lie in dungeons long closed.
 MAX_USED = 2000
+SPENT_COLOUR = "#8a8a8a"
 
 
 @component(name="interactable")
@@ -58,6 +59,8 @@ class UsePart(KindPart):
     """For "once": how long until it can be used again."""
     spent: Text = "It has nothing more to give."
     """What a user is told when it is used up."""
+    spent_name: Name | None = None
+    """For "once per hero": what it is called by a hero who has used it."""
     takes: Duration = ACTION
     """How long using it takes."""
     effects: tuple[Effect, ...] = ()
@@ -145,6 +148,13 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
     affect(zone, use.effects, maker_of(zone, user), user, thing=thing)
 
 
+def _spent_look(zone: Zone, viewer: Entity, thing: Entity, kind: Kind, look: Look) -> Look:
+    use = kind.part(UsePart)
+    if use and use.spent_name and _has_used(zone, viewer, thing):
+        return look._replace(name=use.spent_name, proper=False, colour=SPENT_COLOUR, description=use.spent)
+    return look
+
+
 def _reset(zone: Zone, thing: Entity) -> None:
     zone.set(thing, Interactable())
 
@@ -153,5 +163,6 @@ def register(registry: Registry) -> None:
     registry.component(Interactable, UsedOnce)
     registry.strategy(KindPart, UsePart)
     registry.hook(VISIBLE_DETAILS, VisibleDetail(Interactable, lambda seen, state: replace(seen, spent=state.spent)))
+    registry.hook(DISGUISE, _spent_look)
     registry.command(Interact, interact)
     registry.timer(Interactable, lambda state: state.resets, _reset, priority=10)

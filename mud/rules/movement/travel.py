@@ -13,6 +13,7 @@ from mud.core.registry import Hook, Registry
 from mud.rules.areas import is_descent, starting_floor
 from mud.rules.belongings import with_contents
 from mud.rules.campaign import game_words
+from mud.rules.followers import Follower
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import part_of
@@ -102,7 +103,7 @@ def remove_travellers(zone: Zone, travellers: list[Entity], scope: Entities) -> 
 
 
 def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot, site: str = "") -> None:
-    """Put a traveller on the nearest safe and free cell. In a safe place, heroes don't block one another."""
+    """Put a traveller on the nearest safe and free cell. In a safe place, heroes and followers block nobody."""
     sites = (zone.get(zone.id, LinkSites) or LinkSites()).sites
     near = next((each.cells[0] for each in sites if each.name == site), near)
     wanted = zone.place.goal if near == "goal" else near
@@ -110,7 +111,7 @@ def arrive(zone: Zone, entity: Entity, near: Literal["start", "goal"] | Spot, si
         wanted = zone.place.start
     cell = nearest_free(zone, wanted, entity) or nearest_free(zone, zone.place.start)
     is_hero = zone.has(entity, PlayerHero)
-    if cell is None or (is_hero and zone.place.safe):
+    if cell is None or (zone.place.safe and (is_hero or zone.has(entity, Follower))):
         zone.remove(entity, Solid)
     else:
         zone.set(entity, Solid())

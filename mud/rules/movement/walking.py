@@ -9,9 +9,10 @@ from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import Cell, add
 from mud.rules.abilities.caster import attack_of
-from mud.rules.abilities.casting import Strike
+from mud.rules.abilities.casting import Strike, interrupt
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.combat.hurtbox import Hurtbox
+from mud.rules.followers import Follower
 from mud.rules.heroes import PlayerHero
 from mud.rules.movement.interact import Interact, Interactable
 from mud.rules.movement.ways import go_through, is_walk_in, way_at, why_barred
@@ -124,6 +125,7 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
     else:
         place(zone, actor, cell)
         if body:
+            interrupt(zone, body)
             place(zone, body, here)
         spend(zone, actor, step_time(zone, actor))
 
@@ -151,7 +153,12 @@ def must_make_way(zone: Zone, hero: Entity, body: Entity) -> bool:
 
 
 def _will_swap(zone: Zone, friend: Entity, to: Cell) -> bool:
-    """Return whether a friend makes way by moving to a cell. It is never put in harm's way, or out of a wind-up."""
+    """Return whether a friend makes way by moving to a cell.
+
+    A follower always does. Any other is never put in harm's way, or out of a wind-up.
+    """
+    if zone.has(friend, Follower):
+        return True
     harmful = under_wind_up(zone, friend, to) or danger(zone, friend, to)
     willing = zone.has(friend, Side) or is_walker(zone, friend)
     return willing and not harmful and not is_locked(zone, friend)

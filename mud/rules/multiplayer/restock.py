@@ -16,6 +16,7 @@ from mud.grid.sight import MAX_SIGHT
 from mud.rules.areas import floor_of
 from mud.rules.belongings import contents, destroy
 from mud.rules.effects.motion import Summoned
+from mud.rules.followers import Follower
 from mud.rules.habitat import Boss, FoundPart, bosses_at, found_at
 from mud.rules.heroes import heroes
 from mud.rules.items.stacks import Litter
@@ -60,10 +61,10 @@ class DrawnMonsters:
 def _kinds_on_floor(zone: Zone, section: str) -> list[str]:
     """Return the kind of each entity of a section on the floor.
 
-    What was summoned or dropped is left out, so that nobody can stop a floor from filling by littering it.
+    What was summoned, dropped or led here is left out, so that nobody can stop a floor from filling by littering it.
     """
     own = [e for e in zone.entities.query(Position, Identity) if not zone.has(e, Summoned) and not zone.has(e, Litter)]
-    kinds = [zone.need(entity, Identity).kind for entity in own]
+    kinds = [zone.need(entity, Identity).kind for entity in own if not zone.has(entity, Follower)]
     return [kind for kind in kinds if zone.catalog.get(Kind, kind).section == section]
 
 

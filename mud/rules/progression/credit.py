@@ -9,6 +9,7 @@ from mud.grid.sight import MAX_SIGHT
 from mud.rules.combat.health import Died
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.effects.motion import Summoned
+from mud.rules.followers import Follower, leader_of
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.kinds import part_of
@@ -22,18 +23,18 @@ WITHHOLDS_REWARD: Hook[Callable[[Zone, Entity, Entity], bool]] = Hook("whether k
 def credited_heroes(zone: Zone, death: Died) -> list[Entity]:
     """Return the heroes whom a death counts for, in id order.
 
-    Call it from a handler that runs before `CLEANUP_PRIORITY`, while the victim still exists. A summoned victim counts
-    for nobody, so it can't be farmed.
+    Call it from a handler that runs before `CLEANUP_PRIORITY`, while the victim still exists. A summoned victim or a
+    follower counts for nobody, so it can't be farmed.
     """
     victim = death.actor
-    if zone.has(victim, Summoned) or zone.has(victim, PlayerHero):
+    if zone.has(victim, Summoned) or zone.has(victim, PlayerHero) or zone.has(victim, Follower):
         return []
     hurtbox = zone.get(victim, Hurtbox)
     # A monster that a hero drove into a fire is still the hero's.
     makers = [death.killer]
     if hurtbox and hurtbox.last_attacker:
         makers.append(hurtbox.last_attacker)
-    responsible = [_summoner_or_self(zone, maker.entity) for maker in makers]
+    responsible = [maker.leader or _summoner_or_self(zone, maker.entity) for maker in makers]
     earners = [entity for entity in responsible if zone.has(entity, PlayerHero)][:1]
     if part_of(zone, victim, Boss) and (cell := cell_of(zone, victim)):
         near = [h for h in heroes(zone) if within(cell, zone.need(h, Position).cell, MAX_SIGHT)]
@@ -52,4 +53,4 @@ def is_rewarded(zone: Zone, victim: Entity, hero: Entity) -> bool:
 
 def _summoner_or_self(zone: Zone, entity: Entity) -> Entity:
     summoned = zone.get(entity, Summoned)
-    return summoned.by if summoned else entity
+    return (leader_of(zone, summoned.by) or summoned.by) if summoned else entity

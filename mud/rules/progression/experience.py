@@ -40,7 +40,7 @@ class Level(ValuePart):
 
 
 class Growth(KindPart):
-    """What a class gains with its levels."""
+    """What a class gains with its levels, or a monster with those of the hero whom it follows."""
 
     key = "growth"
     gains: ModifierTable

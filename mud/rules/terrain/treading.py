@@ -15,6 +15,7 @@ from mud.rules.combat.health import alive
 from mud.rules.effects.base import Effect, Impact, affect
 from mud.rules.effects.chains import spend_reaction
 from mud.rules.effects.motion import displace
+from mud.rules.followers import Follower
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.handling import Dropped
 from mud.rules.items.piles import put_down
@@ -123,7 +124,7 @@ def floor_below(zone: Zone) -> Address | None:
 def _cannot_fall(zone: Zone, faller: Entity) -> bool:
     if zone.has(faller, PlayerHero):
         return any(barred(zone, faller) for barred in zone.registry.answers(STAIRS_BARRED))
-    return is_bound_to_floor(zone, faller)
+    return is_bound_to_floor(zone, faller) or zone.has(faller, Follower)
 
 
 def _apply_tread(zone: Zone, entity: Entity, *, trample: bool = False) -> None:

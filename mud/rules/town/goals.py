@@ -28,6 +28,7 @@ from mud.rules.areas import (
 from mud.rules.campaign import AreaId, campaign
 from mud.rules.combat.health import HealthPart
 from mud.rules.effects.motion import Summoned
+from mud.rules.followers import Follower
 from mud.rules.habitat import bosses_at, found_at
 from mud.rules.heroes import heroes
 from mud.rules.items.effects import count_carried, take_away
@@ -92,8 +93,9 @@ class Goal(Strategy):
 
 
 def placed_of_kind(zone: Zone, kind: str) -> list[Entity]:
-    """Return the entities of a kind that are on the map."""
-    return [e for e in zone.entities.query(Identity, Position) if zone.need(e, Identity).kind == kind]
+    """Return the entities of a kind that are on the map, leaving out followers."""
+    placed = (entity for entity in zone.entities.query(Identity, Position) if not zone.has(entity, Follower))
+    return [entity for entity in placed if zone.need(entity, Identity).kind == kind]
 
 
 def _hiding_place(zone: Zone, kind: str) -> Cell:

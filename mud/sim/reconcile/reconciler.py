@@ -9,6 +9,7 @@ from mud.core.component import Entity, decode, encode
 from mud.core.ticks import rebase
 from mud.rules.areas import floor_at
 from mud.rules.belongings import Held
+from mud.rules.followers import Follower
 from mud.rules.kinds import Identity, Kind
 from mud.rules.roles import TILES
 from mud.rules.save_hooks import IS_DISPOSABLE, REPAIR_ENTITY, RETURN_TO_HOLDER, LostValue, SavedEntity
@@ -216,7 +217,9 @@ class Reconciler:
             if not (holder := game.entities.get(held.by) or game.entities.get(aside.owner)):
                 return False
             bundle.entities[aside.entity].set(Held(holder.entity))
-        scope = holder.scope if holder else aside.scope
+        tie = bundle.entities[aside.entity].get(Follower)
+        leader = game.entities.get(tie.leader) if tie and tie.until is None else None
+        scope = companion.scope if (companion := holder or leader) else aside.scope
         now = aside.clock if aside.hero else game.clocks().get(scope)
         if now is None:
             return False
@@ -229,12 +232,23 @@ class Reconciler:
         outermost = results[aside.entity][0]
         if aside.hero:
             self._take_out_successor(aside.hero)
+        elif leader:
+            if not self._rejoin(leader, outermost):
+                return False
         elif not (self._give_to(holder, outermost) if holder else self._place_on_map(outermost, scope)):
             return False
         for saved, lost in results.values():
             game.move(saved, scope, now - aside.clock)
             self.set_aside += lost
         self._refilled.add(scope)
+        return True
+
+    def _rejoin(self, leader: SavedEntity, follower: SavedEntity) -> bool:
+        """Put a follower beside its hero, wherever that has gone since. Return whether there is room."""
+        follower.remove(Position)
+        if position := leader.get(Position):
+            follower.set(position)
+            return self._place_on_map(follower, leader.scope)
         return True
 
     def _give_to(self, holder: SavedEntity, saved: SavedEntity) -> bool:

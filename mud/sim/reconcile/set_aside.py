@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Entity
 from mud.rules.belongings import Held
+from mud.rules.followers import Follower
 from mud.rules.heroes import PlayerHero
 from mud.rules.save_hooks import CLAIMANT, LostValue, SavedEntity
 from mud.rules.space import Position
@@ -152,12 +153,14 @@ def take_hero(
 
 
 def log_out(game: SavedGame, catalog: Catalog, hero: SavedEntity, key: str) -> None:
-    """Move a hero to its own scope without running any rule. It will come back at the game's start."""
+    """Move a hero and its followers to its own scope, running no rule. It will come back at the game's start."""
     if hero.scope != hero_scope(key):
         now = game.clocks().get(hero.scope, 0)
-        for saved in game.with_contents(hero):
-            saved.scope = hero_scope(key)
-        hero.remove(Position, Occupied, SkippingTurns)
+        led = [saved for saved, tie in game.each(Follower) if tie.leader == hero.entity and tie.until is None]
+        for traveller in (hero, *led):
+            for saved in game.with_contents(traveller):
+                saved.scope = hero_scope(key)
+            traveller.remove(Position, Occupied, SkippingTurns)
         hero.set(Away(now, home(catalog)))
     for entry, presence in game.each(Presence):
         if presence.key == key:

@@ -5,6 +5,7 @@ from mud.grid.geometry import Cell
 from mud.rules.perception.phrases import bearing
 from mud.rules.progression.area_rules import rules_of
 from mud.view.descriptions.character import describe_cost
+from mud.view.descriptions.followers import describe_loyalties
 from mud.view.descriptions.items import item_facts
 from mud.view.descriptions.light import light_note
 from mud.view.descriptions.lists import condition_note
@@ -70,7 +71,7 @@ def describe_creature(view: View, creature: SeenCreature) -> list[Message]:
         lines.append(Message(f"{lasting}: {does}." if does else f"{lasting}."))
     if creature.hostile:
         lines += describe_matchup(view, creature)
-    return lines + added_facts(view, creature.id)
+    return lines + describe_loyalties(view, creature) + added_facts(view, creature.id)
 
 
 def describe_item(view: View, item: KnownItem) -> list[Message]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from mud.core.ticks import ACTION
 from mud.grid.geometry import COMPASS, DIRECTIONS, Cell, add, heading
 from mud.rules.perception.phrases import bearing, indefinite_name
+from mud.view.descriptions.followers import describe_followers
 from mud.view.descriptions.ground import (
     describe_patches,
     footing,
@@ -35,6 +36,7 @@ def describe_surroundings(view: View) -> list[Message]:
         turn = view.now // ACTION  # A thing's name can change where it lies, so nothing is kept for more than a turn.
         return [
             *room,
+            *describe_followers(view),
             *cached_description(view, _describe_company, (crowd_stamp(view), turn)),
             *cached_description(view, _describe_scenery, (things_stamp(view), memory_stamp(view), turn)),
         ]
@@ -44,6 +46,7 @@ def describe_surroundings(view: View) -> list[Message]:
         *describe_foes(view),
         *describe_threats(view),
         *describe_patches(view, [*marked_ground(view), *hazards(view), *_useful_ground(view)]),
+        *describe_followers(view),
         *_describe_company(view),
         *_describe_scenery(view),
     ]

@@ -10,6 +10,7 @@ from mud.rules.combat.hurtbox import DamageType
 from mud.rules.effects.damage import DamageEffect, Odds, StrikeEffect
 from mud.rules.effects.motion import Push
 from mud.rules.effects.statuses import GiveStatus, Immune, Status
+from mud.rules.followers import followers_of
 from mud.rules.kinds import part_of
 from mud.rules.perception.sight import look_of
 from mud.rules.roles import STATS
@@ -80,11 +81,11 @@ def would_interrupt(view: View, ability: Ability, foe: SeenCreature) -> bool:
 def companions(view: View, limit: int) -> tuple[list[tuple[str, Cell]], int]:
     """Return the names and cells of the nearest `limit` creatures in sight that mean no harm, and how many there are.
 
-    In a crowded town this costs far less than `view.creatures`, which describes everyone.
+    The hero's own followers are left out. In a crowded town this costs far less than `view.creatures`.
     """
     zone, hero = view._zone, view.hero
-    foes, positions = foes_in_sight(zone, hero), zone.entities.table(Position)
-    friends = [(entity, positions[entity].cell) for entity in view.creature_ids if entity not in foes]
+    left_out, positions = {*foes_in_sight(zone, hero), *followers_of(zone, hero)}, zone.entities.table(Position)
+    friends = [(entity, positions[entity].cell) for entity in view.creature_ids if entity not in left_out]
     friends.sort(key=lambda friend: squared_distance(view.cell, friend[1]))
     return [(look_of(zone, hero, entity).name, cell) for entity, cell in friends[:limit]], len(friends)
 

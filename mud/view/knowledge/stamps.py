@@ -10,6 +10,8 @@ from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
+from mud.rules.ai.mind import Mind
+from mud.rules.allies.band import Duty
 from mud.rules.belongings import contents
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Statuses, active_statuses
@@ -97,11 +99,14 @@ def creature_stamps(view: View) -> list[tuple[Entity, Cell, Stamp]]:
     if view.place.safe:
         return [(entity, positions[entity].cell, None) for entity in view.creature_ids]
     health, movement, combat, side, statuses = (entities.table(kind).get for kind in _CREATURE_COMPONENTS)
+    minds, duties = entities.table(Mind).get, entities.table(Duty).get
     moment = view.now // ACTION if view.place.live else view.now
     stamps: list[tuple[Entity, Cell, Stamp]] = []
     for entity in view.creature_ids:
         active = statuses(entity)
         # Time matters only to a creature that has statuses to count down.
         stamp = health(entity), movement(entity), combat(entity), side(entity), active, moment if active else None
-        stamps.append((entity, positions[entity].cell, stamp))
+        mind, duty = minds(entity), duties(entity)
+        business = mind.target if mind else duty and (duty.post, duty.quarry, duty.target)
+        stamps.append((entity, positions[entity].cell, (stamp, business)))
     return stamps

@@ -30,6 +30,7 @@ from mud.rules.turns import Wait
 from mud.view.descriptions.examine import describe_ability
 from mud.view.knowledge.lamp import own_lamp
 from mud.view.menus.character import character_menu, skills_menu
+from mud.view.menus.followers import orders_menu
 from mud.view.menus.items import inventory_menu, known_items_menu, tools_menu
 from mud.view.menus.menu import AimRequest, Choice, Menu, ShowMenu
 from mud.view.menus.search import search_menu
@@ -180,6 +181,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
     KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(RunLine("recast"))),
     KeyAction("abilities", ("a",), "List abilities", "Fighting", _opens(_abilities_menu)),
+    KeyAction("order", ("O",), "Order followers", "Fighting", _opens(orders_menu)),
     KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
     KeyAction("inventory", ("i",), "Inventory", "Items", _opens(inventory_menu)),
     KeyAction("use", ("q",), "Use an item", "Items", _verb("use")),

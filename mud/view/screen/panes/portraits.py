@@ -4,7 +4,7 @@ from functools import cached_property
 
 from mud.core.component import Entity
 from mud.grid.geometry import Cell, squared_distance
-from mud.view.display.canvas import BOLD, UNDERLINE, Rgb
+from mud.view.display.canvas import BOLD, REVERSE, UNDERLINE, Rgb
 from mud.view.knowledge.stamps import Stamp, creature_stamps
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import Span, TextLine, shorten, wrap
@@ -25,6 +25,8 @@ class Portrait:
         self._glyph = display.glyph(look.symbol, look.glyph)
         weight = 0 if look.glyph == "@" else BOLD  # Only the player's own @ is bold.
         emphasis = UNDERLINE if creature.unaware else weight
+        if creature.leader:  # It may be of a kind that is also a foe, so its glyph is not enough.
+            emphasis |= REVERSE
         self.map_cell = ord(self._glyph) | text_style(look.colour, NO_BACKGROUND) | emphasis
 
     @cached_property
@@ -38,7 +40,7 @@ class Portrait:
     @cached_property
     def brief(self) -> list[TextLine]:
         """Its health bar, with what it is doing written on it. That is one line, except for a boss."""
-        return self._bar_lines(self._doing)
+        return self._bar_lines("" if self.creature.leader else self._doing)  # A follower's health matters more.
 
     @cached_property
     def full(self) -> list[TextLine]:
@@ -66,7 +68,8 @@ class Portrait:
     @property
     def _doing(self) -> str:
         creature = self.creature
-        return creature.doing if creature.hostile or creature.is_hero else f"ally, {creature.doing}".rstrip(", ")
+        needs_no_label = creature.hostile or creature.is_hero or creature.leader
+        return creature.doing if needs_no_label else f"ally, {creature.doing}".rstrip(", ")
 
     def _bar_lines(self, note: str) -> list[TextLine]:
         look, width = self.creature.look, self._width - 2
