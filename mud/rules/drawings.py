@@ -85,6 +85,9 @@ def drawn_map_faults(map: str, legend: Collection[str], width: int, height: int)
     rows = rows_of(map)
     if not 0 < len(rows[0]) <= width or len(rows) > height:
         yield ("map",), f"it is {len(rows[0])} by {len(rows)}; draw it from 1 by 1 to {width} by {height}"
+    if {"#", "."} <= set(map) - set(legend):
+        yield ("map",), 'its legend lacks "#" and "."; an area gets the usual characters from inherit = "drawn"'
+        return
     for y, row in enumerate(rows):
         for mark in sorted(set(row) - set(legend) - {" "}):
             yield ("map", y), f'"{mark}" is not in the legend'

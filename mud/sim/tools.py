@@ -9,6 +9,7 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.text import MAX_LINE
+from mud.dungeon.redrawing import Drawing
 from mud.rules.abilities.energy import Energy, change_energy
 from mud.rules.belongings import destroy
 from mud.rules.combat.health import Health, Unharmed, heal
@@ -124,6 +125,8 @@ def _purge(sim: Simulation, key: str, order: Purge) -> None:
             raise Refusal("It is gone already.")
         if zone.has(order.entity, PlayerHero) or zone.has(order.entity, Claim):
             raise Refusal("A hero can't be purged, and nor can what is kept for one.")
+        if _is_drawn_fitting(zone, order.entity):
+            raise Refusal("The packs put that here, and it would not come back. Take it out of them, and reload.")
         doomed, what = [order.entity], definite_name(look_of(zone, hero, order.entity))
     else:
         doomed = [entity for entity in zone.entities.query(Identity, Position) if _is_clutter(zone, hero, entity)]
@@ -134,6 +137,13 @@ def _purge(sim: Simulation, key: str, order: Purge) -> None:
         destroy(zone, entity)
     tell(zone, hero, f"You purge {what}.")
     update_memory(zone)
+
+
+def _is_drawn_fitting(zone: Zone, entity: Entity) -> bool:
+    """Return whether an entity is a person or a fixture that its area's drawn map places."""
+    drawing, kind = zone.get(zone.id, Drawing), kind_of(zone, entity)
+    is_drawn = drawing is not None and any(thing.entity == entity for thing in drawing.things)
+    return is_drawn and kind is not None and kind.section in ("person", "fixture")
 
 
 def _is_clutter(zone: Zone, hero: Entity, entity: Entity) -> bool:

@@ -71,6 +71,8 @@ def _goto(player: Player, rest: str) -> _Use:
     zone, _ = _locate(player)
     name, spot = rest.partition(" ")[::2]
     areas, spot = zone.catalog.all(Area), spot.strip()
+    if named := next((area for area in areas.values() if fold(area.name) == fold(rest)), None):
+        name, spot = named.id, ""
     if not name:
         raise Refusal(f"Go to which area? There are: {', '.join(list(areas)[:MAX_LISTED])}.")
     floor = _floor(zone, name if name in areas else name.casefold()[:60], None)
@@ -104,6 +106,7 @@ def _spawn(player: Player, rest: str) -> _Use:
     if not kind or any(kind == each.id for each in zone.catalog.section(Kind, "class")):
         raise Refusal("Spawn what? Give the id of a monster, an item or a fixture.")
     require_id(zone.catalog, Kind, kind, "kind")
+    player.tell(f"You spawn {kind}.")
     return _Use(Conjure(kind, zone.need(hero, Position).cell))
 
 
@@ -209,7 +212,7 @@ WIZARD_COMMANDS = (
     _tool("heal", "[PLAYER]", "Restore health, energy and vigour, and end harmful statuses.", _heal),
     _tool(
         "set",
-        "[PLAYER|world] [flag NAME [VALUE] | NUMBER VALUE]",
+        "[PLAYER|world] [flag|counter NAME [VALUE] | NUMBER VALUE]",
         f"List or set flags and counters, or set a hero's {', '.join(NUMBERS)}.",
         _set,
     ),

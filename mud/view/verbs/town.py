@@ -10,13 +10,15 @@ from mud.rules.campaign import game_words
 from mud.rules.items.handling import Put
 from mud.rules.items.stacks import MAX_STACK
 from mud.rules.movement.interact import Interact
+from mud.rules.perception.phrases import definite_name
 from mud.rules.town.shop import Buy, Sell, VisitShop
 from mud.view.knowledge import town
 from mud.view.knowledge.containers import own_stash
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.town import people_menu, quests_menu
+from mud.view.messages import capital
 from mud.view.parsing.items import find_carried, pick_item, split_count
-from mud.view.parsing.targets import listed_row
+from mud.view.parsing.targets import has_whole_words, listed_row
 from mud.view.seen import KnownThing, Subject
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
@@ -35,6 +37,10 @@ def _pick(view: View, words: str, among: dict[Subject, T], name: Callable[[T], s
 
 def _talk(view: View, rest: str) -> VerbResult:
     people, words = town.people(view), re.sub(r"(?i)^(to|with)(\s+|$)", "", rest)
+    silent = (each for each in view.things if each.section == "person" and each not in people)
+    named = [each for each in (*people, *silent) if has_whole_words(each.look.name, words)]
+    if named and named[0] not in people:
+        raise Refusal(f"{capital(definite_name(named[0].look))} has nothing to say.")
     if not people:
         raise Refusal("There is no one here to talk to.")
     person = people[0]

@@ -37,7 +37,7 @@ def test_goto():
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("goto", "crypt, gloamdeep, harbour"),
+        ("goto", "gloamdeep, harbour"),
         ("goto harbor", 'Did you mean "harbour"'),
         ("goto harbour cellar", "Its spots are bar"),
         ("goto crypt 9", "from 4 to 6"),
@@ -144,3 +144,11 @@ def test_a_tool_is_recorded_and_takes_heroes_off_the_table_of_scores_for_good(li
     assert [player.name for player in players if UNRANKED_NOTICE not in player.frontend.said] == left
     stage.reload()
     assert ranked_after_both_die() == left
+
+
+def test_purge_spares_what_a_drawn_map_places():
+    stage = building()
+    stage.do("goto the reef")
+    assert "it would not come back" in stage.do("purge lever")
+    assert "You spawn winch." in stage.do("spawn winch")
+    assert "You purge the winch." in stage.do("purge winch")

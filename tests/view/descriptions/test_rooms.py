@@ -6,7 +6,7 @@ import pytest
 
 from mud import Game
 from mud.rules.areas import Area
-from tests.places import PLACES
+from tests.places import PLACES, in_places
 from tests.stage import PROPS, world
 
 TOWN = world()[1].get(Area, "lanterns_end")
@@ -53,3 +53,8 @@ def test_a_region_shows_its_description():
     hero = Game().join("Ada")
     assert "The mine, and the shops that served it." in hero.do("down")
     assert "The mine, and the shops that served it." in hero.do("look")
+
+
+def test_a_person_with_no_dialogue_has_nothing_to_say():
+    stage = in_places('[person.sal]\nname = "Sal"\nproper = true\nglyph = "s"\ntown = { spot = "gate" }')
+    assert "Sal has nothing to say." in stage.do("talk sal")
