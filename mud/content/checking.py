@@ -67,11 +67,27 @@ def _flag(part: type[Part], value: object) -> object:
     return {} if value is True and not any(field.is_required() for field in part.model_fields.values()) else value
 
 
+def written_references(registry: Registry, section: str, table: TomlTable) -> Iterator[Reference]:
+    """Yield the references in a table as it is written, which need not be a whole definition."""
+    model = registry.sections[section]
+    types = FieldType(model).fields({}, registry)
+    types = types | {key: _written_type(part) for key, part in parts_of(registry, model).items()}
+    for key, value in table.items():
+        if key in types:
+            yield from _written_refs(value, types[key], (key,), registry)
+
+
+def _written_type(part: type[Part]) -> FieldType:
+    """Return the type of what a pack writes for a part. One whose only field is `value` is written as that value."""
+    fields = field_types(part)
+    return fields["value"][1] if fields.keys() == {"value"} else FieldType(part)
+
+
 def _written_refs(value: object, field_type: FieldType, keys: KeyPath, registry: Registry) -> Iterator[Reference]:
     """Yield the references in a table that failed validation, so that they are checked in the same run."""
     if isinstance(value, str):
-        if field_type.ref and value not in field_type.literals:
-            yield keys, field_type.ref, value
+        if (ref := field_type.ref or field_type.shorthand.ref) and value not in field_type.literals:
+            yield keys, ref, value
     elif isinstance(value, list):
         for index, item in enumerate(value):
             yield from _written_refs(item, field_type.item(index), (*keys, index), registry)

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 from pydantic.fields import FieldInfo
 
 from mud.content.model import Strategy
@@ -60,6 +60,11 @@ class FieldType:
             return f"from {ends['ge']} to {ends['le']}"
         words = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
         return " and ".join(f"{words[end]} {ends[end]}" for end in words if end in ends)
+
+    @cached_property
+    def shorthand(self) -> "FieldType":
+        """What may be written in its place, and is turned into it, such as an id for a whole table."""
+        return FieldType(*(mark.json_schema_input_type for mark in self.marks if isinstance(mark, BeforeValidator)))
 
     @cached_property
     def keys(self) -> "FieldType":

@@ -16,6 +16,7 @@ from mud.content.checking import CheckedDefinition, check_definition
 from mud.content.files import parse_source
 from mud.content.layering import DefinitionKey, DefinitionMerger, MergedDefinition
 from mud.content.model import Finding
+from mud.content.newer_ids import leave_ids_to_older_packs
 from mud.content.packs import Pack, unmet_needs
 from mud.content.problems import Problem, ProblemCollector, Problems
 from mud.content.shadowed_names import read_pack_for
@@ -48,12 +49,14 @@ def load_catalog(
     if unmet := list(unmet_needs(read, plugins)):  # The definitions would only echo what is missing.
         raise Problems([*unmet, *(problem for pack in read for problem in pack.problems)])
     members = (member for family in registry.strategies.values() for member in family.values())
-    return _assemble(_RegistryKey((*registry.sections.items(), *members), registry), tuple(read))
+    return _assemble(
+        _RegistryKey((*registry.sections.items(), *members), registry), leave_ids_to_older_packs(registry, read)
+    )
 
 
 def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterable[Finding]) -> list[Problem]:
     """Give each finding about the catalog of `packs` the file and the line that it comes from."""
-    read = tuple(read_pack_for(registry, folder) for folder in packs)
+    read = leave_ids_to_older_packs(registry, [read_pack_for(registry, folder) for folder in packs])
     tables, problems = dict(DefinitionMerger(registry, read, ProblemCollector())), ProblemCollector()
     try:
         for finding in findings:

@@ -153,7 +153,7 @@ def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str] | None) -> Iterato
             if name not in laid:
                 remedy = suggest(name, laid) or " Lay it first, with --world."
                 yield problem(["needs", index], f'it needs the pack "{name}".{remedy}')
-            elif _numbers(laid[name]) < _numbers(oldest or "0"):
+            elif version_numbers(laid[name]) < version_numbers(oldest or "0"):
                 yield problem(["needs", index], f'it needs "{name}" {oldest} or later, and this is {laid[name]}')
         for index, name in enumerate(manifest.plugins):
             if plugins is not None and name not in plugins:
@@ -161,5 +161,5 @@ def unmet_needs(packs: Sequence[Pack], plugins: Sequence[str] | None) -> Iterato
         laid[manifest.name] = manifest.version
 
 
-def _numbers(version: str) -> list[int]:
+def version_numbers(version: str) -> list[int]:
     return [int(number) for number in f"{version}.0.0".split(".")[:3]]
