@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mud.bot.openings import shutter_against
 from mud.bot.routes import shutter_under_rules
 from mud.core.component import Command
 from mud.rules.items.using import Consumable, Use
@@ -28,6 +29,10 @@ def refill(view: View) -> Iterator[Command]:
 def set_shutter(view: View, *, struck: bool) -> Iterator[Command]:
     """Yield the command that sets the shutter, if it should change. `struck` says that a foe has just hurt the hero."""
     if not (lamp := own_lamp(view)) or not lamp.percent or not is_dark(view):
+        return
+    if called_for := shutter_against(view):
+        if called_for != lamp.shutter:
+            yield SetShutter(called_for)
         return
     is_fighting = struck or any(not foe.unaware for foe in view.foes)
     wanted: Shutter = "bright" if is_fighting and lamp.percent > FIGHT_BRIGHT_ABOVE else "dim"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from mud.bot.bot import Bot
 from mud.bot.build import build_of
+from mud.bot.styles import FULL_STYLE, make_bot
 from mud.content.catalog import Catalog
 from mud.core.component import Entity
 from mud.core.registry import Registry
@@ -44,14 +44,18 @@ class BotRunner:
     """The loop that passes a bot's commands to a Simulation, and its reports back, until the game ends."""
 
     def __init__(
-        self, registry: Registry, catalog: Catalog, on_step: Callable[[ChangeSet], None] = lambda changes: None
+        self,
+        registry: Registry,
+        catalog: Catalog,
+        on_step: Callable[[ChangeSet], None] = lambda changes: None,
+        style: str = FULL_STYLE,
     ) -> None:
         self.sim = Simulation(registry, catalog)
-        self._bot, self._on_step = Bot(), on_step
+        self._style, self._bot, self._on_step = style, make_bot(style), on_step
 
     def play(self, seed: str, kind: str, turns: int | None = None) -> BotResult:
         """Play a hero of the class `kind` until it wins, dies, is stuck, or has played `turns` turns."""
-        self._bot = Bot(seed=seed)
+        self._bot = make_bot(self._style, seed)
         self._run(Order("", Begin(seed)), Order(fold(NAME), Join(NAME, kind)))
         floors: set[Entity] = set()
         arrived_turn = last_tick = idle_commands = 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mud.bot.appraisal import ability_damage, dodges, expected_health_loss, has_any_tag, interrupts, leaps, mean_damage
+from mud.bot.openings import is_parrying
 from mud.core.component import Command
 from mud.core.ticks import ACTION
 from mud.grid.geometry import STEPS, Cell, add, disc, squared_distance, steps_between
@@ -35,6 +36,8 @@ def avoid_harm(view: View) -> Iterator[Command]:
             for slot in ready:
                 if interrupts(view, slot.ability) and _hits(view, slot, foe):
                     yield Cast(slot.ability.id, foe.cell)
+    if view.can_duck:
+        yield Wait()
     # A way out through other marked cells is good too, while there are turns enough to finish it.
     turns = 3 if soonest is None else min(3, -(-soonest // ACTION))
     yield from (Move(step, sure=True) for step in _ways_out(view, turns))
@@ -63,6 +66,9 @@ def survive(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
 
 def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[Command]:
     """Yield attacks on the foes, the most damaging first. A `patient` bot waits for them to come to it."""
+    if not (foes := [foe for foe in foes if not is_parrying(foe)]):
+        yield Wait()
+        return
     nearest = foes[0]
     awake = [foe for foe in foes if not foe.unaware]
     strain, gap = expected_health_loss(view, awake), steps_between(view.cell, nearest.cell)

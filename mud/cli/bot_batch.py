@@ -11,6 +11,7 @@ from typing import Any
 import typer
 
 from mud.bot.runner import BotResult, BotRunner
+from mud.bot.styles import make_bot
 from mud.content.catalog import Catalog
 from mud.rules.areas import floors_of
 from mud.rules.campaign import campaign
@@ -23,13 +24,14 @@ _load = cache(load_world)
 
 
 def play(
-    catalog: Catalog, packs: list[Path], plugins: list[str], kind: str | None, seeds: int, turns: int | None
+    catalog: Catalog, packs: list[Path], plugins: list[str], kind: str | None, seeds: int, turns: int | None, style: str
 ) -> ClassSummaries:
     """Play seeds 1 to `seeds` with one class or, if `kind` is None, with each."""
+    make_bot(style)  # An unknown style is refused here, and not in each worker.
     kinds = [kind] if kind else [each.id for each in catalog.section(Kind, "class")]
     games = [(each, seed) for each in kinds for seed in range(1, seeds + 1)]
     with ProcessPoolExecutor() as pool:
-        played = pool.map(partial(_play_one, tuple(packs), tuple(plugins), turns), games)
+        played = pool.map(partial(_play_one, tuple(packs), tuple(plugins), turns, style), games)
         with typer.progressbar(played, len(games), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
             results = list(bar)
     return {each: _summarise(catalog, results[i * seeds : (i + 1) * seeds]) for i, each in enumerate(kinds)}
@@ -49,12 +51,14 @@ def format_summaries(summaries: ClassSummaries) -> str:
     return "\n".join(lines)
 
 
-def _play_one(packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | None, game: tuple[str, int]) -> BotResult:
+def _play_one(
+    packs: tuple[Path, ...], plugins: tuple[str, ...], turns: int | None, style: str, game: tuple[str, int]
+) -> BotResult:
     kind, seed = game
     try:
-        return BotRunner(*_load(packs, plugins)).play(str(seed), kind, turns)
+        return BotRunner(*_load(packs, plugins), style=style).play(str(seed), kind, turns)
     except Exception as error:
-        error.add_note(f"In the game of: mud bot --seed {seed} --class {kind}")
+        error.add_note(f"In the game of: mud bot --seed {seed} --class {kind} --style {style}")
         raise
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
+from mud.core.naming import stable_name
+
 
 class Identified(Protocol):
     """What the Catalog needs of a definition: the two names in its `[section.id]` heading."""
@@ -28,9 +30,11 @@ class Catalog:
         digest: str = "",
         renames: Mapping[tuple[str, str], str] = MappingProxyType({}),
         unsound: Iterable[str] = (),
+        last_mentions: Mapping[tuple[str, str], int] = MappingProxyType({}),
     ) -> None:
         self.digest = digest  # A hash of what the packs mean, however their files are laid out.
         self.renames = renames  # (section, old id) to new id.
+        self._last_mentions = last_mentions
         self._unsound = frozenset(unsound)  # While packs are checked: the sections that lack a faulty definition.
         self._tables: dict[type, dict[str, Any]] = {}
         self._derived: dict[object, Any] = {}
@@ -51,6 +55,11 @@ class Catalog:
     def section(self, model: type[D], section: str) -> list[D]:
         """Return the definitions of one section, where several sections share this model."""
         return [definition for definition in self.all(model).values() if definition.section == section]
+
+    def last_mention(self, definition: Identified) -> int:
+        """Return the place, in the order of loading, of the last pack that writes a definition or refers to it."""
+        names = definition.section, stable_name(type(definition))
+        return max(self._last_mentions.get((name, definition.id), 0) for name in names)
 
     def derived(self, make: Callable[["Catalog"], T]) -> T:
         """Return `make(self)`, which is worked out only once. It is for indexes of the content."""

@@ -100,11 +100,26 @@ def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
         blake2b(meaning.encode(), digest_size=8).hexdigest(),
         _renames(registry_key.registry, packs, names, problems),
         (merged.section for merged, checked in made if not checked.definition),
+        _last_mentions(packs, made),
     )
     _collect_model_faults(catalog, [(merged, checked) for merged, checked in made if not checked.faults], problems)
     if problems.problems:
         raise Problems(problems.problems)
     return catalog
+
+
+def _last_mentions(
+    packs: Sequence[Pack], made: list[tuple[MergedDefinition, CheckedDefinition]]
+) -> dict[tuple[str, str], int]:
+    """Map the (section, id) of each definition to the place of the last pack that writes it or refers to it."""
+    places = {id(pack): place for place, pack in enumerate(packs)}
+    mentions: dict[tuple[str, str], int] = {}
+    for merged, checked in made:
+        own = merged.layers[-1]
+        if place := places[id(own.pack)]:
+            for key in [(own.section, own.id), *((ref.section, name) for _, ref, name in checked.refs)]:
+                mentions[key] = max(place, mentions.get(key, 0))
+    return mentions
 
 
 @lru_cache(4096)

@@ -80,7 +80,7 @@ def _generate_sector(catalog: Catalog, seed: str, floor: Floor, sector: Sector) 
             _hide_doors(draft, region)
             # Spawns have their own random stream, so that a pack's new monster or item moves no stairs.
             draft.rng = Rng.of(*stream, "filling")
-            populate(draft, region)
+            populate(draft, region, seed)
             draft.paint(sector.ports, region.tiles.floor)
             return draft.to_plan(shrunk(draft.ground & ~draft.occupied) & draft.cells_of(region.tiles.floor))
     raise MudError(

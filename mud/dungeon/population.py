@@ -6,18 +6,18 @@ from mud.dungeon.cellset import CellSet, grown, random_cell, shrunk, within_step
 from mud.dungeon.draft import FloorDraft
 from mud.dungeon.regions import Region
 from mud.rules.areas import is_descent
-from mud.rules.habitat import FoundPart, bosses_at, found_at
+from mud.rules.habitat import FoundPart, choose_bosses, found_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Trap
 
 QUIET_RADIUS = 8  # No monster starts within this many cells of the stairs by which heroes arrive.
 
 
-def populate(draft: FloorDraft, region: Region) -> None:
+def populate(draft: FloorDraft, region: Region, seed: str) -> None:
     """Add the floor's spawns, chosen from the kinds that are `found` at its depth."""
     rng, ground = draft.rng, draft.ground & ~draft.cells_of(region.tiles.door)
     boss_cell = draft.goal & draft.editable  # The goal itself, unless the way on is there.
-    bosses = bosses_at(draft.catalog, draft.floor) if draft.goal else []
+    bosses = choose_bosses(draft.catalog, draft.floor, seed) if draft.goal else []
     for boss in bosses:
         draft.add_spawn(
             boss.id, boss_cell or random_cell(rng, within_steps(draft.goal, ground, 2) & ground & ~draft.occupied)

@@ -14,7 +14,7 @@ from mud.grid.grid import Paths
 from mud.grid.paths import FAR
 from mud.grid.sight import Mask
 from mud.rules.areas import Floor, describe_floor, every_floor, floors_of
-from mud.rules.habitat import bosses_at
+from mud.rules.habitat import bosses_at, counts_as
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Lock, Trap, Wired, surely_opens
 from mud.rules.terrain.secrets import Secret
@@ -40,7 +40,7 @@ def floor_faults(catalog: Catalog, plan: FloorPlan, planned: Floor) -> Iterator[
         if not _is_set(reached_plainly, site.cells[0]):
             yield f"the link {site.name} can't be reached without a secret door, a gate, a trap or a hazard"
     for boss in bosses_at(catalog, planned):
-        if not any(kind is boss and _is_set(reached_plainly, spawn.cell) for spawn, kind in floor.things):
+        if not any(counts_as(kind) == boss.id and _is_set(reached_plainly, spawn.cell) for spawn, kind in floor.things):
             yield f"the boss {boss.id} can't be reached"
 
     reached = floor.open_all()

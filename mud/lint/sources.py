@@ -6,6 +6,7 @@ from mud.content.model import Finding, Model
 from mud.core.errors import suggest
 from mud.lint.sites import Site, Sites
 from mud.lint.wiring import is_drawn, kinds_for
+from mud.rules.abilities.stances import HoldStatus
 from mud.rules.drawings import LegendEntry
 from mud.rules.effects.common import TagEffect, Tagged
 from mud.rules.effects.motion import Summon
@@ -79,7 +80,7 @@ def _empty_choices(sites: Sites) -> Iterator[Finding]:
 
 
 def missing_statuses(sites: Sites) -> Iterator[Finding]:
-    given = {site.model.status for site in sites.of(GiveStatus)}
+    given = {site.model.status for site in sites.of(GiveStatus)} | {site.model.status for site in sites.of(HoldStatus)}
     given |= {status.leaves for status in sites.catalog.all(Status).values() if status.leaves}
     for site in sites.of(HasStatus):
         if site.model.status not in given and not site.model.unless:

@@ -3,20 +3,21 @@
 A kind says this of itself, so a pack adds a monster, an item or a person without editing any list.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Name, Span
+from mud.core.component import Ref, component
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.rules.areas import Area, Depth, Floor, belongs_on, find_floor, floor_name_faults
+from mud.rules.areas import Area, Depth, Floor, belongs_on, find_floor, floor_name_faults, floor_of
 from mud.rules.campaign import AreaId, campaign
 from mud.rules.kinds import Kind, KindId, KindPart
-from mud.rules.zone import MAX_DEPTH
+from mud.rules.zone import MAX_DEPTH, Zone
 
 MAX_GROUP = 12
 EVERY_DEPTH = (0, MAX_DEPTH)
@@ -58,12 +59,28 @@ class Boss(KindPart):
     """The depth of its floor. By default it is the last floor of the area."""
     area: AreaId | None = None
     """Its area, if not the main descent."""
+    instead_of: Annotated[str, Ref("monster")] | None = None
+    """Makes it the rival of the boss of a generated floor: each seed has one of them, and its fall counts as that
+    boss's. It stands down if a later pack changes or names that boss, and not this one."""
 
     def floor(self, catalog: Catalog) -> Floor:
-        return find_floor(catalog, self.area, self.depth, last=True)
+        post = catalog.get(Kind, self.instead_of).part(Boss) if self.instead_of else None
+        return find_floor(catalog, (post or self).area, (post or self).depth, last=True)
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
-        return floor_name_faults(catalog, self.area, self.depth)
+        if not self.instead_of:
+            yield from floor_name_faults(catalog, self.area, self.depth)
+        elif self.area or self.depth:
+            yield ("instead_of",), "a rival has the floor of the boss that it stands in for, so give no depth or area"
+        elif (post := catalog.get(Kind, self.instead_of).part(Boss)) and post.instead_of:
+            yield ("instead_of",), f'"{self.instead_of}" is a rival itself; name "{post.instead_of}"'
+
+
+@component(name="mud.rivals")
+class Rivals:
+    """The rivals that a floor was made with. It is a component of the zone, which so keeps its boss for good."""
+
+    kinds: tuple[KindId, ...]
 
 
 class TownPart(KindPart):
@@ -115,15 +132,57 @@ def _found_kinds(catalog: Catalog) -> list[tuple[Kind, FoundPart]]:
 def _bosses_by_floor(catalog: Catalog) -> dict[tuple[str, int], list[Kind]]:
     bosses: dict[tuple[str, int], list[Kind]] = {}
     for kind in catalog.all(Kind).values():
-        if boss := kind.part(Boss):
+        if (boss := kind.part(Boss)) and not boss.instead_of:
             floor = boss.floor(catalog)
             bosses.setdefault((floor.area.id, floor.number), []).append(kind)
     return bosses
 
 
 def bosses_at(catalog: Catalog, floor: Floor) -> list[Kind]:
+    """Return the bosses that a floor's quests and stairs ask for. On some seeds a rival stands in for one."""
     return catalog.derived(_bosses_by_floor).get((floor.area.id, floor.number), [])
 
 
+def _rivals_by_boss(catalog: Catalog) -> dict[str, list[Kind]]:
+    rivals: dict[str, list[Kind]] = {}
+    for kind in catalog.all(Kind).values():
+        if (part := kind.part(Boss)) and part.instead_of:
+            # A pack that builds on a boss, and knows nothing of its rival, must be able to count on meeting it.
+            is_known = catalog.last_mention(kind) >= catalog.last_mention(catalog.get(Kind, part.instead_of))
+            if is_known and not part.floor(catalog).area.map:
+                rivals.setdefault(part.instead_of, []).append(kind)
+    return rivals
+
+
+def contenders(catalog: Catalog, boss: Kind) -> list[Kind]:
+    """Return a boss and its rivals, of which each seed has one."""
+    return [boss, *catalog.derived(_rivals_by_boss).get(boss.id, ())]
+
+
+def counts_as(kind: Kind) -> str:
+    """Return the id under which a kind's fall is recorded: its own, or that of the boss that it stands in for."""
+    part = kind.part(Boss)
+    return part.instead_of if part and part.instead_of else kind.id
+
+
+def choose_bosses(catalog: Catalog, floor: Floor, seed: str) -> list[Kind]:
+    """Return the bosses that a new floor is made with. The choice depends on the seed alone."""
+    return [Rng.of(seed, "boss", boss.id).choice(contenders(catalog, boss)) for boss in bosses_at(catalog, floor)]
+
+
+def bosses_of(zone: Zone) -> list[Kind]:
+    """Return the bosses that a zone was made with, dead or alive."""
+    rivals = (zone.catalog.get(Kind, id) for id in (zone.get(zone.id, Rivals) or Rivals(())).kinds)
+    standing_in = {counts_as(rival): rival for rival in rivals}
+    return [standing_in.get(boss.id, boss) for boss in bosses_at(zone.catalog, floor_of(zone))]
+
+
+def note_rivals(zone: Zone, kinds: Iterable[str]) -> None:
+    """Record which of the kinds that a new zone is made with are rivals."""
+    if rivals := sorted({id for id in kinds if counts_as(zone.catalog.get(Kind, id)) != id}):
+        zone.set(zone.id, Rivals(tuple(rivals)))
+
+
 def register(registry: Registry) -> None:
+    registry.component(Rivals)
     registry.strategy(KindPart, FoundPart, Boss, TownPart)

@@ -19,6 +19,7 @@ from mud.dungeon.vaults import choose_kind
 from mud.grid.geometry import MAX_SIDE
 from mud.rules.areas import Floor, starting_floor
 from mud.rules.drawings import LegendEntry, marked_cells, wire_faults
+from mud.rules.habitat import note_rivals
 from mud.rules.kinds import Kind
 from mud.rules.movement.travel import LinkSites
 from mud.rules.roles import TAGS, TILES
@@ -67,6 +68,7 @@ def create_zone(sim: Simulation, scope: Scope, plan: FloorPlan, instance: Instan
             zone.entities.tag(spawned[-1], *each.tags)
     if floor.area.map and plan.region:
         note_drawing(zone, plan, spawned)
+    note_rivals(zone, (each.kind for each in plan.spawns))
     zone.events.drain()
     return zone
 

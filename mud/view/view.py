@@ -18,6 +18,7 @@ from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy, EnergyPart
 from mud.rules.abilities.shapes import Bolt
+from mud.rules.abilities.stances import can_duck
 from mud.rules.abilities.wind_ups import threatens
 from mud.rules.activities.travelling import approach
 from mud.rules.ai.mind import Mind
@@ -280,8 +281,15 @@ class View:
             ability = self.catalog.get(Ability, casting.ability)
             if cells := tuple(cell for cell in casting.cells if cell in self.sight):
                 is_threat = threatens(zone, caster, self.hero)
-                wind_ups.append(SeenWindUp(caster, ability.name, cells, casting.until - self.now, is_threat))
+                ticks_left, duckable = casting.until - self.now, can_duck(zone, self.hero, caster)
+                wind_ups.append(SeenWindUp(caster, ability.name, cells, ticks_left, is_threat, duckable))
         return wind_ups
+
+    @property
+    def can_duck(self) -> bool:
+        """Whether blows are about to land on the hero, and it would slip them all by waiting."""
+        coming = [each for each in self.wind_ups if each.threatens and self.cell in each.cells]
+        return bool(coming) and all(each.can_duck for each in coming)
 
     @cached_property
     def marked_cells(self) -> frozenset[Cell]:

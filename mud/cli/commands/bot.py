@@ -15,6 +15,7 @@ def command(
     seeds: Annotated[int | None, typer.Option(min=1, max=100_000, help="Play seeds 1 to N, and give a table.")] = None,
     kind: Annotated[str, typer.Option("--class", metavar="C", help="With --seeds, the default is every class.")] = "",
     turns: Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after about this many turns.")] = None,
+    style: Annotated[str, typer.Option(help="How it plays: full, or plain to only explore and attack.")] = "full",
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the game's recording.")] = None,
     as_json: Json = False,
     world: Worlds = None,
@@ -34,13 +35,15 @@ def command(
     registry, catalog = load_world(world or [], plugin or [])
     chosen = class_named(catalog, kind).id
     if seed is None:
-        summaries = bot_batch.play(catalog, world or [], plugin or [], chosen if kind else None, seeds or 0, turns)
+        summaries = bot_batch.play(
+            catalog, world or [], plugin or [], chosen if kind else None, seeds or 0, turns, style
+        )
         print(json.dumps(summaries) if as_json else bot_batch.format_summaries(summaries))
         return
     recorder = MemoryRecorder(registry, catalog)
     if record:
         check_target(record)
-    runner = BotRunner(registry, catalog, recorder.add) if record else BotRunner(registry, catalog)
+    runner = BotRunner(registry, catalog, recorder.add if record else lambda changes: None, style)
     result = runner.play(checked_seed(seed), chosen, turns)
     if record:
         for note in export(recorder.lines, record, registry, catalog):

@@ -11,7 +11,7 @@ from mud.lint.reach.ground import DrawnGround
 from mud.lint.reach.inference import Rules
 from mud.rules.areas import START_MARK, Floor, every_floor
 from mud.rules.drawings import LegendEntry, marked_cells
-from mud.rules.habitat import Boss, FoundPart, TownPart, bosses_at, found_at
+from mud.rules.habitat import Boss, FoundPart, TownPart, bosses_at, contenders, counts_as, found_at
 from mud.rules.items.loot import LootTable, loot_table_of
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Lock, Trap
@@ -42,7 +42,7 @@ class Population:
         if floor.area.is_safe and "container" not in kind.parts:
             return  # Nothing can be harmed there.
         if kind.part(Boss):
-            self._rules.add(Fact("beaten", kind.id), *needs)
+            self._rules.add(Fact("beaten", counts_as(kind)), *needs)
         if table := loot_table_of(kind):
             self._rules.add(self.loot(table, floor), *needs)
 
@@ -85,12 +85,22 @@ class Population:
             if area.id not in self.areas_of[boss.id]:
                 self.place(boss, floor, standing(floor, ground.piece_at[goal]))
 
+    def _add_boss(self, kinds: list[Kind], floor: Floor) -> None:
+        """Add a boss and its rivals. Which is met is luck, but one of them falls, and gives what they all would."""
+        here, tables = standing(floor), {loot_table_of(kind) for kind in kinds}
+        for kind in kinds:
+            self.place(kind, floor, here, *([LUCK] if len(kinds) > 1 else []))
+        if not floor.area.is_safe:
+            self._rules.add(Fact("beaten", kinds[0].id), here)
+            if len(tables) == 1 and (table := tables.pop()):
+                self._rules.add(self.loot(table, floor), here)
+
     def _add_generated(self, floor: Floor) -> None:
         catalog, here = self._catalog, standing(floor)
         region = catalog.get(Region, floor.region)
         self._rules.add(at_hand(region), here)
         for boss in bosses_at(catalog, floor):
-            self.place(boss, floor, here)
+            self._add_boss(contenders(catalog, boss), floor)
         found = [kind for kind, _ in found_at(catalog, floor, lambda kind: _budget(region, kind) > 0)]
         self.chosen.update(kind.id for kind in found)
         ids = {id for kind in found for id in (kind.id, *kind.parts[FoundPart.key].escort)}

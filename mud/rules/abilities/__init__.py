@@ -60,7 +60,6 @@ def register(registry: Registry) -> None:
 
     registry.strategy(Behaviour, stances.HoldStatus, stances.SlipBlows, stances.KeepStill)
     registry.on(Acted, stances.duck_on_wait)
-    registry.on(casting.WoundUp, stances.advise_ducking)
 
     registry.component(projectiles.Projectile, projectiles.Volley, projectiles.AimedAtWall)
     registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.advance_projectiles, 35)

@@ -91,6 +91,8 @@ class Ability(Definition):
             timing.append(f"{self.charges} charges")
         if self.cooldown:
             timing.append(f"back in {format_turns(self.cooldown)}")
+        if not self.plain and self.global_cooldown > self.windup + max(ACTION, self.recovery):
+            timing.append(f"no other ability for {format_turns(self.global_cooldown)}")
         lines = [describe_effects(catalog, self.effects), self.shape.describe(), ", ".join(timing)]
         if self.combo:
             lines.append(f"a finisher: it follows {self.describe_combo(catalog)}")

@@ -1,15 +1,17 @@
 """The behaviours of the combat machine's states, and ducking, which is the answer to a blow that fills a passage."""
 
+from dataclasses import replace
+
 from mud.core.component import Command, Entity
 from mud.core.ticks import ACTION
-from mud.rules.abilities.casting import Casting, WoundUp
+from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.shapes import Cone, LineShape
 from mud.rules.abilities.wind_ups import threatens
+from mud.rules.combat.hitbox import Dodged
 from mud.rules.combat.hurtbox import protect
 from mud.rules.effects.statuses import StatusId, end_status, give_status
-from mud.rules.heroes import PlayerHero
-from mud.rules.reports import tell
+from mud.rules.reports import report
 from mud.rules.roles import STATES
 from mud.rules.sides import maker_of
 from mud.rules.space import body_at, cell_of
@@ -91,13 +93,15 @@ def duck_on_wait(zone: Zone, acted: Acted) -> None:
 
 
 def spare_duckers(zone: Zone, caster: Entity) -> None:
-    """Let each hero who is ducking slip the caster's wind-up, which is about to land."""
-    for body in (body_at(zone, cell) for cell in zone.need(caster, Casting).cells):
-        if traits_of(zone, body, CombatMachine).state == STATES.duck and can_duck(zone, body, caster):
-            protect(zone, body, 1)
-
-
-def advise_ducking(zone: Zone, wound_up: WoundUp) -> None:
-    for body in (body_at(zone, cell) for cell in wound_up.cells):
-        if zone.has(body, PlayerHero) and can_duck(zone, body, wound_up.actor):
-            tell(zone, body, "There is no room to step aside. Wait, and you will duck it.", "warning")
+    """Take the cell of each hero who is ducking out of a wind-up that is about to land, fire and flood included."""
+    casting = zone.need(caster, Casting)
+    bodies = {cell: body_at(zone, cell) for cell in casting.cells}
+    ducked = [
+        cell
+        for cell, body in bodies.items()
+        if traits_of(zone, body, CombatMachine).state == STATES.duck and can_duck(zone, body, caster)
+    ]
+    for cell in ducked:
+        report(zone, Dodged(bodies[cell]))
+    if ducked:
+        zone.set(caster, replace(casting, cells=tuple(cell for cell in casting.cells if cell not in ducked)))

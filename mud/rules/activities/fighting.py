@@ -8,6 +8,7 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, add, disc
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Casting, Strike
+from mud.rules.abilities.stances import can_duck
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities import routes
 from mud.rules.activities.activity import Activity, Halt, end_activity, queue_activity, start_activity, update_activity
@@ -64,6 +65,8 @@ def auto_fight(zone: Zone, hero: Entity, command: AutoFight) -> None:
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
     if under_wind_up(zone, hero, zone.need(hero, Position).cell):
         advice = "Step aside, or choose" if stat(zone, hero, STATS.move_speed) else "You are held fast, so choose"
+        if any(can_duck(zone, hero, caster) for caster in zone.entities.table(Casting)):
+            advice = "Wait to duck it, or choose"
         raise Refusal(f"A blow is about to land here. {advice} the move yourself.")
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:
         _strike(zone, hero, min(within_reach, key=lambda foe: _health(zone, foe)))

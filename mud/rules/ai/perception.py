@@ -25,6 +25,7 @@ from mud.rules.zone import Zone
 TRACKING_TICKS = 3 * ACTION  # How long it still knows where a foe is after losing sight, so that a corner is no escape.
 # By distance: the chance at each thought, per cent, that a monster senses someone behind it.
 REAR_NOTICE_CHANCE = {1: 40, 2: 15, 3: 10}
+STEALTH_FLOOR = 3  # No stealth hides a lit hero from a monster that faces it within this many cells.
 SILENT_STEALTH = 5  # The stealth at which that chance is gone.
 
 
@@ -115,7 +116,7 @@ def _would_notice(thought: Thought, other: Entity, cell: Cell, sight: int) -> bo
     """
     zone, here = thought.zone, thought.here
     stealth = stat(zone, leader_of(zone, other) or other, STATS.stealth)  # A follower treads as its hero does.
-    reach = max(1, sight - 1 - stealth)
+    reach = max(1, min(sight - 1, STEALTH_FLOOR), sight - 1 - stealth)
     if not within(here, cell, reach):
         return False
     if not within(here, cell, range_by_light(zone, thought.entity, other, reach, alert=False)):

@@ -11,7 +11,7 @@ from mud.core.component import NOBODY, Count, Entity, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
-from mud.grid.geometry import Cell, add, disc
+from mud.grid.geometry import Cell, add, disc, steps_between
 from mud.rules.combat.health import alive
 from mud.rules.combat.hurtbox import DamageId, Hurtbox, hurt, invulnerable
 from mud.rules.kinds import KindPart
@@ -117,8 +117,15 @@ def _covering(zone: Zone, cell: Cell) -> list[Entity]:
     return sorted(
         entity
         for entity in nearby
-        if (own := cell_of(zone, entity)) and (cell[0] - own[0], cell[1] - own[1]) in hitboxes[entity].cells
+        if (own := cell_of(zone, entity))
+        and (cell[0] - own[0], cell[1] - own[1]) in hitboxes[entity].cells
+        and _reaches(zone, own, cell)
     )
+
+
+def _reaches(zone: Zone, own: Cell, cell: Cell) -> bool:
+    """Return whether a hitbox's cell is open to it. One that is not beside it may be behind a wall."""
+    return steps_between(own, cell) <= 1 or zone.ground.sight_lines.sees(own, cell, MAX_REACH + 1)
 
 
 def _touch(zone: Zone, entity: Entity) -> None:
@@ -129,7 +136,7 @@ def _touch(zone: Zone, entity: Entity) -> None:
     contacts = [contact for contact in hitbox.contacts if contact.again > zone.now]
     maker = hitbox.owner or maker_of(zone, entity)
     cells = [add(own, offset) for offset in hitbox.cells] if own and alive(zone, entity) else []
-    for victim in [victim for cell in cells for victim in entities_at(zone, cell)]:
+    for victim in [victim for cell in cells for victim in entities_at(zone, cell) if own and _reaches(zone, own, cell)]:
         fresh = victim != entity and all(contact.entity != victim for contact in contacts)
         if fresh and _can_catch(zone, maker, victim, hitbox.hits):
             contacts.append(Contact(victim, zone.now + max(1, hitbox.cooldown)))

@@ -20,7 +20,7 @@ from mud.rules.belongings import Held
 from mud.rules.combat.health import Died
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.motion import Summoned
-from mud.rules.habitat import Boss, found_at
+from mud.rules.habitat import Boss, counts_as, found_at
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.items.equipment import Gear, Kit
 from mud.rules.items.handling import has_looted, record_looted
@@ -187,7 +187,7 @@ def _loot_owners(zone: Zone, dead: Entity, earners: list[Entity]) -> list[Entity
         return [paid[dead % len(paid)]] if paid else []
     if not zone.place.is_common:
         return earners
-    boss = zone.need(dead, Identity).kind
+    boss = counts_as(zone.catalog.get(Kind, zone.need(dead, Identity).kind))
     return [hero for hero in earners if (feats := zone.get(hero, Feats)) and boss not in feats.bosses]
 
 

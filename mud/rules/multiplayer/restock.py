@@ -17,7 +17,7 @@ from mud.rules.areas import floor_of
 from mud.rules.belongings import contents, destroy
 from mud.rules.effects.motion import Summoned
 from mud.rules.followers import Follower
-from mud.rules.habitat import Boss, FoundPart, bosses_at, found_at
+from mud.rules.habitat import Boss, FoundPart, bosses_of, counts_as, found_at
 from mud.rules.heroes import heroes
 from mud.rules.items.stacks import Litter
 from mud.rules.kinds import Identity, Kind
@@ -114,8 +114,8 @@ def _dismiss_strays(zone: Zone) -> None:
 
 
 def _bring_back_bosses(zone: Zone, *, anyway: bool) -> None:
-    for boss in bosses_at(zone.catalog, floor_of(zone)):
-        wanted = anyway or any(boss.id not in zone.need(hero, Feats).bosses for hero in heroes(zone))
+    for boss in bosses_of(zone):
+        wanted = anyway or any(counts_as(boss) not in zone.need(hero, Feats).bosses for hero in heroes(zone))
         if wanted and boss.id not in _kinds_on_floor(zone, boss.section):
             drawn = (zone.get(zone.id, DrawnMonsters) or DrawnMonsters(())).points
             goal = next((point.cell for point in drawn if point.kind == boss.id), zone.place.goal)

@@ -13,7 +13,7 @@ from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
-from mud.rules.areas import Floor, floor_of, floors_of, is_descent
+from mud.rules.areas import Floor, floors_of, is_descent
 from mud.rules.belongings import destroy
 from mud.rules.campaign import Finale, campaign, game_words
 from mud.rules.combat.health import Died, alive, revive
@@ -21,7 +21,7 @@ from mud.rules.combat.hurtbox import protect
 from mud.rules.effects.base import Condition, Effect, Impact
 from mud.rules.effects.motion import Summoned
 from mud.rules.effects.statuses import cleanse
-from mud.rules.habitat import Boss, bosses_at
+from mud.rules.habitat import Boss, bosses_at, bosses_of, counts_as
 from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, KindId, kind_of
 from mud.rules.movement.itinerary import entered_areas, waking_place
@@ -47,7 +47,7 @@ class Feats:
     deepest: Count = 0  # Of the main descent.
     kills: Count = 0
     deaths: Count = 0
-    bosses: tuple[KindId, ...] = ()
+    bosses: tuple[KindId, ...] = ()  # A rival is listed as the boss that it stood in for.
 
 
 @component(name="ending")
@@ -150,9 +150,9 @@ def _on_death(zone: Zone, death: Died) -> None:
     for hero in credited_heroes(zone, death):
         feats = zone.need(hero, Feats)
         zone.set(hero, feats := replace(feats, kills=feats.kills + 1))
-        if kind.part(Boss) and kind.id not in feats.bosses:
-            zone.set(hero, replace(feats, bosses=(*feats.bosses, kind.id)))
-            if kind.id not in final_bosses(zone.catalog):
+        if kind.part(Boss) and counts_as(kind) not in feats.bosses:
+            zone.set(hero, replace(feats, bosses=(*feats.bosses, counts_as(kind))))
+            if counts_as(kind) not in final_bosses(zone.catalog):
                 if way_at(zone, zone.place.goal):
                     tell(zone, hero, "The way down is open.", "good")
             elif alive(zone, hero) and not _finale_after(zone.catalog, kind):
@@ -163,7 +163,7 @@ def _on_death(zone: Zone, death: Died) -> None:
 
 def _finale_after(catalog: Catalog, boss: Kind) -> Finale | None:
     finale = campaign(catalog).finale
-    return finale if finale and finale.boss == boss.id and boss.id in final_bosses(catalog) else None
+    return finale if finale and finale.boss == counts_as(boss) and finale.boss in final_bosses(catalog) else None
 
 
 def _begin_finale(zone: Zone, finale: Finale, cell: Cell) -> None:
@@ -193,8 +193,8 @@ def is_victor(zone: Zone, hero: Entity) -> bool:
 
 def _has_beaten(zone: Zone, victim: Entity, hero: Entity) -> bool:
     """Return whether the victim is a boss that the hero has brought down before."""
-    feats, identity = zone.get(hero, Feats), zone.get(victim, Identity)
-    return feats is not None and identity is not None and identity.kind in feats.bosses
+    feats, kind = zone.get(hero, Feats), kind_of(zone, victim)
+    return feats is not None and kind is not None and counts_as(kind) in feats.bosses
 
 
 def _on_hero_death(zone: Zone, death: Died) -> None:
@@ -215,8 +215,8 @@ def _on_hero_death(zone: Zone, death: Died) -> None:
 
 def _why_stairs_barred(zone: Zone, hero: Entity) -> str | None:
     here = {identity.kind for identity in zone.entities.table(Identity).values()}
-    for boss in bosses_at(zone.catalog, floor_of(zone)):
-        if boss.id in here and boss.id not in zone.need(hero, Feats).bosses:
+    for boss in bosses_of(zone):
+        if boss.id in here and counts_as(boss) not in zone.need(hero, Feats).bosses:
             return f"The way down is shut to you while {definite_name(boss)} lives."
     return None
 

@@ -29,7 +29,7 @@ from mud.rules.campaign import AreaId, campaign
 from mud.rules.combat.health import HealthPart
 from mud.rules.effects.motion import Summoned
 from mud.rules.followers import Follower
-from mud.rules.habitat import bosses_at, found_at
+from mud.rules.habitat import bosses_at, bosses_of, contenders, counts_as, found_at
 from mud.rules.heroes import heroes
 from mud.rules.items.effects import count_carried, take_away
 from mud.rules.items.handling import claimed_by_another
@@ -153,12 +153,13 @@ class Vanquish(Goal):
         return sum(boss.id in zone.need(hero, Feats).bosses for boss in bosses), len(bosses)
 
     def task(self, catalog: Catalog) -> str:
-        names = " and ".join(definite_name(boss) for boss in bosses_at(catalog, self.floor(catalog)))
+        bosses = bosses_at(catalog, self.floor(catalog))
+        names = " and ".join(" or ".join(map(definite_name, contenders(catalog, boss))) for boss in bosses)
         return f"Bring down {names} {self.where(catalog)}"
 
     def targets(self, zone: Zone, hero: Entity) -> list[Entity]:
         beaten = zone.need(hero, Feats).bosses
-        standing = [boss.id for boss in bosses_at(zone.catalog, self.floor(zone.catalog)) if boss.id not in beaten]
+        standing = [boss.id for boss in bosses_of(zone) if counts_as(boss) not in beaten]
         return [each for kind in standing for each in placed_of_kind(zone, kind)]
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:

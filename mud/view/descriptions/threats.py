@@ -11,6 +11,7 @@ from mud.view.seen import SeenWindUp
 from mud.view.view import View
 
 MAX_ESCAPE_STEPS = 4  # A longer way out is not looked for.
+DUCKING_ADVICE = "There is no room to step aside. Wait, and you will duck it."
 NO_ESCAPE = "Dodge it, interrupt it, or bear it."
 
 
@@ -47,6 +48,8 @@ def _harmless_steps(view: View) -> dict[str, Cell]:
 
 
 def _advice(view: View, incoming: list[SeenWindUp]) -> str:
+    if view.can_duck:
+        return DUCKING_ADVICE
     if view.held:
         return f"You can't step away. {NO_ESCAPE}" if incoming else "You can't step away."
     safe = {direction: cell for direction, cell in _harmless_steps(view).items() if cell not in view.marked_cells}

@@ -49,6 +49,10 @@ WILD = [id for id, kind in MONSTERS.items() if kind.part(FoundPart)]
 BOSSES = [id for id, kind in MONSTERS.items() if kind.part(Boss) and not kind.part(Boss).area]  # Of the main descent.
 
 
+def boss_depth(id):
+    return MONSTERS[id].part(Boss).floor(world(PROPS)[1]).depth
+
+
 def meet(kind, picture=HALL):
     s = Stage(picture, PROPS, "stooge", m=kind, f="ally")
     for entity in s.zone.entities.query(Mind):
@@ -85,14 +89,14 @@ def its_abilities(kind):
     return {*(abilities.value if abilities else ()), *([attack.value] if attack else [])}
 
 
-def test_there_are_forty_monsters_and_four_bosses_and_no_two_of_a_region_look_alike():
+def test_there_are_forty_monsters_and_seven_bosses_and_no_two_of_a_region_look_alike():
     assert len(WILD) >= 40
-    assert sorted(MONSTERS[id].part(Boss).depth for id in BOSSES) == [3, 6, 9, 12]
+    assert sorted(boss_depth(id) for id in BOSSES) == [3, 3, 6, 6, 9, 9, 12]
     for region in (each for each in world(PROPS)[1].all(Region).values() if each.depths):
         low, high = region.depths
         here = [id for id in WILD if (d := MONSTERS[id].part(FoundPart).depths)[0] <= high and d[1] >= low]
         here = [id for id in here if not MONSTERS[id].part(FoundPart).area]
-        here += [id for id in BOSSES if low <= MONSTERS[id].part(Boss).depth <= high]
+        here += [id for id in BOSSES if low <= boss_depth(id) <= high]
         glyphs = Counter(MONSTERS[id].glyph for id in here)
         assert all(glyph.isalpha() and count == 1 for glyph, count in glyphs.items()), (region.id, glyphs)
 
@@ -104,7 +108,7 @@ def test_it_uses_all_that_it_knows(kind):
     wound(s.zone, monster, s.hp(monster) * 6 // 10, Maker())
     if kind == "corpse_candle":
         place(s.zone, monster, (6, 4))
-    s.wait(16)
+    s.wait(32 if kind == "goblin_tinker" else 16)
     assert its_abilities(kind) <= used(s, monster)
 
 

@@ -14,6 +14,7 @@ from mud.rules.movement.walking import Close, Move
 from mud.rules.sides import Maker
 from mud.rules.space import cells_outward, place, spawn
 from mud.rules.states.machines import traits_of
+from mud.view.descriptions.threats import describe_threats
 from tests.stage import Stage, at_depth
 
 PROPS = """
@@ -257,7 +258,7 @@ def under_fire(picture, **options):
     said = ""
     while not s.zone.has(arbalester, Casting):
         said += s.do(Strike((s.cell()[0] - 1, s.cell()[1])))
-    return s, arbalester, said
+    return s, arbalester, said + " ".join(message.text for message in describe_threats(s.view))
 
 
 @pytest.mark.parametrize("live", [False, True])

@@ -6,7 +6,7 @@ from mud.rules.abilities.casting import Strike
 from mud.rules.activities.travelling import Travel, approach
 from mud.rules.areas import floors_of
 from mud.rules.effects.base import Impact
-from mud.rules.habitat import TownPart, bosses_at
+from mud.rules.habitat import TownPart, bosses_of
 from mud.rules.items.effects import MapFloor
 from mud.rules.items.handling import Get
 from mud.rules.items.identification import GuisePart
@@ -121,7 +121,7 @@ class Walk:
                 self.exhaust(s.one(goal.person))
             else:
                 assert isinstance(goal, Slay | Vanquish)
-                foe = s.one(goal.monster if isinstance(goal, Slay) else bosses_at(CATALOG, goal.floor(CATALOG))[0].id)
+                foe = s.one(goal.monster if isinstance(goal, Slay) else bosses_of(s.zone)[0].id)
                 self.come_to(foe)
                 if s.cell(foe):
                     s.do(Strike(s.cell(foe)))

@@ -29,7 +29,7 @@ class Hint(NamedTuple):
 
 
 def _on_marked_cell(view: View) -> bool:
-    return view.cell in view.marked_cells
+    return view.cell in view.marked_cells and not view.can_duck
 
 
 def _knows_stairs(view: View) -> bool:
@@ -55,6 +55,7 @@ IN_TOWN = (
     ),
 )
 BELOW = (
+    Hint("duck", "There is no room to step aside. {wait} ducks the blow.", lambda view: view.can_duck, urgent=True),
     Hint("blow", "A heavy blow will land on the marked cells. Step off them!", _on_marked_cell, urgent=True),
     Hint(
         "low",

@@ -101,6 +101,8 @@ def blow_advice(view: View) -> str:
     """Return the word for a hero who stands where a blow will land, and nothing for any other."""
     if view.cell not in view.marked_cells or view.over:
         return ""
+    if view.can_duck:
+        return "WAIT!"
     return "HELD!" if view.held else "MOVE!"
 
 
