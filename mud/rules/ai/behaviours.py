@@ -7,7 +7,8 @@ from pydantic import Field
 from mud.core.component import Command, Percent
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
-from mud.grid.geometry import STEPS, Cell, add, squared_distance, steps_between
+from mud.grid.geometry import STEPS, Cell, add, squared_distance, steps_between, within
+from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Strike
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.ai.mind import Thought
@@ -191,6 +192,10 @@ class KeepRange(MonsterBehaviour):
     def act(self, thought: Thought) -> None:
         foe = thought.foe
         if foe and steps_between(thought.here, foe) <= self.cells and retreat(thought, foe, len(STEPS)):
+            return
+        # A foe on a diagonal can be few steps off and yet out of range, where it would be watched for ever.
+        reach = attack_of(thought.zone, thought.entity).shape.reach
+        if foe and reach > self.cells and not within(thought.here, foe, reach) and step_closer(thought, foe):
             return
         if not (thought.attack and try_command(thought, thought.attack)):
             hold_position(thought)

@@ -4,7 +4,6 @@ from mud.core.component import Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.rules.ai.mind import hunter_can_reach
-from mud.rules.allies.band import Duty
 from mud.rules.combat.health import Health, heal
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.followers import lasting_followers, leader_of
@@ -32,8 +31,7 @@ def followers_mending(zone: Zone, hero: Entity) -> bool:
 
 
 def _is_out_of_combat(zone: Zone, follower: Entity) -> bool:
-    hunted = any(hunter_can_reach(zone, each) for each in (follower, leader_of(zone, follower)))
-    return not hunted and not zone.need(follower, Duty).target
+    return not any(hunter_can_reach(zone, each) for each in (follower, leader_of(zone, follower)))
 
 
 def _mend(zone: Zone, follower: Entity) -> None:
