@@ -93,6 +93,7 @@ class Bot:
             yield from tools.fight(view, foes)
             yield from leading.lead(view, foes)
             yield from tactics.fight(view, foes, patient=waited < WAIT_FOR_FOE_TICKS and not struck)
+        yield from routes.press_on(view)
         yield from self._talker.replies(view)
         if self._treasury:
             yield from self._taste.choose_treasure(view, self._treasury)
@@ -207,9 +208,12 @@ class Bot:
         """Return whether it should stay to find this floor's boss, or the stairs to its area's next floor."""
         if not self._has_time(view):
             return False
-        if onward is None and view.floor.number < len(floors_of(view.catalog, view.floor.area.id)):
+        is_last = view.floor.number == len(floors_of(view.catalog, view.floor.area.id))
+        if onward is None and not is_last:
             return True
-        knows_of_boss = self._floor.has_seen_boss or bool(onward and onward.refusal)
+        # A map of the floor leaves nothing to explore, so at a dead end it looks for a boss that it has not seen.
+        is_dead_end = onward is None and not view.floor.area.map
+        knows_of_boss = self._floor.has_seen_boss or is_dead_end or bool(onward and onward.refusal)
         return knows_of_boss and any(boss.id not in bosses_beaten(view) for boss in bosses_at(view.catalog, view.floor))
 
     def _leave_by(self, view: View, way: ChartedExit) -> Iterator[Command]:

@@ -1,15 +1,19 @@
 """The bot's choices of route: which branches to enter, how to behave under their rules, and which bargains to take."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mud.bot.worth import OTHER_WORTH, PERCENT_WORTH, STAT_WORTH
 from mud.core.component import Command, Entity
 from mud.grid.geometry import steps_between
 from mud.rules.abilities.triggers import Trigger
+from mud.rules.activities.exploring import Explore
+from mud.rules.activities.travelling import Travel
 from mud.rules.areas import Floor
 from mud.rules.campaign import campaign
 from mud.rules.effects.damage import DamageEffect
 from mud.rules.lighting.shutter import IsLit
+from mud.rules.movement.interact import Interact
 from mud.rules.perception.lamps import Shutter
 from mud.rules.progression.area_rules import rules_of
 from mud.rules.progression.bargains import Bargain, StrikeBargain
@@ -21,13 +25,11 @@ from mud.view.knowledge.traits import bargains_on_offer, rules_here
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
-OIL_FOR_A_BRANCH = 35  # Per cent of a lamp.
+OIL_FOR_A_BRANCH = 25  # Per cent of a lamp.
 HOPELESS = 3  # On the way out, it walks away from a foe that has this many times its own health.
 WORTH_STRIKING = 2.0  # The `bargain_value` above which it agrees.
 TRIGGER_WORTH = 12  # It can't judge what a trigger does, so it takes each for a fair gain, or a fair price.
-# Stats that gear seldom changes, on the scale of `STAT_WORTH`.
-BARGAIN_WORTH = {STATS.dark_sight: 2, STATS.sight: 2, STATS.lamp_reach: 1, STATS.glow: -3, STATS.footing: 3}
-BARGAIN_PERCENT_WORTH = {STATS.speed: 1.5, STATS.move_speed: 0.6}
+GLOW_WORTH = -3  # On the scale of `STAT_WORTH`. A hero who shines is always noticed.
 
 
 def declines(view: View, floor: Floor) -> bool:
@@ -53,12 +55,25 @@ def _needs_light(triggers: Sequence[Trigger], moment: str) -> bool:
     return any(isinstance(condition, IsLit) and not condition.unless for condition in conditions)
 
 
-def is_hopeless(view: View, foe: SeenCreature) -> bool:
-    """Return whether the hero is on the game's last stage, where only getting out counts, and this foe is too much."""
+def _is_on_the_way_out(view: View) -> bool:
+    """Return whether the hero is on the game's last stage, where only getting out counts."""
     finale = campaign(view.catalog).finale
-    if not finale or finale.boss not in bosses_beaten(view) or not rules_here(view) or not foe.health:
-        return False
-    return foe.health.maximum > HOPELESS * view.health.maximum
+    return bool(finale and rules_here(view) and view.floor.area.map and finale.boss in bosses_beaten(view))
+
+
+def is_hopeless(view: View, foe: SeenCreature) -> bool:
+    return _is_on_the_way_out(view) and foe.health is not None and foe.health.maximum > HOPELESS * view.health.maximum
+
+
+def press_on(view: View) -> Iterator[Command]:
+    """On the way out, yield commands to work each fixture and to explore, with no rest and whatever is following."""
+    if not _is_on_the_way_out(view):
+        return
+    for thing in view.things:
+        if thing.prompt and thing.section == "fixture":
+            command = view.approach(thing.cell, Interact(thing.id))
+            yield replace(command, sure=True) if isinstance(command, Travel) else command
+    yield Explore(sure=True)
 
 
 def strike_bargain(view: View, altar: Entity) -> Iterator[Command]:
@@ -77,8 +92,8 @@ def _modifiers_value(view: View, term: Term) -> float:
     spells = sum(any(isinstance(each, DamageEffect) for each in slot.ability.effects) for slot in view.abilities)
     lamp = own_lamp(view)
     thirst = -(110 - lamp.percent) / 300 if lamp else 0.0
-    flat = {**STAT_WORTH, **BARGAIN_WORTH, STATS.power: 0.25 * min(spells, 3), STATS.oil_use: thirst}
-    percent = {**PERCENT_WORTH, **BARGAIN_PERCENT_WORTH}
+    flat = {**STAT_WORTH, STATS.glow: GLOW_WORTH, STATS.power: 0.25 * min(spells, 3), STATS.oil_use: thirst}
+    percent = {**PERCENT_WORTH, STATS.oil_use: thirst}
     return sum(
         flat.get(stat, OTHER_WORTH) * change
         if isinstance(change, int)
