@@ -50,6 +50,7 @@ class Bot:
         self._altar = NOBODY  # The altar whose terms it has just heard.
         self._visiting: KnownThing | None = None  # The thing that it is walking to.
         self._leaving: ChartedExit | None = None  # The exit that it is walking to.
+        self._restless_at: Cell | None = None  # Where it last gave up, since a hunter that hangs back can prevent rest.
         self._refusal = ""  # The last reason that it was given for not doing something.
         self._pack_changes = 0  # How many things have happened that could have changed its pack.
         self._pack_sorted_at = (False, -1)  # Whether it was healthy, and `_pack_changes`, when it last sorted.
@@ -73,6 +74,8 @@ class Bot:
                 self._visiting = self._leaving = None
             elif isinstance(event, Halted | Refused):
                 self._refusal = event.reason
+                if view and isinstance(event, Halted) and event.why == "blocked":
+                    self._restless_at = view.cell
 
     def choices(self, view: View) -> Iterator[Command]:
         """Yield commands, the best first. The caller takes the next only if the last was refused."""
@@ -141,6 +144,8 @@ class Bot:
             yield from upkeep.sort_pack(view)
             self._pack_sorted_at = pack_state
         yield from lamp.refill(view)
+        if view.cell == self._restless_at:
+            return
         energy = view.energy
         if (
             view.health.percent < 80

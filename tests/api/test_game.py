@@ -278,7 +278,7 @@ def test_any_effect_may_be_put_in_a_potion_or_on_a_monster(effect):
 
 def test_strict_mode_raises_for_a_refusal_that_comes_after_a_walk():
     with pytest.raises(CommandError, match="That costs"):
-        Game(1, strict=True).join("Ada").do("buy 99 healing")
+        Game(1, strict=True).join("Ada").do("buy 2 healing")
 
 
 def test_spawn_returns_the_creature_and_not_what_it_carries():
