@@ -12,7 +12,7 @@ from mud.view.knowledge.items import KnownItem, inventory_of
 from mud.view.knowledge.lamp import is_dark, own_lamp
 from mud.view.view import View
 
-REFILL_BELOW = 80  # Per cent.
+REFILL_BELOW = 75  # Per cent.
 FIGHT_BRIGHT_ABOVE = 20  # Below this percentage it keeps what oil it has for seeing by.
 
 
