@@ -90,6 +90,21 @@ async def play_with_the_pack(path, server=False):
 
 
 @async_test
+async def test_a_mark_whose_pack_is_gone_leaves_plain_gear_and_returns_with_it(path):
+    slot = '[slot.fist_x]\nname = "fists"\nmarked = 100\n'
+    club = slot + '[item.club_x]\nname = "club"\nglyph = ")"\nequip = { slot = "fist_x" }\n'
+    mark = '[mark.glue_x]\nname = "of glue"\nslots = ["fist_x"]\nclings = 5000\nmodifiers = { damage = 7 }\n'
+    async with saved_host(path, club + mark, picture=()) as game:
+        ada = await game.join("Ada")
+        await game.order("ada", Equip(await take(game, ada, "club_x")))
+        assert stat(zone_behind(ada.view), ada.view.hero, "damage") == 8
+    for toml, damage in ((club, 1), (club + mark, 8)):
+        async with saved_host(path, toml) as game:
+            view = (await game.join("Ada")).view
+            assert stat(zone_behind(view), view.hero, "damage") == damage
+
+
+@async_test
 async def test_what_is_gone_is_kept_aside_reported_and_returns_with_its_pack(path):
     await play_with_the_pack(path)
     async with saved_host(path) as game:

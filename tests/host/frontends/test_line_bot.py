@@ -25,6 +25,7 @@ from mud.rules.items.tools import WorkTool
 from mud.rules.items.treasuries import ChooseTreasure
 from mud.rules.items.using import Throw, Use
 from mud.rules.kinds import Kind
+from mud.rules.lighting.shutter import SetShutter
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
 from mud.rules.movement.ways import GoThrough
@@ -91,6 +92,7 @@ LINES = {
         f"use {letter(view, command)}" + (f" at {at(command.aim)}" if command.aim else "")
     ],
     ChooseTreasure: lambda view, command: named(view, "get", command.item),
+    SetShutter: lambda view, command: [f"lamp {command.shutter}"],
     Drop: lettered("drop"),
     Throw: lambda view, command: [f"throw {letter(view, command)} at {at(command.aim)}"],
 }
