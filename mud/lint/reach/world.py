@@ -231,10 +231,11 @@ class WorldRules:
 
     def _add_win(self) -> None:
         game = campaign(self.catalog)
-        for boss in final_bosses(self.catalog):
+        for boss in (bosses := final_bosses(self.catalog)):
             if not game.finale or game.finale.boss != boss:
                 self.rules.add(WON, Fact("beaten", boss))
-            if game.finale:  # Even if packs have set it aside, so that its places are not called out of reach.
+        if game.finale:  # Even if packs have set it aside, so that its places are not called out of reach.
+            for boss in (game.finale.boss, *bosses):
                 self.rules.add(at_hand(self.catalog.get(Kind, game.finale.leaves)), Fact("beaten", boss))
         for site in self.sites.of(Win):
             self.rules.add(WON, *self.needs(site))

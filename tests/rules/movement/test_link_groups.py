@@ -1,16 +1,22 @@
 """Groups of links, of which each seed has some, and what `mud check` proves about them."""
 
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from mud.sim.directives import Send
+from mud.rules.zone import Address
+from mud.rules.movement.travel import Destination
+from mud.lint.checks import find_dead_content
 from mud.content.problems import Problems
 from mud.lint.reach import proofs
 from mud.lint.sites import Sites
 from mud.rules.areas import Area, floors_of
 from mud.rules.movement.links import LinkGroup, ends_on, is_cut_off
 from mud.sim.features import load_world
-from tests.stage import world
+from tests.stage import Stage, world
 
 CATALOG = world()[1]
 BRANCHES = CATALOG.get(LinkGroup, "side_branches")
@@ -90,3 +96,20 @@ def test_an_area_behind_more_of_a_group_than_a_seed_has_is_reported(choose, prob
 def test_a_bad_group_is_refused_with_its_cause(toml, problem):
     with pytest.raises(Problems, match=problem):
         load_world(text=toml)
+
+
+def test_the_manuals_branch_and_bargain_pass_every_check(tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "routes.md").read_text("utf-8")
+    (tmp_path / "pack.toml").write_text('name = "salt"\nversion = "1"')
+    (tmp_path / "salt.toml").write_text("\n".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)))
+    registry, catalog = load_world([tmp_path])
+    assert find_dead_content(registry, catalog, [tmp_path]) == []
+    assert len(catalog.get(LinkGroup, "side_branches").members(catalog)) == len(BRANCHES.members(CATALOG)) + 1
+
+
+def test_a_delve_has_its_own_settlement_whose_door_leads_back_into_the_delve():
+    s = Stage(shared=True)
+    s.do("delve"), s.wait()
+    delve = s.view.place.address.instance
+    s.do(Send(Destination(floors_of(CATALOG, "nightshift")[0].address(delve)))), s.do("enter")
+    assert delve != "main" and s.view.place.address == Address(delve, "gloamdeep", 7)

@@ -175,7 +175,9 @@ def test_the_seed_alone_says_whether_and_where_a_branch_is_and_it_moves_no_wall(
         for depth in depths:
             before, after = plan_at(plain, seed, depth), plans[depth]
             tiles = [[plan.palette[code] for code in plan.cells.flat] for plan in (before, after)]
-            assert sum(old != new for old, new in zip(*tiles, strict=True)) == 1 and before.spawns == after.spawns
+            changed = {divmod(at, 64)[::-1] for at, (old, new) in enumerate(zip(*tiles, strict=True)) if old != new}
+            assert {site.cells[0] for site in (*before.sites, *after.sites)} >= changed != set()
+            assert before.spawns == after.spawns
     assert found == {(), (2,), (3,), (4,)}
     assert [fault for seed in "123" for fault in dungeon_faults(catalog, seed)] == []
 

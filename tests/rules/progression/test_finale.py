@@ -42,6 +42,11 @@ def use(s, kind):
     return s.do(Interact(s.one(kind)))
 
 
+def problems(toml):
+    sites = Sites(world(toml)[1])
+    return [each.message for check in MISPLACED + UNPROVIDED for each in check(sites) if not each.harmless]
+
+
 def outcome(view):
     ending = zone_behind(view).get(view.hero, Ending)
     return ending and (ending.outcome, ending.cause)
@@ -94,8 +99,7 @@ def test_a_deeper_boss_wins_outright_even_one_that_inherits_from_the_king():
     assert not s.all("stolen_daylight")
     s.do(Send(at_depth(13))), slay(s, "queen")
     assert outcome(s.view) == ("won", "brought down the Queen")
-    sites = Sites(world(DEEPER)[1])
-    assert [each.message for check in MISPLACED + UNPROVIDED for each in check(sites) if not each.harmless] == []
+    assert problems(DEEPER) == []
 
 
 CHAMPION = """
@@ -119,3 +123,10 @@ def test_the_bot_enters_branches_strikes_bargains_and_carries_the_light_out():
     assert (result.outcome, result.cause) == ("won", "carried the light out")
     assert {"fiery_seam", "fan_drift", "blind_warren", "lenten_crypt", "nightshift", "last_climb"} <= {*result.areas}
     assert bargains_of(*runner.sim.find_hero("bot"))
+
+
+def test_a_pack_that_names_no_final_boss_has_no_finale_and_passes_every_check():
+    toml = "[game.gloamdeep]\nfinal_bosses = []"
+    s = Stage(toml=toml, depth=12)
+    slay(s, "lightless_king")
+    assert not s.all("stolen_daylight") and not outcome(s.view) and problems(toml) == []
