@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from mud.sim.directives import Send
-from mud.rules.zone import Address
-from mud.rules.movement.travel import Destination
-from mud.lint.checks import find_dead_content
 from mud.content.problems import Problems
+from mud.lint.checks import find_dead_content
 from mud.lint.reach import proofs
 from mud.lint.sites import Sites
 from mud.rules.areas import Area, floors_of
 from mud.rules.movement.links import LinkGroup, ends_on, is_cut_off
+from mud.rules.movement.travel import Destination
+from mud.rules.zone import Address
+from mud.sim.directives import Send
 from mud.sim.features import load_world
 from tests.stage import Stage, world
 
