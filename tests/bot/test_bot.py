@@ -23,7 +23,7 @@ from tests.support import mud
 
 CLASSES = [kind.id for kind in load_world()[1].section(Kind, "class")]
 # Any change to the rules plays a seed out differently, so a class that loses with its usual winner goes on to others.
-USUAL_WINNERS = {"cutpurse": 1, "lamplighter": 1, "warden": 1}
+USUAL_WINNERS = {"cutpurse": 1, "lamplighter": 1, "warden": 1, "yardmaster": 1}
 SEEDS = range(1, 21)
 PROPS = """
 [ability.maul]

@@ -18,7 +18,7 @@ name = "tally bone"
 glyph = "*"
 """ + "".join(
     f'[class.{name}]\nkit = {{ append = [{{ item = "tally_stick", count = 30 }}, "tally_bone"] }}\n'
-    for name in ("lamplighter", "warden", "cutpurse")
+    for name in ("lamplighter", "warden", "cutpurse", "yardmaster")
 )
 _READ = {"identity", "stack", "purse", "held", "position", "solid", "hero", "letter", "presence", "litter", "away"}
 _READ |= {"projectile"}  # It holds what was thrown.

@@ -27,6 +27,7 @@ from mud.rules.combat.hurtbox import Hurt
 from mud.rules.followers import Follower, followers_of, leader_of
 from mud.rules.movement.walking import step_time
 from mud.rules.perception.sight import concealed, sees
+from mud.rules.reports import Narrated, report
 from mud.rules.roles import STATS
 from mud.rules.sides import HEROES, hostile, side_of
 from mud.rules.space import Moved, Position, body_at, cell_of, near, nearest_free, place, touching
@@ -204,8 +205,18 @@ def _on_hurt(zone: Zone, hurt: Hurt) -> None:
             zone.set(follower, replace(duty, target=hurt.target))
 
 
+def _warn_of_wound(zone: Zone, hurt: Hurt) -> None:
+    """Tell a hero when a follower in its sight has just become badly hurt."""
+    follower, leader = hurt.target, leader_of(zone, hurt.target)
+    if zone.has(leader, Position) and alive(zone, follower) and is_badly_hurt(zone, follower):
+        health = zone.need(follower, Health)
+        if 100 * (health.current + hurt.amount) // health.maximum > BADLY_HURT and sees(zone, leader, follower):
+            report(zone, Narrated(follower, leader, "$actor is badly hurt!", "warning"))
+
+
 def register(registry: Registry) -> None:
     registry.timer(Duty, lambda duty: duty.next, think, priority=52)
     registry.on(Moved, _on_moved)
     registry.on(WoundUp, _on_wind_up)
     registry.on(Hurt, _on_hurt)
+    registry.on(Hurt, _warn_of_wound)

@@ -23,7 +23,7 @@ from mud.rules.progression.experience import Experience, experience_for_kill, ga
 from mud.rules.reports import tell
 from mud.rules.roles import STATS
 from mud.rules.sides import hostile, side_of
-from mud.rules.space import Position, cells_outward, danger, is_free, spawn
+from mud.rules.space import Position, cells_outward, danger, entities_at, is_free, spawn
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
@@ -111,7 +111,10 @@ class Enlist(Effect):
     """How long before they vanish. With none, they follow for good."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        for _ in range(self.count if (hero := _hero_behind(zone, impact)) else 0):
+        hero = _hero_behind(zone, impact)
+        if not hero and not impact.maker.side:  # The ground or a builder caused it, for whoever stands there.
+            hero = next((each for each in entities_at(zone, impact.cell) if zone.has(each, PlayerHero)), NOBODY)
+        for _ in range(self.count if hero else 0):
             enlist(zone, hero, self.kind, impact.cell, _until(zone, self.lasts, impact))
 
     def describe(self, catalog: Catalog) -> str:

@@ -14,6 +14,7 @@ from mud.rules.space import place, spawn
 from mud.rules.stats import set_modifiers, stat
 from mud.rules.terrain.fire import kindle
 from tests.rules.allies.band import give_follower, staged
+from tests.screen_harness import ScreenHarness
 from tests.stage import Stage
 
 CORRIDOR = "##########\n#..@.....#\n##########"
@@ -119,7 +120,8 @@ def test_a_follower_defends_its_hero_unasked():
 def test_a_badly_hurt_follower_hangs_back():
     stage = staged()
     pal, dummy = give_follower(stage, (1, 1)), spawn(stage.zone, "dummy", (3, 3))
-    wound(stage.zone, pal, 35, Maker())
+    hurt(stage.zone, pal, 35, "physical", Maker())
+    assert "Your pal is badly hurt!" in stage.do("stop")
     for _ in range(4):
         stage.do("hit dummy")
     assert not [blow for blow in stage.seen(Hurt) if blow.actor == pal and blow.target == dummy]
@@ -194,6 +196,13 @@ def test_orders_take_no_time_and_dismissal_is_for_good():
     now = stage.zone.now
     assert stage.do("order dismiss 2.pal") == "Your pal slips away."
     assert (followers_of(stage.zone, stage.hero), stage.all("pal"), stage.zone.now) == ((first,), [first], now)
+
+
+def test_the_full_screen_shows_a_follower_and_gives_it_orders():
+    screen = ScreenHarness(kind="yardmaster")
+    screen.press("O", "s")
+    assert "You tell your yard dog to stay." in screen.text
+    assert "staying" in screen.text
 
 
 def test_a_captive_is_freed_once_and_only_by_a_hero_with_room():

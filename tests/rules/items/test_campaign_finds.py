@@ -186,17 +186,26 @@ def test_a_treasury_shows_five_things(depth):
     assert f"{menu.choices[2].label} (a)" in stage.do(f"take {menu.choices[2].label}")
 
 
+def lineage(skill):
+    return [skill, *(each for need in skill.needs for each in lineage(CATALOG.get(Skill, need)))]
+
+
+def excludes(one, other):
+    """Return whether two skills exclude each other, themselves or through what they need."""
+    return any(rival in lineage(other) for each in lineage(one) for rival in each.rivals(CATALOG))
+
+
 def largest_build(skills):
     """Return the most skills that one hero could own, with points enough, as a list."""
     if not skills:
         return []
     first, *rest = skills
-    rivals = first.rivals(CATALOG)
+    rivals = [other for other in rest if excludes(first, other)]
     with_it = [first, *largest_build([skill for skill in rest if skill not in rivals])]
     return max(with_it, largest_build(rest), key=len) if any(rival in rest for rival in rivals) else with_it
 
 
-@pytest.mark.parametrize("tree", ["cutpurse", "lamplighter", "warden"])
+@pytest.mark.parametrize("tree", ["cutpurse", "lamplighter", "warden", "yardmaster"])
 def test_no_hero_can_own_more_than_three_fifths_of_its_tree_or_more_abilities_than_there_are_keys(tree):
     skills = [skill for skill in CATALOG.all(Skill).values() if skill.tree == tree]
     assert len(largest_build(skills)) <= 0.6 * len(skills)

@@ -8,6 +8,7 @@ from mud.grid.grid import SightLines
 from mud.rules.ai.mind import Mind
 from mud.rules.sides import Maker, maker_of
 from mud.rules.space import place, spawn
+from mud.rules.stats import set_modifiers
 from mud.rules.terrain.fire import kindle
 from mud.rules.terrain.gas import puffs, release_gas
 from tests.stage import Stage
@@ -119,6 +120,14 @@ def test_a_burnt_bridge_can_still_be_crossed_but_slowly():
     burn_bridge(burnt)
     assert {burnt.zone.ground.tile((x, 2)).id for x in (3, 4, 5)} == {"bare_chains"}
     assert crossing(burnt) > crossing(Stage(CHASM, legend=LEGEND))
+
+
+def test_a_hero_in_the_heaviest_gear_is_not_stranded_on_the_chains():
+    stage = Stage(CHASM, legend=LEGEND | {"=": "bare_chains"})
+    set_modifiers(stage.zone, stage.hero, "gear", {"move_speed": "-70%"})
+    for _ in range(5):
+        stage.do("east")
+    assert stage.cell() == (6, 2)
 
 
 def _dummy(stage):

@@ -116,7 +116,7 @@ def test_a_large_window_fills_its_panel_and_foes_come_before_the_extras():
     assert sum("Dummy" in line for line in game.panel) == 29
 
 
-@pytest.mark.parametrize("kind", ["warden", "lamplighter", "cutpurse"])
+@pytest.mark.parametrize("kind", ["warden", "lamplighter", "cutpurse", "yardmaster"])
 def test_a_new_hero_alone_in_a_large_window_is_told_what_its_abilities_do(kind):
     game = ScreenHarness(open_hall(), (160, 48), kind=kind)
     text = " ".join(" ".join(game.panel).split())

@@ -7,7 +7,7 @@ import pytest
 from mud.view.knowledge.character import skill_tree
 from tests.screen_harness import HALL, ScreenHarness
 
-CLASSES = ["warden", "lamplighter", "cutpurse"]
+CLASSES = ["warden", "lamplighter", "cutpurse", "yardmaster"]
 
 
 def framed_lines(game):
