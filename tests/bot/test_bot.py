@@ -6,8 +6,12 @@ import pytest
 
 from mud.bot.bot import Bot
 from mud.bot.runner import BotRunner
+from mud.bot.styles import make_bot
+from mud.core.errors import MudError
 from mud.rules.abilities.caster import grant_ability
-from mud.rules.abilities.casting import Cast
+from mud.rules.abilities.casting import Cast, Strike
+from mud.rules.ai.mind import alert
+from mud.rules.combat.health import wound
 from mud.rules.combat.hurtbox import hurt
 from mud.rules.items.piles import give_item
 from mud.rules.items.stacks import create_item
@@ -18,6 +22,7 @@ from mud.rules.sides import Maker
 from mud.rules.turns import perform
 from mud.sim.changes import hash_of
 from mud.sim.features import load_world
+from mud.view.view import View
 from tests.stage import Stage
 from tests.support import mud
 
@@ -108,3 +113,22 @@ def test_mud_bot_stops_when_told_and_its_recording_replays_to_the_same_hash(tmp_
 def test_many_seeds_give_a_row_for_each_class():
     standings = json.loads(mud("bot", "--seeds", 2, "--turns", 0, "--json", PYTHONHASHSEED="3").stdout)
     assert {kind: row["games"] for kind, row in standings.items()} == dict.fromkeys(CLASSES, 2)
+
+
+def test_the_plain_bot_stands_under_a_blow_and_leaves_its_potion_alone():
+    stage = Stage("#####\n#...#\n#.@m#\n#...#\n#####", kind="warden", m="goblin_hewer")
+    alert(stage.zone, stage.one("goblin_hewer"), stage.cell(), stage.hero)
+    stage.wait(2)
+    assert stage.cell() in stage.view.marked_cells
+    wound(stage.zone, stage.hero, stage.hp() - 2, Maker())
+    assert next(make_bot("plain").choices(View(stage.zone, stage.hero))) == Strike((3, 2))
+
+
+@pytest.mark.parametrize("kind", ["cutpurse", "lamplighter", "warden"])
+def test_the_plain_bot_dies(kind):
+    assert BotRunner(*load_world(), style="plain").play("1", kind).outcome == "died"
+
+
+def test_an_unknown_style_is_refused():
+    with pytest.raises(MudError, match=r'There is no style "bold"\. Choose from: full, '):
+        make_bot("bold")

@@ -60,6 +60,6 @@ def register(registry: Registry) -> None:
     registry.component(witnesses.Bodies)
     registry.on(Died, witnesses.on_death)
     registry.system(System(60, witnesses.find_bodies, every=witnesses.SEARCH_PERIOD))
-    registry.system(System(60, mending.mend_bosses, every=mending.MENDING_PERIOD))
+    registry.system(System(60, mending.mend_monsters, every=mending.MENDING_PERIOD))
     registry.announce(PlayerHero)
     registry.on(ComponentRemoved, mending.on_hero_gone)

@@ -10,9 +10,10 @@ from mud.core.entities import ComponentRemoved
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, steps_between
 from mud.rules.abilities.casting import interrupt
-from mud.rules.ai.mind import Mind, can_walk_to
+from mud.rules.abilities.reach import attacks_reach
+from mud.rules.ai.mind import Mind, MindPart, can_walk_to
 from mud.rules.combat.health import Health, alive, heal
-from mud.rules.combat.hurtbox import Hurtbox
+from mud.rules.combat.hurtbox import Hurtbox, provoker_of
 from mud.rules.effects.statuses import cleanse
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero, heroes
@@ -22,46 +23,56 @@ from mud.rules.perception.sight import Hidden
 from mud.rules.reports import Narrated, report
 from mud.rules.sides import HEROES, side_of
 from mud.rules.space import cell_of, cells_outward, danger, is_free, place
+from mud.rules.states.machines import is_locked
 from mud.rules.zone import Zone
 
 MENDING_PERIOD = 3 * ACTION
-MENDED_EACH_PERIOD = 15  # Per cent of a boss's health. That is a little faster than a hero rests.
-QUIET_TICKS = 4 * ACTION  # A boss starts to mend this long after its last wound.
+MENDED_EACH_PERIOD = 15  # Per cent of its health. That is a little faster than a hero rests.
+QUIET_TICKS = 4 * ACTION  # A monster may mend this long after its last wound.
+LOST_TICKS = 8 * ACTION  # It has lost a foe that it has not sensed for this long.
 GATHERING_DISTANCE = 9  # Hunters this near the stairs are waiting at them when a hero comes back.
 
 
-class _WoundedBosses:
-    """An index of a zone's wounded bosses, so that a floor with none costs nothing."""
+class _Wounded:
+    """An index of a zone's wounded monsters, so that a floor with none costs nothing."""
 
     def __init__(self, zone: Zone) -> None:
-        self.bosses: set[Entity] = set()
+        self.monsters: set[Entity] = set()
         self._zone = zone
         zone.entities.watch(Health, self._changed)
 
     def _changed(self, entity: Entity, old: Health | None, new: Health | None) -> None:
-        if new and new.current < new.maximum and part_of(self._zone, entity, Boss):
-            self.bosses.add(entity)
+        if new and new.current < new.maximum and part_of(self._zone, entity, MindPart):
+            self.monsters.add(entity)
         else:
-            self.bosses.discard(entity)
+            self.monsters.discard(entity)
 
 
-def mend_bosses(zone: Zone) -> None:
-    """Heal each wounded boss that is out of combat. This is a periodic system."""
-    for boss in sorted(zone.cache(_WoundedBosses).bosses):
-        if _is_left_alone(zone, boss):
-            report(zone, Narrated(boss, boss, "$actor [are|is] mending.", "warning"))
-            _mend(zone, boss, -(-zone.need(boss, Health).maximum * MENDED_EACH_PERIOD // 100))
+def mend_monsters(zone: Zone) -> None:
+    """Heal each wounded monster that is out of combat. This is a periodic system."""
+    for monster in sorted(zone.cache(_Wounded).monsters):
+        if _is_left_alone(zone, monster):
+            if part_of(zone, monster, Boss):
+                report(zone, Narrated(monster, monster, "$actor [are|is] mending.", "warning"))
+            _mend(zone, monster, -(-zone.need(monster, Health).maximum * MENDED_EACH_PERIOD // 100))
 
 
-def _is_left_alone(zone: Zone, boss: Entity) -> bool:
-    """Return whether a boss is unhurt of late, and has no foe that it could walk to. A hero rests on the same terms."""
-    hurtbox, mind = zone.get(boss, Hurtbox), zone.get(boss, Mind)
-    if mind is None or hurtbox is None or not alive(zone, boss):
+def _is_left_alone(zone: Zone, monster: Entity) -> bool:
+    """Return whether a monster is unhurt of late, and has lost its foe or has no way to it.
+
+    Only what a hero has wounded mends, unless it is a boss.
+    """
+    hurtbox, mind = zone.get(monster, Hurtbox), zone.get(monster, Mind)
+    if mind is None or hurtbox is None or not alive(zone, monster) or side_of(zone, monster) in ("", HEROES):
         return False
     if hurtbox.last_hurt is not None and zone.now - hurtbox.last_hurt < QUIET_TICKS:
         return False
+    if not part_of(zone, monster, Boss) and not provoker_of(zone, monster):
+        return False
     foe = cell_of(zone, mind.target)
-    return foe is None or not (mind.close or can_walk_to(zone, boss, foe))
+    if foe is None or zone.now - mind.sensed > LOST_TICKS:
+        return not is_locked(zone, monster)
+    return not mind.close and not can_walk_to(zone, monster, foe) and not attacks_reach(zone, monster, foe)
 
 
 def _mend(zone: Zone, monster: Entity, amount: int) -> None:

@@ -1,5 +1,6 @@
 """How a killing comes out: a shot is traced to the shooter, a death is seen, and a body is found."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -7,9 +8,9 @@ from pydantic import Field
 from mud.core.component import NOBODY, Entity, Word, component
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
-from mud.rules.ai.mind import AttentionIndex, alert
+from mud.rules.ai.mind import AttentionIndex, Mind, alert
 from mud.rules.ai.noise import FIGHT_EARSHOT, listeners_of, make_noise
-from mud.rules.combat.health import Died
+from mud.rules.combat.health import Died, alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.damage import ARMS_LENGTH
 from mud.rules.effects.motion import Summoned
@@ -20,6 +21,7 @@ from mud.rules.states.machines import is_locked
 from mud.rules.zone import Zone
 
 SHOT_EARSHOT = 7  # In steps from whoever is hit.
+SHOT_TRACKED = 6 * ACTION  # For this much longer than usual, they know where the shooter is without seeing it.
 WITNESS_DISTANCE = 5  # How far off a death is seen, or a body found.
 SEARCH_PERIOD = 3 * ACTION
 BODY_LASTS = 100 * ACTION
@@ -43,15 +45,18 @@ class Bodies:
 
 
 def trace_shot(zone: Zone, hurt: Hurt) -> None:
-    """Set the victim's friends on whoever hit it from afar, even from the dark, and even if the victim is dead."""
+    """Set a monster and its friends on whoever hit it from afar, even from the dark, and even if it is dead."""
     cell, shooter = cell_of(zone, hurt.target), hurt.actor
     source = cell_of(zone, shooter)
     if cell is None or source is None or steps_between(cell, source) <= ARMS_LENGTH:
         return
     side = side_of(zone, hurt.target)
-    for listener in listeners_of(zone, cell, SHOT_EARSHOT):
-        if listener != hurt.target and side_of(zone, listener) == side and hostile(zone, listener, shooter):
-            alert(zone, listener, source, shooter)
+    friends = [each for each in listeners_of(zone, cell, SHOT_EARSHOT) if side_of(zone, each) == side]
+    for monster in dict.fromkeys([hurt.target, *friends]):
+        mind = zone.get(monster, Mind)
+        if mind and not mind.close and alive(zone, monster) and hostile(zone, monster, shooter):
+            alert(zone, monster, source, shooter)
+            zone.set(monster, replace(zone.need(monster, Mind), sensed=zone.now + SHOT_TRACKED))
 
 
 def on_death(zone: Zone, death: Died) -> None:

@@ -11,7 +11,7 @@ from mud.view.seen import SeenWindUp
 from mud.view.view import View
 
 MAX_ESCAPE_STEPS = 4  # A longer way out is not looked for.
-DUCKING_ADVICE = "There is no room to step aside. Wait, and you will duck it."
+DUCKING_ADVICE = "There is no room to step aside. Wait until it lands, and you will duck it."
 NO_ESCAPE = "Dodge it, interrupt it, or bear it."
 
 

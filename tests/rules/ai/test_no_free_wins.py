@@ -12,7 +12,7 @@ from mud.rules.effects.statuses import StatusGained
 from mud.rules.movement.travel import depart
 from mud.rules.movement.walking import Close, Move
 from mud.rules.sides import Maker
-from mud.rules.space import cells_outward, place, spawn
+from mud.rules.space import cells_outward, face, place, spawn
 from mud.rules.states.machines import traits_of
 from mud.view.descriptions.threats import describe_threats
 from tests.stage import Stage, at_depth
@@ -107,9 +107,12 @@ def test_what_cannot_get_at_a_hero_cannot_be_shot_to_death(barrier):
     toml = PROPS + '[attack.slingstone]\nshape = { is = "target", range = 5 }'
     s = Stage("#######\n#@..xm#\n#######", toml, "slinger", m="brute", x=barrier)
     brute = s.one("brute")
-    said = "".join(s.do(Strike((5, 1))) for _ in range(6))
+    said, lowest = "", 100
+    for _ in range(30):
+        said += s.do(Strike((5, 1)))
+        lowest = min(lowest, s.hp(brute))
     assert "too low to hit" in said
-    assert len(blows_on(s, brute)) == 1
+    assert lowest == 100 - max(each.amount for each in blows_on(s, brute))
 
 
 def test_it_gets_up_for_a_hero_who_comes_across():
@@ -155,6 +158,34 @@ def test_a_shot_that_kills_brings_the_victims_friends_to_the_shooter():
     assert not traits_of(s.zone, friend).unaware
     s.wait(16)
     assert blows_on(s, s.hero)
+
+
+@pytest.mark.parametrize("kind", ["watchman", "lightless_king"])
+def test_a_shot_from_the_dark_brings_its_target_even_to_a_shooter_who_steps_away(kind):
+    rows = ["#" * 12, "#@.......m.#", *["#..........#"] * 6, "#" * 12]
+    s = Stage("\n".join(rows), PROPS, "sniper", m=kind)
+    s.do("lamp shut")
+    s.do(Strike((9, 1)))
+    for _ in range(5):
+        s.do(Move((0, 1)))
+    s.wait(8)
+    assert blows_on(s, s.hero)
+
+
+def test_a_monster_that_has_lost_its_attacker_mends():
+    s = Stage("#" * 40 + "\n#@.....m" + "." * 31 + "#\n" + "#" * 40, PROPS, "sniper", m="watchman")
+    s.do(Strike((7, 1)))
+    assert not is_whole(s, s.one("watchman"))
+    place(s.zone, s.hero, (38, 1))
+    s.wait(36)
+    assert is_whole(s, s.one("watchman"))
+
+
+def test_no_stealth_hides_a_lit_hero_from_what_faces_it_three_cells_off():
+    s = Stage("#@..m#", PROPS, "knifer", m="watchman")
+    face(s.zone, s.one("watchman"), s.cell())
+    s.wait()
+    assert s.zone.need(s.one("watchman"), Mind).target == s.hero
 
 
 def test_a_knife_wakes_no_sleeper_but_is_seen_by_whoever_is_awake():
@@ -256,15 +287,16 @@ PASSAGE = "#" * 16 + "\n#....@....m....#\n" + "#" * 16
 def under_fire(picture, **options):
     s, arbalester = hunt(picture, "arbalester", **options)
     said = ""
-    while not s.zone.has(arbalester, Casting):
-        said += s.do(Strike((s.cell()[0] - 1, s.cell()[1])))
+    for _ in range(3):
+        if not s.zone.has(arbalester, Casting):
+            said += s.do(Strike((s.cell()[0] - 1, s.cell()[1])))
     return s, arbalester, said + " ".join(message.text for message in describe_threats(s.view))
 
 
 @pytest.mark.parametrize("live", [False, True])
 def test_a_line_in_a_passage_is_ducked_by_waiting(live):
     s, _, said = under_fire(PASSAGE, live=live)
-    assert "Wait, and you will duck it." in said
+    assert "Wait until it lands, and you will duck it." in said
     said = s.wait(3)
     assert "You press flat against the wall." in said
     assert "You slip the blow." in said
