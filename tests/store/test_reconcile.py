@@ -7,7 +7,7 @@ from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import active_statuses
 from mud.rules.items.equipment import Equip, Worn
 from mud.rules.items.handling import Get
-from mud.rules.items.stacks import InventoryLetter, items_in
+from mud.rules.items.stacks import InventoryLetter, Marked, items_in
 from mud.rules.kinds import Identity
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
@@ -90,7 +90,7 @@ async def play_with_the_pack(path, server=False):
 
 
 @async_test
-async def test_a_mark_whose_pack_is_gone_leaves_plain_gear_and_returns_with_it(path):
+async def test_gear_whose_mark_is_gone_is_kept_aside_though_it_clings_and_returns_with_its_pack(path):
     slot = '[slot.fist_x]\nname = "fists"\nmarked = 100\n'
     club = slot + '[item.club_x]\nname = "club"\nglyph = ")"\nequip = { slot = "fist_x" }\n'
     mark = '[mark.glue_x]\nname = "of glue"\nslots = ["fist_x"]\nclings = 5000\nmodifiers = { damage = 7 }\n'
@@ -98,10 +98,12 @@ async def test_a_mark_whose_pack_is_gone_leaves_plain_gear_and_returns_with_it(p
         ada = await game.join("Ada")
         await game.order("ada", Equip(await take(game, ada, "club_x")))
         assert stat(zone_behind(ada.view), ada.view.hero, "damage") == 8
-    for toml, damage in ((club, 1), (club + mark, 8)):
+    for toml, marks in ((club, []), (club + mark, ["glue_x"])):
         async with saved_host(path, toml) as game:
             view = (await game.join("Ada")).view
-            assert stat(zone_behind(view), view.hero, "damage") == damage
+            zone = zone_behind(view)
+            assert [zone.need(item, Marked).mark for item in items_in(zone, view.hero)] == marks
+            assert stat(zone, view.hero, "damage") == 1
 
 
 @async_test
