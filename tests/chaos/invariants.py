@@ -22,6 +22,7 @@ glyph = "*"
 )
 _READ = {"identity", "stack", "purse", "held", "position", "solid", "hero", "letter", "presence", "litter", "away"}
 _READ |= {"projectile"}  # It holds what was thrown.
+_READ |= {"mud.follower"}
 
 
 class InvariantChecker:
@@ -32,6 +33,7 @@ class InvariantChecker:
         self.goods = Counter()
         self._scopes = defaultdict(set)  # By entity.
         self._held = defaultdict(set)  # By holder.
+        self._followers = defaultdict(set)  # By leader.
         self._bodies = defaultdict(set)  # By scope and cell.
         self._heroes = defaultdict(set)  # By key.
         self.take(rows)
@@ -75,6 +77,8 @@ class InvariantChecker:
             change(self._held[where[0], thing["held"]["by"]], where)
         if "solid" in thing and "position" in thing:
             change(self._bodies[where[0], *thing["position"]["cell"]], where)
+        if "mud.follower" in thing:
+            change(self._followers[thing["mud.follower"]["leader"]], where)
         if "hero" in thing:
             change(self._heroes[thing["hero"]["key"]], where)
 
@@ -96,6 +100,9 @@ class InvariantChecker:
         if "solid" in thing and "position" in thing:
             sharing = self._bodies[scope, *thing["position"]["cell"]]
             assert len(sharing) == 1, f"{said} shares its cell: {[self.things[other] for other in sharing]}"
+        assert thing or not any(each[0] == scope for each in self._followers[entity]), f"{said} left a follower behind"
+        if tie := thing.get("mud.follower"):
+            assert self._scopes[tie["leader"]] == {scope}, f"{said} is parted from its hero"
         if hero := thing.get("hero") or old.get("hero"):
             assert len(self._heroes[hero["key"]]) == 1, f"{said} has the bodies {self._heroes[hero['key']]}"
         if "hero" in thing:

@@ -181,7 +181,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
     KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(RunLine("recast"))),
     KeyAction("abilities", ("a",), "List abilities", "Fighting", _opens(_abilities_menu)),
-    KeyAction("order", ("O",), "Order followers", "Fighting", _opens(orders_menu)),
+    KeyAction("order", ("F",), "Order followers", "Fighting", _opens(orders_menu)),
     KeyAction("get", ("g", ","), "Pick up", "Items", _verb("get")),
     KeyAction("inventory", ("i",), "Inventory", "Items", _opens(inventory_menu)),
     KeyAction("use", ("q",), "Use an item", "Items", _verb("use")),
