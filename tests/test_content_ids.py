@@ -16,10 +16,15 @@ SOURCE = Path(mud.__file__).parent
 HOMONYMS = {
     *("monster", "quest", "attack"),  # Sections.
     *("boss", "mind", "trap", "lock", "throw", "asleep", "bridge", "key"),  # Keys of tables.
-    *("gold", "nothing", "stash", "search", "escape", "return"),  # What players type or press.
+    *("gold", "nothing", "stash", "search", "escape", "return", "snuff"),  # What players type or press.
     *("default", "ready", "scroll", "pack", "gloamdeep"),  # Labels, and the names of files.
 }
-HOMONYMS_IN_ONE_FILE = {("replay_viewer.py", "speed"), ("hints.py", "sneak")}
+HOMONYMS_IN_ONE_FILE = {
+    ("replay_viewer.py", "speed"),
+    ("hints.py", "sneak"),
+    ("campaign.py", "oil"),
+    ("flares.py", "flare"),
+}
 DECLARING_CALLS = {"Ref", "known_as", "section", "component", "command", "event"}
 LOOKUPS = {"stat", "apply_modifiers", "start_machine", "has_tag", "has_any_tag", "spawn", "create_entity"}
 

@@ -11,7 +11,7 @@ from mud.rules.ai.mind import Thought
 from mud.rules.followers import leader_of
 from mud.rules.heroes import PlayerHero
 from mud.rules.perception.lamps import lamp_reach
-from mud.rules.perception.light import Level, Light, is_dark_to, light_on, lights_near
+from mud.rules.perception.light import Brightness, Light, is_dark_to, light_on, lights_near
 from mud.rules.perception.phrases import bearing
 from mud.rules.perception.sight import Hidden
 from mud.rules.reports import ObservableEvent, Tone, report
@@ -51,12 +51,12 @@ def range_by_light(zone: Zone, monster: Entity, foe: Entity, in_full_light: int,
     follower no sooner than it would that follower's hero.
     """
     foe = foe if alert else leader_of(zone, foe) or foe
-    if not zone.has(foe, PlayerHero) or (level := light_on(zone, foe)) == Level.BRIGHT:
+    if not zone.has(foe, PlayerHero) or (level := light_on(zone, foe)) == Brightness.BRIGHT:
         return in_full_light
     if alert:
-        reach = in_full_light if level == Level.DIM else HUNTING_RANGE_IN_DARK
+        reach = in_full_light if level == Brightness.DIM else HUNTING_RANGE_IN_DARK
     else:
-        reach = max(1, lamp_reach(zone, foe) - 1) if level == Level.DIM else 1
+        reach = max(1, lamp_reach(zone, foe) - 1) if level == Brightness.DIM else 1
     return min(in_full_light, max(reach, stat(zone, monster, STATS.dark_sight)))
 
 
@@ -83,11 +83,13 @@ def gives_itself_away(thought: Thought, *, could_strike: bool) -> bool:
 
 def glint(zone: Zone, monster: Entity) -> list[Light]:
     cell = cell_of(zone, monster)
-    return [Light(cell, 0, Level.DARK)] if cell else []
+    return [Light(cell, 0, Brightness.DARK)] if cell else []
 
 
 def nearest_lure(zone: Zone, here: Cell) -> Cell | None:
     """Return where the nearest bright light is, other than one in this very cell."""
-    lights = (each for each in lights_near(zone, here, LURE_RANGE) if each.level == Level.BRIGHT and each.radius > 2)
+    lights = (
+        each for each in lights_near(zone, here, LURE_RANGE) if each.level == Brightness.BRIGHT and each.radius > 2
+    )
     cells = [each.cell for each in lights if 0 < steps_between(here, each.cell) <= LURE_RANGE]
     return min(cells, key=lambda cell: squared_distance(here, cell), default=None)

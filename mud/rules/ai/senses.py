@@ -6,7 +6,7 @@ from pydantic import Field
 
 from mud.content.model import Duration, Strategy
 from mud.core.naming import known_as
-from mud.rules.perception.light import Level
+from mud.rules.perception.light import Brightness
 
 _Percentage = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could never run.
 
@@ -26,7 +26,7 @@ class Percept(NamedTuple):
     laden: bool = False
     allies: int = 0
     threatened: bool = False
-    light: int = 0  # The `Level` of light on it.
+    light: int = 0  # The `Brightness` of light on it.
     foe_light: int = 0
     light_near: bool = False
     roll: int = 0  # From 0 to 99. The dice are thrown outside, which keeps deciding pure.
@@ -163,7 +163,7 @@ class Lit(Sense):
     """A dim lamp is not enough."""
 
     def holds(self, percept: Percept) -> bool:
-        return percept.light >= (Level.BRIGHT if self.brightly else Level.DIM)
+        return percept.light >= (Brightness.BRIGHT if self.brightly else Brightness.DIM)
 
 
 class FoeLit(Sense):
@@ -174,7 +174,7 @@ class FoeLit(Sense):
     """A dim lamp is not enough."""
 
     def holds(self, percept: Percept) -> bool:
-        return percept.foe_light >= (Level.BRIGHT if self.brightly else Level.DIM)
+        return percept.foe_light >= (Brightness.BRIGHT if self.brightly else Brightness.DIM)
 
 
 class LightNear(Sense):

@@ -11,7 +11,7 @@ from mud.core.registry import Registry
 from mud.core.ticks import Tick
 from mud.rules.combat.health import Health, HealthPart, Unharmed, alive, wound
 from mud.rules.kinds import INIT_ENTITY, Kind, KindPart, part_of
-from mud.rules.perception.light import Level, light_on
+from mud.rules.perception.light import Brightness, light_on
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import STATS
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
@@ -111,7 +111,7 @@ def provoker_of(zone: Zone, entity: Entity) -> Entity:
 def _damage_taken(zone: Zone, target: Entity) -> int:
     """Return the percentage of any damage that a target takes, where it stands."""
     percent, in_light = stat(zone, target, STATS.damage_taken), stat(zone, target, STATS.damage_in_light)
-    if in_light != 100 and zone.has(target, Position) and light_on(zone, target) == Level.BRIGHT:
+    if in_light != 100 and zone.has(target, Position) and light_on(zone, target) == Brightness.BRIGHT:
         return percent * in_light // 100
     return percent
 

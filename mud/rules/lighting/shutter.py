@@ -18,7 +18,7 @@ from mud.rules.effects.base import Condition, Effect, Impact, Result
 from mud.rules.heroes import PlayerHero
 from mud.rules.movement.travel import Arrived
 from mud.rules.perception.lamps import Shutter, lamp_of, lamp_rules, lighting_of, oil_left, shining
-from mud.rules.perception.light import Level, light_on
+from mud.rules.perception.light import Brightness, light_on
 from mud.rules.reports import tell
 from mud.rules.roles import STATS
 from mud.rules.space import Moved, cell_of
@@ -137,7 +137,7 @@ class IsLit(Condition):
     """A dim lamp is not enough."""
 
     def test(self, zone: Zone, subject: Entity, thing: Entity) -> bool:
-        wanted = Level.BRIGHT if self.brightly else Level.DIM
+        wanted = Brightness.BRIGHT if self.brightly else Brightness.DIM
         return cell_of(zone, subject) is not None and light_on(zone, subject) >= wanted
 
 

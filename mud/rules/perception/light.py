@@ -25,7 +25,7 @@ from mud.rules.tiles import TilePart
 from mud.rules.zone import Zone
 
 
-class Level(IntEnum):
+class Brightness(IntEnum):
     """How well a cell is lit. Only a lamp that is set dim gives `DIM`."""
 
     DARK = 0
@@ -38,7 +38,7 @@ class Light(NamedTuple):
 
     cell: Cell
     radius: int
-    level: Level = Level.BRIGHT
+    level: Brightness = Brightness.BRIGHT
 
 
 class LightSource(NamedTuple):
@@ -109,7 +109,9 @@ class LightIndex:
             if glow := stat(zone, entity, STATS.glow):
                 lights.append(Light(cell, min(glow, MAX_SIGHT)))
             if reach := lamp_reach(zone, entity):
-                lights.append(Light(cell, reach, Level.BRIGHT if shining(zone, entity) == "bright" else Level.DIM))
+                lights.append(
+                    Light(cell, reach, Brightness.BRIGHT if shining(zone, entity) == "bright" else Brightness.DIM)
+                )
         return tuple(lights)
 
 
@@ -129,18 +131,18 @@ def lights_near(zone: Zone, centre: Cell, cells: int, *, lamps: bool = True) -> 
     )
 
 
-def light_at(zone: Zone, cell: Cell) -> Level:
+def light_at(zone: Zone, cell: Cell) -> Brightness:
     """Return how well a cell is lit."""
     if lighting_of(zone) == "lit":
-        return Level.BRIGHT
+        return Brightness.BRIGHT
     sees = zone.ground.sight_lines.sees
     reaching = (light.level for light in lights_near(zone, cell, 0) if sees(light.cell, cell, light.radius))
-    return max(reaching, default=Level.DARK)
+    return max(reaching, default=Brightness.DARK)
 
 
-def light_on(zone: Zone, entity: Entity) -> Level:
+def light_on(zone: Zone, entity: Entity) -> Brightness:
     """Return how well an entity on the map is lit."""
-    return Level.BRIGHT if shining(zone, entity) == "bright" else light_at(zone, zone.need(entity, Position).cell)
+    return Brightness.BRIGHT if shining(zone, entity) == "bright" else light_at(zone, zone.need(entity, Position).cell)
 
 
 def is_dark_to(zone: Zone, hero: Entity, cell: Cell) -> bool:
@@ -148,7 +150,7 @@ def is_dark_to(zone: Zone, hero: Entity, cell: Cell) -> bool:
     if lighting_of(zone) == "lit" or not zone.has(hero, PlayerHero) or not (here := cell_of(zone, hero)):
         return False
     reach = max(lamp_reach(zone, hero), stat(zone, hero, STATS.dark_sight))
-    return not within(here, cell, reach) and light_at(zone, cell) == Level.DARK
+    return not within(here, cell, reach) and light_at(zone, cell) == Brightness.DARK
 
 
 def register(registry: Registry) -> None:

@@ -1,12 +1,12 @@
 """Light in words: the hero's lamp, and how well lit the hero or a cell is."""
 
 from mud.grid.geometry import Cell
-from mud.rules.perception.light import Level
+from mud.rules.perception.light import Brightness
 from mud.view.knowledge.lamp import is_dark, is_gloomy, light_in, light_on_hero, own_lamp
 from mud.view.messages import Message
 from mud.view.view import View
 
-LEVEL_WORDS = {Level.DARK: "in the dark", Level.DIM: "dimly lit", Level.BRIGHT: "brightly lit"}
+LEVEL_WORDS = {Brightness.DARK: "in the dark", Brightness.DIM: "dimly lit", Brightness.BRIGHT: "brightly lit"}
 
 
 def describe_lamp(view: View) -> str:
@@ -31,7 +31,7 @@ def describe_light(view: View) -> list[Message]:
 def light_note(view: View, cell: Cell) -> str:
     """Return how a cell in sight is lit, such as ", dimly lit", or nothing where that is plain to see."""
     lamp, level = own_lamp(view), light_in(view, cell) if is_dark(view) else None
-    is_plain = level == Level.BRIGHT and lamp is not None and lamp.state == "bright"
+    is_plain = level == Brightness.BRIGHT and lamp is not None and lamp.state == "bright"
     return "" if level is None or is_plain else f", {LEVEL_WORDS[level]}"
 
 

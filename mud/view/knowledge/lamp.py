@@ -7,7 +7,7 @@ from mud.rules.kinds import Kind
 from mud.rules.lighting.shutter import oil_percent
 from mud.rules.lighting.standing_lamps import FixtureLamp, TileLamp
 from mud.rules.perception.lamps import Shutter, lamp_of, lamp_reach, lamp_rules, lighting_of
-from mud.rules.perception.light import Level, light_at, light_on
+from mud.rules.perception.light import Brightness, light_at, light_on
 from mud.rules.perception.memory import remembered_things
 from mud.view.view import View
 
@@ -52,11 +52,11 @@ def is_gloomy(view: View) -> bool:
     return lighting_of(view._zone) == "gloom"
 
 
-def light_on_hero(view: View) -> Level:
+def light_on_hero(view: View) -> Brightness:
     return light_on(view._zone, view.hero)
 
 
-def light_in(view: View, cell: Cell) -> Level | None:
+def light_in(view: View, cell: Cell) -> Brightness | None:
     """Return how well a cell is lit, or None if it is out of sight."""
     return light_at(view._zone, cell) if cell in view.sight else None
 

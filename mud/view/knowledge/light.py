@@ -9,7 +9,7 @@ from mud.grid.blocks import BLOCK_SIDE, Window, blocks_under
 from mud.grid.geometry import Cell, within
 from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.perception.lamps import lamp_reach, lighting_of, shining
-from mud.rules.perception.light import GlowPart, Level, Light, LightIndex
+from mud.rules.perception.light import Brightness, GlowPart, Light, LightIndex
 from mud.rules.zone import Zone
 from mud.view.view import View
 
@@ -24,7 +24,9 @@ def moving_lights(view: View) -> list[Light]:
         return []
     lights = (light for group in view._zone.cache(LightIndex).refresh().others.values() for light in group)
     return [
-        each for each in lights if each.level == Level.BRIGHT and within(view.cell, each.cell, MAX_SIGHT + each.radius)
+        each
+        for each in lights
+        if each.level == Brightness.BRIGHT and within(view.cell, each.cell, MAX_SIGHT + each.radius)
     ]
 
 

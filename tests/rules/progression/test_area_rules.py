@@ -15,7 +15,7 @@ from mud.rules.lighting.flares import flares_in
 from mud.rules.movement.links import LinkGroup
 from mud.rules.movement.travel import Destination
 from mud.rules.perception.lamps import lamp_reach, oil_left
-from mud.rules.perception.light import Level, light_on
+from mud.rules.perception.light import Brightness, light_on
 from mud.rules.progression.area_rules import rules_of
 from mud.rules.sides import Maker, maker_of
 from mud.rules.space import place
@@ -150,7 +150,7 @@ def test_the_chancellor_taxes_only_the_lit(shutter, is_hurt):
 def test_a_candle_goblin_lights_a_hero_whose_lamp_is_shut():
     s, _ = hall(monster="candle_goblin", beside=True)
     s.do("lamp shut")
-    assert light_on(s.zone, s.hero) == Level.BRIGHT
+    assert light_on(s.zone, s.hero) == Brightness.BRIGHT
 
 
 @pytest.mark.parametrize(("shutter", "is_roused"), [("bright", True), ("dim", False)])

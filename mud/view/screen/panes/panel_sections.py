@@ -11,7 +11,7 @@ from mud.grid.geometry import Cell
 from mud.rules.activities.caution import is_health_low
 from mud.rules.campaign import campaign, format_money, game_words
 from mud.rules.lighting.shutter import WARNINGS as OIL_WARNINGS
-from mud.rules.perception.light import Level
+from mud.rules.perception.light import Brightness
 from mud.view.descriptions.character import describe_cost
 from mud.view.display.canvas import Rgb, rgb
 from mud.view.knowledge.character import progress
@@ -62,7 +62,7 @@ def meters(view: View, width: int, display: Display) -> list[TextLine]:
     return lines
 
 
-def lamp_stamp(view: View) -> tuple[OwnLamp, Level] | None:
+def lamp_stamp(view: View) -> tuple[OwnLamp, Brightness] | None:
     """Return all that `lamp_meter` shows, or None where it shows nothing."""
     lamp = own_lamp(view) if is_dark(view) else None
     return (lamp, light_on_hero(view)) if lamp else None
@@ -73,7 +73,7 @@ def lamp_meter(view: View, width: int, display: Display) -> list[TextLine]:
     if not (shown := lamp_stamp(view)):
         return []
     lamp, level = shown
-    is_exposed = level > {"bright": Level.BRIGHT, "dim": Level.DIM}.get(lamp.state, Level.DARK)
+    is_exposed = level > {"bright": Brightness.BRIGHT, "dim": Brightness.DIM}.get(lamp.state, Brightness.DARK)
     label = f"{capital(lamp.state)}, LIT" if is_exposed else f"{capital(lamp.name)} {lamp.state}"
     colour = DYING if lamp.percent <= min(OIL_WARNINGS) else SHUTTER_COLOURS[lamp.shutter]
     return [gauge(label, f"{lamp.percent}%", lamp.percent / 100, colour, width, display)]
