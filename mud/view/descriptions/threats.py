@@ -11,7 +11,7 @@ from mud.view.seen import SeenWindUp
 from mud.view.view import View
 
 MAX_ESCAPE_STEPS = 4  # A longer way out is not looked for.
-DUCKING_ADVICE = "There is no room to step aside. Wait until it lands, and you will duck it."
+DUCKING_ADVICE = "Wait until it lands, and you will duck it."
 NO_ESCAPE = "Dodge it, interrupt it, or bear it."
 
 
@@ -26,7 +26,10 @@ def describe_threats(view: View) -> list[Message]:
     else:
         unsafe = [direction for direction, cell in _harmless_steps(view).items() if cell in view.marked_cells]
         return [Message(f"You are clear of the blow. Do not step {', '.join(unsafe)}.", "warning")] if unsafe else []
-    return [Message(f"{alarm} {_advice(view, incoming)}", "warning")]
+    advice = _advice(view, incoming)
+    if view.can_duck:
+        advice = f"{advice.removesuffix(NO_ESCAPE).rstrip()} {DUCKING_ADVICE}"
+    return [Message(f"{alarm} {advice}", "warning")]
 
 
 def can_step_safely(view: View, origin: Cell, cell: Cell) -> bool:
@@ -48,8 +51,6 @@ def _harmless_steps(view: View) -> dict[str, Cell]:
 
 
 def _advice(view: View, incoming: list[SeenWindUp]) -> str:
-    if view.can_duck:
-        return DUCKING_ADVICE
     if view.held:
         return f"You can't step away. {NO_ESCAPE}" if incoming else "You can't step away."
     safe = {direction: cell for direction, cell in _harmless_steps(view).items() if cell not in view.marked_cells}
