@@ -6,7 +6,7 @@ from mud.bot.appraisal import ability_damage, dodges, expected_health_loss, has_
 from mud.bot.openings import is_parrying
 from mud.core.component import Command
 from mud.core.ticks import ACTION
-from mud.grid.geometry import STEPS, Cell, add, disc, squared_distance, steps_between
+from mud.grid.geometry import DIRECTIONS, STEPS, Cell, add, disc, squared_distance, steps_between
 from mud.rules.abilities.casting import Cast, Strike
 from mud.rules.activities.fighting import Attack, AutoFight
 from mud.rules.items.using import Missile, Throw, Use
@@ -36,8 +36,8 @@ def avoid_harm(view: View) -> Iterator[Command]:
             for slot in ready:
                 if interrupts(view, slot.ability) and _hits(view, slot, foe):
                     yield Cast(slot.ability.id, foe.cell)
-    if view.can_duck:
-        yield Wait()
+    if view.can_duck and view.wall_side:
+        yield Wait() if view.is_ducking else Move(DIRECTIONS[view.wall_side])
     # A way out through other marked cells is good too, while there are turns enough to finish it.
     turns = 3 if soonest is None else min(3, -(-soonest // ACTION))
     yield from (Move(step, sure=True) for step in _ways_out(view, turns))

@@ -116,7 +116,7 @@ class SeenWindUp:
     cells: tuple[Cell, ...]
     ticks_left: int
     threatens: bool  # It would hit this hero, if the hero stood in one of its cells.
-    can_duck: bool = False  # It covers the hero, who would slip it by waiting.
+    can_duck: bool = False  # It covers the hero, who would slip it by pressing to the wall.
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.core.component import Command, Entity
-from mud.grid.geometry import Cell, squared_distance, steps_between
+from mud.grid.geometry import DIRECTIONS, Cell, add, squared_distance, steps_between
 from mud.grid.sight import Sight
 from mud.rules.abilities.caster import Caster, attack_of, why_unusable
 from mud.rules.abilities.casting import Casting
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy, EnergyPart
 from mud.rules.abilities.shapes import Bolt
-from mud.rules.abilities.stances import can_duck
+from mud.rules.abilities.stances import can_duck, is_ducking
 from mud.rules.abilities.wind_ups import threatens
 from mud.rules.activities.travelling import approach
 from mud.rules.ai.mind import Mind
@@ -287,9 +287,19 @@ class View:
 
     @property
     def can_duck(self) -> bool:
-        """Whether blows are about to land on the hero, and it would slip them all by waiting."""
+        """Whether blows are about to land on the hero, and it would slip them all by pressing to the wall."""
         coming = [each for each in self.wind_ups if each.threatens and self.cell in each.cells]
         return bool(coming) and all(each.can_duck for each in coming)
+
+    @property
+    def is_ducking(self) -> bool:
+        return is_ducking(self._zone, self.hero)
+
+    @property
+    def wall_side(self) -> str:
+        """The direction of a wall beside the hero, for one who can duck."""
+        tiles = ((name, self.tile(add(self.cell, step))) for name, step in DIRECTIONS.items())
+        return next((name for name, tile in tiles if tile is None or not tile.walkable), "")
 
     @cached_property
     def marked_cells(self) -> frozenset[Cell]:

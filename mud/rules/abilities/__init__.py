@@ -22,7 +22,6 @@ from mud.rules.save_hooks import IS_DISPOSABLE, REQUIRED_OF_HEROES
 from mud.rules.space import BEFORE_LEAVING
 from mud.rules.states.definition import Behaviour, StateChanged
 from mud.rules.stats import StatsChanged
-from mud.rules.turns import Acted
 from mud.rules.zone import Zone
 
 
@@ -59,7 +58,6 @@ def register(registry: Registry) -> None:
     registry.on(Died, casting.on_death)
 
     registry.strategy(Behaviour, stances.HoldStatus, stances.SlipBlows, stances.KeepStill)
-    registry.on(Acted, stances.duck_on_wait)
 
     registry.component(projectiles.Projectile, projectiles.Volley, projectiles.AimedAtWall)
     registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.advance_projectiles, 35)

@@ -8,8 +8,11 @@ from mud.grid.geometry import Cell
 from mud.rules.combat.hitbox import targets_hit, targets_in
 from mud.rules.effects.base import Effect, apply_effects
 from mud.rules.reports import ObservableEvent, Tone, report
+from mud.rules.roles import STATES
 from mud.rules.sides import Hits, Maker
 from mud.rules.space import body_at
+from mud.rules.states.definition import CombatMachine
+from mud.rules.states.machines import traits_of
 from mud.rules.zone import Zone
 
 
@@ -57,7 +60,8 @@ def land_attack(
     needs_a_target = any(effect.reach == "bodies" and effect.on == "target" for effect in effects)
     if needs_a_target and not targets_in(zone, maker, cells, hits):
         in_the_way = body_at(zone, at)
-        report(zone, HitNothing(maker.entity, NOBODY if in_the_way == maker.entity else in_the_way, name, at))
+        is_clear = in_the_way == maker.entity or traits_of(zone, in_the_way, CombatMachine).state == STATES.duck
+        report(zone, HitNothing(maker.entity, NOBODY if is_clear else in_the_way, name, at))
     targets = targets_hit(zone, maker, cells, hits)
     untouched = apply_effects(zone, effects, maker, targets, cells, at, power=power)
     if needs_a_target:

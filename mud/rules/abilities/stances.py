@@ -17,7 +17,7 @@ from mud.rules.sides import maker_of
 from mud.rules.space import body_at, cell_of
 from mud.rules.states.definition import Behaviour, CombatMachine, EntityContext, MachineDefinition
 from mud.rules.states.machines import machine_driver, traits_of
-from mud.rules.turns import Acted, Wait
+from mud.rules.turns import Wait, spend
 from mud.rules.zone import Zone
 
 PASSAGE_EXITS = 2  # A cell with no more steps out of it than this leaves no room to step aside.
@@ -69,7 +69,7 @@ class KeepStill(Behaviour):
 
 
 def can_duck(zone: Zone, hero: Entity, caster: Entity) -> bool:
-    """Return whether a hero could duck a wind-up by waiting: it is a line or a cone, and the hero is in a passage."""
+    """Return whether a hero could duck a wind-up: it is a line or a cone, and the hero is in a passage."""
     casting, here = zone.get(caster, Casting), cell_of(zone, hero)
     if casting is None or here not in casting.cells or not threatens(zone, caster, hero):
         return False
@@ -78,29 +78,25 @@ def can_duck(zone: Zone, hero: Entity, caster: Entity) -> bool:
     return sweeps and STATES.duck in machine.states and len(zone.ground.paths.graph.steps(here)) <= PASSAGE_EXITS
 
 
-def duck_on_wait(zone: Zone, acted: Acted) -> None:
-    """Have a hero who waits under a blow that can be ducked do so, until the last such blow has landed."""
-    if not isinstance(acted.command, Wait):
-        return
+def duck(zone: Zone, hero: Entity) -> bool:
+    """Press a hero to the wall until each blow that it can duck has landed. Return False if there is no such blow."""
     castings = zone.entities.table(Casting)
-    if landings := [castings[caster].until for caster in castings if can_duck(zone, acted.entity, caster)]:
-        context = EntityContext(zone, acted.entity, CombatMachine)
-        if (machine := context.read()) and machine.state == STATES.duck:
-            if (machine.due() or 0) > max(landings):
-                return
-            machine_driver(zone).pop(context, STATES.duck)
-        machine_driver(zone).push(context, STATES.duck, max(landings) + 1 - zone.now)
+    landings = [castings[caster].until for caster in castings if can_duck(zone, hero, caster)]
+    if landings:
+        machine_driver(zone).push(EntityContext(zone, hero, CombatMachine), STATES.duck, max(landings) + 1 - zone.now)
+        spend(zone, hero)
+    return bool(landings)
+
+
+def is_ducking(zone: Zone, entity: Entity) -> bool:
+    return traits_of(zone, entity, CombatMachine).state == STATES.duck
 
 
 def spare_duckers(zone: Zone, caster: Entity) -> None:
     """Take the cell of each hero who is ducking out of a wind-up that is about to land, fire and flood included."""
     casting = zone.need(caster, Casting)
     bodies = {cell: body_at(zone, cell) for cell in casting.cells}
-    ducked = [
-        cell
-        for cell, body in bodies.items()
-        if traits_of(zone, body, CombatMachine).state == STATES.duck and can_duck(zone, body, caster)
-    ]
+    ducked = [cell for cell, body in bodies.items() if is_ducking(zone, body) and can_duck(zone, body, caster)]
     for cell in ducked:
         report(zone, Dodged(bodies[cell]))
     if ducked:

@@ -10,6 +10,7 @@ from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import Cell, add
 from mud.rules.abilities.caster import attack_of
 from mud.rules.abilities.casting import Strike, interrupt
+from mud.rules.abilities.stances import duck
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.combat.hurtbox import Hurtbox
 from mud.rules.followers import Follower
@@ -94,6 +95,8 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
     cell, paths = add(here, command.step), zone.ground.paths
     if not paths.contains(cell) and zone.has(actor, PlayerHero) and is_walk_in(zone, here):
         go_through(zone, actor)  # The hero stands in a door of the outer wall, and steps out.
+        return
+    if not paths.is_open(cell) and zone.has(actor, PlayerHero) and duck(zone, actor):
         return
     if cell == here or not paths.contains(cell):
         raise Refusal("You can't go that way.")

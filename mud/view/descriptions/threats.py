@@ -11,7 +11,6 @@ from mud.view.seen import SeenWindUp
 from mud.view.view import View
 
 MAX_ESCAPE_STEPS = 4  # A longer way out is not looked for.
-DUCKING_ADVICE = "Wait until it lands, and you will duck it."
 NO_ESCAPE = "Dodge it, interrupt it, or bear it."
 
 
@@ -27,8 +26,10 @@ def describe_threats(view: View) -> list[Message]:
         unsafe = [direction for direction, cell in _harmless_steps(view).items() if cell in view.marked_cells]
         return [Message(f"You are clear of the blow. Do not step {', '.join(unsafe)}.", "warning")] if unsafe else []
     advice = _advice(view, incoming)
-    if view.can_duck:
-        advice = f"{advice.removesuffix(NO_ESCAPE).rstrip()} {DUCKING_ADVICE}"
+    if view.can_duck and view.is_ducking:
+        advice = "You are ducking. Wait until it has passed."
+    elif view.can_duck and view.wall_side:
+        advice = f"{advice.removesuffix(NO_ESCAPE).rstrip()} To duck it, go {view.wall_side}, against the wall."
     return [Message(f"{alarm} {advice}", "warning")]
 
 

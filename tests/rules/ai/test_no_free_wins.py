@@ -294,18 +294,25 @@ def under_fire(picture, **options):
 
 
 @pytest.mark.parametrize("live", [False, True])
-def test_a_line_in_a_passage_is_ducked_by_waiting(live):
+def test_a_line_in_a_passage_is_ducked_by_stepping_into_the_wall(live):
     s, _, said = under_fire(PASSAGE, live=live)
-    assert "Wait until it lands, and you will duck it." in said
-    said = s.wait(3)
+    assert "To duck it, go north, against the wall." in said
+    said = s.do("north") + s.wait(2)
+    assert "The arbalester's siege bolt misses." in said
     assert "You press flat against the wall." in said
     assert "You slip the blow." in said
     assert not blows_on(s, s.hero)
 
 
+def test_whoever_only_waits_is_hit():
+    s, _, _ = under_fire(PASSAGE)
+    s.wait(3)
+    assert blows_on(s, s.hero)
+
+
 def test_whoever_stirs_is_no_longer_ducking():
     s, arbalester, _ = under_fire(PASSAGE)
-    s.wait()
+    s.do("north")
     while s.zone.has(arbalester, Casting):
         s.do(Strike((4, 1)))
     assert blows_on(s, s.hero)
@@ -313,6 +320,7 @@ def test_whoever_stirs_is_no_longer_ducking():
 
 def test_there_is_no_ducking_where_there_is_room_to_step_aside():
     s, _, said = under_fire(PASSAGE[:17] + "#..............#\n" + PASSAGE[17:])
+    assert "The wall is in the way." in s.do("south")
     s.wait(4)
     assert "duck" not in said
     assert blows_on(s, s.hero)

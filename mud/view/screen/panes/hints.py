@@ -55,7 +55,9 @@ IN_TOWN = (
     ),
 )
 BELOW = (
-    Hint("duck", "There is no room to step aside. {wait} ducks the blow.", lambda view: view.can_duck, urgent=True),
+    Hint(
+        "duck", "No room to step aside? Step into the wall to duck, and wait.", lambda view: view.can_duck, urgent=True
+    ),
     Hint("blow", "A heavy blow will land on the marked cells. Step off them!", _on_marked_cell, urgent=True),
     Hint(
         "low",

@@ -102,7 +102,7 @@ def blow_advice(view: View) -> str:
     if view.cell not in view.marked_cells or view.over:
         return ""
     if view.can_duck:
-        return "WAIT!"
+        return "WAIT!" if view.is_ducking else "DUCK!"
     return "HELD!" if view.held else "MOVE!"
 
 
