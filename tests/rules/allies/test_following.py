@@ -200,7 +200,7 @@ def test_orders_take_no_time_and_dismissal_is_for_good():
 
 def test_the_full_screen_shows_a_follower_and_gives_it_orders():
     screen = ScreenHarness(kind="yardmaster")
-    screen.press("O", "s")
+    screen.press("F", "s")
     assert "You tell your yard dog to stay." in screen.text
     assert "staying" in screen.text
 
