@@ -7,7 +7,7 @@ import json
 import re
 
 TOWN, DESCENT, COMMON = "lanterns_end", "gloamdeep", "main"
-SIGHTING = {"name": "", "count": 0, "plus": 0, "spent": False}
+SIGHTING = {"name": "", "count": 0, "plus": 0, "spent": False, "mark": ""}
 DAMAGED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
