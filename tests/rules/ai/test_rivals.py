@@ -16,6 +16,7 @@ from mud.rules.movement.ways import GoThrough
 from mud.rules.sides import maker_of
 from mud.rules.space import place, spawn
 from mud.rules.town.quests import Quest
+from tests.lint.test_reach import problems
 from tests.stage import Stage, at_depth, plan_at, world
 
 PAIRS = {3: ("foreman", "iron_mule"), 6: ("sporemother", "moth_dowager"), 9: ("precentor", "drowned_sexton")}
@@ -121,3 +122,42 @@ def test_a_pack_that_takes_a_boss_away_takes_its_rival_too():
 def test_a_rival_that_makes_no_sense_is_refused(boss, fault):
     with pytest.raises(Problems, match=fault):
         world(f'[monster.ogre]\ninherit = "dummy"\nboss = {{ {boss} }}')
+
+
+PIT = """
+[item.key]
+name = "key"
+glyph = "-"
+[loot.the_key]
+draws = [{ item = "key" }]
+[area.pit]
+name = "pit"
+region = "mossvault"
+floors = 1
+depth = 3
+[link.drop]
+at = { area = "lanterns_end", spot = "lane" }
+to = "pit"
+one_way = true
+[link.out]
+at = "pit"
+to = "lanterns_end"
+one_way = true
+key = "key"
+[monster.ogre]
+inherit = "rat"
+found = false
+boss = { area = "pit" }
+loot = "the_key"
+[monster.troll]
+inherit = "rat"
+found = false
+boss = { instead_of = "ogre" }
+loot = "%s"
+"""
+
+
+def test_mud_check_counts_on_a_prize_only_if_either_boss_has_it(tmp_path):
+    assert problems(tmp_path, PIT % "the_key") == []
+    [(_, message)] = problems(tmp_path, PIT % "boss")
+    assert 'without the item "key"' in message
