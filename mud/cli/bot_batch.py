@@ -41,14 +41,19 @@ def format_summaries(summaries: ClassSummaries) -> str:
     lines = []
     for kind, row in summaries.items():
         deaths = ", ".join(f"{count} in {region}" for region, count in row["deaths"].items())
-        causes = ", ".join(f"{cause} ({count})" for cause, count in row["causes"].items())
         lines += [
             f"{kind}: won {row['won']} of {row['games']}, in a median of {row['turns_to_win']} turns",
             f"  deaths: {deaths or 'none'}",
-            f"  most often: {causes or 'none'}",
+            f"  most often: {_counted(row['causes'])}",
+            f"  entered: {_counted(row['entered'])}",
+            f"  winning builds led by: {_counted(row['winning_builds'])}",
             f"  stuck: {', '.join(map(str, row['stuck_seeds'])) or 'never'}",
         ]
     return "\n".join(lines)
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} ({count})" for name, count in counts.items()) or "none"
 
 
 def _play_one(
@@ -71,5 +76,7 @@ def _summarise(catalog: Catalog, results: list[BotResult]) -> dict[str, Any]:
         "turns_to_win": int(median(each.turns for each in wins)) if wins else 0,
         "deaths": regions | Counter(each.place for each in deaths),
         "causes": dict(Counter(each.cause for each in deaths).most_common(5)),
+        "entered": dict(Counter(area for each in results for area in each.areas).most_common()),
+        "winning_builds": dict(Counter(each.build[0] for each in wins if each.build).most_common()),
         "stuck_seeds": [seed for seed, each in enumerate(results, 1) if each.outcome == "stuck"],
     }

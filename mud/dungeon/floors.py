@@ -41,6 +41,7 @@ ATTEMPTS = 20
 LONGEST_PASSAGE = 6  # In cells, for those that are dug straight.
 LEAST_GROUND = 400  # In cells, for each 64 by 32. A sector with less open ground is made again.
 ARENA = 13, 7  # Width and height.
+FEW_SPARE_CELLS = 16
 
 
 def plan_floor(catalog: Catalog, seed: str, floor: Floor) -> FloorPlan:
@@ -82,7 +83,7 @@ def _generate_sector(catalog: Catalog, seed: str, floor: Floor, sector: Sector) 
             draft.rng = Rng.of(*stream, "filling")
             populate(draft, region, seed)
             draft.paint(sector.ports, region.tiles.floor)
-            return draft.to_plan(shrunk(draft.ground & ~draft.occupied) & draft.cells_of(region.tiles.floor))
+            return draft.to_plan(_spare_cells(draft, region))
     raise MudError(
         f"[region.{region.id}] leaves too little open ground at depth {floor.depth}. Give it fewer lakes or vaults."
     )
@@ -156,6 +157,13 @@ def _far_from(origin: CellSet, ground: CellSet, among: CellSet) -> CellSet:
     """Return the farthest quarter of `among`, by distance on foot from `origin`."""
     rings = [ring & among for ring in flood_rings(origin, ground) if ring & among]
     return sum(rings[len(rings) * 3 // 4 :])
+
+
+def _spare_cells(draft: FloorDraft, region: Region) -> CellSet:
+    """Return where a link could be put: on bare floor with room all round or, if that is scarce, on any bare floor."""
+    vacant = draft.ground & ~draft.occupied
+    roomy = shrunk(vacant) & draft.cells_of(region.tiles.floor)
+    return roomy if roomy.bit_count() >= FEW_SPARE_CELLS else vacant & draft.cells_of(region.tiles.floor)
 
 
 def _hide_doors(draft: FloorDraft, region: Region) -> None:

@@ -141,7 +141,7 @@ def test_bad_content_is_refused_with_its_cause(toml, problem):
 def test_a_region_that_is_all_lake_is_refused_by_name():
     _, catalog = load_world(text='[region.lampworks]\npatches = [{ tile = "chasm", count = 8, size = 1000000 }]')
     with pytest.raises(MudError, match=r"region\.lampworks"):
-        plan_at(catalog, "1", 1)
+        plan_at(catalog, "2", 1)
 
 
 def test_more_bosses_than_there_is_room_for_are_refused():

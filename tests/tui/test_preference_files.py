@@ -8,8 +8,8 @@ def test_keys_come_back_and_comments_stay(tmp_path):
     (tmp_path / "keys.toml").write_bytes(b'\xef\xbb\xbf# Mine.\r\nrest = "R"  # As at home.\r\nmap = ["M"]\r\n')
     store = PreferenceFiles(tmp_path)
     assert store.load() == {"keys": {"rest": ["R"], "map": ["M"]}, "hints": []}
-    store.save({"keys": {"rest": ["R"], "explore": ["e"]}, "hints": ["welcome"]})
-    assert PreferenceFiles(tmp_path).load() == {"keys": {"rest": ["R"], "explore": ["e"]}, "hints": ["welcome"]}
+    store.save({"keys": {"rest": ["R"], "explore": ["E"]}, "hints": ["welcome"]})
+    assert PreferenceFiles(tmp_path).load() == {"keys": {"rest": ["R"], "explore": ["E"]}, "hints": ["welcome"]}
     assert all(words in (tmp_path / "keys.toml").read_text() for words in ("# Mine.", "# As at home."))
 
 

@@ -15,7 +15,7 @@ def command(
     seeds: Annotated[int | None, typer.Option(min=1, max=100_000, help="Play seeds 1 to N, and give a table.")] = None,
     kind: Annotated[str, typer.Option("--class", metavar="C", help="With --seeds, the default is every class.")] = "",
     turns: Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after about this many turns.")] = None,
-    style: Annotated[str, typer.Option(help="How it plays: full, or plain to only explore and attack.")] = "full",
+    style: Annotated[str, typer.Option(help="full; plain only fights; bright never dims its lamp.")] = "full",
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the game's recording.")] = None,
     as_json: Json = False,
     world: Worlds = None,

@@ -30,6 +30,7 @@ from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
 from mud.rules.movement.ways import GoThrough
 from mud.rules.perception.sight import look_of
+from mud.rules.progression.bargains import StrikeBargain
 from mud.rules.progression.skills import Learn, Skill
 from mud.rules.town.conversation import AcceptQuest, ChooseReply, EndConversation
 from mud.rules.turns import Refused, Wait
@@ -96,7 +97,7 @@ LINES = {
     Drop: lettered("drop"),
     Throw: lambda view, command: [f"throw {letter(view, command)} at {at(command.aim)}"],
 }
-MENU_CHOICES = {AcceptQuest, ChooseReply, EndConversation}  # These are typed as the number of a row.
+MENU_CHOICES = {AcceptQuest, ChooseReply, EndConversation, StrikeBargain}  # These are typed as the number of a row.
 
 
 def gist(command):

@@ -95,7 +95,7 @@ def test_a_new_place_is_described_unasked():
     game = LineGame()
     assert any(re.match(r"Exits: stairs down to the Lampworks, \d+ \w+; door", line) for line in game.out)
     assert game.out[-1] == "100/100 hp > "
-    assert "\nExits: stairs up, here" in game.type("down")
+    assert "\nExits: stairs up to Lantern's End, here" in game.type("down")
     assert re.fullmatch(r"You are at \d+,\d+ in .+ \(depth 1\)\.", game.type("  WHE "))
 
 
@@ -314,7 +314,7 @@ def test_a_live_zone_is_silent_while_nothing_matters():
     assert game.out == []
     spawn(game.zone, "dummy", (5, 1))
     game.host.run_until_idle(60)
-    assert game.out == ["Into sight: a dummy, 4 east.", "99/100 hp > "]
+    assert game.out == ["Into sight: a dummy, 4 east.", "99/100 hp, lamp bright 100% > "]
 
 
 def test_help_is_made_from_the_commands():

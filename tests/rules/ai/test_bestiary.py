@@ -331,7 +331,7 @@ def test_a_knight_steps_out_from_under_a_blow():
 
 
 def test_a_headsman_cuts_deeper_below_half_health():
-    s, _ = meet("headsman", "#@m#")
+    s, _ = meet("headsman", "#@m#", toml="[monster.headsman]\nabilities = []")  # Its plain cuts alone.
     s.wait(10)
     gentle = 100000 - s.hp()
     wound(s.zone, s.hero, 60000, Maker())

@@ -121,14 +121,14 @@ class SidePanel:
         self.box.show(top + blank + bottom)
 
     def _hero_and_foes(self, view: View, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
-        """Return the top of the panel. The level and the purse give way to foes, and at last the abilities do."""
+        """Return the top of the panel. The lamp, the level and the purse give way to foes, and at last the abilities do."""
         vitals = [
             *self._gap,
             *self._part(panel_sections.heading, view, view.place, view.hero),
             *self._part(panel_sections.meters, view, view.health, stamps.energy_stamp(view)),
-            *self._part(panel_sections.lamp_meter, view, panel_sections.lamp_stamp(view)),
         ]
-        growth = self._part(panel_sections.growth, view, stamps.growth_stamp(view), view.vigour, view.gold)
+        lamp = self._part(panel_sections.lamp_meter, view, panel_sections.lamp_stamp(view))
+        growth = lamp + self._part(panel_sections.growth, view, stamps.growth_stamp(view), view.vigour, view.gold)
         alerts = self._part(panel_sections.statuses, view, stamps.statuses_stamp(view))
         alerts = alerts + panel_sections.warnings(view, self._width)
         if not foes:
