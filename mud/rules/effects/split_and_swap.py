@@ -1,5 +1,6 @@
 """The effects that split a monster in two, and that make two creatures change places."""
 
+from collections import deque
 from typing import Annotated
 
 from pydantic import Field
@@ -62,8 +63,18 @@ class Split(Effect):
         return "splits in two"
 
 
+def _are_joined(zone: Zone, start: Cell, goal: Cell) -> bool:
+    """Return whether only ground, doors and hazards lie between two cells, by some way round."""
+    queue, seen = deque([start]), {start}
+    while queue and goal not in seen:
+        fresh = [cell for cell in zone.ground.paths.graph.steps(queue.popleft()) if cell not in seen]
+        seen.update(fresh)
+        queue.extend(fresh)
+    return goal in seen
+
+
 class SwapPlaces(Effect):
-    """Changes places with a creature."""
+    """Changes places with a creature, unless bars shut it off: nobody is to be left on the wrong side of a gate."""
 
     key = "exchange"
 
@@ -80,7 +91,10 @@ class SwapPlaces(Effect):
 
     def _can_move_target(self, zone: Zone, impact: Impact) -> bool:
         movable = zone.has(impact.target, Ready) and not stat(zone, impact.target, STATS.footing)
-        return movable and not spared(zone, impact.maker, impact.target)
+        origin = cell_of(zone, impact.maker.entity)
+        if not movable or origin is None or spared(zone, impact.maker, impact.target):
+            return False
+        return _are_joined(zone, impact.cell, origin)
 
     def describe(self, catalog: Catalog) -> str:
         return "changes places"

@@ -1,5 +1,6 @@
 import pytest
 
+from mud import Game
 from mud.content.problems import Problems
 from mud.rules.effects.statuses import give_status
 from mud.rules.items.improving import Improvements
@@ -138,3 +139,13 @@ def test_silence_does_not_stop_a_tool_but_a_town_does():
 def test_a_tool_cannot_hold_an_ability_that_only_a_caster_could_pay_for():
     with pytest.raises(Problems, match='"flare" has a `windup`, but a tool works at once'):
         world('[item.rod]\nname = "rod"\nglyph = "/"\ntool = { ability = "flare" }')
+
+
+@pytest.mark.parametrize(("between", "swapped"), [("portcullis", False), ("chasm", True)])
+def test_a_mirror_shuts_nobody_behind_bars(between, swapped):
+    game = Game.from_map("#######\n#@.X..#\n#######", {"X": between}, seed=1)
+    hero = game.join("Ada", "warden")
+    game.spawn("goblin", (5, 1)).add_status("asleep")
+    hero.give("shaving_mirror")
+    hero.do("use mirror at goblin")
+    assert (hero.position == (5, 1)) == swapped
