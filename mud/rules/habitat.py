@@ -16,7 +16,7 @@ from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.rules.areas import Area, Depth, Floor, belongs_on, find_floor, floor_name_faults, floor_of
 from mud.rules.campaign import AreaId, campaign
-from mud.rules.kinds import Kind, KindId, KindPart
+from mud.rules.kinds import Kind, KindId, KindPart, ValuePart
 from mud.rules.zone import MAX_DEPTH, Zone
 
 MAX_GROUP = 12
@@ -81,6 +81,13 @@ class Rivals:
     """The rivals that a floor was made with. It is a component of the zone, which so keeps its boss for good."""
 
     kinds: tuple[KindId, ...]
+
+
+class Bound(ValuePart):
+    """With true it is never turned and never leaves its floor, like a boss."""
+
+    key = "bound"
+    value: bool
 
 
 class TownPart(KindPart):
@@ -185,4 +192,4 @@ def note_rivals(zone: Zone, kinds: Iterable[str]) -> None:
 
 def register(registry: Registry) -> None:
     registry.component(Rivals)
-    registry.strategy(KindPart, FoundPart, Boss, TownPart)
+    registry.strategy(KindPart, FoundPart, Boss, Bound, TownPart)

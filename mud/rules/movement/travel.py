@@ -14,7 +14,7 @@ from mud.rules.areas import is_descent, starting_floor
 from mud.rules.belongings import with_contents
 from mud.rules.campaign import game_words
 from mud.rules.followers import Follower
-from mud.rules.habitat import Boss
+from mud.rules.habitat import Boss, Bound
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import part_of
 from mud.rules.perception.memory import switch_map
@@ -79,13 +79,13 @@ def depart(zone: Zone, hero: Entity, destination: Destination, *, followed: bool
 
 
 def is_bound_to_floor(zone: Zone, monster: Entity) -> bool:
-    """Return whether a monster is a boss or a quest's target, and so never leaves its floor.
+    """Return whether a monster is a boss, a quest's target or `bound`, and so never leaves its floor.
 
     If one left, another would be put in its place, and could be farmed.
     """
-    return bool(part_of(zone, monster, Boss)) or any(
-        wanted(zone, monster) for wanted in zone.registry.answers(IS_QUEST_TARGET)
-    )
+    if part_of(zone, monster, Boss) or ((bound := part_of(zone, monster, Bound)) and bound.value):
+        return True
+    return any(wanted(zone, monster) for wanted in zone.registry.answers(IS_QUEST_TARGET))
 
 
 def remove_travellers(zone: Zone, travellers: list[Entity], scope: Entities) -> None:

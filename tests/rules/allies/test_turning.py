@@ -1,5 +1,6 @@
 """Monsters that are turned, for a while or for good."""
 
+from mud import Game
 from mud.rules.combat.health import kill, wound
 from mud.rules.followers import followers_of
 from mud.rules.progression.experience import Experience
@@ -76,3 +77,12 @@ def test_the_yardmaster_hires_only_the_beaten_and_is_given_voice_by_their_blows(
     assert stage.view.energy.current == 1
     stage.wait(5)
     assert stage.view.energy.current > 2
+
+
+def test_the_gloam_takes_no_bribe():
+    game = Game.from_map("########\n#@.....#\n########", seed=1)
+    hero = game.join("Ada", "yardmaster")
+    game.spawn("the_gloam_itself", (6, 1))
+    hero.give("bag_of_scrip")
+    said = hero.do("throw scrip at gloam") + hero.do("wait")
+    assert "The Gloam is unaffected." in said and "your side" not in said
