@@ -15,6 +15,7 @@ from mud.rules.perception.sight import look_of
 from mud.rules.reports import tell
 from mud.rules.roles import STATS
 from mud.rules.space import Position, touching
+from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.turns import NeedsConfirmation, foes_in_sight
 from mud.rules.zone import Zone
@@ -42,7 +43,7 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
     """Return the foes in sight that could soon attack the hero, nearest first.
 
     One in a cage or across a chasm is left out, unless it can shoot or leap from there. No monster walks or flies
-    over a chasm.
+    over a chasm. So is one that the light holds still or drives off, until the hero is beside it.
     """
     if not (foes := nearest_foes(zone, hero)):
         return []
@@ -52,7 +53,7 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
         cell = zone.need(foe, Position).cell
         if touching(zone, here, cell) or attacks_reach(zone, foe, here):
             return True
-        if not stat(zone, foe, STATS.move_speed):
+        if not stat(zone, foe, STATS.move_speed) or traits_of(zone, foe).keeps_off:
             return False
         # A flyer that was shoved out over a chasm comes back by the nearest edge.
         starts = cells_beside(zone, cell) if zone.ground.tile(cell).hazard else [cell]

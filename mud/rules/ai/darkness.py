@@ -9,7 +9,9 @@ from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance, steps_between
 from mud.rules.ai.mind import Thought
 from mud.rules.followers import leader_of
+from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import part_of
 from mud.rules.perception.lamps import lamp_reach
 from mud.rules.perception.light import Brightness, Light, is_dark_to, light_on, lights_near
 from mud.rules.perception.phrases import bearing
@@ -48,13 +50,14 @@ def range_by_light(zone: Zone, monster: Entity, foe: Entity, in_full_light: int,
     """Return how far off a monster can make out a foe, given how far it could in bright light.
 
     One that suspects nothing needs a hero with a dim lamp to come well inside that lamp's own reach. It notices a
-    follower no sooner than it would that follower's hero.
+    follower no sooner than it would that follower's hero. A boss that is roused needs no light, or all that it does
+    from a distance could be shut off with the lamp.
     """
     foe = foe if alert else leader_of(zone, foe) or foe
     if not zone.has(foe, PlayerHero) or (level := light_on(zone, foe)) == Brightness.BRIGHT:
         return in_full_light
     if alert:
-        reach = in_full_light if level == Brightness.DIM else HUNTING_RANGE_IN_DARK
+        reach = in_full_light if level == Brightness.DIM or part_of(zone, monster, Boss) else HUNTING_RANGE_IN_DARK
     else:
         reach = max(1, lamp_reach(zone, foe) - 1) if level == Brightness.DIM else 1
     return min(in_full_light, max(reach, stat(zone, monster, STATS.dark_sight)))

@@ -33,6 +33,7 @@ class ShunLight(MonsterBehaviour):
 
     key = "shun_light"
     precedence = 1
+    keeps_off = True
 
     def act(self, thought: Thought) -> None:
         lure = nearest_lure(thought.zone, thought.here)
@@ -45,6 +46,7 @@ class Freeze(MonsterBehaviour):
     """Stands quite still, and does nothing."""
 
     key = "freeze"
+    keeps_off = True
 
     def act(self, thought: Thought) -> None:
         thought.think_again_in = ACTION // 2

@@ -19,7 +19,7 @@ from mud.rules.perception.sight import Hidden
 from mud.rules.roles import DEFAULTS, STATES, STATS
 from mud.rules.space import Position, Spot, body_at, cell_of, danger
 from mud.rules.states.definition import EntityContext, MachineDefinition, MovementMachine
-from mud.rules.states.machines import start_machine
+from mud.rules.states.machines import start_machine, traits_of
 from mud.rules.stats import stat
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
@@ -132,12 +132,12 @@ def is_hunted(zone: Zone, hero: Entity) -> bool:
 
 
 def hunter_can_reach(zone: Zone, hero: Entity) -> bool:
-    """Return whether any monster that hunts the hero has a way to walk to it."""
+    """Return whether any monster that hunts the hero has a way to walk to it, and is not kept off by the light."""
     if not is_hunted(zone, hero):
         return False
     goal = zone.need(hero, Position).cell
     hunters = (entity for entity, mind in zone.entities.table(Mind).items() if mind.target == hero)
-    return any(can_walk_to(zone, hunter, goal) for hunter in hunters)
+    return any(not traits_of(zone, hunter).keeps_off and can_walk_to(zone, hunter, goal) for hunter in hunters)
 
 
 def can_walk_to(zone: Zone, hunter: Entity, goal: Cell) -> bool:

@@ -12,7 +12,6 @@ from mud.rules.ai.mind import AttentionIndex, Mind, alert
 from mud.rules.ai.noise import FIGHT_EARSHOT, listeners_of, make_noise
 from mud.rules.combat.health import Died, alive
 from mud.rules.combat.hurtbox import Hurt
-from mud.rules.effects.damage import ARMS_LENGTH
 from mud.rules.effects.motion import Summoned
 from mud.rules.reports import Narrated, report
 from mud.rules.sides import HEROES, hostile, side_of
@@ -20,6 +19,7 @@ from mud.rules.space import Position, Spot, cell_of
 from mud.rules.states.machines import is_locked
 from mud.rules.zone import Zone
 
+ARMS_LENGTH = 2  # In cells. A blow from farther off is a shot.
 SHOT_EARSHOT = 7  # In steps from whoever is hit.
 SHOT_TRACKED = 6 * ACTION  # For this much longer than usual, they know where the shooter is without seeing it.
 WITNESS_DISTANCE = 5  # How far off a death is seen, or a body found.

@@ -23,8 +23,7 @@ from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
-ARMS_LENGTH = 2  # In cells. A blow from farther off is a shot.
-GLANCING_SNEAK = 150  # The most, per cent, that surprise is worth to a shot, or against a boss.
+GLANCING_SNEAK = 150  # The most, per cent, that surprise is worth from a distance, or against a boss.
 DARK_PENALTY = 25  # Taken off a hero's chance to hit what is not lit.
 
 
@@ -73,10 +72,11 @@ def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = 
 
 
 def sneak_percent(zone: Zone, attacker: Entity, target: Entity) -> int:
-    """Return the damage of a blow on the unaware, per cent. It is in full only from close by, and never on a boss."""
+    """Return the damage of a blow on the unaware, per cent. It is in full only from beside it, and never on a boss."""
     full, here, there = stat(zone, attacker, STATS.sneak), cell_of(zone, attacker), cell_of(zone, target)
-    is_shot = here is not None and there is not None and steps_between(here, there) > ARMS_LENGTH
-    return min(full, GLANCING_SNEAK) if is_shot or part_of(zone, target, Boss) else full
+    # Not from two cells either, where a hero whose lamp is shut can't be noticed.
+    is_far = here is not None and there is not None and steps_between(here, there) > 1
+    return min(full, GLANCING_SNEAK) if is_far or part_of(zone, target, Boss) else full
 
 
 def _scaled(amount: int, percent: int) -> int:

@@ -68,6 +68,7 @@ class Behaviour(Strategy, StateBehaviour[EntityContext]):
 
     chosen_by: ClassVar[str] = "do"
     attack_refusal: ClassVar[str] = ""  # If set, why a creature in this state can't attack.
+    keeps_off: ClassVar[bool] = False  # A creature in this state comes no nearer to its foe, however long that waits.
 
 
 class Cue(Model):
@@ -140,7 +141,8 @@ class MachineDefinition(Definition):
             locks, unaware = any(each.locks for each in lineage), any(each.unaware for each in lineage)
             handles = any(type(state.behaviour).handle is not StateBehaviour.handle for state in path)
             refusal = next((each.does.attack_refusal for each in lineage if each.does and each.does.attack_refusal), "")
-            traits[name] = StateTraits(name, locks, unaware, label, glyph, handles, refusal)
+            keeps_off = any(each.does.keeps_off for each in lineage if each.does)
+            traits[name] = StateTraits(name, locks, unaware, label, glyph, handles, refusal, keeps_off)
         return traits
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -204,6 +206,7 @@ class StateTraits:
     glyph: str | None = None
     handles: bool = False  # Its behaviour overrides `handle`. Few do, so the rest are never offered a command.
     attack_refusal: str = ""
+    keeps_off: bool = False
 
 
 def register(registry: Registry) -> None:

@@ -56,3 +56,48 @@ def test_a_stillman_is_stone_in_bright_light():
 def test_an_angler_shows_the_hero_to_others_and_reels_it_in():
     _, hero, _ = meet("lantern_angler", "shut", x=5, turns=25)
     assert hero.position == (4, 2) and "You are brightly lit." in hero.do("look")
+
+
+LONG_HALL = f"{'#' * 24}\n{'#' * 24}\n#@{'.' * 21}#\n{'#' * 24}"
+
+
+@pytest.mark.parametrize("monster", ["pale_lurcher", "stillman"])
+def test_a_hunter_that_the_light_keeps_off_does_not_stop_a_rest(monster):
+    game, hero = scene(LONG_HALL, "dim")
+    foe = game.spawn(monster, (6, 2))
+    hero.give("dart")
+    hero.do("throw dart at 6,2")
+    hero.do("lamp bright")
+    hero.apply("damage", amount=100)
+    hero.do("wait")
+    hero.do("wait")
+    assert foe.state in ("freeze", "shun_light")
+    hero.do("rest")
+    assert hero.hp == hero.max_hp
+
+
+def test_a_boss_that_is_shot_from_the_dark_answers_from_where_it_stands():
+    game, hero = scene(LONG_HALL, "shut")
+    boss = game.spawn("sporemother", (8, 2))
+    hero.give("crossbow")
+    hero.do("wield crossbow")
+    assert boss.state == "guard"
+    for _ in range(3):
+        hero.do(f"hit {boss.position[0]},2")
+    assert game.events("wound_up")
+
+
+def test_a_blow_from_beyond_notice_is_no_full_sneak_attack():
+    def blow(x):
+        game, hero = scene(LONG_HALL, "shut", toml="[class.cutpurse]\nstats.damage = 40")
+        thief = game.join("Bea", "cutpurse")
+        hero.place((20, 2))
+        thief.place((1, 2))
+        thief.give("lamp_pole")
+        thief.do("lamp shut; wield pole")
+        foe = game.spawn("watcher", (x, 2))
+        foe.add_status("asleep")
+        thief.do(f"hit {x},2")
+        return foe.max_hp - foe.hp
+
+    assert blow(3) <= 50 * 1.5 < blow(2)
