@@ -20,6 +20,7 @@ from mud.content.newer_ids import leave_ids_to_older_packs
 from mud.content.packs import Pack, unmet_needs
 from mud.content.problems import Problem, ProblemCollector, Problems
 from mud.content.shadowed_names import read_pack_for
+from mud.content.shorter_descent import fit_to_shorter_descent
 from mud.core.errors import suggest
 from mud.core.naming import stable_name
 from mud.core.registry import Registry
@@ -70,6 +71,7 @@ def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterabl
 
 @lru_cache(8)
 def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
+    packs = fit_to_shorter_descent(registry_key.registry, packs)
     problems = ProblemCollector()
     problems.extend(problem for pack in packs for problem in pack.problems)
     merger = DefinitionMerger(registry_key.registry, packs, problems)

@@ -23,7 +23,7 @@ FIRST_VERSION = [0, 1, 0]
 
 
 @cache
-def _first_ids() -> dict[str, frozenset[str]]:
+def first_ids() -> dict[str, frozenset[str]]:
     listed = tomllib.loads((bundled_folder("world") / "first_ids.toml").read_text("utf-8"))
     return {section: frozenset(ids.split()) for section, ids in listed.items()}
 
@@ -34,12 +34,12 @@ def _ids_in_code() -> frozenset[str]:
     return frozenset(re.findall(r'"([\w-]+)"', (bundled_folder("world") / "roles.toml").read_text("utf-8")))
 
 
-def _is_built_in(pack: Pack) -> bool:
+def is_built_in(pack: Pack) -> bool:
     source = pack.manifest_source
     return source is not None and Path(source.name).resolve().is_relative_to(bundled_folder("world").resolve())
 
 
-def _tables(registry: Registry, pack: Pack) -> Iterator[tuple[str, str, TomlTable]]:
+def written_tables(registry: Registry, pack: Pack) -> Iterator[tuple[str, str, TomlTable]]:
     for source in pack.sources:
         for section, tables in source.data.items():
             if section in registry.sections and isinstance(tables, dict):
@@ -57,6 +57,12 @@ def _is_older(pack: Pack, built_in_names: set[str]) -> bool:
     return not (is_newer or pack.manifest.standalone)
 
 
+def older_packs(packs: Sequence[Pack]) -> list[Pack]:
+    """Return the packs that are not built in, and could have been written for the first release."""
+    names = {pack.manifest.name for pack in packs if pack.manifest and is_built_in(pack)}
+    return [pack for pack in packs if not is_built_in(pack) and _is_older(pack, names)]
+
+
 def _stands_alone(model: Any, table: TomlTable) -> bool:
     """Return whether a table could be a whole definition, and not only a change to one."""
     required = {key for key, field in model.model_fields.items() if field.is_required() and key not in FILLED_IN}
@@ -65,30 +71,29 @@ def _stands_alone(model: Any, table: TomlTable) -> bool:
 
 def leave_ids_to_older_packs(registry: Registry, packs: Sequence[Pack]) -> tuple[Pack, ...]:
     """Return the packs, with each built-in definition renamed whose id an older pack has given to one of its own."""
-    built_in = [pack for pack in packs if _is_built_in(pack)]
-    names, first = {pack.manifest.name for pack in built_in if pack.manifest}, _first_ids()
+    built_in = [pack for pack in packs if is_built_in(pack)]
+    first = first_ids()
     claimed = {
         (registry.sections[section], id)
-        for pack in packs[len(built_in) :]
-        if _is_older(pack, names)
-        for section, id, table in _tables(registry, pack)
+        for pack in older_packs(packs)
+        for section, id, table in written_tables(registry, pack)
         if section in first and _stands_alone(registry.sections[section], table)
     }
     clashing = {
         key
         for pack in (built_in if claimed else ())
-        for section, id, _ in _tables(registry, pack)
+        for section, id, _ in written_tables(registry, pack)
         if (key := (registry.sections[section], id)) in claimed
         and id not in first.get(section, ())
         and id not in _ids_in_code()
     }
-    return tuple(_renamed(registry, pack, clashing) if clashing and _is_built_in(pack) else pack for pack in packs)
+    return tuple(_renamed(registry, pack, clashing) if clashing and is_built_in(pack) else pack for pack in packs)
 
 
 def _renamed(registry: Registry, pack: Pack, clashing: set[DefinitionKey]) -> Pack:
     pack = replace(pack, sources=tuple(replace(source, data=deepcopy(source.data)) for source in pack.sources))
     models = registry.models_by_ref()
-    for section, _, table in _tables(registry, pack):
+    for section, _, table in written_tables(registry, pack):
         if (registry.sections[section], table.get("inherit")) in clashing:
             table["inherit"] = STOCK_PREFIX + table["inherit"]
         # The deepest first, since renaming a key changes the path to what is under it.

@@ -72,6 +72,6 @@ def impossible_conditions(sites: Sites) -> Iterator[Finding]:
         elif isinstance(condition, HealthBelow) and condition.percent == 0:
             yield site.finding("this can never hold, since health is never below 0%")
         elif isinstance(condition, HasReachedDepth) and not condition.area and (condition.depth or 0) > last:
-            yield site.finding(f"this can never hold, since the deepest floor is {last}")
+            yield site.finding(f"this can never hold, since the deepest floor is {last}", harmless=True)
         elif isinstance(condition, AtStage) and condition.stage == "locked" and not quests[condition.quest].after:
             yield site.finding(f'this can never hold, since "{condition.quest}" comes `after` no other quest')

@@ -29,14 +29,14 @@ def homeless_content(sites: Sites) -> Iterator[Finding]:
         is_judged = found.area or (section != "item" and found.depths[0] > deepest(catalog))
         if is_judged and site.definition.id not in chosen:
             key, reason = _why_homeless(catalog, found.area, found.depths, section)
-            yield site.finding(reason, key)
+            yield site.finding(reason, key, harmless=True)
     generated = [floor for floor in every_floor(catalog) if not floor.area.map]
     with_vaults = [floor for floor in generated if catalog.get(Region, floor.region).vaults[1]]
     placed = {vault.id for floor in with_vaults for vault in vaults_of(catalog, floor)}
     for vault in catalog.all(Vault).values():
         if (vault.area or vault.depths[0] > deepest(catalog)) and vault.id not in placed:
             key, reason = _why_homeless(catalog, vault.area, vault.depths, "vault")
-            yield Finding(vault, (key,), reason)
+            yield Finding(vault, (key,), reason, harmless=True)
     for boss in sites.of(Boss):
         if (area := boss.model.floor(catalog).area).is_safe:
             yield boss.finding(f'"{area.id}" is safe, so nothing could bring it down there; give that safe = false')

@@ -26,8 +26,8 @@ class Site(Generic[M]):
     def inside(self, *models: type[Model]) -> bool:
         return any(isinstance(parent, models) for parent in self.parents)
 
-    def finding(self, message: str, *keys: str) -> Finding:
-        return Finding(self.definition, (*self.keys, *keys), message)
+    def finding(self, message: str, *keys: str, harmless: bool = False) -> Finding:
+        return Finding(self.definition, (*self.keys, *keys), message, harmless)
 
 
 class Sites:

@@ -54,6 +54,8 @@ class Finale(Model):
     """The fixture. It stays, so that a hero who fails and lives can try again."""
     words: Text
     """What each hero on the floor is told."""
+    least_depth: Annotated[int, Field(ge=0)] = 0
+    """If packs move the boss above this depth, where heroes are too weak for the last stage, its fall wins outright."""
 
 
 class LampRules(Model):

@@ -4,7 +4,7 @@ import pytest
 
 from mud import Game
 from mud.content.loader import _assemble, _RegistryKey
-from mud.content.newer_ids import STOCK_PREFIX, _first_ids, _ids_in_code, _renamed
+from mud.content.newer_ids import STOCK_PREFIX, _ids_in_code, _renamed, first_ids
 from mud.content.packs import read_pack
 from mud.rules.kinds import Kind
 from mud.sim.features import built_in_registry, load_world, with_built_in_pack
@@ -44,7 +44,7 @@ def test_a_part_of_a_definition_or_a_newer_pack_extends_ours(tmp_path, toml, nee
 
 
 def test_every_newer_id_can_step_aside():
-    registry, first = built_in_registry(), _first_ids()
+    registry, first = built_in_registry(), first_ids()
     packs = [read_pack(folder) for folder in with_built_in_pack([])]
     tables = [
         (section, id)
@@ -71,4 +71,4 @@ def test_no_released_id_is_gone():
         for section in source.data
         for id in source.data[section]
     }
-    assert {(section, id) for section, ids in _first_ids().items() for id in ids} <= today
+    assert {(section, id) for section, ids in first_ids().items() for id in ids} <= today

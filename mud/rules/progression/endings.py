@@ -163,7 +163,10 @@ def _on_death(zone: Zone, death: Died) -> None:
 
 def _finale_after(catalog: Catalog, boss: Kind) -> Finale | None:
     finale = campaign(catalog).finale
-    return finale if finale and finale.boss == counts_as(boss) and finale.boss in final_bosses(catalog) else None
+    if not finale or finale.boss != counts_as(boss) or finale.boss not in final_bosses(catalog):
+        return None
+    post = boss.part(Boss)
+    return None if post and post.floor(catalog).depth < finale.least_depth else finale
 
 
 def _begin_finale(zone: Zone, finale: Finale, cell: Cell) -> None:
