@@ -66,7 +66,8 @@ def range_by_light(zone: Zone, monster: Entity, foe: Entity, in_full_light: int,
 def gives_itself_away(thought: Thought, *, could_strike: bool) -> bool:
     """Show a hunter that is about to strike from the dark, and hold it until its foe has had a turn.
 
-    Return whether that has just happened. It stays in view for as long as it has a foe.
+    Return whether that has just happened. It stays in view for as long as it has a foe. One that is after a
+    follower is shown too, so that the hero can tell what it is fighting, but is not held.
     """
     zone, me, foe = thought.zone, thought.entity, thought.foe
     if foe is None:
@@ -75,9 +76,12 @@ def gives_itself_away(thought: Thought, *, could_strike: bool) -> bool:
     is_near = steps_between(thought.here, foe) <= HUNTING_RANGE_IN_DARK and not zone.has(me, Hidden)
     if not (thought.visible and (could_strike or is_near)) or zone.has(me, GivenAway):
         return False
-    if not is_dark_to(zone, thought.target, thought.here):
+    hero = leader_of(zone, thought.target) or thought.target
+    if not is_dark_to(zone, hero, thought.here):
         return False
     zone.set(me, GivenAway())
+    if hero != thought.target:
+        return False
     answer_by = max(zone.now, zone.need(thought.target, Ready).at) + ACTION
     zone.set(me, Ready(answer_by))
     report(zone, Stirred(me, thought.target, bearing(foe, thought.here)))

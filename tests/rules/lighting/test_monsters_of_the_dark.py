@@ -101,3 +101,18 @@ def test_a_blow_from_beyond_notice_is_no_full_sneak_attack():
         return foe.max_hp - foe.hp
 
     assert blow(3) <= 50 * 1.5 < blow(2)
+
+
+def test_what_fights_a_follower_in_the_dark_is_seen():
+    game, hero = scene(LONG_HALL, "shut")
+    hero.place((9, 2))
+    hero.apply("enlist", kind="yard_dog")
+    hero.do("order stay")
+    hero.place((1, 2))
+    [dog] = game.creatures("yard_dog")
+    foe = game.spawn("watcher", (dog.position[0] + 1, 2))
+    for _ in range(30):
+        if dog.hp == dog.max_hp:
+            hero.do("wait")
+    assert dog.hp < dog.max_hp and foe.alive
+    assert "Foes: watcher" in hero.do("look")
