@@ -76,6 +76,9 @@ class LineFrontend:
     def show(self, menu: ShowMenu) -> None:
         self._menu = None
         if (view := self.player.view) and (made := menu.make(view)):
+            # What a walk to a shop or a chest has brought is told first, so that the choices are heard last.
+            self.tell(self._narrator.news(view))
+            self.tell(self._narrator.summary(view, "\n".join([*self._told, made.title])))
             self.tell(menu_lines(made))
             self.player.listed = listed_rows(made)
             self.player.question = self._menu_question(menu, made) if made.choices else None

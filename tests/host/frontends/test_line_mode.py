@@ -438,3 +438,8 @@ def test_saving_in_the_middle_of_anything_changes_nothing(live):
 @pytest.mark.parametrize("seed", range(24))
 def test_typing_at_random_breaks_nothing(seed):
     wander(seed, seed % 5 == 0, 400)
+
+
+def test_a_menu_comes_after_the_room_that_was_walked_into():
+    said = Game(seed=1).join("Ada").do("buy")
+    assert said.index("The chandlery") < said.index("wares") and said.endswith("to read more.")
