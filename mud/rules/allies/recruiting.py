@@ -12,9 +12,9 @@ from mud.core.registry import Registry
 from mud.core.ticks import format_turns
 from mud.grid.geometry import Cell
 from mud.rules.allies.band import MAX_TEMPORARY, join, kind_level, why_no_room
-from mud.rules.combat.health import Health, heal
+from mud.rules.combat.health import Died, Health, heal
 from mud.rules.effects.base import Condition, Effect, Impact, Result
-from mud.rules.followers import Follower
+from mud.rules.followers import Follower, lasting_followers
 from mud.rules.habitat import Boss
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, KindPart, ValuePart, kind_of, part_of
@@ -128,7 +128,7 @@ class Enlist(Effect):
 
 @component(name="mud.retinue_due")
 class RetinueDue:
-    """The mark of a new hero whose first followers are yet to be made, since it is not yet on a map."""
+    """The mark of a hero whose retinue is to be made when it next arrives on a map."""
 
 
 class Retinue(ValuePart):
@@ -148,6 +148,16 @@ def _muster_retinue(zone: Zone, arrived: Arrived) -> None:
         zone.remove(hero, RetinueDue)
         for kind in retinue.value if (retinue := part_of(zone, hero, Retinue)) else ():
             enlist(zone, hero, kind, zone.need(hero, Position).cell)
+
+
+def _renew_retinue(zone: Zone, death: Died) -> None:
+    """Have a hero who outlives its death wake with a new retinue, if it has nobody left.
+
+    Otherwise a class that fights through followers could be left with only cleared floors, and a boss.
+    """
+    hero, outlives = death.actor, zone.place.shared or zone.place.casual
+    if outlives and zone.has(hero, PlayerHero) and part_of(zone, hero, Retinue) and not lasting_followers(zone, hero):
+        zone.set(hero, RetinueDue())
 
 
 class IsFollower(Condition):
@@ -173,4 +183,5 @@ def register(registry: Registry) -> None:
     registry.strategy(Effect, Turn, Enlist)
     registry.strategy(Condition, IsFollower, CanLead)
     registry.strategy(KindPart, Retinue)
+    registry.on(Died, _renew_retinue)
     registry.on(Arrived, _muster_retinue, 50)

@@ -1,11 +1,14 @@
 """Monsters that are turned, for a while or for good."""
 
+import pytest
+
 from mud import Game
 from mud.rules.combat.health import kill, wound
 from mud.rules.followers import followers_of
 from mud.rules.progression.experience import Experience
 from mud.rules.sides import Maker, hostile, maker_of
 from mud.rules.space import spawn
+from mud.sim.staging import Affect
 from tests.rules.allies.band import give_follower, staged
 from tests.stage import Stage
 
@@ -86,3 +89,12 @@ def test_the_gloam_takes_no_bribe():
     hero.give("bag_of_scrip")
     said = hero.do("throw scrip at gloam") + hero.do("wait")
     assert "The Gloam is unaffected." in said and "your side" not in said
+
+
+@pytest.mark.parametrize("dog_dies", [True, False])
+def test_a_yardmaster_wakes_from_death_with_one_dog(dog_dies):
+    stage = Stage(kind="yardmaster", shared=True, depth=1)
+    for victim in [stage.one("yard_dog")] * dog_dies + [stage.hero]:
+        stage.host.order("", Affect(victim, '{"do": "damage", "amount": 1000}', stage.zone.scope))
+        stage.wait()
+    assert stage.zone.place.safe and len(stage.all("yard_dog")) == 1
