@@ -131,7 +131,9 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
     """Carry out the Interact command."""
     thing = command.thing
     cell = cell_of(zone, thing)
-    if cell is None or not touching(zone, zone.need(user, Position).cell, cell):
+    if cell is None:
+        raise Refusal("It is no longer there.")
+    if not touching(zone, zone.need(user, Position).cell, cell):
         raise Refusal("That is out of reach.")
     if reason := why_not_interact(zone, user, thing):
         raise Refusal(reason)

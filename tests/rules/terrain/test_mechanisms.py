@@ -1,6 +1,7 @@
 """Traps, secret doors, levers and locks."""
 
 from mud.grid.geometry import DIRECTIONS
+from mud.rules.belongings import destroy
 from mud.rules.effects.base import affect
 from mud.rules.movement.interact import Interact
 from mud.rules.movement.walking import Move
@@ -100,3 +101,9 @@ def test_a_brazier_burns_a_barricade_away():
     stage.do(Interact(spawn(stage.zone, "brazier", (2, 1), Wired(((4, 1),)))))
     stage.wait(6)
     assert stage.zone.ground.paths.path((1, 1), (5, 1))
+
+
+def test_a_thing_that_has_gone_is_not_said_to_be_out_of_reach():
+    stage = Stage("#@l#", l="lever")
+    destroy(stage.zone, lever := stage.one("lever"))
+    assert stage.do(Interact(lever)) == "It is no longer there."
