@@ -12,6 +12,7 @@ from mud.grid.geometry import steps_between
 from mud.rules.combat.health import Health, heal, kill
 from mud.rules.combat.hurtbox import DamageId, DamageType, after_defences, hurt, protect
 from mud.rules.effects.base import Effect, Impact, Result, format_span
+from mud.rules.followers import leader_of
 from mud.rules.habitat import Boss
 from mud.rules.kinds import part_of
 from mud.rules.perception.light import is_dark_to
@@ -66,7 +67,9 @@ def hit_chance(zone: Zone, attacker: Entity, target: Entity, *, alerted: bool = 
     if helpless or not zone.has(target, Side):
         return 100
     chance = stat(zone, attacker, STATS.accuracy) - stat(zone, target, STATS.evasion)
-    if (cell := cell_of(zone, target)) and is_dark_to(zone, attacker, cell):
+    # A follower fights by its hero's light, unless it can see in the dark.
+    viewer = attacker if stat(zone, attacker, STATS.dark_sight) else leader_of(zone, attacker) or attacker
+    if (cell := cell_of(zone, target)) and is_dark_to(zone, viewer, cell):
         chance -= DARK_PENALTY
     return max(20, min(100, chance))
 

@@ -2,7 +2,10 @@
 
 import pytest
 
+from mud.rules.allies.recruiting import enlist
+from mud.rules.effects.damage import hit_chance
 from tests.rules.lighting.test_light import oil, scene
+from tests.stage import Stage
 
 ROOM = """
     ##############
@@ -116,3 +119,12 @@ def test_what_fights_a_follower_in_the_dark_is_seen():
             hero.do("wait")
     assert dog.hp < dog.max_hp and foe.alive
     assert "Foes: watcher" in hero.do("look")
+
+
+@pytest.mark.parametrize(("follower", "penalty"), [("yard_dog", 25), ("pale_lurcher", 0)])
+def test_a_follower_fights_by_its_heros_light(follower, penalty):
+    stage = Stage(ROOM.replace("@..", "@.d"))
+    enlist(stage.zone, stage.hero, follower, stage.cell())
+    lit = hit_chance(stage.zone, stage.one(follower), stage.one())
+    stage.do("lamp shut")
+    assert lit - hit_chance(stage.zone, stage.one(follower), stage.one()) == penalty
