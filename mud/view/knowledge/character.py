@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mud.grid.geometry import Cell
+from mud.rules.items.improving import unspent_improvements
 from mud.rules.movement.walking import step_time
 from mud.rules.progression.endings import Ending, Feats, score, turns_played
 from mud.rules.progression.experience import MAX_LEVEL, Experience, experience_for_level
@@ -25,6 +26,7 @@ class Progress:
     level: int
     experience: Meter  # Toward the next level.
     skill_points: int
+    improvements: int  # Earned, and not yet spent.
     vigour: int  # The health that resting can still bring back.
     turns: int
     kills: int
@@ -53,6 +55,7 @@ def progress(view: View) -> Progress:
         level=level,
         experience=Meter("experience", earned, needed, EXPERIENCE_COLOUR),
         skill_points=skill_points(zone, hero),
+        improvements=unspent_improvements(zone, hero),
         vigour=view.vigour,
         turns=turns_played(zone, hero),
         kills=feats.kills,

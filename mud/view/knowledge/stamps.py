@@ -16,8 +16,10 @@ from mud.rules.belongings import contents
 from mud.rules.combat.health import Health
 from mud.rules.effects.statuses import Statuses, active_statuses
 from mud.rules.items.identification import ItemKnowledge
+from mud.rules.items.improving import Improvements
 from mud.rules.items.stacks import Stack
 from mud.rules.items.tools import SpentCharges
+from mud.rules.movement.interact import UsedOnce
 from mud.rules.perception.memory import MapMemory, Sightings
 from mud.rules.progression.experience import Experience
 from mud.rules.progression.skills import Skills
@@ -41,6 +43,11 @@ def things_stamp(view: View) -> Stamp:
     return view._zone.need(view.hero, Sightings)
 
 
+def used_things_stamp(view: View) -> Stamp:
+    """Return the stamp of which things the hero has had its one use of, and so of how they look to it."""
+    return view._zone.get(view.hero, UsedOnce)
+
+
 def item_names_stamp(view: View) -> Stamp:
     """Return the stamp of which items the hero has identified, and so of what they are called."""
     return view._zone.get(view.hero, ItemKnowledge)
@@ -54,8 +61,9 @@ def tools_stamp(view: View) -> Stamp:
 
 
 def growth_stamp(view: View) -> Stamp:
-    """Return the stamp of the hero's level, experience and skill points."""
-    return view._zone.get(view.hero, Experience), view._zone.get(view.hero, Skills)
+    """Return the stamp of the hero's level, experience, skill points and unspent improvements."""
+    get, hero = view._zone.get, view.hero
+    return get(hero, Experience), get(hero, Skills), get(hero, Improvements)
 
 
 def energy_stamp(view: View) -> Stamp:

@@ -6,7 +6,9 @@ import pytest
 
 from mud.rules.combat.health import Health
 from mud.rules.habitat import Boss
+from mud.rules.items.improving import Improvements
 from mud.rules.kinds import Kind
+from mud.rules.movement.interact import record_use
 from mud.rules.space import change_tile, place, spawn
 from mud.view.messages import capital
 from tests.screen_harness import CONTENT, MemoryPreferences, ScreenHarness, open_hall
@@ -147,3 +149,21 @@ def test_the_hint_about_a_blow_takes_the_place_of_the_one_about_fighting():
     assert "fights the nearest foe" in game.lines[-1]
     game.wind_up(ogre, game.view.cell)
     assert "Step off them!" in game.lines[-1]
+
+
+def test_chains_leave_the_panel_as_soon_as_the_captive_is_freed():
+    game = veteran((80, 24))
+    x, y = game.view.cell
+    chains = game.spawn("chained_timberman", (x + 1, y))
+    game.press(".")
+    assert "T Chained timberman" in game.panel
+    record_use(game.zone, game.view.hero, chains)
+    game.press(".")
+    assert "T Chained timberman" not in game.panel
+
+
+def test_an_improvement_that_was_put_off_is_shown():
+    game = veteran((80, 24))
+    game.zone.set(game.view.hero, Improvements(2))
+    game.press(".")
+    assert any("Improvements: 2" in line for line in game.panel)

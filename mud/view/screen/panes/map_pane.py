@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mud.grid.geometry import Cell
 from mud.view.display.canvas import REVERSE, UNDERLINE, Canvas, rgb
 from mud.view.knowledge.light import glow_of_safe_place, moving_lights, shades_in_sight
-from mud.view.knowledge.stamps import memory_stamp, things_stamp
+from mud.view.knowledge.stamps import memory_stamp, things_stamp, used_things_stamp
 from mud.view.screen.drawing.contrast import CLEAR
 from mud.view.screen.drawing.text import Box
 from mud.view.screen.drawing.theme import BRIGHT, NO_BACKGROUND, Display, text_style
@@ -37,7 +37,7 @@ class _KnownThings:
     """The items, fixtures and people that a hero knows of, as arrays, so that hundreds cost a frame little."""
 
     def __init__(self, view: View, display: Display) -> None:
-        self.stamp = things_stamp(view)
+        self._stamp, self._used_stamp = things_stamp(view), used_things_stamp(view)
         on_top = {thing.cell: thing.look for thing in sorted(view.things, key=lambda thing: thing.section != "fixture")}
         self.cells = on_top.keys()
         self.xs, self.ys = np.array(list(self.cells), np.intp).reshape(-1, 2).T
@@ -47,6 +47,9 @@ class _KnownThings:
             seen.append(char | text_style(colour, NO_BACKGROUND))
             remembered.append(char | text_style(lighting.faded(colour, 0.4), NO_BACKGROUND))
         self.seen, self.remembered = np.array(seen, np.int64), np.array(remembered, np.int64)
+
+    def is_current(self, view: View) -> bool:
+        return self._stamp is things_stamp(view) and self._used_stamp is used_things_stamp(view)
 
 
 class MapPane:
@@ -78,7 +81,7 @@ class MapPane:
 
     def paint(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], tints: list[Tint]) -> None:
         self._camera.follow(view, focus, [cell for cell, portrait in creatures if portrait.creature.hostile])
-        if self._things is None or self._things.stamp is not things_stamp(view):
+        if self._things is None or not self._things.is_current(view):
             self._things, self._ground_stamp = _KnownThings(view, self.display), None
         stamp = (view.place, self.top_left, memory_stamp(view), view.place.safe or (view.sight, moving_lights(view)))
         if stamp != self._ground_stamp:

@@ -80,11 +80,13 @@ def lamp_meter(view: View, width: int, display: Display) -> list[TextLine]:
 
 
 def growth(view: View, width: int, display: Display) -> list[TextLine]:
-    """Return the level's bar, any skill points to spend, and the hero's vigour and gold."""
+    """Return the level's bar, any skill points and improvements to spend, and the hero's vigour and gold."""
     now, faint = progress(view), text_style(FAINT)
     lines = [_meter(f"Level {now.level}", now.experience.current, now.experience.maximum, GROWTH, width, display)]
     if now.skill_points:
         lines.append(((f" Skill points: {now.skill_points}", text_style(GOOD)),))
+    if now.improvements:
+        lines.append(((f" Improvements: {now.improvements}", text_style(GOOD)),))
     vigour, gold = f" Vigour {view.vigour}", f"{format_money(view.catalog, view.gold)} "
     if len(vigour + gold) >= width:
         gold = f"${view.gold} "

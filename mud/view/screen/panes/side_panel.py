@@ -121,7 +121,7 @@ class SidePanel:
         self.box.show(top + blank + bottom)
 
     def _hero_and_foes(self, view: View, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
-        """Return the top of the panel. The lamp, the level and the purse give way to foes, and at last the abilities do."""
+        """Return the panel's top. The lamp, the level and the purse give way to foes, and at last the abilities do."""
         vitals = [
             *self._gap,
             *self._part(panel_sections.heading, view, view.place, view.hero),
@@ -169,7 +169,8 @@ class SidePanel:
     def _things(self, view: View, room: int, events_seen: int) -> list[TextLine]:
         if room <= 0:
             return []
-        stamp = stamps.things_stamp(view), stamps.item_names_stamp(view), view.now // THINGS_REFRESH, events_seen
+        names = stamps.item_names_stamp(view), stamps.used_things_stamp(view)
+        stamp = stamps.things_stamp(view), names, view.now // THINGS_REFRESH, events_seen
         things = self._part(panel_sections.ThingList, view, stamp)
         lines, total = things.in_sight(view, room)
         return _cut(lines, room, total)
