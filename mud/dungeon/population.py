@@ -5,8 +5,7 @@ from collections.abc import Callable
 from mud.dungeon.cellset import CellSet, grown, random_cell, shrunk, within_steps
 from mud.dungeon.draft import FloorDraft
 from mud.dungeon.regions import Region
-from mud.rules.areas import is_descent
-from mud.rules.habitat import FoundPart, choose_bosses, found_at
+from mud.rules.habitat import FoundPart, always_found_at, choose_bosses, found_at
 from mud.rules.kinds import Kind
 from mud.rules.terrain.mechanisms import Trap
 
@@ -36,10 +35,8 @@ def populate(draft: FloorDraft, region: Region, seed: str) -> None:
     _scatter(draft, region.fixtures, roomy & ~grown(draft.occupied), lambda kind: _is_fixture(kind, trap=False))
     unguarded = roomy & ~grown(draft.occupied) & ~grown(draft.start, 3)
     _scatter(draft, region.traps, unguarded, lambda kind: _is_fixture(kind, trap=True))
-    for kind, _ in found_at(draft.catalog, draft.floor, lambda kind: kind.section == "item"):
-        found = kind.parts[FoundPart.key]
-        is_borrowed = not found.area and not is_descent(draft.catalog, draft.floor.area.id)
-        for _ in range(0 if is_borrowed else draft.sector.share(found.always)):
+    for kind, count in always_found_at(draft.catalog, draft.floor):
+        for _ in range(draft.sector.share(count)):
             if spot := random_cell(rng, ground & ~draft.occupied):
                 draft.add_spawn(kind.id, spot)
 

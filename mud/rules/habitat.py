@@ -14,7 +14,7 @@ from mud.core.component import Ref, component
 from mud.core.errors import suggest
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.rules.areas import Area, Depth, Floor, belongs_on, find_floor, floor_name_faults, floor_of
+from mud.rules.areas import Area, Depth, Floor, belongs_on, find_floor, floor_name_faults, floor_of, is_descent
 from mud.rules.campaign import AreaId, campaign
 from mud.rules.kinds import Kind, KindId, KindPart, ValuePart
 from mud.rules.zone import MAX_DEPTH, Zone
@@ -130,6 +130,13 @@ def found_at(catalog: Catalog, floor: Floor, wanted: Callable[[Kind], bool]) -> 
         and wanted(kind)
         and belongs_on(catalog, floor, kind.section, found.area)
     ]
+
+
+def always_found_at(catalog: Catalog, floor: Floor) -> list[tuple[Kind, int]]:
+    """Return (kind, count) for each item that is certain to lie on this floor."""
+    items = ((kind, kind.parts[FoundPart.key]) for kind, _ in found_at(catalog, floor, lambda k: k.section == "item"))
+    on_descent = is_descent(catalog, floor.area.id)
+    return [(kind, found.always) for kind, found in items if found.always and (found.area or on_descent)]
 
 
 def _found_kinds(catalog: Catalog) -> list[tuple[Kind, FoundPart]]:

@@ -17,7 +17,7 @@ from mud.rules.areas import floor_of
 from mud.rules.belongings import contents, destroy
 from mud.rules.effects.motion import Summoned
 from mud.rules.followers import Follower
-from mud.rules.habitat import Boss, FoundPart, bosses_of, counts_as, found_at
+from mud.rules.habitat import Boss, FoundPart, always_found_at, bosses_of, counts_as, found_at
 from mud.rules.heroes import heroes
 from mud.rules.items.stacks import Litter
 from mud.rules.kinds import Identity, Kind
@@ -36,6 +36,7 @@ from mud.rules.zone import Zone
 RESTOCK_INTERVAL = 15 * TICKS_PER_SECOND
 ROUNDS_PER_ITEM = 8
 ROUNDS_PER_BOSS = 20  # But a boss comes back at once for a hero who has yet to beat it.
+ROUNDS_PER_SUPPLY = 20  # For the items that a floor always has, such as oil.
 CLEAR_OF_STAIRS = 6  # Nothing is added within this many cells of the stairs up.
 PLACEMENT_TRIES = 30
 
@@ -94,6 +95,14 @@ def _add_one(zone: Zone, section: str) -> None:
             spawn(zone, id, cell)
 
 
+def _bring_back_supplies(zone: Zone) -> None:
+    """Spawn one of each item that the floor always has, and is short of."""
+    lying = Counter(_kinds_on_floor(zone, "item"))
+    for kind, count in always_found_at(zone.catalog, floor_of(zone)):
+        if lying[kind.id] < count and (cell := _quiet_cell(zone)):
+            spawn(zone, kind.id, cell)
+
+
 def _bring_back_drawn_monster(zone: Zone) -> None:
     """Spawn one of a drawn map's missing monsters where it was drawn, if nobody would see it come."""
     points = (zone.get(zone.id, DrawnMonsters) or DrawnMonsters(())).points
@@ -149,6 +158,8 @@ def _restock(zone: Zone, _: Entity) -> None:
         _bring_back_drawn_monster(zone)
     elif len(_kinds_on_floor(zone, "monster")) < stock.monsters:
         _add_one(zone, "monster")
+    if not is_drawn and stock.rounds % ROUNDS_PER_SUPPLY == 0:
+        _bring_back_supplies(zone)
     if stock.rounds % ROUNDS_PER_ITEM == 0:
         _regrow(zone, stock)
         _dismiss_strays(zone)

@@ -9,6 +9,7 @@ from mud.content.catalog import Catalog
 from mud.content.model import Fault, Model
 from mud.core.component import Command, Count, Entity, Percent, Word, command, component
 from mud.core.errors import Refusal
+from mud.rules.areas import deepest
 from mud.rules.belongings import destroy
 from mud.rules.campaign import format_money
 from mud.rules.effects.base import Condition, Effect, Impact, all_hold
@@ -36,6 +37,7 @@ from mud.rules.town.conversation import why_not_afford
 from mud.rules.zone import Zone
 
 PERCENT_PER_PLUS = 50  # What each improvement adds to an item's price, per cent.
+KILLS_PER_RENEWAL = 100  # On a server, of the shops' stock for a hero who can go no deeper.
 
 
 class Ware(Model):
@@ -46,7 +48,7 @@ class Ware(Model):
     when: tuple[Condition, ...] = ()
     """What must be true of the hero for it to be on the shelf."""
     stock: Annotated[int, Field(ge=0, le=10_000)] | None = None
-    """How many each hero can ever buy here, before going below. With none given, there is no end to them."""
+    """How many each hero can buy here, before going below. With none given, there is no end to them."""
     more: Annotated[int, Field(ge=0, le=1000)] = 0
     """How many are added to the stock as the hero's deepest floor grows."""
     every: Annotated[int, Field(ge=1, le=1000)] = 1
@@ -85,6 +87,7 @@ class Purchases:
     """What a hero has bought of the wares whose stock has an end."""
 
     all: tuple[Purchase, ...] = ()
+    kills: Count = 0  # How many the hero had made at the first of them.
 
     def count(self, keeper: str, item: str) -> int:
         return sum(each.count for each in self.all if (each.keeper, each.item) == (keeper, item))
@@ -134,22 +137,35 @@ def wares(zone: Zone, hero: Entity, keeper: Entity) -> list[Kind]:
     return [zone.catalog.get(Kind, ware.item) for ware in _shelf(zone, hero, keeper)]
 
 
+def _stock_renews(zone: Zone, hero: Entity) -> bool:
+    """Return whether the hero plays on, on a server, with no deeper floor left to add to its stock."""
+    return zone.place.shared and zone.need(hero, Feats).deepest >= deepest(zone.catalog)
+
+
+def _purchases(zone: Zone, hero: Entity) -> Purchases:
+    """Return what the hero has bought since its stock was last renewed."""
+    bought, kills = zone.get(hero, Purchases), zone.need(hero, Feats).kills
+    if bought is None or (_stock_renews(zone, hero) and kills >= bought.kills + KILLS_PER_RENEWAL):
+        return Purchases((), kills)
+    return bought
+
+
 def stock_left(zone: Zone, hero: Entity, keeper: Entity, kind: Kind) -> int | None:
     """Return how many more of a ware the hero can buy, or None if there is no end to them."""
-    deepest, total = zone.need(hero, Feats).deepest, 0
+    reached, total = zone.need(hero, Feats).deepest, 0
     for ware in _shelf(zone, hero, keeper):
         if ware.item == kind.id:
             if ware.stock is None:
                 return None
-            total += ware.stock + ware.more * (deepest // ware.every)
-    bought = (zone.get(hero, Purchases) or Purchases()).count(zone.need(keeper, Identity).kind, kind.id)
+            total += ware.stock + ware.more * (reached // ware.every)
+    bought = _purchases(zone, hero).count(zone.need(keeper, Identity).kind, kind.id)
     return max(0, total - bought)
 
 
 def _note_purchase(zone: Zone, hero: Entity, keeper: Entity, kind: Kind, count: int) -> None:
-    old, seller = zone.get(hero, Purchases) or Purchases(), zone.need(keeper, Identity).kind
+    old, seller = _purchases(zone, hero), zone.need(keeper, Identity).kind
     others = (each for each in old.all if (each.keeper, each.item) != (seller, kind.id))
-    zone.set(hero, Purchases((*others, Purchase(seller, kind.id, old.count(seller, kind.id) + count))))
+    zone.set(hero, Purchases((*others, Purchase(seller, kind.id, old.count(seller, kind.id) + count)), old.kills))
 
 
 def price(kind: Kind) -> int:
@@ -170,6 +186,10 @@ def why_not_buy(zone: Zone, hero: Entity, keeper: Entity, kind: Kind, count: int
     if left is not None and left < count:
         grows = any(ware.more for ware in _shelf(zone, hero, keeper) if ware.item == kind.id)
         shortage = f"The shop has only {left} left." if left else "That is sold out."
+        if _stock_renews(zone, hero):
+            to_go = _purchases(zone, hero).kills + KILLS_PER_RENEWAL - zone.need(hero, Feats).kills
+            return f"{shortage} The shelves fill again after {to_go} more {'kill' if to_go == 1 else 'kills'}."
+        grows = grows and zone.need(hero, Feats).deepest < deepest(zone.catalog)
         return shortage + (" More comes in as you go deeper." if grows else "")
     if count > 1 and not kind.part(Stacking):
         return "Those are sold one at a time."

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from mud.rules.belongings import destroy
 from mud.rules.combat.hurtbox import hurt
 from mud.rules.effects.base import affect
 from mud.rules.effects.motion import Push
@@ -12,7 +13,7 @@ from mud.rules.items.effects import count_carried
 from mud.rules.items.piles import put_down
 from mud.rules.items.stacks import Claim, create_item
 from mud.rules.movement.interact import Interact
-from mud.rules.multiplayer.restock import RESTOCK_INTERVAL, ROUNDS_PER_ITEM, OriginalStock
+from mud.rules.multiplayer.restock import RESTOCK_INTERVAL, ROUNDS_PER_ITEM, ROUNDS_PER_SUPPLY, OriginalStock
 from mud.rules.multiplayer.vault_reset import record_mechanisms
 from mud.rules.sides import Maker, maker_of
 from mud.rules.space import place, spawn
@@ -156,3 +157,14 @@ def test_a_hero_who_comes_back_into_a_shut_vault_is_let_out():
     stage.host.order("ada", Send(at_depth(1, INSIDE)))
     stage.host.run_until_idle(3)
     assert stage.cell() == FAR and "shown to the stairs" in "".join(stage.player.frontend.said)
+
+
+def test_a_floor_regains_its_can_of_oil_and_no_more():
+    stage = Stage(live=True, shared=True, depth=1)
+    for can in stage.all("oil_can"):
+        destroy(stage.zone, can)
+    for _ in range(2):
+        stock = stage.zone.need(stage.zone.id, OriginalStock)
+        stage.zone.set(stage.zone.id, replace(stock, next=stage.zone.now + 1, rounds=ROUNDS_PER_SUPPLY - 1))
+        stage.wait()
+        assert len(stage.all("oil_can")) == 1

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from mud.rules.items.effects import count_carried
 from mud.rules.items.stacks import Purse
 from mud.rules.kinds import Kind
@@ -63,3 +65,17 @@ def test_nothing_that_the_campaign_sells_is_endless():
     shops = [shop for kind in world()[1].all(Kind).values() if (shop := kind.part(Shop))]
     assert shops
     assert [ware.item for shop in shops for ware in shop.wares if ware.stock is None] == []
+
+
+@pytest.mark.parametrize(("shared", "deepest", "renews"), [(True, 12, True), (True, 11, False), (False, 12, False)])
+def test_on_a_server_kills_renew_the_stock_of_a_hero_who_can_go_no_deeper(shared, deepest, renews):
+    stage = at_the_stall(shared=shared)
+
+    def buy_after(kills):
+        stage.zone.set(stage.hero, replace(stage.zone.need(stage.hero, Feats), deepest=deepest, kills=kills))
+        return stage.do("buy sling")
+
+    assert "You buy" in buy_after(250)
+    assert buy_after(349) == "That is sold out." + " The shelves fill again after 1 more kill." * renews
+    assert ("You buy" in buy_after(350)) == renews
+    assert "sold out" in buy_after(449)
