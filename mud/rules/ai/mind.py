@@ -169,6 +169,16 @@ def alert(zone: Zone, entity: Entity, lead: Cell, target: Entity = NOBODY) -> No
         zone.set(entity, fresh)
 
 
+def start_alert(zone: Zone, entity: Entity, part: MindPart, lead: Cell, target: Entity) -> None:
+    """Give a creature a new mind that is on its guard at once, and so not open to a sneak attack before it thinks."""
+    part.attach(zone, entity)
+    brain = zone.catalog.get(Brain, part.brain)
+    traits = zone.catalog.get(MachineDefinition, brain.machine).traits
+    if aware := [state for state in brain.states or () if not traits[state].unaware]:
+        start_machine(zone, entity, MovementMachine, brain.machine, min(aware))
+    alert(zone, entity, lead, target)
+
+
 def give_up_time(zone: Zone, part: MindPart, here: Cell, lead: Cell) -> int:
     """Return the tick at which a search ends: the time to walk to `lead`, plus the monster's patience."""
     return zone.now + ACTION * steps_between(here, lead) + part.patience

@@ -12,7 +12,7 @@ from mud.core.ticks import Tick
 from mud.rules.abilities.casting import interrupt
 from mud.rules.ai.darkness import GivenAway
 from mud.rules.ai.dormancy import Dormant
-from mud.rules.ai.mind import Mind, MindPart, alert
+from mud.rules.ai.mind import Mind, MindPart, start_alert
 from mud.rules.belongings import destroy
 from mud.rules.combat.health import Died, Health, heal
 from mud.rules.effects.motion import Summoned
@@ -141,8 +141,7 @@ def release(zone: Zone, follower: Entity) -> None:
     for each in (follower, *(each for each in brood if side_of(zone, each) == HEROES and not leader_of(zone, each))):
         zone.set(each, Side(tie.side))
     if mind := part_of(zone, follower, MindPart):
-        mind.attach(zone, follower)
-        alert(zone, follower, cell_of(zone, tie.leader) or zone.need(follower, Position).cell, tie.leader)
+        start_alert(zone, follower, mind, cell_of(zone, tie.leader) or zone.need(follower, Position).cell, tie.leader)
     report(zone, Left(follower, turns_back=True))
 
 

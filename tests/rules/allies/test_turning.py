@@ -98,3 +98,12 @@ def test_a_yardmaster_wakes_from_death_with_one_dog(dog_dies):
         stage.host.order("", Affect(victim, '{"do": "damage", "amount": 1000}', stage.zone.scope))
         stage.wait()
     assert stage.zone.place.safe and len(stage.all("yard_dog")) == 1
+
+
+def test_a_monster_that_turns_back_is_not_caught_unawares():
+    stage = staged()
+    x, y = stage.cell()
+    spawn(stage.zone, "pal", (x + 1, y))
+    stage.do("cast charm at pal")
+    stage.do("order dismiss pal")
+    assert "You hit the pal" in stage.do("hit pal")
