@@ -107,3 +107,14 @@ def test_a_monster_that_turns_back_is_not_caught_unawares():
     stage.do("cast charm at pal")
     stage.do("order dismiss pal")
     assert "You hit the pal" in stage.do("hit pal")
+
+
+def test_the_gloam_outlasts_a_band_that_stuns_it_and_strikes_hard():
+    game = Game.from_map("########\n#@.....#\n########", toml="[class.warden]\nhealth = 9000", seed=1)
+    hero = game.join("Ada", "warden")
+    gloam = game.spawn("the_gloam_itself", (3, 1))
+    for _ in range(30):
+        gloam.apply("status", status="stunned")
+        gloam.apply("damage", amount=150)
+        hero.do("wait")
+    assert gloam.alive
