@@ -77,7 +77,7 @@ class LineFrontend:
         self._menu = None
         if (view := self.player.view) and (made := menu.make(view)):
             # What a walk to a shop or a chest has brought is told first, so that the choices are heard last.
-            self.tell(self._narrator.news(view))
+            self.tell(self._narrator.news(view, self._told))
             self.tell(self._narrator.summary(view, "\n".join([*self._told, made.title])))
             self.tell(menu_lines(made))
             self.player.listed = listed_rows(made)
@@ -86,7 +86,7 @@ class LineFrontend:
     def draw(self) -> None:
         if not (view := self.player.view):
             return
-        self.tell(self._narrator.news(view))
+        self.tell(self._narrator.news(view, self._told))
         if view.over and not self._ended and (ending := ending_menu(view)):
             self._ended = True
             self.tell(menu_lines(ending))

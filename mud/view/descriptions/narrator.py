@@ -1,5 +1,7 @@
 """The Narrator, which tells a player in line mode what a player with a map would see at a glance."""
 
+from collections.abc import Collection
+
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
 from mud.grid.geometry import COMPASS, Cell
@@ -42,10 +44,12 @@ class Narrator:
         self._stairs: list[Cell] = []
         self._room: Room | None = None
 
-    def news(self, view: View) -> list[Message]:
+    def news(self, view: View, told: Collection[str] = ()) -> list[Message]:
         """Return what can't wait for a command to end: a new place, foes coming into sight, and blows on their way."""
         if view.place.id != self._zone_id:
-            return self._arrive(view)
+            # What this command has `told` of a place, such as its rule on entry, need not be heard twice.
+            heard = {line.text for line in describe_room(view)[1:]}.intersection(told)
+            return [line for line in self._arrive(view) if line.text not in heard]
         if view.place.safe or view.over:
             return []
         lines = self._new_foes(view)

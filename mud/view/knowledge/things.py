@@ -22,3 +22,10 @@ def use_prompt(view: View, thing: KnownThing) -> str:
     """Return what using a thing is called, such as "pull the lever", even if it is spent. Empty if it has no use."""
     use = remembered_kind(view, thing).part(UsePart)
     return use.prompt if use else ""
+
+
+def why_used_up(view: View, thing: KnownThing) -> str | None:
+    """Return what a thing says once it is spent, if the hero knows that it is and that it will stay so."""
+    use = remembered_kind(view, thing).part(UsePart)
+    may_reset = view.place.shared or (use is not None and use.reset is not None)
+    return use.spent if use and not thing.prompt and not may_reset else None

@@ -21,7 +21,7 @@ from mud.view.knowledge.items import (
     why_not_throwable,
     why_not_workable,
 )
-from mud.view.knowledge.things import use_prompt
+from mud.view.knowledge.things import use_prompt, why_used_up
 from mud.view.menus.items import aim_throw, default_action, improve_menu, item_picker, show_container, tools_menu
 from mud.view.menus.menu import Action, ShowMenu
 from mud.view.parsing.aiming import choose_target
@@ -88,6 +88,8 @@ def _use(view: View, rest: str) -> VerbResult:
             return None
         if isinstance(found, KnownItem) and found.worn:
             return "That is already in use."
+        if isinstance(found, KnownThing) and (spent := why_used_up(view, found)):
+            return spent
         has_other_use = isinstance(found, KnownItem) and (found.gear or found.is_bag or found.throwable)
         return None if has_other_use or _own_verb(view, found) else f"You can't think what to do with {_the(found)}."
 
@@ -127,7 +129,9 @@ def use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
     """Use only an item or a thing whose own word for being used is `verb`."""
 
     def objection(found: KnownItem | KnownThing) -> str | None:
-        return None if _own_verb(view, found) in (verb, *_SYNONYMS.get(verb, ())) else _cannot(view, verb, found)
+        if _own_verb(view, found) not in (verb, *_SYNONYMS.get(verb, ())):
+            return _cannot(view, verb, found)
+        return why_used_up(view, found) if isinstance(found, KnownThing) else None
 
     if not rest:
         first = next((each for each in _usable(view) if not objection(each)), None)

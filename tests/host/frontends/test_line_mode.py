@@ -443,3 +443,9 @@ def test_typing_at_random_breaks_nothing(seed):
 def test_a_menu_comes_after_the_room_that_was_walked_into():
     said = Game(seed=1).join("Ada").do("buy")
     assert said.index("The chandlery") < said.index("wares") and said.endswith("to read more.")
+
+
+def test_a_places_rule_is_told_once_on_entry():
+    hero = Game(seed=1).join("Ada")
+    hero.apply("travel", to="last_climb")
+    assert "\n".join(hero.heard).count("you are the brightest thing") == 1

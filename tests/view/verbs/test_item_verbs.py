@@ -195,7 +195,7 @@ def test_sell_looks_only_among_what_can_be_sold():
 
 def test_people_and_the_stash_go_by_number():
     hero = Typist("mace", "dart", "net", picture="")
-    assert "Maud" in hero.type("talk " + number_of("Maud", hero.type("talk to"))).splitlines()[0]
+    assert "Maud the chandler:" in hero.type("talk " + number_of("Maud", hero.type("talk to"))).splitlines()
     hero.type("stash mace; stash dart; stash net")
     listing = hero.type("stash")
     assert "You take a dart" in hero.type("get " + number_of("dart", listing))
@@ -215,3 +215,14 @@ def test_a_remembered_stack_does_not_show_that_another_hero_took_it():
     assert not before.in_sight
     assert stage.view.things == [before]
     assert as_item(stage.view, before) == facts
+
+
+@pytest.mark.parametrize("verb", ["use", "pull"])
+def test_a_spent_lever_is_passed_over_and_not_walked_back_to(verb):
+    stage = Stage("#l@.....l#", l="lever")
+    stage.do(f"{verb} lever")
+    stage.do(f"{verb} lever")
+    assert stage.cell() == (7, 0)
+    stage.do("west 3")
+    assert stage.do(f"{verb} lever") == "It has been pulled, and will not go back."
+    assert stage.cell() == (4, 0)
