@@ -447,5 +447,5 @@ def test_a_menu_comes_after_the_room_that_was_walked_into():
 
 def test_a_places_rule_is_told_once_on_entry():
     hero = Game(seed=1).join("Ada")
-    hero.apply("travel", to="last_climb")
+    hero.place(area="last_climb")
     assert "\n".join(hero.heard).count("you are the brightest thing") == 1
