@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from collections import deque
 from mud.bot import lamp, leading, routes, tactics, tools, upkeep
 from mud.bot.build import Taste
 from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key
@@ -32,6 +33,8 @@ WAIT_FOR_FOE_TICKS = 3 * ACTION  # How long it waits for a foe to come on.
 STALEMATE_TICKS = 30 * ACTION  # A foe that neither hurts nor is hurt for this long is left alone, for as long again.
 MAX_FLOOR_TICKS = 1500 * ACTION  # After this long on one floor it stops searching, and will cross a trap to get on.
 MAX_LINGER_TICKS = 2000 * ACTION  # After this long it also stops looking for that floor's boss or stairs.
+MAX_SIEGE_TICKS = 150 * ACTION  # After this long it gives up on a lesser foe that keeps its distance.
+MAX_SHUTTER_CHANGES = 2  # In one tick.
 MAX_ATTEMPTS = 5  # At one thing, in one round.
 MAX_FAILURES = 8  # At getting to one exit, before it counts as shut.
 
@@ -42,6 +45,7 @@ class Bot:
     def __init__(self, *, uses_shutter: bool = True, seed: str = "") -> None:
         self._taste = Taste(seed)
         self._uses_shutter = uses_shutter
+        self._shutter_changes: deque[int] = deque(maxlen=MAX_SHUTTER_CHANGES)  # The ticks of the latest.
         self._chart, self._talker, self._wanderer = Chart(), Talker(), Wanderer()
         self._floor, self._floor_key = FloorNotes(0), ""
         self._struck = False  # A foe has hurt the hero since the last choice.
@@ -83,15 +87,18 @@ class Bot:
         struck, self._struck = self._struck, False
         yield from self._wanderer.finish_crossing()
         yield from self._taste.learn_skills(view)
-        if self._uses_shutter:
+        # What a new light shows may call for the old one again, and so on for ever, since neither takes time.
+        if self._uses_shutter and self._shutter_changes.count(view.now) < MAX_SHUTTER_CHANGES:
             self._struck = struck  # Setting it takes no turn, so the blow is still news afterwards.
-            yield from lamp.set_shutter(view, struck=struck)
+            for change in lamp.set_shutter(view, struck=struck):
+                self._shutter_changes.append(view.now)
+                yield change
             self._struck = False
         yield from tactics.avoid_harm(view)
         yield from tools.escape_blow(view)
         if view.foes or struck or any(seen.status.effects for seen in view.me.statuses):
             yield from tactics.survive(view, view.foes)
-        if foes := self._worth_fighting(view):
+        if foes := self._worth_fighting(view, struck=struck):
             waited = view.now - self._floor.met.setdefault(foes[0].id, view.now)
             yield from tools.fight(view, foes)
             yield from leading.lead(view, foes)
@@ -118,7 +125,7 @@ class Bot:
         self._note_outcome_of_leaving(view)
         self._floor, self._floor_key = self._chart.notes(view), floor_key(view)
 
-    def _worth_fighting(self, view: View) -> list[SeenCreature]:
+    def _worth_fighting(self, view: View, *, struck: bool) -> list[SeenCreature]:
         """Return the foes in sight, less those in a stalemate with the hero. Also note the strongest."""
         floor, foes = self._floor, []
         for foe in (foe for foe in view.foes if not routes.is_hopeless(view, foe)):
@@ -128,7 +135,8 @@ class Bot:
             quiet = view.now - floor.engaged.setdefault(foe.id, view.now)
             if quiet > 2 * STALEMATE_TICKS:
                 floor.engaged[foe.id], quiet = view.now, 0
-            if quiet <= STALEMATE_TICKS or steps_between(view.cell, foe.cell) == 1:
+            is_siege = not foe.boss and not struck and view.now - floor.met.get(foe.id, view.now) > MAX_SIEGE_TICKS
+            if (quiet <= STALEMATE_TICKS and not is_siege) or steps_between(view.cell, foe.cell) == 1:
                 foes.append(foe)
         return foes
 

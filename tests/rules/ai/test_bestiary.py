@@ -53,8 +53,8 @@ def boss_depth(id):
     return MONSTERS[id].part(Boss).floor(world(PROPS)[1]).depth
 
 
-def meet(kind, picture=HALL):
-    s = Stage(picture, PROPS, "stooge", m=kind, f="ally")
+def meet(kind, picture=HALL, toml=""):
+    s = Stage(picture, PROPS + toml, "stooge", m=kind, f="ally")
     for entity in s.zone.entities.query(Mind):
         alert(s.zone, entity, s.cell(), s.hero)
     return s, s.one(kind)
@@ -331,7 +331,7 @@ def test_a_knight_steps_out_from_under_a_blow():
 
 
 def test_a_headsman_cuts_deeper_below_half_health():
-    s, _ = meet("headsman", "#@m#", toml="[monster.headsman]\nabilities = []")  # Its plain cuts alone.
+    s, _ = meet("headsman", "#@m#", toml="\n[monster.headsman]\nabilities = []")  # Its plain cuts alone.
     s.wait(10)
     gentle = 100000 - s.hp()
     wound(s.zone, s.hero, 60000, Maker())
