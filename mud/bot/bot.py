@@ -125,7 +125,7 @@ class Bot:
         self._note_outcome_of_leaving(view)
         self._floor, self._floor_key = self._chart.notes(view), floor_key(view)
 
-    def _worth_fighting(self, view: View, *, struck: bool) -> list[SeenCreature]:
+    def _worth_fighting(self, view: View, *, struck: bool = False) -> list[SeenCreature]:
         """Return the foes in sight, less those in a stalemate with the hero. Also note the strongest."""
         floor, foes = self._floor, []
         for foe in (foe for foe in view.foes if not routes.is_hopeless(view, foe)):
@@ -135,7 +135,9 @@ class Bot:
             quiet = view.now - floor.engaged.setdefault(foe.id, view.now)
             if quiet > 2 * STALEMATE_TICKS:
                 floor.engaged[foe.id], quiet = view.now, 0
-            is_siege = not foe.boss and not struck and view.now - floor.met.get(foe.id, view.now) > MAX_SIEGE_TICKS
+            is_overdue = view.now - floor.met.get(foe.id, view.now) > MAX_SIEGE_TICKS
+            is_overdue |= view.now - floor.began > MAX_FLOOR_TICKS  # Something unseen may breed them without end.
+            is_siege = is_overdue and not foe.boss and not struck
             if (quiet <= STALEMATE_TICKS and not is_siege) or steps_between(view.cell, foe.cell) == 1:
                 foes.append(foe)
         return foes
