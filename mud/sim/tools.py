@@ -15,6 +15,7 @@ from mud.rules.belongings import destroy
 from mud.rules.combat.health import Health, Unharmed, heal
 from mud.rules.effects.flags import FlagName, flags_of, set_flag
 from mud.rules.effects.statuses import cleanse
+from mud.rules.followers import Follower
 from mud.rules.heroes import PlayerHero
 from mud.rules.items.piles import put_down
 from mud.rules.items.stacks import Claim, change_gold, gold, items_in
@@ -149,7 +150,7 @@ def _is_drawn_fitting(zone: Zone, entity: Entity) -> bool:
 def _is_clutter(zone: Zone, hero: Entity, entity: Entity) -> bool:
     kind = kind_of(zone, entity)
     is_loose = kind is not None and kind.section in ("monster", "item") and not zone.has(entity, Claim)
-    return is_loose and zone.need(entity, Position).cell in sight_of(zone, hero)
+    return is_loose and not zone.has(entity, Follower) and zone.need(entity, Position).cell in sight_of(zone, hero)
 
 
 def _living_hero(sim: Simulation, key: str) -> tuple[Zone, Entity]:

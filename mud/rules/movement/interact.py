@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mud.content.model import Duration, Name, Text
+from mud.content.model import Duration, Glyph, Name, Text
 from mud.core.component import Command, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
@@ -61,6 +61,8 @@ class UsePart(KindPart):
     """What a user is told when it is used up."""
     spent_name: Name | None = None
     """For "once per hero": what it is called by a hero who has used it."""
+    spent_glyph: Glyph | None = None
+    """With `spent_name`: how it is drawn for that hero."""
     takes: Duration = ACTION
     """How long using it takes."""
     effects: tuple[Effect, ...] = ()
@@ -153,6 +155,8 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
 def _spent_look(zone: Zone, viewer: Entity, thing: Entity, kind: Kind, look: Look) -> Look:
     use = kind.part(UsePart)
     if use and use.spent_name and _has_used(zone, viewer, thing):
+        if use.spent_glyph:
+            look = look._replace(glyph=use.spent_glyph, symbol=use.spent_glyph)
         return look._replace(name=use.spent_name, proper=False, colour=SPENT_COLOUR, description=use.spent)
     return look
 

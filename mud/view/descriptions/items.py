@@ -62,6 +62,18 @@ def kind_facts(view: View, kind: Kind, plus: int = 0, mark: Mark | None = None, 
     return lines
 
 
+def _improvements(gear: Gear, mark: Mark | None) -> list[dict[str, int | str]]:
+    """Return what an improvement adds to the gear and to its mark, with plain amounts of one stat summed."""
+    own: dict[str, int | str] = dict(gear.improves)
+    apart: dict[str, int | str] = {}
+    for stat, change in mark.improves.items() if mark else ():
+        if isinstance(change, int) and isinstance(so_far := own.get(stat), int):
+            own[stat] = so_far + change
+        else:
+            apart[stat] = change
+    return [own, apart]
+
+
 def _gear_facts(view: View, gear: Gear, plus: int, mark: Mark | None) -> list[Message]:
     catalog = view.catalog
     facts = [_format_changes(view, gear_bonuses(gear, plus, mark))]
@@ -75,7 +87,7 @@ def _gear_facts(view: View, gear: Gear, plus: int, mark: Mark | None) -> list[Me
     reactions = (*gear.reactions, *(mark.reactions if mark else ()))
     facts += [reaction.describe(catalog, plus) for reaction in reactions]
     if gear.improves:
-        gains = [describe_modifiers(catalog.all(Stat), each.improves) for each in (gear, mark) if each]
+        gains = [describe_modifiers(catalog.all(Stat), changes) for changes in _improvements(gear, mark)]
         gains += [reaction.describe_growth() for reaction in reactions]
         facts.append(f"each improvement: {', '.join(filter(None, gains))}")
     effects = [effect for reaction in reactions for effect in reaction.effects]

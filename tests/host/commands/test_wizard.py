@@ -71,6 +71,12 @@ def test_purge_takes_what_is_in_sight_or_what_is_named():
     assert stage.all("lever") == []
 
 
+def test_purge_spares_followers():
+    stage = building("#@..d.#")
+    stage.do(Affect(stage.hero, '{"do": "enlist", "kind": "yard_dog"}'))
+    assert "You purge 1 thing." in stage.do("purge") and stage.all("yard_dog")
+
+
 def test_set_and_heal():
     stage = building("#@.#")
     for line in ("set gold 77", "set level 3", "set health 5", "set flag paid", "set world counter bells -3"):

@@ -12,7 +12,7 @@ from mud.rules.items.treasuries import Treasury
 from mud.rules.kinds import Kind
 from mud.rules.progression.skills import Skill
 from mud.rules.sides import Maker
-from mud.view.descriptions.items import item_facts
+from mud.view.descriptions.items import item_facts, kind_facts
 from mud.view.knowledge.items import inventory_of
 from tests.screen_harness import ScreenHarness
 from tests.stage import Stage, plan_at, world
@@ -211,3 +211,9 @@ def test_no_hero_can_own_more_than_three_fifths_of_its_tree_or_more_abilities_th
     assert len(largest_build(skills)) <= 0.6 * len(skills)
     granted = {skill.grants for skill in largest_build([skill for skill in skills if skill.grants])}
     assert len(granted | set(CATALOG.get(Kind, tree).parts["abilities"].value)) <= 9
+
+
+def test_what_an_improvement_adds_to_gear_and_to_its_mark_is_summed():
+    view = Stage().view
+    facts = kind_facts(view, view.catalog.get(Kind, "soot_cloak"), mark=view.catalog.get(Mark, "mole_mark"))
+    assert "Each improvement: +1 armour, +4 evasion." in [fact.text for fact in facts]

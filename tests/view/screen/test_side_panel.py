@@ -160,6 +160,7 @@ def test_chains_leave_the_panel_as_soon_as_the_captive_is_freed():
     record_use(game.zone, game.view.hero, chains)
     game.press(".")
     assert "T Chained timberman" not in game.panel
+    assert any("@&" in line for line in game.lines)
 
 
 def test_an_improvement_that_was_put_off_is_shown():
