@@ -1,9 +1,9 @@
 """The bot's priorities: stay alive, fight what it meets, clear the floor, and go on to one that it has not cleared."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from collections import deque
 from mud.bot import lamp, leading, routes, tactics, tools, upkeep
 from mud.bot.build import Taste
 from mud.bot.chart import Chart, ChartedExit, FloorNotes, floor_key

@@ -32,7 +32,7 @@ from mud.rules.progression.credit import WITHHOLDS_REWARD, credited_heroes
 from mud.rules.progression.experience import Experience
 from mud.rules.reports import tell
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
-from mud.rules.space import Position, Spot, cell_of, cells_outward, spawn
+from mud.rules.space import Position, Spot, cell_of, cells_outward, entities_at, spawn
 from mud.rules.turns import Occupied, Retired
 from mud.rules.zone import Zone
 
@@ -175,7 +175,8 @@ def _begin_finale(zone: Zone, finale: Finale, cell: Cell) -> None:
         if zone.need(old, Identity).kind == finale.leaves:
             destroy(zone, old)
     firm = (each for each in cells_outward(zone, cell) if zone.ground.tile(each).is_safe and not way_at(zone, each))
-    spawn(zone, finale.leaves, next(firm, zone.place.goal))
+    bare = (each for each in firm if each != cell and not entities_at(zone, each))  # The boss's loot would hide it.
+    spawn(zone, finale.leaves, next(bare, zone.place.goal))
     for hero in heroes(zone):
         tell(zone, hero, finale.words, "good")
 

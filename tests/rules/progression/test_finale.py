@@ -10,7 +10,7 @@ from mud.rules.movement.interact import Interact
 from mud.rules.progression.bargains import bargains_of
 from mud.rules.progression.endings import Ending
 from mud.rules.sides import Maker, maker_of
-from mud.rules.space import nearest_free, place, spawn
+from mud.rules.space import entities_at, nearest_free, place, spawn
 from mud.sim.directives import Send
 from tests.stage import Stage, at_depth, world, zone_behind
 
@@ -130,3 +130,10 @@ def test_a_pack_that_names_no_final_boss_has_no_finale_and_passes_every_check():
     s = Stage(toml=toml, depth=12)
     slay(s, "lightless_king")
     assert not s.all("stolen_daylight") and not outcome(s.view) and problems(toml) == []
+
+
+def test_the_daylight_lies_beside_the_kings_loot_and_not_under_it():
+    s = Stage(depth=12)
+    slay(s, "lightless_king")
+    daylight = s.one("stolen_daylight")
+    assert list(entities_at(s.zone, s.cell(daylight))) == [daylight]
