@@ -1,4 +1,4 @@
-"""Turns one town above one stack of floors into areas, and adds the fields that remember how things looked.
+"""Turns one town above one stack of floors into areas, and adds the fields that are new in format 2.
 
 Format 1 had only the built-in town and its descent, so their ids are written out here.
 """
@@ -52,6 +52,15 @@ def sightings(old):
     return old | {"things": [thing | SIGHTING for thing in old["things"]]}
 
 
+def with_leaders(value):
+    """Give a leader, which is nobody, to each record of who made a blow, a status or a hazard."""
+    if isinstance(value, list):
+        return [with_leaders(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    return value | {"leader": 0} if "provoker" in value else {key: with_leaders(each) for key, each in value.items()}
+
+
 def converters(seeds, scopes):
     """Return, for each component that changes, a function from its old value to its new one."""
 
@@ -63,7 +72,8 @@ def converters(seeds, scopes):
         home = destination(old["home"]) if old["home"]["depth"] else None
         return old | {"home": home, "closed": sorted(map(scope_name, old["closed"]))}
 
-    return {
+    holders_of_makers = ("clouds", "dead", "fires", "hitbox", "hurtbox", "projectile", "thrown")
+    return dict.fromkeys(holders_of_makers, with_leaders) | {
         "atlas": lambda old: old | {"pages": [p | {"sightings": sightings(p["sightings"])} for p in old["pages"]]},
         "attacking": lambda old: old | {"out_of_sight": False},
         "away": lambda old: old | {"bound": destination(old["bound"])},
@@ -76,7 +86,7 @@ def converters(seeds, scopes):
         "place": lambda old: place(old, seeds),
         "presence": lambda old: old | {"scope": scope_name(old["scope"]), "bound": destination(old["bound"])},
         "sightings": sightings,
-        "statuses": lambda old: old | {"held": [each | {"anchor": None} for each in old["held"]]},
+        "statuses": lambda old: old | {"held": [with_leaders(each) | {"anchor": None} for each in old["held"]]},
         "waymark": lambda old: old | {"place": destination(old["place"])},
         "world": world,
     }
