@@ -18,7 +18,7 @@ from mud.rules.movement.travel import Destination, LinkSites, depart
 from mud.rules.perception.memory import MapMemory
 from mud.rules.reports import ObservableEvent, report, tell
 from mud.rules.space import Position
-from mud.rules.turns import spend
+from mud.rules.turns import Retired, spend
 from mud.rules.zone import Zone
 
 STAIRS_BARRED: Hook[Callable[[Zone, Entity], str | None]] = Hook("why a hero may not go on from this floor's goal")
@@ -194,7 +194,7 @@ class TravelEffect(Effect):
     """Where: an area's start, one of its spots, or the start of the floor at a `depth`."""
 
     def apply(self, zone: Zone, impact: Impact) -> None:
-        if zone.has(impact.target, PlayerHero):
+        if zone.has(impact.target, PlayerHero) and not zone.has(impact.target, Retired):
             floor = zone.rng.choice(self.to.floors(zone.catalog, "to"))
             address = floor.address(zone.place.address.instance)
             near: Literal["start"] | Cell = floor.area.cells_of(self.to.spot)[0] if self.to.spot else "start"

@@ -59,6 +59,7 @@ def test_the_king_leaves_the_daylight_and_the_first_lamp_wins():
     assert "brightest thing in the world" in use(s, "stolen_daylight")
     assert "You have won" in use(s, "first_lamp")
     assert s.view.over and outcome(s.view) == ("won", "carried the light out")
+    assert s.view.place.address.area == "last_climb"
 
 
 def test_a_hero_who_outlives_a_death_on_the_climb_can_lift_it_again():
@@ -81,7 +82,6 @@ def test_each_hero_who_faced_the_king_carries_it_out_and_plays_on_and_a_latecome
     for s.player in (ada, bo):
         use(s, "stolen_daylight"), use(s, "first_lamp")
         assert outcome(s.view) == ("won", "carried the light out") and not s.view.over
-        s.do("enter"), s.wait(8)
         assert s.view.place.address.area == "lanterns_end"
 
 
