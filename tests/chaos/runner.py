@@ -51,6 +51,7 @@ SOURCES_AND_SINKS = {
     "Buy",
     "Sell",
     "ChooseReply",
+    "ChooseTreasure",
     "AcceptQuest",
     "place",
     "stock",
@@ -187,7 +188,7 @@ class ChaosRun:
         excused = SOURCES_AND_SINKS & (happened | {row.kind for row in changes.rows})
         if not (excused or crumbled or heroes != len(self.checker.heroes)):
             assert goods == self.checker.goods, (
-                f"{self.checker.goods - goods} came and {goods - self.checker.goods} went"
+                f"{self.checker.goods - goods} came and {goods - self.checker.goods} went, in {sorted(happened)}"
             )
 
     def _crumbled(self, before):

@@ -60,7 +60,7 @@ def test_a_ban_on_an_address_from_the_shell_reaches_the_running_server(game):
 def test_a_builder_teleports_spawns_and_inspects(game):
     ada, bob = game.player("Ada", role="builder"), game.player("Bob")
     for line, words in [
-        ("teleport 999", "deepest"),
+        ("teleport 999", "no depth 999"),
         ("teleport 0,0", "Nothing can stand"),
         ("spawn gobln", '"goblin"'),
     ]:

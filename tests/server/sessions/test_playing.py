@@ -42,7 +42,7 @@ def test_the_guided_way_hides_the_password_in_one_stretch_and_offers_the_reader(
     assert (client.events.count(WILL_ECHO), client.events.count(WONT_ECHO)) == (1, 0)
     client.ask(PASSWORD, "Class.*> ")
     assert client.events.count(WONT_ECHO) == 1
-    client.ask("4", "(?s)no such class.*Class.*> ")
+    client.ask("5", "(?s)no such class.*Class.*> ")
     number = re.search(r"(\d)\. cutpurse", client.text)[1]
     client.ask(number, "screen reader.*> ")
     client.ask("I do", '(?s)"yes" or "no".*screen reader.*> ')
