@@ -263,6 +263,8 @@ def floor_name_faults(catalog: Catalog, area: str | None, depth: int | None) -> 
     if area is None and depth is None:
         yield (), "give a `depth` of the main descent, or an `area`"
         return
+    if area:
+        catalog.get(Area, area)  # It raises if the area is unknown or unsound, which is reported in its own place.
     try:
         find_floor(catalog, area, depth)
     except MudError as error:

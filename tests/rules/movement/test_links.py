@@ -275,3 +275,14 @@ def test_the_largest_drawn_area_loads_and_can_be_crossed():
     send(stage, "plain")
     stage.do("go 254,126")
     assert stage.cell() == (254, 126)
+
+
+@pytest.mark.parametrize(
+    ("toml", "words"), [('[link.wade]\nto = "Reef"', "unknown area"), ("[area.reef]\nname = 3", "area.reef.name")]
+)
+def test_a_faulty_area_is_told_once_and_not_by_each_link(tmp_path, toml, words):
+    (tmp_path / "pack.toml").write_text('name = "places"\nversion = "1"')
+    (tmp_path / "places.toml").write_text(PLACES.replace('"dummy"', '"rat"'))
+    with pytest.raises(Problems) as raised:
+        load_world([tmp_path], text=toml)
+    assert [words in problem.message for problem in raised.value.problems] == [True]
