@@ -23,12 +23,24 @@ def keep_typing(game, hero, lines, is_done):
     pytest.fail("\n".join(hero.heard[-20:]))
 
 
-@pytest.mark.parametrize("depth", [11, 12])
-def test_a_hero_in_the_keep_has_a_lamp_and_can_walk_to_the_end(tmp_path, depth):
+def load(tmp_path, depth):
     save = tmp_path / "hero.db"
     save.write_bytes(gzip.decompress((HERE / "deep-1" / f"depth-{depth}.db.gz").read_bytes()))
     game = Game.load(save)
-    hero = game.join("Old")
+    return game, game.join("Old")
+
+
+@pytest.mark.parametrize("depth", [11, 12])
+def test_a_new_level_takes_no_health_from_a_hero_who_grew_faster(tmp_path, depth):
+    _, hero = load(tmp_path, depth)
+    before = hero.max_hp
+    hero.apply("experience", amount=410)
+    assert hero.level == 15 and hero.max_hp >= before
+
+
+@pytest.mark.parametrize("depth", [11, 12])
+def test_a_hero_in_the_keep_has_a_lamp_and_can_walk_to_the_end(tmp_path, depth):
+    game, hero = load(tmp_path, depth)
     assert hero.depth == depth and "100%" in hero.do("lamp")
     if depth == 11:
         keep_typing(game, hero, ["explore", "down"], lambda: hero.depth == 12)

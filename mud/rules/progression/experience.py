@@ -13,7 +13,7 @@ from mud.rules.habitat import Boss
 from mud.rules.kinds import KindPart, ValuePart, part_of
 from mud.rules.progression.credit import credited_heroes, is_rewarded
 from mud.rules.reports import ObservableEvent, Tone, report, tell
-from mud.rules.stats import ModifierTable, set_modifiers
+from mud.rules.stats import Modifier, Modifiers, ModifierTable, set_modifiers
 from mud.rules.zone import Zone
 
 MAX_LEVEL = 20
@@ -78,6 +78,19 @@ def experience_for_kill(zone: Zone, monster: Entity, hero: Entity) -> int:
     return full * max(0, min(3, OUTGROWN_LEVELS - ahead)) // 3
 
 
+def _grow(zone: Zone, hero: Entity, growth: Growth, percent: int) -> None:
+    """Apply a class's growth. A hero who grew faster under earlier content keeps what it has gained."""
+    earned = {each.stat: each.flat for each in _level_modifiers(zone, hero) if each.flat > 0}
+    set_modifiers(zone, hero, "level", growth.gains, percent)
+    due = {each.stat: f"{each.percent:+}%" if each.percent else each.flat for each in _level_modifiers(zone, hero)}
+    kept = {stat: flat for stat, flat in earned.items() if isinstance(now := due.get(stat, 0), int) and now < flat}
+    set_modifiers(zone, hero, "level", due | kept)
+
+
+def _level_modifiers(zone: Zone, hero: Entity) -> list[Modifier]:
+    return [each for each in (zone.get(hero, Modifiers) or Modifiers(())).entries if each.source == "level"]
+
+
 def gain_experience(zone: Zone, hero: Entity, points: int) -> None:
     """Add experience. On a new level, apply the class's growth and heal a quarter of the hero's health."""
     if not (old := zone.get(hero, Experience)) or not points:
@@ -86,7 +99,7 @@ def gain_experience(zone: Zone, hero: Entity, points: int) -> None:
     if new.level > old.level:
         if growth := part_of(zone, hero, Growth):
             percent = -(-100 * (new.level - 1) // growth.over)  # Rounded up.
-            set_modifiers(zone, hero, "level", growth.gains, percent)
+            _grow(zone, hero, growth, percent)
         heal(zone, hero, max(1, zone.need(hero, Health).maximum // 4))
         report(zone, Levelled(hero, new.level))
 
