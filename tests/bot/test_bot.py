@@ -64,7 +64,7 @@ def test_each_class_can_win_the_game_and_is_never_stuck(kind):
         result = runner.play(str(seed), kind)
         assert_nothing_leaked(runner)
         if result.outcome == "won":
-            assert result.cause == "brought down the Lightless King"
+            assert result.cause == "carried the light out"
             if losses:
                 print(f"Make {seed} the usual winner of the {kind}, to skip {len(losses)} lost games.")
             return

@@ -5,7 +5,6 @@ There is no map of light, which each step and each door would spoil. A question 
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from functools import partial
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -72,10 +71,17 @@ class LightIndex:
         self.others: dict[Entity, tuple[Light, ...]] = {}
         zone.entities.watch(Position, self._on_position)
         for kind in (Identity, Modifiers, Lamp, PlayerHero, *(source.component for source in self._sources)):
-            zone.entities.watch(kind, partial(_mark_stale, self._stale))
+            zone.entities.watch(kind, self._on_change)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
-        if old is None or entity in self.lamps or entity in self.others:
+        if new is None:  # At once, since nothing may ask again for a long time.
+            self._stale.discard(entity)
+            self.version += bool(self.lamps.pop(entity, ()) or self.others.pop(entity, ()))
+        elif old is None or entity in self.lamps or entity in self.others:
+            self._stale.add(entity)
+
+    def _on_change(self, entity: Entity, old: object, new: object) -> None:
+        if entity == self._zone.id or self._zone.has(entity, Position):
             self._stale.add(entity)
 
     def refresh(self) -> "LightIndex":
@@ -113,10 +119,6 @@ class LightIndex:
                     Light(cell, reach, Brightness.BRIGHT if shining(zone, entity) == "bright" else Brightness.DIM)
                 )
         return tuple(lights)
-
-
-def _mark_stale(stale: set[Entity], entity: Entity, old: object, new: object) -> None:
-    stale.add(entity)
 
 
 def lights_near(zone: Zone, centre: Cell, cells: int, *, lamps: bool = True) -> list[Light]:
