@@ -14,6 +14,7 @@ from mud.core.component import NOBODY, Entity
 from mud.core.entities import Entities
 
 NEVER = 2**62
+MAX_ENTRIES_PER_ENTITY = 4
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,17 @@ class DeadlineQueue:
     def _schedule(self, rank: int, due: Callable[[Any], int | None], entity: Entity, old: object, new: object) -> None:
         if new is not None and (moment := due(new)) is not None and (old is None or due(old) != moment):
             heapq.heappush(self._heap, (moment, rank, entity))
+
+    def prune(self) -> None:
+        """Drop the entries that were moved or cancelled, if they are many. A zone that sleeps would keep them."""
+        if len(self._heap) > MAX_ENTRIES_PER_ENTITY * len(self._entities):
+            self._heap[:] = sorted({entry for entry in self._heap if self._is_current(*entry)})  # Sorted is a heap.
+
+    def _is_current(self, moment: int, rank: int, entity: Entity) -> bool:
+        timer = self._systems[rank]
+        assert isinstance(timer, Timer)
+        value = self._entities.get(entity, timer.kind)
+        return value is not None and timer.due(value) == moment
 
     def next_after(self, now: int) -> int:
         """Return the first tick after `now` at which a system may have work."""

@@ -159,6 +159,7 @@ class Zone:
             self.set(self.id, Clock(*counters))
         if terrain := self.ground.take_changes():
             self.set(self.id, terrain)
+        self.deadlines.prune()
 
     def close(self) -> None:
         """Stop the zone's systems, before it is unloaded."""

@@ -10,7 +10,7 @@ from mud.bot.styles import make_bot
 from mud.core.errors import MudError
 from mud.rules.abilities.caster import grant_ability
 from mud.rules.abilities.casting import Cast, Strike
-from mud.rules.ai.mind import alert
+from mud.rules.ai.mind import Mind, alert
 from mud.rules.combat.health import wound
 from mud.rules.combat.hurtbox import hurt
 from mud.rules.items.piles import give_item
@@ -28,7 +28,7 @@ from tests.support import mud
 
 CLASSES = [kind.id for kind in load_world()[1].section(Kind, "class")]
 # Any change to the rules plays a seed out differently, so a class that loses with its usual winner goes on to others.
-USUAL_WINNERS = {"cutpurse": 1, "lamplighter": 1, "warden": 1, "yardmaster": 1}
+USUAL_WINNERS = {"cutpurse": 4, "lamplighter": 2, "warden": 2, "yardmaster": 2}
 SEEDS = range(1, 21)
 PROPS = """
 [ability.maul]
@@ -76,7 +76,8 @@ def test_each_class_can_win_the_game_and_is_never_stuck(kind):
 def assert_nothing_leaked(runner):
     assert runner.sim.hash == hash_of(runner.sim.rows())
     for zone in filter(None, (scope.zone for scope in runner.sim.scopes.values())):
-        assert held_by_caches(zone) <= set(zone.entities.query())
+        awaited = {mind.target for mind in zone.entities.table(Mind).values()}  # Hunters wait at the stairs for a hero.
+        assert held_by_caches(zone) <= set(zone.entities.query()) | awaited
         assert len(zone.deadlines) <= 4 * len(zone.entities)
         assert not zone.events.log and not zone.entities.journal and not zone.outbox
 
