@@ -104,7 +104,7 @@ def test_a_walker_waits_for_a_hero_who_is_coming_to_talk():
     for _ in range(10):
         hero.do("wait")
     assert game.people("landlord")[0].position != start
-    assert hero.do("talk garrick").startswith("Garrick the landlord:")
+    assert "\nGarrick the landlord:" in hero.do("talk garrick")
 
 
 def test_a_spot_that_cannot_be_reached_is_passed_over():
