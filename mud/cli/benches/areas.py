@@ -11,6 +11,8 @@ A figure is the mean for one cell moved. `step` is the key, the rules, every oth
 hash. `commit` is SQLite's transaction, with no recording and no `fsync`. `frame` is the prose and the drawing of one
 frame for each step. The floors take turns of a few cells each, so all meet the same noise.
 
+The lamp is bright throughout, with oil enough for any floor, so that the hero sees as far on each.
+
 It leaves out fights (a foe that comes into sight is removed, off the clock), encoding the frame and sending it, and
 live time. Making the floor is timed apart, as the CPU time of the step in which the hero arrives, with its commit.
 """
@@ -58,6 +60,8 @@ mind = true
 stats = { accuracy = 0, damage = 0 }
 [class.warden]
 health = 100000
+[game.gloamdeep.lamp]
+holds = 1000000
 """
 LARGE = f"[area.gloamdeep]\nsize = [{MAX_AREA_WIDTH}, {MAX_AREA_HEIGHT}]\n"
 
