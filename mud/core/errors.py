@@ -18,6 +18,10 @@ class Refusal(MudError):
     """The reason why a command cannot be done. It is raised before anything changes, so it costs no game time."""
 
 
+class Unreachable(MudError):
+    """Raised when another process of the server can't be reached. What it was asked may have been done, or not."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return ' Did you mean "X"?' for the choice nearest to `word`, or "" if none is near."""
     word = fold(word[:MAX_COMPARED_LENGTH])

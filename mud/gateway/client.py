@@ -1,4 +1,4 @@
-"""The TerminalClient, which is all that the server sees of a connection."""
+"""The TerminalClient, which is all that the rest of the gateway sees of a connection."""
 
 import asyncio
 import re
@@ -19,6 +19,7 @@ from mud.link.encodings import UTF8
 from mud.link.limits import BURST_SECONDS
 from mud.link.values import (
     ClientInput,
+    Frame,
     KeyPress,
     PastedText,
     RefusedInput,
@@ -29,7 +30,7 @@ from mud.link.values import (
     UndecodableInput,
 )
 from mud.view.display.ascii_text import fit_encoding
-from mud.view.display.canvas import Canvas
+from mud.view.display.columns import wrap
 from mud.view.screen.drawing.theme import Display
 
 MAX_PIECE = 256  # Bytes that one `read` decodes.
@@ -37,10 +38,11 @@ MAX_PIECE = 256  # Bytes that one `read` decodes.
 _PIECE = re.compile(rb"[^\r\n]{0,%d}(?:\r\n?|\n)?" % MAX_PIECE)
 _TOO_LONG = RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored.", is_line=True)
 _ERASE_LINE = b"\r\x1b[K"
+_BANNER_LINE = b"\x1b[2K\x1b[7m %s \x1b[0m\r\n"
 
 
 class TerminalClient:
-    """A `ClientLink` over a connection: lines and keys come out of its bytes, and text and frames go into them."""
+    """A `GatewayClient` over a connection: lines and keys come out of its bytes, and text and frames go into them."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -98,6 +100,7 @@ class TerminalClient:
         return inputs
 
     def expect_lines(self, *, hidden: bool) -> None:
+        self.close_screen()
         self._hidden = hidden
         self._connection.set_input(keys=False, hidden=hidden)
 
@@ -105,6 +108,7 @@ class TerminalClient:
         self._style = style
 
     def show(self, lines: Sequence[StyledLine]) -> None:
+        self.close_screen()  # A realm that has just taken the session up does not know that it is open.
         self._start_fresh_line()
         self._connection.write(b"".join(encode_line(line, self._style) for line in lines))
         self._echo()
@@ -127,11 +131,25 @@ class TerminalClient:
             self._connection.write(painter.ENTER)
         self._painter = painter.Painter(display.colours, self._style.encoding)
 
-    def paint(self, canvas: Canvas) -> bool:
-        if self._painter and (data := self._painter.paint(canvas)):
-            self._connection.write(data)
-            return True
-        return False
+    def paint(self, frame: Frame) -> None:
+        if self._painter:
+            self._connection.write(self._painter.paint(frame))
+
+    def show_outage(self, text: str) -> None:
+        if not self._painter:
+            self.show([(text, "warning")])
+            return
+        lines = (encode_text(line, self._style) for line in wrap(text, self.terminal.width - 2))
+        self._connection.write(b"\x1b[H\x1b[0m" + b"".join(_BANNER_LINE % line for line in lines))
+
+    def discard_input(self) -> bool:
+        unread = self._connection.unread
+        ended_a_line = not self._painter and (b"\r" in unread or b"\n" in unread)
+        self._lines, self._keys = LineReader(), KeyDecoder()
+        self._lines.after_cr = self._keys.after_cr = unread.endswith(b"\r")
+        self._pasted, self._escape_expired = None, False
+        unread.clear()
+        return ended_a_line
 
     def close_screen(self) -> None:
         if self._painter:
@@ -148,6 +166,7 @@ class TerminalClient:
         self._connection.drop(reason)
 
     def close(self, farewell: str) -> None:
+        self.close_screen()
         self._start_fresh_line()
         if farewell:
             self._connection.write(encode_line((farewell, "plain"), self._style))

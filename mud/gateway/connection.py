@@ -16,8 +16,9 @@ from typing import Any
 from mud.core.errors import MudError
 from mud.core.rate_limits import RateLimiter, address_group
 from mud.gateway.limiter import ConnectionLimiter
-from mud.link.interfaces import SERVING_FAILED, ServerLink, SessionLink
+from mud.link.interfaces import ServerLink, SessionLink
 from mud.link.limits import BURST_SECONDS
+from mud.link.process_link import SERVING_FAILED
 from mud.link.values import TerminalInfo
 
 log = logging.getLogger(__name__)

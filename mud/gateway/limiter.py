@@ -31,6 +31,11 @@ class ConnectionLimiter:
         self._attempts = KeyedRateLimiter(limits.connections_per_address_per_minute, 60)
         self._log_rate = RateLimiter(rate=1, burst=30)
 
+    def set_limits(self, limits: ConnectionLimits) -> None:
+        """Take new limits. A connection that is open keeps those on its own input and output."""
+        if limits != self.limits:
+            self.limits, self._attempts = limits, KeyedRateLimiter(limits.connections_per_address_per_minute, 60)
+
     def admit(self, connection: OpenConnection) -> str | None:
         """Add a new connection to the set, or return the reason to refuse it."""
         if reason := self._refusal(connection.address):

@@ -15,30 +15,36 @@ from typing import Any, cast
 import asyncssh
 
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.core.text import clean
 from mud.gateway.client import TerminalClient
 from mud.gateway.connection import CONGESTED_BYTES, Connection
 from mud.gateway.limiter import ConnectionLimiter
 from mud.gateway.terminal.detection import with_name, with_size
+from mud.link.control_messages import HasAccount, LogIn
 from mud.link.interfaces import ServerLink
 from mud.link.limits import MAX_PASSWORD_TRIES
-from mud.link.values import TerminalInfo
+from mud.link.values import SessionClaim, TerminalInfo
 
 _BANNER = 'New here, or using a screen reader? Log in as "new", which needs no password.\n'
 
 
-def write_new_host_key(path: Path) -> None:
-    asyncssh.generate_private_key("ssh-ed25519").write_private_key(path)
+def _read_or_make_host_key(path: Path) -> asyncssh.SSHKey:
+    """Return the host's key. It is made once and kept, since clients refuse a host whose key has changed."""
+    try:
+        if not path.exists():
+            with atomic_write(path) as new:
+                asyncssh.generate_private_key("ssh-ed25519").write_private_key(new)
+        return asyncssh.read_private_key(path)
+    except (OSError, asyncssh.KeyImportError) as error:
+        raise MudError(f"Cannot read the SSH host key {path}: {error}. Restore it, or remove it.") from None
 
 
 def socket_handler(
     host_key: Path, server: ServerLink, limiter: ConnectionLimiter
 ) -> Callable[[socket.socket], Awaitable[None]]:
     """Return the function that serves SSH on an accepted socket."""
-    try:
-        key = asyncssh.read_private_key(host_key)
-    except (OSError, asyncssh.KeyImportError) as error:
-        raise MudError(f"Cannot read the SSH host key {host_key}: {error}. Restore it, or remove it.") from None
+    key = _read_or_make_host_key(host_key)
     asyncssh.set_log_level("ERROR")
     options = asyncssh.SSHServerConnectionOptions(
         config=None,
@@ -123,7 +129,7 @@ class SshConnection(Connection, asyncssh.SSHServerSession[bytes]):
         self._login_timer.cancel()
         if self._channel.get_environment().get("COLORTERM") in ("truecolor", "24bit"):
             self._terminal = replace(self._terminal, colours="true")
-        self.session = self.server.open_session(TerminalClient(self), self.account)
+        self.session = self.server.open_session(TerminalClient(self), SessionClaim(self.account))
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         self.guarded(self._add_input, data)
@@ -191,7 +197,7 @@ class _SshLogin(asyncssh.SSHServer):
     async def begin_auth(self, username: str) -> bool:
         """Return whether this user name needs a password."""
         self._client.account = None
-        known = await self._client.server.has_account(clean(username[:100]))
+        known = await self._client.server.ask(HasAccount(clean(username[:100])))
         if known:
             self._connection.send_auth_banner(_BANNER)
         return known
@@ -209,7 +215,7 @@ class _SshLogin(asyncssh.SSHServer):
             self._connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many wrong passwords.")
             return False
         try:
-            client.account = await client.server.log_in(clean(username[:100]), password[:1000], client.address)
+            client.account = await client.server.ask(LogIn(clean(username[:100]), client.address, password[:1000]))
         except MudError as error:
             self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, str(error))
             return False

@@ -197,9 +197,10 @@ class GameHost:
             player.queue.clear()
             player.tell(Message(INTERNAL_ERROR_MESSAGE, "warning"))
             self._guarded(player.name, player.frontend.draw)
+            self._guarded(player.name, player.read_input)  # A remote client sends more only once it is asked.
             return None
 
-    def _guarded(self, who: str, action: Callable[[], None]) -> None:
+    def _guarded(self, who: str, action: Callable[[], object]) -> None:
         try:
             action()
         except Exception as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.core.registry import Registry
 from mud.core.text import fold
 from mud.host import scores
@@ -25,7 +26,6 @@ from mud.rules.zone import COMMON_WORLD
 from mud.sim.changes import format_hash
 from mud.sim.directives import Begin, SetPace, class_named
 from mud.sim.simulation import Simulation, Step
-from mud.store.database import atomic_write
 from mud.store.ended_runs import archive_ended_run
 from mud.store.paths import SUMMARY_RECORD, hero_save
 from mud.store.store import Store

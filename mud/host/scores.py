@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from mud.core.files import atomic_write
 from mud.core.text import clean
 from mud.host.local_choice import DAILY, today
 from mud.rules.progression.endings import Ending
-from mud.store.database import atomic_write
 from mud.view.messages import Message
 
 SHOWN = 20

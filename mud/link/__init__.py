@@ -1,5 +1,10 @@
-"""The boundary between `gateway`, which holds the sockets, and `server`, which holds the game.
+"""How the processes of a server talk: a gateway, which holds the sockets, and the realms, which hold the game.
 
-Neither of those imports the other: both import this, and `cli/hosting.py` joins them. Start with `interfaces`, which
-has all that each side may ask of the other. Only the plain `values` cross, and never a socket or any game state.
+Neither `gateway` nor `server` imports the other. Both import this, and `cli/processes` joins them. Only plain values
+cross, and never a socket.
+
+- What is said: `interfaces` has what each side may ask about one client, and `session_messages` the same as messages.
+  `control_messages` has the rest. `codec` turns messages into bytes.
+- `process_link` is one end of a link, and `calls` the questions that it can ask and answer.
+- What carries a link: `socket_carrier` between a parent and its child, and `mesh`, over `nats_bus`, otherwise.
 """

@@ -1,17 +1,18 @@
-"""All that the gateway and the server may ask of each other.
+"""What the two sides of a link may ask of each other about one client.
 
-The gateway is given a `ServerLink`. For each client that it lets in, it hands the server a `ClientLink`, and gets a
-`SessionLink` back. The server pulls input when it is ready for more, so unread bytes wait in the gateway.
+The gateway's protocols are given a `ServerLink`. For each client that they let in, they hand it a `GatewayClient`, and
+get a `SessionLink` back. A realm sees that client as a `ClientLink`, whose calls cross as `session_messages`. It pulls
+input when it is ready for more, so unread bytes wait in the gateway.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from mud.link.values import ClientInput, ConnectionEvent, StyledLine, TerminalInfo, TextStyle
-from mud.view.display.canvas import Canvas
+from mud.link.calls import Call
+from mud.link.values import ClientInput, ConnectionEvent, Frame, SessionClaim, StyledLine, TerminalInfo, TextStyle
 from mud.view.screen.drawing.theme import Display
 
-SERVING_FAILED = "Something went wrong. The host has been told, and your hero is safe."  # From either side.
+R = TypeVar("R")
 
 
 class ClientLink(Protocol):
@@ -57,8 +58,8 @@ class ClientLink(Protocol):
     def open_screen(self, display: Display) -> None:
         """Take over the client's whole window, and ask it for keys. The next frame is sent in full."""
 
-    def paint(self, canvas: Canvas) -> bool:
-        """Bring the open screen up to date, and return whether anything had changed."""
+    def paint(self, frame: Frame) -> None:
+        """Bring the open screen up to date."""
 
     def close_screen(self) -> None:
         """Give the client's window back as it was, if the screen is open."""
@@ -73,6 +74,16 @@ class ClientLink(Protocol):
 
     def close(self, farewell: str) -> None:
         """Say `farewell` unless it is empty, send what has been written, and hang up."""
+
+
+class GatewayClient(ClientLink, Protocol):
+    """One connected client, as the gateway sees it."""
+
+    def show_outage(self, text: str) -> None:
+        """Say why the game is not there, over the screen if that is open. The realm's next output replaces it."""
+
+    def discard_input(self) -> bool:
+        """Forget all that was typed and not yet read, a half-typed line too. Return whether a line had been ended."""
 
 
 class SessionLink(Protocol):
@@ -95,13 +106,11 @@ class SessionLink(Protocol):
 class ServerLink(Protocol):
     """The server, as the gateway sees it."""
 
-    def open_session(self, client: ClientLink, account: str | None) -> SessionLink:
-        """Begin a session. `account` names the account, if the client has already passed `log_in`."""
+    def open_session(self, client: GatewayClient, claim: SessionClaim) -> SessionLink:
+        """Begin a session. The claim names an account only if the client has proved that it is theirs."""
 
-    async def has_account(self, name: str) -> bool: ...
-
-    async def log_in(self, name: str, password: str, address: str) -> str | None:
-        """Return the account's name, or None if the password is wrong. Raise MudError for any other refusal."""
+    async def ask(self, call: Call[R]) -> R:
+        """Return the directory's answer, waiting for it if it is away. Raise MudError for a refusal."""
 
     def address_ban(self, address: str) -> str | None:
         """Return the terms on which an address is banned, or None."""

@@ -15,7 +15,7 @@ Seconds = Annotated[float, Field(gt=0, le=UNLIMITED)]
 class ConnectionLimits(BaseModel):
     """How many connections there may be, and how much each may send or leave unread. See docs/hosting.md."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     connections: Count = 1000
     connections_per_address: Count = 20

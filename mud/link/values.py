@@ -1,15 +1,19 @@
 """The values that cross the link: what a client is like, what it typed, and how to write to it."""
 
-from dataclasses import dataclass
+import struct
+from collections.abc import Iterator
+from dataclasses import field
 from typing import Literal, NamedTuple
 
+from mud.link.codec import message
 from mud.view.screen.drawing.theme import ColourDepth
 
 StyledLine = tuple[str, str]  # A line of text and its tone, such as "warning".
 ConnectionEvent = Literal["accepted", "refused", "dropped", "closed"]
+FRAME_ROW = 1024  # A position is y * FRAME_ROW + x, so the one after a row's last is never the next row's first.
 
 
-@dataclass(frozen=True, slots=True)
+@message("terminal")
 class TerminalInfo:
     """What is known of the program and the screen at the other end of a connection."""
 
@@ -39,28 +43,54 @@ class TextStyle(NamedTuple):
     width: int  # 0 leaves wrapping to the client.
 
 
-@dataclass(frozen=True, slots=True)
+@message("frame")
+class Frame:
+    """The cells of a screen that have changed since the last frame."""
+
+    width: int
+    height: int
+    whole: bool  # It holds every cell, and what was shown before is to be cleared.
+    positions: bytes  # Of 32 bits each, little-endian.
+    cells: bytes  # Of 64 bits each, as `view.display.cells` packs them.
+    clusters: dict[int, str]  # As a Canvas has them.
+    cursor: tuple[int, int] | None
+
+    def changes(self) -> Iterator[tuple[int, int]]:
+        """Return each changed cell's position, and the cell, in reading order."""
+        count = len(self.positions) // 4
+        return zip(struct.unpack(f"<{count}I", self.positions), struct.unpack(f"<{count}q", self.cells), strict=True)
+
+
+@message("claim")
+class SessionClaim:
+    """Whose a session is. The gateway keeps it, and shows it to whichever realm takes the session up."""
+
+    account: str | None = None  # Its password has been given.
+    notes: dict[str, str] = field(default_factory=dict)  # What a realm needs to carry on. The gateway reads none.
+
+
+@message("line")
 class TypedLine:
     """A whole line, free of control characters."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@message("key")
 class KeyPress:
     """A key, named as Textual names it, such as "up" or "ctrl+f". A printable key is its own character."""
 
     key: str
 
 
-@dataclass(frozen=True, slots=True)
+@message("paste")
 class PastedText:
     """Text that was pasted into the full screen, and so must not be taken for keys."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@message("refused_input")
 class RefusedInput:
     """Input that was not passed on, with the reason to give the player."""
 
@@ -68,7 +98,7 @@ class RefusedInput:
     is_line: bool = False  # A whole line was refused, so the prompt is due again.
 
 
-@dataclass(frozen=True, slots=True)
+@message("undecodable")
 class UndecodableInput:
     """A line or a key that was not passed on, because its bytes are not in the connection's encoding."""
 

@@ -18,13 +18,21 @@ from mud.host.player import Player
 from mud.host.social.chat import ChatService
 from mud.host.social.hall_of_fame import HallOfFame
 from mud.host.social.turn_timeout import TurnTimeout
+from mud.link.codec import LINK_VERSION
+from mud.link.control_messages import GoingDown, Hello
 from mud.link.limits import BURST_SECONDS
+from mud.link.process_link import ProcessLink
 from mud.rules.zone import COMMON_WORLD
 from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
 from mud.server.accounts.record_parsers import RECORD_PARSERS
+from mud.server.cluster.enrolment import Enrolment
+from mud.server.cluster.lifecycle import Lifecycle
+from mud.server.cluster.peers import Peers
+from mud.server.cluster.placement import Placement
+from mud.server.cluster.shared_records import shared_records
 from mud.server.commands.player import player_commands
 from mud.server.commands.staff import StaffCommands
 from mud.server.frontend.frames import FrameScheduler
@@ -47,24 +55,30 @@ STOPPING_SECONDS = 2  # For background tasks to finish.
 
 
 class Server:
-    """A shared game and its accounts. Call `prepare`, give `sessions` to a gateway, and then `run`."""
+    """One realm: a shared game and its players. Call `prepare`, then `accept` each link that comes, and `run`."""
 
-    def __init__(self, settings: Settings, store: Store, registry: Registry, catalog: Catalog, load_test: bool) -> None:
-        self.settings, self.store = settings, store
-        self.stopping = asyncio.Event()
+    def __init__(
+        self, settings: Settings, store: Store, registry: Registry, catalog: Catalog, peers: Peers, load_test: bool
+    ) -> None:
+        self.settings, self.store, self.peers = settings, store, peers
+        self.records = shared_records(peers, store.records)  # The directory's. `store.records` are this realm's own.
         self.tasks = BackgroundTasks()
+        self.lifecycle = Lifecycle(peers, self.tasks)
+        self.parent: ProcessLink | None = None  # To the process that started this one.
         sim = Simulation(registry, catalog, store.step, store.hash, isolates_faults=True)
         self.host = GameHost(sim, player_commands(lambda: self.status.summary()))
         self.loop = GameLoop(self.host, store)
         self.frames = FrameScheduler(self.loop)
         self.status: ServerStatus = ServerStatus(settings, self.loop)
-        self.accounts = Accounts(store.records, cheap=load_test)
+        self.accounts = Accounts(self.records, cheap=load_test)
         self.moderation = Moderation(self.accounts)
-        self.staff = StaffCommands(self.loop, self.moderation, self.tasks, settings, self.stopping.set)
+        self.staff = StaffCommands(self.loop, self.moderation, self.tasks, settings, self.lifecycle)
+        self.enrolment = Enrolment(peers, store.records, sim)
+        self.placement = Placement(peers, self.records)
         self.host.verbs += self.staff.commands()
         self.host.service(PartyRequests).max_delves = settings.limits.delves
         self.chat = self.host.service(ChatService)
-        self.chat.use_records(store.records)
+        self.chat.use_records(self.records)
         self.chat.account_name = self._account_name
         self.chat.admit_message = self._admit_message
         self.chat.on_chat = _send_chat_by_gmcp
@@ -74,23 +88,32 @@ class Server:
                 host=self.host,
                 chat=self.chat,
                 accounts=self.accounts,
-                account_data=AccountDataRecords(store.records, self.chat),
+                account_data=AccountDataRecords(self.records, self.chat),
                 authenticator=Authenticator(self.accounts, self.moderation, settings),
                 moderation=self.moderation,
                 frames=self.frames,
                 status=self.status,
                 tasks=self.tasks,
+                peers=peers,
+                placement=self.placement,
             )
         )
         self._load_test = load_test
         self._chat_rate = KeyedRateLimiter(settings.limits.chat_per_second * BURST_SECONDS, BURST_SECONDS)
 
-    async def prepare(self) -> None:
-        """Make a new world, or else take out of the saved one the heroes who were in it when it stopped."""
-        await self._check_load_test()
+    async def prepare(self, dead_node: str = "") -> None:
+        """Make a new world, or else take out of the saved one the heroes who were in it when it stopped.
+
+        `dead_node` is that of this realm's last process, if that is known to have ended.
+        """
+        await self.enrolment.check_number()
+        if self.peers.is_directory:
+            await self._check_load_test()
+            seed = None if self.settings.seed is None else checked_seed(str(self.settings.seed))
+        else:
+            seed = await self.enrolment.join(dead_node)
         await self.loop.load()
         sim = self.host.sim
-        seed = None if self.settings.seed is None else checked_seed(str(self.settings.seed))
         if not sim.roster.begun:
             self.host.order("", Begin(seed or secrets.token_hex(8), live=True, shared=True))
         elif seed and seed != (saved_seed := sim.roster.instances[COMMON_WORLD].seed):
@@ -109,12 +132,27 @@ class Server:
         await self.host.service(HallOfFame).load()
         await self.loop.step()
 
+    def accept(self, link: ProcessLink) -> None:
+        """Take a link that another process has opened. Its `Hello` will say whether that is a gateway or a realm."""
+
+        def await_hello(value: object, number: int) -> None:
+            if not isinstance(value, Hello):
+                self.peers.handlers.tell(value)
+            elif value.link_version != LINK_VERSION:
+                link.close()
+            elif value.realm:
+                self.peers.add(link, value)
+            else:
+                self.sessions.add_gateway(link, value.node)
+
+        link.handlers, link.on_message = self.peers.handlers, await_hello
+
     async def run(self) -> None:
-        """Run the game until `stopping` is set. Then tell the players, and save."""
+        """Run the game until the `lifecycle` stops it. Then tell the players, and save."""
         backups = self.settings.backups
         self.host.scheduler.enforce_budgets(asyncio.get_running_loop().call_later)
         game_loop = asyncio.create_task(self.loop.run())
-        game_loop.add_done_callback(lambda _: self.stopping.set())
+        game_loop.add_done_callback(lambda _: self.lifecycle.stop("restart"))
         routines = [
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
@@ -124,11 +162,17 @@ class Server:
                 )
             ),
         ]
-        await self.stopping.wait()
-        log.info("Shutting down, with %d players", len(self.host.players))
+        self.peers.become_ready()
+        await self.lifecycle.stopping.wait()
+        kind = self.lifecycle.kind
+        doing = "Restarting" if kind == "restart" else "Shutting down"
+        log.info("%s, with %d players", doing, len(self.host.players))
         for routine in routines:
             routine.cancel()
-        self.sessions.end_all(f"The server is shutting down. {await self._describe_save()}")
+        saved = await self._describe_save()
+        away = "The world is restarting." if kind == "restart" else "Your realm has been stopped."
+        notice = GoingDown(f"{away} {saved} Stay connected, and you will carry on.", for_good=kind == "shutdown")
+        self.sessions.close(notice, f"The server is shutting down. {saved}", of=self.parent if kind == "stop" else None)
         self.loop.stop()
         try:
             await game_loop

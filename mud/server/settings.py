@@ -1,24 +1,18 @@
 """A server's settings: one TOML file, in which everything is optional. docs/hosting.md describes each."""
 
-import ipaddress
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from mud.content.validation import read_model
 from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.link.limits import UNLIMITED, ConnectionLimits, Count
-from mud.sim.delves import MAX_DELVES
+from mud.link.settings import Broker, GatewaySettings, SettingsSection, is_loopback
 
-Port = Annotated[int, Field(ge=0, le=65535)]
-Host = Annotated[str, Field(pattern=r"^\S+$", max_length=253, examples=["127.0.0.1"])]  # Empty would be every address.
+S = TypeVar("S", bound=SettingsSection)
 OneLine = Annotated[str, Field(max_length=200), AfterValidator(clean)]
-
-
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Limits(ConnectionLimits):
@@ -27,38 +21,17 @@ class Limits(ConnectionLimits):
     new_accounts_per_hour: Count = 500
     new_accounts_per_address_per_hour: Count = 20
     chat_per_second: Count = 3
-    delves: Count = MAX_DELVES
+    delves: Count = 200
 
 
-class Tls(_Section):
-    """`[tls]`: a second port, for telnet inside TLS."""
-
-    port: Port = 4443
-    certificate: Path
-    key: Path | None = None
-
-
-class Ssh(_Section):
-    """`[ssh]`: a port for SSH."""
-
-    port: Port = 4022
-
-
-class Metrics(_Section):
-    """`[metrics]`: where Prometheus may ask for the server's figures."""
-
-    host: Host = "127.0.0.1"
-    port: Port = 9400
-
-
-class Backups(_Section):
+class Backups(SettingsSection):
     """`[backups]`: how often the save is copied, and how many copies are kept."""
 
     hours: Annotated[float, Field(gt=0, le=8760)] = 6
     keep: Annotated[int, Field(ge=0, le=1000)] = 12
 
 
-class Settings(_Section):
+class Settings(GatewaySettings):
     """The whole of a server's settings file."""
 
     name: OneLine | None = None  # By default it is the game's title.
@@ -67,19 +40,21 @@ class Settings(_Section):
     sounds_url: Annotated[
         str, Field(pattern=r"^(https?://\S+/)?$", max_length=200, examples=["https://example.org/sounds/"])
     ] = ""
-    host: Host = "127.0.0.1"
-    port: Port = 4000
     seed: int | str | None = None
-    worlds: list[Path] = []
-    plugins: list[str] = []
+    worlds: list[Path] = Field(default_factory=list)
+    plugins: list[str] = Field(default_factory=list)
     registration: bool = True
     durable: bool = False
     record_mb: Annotated[int, Field(ge=0, le=100_000)] = 0
-    limits: Limits = Limits()
-    backups: Backups = Backups()
-    tls: Tls | None = None
-    ssh: Ssh | None = None
-    metrics: Metrics | None = None
+    limits: Limits = Field(default_factory=Limits)
+    backups: Backups = Field(default_factory=Backups)
+    broker: Broker = Field(default_factory=Broker)
+
+    def table(self, name: str) -> SettingsSection:
+        """Return one of the tables, or its defaults if it is off."""
+        kind = type(self).model_fields[name].annotation
+        table: SettingsSection = getattr(self, name) or get_args(kind)[0]()
+        return table
 
     def for_load_test(self) -> Self:
         """Return these settings without the limits that would stop a crowd of clients at one address."""
@@ -89,22 +64,19 @@ class Settings(_Section):
         return self.model_copy(update={"limits": self.limits.model_copy(update=lifted)})
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def load_settings(path: Path | None) -> Settings:
     """Read a settings file, or return the defaults. Paths in the file are taken from its own folder."""
     if path is None:
         return Settings()
-    settings = read_model(path, Settings)
+    return _with_paths_from(path.parent, read_model(path, Settings))
 
-    def resolve(written: Path) -> Path:
-        return path.parent / written.expanduser()
 
-    if tls := settings.tls:
-        tls = Tls(port=tls.port, certificate=resolve(tls.certificate), key=tls.key and resolve(tls.key))
-    return settings.model_copy(update={"tls": tls, "worlds": [resolve(world) for world in settings.worlds]})
+def _with_paths_from(folder: Path, section: S) -> S:
+    def resolved(value: object) -> object:
+        if isinstance(value, SettingsSection):
+            return _with_paths_from(folder, value)
+        if isinstance(value, list):
+            return [resolved(each) for each in value]
+        return folder / value.expanduser() if isinstance(value, Path) else value
+
+    return section.model_copy(update={name: resolved(value) for name, value in section})

@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from mud.core.errors import MudError
 from mud.host.game_host import GameHost
 from mud.host.player import Player
-from mud.link.interfaces import SERVING_FAILED, ClientLink
+from mud.link.interfaces import ClientLink
+from mud.link.process_link import SERVING_FAILED
 from mud.rules.zone import COMMON_WORLD
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from mud.store.records import DamagedRecord

@@ -10,11 +10,11 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from mud.core.files import atomic_write
 from mud.store.database import (
     RESTORE_ADVICE,
     SaveFailed,
     as_save_failed,
-    atomic_write,
     is_corruption,
     open_file,
     open_read_only,

@@ -147,20 +147,6 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         db.rollback()
 
 
-@contextmanager
-def atomic_write(path: Path, mode: int = 0o600) -> Iterator[Path]:
-    """Yield an empty file that becomes `path` only once it is whole and on the disk. By default it is private."""
-    new = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
-    new.touch(mode, exist_ok=False)
-    try:
-        yield new
-        with new.open("rb+") as file:
-            os.fsync(file.fileno())
-        new.replace(path)
-    finally:
-        new.unlink(missing_ok=True)
-
-
 def format_version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 

@@ -13,18 +13,10 @@ from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.store import rows
 from mud.store.backups import new_backup_path
-from mud.store.database import (
-    Database,
-    SaveFailed,
-    atomic_write,
-    connect,
-    open_read_only,
-    shm_path,
-    vacuum_into,
-    wal_path,
-)
+from mud.store.database import Database, SaveFailed, connect, open_read_only, shm_path, vacuum_into, wal_path
 from mud.store.lock import SaveLock
 from mud.store.verify import find_damage
 

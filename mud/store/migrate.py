@@ -8,17 +8,17 @@ is always wholly in one format.
 import runpy
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.store.backups import copy_save, new_backup_path
 from mud.store.database import (
     APPLICATION_ID,
     RESTORE_ADVICE,
     as_save_failed,
-    atomic_write,
     check_save_file,
     connect,
     format_version,
@@ -26,9 +26,21 @@ from mud.store.database import (
     transaction,
     wal_path,
 )
+from mud.store.lock import lock_save
 from mud.store.rows import hash_errors, rehash
 
 MIGRATIONS = bundled_folder("migrations")
+_UPGRADE_ADVICE = "Keep to the older version of Gloamdeep, and report this."
+
+
+class UpgradeFailed(MudError):
+    """Raised when a migration fails."""
+
+    def __init__(self, cause: str, backup: Path) -> None:
+        super().__init__(
+            f"{cause} The save is whole, and {backup} is a copy from before the upgrade. {_UPGRADE_ADVICE}"
+        )
+        self.cause = cause
 
 
 def migrations(folder: Path = MIGRATIONS) -> list[Path]:
@@ -69,6 +81,27 @@ def create_or_upgrade(path: Path, folder: Path = MIGRATIONS, *, scan: bool = Tru
             _upgrade(path, version, files[version:])
 
 
+@contextmanager
+def upgrade_undone_on_failure(path: Path) -> Iterator[None]:
+    """Put a save back in its old format, if it is upgraded in this context and the context then fails.
+
+    So a host can go back to the older version, and however often a start is tried, it leaves no more backups.
+    """
+    pattern = f"backups/{path.stem}.*.format-*.bak"
+    before = set(path.parent.glob(pattern))
+    try:
+        yield
+    except Exception as error:
+        if made := set(path.parent.glob(pattern)) - before:
+            with lock_save(path), as_save_failed(path):
+                connect(backup := min(made)).close()  # Into WAL mode, which tells a save from a backup.
+                connect(path).close()  # The last connection to close leaves no log that could be applied to the backup.
+                backup.replace(path)
+            if isinstance(error, UpgradeFailed):
+                raise MudError(f"{error.cause} The save is as it was. {_UPGRADE_ADVICE}") from error
+        raise
+
+
 def _create(path: Path, files: list[Path]) -> None:
     if wal_path(path).exists():  # Left by a save that was moved away. SQLite would apply it to the new file.
         wal_path(path).replace(wal_path(new_backup_path(path, "stray")))
@@ -86,10 +119,7 @@ def _upgrade(path: Path, version: int, files: list[Path]) -> None:
             try:
                 _apply(db, file)
             except Exception as error:
-                raise MudError(
-                    f"Cannot upgrade {path}: {file.name} failed ({error}). The save is whole, and {backup} is a copy"
-                    " from before the upgrade. Keep to the older version of Gloamdeep, and report this."
-                ) from error
+                raise UpgradeFailed(f"Cannot upgrade {path}: {file.name} failed ({error}).", backup) from error
 
 
 def _apply(db: sqlite3.Connection, file: Path) -> None:

@@ -7,10 +7,11 @@ and spoils only itself.
 import json
 import logging
 import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from mud.core.errors import MudError
 from mud.core.text import clean
@@ -22,6 +23,7 @@ from mud.store.verify import DAMAGED_SECTION, PARSE_ERRORS
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class DamagedRecord(MudError):
@@ -77,12 +79,39 @@ class RecordTable:
             raise DamagedRecord(f"{message} {RESTORE_ADVICE}") from None
 
 
-class Records:
-    """The records of one save. See `RecordTable` for `parse`."""
+class RecordChange(NamedTuple):
+    """One change to one record. An "insert" fails if its key is taken, and a "delete" or "set aside" if it is not."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self.table = RecordTable(database.path)
+    action: Literal["put", "insert", "delete", "set aside"]
+    section: str
+    key: str
+    value: Any = None
+
+
+class RecordQuery(NamedTuple):
+    """Which records of a section to read, in the order of their keys."""
+
+    section: str
+    first: str | None = None  # The lowest and the highest key, or None for the whole section.
+    last: str | None = None
+    limit: int = -1  # For no limit.
+    backwards: bool = False
+    keys_only: bool = False
+
+
+class Records(ABC):
+    """The records of one save, which may be another process's. See `RecordTable` for `parse`."""
+
+    def __init__(self, path: Path) -> None:
+        self.table = RecordTable(path)
+
+    @abstractmethod
+    async def read(self, query: RecordQuery) -> list[tuple[str, bytes]]:
+        """Return keys, and values as they are stored."""
+
+    @abstractmethod
+    async def change(self, *changes: RecordChange) -> bool:
+        """Make all of these changes in one transaction. If one fails, make none and return False."""
 
     @overload
     async def get(self, section: str, key: str) -> Any: ...
@@ -90,7 +119,8 @@ class Records:
     async def get(self, section: str, key: str, parse: Callable[[Any], T]) -> T | None: ...
     async def get(self, section: str, key: str, parse: Callable[[Any], Any] = _unchanged) -> Any:
         """Return a record's value, or None if there is none. Raise `DamagedRecord` if it is damaged."""
-        return await self._database.call(self.table.get, section, key, parse)
+        found = await self.read(RecordQuery(section, key, key))
+        return self.table.decode(section, key, found[0][1], parse) if found else None
 
     @overload
     async def all(self, section: str) -> dict[str, Any]: ...
@@ -98,35 +128,83 @@ class Records:
     async def all(self, section: str, parse: Callable[[Any], T]) -> dict[str, T]: ...
     async def all(self, section: str, parse: Callable[[Any], Any] = _unchanged) -> dict[str, Any]:
         """Return a section's values by key, in key order, leaving out those that are damaged."""
-        return await self._database.call(self.table.all, section, parse)
+        return self._decode_sound(section, await self.read(RecordQuery(section)), parse)
 
-    async def keys(self, section: str) -> list[str]:
+    async def starting_with(
+        self, section: str, prefix: str, parse: Callable[[Any], T], limit: int = -1, *, backwards: bool = False
+    ) -> dict[str, T]:
+        """Return what `all` does, for the keys with this prefix. It uses the index, however large the section."""
+        query = RecordQuery(section, prefix, prefix + _LAST_CHARACTER, limit, backwards)
+        return self._decode_sound(section, await self.read(query), parse)
+
+    async def keys(self, section: str, prefix: str | None = None) -> list[str]:
         """List a section's keys in order, those of damaged records included."""
-        sql = "SELECT CAST(key AS TEXT) FROM records WHERE section = ? ORDER BY key"
-        return await self._database.call(lambda db: [key for (key,) in db.execute(sql, (section,))])
+        last = None if prefix is None else prefix + _LAST_CHARACTER
+        return [key for key, _ in await self.read(RecordQuery(section, prefix, last, keys_only=True))]
 
     async def put(self, section: str, key: str, value: Any) -> None:
-        await self._change("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", section, key, as_json(value))
+        await self.change(RecordChange("put", section, key, value))
 
     async def insert(self, section: str, key: str, value: Any) -> bool:
         """Add a record only if its key is free. Return whether it was."""
-        return await self._change("INSERT OR IGNORE INTO records VALUES (?, ?, ?)", section, key, as_json(value))
+        return await self.change(RecordChange("insert", section, key, value))
 
     async def delete(self, section: str, key: str) -> bool:
         """Remove a record. Return whether there was one."""
-        return await self._change("DELETE FROM records WHERE section = ? AND key = ?", section, key)
+        return await self.change(RecordChange("delete", section, key))
 
     async def set_aside(self, section: str, key: str) -> bool:
         """Move a damaged record to the section "damaged", which frees its key. Return whether there was one."""
+        return await self.change(RecordChange("set aside", section, key))
+
+    def _decode_sound(self, section: str, found: list[tuple[str, bytes]], parse: Callable[[Any], T]) -> dict[str, T]:
+        values = {}
+        for key, data in found:
+            with suppress(DamagedRecord):
+                values[key] = self.table.decode(section, key, data, parse)
+        return values
+
+
+class SaveRecords(Records):
+    """The records of a save that this process has open."""
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database.path)
+        self._database = database
+
+    async def read(self, query: RecordQuery) -> list[tuple[str, bytes]]:
+        value, order = "x''" if query.keys_only else "CAST(value AS BLOB)", "DESC" if query.backwards else "ASC"
+        bounds = "" if query.first is None else "AND key BETWEEN :first AND :last"
+        sql = f"""SELECT CAST(key AS TEXT), {value} FROM records WHERE section = :section {bounds}
+            ORDER BY records.key {order} LIMIT :limit"""
+        return await self._database.call(lambda db: db.execute(sql, query._asdict()).fetchall())
+
+    async def change(self, *changes: RecordChange) -> bool:
+        statements = [_statement(change) for change in changes]
+
+        def change_all(db: sqlite3.Connection) -> bool:
+            with suppress(_Unchanged), transaction(db):
+                if not all(db.execute(sql, values).rowcount > 0 for sql, values in statements):
+                    raise _Unchanged
+                return True
+            return False
+
+        return await self._database.write(change_all)
+
+
+class _Unchanged(Exception):
+    """Raised to roll back a transaction, one of whose changes had no effect."""
+
+
+def _statement(change: RecordChange) -> tuple[str, tuple[str, ...]]:
+    action, section, key, value = change
+    if action == "delete":
+        return "DELETE FROM records WHERE section = ? AND key = ?", (section, key)
+    if action == "set aside":
         sql = "UPDATE OR REPLACE records SET section = ?, key = ? WHERE section = ? AND key = ?"
-        return await self._change(sql, DAMAGED_SECTION, f"{section}/{key}", section, key)
-
-    async def _change(self, sql: str, *values: str) -> bool:
-        def change(db: sqlite3.Connection) -> bool:
-            with transaction(db):
-                return db.execute(sql, values).rowcount > 0
-
-        return await self._database.write(change)
+        return sql, (DAMAGED_SECTION, f"{section}/{key}", section, key)
+    conflict = "REPLACE" if action == "put" else "IGNORE"
+    return f"INSERT OR {conflict} INTO records VALUES (?, ?, ?)", (section, key, as_json(value))
 
 
 @asynccontextmanager
@@ -139,7 +217,7 @@ async def open_records(path: Path) -> AsyncIterator[Records]:
         database = Database(path, durable=True, checkpoints=False)
         await database
     try:
-        yield Records(database)
+        yield SaveRecords(database)
     finally:
         await database.close()
 

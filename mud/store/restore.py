@@ -4,14 +4,9 @@ import shutil
 from pathlib import Path
 
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.store.backups import copy_save, new_backup_path, write_copy
-from mud.store.database import (
-    HEADER_BYTES,
-    as_save_failed,
-    atomic_write,
-    connect,
-    wal_path,
-)
+from mud.store.database import HEADER_BYTES, as_save_failed, connect, wal_path
 from mud.store.lock import lock_save
 from mud.store.migrate import check_save
 from mud.store.verify import RecordParsers, find_damage

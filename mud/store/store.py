@@ -25,7 +25,7 @@ from mud.store.reconcile.by_scope import ReconcileOutcome, ScopeReconciler
 from mud.store.reconcile.records import ReconcileRecords
 from mud.store.reconcile.whole import reconcile_save
 from mud.store.recorder import MAX_RECORDING_BYTES, SaveRecorder
-from mud.store.records import Records
+from mud.store.records import SaveRecords
 
 __all__ = ["SaveFailed", "SaveLost", "Store"]
 
@@ -44,7 +44,7 @@ class Store:
     def __init__(self, database: GuardedDatabase, resources: AsyncExitStack, hash: int, is_server: bool) -> None:
         self.path, self.database, self.is_server = database.path, database, is_server
         self.hash = hash  # As last committed.
-        self.records = Records(database)
+        self.records = SaveRecords(database)
         # The game's scopes in memory. They are read only between steps, while the game waits for this store.
         self.loaded: Callable[[], Mapping[str, Scope]] = lambda: {}
         self._resources = resources

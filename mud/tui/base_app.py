@@ -17,7 +17,7 @@ from textual.theme import Theme
 from mud.tui.numpad import numpad_mode, plain_numpad
 from mud.tui.terminal import on_signal_to_end, on_terminal_closed, stop_until_foreground
 from mud.view.display.ascii_text import to_ascii
-from mud.view.display.canvas import Rgb
+from mud.view.display.cells import Rgb
 from mud.view.screen.drawing import theme
 from mud.view.screen.drawing.theme import ColourDepth, Display
 

@@ -12,7 +12,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mud.view.display.canvas import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, Canvas, cell_colours
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, cell_colours
 from mud.view.display.colours import nearest_of_256
 from mud.view.screen.drawing.contrast import as_shown
 from mud.view.screen.drawing.theme import ColourDepth

@@ -12,7 +12,8 @@ from mud.core.errors import MudError
 from mud.host.replay.film import Film
 from mud.tui.base_app import BaseApp
 from mud.tui.canvas_widget import CanvasWidget
-from mud.view.display.canvas import BACKGROUND_MASK, UNDERLINE, Canvas
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import BACKGROUND_MASK, UNDERLINE
 from mud.view.screen.drawing.text import draw_line, justify
 from mud.view.screen.drawing.theme import BRIGHT, NO_BACKGROUND, TEXT, text_style
 from mud.view.screen.panes.bottom_bar import key_hints

@@ -16,7 +16,7 @@ from mud.store.migrate import create_or_upgrade
 from mud.store.paths import hero_save, server_save
 from mud.store.rows import read_all
 from mud.store.verify import find_damage
-from mud.view.display.canvas import cell_colours
+from mud.view.display.cells import cell_colours
 from tests.archive.renew import FORMAT, HERE, WHERE, changed_components, goldens, schema, schema_path, world_of
 from tests.server.rig import ServerThread
 from tests.support import mud

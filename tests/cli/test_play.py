@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mud.store.database import atomic_write
+from mud.core.files import atomic_write
 from tests.support import ENVIRONMENT, MUD, ROOT, mud
 
 WHERE = re.compile(r"You are at \d+,\d+ in .+ \(depth \d+\)\.")

@@ -67,11 +67,11 @@ def lines(data):
 
 def keys(data):
     """Pressed at the full screen."""
-    from mud.gateway.terminal.painter import Painter
     from mud.host.frontends.screen import ScreenFrontend
     from mud.view.screen.drawing.theme import Display
+    from tests.canvas_painter import CanvasPainter
 
-    stage, painter = new_stage(), Painter("256")
+    stage, painter = new_stage(), CanvasPainter("256")
     frontend = stage.player.frontend = ScreenFrontend(lambda: None, lambda farewell: None, Display())
     frontend.player = stage.player
     frontend.resize(60, 20)

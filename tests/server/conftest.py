@@ -1,15 +1,16 @@
 import pytest
 
+from tests.server.cluster_rig import ClusterThread
 from tests.server.rig import ServerThread
 
 
 @pytest.fixture
 def host(tmp_path, caplog):
-    """Starts servers. A test fails if one logged a traceback, unless it clears the log."""
+    """Starts servers, of any number of `realms`. A test fails if one logged a traceback, unless it clears the log."""
     started = []
 
     def start(**settings):
-        started.append(ServerThread(tmp_path / "data", **settings))
+        started.append((ClusterThread if "realms" in settings else ServerThread)(tmp_path / "data", **settings))
         return started[-1]
 
     yield start

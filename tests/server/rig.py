@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 import pyte
 
-from mud.cli.hosting import open_server
+from mud.cli.processes.in_process import open_server
 from mud.gateway.telnet import wire
 from mud.server.accounts.accounts import Role
 from mud.server.settings import Settings
@@ -144,16 +144,17 @@ class ServerThread:
 
         async def run():
             try:
-                async with open_server(settings, data, load_test) as server:
-                    started.set_result((server, asyncio.get_running_loop()))
+                async with open_server(settings, data, load_test) as (server, gateway):
+                    started.set_result((server, gateway, asyncio.get_running_loop()))
                     await server.run()
             except Exception as error:
                 started.set_exception(error)
 
         self._thread = threading.Thread(target=asyncio.run, args=[run()])
         self._thread.start()
-        self.server, self._loop = started.result(TIMEOUT)
-        self.port = self.server.status.ports["telnet"]
+        self.server, self.gateway, self._loop = started.result(TIMEOUT)
+        self.router = self.gateway.router
+        self.port = self.router.ports["telnet"]
 
     def run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(TIMEOUT)
@@ -193,7 +194,7 @@ class ServerThread:
         for client in self.clients:
             client.socket.close()
         if self._thread.is_alive():
-            self._loop.call_soon_threadsafe(self.server.stopping.set)
+            self._loop.call_soon_threadsafe(self.server.lifecycle.stop, "stop")
         self._thread.join(TIMEOUT)
 
 

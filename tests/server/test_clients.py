@@ -111,7 +111,8 @@ def test_tintin_gets_lines_gmcp_and_two_hidden_passwords(game, window, tmp_path)
     tintin.send("where\r")
     tintin.sees("You are at")
     assert not re.search(rb"sesame|wrong-one", re.sub(rb"\x1b\[[0-9;]*[A-Za-z]", b"", tintin.raw))
-    assert game.server.host.players["ada"].frontend.client._connection._codec._deflate
+    [session] = game.router.sessions
+    assert session.client._connection._codec._deflate
 
 
 def certify(path, name):
@@ -123,11 +124,11 @@ def certify(path, name):
 
 def test_tls_serves_openssl_survives_junk_and_takes_a_renewed_certificate(host, window, tmp_path):
     game = host(tls=certify(certificate := tmp_path / "cert.pem", "old.test"))
-    port = game.server.status.ports["TLS"]
+    port = game.router.ports["TLS"]
     with socket.create_connection(("127.0.0.1", port)) as plain:
-        eventually(lambda: game.server.status.open_connections)
+        eventually(lambda: game.router.open_connections)
         plain.sendall(b"look\r\n" * 10)
-        eventually(lambda: not game.server.status.open_connections)
+        eventually(lambda: not game.router.open_connections)
     client = window("openssl", "s_client", "-quiet", "-connect", f"127.0.0.1:{port}", "-CAfile", certificate)
     client.sees("Name>")
     client.send(f"create Ada {PASSWORD}\n")
@@ -137,7 +138,7 @@ def test_tls_serves_openssl_survives_junk_and_takes_a_renewed_certificate(host, 
     with context.wrap_socket(socket.create_connection(("127.0.0.1", port), TIMEOUT), server_hostname="new.test") as tls:
         tls.sendall(f"connect Ada {PASSWORD}\n".encode())
         client.sees("somewhere else")
-    eventually(lambda: not game.server.status.open_connections)
+    eventually(lambda: not game.router.open_connections)
 
 
 def test_a_renewed_certificate_that_fails_to_load_is_tried_again(tmp_path, caplog):
@@ -168,7 +169,7 @@ def ssh(game, user):
         os.devnull,
         *(f"-o{o}" for o in options),
         "-p",
-        str(game.server.status.ports["SSH"]),
+        str(game.router.ports["SSH"]),
         f"{user}@127.0.0.1",
     ]
 
@@ -208,24 +209,24 @@ def test_ssh_gives_no_shell_file_transfer_or_forwarding(host):
     assert "forwarding failed" in run("-W", f"127.0.0.1:{game.port}").stderr
     assert "forwarding failed" in run("-N", "-oExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{game.port}").stderr
     assert "You are at" in run("-T", input=f"create Ada {PASSWORD}\nwhere\n").stdout
-    eventually(lambda: not game.server.status.open_connections)
+    eventually(lambda: not game.router.open_connections)
 
 
 def test_ssh_counts_connections_before_any_login(host):
     game = host(ssh={"port": 0}, limits={"connections": 1})
-    with socket.create_connection(("127.0.0.1", game.server.status.ports["SSH"]), TIMEOUT):
-        eventually(lambda: game.server.status.open_connections)
+    with socket.create_connection(("127.0.0.1", game.router.ports["SSH"]), TIMEOUT):
+        eventually(lambda: game.router.open_connections)
         refused = subprocess.run([program("ssh"), *ssh(game, "new")], input=b"", capture_output=True, timeout=TIMEOUT)
-        assert (refused.returncode, game.server.status.connections["refused"]) == (255, 1)
+        assert (refused.returncode, game.router.connections["refused"]) == (255, 1)
 
 
 def test_ssh_counts_bytes_before_any_login(host):
     """This rests on a private attribute of asyncssh, so it needs no client and is never skipped."""
     game = host(ssh={"port": 0})
-    with socket.create_connection(("127.0.0.1", game.server.status.ports["SSH"]), TIMEOUT) as flooder:
-        eventually(lambda: game.server.status.open_connections)
+    with socket.create_connection(("127.0.0.1", game.router.ports["SSH"]), TIMEOUT) as flooder:
+        eventually(lambda: game.router.open_connections)
         ignorable = (8188).to_bytes(4) + b"\x04\x02" + (8178).to_bytes(4) + bytes(8182)
         with suppress(ConnectionError):
             flooder.sendall(b"SSH-2.0-flood\r\n" + ignorable * 12)
-        eventually(lambda: not game.server.status.open_connections)
+        eventually(lambda: not game.router.open_connections)
     assert "bytes a second" in (game.data / "server.log").read_text()

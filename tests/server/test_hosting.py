@@ -81,15 +81,15 @@ def test_metrics_and_backups(host):
     game.player("Ada")
 
     def get(path):
-        connection = http.client.HTTPConnection("127.0.0.1", game.server.status.ports["metrics"], timeout=30)
+        connection = http.client.HTTPConnection("127.0.0.1", game.router.ports["metrics"], timeout=30)
         connection.request("GET", path)
         with connection.getresponse() as response:
             return response.status, response.read().decode()
 
     status, body = get("/metrics")
     assert (status, get("/")[0]) == (200, 404)
-    assert "# TYPE gloamdeep_players gauge\ngloamdeep_players 1\n" in body
-    assert 'gloamdeep_connections_total{fate="accepted"} 1\n' in body
+    assert "# TYPE gloamdeep_players gauge\ngloamdeep_players 1.0\n" in body
+    assert 'gloamdeep_connections_total{fate="accepted"} 1.0\n' in body
     eventually(lambda: len(list((game.data / "backups").glob("*.bak"))) == 2)
 
 

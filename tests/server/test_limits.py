@@ -31,7 +31,7 @@ def test_connections_are_limited(host, limit, words):
     first.ask("help", "Type your name")
     if "minute" not in limit:
         second.socket.close()
-        eventually(lambda: game.server.status.open_connections == 1)
+        eventually(lambda: game.router.open_connections == 1)
         game.connect()
 
 
@@ -118,7 +118,7 @@ def test_a_client_that_stops_reading_is_closed(host, limits, lines):
 @pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="the options are Linux's")
 def test_a_silent_link_is_probed_and_given_up_in_the_stated_time(game):
     game.connect()
-    [session] = game.server.sessions.sessions
+    [session] = game.router.sessions
     option = session.client._connection._transport.get_extra_info("socket").getsockopt
     idle, gap, count, unanswered = (
         option(socket.IPPROTO_TCP, name)

@@ -21,7 +21,8 @@ from mud.sim.replays.recording import CheckpointLine, FramesLine, SegmentLine, p
 from mud.sim.replays.replay import check_file, check_lines
 from mud.store.paths import hero_save, server_save
 from mud.store.recorder import recorded_lines
-from mud.view.display.canvas import Canvas, style
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import style
 from tests.server.rig import PASSWORD, ServerThread
 from tests.stage import Stage, world
 from tests.store.saved_host import async_test, saved_host

@@ -1,5 +1,6 @@
 from mud.tui.replay_viewer import ReplayViewer
-from mud.view.display.canvas import BLANK, CHAR_MASK, Canvas
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import BLANK, CHAR_MASK
 from tests.tui.harness import piloted, screen_text, wait_for_text
 
 

@@ -5,12 +5,12 @@ import asyncio
 import pyte
 
 from mud.gateway.terminal.keys import KeyDecoder
-from mud.gateway.terminal.painter import Painter
 from mud.host.frontends.line import LineFrontend
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.local import open_local
 from mud.host.local_choice import LocalChoice
 from mud.view.screen.drawing.theme import Display
+from tests.canvas_painter import CanvasPainter
 from tests.screen_harness import CONTENT
 from tests.stage import world
 from tests.tui.harness import piloted, running_app, settled
@@ -50,7 +50,7 @@ async def test_one_run_ends_in_the_same_hash_through_all_three_frontends(tmp_pat
         in_textual, view = app.game.host.sim.hash, app.game.view()
     assert view.place.depth == 1 and view.now > 40
 
-    terminal, painter, decoder = pyte.Screen(80, 24), Painter("256"), KeyDecoder()
+    terminal, painter, decoder = pyte.Screen(80, 24), CanvasPainter("256"), KeyDecoder()
     screen = ScreenFrontend(lambda: None, print, Display("256"))
     on_a_terminal = await play(tmp_path / "ansi", screen, lambda entry: [*map(screen.key, decoder.feed(entry[1]))])
     pyte.ByteStream(terminal).feed(painter.paint(screen.frame()))

@@ -19,9 +19,10 @@ from pathlib import Path
 from typing import Any
 
 from mud.cli.benches import _bare, _driver
-from mud.cli.hosting import open_server
+from mud.cli.processes.in_process import open_server
 from mud.core.component import Entity
 from mud.core.errors import MudError
+from mud.core.memory import resident_bytes
 from mud.gateway.sockets import raise_open_file_limit
 from mud.grid.geometry import Cell
 from mud.link.values import ClientInput
@@ -33,7 +34,6 @@ from mud.rules.movement.travel import Destination
 from mud.rules.space import Position, is_free, near
 from mud.rules.zone import Zone
 from mud.server.frontend.remote import RemoteFrontend, frontend_of
-from mud.server.monitoring.status import resident_bytes
 from mud.server.server import Server
 from mud.server.settings import Backups, Settings
 from mud.server.tasks import between_steps
@@ -63,10 +63,13 @@ def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[
 
 
 async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[str, Any]:
-    async with open_server(Settings(port=0, seed=1, backups=Backups(keep=0)), data, load_test=True) as server:
+    async with open_server(Settings(port=0, seed=1, backups=Backups(keep=0)), data, load_test=True) as (
+        server,
+        gateway,
+    ):
         gc.freeze()
         running, idle_bytes = asyncio.create_task(server.run()), resident_bytes()
-        arguments = ("-m", _driver.__name__, str(server.status.ports["telnet"]), str(players))
+        arguments = ("-m", _driver.__name__, str(gateway.router.ports["telnet"]), str(players))
         pipe = asyncio.subprocess.PIPE
         driver = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
         assert driver.stdin
@@ -83,7 +86,7 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
         finally:
             driver.stdin.close()
             printed, _ = await driver.communicate()
-            server.stopping.set()
+            server.lifecycle.stop("stop")
             await running
     waits = sorted(json.loads(printed))
     at = {name: round(waits[len(waits) * share // 100] * 1000, 1) for name, share in [("p50_ms", 50), ("p99_ms", 99)]}

@@ -20,7 +20,7 @@ from mud.rules.terrain.fire import Burns
 from mud.rules.terrain.secrets import Secret
 from mud.rules.tiles import Tile
 from mud.sim.features import load_world
-from mud.view.display.canvas import rgb
+from mud.view.display.cells import rgb
 
 SECRET = "S"
 

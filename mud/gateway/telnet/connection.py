@@ -11,11 +11,11 @@ from mud.core.rate_limits import RateLimiter
 from mud.gateway.client import TerminalClient
 from mud.gateway.connection import CONGESTED_BYTES, Connection
 from mud.gateway.limiter import ConnectionLimiter
-from mud.gateway.telnet.codec import GmcpMessage, TelnetCodec, TerminalChanged
-from mud.gateway.telnet.wire import GMCP, Data
+from mud.gateway.telnet.codec import GmcpMessage, TelnetCodec
+from mud.gateway.telnet.wire import GMCP, IAC, Data
 from mud.link.interfaces import ServerLink
 from mud.link.limits import BURST_SECONDS
-from mud.link.values import TerminalInfo
+from mud.link.values import SessionClaim, TerminalInfo
 
 HANDSHAKE_SECONDS = 10
 COMMANDS_PER_SECOND = 100  # Of telnet's own commands. Dragging a window's corner sends one for each frame.
@@ -107,7 +107,7 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
 
     def _open_session(self) -> None:
         self._transport.set_write_buffer_limits(CONGESTED_BYTES)
-        self.session = self.server.open_session(TerminalClient(self), None)
+        self.session = self.server.open_session(TerminalClient(self), SessionClaim())
 
     def _receive(self, data: bytes) -> None:
         if self.closed:
@@ -116,16 +116,19 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
         if not (session := self.session):
             self._early_input += data
             return
+        negotiates = IAC in data
         for event in self._codec.receive(data):
+            if negotiates or not isinstance(event, Data):
+                session.terminal_changed()  # Before any input, so that a login finds out what its client is.
             if isinstance(event, Data):
                 self._add_input(event.data)
             elif not self._command_rate.take(time.monotonic()):
                 raise MudError(f"Your client sent more than {COMMANDS_PER_SECOND} telnet commands a second.")
-            elif isinstance(event, TerminalChanged):
-                session.terminal_changed()
             # Every package goes to every client that agrees to GMCP, so Core.Hello and Core.Supports need no answer.
             elif isinstance(event, GmcpMessage) and event.package == "core.ping":
                 self.send_gmcp("Core.Ping")
+        if negotiates:
+            session.terminal_changed()
         if self._codec.has_output:
             self._flush_soon()
 

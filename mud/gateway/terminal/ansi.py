@@ -1,6 +1,6 @@
 """Turns a colour into the ANSI codes for the nearest one that a terminal can show."""
 
-from mud.view.display.canvas import Rgb
+from mud.view.display.cells import Rgb
 from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
 from mud.view.screen.drawing.theme import ColourDepth
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from mud.core.text import clean
 from mud.link.values import StyledLine, TextStyle
 from mud.view.display.ascii_text import fit_encoding
-from mud.view.screen.drawing.text import text_width, wrap
+from mud.view.display.columns import text_width, wrap
 
 NARROWEST = 20
 _TONES = {"faint": b"90", "good": b"32", "bad": b"91", "warning": b"33", "speech": b"36"}

@@ -1,21 +1,19 @@
-"""Turns each `Canvas` into the bytes that change the last one sent into it.
+"""Turns each `Frame` into the bytes that draw it on a terminal.
 
-This runs for every player on every frame. NumPy finds the changed cells, and each distinct cell is encoded once for
-all players with the same kind of terminal. A skipped frame needs no care: the next is compared with what was sent.
+This runs for every player on every frame, so each distinct cell is encoded once for all players with the same kind of
+terminal.
 """
 
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from wcwidth import wcswidth
 
 from mud.gateway.terminal import ansi
 from mud.link.encodings import UTF8
-from mud.view.display import canvas as cells
+from mud.link.values import FRAME_ROW, Frame
+from mud.view.display import cells
 from mud.view.display.ascii_text import fit_encoding
-from mud.view.display.canvas import Canvas
 from mud.view.display.colours import stands_out
 from mud.view.screen.drawing.theme import ColourDepth
 
@@ -25,7 +23,6 @@ LEAVE = b"\x1b[0m\x1b[2J\x1b[H\x1b>\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l"
 MAX_CACHED_CELLS = 20_000
 
 _CLEAR, _SHOW_CURSOR, _HIDE_CURSOR = b"\x1b[0m\x1b[?25l\x1b[2J", b"\x1b[?25h", b"\x1b[?25l"
-_ROW = 1024  # A position is y * _ROW + x, so the position after a row's last is never the next row's first.
 _UNKNOWN_ADVANCE = 1 << 20  # Added to the cursor's position when terminals disagree on how far a character moves it.
 _ATTRIBUTES = {cells.BOLD: "1", cells.DIM: "2", cells.UNDERLINE: "4", cells.REVERSE: "7"}
 
@@ -43,7 +40,7 @@ class _CursorMoves(dict[int, bytes]):
     """A cache of the sequence that moves the cursor to each position."""
 
     def __missing__(self, position: int) -> bytes:
-        move = self[position] = b"\x1b[%d;%dH" % (position // _ROW + 1, position % _ROW + 1)
+        move = self[position] = b"\x1b[%d;%dH" % (position // FRAME_ROW + 1, position % FRAME_ROW + 1)
         return move
 
 
@@ -51,39 +48,34 @@ _CURSOR_MOVES = _CursorMoves()
 
 
 class Painter:
-    """The encoder of one client's frames, which remembers what that client's screen shows."""
+    """The encoder of one client's frames, which remembers the colours and the cursor that it has set."""
 
     def __init__(self, colours: ColourDepth, encoding: str = UTF8) -> None:
         self._colours, self._encoding = colours, encoding
         self._encoded_cells = _encoded_cells(colours, encoding)
-        self._sent: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._cursor: tuple[int, int] | None = None
         self._background = self._foreground = b""
 
-    def paint(self, canvas: Canvas) -> bytes:
-        """Return the bytes that make the client's screen show `canvas`."""
+    def paint(self, frame: Frame) -> bytes:
+        """Return the bytes that draw a frame over the last."""
         out = []
-        if self._sent.shape != canvas.cells.shape:
-            self._sent, self._cursor, self._background = np.full_like(canvas.cells, -1), None, b""
+        if frame.whole:
+            self._cursor, self._background = None, b""
             out.append(_CLEAR)
-        changed = (canvas.cells != self._sent).ravel().nonzero()[0]
-        if len(changed):
-            new_cells = canvas.cells.take(changed)
-            self._sent.put(changed, new_cells)
-            self._draw(canvas, _positions(*canvas.cells.shape).take(changed).tolist(), new_cells.tolist(), out)
-        if canvas.cursor and (out or canvas.cursor != self._cursor):
-            out.append(_CURSOR_MOVES[canvas.cursor[1] * _ROW + canvas.cursor[0]])
-        if bool(canvas.cursor) != bool(self._cursor):
-            out.append(_SHOW_CURSOR if canvas.cursor else _HIDE_CURSOR)
-        self._cursor = canvas.cursor
+        self._draw(frame, out)
+        if frame.cursor:
+            out.append(_CURSOR_MOVES[frame.cursor[1] * FRAME_ROW + frame.cursor[0]])
+        if bool(frame.cursor) != bool(self._cursor):
+            out.append(_SHOW_CURSOR if frame.cursor else _HIDE_CURSOR)
+        self._cursor = frame.cursor
         return b"".join(out)
 
-    def _draw(self, canvas: Canvas, positions: list[int], new_cells: list[int], out: list[bytes]) -> None:
+    def _draw(self, frame: Frame, out: list[bytes]) -> None:
         # This loop is the hottest on a server, so it uses only locals.
         cached, write, cursor = self._encoded_cells.get, out.append, -1
         current_background, current_foreground = self._background, self._foreground
-        for position, cell in zip(positions, new_cells, strict=True):
-            background, foreground, glyph, advance = cached(cell) or self._encode(canvas, cell)
+        for position, cell in frame.changes():
+            background, foreground, glyph, advance = cached(cell) or self._encode(frame, cell)
             if not glyph:
                 continue
             if position != cursor:
@@ -98,8 +90,8 @@ class Painter:
             cursor = position + advance
         self._background, self._foreground = current_background, current_foreground
 
-    def _encode(self, canvas: Canvas, cell: int) -> _EncodedCell:
-        text = canvas.character(cell)
+    def _encode(self, frame: Frame, cell: int) -> _EncodedCell:
+        text = cells.cell_text(cell, frame.clusters)
         width = wcswidth(text)
         if width < 0:  # A control character must never reach a terminal, whoever put it on the canvas.
             text, width = "?", 1
@@ -133,8 +125,3 @@ def _colour_codes(style: int, colours: ColourDepth) -> tuple[bytes, bytes]:
         foreground = "30" if sum(front) < sum(back) else "97"
     codes = ["0", *(code for bit, code in _ATTRIBUTES.items() if style & bit), background]
     return f"\x1b[{';'.join(filter(None, codes))}m".encode(), f"\x1b[{foreground}m".encode() if foreground else b""
-
-
-@lru_cache(64)
-def _positions(height: int, width: int) -> NDArray[np.int64]:
-    return np.add.outer(np.arange(height) * _ROW, np.arange(width))

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.host.plugins.account_data import AccountData, AccountRecord, parse_account_data
-from mud.store.database import atomic_write
 
 
 def open_account_file(path: Path) -> AccountData:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mud.content.catalog import Catalog
 from mud.core.errors import MudError
+from mud.core.files import atomic_write
 from mud.core.registry import Registry
 from mud.sim.replays import recording
 from mud.sim.replays.replay import can_replay
-from mud.store.database import atomic_write
 
 
 def check_target(path: Path) -> None:

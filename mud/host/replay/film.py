@@ -18,7 +18,8 @@ from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.sim.recording_lines import encode_line
 from mud.sim.replays.recording import MAX_FRAMES_PER_LINE, DamagedRecording, FramesLine
-from mud.view.display.canvas import CHAR_MASK, FILLER, Canvas
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import CHAR_MASK, FILLER
 
 MAX_FRAMES = 2_000_000
 LONGEST_WAIT = 1000  # Milliseconds. Nobody wants to watch a hero stand still.

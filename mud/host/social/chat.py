@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, ValidationError
 
-from mud.core.errors import MudError, Refusal, suggest
+from mud.core.errors import MudError, Refusal, Unreachable, suggest
 from mud.core.text import fold
 from mud.host.player import Host, Player
 from mud.host.social.record_writer import RecordWriter
@@ -61,6 +61,8 @@ class ChatService:
     async def load_preferences(self, name: str) -> ChatPreferences:
         try:
             saved = ChatPreferences.model_validate(await self.load_record(CHAT_SECTION, fold(name)) or {})
+        except Unreachable:
+            raise  # The defaults would later be saved over the real preferences.
         except (MudError, ValidationError) as error:
             log.warning("The chat settings of %r can't be read, so the defaults are used: %r", name, error)
             return ChatPreferences()
@@ -86,6 +88,10 @@ class ChatService:
         """Write a record in the background, trying until it works. The player with that key is told of a delay."""
         if self._writer:
             self._writer.put(section, key, value)
+
+    async def wait_until_saved(self) -> None:
+        if self._writer:
+            await self._writer.wait_until_saved()
 
     async def flush(self) -> None:
         """Make the last try at saving the records, as the server stops."""

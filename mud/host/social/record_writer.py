@@ -34,6 +34,10 @@ class RecordWriter:
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._keep_trying())
 
+    async def wait_until_saved(self) -> None:
+        if self._task:
+            await asyncio.wait([self._task])
+
     async def close(self) -> None:
         """Try once more to save what is waiting, and log whatever is lost."""
         if self._task:

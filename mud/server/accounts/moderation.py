@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import time
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -42,12 +43,15 @@ class Moderation:
         self._accounts = accounts
         self.roles: dict[str, Role] = {}
         self.sanctions: dict[SanctionKind, dict[str, Sanction]] = {"bans": {}, "mutes": {}}
+        self.on_refresh: list[Callable[[], None]] = []
 
     async def refresh(self) -> None:
         self.roles = await self._accounts.roles()
         for kind in self.sanctions:
             saved = await self._accounts.records.all(kind, Sanction.model_validate)
             self.sanctions[kind] = {key: sanction for key, sanction in saved.items() if sanction.in_force}
+        for listener in self.on_refresh:
+            listener()
 
     def role(self, name: str) -> Role:
         return self.roles.get(fold(name), Role.PLAYER)

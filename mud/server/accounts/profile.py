@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from mud.core.errors import MudError
+from mud.core.errors import MudError, Unreachable
 from mud.core.text import fold
 from mud.view.screen.drawing.theme import ColourDepth
 
@@ -42,6 +42,8 @@ class Profile:
         try:
             record = await load("profiles", fold(name))
             return cls(name, None if record is None else ProfileRecord.model_validate(record), save)
+        except Unreachable:
+            raise  # The defaults would later be saved over the real profile.
         except (MudError, ValidationError) as error:
             log.warning("The profile of %s can't be read, so the defaults are used: %r", name, error)
             return cls(name, ProfileRecord(), save)

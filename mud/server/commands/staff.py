@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -12,8 +11,12 @@ from mud.host.commands.wizard import WIZARD_COMMANDS
 from mud.host.loop import GameLoop
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of
+from mud.link.calls import Call
+from mud.link.codec import message
 from mud.server.accounts.accounts import Role
 from mud.server.accounts.moderation import Moderation, SanctionKind
+from mud.server.cluster.lifecycle import Lifecycle
+from mud.server.commands.countdown import Countdown
 from mud.server.frontend.remote import frontend_of
 from mud.server.settings import Settings
 from mud.server.tasks import BackgroundTasks
@@ -23,9 +26,17 @@ from mud.view.verb import VerbResult
 
 log = logging.getLogger("mud.staff")
 
-COUNTDOWN, LONGEST_COUNTDOWN = 60, 86400
-WARNINGS = (3600, 1800, 600, 300, 120, 60, 30, 10, 5)  # Seconds before a shutdown.
 _PARTICIPLES: dict[SanctionKind, str] = {"bans": "banned", "mutes": "muted"}
+
+
+@message("announcement")
+class _Announcement:
+    text: str
+
+
+@message("reload?")
+class _Reload(Call[None]):
+    pass
 
 
 class StaffCommands:
@@ -37,11 +48,14 @@ class StaffCommands:
         moderation: Moderation,
         tasks: BackgroundTasks,
         settings: Settings,
-        stop: Callable[[], None],
+        lifecycle: Lifecycle,
     ) -> None:
         self._loop, self._host, self._moderation, self._tasks = loop, loop.host, moderation, tasks
-        self._settings, self._stop = settings, stop
-        self._countdown: asyncio.Task[None] | None = None
+        self._settings = settings
+        self._countdown = Countdown(lifecycle, tasks, self._announce_everywhere)
+        self._peers = lifecycle.peers
+        self._peers.handlers.listen(_Announcement, self._hear_announcement)
+        self._peers.handlers.answer(_Reload, self._reload_here)
         self._reloading = asyncio.Lock()
         self._roles = moderation.roles
 
@@ -59,7 +73,14 @@ class StaffCommands:
             command("mute", f"[NAME {terms}]", "Silence a player, or list who is.", partial(self._impose, "mutes")),
             command("unmute", "NAME", "Let a player speak again.", partial(self._lift, "mutes")),
             command("whois", "NAME", "Show a player's role and address.", self._whois),
-            command("shutdown", "[SECONDS|cancel]", "Warn everyone, then save and stop.", self._shutdown),
+            command("shutdown", "[SECONDS|cancel]", "Warn everyone, then save and stop.", self._countdown.shutdown),
+            command(
+                "restart",
+                "[SECONDS|cancel]",
+                "Restart the world, with nobody disconnected.",
+                self._countdown.restart,
+                since=(0, 1, 1),
+            ),
         ]
         return [
             *(self._restricted(Role.BUILDER, each) for each in builders),
@@ -94,15 +115,21 @@ class StaffCommands:
 
         return replace(command, run=run, offered=allowed)
 
-    def _tell_all(self, text: str) -> None:
-        for player in list(self._host.players.values()):
-            player.tell(Message(f"[announcement] {text}", "warning"))
-            self._host.update_player(player)
+    def _announce_everywhere(self, text: str) -> None:
+        self._peers.tell_all(_Announcement(text))
+
+    def _hear_announcement(self, announcement: _Announcement) -> None:
+        def tell_everyone() -> None:
+            for player in list(self._host.players.values()):
+                player.tell(Message(f"[announcement] {announcement.text}", "warning"))
+                self._host.update_player(player)
+
+        self._host.when_committed(tell_everyone)
 
     def _announce(self, player: Player, rest: str) -> None:
         if not rest:
             raise Refusal("Announce what?")
-        self._tell_all(rest)
+        self._announce_everywhere(rest)
 
     def _kick(self, player: Player, rest: str) -> str:
         name, _, reason = rest.partition(" ")
@@ -141,49 +168,28 @@ class StaffCommands:
         self._tasks.answer(player, lift())
 
     def _reload(self, player: Player, rest: str) -> str:
-        async def reload() -> str:
-            async with self._reloading:
-                try:
-                    registry, catalog = await asyncio.to_thread(
-                        load_world, self._settings.worlds, self._settings.plugins
-                    )
-                    await self._loop.swap_content(registry, catalog)
-                except MudError as error:
-                    log.info("The reload was refused: %s", error)
-                    return f"{error}\nNothing was changed."
-            log.info("The packs were reloaded")
-            return "The packs are reloaded."
-
-        self._tasks.answer(player, reload())
+        self._tasks.answer(player, self._reload_everywhere())
         return "Checking the packs."
 
-    def _shutdown(self, player: Player, rest: str) -> None:
-        cancels = fold(rest) == "cancel"
-        typed = "0" if fold(rest) == "now" else rest or str(COUNTDOWN)
-        if not cancels and not (typed.isdecimal() and int(typed) <= LONGEST_COUNTDOWN):
-            raise Refusal(f'Give the seconds to wait, up to {LONGEST_COUNTDOWN}, or "cancel".')
-        if cancels and not self._countdown:
-            raise Refusal("No shutdown is under way.")
-        if self._countdown:
-            self._countdown.cancel()
-        self._countdown = None if cancels else self._tasks.start(self._count_down(int(typed)))
-        if cancels:
-            self._tell_all("The shutdown is called off.")
+    async def _reload_everywhere(self) -> str:
+        """Reload realm by realm, each from its own folders, and stop at the first that refuses."""
+        for done, realm in enumerate(self._peers.reachable):
+            try:
+                await self._peers.ask(realm, _Reload())
+            except MudError as error:
+                outcome = f"Realm {realm} and those after it are unchanged." if done else "Nothing was changed."
+                return f"{error}\n{outcome}"
+        return "The packs are reloaded."
 
-    async def _count_down(self, seconds: int) -> None:
-        """Warn everyone now and at each of the `WARNINGS`, and then stop the server."""
-        while seconds:
-            self._host.when_committed(partial(self._tell_all, f"The server shuts down in {_duration(seconds)}."))
-            next_warning = next((mark for mark in WARNINGS if mark < seconds), 0)
-            await asyncio.sleep(seconds - next_warning)
-            seconds = next_warning
-        self._stop()
-
-
-def _duration(seconds: int) -> str:
-    if seconds >= 120:
-        return f"{seconds // 60} minutes"
-    return "1 second" if seconds == 1 else f"{seconds} seconds"
+    async def _reload_here(self, call: _Reload) -> None:
+        async with self._reloading:
+            try:
+                registry, catalog = await asyncio.to_thread(load_world, self._settings.worlds, self._settings.plugins)
+                await asyncio.shield(self._loop.swap_content(registry, catalog))  # Whoever asked may go away.
+            except MudError as error:
+                log.info("The reload was refused: %s", error)
+                raise
+        log.info("The packs were reloaded")
 
 
 def _address_of(player: Player) -> str:

@@ -17,6 +17,7 @@ from mud.host.game_host import GameHost
 from mud.host.input.preferences import InputPreferences
 from mud.host.player import Player
 from mud.link.encodings import ASCII, UTF8, encoding_named
+from mud.link.frame_differ import FrameDiffer
 from mud.link.interfaces import ClientLink
 from mud.link.values import ClientInput, KeyPress, PastedText, RefusedInput, TextStyle, TypedLine, UndecodableInput
 from mud.rules.reports import Report
@@ -24,7 +25,9 @@ from mud.server.accounts.profile import Profile, ProfileSection
 from mud.server.frontend.encoding_advice import undecodable_advice
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.gmcp import GmcpFeed
+from mud.server.frontend.remote_client import RemoteClient
 from mud.server.tasks import guarded
+from mud.sim.directives import Leave
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
@@ -40,6 +43,8 @@ class SessionControl(Protocol):
 
     def end(self, farewell: str) -> None: ...
 
+    def hand_over(self, realm: int) -> None: ...
+
     def change_password(self) -> None: ...
 
 
@@ -48,7 +53,7 @@ class RemoteFrontend:
 
     def __init__(
         self,
-        client: ClientLink,
+        client: RemoteClient,
         session: SessionControl,
         host: GameHost,
         frames: FrameScheduler,
@@ -65,6 +70,7 @@ class RemoteFrontend:
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
+        self._differ = FrameDiffer()
         self._suspended = True
         self._arrived = self._left = self._refresh_due = False
         self.player = host.add_player(name, profile.choices.kind, self)
@@ -153,11 +159,15 @@ class RemoteFrontend:
         self._suspended = False
         self._refresh()
 
-    def leave(self) -> None:
+    def leave(self, *, lingers: bool) -> None:
+        """Take the player out of the game. A hero who `lingers` stays a few seconds in a live fight."""
         self._left = True
         self._deactivate()
         self.client.show(self._early_messages)
-        self._host.remove_player(self.player)
+        is_playing = self._host.players.get(self.player.key) is self.player
+        self._host.remove_player(self.player, leaves=lingers)
+        if is_playing and not lingers:
+            self._host.order(self.player.key, Leave())
 
     def terminal_changed(self) -> None:
         self._set_text_style()
@@ -293,13 +303,16 @@ class RemoteFrontend:
         if self._screen_settings != (settings := (size, display, self.client.encoding)):
             self._active, self._screen_settings = self._screen, settings
             self.client.open_screen(display)
+            self._differ = FrameDiffer()
             self._screen.resize(*size, display)
 
     def _paint(self) -> None:
         if not isinstance(screen := self._active, ScreenFrontend):
             return
-        if self.client.congested:  # A frame is requested again when it has drained.
+        if self.client.congested:
             self._frames.skipped += 1
+            if not self.client.falling_behind:  # Otherwise a frame is requested when it has drained.
+                self._frames.request(self, FRAME_SECONDS)
             return
         now, cpu_time = time.monotonic(), self._host.scheduler.cpu_time
         if now < self._paint_budget.available_at:
@@ -307,7 +320,8 @@ class RemoteFrontend:
             self._frames.request(self, FRAME_SECONDS)
             return
         began = cpu_time()
-        if self.client.paint(screen.frame(now)):
+        if frame := self._differ.diff(screen.frame(now)):
+            self.client.paint(frame)
             self._frames.painted += 1
         self._paint_budget.spend(cpu_time() - began, now)
         if screen.animating:

@@ -1,1 +1,1 @@
-"""Monitoring of a running server: its `status`, its `metrics` and its `logs`."""
+"""Monitoring of a running server: its `status` and its `logs`."""

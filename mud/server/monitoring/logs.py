@@ -71,10 +71,13 @@ class _PrivateLogFile(logging.handlers.RotatingFileHandler):
 
 
 @contextmanager
-def server_logs(data: Path) -> Iterator[None]:
-    """Write all three logs while the context lasts. A terminal is shown everything, and a pipe only trouble."""
+def server_logs(data: Path, verbose: bool) -> Iterator[None]:
+    """Write all three logs while the context lasts. Standard error gets only trouble, unless it is `verbose`.
+
+    A gateway and its realm write the same files. Whichever finds one full rotates it, and the other follows.
+    """
     console = logging.StreamHandler()
-    console.setLevel(logging.INFO if sys.stderr and sys.stderr.isatty() else logging.WARNING)
+    console.setLevel(logging.INFO if verbose else logging.WARNING)
     with _to_file("", data / "server.log", MAX_BYTES), staff_log(data), _with_handler("", console):
         yield
 

@@ -1,15 +1,12 @@
 """How the server is doing, as told to a person and to a MUD listing's crawler."""
 
-import os
-import sys
 import time
-from collections import Counter
-from contextlib import suppress
-from pathlib import Path
 
+from mud.core.memory import resident_bytes
 from mud.host.loop import TICK_SECONDS, GameLoop
-from mud.link.values import ConnectionEvent
+from mud.link.control_messages import GatewayFigures, RealmFigures, mssp_ports
 from mud.rules.campaign import campaign
+from mud.server.frontend.frames import FrameScheduler
 from mud.server.settings import Settings
 from mud.sim.simulation import Step
 
@@ -21,11 +18,10 @@ class ServerStatus:
 
     def __init__(self, settings: Settings, loop: GameLoop) -> None:
         self.started = time.time()
-        self.ports: dict[str, int] = {}  # By "telnet", "TLS", "SSH" and "metrics".
-        self.connections: Counter[ConnectionEvent] = Counter()
+        self.gateways: dict[str, GatewayFigures] = {}  # By node.
         self.faults = 0  # Bugs that a step undid.
         self.loop, self.host = loop, loop.host
-        self._settings = settings
+        self._settings, self._first_step = settings, self.host.sim.steps
         self.host.after_step.append(self._count_faults)
 
     @property
@@ -35,7 +31,7 @@ class ServerStatus:
 
     @property
     def open_connections(self) -> int:
-        return self.connections["accepted"] - self.connections["closed"]
+        return sum(gateway.open_connections for gateway in self.gateways.values())
 
     def step_seconds(self) -> tuple[float, float]:
         """Return the median and the 99th percentile of the time that recent steps took."""
@@ -46,7 +42,7 @@ class ServerStatus:
         """Return the lines that answer the `status` command."""
         minutes = int(time.time() - self.started) // 60
         median, p99 = self.step_seconds()
-        memory = resident_bytes()
+        memory = resident_bytes() + sum(gateway.memory_bytes for gateway in self.gateways.values())
         return [
             *([self.loop.paused.text] if self.loop.paused else []),
             f"Players: {len(self.host.players)}. Connections: {self.open_connections}.",
@@ -55,8 +51,28 @@ class ServerStatus:
             f"Uptime: {minutes // 1440}d {minutes // 60 % 24}h {minutes % 60}m.",
         ]
 
+    def figures(self, frames: FrameScheduler) -> RealmFigures:
+        sim, (median, p99) = self.host.sim, self.step_seconds()
+        return RealmFigures(
+            players=len(self.host.players),
+            awake_zones=len(sim.roster.awake),
+            steps=sim.steps - self._first_step,
+            step_median_seconds=median,
+            step_p99_seconds=p99,
+            paused=bool(self.loop.paused),
+            faults=self.faults,
+            frames=frames.painted,
+            frames_skipped=frames.skipped,
+            cpu_seconds=time.process_time(),
+            memory_bytes=resident_bytes(),
+        )
+
     def mssp_variables(self) -> dict[str, str]:
-        """Return what MSSP, the protocol of MUD listings, is to say of this server."""
+        """Return the `listing`, with the ports of the first gateway."""
+        return self.listing() | mssp_ports(next(iter(self.gateways.values()), GatewayFigures()).ports)
+
+    def listing(self) -> dict[str, str]:
+        """Return what MSSP, the protocol of MUD listings, is to say of this server. A gateway adds its own ports."""
         variables = {
             "NAME": self.name,
             "PLAYERS": len(self.host.players),
@@ -67,21 +83,8 @@ class ServerStatus:
             "GAMEPLAY": "Hack and Slash",
             "LANGUAGE": "English",
             "CONTACT": self._settings.contact,
-            "PORT": self.ports.get("telnet"),
-            "SSL": self.ports.get("TLS"),
         } | dict.fromkeys(_MSSP_CAPABILITIES, 1)
         return {name: str(value) for name, value in variables.items() if value not in ("", None)}
 
     def _count_faults(self, step: Step) -> None:
         self.faults += len(step.faults)
-
-
-def resident_bytes() -> int:
-    """Return the memory that this process holds. On macOS it is the peak, and on Windows it is unknown, so 0."""
-    if sys.platform == "win32":
-        return 0
-    with suppress(OSError):
-        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -5,6 +5,7 @@ Nothing typed here is repeated back or logged, except a name that an account has
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from mud.core.errors import MudError
@@ -39,6 +40,14 @@ class Login(NamedTuple):
     profile: Profile
     wants_reader: bool
     encoding: str  # Empty, unless one was chosen at the prompt.
+
+    def notes(self) -> dict[str, str]:
+        """Return what was chosen at the prompt, for a realm that takes the session over before it has begun."""
+        return {"reader": "yes" if self.wants_reader else "", "encoding": self.encoding}
+
+    def with_notes(self, notes: Mapping[str, str]) -> "Login":
+        encoding = self.encoding or notes.get("encoding", "")
+        return self._replace(wants_reader=self.wants_reader or "reader" in notes, encoding=encoding)
 
 
 class LoginDialogue:

@@ -1,53 +1,129 @@
-"""The SessionManager, which is all that the gateway sees of the server."""
+"""The SessionManager, which is all that the gateways see of a realm."""
 
-from collections.abc import Mapping
+from functools import partial
 
-from mud.core.errors import MudError
-from mud.link.interfaces import ClientLink
-from mud.link.values import ConnectionEvent
+from mud.link import session_messages as messages
+from mud.link.control_messages import Bulletin, GatewayFigures, GetFigures, GoingDown, HasAccount, LogIn, RealmFigures
+from mud.link.process_link import ProcessLink
+from mud.link.values import ClientInput, TerminalInfo
 from mud.server.accounts.authenticator import WrongPassword
+from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.services import SessionServices
 from mud.server.sessions.session import ClientSession
-from mud.server.tasks import public_message
+from mud.server.tasks import guarded
 from mud.store.records import DamagedRecord
 
 
 class SessionManager:
-    """The server's `ServerLink`. It opens a session for each client, and answers what is asked before there is one."""
+    """The links from gateways, and a session for each of their clients."""
 
     def __init__(self, services: SessionServices) -> None:
-        self.sessions: set[ClientSession] = set()
         self._services = services
+        self._links: dict[str, ProcessLink] = {}  # By the gateway's node.
+        self._sessions: dict[ProcessLink, dict[int, ClientSession]] = {}
+        self._bulletin = Bulletin()
+        self._player_count = 0
+        self._is_closed = False
+        handlers = services.peers.handlers
+        handlers.answer(HasAccount, self._has_account)
+        handlers.answer(LogIn, self._log_in)
+        handlers.answer(GetFigures, self._get_figures)
+        services.moderation.on_refresh.append(self._publish_bulletin)
+        services.host.after_step.append(lambda step: self._note_player_count())
 
-    def open_session(self, client: ClientLink, account: str | None) -> ClientSession:
-        session = ClientSession(client, self._services, account, on_end=self.sessions.discard)
-        self.sessions.add(session)
-        return session
+    @property
+    def sessions(self) -> list[ClientSession]:
+        return [session for sessions in self._sessions.values() for session in sessions.values()]
 
-    def end_all(self, farewell: str) -> None:
-        for session in list(self.sessions):
-            session.end(farewell)
+    def add_gateway(self, link: ProcessLink, node: str) -> None:
+        if self._is_closed:
+            link.close()
+            return
+        if old := self._links.get(node):  # That gateway has given it up.
+            old.close()
+        self._publish_bulletin()
+        self._links[node], self._sessions[link] = link, {}
+        link.on_message = partial(self._receive, link, node)
+        link.on_close.append(partial(self._lose_gateway, node))
+        link.send(self._bulletin)
 
-    async def has_account(self, name: str) -> bool:
+    def close(self, notice: GoingDown, farewell: str, *, of: ProcessLink | None = None) -> None:
+        """Close every link. Sessions are ended if the notice is `for_good`, or they are `of` that link. Others wait."""
+        self._is_closed = True
+        for link, sessions in list(self._sessions.items()):
+            if notice.for_good or link is of:
+                for session in list(sessions.values()):
+                    session.end(farewell)
+            link.send(notice)
+            link.close()
+
+    def _lose_gateway(self, node: str) -> None:
+        self._services.status.gateways.pop(node, None)
+        for session in list(self._sessions.pop(self._links.pop(node)).values()):
+            session.release("Its gateway is out of reach, or the realm is stopping.")
+
+    def _receive(self, link: ProcessLink, node: str, value: object, number: int) -> None:
+        sessions = self._sessions[link]
+        if session := sessions.get(number):
+            guarded(session.client, self._services.host, partial(_pass_to_session, session, value))
+        elif isinstance(value, messages.OpenSession):
+            client = RemoteClient(link, number, value)
+            if ban := self._services.moderation.find("bans", client.address):  # The gateway may not have heard.
+                client.close(f"Your address is banned {ban}.")
+            else:
+                sessions[number] = ClientSession(client, self._services, on_end=partial(sessions.pop, number))
+        elif isinstance(value, GatewayFigures):
+            self._services.status.gateways[node] = value
+        elif not number:
+            link.handlers.tell(value)
+
+    def _note_player_count(self) -> None:
+        if (count := len(self._services.host.players)) != self._player_count:
+            self._player_count = count
+            self._publish_bulletin()
+
+    def _publish_bulletin(self) -> None:
+        if not self._services.peers.is_directory:
+            return
+        bans = self._services.moderation.sanctions["bans"]
+        address_bans = {key: str(ban) for key, ban in bans.items() if "." in key or ":" in key}  # No name has those.
+        if (bulletin := Bulletin(self._services.status.listing(), address_bans)) != self._bulletin:
+            self._bulletin = bulletin
+            for link in self._links.values():
+                link.send(bulletin)
+
+    async def _has_account(self, call: HasAccount) -> bool:
         try:
-            return await self._services.accounts.find(name) is not None
+            return await self._services.accounts.find(call.name) is not None
         except DamagedRecord:
             return True
 
-    async def log_in(self, name: str, password: str, address: str) -> str | None:
+    async def _log_in(self, call: LogIn) -> str | None:
         try:
-            return (await self._services.authenticator.login(name, password, address)).name
+            return (await self._services.authenticator.login(call.name, call.password, call.address)).name
         except WrongPassword:
             return None
-        except MudError as error:
-            raise MudError(public_message(error)) from None
 
-    def address_ban(self, address: str) -> str | None:
-        ban = self._services.moderation.find("bans", address)
-        return str(ban) if ban else None
+    async def _get_figures(self, call: GetFigures) -> RealmFigures:
+        return self._services.status.figures(self._services.frames)
 
-    def listing(self) -> Mapping[str, str]:
-        return self._services.status.mssp_variables()
 
-    def count_connection(self, event: ConnectionEvent) -> None:
-        self._services.status.connections[event] += 1
+def _pass_to_session(session: ClientSession, value: object) -> None:
+    client = session.client
+    match value:
+        case messages.InputReady():
+            client.finish_input()
+            session.input_arrived()
+        case _ if isinstance(value, ClientInput):
+            client.add_input(value)
+        case TerminalInfo():
+            client.terminal = value
+            session.terminal_changed()
+        case messages.Congestion(congested):
+            client.falling_behind = congested
+            if not congested:
+                session.output_drained()
+        case messages.InputEnded():
+            session.input_ended()
+        case messages.SessionEnded(farewell):
+            session.end(farewell)

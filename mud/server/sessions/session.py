@@ -6,34 +6,31 @@ import time
 from collections.abc import Callable, Coroutine
 from functools import partial
 
-from mud.core.errors import MudError
-from mud.link.interfaces import ClientLink
+from mud.core.errors import MudError, Unreachable
+from mud.core.text import fold
+from mud.link.session_messages import ShowOutage
 from mud.server.frontend.remote import RemoteFrontend, text_style
+from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.login import LoginDialogue, change_password
 from mud.server.sessions.prompter import Prompter
 from mud.server.sessions.services import SessionServices
 from mud.server.tasks import between_steps, guarded, public_message
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
+from mud.view.messages import Message
 
 log = logging.getLogger(__name__)
 
 IDENTIFY_SECONDS = 1  # From the start, for a client to say what it is.
 LINGER_SECONDS = 5  # After the end of input, for what was sent to be carried out.
 _POLL_SECONDS = 0.02
+_RETRY_SECONDS = 0.25
 
 
 class ClientSession:
-    """One person's visit, from the banner to the goodbye. It is the `SessionLink` that the gateway calls."""
+    """One person's visit to this realm, from the banner or a handing over, to the goodbye."""
 
-    def __init__(
-        self,
-        client: ClientLink,
-        services: SessionServices,
-        account: str | None,
-        on_end: Callable[["ClientSession"], None],
-    ) -> None:
-        """`account` is the name of an account whose password the client has already given."""
-        self.client = client
+    def __init__(self, client: RemoteClient, services: SessionServices, on_end: Callable[[], object]) -> None:
+        self.client, client.end_session = client, self.end
         self.frontend: RemoteFrontend | None = None  # There is one from the end of the login.
         self._services, self._on_end = services, on_end
         self._began = time.monotonic()
@@ -41,7 +38,7 @@ class ClientSession:
         self._dialogue: asyncio.Task[None] | None = None  # While there is one, it has the input.
         self._prompter: Prompter | None = None
         self.terminal_changed()
-        self._start_dialogue(partial(self._log_in, account))
+        self._start_dialogue(self._log_in)
 
     def input_arrived(self) -> None:
         if self._prompter:
@@ -63,22 +60,36 @@ class ClientSession:
             self.frontend.request_frame()
 
     def end(self, farewell: str) -> None:
-        if self._ended:
-            return
-        self._ended = True
-        self._on_end(self)
-        if self._dialogue:
-            self._dialogue.cancel()
-        if self.frontend:
-            log.info("%s left. %s", self.frontend.player.name, farewell or "The link was closed.")
-            self.frontend.leave()
-        self.client.close(farewell)
+        """Take the player out of the game, say `farewell` unless it is empty, and close the client."""
+        if self._finish(farewell or "The link was closed.", lingers=True):
+            self.client.close(farewell)
+
+    def release(self, reason: str) -> None:
+        """Take the player out at once, even from a fight, because the session goes on elsewhere or later."""
+        self._finish(reason, lingers=False)
+
+    def hand_over(self, realm: int) -> None:
+        """Have the session go on in another realm, on the same connection."""
+        self.client.hand_over(realm)
+        self.release(f"They go on in realm {realm}.")
 
     def change_password(self) -> None:
         """Put the game aside for the dialogue that changes the password."""
         if self.frontend and not self._dialogue:
             self.frontend.suspend()
             self._start_dialogue(partial(change_password, self._services, self.frontend))
+
+    def _finish(self, reason: str, *, lingers: bool) -> bool:
+        if self._ended:
+            return False
+        self._ended = True
+        self._on_end()
+        if self._dialogue:
+            self._dialogue.cancel()
+        if self.frontend:
+            log.info("%s left. %s", self.frontend.player.name, reason)
+            self.frontend.leave(lingers=lingers)
+        return True
 
     def _start_dialogue(self, dialogue: Callable[[Prompter], Coroutine[None, None, None]]) -> None:
         self._prompter = Prompter(self.client)
@@ -93,24 +104,53 @@ class ClientSession:
             host = self._services.host
             host.when_committed(partial(guarded, self.client, host, self.frontend.resume))
 
-    async def _log_in(self, account: str | None, prompter: Prompter) -> None:
+    async def _log_in(self, prompter: Prompter) -> None:
+        """Find out whose session this is, and bring them in. While the directory is away, wait for it."""
+        client, told = self.client, False
+        if client.opening == "resumed" and not client.claim.account:
+            prompter.say("The world is back. Please start again from your name.")
+        while True:
+            try:
+                await self._try_to_log_in(prompter)
+                return
+            except Unreachable:
+                if not told:
+                    client.send(ShowOutage("The world is away for a moment. Stay connected, and you will carry on."))
+                told = True
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _try_to_log_in(self, prompter: Prompter) -> None:
         services, client = self._services, self.client
         seconds = services.settings.limits.login_seconds
         try:
             async with asyncio.timeout(seconds):
-                if not (login := await LoginDialogue(services, prompter).run(account)):
+                if not (login := await LoginDialogue(services, prompter).run(client.claim.account)):
                     self.end("Goodbye.")
                     return
                 while not client.terminal.identified and time.monotonic() < self._began + IDENTIFY_SECONDS:
                     await asyncio.sleep(_POLL_SECONDS)
+                login = login.with_notes(client.claim.notes)
+                client.remember(login.name, **login.notes())
+                if (realm := await services.placement.realm_of(login.name)) != services.peers.number:
+                    await services.chat.wait_until_saved()  # The other realm will read the profile.
+                    self.hand_over(realm)
+                    return
                 chat_preferences = await services.chat.load_preferences(login.name)
                 account_data = await services.account_data.load(login.name)
                 await between_steps(services.host)
         except TimeoutError:
             client.drop(f"You did not log in within {seconds:g} seconds. Goodbye.")
             return
+        if ban := services.moderation.find("bans", login.name):
+            self.end(f"You are banned {ban}.")
+            return
+        if client.opening == "resumed" and fold(login.name) in services.host.players:
+            self.end("You have logged in from somewhere else.")
+            return
+        client.remember(**dict.fromkeys(login.notes(), ""))
         program = client.terminal.name or "?"
-        log.info("%s logged in from %s by %s (%s)", login.name, client.address, client.protocol, program)
+        how = "came back" if client.opening == "resumed" else "logged in"
+        log.info("%s %s from %s by %s (%s)", login.name, how, client.address, client.protocol, program)
         if login.encoding:  # It replaces the remembered one, which is then not announced.
             login.profile.choose(encoding="")
         self.frontend = RemoteFrontend(
@@ -122,6 +162,8 @@ class ClientSession:
             self.frontend.choose_encoding(login.encoding)
         if login.wants_reader:
             self.frontend.player.preferences.set_reader(True)
+        if client.opening == "resumed":
+            self.frontend.tell([Message("The world is back, and you are where you were.", "good")])
 
     async def _end_when_idle(self) -> None:
         deadline = time.monotonic() + LINGER_SECONDS

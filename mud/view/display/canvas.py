@@ -1,57 +1,13 @@
 """The Canvas: a screenful of cells, which the local full screen and a server's terminals are both painted from.
 
-A cell is one integer, so that finding what changed between two frames is one array comparison. From the lowest bit: the
-character (21 bits), foreground and background (18 bits each, 6 to a channel), then the attributes.
+A cell is one integer (see `cells`), so that finding what changed between two frames is one array comparison.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 from wcwidth import wcwidth
 
-CHAR_MASK = 2**21 - 1
-COLOUR_MASK = 2**18 - 1
-FOREGROUND_SHIFT, BACKGROUND_SHIFT = 21, 39
-BACKGROUND_MASK = COLOUR_MASK << BACKGROUND_SHIFT
-BOLD, REVERSE, UNDERLINE, DIM = (1 << bit for bit in range(57, 61))
-
-FILLER = 0  # The character of the cell that a wide character spills into.
-_FIRST_CLUSTER = 0x110000  # Codes past Unicode's stand for a letter with its combining marks.
-_CLUSTER_CODES = 983_017  # Nearly as many codes as are left under CHAR_MASK.
-
-Rgb = tuple[int, int, int]
-
-
-def rgb(colour: str) -> Rgb:
-    """Parse a colour that is written "#rrggbb"."""
-    return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)
-
-
-def style(foreground: Rgb, background: Rgb = (0, 0, 0), attributes: int = 0) -> int:
-    """Pack all of a cell but its character. `cell & ~CHAR_MASK` gives a cell's style back."""
-    return _pack(foreground) << FOREGROUND_SHIFT | _pack(background) << BACKGROUND_SHIFT | attributes
-
-
-def cell_colours(cell: int) -> tuple[Rgb, Rgb]:
-    """Return the foreground and background of a cell or a style."""
-    return _unpack(cell >> FOREGROUND_SHIFT), _unpack(cell >> BACKGROUND_SHIFT)
-
-
-def shaded_background(cell: int) -> int:
-    """Return only the background bits of a cell, at half the brightness."""
-    low_five_bits = 0b011111_011111_011111  # Of each channel, so that the shift carries nothing into the next.
-    return (cell >> 1) & (low_five_bits << BACKGROUND_SHIFT)
-
-
-def _pack(colour: Rgb) -> int:
-    return (colour[0] >> 2) << 12 | (colour[1] >> 2) << 6 | colour[2] >> 2
-
-
-def _unpack(bits: int) -> Rgb:
-    red, green, blue = (((bits >> shift) & 63) * 255 // 63 for shift in (12, 6, 0))
-    return red, green, blue
-
-
-BLANK = ord(" ") | style((200, 200, 200))
+from mud.view.display.cells import BLANK, CHAR_MASK, CLUSTER_CODES, FILLER, FIRST_CLUSTER, cell_text
 
 
 class Canvas:
@@ -65,10 +21,7 @@ class Canvas:
 
     def character(self, cell: int) -> str:
         """Return what to print for a cell, which for a filler is nothing."""
-        code = cell & CHAR_MASK
-        if code == FILLER:
-            return ""
-        return self.clusters[code] if code >= _FIRST_CLUSTER else chr(code)
+        return cell_text(cell, self.clusters)
 
     def write(self, x: int, y: int, text: str, text_style: int, limit: int | None = None) -> int:
         """Write at most `limit` columns of text that has no control characters, and return the column after it."""
@@ -124,6 +77,6 @@ class Canvas:
 
     def _cluster(self, letters: str) -> int:
         """Return the code for a letter with combining marks. It is a hash, so that it is the same in every frame."""
-        code = _FIRST_CLUSTER + int.from_bytes(letters.encode(), "big") % _CLUSTER_CODES
+        code = FIRST_CLUSTER + int.from_bytes(letters.encode(), "big") % CLUSTER_CODES
         self.clusters[code] = letters
         return code

@@ -1,6 +1,6 @@
 """The nearest colours that a terminal with 256 or 16 of them has, as indexes into its palette."""
 
-from mud.view.display.canvas import Rgb
+from mud.view.display.cells import Rgb
 
 _CUBE = (0, 95, 135, 175, 215, 255)  # The levels of each channel in the 256-colour palette's cube.
 _WHITE, _DARK_GREY = 7, 8

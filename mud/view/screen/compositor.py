@@ -3,9 +3,10 @@
 from mud.grid.geometry import Cell
 from mud.view.descriptions.examine import describe_cell
 from mud.view.display.canvas import Canvas
+from mud.view.display.columns import wrap
 from mud.view.screen.actions import ABILITY_KEYS
 from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH, lay_out
-from mud.view.screen.drawing.text import Box, TextBox, wrap
+from mud.view.screen.drawing.text import Box, TextBox
 from mud.view.screen.drawing.theme import LAMP, NIGHT, TEXT, text_style
 from mud.view.screen.modes.cursors import ExamineCursor
 from mud.view.screen.modes.floor_map import FloorMap

@@ -10,13 +10,14 @@ from mud.rules.reports import Report
 from mud.rules.turns import Refused
 from mud.view.descriptions.rooms import room_description
 from mud.view.display.canvas import Canvas
+from mud.view.display.columns import wrap
 from mud.view.knowledge.character import ending_of
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import Message, capital
 from mud.view.screen.actions import ACTIONS_BY_NAME, click_outcome
 from mud.view.screen.compositor import Compositor
 from mud.view.screen.drawing.layout import ScreenLayout
-from mud.view.screen.drawing.text import Box, wrap
+from mud.view.screen.drawing.text import Box
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.modes.cursors import AimCursor, Cursor, examine_page

@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mud.gateway.terminal.painter import ENTER, Painter
-from mud.view.display.canvas import BOLD, REVERSE, Canvas, cell_colours, style
+from mud.gateway.terminal.painter import ENTER
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import BOLD, REVERSE, cell_colours, style
+from tests.canvas_painter import CanvasPainter
 
 WIDTH, HEIGHT = 12, 4
 RED, GREY, NAVY = (255, 0, 0), (60, 60, 60), (0, 0, 130)
@@ -21,7 +23,7 @@ def terminal():
 def shown(text, look, colours, utf8=True):
     canvas, (screen, feed) = Canvas(WIDTH, HEIGHT), terminal()
     canvas.write(0, 0, text, look)
-    feed(Painter(colours, "UTF-8" if utf8 else "US-ASCII").paint(canvas))
+    feed(CanvasPainter(colours, "UTF-8" if utf8 else "US-ASCII").paint(canvas))
     return screen
 
 
@@ -34,7 +36,7 @@ cursors = st.none() | st.tuples(st.integers(0, WIDTH - 1), st.integers(0, HEIGHT
 @settings(max_examples=100, deadline=None)
 @given(st.lists(st.tuples(st.lists(writes, max_size=4), cursors), max_size=5))
 def test_the_terminal_always_shows_the_last_canvas(frames):
-    canvas, painter, (screen, feed) = Canvas(WIDTH, HEIGHT), Painter("true"), terminal()
+    canvas, painter, (screen, feed) = Canvas(WIDTH, HEIGHT), CanvasPainter("true"), terminal()
     for changes, canvas.cursor in frames:
         for change in changes:
             canvas.write(*change)
@@ -50,7 +52,7 @@ def test_the_terminal_always_shows_the_last_canvas(frames):
 
 
 def test_only_what_changed_is_sent():
-    canvas, painter = Canvas(WIDTH, HEIGHT), Painter("256")
+    canvas, painter = Canvas(WIDTH, HEIGHT), CanvasPainter("256")
     painter.paint(canvas)
     assert painter.paint(canvas) == b""
     canvas.write(2, 1, "@g", style(RED))

@@ -9,9 +9,10 @@ from rich.terminal_theme import MONOKAI
 from textual.color import BLACK
 from textual.filter import ANSIToTruecolor
 
-from mud.gateway.terminal.painter import ENTER, Painter
+from mud.gateway.terminal.painter import ENTER
 from mud.tui.canvas_widget import CanvasWidget
 from mud.view.display.canvas import Canvas
+from tests.canvas_painter import CanvasPainter
 
 SENDERS = ("server", "textual")
 COLOUR_DEPTHS = ("true", "256", "16")
@@ -55,7 +56,7 @@ def contrast(a, b):
 def shown(canvas, depth, sender="server"):
     """Return the rows of cells that a terminal shows for a canvas."""
     terminal = pyte.Screen(canvas.width, canvas.height)
-    data = Painter(depth).paint(canvas) if sender == "server" else _from_textual(canvas, depth)
+    data = CanvasPainter(depth).paint(canvas) if sender == "server" else _from_textual(canvas, depth)
     pyte.ByteStream(terminal).feed(ENTER + data)
     return [[_read(terminal.buffer[y][x]) for x in range(canvas.width)] for y in range(canvas.height)]
 

@@ -9,7 +9,7 @@ from mud.rules.space import change_tile, place, spawn
 from mud.rules.terrain.fire import Flame
 from mud.rules.terrain.gas import Gas, release_gas
 from mud.rules.tiles import Tile
-from mud.view.display.canvas import BACKGROUND_MASK
+from mud.view.display.cells import BACKGROUND_MASK
 from mud.view.knowledge.light import LEVELS
 from mud.view.screen.drawing.theme import NO_BACKGROUND, Display, text_style
 from mud.view.screen.panes import lighting

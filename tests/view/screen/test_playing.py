@@ -14,11 +14,11 @@ from mud.rules.reports import Participant, Report
 from mud.rules.sides import Maker
 from mud.rules.states.machines import StateCue
 from mud.rules.turns import perform
-from mud.view.display.canvas import CHAR_MASK, REVERSE, cell_colours
+from mud.view.display.cells import CHAR_MASK, REVERSE, cell_colours
 from mud.view.display.colours import nearest_of_256
+from mud.view.display.columns import text_width
 from mud.view.messages import Message
 from mud.view.screen.actions import ACTIONS
-from mud.view.screen.drawing.text import text_width
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.panes.gauges import gauge
 from tests.screen_harness import EMPTY, MemoryPreferences, ScreenHarness

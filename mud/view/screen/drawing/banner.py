@@ -3,8 +3,9 @@
 from math import hypot
 from typing import NamedTuple
 
-from mud.view.display.canvas import Canvas, Rgb, style
-from mud.view.screen.drawing.text import text_width
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import Rgb, style
+from mud.view.display.columns import text_width
 from mud.view.screen.drawing.theme import BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix
 
 BANNER_HEIGHT = 12

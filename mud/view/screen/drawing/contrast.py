@@ -6,7 +6,7 @@ Contrast is the ratio that WCAG 2 defines: 1 for two equal colours, and 21 for w
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mud.view.display.canvas import Rgb, cell_colours, style
+from mud.view.display.cells import Rgb, cell_colours, style
 from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
 from mud.view.screen.drawing.theme import ColourDepth, mix
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from mud.view.display.canvas import BOLD, Rgb, rgb, style
+from mud.view.display.cells import BOLD, Rgb, rgb, style
 
 ColourDepth = Literal["true", "256", "16", "none"]
 

@@ -8,7 +8,7 @@ from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, add, within
 from mud.rules.activities.travelling import Travel
 from mud.view.descriptions.examine import describe_cell
-from mud.view.display.canvas import Rgb, rgb
+from mud.view.display.cells import Rgb, rgb
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import capital
 from mud.view.parsing.aiming import likeliest_foes

@@ -4,14 +4,15 @@ from functools import lru_cache
 from math import hypot
 
 from mud.rules.campaign import campaign
-from mud.view.display.canvas import style
+from mud.view.display.cells import style
+from mud.view.display.columns import text_width, wrap
 from mud.view.knowledge.character import ending_of, progress
 from mud.view.menus.character import character_menu
 from mud.view.menus.ending import ending_menu
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.banner import GLOW, LANTERN
-from mud.view.screen.drawing.text import Span, TextLine, text_width, wrap
+from mud.view.screen.drawing.text import Span, TextLine
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, RULE, SLATE, TONE_COLOURS, Display, mix, text_style
 from mud.view.screen.modes.menus import MenuMode
 from mud.view.screen.modes.mode import RunLine, ScreenContext

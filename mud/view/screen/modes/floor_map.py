@@ -5,7 +5,8 @@ import numpy as np
 from mud.grid.geometry import Cell
 from mud.rules.activities.travelling import Travel
 from mud.rules.tiles import Tile
-from mud.view.display.canvas import REVERSE, Canvas, Rgb, rgb, style
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import REVERSE, Rgb, rgb, style
 from mud.view.screen.drawing.contrast import legible
 from mud.view.screen.drawing.text import Box, TextLine
 from mud.view.screen.drawing.theme import BAD, BRIGHT, HALF_BLOCKS, LAMP, NIGHT, TEXT, Display, mix, text_style

@@ -2,9 +2,10 @@
 
 from itertools import zip_longest
 
+from mud.view.display.columns import shorten, wrap
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message
-from mud.view.screen.drawing.text import TextLine, line_width, shorten, wrap
+from mud.view.screen.drawing.text import TextLine, line_width
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, TEXT, WARNING, text_style
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.keys.names import is_bindable, key_label

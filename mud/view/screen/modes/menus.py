@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from mud.view.display.canvas import REVERSE, Canvas, rgb
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import REVERSE, rgb
+from mud.view.display.columns import shorten, text_width, wrap
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message, capital
 from mud.view.screen.drawing.contrast import legible
-from mud.view.screen.drawing.text import Box, TextLine, draw_line, justify, shorten, text_width, wrap
+from mud.view.screen.drawing.text import Box, TextLine, draw_line, justify
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, LAMP, RULE, SLATE, TEXT, TONE_COLOURS, text_style
 from mud.view.screen.modes.mode import Mode, ScreenContext
 from mud.view.screen.panes.bottom_bar import key_hints

@@ -1,7 +1,8 @@
 """The command line, and questions that take a yes or a no."""
 
 from mud.core.text import clean
-from mud.view.screen.drawing.text import TextLine, shorten, text_width, truncate
+from mud.view.display.columns import shorten, text_width, truncate
+from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import BRIGHT, LAMP, WARNING, text_style
 from mud.view.screen.modes.mode import Mode, RunLine, ScreenContext
 from mud.view.screen.panes.bottom_bar import key_hints

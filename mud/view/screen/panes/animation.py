@@ -15,7 +15,7 @@ from mud.rules.progression.experience import Levelled
 from mud.rules.reports import Report
 from mud.rules.states.machines import StateCue
 from mud.rules.terrain.gas import Exploded
-from mud.view.display.canvas import Rgb, rgb
+from mud.view.display.cells import Rgb, rgb
 from mud.view.screen.drawing.theme import GOOD, LAMP, TEXT, WARNING, Display
 from mud.view.screen.panes.tints import Tint
 from mud.view.view import View

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mud.grid.geometry import Cell
-from mud.view.display.canvas import BOLD, style
+from mud.view.display.cells import BOLD, style
 from mud.view.screen.drawing.theme import BRIGHT, NIGHT, Display
 from mud.view.screen.panes.camera import Camera
 from mud.view.screen.panes.tints import over_ground

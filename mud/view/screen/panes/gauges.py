@@ -5,10 +5,11 @@ from math import ceil
 
 from mud.core.ticks import turns
 from mud.rules.perception.sight import Look
-from mud.view.display.canvas import Rgb, rgb
+from mud.view.display.cells import Rgb, rgb
+from mud.view.display.columns import text_width, truncate
 from mud.view.messages import capital
 from mud.view.screen.drawing.contrast import CLEAR, legible
-from mud.view.screen.drawing.text import Span, TextLine, justify, line_width, text_width, truncate
+from mud.view.screen.drawing.text import Span, TextLine, justify, line_width
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, GOOD, RULE, SLATE, TEXT, Display, mix, text_style
 from mud.view.seen import SeenStatus
 

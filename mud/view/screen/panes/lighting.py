@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.rules.tiles import Tile
-from mud.view.display.canvas import DIM, Rgb, rgb, style
+from mud.view.display.cells import DIM, Rgb, rgb, style
 from mud.view.knowledge.light import LEVELS
 from mud.view.screen.drawing.contrast import CLEAR, DIMMED, VITAL, dimmed_to, legible
 from mud.view.screen.drawing.theme import NIGHT, Display, mix

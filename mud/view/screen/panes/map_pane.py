@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mud.grid.geometry import Cell
-from mud.view.display.canvas import REVERSE, UNDERLINE, Canvas, rgb
+from mud.view.display.canvas import Canvas
+from mud.view.display.cells import REVERSE, UNDERLINE, rgb
 from mud.view.knowledge.light import glow_of_safe_place, moving_lights, shades_in_sight
 from mud.view.knowledge.stamps import memory_stamp, things_stamp, used_things_stamp
 from mud.view.screen.drawing.contrast import CLEAR

@@ -7,8 +7,9 @@ from functools import cache
 from itertools import takewhile
 
 from mud.rules.reports import Tone
+from mud.view.display.columns import text_width, wrap
 from mud.view.messages import Message
-from mud.view.screen.drawing.text import TextLine, line_width, text_width, wrap
+from mud.view.screen.drawing.text import TextLine, line_width
 from mud.view.screen.drawing.theme import FAINT, NIGHT, RULE, TONE_COLOURS, Display, mix, text_style
 from mud.view.screen.panes.portraits import Portrait
 

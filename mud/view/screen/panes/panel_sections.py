@@ -13,14 +13,15 @@ from mud.rules.campaign import campaign, format_money, game_words
 from mud.rules.lighting.shutter import WARNINGS as OIL_WARNINGS
 from mud.rules.perception.light import Brightness
 from mud.view.descriptions.character import describe_cost
-from mud.view.display.canvas import Rgb, rgb
+from mud.view.display.cells import Rgb, rgb
+from mud.view.display.columns import text_width, wrap
 from mud.view.knowledge.character import progress
 from mud.view.knowledge.items import KnownItem, carried_tools
 from mud.view.knowledge.lamp import OwnLamp, is_dark, light_on_hero, own_lamp
 from mud.view.knowledge.overview import overview
 from mud.view.knowledge.town import quest_note
 from mud.view.messages import capital
-from mud.view.screen.drawing.text import TextLine, justify, text_width, wrap
+from mud.view.screen.drawing.text import TextLine, justify
 from mud.view.screen.drawing.theme import BAD, FAINT, GOOD, LAMP, TEXT, WARNING, Display, text_style
 from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, panel_style, status_spans
 from mud.view.seen import KnownThing

@@ -4,10 +4,11 @@ from functools import cached_property
 
 from mud.core.component import Entity
 from mud.grid.geometry import Cell, squared_distance
-from mud.view.display.canvas import BOLD, REVERSE, UNDERLINE, Rgb
+from mud.view.display.cells import BOLD, REVERSE, UNDERLINE, Rgb
+from mud.view.display.columns import shorten, wrap
 from mud.view.knowledge.stamps import Stamp, creature_stamps
 from mud.view.messages import capital
-from mud.view.screen.drawing.text import Span, TextLine, shorten, wrap
+from mud.view.screen.drawing.text import Span, TextLine
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, NO_BACKGROUND, WARNING, Display, text_style
 from mud.view.screen.panes.gauges import HEALTHY, flow_spans, gauge, name_line, panel_style, status_spans
 from mud.view.seen import SeenCreature

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mud.grid.geometry import Cell
-from mud.view.display.canvas import BOLD, CHAR_MASK, REVERSE, UNDERLINE, Rgb, cell_colours, shaded_background, style
+from mud.view.display.cells import BOLD, CHAR_MASK, REVERSE, UNDERLINE, Rgb, cell_colours, shaded_background, style
 from mud.view.screen.drawing.contrast import CLEAR, VITAL, legible
 from mud.view.screen.drawing.theme import BAD, BRIGHT, NIGHT, ColourDepth, Display, mix
 

@@ -1,0 +1,103 @@
+"""The RemoteClient: a client of some gateway, as a realm sees it."""
+
+from collections.abc import Callable, Sequence
+
+from mud.link import session_messages as messages
+from mud.link.encodings import UTF8
+from mud.link.process_link import ProcessLink
+from mud.link.values import ClientInput, Frame, SessionClaim, StyledLine, TextStyle
+from mud.view.screen.drawing.theme import Display
+
+
+class RemoteClient:
+    """A `ClientLink` whose calls become messages to the gateway."""
+
+    def __init__(self, link: ProcessLink, number: int, opened: messages.OpenSession) -> None:
+        self.link, self.number = link, number
+        self.address, self.protocol, self.terminal = opened.address, opened.protocol, opened.terminal
+        self.claim, self.opening = opened.claim, opened.opening
+        self.end_session: Callable[[str], None] = lambda farewell: None
+        self.falling_behind = False
+        self._chosen_encoding = opened.encoding
+        self._inputs: list[ClientInput] = []
+        self._input_ready = self._input_wanted = self._dropped = self._is_gone = False
+
+    @property
+    def congested(self) -> bool:
+        return self.falling_behind or self.link.congested
+
+    @property
+    def has_input(self) -> bool:
+        """Whether there is input to `read`. If not, some is asked for, and the session is told when it comes."""
+        if not (self._input_ready or self._input_wanted):
+            self._input_wanted = True
+            self.send(messages.ReadMore())
+        return self._input_ready
+
+    @property
+    def encoding(self) -> str:
+        return self._chosen_encoding or self.terminal.encoding or UTF8
+
+    def add_input(self, typed: ClientInput) -> None:
+        self._inputs.append(typed)
+
+    def finish_input(self) -> None:
+        self._input_ready, self._input_wanted = True, False
+
+    def read(self) -> list[ClientInput]:
+        inputs, self._inputs, self._input_ready = self._inputs, [], False
+        return inputs
+
+    def remember(self, account: str | None = None, **notes: str) -> None:
+        """Have the gateway keep whose this session is, and notes for whoever takes it up. An empty note is removed."""
+        kept = {name: note for name, note in (self.claim.notes | notes).items() if note}
+        self.claim = SessionClaim(account or self.claim.account, kept)
+        self.send(self.claim)
+
+    def hand_over(self, realm: int) -> None:
+        """Have another realm serve this client. Nothing more reaches it from here, so the session may then be ended."""
+        self.send(messages.HandOver(realm))
+        self._is_gone = True
+
+    def send(self, value: object) -> None:
+        if not self._is_gone:
+            self.link.send(value, self.number)
+
+    def choose_encoding(self, encoding: str) -> None:
+        self._chosen_encoding = encoding
+        self.send(messages.ChooseEncoding(encoding))
+
+    def expect_lines(self, *, hidden: bool) -> None:
+        self.send(messages.ExpectLines(hidden))
+
+    def set_style(self, style: TextStyle) -> None:
+        self.send(messages.SetStyle(style))
+
+    def show(self, lines: Sequence[StyledLine]) -> None:
+        self.send(messages.ShowLines(tuple(lines)))
+
+    def prompt(self, text: str) -> None:
+        self.send(messages.ShowPrompt(text))
+
+    def open_screen(self, display: Display) -> None:
+        self.send(messages.OpenScreen(display))
+
+    def paint(self, frame: Frame) -> None:
+        self.send(frame)
+
+    def close_screen(self) -> None:
+        self.send(messages.CloseScreen())
+
+    def send_verbatim(self, text: str) -> None:
+        self.send(messages.SendVerbatim(text))
+
+    def send_gmcp(self, package: str, value: object = None) -> None:
+        self.send(messages.SendGmcp(package, value))
+
+    def drop(self, reason: str) -> None:
+        self._dropped = True
+        self.end_session(reason)
+
+    def close(self, farewell: str) -> None:
+        self.send(messages.CloseClient(farewell, self._dropped))
+        self._is_gone = True
