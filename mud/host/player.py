@@ -104,6 +104,9 @@ class Player:
         self.listed: tuple[ListedRow, ...] = ()  # The last numbered list that they were shown, as for `use 1`.
         self.order_pending = False  # An order of theirs is in the step to come.
         self.viewed_key = self.key  # The hero through whom they see: another's, while they watch.
+        # What they are doing while they have no hero in this game, such as "on a solo run". They still talk and hear.
+        self.elsewhere = ""
+        self.held = False  # Their input waits, until a command that takes a moment has answered.
         self.preferences = InputPreferences()
         # A connection sets this. It moves a little unread input into the queue, or returns False if there is none.
         self.read_input: Callable[[], bool] = lambda: False
@@ -156,7 +159,7 @@ class Player:
     @property
     def idle(self) -> bool:
         """Whether all of their input has been carried out, and the game awaits more."""
-        return not self.queue and (view := self.view) is not None and not self._is_busy(view)
+        return not (self.queue or self.held) and (view := self.view) is not None and not self._is_busy(view)
 
     @property
     def paused(self) -> bool:

@@ -129,7 +129,7 @@ def _ignore(player: Player, rest: str) -> str:
 def _who(player: Player, rest: str) -> list[Message]:
     host, lines = player.host, []
     for key in [key for key in sorted(host.players) if key.startswith(fold(rest))][:MAX_LISTED]:
-        other, about = host.players[key], "on the stairs"
+        other, about = host.players[key], host.players[key].elsewhere or "on the stairs"
         if (here := host.sim.find_hero(key)) and (kind := kind_of(*here)):
             zone, hero = here
             about = f"level {zone.need(hero, Experience).level} {kind.name}, in {describe_place(zone.place)}"

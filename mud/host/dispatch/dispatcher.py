@@ -43,6 +43,8 @@ class InputDispatcher:
     def handle_next(self) -> bool:
         """Handle the first piece of input that need not wait, or else read more. Return False if there is neither."""
         player = self.player
+        if player.held:
+            return False
         state, view = player.state, player.view
         if self._act_must_wait and view:
             state = InputState.WAITING
