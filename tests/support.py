@@ -30,7 +30,7 @@ def shared(name):
 
 def program(name):
     """The path of a real client. The test is skipped where it is missing, except in CI."""
-    path = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    path = shutil.which(name, path=os.environ["PATH"] + os.pathsep + os.pathsep.join(["/usr/games", "/usr/sbin"]))
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path

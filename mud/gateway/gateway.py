@@ -64,8 +64,6 @@ class Gateway:
 
     async def apply(self, settings: GatewaySettings) -> None:
         """Change to new settings, with no client dropped. A part that fails is logged, and stays as it was."""
-        if settings == self.settings:
-            return
         try:
             _check_extras(settings)
             self._certificate = _certificate(settings) or self._certificate

@@ -1,5 +1,6 @@
 """Kills real processes at random moments, and holds the save against what their players had been shown."""
 
+import os
 import re
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from itertools import chain
 
 import pytest
 
+from mud.cli.benches._processes import children, has_proc
 from mud.core.rng import Rng
 from mud.rules.space import cell_of
 from mud.sim.changes import format_hash, hash_of
@@ -150,6 +152,9 @@ def kill_server(tmp_path, rounds):
             assert all(typist.playing.wait(TIMEOUT) for typist in typists.values())
             time.sleep(rng.below(1500 if rounds < 10 else 4000) / 1000)
             assert server.poll() is None
+            if round % 2 and has_proc():  # The world first, while its gateway can still show all that it was sent.
+                os.kill(children(server.pid)[0], 9)
+                time.sleep(0.2)
             server.kill()
             server.wait()
         auditor.audit({name: typist.transcript() for name, typist in typists.items()})

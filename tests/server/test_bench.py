@@ -1,4 +1,4 @@
-from mud.cli.benches import bystander, server
+from mud.cli.benches import bystander, restart, server
 
 
 def test_the_server_benchmark_stages_what_it_says():
@@ -15,3 +15,9 @@ def test_the_bystander_benchmark_is_answered_through_every_flood(monkeypatch):
     figures = bystander.run(players=2)
     assert figures.keys() == bystander.FLOODS.keys()
     assert not any(each["flooder_dropped"] for each in figures.values())
+
+
+def test_the_restart_benchmark_sees_everyone_come_back(monkeypatch):
+    monkeypatch.setattr(restart, "ROUNDS", 1)
+    figures = restart.run(players=2)
+    assert "not_measured" in figures or min(figures.values()) > 0

@@ -1,4 +1,5 @@
 import http.client
+import os
 import re
 import signal
 import socket
@@ -6,6 +7,7 @@ import sys
 
 import pytest
 
+from mud.cli.benches._processes import children, has_proc
 from mud.core.errors import MudError
 from mud.server.settings import Limits, Settings, load_settings
 from tests.server.rig import PASSWORD, TIMEOUT, Client, eventually, serving
@@ -25,16 +27,17 @@ def test_sigterm_tells_the_players_saves_and_exits_0(tmp_path, host):
     assert place in host().player("Ada", "connect").ask("where")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be deleted")
+@pytest.mark.skipif(not has_proc(), reason="it finds the realm's process in /proc")
 def test_a_server_whose_save_is_lost_does_not_say_that_heroes_are_saved(tmp_path):
     with serving(data := tmp_path / "data", "--seed", 1) as process:
         ada = Client(process.port)
         ada.ask(f"create Ada {PASSWORD}", "Exits:")
-        process.send_signal(signal.SIGSTOP)  # Or it might make the folder again first.
+        [realm] = children(process.pid)
+        os.kill(realm, signal.SIGSTOP)  # Or it might make the folder again first.
         data.rename(tmp_path / "elsewhere")
         data.touch()
         process.terminate()
-        process.send_signal(signal.SIGCONT)
+        os.kill(realm, signal.SIGCONT)
         assert ada.last_words().rstrip().endswith("so your play may not be kept.")
         assert process.wait(30) == 1
         ada.socket.close()

@@ -7,15 +7,14 @@ sent. The baseline has no flood. Nobody fights, and passwords are hashed cheaply
 """
 
 import asyncio
-import re
-import sys
 import tempfile
-from contextlib import suppress
+from contextlib import AsyncExitStack
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
 from mud.cli.benches._driver import TERMINAL_OPENING
+from mud.cli.benches._processes import running_mud
 from mud.core.errors import MudError
 from mud.gateway.sockets import raise_open_file_limit
 from mud.gateway.telnet import wire
@@ -57,15 +56,18 @@ def run(players: int = 100) -> dict[str, object]:
         return asyncio.run(_run(data, players))
 
 
+def _close_all(clients: list["_Client"]) -> None:
+    for client in clients:
+        client.transport.close()
+
+
 async def _run(data: str, players: int) -> dict[str, object]:
-    arguments = "-m", "mud", "serve", "--port", "0", "--seed", "1", "--load-test", "--data", data
-    server = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdout=asyncio.subprocess.PIPE)
     clients: list[_Client] = []
-    try:
-        assert server.stdout
-        if not (listening := re.search(rb":(\d+)", await server.stdout.readline())):
-            raise MudError("The server did not start.")
-        port = int(listening[1])
+    async with AsyncExitStack() as stack:
+        stack.callback(_close_all, clients)
+        _, port = await stack.enter_async_context(
+            running_mud("serve", "--port", 0, "--seed", 1, "--load-test", "--data", data)
+        )
         for number in range(players):
             clients.append(await _Client.join(port, f"bot{number}"))
         figures: dict[str, object] = {}
@@ -73,12 +75,6 @@ async def _run(data: str, players: int) -> dict[str, object]:
             clients.append(await _Client.join(port, f"flood{number}", full_screen=flood.full_screen))
             figures[name] = await _measure(clients[0], clients[-1], flood)
         return figures
-    finally:
-        with suppress(ProcessLookupError):
-            server.terminate()
-        await server.communicate()
-        for client in clients:
-            client.transport.close()
 
 
 async def _measure(bystander: "_Client", flooder: "_Client", flood: Flood) -> dict[str, object]:

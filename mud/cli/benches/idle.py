@@ -1,10 +1,9 @@
 """`mud bench idle`: a real `mud serve` with nobody on it, whose save is new, then old, then ten times as old.
 
-The baseline is a Python that only imports the libraries. Memory and CPU are read from /proc, so they need Linux.
+The baseline is a Python that only imports the libraries. Memory and CPU are those of all the server's processes.
 """
 
 import asyncio
-import mmap
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from mud.cli.benches._aged_save import fill_with_offline_heroes
+from mud.cli.benches._processes import NEEDS_LINUX, cpu_seconds, family, has_proc, memory_mib
 from mud.core.errors import MudError
 from mud.store.paths import server_save
 
@@ -22,8 +22,8 @@ _LIBRARIES = "import aiosqlite, argon2, numpy, pydantic.main, tcod, typer; print
 
 
 def run() -> dict[str, object]:
-    if not Path("/proc/self/stat").exists():
-        return {"not_measured": "this benchmark reads /proc, which only Linux has"}
+    if not has_proc():
+        return dict(NEEDS_LINUX)
     figures: dict[str, object] = {"baseline": _measure_start("-c", _LIBRARIES)}
     for name, heroes in AGES.items():
         with tempfile.TemporaryDirectory() as data:
@@ -51,14 +51,12 @@ def _measure_start(*arguments: str) -> dict[str, float]:
 
 
 def _idle(pid: int) -> dict[str, float]:
-    def nanoseconds() -> int:
-        return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat"))
-
     time.sleep(1)  # The first backup is made at once.
-    before = nanoseconds()
+    pids = family(pid)
+    before = sum(map(cpu_seconds, pids))
     time.sleep(IDLE_SECONDS)
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
     return {
-        "mib": round(pages * mmap.PAGESIZE / 2**20),
-        "percent_of_a_core": round((nanoseconds() - before) / 1e7 / IDLE_SECONDS, 2),
+        "mib": round(sum(map(memory_mib, pids))),
+        "mib_with_shared_pages_divided": round(sum(memory_mib(each, "Pss") for each in pids)),
+        "percent_of_a_core": round((sum(map(cpu_seconds, pids)) - before) * 100 / IDLE_SECONDS, 2),
     }

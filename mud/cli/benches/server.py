@@ -11,20 +11,24 @@ import json
 import logging
 import math
 import random
+import socket
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from mud.cli.benches import _bare, _driver
-from mud.cli.processes.in_process import open_server
+from mud.cli.benches import _bare, _driver, _gateway
+from mud.cli.processes.launch import Launch
+from mud.cli.processes.realm import open_realm
 from mud.core.component import Entity
 from mud.core.errors import MudError
 from mud.core.memory import resident_bytes
 from mud.gateway.sockets import raise_open_file_limit
 from mud.grid.geometry import Cell
+from mud.link.socket_carrier import link_over
 from mud.link.values import ClientInput
 from mud.rules.areas import find_floor
 from mud.rules.combat.health import Health, alive
@@ -44,10 +48,13 @@ from mud.sim.staging import Affect, Conjure
 
 HEROES, MONSTERS, MONSTER = 10, 30, "goblin"
 KEEP_SECONDS, SETTLE_SECONDS, LOGIN_SECONDS = 0.25, 3, 120
+_Usage = Callable[[], Awaitable[tuple[float, int]]]  # CPU seconds, and bytes of memory.
 _HEAL = json.dumps({"do": "heal", "percent": 100})
 
 
 def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[str, Any]:
+    if sys.platform == "win32":
+        return {"not_measured": "this benchmark passes a socket to a child as POSIX does"}
     raise_open_file_limit(players)
     logging.disable(logging.INFO)
     try:
@@ -63,13 +70,11 @@ def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[
 
 
 async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[str, Any]:
-    async with open_server(Settings(port=0, seed=1, backups=Backups(keep=0)), data, load_test=True) as (
-        server,
-        gateway,
-    ):
+    settings = Settings(seed=1, backups=Backups(keep=0)).for_load_test()
+    async with open_realm(settings, Launch(data, load_test=True)) as server, _gateway_for(server) as (port, usage):
         gc.freeze()
-        running, idle_bytes = asyncio.create_task(server.run()), resident_bytes()
-        arguments = ("-m", _driver.__name__, str(gateway.router.ports["telnet"]), str(players))
+        running, (_, idle_bytes) = asyncio.create_task(server.run()), await usage()
+        arguments = ("-m", _driver.__name__, str(port), str(players))
         pipe = asyncio.subprocess.PIPE
         driver = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
         assert driver.stdin
@@ -81,8 +86,8 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
                     raise MudError(f"This machine did not seat {players} players in time. Try fewer, with --players.")
             await keeper.keep(min(SETTLE_SECONDS, seconds))
             driver.stdin.write(b"\n")
-            figures = await _measure(server, keeper, seconds)
-            figures["kib_per_player"] = round((resident_bytes() - idle_bytes) / 1024 / players)
+            figures = await _measure(server, keeper, seconds, usage)
+            figures["kib_per_player"] = round(((await usage())[1] - idle_bytes) / 1024 / players)
         finally:
             driver.stdin.close()
             printed, _ = await driver.communicate()
@@ -93,13 +98,38 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
     return figures | at | {"keys": len(waits), "idle_mib": round(idle_bytes / 2**20)}
 
 
-async def _measure(server: Server, keeper: "_LoadKeeper", seconds: float) -> dict[str, Any]:
-    def counters() -> list[float]:
-        return [time.monotonic(), time.process_time(), server.host.sim.steps, server.frames.painted]
+@asynccontextmanager
+async def _gateway_for(server: Server) -> AsyncIterator[tuple[int, _Usage]]:
+    """Run a gateway in its own process. Yield its port, and a way to ask what it and this process have used."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        arguments, pipe = ("-m", _gateway.__name__, str(theirs.fileno())), asyncio.subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, *arguments, stdin=pipe, stdout=pipe, pass_fds=[theirs.fileno()]
+        )
+    questions, answers = process.stdin, process.stdout
+    assert questions and answers
 
-    before = counters()
+    async def usage() -> tuple[float, int]:
+        questions.write(b"\n")
+        seconds, memory = (await answers.readline()).split()
+        return float(seconds) + time.process_time(), int(memory) + resident_bytes()
+
+    try:
+        await link_over(ours, server.peers.handlers, server.accept)
+        yield int(await answers.readline()), usage
+    finally:
+        questions.close()
+        await process.wait()
+
+
+async def _measure(server: Server, keeper: "_LoadKeeper", seconds: float, usage: _Usage) -> dict[str, Any]:
+    async def counters() -> list[float]:
+        return [(await usage())[0], time.process_time(), time.monotonic(), server.host.sim.steps, server.frames.painted]
+
+    before = await counters()
     await keeper.keep(seconds)
-    elapsed, cpu, ticks, painted = (now - then for now, then in zip(counters(), before, strict=True))
+    cpu, realm_cpu, elapsed, ticks, painted = (now - then for now, then in zip(await counters(), before, strict=True))
     await between_steps(server.host)
     zones = server.host.sim.awake_zones()
     return {
@@ -109,6 +139,7 @@ async def _measure(server: Server, keeper: "_LoadKeeper", seconds: float) -> dic
         "beside_a_goblin_at_the_end": sum(map(_heroes_beside_monsters, zones)),
         "ticks_per_second": round(ticks / elapsed, 1),
         "cpu_ms_per_tick": round(cpu / ticks * 1000, 2),
+        "of_which_the_gateway": round((cpu - realm_cpu) / ticks * 1000, 2),
         "frames_per_tick": round(painted / ticks, 1),
         "faults": server.status.faults,
     }
