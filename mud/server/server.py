@@ -27,7 +27,6 @@ from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
-from mud.server.accounts.record_parsers import RECORD_PARSERS
 from mud.server.cluster.enrolment import Enrolment
 from mud.server.cluster.lifecycle import Lifecycle
 from mud.server.cluster.peers import Peers
@@ -42,6 +41,7 @@ from mud.server.monitoring.status import ServerStatus
 from mud.server.sessions.manager import SessionManager
 from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
+from mud.server.stored import RECORD_PARSERS
 from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
 from mud.sim.directives import Begin, Leave, ReopenZones
 from mud.sim.simulation import Simulation

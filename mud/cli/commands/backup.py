@@ -14,7 +14,7 @@ def command(
     data: Data = None,
 ) -> None:
     """Write a consistent copy of a save, also while it is being played."""
-    from mud.server.accounts.record_parsers import RECORD_PARSERS
+    from mud.server.stored import RECORD_PARSERS
     from mud.store.paths import find_save
     from mud.store.restore import back_up
 

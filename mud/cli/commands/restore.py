@@ -15,7 +15,7 @@ def command(
     data: Data = None,
 ) -> None:
     """Bring a backup back. The save that it replaces is kept."""
-    from mud.server.accounts.record_parsers import RECORD_PARSERS
+    from mud.server.stored import RECORD_PARSERS
     from mud.store.paths import save_for_backup, server_save
     from mud.store.restore import restore
     from mud.store.verify import find_damage

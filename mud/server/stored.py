@@ -1,0 +1,41 @@
+"""Every section of records that a server stores. A feature that adds one lists it here.
+
+Backups are verified by this list, an account is renamed or deleted by it, and docs/staff.md is checked against it.
+"""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from mud.core.text import fold
+from mud.host.plugins.account_data import ACCOUNT_DATA_SECTION, parse_account_data
+from mud.host.social.chat import CHAT_SECTION, ChatPreferences
+from mud.server.accounts.accounts import parse_account, parse_role
+from mud.server.accounts.moderation import Sanction
+from mud.server.accounts.profile import ProfileRecord
+from mud.server.accounts.stored_section import NameChange, StoredSection
+from mud.server.cluster.placement import HOMES
+from mud.store.reconcile.records import NOTICES, parse_notices
+from mud.store.verify import RecordParsers
+
+
+def _rename_account(record: dict[str, Any], change: NameChange) -> dict[str, Any]:
+    return record | {"name": change.new_name} if fold(record["name"]) == change.old_key else record
+
+
+SECTIONS = (
+    StoredSection("accounts", parse_account, "The name, and a hash of the password.", rewrite=_rename_account),
+    StoredSection("addresses", TypeAdapter(list[str]).validate_python, "The last four addresses logged in from."),
+    StoredSection("roles", parse_role, "The role, if it is not player."),
+    StoredSection("bans", Sanction.model_validate, "A ban: by whom, why and until when.", "Until it is lifted."),
+    StoredSection("mutes", Sanction.model_validate, "A mute, likewise.", "Until it is lifted."),
+    StoredSection("profiles", ProfileRecord.model_validate, "The class, display, encoding, keys and aliases."),
+    StoredSection(CHAT_SECTION, ChatPreferences.model_validate, "Who is ignored, channels left, and who may watch."),
+    StoredSection(ACCOUNT_DATA_SECTION, parse_account_data, "What the host's plugins keep with the account."),
+    StoredSection(HOMES, int, "Which realm holds the hero."),
+    StoredSection(
+        NOTICES, parse_notices, "What changed packs did to the hero.", "Until the next login.", save="each realm"
+    ),
+)
+
+RECORD_PARSERS: RecordParsers = {section.name: section.parse for section in SECTIONS}
