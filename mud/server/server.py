@@ -17,6 +17,7 @@ from mud.host.loop import GameLoop
 from mud.host.player import Player
 from mud.host.social.chat import ChatService
 from mud.host.social.hall_of_fame import HallOfFame
+from mud.host.social.presence import Presence
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import GoingDown, Hello
@@ -42,6 +43,7 @@ from mud.server.sessions.manager import SessionManager
 from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
 from mud.server.stored import RECORD_PARSERS
+from mud.server.talk.presence_sync import PresenceSync
 from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
 from mud.sim.directives import Begin, Leave, ReopenZones
 from mud.sim.simulation import Simulation
@@ -82,6 +84,8 @@ class Server:
         self.chat.account_name = self._account_name
         self.chat.admit_message = self._admit_message
         self.chat.on_chat = _send_chat_by_gmcp
+        self.presence = self.host.service(Presence)
+        PresenceSync(self.presence, peers)
         self.sessions = SessionManager(
             SessionServices(
                 settings=settings,

@@ -11,9 +11,7 @@ from mud.core.text import fold
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import CHANNELS, MAX_IGNORED, chat_of, on_a_server
 from mud.host.social.names import check_name
-from mud.rules.kinds import kind_of
-from mud.rules.movement.travel import describe_place
-from mud.rules.progression.experience import Experience
+from mud.host.social.presence import presence_of
 from mud.rules.scripts.speech import Speak, scripted_speech
 from mud.sim.party_directives import party_keys
 from mud.view.messages import Message
@@ -127,15 +125,10 @@ def _ignore(player: Player, rest: str) -> str:
 
 
 def _who(player: Player, rest: str) -> list[Message]:
-    host, lines = player.host, []
-    for key in [key for key in sorted(host.players) if key.startswith(fold(rest))][:MAX_LISTED]:
-        other, about = host.players[key], host.players[key].elsewhere or "on the stairs"
-        if (here := host.sim.find_hero(key)) and (kind := kind_of(*here)):
-            zone, hero = here
-            about = f"level {zone.need(hero, Experience).level} {kind.name}, in {describe_place(zone.place)}"
-        watchable = ", may be watched" if chat_of(player).preferences(other).watchable else ""
-        lines.append(Message(f"{other.name}, {about}{watchable}"))
-    return [*lines, Message(f"{len(host.players)} playing.", "faint")]
+    everyone = presence_of(player).everyone()
+    listed = [other for other in everyone if other.key.startswith(fold(rest))][:MAX_LISTED]
+    lines = [Message(f"{other.name}, {other.about}{', may be watched' if other.watchable else ''}") for other in listed]
+    return [*lines, Message(f"{len(everyone)} playing.", "faint")]
 
 
 _speech_command = partial(HostCommand, topic="talking", urgent=True, whole_line=True)

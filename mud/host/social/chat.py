@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, ValidationError
 
-from mud.core.errors import MudError, Refusal, Unreachable, suggest
+from mud.core.errors import MudError, Refusal, Unreachable
 from mud.core.text import fold
 from mud.host.player import Host, Player
+from mud.host.social.names import match_name
 from mud.host.social.record_writer import RecordWriter
+from mud.host.social.speech import NOTICE, HeardLines, Speech
 from mud.store.records import Records
-from mud.view.display.ascii_text import unaccented
 from mud.view.messages import Message
 
 log = logging.getLogger("mud.host")
@@ -51,6 +52,7 @@ class ChatService:
         self.on_public_chat: Callable[[Player, str, str], None] = lambda speaker, channel, text: None
         self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # Whom `reply` answers.
         self._preferences: WeakKeyDictionary[Player, ChatPreferences] = WeakKeyDictionary()
+        self._heard: WeakKeyDictionary[Player, HeardLines] = WeakKeyDictionary()
         self._writer: RecordWriter | None = None
         self._lookups: set[asyncio.Task[None]] = set()
 
@@ -133,16 +135,9 @@ class ChatService:
                 watcher.lose_watched_player()
 
     def find_player(self, name: str) -> Player:
-        """Return the online player with this name, or whose name alone starts so. Accents may be left off."""
-        players, wanted = self.host.players, fold(name)
-        matches = [wanted] if wanted in players else [key for key in players if wanted and key.startswith(wanted)]
-        matches = matches or [key for key in players if wanted and unaccented(key).startswith(wanted)]
-        if len(matches) > 1:
-            raise Refusal(f"That could be {players[matches[0]].name} or {players[matches[1]].name}. Type more of it.")
-        if not matches:
-            nearest = suggest(name, [player.name for player in players.values()])
-            raise Refusal(f'Nobody here is called "{name[:40]}".{nearest}' if name else "Who?")
-        return players[matches[0]]
+        """Return the player of this realm who has this name, or whose name alone starts so."""
+        players = self.host.players
+        return players.get(fold(name)) or players[match_name(name, {key: each.name for key, each in players.items()})]
 
     def speak(
         self, speaker: Player, listeners: Iterable[Player], channel: str, line: str, own: str, *, public: str = ""
@@ -153,16 +148,31 @@ class ChatService:
         """
         if terms := self.admit_message(speaker):
             raise Refusal(f"You are muted {terms}.")
-        message = [Message(line, "speech")]
-        for listener in listeners:
-            if listener is not speaker and not self.ignores(listener, speaker):
-                listener.frontend.tell(message)
-                self.on_chat(listener, channel, speaker.name, line)
-                listener.frontend.draw()
+        self.hear((each for each in listeners if each is not speaker), Speech(speaker.name, channel, line))
         speaker.tell(Message(own, "speech"))
         self.on_chat(speaker, channel, speaker.name, own)
         if public:
             self.on_public_chat(speaker, channel, public)
+
+    def hear(self, listeners: Iterable[Player], speech: Speech) -> None:
+        """Show a line to each listener who does not ignore its speaker. Call it only between steps."""
+        speaker, is_notice = fold(speech.speaker), speech.channel == NOTICE
+        message = [Message(speech.line, "good" if is_notice else "speech")]
+        for listener in listeners:
+            if speaker not in self.preferences(listener).ignored:
+                listener.frontend.tell(message)
+                if speaker:
+                    self.heard(listener).add(speech)
+                if not is_notice:
+                    self.on_chat(listener, speech.channel, speech.speaker, speech.line)
+                listener.frontend.draw()
+
+    def heard(self, listener: Player) -> HeardLines:
+        return self._heard.get(listener) or self._heard.setdefault(listener, HeardLines())
+
+    def heard_from(self, listener: Player, speaker: str) -> list[Speech]:
+        """Return the recent lines that a player received from another, in any realm and by any means, oldest first."""
+        return self.heard(listener).spoken_by(speaker)
 
     def players_in_zone(self, player: Player) -> list[Player]:
         """Return the players whose heroes are in this player's zone, this player included."""

@@ -1,9 +1,11 @@
 """Which names a hero may have on a server, where a name must not pass for another or for the game's own words."""
 
 import unicodedata
+from collections.abc import Mapping
 
-from mud.core.errors import MudError
+from mud.core.errors import MudError, Refusal, suggest
 from mud.core.text import clean, fold
+from mud.view.display.ascii_text import unaccented
 
 SHORTEST, LONGEST = 2, 20
 RESERVED = {
@@ -40,6 +42,18 @@ def check_name(typed: str) -> str:
     if fold(name) in RESERVED:
         raise MudError(f'"{name}" means something else here. Choose another name.')
     return name
+
+
+def match_name(typed: str, names: Mapping[str, str]) -> str:
+    """Return the key of the name that was typed, or that alone starts so. Accents may be left off."""
+    wanted = fold(typed)
+    matches = [wanted] if wanted in names else [key for key in names if wanted and key.startswith(wanted)]
+    matches = matches or [key for key in names if wanted and unaccented(key).startswith(wanted)]
+    if len(matches) > 1:
+        raise Refusal(f"That could be {names[matches[0]]} or {names[matches[1]]}. Type more of it.")
+    if not matches:
+        raise Refusal(f'Nobody here is called "{typed[:40]}".{suggest(typed, names.values())}' if typed else "Who?")
+    return matches[0]
 
 
 def _allowed(char: str) -> bool:

@@ -1,0 +1,1 @@
+"""What carries presence, chat and scores between realms, and keeps what they store in the directory."""
