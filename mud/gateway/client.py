@@ -36,7 +36,7 @@ from mud.view.screen.drawing.theme import Display
 MAX_PIECE = 256  # Bytes that one `read` decodes.
 
 _PIECE = re.compile(rb"[^\r\n]{0,%d}(?:\r\n?|\n)?" % MAX_PIECE)
-_TOO_LONG = RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored.", is_line=True)
+LINE_TOO_LONG = RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored.", is_line=True)
 _ERASE_LINE = b"\r\x1b[K"
 _BANNER_LINE = b"\x1b[2K\x1b[7m %s \x1b[0m\r\n"
 
@@ -51,8 +51,8 @@ class TerminalClient:
         self._chosen_encoding = ""
         self._painter: painter.Painter | None = None  # There is one while the screen is open.
         self._lines, self._keys = LineReader(), KeyDecoder()
-        self._line_throttle = _Throttle(connection.limits.lines_per_second, "lines")
-        self._key_throttle = _Throttle(connection.limits.keys_per_second, "keys")
+        self._line_throttle = Throttle(connection.limits.lines_per_second, "lines")
+        self._key_throttle = Throttle(connection.limits.keys_per_second, "keys")
         self._hidden = False
         self._at_prompt = False  # The cursor stands after a prompt.
         self._echoed = ""  # The part of the unfinished line that we have shown.
@@ -213,7 +213,7 @@ class TerminalClient:
             if not self._line_throttle.allows(inputs):
                 continue
             if isinstance(line, TooLong):
-                inputs.append(_TOO_LONG)
+                inputs.append(LINE_TOO_LONG)
             else:
                 inputs.append(TypedLine(line) if isinstance(line, str) else line)
         return inputs
@@ -235,7 +235,7 @@ class TerminalClient:
             self._echoed = typed
 
 
-class _Throttle:
+class Throttle:
     """A limit on the rate of lines or of keys, which warns once at the start of each excess."""
 
     def __init__(self, per_second: int, what: str) -> None:

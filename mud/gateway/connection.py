@@ -122,7 +122,7 @@ class Connection(ABC):
         if not (peer := get_extra_info("peername")):
             return "The connection was lost."
         self.address = address_group(peer[0])
-        _set_socket_options(get_extra_info("socket"))
+        set_socket_options(get_extra_info("socket"))
         return self.limiter.admit(self)
 
     def _add_input(self, data: bytes) -> None:
@@ -162,7 +162,7 @@ class Connection(ABC):
             session.end("")
 
 
-def _set_socket_options(connection: socket.socket) -> None:
+def set_socket_options(connection: socket.socket) -> None:
     """Keep the send buffer small, and probe a silent peer. An option that this system lacks is skipped."""
     idle = SILENT_SECONDS // 2
     options = [

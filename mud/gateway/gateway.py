@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+import ssl
 import warnings
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mud.core.errors import MudError
 from mud.gateway.acceptor import Acceptor
@@ -20,6 +22,9 @@ from mud.gateway.router import Router
 from mud.gateway.sockets import bind, raise_open_file_limit
 from mud.gateway.telnet.connection import TelnetConnection
 from mud.link.settings import GatewaySettings
+
+if TYPE_CHECKING:
+    from mud.gateway.web.site import Site
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +54,7 @@ class Gateway:
         self._limiter = ConnectionLimiter(settings.limits, self.router)
         self._certificate = _certificate(settings)
         self._listeners: dict[str, _Listener] = {}
+        self._site: Site | None = None  # Once made it is kept, for its connections outlast a listener.
         self._routine: asyncio.Task[None] | None = None
 
     def bind(self) -> None:
@@ -91,6 +97,8 @@ class Gateway:
             async with asyncio.timeout(CLOSING_SECONDS):
                 while self._limiter.connections:
                     await asyncio.sleep(0.01)
+        if self._site:
+            await self._site.close()
 
     def _bind(self, name: str, address: tuple[str, int]) -> _Listener:
         listener = self._listeners[name] = _Listener(address, bind(*address))
@@ -118,6 +126,9 @@ class Gateway:
                 log.info("%s is on %s, port %d", name, choice[0], self.router.ports[name])
                 return
 
+    def _https_context(self) -> ssl.SSLContext | None:
+        return self._certificate.context() if self._certificate and self.settings.uses_https else None
+
     async def _server_for(self, name: str) -> Serve:
         """Return the function that serves an accepted socket. A library is imported only if its port is open."""
         if name == "SSH":
@@ -129,6 +140,12 @@ class Gateway:
             from mud.gateway.metrics import MetricsPage
 
             return MetricsPage(self.router).serve
+
+        if name == "web":
+            from mud.gateway.web.site import Site
+
+            self._site = self._site or Site(self.router, self._limiter, lambda: self.settings, self._https_context)
+            return await self._site.start()
 
         def connect() -> TelnetConnection:
             tls = self._certificate.context() if name == "TLS" and self._certificate else None
@@ -144,6 +161,8 @@ def addresses(settings: GatewaySettings) -> dict[str, tuple[str, int]]:
         wanted["TLS"] = settings.host, settings.tls.port
     if settings.ssh:
         wanted["SSH"] = settings.host, settings.ssh.port
+    if settings.web:
+        wanted["web"] = settings.web.host or settings.host, settings.web.port
     if settings.metrics:
         wanted["metrics"] = settings.metrics.host, settings.metrics.port
     return wanted
@@ -156,3 +175,7 @@ def _certificate(settings: GatewaySettings) -> Certificate | None:
 def _check_extras(settings: GatewaySettings) -> None:
     if settings.ssh and not find_spec("asyncssh"):
         raise MudError("SSH needs an extra package. Run: pip install asyncssh")
+    if settings.web and not find_spec("aiohttp"):
+        raise MudError("The browser's page needs an extra package, the `web` extra. Run: pip install aiohttp")
+    if settings.uses_https and not settings.tls:
+        raise MudError("`https` in [web] needs a certificate. Give one in [tls].")

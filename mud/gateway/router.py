@@ -20,6 +20,7 @@ from mud.link.control_messages import DIRECTORY, Bulletin, FindHero, GatewayFigu
 from mud.link.interfaces import GatewayClient
 from mud.link.process_link import OUT_OF_REACH, ProcessLink
 from mud.link.values import ConnectionEvent, SessionClaim
+from mud.link.web_messages import VISIT_NOTE
 
 log = logging.getLogger(__name__)
 
@@ -152,7 +153,7 @@ class Router:
     async def _check_waiting(self, session: RelayedSession) -> None:
         """Drop one who has waited too long to log in. Ask after a hero, whose realm may have been retired."""
         if not (account := session.claim.account):
-            if time.monotonic() > session.began + self._login_seconds():
+            if VISIT_NOTE not in session.claim.notes and time.monotonic() > session.began + self._login_seconds():
                 session.client.drop("The world is still away. Please try again later.")
         elif session.realm != DIRECTORY and (directory := self.links.get(DIRECTORY)):
             with suppress(MudError):

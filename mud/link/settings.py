@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from mud.core.errors import MudError
 from mud.link.limits import ConnectionLimits
@@ -32,6 +32,28 @@ class Ssh(SettingsSection):
     """`[ssh]`: a port for SSH."""
 
     port: Port = 4022
+
+
+def _checked_network(text: str) -> str:
+    try:
+        return str(ipaddress.ip_network(text))
+    except ValueError:
+        raise ValueError("must be an address or a network, such as 127.0.0.1 or 10.0.0.0/24") from None
+
+
+Network = Annotated[str, AfterValidator(_checked_network)]
+Origin = Annotated[str, Field(pattern=r"^https?://[^/\s]+$", max_length=300, examples=["https://play.example.org"])]
+
+
+class Web(SettingsSection):
+    """`[web]`: a port for the browser's page."""
+
+    host: Host | None = None  # By default it is the server's own.
+    port: Port = 4080
+    https: bool | None = None  # By default it is on with `[tls]`, unless a proxy stands in front.
+    proxies: Annotated[list[Network], Field(max_length=100)] = []  # Whose word for a client's address is believed.
+    origins: Annotated[list[Origin], Field(max_length=100)] = []  # By default, the one that a request is sent to.
+    visitors: Annotated[int, Field(ge=0, le=1000)] = 20
 
 
 class Metrics(SettingsSection):
@@ -87,7 +109,14 @@ class GatewaySettings(SettingsSection):
     limits: ConnectionLimits = Field(default_factory=ConnectionLimits)
     tls: Tls | None = None
     ssh: Ssh | None = None
+    web: Web | None = None
     metrics: Metrics | None = None
+
+    @property
+    def uses_https(self) -> bool:
+        if not self.web:
+            return False
+        return bool(self.tls and not self.web.proxies) if self.web.https is None else self.web.https
 
 
 def is_loopback(host: str) -> bool:

@@ -13,6 +13,16 @@ ConnectionEvent = Literal["accepted", "refused", "dropped", "closed"]
 FRAME_ROW = 1024  # A position is y * FRAME_ROW + x, so the one after a row's last is never the next row's first.
 
 
+class PageLayout(NamedTuple):
+    """What a browser's page has room for beside its map, in characters, and whether it is played by touch."""
+
+    panel_width: int
+    panel_height: int
+    text_width: int  # Of a menu.
+    log_height: int
+    touch: bool
+
+
 @message("terminal")
 class TerminalInfo:
     """What is known of the program and the screen at the other end of a connection."""
@@ -29,6 +39,7 @@ class TerminalInfo:
     gives_keys: bool = False  # It can send each key as it is pressed, as far as is known.
     hides_input: bool = False  # It can keep a password off the screen.
     wants_gmcp: bool = False
+    page: PageLayout | None = None  # Only a browser has one. Its width and height are then those of the map alone.
 
     @property
     def size(self) -> tuple[int, int]:
@@ -103,4 +114,37 @@ class UndecodableInput:
     """A line or a key that was not passed on, because its bytes are not in the connection's encoding."""
 
 
-ClientInput = TypedLine | KeyPress | PastedText | RefusedInput | UndecodableInput
+@message("pointer")
+class Pointer:
+    """What a mouse or a finger did at a cell of a page's map. A position outside it means that the mouse has left."""
+
+    gesture: Literal["hover", "click", "examine"]
+    x: int
+    y: int
+
+
+@message("button")
+class ButtonPress:
+    """A press of a page's button, which stands for the key map's action of this name."""
+
+    action: str
+
+
+@message("menu_pick")
+class MenuPick:
+    """A row of a page's menu that was pointed at or chosen. Its label shows whether the menu has changed since."""
+
+    index: int
+    label: str
+    chooses: bool
+
+
+@message("complete")
+class CompleteLine:
+    """A page's request for the ways to finish a half-typed line."""
+
+    text: str
+
+
+PageInput = Pointer | ButtonPress | MenuPick | CompleteLine
+ClientInput = TypedLine | KeyPress | PastedText | RefusedInput | UndecodableInput | PageInput

@@ -58,8 +58,9 @@ class Settings(GatewaySettings):
 
     def for_load_test(self) -> Self:
         """Return these settings without the limits that would stop a crowd of clients at one address."""
-        if not is_loopback(self.host):
-            raise MudError(f"--load-test turns the server's defences off, so it refuses {self.host}. Use 127.0.0.1.")
+        for host in (self.host, self.web and self.web.host):
+            if host and not is_loopback(host):
+                raise MudError(f"--load-test turns the server's defences off, so it refuses {host}. Use 127.0.0.1.")
         lifted = {name: UNLIMITED for name in Limits.model_fields if "_per_" in name or name == "connections"}
         return self.model_copy(update={"limits": self.limits.model_copy(update=lifted)})
 

@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from mud.cli.options import Data, Plugins, Worlds, data_folder
-from mud.cli.server_options import BrokerUrl, Config, HostOption, PortOption, given_settings
+from mud.cli.server_options import BrokerUrl, Config, HostOption, PortOption, WebPort, given_settings
 
 
 def command(
     host: HostOption = None,
     port: PortOption = None,
+    web_port: WebPort = None,
     seed: Annotated[str | None, typer.Option(metavar="S", help="For a new world. Default: a random one.")] = None,
     data: Data = None,
     config: Config = None,
@@ -29,7 +30,9 @@ def command(
     from mud.server.settings import load_settings
 
     folder = data_folder(data, [*load_settings(config).worlds, *(world or [])])
-    given = given_settings(host=host, port=port, seed=None if seed is None else checked_seed(seed), broker=broker)
+    given = given_settings(
+        host=host, port=port, web_port=web_port, seed=None if seed is None else checked_seed(seed), broker=broker
+    )
     launch = Launch(folder, config, given, tuple(world or ()), tuple(plugin or ()), load_test)
     others = {number: folder / "realms" / str(number) for number in range(2, realms + 1)}
     run_parent(launch, {1: folder} | others, has_gateway=True)

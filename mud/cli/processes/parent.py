@@ -129,6 +129,8 @@ class _Parent:
             ports = gateway.router.ports
             for name, (host, _) in addresses(gateway.settings).items():
                 shown_host = f"[{host}]" if ":" in host else host
+                if name == "web":
+                    shown_host = f"{'https' if gateway.settings.uses_https else 'http'}://{shown_host}"
                 lines.append(f"{'listening' if name == 'telnet' else name} on {shown_host}:{ports[name]}")
             log.info("Started, %s", ", ".join(lines))
             if is_loopback(host := gateway.settings.host):
