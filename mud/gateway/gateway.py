@@ -24,7 +24,7 @@ from mud.gateway.telnet.connection import TelnetConnection
 from mud.link.settings import GatewaySettings
 
 if TYPE_CHECKING:
-    from mud.gateway.web.site import Site
+    from mud.gateway.web.site import WebSite
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Gateway:
         self._limiter = ConnectionLimiter(settings.limits, self.router)
         self._certificate = _certificate(settings)
         self._listeners: dict[str, _Listener] = {}
-        self._site: Site | None = None  # Once made it is kept, for its connections outlast a listener.
+        self._site: WebSite | None = None  # Once made it is kept, for its connections outlast a listener.
         self._routine: asyncio.Task[None] | None = None
 
     def bind(self) -> None:
@@ -142,9 +142,9 @@ class Gateway:
             return MetricsPage(self.router).serve
 
         if name == "web":
-            from mud.gateway.web.site import Site
+            from mud.gateway.web.site import WebSite
 
-            self._site = self._site or Site(self.router, self._limiter, lambda: self.settings, self._https_context)
+            self._site = self._site or WebSite(self.router, self._limiter, lambda: self.settings, self._https_context)
             return await self._site.start()
 
         def connect() -> TelnetConnection:

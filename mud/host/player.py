@@ -111,6 +111,7 @@ class Player:
         # A connection sets this. It moves a little unread input into the queue, or returns False if there is none.
         self.read_input: Callable[[], bool] = lambda: False
         self.ring_bell: Callable[[], None] = lambda: None  # A front end that has a terminal sets this.
+        self.on_quit: Callable[[], None] = lambda: None  # Called when they leave by their own choice.
         self.last_refusal: str | None = None  # Why a command was last turned down before it became an order.
         self.last_act = self.last_ability = ""  # For `again` and `recast`.
         self._vocabulary: Vocabulary[Verb | HostCommand] | None = None
@@ -219,6 +220,7 @@ class Player:
             farewell = "The save has been deleted or replaced, so your play may not be kept."
         if here and here[0].place.shared and in_live_fight(*here):
             farewell += f" You are in a fight, so you stay in it for {LINGER_TICKS // TICKS_PER_SECOND} seconds."
+        self.on_quit()
         self.frontend.close(farewell)
 
     def stop_watching(self) -> None:

@@ -6,21 +6,12 @@ from dataclasses import field
 from typing import Literal, NamedTuple
 
 from mud.link.codec import message
+from mud.view.screen.drawing.page_layout import PageLayout
 from mud.view.screen.drawing.theme import ColourDepth
 
 StyledLine = tuple[str, str]  # A line of text and its tone, such as "warning".
 ConnectionEvent = Literal["accepted", "refused", "dropped", "closed"]
 FRAME_ROW = 1024  # A position is y * FRAME_ROW + x, so the one after a row's last is never the next row's first.
-
-
-class PageLayout(NamedTuple):
-    """What a browser's page has room for beside its map, in characters, and whether it is played by touch."""
-
-    panel_width: int
-    panel_height: int
-    text_width: int  # Of a menu.
-    log_height: int
-    touch: bool
 
 
 @message("terminal")

@@ -81,7 +81,7 @@ class HeroClass(NamedTuple):
     colour: str
 
 
-class OnlinePlayer(NamedTuple):
+class ListedPlayer(NamedTuple):
     name: str
     about: str
     allows_visitors: bool
@@ -93,6 +93,7 @@ class FrontPage:
 
     name: str
     motto: str
+    premise: str
     welcome: str
     contact: str
     lanterns: bool
@@ -100,7 +101,7 @@ class FrontPage:
     shortest_password: int
     classes: tuple[HeroClass, ...]
     default_class: str
-    players: tuple[OnlinePlayer, ...]  # The first few.
+    players: tuple[ListedPlayer, ...]  # The first few.
     player_count: int
 
 

@@ -45,6 +45,8 @@ from mud.server.settings import Settings
 from mud.server.stored import RECORD_PARSERS
 from mud.server.talk.presence_sync import PresenceSync
 from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
+from mud.server.web.front_page import FrontPageSource
+from mud.server.web.logins import WebLogins
 from mud.sim.directives import Begin, Leave, ReopenZones
 from mud.sim.simulation import Simulation
 from mud.store.backups import run_backup_schedule
@@ -86,22 +88,24 @@ class Server:
         self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
         PresenceSync(self.presence, peers)
-        self.sessions = SessionManager(
-            SessionServices(
-                settings=settings,
-                host=self.host,
-                chat=self.chat,
-                accounts=self.accounts,
-                account_data=AccountDataRecords(self.records, self.chat),
-                authenticator=Authenticator(self.accounts, self.moderation, settings),
-                moderation=self.moderation,
-                frames=self.frames,
-                status=self.status,
-                tasks=self.tasks,
-                peers=peers,
-                placement=self.placement,
-            )
+        services = SessionServices(
+            settings=settings,
+            host=self.host,
+            chat=self.chat,
+            accounts=self.accounts,
+            account_data=AccountDataRecords(self.records, self.chat),
+            authenticator=Authenticator(self.accounts, self.moderation, settings),
+            moderation=self.moderation,
+            frames=self.frames,
+            status=self.status,
+            tasks=self.tasks,
+            peers=peers,
+            placement=self.placement,
         )
+        self.sessions = SessionManager(services)
+        if peers.is_directory:
+            WebLogins(services)
+            FrontPageSource(services)
         self._load_test = load_test
         self._chat_rate = KeyedRateLimiter(settings.limits.chat_per_second * BURST_SECONDS, BURST_SECONDS)
 

@@ -14,6 +14,7 @@ from mud.server.accounts.accounts import parse_account, parse_role
 from mud.server.accounts.moderation import Sanction
 from mud.server.accounts.profile import ProfileRecord
 from mud.server.accounts.stored_section import NameChange, StoredSection
+from mud.server.accounts.tokens import TOKENS, parse_tokens
 from mud.server.cluster.placement import HOMES
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.verify import RecordParsers
@@ -26,6 +27,12 @@ def _rename_account(record: dict[str, Any], change: NameChange) -> dict[str, Any
 SECTIONS = (
     StoredSection("accounts", parse_account, "The name, and a hash of the password.", rewrite=_rename_account),
     StoredSection("addresses", TypeAdapter(list[str]).validate_python, "The last four addresses logged in from."),
+    StoredSection(
+        TOKENS,
+        parse_tokens,
+        "A hash and a date for each of up to eight browsers that are logged in.",
+        "Until a logout or a ban. One that is over 30 days old goes at the next login.",
+    ),
     StoredSection("roles", parse_role, "The role, if it is not player."),
     StoredSection("bans", Sanction.model_validate, "A ban: by whom, why and until when.", "Until it is lifted."),
     StoredSection("mutes", Sanction.model_validate, "A mute, likewise.", "Until it is lifted."),

@@ -4,5 +4,5 @@ Start with `site`, which has the routes. A `WebConnection` is one TCP connection
 it has become a WebSocket, a `WebClient` on top of it turns the page's messages (`protocol`) into input, and output
 into messages. `guards` decides whose word is believed, `logins` keeps the cookie, and `static` holds the page itself.
 
-To add a page, put its files in `static`, and its routes in `Site.start`.
+To add a page, put its files in `static`, and its routes in `WebSite.start`.
 """

@@ -20,12 +20,11 @@ from mud.link.values import (
     Frame,
     KeyPress,
     MenuPick,
-    PageLayout,
     Pointer,
     TerminalInfo,
     TypedLine,
 )
-from mud.view.screen.drawing.theme import MAX_PAGE_COLUMNS, MAX_PAGE_ROWS
+from mud.view.screen.drawing.page_layout import MAX_PAGE_COLUMNS, MAX_PAGE_ROWS, PageLayout
 
 MAX_MESSAGE_BYTES = 8192
 MALFORMED = "Your browser sent a message that the server can't read. Reload the page."

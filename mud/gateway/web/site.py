@@ -1,4 +1,4 @@
-"""The Site: the aiohttp application behind the web port."""
+"""The WebSite: the aiohttp application behind the web port."""
 
 import asyncio
 import dataclasses
@@ -37,7 +37,7 @@ KEEP_ALIVE_SECONDS = 2  # A browser opens six connections at once, and each coun
 FRONT_PAGE_SECONDS, BACKDROP_SECONDS = 1, 60
 
 
-class Site:
+class WebSite:
     """The routes of the web port, and what they share."""
 
     def __init__(

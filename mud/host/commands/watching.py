@@ -8,14 +8,22 @@ from mud.host.social.hall_of_fame import HallOfFame
 from mud.rules.campaign import game_words
 from mud.view.verb import VerbResult
 
+# What each choice after `watch` changes in the player's preferences, and the reply.
+_CONSENTS: dict[str, tuple[dict[str, bool], str]] = {
+    "allow": ({"watchable": True}, "Others may watch you play."),
+    "forbid": ({"watchable": False, "allows_visitors": False}, "Nobody may watch you play."),
+    "allow visitors": ({"allows_visitors": True}, "Anyone may watch you from the front page. They see no chat."),
+    "forbid visitors": ({"allows_visitors": False}, "Visitors may not watch you."),
+}
+
 
 def _watch(player: Player, rest: str) -> str:
     chat = chat_of(player)
-    if rest.casefold() in ("allow", "forbid"):
-        allowed = rest.casefold() == "allow"
-        chat.update_preferences(player, watchable=allowed)
+    if choice := _CONSENTS.get(" ".join(rest.casefold().split())):
+        fields, reply = choice
+        chat.update_preferences(player, **fields)
         chat.remove_forbidden_watchers(player)
-        return "Others may watch you play." if allowed else "Nobody may watch you play."
+        return reply
     if not rest:
         raise Refusal("Watch whom? To let others watch you, say watch allow; to stop them, watch forbid.")
     watched, here = chat.find_player(rest), player.host.sim.find_hero(player.key)
@@ -33,7 +41,12 @@ def _scores(player: Player, rest: str) -> VerbResult:
 
 VERBS = (
     HostCommand(
-        "watch", "NAME | allow | forbid", "See through another's eyes.", _watch, topic="company", offered=on_a_server
+        "watch",
+        "NAME | allow|forbid [visitors]",
+        "See through another's eyes.",
+        _watch,
+        topic="company",
+        offered=on_a_server,
     ),
     HostCommand("scores", "", "Show the best runs.", _scores, topic="company", offered=on_a_server),
 )

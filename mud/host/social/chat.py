@@ -32,6 +32,7 @@ class ChatPreferences(BaseModel, frozen=True):
     ignored: tuple[str, ...] = ()  # Folded names.
     channels_off: tuple[str, ...] = ()
     watchable: bool = False
+    allows_visitors: bool = False  # People with no account, on the front page. `watchable` is only for players.
     shown_names: dict[str, str] = {}  # Of the ignored, by folded name. A record may lack them.
 
 

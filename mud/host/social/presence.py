@@ -24,6 +24,7 @@ class OnlinePlayer:
     realm: int
     about: str  # Such as "level 3 warden, in the town", or "on a solo run".
     watchable: bool = False
+    allows_visitors: bool = False
 
     @property
     def key(self) -> str:
@@ -93,7 +94,8 @@ class Presence:
         self.host.when_committed(show)
 
     def describe(self, player: Player) -> OnlinePlayer:
-        return OnlinePlayer(player.name, self.realm, _about(player), self._chat.preferences(player).watchable)
+        chosen = self._chat.preferences(player)
+        return OnlinePlayer(player.name, self.realm, _about(player), chosen.watchable, chosen.allows_visitors)
 
 
 def _about(player: Player) -> str:

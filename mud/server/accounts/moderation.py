@@ -12,6 +12,7 @@ from mud.core.errors import MudError
 from mud.core.rate_limits import address_group
 from mud.core.text import UNREADABLE, clean, fold
 from mud.server.accounts.accounts import Accounts, Role
+from mud.server.accounts.tokens import TOKENS
 
 SanctionKind = Literal["bans", "mutes"]
 _UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400}
@@ -75,6 +76,8 @@ class Moderation:
             sanction = Sanction(by=by, reason=clean(terms.strip()))
         shown = await self._resolve(kind, target)
         await self._accounts.records.put(kind, fold(shown), sanction.model_dump())
+        if kind == "bans":
+            await self._accounts.records.delete(TOKENS, fold(shown))
         await self.refresh()
         return shown, sanction
 

@@ -6,12 +6,13 @@ such as a change of password, suspends both until it is over.
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
 from mud.host.dispatch.scheduler import WorkBudget
 from mud.host.frontends.line import LineFrontend
+from mud.host.frontends.page import PageFrontend, completions
 from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
 from mud.host.game_host import GameHost
 from mud.host.input.preferences import InputPreferences
@@ -19,12 +20,26 @@ from mud.host.player import Player
 from mud.link.encodings import ASCII, UTF8, encoding_named
 from mud.link.frame_differ import FrameDiffer
 from mud.link.interfaces import ClientLink
-from mud.link.values import ClientInput, KeyPress, PastedText, RefusedInput, TextStyle, TypedLine, UndecodableInput
+from mud.link.values import (
+    ButtonPress,
+    ClientInput,
+    CompleteLine,
+    KeyPress,
+    MenuPick,
+    PastedText,
+    Pointer,
+    RefusedInput,
+    TextStyle,
+    TypedLine,
+    UndecodableInput,
+)
+from mud.link.web_messages import EndPageLogin, UpdatePage
 from mud.rules.reports import Report
 from mud.server.accounts.profile import Profile, ProfileSection
 from mud.server.frontend.encoding_advice import undecodable_advice
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.gmcp import GmcpFeed
+from mud.server.frontend.page_feed import PageFeed
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.tasks import guarded
 from mud.sim.directives import Leave
@@ -63,6 +78,7 @@ class RemoteFrontend:
     ) -> None:
         self.client, self.session, self.profile = client, session, profile
         self.gmcp: GmcpFeed | None = None
+        self.visitors: list[Callable[[Sequence[Report]], None]] = []  # Each is called when there may be more to see.
         self._host, self._frames, self._sounds_url = host, frames, sounds_url
         self._active: LineFrontend | ScreenFrontend | None = None
         self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
@@ -70,12 +86,13 @@ class RemoteFrontend:
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
-        self._differ = FrameDiffer()
+        self._differ, self._page_feed = FrameDiffer(), PageFeed(client)
         self._suspended = True
         self._arrived = self._left = self._refresh_due = False
         self.player = host.add_player(name, profile.choices.kind, self)
         self.player.preferences = InputPreferences(ProfileSection(profile, "lines").load(), self._save_preferences)
         self.player.ring_bell = partial(client.send_verbatim, "\a")
+        self.player.on_quit = partial(client.send, EndPageLogin())
         self.player.read_input = self._read_input
         self._recall_encoding()
 
@@ -102,7 +119,7 @@ class RemoteFrontend:
         terminal = self.client.terminal
         if not terminal.gives_keys:
             return "Your client sends only whole lines, so it cannot play in full screen."
-        if terminal.width < MIN_WIDTH or terminal.height < MIN_HEIGHT:
+        if not terminal.page and (terminal.width < MIN_WIDTH or terminal.height < MIN_HEIGHT):
             size = f"{terminal.width}x{terminal.height}"
             return f"The full screen needs a window of {MIN_WIDTH}x{MIN_HEIGHT}, and yours is {size}."
         return None
@@ -145,6 +162,12 @@ class RemoteFrontend:
                 self._schedule_refresh()
             case KeyPress(key), ScreenFrontend() as screen:
                 screen.key(key)
+                self._frames.request_urgently(self)
+            case CompleteLine(text), _:
+                found = {"text": text, "lines": completions(self.player, text)}
+                self.client.send(UpdatePage({"completions": found}))
+            case _, PageFrontend() as page:
+                _pass_to_page(page, typed)
                 self._frames.request_urgently(self)
 
     # What the session calls.
@@ -189,7 +212,7 @@ class RemoteFrontend:
             self._active.tell(messages)
         elif self._arrived:
             self.client.show(messages)
-            if self._screen:  # It is about to cover those lines again.
+            if self._screen and not self.client.terminal.page:  # It is about to cover those lines again.
                 self._screen.tell(messages)
         else:
             self._early_messages += messages
@@ -200,6 +223,8 @@ class RemoteFrontend:
             self._active.witness(reports)
         if self.gmcp:
             self.gmcp.witness(reports)
+        for visitor in self.visitors:
+            visitor(reports)
 
     def show(self, menu: ShowMenu) -> None:
         if self._active:
@@ -216,6 +241,8 @@ class RemoteFrontend:
             self._idle_step = steps if self.player.idle else None
             if self.gmcp and (view := self.player.view):
                 self.gmcp.update(view)
+            for visitor in self.visitors:
+                visitor(())
 
     def close(self, farewell: str) -> None:
         self.session.end(farewell)
@@ -292,18 +319,23 @@ class RemoteFrontend:
             self.tell([Message(reason, "warning")])
 
     def _use_screen(self) -> None:
-        size, display = self.client.terminal.size, self.display
+        size, display, page = self.client.terminal.size, self.display, self.client.terminal.page
         if not self._screen:
             preferences = ProfileSection(self.profile, "screen")
-            self._screen = ScreenFrontend(self.request_frame, self.close, display, preferences)
+            if page:
+                self._screen = PageFrontend(self.request_frame, self.close, preferences, self.client.show)
+            else:
+                self._screen = ScreenFrontend(self.request_frame, self.close, display, preferences)
             self._screen.player = self.player
             if self.profile.is_new and display.colours == "256":  # Telnet has no way to say that it has more.
                 hint = "If your terminal has true colour, press Enter and type: display true"
                 self._early_messages.append(Message(hint, "faint"))
-        if self._screen_settings != (settings := (size, display, self.client.encoding)):
+        if self._screen_settings != (settings := (size, display, self.client.encoding, page)):
             self._active, self._screen_settings = self._screen, settings
             self.client.open_screen(display)
-            self._differ = FrameDiffer()
+            self._differ, self._page_feed = FrameDiffer(), PageFeed(self.client)
+            if page and isinstance(self._screen, PageFrontend):
+                self._screen.screen.page = page
             self._screen.resize(*size, display)
 
     def _paint(self) -> None:
@@ -323,9 +355,23 @@ class RemoteFrontend:
         if frame := self._differ.diff(screen.frame(now)):
             self.client.paint(frame)
             self._frames.painted += 1
+        if isinstance(screen, PageFrontend):
+            self._page_feed.update(screen.screen.parts)
         self._paint_budget.spend(cpu_time() - began, now)
         if screen.animating:
             self._frames.request(self, FRAME_SECONDS)
+
+
+def _pass_to_page(page: PageFrontend, typed: ClientInput) -> None:
+    match typed:
+        case TypedLine(text):
+            page.line(text)
+        case Pointer(gesture, x, y):
+            page.point(gesture, x, y)
+        case ButtonPress(action):
+            page.button(action)
+        case MenuPick(index, label, chooses):
+            page.pick(index, label, chooses)
 
 
 def frontend_of(player: Player) -> RemoteFrontend:

@@ -2,14 +2,17 @@
 
 from functools import partial
 
+from mud.host.dispatch.scheduler import WorkBudget
 from mud.link import session_messages as messages
 from mud.link.control_messages import Bulletin, GatewayFigures, GetFigures, GoingDown, HasAccount, LogIn, RealmFigures
 from mud.link.process_link import ProcessLink
 from mud.link.values import ClientInput, TerminalInfo
+from mud.link.web_messages import VISIT_NOTE
 from mud.server.accounts.authenticator import WrongPassword
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.services import SessionServices
 from mud.server.sessions.session import ClientSession
+from mud.server.sessions.visit import VISITORS_BURST_SECONDS, VISITORS_SHARE, VisitorSession
 from mud.server.tasks import guarded
 from mud.store.records import DamagedRecord
 
@@ -20,7 +23,8 @@ class SessionManager:
     def __init__(self, services: SessionServices) -> None:
         self._services = services
         self._links: dict[str, ProcessLink] = {}  # By the gateway's node.
-        self._sessions: dict[ProcessLink, dict[int, ClientSession]] = {}
+        self._sessions: dict[ProcessLink, dict[int, ClientSession | VisitorSession]] = {}
+        self._visitors_budget = WorkBudget(VISITORS_SHARE, VISITORS_BURST_SECONDS)
         self._bulletin = Bulletin()
         self._player_count = 0
         self._is_closed = False
@@ -33,7 +37,8 @@ class SessionManager:
 
     @property
     def sessions(self) -> list[ClientSession]:
-        return [session for sessions in self._sessions.values() for session in sessions.values()]
+        every = (session for sessions in self._sessions.values() for session in sessions.values())
+        return [session for session in every if isinstance(session, ClientSession)]
 
     def add_gateway(self, link: ProcessLink, node: str) -> None:
         if self._is_closed:
@@ -70,6 +75,9 @@ class SessionManager:
             client = RemoteClient(link, number, value)
             if ban := self._services.moderation.find("bans", client.address):  # The gateway may not have heard.
                 client.close(f"Your address is banned {ban}.")
+            elif VISIT_NOTE in client.claim.notes:
+                on_end = partial(sessions.pop, number)
+                sessions[number] = VisitorSession(client, self._services, self._visitors_budget, on_end)
             else:
                 sessions[number] = ClientSession(client, self._services, on_end=partial(sessions.pop, number))
         elif isinstance(value, GatewayFigures):
@@ -108,7 +116,7 @@ class SessionManager:
         return self._services.status.figures(self._services.frames)
 
 
-def _pass_to_session(session: ClientSession, value: object) -> None:
+def _pass_to_session(session: ClientSession | VisitorSession, value: object) -> None:
     client = session.client
     match value:
         case messages.InputReady():

@@ -5,7 +5,7 @@ from mud.view.descriptions.examine import describe_cell
 from mud.view.display.canvas import Canvas
 from mud.view.display.columns import wrap
 from mud.view.screen.actions import ABILITY_KEYS
-from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH, lay_out
+from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH, ScreenLayout, lay_out
 from mud.view.screen.drawing.text import Box, TextBox
 from mud.view.screen.drawing.theme import LAMP, NIGHT, TEXT, text_style
 from mud.view.screen.modes.cursors import ExamineCursor
@@ -30,11 +30,20 @@ COMFORTABLE_MENU_WIDTH = 56  # What a window of 80 columns leaves beside the pan
 class Compositor:
     """The canvas and panes of a screen at one size. A pane is redrawn only when what it shows has changed."""
 
-    def __init__(self, screen: ScreenContext, width: int, height: int, hints: Hints, animation: Animation) -> None:
+    def __init__(
+        self,
+        screen: ScreenContext,
+        width: int,
+        height: int,
+        hints: Hints,
+        animation: Animation,
+        layout: ScreenLayout | None = None,
+    ) -> None:
+        """Without a `layout`, it is a terminal's."""
         self._screen, self._hints, self._animation = screen, hints, animation
-        self.fits = width >= MIN_WIDTH and height >= MIN_HEIGHT
+        self.fits = layout is not None or (width >= MIN_WIDTH and height >= MIN_HEIGHT)
         self.canvas = Canvas(max(1, width), max(1, height))
-        self.layout = lay_out(max(width, MIN_WIDTH), max(height, MIN_HEIGHT))
+        self.layout = layout or lay_out(max(width, MIN_WIDTH), max(height, MIN_HEIGHT))
         self.map_pane = MapPane(self.canvas, self.layout.map, screen.display)
         self.events_seen = 0  # The side panel looks again at who has a quest to give whenever this grows.
         self._portraits = PortraitCache(self.layout.panel.width, screen.display)
@@ -66,13 +75,7 @@ class Compositor:
         if self._invalid or self._covered:
             self._reset_panes()
         hovered = None if mode else self._known_cell_at(mouse, view)
-        tints = self._animation.tints(view, now)
-        if mode:
-            tints += mode.tints(view)
-        elif hovered:
-            tints.append(Tint(hovered, LAMP, 0.4))
-        creatures = self._portraits.in_sight(view)
-        self.map_pane.paint(view, mode.focus(view) if mode else view.cell, creatures, tints)
+        creatures = self._paint_map(view, mode, hovered, now)
         self._panel.paint(view, creatures, self.events_seen)
         boss = next((portrait for _, portrait in creatures if portrait.creature.boss), None)
         self._paint_log(view, mode, boss)
@@ -88,6 +91,19 @@ class Compositor:
         if isinstance(mode, CommandLine) and not self._screen.notice:
             self.canvas.cursor = mode.caret, self.layout.bar.y
         return self.canvas
+
+    def _paint_map(
+        self, view: View, mode: Mode | None, hovered: Cell | None, now: float | None
+    ) -> list[tuple[Cell, Portrait]]:
+        """Paint the map's pane, and return the creatures in sight."""
+        tints = self._animation.tints(view, now)
+        if mode:
+            tints += mode.tints(view)
+        elif hovered:
+            tints.append(Tint(hovered, LAMP, 0.4))
+        creatures = self._portraits.in_sight(view)
+        self.map_pane.paint(view, mode.focus(view) if mode else view.cell, creatures, tints)
+        return creatures
 
     def _known_cell_at(self, mouse: tuple[int, int] | None, view: View) -> Cell | None:
         cell = self.map_pane.cell_at(*mouse) if mouse else None

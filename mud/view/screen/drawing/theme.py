@@ -8,8 +8,6 @@ from mud.view.display.cells import BOLD, Rgb, rgb, style
 
 ColourDepth = Literal["true", "256", "16", "none"]
 
-MAX_PAGE_COLUMNS, MAX_PAGE_ROWS = 180, 90  # Of the map in a browser.
-
 NIGHT: Rgb = (8, 8, 12)  # Behind the map and the log.
 NO_BACKGROUND: Rgb = (0, 0, 0)  # For a creature or an item, which takes the background of the ground under it.
 SLATE: Rgb = (18, 18, 26)  # Behind the panel and menus.

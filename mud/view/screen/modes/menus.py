@@ -29,7 +29,7 @@ def _paragraphs(messages: Iterable[Message], width: int, indent: str = "") -> li
     return [((text, text_style(TONE_COLOURS[m.tone])),) for m in messages for text in wrap(m.text, width, indent)]
 
 
-def _details(choice: Choice) -> list[Message]:
+def details_of(choice: Choice) -> list[Message]:
     return [*choice.detail, *([Message(choice.refusal, "warning")] if choice.refusal else [])]
 
 
@@ -59,7 +59,7 @@ class MenuMode(Mode):
 
     def __init__(self, screen: ScreenContext, show: ShowMenu, from_end: bool = False) -> None:
         super().__init__(screen)
-        self.show, self.menu = show, Menu("")
+        self.show, self.menu, self.from_end = show, Menu(""), from_end
         self.index = 0  # Of the highlighted choice.
         self.keys: list[str] = []  # Of each choice.
         self.box = Box(0, 0, 0, 0)
@@ -153,7 +153,7 @@ class MenuMode(Mode):
 
     def _detail_lines(self, width: int, max_height: int, text_height: int, list_height: int) -> list[TextLine]:
         """Return a rule and the highlighted choice's details, padded so that the menu's size seldom changes."""
-        details = [_paragraphs(_details(choice), width) for choice in self.menu.choices]
+        details = [_paragraphs(details_of(choice), width) for choice in self.menu.choices]
         if not any(details):
             return []
         left_over = max_height - text_height - list_height
@@ -164,7 +164,7 @@ class MenuMode(Mode):
         rule: TextLine = ((self.screen.display.glyph("─", "-") * width, text_style(RULE)),)
         lines = details[self.index]
         if len(lines) >= height:
-            lines = _abridged(_details(self.menu.choices[self.index]), width, height - 1)
+            lines = _abridged(details_of(self.menu.choices[self.index]), width, height - 1)
         return [rule, *lines, *[()] * height][:height]
 
     def paint(self, canvas: Canvas, room: Box) -> None:

@@ -14,12 +14,18 @@ from mud.view.view import View
 MOST_USED = ("help", "explore", "fight", "examine", "inventory", "command", "map", "rest", "skills", "quests", "quit")
 
 
+class KeyLabel(str):
+    """The text of a span that names a key. The next span says what it does, and a page makes a button of the two."""
+
+    __slots__ = ()
+
+
 def key_hints(*pairs: tuple[str, str]) -> TextLine:
     """Make a line of keys, each followed by what it does. A pair with an empty key is left out."""
     line: TextLine = ()
     for key, does in pairs:
         if key:
-            line += (f" {key}", text_style(LAMP)), (f" {does} ", text_style(FAINT))
+            line += (KeyLabel(f" {key}"), text_style(LAMP)), (f" {does} ", text_style(FAINT))
     return line
 
 
