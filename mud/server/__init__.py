@@ -4,5 +4,6 @@ Start with `server`, which builds the parts and runs them. From the top down, th
 
 - `sessions`: one person's visit, from the login to the goodbye. `commands`: what only a server's players can type.
 - `frontend`: shows the game to a remote player, in lines or in full screen.
-- `accounts`: names, passwords, roles, bans and profiles. `monitoring`: status, metrics and logs.
+- `accounts`: names, passwords, roles, bans and profiles. `monitoring`: status and logs.
+- `cluster`: the other realms, the directory's records, and moving heroes between realms.
 """
