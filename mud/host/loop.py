@@ -11,18 +11,19 @@ from functools import partial
 from typing import TypeVar
 
 from mud.content.catalog import Catalog
-from mud.core.errors import MudError
+from mud.core.errors import MudError, Unreachable
 from mud.core.registry import Registry
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.game_host import GameHost
+from mud.host.joint_orders import JointOrder, JointRequest
 from mud.host.player import Player
-from mud.sim.changes import ChangeSet, Row
+from mud.sim.changes import ChangeSet, Order, Row
 from mud.sim.decoding import BadRow
 from mud.sim.simulation import Simulation
 from mud.store.database import RESTORE_ADVICE
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.records import DamagedRecord
-from mud.store.store import SaveFailed, SaveLost, Store
+from mud.store.store import SaveFailed, SaveLost, Store, Writer
 from mud.view.messages import Message
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ log = logging.getLogger("mud.host")
 TICK_SECONDS = 1 / TICKS_PER_SECOND
 MAX_CATCH_UP = 5  # Ticks. A loop that is later than this lets the world run slow instead.
 RETRY_SECONDS = 1.0
+STOPPING = "This realm is stopping."
 FILE_CHECK_SECONDS = 1.0  # While idle. Otherwise every commit checks that the save's files are still there.
 STEPS_BETWEEN_SWEEPS = 200  # A sweep drops sleeping zones from memory. One soon re-entered is not read again.
 
@@ -53,6 +55,7 @@ class GameLoop:
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
         self._unread_notices: set[str] = set()  # The keys that they are stored under.
+        self._joint_requests: deque[JointRequest] = deque()
         self._stopping = False
         host.on_work = self._wake
         host.sim.read_scope = _never_read
@@ -76,7 +79,7 @@ class GameLoop:
         await self.load()
         self.due = time.monotonic()
         while not self._stopping:
-            if not self.host.has_work():
+            if not (self.host.has_work() or self._joint_requests):
                 self.host.sim.drop_sleeping()
                 self._work.clear()
                 self.idle.set()
@@ -97,19 +100,40 @@ class GameLoop:
     def stop(self) -> None:
         """End `run`, once the orders already given have been stepped and saved."""
         self._stopping = True
+        while self._joint_requests:
+            if not (done := self._joint_requests.pop().done).done():
+                done.set_exception(Unreachable(STOPPING))
         self._wake()
 
     async def step(self) -> None:
         async with self._stepping:
             began = time.perf_counter()
             await self.load()
+            request = self._joint_requests.popleft() if self._joint_requests else None
+            joint = await self._prepare_joint_order(request) if request else None
             if step := self.host.step():
-                await self._commit(step.changes)
+                took_effect = joint if joint and joint.took_effect() else None
+                await self._commit(step.changes, took_effect.write if took_effect else None)
+                if request and not request.done.done():
+                    request.done.set_result(bool(took_effect))
+                if request and took_effect and took_effect.has_notices:
+                    self._unread_notices.add(request.like.hero)
                 self.host.deliver(step)
                 if step.changes.step % STEPS_BETWEEN_SWEEPS == 0:
                     self.host.sim.drop_sleeping()
                 self.step_seconds.append(time.perf_counter() - began)
                 await self._pass_on_notices()
+
+    async def step_with_records(self, like: Order, prepare: Callable[[], Awaitable[JointOrder]]) -> bool:
+        """Have a directive go first in a step, and be committed with its records. Return whether it took effect.
+
+        Nothing changes the game between `prepare` and that step. A step takes one of these, and the rest wait.
+        """
+        if self._stopping:
+            raise Unreachable(STOPPING)
+        self._joint_requests.append(request := JointRequest(like, prepare, asyncio.get_running_loop().create_future()))
+        self._wake()
+        return await request.done
 
     async def swap_content(self, registry: Registry, catalog: Catalog) -> None:
         """Swap the content between two steps. If the save can't be reconciled, this raises and nothing changes."""
@@ -146,10 +170,23 @@ class GameLoop:
         await self.store.adopt_content(registry, catalog)
         self._unread_notices = set(await self._retrying(partial(self.store.records.keys, NOTICES)))
 
-    async def _load_missing(self, sim: Simulation) -> None:
+    async def _prepare_joint_order(self, request: JointRequest) -> JointOrder | None:
+        joint = None
+        try:
+            await self._load_missing(self.host.sim, request.like)
+            joint = await request.prepare()
+        except Exception as error:  # It is the caller's, and must not stop the game.
+            if not request.done.done():
+                request.done.set_exception(error)
+        await self.load()  # For the orders that came meanwhile.
+        if joint:
+            self.host.orders.insert(0, Order(request.like.hero, joint.directive))
+        return joint
+
+    async def _load_missing(self, sim: Simulation, *further: Order) -> None:
         """Read from the save all that `sim` needs for the next step, reconciling any scope that needs it."""
         reconciled: set[str] = set()
-        while missing := sim.missing_scopes(self.host.orders):
+        while missing := sim.missing_scopes([*self.host.orders, *further]):
             for scope in missing:
                 if (rows := await self._retrying(partial(self.store.read_verified, scope))) is not None:
                     with suppress(BadRow):
@@ -196,10 +233,10 @@ class GameLoop:
             player.frontend.tell([Message(text, "warning") for text in notices])
             await self.store.records.delete(NOTICES, key)
 
-    async def _commit(self, changes: ChangeSet) -> None:
+    async def _commit(self, changes: ChangeSet, also: Writer | None = None) -> None:
         """Save a step. While that fails, players are shown the game as it was before, and can still talk or quit."""
         sim = self.host.sim
-        commit = partial(self.store.commit, changes, tuple(sim.scopes))
+        commit = partial(self.store.commit, changes, tuple(sim.scopes), also)
         try:
             await commit()
         except SaveFailed as failure:

@@ -28,12 +28,13 @@ from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
-from mud.server.cluster.enrolment import Enrolment
+from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.lifecycle import Lifecycle
 from mud.server.cluster.peers import Peers
-from mud.server.cluster.placement import Placement
 from mud.server.cluster.shared_records import shared_records
+from mud.server.commands.drain import DrainCommands
 from mud.server.commands.player import player_commands
+from mud.server.commands.realms import RealmCommands
 from mud.server.commands.staff import StaffCommands
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.remote import frontend_of
@@ -77,8 +78,9 @@ class Server:
         self.accounts = Accounts(self.records, cheap=load_test)
         self.moderation = Moderation(self.accounts)
         self.staff = StaffCommands(self.loop, self.moderation, self.tasks, settings, self.lifecycle)
-        self.enrolment = Enrolment(peers, store.records, sim)
-        self.placement = Placement(peers, self.records)
+        self.cluster = Cluster(peers, self.loop, self.tasks, settings.comfortable_players)
+        self.host.verbs += RealmCommands(self.host, self.cluster, self.tasks).commands()
+        self.host.verbs += DrainCommands(self.host, self.cluster, self.staff, self.moderation, self.tasks).commands()
         self.host.verbs += self.staff.commands()
         self.host.service(PartyRequests).max_delves = settings.limits.delves
         self.chat = self.host.service(ChatService)
@@ -100,7 +102,7 @@ class Server:
             status=self.status,
             tasks=self.tasks,
             peers=peers,
-            placement=self.placement,
+            cluster=self.cluster,
         )
         self.sessions = SessionManager(services)
         if peers.is_directory:
@@ -114,12 +116,12 @@ class Server:
 
         `dead_node` is that of this realm's last process, if that is known to have ended.
         """
-        await self.enrolment.check_number()
+        await self.cluster.enrolment.check_number()
         if self.peers.is_directory:
             await self._check_load_test()
             seed = None if self.settings.seed is None else checked_seed(str(self.settings.seed))
         else:
-            seed = await self.enrolment.join(dead_node)
+            seed = await self.cluster.enrolment.join(dead_node)
         await self.loop.load()
         sim = self.host.sim
         if not sim.roster.begun:
@@ -133,6 +135,7 @@ class Server:
             self.host.order("", ReopenZones())
             for key in sorted(sim.roster.present):
                 self.host.order(key, Leave())
+        await self.cluster.load()
         if self.settings.record_mb:
             await self.store.start_recording(sim.registry, sim.catalog, self.settings.record_mb * 2**20)
         await self.moderation.refresh()
@@ -164,6 +167,7 @@ class Server:
         routines = [
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
+            *map(self.tasks.start, self.cluster.routines()),
             self.tasks.start(
                 run_backup_schedule(
                     self.store.path, backups.hours * 3600, backups.keep, self.loop.repair, RECORD_PARSERS

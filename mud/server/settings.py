@@ -46,6 +46,7 @@ class Settings(GatewaySettings):
     registration: bool = True
     durable: bool = False
     record_mb: Annotated[int, Field(ge=0, le=100_000)] = 0
+    comfortable_players: Count = 50  # Newcomers go to the next realm once one has so many.
     limits: Limits = Field(default_factory=Limits)
     backups: Backups = Field(default_factory=Backups)
     broker: Broker = Field(default_factory=Broker)

@@ -15,7 +15,10 @@ from mud.server.accounts.moderation import Sanction
 from mud.server.accounts.profile import ProfileRecord
 from mud.server.accounts.stored_section import NameChange, StoredSection
 from mud.server.accounts.tokens import TOKENS, parse_tokens
+from mud.server.cluster.hero_store import parse_trail
 from mud.server.cluster.placement import HOMES
+from mud.server.cluster.realm_list import REALM_STATES, parse_state
+from mud.server.cluster.trails import OUTBOX, PARCELS, TRAILS, Parcel
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.verify import RecordParsers
 
@@ -40,6 +43,10 @@ SECTIONS = (
     StoredSection(CHAT_SECTION, ChatPreferences.model_validate, "Who is ignored, channels left, and who may watch."),
     StoredSection(ACCOUNT_DATA_SECTION, parse_account_data, "What the host's plugins keep with the account."),
     StoredSection(HOMES, int, "Which realm holds the hero."),
+    StoredSection(TRAILS, parse_trail, "How often the hero has moved, and where to.", save="each realm"),
+    StoredSection(PARCELS, Parcel.model_validate, "The hero as it last left that realm.", save="each realm"),
+    StoredSection(OUTBOX, bool, "That the hero is on its way.", "Until it arrives.", save="each realm"),
+    StoredSection(REALM_STATES, parse_state, keyed_by="other"),
     StoredSection(
         NOTICES, parse_notices, "What changed packs did to the hero.", "Until the next login.", save="each realm"
     ),

@@ -28,7 +28,7 @@ from mud.sim.party_directives import party_size
 from mud.sim.roster import Instance, Newcomer, Presence, World
 from mud.sim.scopes import hero_scope
 from mud.sim.simulation import Directive, Simulation
-from mud.sim.transit import Away, send_hero
+from mud.sim.transit import Away, Emigrated, send_hero
 from mud.sim.zone_creation import create_zone, plan_from_drawing
 
 MAX_LEGEND_ENTRIES = 256
@@ -149,6 +149,8 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
             sim.touch(here[0].scope).entities.remove(here[1], Lingering)
         return
     travellers = sim.touch(hero_scope(key)).entities
+    if travellers.query(Emigrated):
+        raise Refusal("Your hero is in another realm.")
     if away := travellers.query(Away):
         travellers.set(away[0], Returning())
         if (member := travellers.get(away[0], PartyMember)) and party_size(sim, member) >= MAX_PARTY:

@@ -42,11 +42,12 @@ from mud.rules.abilities import reactions, triggers
 from mud.rules.combat import health, hitbox, hurtbox
 from mud.rules.effects import split_and_swap, statuses
 from mud.rules.movement import interact, itinerary, links, travel, walking, ways
-from mud.rules.multiplayer import lingering, lost_packs, parties, restock, trading
+from mud.rules.multiplayer import lingering, lost_packs, other_realms, parties, restock, trading
 from mud.rules.perception import light, memory, sight
 from mud.rules.progression import area_rules, bargains, endings
 from mud.rules.states import definition, machines
 from mud.sim import delves, directives, falling, party_directives, roster, staging, tools, transit, world_flags
+from mud.sim.moving import directives as moving_directives
 from mud.sim.plugins import Plugin, enable_plugins
 
 # Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
@@ -117,6 +118,8 @@ FEATURES = (
     factions,
     followers,
     allies,
+    other_realms,
+    moving_directives,
 )
 
 

@@ -21,7 +21,7 @@ from mud.sim.scopes import Scope, hero_scope
 from mud.sim.simulation import ARRIVE, Simulation
 from mud.sim.zone_creation import create_zone
 
-__all__ = ["Away", "home", "is_open", "register", "send_hero"]
+__all__ = ["Away", "Emigrated", "home", "is_open", "register", "send_hero"]
 
 
 @component(name="away")
@@ -30,6 +30,11 @@ class Away:
 
     left_at: Tick  # On the clock of the zone that it left, as are all of its other moments.
     bound: Destination
+
+
+@component(name="mud.emigrated")
+class Emigrated:
+    """All that is left of a hero who has gone to another realm. It keeps a second hero of that name from being made."""
 
 
 def send_hero(sim: Simulation, key: str, destination: Destination, *, followed: bool = False) -> None:
@@ -108,6 +113,6 @@ def _depart(sim: Simulation, message: Depart) -> None:
 
 
 def register(registry: Registry) -> None:
-    registry.component(Away)
+    registry.component(Away, Emigrated)
     registry.hook(ARRIVE, _arrive)
     registry.on_message(Depart, _depart)

@@ -67,6 +67,9 @@ class RecordTable:
     def put(self, db: sqlite3.Connection, section: str, key: str, value: object) -> None:
         db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (section, key, as_json(value)))
 
+    def delete(self, db: sqlite3.Connection, section: str, key: str) -> None:
+        db.execute("DELETE FROM records WHERE section = ? AND key = ?", (section, key))
+
     def decode(self, section: str, key: str, data: bytes, parse: Callable[[Any], T]) -> T:
         """Parse a record. If it is damaged, tell the log the first time, and raise `DamagedRecord`."""
         try:

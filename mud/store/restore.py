@@ -11,6 +11,9 @@ from mud.store.lock import lock_save
 from mud.store.migrate import check_save
 from mud.store.verify import RecordParsers, find_damage
 
+CLUSTER = "cluster"  # A section of every realm's save, with the keys "save", "number", "directory" and the next.
+RESTORED = "restored"  # Its heroes have yet to be compared with those of the other realms.
+
 
 def back_up(save: Path, target: Path, parsers: RecordParsers | None = None) -> None:
     """Copy a save, and verify the copy. It may replace an earlier backup and nothing else, and only if it is sound."""

@@ -1,10 +1,13 @@
 """The SQL of the game's state: its rows, and the step and hash that they stand at."""
 
+import json
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from mud.core.component import Entity
+from mud.core.entities import COUNTER_BITS
 from mud.sim.changes import HASH_MASK, Row, format_hash, hash_of
 
 MAX_STEP = 2**62
@@ -118,3 +121,25 @@ def rehash(db: sqlite3.Connection, kept_errors: Mapping[str, int] | None = None)
     db.execute("DELETE FROM scopes")
     write_hashes(db, scopes)
     db.execute("UPDATE game SET hash = ?", (format_hash(sum(scopes.values()) & HASH_MASK),))
+
+
+def scopes_in_use(db: sqlite3.Connection, prefix: str) -> list[str]:
+    """Name the scopes that start with `prefix` and have rows."""
+    sql = "SELECT scope FROM scopes WHERE scope > ?1 AND scope < ?1 || char(1114111) AND hash != ?2"
+    return [str(scope) for (scope,) in db.execute(sql, (prefix, format_hash(0)))]
+
+
+def read_entities(db: sqlite3.Connection, prefix: str, entities: Collection[Entity]) -> list[Row]:
+    """Read some entities from the zones whose scopes start with `prefix`. Each one's zone must be among them."""
+    by_serial = {serial: list(ids) for serial, ids in groupby(sorted(entities), lambda id: id >> COUNTER_BITS)}
+    zones = json.dumps([serial << COUNTER_BITS for serial in by_serial])
+    these = "WHERE scope = ? AND entity IN (SELECT atom FROM json_each(?))"
+    found: list[Row] = []
+    for scope in scopes_in_use(db, prefix) if entities else ():
+        for (zone,) in db.execute(
+            f"SELECT entity FROM components {these} AND kind = 'place'", (scope, zones)
+        ).fetchall():
+            found += map(
+                Row._make, db.execute(f"{_SELECT} {these}", (scope, json.dumps(by_serial[zone >> COUNTER_BITS])))
+            )
+    return found

@@ -27,12 +27,14 @@ from mud.store.reconcile.whole import reconcile_save
 from mud.store.recorder import MAX_RECORDING_BYTES, SaveRecorder
 from mud.store.records import SaveRecords
 
-__all__ = ["SaveFailed", "SaveLost", "Store"]
+__all__ = ["SaveFailed", "SaveLost", "Store", "Writer"]
 
 log = logging.getLogger(__name__)
 
 # A server's save that is larger than this has its pages checked beside the running game, and not before it starts.
 MAX_BYTES_SCANNED_AT_START = 8 * 2**20
+
+Writer = Callable[[sqlite3.Connection], None]
 
 
 class Store:
@@ -102,12 +104,13 @@ class Store:
             await self.database.write(self._record_scope, scope)
         return found
 
-    async def commit(self, changes: ChangeSet, loaded: Collection[str] = ()) -> None:
+    async def commit(self, changes: ChangeSet, loaded: Collection[str] = (), also: Writer | None = None) -> None:
         """Write all of a step or none of it. After `SaveFailed`, the same change set can be tried again.
 
         `loaded` names the scopes that were in memory for the step, from which a server's recording may start afresh.
+        `also` writes records in the same transaction.
         """
-        await self.database.write(self._commit, changes, loaded)
+        await self.database.write(self._commit, changes, loaded, also)
 
     async def check_files(self) -> None:
         """Make sure that the save is still at its path, writing it again if need be. Every write does this too."""
@@ -177,8 +180,10 @@ class Store:
             recorder = self._recorder and self._recorder.add_scope(db, scope)
         self._recorder = recorder
 
-    def _commit(self, db: sqlite3.Connection, changes: ChangeSet, loaded: Collection[str]) -> None:
+    def _commit(self, db: sqlite3.Connection, changes: ChangeSet, loaded: Collection[str], also: Writer | None) -> None:
         with transaction(db):
+            if also:
+                also(db)
             recorder = self._recorder and self._recorder.add(db, changes, loaded)
             rows.write_rows(db, changes.rows)
             rows.write_hashes(db, changes.scopes)

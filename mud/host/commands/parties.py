@@ -8,11 +8,13 @@ from weakref import WeakKeyDictionary
 from mud.core.errors import MudError, Refusal
 from mud.host.local_choice import checked_seed
 from mud.host.player import Host, HostCommand, Player
-from mud.host.social.chat import chat_of, notify, on_a_server
+from mud.host.social.chat import notify, on_a_server
+from mud.host.social.presence import OnlinePlayer, presence_of
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.combat.health import Health
 from mud.rules.kinds import Identity
 from mud.rules.movement.travel import describe_place
+from mud.rules.multiplayer.parties import MAX_PARTY
 from mud.rules.perception.phrases import bearing
 from mud.rules.space import Position
 from mud.sim.delves import MAX_DELVES, EnterDelve, OpenDelve, delve_to_enter, delves, heroes_in_delve
@@ -28,27 +30,41 @@ class PartyRequests:
         self.max_delves = MAX_DELVES
         self.new_seed: Callable[[], str] = partial(secrets.token_hex, 6)  # For a delve. The test kit replaces it.
         self.invited: WeakKeyDictionary[Player, set[str]] = WeakKeyDictionary()  # The guests' keys, by inviter.
+        # Takes a guest to the realm of an inviter who is in another, and has them join there.
+        self.join_elsewhere: Callable[[Player, OnlinePlayer], None] = lambda guest, inviter: None
         self.wants_live: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # The delve that each has voted in.
 
 
+def check_invitation(inviter: Player, guest_key: str) -> None:
+    """Raise `Refusal` unless a guest is invited, and the party has room."""
+    if guest_key not in inviter.host.service(PartyRequests).invited.get(inviter, ()):
+        raise Refusal(f"{inviter.name} has not invited you.")
+    members = party_keys(inviter.host.sim, inviter.key)
+    if len(members) >= MAX_PARTY and guest_key not in members:
+        raise Refusal(f"A party has at most {MAX_PARTY} heroes.")
+
+
 def _invite(player: Player, rest: str) -> str:
-    chat = chat_of(player)
-    guest = chat.find_player(rest)
+    presence = presence_of(player)
+    guest = presence.find(rest)
     if guest.key in party_keys(player.host.sim, player.key):
         raise Refusal("You are together already.")
     invited = player.host.service(PartyRequests).invited.setdefault(player, set())
-    if guest.key not in invited and not chat.ignores(guest, player):
-        notify(guest, f"{player.name} invites you to a party. To accept: join {player.name}")
+    if guest.key not in invited:
+        where = "" if guest.realm == presence.realm else f" in realm {presence.realm}"
+        text = f"{player.name} invites you to a party{where}. To accept: join {player.name}"
+        presence.notify(guest.key, text, player.name)
     invited.add(guest.key)
     return f"You invite {guest.name}."
 
 
-def _join(player: Player, rest: str) -> JoinParty:
-    inviter = chat_of(player).find_player(rest)
-    invited = player.host.service(PartyRequests).invited.get(inviter, set())
-    if player.key not in invited:
-        raise Refusal(f"{inviter.name} has not invited you.")
-    invited.remove(player.key)
+def _join(player: Player, rest: str) -> JoinParty | None:
+    requests, found = player.host.service(PartyRequests), presence_of(player).find(rest)
+    if not (inviter := player.host.players.get(found.key)):
+        requests.join_elsewhere(player, found)
+        return None
+    check_invitation(inviter, player.key)
+    requests.invited[inviter].remove(player.key)
     return JoinParty(inviter.key)
 
 

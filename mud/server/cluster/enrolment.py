@@ -16,13 +16,13 @@ from mud.link.codec import message
 from mud.link.control_messages import DIRECTORY, GetFigures
 from mud.rules.zone import COMMON_WORLD
 from mud.server.cluster.peers import Peers
+from mud.server.cluster.realm_list import LOST_SAVES, REALMS, RealmList
 from mud.sim.simulation import Simulation
 from mud.store.records import Records
+from mud.store.restore import CLUSTER, RESTORED
 
 log = logging.getLogger(__name__)
 
-CLUSTER = "cluster"  # A section of every save, with the keys "save", "number" and "directory".
-REALMS = "realms"  # A section of the directory's save: the id of each other realm's save, by its number.
 ANSWER_SECONDS = 3  # For a realm that seems to be running already to show that it is.
 POLL_SECONDS = 0.05
 PATIENCE_SECONDS = 10
@@ -38,13 +38,14 @@ class _Enrol(Call[tuple[str, str]]):
     version: str
     content: str
     dead_node: str  # This realm's last process, which is known to have ended.
+    restored: bool  # Its save has come from a backup since it last joined.
 
 
 class Enrolment:
     """Both sides of a realm's joining."""
 
-    def __init__(self, peers: Peers, own_records: Records, sim: Simulation) -> None:
-        self._peers, self._records, self._sim = peers, own_records, sim
+    def __init__(self, peers: Peers, own_records: Records, sim: Simulation, realms: RealmList) -> None:
+        self._peers, self._records, self._sim, self._realms = peers, own_records, sim, realms
         self._version = version("gloamdeep")  # Now, since another may be installed while this one runs.
         if peers.is_directory:
             peers.handlers.answer(_Enrol, self._admit)
@@ -59,7 +60,8 @@ class Enrolment:
         """Wait for the directory, and be let in by it. Return the world's seed."""
         records, number = self._records, self._peers.number
         joined = await records.get(CLUSTER, "directory", str)
-        call = _Enrol(number, await self._save_id(), joined, self._version, self._sim.catalog.digest, dead_node)
+        restored, content = RESTORED in await records.keys(CLUSTER), self._sim.catalog.digest
+        call = _Enrol(number, await self._save_id(), joined, self._version, content, dead_node, restored)
         reminder = asyncio.get_running_loop().call_later(
             PATIENCE_SECONDS, log.warning, "Realm %d is waiting for realm %d, which it can't reach", number, DIRECTORY
         )
@@ -73,6 +75,7 @@ class Enrolment:
             reminder.cancel()
         await records.put(CLUSTER, "number", number)
         await records.put(CLUSTER, "directory", directory)
+        await records.delete(CLUSTER, RESTORED)
         return seed
 
     async def _save_id(self) -> str:
@@ -84,6 +87,10 @@ class Enrolment:
             log.warning("%s", refusal := f"Realm {call.realm} is refused: {reason}")
             raise MudError(refusal)
         log.info("Realm %d is joining", call.realm)
+        # A directory that does not know a realm which has joined it before has itself been restored.
+        if call.restored or (call.directory and call.realm not in self._realms.states):
+            await self._realms.raise_doubt()
+        await self._realms.note_joined(call.realm)
         return await self._save_id(), self._sim.roster.instances[COMMON_WORLD].seed
 
     async def _refusal(self, call: _Enrol) -> str | None:
@@ -91,6 +98,8 @@ class Enrolment:
             return f"it runs version {call.version} of Gloamdeep, and realm 1 runs {self._version}."
         if call.directory not in (None, await self._save_id()):
             return "its save belongs to another world, with another realm 1."
+        if await self._records.get(LOST_SAVES, call.save):
+            return "its save was given up for lost, and its heroes have gone on. Give it an empty data folder."
         if call.content != self._sim.catalog.digest:
             return "its content differs from realm 1's. Give it the same packs and plugins, or `reload` realm 1's."
         if await self._is_running(call):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from mud.link.codec import message
+from mud.server.cluster.overseer import Dismissed
 from mud.server.cluster.peers import Peers
 from mud.server.tasks import BackgroundTasks
 
@@ -38,6 +39,7 @@ class Lifecycle:
         self._restarting: asyncio.Task[None] | None = None
         self._tasks = tasks
         peers.handlers.listen(_ShutDownAll, lambda notice: self.stop("shutdown"))
+        peers.handlers.listen(Dismissed, lambda notice: self.stop("restart"))  # It is then refused, with the reason.
         peers.handlers.listen(_RestartAll, self._begin_restart)
 
     def stop(self, kind: StopKind) -> None:

@@ -83,8 +83,8 @@ class StaffCommands:
             ),
         ]
         return [
-            *(self._restricted(Role.BUILDER, each) for each in builders),
-            *(self._restricted(Role.ADMIN, each) for each in admins),
+            *(self.restricted(Role.BUILDER, each) for each in builders),
+            *(self.restricted(Role.ADMIN, each) for each in admins),
         ]
 
     def enforce(self) -> None:
@@ -101,7 +101,7 @@ class StaffCommands:
                 player.tell(Message(f"Your role is now {moderation.role(player.name)}.", "warning"))
                 self._host.update_player(player)
 
-    def _restricted(self, role: Role, command: HostCommand) -> HostCommand:
+    def restricted(self, role: Role, command: HostCommand) -> HostCommand:
         """Return a command that only this role and higher ones can see and use, and whose uses are logged."""
 
         def allowed(player: Player) -> bool:

@@ -8,8 +8,8 @@ from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import Moderation
+from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.peers import Peers
-from mud.server.cluster.placement import Placement
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.monitoring.status import ServerStatus
 from mud.server.settings import Settings
@@ -31,4 +31,4 @@ class SessionServices:
     status: ServerStatus
     tasks: BackgroundTasks
     peers: Peers
-    placement: Placement
+    cluster: Cluster

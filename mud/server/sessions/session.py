@@ -4,14 +4,20 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
 from functools import partial
 
 from mud.core.errors import MudError, Unreachable
 from mud.core.text import fold
+from mud.host.plugins.account_data import AccountData
+from mud.host.social.chat import ChatPreferences
 from mud.link.session_messages import ShowOutage
+from mud.server.cluster.placement import HeroAway
+from mud.server.frontend import arrival
+from mud.server.frontend.arrival import Arrival
 from mud.server.frontend.remote import RemoteFrontend, text_style
 from mud.server.frontend.remote_client import RemoteClient
-from mud.server.sessions.login import LoginDialogue, change_password
+from mud.server.sessions.login import Login, LoginDialogue, change_password
 from mud.server.sessions.prompter import Prompter
 from mud.server.sessions.services import SessionServices
 from mud.server.tasks import between_steps, guarded, public_message
@@ -22,6 +28,7 @@ log = logging.getLogger(__name__)
 
 IDENTIFY_SECONDS = 1  # From the start, for a client to say what it is.
 LINGER_SECONDS = 5  # After the end of input, for what was sent to be carried out.
+AWAY = "The world is away for a moment. Stay connected, and you will carry on."
 _POLL_SECONDS = 0.02
 _RETRY_SECONDS = 0.25
 
@@ -106,50 +113,56 @@ class ClientSession:
 
     async def _log_in(self, prompter: Prompter) -> None:
         """Find out whose session this is, and bring them in. While the directory is away, wait for it."""
-        client, told = self.client, False
+        client, told = self.client, ""
         if client.opening == "resumed" and not client.claim.account:
             prompter.say("The world is back. Please start again from your name.")
         while True:
             try:
                 await self._try_to_log_in(prompter)
                 return
-            except Unreachable:
-                if not told:
-                    client.send(ShowOutage("The world is away for a moment. Stay connected, and you will carry on."))
-                told = True
+            except Unreachable as error:
+                if (reason := str(error) if isinstance(error, HeroAway) else AWAY) != told:
+                    client.send(ShowOutage(told := reason))
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _try_to_log_in(self, prompter: Prompter) -> None:
         services, client = self._services, self.client
         seconds = services.settings.limits.login_seconds
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(seconds), AsyncExitStack() as locks:
                 if not (login := await LoginDialogue(services, prompter).run(client.claim.account)):
                     self.end("Goodbye.")
                     return
-                while not client.terminal.identified and time.monotonic() < self._began + IDENTIFY_SECONDS:
+                patience = 0 if client.opening == "handed over" else IDENTIFY_SECONDS
+                while not client.terminal.identified and time.monotonic() < self._began + patience:
                     await asyncio.sleep(_POLL_SECONDS)
                 login = login.with_notes(client.claim.notes)
                 client.remember(login.name, **login.notes())
-                if (realm := await services.placement.realm_of(login.name)) != services.peers.number:
+                realm = await services.cluster.placement.realm_of(login.name, is_new=login.profile.is_new)
+                if realm != services.peers.number:
                     await services.chat.wait_until_saved()  # The other realm will read the profile.
                     self.hand_over(realm)
                     return
                 chat_preferences = await services.chat.load_preferences(login.name)
                 account_data = await services.account_data.load(login.name)
+                await locks.enter_async_context(services.cluster.mover.keeping(fold(login.name)))
                 await between_steps(services.host)
+                self._enter_game(login, chat_preferences, account_data)
         except TimeoutError:
             client.drop(f"You did not log in within {seconds:g} seconds. Goodbye.")
-            return
+
+    def _enter_game(self, login: Login, chat_preferences: ChatPreferences, account_data: AccountData) -> None:
+        services, client = self._services, self.client
         if ban := services.moderation.find("bans", login.name):
             self.end(f"You are banned {ban}.")
             return
         if client.opening == "resumed" and fold(login.name) in services.host.players:
             self.end("You have logged in from somewhere else.")
             return
-        client.remember(**dict.fromkeys(login.notes(), ""))
+        moved = Arrival.from_notes(client.claim.notes)
+        client.remember(**dict.fromkeys([*login.notes(), arrival.NOTE], ""))
         program = client.terminal.name or "?"
-        how = "came back" if client.opening == "resumed" else "logged in"
+        how = "came back" if client.opening == "resumed" else "moved in" if moved else "logged in"
         log.info("%s %s from %s by %s (%s)", login.name, how, client.address, client.protocol, program)
         if login.encoding:  # It replaces the remembered one, which is then not announced.
             login.profile.choose(encoding="")
@@ -164,6 +177,8 @@ class ClientSession:
             self.frontend.player.preferences.set_reader(True)
         if client.opening == "resumed":
             self.frontend.tell([Message("The world is back, and you are where you were.", "good")])
+        elif moved:
+            moved.greet(self.frontend.player)
 
     async def _end_when_idle(self) -> None:
         deadline = time.monotonic() + LINGER_SECONDS

@@ -24,6 +24,7 @@ from mud.sim.reconcile.related_scopes import safe_scope
 from mud.sim.reconcile.saved_game import SavedGame
 from mud.sim.roster import Instance, World
 from mud.sim.scopes import HERO_PREFIX
+from mud.sim.transit import Emigrated
 
 COMMON_WORLD_ID = WORLD_ID + 1  # `Begin` makes it first.
 # Rebuilt counters skip this far past every number in sight, since maps and parties remember numbers that are not.
@@ -150,6 +151,7 @@ class Salvage:
         """Set aside what is left in a hero's scope that has no hero. It would clash with the next hero of that name."""
         game = self._game
         with_heroes = {game.entities[id].scope for id in self._heroes()}
+        with_heroes.update(saved.scope for saved, _ in game.each(Emigrated))
         for scope in sorted({saved.scope for saved in game.entities.values()} - with_heroes):
             if scope.startswith(HERO_PREFIX):
                 self.set_aside.append(set_aside.take_for_good(game, game.in_scope(scope), "its hero is missing"))

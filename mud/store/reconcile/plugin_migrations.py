@@ -29,7 +29,7 @@ def migrate_plugin_components(
     try:
         changes = [(row, _migrate_row(db, registry, row)) for row in _outdated_rows(db, registry)]
         earlier = records.all_set_aside()
-        aside = {key: new for key, old in earlier.items() if (new := _migrate_set_aside(registry, old)) != old}
+        aside = {key: new for key, old in earlier.items() if (new := migrate_set_aside(registry, old)) != old}
     except MigrationFailed as failure:
         remedy = "Run it with a version of the plugin that can read it."
         raise MigrationFailed(f"{failure} Nothing in {path} was changed. {remedy}") from failure.__cause__
@@ -53,7 +53,7 @@ def _outdated_rows(db: sqlite3.Connection, registry: Registry) -> Iterator[Row]:
             yield from rows.read_kind(db, kind)
 
 
-def _migrate(registry: Registry, kind: str, data: bytes, *, damaged: bool = False) -> tuple[str, bytes]:
+def migrate_component(registry: Registry, kind: str, data: bytes, *, damaged: bool = False) -> tuple[str, bytes]:
     """Return a component's saved name and JSON for today. What is `damaged` stays as it is, if it can't be read."""
     if not _is_outdated(registry, kind):
         return kind, data
@@ -68,16 +68,16 @@ def _migrate(registry: Registry, kind: str, data: bytes, *, damaged: bool = Fals
 
 def _migrate_row(db: sqlite3.Connection, registry: Registry, row: Row) -> Row:
     try:
-        return Row(row.scope, row.entity, *_migrate(registry, row.kind, row.data or b""))
+        return Row(row.scope, row.entity, *migrate_component(registry, row.kind, row.data or b""))
     except MigrationFailed as failure:
         if rows.read_verified_scope(db, row.scope) is None:  # The plugin is not to blame for a damaged scope.
             return row
         raise MigrationFailed(f"{failure} It is in {row.scope}, entity {row.entity}.") from failure.__cause__
 
 
-def _migrate_set_aside(registry: Registry, aside: SetAside) -> SetAside:
+def migrate_set_aside(registry: Registry, aside: SetAside) -> SetAside:
     def migrate(kind: str, text: str, *, damaged: bool) -> tuple[str, str]:
-        kind, data = _migrate(registry, kind, text.encode(errors="surrogateescape"), damaged=damaged)
+        kind, data = migrate_component(registry, kind, text.encode(errors="surrogateescape"), damaged=damaged)
         return kind, data.decode(errors="surrogateescape")
 
     if isinstance(aside, SetAsideEntity):

@@ -93,7 +93,7 @@ def test_a_realm_that_does_not_fit_is_refused_by_name(host, tmp_path):
     assert mud("pack", "new", tmp_path / "pack").returncode == 0
     with pytest.raises(MudError, match="Realm 3 is refused: its content differs"):
         game.start_realm(3, worlds=[tmp_path / "pack"])
-    game.server.enrolment._version = "0.0.1"
+    game.server.cluster.enrolment._version = "0.0.1"
     with pytest.raises(MudError, match=r"Realm 3 is refused: .* realm 1 runs 0\.0\.1"):
         game.start_realm(3)
     game.stop_realm(1)
