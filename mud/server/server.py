@@ -16,7 +16,6 @@ from mud.host.local_choice import checked_seed
 from mud.host.loop import GameLoop
 from mud.host.player import Player
 from mud.host.social.chat import ChatService
-from mud.host.social.hall_of_fame import HallOfFame
 from mud.host.social.presence import Presence
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.link.codec import LINK_VERSION
@@ -44,7 +43,7 @@ from mud.server.sessions.manager import SessionManager
 from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
 from mud.server.stored import RECORD_PARSERS
-from mud.server.talk.presence_sync import PresenceSync
+from mud.server.talk.service import Talk
 from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
 from mud.server.web.front_page import FrontPageSource
 from mud.server.web.logins import WebLogins
@@ -74,7 +73,7 @@ class Server:
         self.host = GameHost(sim, player_commands(lambda: self.status.summary()))
         self.loop = GameLoop(self.host, store)
         self.frames = FrameScheduler(self.loop)
-        self.status: ServerStatus = ServerStatus(settings, self.loop)
+        self.status: ServerStatus = ServerStatus(settings, self.loop, peers)
         self.accounts = Accounts(self.records, cheap=load_test)
         self.moderation = Moderation(self.accounts)
         self.staff = StaffCommands(self.loop, self.moderation, self.tasks, settings, self.lifecycle)
@@ -89,7 +88,7 @@ class Server:
         self.chat.admit_message = self._admit_message
         self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
-        PresenceSync(self.presence, peers)
+        self.talk = Talk(self.host, peers, self.records, store.records)
         services = SessionServices(
             settings=settings,
             host=self.host,
@@ -140,7 +139,7 @@ class Server:
             await self.store.start_recording(sim.registry, sim.catalog, self.settings.record_mb * 2**20)
         await self.moderation.refresh()
         self.staff.enforce()  # It learns the saved roles, so the first to log in are not told of a change.
-        await self.host.service(HallOfFame).load()
+        await self.talk.load()
         await self.loop.step()
 
     def accept(self, link: ProcessLink) -> None:
@@ -168,6 +167,7 @@ class Server:
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
             *map(self.tasks.start, self.cluster.routines()),
+            self.tasks.start(self.talk.run()),
             self.tasks.start(
                 run_backup_schedule(
                     self.store.path, backups.hours * 3600, backups.keep, self.loop.repair, RECORD_PARSERS
@@ -190,6 +190,7 @@ class Server:
             await game_loop
         finally:
             await self.tasks.finish(STOPPING_SECONDS)
+            await self.talk.close()
             await self.chat.flush()
 
     async def _describe_save(self) -> str:
@@ -203,6 +204,7 @@ class Server:
     async def _check_periodically(self) -> None:
         while True:
             await asyncio.sleep(CHECK_SECONDS)
+            self.status.publish(self.frames)
             with suppress(MudError):  # The loop reports a save that can't be used.
                 await self.moderation.refresh()
             await between_steps(self.host)

@@ -19,6 +19,7 @@ from mud.server.cluster.hero_store import parse_trail
 from mud.server.cluster.placement import HOMES
 from mud.server.cluster.realm_list import REALM_STATES, parse_state
 from mud.server.cluster.trails import OUTBOX, PARCELS, TRAILS, Parcel
+from mud.server.talk.score_sync import SCORE_SECTIONS
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.verify import RecordParsers
 
@@ -42,6 +43,7 @@ SECTIONS = (
     StoredSection("profiles", ProfileRecord.model_validate, "The class, display, encoding, keys and aliases."),
     StoredSection(CHAT_SECTION, ChatPreferences.model_validate, "Who is ignored, channels left, and who may watch."),
     StoredSection(ACCOUNT_DATA_SECTION, parse_account_data, "What the host's plugins keep with the account."),
+    *SCORE_SECTIONS,
     StoredSection(HOMES, int, "Which realm holds the hero."),
     StoredSection(TRAILS, parse_trail, "How often the hero has moved, and where to.", save="each realm"),
     StoredSection(PARCELS, Parcel.model_validate, "The hero as it last left that realm.", save="each realm"),

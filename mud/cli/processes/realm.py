@@ -40,7 +40,8 @@ async def open_realm(settings: Settings, launch: Launch, bus: Bus | None = None)
     peers = Peers(launch.realm, secrets.token_hex(8), Handlers(public_message))
     registry, catalog = load_world(settings.worlds, settings.plugins)
     async with AsyncExitStack() as stack:
-        mesh = await stack.enter_async_context(Mesh(bus, peers.handlers, peers.hello.node)) if bus else None
+        links = await stack.enter_async_context(AsyncExitStack())
+        mesh = await links.enter_async_context(Mesh(bus, peers.handlers, peers.hello.node)) if bus else None
         if mesh and peers.is_directory and not launch.private_broker:
             await _refuse_a_second_directory(mesh)
         if mesh:
@@ -53,6 +54,7 @@ async def open_realm(settings: Settings, launch: Launch, bus: Bus | None = None)
                 server = Server(settings, store, registry, catalog, peers, launch.load_test)
                 await server.prepare(launch.dead_node)
                 stack.push_async_exit(starting.pop_all())
+        stack.push_async_callback(links.aclose)  # First, so that no other realm asks for a record of a closed save.
         if mesh:
             mesh.announce(peers.hello, server.accept)
         yield server

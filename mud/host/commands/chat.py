@@ -9,9 +9,10 @@ from functools import partial
 from mud.core.errors import MudError, Refusal
 from mud.core.text import fold
 from mud.host.player import HostCommand, Player
-from mud.host.social.chat import CHANNELS, MAX_IGNORED, chat_of, on_a_server
+from mud.host.social.channels import CHANNELS, channels_of
+from mud.host.social.chat import MAX_IGNORED, chat_of, on_a_server
 from mud.host.social.names import check_name
-from mud.host.social.presence import presence_of
+from mud.host.social.presence import OnlinePlayer, presence_of
 from mud.rules.scripts.speech import Speak, scripted_speech
 from mud.sim.party_directives import party_keys
 from mud.view.messages import Message
@@ -47,11 +48,12 @@ def _emote(player: Player, rest: str) -> None:
 
 
 def _send_tell(player: Player, name: str, text: str) -> None:
-    chat = chat_of(player)
-    listener, text = chat.find_player(name), _checked_text(text.strip())
-    chat.speak(player, [listener], "tell", f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"')
-    if not chat.ignores(listener, player):
-        chat.last_teller[listener] = player.name
+    presence = presence_of(player)
+    listener, text = presence.find(name), _checked_text(text.strip())
+    line, own = f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"'
+    speech = chat_of(player).speak(player, [], "tell", line, own)
+    if listener.key != player.key:
+        presence.send(listener.realm, listener.key, speech)
 
 
 def _tell(player: Player, rest: str) -> None:
@@ -61,17 +63,13 @@ def _tell(player: Player, rest: str) -> None:
 
 def _reply(player: Player, rest: str) -> None:
     name = chat_of(player).last_teller.get(player)
-    if name is None or fold(name) not in player.host.players:
+    if name is None or presence_of(player).realm_of(name) is None:
         raise Refusal(f"{name} has left." if name else "Nobody has told you anything.")
     _send_tell(player, name, rest)
 
 
 def _broadcast(channel: str, player: Player, rest: str) -> None:
-    chat, line = chat_of(player), f"[{channel}] {player.name}: {_checked_text(rest)}"
-    if channel in chat.preferences(player).channels_off:
-        raise Refusal(f"You have left {channel}. To hear it again: channels {channel}")
-    listeners = [other for other in player.host.players.values() if channel not in chat.preferences(other).channels_off]
-    chat.speak(player, listeners, channel, line, line, public=rest)
+    channels_of(player).speak(player, channel, _checked_text(rest))
 
 
 def _party_say(player: Player, rest: str) -> None:
@@ -94,8 +92,8 @@ def _channels(player: Player, rest: str) -> str:
 
 def _name_to_ignore(player: Player, typed: str) -> str:
     """Return the whole name of a player, who need not be online."""
-    if any(key.startswith(fold(typed)) for key in player.host.players):
-        return chat_of(player).find_player(typed).name
+    if any(key.startswith(fold(typed)) for key in presence_of(player).names()):
+        return presence_of(player).find(typed).name
     try:
         return check_name(typed)
     except MudError as error:
@@ -127,8 +125,14 @@ def _ignore(player: Player, rest: str) -> str:
 def _who(player: Player, rest: str) -> list[Message]:
     everyone = presence_of(player).everyone()
     listed = [other for other in everyone if other.key.startswith(fold(rest))][:MAX_LISTED]
-    lines = [Message(f"{other.name}, {other.about}{', may be watched' if other.watchable else ''}") for other in listed]
+    has_realms = any(other.realm != presence_of(player).realm for other in everyone)
+    lines = [Message(_who_line(other, with_realm=has_realms)) for other in listed]
     return [*lines, Message(f"{len(everyone)} playing.", "faint")]
+
+
+def _who_line(other: OnlinePlayer, *, with_realm: bool) -> str:
+    notes = [f"in realm {other.realm}" if with_realm else "", "may be watched" if other.watchable else ""]
+    return ", ".join(filter(None, [other.name, other.about, *notes]))
 
 
 _speech_command = partial(HostCommand, topic="talking", urgent=True, whole_line=True)

@@ -20,7 +20,6 @@ from mud.view.messages import Message
 
 log = logging.getLogger("mud.host")
 
-CHANNELS = {"chat": "anything at all", "newbie": "questions and answers", "market": "buying and selling"}
 MAX_IGNORED = 200
 SAVE_DELAYED = "Your settings can't be saved just now. They are in effect, and will be saved as soon as they can be."
 CHAT_SECTION = "manners"  # Of the save's records: each player's ChatPreferences.
@@ -142,18 +141,24 @@ class ChatService:
 
     def speak(
         self, speaker: Player, listeners: Iterable[Player], channel: str, line: str, own: str, *, public: str = ""
-    ) -> None:
+    ) -> Speech:
         """Show a line to each listener who does not ignore the speaker, and the speaker's `own` wording to them.
 
-        `public` is what the speaker typed, if plugins may hear it.
+        `public` is what the speaker typed, if plugins may hear it. Return the line, for listeners in other realms.
         """
-        if terms := self.admit_message(speaker):
-            raise Refusal(f"You are muted {terms}.")
-        self.hear((each for each in listeners if each is not speaker), Speech(speaker.name, channel, line))
+        self.spend_message(speaker)
+        speech = Speech(speaker.name, channel, line)
+        self.hear((each for each in listeners if each is not speaker), speech)
         speaker.tell(Message(own, "speech"))
         self.on_chat(speaker, channel, speaker.name, own)
         if public:
             self.on_public_chat(speaker, channel, public)
+        return speech
+
+    def spend_message(self, speaker: Player) -> None:
+        """Spend one message of a player's allowance, for any text that others will read. Refuse one who is muted."""
+        if terms := self.admit_message(speaker):
+            raise Refusal(f"You are muted {terms}.")
 
     def hear(self, listeners: Iterable[Player], speech: Speech) -> None:
         """Show a line to each listener who does not ignore its speaker. Call it only between steps."""
@@ -164,6 +169,8 @@ class ChatService:
                 listener.frontend.tell(message)
                 if speaker:
                     self.heard(listener).add(speech)
+                if speech.channel == "tell":
+                    self.last_teller[listener] = speech.speaker
                 if not is_notice:
                     self.on_chat(listener, speech.channel, speech.speaker, speech.line)
                 listener.frontend.draw()

@@ -68,21 +68,27 @@ class Presence:
     def find(self, name: str) -> OnlinePlayer:
         """Return the player with this name, or whose name alone starts so. Raise `Refusal` if there is none."""
         if not (found := self.get(name)):
-            names = {key: each.name for players in self.remote.values() for key, each in players.items()}
-            found = self.get(match_name(name, names | {key: each.name for key, each in self.host.players.items()}))
+            found = self.get(match_name(name, self.names()))
         assert found
         return found
+
+    def names(self) -> dict[str, str]:
+        """Return the name of everyone who is playing, by key."""
+        names = {key: each.name for players in self.remote.values() for key, each in players.items()}
+        return names | {key: each.name for key, each in self.host.players.items()}
 
     def notify(self, key: str, text: str, sender: str | None = None) -> bool:
         """Tell a player in any realm of something, unless they ignore the `sender`. Return whether they are playing."""
         if (realm := self.realm_of(key)) is None:
             return False
-        speech = Speech(sender or "", NOTICE, text)
-        if realm == self.realm:
-            self.deliver(fold(key), speech)
-        else:
-            self.send_to_player(realm, fold(key), speech)
+        self.send(realm, fold(key), Speech(sender or "", NOTICE, text))
         return True
+
+    def send(self, realm: int, key: str, speech: Speech) -> None:
+        if realm == self.realm:
+            self.deliver(key, speech)
+        else:
+            self.send_to_player(realm, key, speech)
 
     def deliver(self, key: str, speech: Speech) -> None:
         """Show a line to a player of this realm, as soon as no step is under way."""
@@ -90,6 +96,8 @@ class Presence:
         def show() -> None:
             if listener := self.host.players.get(key):
                 self._chat.hear([listener], speech)
+            elif speech.channel == "tell":
+                self.notify(speech.speaker, "Your last tell was not heard, because that player had just left.")
 
         self.host.when_committed(show)
 
