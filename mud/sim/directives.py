@@ -25,7 +25,7 @@ from mud.rules.roles import TAGS
 from mud.rules.space import Position
 from mud.rules.zone import COMMON_WORLD, WORLD_ID
 from mud.sim.party_directives import party_size
-from mud.sim.roster import Instance, Newcomer, Presence, World
+from mud.sim.roster import Instance, Newcomer, RosterEntry, World
 from mud.sim.scopes import hero_scope
 from mud.sim.simulation import Directive, Simulation
 from mud.sim.transit import Away, Emigrated, send_hero
@@ -156,11 +156,11 @@ def _join(sim: Simulation, key: str, join: Join) -> None:
         if (member := travellers.get(away[0], PartyMember)) and party_size(sim, member) >= MAX_PARTY:
             travellers.remove(away[0], PartyMember)
             sim.tell(key, Told(NOBODY, "Your party filled up while you were away.", "warning"))
-        sim.roster.put(Presence(key, hero_scope(key), away[0], travellers.need(away[0], Away).bound))
+        sim.roster.put(RosterEntry(key, hero_scope(key), away[0], travellers.need(away[0], Away).bound))
     else:
         newcomer = Newcomer(join.name, class_named(sim.catalog, join.kind).id)
         start = sim.roster.world.home or home(sim.catalog)
-        sim.roster.put(Presence(key, hero_scope(key), bound=start, newcomer=newcomer))
+        sim.roster.put(RosterEntry(key, hero_scope(key), bound=start, newcomer=newcomer))
 
 
 def leave(sim: Simulation, key: str, _: object = None) -> None:
@@ -168,7 +168,7 @@ def leave(sim: Simulation, key: str, _: object = None) -> None:
     if here := sim.find_hero(key):
         zone, hero = here
         send_hero(sim, key, Destination(zone.place.address, zone.need(hero, Position).cell))
-    sim.roster.entities.destroy(sim.roster.entity_of(Presence, key))
+    sim.roster.entities.destroy(sim.roster.entity_of(RosterEntry, key))
 
 
 def _withdraw(sim: Simulation, key: str, _: Withdraw) -> None:

@@ -43,7 +43,7 @@ class Newcomer:
 
 
 @component(name="presence")
-class Presence:
+class RosterEntry:
     """The roster's entry for a hero who is in the game. While it is `bound` somewhere, it is in no zone."""
 
     key: Word
@@ -58,12 +58,12 @@ class Roster:
 
     def __init__(self, entities: Entities) -> None:
         self.entities = entities
-        self.present: dict[str, Presence] = {}
+        self.present: dict[str, RosterEntry] = {}
         self.instances: dict[str, Instance] = {}
         self.in_transit: set[str] = set()
         self.awake: dict[str, int] = {}  # How many heroes each zone has.
         self._holders: dict[tuple[type, str], Entity] = {}
-        entities.watch(Presence, self._presence_changed)
+        entities.watch(RosterEntry, self._presence_changed)
         entities.watch(Instance, self._instance_changed)
 
     @property
@@ -85,27 +85,27 @@ class Roster:
     def create(self, *components: object) -> Entity:
         return self.entities.adopt(self.next_serial(), components)
 
-    def put(self, entry: Presence | Instance) -> None:
+    def put(self, entry: RosterEntry | Instance) -> None:
         """Add a presence or an instance, or replace the one of the same name."""
-        if holder := self.entity_of(type(entry), entry.key if isinstance(entry, Presence) else entry.id):
+        if holder := self.entity_of(type(entry), entry.key if isinstance(entry, RosterEntry) else entry.id):
             self.entities.set(holder, entry)
         else:
             self.create(entry)
 
-    def entity_of(self, kind: type[Presence | Instance], name: str) -> Entity:
+    def entity_of(self, kind: type[RosterEntry | Instance], name: str) -> Entity:
         """Return the entity that holds a presence or an instance. Other features may keep components on it too."""
         return self._holders.get((kind, name), NOBODY)
 
-    def _presence_changed(self, entity: Entity, old: Presence | None, new: Presence | None) -> None:
+    def _presence_changed(self, entity: Entity, old: RosterEntry | None, new: RosterEntry | None) -> None:
         if old:
-            del self.present[old.key], self._holders[Presence, old.key]
+            del self.present[old.key], self._holders[RosterEntry, old.key]
             self.in_transit.discard(old.key)
             if not old.bound:
                 self.awake[old.scope] -= 1
                 if not self.awake[old.scope]:
                     del self.awake[old.scope]
         if new:
-            self.present[new.key], self._holders[Presence, new.key] = new, entity
+            self.present[new.key], self._holders[RosterEntry, new.key] = new, entity
             if new.bound:
                 self.in_transit.add(new.key)
             else:
@@ -119,4 +119,4 @@ class Roster:
 
 
 def register(registry: Registry) -> None:
-    registry.component(World, Instance, Presence)
+    registry.component(World, Instance, RosterEntry)

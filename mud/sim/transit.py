@@ -16,7 +16,7 @@ from mud.rules.movement.travel import FOLLOWERS, Depart, Destination, arrive, ho
 from mud.rules.reports import Told
 from mud.rules.zone import Address, Zone
 from mud.sim.falling import falling_onto, land_fallen
-from mud.sim.roster import Presence
+from mud.sim.roster import RosterEntry
 from mud.sim.scopes import Scope, hero_scope
 from mud.sim.simulation import ARRIVE, Simulation
 from mud.sim.zone_creation import create_zone
@@ -54,7 +54,7 @@ def is_open(sim: Simulation, address: Address) -> bool:
     return exists and (address.scope not in sim.roster.world.closed or address == home(sim.catalog).address)
 
 
-def _move_out_of_zone(sim: Simulation, presence: Presence, destination: Destination, followed: bool) -> None:
+def _move_out_of_zone(sim: Simulation, presence: RosterEntry, destination: Destination, followed: bool) -> None:
     zone, hero = sim.touch(presence.scope).zone, presence.hero
     assert zone
     hunters = [each for answer in sim.registry.answers(FOLLOWERS) for each in answer(zone, hero)] if followed else []
@@ -99,7 +99,7 @@ def _arrive(sim: Simulation, key: str) -> None:
         travellers = _move_into_zone(zone, sim.touch(presence.scope), presence.hero)
     for traveller in travellers:
         arrive(zone, traveller, bound.near, bound.site)
-    sim.roster.put(Presence(key, scope.name, travellers[0]))
+    sim.roster.put(RosterEntry(key, scope.name, travellers[0]))
     if falling_onto(sim, scope.name):
         zone.events.drain()  # What a new floor is stocked with is counted first.
         land_fallen(sim, zone)

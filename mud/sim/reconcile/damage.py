@@ -15,7 +15,7 @@ from mud.sim.changes import WORLD, Row
 from mud.sim.decoding import BadRow, decode_row
 from mud.sim.falling import Falling
 from mud.sim.reconcile.saved_game import SavedGame, rows_of
-from mud.sim.roster import Instance, Presence, World
+from mud.sim.roster import Instance, RosterEntry, World
 from mud.sim.scopes import HERO_PREFIX, hero_scope
 from mud.sim.transit import Away
 
@@ -25,7 +25,7 @@ _REQUIRED_OF_ZONES = (Place, Clock, Terrain)
 def hero_keys(game: SavedGame) -> dict[Entity, str]:
     """Return the key of each hero, found by any sign of it that can still be read."""
     keys = {saved.entity: hero.key for saved, hero in game.each(PlayerHero)}
-    keys |= {presence.hero: presence.key for _, presence in game.each(Presence) if presence.hero in game.entities}
+    keys |= {presence.hero: presence.key for _, presence in game.each(RosterEntry) if presence.hero in game.entities}
     for saved in game.entities.values():
         if saved.scope.startswith(HERO_PREFIX) and (saved.has(Away) or saved.has(PlayerHero)):
             keys[saved.entity] = saved.scope.removeprefix(HERO_PREFIX)
@@ -36,7 +36,7 @@ def is_essential(saved: SavedEntity) -> bool:
     """Return whether an entity's scope can't be loaded without it: a zone's own entity, or one of the world's."""
     if any(saved.has(kind) for kind in _REQUIRED_OF_ZONES):
         return True
-    return saved.scope == WORLD and not any(saved.has(kind) for kind in (Presence, Falling, Held))
+    return saved.scope == WORLD and not any(saved.has(kind) for kind in (RosterEntry, Falling, Held))
 
 
 def damaged_entities(game: SavedGame) -> Iterator[tuple[SavedEntity, BadRow]]:

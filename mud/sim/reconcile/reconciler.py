@@ -35,7 +35,7 @@ from mud.sim.reconcile.set_aside import (
     take_entity,
     take_hero,
 )
-from mud.sim.roster import Presence
+from mud.sim.roster import RosterEntry
 from mud.sim.scopes import hero_scope
 
 
@@ -114,7 +114,7 @@ class Reconciler:
     ) -> Iterator[tuple[Entity, SavedEntity | None, SavedEntity | None]]:
         """Yield the id, roster entry and entity of each hero that is not where the roster says, within `scopes`."""
         game = self.game
-        present = {presence.hero: (entry, presence) for entry, presence in game.each(Presence) if presence.hero}
+        present = {presence.hero: (entry, presence) for entry, presence in game.each(RosterEntry) if presence.hero}
         for id in sorted(present.keys() | (self._hero_keys.keys() & game.entities.keys())):
             entry, presence = present.get(id, (None, None))
             expected = presence.scope if presence else hero_scope(self._hero_keys[id])
@@ -169,7 +169,7 @@ class Reconciler:
     def _resolver_for(self, saved: SavedEntity, component: object) -> ReferenceResolver:
         """Choose the resolver. A hero whose class is gone does not go with it, but plays on in the default class."""
         is_hero = saved.entity in self._hero_keys
-        names_class = isinstance(component, Presence) or (isinstance(component, Identity) and is_hero)
+        names_class = isinstance(component, RosterEntry) or (isinstance(component, Identity) and is_hero)
         return self._class_resolver if names_class else self._resolver
 
     def _is_worth_keeping(self, saved: SavedEntity, component: object, loss: LostValue) -> bool:

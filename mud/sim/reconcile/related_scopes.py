@@ -7,7 +7,7 @@ from mud.core.registry import Registry
 from mud.rules.areas import starting_floor
 from mud.sim.changes import Row
 from mud.sim.reconcile.saved_game import SavedGame
-from mud.sim.roster import Presence
+from mud.sim.roster import RosterEntry
 from mud.sim.scopes import hero_scope
 
 
@@ -21,5 +21,5 @@ def related_scopes(registry: Registry, world: Iterable[Row], targets: Collection
 
     A hero's own scope is empty while it is in a zone, and one that was set aside must not come back beside it.
     """
-    present = [presence for _, presence in SavedGame(registry, world).each(Presence)]
+    present = [presence for _, presence in SavedGame(registry, world).each(RosterEntry)]
     return sorted({each.scope for each in present if everyone or hero_scope(each.key) in targets})

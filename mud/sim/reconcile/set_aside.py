@@ -18,7 +18,7 @@ from mud.rules.space import Position
 from mud.rules.turns import Occupied, SkippingTurns
 from mud.sim.changes import Row
 from mud.sim.reconcile.saved_game import SavedGame
-from mud.sim.roster import Presence
+from mud.sim.roster import RosterEntry
 from mud.sim.scopes import hero_scope
 from mud.sim.transit import Away, home
 
@@ -162,14 +162,14 @@ def log_out(game: SavedGame, catalog: Catalog, hero: SavedEntity, key: str) -> N
                 saved.scope = hero_scope(key)
             traveller.remove(Position, Occupied, SkippingTurns)
         hero.set(Away(now, home(catalog)))
-    for entry, presence in game.each(Presence):
+    for entry, presence in game.each(RosterEntry):
         if presence.key == key:
             del game.entities[entry.entity]
 
 
 def send_home(game: SavedGame, catalog: Catalog, hero: SavedEntity, key: str) -> None:
     """Start a hero on its way to the game's start without running any rule. Its player stays in the game."""
-    entries = [(entry, presence) for entry, presence in game.each(Presence) if presence.key == key]
+    entries = [(entry, presence) for entry, presence in game.each(RosterEntry) if presence.key == key]
     log_out(game, catalog, hero, key)
     for entry, presence in entries:
         entry.set(replace(presence, scope=hero_scope(key), bound=home(catalog)))
