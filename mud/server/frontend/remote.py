@@ -17,6 +17,7 @@ from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
 from mud.host.game_host import GameHost
 from mud.host.input.preferences import InputPreferences
 from mud.host.player import Player
+from mud.host.social.chat import ChatService
 from mud.link.encodings import ASCII, UTF8, encoding_named
 from mud.link.frame_differ import FrameDiffer
 from mud.link.interfaces import ClientLink
@@ -245,6 +246,9 @@ class RemoteFrontend:
                 self.gmcp.update(view)
             for visitor in self.visitors:
                 visitor(())
+            if self.client.terminal.page:
+                chosen = self._host.service(ChatService).preferences(self.player)
+                self._page_feed.update({"allows_visitors": chosen.allows_visitors})
 
     def close(self, farewell: str) -> None:
         self.session.end(farewell)

@@ -5,7 +5,6 @@ from mud.rules.activities.caution import is_health_low
 from mud.view.descriptions.examine import describe_cell
 from mud.view.display.canvas import Canvas
 from mud.view.knowledge import stamps
-from mud.view.screen.actions import ABILITY_KEYS
 from mud.view.screen.compositor import Compositor
 from mud.view.screen.drawing.layout import ScreenLayout
 from mud.view.screen.drawing.page_layout import MAX_PAGE_COLUMNS, MAX_PAGE_ROWS, PageLayout
@@ -53,17 +52,16 @@ class PageCompositor(Compositor):
     ) -> Canvas:
         screen, page = self._screen, self._page
         if self._invalid:
-            ability_keys = (screen.keymap.main_key(f"ability_{n + 1}") or " " for n in range(ABILITY_KEYS))
-            self._panel = SidePanel(self._panel_lines, screen.display, tuple(ability_keys))
+            self._panel = SidePanel(self._panel_lines, screen.display, ability_keys=())  # The abilities are buttons.
             self._invalid, self._stamps = False, {}
         hovered = None if mode else self._known_cell_at(mouse, view)
         self._panel.paint(view, self._paint_map(view, mode, hovered, now), self.events_seen)
         if self._has_changed("panel", self._panel_lines.lines):
-            self.parts["panel"] = list(map(parts.styled, self._panel_lines.lines))
+            self.parts["panel"] = list(map(parts.panel_line, self._panel_lines.lines))
         if self._has_changed("controls", bool(view.foes), view.place, stamps.growth_stamp(view)):
             self.parts["controls"] = controls.buttons(screen.keymap, view, page.touch)
         if self._has_changed("abilities", stamps.abilities_stamp(view)):
-            self.parts["abilities"] = controls.ability_buttons(view) if page.touch else []
+            self.parts["abilities"] = controls.ability_buttons(screen.keymap, view)
         if self._has_changed("keys", type(mode)):
             self.parts["keys"] = {
                 "taken": controls.taken_keys(screen.keymap),

@@ -1,13 +1,14 @@
 """A page's buttons. Each stands for an action of the key map, and shows the player's own key for it."""
 
-from mud.core.ticks import turns
 from mud.view.knowledge.character import progress
 from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import capital
 from mud.view.screen.actions import ABILITY_KEYS, ACTIONS_BY_NAME
+from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Bindable, Keymap
 from mud.view.screen.modes.menus import MenuMode
 from mud.view.screen.modes.mode import ScreenContext
+from mud.view.screen.panes.ability_list import readiness
 from mud.view.view import View
 
 MORE = "more"  # Not an action, but the button that lists them all.
@@ -54,11 +55,13 @@ def buttons(keymap: Keymap, view: View, touch: bool) -> dict[str, object]:
     return {"buttons": list(map(button, names)), "pad": pad}
 
 
-def ability_buttons(view: View) -> list[dict[str, object]]:
+def ability_buttons(keymap: Keymap, view: View) -> list[dict[str, object]]:
     return [
         {
             "action": f"ability_{number}",
-            "label": capital(slot.ability.name) + (f" {turns(slot.wait)}t" if slot.wait else ""),
+            "label": capital(slot.ability.name),
+            "shown_key": keymap.main_key(f"ability_{number}"),
+            "note": readiness(slot, view.energy, Display(), brief=False)[0],
             "help": slot.ability.description,
             "is_refused": bool(slot.refusal),
             "stands_out": slot.combo_ready and not slot.refusal,

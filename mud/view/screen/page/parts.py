@@ -9,6 +9,7 @@
 | `controls`, `abilities` | The buttons. |
 | `keys` | Which keys the page takes from the browser, and which open its line for typing. |
 | `peril` | Whether the hero is close to death. |
+| `allows_visitors` | Whether the player lets visitors watch. |
 | `completions` | The answer to a request to finish a line. |
 """
 
@@ -47,6 +48,12 @@ def styled(line: TextLine) -> list[tuple[str, str, str, bool]]:
         if text:
             spans.append((text, _css(ink), "" if paper == _PLAIN_BACKGROUND else _css(paper), bool(style & BOLD)))
     return spans
+
+
+def panel_line(line: TextLine) -> object:
+    """Return a line of the side panel: its spans or, for a section's heading, only the title."""
+    is_heading = len(line) == 2 and set(line[1][0]) == {"─"}
+    return line[0][0].strip() if is_heading else styled(line)
 
 
 def bar(line: TextLine) -> list[Json]:

@@ -12,7 +12,7 @@ from mud.view.view import View
 _BRIEF_COLUMN = 7  # Wide enough for "4 NOW!" and a space.
 
 
-def _state(slot: AbilitySlot, energy: Meter | None, display: Display, brief: bool) -> Span:
+def readiness(slot: AbilitySlot, energy: Meter | None, display: Display, brief: bool) -> Span:
     """Say how ready an ability is. One that can't be used never looks ready, whatever charges it has."""
     ability = slot.ability
     if slot.wait:
@@ -33,7 +33,7 @@ def named_lines(view: View, keys: Sequence[str], width: int, display: Display) -
     lines = []
     for slot, key in zip(view.abilities, keys, strict=False):
         name = capital(slot.ability.name), text_style(FAINT if slot.refusal else TEXT)
-        state = _state(slot, view.energy, display, brief=False)
+        state = readiness(slot, view.energy, display, brief=False)
         lines.append(justify(((f"{key} ", text_style(LAMP)), name), (state,), width))
     return lines
 
@@ -42,7 +42,7 @@ def brief_lines(view: View, keys: Sequence[str], width: int, display: Display) -
     """Return rows such as "1 ok   2 3t   3 -"."""
     lines: list[TextLine] = []
     for slot, key in zip(view.abilities, keys, strict=False):
-        entry: TextLine = (f"{key} ", text_style(LAMP)), _state(slot, view.energy, display, brief=True)
+        entry: TextLine = (f"{key} ", text_style(LAMP)), readiness(slot, view.energy, display, brief=True)
         entry += ((" " * max(1, _BRIEF_COLUMN - line_width(entry)), text_style(TEXT)),)
         if lines and line_width(lines[-1]) + line_width(entry) <= width:
             lines[-1] += entry
