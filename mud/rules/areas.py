@@ -44,6 +44,8 @@ class Room(Model):
     """The characters of the map from which it spreads."""
     scenery: Scenery = Field(default_factory=dict)
     """What can be examined there, by name, as in `scenery."stuffed pike" = "It looks surprised."`."""
+    notice_board: bool = False
+    """Whether players can read a server's notice board there. If no room has it, they can in any safe place."""
 
 
 @known_as("area")

@@ -122,6 +122,19 @@ class Campaign(Definition):
                 yield ("final_bosses",), f'"{monster.id}" needs a `boss` key, which says where it waits'
 
 
+HelpText = Annotated[str, Field(min_length=1, max_length=8000)]
+
+
+@known_as("help")
+class WrittenHelp(Definition):
+    """A page that `help ID` shows, and that `help` lists. Underscores in its id may be typed as spaces."""
+
+    text: HelpText
+    """What it says. Each line is a paragraph."""
+    title: OneLine = ""
+    """A heading."""
+
+
 def campaign(catalog: Catalog) -> Campaign:
     [game, *_] = catalog.all(Campaign).values()
     return game
@@ -138,3 +151,4 @@ def format_money(catalog: Catalog, amount: int) -> str:
 
 def register(registry: Registry) -> None:
     registry.section("game", Campaign)
+    registry.section("help", WrittenHelp)

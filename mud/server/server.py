@@ -10,6 +10,7 @@ from mud.content.catalog import Catalog
 from mud.core.errors import MudError
 from mud.core.rate_limits import KeyedRateLimiter
 from mud.core.registry import Registry
+from mud.host.commands.help import HelpPages
 from mud.host.commands.parties import PartyRequests
 from mud.host.game_host import GameHost
 from mud.host.local_choice import checked_seed
@@ -26,7 +27,8 @@ from mud.rules.zone import COMMON_WORLD
 from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
-from mud.server.accounts.moderation import Moderation
+from mud.server.accounts.moderation import HOW_TO_APPEAL, Moderation
+from mud.server.accounts.reserved_names import note_townsfolk
 from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.lifecycle import Lifecycle
 from mud.server.cluster.peers import Peers
@@ -35,10 +37,13 @@ from mud.server.commands.drain import DrainCommands
 from mud.server.commands.player import player_commands
 from mud.server.commands.realms import RealmCommands
 from mud.server.commands.staff import StaffCommands
+from mud.server.commands.whois import WhoisCommands
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.remote import frontend_of
 from mud.server.garbage import collect_garbage
 from mud.server.monitoring.status import ServerStatus
+from mud.server.post.office import PostOffice
+from mud.server.post.service import PostService
 from mud.server.sessions.manager import SessionManager
 from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
@@ -80,7 +85,6 @@ class Server:
         self.cluster = Cluster(peers, self.loop, self.tasks, settings.comfortable_players)
         self.host.verbs += RealmCommands(self.host, self.cluster, self.tasks).commands()
         self.host.verbs += DrainCommands(self.host, self.cluster, self.staff, self.moderation, self.tasks).commands()
-        self.host.verbs += self.staff.commands()
         self.host.service(PartyRequests).max_delves = settings.limits.delves
         self.chat = self.host.service(ChatService)
         self.chat.use_records(self.records)
@@ -89,6 +93,12 @@ class Server:
         self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
         self.talk = Talk(self.host, peers, self.records, store.records)
+        self.host.service(HelpPages).of_host = settings.help
+        self.post = PostService(self.host, peers, self.records, self.moderation, self.tasks)
+        if peers.is_directory:
+            PostOffice(peers.handlers, self.accounts, self.moderation, self.presence, settings.limits)
+        whois = WhoisCommands(peers, self.accounts, self.moderation, self.presence, self.tasks)
+        self.host.verbs += [*self.post.commands, *self.staff.commands(*whois.commands(), *self.post.admin_commands)]
         services = SessionServices(
             settings=settings,
             host=self.host,
@@ -102,6 +112,7 @@ class Server:
             tasks=self.tasks,
             peers=peers,
             cluster=self.cluster,
+            post=self.post,
         )
         self.sessions = SessionManager(services)
         if peers.is_directory:
@@ -118,6 +129,7 @@ class Server:
         await self.cluster.enrolment.check_number()
         if self.peers.is_directory:
             await self._check_load_test()
+            await note_townsfolk(self.records, self.host.sim.catalog)
             seed = None if self.settings.seed is None else checked_seed(str(self.settings.seed))
         else:
             seed = await self.cluster.enrolment.join(dead_node)
@@ -231,7 +243,7 @@ class Server:
     def _admit_message(self, player: Player) -> str | None:
         """Spend one message of the player's chat allowance. Return why they may not speak, or None."""
         if mute := self.moderation.find("mutes", player.name):
-            return str(mute)
+            return f"{mute}. {HOW_TO_APPEAL}".removesuffix(".")
         return None if self._chat_rate.take(player.key, time.monotonic()) else "for a moment, for talking too fast"
 
 

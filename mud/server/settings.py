@@ -5,11 +5,13 @@ from typing import Annotated, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, Field
 
+from mud.content.model import Name
 from mud.content.validation import read_model
 from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.link.limits import UNLIMITED, ConnectionLimits, Count
 from mud.link.settings import Broker, GatewaySettings, SettingsSection, is_loopback
+from mud.rules.campaign import HelpText
 
 S = TypeVar("S", bound=SettingsSection)
 OneLine = Annotated[str, Field(max_length=200), AfterValidator(clean)]
@@ -22,6 +24,9 @@ class Limits(ConnectionLimits):
     new_accounts_per_address_per_hour: Count = 20
     chat_per_second: Count = 3
     delves: Count = 200
+    letters_per_hour: Count = 60
+    notices_per_hour: Count = 20
+    reports_per_hour: Count = 10
 
 
 class Backups(SettingsSection):
@@ -47,6 +52,7 @@ class Settings(GatewaySettings):
     durable: bool = False
     record_mb: Annotated[int, Field(ge=0, le=100_000)] = 0
     comfortable_players: Count = 50  # Newcomers go to the next realm once one has so many.
+    help: Annotated[dict[Name, HelpText], Field(max_length=200)] = Field(default_factory=dict)
     limits: Limits = Field(default_factory=Limits)
     backups: Backups = Field(default_factory=Backups)
     broker: Broker = Field(default_factory=Broker)

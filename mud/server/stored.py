@@ -3,33 +3,27 @@
 Backups are verified by this list, an account is renamed or deleted by it, and docs/staff.md is checked against it.
 """
 
-from typing import Any
-
 from pydantic import TypeAdapter
 
-from mud.core.text import fold
 from mud.host.plugins.account_data import ACCOUNT_DATA_SECTION, parse_account_data
 from mud.host.social.chat import CHAT_SECTION, ChatPreferences
 from mud.server.accounts.accounts import parse_account, parse_role
+from mud.server.accounts.history import HISTORY, MAX_ENTRIES, NOTES, HistoryEntry
 from mud.server.accounts.moderation import Sanction
 from mud.server.accounts.profile import ProfileRecord
-from mud.server.accounts.stored_section import NameChange, StoredSection
+from mud.server.accounts.stored_section import StoredSection, rename_signature, renaming
 from mud.server.accounts.tokens import TOKENS, parse_tokens
 from mud.server.cluster.hero_store import parse_trail
 from mud.server.cluster.placement import HOMES
 from mud.server.cluster.realm_list import REALM_STATES, parse_state
 from mud.server.cluster.trails import OUTBOX, PARCELS, TRAILS, Parcel
+from mud.server.post.sections import POST_SECTIONS
 from mud.server.talk.score_sync import SCORE_SECTIONS
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.verify import RecordParsers
 
-
-def _rename_account(record: dict[str, Any], change: NameChange) -> dict[str, Any]:
-    return record | {"name": change.new_name} if fold(record["name"]) == change.old_key else record
-
-
 SECTIONS = (
-    StoredSection("accounts", parse_account, "The name, and a hash of the password.", rewrite=_rename_account),
+    StoredSection("accounts", parse_account, "The name, and a hash of the password.", rewrite=renaming("name")),
     StoredSection("addresses", TypeAdapter(list[str]).validate_python, "The last four addresses logged in from."),
     StoredSection(
         TOKENS,
@@ -38,8 +32,37 @@ SECTIONS = (
         "Until a logout or a ban. One that is over 30 days old goes at the next login.",
     ),
     StoredSection("roles", parse_role, "The role, if it is not player."),
-    StoredSection("bans", Sanction.model_validate, "A ban: by whom, why and until when.", "Until it is lifted."),
-    StoredSection("mutes", Sanction.model_validate, "A mute, likewise.", "Until it is lifted."),
+    StoredSection(
+        "bans",
+        Sanction.model_validate,
+        "A ban: by whom, why and until when.",
+        "Until it is lifted, even after it has run out.",
+        rewrite=rename_signature,
+    ),
+    StoredSection(
+        "mutes",
+        Sanction.model_validate,
+        "A mute, likewise.",
+        "Until it is lifted, even after it has run out.",
+        rewrite=rename_signature,
+    ),
+    StoredSection(
+        HISTORY,
+        HistoryEntry.model_validate,
+        "Each ban, mute, kick, new role, password reset, rename and closed report: by whom, when and why.",
+        f"Until there are {MAX_ENTRIES} later ones.",
+        keyed_by="account/...",
+        rewrite=rename_signature,
+    ),
+    StoredSection(
+        NOTES,
+        HistoryEntry.model_validate,
+        "What admins have noted, by whom and when.",
+        "Until an admin removes it.",
+        keyed_by="account/...",
+        rewrite=rename_signature,
+    ),
+    *POST_SECTIONS,
     StoredSection("profiles", ProfileRecord.model_validate, "The class, display, encoding, keys and aliases."),
     StoredSection(CHAT_SECTION, ChatPreferences.model_validate, "Who is ignored, channels left, and who may watch."),
     StoredSection(ACCOUNT_DATA_SECTION, parse_account_data, "What the host's plugins keep with the account."),

@@ -6,16 +6,19 @@ from collections.abc import Awaitable, Callable, Coroutine
 
 from mud.core.errors import MudError
 from mud.host.game_host import GameHost
-from mud.host.player import Player
+from mud.host.player import Host, Player
 from mud.link.interfaces import ClientLink
 from mud.link.process_link import SERVING_FAILED
 from mud.rules.zone import COMMON_WORLD
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from mud.store.records import DamagedRecord
 from mud.store.store import SaveFailed
+from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 
 log = logging.getLogger(__name__)
+
+HOLD_SECONDS = 10  # The longest that a player's input waits for the answer to a command.
 
 
 class BackgroundTasks:
@@ -33,6 +36,15 @@ class BackgroundTasks:
     def answer(self, player: Player, work: Awaitable[str]) -> None:
         """Tell a player the result of a slow command when it comes, or why there is none."""
         self.start(_answer(player, work))
+
+    def answer_in_turn(self, player: Player, work: Awaitable[str | ShowMenu]) -> None:
+        """Do as `answer` does, and hold the player's input until then, since what they type next may depend on it."""
+        player.held = True
+        self.start(_answer(player, _unless_late(work), releases=True))
+
+    def answering(self, run: Callable[[Player, str], Awaitable[str | ShowMenu]]) -> Callable[[Player, str], None]:
+        """Return a coroutine function as the `run` of a host command, which answers in turn."""
+        return lambda player, rest: self.answer_in_turn(player, run(player, rest))
 
     async def finish(self, seconds: float) -> None:
         """Give what is under way a little time, and cancel the rest."""
@@ -58,7 +70,7 @@ def public_message(error: MudError) -> str:
     return str(error)
 
 
-async def between_steps(host: GameHost) -> None:
+async def between_steps(host: Host) -> None:
     """Return at a moment when the game may be read. That lasts until the caller next awaits."""
     while True:
         committed = asyncio.Event()
@@ -84,18 +96,31 @@ def guarded(client: ClientLink, host: GameHost, action: Callable[[], None]) -> N
         client.drop(SERVING_FAILED)
 
 
-async def _answer(player: Player, work: Awaitable[str]) -> None:
+async def _unless_late(work: Awaitable[str | ShowMenu]) -> str | ShowMenu:
     try:
-        text = await work
+        return await asyncio.wait_for(work, HOLD_SECONDS)
+    except TimeoutError:
+        return "The server has not answered in time, so that may not have been done."
+
+
+async def _answer(player: Player, work: Awaitable[str | ShowMenu], *, releases: bool = False) -> None:
+    try:
+        answer = await work
     except MudError as error:
-        text = public_message(error)
+        answer = public_message(error)
     except Exception:
         log.exception("A command of %s failed", player.name)
-        text = INTERNAL_ERROR_MESSAGE
+        answer = INTERNAL_ERROR_MESSAGE
 
     def tell() -> None:
-        if player.host.players.get(player.key) is player:
-            player.frontend.tell([Message(line) for line in text.split("\n")])
-            player.host.update_player(player)
+        if releases:
+            player.held = False
+        if player.host.players.get(player.key) is not player:
+            return
+        if isinstance(answer, ShowMenu):
+            player.frontend.show(answer)
+        else:
+            player.frontend.tell([Message(line) for line in answer.split("\n")])
+        player.host.update_player(player)
 
     player.host.when_committed(tell)

@@ -91,6 +91,11 @@ class RecordChange(NamedTuple):
     value: Any = None
 
 
+def removals(section: str, *keys: str) -> list[RecordChange]:
+    """Return changes that remove records, and that don't fail for one which is gone already."""
+    return [RecordChange(action, section, key, "") for key in keys for action in ("put", "delete")]
+
+
 class RecordQuery(NamedTuple):
     """Which records of a section to read, in the order of their keys."""
 

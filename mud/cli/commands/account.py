@@ -13,6 +13,7 @@ import typer
 from mud.cli.options import Data, data_folder
 from mud.core.errors import MudError
 from mud.server.accounts.accounts import Accounts, Role
+from mud.server.accounts.history import THE_HOST, history_changes
 from mud.server.accounts.moderation import Moderation
 from mud.server.monitoring.logs import staff_log
 from mud.store.paths import server_save
@@ -57,6 +58,7 @@ def password(name: Name, data: Data = None) -> None:
     async def work(accounts: Accounts) -> str:
         shown = await accounts.shown_name(name)
         await accounts.set_password(name, _ask_password())
+        await accounts.records.change(*await history_changes(accounts.records, name, THE_HOST, "Password reset"))
         return f"Reset the password of {shown}."
 
     _run(data, work)
@@ -82,7 +84,7 @@ def ban(
     """Keep an account or an address out, for a time or until it is lifted."""
 
     async def work(accounts: Accounts) -> str:
-        shown, sanction = await Moderation(accounts).impose("bans", target, " ".join(terms or []), "the host")
+        shown, sanction = await Moderation(accounts).impose("bans", target, " ".join(terms or []), THE_HOST)
         return f"Banned {shown} {sanction}."
 
     _run(data, work)

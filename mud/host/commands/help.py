@@ -1,7 +1,11 @@
-"""Help, made from the definitions of the commands that this player has."""
+"""Help, made from the definitions of the commands that this player has, and from the pages of packs and the host."""
 
-from mud.host.player import HostCommand, Player
-from mud.rules.campaign import game_words
+from collections.abc import Mapping
+
+from mud.core.errors import Refusal
+from mud.core.text import clean, fold
+from mud.host.player import Host, HostCommand, Player
+from mud.rules.campaign import WrittenHelp, game_words
 from mud.view.verb import Verb
 
 FIRST_TOPICS = ("looking", "moving", "steps", "fighting")
@@ -11,6 +15,26 @@ ADVICE = (
     "The start of a word is enough, and ; puts several commands on a line.",
     "For more: help COMMAND, or help TOPIC.",
 )
+
+
+class HelpPages:
+    """The pages of a game's packs, and those of its host, which replace any of the same name."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self.of_host: Mapping[str, str] = {}  # The text of each, by name.
+
+    def by_name(self) -> dict[str, str]:
+        of_packs = {id: f"{page.title}\n{page.text}" for id, page in self._host.sim.catalog.all(WrittenHelp).items()}
+        return dict(sorted({_page_name(name): text for name, text in (of_packs | dict(self.of_host)).items()}.items()))
+
+
+def _page_name(typed: str) -> str:
+    return " ".join(fold(clean(typed)).replace("_", " ").split())
+
+
+def _page_lines(text: str) -> str:
+    return "\n".join(map(clean, text.strip().splitlines()))
 
 
 def describe(verb: Verb | HostCommand) -> str:
@@ -26,6 +50,20 @@ def topics(verbs: list[Verb | HostCommand]) -> dict[str, list[Verb | HostCommand
 
 
 def _help(player: Player, rest: str) -> str:
+    """Answer from the commands and from the pages. A page never hides the help of a command, and follows it."""
+    pages, wanted = player.host.service(HelpPages).by_name(), _page_name(rest)
+    if not wanted:
+        return _command_help(player, "") + (f"\nPages to read: {', '.join(pages)}." if pages else "")
+    page = [_page_lines(pages[wanted])] if wanted in pages else []
+    try:
+        return "\n".join([_command_help(player, rest), *page])
+    except Refusal:
+        if begun := [name for name in pages if name.startswith(wanted)]:
+            return _page_lines(pages[begun[0]])
+        raise
+
+
+def _command_help(player: Player, rest: str) -> str:
     words, word = game_words(player.host.sim.catalog), rest.casefold().partition(" ")[0]
     haven, grouped = words.haven.casefold().rpartition(" ")[2], dict[str, list[Verb | HostCommand]]()
     for name, verbs in topics(player.vocabulary.verbs).items():

@@ -132,8 +132,12 @@ class LineFrontend:
             return choice_details(choice)
         if choice.refusal:
             raise Refusal(choice.refusal)
+        if choice.on_chosen:
+            choice.on_chosen()
         if choice.keeps_open:
             self._menu = show, shown
+            if isinstance(choice.action, ShowMenu) and (page := choice.action.make(view)) and not page.choices:
+                return menu_lines(page)  # It is only there to be read, so the numbers are still this menu's.
         else:
             self.player.question = None
         if isinstance(choice.action, AimRequest):

@@ -16,7 +16,9 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from mud.core.errors import MudError, suggest
 from mud.core.text import UNREADABLE, clean, fold
 from mud.host.social.names import check_name
-from mud.store.records import DamagedRecord, Records
+from mud.server.accounts.history import THE_HOST, history_changes
+from mud.server.accounts.reserved_names import check_not_reserved
+from mud.store.records import DamagedRecord, RecordChange, Records, removals
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -84,6 +86,7 @@ class Accounts:
         name = check_name(name)
         if await self.find(name):
             raise _name_taken(name)
+        await check_not_reserved(self.records, name)
         return name
 
     async def create(self, name: str, password: str) -> Account:
@@ -118,7 +121,8 @@ class Accounts:
 
     async def set_role(self, name: str, role: Role) -> None:
         key = fold(await self.shown_name(name))
-        await (self.records.put("roles", key, str(role)) if role else self.records.delete("roles", key))
+        changes = [RecordChange("put", "roles", key, str(role))] if role else removals("roles", key)
+        await self.records.change(*changes, *await history_changes(self.records, key, THE_HOST, f"Made {role}"))
 
     async def _hash(self, password: str) -> str:
         return await asyncio.get_running_loop().run_in_executor(

@@ -17,7 +17,7 @@ from mud.core.text import fold
 from mud.server.accounts.accounts import Account, Accounts, check_password
 from mud.server.accounts.moderation import Moderation
 from mud.server.settings import Settings
-from mud.store.records import DamagedRecord
+from mud.store.records import DamagedRecord, Records
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ class Authenticator:
 
     async def _verify_with_backoff(self, account: Account, password: str, address: str) -> bool:
         key, right = fold(account.name), False
-        known = await self._known_addresses(key)
+        known = await known_addresses(self._accounts.records, key)
         async with self._address_locks.setdefault(address, asyncio.Lock()):
             now = time.monotonic()
             account_wait = 0 if address in known else self._account_backoff.wait(key, now)
@@ -103,8 +103,10 @@ class Authenticator:
             await self._accounts.records.put("addresses", key, [address, *others][:KNOWN_ADDRESSES])
         return right
 
-    async def _known_addresses(self, key: str) -> list[str]:
-        try:
-            return await self._accounts.records.get("addresses", key, _ADDRESSES.validate_python) or []
-        except DamagedRecord:
-            return []  # The next login writes it afresh.
+
+async def known_addresses(records: Records, name: str) -> list[str]:
+    """Return the last addresses that an account has logged in from, the latest first."""
+    try:
+        return await records.get("addresses", fold(name), _ADDRESSES.validate_python) or []
+    except DamagedRecord:
+        return []  # The next login writes it afresh.

@@ -4,19 +4,23 @@ import ipaddress
 import re
 import time
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from mud.core.errors import MudError
 from mud.core.rate_limits import address_group
 from mud.core.text import UNREADABLE, clean, fold
 from mud.server.accounts.accounts import Accounts, Role
+from mud.server.accounts.history import THE_HOST, history_changes
+from mud.server.accounts.stamps import Moment, format_moment
 from mud.server.accounts.tokens import TOKENS
+from mud.store.records import RecordChange
 
 SanctionKind = Literal["bans", "mutes"]
 _UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400}
-_LATEST = 32e9  # Seconds since 1970. Windows can't format a time after the year 3000.
+PARTICIPLES: dict[SanctionKind, str] = {"bans": "banned", "mutes": "muted"}
+HOW_TO_APPEAL = 'You can still reach the staff, with "report staff TEXT".'
 
 
 class Sanction(BaseModel, frozen=True):
@@ -24,16 +28,14 @@ class Sanction(BaseModel, frozen=True):
 
     by: str
     reason: str = ""
-    until: Annotated[float, Field(ge=0, le=_LATEST)] | None = (
-        None  # Seconds since 1970. With None it lasts until it is lifted.
-    )
+    until: Moment | None = None  # With None it lasts until it is lifted.
 
     @property
     def in_force(self) -> bool:
         return self.until is None or time.time() < self.until
 
     def __str__(self) -> str:
-        term = time.strftime("until %Y-%m-%d %H:%M UTC", time.gmtime(self.until)) if self.until else "until lifted"
+        term = f"until {format_moment(self.until)}" if self.until else "until lifted"
         return f"{term}: {self.reason}" if self.reason else term
 
 
@@ -41,7 +43,7 @@ class Moderation:
     """The roles, bans and mutes, held in memory. `refresh` reads them again, to see what `mud account` did."""
 
     def __init__(self, accounts: Accounts) -> None:
-        self._accounts = accounts
+        self._accounts, self.records = accounts, accounts.records
         self.roles: dict[str, Role] = {}
         self.sanctions: dict[SanctionKind, dict[str, Sanction]] = {"bans": {}, "mutes": {}}
         self.on_refresh: list[Callable[[], None]] = []
@@ -75,16 +77,18 @@ class Moderation:
         else:
             sanction = Sanction(by=by, reason=clean(terms.strip()))
         shown = await self._resolve(kind, target)
-        await self._accounts.records.put(kind, fold(shown), sanction.model_dump())
+        entry = await self._history_changes(shown, by, f"{PARTICIPLES[kind].capitalize()} {sanction}")
+        await self._accounts.records.change(RecordChange("put", kind, fold(shown), sanction.model_dump()), *entry)
         if kind == "bans":
             await self._accounts.records.delete(TOKENS, fold(shown))
         await self.refresh()
         return shown, sanction
 
-    async def lift(self, kind: SanctionKind, target: str) -> str:
+    async def lift(self, kind: SanctionKind, target: str, by: str = THE_HOST) -> str:
         """Lift a ban or a mute, and return the name or address as it is shown."""
         shown = await self._resolve(kind, target)
-        if not await self._accounts.records.delete(kind, fold(shown)):
+        entry = await self._history_changes(shown, by, f"No longer {PARTICIPLES[kind]}")
+        if not await self._accounts.records.change(RecordChange("delete", kind, fold(shown)), *entry):
             raise MudError(f"{shown} is not among the {kind}.")
         await self.refresh()
         return shown
@@ -98,6 +102,10 @@ class Moderation:
             except MudError:  # Its account has gone.
                 listed[key] = sanction
         return listed
+
+    async def _history_changes(self, shown: str, by: str, text: str) -> list[RecordChange]:
+        is_address = "." in shown or ":" in shown  # No name has those.
+        return [] if is_address else await history_changes(self._accounts.records, shown, by, text)
 
     async def _resolve(self, kind: SanctionKind, target: str) -> str:
         """Return an address's group, or the name of an account that exists. Folded, that is the key of its record."""

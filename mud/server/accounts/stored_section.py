@@ -48,3 +48,18 @@ class StoredSection:
     rewrite: Rewrite | None = None
     # Returns any further changes, such as to an index. It sees the records as they were, and must write none itself.
     find_changes: Callable[[Records, NameChange], Awaitable[list[RecordChange]]] | None = None
+
+
+def renaming(*fields: str) -> Rewrite:
+    """Return the rewrite for records that are the account's own if any of these fields has its name."""
+
+    def rewrite(record: dict[str, Any], change: NameChange) -> dict[str, Any] | None:
+        named = {field: change.new_name for field in fields if fold(record[field]) == change.old_key}
+        return None if named and not change.new_name else record | named
+
+    return rewrite
+
+
+def rename_signature(record: dict[str, Any], change: NameChange) -> dict[str, Any]:
+    """Rewrite the field "by" of a record, such as a ban, that outlasts the account of whoever made it."""
+    return record | {"by": change.new_name or "someone"} if fold(record["by"]) == change.old_key else record

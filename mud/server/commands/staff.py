@@ -2,31 +2,34 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from mud.core.errors import MudError, Refusal
+from mud.core.errors import MudError, Refusal, Unreachable
 from mud.core.text import fold
 from mud.host.commands.wizard import WIZARD_COMMANDS
 from mud.host.loop import GameLoop
 from mud.host.player import HostCommand, Player
-from mud.host.social.chat import chat_of
+from mud.host.social.presence import Presence
 from mud.link.calls import Call
 from mud.link.codec import message
 from mud.server.accounts.accounts import Role
-from mud.server.accounts.moderation import Moderation, SanctionKind
+from mud.server.accounts.history import history_changes
+from mud.server.accounts.moderation import HOW_TO_APPEAL, PARTICIPLES, Moderation, SanctionKind
+from mud.server.accounts.reserved_names import note_townsfolk
 from mud.server.cluster.lifecycle import Lifecycle
 from mud.server.commands.countdown import Countdown
 from mud.server.frontend.remote import frontend_of
 from mud.server.settings import Settings
-from mud.server.tasks import BackgroundTasks
+from mud.server.tasks import BackgroundTasks, between_steps
 from mud.sim.features import load_world
 from mud.view.messages import Message
 from mud.view.verb import VerbResult
 
 log = logging.getLogger("mud.staff")
 
-_PARTICIPLES: dict[SanctionKind, str] = {"bans": "banned", "mutes": "muted"}
+ENFORCE_SECONDS = 1
 
 
 @message("announcement")
@@ -36,6 +39,17 @@ class _Announcement:
 
 @message("reload?")
 class _Reload(Call[None]):
+    pass
+
+
+@message("disconnect?")
+class _Disconnect(Call[bool]):
+    key: str
+    farewell: str
+
+
+@message("enforce_sanctions?")
+class _Enforce(Call[None]):
     pass
 
 
@@ -56,23 +70,27 @@ class StaffCommands:
         self._peers = lifecycle.peers
         self._peers.handlers.listen(_Announcement, self._hear_announcement)
         self._peers.handlers.answer(_Reload, self._reload_here)
+        self._peers.handlers.answer(_Disconnect, self._disconnect_here)
+        self._peers.handlers.answer(_Enforce, self._enforce_here)
+        self._records, self._presence = moderation.records, self._host.service(Presence)
         self._reloading = asyncio.Lock()
         self._roles = moderation.roles
 
-    def commands(self) -> list[HostCommand]:
+    def commands(self, *for_admins: HostCommand) -> list[HostCommand]:
+        """Return the staff's commands, these further ones among them, each restricted to its role."""
         command = partial(HostCommand, topic="staff", urgent=True, whole_line=True)
         terms = "[30m|12h|7d] [REASON]"
         builders = [*WIZARD_COMMANDS, command("reload", "", "Check the packs, and swap them in.", self._reload)]
         admins = [
             command("announce", "TEXT", "Tell everyone.", self._announce),
-            command("kick", "NAME [REASON]", "Disconnect a player.", self._kick),
+            command("kick", "NAME [REASON]", "Disconnect a player.", self._tasks.answering(self._kick)),
             command(
                 "ban", f"[NAME|ADDRESS {terms}]", "Keep someone out, or list who is.", partial(self._impose, "bans")
             ),
             command("unban", "NAME|ADDRESS", "Lift a ban.", partial(self._lift, "bans")),
             command("mute", f"[NAME {terms}]", "Silence a player, or list who is.", partial(self._impose, "mutes")),
             command("unmute", "NAME", "Let a player speak again.", partial(self._lift, "mutes")),
-            command("whois", "NAME", "Show a player's role and address.", self._whois),
+            *for_admins,
             command("shutdown", "[SECONDS|cancel]", "Warn everyone, then save and stop.", self._countdown.shutdown),
             command(
                 "restart",
@@ -131,16 +149,35 @@ class StaffCommands:
             raise Refusal("Announce what?")
         self._announce_everywhere(rest)
 
-    def _kick(self, player: Player, rest: str) -> str:
+    async def _kick(self, player: Player, rest: str) -> str:
         name, _, reason = rest.partition(" ")
-        if not (target := self._host.players.get(fold(name))):
-            raise Refusal(f'Give the whole name: did you mean "{chat_of(player).find_player(name).name}"?')
-        target.frontend.close(f"You have been disconnected by {player.name}. {reason}".strip())
+        await between_steps(self._host)
+        if not (target := self._presence.get(name)):
+            raise Refusal(f'Give the whole name: did you mean "{self._presence.find(name).name}"?')
+        farewell = f"You have been disconnected by {player.name}. {reason}".strip()
+        if not await self._peers.ask(target.realm, _Disconnect(target.key, farewell)):
+            raise Refusal(f"{target.name} has just left realm {target.realm}.")
+        with suppress(Unreachable):  # A kick must work while the directory is away.
+            entry = f"Kicked: {reason}" if reason else "Kicked"
+            await self._records.change(*await history_changes(self._records, target.name, player.name, entry))
         return f"{target.name} is disconnected."
 
-    def _whois(self, player: Player, rest: str) -> str:
-        target = chat_of(player).find_player(rest)
-        return f"{target.name} has the role {self._moderation.role(target.name)}, and is at {_address_of(target)}."
+    async def _disconnect_here(self, call: _Disconnect) -> bool:
+        await between_steps(self._host)
+        if target := self._host.players.get(call.key):
+            target.frontend.close(call.farewell)
+        return target is not None
+
+    async def _enforce_everywhere(self) -> None:
+        """Have every realm act on a ban or a mute now. One that is slow or away does so at its next check."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ENFORCE_SECONDS):
+                calls = (self._peers.ask(realm, _Enforce()) for realm in self._peers.reachable)
+                await asyncio.gather(*calls, return_exceptions=True)
+
+    async def _enforce_here(self, call: _Enforce) -> None:
+        await self._moderation.refresh()
+        self._host.when_committed(self.enforce)
 
     def _impose(self, kind: SanctionKind, player: Player, rest: str) -> None:
         target, _, terms = rest.partition(" ")
@@ -152,18 +189,24 @@ class StaffCommands:
 
         async def impose() -> str:
             shown, sanction = await self._moderation.impose(kind, target, terms, player.name)
-            self._host.when_committed(self.enforce)
-            return f"{shown} is {_PARTICIPLES[kind]} {sanction}."
+            await self._enforce_everywhere()
+            if kind == "mutes":
+                self._presence.notify(shown, f"You are muted {sanction}. {HOW_TO_APPEAL}")
+            return f"{shown} is {PARTICIPLES[kind]} {sanction}."
 
         self._tasks.answer(player, impose())
 
     async def _list(self, kind: SanctionKind) -> str:
         lines = [f"{name}, by {each.by}, {each}" for name, each in (await self._moderation.listed(kind)).items()]
-        return "\n".join(lines) or f"Nobody is {_PARTICIPLES[kind]}."
+        return "\n".join(lines) or f"Nobody is {PARTICIPLES[kind]}."
 
     def _lift(self, kind: SanctionKind, player: Player, rest: str) -> None:
         async def lift() -> str:
-            return f"{await self._moderation.lift(kind, rest)} is no longer {_PARTICIPLES[kind]}."
+            shown = await self._moderation.lift(kind, rest, player.name)
+            await self._enforce_everywhere()
+            if kind == "mutes":
+                self._presence.notify(shown, "You may speak again.")
+            return f"{shown} is no longer {PARTICIPLES[kind]}."
 
         self._tasks.answer(player, lift())
 
@@ -189,6 +232,8 @@ class StaffCommands:
             except MudError as error:
                 log.info("The reload was refused: %s", error)
                 raise
+        if self._peers.is_directory:
+            await note_townsfolk(self._records, catalog)
         log.info("The packs were reloaded")
 
 

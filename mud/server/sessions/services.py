@@ -12,6 +12,7 @@ from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.peers import Peers
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.monitoring.status import ServerStatus
+from mud.server.post.service import PostService
 from mud.server.settings import Settings
 from mud.server.tasks import BackgroundTasks
 
@@ -32,3 +33,4 @@ class SessionServices:
     tasks: BackgroundTasks
     peers: Peers
     cluster: Cluster
+    post: PostService

@@ -145,13 +145,16 @@ class ClientSession:
                     return
                 chat_preferences = await services.chat.load_preferences(login.name)
                 account_data = await services.account_data.load(login.name)
+                unread = await services.post.describe_unread(login.name, chat_preferences.ignored)
                 await locks.enter_async_context(services.cluster.mover.keeping(fold(login.name)))
                 await between_steps(services.host)
-                self._enter_game(login, chat_preferences, account_data)
+                self._enter_game(login, chat_preferences, account_data, unread)
         except TimeoutError:
             client.drop(f"You did not log in within {seconds:g} seconds. Goodbye.")
 
-    def _enter_game(self, login: Login, chat_preferences: ChatPreferences, account_data: AccountData) -> None:
+    def _enter_game(
+        self, login: Login, chat_preferences: ChatPreferences, account_data: AccountData, unread: list[Message]
+    ) -> None:
         services, client = self._services, self.client
         if ban := services.moderation.find("bans", login.name):
             self.end(f"You are banned {ban}.")
@@ -179,6 +182,8 @@ class ClientSession:
             self.frontend.tell([Message("The world is back, and you are where you were.", "good")])
         elif moved:
             moved.greet(self.frontend.player)
+        else:
+            self.frontend.tell(unread)
 
     async def _end_when_idle(self) -> None:
         deadline = time.monotonic() + LINGER_SECONDS

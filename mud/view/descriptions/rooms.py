@@ -10,6 +10,7 @@ from mud.view.view import View
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _WORD = re.compile(r"[\w'-]+")
+BOARD = "notice board"  # The scenery that stands for a server's.
 _SHORTEST_MENTION = 3  # In letters.
 
 
@@ -33,6 +34,8 @@ def scenery(view: View) -> dict[str, str]:
         return {}
     room, area = view.room, view.floor.area
     own = {**room.scenery, room.name: room.description} if room else {}
+    if room and room.notice_board and view.place.shared:
+        own[BOARD] = f"{own.get(BOARD, '')} To read it: board".strip()
     wider = {**area.scenery, view.place.name: view.floor.description}
     return {name: text for name, text in (own | wider | own).items() if text}
 

@@ -52,6 +52,7 @@ class Choice:
     refusal: str | None = None  # Why it can't be chosen now.
     keeps_open: bool = False  # The menu stays open after its command.
     subject: Subject | None = None  # What it stands for, so that a command can name that by the row's number.
+    on_chosen: Callable[[], None] | None = None  # For an effect outside the game, such as marking a letter read.
 
 
 @dataclass(frozen=True)

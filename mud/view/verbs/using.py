@@ -13,6 +13,7 @@ from mud.rules.items.improving import Improve
 from mud.rules.items.tools import WorkTool
 from mud.rules.items.using import Throw, Use
 from mud.rules.movement.interact import Interact
+from mud.view.descriptions.rooms import describe_scenery, scenery
 from mud.view.knowledge.items import (
     KnownItem,
     inventory_of,
@@ -26,6 +27,7 @@ from mud.view.menus.items import aim_throw, default_action, improve_menu, item_p
 from mud.view.menus.menu import Action, ShowMenu
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.items import find_carried, find_fitting, split_at
+from mud.view.parsing.targets import has_whole_words
 from mud.view.seen import KnownThing
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
@@ -142,6 +144,17 @@ def use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
     return view.approach(found.cell, Interact(found.id)) if isinstance(found, KnownThing) else Use(found.id)
 
 
+def _read(view: View, rest: str) -> VerbResult:
+    """Read an item or a thing, or else scenery, such as a notice."""
+    try:
+        return use_by_verb("read", view, rest)
+    except Refusal:
+        for name, text in scenery(view).items():
+            if rest and has_whole_words(name, rest):
+                return describe_scenery(name, text)
+        raise
+
+
 def verb_from_packs(view: View, word: str) -> Verb | None:
     """Return a verb for a word that is no command, if something at hand is used by that word, as in `sniff salts`."""
     word = fold(word)
@@ -204,7 +217,7 @@ VERBS = (
     _verb("use", "ITEM [at TARGET] | THING", "Do the obvious thing with an item, or walk to a thing and use it.", _use),
     _newer_verb("tools", "", "List your tools and their charges.", lambda view, rest: ShowMenu(tools_menu)),
     _newer_verb("drink", "ITEM", "Drink something.", partial(use_by_verb, "drink"), ("quaff",)),
-    _newer_verb("read", "ITEM", "Read something.", partial(use_by_verb, "read")),
+    _newer_verb("read", "ITEM", "Read something.", _read),
     _newer_verb("pull", "THING", "Walk up to a lever or the like, and work it.", partial(use_by_verb, "pull")),
     _verb("equip", "ITEM", "Wield or wear something.", equip),
     _newer_verb("wield", "ITEM", "Take up a weapon.", partial(equip, verb="wield")),

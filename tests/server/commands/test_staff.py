@@ -106,3 +106,34 @@ def test_a_shutdown_counts_down_and_can_be_called_off(game):
     ada.send("shutdown 1\n")
     assert re.search(r"(?s)in 1 second\..*shutting down", bob.last_words())
     eventually(lambda: not game._thread.is_alive())
+
+
+def test_the_commands_of_admins_reach_a_player_in_another_realm(host):
+    game = host(realms=2)
+    ada, bob = game.player("Ada", role="admin", realm=2), game.player("Bob", realm=1)
+    ada.ask("whois b", r"Bob has the role player, and is at 127\.0\.0\.1, in realm 1\.")
+    ada.ask("heal bob", "Bob is in realm 1")
+    ada.ask("kick bo", 'did you mean "Bob"')
+    ada.ask("kick bob Cool off.", "Bob is disconnected")
+    assert "disconnected by Ada. Cool off." in bob.last_words()
+    bob = game.player("Bob", "connect", role="builder")
+    ada.ask("ban bob 7d again", "is banned")
+    assert "You are banned" in bob.last_words()
+    ada.ask("note bob Wrong one", "is kept")
+    ada.ask("note bob Has a brother; watch for him", "is kept")
+    ada.ask("unnote bob 1", "removed: Wrong one")
+    ada.ask("unnote bob 2", "no such note")
+    expected = r"(?s)is not playing.*127\.0\.0\.1.*Is banned, by Ada.*Note 1, .*Ada: Has a brother; watch for him"
+    ada.ask("whois bob", expected + r".*Ada: Kicked: Cool off.*the host: Made builder.*Ada: Banned until .*again")
+    ada.ask("whois nobody", "no account named")
+
+
+def test_the_names_of_townsfolk_and_staff_are_reserved_and_an_account_that_has_one_keeps_it(game):
+    guest = game.connect()
+    for name in ("Garrick", "MAUD", "Öld-Senna", "Admin", "Ad_min", "Builders", "TheHost"):
+        guest.ask(f"create {name} {PASSWORD}", "Choose another name")
+    game.player("Maudlin").ask("quit", "Saved")
+    record = game.run(game.server.records.get("accounts", "maudlin"))
+    game.run(game.server.records.put("accounts", "maud", record | {"name": "Maud"}))
+    game.run(game.server.records.put("profiles", "maud", {}))
+    game.player("Maud", "connect").ask("mail maud Still here", "is sent")

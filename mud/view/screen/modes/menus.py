@@ -121,6 +121,8 @@ class MenuMode(Mode):
         if choice.refusal:
             self.screen.log.add([Message(choice.refusal, "faint")])
         elif choice.action is not None:
+            if choice.on_chosen:
+                choice.on_chosen()
             if not choice.keeps_open and not isinstance(choice.action, ShowMenu):
                 self.screen.close(*(mode for mode in self.screen.modes if isinstance(mode, MenuMode)))
             self.screen.act(lambda view: self._recheck(choice, view), view)
