@@ -87,6 +87,7 @@ class Entities:
         self.serial = serial
         self.counter = 0
         self.journal: dict[tuple[Entity, type], Any] = {}  # The value before this step, for each row it touched.
+        self.version = 0  # Grows with each change, for caches. It is not saved.
         self._emit, self._announced = emit, announced
         self._tables: defaultdict[type, dict[Entity, Any]] = defaultdict(dict)
         self._kinds: dict[Entity, list[type]] = {}
@@ -146,6 +147,7 @@ class Entities:
             if self._announced is None or kind in self._announced:
                 self._emit(ComponentAdded(entity, kind))
         table[entity] = value
+        self.version += 1
         self.journal.setdefault((entity, kind), old)
         for watcher in self._watchers.get(kind, ()):
             watcher(entity, old, value)
@@ -154,6 +156,7 @@ class Entities:
         old = self._tables[kind].pop(entity, None)
         if old is not None:
             self._kinds[entity].remove(kind)
+            self.version += 1
             self.journal.setdefault((entity, kind), old)
             if self._announced is None or kind in self._announced:
                 self._emit(ComponentRemoved(entity, kind))

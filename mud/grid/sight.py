@@ -20,13 +20,14 @@ MAX_SIGHT = 12  # tcod's shadowcasting is exactly symmetric this far; from 22 ce
 
 
 @cache
-def _disc(radius: int) -> Mask:
-    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+def _disc(radius: int, margin: int) -> Mask:
+    """Return the cells within `radius` of the middle of a square, which is at [margin, margin]."""
+    y, x = np.ogrid[-margin : margin + 1, -margin : margin + 1]
     inside: Mask = x * x + y * y <= radius * (radius + 1)
     return inside
 
 
-def _shared(start: int, length: int, other_start: int, other_length: int) -> tuple[slice, slice]:
+def shared_stretch(start: int, length: int, other_start: int, other_length: int) -> tuple[slice, slice]:
     """Return the part that two stretches of a line have in common, counted from the start of each."""
     begin = max(start, other_start)
     end = max(begin, min(start + length, other_start + other_length))
@@ -46,12 +47,12 @@ class Sight:
             transparent[self.window], (y - top, x - left), 0, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST
         )
         self._height, self._width = lit.shape
-        self.set_mask(lit & _disc(radius)[top - y + radius :, left - x + radius :][: self._height, : self._width])
+        self.set_mask(lit & self._disc_about(origin, radius))
 
     def overlap(self, other: "Sight") -> tuple[Window, Window]:
         """Return the part that two windows have in common, as an index into this one's `mask` and into the other's."""
-        rows = _shared(self.window[0].start, self.mask.shape[0], other.window[0].start, other.mask.shape[0])
-        columns = _shared(self.window[1].start, self.mask.shape[1], other.window[1].start, other.mask.shape[1])
+        rows = shared_stretch(self.window[0].start, self.mask.shape[0], other.window[0].start, other.mask.shape[0])
+        columns = shared_stretch(self.window[1].start, self.mask.shape[1], other.window[1].start, other.mask.shape[1])
         return (rows[0], columns[0]), (rows[1], columns[1])
 
     def limited_to(self, others: Iterable["Sight"]) -> "Sight":
@@ -97,6 +98,15 @@ class Sight:
             for key, (x, y) in places.items()
             if left <= x < right and top <= y < bottom and seen[(y - top) * width + x - left]
         ]
+
+    def within(self, centre: Cell, radius: int) -> Mask:
+        """Return the part of `mask` that is within `radius` of the viewer, who stands at `centre`."""
+        return self.mask & self._disc_about(centre, radius)
+
+    def _disc_about(self, centre: Cell, radius: int) -> Mask:
+        margin = max(radius, MAX_SIGHT)
+        top, left = self._top - centre[1] + margin, self._left - centre[0] + margin
+        return _disc(radius, margin)[top : top + self._height, left : left + self._width]
 
     def cells(self) -> list[Cell]:
         """Return every cell that can be seen, row by row."""

@@ -5,12 +5,12 @@ and those of `mud.view.knowledge` may read `_zone`: ruff's rule SLF001 refuses i
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mud.core.component import Command, Entity
+from mud.core.lazy import lazy
 from mud.grid.geometry import DIRECTIONS, Cell, add, squared_distance, steps_between
 from mud.grid.sight import Sight
 from mud.rules.abilities.caster import Caster, attack_of, why_unusable
@@ -37,7 +37,7 @@ from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.interact import UsePart, seems_spent
 from mud.rules.movement.ways import remembered_ways
 from mud.rules.perception.memory import MapMemory, Sighting, Sightings, remembered_things
-from mud.rules.perception.sight import OVERLAYS, Overlay, concealed, field_of_view, look_of, sight_of
+from mud.rules.perception.sight import Overlay, concealed, field_of_view, look_of, sight_of
 from mud.rules.progression.recovery import vigour
 from mud.rules.roles import STATS
 from mud.rules.rooms import room_at
@@ -53,7 +53,6 @@ from mud.rules.zone import Zone
 from mud.view.disguised_tiles import DisguisedTiles
 from mud.view.seen import (
     AbilitySlot,
-    KnownPlace,
     KnownThing,
     KnownWay,
     ListedRow,
@@ -62,6 +61,7 @@ from mud.view.seen import (
     SeenStatus,
     SeenWindUp,
 )
+from mud.view.zone_look import ZoneLook
 
 
 def _is_harmful(kind: Kind) -> bool:
@@ -75,7 +75,7 @@ class View:
         self._zone, self.hero = zone, hero
         self.listed = listed  # The last numbered list that the player was shown.
         self.catalog, self.now, self.cell = zone.catalog, zone.now, zone.need(hero, Position).cell
-        self.place = KnownPlace.of(zone.id, zone.place)
+        self.place = zone.cache(ZoneLook).place
 
     # The hero.
 
@@ -88,7 +88,7 @@ class View:
         """The hero's class."""
         return self.catalog.get(Kind, self._zone.need(self.hero, Identity).kind)
 
-    @cached_property
+    @lazy
     def me(self) -> SeenCreature:
         """The hero, as one of the creatures on the map."""
         return self._describe_creature(self.hero)
@@ -138,39 +138,45 @@ class View:
 
     # The ground.
 
-    @cached_property
+    @lazy
     def sight(self) -> Sight:
         """The cells that the hero can see now."""
         return sight_of(self._zone, self.hero)
 
-    @cached_property
+    @lazy
     def memory(self) -> NDArray[np.uint8]:
         """The hero's map, indexed [y, x]: 0 where unseen, and otherwise an index into `palette` plus one."""
         cells = self._zone.cache(DisguisedTiles).disguise_memory(self._zone.need(self.hero, MapMemory).cells)
         return np.frombuffer(cells, np.uint8).reshape(self._zone.ground.cells.shape)
 
-    @cached_property
+    @property
+    def size(self) -> tuple[int, int]:
+        """The floor's width and height."""
+        ground = self._zone.ground
+        return ground.width, ground.height
+
+    @lazy
     def palette(self) -> list[Tile]:
         """The tiles that the numbers in `memory` stand for."""
         return list(self._zone.cache(DisguisedTiles).palette())
 
     def tile(self, cell: Cell) -> Tile | None:
         """Return a cell's tile as the hero last saw it, or None if the hero never has."""
-        index = int(self.memory[cell[1], cell[0]]) if self._zone.ground.paths.contains(cell) else 0
+        index = self.memory.item(cell[1], cell[0]) if self._zone.ground.paths.contains(cell) else 0
         return self.palette[index - 1] if index else None
 
     def remembered_cells(self, wanted: Callable[[Tile], object]) -> list[Cell]:
         """List the cells where the hero remembers a rare sort of tile, such as a door."""
         codes = (code for code, tile in enumerate(self.palette, 1) if wanted(tile))
-        width = self.memory.shape[1]
-        return [(i % width, i // width) for code in codes for i in np.flatnonzero(self.memory == code).tolist()]
+        memory, width = self.memory.ravel(), self.memory.shape[1]
+        return [(i % width, i // width) for code in codes for i in (memory == code).nonzero()[0].tolist()]
 
-    @cached_property
+    @lazy
     def stairs(self) -> list[Cell]:
         """The cells of all the stairs that the hero remembers."""
         return self.remembered_cells(lambda tile: tile.stairs)
 
-    @cached_property
+    @lazy
     def ways(self) -> dict[Cell, KnownWay]:
         """The ways out that the hero remembers, by their cells."""
         ways = {}
@@ -180,7 +186,7 @@ class View:
             ways[cell] = KnownWay(name, way.floor, way.destination.address, way.onward, not tile.stairs, way.ends)
         return ways
 
-    @cached_property
+    @lazy
     def way_cells(self) -> list[Cell]:
         """The cells of `stairs`, even those that lead nowhere, and then of the other `ways`."""
         return [*self.stairs, *(cell for cell, way in self.ways.items() if way.walk_in)]
@@ -228,17 +234,17 @@ class View:
 
     # What is on the ground.
 
-    @cached_property
+    @lazy
     def creature_ids(self) -> list[Entity]:
         """The other creatures in sight, in id order."""
         return creatures_in_sight(self._zone, self.hero)
 
-    @cached_property
+    @lazy
     def creatures(self) -> list[SeenCreature]:
         """The other creatures in sight, nearest first."""
         return self._nearest_first(self.creature_ids)
 
-    @cached_property
+    @lazy
     def foes(self) -> list[SeenCreature]:
         """The hostile creatures in sight, nearest first. In a crowd of friends it costs far less than `creatures`."""
         return self._nearest_first(hostiles_in_sight(self._zone, self.hero))
@@ -248,13 +254,18 @@ class View:
         self._check_in_sight(entity)
         return self._describe_creature(entity)
 
-    @cached_property
+    def cell_of(self, entity: Entity) -> Cell:
+        """Return `creature(entity).cell`, without working out the rest."""
+        self._check_in_sight(entity)
+        return self._zone.need(entity, Position).cell
+
+    @lazy
     def things(self) -> list[KnownThing]:
         """The items, fixtures and people that the hero sees or remembers, nearest first."""
         things = map(self._describe_thing, self._zone.need(self.hero, Sightings).things)
         return sorted(things, key=lambda thing: squared_distance(self.cell, thing.cell))
 
-    @cached_property
+    @lazy
     def harmful_things(self) -> list[KnownThing]:
         """Those of `things` that are harmful, nearest first, found without going over the rest."""
         by_kind = remembered_things(self._zone, self.hero).by_kind
@@ -266,13 +277,13 @@ class View:
         here = remembered_things(self._zone, self.hero).by_cell.get(cell, ())
         return [self._describe_thing(sighting) for sighting in here]
 
-    @cached_property
+    @lazy
     def overlays(self) -> list[Overlay]:
         """The flames, gases and missiles in sight."""
-        zone, sight = self._zone, self.sight
-        return [each for source in zone.registry.answers(OVERLAYS) for each in source(zone) if each.cell in sight]
+        everywhere = self._zone.cache(ZoneLook).overlays()
+        return [each for each in everywhere if each.cell in self.sight] if everywhere else []
 
-    @cached_property
+    @lazy
     def wind_ups(self) -> list[SeenWindUp]:
         """The heavy blows that are being prepared, and that mark a cell in sight."""
         zone, wind_ups = self._zone, []
@@ -301,9 +312,11 @@ class View:
         tiles = ((name, self.tile(add(self.cell, step))) for name, step in DIRECTIONS.items())
         return next((name for name, tile in tiles if tile is None or not tile.walkable), "")
 
-    @cached_property
+    @lazy
     def marked_cells(self) -> frozenset[Cell]:
         """The cells in sight where a wind-up would hit this hero."""
+        if not self.wind_ups:
+            return frozenset()
         return frozenset(cell for wind_up in self.wind_ups if wind_up.threatens for cell in wind_up.cells)
 
     # Fighting.
@@ -313,7 +326,7 @@ class View:
         """The hero's plain attack."""
         return attack_of(self._zone, self.hero)
 
-    @cached_property
+    @lazy
     def abilities(self) -> list[AbilitySlot]:
         """The hero's abilities, in the order of their numbers."""
         caster, now, slots = self._zone.need(self.hero, Caster), self.now, []
@@ -356,7 +369,7 @@ class View:
         strike = next((effect for effect in effects if isinstance(effect, StrikeEffect)), None)
         return strike.odds(self._zone, attacker, target) if strike else None
 
-    @cached_property
+    @lazy
     def _ids_in_sight(self) -> frozenset[Entity]:
         return frozenset((self.hero, *self.creature_ids))
 

@@ -1,14 +1,15 @@
 """The lamp that every hero carries in a game that has one, and how far it shines. `rules.light` works it."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from mud.core.component import Count, Entity, component
 from mud.grid.sight import MAX_SIGHT
 from mud.rules.areas import Lighting, floor_at
 from mud.rules.campaign import LampRules, campaign
 from mud.rules.heroes import PlayerHero
+from mud.rules.kinds import Identity
 from mud.rules.roles import STATS
-from mud.rules.stats import stat
+from mud.rules.stats import Modifiers, stat
 from mud.rules.zone import Zone
 
 Shutter = Literal["bright", "dim", "shut"]
@@ -54,17 +55,61 @@ def oil_left(zone: Zone, hero: Entity) -> int:
     return max(0, rules.holds - lamp_of(zone, hero).burnt) if rules else 0
 
 
+class _Beam(NamedTuple):
+    """How one entity's lamp shines."""
+
+    shutter: Shutter
+    reach: int
+
+
+_NO_BEAM = _Beam("shut", 0)
+
+
+class _Beams:
+    """A cache of how each hero's lamp shines. Sight, light and every frame ask, and burning oil seldom changes it."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.of: dict[Entity, _Beam] = {}
+        self._zone = zone
+        zone.entities.watch(Lamp, self._on_lamp)
+        for kind in (Modifiers, Identity, PlayerHero):
+            zone.entities.watch(kind, self._forget)
+
+    def _on_lamp(self, hero: Entity, old: Lamp | None, new: Lamp | None) -> None:
+        if hero in self.of and self.of[hero].shutter != _shutter_in_effect(self._zone, hero):
+            del self.of[hero]
+
+    def _forget(self, entity: Entity, old: object, new: object) -> None:
+        self.of.pop(entity, None)
+
+
+def _shutter_in_effect(zone: Zone, hero: Entity) -> Shutter:
+    return lamp_of(zone, hero).shutter if oil_left(zone, hero) else "shut"
+
+
+def _beam_of(zone: Zone, entity: Entity) -> _Beam:
+    beams = zone.cache(_Beams).of
+    if entity not in beams and zone.has(entity, PlayerHero):
+        shutter = _shutter_in_effect(zone, entity)
+        beams[entity] = _Beam(shutter, _reach(zone, entity, shutter))
+    return beams.get(entity, _NO_BEAM)
+
+
+def _reach(zone: Zone, hero: Entity, shutter: Shutter) -> int:
+    rules = lamp_rules(zone)
+    if rules is None or shutter == "shut":
+        return 0
+    reach = rules.dim_reach if shutter == "dim" else max(rules.bright_reach, stat(zone, hero, STATS.sight))
+    if lighting_of(zone) == "gloom":
+        reach = (reach + 1) // 2
+    return max(1, min(MAX_SIGHT, reach + stat(zone, hero, STATS.lamp_reach)))
+
+
 def shining(zone: Zone, entity: Entity) -> Shutter:
     """Return how an entity's lamp shines now. One with no oil, or no lamp, counts as shut."""
-    return lamp_of(zone, entity).shutter if zone.has(entity, PlayerHero) and oil_left(zone, entity) else "shut"
+    return _beam_of(zone, entity).shutter
 
 
 def lamp_reach(zone: Zone, entity: Entity) -> int:
     """Return how many cells an entity's lamp lights. A bright one lights all that its bearer could see."""
-    rules, shutter = lamp_rules(zone), shining(zone, entity)
-    if rules is None or shutter == "shut":
-        return 0
-    reach = rules.dim_reach if shutter == "dim" else max(rules.bright_reach, stat(zone, entity, STATS.sight))
-    if lighting_of(zone) == "gloom":
-        reach = (reach + 1) // 2
-    return max(1, min(MAX_SIGHT, reach + stat(zone, entity, STATS.lamp_reach)))
+    return _beam_of(zone, entity).reach

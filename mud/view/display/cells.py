@@ -53,8 +53,7 @@ def _pack(colour: Rgb) -> int:
 
 
 def _unpack(bits: int) -> Rgb:
-    red, green, blue = (((bits >> shift) & 63) * 255 // 63 for shift in (12, 6, 0))
-    return red, green, blue
+    return (bits >> 12 & 63) * 255 // 63, (bits >> 6 & 63) * 255 // 63, (bits & 63) * 255 // 63
 
 
 BLANK = ord(" ") | style((200, 200, 200))

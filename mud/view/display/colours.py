@@ -3,6 +3,7 @@
 from mud.view.display.cells import Rgb
 
 _CUBE = (0, 95, 135, 175, 215, 255)  # The levels of each channel in the 256-colour palette's cube.
+_NEAREST_STEP = bytes(min(range(6), key=lambda step: abs(_CUBE[step] - level)) for level in range(256))
 _WHITE, _DARK_GREY = 7, 8
 _BRIGHT = 8  # Added to one of the first eight colours, it gives that colour's bright form.
 
@@ -12,13 +13,15 @@ def nearest_of_256(colour: Rgb) -> int:
     if max(colour) - min(colour) >= 48:
         # The cube has nothing between 0 and 95, so a dark tint is nearer to a grey. Its hue matters more.
         colour = (_tint(colour[0], colour), _tint(colour[1], colour), _tint(colour[2], colour))
-    red, green, blue = (min(range(6), key=lambda step: abs(_CUBE[step] - level)) for level in colour)
+    red, green, blue = _NEAREST_STEP[colour[0]], _NEAREST_STEP[colour[1]], _NEAREST_STEP[colour[2]]
     grey = min(max((sum(colour) // 3 - 3) // 10, 0), 23)
-    candidates = {
-        16 + 36 * red + 6 * green + blue: (_CUBE[red], _CUBE[green], _CUBE[blue]),
-        232 + grey: (8 + 10 * grey,) * 3,
-    }
-    return min(candidates, key=lambda index: sum((a - b) ** 2 for a, b in zip(candidates[index], colour, strict=True)))
+    if _difference(colour, (_CUBE[red], _CUBE[green], _CUBE[blue])) <= _difference(colour, (8 + 10 * grey,) * 3):
+        return 16 + 36 * red + 6 * green + blue
+    return 232 + grey
+
+
+def _difference(a: Rgb, b: Rgb) -> int:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2
 
 
 def _tint(level: int, colour: Rgb) -> int:

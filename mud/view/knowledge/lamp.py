@@ -43,6 +43,12 @@ def own_lamp(view: View) -> OwnLamp | None:
     return OwnLamp(rules.name, rules.fuel, lamp_of(zone, hero).shutter, oil_percent(zone, hero), lamp_reach(zone, hero))
 
 
+def lamp_stamp(view: View) -> object:
+    """Return the stamp of the hero's shutter, its oil and the light on it, wherever those matter."""
+    zone, hero = view._zone, view.hero
+    return is_dark(view) and (lamp_of(zone, hero).shutter, oil_percent(zone, hero), light_on(zone, hero))
+
+
 def is_dark(view: View) -> bool:
     """Return whether only what shines lights the hero's floor."""
     return lighting_of(view._zone) != "lit"

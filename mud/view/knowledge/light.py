@@ -17,32 +17,48 @@ LEVELS = 8  # Of light. 0 is out of sight, and the last is beside a lamp.
 DIM_SHADE = 4  # The most that a dim lamp gives.
 FULL_FALLOFF = 9  # Cells over which the shades fall off round a hero who needs no lamp.
 
+_BRIGHTEST = {"bright": LEVELS - 1, "dim": DIM_SHADE, "shut": 1}
+
 
 def moving_lights(view: View) -> list[Light]:
     """List the bright lights near the hero that are neither tiles nor heroes' lamps, such as flames and flares."""
-    if lighting_of(view._zone) == "lit":
+    zone = view._zone
+    if lighting_of(zone) == "lit" or not (others := zone.cache(LightIndex).refresh().others):
         return []
-    lights = (light for group in view._zone.cache(LightIndex).refresh().others.values() for light in group)
     return [
         each
-        for each in lights
+        for group in others.values()
+        for each in group
         if each.level == Brightness.BRIGHT and within(view.cell, each.cell, MAX_SIGHT + each.radius)
     ]
+
+
+def shades_stamp(view: View) -> object:
+    """Return the stamp of `shades_in_sight`, or in a safe place of `glow_of_safe_place`."""
+    zone = view._zone
+    if view.place.safe:
+        return zone.ground.version
+    return view.sight, zone.ground.version, _own_light(view), moving_lights(view)
+
+
+def _own_light(view: View) -> tuple[int, int]:
+    """Return the radius of the light around the hero, and its brightest shade."""
+    zone = view._zone
+    if lighting_of(zone) == "lit":
+        return FULL_FALLOFF, LEVELS - 1
+    return max(1, lamp_reach(zone, view.hero)), _BRIGHTEST[shining(zone, view.hero)]
 
 
 def shades_in_sight(view: View) -> NDArray[np.intp]:
     """Return the shade of each cell of `view.sight.window`: 0 where the hero can't see, and otherwise at least 1."""
     zone, sight = view._zone, view.sight
-    is_lit = lighting_of(zone) == "lit"
-    own = light_around(view.cell, FULL_FALLOFF if is_lit else max(1, lamp_reach(zone, view.hero)), sight)
-    if not is_lit and (shutter := shining(zone, view.hero)) != "bright":
-        own = np.minimum(own, DIM_SHADE if shutter == "dim" else 1)
-    shades = np.maximum(own, zone.cache(_GlowCache).levels(sight.window))
+    shades = np.maximum(_halo_over(sight, view.cell, *_own_light(view)), zone.cache(_GlowCache).levels(sight.window))
     for light in moving_lights(view):
         lit = zone.ground.sight_lines.sight(light.cell, light.radius)
         mine, theirs = sight.overlap(lit)
         shades[mine] = np.maximum(shades[mine], light_around(light.cell, max(1, light.radius), lit)[theirs])
-    return np.where(sight.mask, shades, 0)
+    shades *= sight.mask
+    return shades
 
 
 def glow_of_safe_place(view: View, window: Window) -> NDArray[np.intp]:
@@ -54,17 +70,21 @@ def glow_of_safe_place(view: View, window: Window) -> NDArray[np.intp]:
 
 def light_around(cell: Cell, radius: int, sight: Sight) -> NDArray[np.intp]:
     """Return the light of a lamp at `cell` over `sight.window`, with 0 wherever it can't be seen from there."""
+    return _halo_over(sight, cell, radius, LEVELS - 1) * sight.mask
+
+
+def _halo_over(sight: Sight, cell: Cell, radius: int, brightest: int) -> NDArray[np.intp]:
     (rows, columns), (height, width) = sight.window, sight.mask.shape
-    glow = _halo(radius)[rows.start - cell[1] + MAX_SIGHT :, columns.start - cell[0] + MAX_SIGHT :]
-    return np.where(sight.mask, glow[:height, :width], 0)
+    top, left = rows.start - cell[1] + MAX_SIGHT, columns.start - cell[0] + MAX_SIGHT
+    return _halo(radius, brightest)[top : top + height, left : left + width]
 
 
 @cache
-def _halo(radius: int) -> NDArray[np.intp]:
+def _halo(radius: int, brightest: int) -> NDArray[np.intp]:
     """Return the levels around a lamp that stands at [MAX_SIGHT, MAX_SIGHT]. None is below 1."""
     y, x = np.ogrid[-MAX_SIGHT : MAX_SIGHT + 1, -MAX_SIGHT : MAX_SIGHT + 1]
     nearness = np.clip(1 - (np.hypot(x, y) - 1) / radius, 0, 1)
-    levels: NDArray[np.intp] = 1 + np.rint(nearness * (LEVELS - 2)).astype(np.intp)
+    levels: NDArray[np.intp] = np.minimum(1 + np.rint(nearness * (LEVELS - 2)).astype(np.intp), brightest)
     return levels
 
 

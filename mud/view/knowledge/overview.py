@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mud.rules.items.equipment import Worn
 from mud.rules.items.stacks import InventoryLetter, Marked, Stack, items_in
 from mud.rules.kinds import Kind
-from mud.rules.stats import Stat, stat
+from mud.rules.stats import Modifiers, Stat, stat
 from mud.rules.town.quests import Journal
 from mud.view.knowledge import stamps
 from mud.view.knowledge.character import ALWAYS_SHOWN
@@ -46,5 +46,5 @@ def overview_stamp(view: View) -> stamps.Stamp:
         view.place,
         stamps.item_names_stamp(view),
         stamps.growth_stamp(view),
-        stamps.statuses_stamp(view),
+        zone.get(hero, Modifiers),
     )

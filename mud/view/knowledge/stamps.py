@@ -1,20 +1,17 @@
 """Stamps: cheap values that tell a front end whether something has changed since it was last drawn.
 
-A server draws every player's screen on every tick, and building a record costs far more than comparing two stamps.
+A server looks at many screens on every tick, and building a record costs far more than comparing two stamps.
 While a stamp is equal to the last one, what it stands for is unchanged. Comparing is all that a stamp is for.
 """
 
 from mud.core.component import Entity
-from mud.core.ticks import ACTION, turns
+from mud.core.ticks import turns
 from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
-from mud.rules.ai.mind import Mind
-from mud.rules.allies.band import Duty
 from mud.rules.belongings import contents
-from mud.rules.combat.health import Health
-from mud.rules.effects.statuses import Statuses, active_statuses
+from mud.rules.effects.statuses import Statuses
 from mud.rules.items.identification import ItemKnowledge
 from mud.rules.items.improving import Improvements
 from mud.rules.items.stacks import Stack
@@ -23,14 +20,13 @@ from mud.rules.movement.interact import UsedOnce
 from mud.rules.perception.memory import MapMemory, Sightings
 from mud.rules.progression.experience import Experience
 from mud.rules.progression.skills import Skills
-from mud.rules.sides import Side
 from mud.rules.space import Position
-from mud.rules.states.definition import CombatMachine, MovementMachine
+from mud.rules.states.machines import traits_of
+from mud.rules.stats import Modifiers
+from mud.view.knowledge.revisions import Revisions
 from mud.view.view import View
 
 Stamp = object
-
-_CREATURE_COMPONENTS = (Health, MovementMachine, CombatMachine, Side, Statuses)
 
 
 def memory_stamp(view: View) -> Stamp:
@@ -74,21 +70,41 @@ def energy_stamp(view: View) -> Stamp:
 
 def statuses_stamp(view: View) -> Stamp:
     """Return the stamp of the hero's statuses, with their time left in whole turns."""
-    statuses = active_statuses(view._zone, view.hero)
-    return (statuses, [turns(status.until - view.now) for status in statuses]) if statuses else None
+    statuses = view._zone.get(view.hero, Statuses)
+    return (statuses, _turns_left(statuses, view.now)) if statuses else None
+
+
+def _turns_left(statuses: Statuses, now: int) -> list[int]:
+    return [turns(status.until - now) for status in statuses.held]
+
+
+def hero_stamp(view: View) -> Stamp:
+    """Return the stamp of all that a hero knows of itself and of what it carries, but for its cell and its lamp.
+
+    It is much quicker than the finer stamps here, and none of those changes unless it does.
+    """
+    zone, hero = view._zone, view.hero
+    timers = energy_stamp(view), statuses_stamp(view), _cooldowns(view, zone.need(hero, Caster))
+    return zone.cache(Revisions).sheets[hero], view.place, view.vigour, timers
+
+
+def known_abilities_stamp(view: View) -> Stamp:
+    """Return the stamp of which abilities the hero has, ready or not."""
+    return view.hero, view._zone.need(view.hero, Caster).known
 
 
 def abilities_stamp(view: View) -> Stamp:
     """Return the stamp of `view.abilities`, with their waits in whole turns."""
-    caster, statuses = view._zone.need(view.hero, Caster), active_statuses(view._zone, view.hero)
-    return caster, energy_stamp(view), statuses, view.place.safe, _cooldowns(view, caster)
+    zone, hero = view._zone, view.hero
+    caster, hindrances = zone.need(hero, Caster), (zone.get(hero, Modifiers), traits_of(zone, hero), view.over)
+    return caster, energy_stamp(view), hindrances, view.place.safe, _cooldowns(view, caster)
 
 
 def _cooldowns(view: View, caster: Caster) -> Stamp:
     """Return the part of the abilities' stamp that changes with time alone."""
     now = view.now
     in_global_cooldown = (caster.global_until or 0) > now
-    if not caster.recent and all(refill.at <= now for refill in caster.refilled):
+    if not (caster.recent or (caster.refilled and any(refill.at > now for refill in caster.refilled))):
         return in_global_cooldown
     abilities = (view.catalog.get(Ability, known.ability) for known in caster.known)
     return in_global_cooldown, [
@@ -102,19 +118,12 @@ def creature_stamps(view: View) -> list[tuple[Entity, Cell, Stamp]]:
 
     A safe place may be crowded, and only names are shown there, so there the stamp never changes.
     """
-    entities = view._zone.entities
-    positions = entities.table(Position)
+    zone = view._zone
+    positions = zone.entities.table(Position)
     if view.place.safe:
         return [(entity, positions[entity].cell, None) for entity in view.creature_ids]
-    health, movement, combat, side, statuses = (entities.table(kind).get for kind in _CREATURE_COMPONENTS)
-    minds, duties = entities.table(Mind).get, entities.table(Duty).get
-    moment = view.now // ACTION if view.place.live else view.now
-    stamps: list[tuple[Entity, Cell, Stamp]] = []
-    for entity in view.creature_ids:
-        active = statuses(entity)
-        # Time matters only to a creature that has statuses to count down.
-        stamp = health(entity), movement(entity), combat(entity), side(entity), active, moment if active else None
-        mind, duty = minds(entity), duties(entity)
-        business = mind.target if mind else duty and (duty.post, duty.quarry, duty.target)
-        stamps.append((entity, positions[entity].cell, (stamp, business)))
-    return stamps
+    looks, statuses, now = zone.cache(Revisions).looks, zone.entities.table(Statuses), view.now
+    return [
+        (entity, positions[entity].cell, (looks[entity], entity in statuses and _turns_left(statuses[entity], now)))
+        for entity in view.creature_ids
+    ]

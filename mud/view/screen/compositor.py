@@ -21,7 +21,7 @@ from mud.view.screen.panes.map_pane import MapPane
 from mud.view.screen.panes.message_log import description_lines
 from mud.view.screen.panes.portraits import Portrait, PortraitCache
 from mud.view.screen.panes.side_panel import SidePanel
-from mud.view.screen.panes.tints import Tint
+from mud.view.screen.panes.tints import Tint, Wash
 from mud.view.view import View
 
 COMFORTABLE_MENU_WIDTH = 56  # What a window of 80 columns leaves beside the panel.
@@ -96,7 +96,7 @@ class Compositor:
         self, view: View, mode: Mode | None, hovered: Cell | None, now: float | None
     ) -> list[tuple[Cell, Portrait]]:
         """Paint the map's pane, and return the creatures in sight."""
-        tints = self._animation.tints(view, now)
+        tints: list[Tint | Wash] = [*self._animation.tints(view, now)]
         if mode:
             tints += mode.tints(view)
         elif hovered:

@@ -18,6 +18,8 @@ DIMMED = 2.0  # Other remembered ground.
 _BLACK: Rgb = (0, 0, 0)
 _WHITE: Rgb = (255, 255, 255)
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+# The light that each level of a channel gives, from 0 to 1.
+_LINEAR: list[float] = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in range(256)]
 # The sixteen ANSI colours as a VGA text screen has them. Each terminal has its own, and most are no darker.
 _ANSI_COLOURS: tuple[Rgb, ...] = (
     *((0, 0, 0), (170, 0, 0), (0, 170, 0), (170, 85, 0), (0, 0, 170), (170, 0, 170), (0, 170, 170), (170, 170, 170)),
@@ -47,8 +49,7 @@ def _as_one_of_256(colour: Rgb) -> Rgb:
 
 def luminance(colour: Rgb) -> float:
     """Return how bright a colour looks, from 0 to 1."""
-    red, green, blue = (c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in colour)
-    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+    return 0.2126 * _LINEAR[colour[0]] + 0.7152 * _LINEAR[colour[1]] + 0.0722 * _LINEAR[colour[2]]
 
 
 def contrast(a: Rgb, b: Rgb) -> float:
@@ -70,10 +71,11 @@ def legible(colour: Rgb, background: Rgb, depth: ColourDepth, least: float = VIT
 
 def _ever_lighter(colour: Rgb) -> Iterator[Rgb]:
     """Yield a colour, then brighter ones of the same hue, then paler ones up to white."""
+    yield colour
     peak = max(*colour, 1)
     red, green, blue = (level * 255 // peak for level in colour)
     brightest = red, green, blue
-    yield from (mix(colour, brightest, step / 12) for step in range(12))
+    yield from (mix(colour, brightest, step / 12) for step in range(1, 12))
     yield from (mix(brightest, _WHITE, step / 8) for step in range(9))
 
 

@@ -1,7 +1,9 @@
 """Lines of styled text, measured in columns. Text is only ever put into cells, never parsed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 from typing import NamedTuple
 
 from mud.view.display.canvas import Canvas
@@ -61,13 +63,15 @@ class TextBox:
 
     def __init__(self, canvas: Canvas, box: Box, blank_style: int) -> None:
         self.canvas, self.box, self.blank_style = canvas, box, blank_style
-        self._shown: list[TextLine | None] = [None] * box.height
+        self._given: list[TextLine] | None = None
+        self._shown: Sequence[TextLine | None] = [None] * box.height
 
     def show(self, lines: list[TextLine]) -> None:
+        if lines == self._given:
+            return
+        self._given = [*lines]
         x, y, width, height = self.box
         wanted: list[TextLine] = lines[:height] + [()] * (height - len(lines))
-        if wanted != self._shown:
-            for row, (line, old) in enumerate(zip(wanted, self._shown, strict=True)):
-                if line != old:
-                    draw_line(self.canvas, x, y + row, line, width, self.blank_style)
-            self._shown = [*wanted]
+        for row in compress(range(height), map(ne, wanted, self._shown)):
+            draw_line(self.canvas, x, y + row, wanted[row], width, self.blank_style)
+        self._shown = wanted

@@ -1,8 +1,7 @@
 """The colours of the interface, and what a terminal can show of them. No fact is ever told by colour alone."""
 
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mud.view.display.cells import BOLD, Rgb, rgb, style
 
@@ -35,8 +34,7 @@ TONE_COLOURS: dict[str, Rgb] = {
 HALF_BLOCKS = {(False, False): " ", (False, True): "▄", (True, False): "▀", (True, True): "█"}
 
 
-@dataclass(frozen=True)
-class Display:
+class Display(NamedTuple):
     """What a terminal can show: its colour depth, and whether it has Unicode."""
 
     colours: ColourDepth = "true"
@@ -61,8 +59,7 @@ class Display:
 
 def mix(a: Rgb, b: Rgb, share: float) -> Rgb:
     """Return the colour that lies `share` (0 to 1) of the way from `a` to `b`."""
-    red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))
-    return red, green, blue
+    return round(a[0] + (b[0] - a[0]) * share), round(a[1] + (b[1] - a[1]) * share), round(a[2] + (b[2] - a[2]) * share)
 
 
 @lru_cache(maxsize=4096)

@@ -1,14 +1,18 @@
 """Cursors on the map: for aiming, and for looking around."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from math import dist
+from typing import NamedTuple
 
-from mud.core.component import NOBODY
+import numpy as np
+
+from mud.core.component import NOBODY, Entity
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, add, within
 from mud.rules.activities.travelling import Travel
 from mud.view.descriptions.examine import describe_cell
 from mud.view.display.cells import Rgb, rgb
+from mud.view.knowledge import stamps
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import capital
 from mud.view.parsing.aiming import likeliest_foes
@@ -16,8 +20,7 @@ from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import BAD, BRIGHT, LAMP, TEXT, text_style
 from mud.view.screen.modes.mode import Mode, ScreenContext
 from mud.view.screen.panes.bottom_bar import cell_summary, text_and_keys
-from mud.view.screen.panes.tints import Tint
-from mud.view.seen import SeenCreature
+from mud.view.screen.panes.tints import Tint, Wash
 from mud.view.view import View
 
 SHIFT_STEP = 5  # Cells that a cursor moves with Shift.
@@ -40,7 +43,7 @@ class Cursor(Mode):
         raise NotImplementedError
 
     def move_to(self, cell: Cell, view: View) -> None:
-        height, width = view.memory.shape
+        width, height = view.size
         self.cell = max(0, min(width - 1, cell[0])), max(0, min(height - 1, cell[1]))
 
     def on_key(self, key: str, view: View) -> None:
@@ -81,8 +84,16 @@ class Cursor(Mode):
         # If the camera followed the mouse, the map would run away from under it.
         return view.cell if self._by_mouse else self.cell
 
-    def tints(self, view: View) -> Iterator[Tint]:
-        yield Tint(self.cell, LAMP, 1, strong=True)
+    def tints(self, view: View) -> list[Tint | Wash]:
+        return [Tint(self.cell, LAMP, 1, strong=True)]
+
+
+class _Aim(NamedTuple):
+    """What an AimCursor shows of the cell that it is on."""
+
+    problem: str | None  # Why the ability can't be aimed there.
+    name: str  # Of the creature there.
+    tints: list[Tint | Wash]
 
 
 class AimCursor(Cursor):
@@ -91,6 +102,9 @@ class AimCursor(Cursor):
     def __init__(self, screen: ScreenContext, aim: AimRequest, view: View, opened_by: str) -> None:
         super().__init__(screen, view.cell)
         self.aim, self.target, self._opened_by = aim, NOBODY, opened_by
+        self._reach_stamp: object = None
+        self._aim_stamp: object = None
+        self._seen: tuple[View, Cell] | None = None
         self.move_to(next(iter(self.tab_stops(view)), view.cell), view)
 
     def tab_stops(self, view: View) -> list[Cell]:
@@ -103,10 +117,11 @@ class AimCursor(Cursor):
 
     def move_to(self, cell: Cell, view: View) -> None:
         super().move_to(cell, view)
-        self.target = creature.id if (creature := self._creature_here(view)) else NOBODY
+        self.target = self._creature_here(view)
 
     def refresh(self, view: View) -> bool:
-        self.cell = next((creature.cell for creature in view.creatures if creature.id == self.target), self.cell)
+        if self.target and self.target in view.creature_ids:
+            self.cell = view.cell_of(self.target)
         return not view.over
 
     def on_key(self, key: str, view: View) -> None:
@@ -129,25 +144,38 @@ class AimCursor(Cursor):
             self.screen.close(self)
         self.screen.act(command, view)
 
-    def tints(self, view: View) -> Iterator[Tint]:
-        ability, problem = self.aim.ability, self._why_invalid(view)
-        colour = rgb(ability.colour)
-        for cell in view.sight.cells():
-            if within(view.cell, cell, ability.shape.reach) and (tile := view.tile(cell)) and tile.walkable:
-                yield Tint(cell, IN_REACH, 0.16)
-        if not problem:
-            yield from (Tint(cell, colour, 0.45, "*") for cell in view.covered_cells(ability, self.cell))
-        yield Tint(self.cell, BAD if problem else LAMP, 1, "x" if problem else "", True)
+    def tints(self, view: View) -> list[Tint | Wash]:
+        return self._current_aim(view).tints
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
-        problem, creature = self._why_invalid(view), self._creature_here(view)
-        name = capital(creature.look.name) if creature else ""
-        about = (problem, text_style(BAD)) if problem else (name, text_style(TEXT))
-        keys = (("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
-        return text_and_keys(((f" {capital(self.aim.prompt)}  ", text_style(BRIGHT, bold=True)), about), keys, width)
+        problem, name, _ = self._current_aim(view)
+        return _aiming_bar(self.aim.prompt, problem, name, width)
 
-    def _creature_here(self, view: View) -> SeenCreature | None:
-        return next((creature for creature in view.creatures if creature.cell == self.cell), None)
+    def _current_aim(self, view: View) -> _Aim:
+        """Return what the cursor shows. It is worked out again only when something that the hero knows has changed."""
+        if self._seen != (view, self.cell):
+            self._seen = view, self.cell
+            if (ground := (view.cell, view.sight, stamps.memory_stamp(view))) != self._reach_stamp:
+                self._reach_stamp, self._reach = ground, self._ground_in_reach(view)
+            others = stamps.creature_stamps(view), stamps.things_stamp(view)
+            if (stamp := (self.cell, self._reach, others, stamps.hero_stamp(view))) != self._aim_stamp:
+                self._aim_stamp, self._aim = stamp, self._work_out_aim(view)
+        return self._aim
+
+    def _ground_in_reach(self, view: View) -> Wash:
+        sight = view.sight
+        is_walkable = np.array([False, *(tile.walkable for tile in view.palette)]).take(view.memory[sight.window])
+        return Wash(sight.window, sight.within(view.cell, self.aim.ability.shape.reach) & is_walkable, IN_REACH, 0.16)
+
+    def _work_out_aim(self, view: View) -> _Aim:
+        ability, problem, creature = self.aim.ability, self._why_invalid(view), self._creature_here(view)
+        colour, covered = rgb(ability.colour), () if problem else view.covered_cells(ability, self.cell)
+        cursor = Tint(self.cell, BAD if problem else LAMP, 1, "x" if problem else "", True)
+        name = view.creature(creature).look.name if creature else ""
+        return _Aim(problem, name, [self._reach, *(Tint(cell, colour, 0.45, "*") for cell in covered), cursor])
+
+    def _creature_here(self, view: View) -> Entity:
+        return next((creature for creature in view.creature_ids if view.cell_of(creature) == self.cell), NOBODY)
 
     def _why_invalid(self, view: View) -> str | None:
         ability = self.aim.ability
@@ -160,6 +188,13 @@ class AimCursor(Cursor):
         # An ability of the hero's own may have a further objection to this cell, such as a leap with nowhere to land.
         is_ready = any(slot.ability is ability and not slot.refusal for slot in view.abilities)
         return view.why_unusable(ability, self.cell) if is_ready else None
+
+
+@lru_cache(maxsize=256)
+def _aiming_bar(prompt: str, problem: str | None, name: str, width: int) -> TextLine:
+    about = (problem, text_style(BAD)) if problem else (capital(name), text_style(TEXT))
+    keys = (("Enter", "go"), ("Tab", "next"), ("Esc", "cancel"))
+    return text_and_keys(((f" {capital(prompt)}  ", text_style(BRIGHT, bold=True)), about), keys, width)
 
 
 def examine_page(cell: Cell) -> ShowMenu:

@@ -13,7 +13,7 @@ from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Keymap
 from mud.view.screen.panes.map_pane import MapPane
 from mud.view.screen.panes.message_log import MessageLog
-from mud.view.screen.panes.tints import Tint
+from mud.view.screen.panes.tints import Tint, Wash
 from mud.view.verb import VerbResult
 from mud.view.view import View
 
@@ -103,6 +103,6 @@ class Mode(FrontendAction):
         """Return the cell that the camera should follow."""
         return view.cell
 
-    def tints(self, view: View) -> Iterable[Tint]:
+    def tints(self, view: View) -> Iterable[Tint | Wash]:
         """Return the highlights to draw over the map."""
         return ()

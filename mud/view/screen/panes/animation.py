@@ -100,7 +100,7 @@ class Animation:
         if now is None:
             self._flashes.clear()
             return []
-        tints = self._flicker(view, now)
+        tints = [] if view.place.shared else self._flicker(view, now)
         self.running = bool(tints or self._flashes)
         for _ in range(len(self._flashes)):
             flash = self._flashes.popleft()
@@ -119,7 +119,7 @@ class Animation:
         """
         if view.now != self._last_tick[0]:
             self._last_tick = (view.now, now)
-        if view.place.shared or now - self._last_tick[1] > FLICKER_TIME:
+        if now - self._last_tick[1] > FLICKER_TIME:
             return []
         beat = int(now * 10)
         return [

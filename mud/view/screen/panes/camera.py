@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from mud.grid.blocks import Window
 from mud.grid.geometry import Cell, squared_distance
-from mud.grid.sight import MAX_SIGHT
+from mud.grid.sight import MAX_SIGHT, Sight, shared_stretch
 from mud.view.view import View
 
 HERO_MARGIN = 12, 6  # The camera jumps when the hero comes within this many columns or lines of an edge.
@@ -33,9 +34,21 @@ class Camera:
     def shows(self, cell: Cell) -> bool:
         return 0 <= cell[0] - self.top_left[0] < self.width and 0 <= cell[1] - self.top_left[1] < self.height
 
+    def overlap(self, window: Window, shape: tuple[int, ...]) -> tuple[Window, Window]:
+        """Return what is shown of an array over a window of the floor, as an index into the pane and into the array."""
+        rows = shared_stretch(self.top_left[1], self.height, window[0].start, shape[0])
+        columns = shared_stretch(self.top_left[0], self.width, window[1].start, shape[1])
+        return (rows[0], columns[0]), (rows[1], columns[1])
+
+    def shows_all(self, sight: Sight) -> bool:
+        """Return whether the whole window of a field of view is shown."""
+        (rows, columns), (height, width) = sight.window, sight.mask.shape
+        left, top = columns.start - self.top_left[0], rows.start - self.top_left[1]
+        return 0 <= left <= self.width - width and 0 <= top <= self.height - height
+
     def follow(self, view: View, focus: Cell, foes: Sequence[Cell]) -> None:
         """Bring `focus` into the window, and as many of the foes as will fit. They may come in any order."""
-        height, width = view.memory.shape
+        width, height = view.size
         if view.place is not self._place and view.place != self._place:
             self._place, self._anchor = view.place, (None, None)
         on_hero = focus == view.cell

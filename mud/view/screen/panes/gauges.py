@@ -79,6 +79,7 @@ def status_spans(statuses: tuple[SeenStatus, ...], display: Display) -> list[Spa
     return spans
 
 
+@lru_cache(maxsize=1024)
 def name_line(look: Look, width: int, display: Display, note: str = "", note_colour: Rgb = GOOD) -> TextLine:
     """Return a line with something's glyph and name, and a note at its right."""
     glyph = f"{display.glyph(look.symbol, look.glyph)} "

@@ -1,71 +1,47 @@
 """The map: the lit ground, what is on it, and the tints and marks over it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import repeat
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mud.grid.geometry import Cell
 from mud.view.display.canvas import Canvas
 from mud.view.display.cells import REVERSE, UNDERLINE, rgb
-from mud.view.knowledge.light import glow_of_safe_place, moving_lights, shades_in_sight
-from mud.view.knowledge.stamps import memory_stamp, things_stamp, used_things_stamp
 from mud.view.screen.drawing.contrast import CLEAR
 from mud.view.screen.drawing.text import Box
 from mud.view.screen.drawing.theme import BRIGHT, NO_BACKGROUND, Display, text_style
-from mud.view.screen.panes import lighting
 from mud.view.screen.panes.camera import Camera
-from mud.view.screen.panes.edge_markers import MAX_MARKERS, EdgeMarker, edge_markers
+from mud.view.screen.panes.edge_markers import EdgeMarker, edge_markers
+from mud.view.screen.panes.ground_layer import GroundLayer, ground_stamp
 from mud.view.screen.panes.portraits import Portrait
 from mud.view.screen.panes.tints import (
     FRIENDLY_MARK,
     FRIENDLY_MARK_GLYPH,
     MARK_GLYPH,
     Tint,
+    Wash,
     marked,
     over_ground,
     over_shadow,
     tinted,
+    washer,
 )
 from mud.view.view import View
 
-TOWN_MIN_LIGHT = 2
 HERO = ord("@") | text_style(BRIGHT, NO_BACKGROUND, bold=True)
 
 
-class _KnownThings:
-    """The items, fixtures and people that a hero knows of, as arrays, so that hundreds cost a frame little."""
-
-    def __init__(self, view: View, display: Display) -> None:
-        self._stamp, self._used_stamp = things_stamp(view), used_things_stamp(view)
-        on_top = {thing.cell: thing.look for thing in sorted(view.things, key=lambda thing: thing.section != "fixture")}
-        self.cells = on_top.keys()
-        self.xs, self.ys = np.array(list(self.cells), np.intp).reshape(-1, 2).T
-        seen, remembered = [], []
-        for look in on_top.values():
-            char, colour = ord(display.glyph(look.symbol, look.glyph)), rgb(look.colour)
-            seen.append(char | text_style(colour, NO_BACKGROUND))
-            remembered.append(char | text_style(lighting.faded(colour, 0.4), NO_BACKGROUND))
-        self.seen, self.remembered = np.array(seen, np.int64), np.array(remembered, np.int64)
-
-    def is_current(self, view: View) -> bool:
-        return self._stamp is things_stamp(view) and self._used_stamp is used_things_stamp(view)
-
-
 class MapPane:
-    """The window onto the floor. The lit ground is kept between frames, and whatever moves is drawn over a copy."""
+    """The window onto the floor. The ground is kept between frames, and whatever moves is drawn over a copy."""
 
     def __init__(self, canvas: Canvas, box: Box, display: Display) -> None:
         self.box, self.display = box, display
         self._camera = Camera(box.width, box.height)
-        self._cells = canvas.cells[box.slices]
-        self._ground = np.empty_like(self._cells)
+        self._on_canvas = canvas.cells[box.slices]
+        self._ground = GroundLayer(self._camera, display)
+        self._cells = np.empty_like(self._ground.cells)  # Kept apart from the canvas, where a menu may cover it.
+        self._stamp: object = None
         self._ground_stamp: object = None
-        self._palette: list[object] = []
-        self._table = lighting.cell_table((), display)
-        self._things: _KnownThings | None = None
-        self._beyond_edge: list[tuple[Cell, int]] = []  # The stairs and things in sight that the window leaves out.
         self._markers: dict[Cell, EdgeMarker] = {}
 
     @property
@@ -80,54 +56,25 @@ class MapPane:
         cell = x - self.box.x + self.top_left[0], y - self.box.y + self.top_left[1]
         return self._markers[cell].target if cell in self._markers else cell
 
-    def paint(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], tints: list[Tint]) -> None:
-        self._camera.follow(view, focus, [cell for cell, portrait in creatures if portrait.creature.hostile])
-        if self._things is None or not self._things.is_current(view):
-            self._things, self._ground_stamp = _KnownThings(view, self.display), None
-        stamp = (view.place, self.top_left, memory_stamp(view), view.place.safe or (view.sight, moving_lights(view)))
-        if stamp != self._ground_stamp:
-            self._ground_stamp = stamp
-            self._paint_ground(view, self._things)
-        self._cells[:] = self._ground
-        self._paint_overlays(view, self._things)
-        self._paint_creatures(view, creatures)
-        if tints or view.wind_ups:
-            self._paint_tints_and_marks(view, tints, {view.cell, *dict(creatures), *self._things.cells})
-        self._paint_edge_markers(view, focus, creatures, self._things)
+    def paint(
+        self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], tints: Sequence[Tint | Wash]
+    ) -> None:
+        ground = ground_stamp(view)
+        if (stamp := (view.cell, focus, creatures, ground, tints, view.overlays, view.wind_ups)) != self._stamp:
+            self._stamp = stamp
+            self._camera.follow(view, focus, [cell for cell, portrait in creatures if portrait.creature.hostile])
+            if (ground, self.top_left) != self._ground_stamp:
+                self._ground_stamp = ground, self.top_left
+                self._ground.paint(view)
+            self._cells[:] = self._ground.cells
+            self._paint_overlays(view)
+            self._paint_creatures(view, creatures)
+            if tints or view.wind_ups:
+                self._paint_tints_and_marks(view, tints, {view.cell, *dict(creatures)})
+            self._paint_edge_markers(view, focus, creatures)
+        self._on_canvas[:] = self._cells
 
-    def _paint_ground(self, view: View, things: _KnownThings) -> None:
-        display, (left, top) = self.display, self.top_left
-        if view.palette != self._palette:
-            self._palette = list(view.palette)
-            self._table = lighting.cell_table(tuple(lighting.paint_of(tile, display) for tile in view.palette), display)
-        index = view.memory.astype(np.intp)  # Into the table of cells, once the light is added.
-        window = slice(max(0, top), top + self.box.height), slice(max(0, left), left + self.box.width)
-        if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
-            index[window] += 256 * np.maximum(glow_of_safe_place(view, window), TOWN_MIN_LIGHT)
-        else:
-            index[view.sight.window] += 256 * shades_in_sight(view)
-        shown = index[window]
-        self._ground.fill(lighting.UNSEEN)
-        self._ground[max(0, -top) :, max(0, -left) :][: shown.shape[0], : shown.shape[1]] = self._table.take(shown)
-        self._beyond_edge = [
-            (cell, self._table.item(index[cell[1], cell[0]]))
-            for cell in view.way_cells
-            if not self._camera.shows(cell) and cell in view.sight
-        ]
-        if things.cells:
-            self._paint_things(things, index[things.ys, things.xs] >= 256)
-
-    def _paint_things(self, things: _KnownThings, is_lit: NDArray[np.bool_]) -> None:
-        """Draw the things within the window on the ground, and note the first few lit ones beyond it."""
-        xs, ys = things.xs - self.top_left[0], things.ys - self.top_left[1]
-        inside = (xs >= 0) & (xs < self.box.width) & (ys >= 0) & (ys < self.box.height)
-        for i in np.flatnonzero(is_lit & ~inside)[:MAX_MARKERS].tolist():
-            self._beyond_edge.append(((things.xs.item(i), things.ys.item(i)), things.seen.item(i)))
-        figures, spots = np.where(is_lit, things.seen, things.remembered)[inside], (ys[inside], xs[inside])
-        grounds = self._ground[spots]
-        self._ground[spots] = list(map(over_ground, figures.tolist(), grounds.tolist(), repeat(self.display.colours)))
-
-    def _paint_overlays(self, view: View, things: _KnownThings) -> None:
+    def _paint_overlays(self, view: View) -> None:
         display = self.display
         for overlay in view.overlays:
             if spot := self._spot(overlay.cell):
@@ -135,7 +82,7 @@ class MapPane:
                 if overlay.background:
                     cell = tinted(cell, rgb(overlay.background), 0.85, "", False, display)
                 # A thing keeps its glyph only where the background can show the fire or gas around it.
-                if overlay.cell not in things.cells or not (overlay.background and display.has_shades):
+                if not (overlay.cell in self._ground.cells_with_things and overlay.background and display.has_shades):
                     figure = ord(display.glyph(overlay.symbol, overlay.glyph)) | text_style(overlay.colour)
                     cell = over_ground(figure, cell, display.colours, CLEAR)
                 self._cells[spot] = cell
@@ -151,20 +98,30 @@ class MapPane:
             if spot := self._spot(cell):
                 self._cells[spot] = over_shadow(figure, self._cells.item(spot), self.display.colours)
 
-    def _paint_tints_and_marks(self, view: View, tints: list[Tint], occupied: set[Cell]) -> None:
+    def _paint_tints_and_marks(self, view: View, tints: Sequence[Tint | Wash], occupied: set[Cell]) -> None:
         """Paint faint tints, then marked cells, then cursors. What occupies a cell always keeps its glyph."""
-        display = self.display
-        for tint in (*self._friendly_marks(view), *(tint for tint in tints if not tint.strong)):
-            self._apply_tint(tint, occupied)
-        if view.marked_cells:
-            keeps_glyph = occupied | {tint.cell for tint in tints if tint.glyph} | {o.cell for o in view.overlays}
-            for cell in view.marked_cells:
-                if spot := self._spot(cell):
-                    glyph = "" if cell in keeps_glyph or _is_notable(view, cell) else display.glyph(*MARK_GLYPH)
-                    self._cells[spot] = marked(self._cells.item(spot), glyph, display)
+        for mark in self._friendly_marks(view) if view.wind_ups else ():
+            self._apply_tint(mark, occupied)
+        cursors = []
         for tint in tints:
-            if tint.strong:
+            if isinstance(tint, Wash):
+                self._apply_wash(tint)
+            elif tint.strong:
+                cursors.append(tint)
+            else:
                 self._apply_tint(tint, occupied)
+        if view.marked_cells:
+            glyphs = (tint.cell for tint in tints if isinstance(tint, Tint) and tint.glyph)
+            self._paint_marks(view, {*occupied, *glyphs, *(overlay.cell for overlay in view.overlays)})
+        for cursor in cursors:
+            self._apply_tint(cursor, occupied)
+
+    def _paint_marks(self, view: View, keeps_glyph: set[Cell]) -> None:
+        for cell in view.marked_cells:
+            if spot := self._spot(cell):
+                is_bare = not (cell in keeps_glyph or cell in self._ground.cells_with_things or _is_notable(view, cell))
+                glyph = self.display.glyph(*MARK_GLYPH) if is_bare else ""
+                self._cells[spot] = marked(self._cells.item(spot), glyph, self.display)
 
     def _friendly_marks(self, view: View) -> Iterator[Tint]:
         glyph = self.display.glyph(*FRIENDLY_MARK_GLYPH)
@@ -175,19 +132,25 @@ class MapPane:
 
     def _apply_tint(self, tint: Tint, occupied: set[Cell]) -> None:
         if spot := self._spot(tint.cell):
-            glyph = "" if tint.cell in occupied else tint.glyph
+            glyph = tint.glyph
+            if glyph and (tint.cell in occupied or tint.cell in self._ground.cells_with_things):
+                glyph = ""
             old = self._cells.item(spot)
             self._cells[spot] = tinted(old, tint.colour, round(tint.share, 2), glyph, tint.strong, self.display)
 
-    def _paint_edge_markers(
-        self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], things: _KnownThings
-    ) -> None:
+    def _apply_wash(self, wash: Wash) -> None:
+        in_pane, in_mask = self._camera.overlap(wash.window, wash.mask.shape)
+        cells, mask = self._cells[in_pane], wash.mask[in_mask]
+        cells[mask] = list(map(washer(wash.colour, wash.share, self.display), cells[mask].tolist()))
+
+    def _paint_edge_markers(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
         self._markers = {}
-        if view.place.safe:  # Nothing there is urgent, and it may be crowded.
+        if view.place.safe or self._camera.shows_all(view.sight):  # A town has nothing urgent, and may be crowded.
             return
         beyond = [(cell, portrait.map_cell) for cell, portrait in creatures if not self._camera.shows(cell)]
-        if beyond := beyond + self._beyond_edge:
-            busy = {view.cell, focus, *dict(creatures), *view.marked_cells, *view.way_cells, *things.cells}
+        if beyond := beyond + self._ground.beyond_edge:
+            things = self._ground.cells_with_things
+            busy = {view.cell, focus, *dict(creatures), *view.marked_cells, *view.way_cells, *things}
             self._markers = edge_markers(beyond, self._camera, busy, self.display)
             left, top = self.top_left
             for (x, y), marker in self._markers.items():

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from mud.rules.reports import Tone
@@ -40,10 +40,13 @@ def _pack(pieces: Iterable[tuple[str, int, bool]], width: int) -> list[tuple[Tex
         if joins and lines and line_width(lines[-1][0]) + text_width(text) + 2 <= width:
             lines[-1] = (*lines[-1][0], (f" {text}", style)), lines[-1][1] + 1
         else:
-            first, *rest = wrap(text, width - 2, "  ")
-            lines.append((((f" {first}", style),), 1))
-            lines += [(((f" {part}", style),), 0) for part in rest]
+            lines += _wrapped(text, style, width)
     return lines
+
+
+@lru_cache(maxsize=2048)
+def _wrapped(text: str, style: int, width: int) -> tuple[tuple[TextLine, int], ...]:
+    return tuple((((f" {part}", style),), int(i == 0)) for i, part in enumerate(wrap(text, width - 2, "  ")))
 
 
 class MessageLog:
@@ -125,7 +128,7 @@ def _rule(note: str, width: int, display: Display, boss: Portrait | None = None)
     """Return the line between the map and the log, with a note near its right end, and a boss's health along it."""
     dash, rule = display.glyph("─", "-"), text_style(RULE, NIGHT)
     end: TextLine = (f" {note} " if note else "", text_style(FAINT, NIGHT)), (dash * 2, rule)
-    room = width - line_width(end)
+    room = width - text_width(end[0][0]) - 2
     if boss and (bar := boss.wide_bar(room - 2)):
         return (dash * 2 if display.has_shades else f"{dash} ", rule), *bar, *end
     return (dash * room, rule), *end

@@ -3,8 +3,6 @@
 from functools import lru_cache
 from itertools import chain
 
-import numpy as np
-
 from mud.core.component import Entity
 from mud.core.ticks import turns
 from mud.grid.geometry import Cell
@@ -17,7 +15,7 @@ from mud.view.display.cells import Rgb, rgb
 from mud.view.display.columns import text_width, wrap
 from mud.view.knowledge.character import progress
 from mud.view.knowledge.items import KnownItem, carried_tools
-from mud.view.knowledge.lamp import OwnLamp, is_dark, light_on_hero, own_lamp
+from mud.view.knowledge.lamp import is_dark, light_on_hero, own_lamp
 from mud.view.knowledge.overview import overview
 from mud.view.knowledge.town import quest_note
 from mud.view.messages import capital
@@ -63,17 +61,11 @@ def meters(view: View, width: int, display: Display) -> list[TextLine]:
     return lines
 
 
-def lamp_stamp(view: View) -> tuple[OwnLamp, Brightness] | None:
-    """Return all that `lamp_meter` shows, or None where it shows nothing."""
-    lamp = own_lamp(view) if is_dark(view) else None
-    return (lamp, light_on_hero(view)) if lamp else None
-
-
 def lamp_meter(view: View, width: int, display: Display) -> list[TextLine]:
     """Return the lamp's bar. It warns a hero who is better lit than its own shutter would have it."""
-    if not (shown := lamp_stamp(view)):
+    if not (lamp := own_lamp(view) if is_dark(view) else None):
         return []
-    lamp, level = shown
+    level = light_on_hero(view)
     is_exposed = level > {"bright": Brightness.BRIGHT, "dim": Brightness.DIM}.get(lamp.state, Brightness.DARK)
     label = f"{capital(lamp.state)}, LIT" if is_exposed else f"{capital(lamp.name)} {lamp.state}"
     colour = DYING if lamp.percent <= min(OIL_WARNINGS) else SHUTTER_COLOURS[lamp.shutter]
@@ -111,7 +103,7 @@ def blow_advice(view: View) -> str:
 
 def warnings(view: View, width: int) -> list[TextLine]:
     """Return a line for each blow that is about to land on the hero, the soonest first."""
-    if not (advice := blow_advice(view)):
+    if not (view.wind_ups and (advice := blow_advice(view))):
         return []
     blows = sorted((b for b in view.wind_ups if b.threatens and view.cell in b.cells), key=lambda b: b.ticks_left)
     return [
@@ -135,9 +127,12 @@ class ThingList:
         for thing in sorted(listed, key=lambda thing: (thing.section != "item", thing.section != "person", thing.id)):
             self._by_cell.setdefault(thing.cell, []).append(thing)
 
-    def in_sight(self, view: View, most: int) -> tuple[list[TextLine], int]:
-        """Return lines for the first `most` things in sight, and how many there are in all. All of a town counts."""
-        cells = self._by_cell if view.place.safe else view.sight.visible_cells(self._by_cell)
+    def cells_in_sight(self, view: View) -> list[Cell]:
+        """List the cells in sight that have things to list. All of a town counts."""
+        return list(self._by_cell) if view.place.safe else view.sight.visible_cells(self._by_cell)
+
+    def lines(self, view: View, cells: list[Cell], most: int) -> tuple[list[TextLine], int]:
+        """Return lines for the first `most` things in these cells, and how many there are in all."""
         things = list(chain.from_iterable(map(self._by_cell.__getitem__, cells)))
         for thing in things[:most]:
             if thing.id not in self._lines:
@@ -153,21 +148,30 @@ def _thing_line(view: View, thing: KnownThing, width: int, display: Display) -> 
     return name_line(look, width, display, note)
 
 
+def tiles_in_sight(view: View) -> set[int]:
+    """Return the numbers in `view.memory` of the sorts of ground in sight."""
+    return set(view.memory[view.sight.window][view.sight.mask].tobytes())
+
+
 def ground_legend(view: View, width: int, display: Display) -> list[TextLine]:
     """Name each sort of ground in sight, hazards first. Plain floors and walls need no explaining."""
-    seen = np.flatnonzero(np.bincount(view.memory[view.sight.window][view.sight.mask])).tolist()
+    seen = sorted(tiles_in_sight(view))
     tiles = {tile.name: tile for index in seen if index and (tile := view.palette[index - 1]).glyph not in ".#"}
     return [
-        justify(
-            (
-                (f"{display.glyph(tile.symbol or tile.glyph, tile.glyph)} ", panel_style(tile.colour, display)),
-                (capital(tile.name), text_style(TEXT)),
-            ),
-            (("danger" if tile.hazard else "", text_style(WARNING)),),
-            width,
+        _legend_line(
+            tile.name, display.glyph(tile.symbol or tile.glyph, tile.glyph), tile.colour, tile.hazard, width, display
         )
         for tile in sorted(tiles.values(), key=lambda tile: not tile.hazard)
     ]
+
+
+@lru_cache(maxsize=512)
+def _legend_line(name: str, glyph: str, colour: str, hazard: str, width: int, display: Display) -> TextLine:
+    return justify(
+        ((f"{glyph} ", panel_style(colour, display)), (capital(name), text_style(TEXT))),
+        (("danger" if hazard else "", text_style(WARNING)),),
+        width,
+    )
 
 
 def ability_notes(view: View, width: int, display: Display) -> list[list[TextLine]]:

@@ -1,8 +1,7 @@
 """How each creature in sight is drawn, on the map and in the panel. It is kept until that creature changes."""
 
-from functools import cached_property
-
 from mud.core.component import Entity
+from mud.core.lazy import lazy
 from mud.grid.geometry import Cell, squared_distance
 from mud.view.display.cells import BOLD, REVERSE, UNDERLINE, Rgb
 from mud.view.display.columns import shorten, wrap
@@ -30,20 +29,20 @@ class Portrait:
             emphasis |= REVERSE
         self.map_cell = ord(self._glyph) | text_style(look.colour, NO_BACKGROUND) | emphasis
 
-    @cached_property
+    @lazy
     def glyph(self) -> Span:
         return self._glyph, panel_style(self.creature.look.colour, self._display, bold=True)
 
-    @cached_property
+    @lazy
     def name_only(self) -> TextLine:
         return name_line(self.creature.look, self._width, self._display)
 
-    @cached_property
+    @lazy
     def brief(self) -> list[TextLine]:
         """Its health bar, with what it is doing written on it. That is one line, except for a boss."""
         return self._bar_lines("" if self.creature.leader else self._doing)  # A follower's health matters more.
 
-    @cached_property
+    @lazy
     def full(self) -> list[TextLine]:
         """Its health bar, and under that what it is doing and its statuses."""
         creature, badge = self.creature, self.creature.badge
@@ -92,18 +91,31 @@ class PortraitCache:
         self._width, self._display = width, display
         self._portraits: dict[Entity, Portrait] = {}
         self._viewer: object = None
+        self._in_sight: list[tuple[Cell, Portrait]] = []
+        self._stamp: object = None
 
     def in_sight(self, view: View) -> list[tuple[Cell, Portrait]]:
-        """Return each creature's cell and portrait: bosses, other foes by distance, and friends in a steady order."""
-        viewer = view.hero, view.place.safe
+        """Return each creature's cell and portrait: bosses, other foes by distance, and friends in a steady order.
+
+        While none of them changes, it is the same list. Don't change it.
+        """
+        viewer, stamps = (view.hero, view.place.safe), creature_stamps(view)
+        if (stamp := (viewer, view.cell, stamps)) != self._stamp:
+            self._stamp, self._in_sight = stamp, self._portray(view, viewer, stamps)
+        return self._in_sight
+
+    def _portray(
+        self, view: View, viewer: object, stamps: list[tuple[Entity, Cell, Stamp]]
+    ) -> list[tuple[Cell, Portrait]]:
         previous = self._portraits if viewer == self._viewer else {}
         self._portraits, self._viewer = {}, viewer
         foes: list[tuple[Cell, Portrait]] = []
         friends: list[tuple[Cell, Portrait]] = []
-        for entity, cell, stamp in creature_stamps(view):
+        for entity, cell, stamp in stamps:
             portrait = previous.get(entity)
             if portrait is None or portrait.stamp != stamp:
                 portrait = Portrait(view.creature(entity), stamp, self._width, self._display)
             self._portraits[entity] = portrait
             (foes if portrait.creature.hostile else friends).append((cell, portrait))
-        return sorted(foes, key=lambda foe: (not foe[1].creature.boss, squared_distance(view.cell, foe[0]))) + friends
+        foes.sort(key=lambda foe: (not foe[1].creature.boss, squared_distance(view.cell, foe[0])))
+        return foes + friends

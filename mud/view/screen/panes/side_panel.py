@@ -2,31 +2,22 @@
 
 From the top down come the hero, the creatures in sight and what lies around. From the bottom up come the abilities
 and, on a tall panel, the pack, gear and quests. So nothing that is read by its position moves when a foe appears.
-
-A server draws the panel for every player on most ticks, so each part is cached until its stamp changes.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
-from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell
-from mud.view.knowledge import stamps
-from mud.view.knowledge.overview import overview_stamp
 from mud.view.screen.drawing.text import TextBox, TextLine, line_width
 from mud.view.screen.drawing.theme import FAINT, Display, text_style
-from mud.view.screen.panes import ability_list, panel_sections
 from mud.view.screen.panes.gauges import section_heading
+from mud.view.screen.panes.panel_contents import PanelContents
 from mud.view.screen.panes.portraits import Portrait
 from mud.view.view import View
-
-T = TypeVar("T")
 
 TALL = 30  # From this many lines, sections are spaced out, and there are more of them.
 MIN_FOE_LINES = 8  # The abilities leave the panel before a crowd of foes is cut to fewer lines than this.
 MAX_ALLY_LINES, TOWN_LINES = 4, 7  # What allies, and the people of a town, may take from the abilities' names.
 MAX_TOOL_LINES = 4
-THINGS_REFRESH = 20 * ACTION  # Ticks after which the list of things is rebuilt, even if none has come or gone.
 
 
 def _more(count: int) -> TextLine:
@@ -81,18 +72,28 @@ class SidePanel:
     """The column at the right of the map."""
 
     def __init__(self, box: TextBox, display: Display, ability_keys: tuple[str, ...]) -> None:
-        self.box, self._display, self._ability_keys = box, display, ability_keys
+        self.box, self._display = box, display
         self._width, self._height = box.box.width, box.box.height
         self._gap: list[TextLine] = [()] if self._height >= TALL else []
         self._title_height = len(self._gap) + 1
-        self._cache: dict[str, tuple[object, Any]] = {}  # By name: a bound method as a key would make a cycle.
+        self._contents = PanelContents(self._width, display, ability_keys, self._height >= TALL)
+        self._portraits: list[Portrait] = []
+        self._lines: list[TextLine] = []
 
     def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], events_seen: int) -> None:
         """Draw the panel. `events_seen` counts what the hero has witnessed: only an event changes who has a quest."""
-        foes = [portrait for _, portrait in creatures if portrait.creature.hostile]
-        friends = [portrait for _, portrait in creatures if not portrait.creature.hostile]
-        named, brief = self._part(self._abilities, view, stamps.abilities_stamp(view))
-        top = self._hero_and_foes(view, foes, len(brief))
+        portraits = [portrait for _, portrait in creatures]
+        if self._contents.refresh(view, events_seen) or portraits != self._portraits:
+            self._portraits, self._lines = portraits, self._lay_out(view, portraits)
+        self.box.show(self._lines)
+
+    def _lay_out(self, view: View, portraits: list[Portrait]) -> list[TextLine]:
+        contents = self._contents
+        foes = [portrait for portrait in portraits if portrait.creature.hostile]
+        friends = [portrait for portrait in portraits if not portrait.creature.hostile]
+        named = self._section("Abilities", contents.named_abilities)
+        brief = self._section("Abilities", contents.brief_abilities)
+        top = self._hero_and_foes(foes, len(brief))
         bottom = self._fitting_abilities(view, named, brief, self._height - len(top), len(friends))
 
         def room() -> int:
@@ -100,37 +101,25 @@ class SidePanel:
             return self._height - len(top) - len(bottom) - self._title_height
 
         if view.place.safe:  # A crowd of heroes must not hide who has work to give.
-            top += self._section("Around you", self._things(view, room(), events_seen))
+            top += self._section("Around you", self._things(view, room()))
         top += self._section("Others" if foes else "In sight", self._friends(view, friends, room()))
         if not view.place.safe:
-            tools = self._part(panel_sections.tools, view, stamps.tools_stamp(view))
-            bottom = self._section("Tools", _cut(tools, min(room(), MAX_TOOL_LINES))) + bottom
-            top += self._section("Around you", self._things(view, room(), 0))
-        if self._height >= TALL:
-            extras: list[TextLine] = []
-            for title, lines in self._part(panel_sections.overview_sections, view, overview_stamp(view)):
-                extras += self._section(title, _cut_uncounted(lines, room() - len(extras)))
-            bottom = extras + bottom
-            if not view.place.safe and room() > 0:
-                legend = self._part(panel_sections.ground_legend, view, view.sight, stamps.memory_stamp(view))
-                top += self._section("Ground", _cut(legend, room()))
-            if room() > 0:
-                notes = self._part(panel_sections.ability_notes, view, stamps.abilities_stamp(view))
-                top += self._section("What abilities do", _whole_entries(notes, room()))
+            bottom = self._section("Tools", _cut(contents.tools, min(room(), MAX_TOOL_LINES))) + bottom
+            top += self._section("Around you", self._things(view, room()))
+        extras: list[TextLine] = []
+        for title, lines in contents.overview:
+            extras += self._section(title, _cut_uncounted(lines, room() - len(extras)))
+        bottom = extras + bottom
+        top += self._section("Ground", _cut(contents.legend, room()))
+        top += self._section("What abilities do", _whole_entries(contents.ability_notes, room()))
         blank: list[TextLine] = [()] * (self._height - len(top) - len(bottom))
-        self.box.show(top + blank + bottom)
+        return top + blank + bottom
 
-    def _hero_and_foes(self, view: View, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
+    def _hero_and_foes(self, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
         """Return the panel's top. The lamp, the level and the purse give way to foes, and at last the abilities do."""
-        vitals = [
-            *self._gap,
-            *self._part(panel_sections.heading, view, view.place, view.hero),
-            *self._part(panel_sections.meters, view, view.health, stamps.energy_stamp(view)),
-        ]
-        lamp = self._part(panel_sections.lamp_meter, view, panel_sections.lamp_stamp(view))
-        growth = lamp + self._part(panel_sections.growth, view, stamps.growth_stamp(view), view.vigour, view.gold)
-        alerts = self._part(panel_sections.statuses, view, stamps.statuses_stamp(view))
-        alerts = alerts + panel_sections.warnings(view, self._width)
+        contents = self._contents
+        vitals, growth = self._gap + contents.vitals, contents.lamp + contents.growth
+        alerts = contents.statuses + contents.warnings
         if not foes:
             return vitals + growth + alerts
         room = self._height - len(vitals) - len(alerts) - self._title_height
@@ -152,12 +141,6 @@ class SidePanel:
             return named
         return brief if len(brief) <= room else []
 
-    def _abilities(self, view: View, width: int, display: Display) -> tuple[list[TextLine], list[TextLine]]:
-        """Return the section of abilities in both its forms: with their names, and brief."""
-        arguments = view, self._ability_keys, width, display
-        named, brief = ability_list.named_lines(*arguments), ability_list.brief_lines(*arguments)
-        return self._section("Abilities", named), self._section("Abilities", brief)
-
     def _friends(self, view: View, friends: list[Portrait], room: int) -> list[TextLine]:
         shown = friends[: max(0, room)]
         if view.place.safe:
@@ -166,22 +149,11 @@ class SidePanel:
             return full
         return _cut([friend.brief[0] for friend in shown], room, len(friends))
 
-    def _things(self, view: View, room: int, events_seen: int) -> list[TextLine]:
+    def _things(self, view: View, room: int) -> list[TextLine]:
         if room <= 0:
             return []
-        names = stamps.item_names_stamp(view), stamps.used_things_stamp(view)
-        stamp = stamps.things_stamp(view), names, view.now // THINGS_REFRESH, events_seen
-        things = self._part(panel_sections.ThingList, view, stamp)
-        lines, total = things.in_sight(view, room)
+        lines, total = self._contents.things.lines(view, self._contents.cells_with_things, room)
         return _cut(lines, room, total)
 
     def _section(self, title: str, lines: list[TextLine]) -> list[TextLine]:
         return [*self._gap, section_heading(title, self._width, self._display), *lines] if lines else []
-
-    def _part(self, make: Callable[[View, int, Display], T], view: View, *stamp: object) -> T:
-        """Return `make(view, width, display)`, calling it afresh only when the stamp has changed."""
-        cached = self._cache.get(make.__name__)
-        if cached is None or cached[0] != stamp:
-            cached = self._cache[make.__name__] = stamp, make(view, self._width, self._display)
-        result: T = cached[1]
-        return result

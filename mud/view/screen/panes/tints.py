@@ -1,9 +1,13 @@
 """Changing one cell of the map: drawing a figure on the ground, tinting it, or marking it for a blow."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from mud.grid.blocks import Window
 from mud.grid.geometry import Cell
+from mud.grid.sight import Mask
 from mud.view.display.cells import BOLD, CHAR_MASK, REVERSE, UNDERLINE, Rgb, cell_colours, shaded_background, style
 from mud.view.screen.drawing.contrast import CLEAR, VITAL, legible
 from mud.view.screen.drawing.theme import BAD, BRIGHT, NIGHT, ColourDepth, Display, mix
@@ -26,6 +30,16 @@ class Tint(NamedTuple):
     strong: bool = False  # A cursor: it is drawn over marked cells, and in reverse where there are few colours.
 
 
+@dataclass(frozen=True, eq=False)
+class Wash:
+    """A faint colour laid over many cells at once. It is equal only to itself, so keep one while it stays true."""
+
+    window: Window  # Of the floor.
+    mask: Mask  # The cells of the window to tint.
+    colour: Rgb
+    share: float
+
+
 @lru_cache(maxsize=8192)
 def over_ground(figure: int, ground: int, depth: ColourDepth, least_contrast: float = VITAL) -> int:
     """Return the canvas cell `figure`, with the background of the cell `ground`."""
@@ -34,6 +48,7 @@ def over_ground(figure: int, ground: int, depth: ColourDepth, least_contrast: fl
     return figure & (CHAR_MASK | _EMPHASIS | REVERSE) | style(colour, background)
 
 
+@lru_cache(maxsize=8192)
 def over_shadow(figure: int, ground: int, depth: ColourDepth) -> int:
     """Return a creature's cell on darkened ground, which makes it stand out from busy tiles."""
     return over_ground(figure, shaded_background(ground), depth)
@@ -51,6 +66,12 @@ def tinted(old: int, tint: Rgb, share: float, glyph: str, strong: bool, display:
     elif strong:
         colour, attributes = tint, REVERSE
     return char | style(colour, background, attributes)
+
+
+@lru_cache(maxsize=32)
+def washer(tint: Rgb, share: float, display: Display) -> Callable[[int], int]:
+    """Return the function that gives a canvas cell with a wash over it."""
+    return lru_cache(maxsize=2048)(lambda old: tinted(old, tint, share, "", False, display))
 
 
 def marked(old: int, glyph: str, display: Display) -> int:
