@@ -20,7 +20,7 @@ from mud.rules.areas import floors_of
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.statuses import StatusLost
 from mud.rules.habitat import bosses_at
-from mud.rules.movement.interact import Interact
+from mud.rules.movement.interact import Interact, InteractAnyway
 from mud.rules.movement.ways import GoThrough
 from mud.rules.reports import MenuRequested, Report, Told
 from mud.rules.turns import Refused
@@ -234,7 +234,8 @@ class Bot:
     def _leave_by(self, view: View, way: ChartedExit) -> Iterator[Command]:
         if cells := self._cells_of(view, way):
             cell = min(cells, key=lambda cell: squared_distance(view.cell, cell))
-            command = view.approach(cell, Interact(way.thing) if way.thing else GoThrough(), beside=bool(way.thing))
+            on_arrival = InteractAnyway(way.thing) if way.thing else GoThrough()
+            command = view.approach(cell, on_arrival, beside=bool(way.thing))
             self._leaving = way
             yield replace(command, sure=True) if isinstance(command, Travel) else command
             self._note_outcome_of_leaving(view)

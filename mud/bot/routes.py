@@ -13,7 +13,7 @@ from mud.rules.areas import Floor
 from mud.rules.campaign import campaign
 from mud.rules.effects.damage import DamageEffect
 from mud.rules.lighting.shutter import IsLit
-from mud.rules.movement.interact import Interact
+from mud.rules.movement.interact import InteractAnyway
 from mud.rules.perception.lamps import Shutter
 from mud.rules.progression.area_rules import rules_of
 from mud.rules.progression.bargains import Bargain, StrikeBargain
@@ -71,7 +71,7 @@ def press_on(view: View) -> Iterator[Command]:
         return
     for thing in view.things:
         if thing.prompt and thing.section == "fixture":
-            command = view.approach(thing.cell, Interact(thing.id))
+            command = view.approach(thing.cell, InteractAnyway(thing.id))
             yield replace(command, sure=True) if isinstance(command, Travel) else command
     yield Explore(sure=True)
 

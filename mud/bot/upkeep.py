@@ -8,7 +8,7 @@ from mud.bot.lamp import is_oil
 from mud.core.component import Command, Entity
 from mud.rules.items.handling import Drop, Get
 from mud.rules.items.using import Use
-from mud.rules.movement.interact import Interact
+from mud.rules.movement.interact import InteractAnyway
 from mud.rules.roles import TAGS
 from mud.view.knowledge.items import KnownItem, container_contents, inventory_of, items_on_map
 from mud.view.seen import KnownThing
@@ -56,7 +56,7 @@ def things_to_visit(view: View, tried: set[Entity]) -> Iterator[tuple[KnownThing
             yield thing, Get(item.id), False
     for thing in view.things:
         if thing.prompt and thing.section == "fixture" and thing.id not in tried:
-            yield thing, Interact(thing.id), True
+            yield thing, InteractAnyway(thing.id), True
 
 
 def loot_container(view: View, container: Entity) -> Iterator[Command]:

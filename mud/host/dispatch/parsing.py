@@ -8,8 +8,8 @@ from mud.host.input.entries import KeyCommand, Question, TypedCommand, UrgentCom
 from mud.host.player import HostCommand, Player
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
-from mud.view.verb import VerbResult
-from mud.view.verbs.using import verb_from_packs
+from mud.view.verb import Verb, VerbResult
+from mud.view.verbs.using import verb_from_packs, why_verb_is_idle
 from mud.view.view import View
 
 
@@ -51,12 +51,23 @@ def parse(entry: TypedCommand | UrgentCommand | KeyCommand, player: Player, view
         if isinstance(entry, KeyCommand):
             return _classify(entry.intent(view))
         word, _, rest = entry.text.partition(" ")
-        verb = player.vocabulary.get(word) or verb_from_packs(view, word) or player.vocabulary.find(word)
+        verb = _find_verb(player, view, word)
         if isinstance(verb, HostCommand):
             return HostCall(verb, rest.strip())
         return _classify(verb.run(view, rest.strip()))
     except Refusal as refusal:
         return Error(str(refusal))
+
+
+def _find_verb(player: Player, view: View, word: str) -> Verb | HostCommand:
+    """Return the command that a word means, or raise a Refusal that says what to type instead."""
+    if verb := player.vocabulary.get(word) or verb_from_packs(view, word):
+        return verb
+    if reason := why_verb_is_idle(view, word):
+        raise Refusal(reason)
+    if word.isdecimal():
+        raise Refusal("No menu is open. To use a number from the last list, put a command first, as in: examine 2")
+    return player.vocabulary.find(word)
 
 
 def run_host_command(call: HostCall, player: Player) -> Parsed:

@@ -2,11 +2,12 @@
 
 from mud.core.component import Command, Entity
 from mud.core.errors import Refusal
-from mud.grid.geometry import squared_distance
+from mud.grid.geometry import Cell, squared_distance
 from mud.rules.abilities.reach import attacks_reach, leap_landings
 from mud.rules.abilities.wind_ups import under_wind_up
 from mud.rules.activities.activity import Activity, Halt, activity_of, halt
 from mud.rules.activities.routes import cells_beside, known_ways
+from mud.rules.ai.mind import Mind
 from mud.rules.combat.health import Health, alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.heroes import PlayerHero
@@ -43,7 +44,8 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
     """Return the foes in sight that could soon attack the hero, nearest first.
 
     One in a cage or across a chasm is left out, unless it can shoot or leap from there. No monster walks or flies
-    over a chasm. So is one that the light holds still or drives off, until the hero is beside it.
+    over a chasm. So is one that the light holds still or drives off, until the hero is beside it, and a sleeper
+    that the hero knows no safe way to, until it wakes.
     """
     if not (foes := nearest_foes(zone, hero)):
         return []
@@ -51,7 +53,11 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
 
     def is_threat(foe: Entity) -> bool:
         cell = zone.need(foe, Position).cell
-        if touching(zone, here, cell) or attacks_reach(zone, foe, here):
+        if touching(zone, here, cell):
+            return True
+        if _is_asleep(zone, foe) and not _can_walk_up_to(zone, hero, cell):
+            return False
+        if attacks_reach(zone, foe, here):
             return True
         if not stat(zone, foe, STATS.move_speed) or traits_of(zone, foe).keeps_off:
             return False
@@ -60,6 +66,18 @@ def threats(zone: Zone, hero: Entity) -> list[Entity]:
         return any(ways.reaches(start, THREAT_DISTANCE) for start in (*starts, *leap_landings(zone, foe, here)))
 
     return list(filter(is_threat, foes))
+
+
+def _is_asleep(zone: Zone, foe: Entity) -> bool:
+    """Return whether a foe sleeps, and has not just been roused. One that has gets up at its next thought."""
+    traits, mind = traits_of(zone, foe), zone.get(foe, Mind)
+    return traits.sleeps and (traits.locks or mind is None or mind.lead is None)
+
+
+def _can_walk_up_to(zone: Zone, hero: Entity, cell: Cell) -> bool:
+    """Return whether the hero knows a way to a cell beside this one that is clear of traps and obstacles."""
+    ways = known_ways(zone, hero)
+    return any(ways.reaches(beside, THREAT_DISTANCE) for beside in cells_beside(zone, cell))
 
 
 def name_and_bearing(zone: Zone, hero: Entity, other: Entity) -> str:

@@ -70,6 +70,7 @@ class Doze(MonsterBehaviour):
     """Sleeps until a noise or a wound wakes it."""
 
     key = "doze"
+    sleeps = True
     watchful = False
 
     def act(self, thought: Thought) -> None:

@@ -18,7 +18,7 @@ from mud.rules.perception.memory import VISIBLE_DETAILS, Sighting, VisibleDetail
 from mud.rules.perception.sight import DISGUISE, Look, concealed
 from mud.rules.sides import maker_of
 from mud.rules.space import Position, cell_of, touching
-from mud.rules.turns import spend
+from mud.rules.turns import NeedsConfirmation, spend
 from mud.rules.zone import Zone
 
 # How many things a hero is remembered to have used. The oldest are forgotten: by then they lie in dungeons long closed.
@@ -53,6 +53,8 @@ class UsePart(KindPart):
     """What must be true of the user."""
     refusal: Text = "Nothing happens."
     """What a user is told when that is not so."""
+    warning: Text = ""
+    """If given, a hero is told this and must agree first. It suits a thing that takes money or does harm."""
     times: Literal["repeatedly", "once", "once per hero"] = "repeatedly"
     """How often it works."""
     reset: Duration | None = None
@@ -75,6 +77,13 @@ class UsePart(KindPart):
 @command(name="interact")
 class Interact(Command):
     """The command to use a thing in the same cell or the next."""
+
+    thing: Entity
+
+
+@command(name="mud.interact_anyway")
+class InteractAnyway(Command):
+    """The command to use a thing as `Interact` does, without being asked about its `warning`."""
 
     thing: Entity
 
@@ -129,8 +138,8 @@ def why_not_interact(zone: Zone, user: Entity, thing: Entity) -> str | None:
     return None if allowed and all_hold(zone, use.when, user, thing) else use.refusal
 
 
-def interact(zone: Zone, user: Entity, command: Interact) -> None:
-    """Carry out the Interact command."""
+def interact(zone: Zone, user: Entity, command: Interact | InteractAnyway) -> None:
+    """Use a thing, unless it has a warning that the hero has yet to overrule."""
     thing = command.thing
     cell = cell_of(zone, thing)
     if cell is None:
@@ -141,6 +150,8 @@ def interact(zone: Zone, user: Entity, command: Interact) -> None:
         raise Refusal(reason)
     use = part_of(zone, thing, UsePart)
     assert use
+    if use.warning and isinstance(command, Interact) and zone.has(user, PlayerHero):
+        raise NeedsConfirmation(use.warning, InteractAnyway(thing))
     if use.times == "once":
         zone.set(thing, Interactable(spent=True, resets=None if use.reset is None else zone.now + use.reset))
     elif use.times == "once per hero":
@@ -171,4 +182,5 @@ def register(registry: Registry) -> None:
     registry.hook(VISIBLE_DETAILS, VisibleDetail(Interactable, lambda seen, state: replace(seen, spent=state.spent)))
     registry.hook(DISGUISE, _spent_look)
     registry.command(Interact, interact)
+    registry.command(InteractAnyway, interact)
     registry.timer(Interactable, lambda state: state.resets, _reset, priority=10)

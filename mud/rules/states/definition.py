@@ -69,6 +69,7 @@ class Behaviour(Strategy, StateBehaviour[EntityContext]):
     chosen_by: ClassVar[str] = "do"
     attack_refusal: ClassVar[str] = ""  # If set, why a creature in this state can't attack.
     keeps_off: ClassVar[bool] = False  # A creature in this state comes no nearer to its foe, however long that waits.
+    sleeps: ClassVar[bool] = False  # A creature in this state does nothing until it is woken.
 
 
 class Cue(Model):
@@ -142,7 +143,8 @@ class MachineDefinition(Definition):
             handles = any(type(state.behaviour).handle is not StateBehaviour.handle for state in path)
             refusal = next((each.does.attack_refusal for each in lineage if each.does and each.does.attack_refusal), "")
             keeps_off = any(each.does.keeps_off for each in lineage if each.does)
-            traits[name] = StateTraits(name, locks, unaware, label, glyph, handles, refusal, keeps_off)
+            sleeps = (locks and unaware) or any(each.does.sleeps for each in lineage if each.does)
+            traits[name] = StateTraits(name, locks, unaware, label, glyph, handles, refusal, keeps_off, sleeps)
         return traits
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
@@ -207,6 +209,7 @@ class StateTraits:
     handles: bool = False  # Its behaviour overrides `handle`. Few do, so the rest are never offered a command.
     attack_refusal: str = ""
     keeps_off: bool = False
+    sleeps: bool = False
 
 
 def register(registry: Registry) -> None:

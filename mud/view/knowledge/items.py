@@ -151,7 +151,7 @@ def group_of(view: View, kind: Kind) -> str:
         return "tools"
     if guise := kind.part(GuisePart):
         return view.catalog.get(Guise, guise.value).noun + "s"
-    return "missiles" if kind.part(Missile) else "sundries"
+    return "missiles" if kind.part(Missile) and not kind.part(Consumable) else "sundries"
 
 
 def identified_appearance(view: View, kind: Kind) -> tuple[str, str] | None:

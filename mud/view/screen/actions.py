@@ -176,7 +176,7 @@ ACTIONS: tuple[KeyAction, ...] = (
     KeyAction("rest", ("r",), "Rest", "Moving", _always(Rest())),
     KeyAction("interact", (" ",), "Use or talk to", "Moving", _interact),
     KeyAction("close", ("c",), "Close a door", "Moving", _verb("close")),
-    KeyAction("shutter", ("v",), "Shutter your light", "Moving", _next_shutter),
+    KeyAction("shutter", ("v",), "Set your shutter", "Moving", _next_shutter),
     KeyAction("fight", ("tab",), "Fight nearest foe", "Fighting", _always(AutoFight())),
     KeyAction("shoot", ("f",), "Aim your weapon", "Fighting", _shoot),
     KeyAction("again", ("z",), "Repeat ability", "Fighting", _always(RunLine("recast"))),

@@ -11,8 +11,9 @@ from mud.core.text import fold
 from mud.rules.items.equipment import Equip, Slot, Unequip
 from mud.rules.items.improving import Improve
 from mud.rules.items.tools import WorkTool
-from mud.rules.items.using import Throw, Use
-from mud.rules.movement.interact import Interact
+from mud.rules.items.using import Consumable, Throw, Use
+from mud.rules.kinds import Kind
+from mud.rules.movement.interact import Interact, InteractAnyway
 from mud.view.descriptions.rooms import describe_scenery, scenery
 from mud.view.knowledge.items import (
     KnownItem,
@@ -27,7 +28,7 @@ from mud.view.menus.items import aim_throw, default_action, improve_menu, item_p
 from mud.view.menus.menu import Action, ShowMenu
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.items import find_carried, find_fitting, split_at
-from mud.view.parsing.targets import has_whole_words
+from mud.view.parsing.targets import has_whole_words, split_anyway
 from mud.view.seen import KnownThing
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
@@ -63,6 +64,10 @@ def _cannot(view: View, verb: str, found: KnownItem | KnownThing) -> str:
     return f"You can't {verb} {_the(found)}." + (f" Try {better}." if better else "")
 
 
+def _nothing_to(verb: str) -> str:
+    return f"You have nothing to {verb}."
+
+
 def _picker(verb: str, objection: Callable[[KnownItem], str | None], action: Callable[[KnownItem], Action]) -> ShowMenu:
     return item_picker(f"{verb.capitalize()} what?", lambda view, item: None if objection(item) else action(item))
 
@@ -81,6 +86,9 @@ def _use(view: View, rest: str) -> VerbResult:
     if not rest:
         return item_picker("Use what?", _use_from_menu)
 
+    anyway = split_anyway(rest)[1]
+    if anyway:
+        rest = rest.rpartition(" ")[0].strip() or rest  # The case of an item's letter is kept.
     words, where = split_at(rest, "at", "on")
     if where and (tool := _carried_tool(view, words)):
         return _work(view, tool, where)
@@ -97,7 +105,7 @@ def _use(view: View, rest: str) -> VerbResult:
 
     found = find_fitting(view, rest, _usable(view), objection, _UNKNOWN)
     if isinstance(found, KnownThing):
-        return view.approach(found.cell, Interact(found.id))
+        return view.approach(found.cell, InteractAnyway(found.id) if anyway else Interact(found.id))
     if found.tool:
         return _work(view, found, "")
     if found.gear:
@@ -139,6 +147,8 @@ def use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
         first = next((each for each in _usable(view) if not objection(each)), None)
         if isinstance(first, KnownThing):
             raise Refusal(f"{verb.capitalize()} what? For example: {verb} {first.look.name}")
+        if first is None:
+            raise Refusal(_nothing_to(verb))
         return _picker(verb, objection, lambda item: Use(item.id))
     found = thing_with_prompt(view, f"{verb} {rest}") or find_fitting(view, rest, _usable(view), objection, _UNKNOWN)
     return view.approach(found.cell, Interact(found.id)) if isinstance(found, KnownThing) else Use(found.id)
@@ -161,6 +171,13 @@ def verb_from_packs(view: View, word: str) -> Verb | None:
     if word and any(_own_verb(view, each) == word for each in _usable(view)):
         return Verb(word, "ITEM | THING", "", partial(use_by_verb, word))
     return None
+
+
+def why_verb_is_idle(view: View, word: str) -> str | None:
+    """Return the refusal for a word that some item of this game is used by, such as `pour` with no can at hand."""
+    parts = (kind.part(Consumable) for kind in view.catalog.section(Kind, "item"))
+    verbs = {fold(part.verb).partition(" ")[0] for part in parts if part}
+    return _nothing_to(fold(word)) if fold(word) in verbs else None
 
 
 def equip(view: View, rest: str, verb: str = "equip") -> VerbResult:

@@ -26,7 +26,7 @@ from mud.rules.items.treasuries import ChooseTreasure
 from mud.rules.items.using import Throw, Use
 from mud.rules.kinds import Kind
 from mud.rules.lighting.shutter import SetShutter
-from mud.rules.movement.interact import Interact
+from mud.rules.movement.interact import Interact, InteractAnyway
 from mud.rules.movement.walking import Move
 from mud.rules.movement.ways import GoThrough
 from mud.rules.perception.sight import look_of
@@ -85,6 +85,7 @@ LINES = {
     ],
     Learn: lambda view, command: [f"learn {view.catalog.get(Skill, command.skill).name}"],
     Interact: lambda view, command: named(view, "use", command.thing),
+    InteractAnyway: lambda view, command: [f"{line} anyway" for line in named(view, "use", command.thing)],
     Get: lambda view, command: named(view, "get", command.item),
     Use: lettered("use"),
     Equip: lettered("equip"),

@@ -9,7 +9,7 @@ from mud.rules.belongings import destroy
 from mud.rules.combat.health import wound
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.sides import Maker
-from mud.rules.space import change_tile
+from mud.rules.space import change_tile, place
 from tests.stage import Stage
 
 PROPS = """
@@ -27,6 +27,16 @@ tags = ["flying"]
 inherit = "walker"
 name = "archer"
 attack = "test_arrow"
+
+[monster.sleeper]
+inherit = "archer"
+name = "sleeper"
+mind = { asleep = 100 }
+
+[fixture.test_pillar]
+name = "pillar"
+glyph = "I"
+solid = true
 
 [monster.hexer]
 inherit = "walker"
@@ -129,3 +139,21 @@ def test_a_hunter_that_is_held_up_by_a_lurker_does_not_stop_a_hero_healing():
     assert not hunter_can_reach(stage.zone, stage.hero)
     destroy(stage.zone, stage.one("trapdoor_beetle"))
     assert hunter_can_reach(stage.zone, stage.hero)
+
+
+@pytest.mark.parametrize("barrier", ["bars", "chasm", "deep_water"])
+def test_a_sleeping_archer_that_cannot_be_reached_is_no_threat_until_it_wakes(barrier):
+    stage = Stage("##########\n#.+@.==.m#\n##########", PROPS, m="sleeper", legend={"=": barrier})
+    assert "You have explored all" in stage.do("explore")
+    assert stage.view.tile((1, 1))
+    place(stage.zone, stage.hero, (4, 1))
+    alert(stage.zone, stage.one("sleeper"), stage.cell(), stage.hero)
+    stage.wait()
+    assert stage.do("explore").startswith("There is a foe in sight: a sleeper")
+
+
+def test_a_sleeper_behind_a_solid_thing_is_no_threat_but_one_in_the_open_is():
+    stage = Stage("##########\n#.+@.A..m#\n##########", PROPS, m="sleeper", A="test_pillar")
+    assert not stage.do("explore").startswith("There is a foe in sight")
+    stage = Stage("##########\n#.+@....m#\n##########", PROPS, m="sleeper")
+    assert stage.do("explore").startswith("There is a foe in sight: a sleeper")

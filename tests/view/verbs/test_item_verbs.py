@@ -10,7 +10,7 @@ from mud.rules.items.effects import count_carried
 from mud.rules.items.identification import identify_silently
 from mud.rules.items.stacks import change_gold, create_item, kind_of_item, stow
 from mud.rules.movement.interact import Interacted
-from mud.rules.space import place
+from mud.rules.space import place, spawn
 from mud.view.knowledge.items import as_item, inventory_of
 from tests.stage import Stage
 
@@ -130,7 +130,46 @@ def test_a_fixture_answers_to_its_own_word(line):
 def test_a_packs_own_verb_is_a_command_while_the_item_is_carried():
     hero = Typist("test_salts")
     assert "You sniff" in hero.type("sniff salts")
-    assert hero.type("sniff salts").startswith('There is no command "sniff"')
+    assert hero.type("sniff salts") == "You have nothing to sniff."
+
+
+@pytest.mark.parametrize("line", ["pour", "pour oil", "POUR can", "read", "pull"])
+def test_a_verb_with_nothing_to_work_on_says_so(line):
+    assert Typist(picture="").type(line) == f"You have nothing to {line.split()[0].lower()}."
+
+
+def beside_a_shrine(kind):
+    hero = Typist("mace", picture="#####\n#@.d#\n#####")
+    spawn(hero.stage.zone, kind, (2, 1))
+    hero.type("wait")
+    return hero
+
+
+@pytest.mark.parametrize("line", ["use anvil", "make an offering"])
+def test_the_anvil_asks_before_it_takes_gold(line):
+    hero = beside_a_shrine("anvil_shrine")
+    gold, now = hero.stage.view.gold, hero.stage.view.now
+    assert hero.type(line) == "The anvil takes 100 gold, and improves one item.\nDo it anyway? Type yes or no."
+    hero.type("no")
+    assert (hero.stage.view.gold, hero.stage.view.now) == (gold, now)
+    hero.type(line)
+    assert "You pay 100 gold." in hero.type("yes")
+    assert (hero.stage.view.gold, inventory_of(hero.stage.view).improvements) == (gold - 100, 1)
+
+
+@pytest.mark.parametrize(("kind", "name"), [("tithe_box", "box"), ("gloam_altar", "altar")])
+def test_other_shrines_with_a_price_ask_too_unless_told_anyway(kind, name):
+    hero = beside_a_shrine(kind)
+    assert hero.type(f"use {name}").endswith("Type yes or no.")
+    assert not hero.stage.seen(Interacted)
+    hero.type(f"use {name} anyway")
+    assert hero.stage.seen(Interacted)
+
+
+def test_a_number_with_no_menu_open_says_how_to_use_it():
+    hero = Typist(picture="")
+    hero.type("buy"), hero.type("buy dart")
+    assert hero.type("2").startswith("No menu is open.")
 
 
 def test_the_name_of_a_newer_command_is_still_free_for_an_alias():
@@ -226,3 +265,15 @@ def test_a_spent_lever_is_passed_over_and_not_walked_back_to(verb):
     stage.do("west 3")
     assert stage.do(f"{verb} lever") == "It has been pulled, and will not go back."
     assert stage.cell() == (4, 0)
+
+
+def test_buying_by_name_from_across_the_town_lists_no_wares():
+    hero = Typist(picture="")
+    for line in ("buy dart", "buy 2 dart", "buy flare"):
+        answer = hero.type(line)
+        assert "You buy" in answer and "wares" not in answer
+
+
+def test_a_thing_that_is_used_up_is_no_missile_though_it_can_be_thrown():
+    listing = Typist("oil_can", "dart").type("inventory")
+    assert re.search(r"Sundries:\n\d\. can of lamp oil", listing) and re.search(r"Missiles:\n\d\. dart", listing)

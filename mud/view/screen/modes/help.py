@@ -63,7 +63,7 @@ def _side_by_side(lines: tuple[TextLine, ...]) -> TextLine:
 
 
 def _entry(key: str, does: str) -> TextLine:
-    return (f"{key:<6} ", text_style(LAMP)), (shorten(does, COLUMN_WIDTH - max(6, len(key)) - 1), text_style(TEXT))
+    return (f"{key:<6} ", text_style(LAMP)), (shorten(does, COLUMN_WIDTH - max(6, len(key)) - 2), text_style(TEXT))
 
 
 def _compass(keymap: Keymap) -> list[TextLine]:

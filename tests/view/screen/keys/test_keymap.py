@@ -21,6 +21,13 @@ def test_no_key_names_a_command_that_is_missing(action):
     assert "no command" not in ScreenHarness().press(action.keys[0])
 
 
+def test_the_help_shows_what_each_key_does_in_full_and_clear_of_the_next_column():
+    harness = ScreenHarness()
+    page = harness.press("?")
+    for action in (action for action in ACTIONS if action.topic not in ("Steps", "Runs", "Abilities")):
+        assert f" {action.help} " in page
+
+
 def test_a_new_key_works_at_once_is_kept_and_is_in_the_help():
     store = MemoryPreferences()
     game = ScreenHarness(EMPTY, store=store)
