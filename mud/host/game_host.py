@@ -68,12 +68,12 @@ class GameHost:
         self.plugin_sessions.begin(player)
         return player
 
-    def attach_player(self, name: str, frontend: Frontend) -> Player:
+    def attach_player(self, name: str, frontend: Frontend, make: type[Player] = Player) -> Player:
         """Give a hero a player, without ordering it to join. Whoever was playing that hero is disconnected."""
         if earlier := self.players.get(fold(name)):
             self._detach(earlier)
             earlier.frontend.close("You have logged in from somewhere else.")
-        player = self.players[fold(name)] = Player(self, name, frontend)
+        player = self.players[fold(name)] = make(self, name, frontend)
         self._dispatchers[player] = InputDispatcher(player)
         self.scheduler.add_player(player)
         return player
@@ -138,7 +138,7 @@ class GameHost:
         redraw_filter = RedrawFilter(self.sim, step)
         for player, dispatcher in list(self._dispatchers.items()):
             player.order_pending = player.order_pending and player.key in still_waiting
-            if player.watching and not ((own := player.own_view) and own.place.safe):
+            if player.watching and not player.may_look_away:
                 self._for_player(player, player.stop_watching)  # Nobody stands in danger with their eyes elsewhere.
             heard = reports.get(player.viewed_key, [])
             if player.watching:

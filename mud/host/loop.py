@@ -51,6 +51,7 @@ class GameLoop:
         self.host, self.store, self.step_delay = host, store, step_delay
         self.step_seconds: deque[float] = deque(maxlen=10 * TICKS_PER_SECOND)  # The last steps' lengths.
         self.idle = asyncio.Event()  # Set while there is nothing to do.
+        self.has_strangers = store.is_server  # Its players are not the host, so paths and warnings go to the log.
         self.due = time.monotonic()  # When the step under way should have begun.
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
@@ -104,6 +105,12 @@ class GameLoop:
             if not (done := self._joint_requests.pop().done).done():
                 done.set_exception(Unreachable(STOPPING))
         self._wake()
+
+    async def reopen(self, store: Store, registry: Registry, catalog: Catalog) -> None:
+        """Read the game afresh from a save that has been opened again, so that a stopped loop can `run` once more."""
+        self.store, self._stopping = store, False
+        store.loaded = lambda: self.host.sim.scopes
+        await self.swap_content(registry, catalog)
 
     async def step(self) -> None:
         async with self._stepping:
@@ -214,7 +221,7 @@ class GameLoop:
         """Tell players what became of their things when the save was reconciled, and the host what became of it."""
         while self.store.database.warnings:
             self._log(logging.WARNING, warning := self.store.database.warnings.popleft())
-            if not self.store.is_server:
+            if not self.has_strangers:
                 self._announce(Message(warning, "warning"))
         for player in list(self.host.players.values()) if self._unread_notices else ():
             key = player.key if self.store.is_server else ""
@@ -299,13 +306,13 @@ class GameLoop:
         self.host.save_is_lost = isinstance(failure, SaveLost)
         outlook = "Its save has been deleted or replaced." if self.host.save_is_lost else "Nothing is lost."
         # A server's paths are for its log, and no business of its players. A local game has only the player to tell.
-        cause = "" if self.store.is_server else f" {failure}"
+        cause = "" if self.has_strangers else f" {failure}"
         self.host.pause_reason = Message(f"The game can't be saved, so it is paused. {outlook}{cause}", "warning")
         return self.host.pause_reason
 
     def _log(self, level: int, text: str) -> None:
         """Write to a server's log. A local game's warnings would be printed over its screen, so it has none."""
-        log.log(level if self.store.is_server else logging.INFO, "%s", text)
+        log.log(level if self.has_strangers else logging.INFO, "%s", text)
 
     def _announce(self, message: Message, but: Sequence[Player] = ()) -> list[Player]:
         players = [player for player in self.host.players.values() if player not in but]

@@ -106,6 +106,7 @@ class Player:
         self.viewed_key = self.key  # The hero through whom they see: another's, while they watch.
         # What they are doing while they have no hero in this game, such as "on a solo run". They still talk and hear.
         self.elsewhere = ""
+        self.closed_to_visitors = False  # Whatever they have allowed, since what they see is a secret for now.
         self.held = False  # Their input waits, until a command that takes a moment has answered.
         self.preferences = InputPreferences()
         # A connection sets this. It moves a little unread input into the queue, or returns False if there is none.
@@ -141,6 +142,10 @@ class Player:
             self._view, self._view_source = View(*here, self.listed), (sim.steps, here)
         return self._view
 
+    def forget_view(self) -> None:
+        """Let go of the last View, and so of its zone."""
+        self._view = self._view_source = None
+
     @property
     def own_view(self) -> View | None:
         """What the player's own hero knows, even while they watch another."""
@@ -169,6 +174,11 @@ class Player:
     @property
     def watching(self) -> bool:
         return self.viewed_key != self.key
+
+    @property
+    def may_look_away(self) -> bool:
+        """Whether their own hero is safe enough for them to watch another."""
+        return (own := self.own_view) is not None and own.place.safe
 
     @property
     def on_a_server(self) -> bool:

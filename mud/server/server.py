@@ -47,6 +47,7 @@ from mud.server.post.service import PostService
 from mud.server.sessions.manager import SessionManager
 from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
+from mud.server.solo.service import SoloService
 from mud.server.stored import RECORD_PARSERS
 from mud.server.talk.service import Talk
 from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
@@ -99,6 +100,7 @@ class Server:
             PostOffice(peers.handlers, self.accounts, self.moderation, self.presence, settings.limits)
         whois = WhoisCommands(peers, self.accounts, self.moderation, self.presence, self.tasks)
         self.host.verbs += [*self.post.commands, *self.staff.commands(*whois.commands(), *self.post.admin_commands)]
+        self.solo = SoloService(settings, self.status, self.frames, self.cluster, self.tasks, self._account_name)
         services = SessionServices(
             settings=settings,
             host=self.host,
@@ -113,6 +115,7 @@ class Server:
             peers=peers,
             cluster=self.cluster,
             post=self.post,
+            runs=self.solo.switcher,
         )
         self.sessions = SessionManager(services)
         if peers.is_directory:
@@ -180,6 +183,7 @@ class Server:
             self.tasks.start(collect_garbage()),
             *map(self.tasks.start, self.cluster.routines()),
             self.tasks.start(self.talk.run()),
+            self.tasks.start(self.solo.run()),
             self.tasks.start(
                 run_backup_schedule(
                     self.store.path, backups.hours * 3600, backups.keep, self.loop.repair, RECORD_PARSERS
@@ -201,6 +205,7 @@ class Server:
         try:
             await game_loop
         finally:
+            await self.solo.close()
             await self.tasks.finish(STOPPING_SECONDS)
             await self.talk.close()
             await self.chat.flush()

@@ -36,6 +36,16 @@ class Backups(SettingsSection):
     keep: Annotated[int, Field(ge=0, le=1000)] = 12
 
 
+class SoloSettings(SettingsSection):
+    """`[solo]`: the classic runs that the server hosts."""
+
+    open_runs: Annotated[int, Field(ge=0, le=10_000)] = 100  # In memory at once. With 0, none is offered.
+    idle_seconds: Annotated[float, Field(gt=0, le=86_400)] = 30  # Without input, after which a run leaves memory.
+    storage_mb: Annotated[float, Field(gt=0, le=10_000_000)] = 1000  # For the files of finished runs.
+    saves_mb: Annotated[float, Field(gt=0, le=10_000_000)] = 1000  # For the saves of runs under way.
+    new_runs_per_hour: Count = 60  # For each player.
+
+
 class Settings(GatewaySettings):
     """The whole of a server's settings file."""
 
@@ -55,6 +65,7 @@ class Settings(GatewaySettings):
     help: Annotated[dict[Name, HelpText], Field(max_length=200)] = Field(default_factory=dict)
     limits: Limits = Field(default_factory=Limits)
     backups: Backups = Field(default_factory=Backups)
+    solo: SoloSettings = Field(default_factory=SoloSettings)
     broker: Broker = Field(default_factory=Broker)
 
     def table(self, name: str) -> SettingsSection:

@@ -18,6 +18,7 @@ from mud.server.cluster.placement import HOMES
 from mud.server.cluster.realm_list import REALM_STATES, parse_state
 from mud.server.cluster.trails import OUTBOX, PARCELS, TRAILS, Parcel
 from mud.server.post.sections import POST_SECTIONS
+from mud.server.solo.sections import SOLO_SECTIONS
 from mud.server.talk.score_sync import SCORE_SECTIONS
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.verify import RecordParsers
@@ -75,6 +76,7 @@ SECTIONS = (
     StoredSection(
         NOTICES, parse_notices, "What changed packs did to the hero.", "Until the next login.", save="each realm"
     ),
+    *SOLO_SECTIONS,
 )
 
 RECORD_PARSERS: RecordParsers = {section.name: section.parse for section in SECTIONS}

@@ -107,6 +107,11 @@ class ReopenZones(Directive):
     """The directive to undo every `CloseZone`."""
 
 
+@command(name="mud.roll_call")
+class RollCall(Directive):
+    """The directive that changes nothing. Its step has a host's listeners notice a player who has no hero."""
+
+
 def class_named(catalog: Catalog, name: str) -> Kind:
     """Find a class by id, name or unambiguous prefix. An empty name gives the default class."""
     classes, wanted = catalog.section(Kind, "class"), fold(name)
@@ -226,3 +231,4 @@ def register(registry: Registry) -> None:
     registry.command(SetPace, _set_pace)
     registry.command(CloseZone, _close_zone)
     registry.command(ReopenZones, _reopen_zones)
+    registry.command(RollCall, lambda sim, key, roll_call: None)

@@ -57,16 +57,24 @@ class Store:
 
     @classmethod
     async def open(
-        cls, path: Path, durable: bool = False, migrations: Path = MIGRATIONS, *, is_server: bool = False
+        cls,
+        path: Path,
+        durable: bool = False,
+        migrations: Path = MIGRATIONS,
+        *,
+        is_server: bool = False,
+        checked: bool = False,
     ) -> Self:
         """Take the file's lock, and make or upgrade the file. A `durable` save survives a power cut too.
 
-        A server's is reconciled and recorded a scope at a time, and its damage is set aside and logged.
+        A server's is reconciled and recorded a scope at a time, and its damage is set aside and logged. One that is
+        `checked` has just been through `create_or_upgrade`, which a busy event loop leaves to a thread.
         """
         async with AsyncExitStack() as resources:
             lock = resources.enter_context(lock_save(path))
             is_large = path.exists() and path.stat().st_size > MAX_BYTES_SCANNED_AT_START
-            create_or_upgrade(path, migrations, scan=not (is_server and is_large))
+            if not checked:
+                create_or_upgrade(path, migrations, scan=not (is_server and is_large))
             database = GuardedDatabase(path, durable, lock)
             with as_save_failed(path):
                 await resources.enter_async_context(database)

@@ -40,7 +40,7 @@ class InputScheduler:
         self.suspended = False  # While it is set, players are only queued.
         self._take_turn = take_turn
         self._budgets: dict[Player, WorkBudget] = {}
-        self._shared_budget = WorkBudget(INPUT_SHARE, INPUT_BURST_SECONDS)
+        self.shared_budget = WorkBudget(INPUT_SHARE, INPUT_BURST_SECONDS)  # Games in one process use the same.
         self._heap: list[tuple[float, int, Player]] = []  # Ordered by `available_at` and then by order of arrival.
         self._queued: set[Player] = set()
         self._arrivals = count()
@@ -96,7 +96,7 @@ class InputScheduler:
 
     def _may_go_on(self) -> bool:
         """Return whether the budgets allow the next turn now. If not, arrange to run again when they do."""
-        now, due = self._now(), max(self._heap[0][0], self._shared_budget.available_at)
+        now, due = self._now(), max(self._heap[0][0], self.shared_budget.available_at)
         if due <= now or self._call_later is None:
             return True
         if due < self._wake_at:
@@ -121,8 +121,8 @@ class InputScheduler:
         had_input = self._take_turn(player)
         if seconds := min(self.cpu_time() - began, MAX_CHARGE_SECONDS):
             budget.spend(seconds, self._now())
-            self._shared_budget.spend(seconds, self._now())
+            self.shared_budget.spend(seconds, self._now())
             # The shared budget only makes way for other work. One long piece must not add a long wait for everyone.
-            self._shared_budget.available_at = min(self._shared_budget.available_at, self._now() + INPUT_BURST_SECONDS)
+            self.shared_budget.available_at = min(self.shared_budget.available_at, self._now() + INPUT_BURST_SECONDS)
         if had_input and player not in self._queued and player in self._budgets:
             self._push(player, arrival)

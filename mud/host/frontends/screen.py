@@ -88,7 +88,7 @@ class ScreenFrontend:
         Call it only between steps: in `on_change`, or through the host's `when_committed`.
         """
         view = self.player.view
-        return self.screen.paint(view, now) if view else self.screen.canvas
+        return self.screen.paint(view, now) if view else self.screen.paint_log()
 
     # What the screen calls.
 

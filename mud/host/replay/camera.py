@@ -13,6 +13,7 @@ from mud.sim.replays.recording import RecordingLine
 from mud.sim.replays.replay import Replay
 from mud.sim.simulation import Simulation, Step
 from mud.view.screen.drawing.theme import Display
+from mud.view.view import View
 
 WIDTH, HEIGHT = 80, 24  # It fits every terminal.
 LIVE_MILLISECONDS = 1000 // TICKS_PER_SECOND
@@ -29,6 +30,11 @@ class ReplayCamera:
         self._frontend = ScreenFrontend(lambda: None, lambda _: None, Display())
         self._frontend.resize(WIDTH, HEIGHT)
         self._host: GameHost | None = None
+
+    @property
+    def view(self) -> View | None:
+        """What the hero knows, as of the last step."""
+        return self._frontend.player.view if self._host else None
 
     def watch(self, sim: Simulation, step: Step) -> None:
         """Add the frame that follows a step."""

@@ -33,6 +33,7 @@ class ReelWriter:
 
     def __init__(self) -> None:
         self.lines: list[bytes] = []
+        self.frame_count = 0
         self._hero = ""
         self._frames: list[NDArray[np.int64]] = []
         self._waits: list[int] = []
@@ -50,6 +51,7 @@ class ReelWriter:
             self._clusters[code & CHAR_MASK] = canvas.character(code)
         self._frames.append(canvas.cells.copy())
         self._waits.append(self._waited)
+        self.frame_count += 1
         self._hero, self._waited = hero, 0
 
     def finish(self) -> None:

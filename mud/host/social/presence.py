@@ -25,6 +25,7 @@ class OnlinePlayer:
     about: str  # Such as "level 3 warden, in the town", or "on a solo run".
     watchable: bool = False
     allows_visitors: bool = False
+    elsewhere: str = ""  # As a `Player` has it.
 
     @property
     def key(self) -> str:
@@ -103,7 +104,8 @@ class Presence:
 
     def describe(self, player: Player) -> OnlinePlayer:
         chosen = self._chat.preferences(player)
-        return OnlinePlayer(player.name, self.realm, _about(player), chosen.watchable, chosen.allows_visitors)
+        visitors = chosen.allows_visitors and not player.closed_to_visitors
+        return OnlinePlayer(player.name, self.realm, _about(player), chosen.watchable, visitors, player.elsewhere)
 
 
 def _about(player: Player) -> str:

@@ -42,7 +42,8 @@ class HeroStore:
         return Stamp(_VERSION, self._sim.catalog.digest)
 
     def is_playing(self, key: str) -> bool:
-        return key in self._host.players
+        player = self._host.players.get(key)
+        return player is not None and not player.elsewhere  # One on a solo run may have a hero in any realm.
 
     def is_in_use(self, key: str) -> bool:
         """Return whether a hero has a player, or is in the game, or is about to be."""

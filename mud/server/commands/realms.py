@@ -8,14 +8,12 @@ from weakref import WeakSet
 from mud.core.errors import MudError, Refusal, Unreachable
 from mud.host.commands.parties import PartyRequests, check_invitation
 from mud.host.game_host import GameHost
-from mud.host.input.entries import Line, TypedCommand, UrgentCommand
 from mud.host.player import PAUSED, HostCommand, Player
 from mud.host.social.chat import ChatService, notify
 from mud.host.social.presence import OnlinePlayer, Presence
 from mud.link.calls import Call
 from mud.link.codec import message
 from mud.link.control_messages import DIRECTORY
-from mud.link.values import TypedLine
 from mud.rules.campaign import game_words
 from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.overseer import GetRealmStates
@@ -161,7 +159,7 @@ class RealmCommands:
         frontend, own = frontend_of(player), self._peers.number
         news = [*filter(None, [reason]), *describe_left_behind(self._host.sim, player.key, own)]
         frontend.tell([Message(line, "warning") for line in news])
-        arrival = _typed_ahead(player)
+        arrival = Arrival.typed_ahead_by(player, frontend.client)
         arrival.news.extend(news if frontend.full_screen else ())  # The screen's log stays behind.
         frontend.session.release(f"They move to realm {realm}.")
         try:
@@ -180,9 +178,3 @@ class RealmCommands:
     async def _check_invitation(self, call: _CheckInvitation) -> None:
         await between_steps(self._host)
         check_invitation(self._host.service(ChatService).find_player(call.inviter), call.guest)
-
-
-def _typed_ahead(player: Player) -> Arrival:
-    queued, unread = list(player.queue), frontend_of(player).client.read()
-    commands = [each.text for each in queued if isinstance(each, TypedCommand | UrgentCommand)]
-    return Arrival([], commands, [each.text for each in [*queued, *unread] if isinstance(each, Line | TypedLine)])

@@ -4,8 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mud.host.input.entries import Line, TypedCommand
+from mud.host.input.entries import Line, TypedCommand, UrgentCommand
 from mud.host.player import Player
+from mud.link.interfaces import ClientLink
+from mud.link.values import TypedLine
 from mud.view.messages import Message
 
 NOTE = "arrival"  # Its name among the notes of a session's claim.
@@ -21,6 +23,13 @@ class Arrival(NamedTuple):
     @classmethod
     def from_notes(cls, notes: Mapping[str, str]) -> "Arrival | None":
         return cls(*json.loads(notes[NOTE])) if NOTE in notes else None
+
+    @classmethod
+    def typed_ahead_by(cls, player: Player, client: ClientLink) -> "Arrival":
+        """Return an Arrival with no news, and with the commands that a player has waiting."""
+        queued, unread = list(player.queue), client.read()
+        commands = [each.text for each in queued if isinstance(each, TypedCommand | UrgentCommand)]
+        return cls([], commands, [each.text for each in [*queued, *unread] if isinstance(each, Line | TypedLine)])
 
     def notes(self) -> dict[str, str]:
         return {NOTE: json.dumps(self)}

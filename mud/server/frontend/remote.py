@@ -15,6 +15,7 @@ from mud.host.frontends.line import LineFrontend
 from mud.host.frontends.page import PageFrontend, completions
 from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
 from mud.host.game_host import GameHost
+from mud.host.input.entries import Entry, Line, TypedCommand, UrgentCommand
 from mud.host.input.preferences import InputPreferences
 from mud.host.player import Player
 from mud.host.social.chat import ChatService
@@ -43,7 +44,7 @@ from mud.server.frontend.gmcp import GmcpFeed
 from mud.server.frontend.page_feed import PageFeed
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.tasks import guarded
-from mud.sim.directives import Leave
+from mud.sim.directives import Leave, RollCall
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
@@ -67,7 +68,10 @@ class SessionControl(Protocol):
 
 
 class RemoteFrontend:
-    """A `Frontend` over a `ClientLink`. Making one adds its player to the host. It starts suspended."""
+    """A `Frontend` over a `ClientLink`. Making one adds its player to the host. It starts suspended.
+
+    `home` is that player, in the shared game. `player` has the input and the screen, and is another during a solo run.
+    """
 
     def __init__(
         self,
@@ -78,21 +82,30 @@ class RemoteFrontend:
         name: str,
         profile: Profile,
         sounds_url: str,
+        *,
+        joins: bool = True,
     ) -> None:
+        """Unless the player `joins`, their hero stays out of the shared game."""
         self.client, self.session, self.profile = client, session, profile
         self.gmcp: GmcpFeed | None = None
         self.visitors: list[Callable[[Sequence[Report]], None]] = []  # Each is called when there may be more to see.
         self._host, self._frames, self._sounds_url = host, frames, sounds_url
+        self._home_host, self._hint_due = host, profile.is_new
         self._active: LineFrontend | ScreenFrontend | None = None
         self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
         self._screen_settings: object = None  # The size, display and encoding that the screen was opened with.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
+        self._typed_ahead: list[Entry] = []  # In a game that has been switched from, for the next one.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
         self._differ, self._page_feed = FrameDiffer(), PageFeed(client)
         self._suspended = True
         self._arrived = self._left = self._refresh_due = False
-        self.player = host.add_player(name, profile.choices.kind, self)
+        self.player = host.add_player(name, profile.choices.kind, self) if joins else host.attach_player(name, self)
+        self.home = self.player
+        if not joins:
+            self.home.elsewhere = "on the way to a run"
+            host.plugin_sessions.begin(self.home)
         self.player.preferences = InputPreferences(ProfileSection(profile, "lines").load(), self._save_preferences)
         self.player.ring_bell = partial(client.send_verbatim, "\a")
         self.player.on_quit = partial(client.send, EndPageLogin())
@@ -102,6 +115,10 @@ class RemoteFrontend:
     @property
     def full_screen(self) -> bool:
         return isinstance(self._active, ScreenFrontend)
+
+    @property
+    def has_left(self) -> bool:
+        return self._left
 
     @property
     def display(self) -> Display:
@@ -173,6 +190,20 @@ class RemoteFrontend:
                 _pass_to_page(page, typed)
                 self._frames.request_urgently(self)
 
+    def switch_game(self, host: GameHost, frames: FrameScheduler, player: Player) -> None:
+        """Give the input and the screen to a player of another game, or back to `home`. Typed commands go along."""
+        former, former_host = self.player, self._host
+        self._typed_ahead += [entry for entry in former.queue if isinstance(entry, Line | TypedCommand | UrgentCommand)]
+        former.queue.clear()
+        former.question, former.read_input = None, lambda: False
+        if former is not self.home:
+            former_host.remove_player(former, leaves=False)
+        self._deactivate()
+        self._host, self._frames, self.player = host, frames, player
+        self._screen, self._arrived, self._idle_step = None, False, None
+        player.preferences, player.ring_bell = self.home.preferences, self.home.ring_bell
+        player.read_input, player.on_quit = self._read_input, self.home.on_quit
+
     # What the session calls.
 
     def suspend(self) -> None:
@@ -190,10 +221,15 @@ class RemoteFrontend:
         self._left = True
         self._deactivate()
         self.client.show(self._early_messages)
-        is_playing = self._host.players.get(self.player.key) is self.player
-        self._host.remove_player(self.player, leaves=lingers)
-        if is_playing and not lingers:
-            self._host.order(self.player.key, Leave())
+        if self.player is not self.home:
+            self._host.remove_player(self.player, leaves=False)
+        host, home = self._home_host, self.home
+        has_hero = host.players.get(home.key) is home and not home.elsewhere
+        host.remove_player(home, leaves=lingers and has_hero)
+        if has_hero and not lingers:
+            host.order(home.key, Leave())
+        elif not has_hero:
+            host.order("", RollCall())
 
     def terminal_changed(self) -> None:
         self._set_text_style()
@@ -206,7 +242,10 @@ class RemoteFrontend:
     # What the frame scheduler calls.
 
     def paint(self) -> None:
-        guarded(self.client, self._host, self._paint)
+        if self._host.scheduler.suspended:  # The frame was asked for in a game that has been switched from.
+            self.request_frame()
+        else:
+            guarded(self.client, self._host, self._paint)
 
     # What the host calls.
 
@@ -230,10 +269,15 @@ class RemoteFrontend:
             visitor(reports)
 
     def show(self, menu: ShowMenu) -> None:
-        if self._active:
+        if self._host.scheduler.suspended:
+            self._host.when_committed(partial(self.show, menu))
+        elif self._active:
             self._active.show(menu)
 
     def draw(self) -> None:
+        if self._host.scheduler.suspended:  # The shared game has called, while a solo run is saving a step.
+            self._host.when_committed(self.draw)
+            return
         if not self._arrived:
             self._check_arrival()
             return
@@ -256,12 +300,14 @@ class RemoteFrontend:
     def _check_arrival(self) -> None:
         """Start the game once the hero is in it, or end the session if the hero can't come in."""
         player = self.player
+        if player.held or player.elsewhere:
+            return
         if player.view:
             self._arrived = True
             self._host.when_committed(partial(guarded, self.client, self._host, self._refresh))
         elif player.paused:
             self.close("No one can come in until the game can be saved. Please try again later.")
-        elif not player.order_pending and player.key not in self._host.sim.roster.present:
+        elif not player.order_pending and player.viewed_key not in self._host.sim.roster.present:
             self.close("Your hero could not be brought into the game. Please tell the host.")
 
     def _refuse(self, reason: str) -> None:
@@ -310,6 +356,8 @@ class RemoteFrontend:
         """Choose the mode again, draw in it, and go on with any input that was waiting for it."""
         self.choose_mode()
         self.draw()
+        while self._active and self._typed_ahead:
+            self.player.queue.add(self._typed_ahead.pop(0))
         self.player.input_arrived()
 
     def _deactivate(self) -> None:
@@ -333,7 +381,8 @@ class RemoteFrontend:
             else:
                 self._screen = ScreenFrontend(self.request_frame, self.close, display, preferences)
             self._screen.player = self.player
-            if self.profile.is_new and display.colours == "256":  # Telnet has no way to say that it has more.
+            if self._hint_due and display.colours == "256":  # Telnet has no way to say that it has more.
+                self._hint_due = False
                 hint = "If your terminal has true colour, press Enter and type: display true"
                 self._early_messages.append(Message(hint, "faint"))
         if self._screen_settings != (settings := (size, display, self.client.encoding, page)):

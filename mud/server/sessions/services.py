@@ -14,6 +14,7 @@ from mud.server.frontend.frames import FrameScheduler
 from mud.server.monitoring.status import ServerStatus
 from mud.server.post.service import PostService
 from mud.server.settings import Settings
+from mud.server.solo.switcher import RunSwitcher
 from mud.server.tasks import BackgroundTasks
 
 
@@ -34,3 +35,4 @@ class SessionServices:
     peers: Peers
     cluster: Cluster
     post: PostService
+    runs: RunSwitcher

@@ -11,6 +11,7 @@ from mud.core.errors import MudError, Unreachable
 from mud.core.text import fold
 from mud.host.plugins.account_data import AccountData
 from mud.host.social.chat import ChatPreferences
+from mud.link.control_messages import DIRECTORY
 from mud.link.session_messages import ShowOutage
 from mud.server.cluster.placement import HeroAway
 from mud.server.frontend import arrival
@@ -20,6 +21,7 @@ from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.login import Login, LoginDialogue, change_password
 from mud.server.sessions.prompter import Prompter
 from mud.server.sessions.services import SessionServices
+from mud.server.solo.switcher import RUN_NOTE
 from mud.server.tasks import between_steps, guarded, public_message
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from mud.view.messages import Message
@@ -138,15 +140,19 @@ class ClientSession:
                     await asyncio.sleep(_POLL_SECONDS)
                 login = login.with_notes(client.claim.notes)
                 client.remember(login.name, **login.notes())
-                realm = await services.cluster.placement.realm_of(login.name, is_new=login.profile.is_new)
+                realm, has_hero = DIRECTORY, RUN_NOTE not in client.claim.notes
+                if has_hero:
+                    realm = await services.cluster.placement.realm_of(login.name, is_new=login.profile.is_new)
                 if realm != services.peers.number:
+                    services.runs.end_earlier_session(login.name)
                     await services.chat.wait_until_saved()  # The other realm will read the profile.
                     self.hand_over(realm)
                     return
                 chat_preferences = await services.chat.load_preferences(login.name)
                 account_data = await services.account_data.load(login.name)
                 unread = await services.post.describe_unread(login.name, chat_preferences.ignored)
-                await locks.enter_async_context(services.cluster.mover.keeping(fold(login.name)))
+                if has_hero:
+                    await locks.enter_async_context(services.cluster.mover.keeping(fold(login.name)))
                 await between_steps(services.host)
                 self._enter_game(login, chat_preferences, account_data, unread)
         except TimeoutError:
@@ -170,7 +176,14 @@ class ClientSession:
         if login.encoding:  # It replaces the remembered one, which is then not announced.
             login.profile.choose(encoding="")
         self.frontend = RemoteFrontend(
-            client, self, services.host, services.frames, login.name, login.profile, services.settings.sounds_url
+            client,
+            self,
+            services.host,
+            services.frames,
+            login.name,
+            login.profile,
+            services.settings.sounds_url,
+            joins=RUN_NOTE not in client.claim.notes,
         )
         services.host.plugin_sessions.set_data(self.frontend.player, account_data)
         services.chat.set_preferences(self.frontend.player, chat_preferences)
@@ -184,6 +197,7 @@ class ClientSession:
             moved.greet(self.frontend.player)
         else:
             self.frontend.tell(unread)
+        services.runs.take_up(self.frontend)
 
     async def _end_when_idle(self) -> None:
         deadline = time.monotonic() + LINGER_SECONDS

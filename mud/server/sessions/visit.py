@@ -109,7 +109,9 @@ class VisitorSession:
 
     def _witness(self, reports: Sequence[Report]) -> None:
         self._is_stale = True
-        if public := [report for report in reports if report.key == self._key and not report.deed.private]:
+        if not self._watched or self._watched.home.closed_to_visitors:
+            return
+        if public := [each for each in reports if each.key == self._watched.player.key and not each.deed.private]:
             self._screen.log.add(message for report in public if (message := sentence(report)))
             self._screen.animation.add_reports(public, self._screen.display)
 
@@ -118,6 +120,7 @@ class VisitorSession:
         is_due = self._is_stale or self._screen.animation.running
         if (
             not is_due
+            or watched.home.closed_to_visitors
             or self.client.congested
             or now < self._budget.available_at
             or _host_of(watched).scheduler.suspended

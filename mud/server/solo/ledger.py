@@ -3,6 +3,7 @@
 A table is a range of keys that sort in its order, so reading one costs the same however many runs there are.
 """
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import Annotated, Literal
@@ -10,8 +11,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from mud.core.text import fold
-from mud.store.records import DamagedRecord, RecordChange, Records
-from mud.store.verify import RecordParsers
+from mud.link.run_messages import RUN_ID
+from mud.store.records import DamagedRecord, RecordChange, RecordQuery, Records
 
 TICKETS = "solo tickets"  # A Ticket for each run under way, by "KEY/SLOT".
 RUNS = "solo runs"  # Each FinishedRun, by id.
@@ -19,15 +20,15 @@ LISTS = "solo lists"  # The id of a finished run, by "LIST/ORDER/ID".
 STANDINGS = "solo standings"  # Each player's Standing, by folded name.
 STREAKS = "solo streaks"  # The key of a Standing, by "days/ORDER/KEY" and "wins/ORDER/KEY".
 SEEDS = "solo seeds"  # The secret seed of the daily run, by date.
-CHORES = "solo chores"  # What is still to be done to a run's files, by id.
+CHORES = "solo chores"  # What is still to be done to a run's files, by id: "pack" or "delete".
 
 RECENT, ALL_TIME = "recent", "all"
 _LARGEST = 10**12 - 1
+_BATCH = 50
 
 Slot = Literal["solo", "daily"]  # A player has at most one run under way in each.
 Mode = Literal["random", "chosen", "daily"]  # Where a run's seed came from.
-Chore = Literal["pack", "film", "delete"]
-RunId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]  # It names files.
+RunId = Annotated[str, Field(pattern=f"^{RUN_ID}$")]  # It names files.
 
 
 class Ticket(BaseModel, frozen=True):
@@ -65,7 +66,6 @@ class FinishedRun(BaseModel, frozen=True):
     depth: int = 0
     turns: int = 0
     score: int = 0
-    streak: int = 0  # Its player's daily runs in a row, with this one.
 
     def list_keys(self) -> list[str]:
         """Return its key in each list that it is in."""
@@ -107,14 +107,6 @@ class Standing(BaseModel, frozen=True):
         return [f"{kind}/{_LARGEST - best:012}/{fold(self.name)}" for kind, best in bests.items() if best]
 
 
-SOLO_PARSERS: RecordParsers = {
-    TICKETS: Ticket.model_validate,
-    RUNS: FinishedRun.model_validate,
-    STANDINGS: Standing.model_validate,
-    **dict.fromkeys((LISTS, STREAKS, SEEDS, CHORES), str),
-}
-
-
 def class_table(class_id: str) -> str:
     return f"class {class_id}"
 
@@ -146,19 +138,17 @@ def removals(section: str, *keys: str) -> list[RecordChange]:
     return [RecordChange(action, section, key, "") for key in keys for action in ("put", "delete")]
 
 
-async def store_finished_run(records: Records, run: FinishedRun, *also: RecordChange) -> FinishedRun | None:
-    """Store a finished run with its player's streaks, in one transaction. Return None if it is stored already."""
+async def store_finished_run(records: Records, run: FinishedRun, *also: RecordChange) -> bool:
+    """Store a finished run with its player's streaks, in one transaction. Return False if it is stored already."""
     before = await standing_of(records, run.name)
     after = before.after(run)
-    run = run.model_copy(update={"streak": after.days if run.mode == "daily" and run.ranked else 0})
-    stored = await records.change(
+    return await records.change(
         *entry_changes(run),
         RecordChange("put", STANDINGS, fold(run.name), after.model_dump()),
         *removals(STREAKS, *before.streak_keys()),
         *(RecordChange("put", STREAKS, key, fold(run.name)) for key in after.streak_keys()),
         *also,
     )
-    return run if stored else None
 
 
 async def standing_of(records: Records, name: str) -> Standing:
@@ -183,3 +173,19 @@ async def listed_runs(records: Records, name: str, limit: int, *, backwards: boo
 async def longest_streaks(records: Records, kind: Literal["days", "wins"], limit: int) -> list[Standing]:
     keys = await records.starting_with(STREAKS, f"{kind}/", str, limit)
     return [await standing_of(records, key) for key in keys.values()]
+
+
+async def oldest_runs(records: Records) -> AsyncIterator[FinishedRun]:
+    """Yield every finished run, the oldest first, reading a few at a time. They may be removed meanwhile."""
+    first = f"{RECENT}/"
+    while keys := await records.read(RecordQuery(LISTS, first, f"{RECENT}/~", _BATCH, keys_only=True)):
+        for key, _ in keys:
+            if run := await find_run(records, key.rpartition("/")[2]):
+                yield run
+        first = keys[-1][0] + "~"
+
+
+async def place_in(records: Records, table: str, run_id: str, limit: int) -> int | None:
+    """Return a run's place in a table, from 1, if it is among the first `limit`."""
+    ids = list((await records.starting_with(LISTS, f"{table}/", str, limit)).values())
+    return ids.index(run_id) + 1 if run_id in ids else None

@@ -5,7 +5,7 @@ from mud.view.descriptions.examine import describe_cell
 from mud.view.display.canvas import Canvas
 from mud.view.display.columns import wrap
 from mud.view.screen.actions import ABILITY_KEYS
-from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH, ScreenLayout, lay_out
+from mud.view.screen.drawing.layout import LOG_LINES_UNDER_MENU, MIN_HEIGHT, MIN_WIDTH, ScreenLayout, lay_out
 from mud.view.screen.drawing.text import Box, TextBox
 from mud.view.screen.drawing.theme import LAMP, NIGHT, TEXT, text_style
 from mud.view.screen.modes.cursors import ExamineCursor
@@ -50,7 +50,7 @@ class Compositor:
         self._at_risk = False  # Whether the last frame was of a place where harm can come while a menu is read.
         self._invalid = True
         self._covered = False  # A menu or the floor's map was drawn over the panes in the last frame.
-        self._drawn_log: object = None  # What the log and the bar were last drawn from.
+        self._drawn_log: tuple[int, Portrait | None] | None = None  # What the log and the bar were last drawn from.
         self._drawn_bar: object = None
 
     def invalidate(self) -> None:
@@ -105,6 +105,16 @@ class Compositor:
         self.map_pane.paint(view, mode.focus(view) if mode else view.cell, creatures, tints)
         return creatures
 
+    def paint_log(self) -> Canvas:
+        """Bring only the log of the last frame up to date, which needs no View."""
+        box = self.layout.log
+        if self._drawn_log and self.fits and not self._invalid:
+            top = box.y + box.height - LOG_LINES_UNDER_MENU if self._covered else 0
+            covering = self.canvas.cells[:top].copy()
+            self._show_log(self._drawn_log[1])
+            self.canvas.cells[:top] = covering
+        return self.canvas
+
     def _known_cell_at(self, mouse: tuple[int, int] | None, view: View) -> Cell | None:
         cell = self.map_pane.cell_at(*mouse) if mouse else None
         return cell if cell and view.tile(cell) else None
@@ -119,11 +129,15 @@ class Compositor:
         self._covered = True
 
     def _paint_log(self, view: View, mode: Mode | None, boss: Portrait | None) -> None:
-        box, log, display = self.layout.log, self._screen.log, self._screen.display
         if isinstance(mode, ExamineCursor):
-            self._drawn_log = None
+            box, display, self._drawn_log = self.layout.log, self._screen.display, None
             self._log_box.show(description_lines(describe_cell(view, mode.cell), box.width, box.height, display))
-        elif self._drawn_log != (log.version, boss):
+        else:
+            self._show_log(boss)
+
+    def _show_log(self, boss: Portrait | None) -> None:
+        box, log, display = self.layout.log, self._screen.log, self._screen.display
+        if self._drawn_log != (log.version, boss):
             self._drawn_log = log.version, boss
             self._log_box.show(
                 log.lines(box.width, box.height, display, self._screen.keymap.main_key("messages"), boss)

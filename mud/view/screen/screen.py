@@ -202,6 +202,10 @@ class Screen:
             self._save_preferences()
         return self._compositor.paint(view, self.mode, self.menu, self._mouse, now)
 
+    def paint_log(self) -> Canvas:
+        """Draw the last frame again with the newest messages, while there is no View."""
+        return self._compositor.paint_log()
+
     def _describe_new_room(self, view: View) -> None:
         """Log the description of a room or a region when the hero first stops in it. `look` gives it again."""
         room = view.room
