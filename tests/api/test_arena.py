@@ -51,6 +51,11 @@ def test_numbers_and_levels_tell(pack):
     assert {outcome.winner for outcome in outcomes(pack, "squire", "even:2", 10, level=6)} == {0}
 
 
+def test_a_wounded_class_may_be_out_of_danger_with_a_foe_in_sight():
+    arena = Arena(["foreman", "lamplighter:2"], 1, [], [])
+    assert all(ArenaFight(arena, "0", number).run().turns for number in range(3))
+
+
 def test_a_fight_that_never_ends_is_a_draw(pack):
     assert outcomes(pack, "post", "post", 1) == [FightResult(None, MAX_TURNS, 0)]
 

@@ -18,6 +18,7 @@ from mud.rules.abilities.energy import Energy
 from mud.rules.ai.mind import hunter_can_reach
 from mud.rules.combat.health import Died, Health, alive, heal
 from mud.rules.combat.hurtbox import Hurtbox
+from mud.rules.heroes import PlayerHero
 from mud.rules.perception.memory import Discovered
 from mud.rules.progression.credit import credited_heroes
 from mud.rules.progression.experience import experience_for_kill
@@ -71,7 +72,8 @@ def recovering(zone: Zone, hero: Entity) -> bool:
 
 def start_recovery(zone: Zone, hero: Entity, gain: int = 0) -> None:
     """Add `gain` to the hero's vigour, and schedule healing if there is any to do."""
-    if old := zone.get(hero, Recovery):
+    # A class with no player, as in the arena, has no map from which to tell whether it is out of danger.
+    if zone.has(hero, PlayerHero) and (old := zone.get(hero, Recovery)):
         if gain and old.vigour < MAX_VIGOUR:
             zone.set(hero, old := Recovery(min(MAX_VIGOUR, old.vigour + gain), old.next))
         if old.next is None and _next_heal(zone, hero):
