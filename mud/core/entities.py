@@ -4,7 +4,8 @@ Both keep the old value in a journal until the step ends, which gives the change
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from mud.core.component import Entity, Word, component
@@ -109,10 +110,18 @@ class Entities:
         """Add an entity that already has an id, such as a traveller from another zone."""
         if entity in self._kinds:
             raise ValueError(f"entity {entity} is already here")
-        self._kinds[entity] = []
+        added = {type(value): value for value in components}
+        self._kinds[entity] = list(added)
         self._emit(Created(entity))
-        for value in components:
-            self.set(entity, value)
+        for kind, value in added.items():
+            self._tables[kind][entity] = value
+            self.journal.setdefault((entity, kind), None)
+            if self._announced is None or kind in self._announced:
+                self._emit(ComponentAdded(entity, kind))
+        # Only now, since a watcher may read the entity's other components, and must find what it would after a load.
+        for kind, value in added.items():
+            for watcher in self._watchers.get(kind, ()):
+                watcher(entity, None, value)
         return entity
 
     def destroy(self, entity: Entity) -> None:
@@ -210,6 +219,40 @@ class Entities:
             else:
                 self.remove(entity, Tags)
             self._emit(TagRemoved(entity, tag))
+
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        """Put everything back if the block raises. Inside it, `journal` holds only the block's own changes."""
+        earlier, counter = self.journal, self.counter
+        self.journal = {}
+        try:
+            yield
+        except BaseException:
+            for number in range(counter + 1, self.counter + 1):
+                self.destroy(self.serial << COUNTER_BITS | number)
+            self._restore(dict(self.journal))
+            self.counter = counter
+            raise
+        else:
+            for row, old in self.journal.items():
+                earlier.setdefault(row, old)
+        finally:
+            self.journal = earlier
+
+    def _restore(self, journal: Mapping[tuple[Entity, type], Any]) -> None:
+        """Go back to a journal's old values by ordinary changes, so that the watchers keep their indexes true."""
+        olds: dict[Entity, dict[type, Any]] = {}
+        for (entity, kind), old in reversed(list(journal.items())):
+            olds.setdefault(entity, {})[kind] = old
+        for entity, old in olds.items():
+            if entity in self._kinds:
+                for kind, value in old.items():
+                    if value is None:
+                        self.remove(entity, kind)
+                    else:
+                        self.set(entity, value)
+            elif kept := [old[kind] for kind in sorted(old, key=stable_name) if old[kind] is not None]:
+                self.adopt(entity, kept)
 
     def _index_tags(self, entity: Entity, old: Tags | None, new: Tags | None) -> None:
         for tag in old.names if old else ():

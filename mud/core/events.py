@@ -93,6 +93,17 @@ class EventQueue:
         while len(self._queue) > queued:
             self._queue.pop()
 
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        """If the block raises, drop the events that it emitted, and queue again any earlier ones that it drained."""
+        logged, queued = len(self.log), tuple(self._queue)
+        try:
+            yield
+        except BaseException:
+            del self.log[logged:]
+            self._queue = deque(queued)
+            raise
+
     def subscribe(self, owner: Entity, kind: type[T], handler: Callable[[Any, T], object]) -> None:
         """Call `handler` for as long as `owner` exists. This is not saved, so rules use `Registry.on` instead."""
         self._subscriptions[kind] = [*self._subscriptions.get(kind, ()), (owner, handler)]

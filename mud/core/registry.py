@@ -1,7 +1,7 @@
 """The Registry, to which features and plugins add their components, commands, systems and pack keys."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from mud.core.component import Entity, field_annotations
@@ -10,6 +10,7 @@ from mud.core.errors import MudError
 from mud.core.events import Handler
 from mud.core.migrations import Migration, VersionedClass
 from mud.core.naming import stable_name
+from mud.core.plugin_guard import PluginGuard
 from mud.core.reserved_names import GAME_PREFIX, is_reserved
 from mud.core.systems import System, Timer
 
@@ -45,6 +46,7 @@ class Registry:
         self.strategies: dict[type, dict[str, type]] = {}
         self.announced: set[type] = set()  # The component classes whose coming and going are events.
         self.plugin = ""  # The plugin that is registering, if one is.
+        self.guard = PluginGuard()
         self.owners: dict[object, str] = {}  # The plugin that added each class. The game's own are not here.
         self.plugin_components: dict[str, VersionedClass] = {}  # By `stable_name`.
         self.account_classes: dict[type, VersionedClass] = {}
@@ -80,13 +82,13 @@ class Registry:
         name = self.names[kind] = stable_name(kind)
         if displaced := self._claim(self.commands, "command", name, kind):
             self.names[displaced] = GAME_PREFIX + name
-        self.performers[kind] = perform
+        self.performers[kind] = self.guard.as_command(self.plugin, perform) if self.plugin else perform
 
     def on(self, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0) -> None:
         """Call `handler(zone, event)` for each event of exactly this class, lowest priority first."""
         if kind in self.message_handlers:
             raise MudError(f"{kind.__name__} is a zone's message to the Simulation, and no event of a zone.")
-        self.handlers[kind] = self._rank(kind, priority, handler)
+        self.handlers[kind] = self._rank(kind, priority, self._guarded(handler))
 
     def announce(self, *kinds: type) -> None:
         """Have `ComponentAdded` and `ComponentRemoved` emitted for these component classes."""
@@ -109,11 +111,16 @@ class Registry:
         `fire` must remove the component or move its tick, or it is called again at each tick. Timers that are due
         together run lowest `priority` first. `cap` is the most entities for which this one fires in a tick.
         """
-        self.systems.append(Timer(kind, due, fire, priority, cap))
+        if self.plugin:
+            due = self.guard.as_deadline(self.plugin, due)
+        self.systems.append(Timer(kind, due, self._guarded(fire), priority, cap))
 
     def system(self, system: System) -> None:
         """Add a system that runs at a fixed period, or as a zone is loaded and unloaded."""
-        self.systems.append(system)
+        if not isinstance(system.every, int) or system.every < 1:
+            raise MudError(f"A System's `every` must be a whole number of ticks from 1 up, not {system.every!r}.")
+        run, start, stop = (rule and self._guarded(rule) for rule in (system.run, system.start, system.stop))
+        self.systems.append(replace(system, run=run, start=start, stop=stop))
 
     def section(self, name: str, model: type) -> None:
         """Let packs write `[name.ID]` tables. Sections that share a model share one set of ids."""
@@ -150,6 +157,10 @@ class Registry:
                 if model not in models.setdefault(name, []):
                     models[name].append(model)
         return models
+
+    def _guarded(self, rule: Callable[..., Any]) -> Callable[..., Any]:
+        """Return a rule of the game's own as it is, and a plugin's behind the guard."""
+        return self.guard.as_rule(self.plugin, rule) if self.plugin else rule
 
     def _claim(self, table: dict[str, type], noun: str, name: str, kind: type) -> type | None:
         """Enter a class in a table under `name`, or raise `MudError` if another class has a right to it.

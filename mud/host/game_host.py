@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeVar, cast
 
-from mud.core.component import Command
+from mud.core.component import Command, encode
 from mud.core.text import fold
 from mud.host.commands.standard import standard_verbs
 from mud.host.dispatch.dispatcher import InputDispatcher
 from mud.host.dispatch.scheduler import InputScheduler
 from mud.host.player import Frontend, Host, HostCommand, Player
+from mud.host.plugins.fault_log import PluginFaultLog
 from mud.host.plugins.sessions import PluginSessions
 from mud.host.plugins.verbs import plugin_verbs
 from mud.host.redraw import RedrawFilter
@@ -53,6 +54,9 @@ class GameHost:
         self._after_commit: list[Callable[[], None]] = []
         self._faults: Counter[str] = Counter()  # For each scope, how many steps in a row it has failed in.
         self._services: dict[object, object] = {}
+        self.plugin_faults = PluginFaultLog()
+        if sim.isolates_faults and not sim.registry.guard.on_fault:  # Several games may share a server's registry.
+            sim.registry.guard.on_fault = self.plugin_faults
         self.plugin_sessions = self.service(PluginSessions)
 
     def service(self, make: Callable[[Host], T]) -> T:
@@ -92,6 +96,8 @@ class GameHost:
         """Add a command to the next step. `key` is a hero's folded name, or "" for the host's own command."""
         if type(command) not in self.sim.registry.performers:  # It could not be recorded, so no step could be saved.
             raise TypeError(f"{command!r:.100} is not a registered command")
+        if type(command) in self.sim.registry.owners:
+            encode(command)  # It raises for a plugin's that holds what JSON can't, for the same reason.
         self.orders.append(Order(key, command))
         self.on_work()
 

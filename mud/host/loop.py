@@ -144,6 +144,7 @@ class GameLoop:
 
     async def swap_content(self, registry: Registry, catalog: Catalog) -> None:
         """Swap the content between two steps. If the save can't be reconciled, this raises and nothing changes."""
+        registry.guard.on_fault = self.host.sim.registry.guard.on_fault
         async with self._stepping:
             await self._adopt_content(registry, catalog)
             reloaded = Simulation(registry, catalog, self.store.step, self.store.hash)

@@ -129,7 +129,7 @@ def create_entity(zone: Zone, kind_id: str, *components: object) -> Entity:
     for initialise in zone.registry.answers(INIT_ENTITY):
         initialise(zone, entity, kind)
     for part in sorted(kind.parts.values(), key=lambda part: (part.rank, part.key)):
-        part.attach(zone, entity)
+        zone.run_method(part, part.attach, entity)
     zone.emit(Spawned(entity))
     return entity
 

@@ -1,6 +1,7 @@
 """Tiles, which say what a cell is made of, and the grid of them that is a zone's ground."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -106,7 +107,7 @@ class Ground:
     def __init__(self, catalog: Catalog, terrain: Terrain) -> None:
         self._catalog = catalog
         self._bytes = bytearray(terrain.cells)
-        self._changed = False
+        self._replaced: list[tuple[Cell, str]] = []  # Each change since `take_changes`: its cell, and the old tile.
         self.tiles = [catalog.get(Tile, id) for id in terrain.palette]
         self._indexes = {id: index for index, id in enumerate(terrain.palette)}
         self.cells = np.frombuffer(self._bytes, np.uint8).reshape(-1, terrain.width)
@@ -142,16 +143,31 @@ class Ground:
             self.tiles.append(new)
             self.palette_flags.cache_clear()
         self.cells[cell[1], cell[0]] = self._indexes[id]
-        self._changed = True
+        self._replaced.append((cell, old.id))
         self.version += 1
         if (old.walkable, bool(old.hazard)) != (new.walkable, bool(new.hazard)):
             self.paths = paths_over(self.tiles, self.cells)
         if old.transparent != new.transparent:
             self.sight_lines = self._build_sight_lines()
 
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        """Put the tiles back if the block raises."""
+        changes, palette_size = len(self._replaced), len(self.tiles)
+        try:
+            yield
+        except BaseException:
+            for cell, id in reversed(self._replaced[changes:]):
+                self.change(cell, id)
+            del self._replaced[changes:]
+            while len(self.tiles) > palette_size:
+                del self._indexes[self.tiles.pop().id]
+                self.palette_flags.cache_clear()
+            raise
+
     def take_changes(self) -> Terrain | None:
         """Return the Terrain to save if a tile has changed since the last call, and otherwise None."""
-        changed, self._changed = self._changed, False
+        changed, self._replaced = self._replaced, []
         return Terrain(self.width, tuple(tile.id for tile in self.tiles), bytes(self._bytes)) if changed else None
 
 

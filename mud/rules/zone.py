@@ -4,13 +4,14 @@ A zone's whole state is in components. Its own (`Place`, `Clock` and `Terrain`) 
 else is a cache, and is rebuilt from them.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated, Any, Protocol, TypeVar
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
-from mud.core.component import Count, Entity, Word, component
+from mud.core.component import Count, Entity, Word, component, encode
 from mud.core.entities import COUNTER_BITS, Destroyed, Entities
 from mud.core.events import EventQueue
 from mud.core.registry import Registry
@@ -151,6 +152,37 @@ class Zone:
         """Move the clock to `now`, and run what is due. The caller may skip only ticks in which nothing is due."""
         self.now = now
         self.deadlines.run(self, now, self.events.drain)
+
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        """Undo all that the block did here if it raises, or if it sets a component that could not be saved."""
+        dice, posted = self.rng.state, len(self.outbox)
+        try:
+            with (
+                self.events.undone_on_error(),  # It is left last, and so drops the events of the undoing too.
+                self.world().undone_on_error(),
+                self.entities.undone_on_error(),
+                self.ground.undone_on_error(),
+            ):
+                yield
+                self._check_savable()
+        except BaseException:
+            self.rng.state = dice
+            del self.outbox[posted:]
+            raise
+
+    def _check_savable(self) -> None:
+        for entity, kind in self.entities.journal:
+            if kind not in self.registry.names:
+                raise LookupError(f"{kind.__qualname__} was set on an entity, and is not a registered component")
+            if kind in self.registry.owners and (value := self.get(entity, kind)) is not None:
+                encode(value)
+
+    def run_method(self, owner: object, method: Callable[..., T], *arguments: object) -> T | None:
+        """Call a method of an effect, a condition or a part with this zone. A plugin's gives None if it fails."""
+        if plugin := self.registry.owners.get(type(owner)):
+            return self.registry.guard.call(plugin, method, self, *arguments, zone=self)
+        return method(self, *arguments)
 
     def flush(self) -> None:
         """Write the counters and the ground back into their components, at the end of a step."""

@@ -35,7 +35,7 @@ def _register(registry: Registry, name: str, register: Callable[[Registry], obje
         register(registry)
     except MudError as error:
         raise MudError(f'The plugin "{name}" is refused. {error}') from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise MudError(f'The plugin "{name}" failed to start ({error!r}). Update it, or leave it out.') from error
     finally:
         registry.plugin = ""

@@ -36,6 +36,13 @@ class Ping:
     number: int
 
 
+def test_a_watcher_finds_the_whole_of_an_entity_that_arrives():
+    entities, found = Entities(), []
+    entities.watch(Weight, lambda entity, old, new: found.append(entities.get(entity, Fuse)))
+    entities.adopt(7, [Weight(1), Fuse(3)])
+    assert found == [Fuse(3)]
+
+
 def test_add_get_has_and_remove_by_type():
     entities = Entities()
     stone = entities.create(Weight(3))

@@ -128,8 +128,9 @@ def test_no_exception_or_mistake_of_a_plugins_stops_a_server(serve, caplog):
     server = serve(register)
     ada = log_in(server, "ada", "In 1, out 0", "create")
     ada.ask("say hello", "You say")
-    for line in ("fail", "stray", "botch", "examine ada"):
+    for line in ("fail", "stray", "botch"):
         ada.ask(line, "Something went wrong")
+    assert "Something went wrong" not in ada.ask("examine ada", "(?i)health")
     log_in(server, "ada", "In 2, out 1").ask("where", "You are at")
     assert all(why in caplog.text for why in ("boom", "not a registered command", "not a registered component"))
 

@@ -140,5 +140,6 @@ class PluginSessions:
             self._call(CHAT, self.session_of(speaker), Chat(channel, text))
 
     def _call(self, hook: Hook[Any], *arguments: object) -> None:
-        for handler in self._host.sim.registry.answers(hook):
-            self._host.when_committed(partial(handler, *arguments))
+        registry = self._host.sim.registry
+        for handler in registry.answers(hook):
+            self._host.when_committed(partial(registry.guard.call, registry.plugin_of(handler), handler, *arguments))

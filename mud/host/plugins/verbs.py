@@ -1,14 +1,18 @@
 """Gathers the line commands of plugins, and refuses any that would take a word from the game or from another plugin."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mud.core.errors import MudError
+from mud.core.plugin_guard import PluginGuard
 from mud.core.registry import Hook, Registry
 from mud.core.reserved_names import is_reserved
 from mud.host.player import HostCommand, Player
 from mud.host.plugins.sessions import PluginSessions, Session
+from mud.view.menus.additions import GuardedMenu
+from mud.view.menus.menu import ShowMenu
 from mud.view.verb import VERBS, Verb, VerbResult
+from mud.view.view import View
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,10 @@ def plugin_verbs(registry: Registry) -> list[Verb | HostCommand]:
                 clash = f'Its command "{verb.name}" would replace "{word}", which {owner} has.'
                 raise MudError(f'The plugin "{plugin}" is refused. {clash} Give it another word.')
             owners[word] = plugin
-        verbs.append(_as_host_command(verb) if isinstance(verb, SessionVerb) else verb)
+        if isinstance(verb, SessionVerb):
+            verbs.append(_as_host_command(registry.guard, plugin, verb))
+        else:
+            verbs.append(_guarded_verb(registry.guard, plugin, verb))
     return verbs
 
 
@@ -54,8 +61,16 @@ def _offered(registry: Registry) -> Iterator[tuple[str, Verb | SessionVerb]]:
         yield from ((plugin, verb) for verb in verbs)
 
 
-def _as_host_command(verb: SessionVerb) -> HostCommand:
+def _guarded_verb(guard: PluginGuard, plugin: str, verb: Verb) -> Verb:
+    def run(view: View, rest: str) -> VerbResult:
+        result = guard.call_or_refuse(plugin, verb.run, view, rest)
+        return ShowMenu(GuardedMenu(plugin, result.make)) if isinstance(result, ShowMenu) else result
+
+    return replace(verb, run=run)
+
+
+def _as_host_command(guard: PluginGuard, plugin: str, verb: SessionVerb) -> HostCommand:
     def run(player: Player, rest: str) -> VerbResult | None:
-        return verb.run(player.host.service(PluginSessions).session_of(player), rest)
+        return guard.call_or_refuse(plugin, verb.run, player.host.service(PluginSessions).session_of(player), rest)
 
     return HostCommand(verb.name, verb.usage, verb.help, run, verb.aliases, verb.topic, whole_line=verb.whole_line)

@@ -50,7 +50,12 @@ class Condition(Strategy):
 
 def all_hold(zone: Zone, conditions: Sequence[Condition], subject: Entity, thing: Entity = NOBODY) -> bool:
     """Return whether every condition holds for `subject`."""
-    return not conditions or all(condition.test(zone, subject, thing) != condition.unless for condition in conditions)
+    return not conditions or all(_holds(zone, condition, subject, thing) for condition in conditions)
+
+
+def _holds(zone: Zone, condition: Condition, subject: Entity, thing: Entity) -> bool:
+    """Return whether a condition holds. A plugin's that raises does not, even with `unless`, so it opens no lock."""
+    return bool(zone.run_method(condition, lambda zone: condition.test(zone, subject, thing) != condition.unless))
 
 
 @known_as("effect")
@@ -130,7 +135,7 @@ def apply_effects(
                 continue
             if not all_hold(zone, effect.when, target or maker.entity, thing) or not zone.rng.chance(effect.chance):
                 continue
-            result = effect.apply(zone, Impact(maker, target, cell, power, lingering, thing))
+            result = zone.run_method(effect, effect.apply, Impact(maker, target, cell, power, lingering, thing))
             if result is False or result is Result.FOILED:
                 missed.add(target)
             if not isinstance(result, Result):

@@ -84,7 +84,7 @@ class ServerStatus:
             step_median_seconds=median,
             step_p99_seconds=p99,
             paused=bool(self.loop.paused),
-            faults=self.faults,
+            faults=self.faults + self.host.plugin_faults.total,
             frames=frames.painted,
             frames_skipped=frames.skipped,
             cpu_seconds=time.process_time(),

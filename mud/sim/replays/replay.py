@@ -92,6 +92,8 @@ class Replay:
         elif not self._difference:
             self._hash = int(segment.hash, 16)
             # A server undoes a fault and plays on, and so must its recording.
+            guard = self._registry.guard
+            guard.on_fault = guard.on_fault or (lambda fault: None)
             self._sim = Simulation(
                 self._registry,
                 self._catalog,

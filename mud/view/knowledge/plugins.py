@@ -1,6 +1,7 @@
 """What plugins may read through a View, and what they add to `examine`."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 from mud.core.component import Entity
@@ -33,16 +34,27 @@ def _is_perceived(view: View, entity: Entity) -> bool:
     return cell is not None and any(thing.id == entity and thing.in_sight for thing in view.things_at(cell))
 
 
-def answers(view: View, hook: Hook[T]) -> list[T]:
-    """Return what plugins have added to a hook."""
-    return view._zone.registry.answers(hook)
+def ask_plugin(view: View, plugin: str, work: Callable[[], T]) -> T | None:
+    """Call a plugin's code. On a server, a fault in it is logged, and gives None."""
+    return view._zone.registry.guard.call(plugin, work)
+
+
+def answers(view: View, hook: Hook[T]) -> list[tuple[str, T]]:
+    """Return what has been added to a hook, each with the name of its plugin."""
+    registry = view._zone.registry
+    return [(registry.plugin_of(answer), answer) for answer in registry.answers(hook)]
 
 
 def added_facts(view: View, entity: Entity) -> list[Message]:
     """Return what plugins have to say of a creature, a thing or an item."""
-    facts: list[Message] = []
-    for describe in answers(view, EXAMINE):
+
+    def facts_from(describe: Callable[[View, Entity], Iterable[str | Message]]) -> list[Message]:
         lines = describe(view, entity) or ()
-        for line in [lines] if isinstance(lines, str | Message) else lines:
-            facts.append(line if isinstance(line, Message) else Message(line))
-    return facts
+        listed = [lines] if isinstance(lines, str | Message) else lines
+        return [line if isinstance(line, Message) else Message(line) for line in listed]
+
+    return [
+        fact
+        for plugin, describe in answers(view, EXAMINE)
+        for fact in ask_plugin(view, plugin, partial(facts_from, describe)) or ()
+    ]
