@@ -20,6 +20,7 @@ from mud.gateway.web.files import StaticFiles
 from mud.gateway.web.logins import Logins
 from mud.gateway.web.play import PlaySockets
 from mud.gateway.web.protocol import frame_fields
+from mud.gateway.web.runs import RunPages
 from mud.link.calls import Call
 from mud.link.interfaces import ServerLink
 from mud.link.settings import GatewaySettings, Web
@@ -73,6 +74,7 @@ class WebSite:
                     web.get("/front", self._describe_server),
                     web.get("/backdrop", self._send_backdrop),
                     *self.logins.routes(),
+                    *RunPages(self.server, self.logins, self.files).routes(),
                     *self.files.routes(),
                 ]
             )
