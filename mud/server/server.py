@@ -29,6 +29,7 @@ from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import HOW_TO_APPEAL, Moderation
 from mud.server.accounts.reserved_names import note_townsfolk
+from mud.server.backups.remote_copies import SaveCopier
 from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.lifecycle import Lifecycle
 from mud.server.cluster.peers import Peers
@@ -101,6 +102,7 @@ class Server:
         whois = WhoisCommands(peers, self.accounts, self.moderation, self.presence, self.tasks)
         self.host.verbs += [*self.post.commands, *self.staff.commands(*whois.commands(), *self.post.admin_commands)]
         self.solo = SoloService(settings, self.status, self.frames, self.cluster, self.tasks, self._account_name)
+        SaveCopier(store.path, peers.handlers)
         services = SessionServices(
             settings=settings,
             host=self.host,

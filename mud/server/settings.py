@@ -83,6 +83,11 @@ class Settings(GatewaySettings):
         return self.model_copy(update={"limits": self.limits.model_copy(update=lifted)})
 
 
+def realm_folder(data: Path, realm: int) -> Path:
+    """Return the data folder of one of the realms that `mud serve --realms` runs."""
+    return data if realm == 1 else data / "realms" / str(realm)
+
+
 def load_settings(path: Path | None) -> Settings:
     """Read a settings file, or return the defaults. Paths in the file are taken from its own folder."""
     if path is None:

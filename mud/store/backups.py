@@ -5,8 +5,8 @@ import logging
 import shutil
 import sqlite3
 import time
-from collections.abc import Awaitable, Callable, Collection
-from contextlib import closing
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -71,18 +71,29 @@ def copy_save(save: Path, target: Path) -> None:
         write_copy(save, new)
 
 
+@contextmanager
+def hold_snapshot(save: Path) -> Iterator[Callable[[Path], None]]:
+    """Hold a save as it is at this moment. Yield the slow job, for any thread, that copies that moment to a file."""
+
+    def write(target: Path) -> None:
+        with as_save_failed(target), atomic_write(target) as new, closing(open_file(new, "mode=rw")) as copy:
+            source.backup(copy)  # VACUUM INTO would not keep to the snapshot.
+            copy.execute("PRAGMA journal_mode = DELETE")
+
+    with closing(open_file(save, "mode=ro", any_thread=True)) as source:
+        source.execute("BEGIN")
+        source.execute("SELECT 1 FROM game").fetchall()
+        yield write
+
+
 def snapshot_for_backup(save: Path, reason: str) -> Callable[[], None]:
     """Hold a running save as it is at this moment. Return the slow job, for any thread, that backs that moment up."""
-    source = open_file(save, "mode=ro", any_thread=True)
-    source.execute("BEGIN")
-    source.execute("SELECT 1 FROM game").fetchall()
+    held = ExitStack()
+    write_to = held.enter_context(hold_snapshot(save))
 
     def write() -> None:
-        with closing(source):
-            target = new_backup_path(save, reason)
-            with as_save_failed(target), atomic_write(target) as new, closing(open_file(new, "mode=rw")) as copy:
-                source.backup(copy)  # VACUUM INTO would not keep to the snapshot.
-                copy.execute("PRAGMA journal_mode = DELETE")
+        with held:
+            write_to(new_backup_path(save, reason))
 
     return write
 

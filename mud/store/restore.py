@@ -1,6 +1,9 @@
 """Backing up and restoring on request. Neither ever destroys a save."""
 
 import shutil
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from mud.core.errors import MudError
@@ -11,15 +14,12 @@ from mud.store.lock import lock_save
 from mud.store.migrate import check_save
 from mud.store.verify import RecordParsers, find_damage
 
-CLUSTER = "cluster"  # A section of every realm's save, with the keys "save", "number", "directory" and the next.
-RESTORED = "restored"  # Its heroes have yet to be compared with those of the other realms.
-
 
 def back_up(save: Path, target: Path, parsers: RecordParsers | None = None) -> None:
     """Copy a save, and verify the copy. It may replace an earlier backup and nothing else, and only if it is sound."""
     check_save(save)
     replaces = target.exists()
-    if replaces and not _is_backup(target):
+    if replaces and not is_backup(target):
         raise MudError(f"{target} exists and is not a backup, so it was left alone. Choose another name.")
     with as_save_failed(target), atomic_write(target) as new:
         write_copy(save, new)
@@ -32,17 +32,25 @@ def back_up(save: Path, target: Path, parsers: RecordParsers | None = None) -> N
         raise MudError(f"{save} is damaged ({damage}). It was copied to {target} as it is, so keep your older backups.")
 
 
-def restore(backup: Path, save: Path) -> Path | None:
-    """Put a copy of `backup` in the place of `save`. Return where the save that was there is now kept."""
-    check_save(backup, remedy="Choose another backup; `mud restore` lists them.")
+def restore(backup: Path, save: Path, amend: Callable[[sqlite3.Connection], None] = lambda db: None) -> Path | None:
+    """Put a copy of `backup` in the place of `save`. Return where the save that was there is now kept.
+
+    `amend` may change the copy before it takes that place.
+    """
+    check_backup(backup)
     if save.exists() and save.samefile(backup):
         raise MudError(f"{backup} is the save itself. Name a backup of it.")
     with lock_save(save), as_save_failed(save), atomic_write(save) as new:
         write_copy(backup, new)
-        connect(new).close()  # Into WAL mode, which tells a save from a backup.
+        with closing(connect(new)) as db:  # Into WAL mode, which tells a save from a backup.
+            amend(db)
         kept = _keep_replaced(save) if save.exists() else None
         wal_path(save).unlink(missing_ok=True)
     return kept
+
+
+def check_backup(backup: Path) -> None:
+    check_save(backup, remedy="Choose another backup; `mud restore` lists them.")
 
 
 def _keep_replaced(save: Path) -> Path:
@@ -59,7 +67,7 @@ def _keep_replaced(save: Path) -> Path:
     return kept
 
 
-def _is_backup(path: Path) -> bool:
+def is_backup(path: Path) -> bool:
     """Tell a backup from a save: a file that a game has run is in WAL mode, which byte 18 of its header shows."""
     try:
         check_save(path)

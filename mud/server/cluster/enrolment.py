@@ -16,10 +16,9 @@ from mud.link.codec import message
 from mud.link.control_messages import DIRECTORY, GetFigures
 from mud.rules.zone import COMMON_WORLD
 from mud.server.cluster.peers import Peers
-from mud.server.cluster.realm_list import LOST_SAVES, REALMS, RealmList
+from mud.server.cluster.realm_list import CLUSTER, LOST_SAVES, REALMS, RESTORED, RealmList
 from mud.sim.simulation import Simulation
 from mud.store.records import Records
-from mud.store.restore import CLUSTER, RESTORED
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +105,10 @@ class Enrolment:
             return "a realm with that number is already running. Stop that one, or choose another number."
         await self._records.insert(REALMS, str(call.realm), call.save)
         if await self._records.get(REALMS, str(call.realm)) != call.save:
-            return "that number belongs to a save in another data folder. Give that folder, or choose another number."
+            return (
+                "that number belongs to a save in another data folder. Give that folder, or choose another number. "
+                f"If that save is lost, restore it, or have an admin type `retire {call.realm} lost`."
+            )
         return None
 
     async def _is_running(self, call: _Enrol) -> bool:

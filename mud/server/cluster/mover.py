@@ -8,7 +8,6 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 from mud.core.errors import MudError, Unreachable
@@ -16,7 +15,7 @@ from mud.server.cluster import trails
 from mud.server.cluster.hero_store import HeroStore, parse_parcel
 from mud.server.cluster.key_locks import KeyLocks
 from mud.server.cluster.peers import Peers
-from mud.server.cluster.trails import OUTBOX, HeroStatus, Stamp, Trail
+from mud.server.cluster.trails import NOWHERE, OUTBOX, HeroStatus, Stamp, Trail
 
 log = logging.getLogger(__name__)
 
@@ -169,7 +168,7 @@ class Mover:
         if parcel.stamp != self.heroes.stamp:
             self._require_match(call.sender)
         if trail and is_here:  # This realm was restored to before the hero left it.
-            await self._remove_old_copy(key, trail, replace(trail, realm=0))
+            await self._remove_old_copy(key, trail, trail)
         await self.heroes.add(key, call.moves, parcel)
         self._take_from_outbox(key)
         log.info("%s has arrived, on move %d", key, call.moves)
@@ -178,7 +177,9 @@ class Mover:
     async def _remove_old_copy(self, key: str, trail: Trail, later: Trail) -> None:
         self.evict(key)
         await self._wait_until_unused(key)
-        await self.heroes.remove(key, Trail(later.moves, later.realm, trail.moves), to_send=False)
+        # If the later copy is on its way here, the trail must not say that it has come.
+        leads_to = NOWHERE if later.realm == self._peers.number else later.realm
+        await self.heroes.remove(key, Trail(later.moves, leads_to, trail.moves), to_send=False)
         log.warning("The copy of %s in this realm is out of date, and is taken out", key)
 
     async def _status(self, call: trails.GetHeroStatus) -> HeroStatus:
@@ -203,7 +204,7 @@ class Mover:
         if await self.heroes.trail(key) != call.trail:
             return
         parcel = parse_parcel(await self.heroes.parcel(key))
-        news = f"Realm {lost} is gone, so your hero is as it was when it last left realm {self._peers.number}."
+        news = f"Your hero's latest save was lost, so it is as it was when it last left realm {self._peers.number}."
         contents = parcel.luggage.model_copy(update={"notices": [*parcel.luggage.notices, news]})
         await self.heroes.add(key, call.trail.moves + 1, parcel.model_copy(update={"luggage": contents}))
         self._take_from_outbox(key)

@@ -7,7 +7,9 @@ from pydantic import TypeAdapter
 
 from mud.link.control_messages import DIRECTORY
 from mud.store.records import RecordChange, Records
-from mud.store.restore import CLUSTER, RESTORED
+
+CLUSTER = "cluster"  # A section of every realm's save, with the keys "save", "number", "directory" and the next.
+RESTORED = "restored"  # Its heroes have yet to be compared with those of the other realms.
 
 # Sections of the directory's save.
 REALMS = "realms"  # The id of each other realm's save, by its number.

@@ -14,6 +14,7 @@ TRAILS = "trails"
 PARCELS = "parcels"  # A hero as it last left this realm. It is sent again if the realm that took it is restored.
 OUTBOX = "outbox"  # The parcels that have not been answered.
 
+NOWHERE = 0  # In the place of a realm, in the trail of a copy that was taken out.
 MAX_PARCEL_BYTES = 6 * 2**20  # An arrival is one line of a recording, which has at most 8 MiB.
 
 
