@@ -24,7 +24,7 @@ from mud.sim import pace
 from mud.sim.simulation import Simulation, Step
 from mud.view.menus.menu import ShowMenu
 from mud.view.menus.offers import menu_for
-from mud.view.messages import Message, sentence
+from mud.view.messages import Happenings, Message, sentence
 from mud.view.seen import ListedRow
 from mud.view.verb import FIRST_RELEASE, Release, Verb, VerbResult, Vocabulary
 from mud.view.view import View
@@ -247,7 +247,7 @@ class Player:
 
     def receive_reports(self, reports: Sequence[Report]) -> None:
         """Show the player what the viewed hero witnessed in a step."""
-        messages = [message for report in reports if (message := sentence(report))]
+        messages = Happenings(message for report in reports if (message := sentence(report)))
         if self._damage_cancels_commands(reports):
             self.queue.drop_commands()
             messages.append(Message("You are hurt, so the commands that you queued are dropped.", "warning"))

@@ -94,7 +94,7 @@ class Server:
         self.chat.admit_message = self._admit_message
         self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
-        self.talk = Talk(self.host, peers, self.records, store.records)
+        self.talk = Talk(self.host, peers, store.records, self.accounts, self.moderation, self.tasks)
         self.host.service(HelpPages).of_host = settings.help
         self.post = PostService(self.host, peers, self.records, self.moderation, self.tasks)
         if peers.is_directory:
@@ -118,6 +118,7 @@ class Server:
             cluster=self.cluster,
             post=self.post,
             runs=self.solo.switcher,
+            talk=self.talk,
         )
         self.sessions = SessionManager(services)
         if peers.is_directory:
@@ -184,8 +185,8 @@ class Server:
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
             *map(self.tasks.start, self.cluster.routines()),
-            self.tasks.start(self.talk.run()),
             self.tasks.start(self.solo.run()),
+            *map(self.tasks.start, self.talk.routines()),
             self.tasks.start(
                 run_backup_schedule(
                     self.store.path, backups.hours * 3600, backups.keep, self.loop.repair, RECORD_PARSERS

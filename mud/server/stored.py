@@ -6,7 +6,6 @@ Backups are verified by this list, an account is renamed or deleted by it, and d
 from pydantic import TypeAdapter
 
 from mud.host.plugins.account_data import ACCOUNT_DATA_SECTION, parse_account_data
-from mud.host.social.chat import CHAT_SECTION, ChatPreferences
 from mud.server.accounts.accounts import parse_account, parse_role
 from mud.server.accounts.history import HISTORY, MAX_ENTRIES, NOTES, HistoryEntry
 from mud.server.accounts.moderation import Sanction
@@ -19,7 +18,7 @@ from mud.server.cluster.realm_list import REALM_STATES, parse_state
 from mud.server.cluster.trails import OUTBOX, PARCELS, TRAILS, Parcel
 from mud.server.post.sections import POST_SECTIONS
 from mud.server.solo.sections import SOLO_SECTIONS
-from mud.server.talk.score_sync import SCORE_SECTIONS
+from mud.server.talk.service import TALK_SECTIONS
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.verify import RecordParsers
 
@@ -64,10 +63,9 @@ SECTIONS = (
         rewrite=rename_signature,
     ),
     *POST_SECTIONS,
-    StoredSection("profiles", ProfileRecord.model_validate, "The class, display, encoding, keys and aliases."),
-    StoredSection(CHAT_SECTION, ChatPreferences.model_validate, "Who is ignored, channels left, and who may watch."),
+    StoredSection("profiles", ProfileRecord.model_validate, "The class, display, encoding, keys, aliases and prompt."),
     StoredSection(ACCOUNT_DATA_SECTION, parse_account_data, "What the host's plugins keep with the account."),
-    *SCORE_SECTIONS,
+    *TALK_SECTIONS,
     StoredSection(HOMES, int, "Which realm holds the hero."),
     StoredSection(TRAILS, parse_trail, "How often the hero has moved, and where to.", save="each realm"),
     StoredSection(PARCELS, Parcel.model_validate, "The hero as it last left that realm.", save="each realm"),

@@ -42,7 +42,7 @@ from mud.rules.abilities import reactions, triggers
 from mud.rules.combat import health, hitbox, hurtbox
 from mud.rules.effects import split_and_swap, statuses
 from mud.rules.movement import interact, itinerary, links, travel, walking, ways
-from mud.rules.multiplayer import lingering, lost_packs, other_realms, parties, restock, trading
+from mud.rules.multiplayer import lingering, lost_packs, other_realms, parties, restock, socials, trading
 from mud.rules.perception import light, memory, sight
 from mud.rules.progression import area_rules, bargains, endings
 from mud.rules.states import definition, machines
@@ -120,6 +120,7 @@ FEATURES = (
     allies,
     other_realms,
     moving_directives,
+    socials,
 )
 
 

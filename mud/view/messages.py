@@ -21,6 +21,10 @@ class PictureRow(Message):
     __slots__ = ()
 
 
+class Happenings(list[Message]):
+    """Lines that tell of what has just happened in the game. Unlike an answer, they must never wait behind a pager."""
+
+
 def plain_messages(*texts: str | None) -> list[Message]:
     """Return a Message for each text that is not empty."""
     return [Message(text) for text in texts if text]

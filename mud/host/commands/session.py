@@ -1,11 +1,18 @@
 """Commands for a player's own session: quitting, preferences, aliases and repeating."""
 
+from functools import partial
+
 from mud.core.errors import Refusal
 from mud.host.input.entries import TypedCommand
+from mud.host.input.preferences import PAGE_ROWS
 from mud.host.player import HostCommand, Player
+from mud.host.social.chat import chat_of
+from mud.view.descriptions.prompt import describe_codes, prompt_for
 from mud.view.descriptions.surroundings import describe_directions
 from mud.view.descriptions.text_map import NEAR_REACH, WIDE_REACH, text_map
 from mud.view.verb import FIRST_RELEASE, VerbResult
+
+USUAL_PAGE_ROWS = 22  # With the command above and the prompt below, it fills a window of 24.
 
 
 def _map(player: Player, rest: str) -> VerbResult:
@@ -36,6 +43,28 @@ def _bell(player: Player, rest: str) -> str:
 def _reader(player: Player, rest: str) -> str:
     player.preferences.set_reader(_parse_switch("reader", rest, player.preferences.reader))
     return "Screen-reader mode is on: no pictures." if player.preferences.reader else "Screen-reader mode is off."
+
+
+def _prompt(player: Player, rest: str) -> str | None:
+    if not rest:
+        current = player.preferences.prompt or "the standard one"
+        advice = "Set it as in: prompt %h/%H hp %s\nTo go back: prompt default"
+        return f"Your prompt in line mode is {current}\n{advice}\n{describe_codes()}"
+    player.preferences.set_prompt("" if rest.casefold() == "default" else rest)
+    assert player.view
+    shown = prompt_for(player.view, player.preferences.prompt).strip()
+    return chat_of(player).confirm(player, f"Your prompt in line mode is now: {shown}")
+
+
+def _pager(player: Player, rest: str) -> str | None:
+    rows = {"": player.preferences.page_rows, "on": USUAL_PAGE_ROWS, "off": 0} | {str(each): each for each in PAGE_ROWS}
+    if (chosen := rows.get(rest.casefold())) is None:
+        raise Refusal(f"Type pager on, pager off, or a number of lines from {PAGE_ROWS[0]} to {PAGE_ROWS[-1]}.")
+    answer = f"In line mode, a long answer comes {chosen} lines at a time." if chosen else "The pager is off."
+    if not rest:
+        return answer
+    player.preferences.set_page_rows(chosen)
+    return chat_of(player).confirm(player, answer)
 
 
 def _alias(player: Player, rest: str) -> str:
@@ -70,6 +99,8 @@ def _recast(player: Player, rest: str) -> None:
     player.queue.add_first(TypedCommand(f"cast {player.last_ability} {rest}"))
 
 
+_newer_command = partial(HostCommand, topic="game", since=(0, 1, 1))
+
 VERBS = (
     HostCommand("quit", "", "Save and leave.", lambda player, rest: player.quit(), topic="game"),
     HostCommand("map", "[all]", "Draw the map around you, or all of it.", _map, ("m",), "looking"),
@@ -77,6 +108,8 @@ VERBS = (
     HostCommand("again", "", "Repeat your last typed action.", _again, ("!",), "game", takes_turn=True),
     HostCommand("reader", "[on or off]", "Put pictures into words, for a screen reader.", _reader, topic="game"),
     HostCommand("bell", "[on or off]", "Ring the terminal's bell at wind-ups and stuns.", _bell, topic="game"),
+    _newer_command("prompt", "[TEXT or default]", "Write your own prompt for line mode.", _prompt, whole_line=True),
+    _newer_command("pager", "[LINES or on or off]", "Show long answers a page at a time, in line mode.", _pager),
     HostCommand(
         "alias",
         "[NAME [COMMANDS]]",

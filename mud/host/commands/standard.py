@@ -1,7 +1,7 @@
 """The line commands that every game has. To add a module of commands, list its `VERBS` here."""
 
 from mud.content.catalog import Catalog
-from mud.host.commands import chat, help, parties, session, trading, watching
+from mud.host.commands import channels, chat, help, parties, session, trading, watching
 from mud.host.player import HostCommand
 from mud.rules.campaign import campaign
 from mud.view.verb import Verb
@@ -12,6 +12,7 @@ from mud.view.verbs.light import LAMP_VERB
 STANDARD_VERBS: tuple[Verb | HostCommand, ...] = (
     *VIEW_VERBS,
     *chat.VERBS,
+    *channels.VERBS,
     *parties.VERBS,
     *help.VERBS,
     *session.VERBS,

@@ -5,10 +5,12 @@ the rest. And while an act waits for a partner to take their turn, later command
 While the world is paused, nothing waits: an act is refused, and all else is answered at once.
 """
 
+from functools import partial
 from typing import assert_never
 
 from mud.core.text import MAX_LINE, UNREADABLE, clean
 from mud.host.dispatch.parsing import Act, Error, HostCall, Parsed, Query, parse, run_host_command
+from mud.host.dispatch.shorthand import spell_out
 from mud.host.input.entries import Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
 from mud.host.input.queue import MAX_QUEUED
 from mud.host.input.states import Handling, InputState, handling
@@ -91,7 +93,8 @@ class InputDispatcher:
             self._refuse("That line has a character that could not be read, so it was ignored.")
             return
         allows_urgent = (view is not None and view.place.live) or player.on_a_server
-        for number, command in enumerate(split_commands(line, player.preferences.aliases, self._takes_whole_line)):
+        commands = split_commands(line, player.preferences.aliases, self._takes_whole_line, partial(spell_out, player))
+        for number, command in enumerate(commands):
             stops = allows_urgent and self._is_stop(command)
             urgent = stops or (allows_urgent and self._is_urgent(command))
             waiting = player.queue.count_urgent() if urgent else player.queue.count_commands()

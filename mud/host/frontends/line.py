@@ -11,16 +11,17 @@ from functools import partial
 
 from mud.core.component import Command
 from mud.core.errors import Refusal
+from mud.host.frontends.pager import Pager
 from mud.host.input.entries import Intent, Question
 from mud.host.player import Player
 from mud.rules.reports import Report
 from mud.rules.turns import Refused
-from mud.view.descriptions.light import lamp_in_prompt
 from mud.view.descriptions.narrator import Narrator
+from mud.view.descriptions.prompt import prompt_for
 from mud.view.menus.ending import ending_menu
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.menus.numbered import choice_details, has_new_rows, listed_rows, menu_lines, resolve_choice
-from mud.view.messages import Message, collapse_repeats
+from mud.view.messages import Happenings, Message, collapse_repeats
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.targets import DIRECTION_WORDS
 from mud.view.verb import VerbResult
@@ -46,6 +47,8 @@ class LineFrontend:
     ) -> None:
         self._write, self._prompt, self._close = write, prompt, close
         self.at_prompt = False  # The cursor still stands after a prompt, so `write` should begin a new line.
+        self.pager = Pager()
+        self._may_page = False  # An answer to a typed line is expected. Nothing else is ever held back.
         self._narrator = Narrator()
         self._prompt_due = True
         self._told: deque[str] = deque(maxlen=MAX_RECALLED)  # What has been written since the hero was last idle.
@@ -55,6 +58,12 @@ class LineFrontend:
 
     def type(self, line: str) -> None:
         self.prompt_again()
+        self._may_page = bool(self._last_prompt)
+        if self.pager.waiting and not line.strip():
+            self._show_lines(self.pager.next_page(self.player.preferences.page_rows))
+        else:
+            line = "" if self.pager.waiting and line.strip().casefold() == "q" else line
+            self.pager.waiting.clear()
         self.player.type(line)
 
     def prompt_again(self) -> None:
@@ -62,10 +71,10 @@ class LineFrontend:
         self.at_prompt, self._prompt_due = False, True
 
     def tell(self, messages: Sequence[Message]) -> None:
-        if messages:
-            self._write(collapse_repeats(messages) if len(messages) > 1 else messages)
-            self.at_prompt = False
-            self._told.extend(message.text for message in messages)
+        is_long_answer = len(messages) > 1 and self._may_page and not isinstance(messages, Happenings)
+        if is_long_answer and (rows := self.player.preferences.page_rows):
+            messages = self.pager.first_page(messages, rows)
+        self._show_lines(messages)
 
     def witness(self, reports: Sequence[Report]) -> None:
         for event in (report.deed for report in reports if report.key == self.player.key):
@@ -77,8 +86,8 @@ class LineFrontend:
         self._menu = None
         if (view := self.player.view) and (made := menu.make(view)):
             # What a walk to a shop or a chest has brought is told first, so that the choices are heard last.
-            self.tell(self._narrator.news(view, self._told))
-            self.tell(self._narrator.summary(view, "\n".join([*self._told, made.title])))
+            self._show_lines(self._narrator.news(view, self._told))
+            self._show_lines(self._narrator.summary(view, "\n".join([*self._told, made.title])))
             self.tell(menu_lines(made))
             self.player.listed = listed_rows(made)
             self.player.question = self._menu_question(menu, made) if made.choices else None
@@ -86,7 +95,7 @@ class LineFrontend:
     def draw(self) -> None:
         if not (view := self.player.view):
             return
-        self.tell(self._narrator.news(view, self._told))
+        self._show_lines(self._narrator.news(view, self._told))
         if view.over and not self._ended and (ending := ending_menu(view)):
             self._ended = True
             self.tell(menu_lines(ending))
@@ -94,16 +103,25 @@ class LineFrontend:
             return
         self._refresh_menu(view)
         if self._prompt_due:
-            self.tell(self._narrator.summary(view, "\n".join(self._told)))
-        if self._prompt_due or (self._told and prompt_for(view) != self._last_prompt):
-            self._last_prompt = prompt_for(view)
+            self._show_lines(self._narrator.summary(view, "\n".join(self._told)))
+        if self._prompt_due or (self._told and self._current_prompt(view) != self._last_prompt):
+            self._last_prompt = self._current_prompt(view)
             self._prompt(self._last_prompt)
             self.at_prompt = True
-        self._prompt_due = False
+        self._prompt_due = self._may_page = False
         self._told.clear()
 
     def close(self, farewell: str) -> None:
         self._close(farewell)
+
+    def _show_lines(self, messages: Sequence[Message]) -> None:
+        if messages:
+            self._write(collapse_repeats(messages) if len(messages) > 1 else messages)
+            self.at_prompt = False
+            self._told.extend(message.text for message in messages)
+
+    def _current_prompt(self, view: View) -> str:
+        return self.pager.prompt if self.pager.waiting else prompt_for(view, self.player.preferences.prompt)
 
     def _refresh_menu(self, view: View) -> None:
         """Show a menu that has stayed open again, only if it has gained a row. Until then its numbers hold."""
@@ -159,17 +177,6 @@ class LineFrontend:
             lambda line: None if line.casefold().split()[0] in commands else partial(answer, line),
             f"{wanted.prompt} Type a target or a direction, or nearest, or cancel.",
         )
-
-
-def prompt_for(view: View) -> str:
-    """Return the prompt, such as "30/30 hp, 10/10 mana, burning > "."""
-    health, energy = view.health, view.energy
-    parts = [f"{health.current}/{health.maximum} hp"]
-    if energy:
-        parts.append(f"{energy.current}/{energy.maximum} {energy.name}")
-    parts += lamp_in_prompt(view)
-    parts += [each.status.name for each in view.statuses]
-    return ", ".join(parts) + " > "
 
 
 def _yes_or_no(command: Command, line: str) -> Intent | None:

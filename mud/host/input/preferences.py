@@ -1,12 +1,14 @@
-"""One player's preferences for line commands and messages: aliases, a screen reader, and the terminal's bell."""
+"""One player's preferences for line commands and messages: aliases, a screen reader, the bell, prompt and pager."""
 
 from collections.abc import Callable
 from typing import Any
 
 from mud.core.errors import Refusal
 from mud.core.text import clean
+from mud.view.descriptions.prompt import MAX_PROMPT, check_prompt
 
 MAX_ALIASES, MAX_ALIAS_NAME, MAX_ALIAS_TEXT = 50, 20, 200
+PAGE_ROWS = range(5, 201)  # What a player may ask of the pager.
 
 
 class InputPreferences:
@@ -20,6 +22,9 @@ class InputPreferences:
         self.aliases = {clean(name): clean(text[:MAX_ALIAS_TEXT]) for name, text in pairs if isinstance(text, str)}
         self.reader = saved.get("reader") is True
         self.bell = saved.get("bell") is True
+        prompt, rows = saved.get("prompt"), saved.get("page_rows")
+        self.prompt = clean(prompt[:MAX_PROMPT]) if isinstance(prompt, str) else ""  # Empty for the standard one.
+        self.page_rows = rows if isinstance(rows, int) and rows in PAGE_ROWS else 0  # With 0, the pager is off.
         self._on_change = on_change
 
     def set_reader(self, reader: bool) -> None:
@@ -28,6 +33,15 @@ class InputPreferences:
 
     def set_bell(self, bell: bool) -> None:
         self.bell = bell
+        self._save()
+
+    def set_prompt(self, template: str) -> None:
+        check_prompt(template)
+        self.prompt = template
+        self._save()
+
+    def set_page_rows(self, rows: int) -> None:
+        self.page_rows = rows
         self._save()
 
     def set_alias(self, name: str, meaning: str) -> None:
@@ -46,4 +60,5 @@ class InputPreferences:
         self._save()
 
     def _save(self) -> None:
-        self._on_change({"aliases": dict(self.aliases), "reader": self.reader, "bell": self.bell})
+        switches = {"reader": self.reader, "bell": self.bell, "prompt": self.prompt, "page_rows": self.page_rows}
+        self._on_change({"aliases": dict(self.aliases), **switches})

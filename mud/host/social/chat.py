@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from mud.core.errors import MudError, Refusal, Unreachable
 from mud.core.text import fold
 from mud.host.player import Host, Player
-from mud.host.social.names import match_name
+from mud.host.social.names import match_name, rename_among
 from mud.host.social.record_writer import RecordWriter
 from mud.host.social.speech import NOTICE, HeardLines, Speech
 from mud.store.records import Records
@@ -22,17 +22,27 @@ log = logging.getLogger("mud.host")
 
 MAX_IGNORED = 200
 SAVE_DELAYED = "Your settings can't be saved just now. They are in effect, and will be saved as soon as they can be."
+NOT_YET_SAVED = "That is in effect, but is not saved yet."
 CHAT_SECTION = "manners"  # Of the save's records: each player's ChatPreferences.
 
 
 class ChatPreferences(BaseModel, frozen=True):
-    """Whom a player ignores, which channels they have left, and whether others may watch them."""
+    """Whom a player ignores or counts as a friend, the channels they have left, and what others may see of them."""
 
     ignored: tuple[str, ...] = ()  # Folded names.
     channels_off: tuple[str, ...] = ()
     watchable: bool = False
     allows_visitors: bool = False  # People with no account, on the front page. `watchable` is only for players.
     shown_names: dict[str, str] = {}  # Of the ignored, by folded name. A record may lack them.
+    friends: dict[str, str] = {}  # Their names, by folded name.
+    title: str = ""
+    description: str = ""
+
+    def with_name_changed(self, old_key: str, new_name: str | None) -> "ChatPreferences":
+        """Return these preferences once another's account has been renamed, or deleted if there is no new name."""
+        ignored = rename_among({key: self.shown_names.get(key, key) for key in self.ignored}, old_key, new_name)
+        friends = rename_among(self.friends, old_key, new_name)
+        return self.model_copy(update={"ignored": tuple(sorted(ignored)), "shown_names": ignored, "friends": friends})
 
 
 class ChatService:
@@ -47,6 +57,11 @@ class ChatService:
         self.account_name: Callable[[str], Awaitable[str | None]] | None = None
         # Spends one message of a player's chat allowance. It returns for how long they are muted, or None.
         self.admit_message: Callable[[Player], str | None] = lambda player: None
+        self.is_muted: Callable[[str], bool] = lambda name: False
+        # Returns the answer to a command that changed a player's records. A server shows it once they are saved.
+        self.confirm: Callable[[Player, str], str | None] = lambda player, answer: answer
+        self.on_player_changed: Callable[[Player], None] = lambda player: None  # Its title, `away` or `last_teller`.
+        self.away: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # What each said with `afk`, if anything.
         self.on_chat: Callable[[Player, str, str, str], None] = lambda listener, channel, speaker, line: None
         # Called with the speaker, the channel and their own words, for all but tells and party talk.
         self.on_public_chat: Callable[[Player, str, str], None] = lambda speaker, channel, text: None
@@ -95,6 +110,10 @@ class ChatService:
         if self._writer:
             await self._writer.wait_until_saved()
 
+    async def once_saved(self, player: Player, answer: str) -> str:
+        """Return an answer once the player's records are saved, or else with word that they are not."""
+        return answer if not self._writer or await self._writer.is_saved(player.key) else f"{answer}\n{NOT_YET_SAVED}"
+
     async def flush(self) -> None:
         """Make the last try at saving the records, as the server stops."""
         await asyncio.gather(*self._lookups)
@@ -125,6 +144,16 @@ class ChatService:
     def ignores(self, listener: Player, speaker: Player) -> bool:
         return speaker.key in self.preferences(listener).ignored
 
+    def shows_words(self, reader: Player, author: str) -> bool:
+        """Return whether to show a player what another has written, such as a title."""
+        return fold(author) not in self.preferences(reader).ignored and not self.is_muted(author)
+
+    def come_back(self, player: Player) -> None:
+        """Note that a player is at the keyboard again, if they were away."""
+        if self.away.pop(player, None) is not None:
+            player.tell(Message("You are no longer away.", "faint"))
+            self.on_player_changed(player)
+
     def may_watch(self, watcher: Player, watched: Player) -> bool:
         return self.preferences(watched).watchable and not self.ignores(watched, watcher)
 
@@ -149,7 +178,9 @@ class ChatService:
         self.spend_message(speaker)
         speech = Speech(speaker.name, channel, line)
         self.hear((each for each in listeners if each is not speaker), speech)
+        self.come_back(speaker)
         speaker.tell(Message(own, "speech"))
+        self.heard(speaker).add(Speech(speaker.name, channel, own))
         self.on_chat(speaker, channel, speaker.name, own)
         if public:
             self.on_public_chat(speaker, channel, public)
@@ -169,8 +200,9 @@ class ChatService:
                 listener.frontend.tell(message)
                 if speaker:
                     self.heard(listener).add(speech)
-                if speech.channel == "tell":
+                if speech.channel == "tell" and self.last_teller.get(listener) != speech.speaker:
                     self.last_teller[listener] = speech.speaker
+                    self.on_player_changed(listener)
                 if not is_notice:
                     self.on_chat(listener, speech.channel, speech.speaker, speech.line)
                 listener.frontend.draw()

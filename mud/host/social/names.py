@@ -44,6 +44,12 @@ def check_name(typed: str) -> str:
     return name
 
 
+def rename_among(names: Mapping[str, str], old_key: str, new_name: str | None) -> dict[str, str]:
+    """Return some names by their keys, with one of them changed if it is there, or left out if it has no new name."""
+    renamed = (new_name if key == old_key else name for key, name in names.items())
+    return {fold(name): name for name in renamed if name}
+
+
 def match_name(typed: str, names: Mapping[str, str]) -> str:
     """Return the key of the name that was typed, or that alone starts so. Accents may be left off."""
     wanted = fold(typed)

@@ -26,6 +26,8 @@ class OnlinePlayer:
     watchable: bool = False
     allows_visitors: bool = False
     elsewhere: str = ""  # As a `Player` has it.
+    title: str = ""  # This and `away` are the player's own words: ask `ChatService.shows_words` before showing them.
+    away: str | None = None  # What they said with `afk`, which may be nothing. None if they are not away.
 
     @property
     def key(self) -> str:
@@ -105,15 +107,30 @@ class Presence:
     def describe(self, player: Player) -> OnlinePlayer:
         chosen = self._chat.preferences(player)
         visitors = chosen.allows_visitors and not player.closed_to_visitors
-        return OnlinePlayer(player.name, self.realm, _about(player), chosen.watchable, visitors, player.elsewhere)
+        return OnlinePlayer(
+            player.name,
+            self.realm,
+            _about(player),
+            chosen.watchable,
+            visitors,
+            player.elsewhere,
+            chosen.title,
+            self._chat.away.get(player),
+        )
+
+
+def describe_hero(player: Player) -> str | None:
+    """Return such as "level 3 warden", or None if the player's hero is in no zone."""
+    if (here := player.host.sim.find_hero(player.key)) and (kind := kind_of(*here)):
+        return f"level {here[0].need(here[1], Experience).level} {kind.name}"
+    return None
 
 
 def _about(player: Player) -> str:
-    if not ((here := player.host.sim.find_hero(player.key)) and (kind := kind_of(*here))):
+    if not ((here := player.host.sim.find_hero(player.key)) and (hero := describe_hero(player))):
         return player.elsewhere or BETWEEN_FLOORS
-    zone, hero = here
-    place = "somewhere" if zone.has(hero, Unseen) else f"in {describe_place(zone.place)}"
-    return f"level {zone.need(hero, Experience).level} {kind.name}, {place}"
+    zone, entity = here
+    return f"{hero}, somewhere" if zone.has(entity, Unseen) else f"{hero}, in {describe_place(zone.place)}"
 
 
 def presence_of(player: Player) -> Presence:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from mud.core.errors import MudError
@@ -11,6 +12,7 @@ from mud.store.records import Records
 log = logging.getLogger("mud.host")
 
 RETRY_SECONDS = 1.0
+PATIENCE_SECONDS = 2.0  # For one who waits to be told that a record is saved.
 
 
 class RecordWriter:
@@ -21,6 +23,7 @@ class RecordWriter:
         self._records, self._on_delay = records, on_delay
         self._unsaved: dict[tuple[str, str], Any] = {}  # By section and key.
         self._delayed: set[tuple[str, str]] = set()
+        self._progress = asyncio.Event()  # Set whenever a record is saved, or found to be delayed.
         self._task: asyncio.Task[None] | None = None
 
     async def get(self, section: str, key: str) -> Any:
@@ -37,6 +40,15 @@ class RecordWriter:
     async def wait_until_saved(self) -> None:
         if self._task:
             await asyncio.wait([self._task])
+
+    async def is_saved(self, key: str) -> bool:
+        """Wait until the records with this key are saved, or have to wait. Return whether they are saved."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while any(name[1] == key for name in self._unsaved.keys() - self._delayed):
+                    self._progress.clear()
+                    await self._progress.wait()
+        return all(name[1] != key for name in self._unsaved)
 
     async def close(self) -> None:
         """Try once more to save what is waiting, and log whatever is lost."""
@@ -58,6 +70,7 @@ class RecordWriter:
                     self._delayed.add((section, key))
                     log.error("The %s of %r can't be saved yet, and will be tried again: %s", section, key, error)
                     self._on_delay(key)
+                self._progress.set()
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _save_all(self) -> None:
@@ -65,6 +78,7 @@ class RecordWriter:
             name, value = next(iter(self._unsaved.items()))
             await self._records.put(*name, value)
             self._delayed.discard(name)
+            self._progress.set()
             latest = self._unsaved.pop(name)
             if latest is not value:  # It changed while it was being saved, so it goes to the back of the line.
                 self._unsaved[name] = latest

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from mud.core.text import fold
 
+CHANNELS = {"chat": "anything at all", "newbie": "questions and answers", "market": "buying and selling"}
 MAX_HEARD_IN_PUBLIC, MAX_HEARD_IN_PRIVATE = 200, 50  # Lines, for each listener.
 NOTICE = "notice"  # In place of a channel, for the game's own word of something that a player has done.
 PRIVATE = ("tell", "party", NOTICE)
@@ -22,7 +23,7 @@ class Speech:
 
 
 class HeardLines:
-    """The last lines that one player received from others. A busy channel does not push out what was private."""
+    """The last lines that one player heard or said. A busy channel does not push out private ones."""
 
     def __init__(self) -> None:
         self._public: deque[Speech] = deque(maxlen=MAX_HEARD_IN_PUBLIC)
@@ -31,9 +32,23 @@ class HeardLines:
     def add(self, speech: Speech) -> None:
         (self._private if speech.channel in PRIVATE else self._public).append(speech)
 
+    def add_once(self, speech: Speech) -> None:
+        """Add a line that was asked for, and so may have been seen before."""
+        if all((each.speaker, each.line) != (speech.speaker, speech.line) for each in self._public):
+            self._public.append(speech)
+
     def all(self) -> list[Speech]:
         """Return the lines, oldest first."""
         return sorted([*self._public, *self._private], key=lambda speech: speech.when)
 
     def spoken_by(self, name: str) -> list[Speech]:
         return [speech for speech in self.all() if fold(speech.speaker) == fold(name)]
+
+
+def time_ago(when: float) -> str:
+    """Return how long ago a moment was, such as "3 hours ago". It needs no time zone."""
+    seconds = time.time() - when
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {unit}{'s' if count > 1 else ''} ago"
+    return "just now"

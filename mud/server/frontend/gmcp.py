@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mud.grid.geometry import DIRECTIONS, add
-from mud.host.social.channels import CHANNELS
+from mud.host.social.speech import CHANNELS
 from mud.link.interfaces import ClientLink
 from mud.rules.campaign import campaign
 from mud.rules.reports import Report

@@ -174,6 +174,7 @@ class RemoteFrontend:
             case UndecodableInput(), _:
                 self._refuse(undecodable_advice(self.client.encoding))
             case TypedLine(text), LineFrontend() as lines:
+                lines.pager.width = self.client.terminal.width or lines.pager.width
                 lines.type(text)
             case PastedText(text), ScreenFrontend() as screen:
                 screen.paste(text)

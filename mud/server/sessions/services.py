@@ -15,6 +15,7 @@ from mud.server.monitoring.status import ServerStatus
 from mud.server.post.service import PostService
 from mud.server.settings import Settings
 from mud.server.solo.switcher import RunSwitcher
+from mud.server.talk.service import Talk
 from mud.server.tasks import BackgroundTasks
 
 
@@ -33,6 +34,7 @@ class SessionServices:
     status: ServerStatus
     tasks: BackgroundTasks
     peers: Peers
+    talk: Talk
     cluster: Cluster
     post: PostService
     runs: RunSwitcher

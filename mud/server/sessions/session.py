@@ -97,6 +97,7 @@ class ClientSession:
             self._dialogue.cancel()
         if self.frontend:
             log.info("%s left. %s", self.frontend.player.name, reason)
+            self._services.talk.player_left(self.frontend.home)
             self.frontend.leave(lingers=lingers)
         return True
 
@@ -175,6 +176,7 @@ class ClientSession:
         log.info("%s %s from %s by %s (%s)", login.name, how, client.address, client.protocol, program)
         if login.encoding:  # It replaces the remembered one, which is then not announced.
             login.profile.choose(encoding="")
+        was_playing = moved or client.opening == "resumed" or fold(login.name) in services.host.players
         self.frontend = RemoteFrontend(
             client,
             self,
@@ -187,6 +189,7 @@ class ClientSession:
         )
         services.host.plugin_sessions.set_data(self.frontend.player, account_data)
         services.chat.set_preferences(self.frontend.player, chat_preferences)
+        services.talk.player_came(self.frontend.player, is_login=not was_playing)
         if login.encoding:
             self.frontend.choose_encoding(login.encoding)
         if login.wants_reader:

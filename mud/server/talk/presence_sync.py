@@ -6,6 +6,7 @@ while it is open, and a realm's players are forgotten when it closes, so the lis
 
 import asyncio
 
+from mud.host.player import Player
 from mud.host.social.presence import BETWEEN_FLOORS, OnlinePlayer, Presence
 from mud.host.social.speech import Speech
 from mud.link.codec import message
@@ -52,6 +53,17 @@ class PresenceSync:
         if self._peers.nodes:
             self._send({key: self._presence.describe(player) for key, player in self._host.players.items()})
 
+    def publish_soon(self) -> None:
+        """Have what has changed passed on within a moment, even if no step follows."""
+        if self._peers.nodes and not self._describing:
+            later = asyncio.get_running_loop().call_later
+            self._describing = later(DESCRIBE_SECONDS, self._host.when_committed, self.publish)
+
+    def publish_player(self, player: Player) -> None:
+        """Pass on at once what has changed of one player. Call it only between steps."""
+        if self._peers.nodes:
+            self._send(self._published | {player.key: self._presence.describe(player)})
+
     def _after_step(self, step: Step) -> None:
         for realm in self._presence.remote.keys() - self._peers.nodes.keys():  # It left while this one was starting.
             self._forget(realm)
@@ -61,9 +73,7 @@ class PresenceSync:
         settled = {key: each for key, each in self._published.items() if each.about != BETWEEN_FLOORS}
         if players.keys() != settled.keys() or len(settled) != len(self._published):
             self._send({key: settled.get(key) or self._presence.describe(players[key]) for key in players})
-        if not self._describing:
-            later = asyncio.get_running_loop().call_later
-            self._describing = later(DESCRIBE_SECONDS, self._host.when_committed, self.publish)
+        self.publish_soon()
 
     def _send(self, players: dict[str, OnlinePlayer]) -> None:
         changed = tuple(each for key, each in players.items() if self._published.get(key) != each)

@@ -42,7 +42,7 @@ class ScoreSync:
     def __init__(self, hall: HallOfFame, peers: Peers, shared: Records, own: Records) -> None:
         self._hall, self._peers, self._shared, self._own = hall, peers, shared, own
         self._unsent: list[ScoreChange] = []
-        self._due, self._changing = asyncio.Event(), asyncio.Lock()
+        self._due, self._exchanging, self._changing = asyncio.Event(), asyncio.Lock(), asyncio.Lock()
         hall.on_changes = self._add
         peers.handlers.answer(_ChangeScores, self._change_table)
         peers.handlers.listen(_ScoresChanged, lambda notice: self._due.set())
@@ -63,13 +63,18 @@ class ScoreSync:
 
     async def exchange(self) -> None:
         """Send the directory this realm's news, and read the table. Whatever fails is left for the next time."""
-        with suppress(MudError):
-            if sending := list(self._unsent):
-                await self._own.put(*_UNSENT, _CHANGES.dump_python(sending, mode="json"))
-                await self._peers.ask(DIRECTORY, _ChangeScores(tuple(sending)))
-                await self._own.delete(*_UNSENT)
-                del self._unsent[: len(sending)]
-            self._hall.scores = with_changes(await self._read_table(), self._unsent)
+        async with self._exchanging:
+            with suppress(MudError):
+                await self._send_news()
+            with suppress(MudError):
+                self._hall.scores = with_changes(await self._read_table(), self._unsent)
+
+    async def _send_news(self) -> None:
+        if sending := list(self._unsent):
+            await self._own.put(*_UNSENT, _CHANGES.dump_python(sending, mode="json"))
+            await self._peers.ask(DIRECTORY, _ChangeScores(tuple(sending)))
+            await self._own.delete(*_UNSENT)
+            del self._unsent[: len(sending)]
 
     def _add(self, changes: list[ScoreChange]) -> None:
         self._unsent += changes
