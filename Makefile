@@ -5,26 +5,33 @@ unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary -c constraints.txt
 
+# These check the browser's page. Only `make lint` needs Node, which installs them.
+PAGE_TOOLS := typescript@7.1.2 @biomejs/biome@2.6.12 axe-core@4.14.1
+NODE_BIN := .venv/page/node_modules/.bin
+
 .PHONY: play serve test soak lint lowest
 
 play: .venv/game
 	$(BIN)/python play.py $(ARGS)
 
-serve: .venv/game
-	$(BIN)/python serve.py $(ARGS)
+# The browser's page is turned on, unless a file of settings is given to decide that.
+serve: .venv/web
+	$(BIN)/python serve.py $(if $(findstring --config,$(ARGS)),,--web-port 4080) $(ARGS)
 
 test: .venv/tools
-	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal $(ARGS)
 
 soak: .venv/tools
 	$(BIN)/python -m pytest -m soak $(ARGS)
 
-lint: .venv/tools
+lint: .venv/tools .venv/page/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+	$(NODE_BIN)/tsc
+	$(NODE_BIN)/biome lint --error-on-warnings
 
 # Runs the tests, which play in every front end, with the lowest version of each dependency that pyproject.toml allows.
 lowest: .venv/game
@@ -42,4 +49,13 @@ lowest: .venv/game
 
 .venv/tools: .venv/game
 	$(INSTALL) -e '.[dev]'
+	@touch $@
+
+.venv/web: .venv/game
+	$(INSTALL) -e '.[web]'
+	@touch $@
+
+.venv/page/installed: Makefile | .venv/game
+	@command -v npm >/dev/null || { echo "Checking the browser's page needs Node.js and npm."; exit 1; }
+	npm install --prefix $(@D) --no-save --no-package-lock --ignore-scripts --no-audit --no-fund $(PAGE_TOOLS)
 	@touch $@

@@ -1,7 +1,9 @@
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import urllib.request
 import zipfile
 
 import pytest
@@ -17,6 +19,11 @@ def run(*command, **options):
 
 def pip(*arguments):
     return run(sys.executable, "-m", "pip", *arguments, "--no-deps", "--no-build-isolation", "--no-index")
+
+
+def fetch(address):
+    with urllib.request.urlopen(address, timeout=120) as response:
+        return response.read().decode()
 
 
 def installed(target):
@@ -50,10 +57,13 @@ def test_installed_outside_the_checkout_it_plays_and_serves(tmp_path, source):
     assert " won " in run(*installed(target), "bot", "--seed", 1, "--world", "mill", cwd=tmp_path).stdout
 
     data = ["--data", str(tmp_path / "data")]
-    serve = [*installed(target), "serve", "--port", "0", *data]
+    serve = [*installed(target), "serve", "--port", "0", "--web-port", "0", *data]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, cwd=tmp_path) as server:
         try:
             assert any("listening on 127.0.0.1:" in line for line in server.stdout)
+            page = re.fullmatch(r"web on (http://127\.0\.0\.1:\d+)\n", server.stdout.readline())[1]
+            script = re.search(r'src="(\S+main\.js)"', fetch(page))[1]
+            assert "startGame" in fetch(page + script)
             assert "(depth 1)" in run(*installed(target), "play", *data, input="down\nwhere\n", cwd=tmp_path).stdout
         finally:
             server.terminate()

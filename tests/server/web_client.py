@@ -8,6 +8,7 @@ import re
 import socket
 import struct
 import time
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -34,17 +35,15 @@ class WebClient:
     `text` has the log, the prompts, the outages and the farewell, a line each. `parts` and `map` are the page's.
     """
 
-    def __init__(self, port, headers=None, tls=None):
-        self.port, self.tls = port, tls
+    def __init__(self, port, headers=None, tls=None, address="127.0.0.1"):
+        self.port, self.tls, self._source = port, tls, (address, 0)
         self.headers = {"Origin": f"{'https' if tls else 'http'}://127.0.0.1:{port}"} | (headers or {})
         self.socket, self.text, self._seen = None, "", 0
 
     def request(self, method, path, body=None, **headers):
-        if self.tls:
-            connection = http.client.HTTPSConnection("127.0.0.1", self.port, timeout=TIMEOUT, context=self.tls)
-        else:
-            connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
-        connection.request(method, path, body, self.headers | headers)
+        kind = partial(http.client.HTTPSConnection, context=self.tls) if self.tls else http.client.HTTPConnection
+        connection = kind("127.0.0.1", self.port, timeout=TIMEOUT, source_address=self._source)
+        connection.request(method, path, body, {name: each for name, each in (self.headers | headers).items() if each})
         response = connection.getresponse()
         answer = Answer(response.status, response.read().decode(), response.headers)
         connection.close()
@@ -77,6 +76,7 @@ class WebClient:
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         self.socket.settimeout(TIMEOUT)
+        self.socket.bind(self._source)
         self.socket.connect(("127.0.0.1", self.port))
         if self.tls:
             self.socket = self.tls.wrap_socket(self.socket, server_hostname="127.0.0.1")
@@ -185,7 +185,7 @@ class WebClient:
             elif opcode == PING:
                 self.send_frame(PONG, payload)
             elif opcode == CLOSE:
-                self.closed = True
+                self.closed, self.close_code = True, int.from_bytes(payload[:2])
 
     def _take(self, message):
         self.messages.append(message)

@@ -21,7 +21,7 @@ from mud.server.frontend.remote import RemoteFrontend, frontend_of
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.services import SessionServices
 from mud.server.tasks import between_steps
-from mud.view.messages import sentence
+from mud.view.messages import Message, sentence
 from mud.view.screen.modes.mode import InputSink
 from mud.view.screen.page.screen import PageScreen
 
@@ -106,6 +106,7 @@ class VisitorSession:
         if frontend:
             frontend.visitors.append(self._witness)
             self.client.open_screen(self._screen.display)
+            self.client.show([Message(f"You are watching {frontend.player.name}, and see what they see.", "good")])
 
     def _witness(self, reports: Sequence[Report]) -> None:
         self._is_stale = True

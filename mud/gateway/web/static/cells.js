@@ -62,7 +62,7 @@ export class CellCanvas {
     [canvas.width, canvas.height] = [columns * across, rows * down];
     canvas.style.width = `${canvas.width / devicePixelRatio}px`;
     canvas.style.height = `${canvas.height / devicePixelRatio}px`;
-    this.cells.forEach((_, index) => this.draw(index));
+    for (const index of this.cells.keys()) this.draw(index);
   }
 
   /** Take in a frame, and draw what it changes. @param {Frame} frame */
@@ -83,7 +83,7 @@ export class CellCanvas {
       changed.push(index);
     }
     if (isNew) this.fit(this.room.width, this.room.height, this.room.tallest);
-    else changed.forEach((index) => this.draw(index));
+    else for (const index of changed) this.draw(index);
   }
 
   /** Return the cell under a point of the window, which may be outside the grid. @param {{clientX: number, clientY: number}} point */

@@ -23,7 +23,8 @@ export function find(selector, kind) {
  * @param {(Node | string | undefined)[]} children
  */
 export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children.flatMap((child) => child || []));
   return element;
 }

@@ -81,8 +81,11 @@ export function startGame(watched) {
 
 /** Size the map's cells, and return the `view` message. Its bounds are those of protocol.py. @param {CellCanvas} map @param {boolean} touch */
 function measure(map, touch) {
-  const { clientWidth: width, clientHeight: height } = find("#stage");
-  const tall = clamp(Math.min(height / 21, width / 40 / map.aspect), 21, 40) * zoom();
+  const stage = find("#stage");
+  const width = stage.clientWidth;
+  const height = stage.clientHeight - Number.parseFloat(getComputedStyle(stage).paddingBottom);
+  const shortest = clamp(height / 15, 16, 21); // A small screen shows fewer cells before it shows smaller ones.
+  const tall = clamp(Math.min(height / 21, width / 40 / map.aspect), shortest, 44) * zoom();
   const [across, down] = map.cellSize(tall).map((pixels) => pixels / devicePixelRatio);
   map.fit(width, height, tall);
   const [panel, style] = [find("#panel"), getComputedStyle(find("#panel"))];

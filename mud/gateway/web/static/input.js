@@ -12,6 +12,7 @@ const REPEAT_MS = 140;
 const ANSWER_MS = 350; // For this long after a key, the page may not yet know of a menu that it has opened.
 const NUMPAD = ["insert", "end", "down", "pagedown", "left", "kp_begin", "right", "home", "up", "pageup"];
 const NAMED = /^(up|down|left|right|home|end|pageup|pagedown|insert|delete|enter|tab|backspace|escape|f\d\d?)$/;
+/** The share of its height by which each key scrolls a page of text. @type {Record<string, number>} */
 const SCROLLS = { up: -0.1, down: 0.1, k: -0.1, j: 0.1, pageup: -0.9, pagedown: 0.9, home: -1000, end: 1000 };
 
 /** Name a key as view/screen/keys/names.py does, or return "" if it is none of the game's. @param {KeyboardEvent} event */
@@ -35,7 +36,7 @@ function isForGame(key, focus) {
   if (!keys || !key || find("#game").classList.contains("lines")) return false;
   if (focus.closest("input, dialog") || find("#options").matches(":popover-open")) return false;
   if (focus.matches("button, a") && ["enter", " ", "tab", "shift+tab"].includes(key)) return false;
-  if (focus.matches("[role=log]") && key.length > 1) return false;
+  if (focus.matches("[role=log]") && key.length > 1 && key !== "escape") return false;
   if (keys.takes_all || keys.taken.includes(key)) return true;
   return key === "shift+tab" ? keys.in_mode && !parts.menu : !/^(alt\+|ctrl\+|(shift\+)?f\d)/.test(key);
 }
@@ -52,7 +53,7 @@ export function listenToKeys(send, line) {
     const [start, body] = [parts.keys?.typing[key], find("#menu-body")];
     if (start !== undefined && event.timeStamp > lastSent + ANSWER_MS) line.open(start);
     else if (parts.menu?.choices.length === 0 && key in SCROLLS) {
-      body.scrollBy(0, SCROLLS[/** @type {keyof SCROLLS} */ (key)] * body.clientHeight);
+      body.scrollBy(0, SCROLLS[key] * body.clientHeight);
     } else if (send({ type: "key", key }) && key !== "escape") lastSent = event.timeStamp;
   });
   find("#logs").addEventListener("mouseup", () => find("#stage").focus()); // Selecting text does not stop the arrows.
@@ -70,7 +71,8 @@ function throttled(send) {
   let latest;
   return (/** @type {typeof latest} */ message) => {
     latest = message;
-    timer ||= setTimeout(() => {
+    if (timer) return;
+    timer = setTimeout(() => {
       if (JSON.stringify(latest) !== sent) send(latest);
       [timer, sent] = [0, JSON.stringify(latest)];
     }, HOVER_MS);

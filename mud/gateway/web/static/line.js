@@ -19,7 +19,8 @@ export class CommandLine {
    * @param {(lines: HTMLElement[]) => void} addToLog
    */
   constructor(send, addToLog) {
-    [this.send, this.addToLog] = [send, addToLog];
+    this.send = send;
+    this.addToLog = addToLog;
     this.input = find("#command", HTMLInputElement);
     this.input.addEventListener("keydown", (event) => this.#onKey(event) && event.preventDefault());
     for (const type of ["input", "blur"]) this.input.addEventListener(type, () => this.#offer([]));
@@ -31,7 +32,7 @@ export class CommandLine {
 
   /** Start typing, after this text. @param {string} start */
   open(start) {
-    if (start) this.input.value = start;
+    if (start) this.input.value = start.slice(0, this.input.maxLength);
     this.input.focus();
   }
 
@@ -70,7 +71,7 @@ export class CommandLine {
     if (key === "ArrowUp" || key === "ArrowDown") this.#recall(key === "ArrowUp" ? 1 : -1);
     else if (key === "Escape") this.#close();
     else if (key !== "Tab" || shiftKey || !input.value.trim() || input.value === this.#finished) return false;
-    else if (this.#offered.length === 0) this.send({ type: "complete", text: input.value });
+    else if (this.#offered.length === 0) this.send({ type: "complete", text: input.value.toWellFormed() });
     else input.value = this.#offered[(this.#offered.indexOf(input.value) + 1) % this.#offered.length];
     return true;
   }

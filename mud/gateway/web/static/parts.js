@@ -90,6 +90,7 @@ function button({ label, action, key, types, shown_key: shownKey, help, note, st
     label && make("span", { className: "label" }, shownKey ? ` ${label}` : label),
     note && make("span", { className: "note" }, note),
   );
+  if (help && label.length === 1) made.ariaLabel = help; // An arrow.
   if (is_refused) made.ariaDisabled = "true";
   Object.assign(made.dataset, typeof types === "string" ? { types } : key ? { key } : { action });
   return made;

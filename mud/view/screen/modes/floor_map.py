@@ -108,6 +108,21 @@ class FloorMap(Cursor):
         canvas.cells[room.slices] = ord(" ") | text_style(TEXT, NIGHT)
         canvas.cells[box.slices] = picture
 
+    def paint_known(self, view: View, widest: int, tallest: int) -> Canvas:
+        """Return a canvas of only the part of the floor that is known, for a front end that can enlarge it."""
+        height, width = view.memory.shape
+        whole = Canvas(min(width, widest), min(height, tallest))
+        self.paint(whole, Box(0, 0, whole.width, whole.height), view)
+        if (whole.height, whole.width) != (height, width):
+            return whole
+        ys, xs = np.nonzero(view.memory)
+        xs, ys = np.append(xs, self.cell[0]), np.append(ys, self.cell[1])
+        left, top = int(xs.min()), int(ys.min())
+        known = whole.cells[top : ys.max() + 1, left : xs.max() + 1]
+        canvas, self._corner = Canvas(known.shape[1], known.shape[0]), (-left, -top)
+        canvas.cells[:] = known
+        return canvas
+
     def _landmarks(self, view: View) -> dict[Cell, tuple[str, Rgb]]:
         """Return the glyph and colour of all that is drawn over the ground. Later entries hide earlier ones."""
         stairs = [(cell, view.tile(cell)) for cell in view.way_cells]

@@ -45,7 +45,6 @@ class PageCompositor(Compositor):
         self.parts: dict[str, object] = {}
         self._page, self._panel_lines = page, _KeptLines(self.canvas, panel, 0)
         self._stamps: dict[str, object] = {}
-        self._shown = self.canvas
 
     def paint(
         self, view: View, mode: Mode | None, menu: MenuMode | None, mouse: tuple[int, int] | None, now: float | None
@@ -74,11 +73,7 @@ class PageCompositor(Compositor):
         examined = mode.cell if isinstance(mode, ExamineCursor) else hovered if _is_notable(view, hovered) else None
         self.parts["card"] = examined and {"lines": describe_cell(view, examined), "at": self._position_of(examined)}
         self.parts["peril"] = is_health_low(view.health) and not view.over
-        self._shown = _floor_canvas(view, mode) if isinstance(mode, FloorMap) else self.canvas
-        return self._shown
-
-    def paint_log(self) -> Canvas:
-        return self._shown
+        return mode.paint_known(view, MAX_PAGE_COLUMNS, MAX_PAGE_ROWS) if isinstance(mode, FloorMap) else self.canvas
 
     def _has_changed(self, part: str, *stamp: object) -> bool:
         has_changed, self._stamps[part] = self._stamps.get(part) != stamp, stamp
@@ -107,11 +102,3 @@ def _is_notable(view: View, cell: Cell | None) -> bool:
         return False
     is_taken = any(each.cell == cell for each in view.creatures) or any(each.cell == cell for each in view.overlays)
     return bool(is_taken or view.things_at(cell) or cell in view.ways or cell in view.marked_cells or view.danger(cell))
-
-
-def _floor_canvas(view: View, floor_map: FloorMap) -> Canvas:
-    """Paint the whole floor on a canvas of its own size, which the page shrinks to fit."""
-    height, width = view.memory.shape
-    canvas = Canvas(min(width, MAX_PAGE_COLUMNS), min(height, MAX_PAGE_ROWS))
-    floor_map.paint(canvas, Box(0, 0, canvas.width, canvas.height), view)
-    return canvas

@@ -2,7 +2,7 @@
 
 from mud.view.knowledge.character import progress
 from mud.view.menus.menu import Choice, Menu, ShowMenu
-from mud.view.messages import capital
+from mud.view.messages import Message, capital
 from mud.view.screen.actions import ABILITY_KEYS, ACTIONS_BY_NAME
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.keys.keymap import Bindable, Keymap
@@ -78,6 +78,20 @@ def taken_keys(keymap: Keymap) -> list[str]:
 
 def typing_keys(keymap: Keymap) -> dict[str, str]:
     return {key: start for name, start in TYPING.items() for key in keymap.keys[name]}
+
+
+def touch_help(view: View) -> Menu:
+    """Return the page of help for a player who has no keys."""
+    lines = (
+        "Tap the map to walk there, or use the arrows. The dot between them waits a turn.",
+        "Tap someone to talk, and tap your own hero to take the stairs or pick something up.",
+        "Hold a finger on anything to examine it.",
+        "To aim an ability, tap its button and then the target.",
+        "In a menu, one tap shows what a row is, and a second chooses it.",
+        "An underlined creature has not noticed you. Step off a red cell, for a blow will land there.",
+        'More lists every action. Command takes a typed line, and the line "help" lists those.',
+    )
+    return Menu("Help", text=tuple(map(Message, lines)))
 
 
 class ActionList(MenuMode):

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from mud.view.menus.menu import AimRequest, ShowMenu
 from mud.view.messages import Message
 from mud.view.screen.drawing.page_layout import PageLayout
 from mud.view.screen.drawing.theme import Display
+from mud.view.screen.modes.help import HelpPage
 from mud.view.screen.modes.menus import OutputPage
-from mud.view.screen.modes.mode import InputSink, RunLine
+from mud.view.screen.modes.mode import InputSink, Mode, RunLine
 from mud.view.screen.modes.prompts import CommandLine
 from mud.view.screen.page.compositor import PageCompositor
-from mud.view.screen.page.controls import MORE, ActionList
+from mud.view.screen.page.controls import MORE, ActionList, touch_help
 from mud.view.screen.panes.message_log import MessageLog
 from mud.view.screen.preferences import PreferenceStore
 from mud.view.screen.screen import Screen
@@ -48,6 +50,9 @@ class PageScreen(Screen):
     def resize(self, width: int, height: int) -> None:
         self.display = Display()  # The player's choice of colours is for their terminal.
         self._compositor = PageCompositor(self, width, height, self.hints, self.animation, self.page)
+
+    def open(self, what: ShowMenu | AimRequest | Mode, view: View) -> None:
+        super().open(ShowMenu(touch_help) if self.page.touch and isinstance(what, HelpPage) else what, view)
 
     def on_line(self, line: str, view: View) -> None:
         """Carry out a line that was typed in the page."""
