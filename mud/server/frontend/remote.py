@@ -292,7 +292,7 @@ class RemoteFrontend:
             for visitor in self.visitors:
                 visitor(())
             if self.client.terminal.page:
-                chosen = self._host.service(ChatService).preferences(self.player)
+                chosen = self._home_host.service(ChatService).preferences(self.home)
                 self._page_feed.update({"allows_visitors": chosen.allows_visitors})
 
     def close(self, farewell: str) -> None:

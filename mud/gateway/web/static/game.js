@@ -145,8 +145,9 @@ function listenToOptions(send, resize) {
     "#visitors": () => type(`watch ${parts.allows_visitors ? "forbid" : "allow"} visitors`),
     "#password": () => type("password"),
     "#log-out": async () => {
-      find("#outage").textContent = await post("/logout");
-      if (!find("#outage").textContent) location.replace("/");
+      const refusal = await post("/logout");
+      if (refusal) addToLog(paragraphs([[`You are not logged out. ${refusal}`, "warning"]]));
+      else location.replace("/");
     },
   };
   for (const [selector, handler] of Object.entries(handlers)) find(selector).addEventListener("click", handler);

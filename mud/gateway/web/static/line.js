@@ -97,8 +97,7 @@ export class CommandLine {
 
   #submit() {
     const [text, isSecret] = [this.input.value, this.input.type === "password"];
-    // While the game is away the line is kept, for its writer to send when it is back.
-    if (find("#outage").textContent || !this.send({ type: "line", text: text.toWellFormed() })) return;
+    if (!this.send({ type: "line", text: text.toWellFormed() })) return; // It stays, to be sent when the link is back.
     if (!isSecret && text.trim()) {
       if (text !== this.#history.at(-1)) this.#history = [...this.#history, text].slice(-MAX_HISTORY);
       if (!this.#hasMap) this.addToLog([make("p", { className: "typed", ariaHidden: "true" }, `› ${text}`)]);
