@@ -112,6 +112,7 @@ class Player:
         # A connection sets this. It moves a little unread input into the queue, or returns False if there is none.
         self.read_input: Callable[[], bool] = lambda: False
         self.ring_bell: Callable[[], None] = lambda: None  # A front end that has a terminal sets this.
+        self.on_act: Callable[[], None] = lambda: None  # Called when they have their hero do something.
         self.on_quit: Callable[[], None] = lambda: None  # Called when they leave by their own choice.
         self.last_refusal: str | None = None  # Why a command was last turned down before it became an order.
         self.last_act = self.last_ability = ""  # For `again` and `recast`.

@@ -70,7 +70,8 @@ def _name_in_sight(player: Player, typed: str) -> str:
     """Return how to speak of a creature or a thing that the player's hero sees, such as "Bo" or "the goblin"."""
     looks = []
     if view := player.own_view:
-        looks = [each.look for each in view.creatures] + [each.look for each in view.things if each.in_sight]
+        things = [each for each in view.things if each.in_sight or each.section == "person"]  # As `look` lists them.
+        looks = [each.look for each in view.creatures] + [each.look for each in things]
     look = pick_by_name(without_leading(typed, "at", "to", "with", "for"), looks, lambda each: each.name, "You see no")
     return look.name if look.proper else f"the {look.name}"
 
@@ -165,7 +166,9 @@ _newer_command = partial(HostCommand, topic="talking", urgent=True, since=(0, 1,
 VERBS = (
     _speech_command("say", "TEXT", "Speak to everyone on this floor. 'TEXT is short for it.", _say),
     _speech_command("emote", "TEXT", "Act something out. :TEXT is short for it.", _emote),
-    _newer_command("social", "[WORD [NAME]]", "List the ready-made emotes, such as wave, or use one.", _social),
+    _newer_command(
+        "social", "[WORD [NAME]]", "List the ready-made emotes, such as wave, or use one.", _social, ("socials",)
+    ),
     _speech_command("tell", "NAME TEXT", "Speak to one player, anywhere.", _tell),
     _speech_command("reply", "TEXT", "Answer the last tell.", _reply, offered=on_a_server),
     _speech_command("psay", "TEXT", "Speak to your party.", _party_say, offered=on_a_server),

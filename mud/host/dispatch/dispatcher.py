@@ -206,6 +206,7 @@ class InputDispatcher:
             case Act() if player.paused:
                 self._refuse(PAUSED)
             case Act(command):
+                player.on_act()
                 player.send(command)
             case Query(answer):
                 if answer:

@@ -6,6 +6,7 @@ from mud.core.component import Command
 from mud.core.errors import Refusal
 from mud.host.input.entries import KeyCommand, Question, TypedCommand, UrgentCommand
 from mud.host.player import HostCommand, Player
+from mud.host.social.descriptions import written_description
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.verb import Verb, VerbResult
@@ -54,7 +55,10 @@ def parse(entry: TypedCommand | UrgentCommand | KeyCommand, player: Player, view
         verb = _find_verb(player, view, word)
         if isinstance(verb, HostCommand):
             return HostCall(verb, rest.strip())
-        return _classify(verb.run(view, rest.strip()))
+        parsed = _classify(verb.run(view, rest.strip()))
+        if verb.name in ("look", "examine") and rest and player.on_a_server and isinstance(parsed, Query):
+            return Query([*parsed.answer, *written_description(player, view, rest.strip())])
+        return parsed
     except Refusal as refusal:
         return Error(str(refusal))
 

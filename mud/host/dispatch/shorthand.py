@@ -1,5 +1,6 @@
 """The words that stand for a talking command: `'hello`, `:waves`, a social's id, and the name of a player's channel."""
 
+from mud.core.text import fold
 from mud.host.player import Player
 from mud.host.social.channels import channels_of
 from mud.rules.multiplayer.socials import Social
@@ -17,7 +18,7 @@ def spell_out(player: Player, word: str) -> str:
     name = word.casefold()
     if name in player.host.sim.catalog.all(Social):
         command = "social"
-    elif player.on_a_server and channels_of(player).is_on(player, name):
+    elif (channel := channels_of(player).made.get(name)) and fold(player.name) in channel.members:
         command = "csay"
     else:
         return word

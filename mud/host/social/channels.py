@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 
 from mud.core.errors import Refusal, suggest
+from mud.core.text import fold
 from mud.host.player import Host, Player
 from mud.host.social.chat import ChatService
 from mud.host.social.player_channels import ChannelAction, PlayerChannel
@@ -70,6 +71,10 @@ class Channels:
         for speech in lines:
             merged = sorted({*self.history[speech.channel], speech}, key=lambda each: each.when)
             self.history[speech.channel] = deque(merged, MAX_HISTORY)
+
+    def forget_lines_of(self, key: str) -> None:
+        for channel, lines in self.history.items():
+            self.history[channel] = deque((each for each in lines if fold(each.speaker) != key), MAX_HISTORY)
 
     def _check_is_on(self, player: Player, channel: str) -> None:
         if self.is_on(player, channel):

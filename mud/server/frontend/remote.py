@@ -203,6 +203,7 @@ class RemoteFrontend:
         self._host, self._frames, self.player = host, frames, player
         self._screen, self._arrived, self._idle_step = None, False, None
         player.preferences, player.ring_bell = self.home.preferences, self.home.ring_bell
+        player.on_act = self.home.on_act
         player.read_input, player.on_quit = self._read_input, self.home.on_quit
 
     # What the session calls.

@@ -10,6 +10,8 @@ from functools import partial
 from mud.core.errors import MudError
 from mud.host.game_host import GameHost
 from mud.host.player import HostCommand
+from mud.host.social.channels import Channels
+from mud.host.social.chat import ChatService
 from mud.server.settings import Settings
 from mud.server.solo.files import RunFiles
 from mud.server.solo.ledger import Ticket
@@ -83,6 +85,8 @@ class OpenRuns:
         host = RunHost(sim, self.verbs(), self._pacer)
         host.scheduler.enforce_budgets(asyncio.get_running_loop().call_later)
         host.scheduler.shared_budget = shared.scheduler.shared_budget
+        host.service(Channels).made = shared.service(Channels).made  # So that a channel's name is a command here too.
+        host.service(ChatService).confirm = shared.service(ChatService).confirm
         setting = RunSetting(shared, self._files.save(ticket.id), self._settings.durable, self._tasks.start)
         entry = self._entries[ticket.id] = _Entry(HostedRun(ticket, host, setting))
         host.on_input, host.on_departure = partial(self._note_input, entry), partial(self._review, entry)

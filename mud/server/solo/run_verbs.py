@@ -21,7 +21,7 @@ TOPIC = "solo"
 SHARED_TOPICS = frozenset({"talking", "staff", TOPIC})  # Their commands are the shared world's, even in a run.
 SHARED_NAMES = frozenset({"display", "encoding", "password", "status", "watch"})  # And so are these.
 NEEDS_THE_HERO = frozenset({"board"})  # But not these.
-HEARD_NEARBY = frozenset({"say", "emote"})  # They stay in the run, where a spoken word may open a door.
+HEARD_NEARBY = frozenset({"say", "emote", "social"})  # They stay in the run, where a spoken word may open a door.
 
 
 def run_verbs(shared: GameHost, after_shared: Callable[[Player], None]) -> Iterator[Verb | HostCommand]:

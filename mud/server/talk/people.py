@@ -56,7 +56,7 @@ class PeopleCommands:
             command("finger", "[NAME]", "Read about a player, and when they were last on.", answering(self._finger)),
             command("friends", "[NAME]", "List your friends, or add or remove one.", answering(self._friends)),
             writing("title", "[TEXT or none]", "Choose the words that follow your name in who.", title),
-            writing("describe", "[TEXT or none]", "Write what finger says of you.", description),
+            writing("describe", "[TEXT or none]", "Write what others read when they look at you.", description),
             writing("afk", "[TEXT]", "Say that you are away, until you next speak or act.", self._afk),
         ]
 

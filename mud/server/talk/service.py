@@ -78,6 +78,7 @@ class Talk:
             before = chat.preferences(player)
             if change.old_key in (*before.ignored, *before.friends):
                 chat.update_preferences(player, **dict(before.with_name_changed(change.old_key, change.new_name)))
+        self._host.service(Channels).forget_lines_of(change.old_key)
         await self._keeper.refresh()
         await self._scores.exchange()
 

@@ -1,6 +1,7 @@
 """What follows from a player's coming and going: word to their friends, and what they carry from realm to realm."""
 
 import time
+from functools import partial
 
 from mud.core.rate_limits import KeyedRateLimiter
 from mud.core.text import fold
@@ -9,10 +10,8 @@ from mud.host.social.chat import ChatService
 from mud.host.social.presence import Presence
 from mud.host.social.speech import NOTICE, Speech
 from mud.link.codec import message
-from mud.rules.turns import SkipTurns
 from mud.server.cluster.peers import Peers
 from mud.server.frontend.remote import frontend_of
-from mud.sim.simulation import Directive, Step
 from mud.view.messages import Message
 
 QUIET_SECONDS = 60  # A player's friends are told of their arrival at most once in this time.
@@ -33,11 +32,11 @@ class Visits:
         self._chat = self._host.service(ChatService)
         self._announcements = KeyedRateLimiter(1, QUIET_SECONDS)
         peers.handlers.listen(_PlayerArrived, lambda notice: self._host.when_committed(lambda: self._tell_of(notice)))
-        self._host.after_step.append(self._bring_back_the_active)
 
     def begin(self, player: Player, *, is_login: bool) -> None:
         """Take in a player who has their preferences. It `is_login` unless they were playing a moment ago."""
         notes, preferences = frontend_of(player).client.claim.notes, self._chat.preferences(player)
+        player.on_act = partial(self._note_act, player)
         if "away" in notes:
             self._chat.away[player] = notes["away"].removeprefix(_AWAY_MARK)
         if "reply" in notes:
@@ -59,9 +58,6 @@ class Visits:
         speech = Speech(arrived.name, NOTICE, f"Your friend {arrived.name} has arrived.")
         self._chat.hear((each for each in waiting if each.key not in arrived.ignored), speech)
 
-    def _bring_back_the_active(self, step: Step) -> None:
-        for key, command in step.changes.orders if self._chat.away else ():
-            player = self._host.players.get(key)
-            if player and player in self._chat.away and not isinstance(command, Directive | SkipTurns):
-                self._chat.come_back(player)
-                self._host.update_player(player)
+    def _note_act(self, player: Player) -> None:
+        if player in self._chat.away:  # The act may be in a solo run, while the shared world is saving a step.
+            self._host.when_committed(partial(self._chat.come_back, player))

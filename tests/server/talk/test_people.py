@@ -1,5 +1,7 @@
 """Titles, descriptions, friends, being away, players' channels, the prompt and the pager, through real sockets."""
 
+import re
+
 from mud.rules.multiplayer.socials import Social
 from tests.server.rig import eventually
 from tests.server.talk.test_one_game import meet
@@ -29,13 +31,15 @@ def test_titles_descriptions_afk_and_friends_across_realms(host):
 
     bob.ask("realm 1", "(?s)realm 1.*Exits:")
     ada.ask("who bob", "in Lantern's End, away")
+    ada.ask("look at bob", "sooty")
+    bob.ask("examine me", "sooty")
     bob.ask("reply back", "(?s)no longer away.*You tell Ada")
     bob.ask("afk", "You are away")
     bob.ask("north", "no longer away")
 
     game.run(game.server.moderation.impose("mutes", "bob", "", "Ada"))
     bob.ask("title rude", "You are muted")
-    assert "Bold" not in ada.ask("finger bob;where", "You are at")
+    assert not re.search("Bold|sooty", ada.ask("finger bob;look bob;where", "You are at"))
     game.run(game.server.moderation.lift("mutes", "bob"))
     assert "Bold" not in ada.ask("ignore bob;finger bob;who;ignore bob", "no longer ignore")
 
@@ -130,3 +134,17 @@ def test_the_full_screen_keeps_its_keys_and_shows_the_same_answers(game):
     bob.expect(r'(?s)Ada says, "hello".*\* Ada waves')
     ada.send("\rfinger bob\r")
     ada.sees("Tall and sooty")
+
+
+def test_a_player_on_a_solo_run_talks_as_ever(game):
+    ada, bob = game.player("Ada"), game.player("Bob")
+    ada.ask("channels create guild", "You have made")
+    bob.ask("channels guild", "You are on guild")
+    ada.ask("solo 7", "(?s)You begin a run.*> $")
+    ada.ask("guild hello; all", "hello; all")
+    bob.expect("Ada: hello; all")
+    ada.ask("wave;afk", r"(?s)You are away.*> $")
+    bob.ask("finger ada", "on a solo run, away")
+    ada.ask("wait", "no longer away")
+    ada.ask("prompt solo", "solo > $")
+    assert game.run(game.server.records.get("profiles", "ada"))["shelves"]["lines"]["prompt"] == "solo"
