@@ -165,6 +165,8 @@ def face(zone: Zone, entity: Entity, toward: Cell) -> None:
 
 def spawn(zone: Zone, kind: str, cell: Cell, *components: object) -> Entity:
     """Create an entity on `cell`, or as near as its body fits. Return NOBODY if the floor is full."""
+    if not zone.ground.paths.contains(cell):
+        raise ValueError(f"{cell} is off the map, so no {kind} can be put there")
     crowded = is_solid(zone.catalog.get(Kind, kind)) and body_at(zone, cell)
     room = nearest_free(zone, cell) if crowded else cell
     if room is None:

@@ -148,6 +148,7 @@ RULES = {
     "a stray refusal": (each_tick(refuse), ""),
     "no component": (each_tick(lambda zone: zone.set(zone.id, 5)), ""),
     "a value with no JSON": (each_tick(lambda zone: zone.set(zone.id, Anything(object()))), ""),
+    "a cell off the map": (each_tick(lambda zone: spawn(zone, "rat", (999, 999))), ""),
     "a part": (strategy(KindPart, Flaw), "[class.tester.flaw]"),
     "an effect": (strategy(Effect, Fizzle), on_entering('effects = [{ do = "fizzle" }]')),
     "a condition": (strategy(Condition, Doubt), on_entering('when = [{ is = "doubt" }], tells = "Hello."')),
