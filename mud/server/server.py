@@ -28,12 +28,15 @@ from mud.server.accounts.account_data import AccountDataRecords
 from mud.server.accounts.accounts import Accounts
 from mud.server.accounts.authenticator import Authenticator
 from mud.server.accounts.moderation import HOW_TO_APPEAL, Moderation
+from mud.server.accounts.name_changer import NameChanger
 from mud.server.accounts.reserved_names import note_townsfolk
+from mud.server.accounts.stored_section import NameChange
 from mud.server.backups.remote_copies import SaveCopier
 from mud.server.cluster.cluster import Cluster
 from mud.server.cluster.lifecycle import Lifecycle
 from mud.server.cluster.peers import Peers
 from mud.server.cluster.shared_records import shared_records
+from mud.server.commands.accounts import AccountCommands
 from mud.server.commands.drain import DrainCommands
 from mud.server.commands.player import player_commands
 from mud.server.commands.realms import RealmCommands
@@ -49,7 +52,7 @@ from mud.server.sessions.manager import SessionManager
 from mud.server.sessions.services import SessionServices
 from mud.server.settings import Settings
 from mud.server.solo.service import SoloService
-from mud.server.stored import RECORD_PARSERS
+from mud.server.stored import RECORD_PARSERS, SECTIONS
 from mud.server.talk.service import Talk
 from mud.server.tasks import BackgroundTasks, between_steps, describe_moment
 from mud.server.web.front_page import FrontPageSource
@@ -91,7 +94,7 @@ class Server:
         self.chat = self.host.service(ChatService)
         self.chat.use_records(self.records)
         self.chat.account_name = self._account_name
-        self.chat.admit_message = self._admit_message
+        self.chat.admit_message, self.chat.admit_appeal = self._admit_message, self._admit_appeal
         self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
         self.talk = Talk(self.host, peers, store.records, self.accounts, self.moderation, self.tasks)
@@ -100,7 +103,11 @@ class Server:
         if peers.is_directory:
             PostOffice(peers.handlers, self.accounts, self.moderation, self.presence, settings.limits)
         whois = WhoisCommands(peers, self.accounts, self.moderation, self.presence, self.tasks)
-        self.host.verbs += [*self.post.commands, *self.staff.commands(*whois.commands(), *self.post.admin_commands)]
+        self.account_data = AccountDataRecords(self.records, self.chat)
+        self.name_changer = NameChanger(self.loop, self.cluster, SECTIONS, self._follow_name_change)
+        renaming = AccountCommands(peers, self.accounts, self.moderation, self.name_changer, self.tasks)
+        for_admins = [*whois.commands(), *renaming.commands(), *self.post.admin_commands]
+        self.host.verbs += [*self.post.commands, *self.staff.commands(*for_admins)]
         self.solo = SoloService(settings, self.status, self.frames, self.cluster, self.tasks, self._account_name)
         SaveCopier(store.path, peers.handlers)
         services = SessionServices(
@@ -108,7 +115,7 @@ class Server:
             host=self.host,
             chat=self.chat,
             accounts=self.accounts,
-            account_data=AccountDataRecords(self.records, self.chat),
+            account_data=self.account_data,
             authenticator=Authenticator(self.accounts, self.moderation, settings),
             moderation=self.moderation,
             frames=self.frames,
@@ -184,6 +191,7 @@ class Server:
         routines = [
             self.tasks.start(self._check_periodically()),
             self.tasks.start(collect_garbage()),
+            self.tasks.start(self.name_changer.run()),
             *map(self.tasks.start, self.cluster.routines()),
             self.tasks.start(self.solo.run()),
             *map(self.tasks.start, self.talk.routines()),
@@ -244,9 +252,20 @@ class Server:
         else:
             raise MudError(f"{self.store.path} holds real accounts, so --load-test refuses it. Give another --data.")
 
+    async def _follow_name_change(self, change: NameChange) -> None:
+        """Bring up to date what this realm holds in memory under a name that is being changed."""
+        self.account_data.forget(change.old_key)
+        await self.moderation.refresh()
+        await self.talk.follow_name_change(change)
+        if self.solo.directory:
+            self.solo.directory.archive.look_for_chores()
+
     async def _account_name(self, key: str) -> str | None:
         account = await self.accounts.find(key)
         return account.name if account else None
+
+    def _admit_appeal(self, player: Player, to: str) -> bool:
+        return bool(self.moderation.role(to)) and self._chat_rate.take(player.key, time.monotonic())
 
     def _admit_message(self, player: Player) -> str | None:
         """Spend one message of the player's chat allowance. Return why they may not speak, or None."""

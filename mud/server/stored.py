@@ -9,7 +9,9 @@ from mud.host.plugins.account_data import ACCOUNT_DATA_SECTION, parse_account_da
 from mud.server.accounts.accounts import parse_account, parse_role
 from mud.server.accounts.history import HISTORY, MAX_ENTRIES, NOTES, HistoryEntry
 from mud.server.accounts.moderation import Sanction
+from mud.server.accounts.name_changes import NAME_CHANGES, parse_name_change
 from mud.server.accounts.profile import ProfileRecord
+from mud.server.accounts.saved_hero import rewrite_parcel, rewrite_set_aside
 from mud.server.accounts.stored_section import StoredSection, rename_signature, renaming
 from mud.server.accounts.tokens import TOKENS, parse_tokens
 from mud.server.cluster.hero_store import parse_trail
@@ -19,7 +21,7 @@ from mud.server.cluster.trails import OUTBOX, PARCELS, TRAILS, Parcel
 from mud.server.post.sections import POST_SECTIONS
 from mud.server.solo.sections import SOLO_SECTIONS
 from mud.server.talk.service import TALK_SECTIONS
-from mud.store.reconcile.records import NOTICES, parse_notices
+from mud.store.reconcile.records import NOTICES, SET_ASIDE, parse_notices
 from mud.store.verify import RecordParsers
 
 SECTIONS = (
@@ -68,8 +70,30 @@ SECTIONS = (
     *TALK_SECTIONS,
     StoredSection(HOMES, int, "Which realm holds the hero."),
     StoredSection(TRAILS, parse_trail, "How often the hero has moved, and where to.", save="each realm"),
-    StoredSection(PARCELS, Parcel.model_validate, "The hero as it last left that realm.", save="each realm"),
+    StoredSection(
+        PARCELS,
+        Parcel.model_validate,
+        "The hero as it last left that realm.",
+        save="each realm",
+        rewrite=rewrite_parcel,
+    ),
     StoredSection(OUTBOX, bool, "That the hero is on its way.", "Until it arrives.", save="each realm"),
+    StoredSection(
+        SET_ASIDE,
+        dict,
+        "What the hero had that changed packs no longer allow.",
+        "Until the packs allow it again.",
+        keyed_by="other",
+        save="each realm",
+        rewrite=rewrite_set_aside,
+    ),
+    StoredSection(
+        NAME_CHANGES,
+        parse_name_change,
+        "The old name and the new, during a rename or a deletion.",
+        "Until every realm has done its part.",
+        keyed_by="other",
+    ),
     StoredSection(REALM_STATES, parse_state, keyed_by="other"),
     StoredSection(
         NOTICES, parse_notices, "What changed packs did to the hero.", "Until the next login.", save="each realm"

@@ -48,6 +48,7 @@ from mud.rules.progression import area_rules, bargains, endings
 from mud.rules.states import definition, machines
 from mud.sim import delves, directives, falling, party_directives, roster, staging, tools, transit, world_flags
 from mud.sim.moving import directives as moving_directives
+from mud.sim.moving import renaming
 from mud.sim.plugins import Plugin, enable_plugins
 
 # Handlers, hooks and systems of equal priority run in this order, so changing it changes the rules. Add at the end.
@@ -121,6 +122,7 @@ FEATURES = (
     other_realms,
     moving_directives,
     socials,
+    renaming,
 )
 
 

@@ -23,7 +23,7 @@ from mud.store.verify import DAMAGED_SECTION, PARSE_ERRORS
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_LAST_CHARACTER = "\U0010ffff"
+LAST_CHARACTER = "\U0010ffff"
 
 
 class DamagedRecord(MudError):
@@ -142,12 +142,12 @@ class Records(ABC):
         self, section: str, prefix: str, parse: Callable[[Any], T], limit: int = -1, *, backwards: bool = False
     ) -> dict[str, T]:
         """Return what `all` does, for the keys with this prefix. It uses the index, however large the section."""
-        query = RecordQuery(section, prefix, prefix + _LAST_CHARACTER, limit, backwards)
+        query = RecordQuery(section, prefix, prefix + LAST_CHARACTER, limit, backwards)
         return self._decode_sound(section, await self.read(query), parse)
 
     async def keys(self, section: str, prefix: str | None = None) -> list[str]:
         """List a section's keys in order, those of damaged records included."""
-        last = None if prefix is None else prefix + _LAST_CHARACTER
+        last = None if prefix is None else prefix + LAST_CHARACTER
         return [key for key, _ in await self.read(RecordQuery(section, prefix, last, keys_only=True))]
 
     async def put(self, section: str, key: str, value: Any) -> None:
@@ -178,14 +178,14 @@ class SaveRecords(Records):
 
     def __init__(self, database: Database) -> None:
         super().__init__(database.path)
-        self._database = database
+        self.database = database
 
     async def read(self, query: RecordQuery) -> list[tuple[str, bytes]]:
         value, order = "x''" if query.keys_only else "CAST(value AS BLOB)", "DESC" if query.backwards else "ASC"
         bounds = "" if query.first is None else "AND key BETWEEN :first AND :last"
         sql = f"""SELECT CAST(key AS TEXT), {value} FROM records WHERE section = :section {bounds}
             ORDER BY records.key {order} LIMIT :limit"""
-        return await self._database.call(lambda db: db.execute(sql, query._asdict()).fetchall())
+        return await self.database.call(lambda db: db.execute(sql, query._asdict()).fetchall())
 
     async def change(self, *changes: RecordChange) -> bool:
         statements = [_statement(change) for change in changes]
@@ -197,7 +197,7 @@ class SaveRecords(Records):
                 return True
             return False
 
-        return await self._database.write(change_all)
+        return await self.database.write(change_all)
 
 
 class _Unchanged(Exception):
@@ -216,7 +216,7 @@ def _statement(change: RecordChange) -> tuple[str, tuple[str, ...]]:
 
 
 @asynccontextmanager
-async def open_records(path: Path) -> AsyncIterator[Records]:
+async def open_records(path: Path) -> AsyncIterator[SaveRecords]:
     """Open the records of a save that exists, whether or not a game is running it."""
     if check_save(path) < len(migrations()):
         with lock_save(path):

@@ -22,10 +22,16 @@ class ScriptedTerminal(asyncio.Protocol):
         self._arrived = asyncio.Event()
 
     @classmethod
-    async def join(cls, port: int, name: str, *, full_screen: bool) -> "ScriptedTerminal":
-        """Return a new hero's player, who is in the town."""
+    async def open(cls, port: int, *, full_screen: bool) -> "ScriptedTerminal":
+        """Return a client that has yet to log in."""
         _, terminal = await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port)
         terminal.transport.write(TERMINAL_OPENING + (b"" if full_screen else b"lines\r\n"))
+        return terminal
+
+    @classmethod
+    async def join(cls, port: int, name: str, *, full_screen: bool) -> "ScriptedTerminal":
+        """Return a new hero's player, who is in the town."""
+        terminal = await cls.open(port, full_screen=full_screen)
         await terminal.ask(f"create {name} bench-password", SCREEN_OPENS if full_screen else b"Exits:")
         return terminal
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from mud.cli.benches._aged_save import fill_with_offline_heroes
+from mud.cli.benches.population import fill_with_offline_heroes
 from mud.core.component import Command
 from mud.host.game_host import GameHost
 from mud.host.loop import GameLoop

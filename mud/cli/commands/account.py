@@ -15,9 +15,10 @@ from mud.core.errors import MudError
 from mud.server.accounts.accounts import Accounts, Role
 from mud.server.accounts.history import THE_HOST, history_changes
 from mud.server.accounts.moderation import Moderation
+from mud.server.accounts.stored_section import NameChange
 from mud.server.monitoring.logs import staff_log
 from mud.store.paths import server_save
-from mud.store.records import open_records
+from mud.store.records import SaveRecords, open_records
 
 command = typer.Typer(help="Manage a server's accounts, also while it runs.", no_args_is_help=True)
 log = logging.getLogger("mud.staff")
@@ -98,6 +99,43 @@ def unban(target: Target, data: Data = None) -> None:
         return f"Lifted the ban on {await Moderation(accounts).lift('bans', target)}."
 
     _run(data, work)
+
+
+@command.command()
+def rename(name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW-NAME")], data: Data = None) -> None:
+    """Rename an account, with its hero and all else that is kept of it."""
+
+    async def work(accounts: Accounts) -> str:
+        return await _see_through(accounts, await accounts.begin_rename(name, new_name, THE_HOST))
+
+    _run(data, work)
+
+
+@command.command()
+def delete(
+    name: Name, yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False, data: Data = None
+) -> None:
+    """Delete an account for good, with its hero and all else that is kept of it."""
+
+    async def work(accounts: Accounts) -> str:
+        shown = await accounts.shown_name(name)
+        if not (yes or _confirms(f"Delete {shown} for good, with the hero, letters and runs? (yes or no) ")):
+            raise MudError("Nothing was deleted. To delete without being asked, add --yes.")
+        return await _see_through(accounts, await accounts.begin_deletion(shown))
+
+    _run(data, work)
+
+
+async def _see_through(accounts: Accounts, change: NameChange) -> str:
+    from mud.server.shell_changes import see_through  # It imports every feature that stores records.
+
+    assert isinstance(accounts.records, SaveRecords)
+    return await see_through(accounts.records, change)
+
+
+def _confirms(question: str) -> bool:
+    print(question, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().casefold() in ("y", "yes")
 
 
 def _run(data: Path | None, work: Callable[[Accounts], Awaitable[str | None]]) -> None:

@@ -80,7 +80,7 @@ def _send_tell(player: Player, name: str, text: str) -> None:
     presence = presence_of(player)
     listener, text = presence.find(name), checked_speech(text.strip())
     line, own = f'{player.name} tells you, "{text}"', f'You tell {listener.name}, "{text}"'
-    speech = chat_of(player).speak(player, [], "tell", line, own)
+    speech = chat_of(player).speak(player, [], "tell", line, own, to=listener.name)
     if listener.key != player.key:
         presence.send(listener.realm, listener.key, speech)
     if listener.away is not None:

@@ -57,6 +57,8 @@ class ChatService:
         self.account_name: Callable[[str], Awaitable[str | None]] | None = None
         # Spends one message of a player's chat allowance. It returns for how long they are muted, or None.
         self.admit_message: Callable[[Player], str | None] = lambda player: None
+        # Returns whether a tell is to one of the staff, and is allowed for that reason even if its speaker is muted.
+        self.admit_appeal: Callable[[Player, str], bool] = lambda player, to: False
         self.is_muted: Callable[[str], bool] = lambda name: False
         # Returns the answer to a command that changed a player's records. A server shows it once they are saved.
         self.confirm: Callable[[Player, str], str | None] = lambda player, answer: answer
@@ -169,13 +171,23 @@ class ChatService:
         return players.get(fold(name)) or players[match_name(name, {key: each.name for key, each in players.items()})]
 
     def speak(
-        self, speaker: Player, listeners: Iterable[Player], channel: str, line: str, own: str, *, public: str = ""
+        self,
+        speaker: Player,
+        listeners: Iterable[Player],
+        channel: str,
+        line: str,
+        own: str,
+        *,
+        public: str = "",
+        to: str = "",
     ) -> Speech:
         """Show a line to each listener who does not ignore the speaker, and the speaker's `own` wording to them.
 
-        `public` is what the speaker typed, if plugins may hear it. Return the line, for listeners in other realms.
+        `public` is what the speaker typed, if plugins may hear it. `to` is the name of whoever a tell is for.
+        Return the line, for listeners in other realms.
         """
-        self.spend_message(speaker)
+        if not self.admit_appeal(speaker, to):
+            self.spend_message(speaker)
         speech = Speech(speaker.name, channel, line)
         self.hear((each for each in listeners if each is not speaker), speech)
         self.come_back(speaker)

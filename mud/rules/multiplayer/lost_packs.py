@@ -49,6 +49,10 @@ def _note_pack(zone: Zone, hero: Entity, *, lies_here: bool) -> None:
         zone.remove(hero, LostPacks)
 
 
+def pack_name(hero_name: str) -> str:
+    return f"{hero_name}'s pack"
+
+
 def lost_packs_here(zone: Zone) -> list[Entity]:
     return [entity for entity in zone.entities.query(Claim, Purse) if zone.entities.has_tag(entity, TAGS.lost_pack)]
 
@@ -76,7 +80,7 @@ def _leave_pack(zone: Zone, ended: RunEnded) -> None:
     loose = [item for item in items_in(zone, hero) if not zone.has(item, Worn)]
     if not loose and not coins:
         return
-    label = Identity(kinds[0].id, f"{ended.ending.name}'s pack")
+    label = Identity(kinds[0].id, pack_name(ended.ending.name))
     pack = create_entity(zone, kinds[0].id, label, Claim(hero, None), Purse(coins - coins // 4))
     cell = place_lost_pack(zone, pack, ended.cell)
     _note_pack(zone, hero, lies_here=True)

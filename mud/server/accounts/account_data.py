@@ -20,6 +20,10 @@ class AccountDataRecords:
         # Someone who logs in again must share the data of the session that they replace, which may yet change it.
         self._in_use: WeakValueDictionary[str, AccountData] = WeakValueDictionary()
 
+    def forget(self, key: str) -> None:
+        """Let go of the data of an account that no longer has this name, so that a new one can't come to share it."""
+        self._in_use.pop(key, None)
+
     async def load(self, name: str) -> AccountData:
         """Return an account's data. A damaged record is set aside, and the account starts with none."""
         key = fold(name)

@@ -7,7 +7,7 @@ change an account while the server runs, so each concern has a record of its own
 import asyncio
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from argon2 import PasswordHasher
@@ -17,7 +17,9 @@ from mud.core.errors import MudError, suggest
 from mud.core.text import UNREADABLE, clean, fold
 from mud.host.social.names import check_name
 from mud.server.accounts.history import THE_HOST, history_changes
+from mud.server.accounts.name_changes import NAME_CHANGES, check_not_changing
 from mud.server.accounts.reserved_names import check_not_reserved
+from mud.server.accounts.stored_section import NameChange
 from mud.store.records import DamagedRecord, RecordChange, Records, removals
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
@@ -87,7 +89,29 @@ class Accounts:
         if await self.find(name):
             raise _name_taken(name)
         await check_not_reserved(self.records, name)
+        await check_not_changing(self.records, name)
         return name
+
+    async def check_usable(self, name: str) -> None:
+        """Raise MudError if an account that has been logged in to has since been renamed or deleted, or is being."""
+        await check_not_changing(self.records, name)
+        if not await self.find(name):
+            raise MudError(f'The account "{name}" has been renamed or deleted.')
+
+    async def begin_rename(self, name: str, new_name: str, by: str) -> NameChange:
+        """Give an account its new name, and note that all else is to follow. See `name_changes`."""
+        account = await self.get(name)
+        is_respelling = fold(new_name) == fold(account.name)
+        new_name = check_name(new_name) if is_respelling else await self.check_free(new_name)
+        if new_name == account.name:
+            raise MudError(f"{account.name} has that name already.")
+        renamed = RecordChange("insert", "accounts", fold(new_name), _as_record(replace(account, name=new_name)))
+        entry = await history_changes(self.records, account.name, by, "Renamed")
+        return await self._begin(NameChange(account.name, new_name), renamed, *entry)
+
+    async def begin_deletion(self, name: str) -> NameChange:
+        """Remove an account, and note that all else is to follow."""
+        return await self._begin(NameChange(await self.shown_name(name), None))
 
     async def create(self, name: str, password: str) -> Account:
         name = await self.check_free(name)
@@ -123,6 +147,13 @@ class Accounts:
         key = fold(await self.shown_name(name))
         changes = [RecordChange("put", "roles", key, str(role))] if role else removals("roles", key)
         await self.records.change(*changes, *await history_changes(self.records, key, THE_HOST, f"Made {role}"))
+
+    async def _begin(self, change: NameChange, *also: RecordChange) -> NameChange:
+        await check_not_changing(self.records, change.old_name)
+        begun = RecordChange("insert", NAME_CHANGES, change.old_key, change)
+        if not await self.records.change(begun, RecordChange("delete", "accounts", change.old_key), *also):
+            raise MudError("Someone else has just changed one of those names. Nothing was done.")
+        return change
 
     async def _hash(self, password: str) -> str:
         return await asyncio.get_running_loop().run_in_executor(

@@ -25,8 +25,12 @@ class NameChange(NamedTuple):
     def new_key(self) -> str | None:
         return fold(self.new_name) if self.new_name else None
 
+    def describe(self) -> str:
+        return f"{self.old_name} is {f'now named {self.new_name}' if self.new_name else 'deleted'}."
+
 
 # Given a record's value as JSON, it returns that value after the change, or None if the record is to go.
+# Applied again to its own result, it must change nothing more.
 Rewrite = Callable[[Any, NameChange], Any]
 
 

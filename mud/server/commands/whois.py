@@ -7,6 +7,7 @@ from mud.core.errors import Refusal, Unreachable
 from mud.core.text import fold
 from mud.host.player import HostCommand, Player
 from mud.host.social.presence import Presence
+from mud.host.social.speech import time_ago
 from mud.link.calls import Call
 from mud.link.codec import message
 from mud.server.accounts.accounts import Accounts
@@ -17,6 +18,7 @@ from mud.server.cluster.peers import Peers
 from mud.server.frontend.remote import frontend_of
 from mud.server.post.listing import checked_text
 from mud.server.post.reports import open_reports
+from mud.server.talk.last_on import read_last_on
 from mud.server.tasks import BackgroundTasks, between_steps
 from mud.store.records import DamagedRecord
 
@@ -77,7 +79,8 @@ class WhoisCommands:
             realm = self._presence.realm_of(name)
             if realm and (address := await self._peers.ask(realm, _GetAddress(fold(name)))):
                 return f"is at {address}" + (f", in realm {realm}" if self._peers.nodes else "")
-        return "is not playing"
+        last_on = await read_last_on(self._records, name)
+        return f"was last on {time_ago(last_on.when)}" if last_on else "is not playing"
 
     async def _address_here(self, call: _GetAddress) -> str | None:
         player = self._presence.host.players.get(call.key)

@@ -147,12 +147,14 @@ class LoginDialogue:
 
     async def _finish(self, name: str, *, guided: bool = False, kind: str = "") -> Login:
         """Load the account's profile, and add what was chosen here. A new player who is `guided` is asked."""
+        await self._accounts.check_usable(name)
         profile = await Profile.load(self._services.chat.load_record, name, self._services.chat.save_record)
         if profile.is_new and guided:
             kind = await self._ask_class()
             already_said = self._mode or self._client.terminal.screen_reader
             if not already_said and await self._ask_yes_or_no("Do you use a screen reader?"):
                 self._mode = "reader"
+            await self._accounts.check_usable(name)  # The questions may have taken minutes.
         if self._mode:
             profile.choose(mode="lines")
         if profile.is_new:

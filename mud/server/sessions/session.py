@@ -154,6 +154,7 @@ class ClientSession:
                 unread = await services.post.describe_unread(login.name, chat_preferences.ignored)
                 if has_hero:
                     await locks.enter_async_context(services.cluster.mover.keeping(fold(login.name)))
+                await services.accounts.check_usable(login.name)
                 await between_steps(services.host)
                 self._enter_game(login, chat_preferences, account_data, unread)
         except TimeoutError:

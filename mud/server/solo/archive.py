@@ -23,7 +23,7 @@ from mud.server.solo.ledger import CHORES, LISTS, RUNS, FinishedRun
 from mud.server.solo.story import STORY_JSON
 from mud.sim.replays import recording
 from mud.store.recorder import recorded_lines
-from mud.store.records import RecordChange, Records
+from mud.store.records import RecordChange, Records, removals
 
 log = logging.getLogger(__name__)
 
@@ -149,7 +149,7 @@ class Archive:
 
     async def _drop(self, run: FinishedRun) -> None:
         async with self.ledger_lock:
-            gone = [*ledger.removals(LISTS, *run.list_keys()), *ledger.removals(RUNS, run.id)]
+            gone = [*removals(LISTS, *run.list_keys()), *removals(RUNS, run.id)]
             await self._records.change(*gone, RecordChange("put", CHORES, run.id, "delete"))
         await self._delete_parts(run.id)
         self.look_for_chores()

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from mud.core.text import fold
 from mud.link.run_messages import RUN_ID
-from mud.store.records import DamagedRecord, RecordChange, RecordQuery, Records
+from mud.store.records import DamagedRecord, RecordChange, RecordQuery, Records, removals
 
 TICKETS = "solo tickets"  # A Ticket for each run under way, by "KEY/SLOT".
 RUNS = "solo runs"  # Each FinishedRun, by id.
@@ -131,11 +131,6 @@ def entry_changes(run: FinishedRun) -> list[RecordChange]:
     """Return the changes that store a finished run's entry, and put it in its lists."""
     listings = [RecordChange("put", LISTS, key, run.id) for key in run.list_keys()]
     return [RecordChange("insert", RUNS, run.id, run.model_dump()), *listings]
-
-
-def removals(section: str, *keys: str) -> list[RecordChange]:
-    """Return changes that remove records, and that don't fail for one which is gone already."""
-    return [RecordChange(action, section, key, "") for key in keys for action in ("put", "delete")]
 
 
 async def store_finished_run(records: Records, run: FinishedRun, *also: RecordChange) -> bool:

@@ -21,7 +21,7 @@ from mud.server.solo.run import HostedRun
 from mud.server.solo.story import story_of
 from mud.server.tasks import between_steps
 from mud.sim.directives import class_named
-from mud.store.records import DamagedRecord, RecordChange, Records
+from mud.store.records import DamagedRecord, RecordChange, Records, removals
 from mud.view.knowledge.character import current_score, ending_of, progress
 
 log = logging.getLogger(__name__)
@@ -116,7 +116,7 @@ class Registrar:
         """Return a day's seed, which is drawn when it is first needed, and follows from nothing."""
         if await self._records.insert(SEEDS, day, secrets.token_hex(16)):
             earlier = [each for each in await self._records.keys(SEEDS) if each < day]
-            await self._records.change(*ledger.removals(SEEDS, *earlier))
+            await self._records.change(*removals(SEEDS, *earlier))
         return str(await self._records.get(SEEDS, day, str))
 
     def _entry(self, name: str, ticket: Ticket, run: HostedRun | None) -> FinishedRun:

@@ -7,7 +7,7 @@ from mud.core.text import fold
 from mud.server.accounts.stored_section import NameChange, StoredSection
 from mud.server.solo import ledger
 from mud.server.solo.ledger import CHORES, LISTS, RUNS, SEEDS, STANDINGS, STREAKS, TICKETS, FinishedRun, Slot, Ticket
-from mud.store.records import DamagedRecord, RecordChange, Records
+from mud.store.records import DamagedRecord, RecordChange, Records, removals
 
 _WHILE_THERE_IS_ROOM = "Until `storage_mb` needs the room, or the account is deleted."
 
@@ -26,7 +26,7 @@ async def _move_runs(records: Records, change: NameChange) -> list[RecordChange]
     for key in await records.keys(LISTS, own_list):
         run_id = key.rpartition("/")[2]
         run = await ledger.find_run(records, run_id)
-        changes += [*ledger.removals(LISTS, *(run.list_keys() if run else [key])), *ledger.removals(RUNS, run_id)]
+        changes += [*removals(LISTS, *(run.list_keys() if run else [key])), *removals(RUNS, run_id)]
         if run and change.new_name:
             changes += ledger.entry_changes(run.model_copy(update={"name": change.new_name}))
         else:
@@ -36,7 +36,7 @@ async def _move_runs(records: Records, change: NameChange) -> list[RecordChange]
 
 async def _move_streaks(records: Records, change: NameChange) -> list[RecordChange]:
     standing = await ledger.standing_of(records, change.old_name)
-    changes = ledger.removals(STREAKS, *standing.streak_keys())
+    changes = removals(STREAKS, *standing.streak_keys())
     if change.new_name:
         renamed = standing.model_copy(update={"name": change.new_name})
         changes += [RecordChange("put", STREAKS, key, change.new_key) for key in renamed.streak_keys()]

@@ -123,7 +123,7 @@ def test_the_commands_of_admins_reach_a_player_in_another_realm(host):
     ada.ask("note bob Has a brother; watch for him", "is kept")
     ada.ask("unnote bob 1", "removed: Wrong one")
     ada.ask("unnote bob 2", "no such note")
-    expected = r"(?s)is not playing.*127\.0\.0\.1.*Is banned, by Ada.*Note 1, .*Ada: Has a brother; watch for him"
+    expected = r"(?s)was last on.*127\.0\.0\.1.*Is banned, by Ada.*Note 1, .*Ada: Has a brother; watch for him"
     ada.ask("whois bob", expected + r".*Ada: Kicked: Cool off.*the host: Made builder.*Ada: Banned until .*again")
     ada.ask("whois nobody", "no account named")
 
