@@ -12,10 +12,12 @@ import typer
 
 from mud.cli.options import Data, data_folder
 from mud.core.errors import MudError
+from mud.link.control_messages import DIRECTORY
 from mud.server.accounts.accounts import Accounts, Role
 from mud.server.accounts.history import THE_HOST, history_changes
 from mud.server.accounts.moderation import Moderation
 from mud.server.accounts.stored_section import NameChange
+from mud.server.backups.realm_saves import realm_of_save
 from mud.server.monitoring.logs import staff_log
 from mud.store.paths import server_save
 from mud.store.records import SaveRecords, open_records
@@ -143,6 +145,8 @@ def _run(data: Path | None, work: Callable[[Accounts], Awaitable[str | None]]) -
     folder = data_folder(data)
     if not server_save(folder).exists():
         raise MudError(f"No server has run in {folder}. Start `mud serve` once, or give its --data folder.")
+    if (realm := realm_of_save(server_save(folder))) not in (None, DIRECTORY):
+        raise MudError(f"{folder} is realm {realm}'s folder. The accounts are kept by realm {DIRECTORY}: give its own.")
 
     async def open_and_work() -> str | None:
         async with open_records(server_save(folder)) as records:

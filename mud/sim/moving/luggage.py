@@ -1,6 +1,7 @@
 """Turns a hero's rows into the luggage that crosses between realms, and luggage into another realm's rows."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -40,6 +41,7 @@ from mud.sim.transit import Away, Emigrated
 
 COMMON_ZONES = f"zone/{COMMON_WORLD}/"  # How the name of each of their scopes starts.
 LuggageRows = list[tuple[Entity, str, str]]  # Entity, component, JSON.
+_ID_IN_TEXT = re.compile(r"(?<![0-9A-Za-z])[1-9][0-9]{9,18}(?![0-9A-Za-z])")
 
 
 class Luggage(BaseModel):
@@ -151,17 +153,17 @@ def _forget_delves(catalog: Catalog, hero: SavedEntity) -> None:
 
 
 def _renumber(value: Any, new_id: Callable[[Entity], Entity]) -> Any:
-    """Replace ids in JSON by their value, which is too large to be anything else. So a plugin's are found too."""
+    """Replace ids in JSON by their value, which is too large to be anything else. So a plugin's are found too.
+
+    An id may also be part of a string, as it is in the source of a worn item's modifier.
+    """
     if isinstance(value, list):
         return [_renumber(each, new_id) for each in value]
     if isinstance(value, dict):
-        return {_renumber_key(name, new_id): _renumber(each, new_id) for name, each in value.items()}
+        return {_renumber(name, new_id): _renumber(each, new_id) for name, each in value.items()}
+    if isinstance(value, str):
+        return _ID_IN_TEXT.sub(lambda id: str(new_id(int(id[0]))), value)
     return new_id(value) if type(value) is int and value >> COUNTER_BITS else value
-
-
-def _renumber_key(name: str, new_id: Callable[[Entity], Entity]) -> str:
-    is_number = name.isascii() and name.isdigit() and name[0] != "0" and len(name) < 20
-    return str(_renumber(int(name), new_id)) if is_number else name
 
 
 def _renumber_text(text: str, new_ids: Mapping[Entity, Entity]) -> str:
