@@ -280,7 +280,7 @@ def test_faults(toml, fault):
         world(f"{FOLK}\n{toml}")
 
 
-@pytest.mark.parametrize("page", ["items", "town"])
+@pytest.mark.parametrize("page", ["allies", "dungeon", "finds", "items", "light", "town"])
 def test_the_manuals_example_loads(page):
-    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text("utf-8"), re.DOTALL)
+    example = "\n".join(re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text("utf-8"), re.DOTALL))
     assert world(example)[1].digest != world()[1].digest
