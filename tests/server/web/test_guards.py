@@ -14,6 +14,7 @@ from mud.gateway import gateway
 from mud.gateway.web.guards import forwarded_address
 from mud.gateway.web.protocol import MALFORMED
 from mud.link.settings import GatewaySettings
+from mud.view.messages import Message
 from tests.server.rig import PASSWORD, TIMEOUT, eventually
 from tests.server.test_clients import certify
 from tests.server.web_client import BINARY, TEXT, Refused, WebClient
@@ -178,6 +179,21 @@ def test_lines_are_limited_in_length_and_rate_and_a_flood_of_bytes_is_dropped(si
         for _ in range(20):
             ada.line("a" * 900)
     assert "bytes a second" in ada.last_words()
+
+
+@pytest.mark.parametrize(("limits", "lines"), [({"stalled_seconds": 0.1}, 1500), ({}, 3000)], ids=["time", "size"])
+def test_a_browser_that_stops_reading_is_closed(site, limits, lines):
+    game = site(limits=limits)
+    game.browser().register("Slow").open_socket(receive_buffer=2048).send(type="view", columns=60, rows=20)
+    slow = eventually(lambda: game.server.host.players.get("slow"))
+    news = [Message(f"{number:100}") for number in range(lines)]
+
+    def has_gone():
+        game.call(lambda: slow.frontend.client.show(news))
+        return not game.server.host.players
+
+    eventually(has_gone)
+    assert "stopped reading" in (game.data / "server.log").read_text()
 
 
 def test_without_its_extra_the_page_says_what_to_install(monkeypatch, tmp_path):

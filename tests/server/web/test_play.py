@@ -51,3 +51,18 @@ def test_line_mode_completes_commands_and_names_and_gives_way_to_the_map(site):
         assert wanted in ada.parts["completions"]["lines"]
     ada.line("display screen")
     ada.until(lambda: ada.on_screen and "@" in ada.map)
+
+
+def test_a_solo_run_is_played_and_watched_like_the_shared_game(site):
+    game = site()
+    ada = game.browser().register("Ada").connect()
+    ada.ask("watch allow visitors", "Anyone may watch")
+    visitor = game.browser().watch("Ada")
+    ada.line("solo 7 cutpurse")
+    ada.until(lambda: "cutpurse" in ada.panel)
+    ada.send(type="button", action="down")
+    for page in (ada, visitor):
+        page.until(lambda page=page: "Depth 1" in page.panel)
+    assert ada.parts["allows_visitors"]
+    ada.line("solo leave")
+    ada.until(lambda: "lamplighter" in ada.panel)
