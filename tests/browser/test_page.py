@@ -143,6 +143,12 @@ def test_a_phone_plays_by_touch_alone(game, visit):
     button(page, "Close").tap()
     fight(page, page.locator("#buttons").get_by_role("button", name="Fight").tap)
 
+    columns = game.call(lambda: game.server.host.players["ada"].frontend.client.terminal.width)
+    for kind, reach in [("touchStart", 30), ("touchMove", 60), ("touchMove", 90)]:
+        points = [{"x": 195 + side * reach, "y": 300} for side in (-1, 1)]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    eventually(lambda: game.server.host.players["ada"].frontend.client.terminal.width < columns)
+
 
 def test_the_map_has_a_pixel_for_each_of_the_screen_s_at_any_zoom(game, visit):
     page = make_hero(visit(game.address, device_scale_factor=1.25), "Ada")

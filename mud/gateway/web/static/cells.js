@@ -16,7 +16,10 @@ export const FONT = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono
 const FRAME_ROW = 1024;
 const FIRST_CLUSTER = 0x110000;
 const [BOLD, REVERSE, UNDERLINE] = [1, 2, 4];
-/** The top and the height of each block, as shares of a cell. A font's own leave gaps. @type {Record<string, number[]>} */
+/**
+ * The top and the height of each block, as shares of a cell. A font's own leave gaps.
+ * @type {Record<string, number[]>}
+ */
 const BLOCKS = { "▀": [0, 0.5], "▄": [0.5, 0.5], "█": [0, 1] };
 
 /** @param {string} text */
@@ -41,7 +44,10 @@ export class CellCanvas {
     this.room = { width: 0, height: 0, tallest: 0 };
   }
 
-  /** Return the width and height, in the device's pixels, of a cell that is about this tall in CSS. @param {number} tall */
+  /**
+   * Return the width and height, in the device's pixels, of a cell that is about this tall in CSS.
+   * @param {number} tall
+   */
   cellSize(tall) {
     const height = Math.max(2, Math.floor(tall * devicePixelRatio));
     return [Math.max(1, Math.floor(height * this.aspect)), height];
@@ -86,7 +92,10 @@ export class CellCanvas {
     else for (const index of changed) this.draw(index);
   }
 
-  /** Return the cell under a point of the window, which may be outside the grid. @param {{clientX: number, clientY: number}} point */
+  /**
+   * Return the cell under a point of the window, which may be outside the grid.
+   * @param {{clientX: number, clientY: number}} point
+   */
   cellAt({ clientX, clientY }) {
     const box = this.canvas.getBoundingClientRect();
     return {

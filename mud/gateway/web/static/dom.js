@@ -29,7 +29,10 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** Make a paragraph of each line. If any is set out in columns, all get a font that keeps them. @param {Line[]} lines */
+/**
+ * Make a paragraph of each line. If any is set out in columns, all get a font that keeps them.
+ * @param {Line[]} lines
+ */
 export function paragraphs(lines) {
   const aligned = lines.some(([text]) => /\S {3,}\S/.test(text)) ? " aligned" : "";
   return lines.map(([text, tone]) => make("p", { className: tone + aligned }, text));

@@ -1,9 +1,9 @@
 // The game's page. It shows what the server sends, and tells it how much room there is. It knows no rule.
 
 import { CellCanvas } from "./cells.js";
-import { find, paragraphs } from "./dom.js";
+import { find, make, paragraphs } from "./dom.js";
 import { fetchFront, post } from "./front.js";
-import { listenToButtons, listenToKeys, listenToMap } from "./input.js";
+import { listenToButtons, listenToKeys, listenToMap, listenToPinches } from "./input.js";
 import { CommandLine } from "./line.js";
 import { parts, showParts } from "./parts.js";
 import { GameSocket } from "./socket.js";
@@ -71,15 +71,26 @@ export function startGame(watched) {
     if (JSON.stringify(view) !== before) socket.send(view);
   }
 
+  /** @param {number} factor */
+  function zoomBy(factor) {
+    localStorage.setItem("zoom", String(zoom() * factor));
+    resize();
+  }
+
   watchSize(resize);
   if (watched) return;
   listenToKeys(socket.send, line);
   listenToMap(socket.send, map);
   listenToButtons(socket.send, line);
-  listenToOptions(socket.send, resize);
+  listenToPinches(find("#stage"), zoomBy);
+  listenToOptions(socket.send, zoomBy);
 }
 
-/** Size the map's cells, and return the `view` message. Its bounds are those of protocol.py. @param {CellCanvas} map @param {boolean} touch */
+/**
+ * Size the map's cells, and return the `view` message. Its bounds are those of protocol.py.
+ * @param {CellCanvas} map
+ * @param {boolean} touch
+ */
 function measure(map, touch) {
   const stage = find("#stage");
   const width = stage.clientWidth;
@@ -126,17 +137,12 @@ function zoom() {
   return clamp(Number(localStorage.getItem("zoom")) || 1, LEAST_ZOOM, MOST_ZOOM);
 }
 
-/** @param {import("./socket.js").Send} send @param {() => void} resize */
-function listenToOptions(send, resize) {
+/** @param {import("./socket.js").Send} send @param {(factor: number) => void} zoomBy */
+function listenToOptions(send, zoomBy) {
   /** @param {string} text */
   const type = (text) => {
     find("#options").hidePopover();
     send({ type: "line", text });
-  };
-  /** @param {number} factor */
-  const zoomBy = (factor) => {
-    localStorage.setItem("zoom", String(zoom() * factor));
-    resize();
   };
   const handlers = {
     "#zoom-in": () => zoomBy(ZOOM_STEP),
@@ -153,18 +159,38 @@ function listenToOptions(send, resize) {
   for (const [selector, handler] of Object.entries(handlers)) find(selector).addEventListener("click", handler);
 }
 
-/** Add lines to the log, and what was said to the chat as well. Whoever has scrolled back stays there. @param {HTMLElement[]} lines */
+/**
+ * Add lines to the log, and what was said to the chat as well. Whoever has scrolled back stays there.
+ * @param {HTMLElement[]} lines
+ */
 function addToLog(lines) {
-  const spoken = lines.filter((line) => line.classList.contains("speech")).map((line) => line.cloneNode(true));
+  const spoken = lines.filter((line) => line.classList.contains("speech")).map(copyOf);
   for (const [selector, added] of Object.entries({ "#log": lines, "#chat": spoken })) {
     const log = find(selector);
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
-    log.append(...added);
+    for (const line of added) appendLine(log, line);
     while (log.children.length > MAX_LOG_LINES) log.firstElementChild?.remove();
     if (isAtEnd) log.scrollTop = log.scrollHeight;
   }
   // On a phone a menu covers the log, which is where a purchase or a refusal is told.
-  if (parts.menu) find("#menu-news").replaceChildren(...lines.slice(-2).map((line) => line.cloneNode(true)));
+  if (parts.menu) find("#menu-news").replaceChildren(...lines.slice(-2).map(copyOf));
+}
+
+/**
+ * Beside the map, a message that comes again is counted, so that it does not push the others out of sight.
+ * @param {HTMLElement} log
+ * @param {HTMLElement} line
+ */
+function appendLine(log, line) {
+  const last = log.lastElementChild;
+  const isRepeat = last instanceof HTMLElement && line.textContent && last.textContent === line.textContent;
+  if (isRepeat && log.matches("#game:not(.lines) #log")) last.dataset.times = `${Number(last.dataset.times ?? 1) + 1}`;
+  else log.append(line);
+}
+
+/** @param {HTMLElement} line */
+function copyOf(line) {
+  return make("p", { className: line.className }, line.textContent);
 }
 
 /** @param {string} text */

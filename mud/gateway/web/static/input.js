@@ -9,13 +9,17 @@ import { parts } from "./parts.js";
 const HOVER_MS = 50;
 const HOLD_MS = 450;
 const REPEAT_MS = 140;
+const PINCH_STEP = 0.1;
 const ANSWER_MS = 350; // For this long after a key, the page may not yet know of a menu that it has opened.
 const NUMPAD = ["insert", "end", "down", "pagedown", "left", "kp_begin", "right", "home", "up", "pageup"];
 const NAMED = /^(up|down|left|right|home|end|pageup|pagedown|insert|delete|enter|tab|backspace|escape|f\d\d?)$/;
 /** The share of its height by which each key scrolls a page of text. @type {Record<string, number>} */
 const SCROLLS = { up: -0.1, down: 0.1, k: -0.1, j: 0.1, pageup: -0.9, pagedown: 0.9, home: -1000, end: 1000 };
 
-/** Name a key as view/screen/keys/names.py does, or return "" if it is none of the game's. @param {KeyboardEvent} event */
+/**
+ * Name a key as view/screen/keys/names.py does, or return "" if it is none of the game's.
+ * @param {KeyboardEvent} event
+ */
 function keyName(event) {
   if (event.metaKey || event.isComposing) return "";
   const isCharacter = /^([^\p{C}\p{M}\p{Z}]| )$/u.test(event.key);
@@ -30,7 +34,11 @@ function keyName(event) {
   return `${event.altKey ? "alt+" : ""}${event.ctrlKey ? "ctrl+" : ""}${event.shiftKey ? "shift+" : ""}${name}`;
 }
 
-/** Return whether the game has a key, and not the browser. Shift+Tab always leads from the map to the buttons. @param {string} key @param {Element} focus */
+/**
+ * Return whether the game has a key, and not the browser. Shift+Tab always leads from the map to the buttons.
+ * @param {string} key
+ * @param {Element} focus
+ */
 function isForGame(key, focus) {
   const keys = parts.keys;
   if (!keys || !key || find("#game").classList.contains("lines")) return false;
@@ -105,6 +113,26 @@ export function listenToMap(send, map) {
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     if (!isFinger) send(at("examine", event));
+  });
+}
+
+/**
+ * Have a pinch draw the map afresh at a new size, where the browser would only stretch it.
+ * @param {HTMLElement} stage
+ * @param {(factor: number) => void} zoomBy
+ */
+export function listenToPinches(stage, zoomBy) {
+  let spread = 0;
+  /** @param {TouchEvent} event */
+  const measure = ({ touches: [a, b] }) => (b ? Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) : 0);
+  stage.addEventListener("touchstart", (event) => {
+    spread = measure(event);
+  });
+  stage.addEventListener("touchmove", (event) => {
+    const now = measure(event);
+    if (!now || !spread || Math.abs(Math.log(now / spread)) < PINCH_STEP) return;
+    zoomBy(now / spread);
+    spread = now;
   });
 }
 

@@ -49,7 +49,10 @@ export class CommandLine {
     this.#hasMap = hasMap;
   }
 
-  /** A screen reader says the prompt each time that it is set, so it is set only when it changes. @param {string} text */
+  /**
+   * A screen reader says the prompt each time that it is set, so it is set only when it changes.
+   * @param {string} text
+   */
   setPrompt(text) {
     if (find("#prompt").textContent !== text) find("#prompt").textContent = text;
   }

@@ -96,7 +96,11 @@ function button({ label, action, key, types, shown_key: shownKey, help, note, st
   return made;
 }
 
-/** Show what is being examined, on the side of the map away from it. @param {Parts["card"]} card @param {import("./cells.js").CellCanvas} map */
+/**
+ * Show what is being examined, on the side of the map away from it.
+ * @param {Parts["card"]} card
+ * @param {import("./cells.js").CellCanvas} map
+ */
 function showCard(card, map) {
   const element = find("#card");
   element.hidden = !card;

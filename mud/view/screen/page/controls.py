@@ -85,7 +85,7 @@ def touch_help(view: View) -> Menu:
     lines = (
         "Tap the map to walk there, or use the arrows. The dot between them waits a turn.",
         "Tap someone to talk, and tap your own hero to take the stairs or pick something up.",
-        "Hold a finger on anything to examine it.",
+        "Hold a finger on anything to examine it. Pinch the map to change its size.",
         "To aim an ability, tap its button and then the target.",
         "In a menu, one tap shows what a row is, and a second chooses it.",
         "An underlined creature has not noticed you. Step off a red cell, for a blow will land there.",
