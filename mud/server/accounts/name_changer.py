@@ -120,7 +120,9 @@ class NameChanger:
         """Disconnect the player, and have the hero leave even a fight. Return whether either was in the game."""
         host, key = self._host, change.old_key
         await between_steps(host)
-        if not self._cluster.mover.heroes.is_in_use(key):
+        if not (
+            key in host.players or self._cluster.mover.heroes.is_in_use(key)
+        ):  # One on a solo run has no hero here.
             return False
         if player := host.players.get(key):
             renamed = f"Your account is now named {change.new_name}. Log in again with that name and your password."

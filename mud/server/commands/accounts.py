@@ -47,7 +47,7 @@ class AccountCommands:
             del words[1]
         if len(words) != 2:
             raise Refusal("Type: rename NAME NEW-NAME")
-        self._tasks.answer(player, self._peers.ask(DIRECTORY, _ChangeAccount(words[0], words[1], player.name)))
+        self._tasks.answer_in_turn(player, self._peers.ask(DIRECTORY, _ChangeAccount(words[0], words[1], player.name)))
 
     def _delete(self, player: Player, rest: str) -> None:
         name, _, confirmation = rest.partition(" ")
@@ -56,9 +56,9 @@ class AccountCommands:
         if role := self._moderation.role(name):
             raise Refusal(f"That account has the role {role}, so only the host can delete it, with mud account.")
         if fold(confirmation.strip()) == "confirm":
-            self._tasks.answer(player, self._peers.ask(DIRECTORY, _ChangeAccount(name, None, player.name)))
+            self._tasks.answer_in_turn(player, self._peers.ask(DIRECTORY, _ChangeAccount(name, None, player.name)))
         else:
-            self._tasks.answer(player, self._warn(name))
+            self._tasks.answer_in_turn(player, self._warn(name))
 
     async def _warn(self, typed: str) -> str:
         name = await self._accounts.shown_name(typed)

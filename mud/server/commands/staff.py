@@ -182,7 +182,7 @@ class StaffCommands:
     def _impose(self, kind: SanctionKind, player: Player, rest: str) -> None:
         target, _, terms = rest.partition(" ")
         if not target:
-            self._tasks.answer(player, self._list(kind))
+            self._tasks.answer_in_turn(player, self._list(kind))
             return
         if fold(target) in (player.key, _address_of(player)):
             raise Refusal("That is you.")
@@ -194,7 +194,7 @@ class StaffCommands:
                 self._presence.notify(shown, f"You are muted {sanction}. {HOW_TO_APPEAL}")
             return f"{shown} is {PARTICIPLES[kind]} {sanction}."
 
-        self._tasks.answer(player, impose())
+        self._tasks.answer_in_turn(player, impose())
 
     async def _list(self, kind: SanctionKind) -> str:
         lines = [f"{name}, by {each.by}, {each}" for name, each in (await self._moderation.listed(kind)).items()]
@@ -208,7 +208,7 @@ class StaffCommands:
                 self._presence.notify(shown, "You may speak again.")
             return f"{shown} is no longer {PARTICIPLES[kind]}."
 
-        self._tasks.answer(player, lift())
+        self._tasks.answer_in_turn(player, lift())
 
     def _reload(self, player: Player, rest: str) -> str:
         self._tasks.answer(player, self._reload_everywhere())

@@ -94,6 +94,7 @@ class RemoteFrontend:
         self._active: LineFrontend | ScreenFrontend | None = None
         self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
         self._screen_settings: object = None  # The size, display and encoding that the screen was opened with.
+        self.greeting: list[Message] = []  # To be shown on arrival, where it will be seen.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._typed_ahead: list[Entry] = []  # In a game that has been switched from, for the next one.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
@@ -357,10 +358,18 @@ class RemoteFrontend:
     def _refresh(self) -> None:
         """Choose the mode again, draw in it, and go on with any input that was waiting for it."""
         self.choose_mode()
+        if not self.full_screen:
+            self._greet()
         self.draw()
+        self._greet()  # The screen's log is short, so there it must follow the description of the place.
         while self._active and self._typed_ahead:
             self.player.queue.add(self._typed_ahead.pop(0))
         self.player.input_arrived()
+
+    def _greet(self) -> None:
+        if self._active and self.greeting:
+            self.tell(self.greeting)
+            self.greeting = []
 
     def _deactivate(self) -> None:
         self._active = self._screen_settings = None

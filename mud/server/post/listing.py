@@ -14,7 +14,7 @@ from mud.view.menus.menu import Choice, Menu, ShowMenu
 from mud.view.messages import Message, faint_messages
 from mud.view.view import View
 
-PREVIEW = 40  # Characters of each text, in the menu.
+PREVIEW = 70  # Characters of each text, in the menu.
 
 
 @dataclass
@@ -106,7 +106,7 @@ class Listing:
 
     def _choice(self, number: int, row: ListedText) -> Choice:
         text = row.lines[0]
-        preview = text if len(text) <= PREVIEW else f"{text[: PREVIEW - 3].rstrip()}..."
+        preview = text if len(text) <= PREVIEW else f"{text[:PREVIEW].rpartition(' ')[0] or text[:PREVIEW]}..."
         return Choice(
             f"{row.label}: {preview}" if row.label else preview,
             _page(number, row),
@@ -123,7 +123,7 @@ class Listing:
 
 def _page(number: int, row: ListedText) -> ShowMenu:
     def make(view: View) -> Menu:
-        text = (*map(Message, row.lines), *faint_messages(row.hint.replace("NUMBER", str(number))))
+        text = (*map(Message, row.lines), *faint_messages(*row.hint.replace("NUMBER", str(number)).splitlines()))
         return Menu(f"{row.title}, {format_moment(row.when)}", text=text)
 
     return ShowMenu(make)

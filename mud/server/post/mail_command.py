@@ -17,7 +17,7 @@ from mud.store.records import Records
 from mud.view.menus.menu import ShowMenu
 
 HOW_TO_SEND = "To write to any player, here or not: mail NAME TEXT"
-_HINT = "To answer: mail NUMBER reply TEXT. To throw it away: mail NUMBER delete"
+_HINT = "To answer: mail NUMBER reply TEXT\nTo throw it away: mail NUMBER delete"
 
 
 class MailCommand:

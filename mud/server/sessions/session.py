@@ -200,7 +200,7 @@ class ClientSession:
         elif moved:
             moved.greet(self.frontend.player)
         else:
-            self.frontend.tell(unread)
+            self.frontend.greeting = unread
         services.runs.take_up(self.frontend)
 
     async def _end_when_idle(self) -> None:

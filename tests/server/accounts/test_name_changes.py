@@ -202,11 +202,12 @@ def test_the_shell_renames_and_deletes_by_itself_while_the_server_is_stopped(hos
     recordings_check(game.data, tmp_path)
 
 
-def test_the_shell_has_a_running_server_do_it_even_to_one_who_is_choosing_a_class(game):
+def test_the_shell_has_a_running_server_do_it_even_to_one_on_a_solo_run_or_choosing_a_class(game):
     bob, guest = game.player("Bob"), game.connect()
+    bob.ask("solo", "(?s)Exits:.*> ")
     assert mud("account", "rename", "bob", "BOB", "--data", game.data).stdout == "Bob is now named BOB.\n"
     assert "now named BOB" in bob.last_words()
-    game.player("bob", "connect").ask("who", "BOB, level 1")
+    game.player("bob", "connect").ask("who", "BOB")
     guest.send(f"{OLD}\r\n{PASSWORD}\r\n{PASSWORD}\r\n")
     guest.expect("Class")
     assert mud("account", "delete", OLD, "--yes", "--data", game.data).stdout == f"{OLD} is deleted.\n"

@@ -61,9 +61,11 @@ def test_what_is_wrong_with_a_letter_is_named_and_nothing_is_sent(game):
 
 
 def test_a_letter_is_read_in_full_screen_and_stays_text(game):
-    ada, bob = game.player("Ada"), game.terminal("Bob")
-    ada.ask("mail bob \x1b[2J[bold]{0} %s <b>'); --\u202e and so on, at more length than a row has", "is sent")
-    bob.sees("You have a letter from Ada")
+    ada = game.player("Ada")
+    leave(game, "Bob")
+    ada.ask("mail bob \x1b[2J[bold]{0} %s <b>'); --\u202e and so on", "is sent")
+    bob = game.terminal("Bob", "connect", size=(80, 24))
+    bob.sees(r"(?s)graveside.*You have 1 unread letter")
     bob.send("\rmail\r")
     bob.sees("Your letters")
     bob.send("1")
