@@ -25,7 +25,7 @@ def test_a_drain_moves_offline_heroes_at_once_and_players_when_they_are_safe(hos
     ada = game.player("Ada", role="admin", realm=1)
     game.player("Bob", realm=2).ask("quit", "Saved")
     cyd, dan = game.player("Cyd", realm=2), game.player("Dan", realm=2)
-    dan.ask("delve", r"(?s)A delve opens.*> $")
+    dan.ask("delve", r"(?s)A delve opens.*> ")
     ada.ask("retire 2", "Drain it first")
     ada.ask("drain 2", "with 3 heroes to go")
     cyd.expect("(?s)Realm 2 is closing.*You are in realm 1")

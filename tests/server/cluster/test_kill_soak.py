@@ -176,10 +176,10 @@ class Wanderer:
             self.seen_gold, self.most_gold = int(found[1]), max(self.most_gold, int(found[1]) + 1)
             if self._ask(f"set gold {self.seen_gold + 1}", f"Your gold is now {self.seen_gold + 1}"):
                 self.seen_gold += 1
-            self._ask(self._random.choice(("get", "get", "drop 1 tally stick")), "> $")
+            self._ask(self._random.choice(("get", "get", "drop 1 tally stick")), "spark > ")
             self.counts["rounds"] += 1
             realm = self._random.choice([each for each in (1, 2, 3) if each != self.realm])
-            outcomes = rf"(?s)(You are in realm {realm}\.).*> $|already|reached|is away\."
+            outcomes = rf"(?s)(You are in realm {realm}\.).*spark > |already|reached|is away\."
             if found := self._ask(f"realm {realm}", outcomes):
                 self.counts["moves"] += bool(found[1])
                 self.realm = realm if found[1] or found[0] == "already" else self.realm

@@ -10,7 +10,7 @@ from mud.sim.scopes import hero_scope
 from tests.chaos.invariants import write_pack
 from tests.server.rig import TIMEOUT, ServerThread, eventually
 
-ARRIVED = r"(?s)You are in realm {}\.\r\n.*> $"
+ARRIVED = r"(?s)You are in realm {}\.\r\n.*> "
 PRIZES = """
 [fixture.well]
 name = "well"
@@ -75,12 +75,12 @@ def test_all_that_a_hero_has_goes_with_it(host):
     ada = game.player("Ada", role="builder")
     ada.ask("spawn caged_dog", "You spawn")
     ada.ask("use caged dog", "yard dog")
-    ada.ask("set flag met_the_test", "> $")
+    ada.ask("set flag met_the_test", "> ")
     ada.ask("go stash", "You arrive")
     ada.ask("put darts in stash", "You put")
     ada.ask("go Tobb", "You arrive")
-    ada.ask("talk Tobb", "> $")
-    ada.ask("1", "> $")
+    ada.ask("talk Tobb", "> ")
+    ada.ask("1", "> ")
     ada.ask("quit", "Saved")
     before = saved_hero(game, 1, "ada")
     assert {"stash", "journal", "mud.follower", "mud.flags", "memory", "lore", "caster"} <= {key[1] for key in before}
@@ -131,7 +131,7 @@ def test_a_prize_that_was_had_in_one_realm_is_spent_in_the_others(host, tmp_path
 
     def claim(client):
         """Try for all three, and return which were had."""
-        client.ask("goto treasury", r"(?s)the treasury.*> $")
+        client.ask("goto treasury", r"(?s)the treasury.*> ")
         said = client.ask("use well; get gem; open chest; score", "Turns")
         return ["iron key" in said, "You take a gem" in said, "1. everything" in said]
 
@@ -146,9 +146,9 @@ def test_a_prize_that_was_had_in_one_realm_is_spent_in_the_others(host, tmp_path
 def test_what_stays_behind_is_said_first_and_is_there_on_the_hero_s_return(host):
     game = host(realms=2)
     ada = game.player("Ada", role="builder")
-    ada.ask("delve", r"(?s)A delve opens.*> $")
+    ada.ask("delve", r"(?s)A delve opens.*> ")
     ada.ask("realm 2", "only from a safe place")
-    ada.ask("set health 1; spawn goblin; spawn goblin; spawn goblin", "> $")
+    ada.ask("set health 1; spawn goblin; spawn goblin; spawn goblin", "> ")
     while "Your pack lies" not in ada.text:
         ada.ask("wait")
     eventually(lambda: game.call(lambda: (view := game.server.host.players["ada"].view) and view.place.safe))
@@ -157,7 +157,7 @@ def test_what_stays_behind_is_said_first_and_is_there_on_the_hero_s_return(host)
     )
     assert "darts" not in ada.ask("inventory")
     assert "stays" not in move(ada, 1)
-    ada.ask("unharmed on; delve", r"(?s)Exits:.*> $")
+    ada.ask("unharmed on; delve", r"(?s)Exits:.*> ")
     ada.ask("purge; use pack", "You have your pack back")
     ada.ask("inventory", "4 darts")
 
