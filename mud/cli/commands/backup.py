@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from mud.cli.options import Data, data_folder
+from mud.cli.server_options import BrokerUrl
 from mud.core.errors import MudError
 
 
@@ -16,6 +17,7 @@ def command(
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Settings with a broker, to reach other machines' realms.")
     ] = None,
+    broker: BrokerUrl = None,
 ) -> None:
     """Write a consistent copy of a save, also while it is being played."""
     from mud.server.backups.realm_saves import realm_of_save, realms_in_service
@@ -25,13 +27,13 @@ def command(
 
     save = find_save(folder := data_folder(data), name)
     if realm_of_save(save) == 1 and (len(realms := realms_in_service(save)) > 1):
-        _back_up_realms(folder, realms, file, config)
+        _back_up_realms(folder, realms, file, config, broker)
     else:
         back_up(save, file, RECORD_PARSERS)
         print(f"Copied {save} to {file}.")
 
 
-def _back_up_realms(folder: Path, realms: set[int], file: Path, config: Path | None) -> None:
+def _back_up_realms(folder: Path, realms: set[int], file: Path, config: Path | None, url: str | None) -> None:
     import asyncio
 
     from mud.server.backups.bundles import write_bundle
@@ -41,6 +43,7 @@ def _back_up_realms(folder: Path, realms: set[int], file: Path, config: Path | N
     from mud.server.stored import RECORD_PARSERS
 
     saves, broker = local_saves(folder), load_settings(config).broker
+    broker = broker.model_copy(update={"url": url or broker.url})
 
     async def fetch(scratch: Path) -> dict[int, Path]:
         fetched: dict[int, Path] = {}
@@ -55,7 +58,7 @@ def _back_up_realms(folder: Path, realms: set[int], file: Path, config: Path | N
         return fetched
 
     def describe(missing: set[int]) -> str:
-        how = "can't be reached" if broker.url else "can be reached only with --config, for the broker"
+        how = "can't be reached" if broker.url else "can be reached only through the broker, with --config or --broker"
         return " ".join(f"Realm {realm} is not in {folder}, and {how}." for realm in sorted(missing))
 
     copied = write_bundle(saves, lambda scratch: asyncio.run(fetch(scratch)), file, RECORD_PARSERS)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
 
@@ -71,9 +72,13 @@ class HeroStore:
     async def parcel(self, key: str) -> str:
         return as_json(await self.records.get(PARCELS, key))
 
-    async def remove(self, key: str, trail: Trail, *, to_send: bool) -> None:
-        """In one transaction, remove a hero that is not in use, and write its parcel, its trail and its outbox row."""
-        if not await self._loop.step_with_records(Order(key, Emigrate()), partial(self._pack, key, trail, to_send)):
+    async def remove(self, key: str, trail: Trail, *, to_send: bool, news: Sequence[str] = ()) -> None:
+        """In one transaction, remove a hero that is not in use, and write its parcel, its trail and its outbox row.
+
+        `news` is told to its player at their next login.
+        """
+        pack = partial(self._pack, key, trail, to_send, news)
+        if not await self._loop.step_with_records(Order(key, Emigrate()), pack):
             raise MudError("The hero could not be taken out of its realm. The host has been told.")
 
     async def add(self, key: str, moves: int, parcel: Parcel) -> None:
@@ -81,14 +86,14 @@ class HeroStore:
         if not await self._loop.step_with_records(Order(key, Emigrate()), partial(self._unpack, key, moves, parcel)):
             raise MudError("The hero could not be put into its realm. The host has been told.")
 
-    async def _pack(self, key: str, trail: Trail, to_send: bool) -> JointOrder:
+    async def _pack(self, key: str, trail: Trail, to_send: bool, news: Sequence[str]) -> JointOrder:
         sim, table, scope = self._sim, self.records.table, hero_scope(key)
         if self.is_in_use(key):
             raise MudError("That hero is still in the game.")
         own_rows = sim.scopes[scope].rows()
         prizes, set_aside, notices = await self._database.call(self._read_belongings, key, own_rows)
         packed = luggage.pack(sim.registry, sim.catalog, self.realm, own_rows, prizes)
-        contents = Luggage(rows=packed, set_aside=list(set_aside.values()), notices=notices)
+        contents = Luggage(rows=packed, set_aside=list(set_aside.values()), notices=[*notices, *news])
         parcel = Parcel(stamp=self.stamp, luggage=contents).model_dump()
         if to_send and len(as_json(parcel)) > MAX_PARCEL_BYTES:
             raise MudError(f"A hero may be at most {MAX_PARCEL_BYTES // 2**20} MiB of data to move between realms.")

@@ -108,9 +108,9 @@ class Mover:
                 return
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _depart(self, key: str, trail: Trail, to: int) -> None:
+    async def _depart(self, key: str, trail: Trail, to: int, *news: str) -> None:
         moves = trail.moves + 1
-        await self.heroes.remove(key, Trail(moves, to, moves), to_send=True)
+        await self.heroes.remove(key, Trail(moves, to, moves), to_send=True, news=news)
         log.info("%s leaves for realm %d, on move %d", key, to, moves)
         self._put_in_outbox(key)
 
@@ -227,5 +227,9 @@ class Mover:
             self.ask_to_move(call.key, call.to)
             return False
         await self.check_match(call.to)
-        await self._depart(call.key, call.trail, call.to)
+        news = (
+            f"Realm {self._peers.number} was closed while you were away, so you are now in realm {call.to}. "
+            "Any delve or lost pack of yours has stayed behind."
+        )
+        await self._depart(call.key, call.trail, call.to, news)
         return True

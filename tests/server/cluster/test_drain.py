@@ -38,7 +38,8 @@ def test_a_drain_moves_offline_heroes_at_once_and_players_when_they_are_safe(hos
     ada.ask("retire 2", "Realm 2 is retired")
     game.stop_realm(2)
     assert places(game, 1, 2) == {"ada": [1], "bob": [1], "cyd": [1], "dan": [1]}
-    assert "Lantern's End" in game.player("Dan", "connect").text
+    dan = game.player("Dan", "connect")
+    dan.until(lambda: "Lantern's End" in dan.text and "Realm 2 was closed while you were away" in dan.text)
     game.player("Eve").ask("realm", "It is the only one")
     game.start_realm(2)
     ada.ask("drain 2 cancel", "Realm 2 is open")

@@ -104,6 +104,10 @@ class Machines:
         self._output = stack.enter_context((folder / "output.log").open("a"))
         stack.callback(self.stop)
 
+    def start(self):
+        output = self.folder / "output.log"
+        self.wait_for(lambda: min(map(output.read_text().count, ("is running", "listening on"))) >= 2)
+
     def keep_running(self):
         """Start whatever is not running, as a service manager would."""
         for name, command in self._commands.items():
@@ -209,8 +213,7 @@ def test_no_kill_or_cut_loses_or_copies_a_hero_or_anything_that_its_player_saw(t
     pack, random, kills = write_pack(tmp_path / "pack"), Random(1), Counter()
     with ExitStack() as stack:
         machines = Machines(tmp_path, stack)
-        machines.wait_for(lambda: (tmp_path / "output.log").read_text().count("is running") >= 2)
-        machines.wait_for(lambda: (tmp_path / "output.log").read_text().count("listening on") >= 2)
+        machines.start()
         players = [Wanderer(name, machines.ports, seed) for seed, name in enumerate(NAMES)]
         for player in players:
             client = Client(machines.ports[0])
@@ -262,3 +265,18 @@ def test_no_kill_or_cut_loses_or_copies_a_hero_or_anything_that_its_player_saw(t
     for save in saves.values():
         assert check_lines(parse_lines(recorded_lines(save)), *load_world([pack], [])).problem is None
     assert not [log for log in tmp_path.glob("**/*.log") if "Traceback" in log.read_text()]
+
+
+def test_one_backup_takes_the_realms_of_every_machine(tmp_path):
+    write_pack(tmp_path / "pack")
+    with ExitStack() as stack:
+        (machines := Machines(tmp_path, stack)).start()
+        stack.callback((ada := Client(machines.ports[1])).socket.close)
+        ada.ask(f"create Ada {PASSWORD}", "Exits:")
+        ada.ask("realm 3", "You are in realm 3")
+        url = f"nats://127.0.0.1:{machines.wires['one'].port}"
+        done = mud("backup", tmp_path / "all.bak", "--data", tmp_path / "one", "--broker", url)
+    assert "Copied realms 1, 2, 3" in done.stdout, done.stderr
+    for realm in (1, 2, 3):
+        mud("restore", tmp_path / "all.bak", "--realm", realm, "--data", tmp_path / str(realm))
+    assert Census({realm: tmp_path / str(realm) / "server.db" for realm in (1, 2, 3)}).places == {"ada": [3]}
