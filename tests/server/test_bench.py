@@ -1,4 +1,7 @@
+import pytest
+
 from mud.cli.benches import bystander, restart, server
+from tests.support import program
 
 
 def test_the_server_benchmark_stages_what_it_says():
@@ -21,3 +24,13 @@ def test_the_restart_benchmark_sees_everyone_come_back(monkeypatch):
     monkeypatch.setattr(restart, "ROUNDS", 1)
     figures = restart.run(players=2)
     assert "not_measured" in figures or min(figures.values()) > 0
+
+
+@pytest.mark.soak
+def test_the_realms_benchmark_charges_every_process():
+    program("nats-server")
+    figures = server.run(players=8, seconds=1, realms=2)
+    several, apart = (figures[name]["cpu_ms_per_player_second"] for name in ("2_realms", "2_realms_apart"))
+    assert several.keys() == {"broker", "gateway", "realm 1", "realm 2", "total"}
+    assert min(several.values()) > 0
+    assert apart["realm 1"] < apart["realm 2"]

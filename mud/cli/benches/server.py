@@ -3,6 +3,8 @@
 Each first floor is kept at 10 heroes and 30 goblins. Each player presses a random direction twice a second, which
 strikes a goblin if one is there. Nobody uses an ability or an item, talks or takes the stairs, and the hurt are healed.
 The wait from key to screen ends when the client has the frame that follows the first step after its key was read.
+
+With `--realms`, it runs the different load of `_realms.py`.
 """
 
 import asyncio
@@ -20,7 +22,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from mud.cli.benches import _bare, _driver, _gateway
+from mud.cli.benches import _bare, _driver, _gateway, _realms
 from mud.cli.processes.launch import Launch
 from mud.cli.processes.realm import open_realm
 from mud.core.component import Entity
@@ -46,16 +48,20 @@ from mud.sim.directives import Send, SetPace
 from mud.sim.features import load_world
 from mud.sim.staging import Affect, Conjure
 
+PLAYERS = 500
 HEROES, MONSTERS, MONSTER = 10, 30, "goblin"
 KEEP_SECONDS, SETTLE_SECONDS, LOGIN_SECONDS = 0.25, 3, 120
 _Usage = Callable[[], Awaitable[tuple[float, int]]]  # CPU seconds, and bytes of memory.
 _HEAL = json.dumps({"do": "heal", "percent": 100})
 
 
-def run(players: int = 500, seconds: float = 15, in_town: bool = False) -> dict[str, Any]:
+def run(players: int = 0, seconds: float = 15, in_town: bool = False, realms: int = 1) -> dict[str, Any]:
     if sys.platform == "win32":
         return {"not_measured": "this benchmark passes a socket to a child as POSIX does"}
+    players = players or (PLAYERS if realms == 1 else _realms.PLAYERS)
     raise_open_file_limit(players)
+    if realms > 1:
+        return _realms.compare(realms, players, seconds)
     logging.disable(logging.INFO)
     try:
         with tempfile.TemporaryDirectory() as data:
