@@ -54,7 +54,7 @@ class UsePart(KindPart):
     refusal: Text = "Nothing happens."
     """What a user is told when that is not so."""
     warning: Text = ""
-    """If given, a hero is told this and must agree first. It suits a thing that takes money or does harm."""
+    """A price to agree to first, for a player who uses the thing by a key or a click and not by its name."""
     times: Literal["repeatedly", "once", "once per hero"] = "repeatedly"
     """How often it works."""
     reset: Duration | None = None

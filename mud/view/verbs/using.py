@@ -13,7 +13,7 @@ from mud.rules.items.improving import Improve
 from mud.rules.items.tools import WorkTool
 from mud.rules.items.using import Consumable, Throw, Use
 from mud.rules.kinds import Kind
-from mud.rules.movement.interact import Interact, InteractAnyway
+from mud.rules.movement.interact import InteractAnyway
 from mud.view.descriptions.rooms import describe_scenery, scenery
 from mud.view.knowledge.items import (
     KnownItem,
@@ -28,7 +28,7 @@ from mud.view.menus.items import aim_throw, default_action, improve_menu, item_p
 from mud.view.menus.menu import Action, ShowMenu
 from mud.view.parsing.aiming import choose_target
 from mud.view.parsing.items import find_carried, find_fitting, split_at
-from mud.view.parsing.targets import has_whole_words, split_anyway
+from mud.view.parsing.targets import has_whole_words
 from mud.view.seen import KnownThing
 from mud.view.verb import Verb, VerbResult
 from mud.view.view import View
@@ -86,9 +86,6 @@ def _use(view: View, rest: str) -> VerbResult:
     if not rest:
         return item_picker("Use what?", _use_from_menu)
 
-    anyway = split_anyway(rest)[1]
-    if anyway:
-        rest = rest.rpartition(" ")[0].strip() or rest  # The case of an item's letter is kept.
     words, where = split_at(rest, "at", "on")
     if where and (tool := _carried_tool(view, words)):
         return _work(view, tool, where)
@@ -105,7 +102,7 @@ def _use(view: View, rest: str) -> VerbResult:
 
     found = find_fitting(view, rest, _usable(view), objection, _UNKNOWN)
     if isinstance(found, KnownThing):
-        return view.approach(found.cell, InteractAnyway(found.id) if anyway else Interact(found.id))
+        return view.approach(found.cell, InteractAnyway(found.id))  # To name a thing is to agree to its price.
     if found.tool:
         return _work(view, found, "")
     if found.gear:
@@ -151,7 +148,7 @@ def use_by_verb(verb: str, view: View, rest: str) -> VerbResult:
             raise Refusal(_nothing_to(verb))
         return _picker(verb, objection, lambda item: Use(item.id))
     found = thing_with_prompt(view, f"{verb} {rest}") or find_fitting(view, rest, _usable(view), objection, _UNKNOWN)
-    return view.approach(found.cell, Interact(found.id)) if isinstance(found, KnownThing) else Use(found.id)
+    return view.approach(found.cell, InteractAnyway(found.id)) if isinstance(found, KnownThing) else Use(found.id)
 
 
 def _read(view: View, rest: str) -> VerbResult:

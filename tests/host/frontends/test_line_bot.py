@@ -85,7 +85,7 @@ LINES = {
     ],
     Learn: lambda view, command: [f"learn {view.catalog.get(Skill, command.skill).name}"],
     Interact: lambda view, command: named(view, "use", command.thing),
-    InteractAnyway: lambda view, command: [f"{line} anyway" for line in named(view, "use", command.thing)],
+    InteractAnyway: lambda view, command: named(view, "use", command.thing),
     Get: lambda view, command: named(view, "get", command.item),
     Use: lettered("use"),
     Equip: lettered("equip"),

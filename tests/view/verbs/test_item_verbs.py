@@ -9,7 +9,7 @@ from mud.rules.belongings import destroy
 from mud.rules.items.effects import count_carried
 from mud.rules.items.identification import identify_silently
 from mud.rules.items.stacks import change_gold, create_item, kind_of_item, stow
-from mud.rules.movement.interact import Interacted
+from mud.rules.movement.interact import Interact, Interacted
 from mud.rules.space import place, spawn
 from mud.view.knowledge.items import as_item, inventory_of
 from tests.stage import Stage
@@ -146,23 +146,18 @@ def beside_a_shrine(kind):
 
 
 @pytest.mark.parametrize("line", ["use anvil", "make an offering"])
-def test_the_anvil_asks_before_it_takes_gold(line):
-    hero = beside_a_shrine("anvil_shrine")
-    gold, now = hero.stage.view.gold, hero.stage.view.now
-    assert hero.type(line) == "The anvil takes 100 gold, and improves one item.\nDo it anyway? Type yes or no."
-    hero.type("no")
-    assert (hero.stage.view.gold, hero.stage.view.now) == (gold, now)
-    hero.type(line)
-    assert "You pay 100 gold." in hero.type("yes")
-    assert (hero.stage.view.gold, inventory_of(hero.stage.view).improvements) == (gold - 100, 1)
+def test_a_shrine_that_is_named_takes_its_price_at_once(line):
+    assert "You pay 100 gold." in beside_a_shrine("anvil_shrine").type(line)
 
 
-@pytest.mark.parametrize(("kind", "name"), [("tithe_box", "box"), ("gloam_altar", "altar")])
-def test_other_shrines_with_a_price_ask_too_unless_told_anyway(kind, name):
+@pytest.mark.parametrize("kind", ["anvil_shrine", "tithe_box", "gloam_altar"])
+def test_a_shrine_with_a_price_asks_first_when_a_key_uses_it(kind):
     hero = beside_a_shrine(kind)
-    assert hero.type(f"use {name}").endswith("Type yes or no.")
-    assert not hero.stage.seen(Interacted)
-    hero.type(f"use {name} anyway")
+    gold, now, use = hero.stage.view.gold, hero.stage.view.now, Interact(hero.stage.one(kind))
+    assert hero.send(use).endswith("Do it anyway? Type yes or no.")
+    hero.type("no")
+    assert (hero.stage.view.gold, hero.stage.view.now, hero.stage.seen(Interacted)) == (gold, now, [])
+    hero.send(use), hero.type("yes")
     assert hero.stage.seen(Interacted)
 
 
