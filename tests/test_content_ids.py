@@ -18,10 +18,12 @@ HOMONYMS = {
     *("boss", "mind", "trap", "lock", "throw", "asleep", "bridge", "key"),  # Keys of tables.
     *("gold", "nothing", "stash", "search", "escape", "return", "snuff"),  # What players type or press.
     *("default", "ready", "scroll", "pack", "gloamdeep"),  # Labels, and the names of files.
+    *("gateway", "web", "button"),  # Parts of a server, and of its page.
 }
 HOMONYMS_IN_ONE_FILE = {
     ("replay_viewer.py", "speed"),
     ("hints.py", "sneak"),
+    ("hints.py", "welcome"),
     ("campaign.py", "oil"),
     ("flares.py", "flare"),
 }

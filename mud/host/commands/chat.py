@@ -7,7 +7,7 @@ import re
 from functools import partial
 
 from mud.core.errors import MudError, Refusal, suggest
-from mud.core.text import fold
+from mud.core.text import clean, fold
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import MAX_IGNORED, chat_of, on_a_server
 from mud.host.social.names import check_name
@@ -58,9 +58,9 @@ def _social(player: Player, rest: str) -> str | None:
     if target := target.strip():
         if not social.at:
             raise Refusal(f"Just type {social.id}, with no name.")
-        _emote(player, social.at.replace(TARGET, _name_in_sight(player, target)))
+        _emote(player, clean(social.at).replace(TARGET, _name_in_sight(player, target)))
     elif social.alone:
-        _emote(player, social.alone)
+        _emote(player, clean(social.alone))
     else:
         raise Refusal(f"Whom? Type: {social.id} NAME")
     return None

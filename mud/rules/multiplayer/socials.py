@@ -10,7 +10,6 @@ from mud.content.catalog import Catalog
 from mud.content.model import Definition, Fault
 from mud.core.naming import known_as
 from mud.core.registry import Registry
-from mud.core.text import clean
 
 TARGET = "$target"
 
@@ -34,8 +33,8 @@ class Social(Definition):
         if self.at and TARGET not in self.at:
             yield ("at",), f"it must say who is meant, with {TARGET}"
         for key, text, allowed in (("alone", self.alone, ()), ("at", self.at, (TARGET,))):
-            if text and clean(text) != text:
-                yield (key,), "it must be one line of plain text"
+            if text and ("\n" in text or "\t" in text):
+                yield (key,), "it must be one line, with no tab"
             if unknown := [word for word in re.findall(r"\$\w+", text or "") if word not in allowed]:
                 yield (key,), f"{unknown[0]} means nothing here. The player's name comes first, and `at` has {TARGET}"
 

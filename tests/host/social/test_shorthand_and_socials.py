@@ -9,7 +9,7 @@ from tests.stage import Stage
 
 @pytest.fixture
 def hall():
-    stage = Stage("#@..d#", '[social.res]\nalone = "rests {0} on %s."', live=True, shared=True)
+    stage = Stage("#@..d#", '[social.res]\nalone = "rests\u00a0{0} on %s."', live=True, shared=True)
     stage.bo = stage.join("Bo")
     stage.bo.frontend.said.clear()
     return stage

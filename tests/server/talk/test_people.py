@@ -3,6 +3,7 @@
 import re
 
 from mud.rules.multiplayer.socials import Social
+from mud.server.accounts.accounts import Role
 from tests.server.rig import eventually
 from tests.server.talk.test_one_game import meet
 
@@ -148,3 +149,19 @@ def test_a_player_on_a_solo_run_talks_as_ever(game):
     ada.ask("wait", "no longer away")
     ada.ask("prompt solo", "solo > $")
     assert game.run(game.server.records.get("profiles", "ada"))["shelves"]["lines"]["prompt"] == "solo"
+
+
+def test_friends_ignoring_and_channels_follow_a_rename_and_a_deletion_in_another_realm(host):
+    game = host(realms=2, limits=FAST_TALK)
+    admin, bob, cy = meet(game, 1, 2, 2)
+    game.run(game.server.accounts.set_role("Ada", Role.ADMIN))
+    admin.expect("Your role is now admin")
+    bob.ask("channels create guild;title the Bold", "Your title")
+    bob.ask("chat regrettable", "regrettable")
+    cy.ask("friend bob;channels guild;ignore bob", "You now ignore")
+    admin.ask("rename bob Rob", "Rob")
+    cy.ask("ignore;friends;channels", r"(?s)ignore Rob.*Rob, level 1.*Rob owns it")
+    admin.ask("finger rob;history", r'(?s)Rob "the Bold".*no lines to show')
+    admin.ask("delete rob confirm", "deleted")
+    cy.ask("ignore;friends;channels", r"(?s)ignore nobody.*no friends.*Cy owns it")
+    assert game.run(game.server.records.get("last on", "rob")) is None
