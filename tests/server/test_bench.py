@@ -1,6 +1,6 @@
 import pytest
 
-from mud.cli.benches import bystander, restart, server
+from mud.cli.benches import bystander, population, restart, server
 from tests.support import program
 
 
@@ -34,3 +34,10 @@ def test_the_realms_benchmark_charges_every_process():
     assert several.keys() == {"broker", "gateway", "realm 1", "realm 2", "total"}
     assert min(several.values()) > 0
     assert apart["realm 1"] < apart["realm 2"]
+
+
+def test_the_population_benchmark_logs_in_to_both_of_its_servers(monkeypatch):
+    monkeypatch.setattr(population, "ROUNDS", 1)
+    figures = population.run(accounts=200)
+    assert (figures["large"]["letters"], figures["baseline"]["letters"]) == (2000, 200)
+    assert min(figures["large_over_baseline"].values()) > 0

@@ -246,3 +246,30 @@ def test_what_is_wrong_with_a_change_is_named_and_nothing_is_done(game):
     ]:
         ada.ask(line, words)
     bob.ask("where", "You are at")
+
+
+def test_what_is_set_aside_from_a_hero_follows_a_rename_and_goes_with_a_deletion(host, tmp_path):
+    (pack := tmp_path / "pack").mkdir()
+    (pack / "pack.toml").write_text('name = "more"\nversion = "1.0"\n')
+    item = '[item.tuba]\nname = "tuba"\nglyph = "("\n'
+    (pack / "more.toml").write_text(item)
+    game = host(worlds=[pack])
+    ada = game.player("Ada", role="admin")
+    for name in (OLD, "Bob"):
+        player = game.player(name, role="builder")
+        player.ask("spawn tuba; get tuba", "You pick up|You take")
+        player.ask("quit", "Saved")
+        game.run(game.server.accounts.set_role(name, Role.PLAYER))
+    (pack / "more.toml").write_text("")
+    ada.ask("reload", "are reloaded")
+    for name in (OLD, "Bob"):
+        game.player(name, "connect").ask("quit", "Saved")
+    assert len(game.run(game.server.records.keys("kept"))) == 2
+    ada.ask(f"rename {OLD} {NEW}", "is now named")
+    eventually(lambda: not game.server.moderation.role("Bob"))
+    ada.ask("delete bob confirm", "is deleted")
+    assert not traces(game.data)
+    assert len(game.run(game.server.records.keys("kept"))) == 1
+    (pack / "more.toml").write_text(item)
+    ada.ask("reload", "are reloaded")
+    game.player(NEW, "connect").ask("inventory", "tuba")
