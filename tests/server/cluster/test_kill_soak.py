@@ -9,7 +9,7 @@ import subprocess
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from random import Random
 
@@ -30,6 +30,8 @@ pytestmark = [pytest.mark.soak, pytest.mark.skipif(not has_proc(), reason="it fi
 
 KILLS, CUT_SECONDS, PATIENCE_SECONDS = 105, 60, 240
 NAMES = "Ada", "Bob", "Cyd", "Dan", "Eve", "Fay"
+# Two more players stay in one realm, at one gateway. They must play on while any other machine is cut off.
+SETTLERS = {"Gus": (1, 0, set()), "Hal": (3, 1, {"three", "gateway"})}  # The realm, the gateway, and what each needs.
 VICTIMS = "realm 1", "realm 2", "realm 3", "gateway 1", "gateway 2", "broker", "parent of realm 3"
 # The machines that are cut off after some of the kills. The last is the broker's being cut off from all of them.
 CUTS = {20: ["two"], 45: ["one"], 70: ["gateway"], 95: ["one", "two", "three", "gateway"]}
@@ -148,8 +150,8 @@ class Machines:
 class Wanderer:
     """A player who earns a coin, passes goods on and changes realms, again and again, and remembers what it saw."""
 
-    def __init__(self, name, ports, seed):
-        self.name, self._ports, self._random = name, ports, Random(seed)
+    def __init__(self, name, ports, *, moves=True):
+        self.name, self.moves, self._ports, self._random = name, moves, ports, Random(name)
         self.seen_gold = self.most_gold = 0
         self.counts, self.realm, self.client, self.is_stopping = Counter(), 0, None, False
 
@@ -182,12 +184,15 @@ class Wanderer:
                 self.seen_gold += 1
             self._ask(self._random.choice(("get", "get", "drop 1 tally stick")), "spark > ")
             self.counts["rounds"] += 1
-            realm = self._random.choice([each for each in (1, 2, 3) if each != self.realm])
-            outcomes = rf"(?s)(You are in realm {realm}\.).*spark > |already|reached|is away\."
-            if found := self._ask(f"realm {realm}", outcomes):
-                self.counts["moves"] += bool(found[1])
-                self.realm = realm if found[1] or found[0] == "already" else self.realm
-            time.sleep(0.1)
+            if self.moves:
+                self._move(self._random.choice([each for each in (1, 2, 3) if each != self.realm]))
+            time.sleep(self._random.random() / 2)
+
+    def _move(self, realm):
+        outcomes = rf"(?s)(You are in realm {realm}\.).*spark > |already|reached|is away\."
+        if found := self._ask(f"realm {realm}", outcomes):
+            self.counts["moves"] += bool(found[1])
+            self.realm = realm if found[1] or found[0] == "already" else self.realm
 
     def _ask(self, line, pattern, patient=False):
         """Return the match. If the player is told to wait, wait to be brought back, and return None."""
@@ -214,27 +219,31 @@ def test_no_kill_or_cut_loses_or_copies_a_hero_or_anything_that_its_player_saw(t
     with ExitStack() as stack:
         machines = Machines(tmp_path, stack)
         machines.start()
-        players = [Wanderer(name, machines.ports, seed) for seed, name in enumerate(NAMES)]
+        players = [Wanderer(name, machines.ports) for name in NAMES]
+        settlers = [Wanderer(name, [machines.ports[each[1]]], moves=False) for name, each in SETTLERS.items()]
+        players += settlers
         for player in players:
             client = Client(machines.ports[0])
             client.ask(f"create {player.name} {PASSWORD}", "Exits:")
             assert mud("account", "role", player.name, "builder", "--data", tmp_path / "one").returncode == 0
             client.expect("Your role is now")
             client.ask("set gold 0", "Your gold is now")
+            if player in settlers:
+                client.ask(f"realm {SETTLERS[player.name][0]}", "You are in realm")
             client.socket.close()
         threads = stack.enter_context(ThreadPoolExecutor(len(players)))
         playing = [threads.submit(player.play) for player in players]
         for player in players:
             stack.callback(setattr, player, "is_stopping", True)
 
-        def total(what):
-            for each in playing:
-                assert not each.done() or each.result()
-            return sum(player.counts[what] for player in players)
+        def progress(player):
+            for each in filter(Future.done, playing):
+                each.result()  # It raises whatever ended that player.
+            return player.counts["moves" if player.moves else "rounds"]
 
         def let_everyone_move():
-            before = {player: player.counts["moves"] for player in players}
-            machines.wait_for(lambda: total("moves") and all(each.counts["moves"] > before[each] for each in players))
+            before = {player: progress(player) for player in players}
+            machines.wait_for(lambda: all(progress(player) > before[player] + 1 for player in players))
 
         for number in range(KILLS):
             if number % 3:  # The others come while the server is still recovering.
@@ -247,9 +256,11 @@ def test_no_kill_or_cut_loses_or_copies_a_hero_or_anything_that_its_player_saw(t
                 for name in cut:
                     machines.wires[name].is_cut = True
                 time.sleep(CUT_SECONDS / 2)
-                before = total("rounds")
+                before = {each: progress(each) for each in settlers}
                 time.sleep(CUT_SECONDS / 2)
-                print(f"{total('rounds') - before} rounds were played in the second half of cutting off {cut}")
+                assert [progress(each) > before[each] for each in settlers] == [
+                    SETTLERS[each.name][2].isdisjoint(cut) for each in settlers
+                ]
                 for name in cut:
                     machines.wires[name].is_cut = False
         let_everyone_move()
@@ -259,7 +270,7 @@ def test_no_kill_or_cut_loses_or_copies_a_hero_or_anything_that_its_player_saw(t
 
     saves = {number: tmp_path / name / "server.db" for number, name in enumerate(("one", "two", "three"), 1)}
     census = Census(saves)
-    census.check_heroes([name.lower() for name in NAMES])
+    census.check_heroes([player.name.lower() for player in players])
     census.check_goods()
     assert all(each.seen_gold <= census.purses[each.name.lower()] <= each.most_gold for each in players)
     for save in saves.values():
