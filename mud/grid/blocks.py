@@ -1,5 +1,6 @@
 """Blocks: the squares into which a map is cut, so that work about one place need not go over the whole map."""
 
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from mud.grid.geometry import Cell
@@ -19,12 +20,17 @@ def window_about(cell: Cell, radius: int) -> Window:
     return slice(max(0, y - radius), y + radius + 1), slice(max(0, x - radius), x + radius + 1)
 
 
-def blocks_under(window: Window, margin: int = 0) -> list[Cell]:
+def blocks_under(window: Window, margin: int = 0) -> tuple[Cell, ...]:
     """Return the blocks that have a cell in a window, or within `margin` cells of it."""
     rows, columns = window
-    xs = range(max(0, columns.start - margin) // BLOCK_SIDE, (columns.stop + margin - 1) // BLOCK_SIDE + 1)
-    ys = range(max(0, rows.start - margin) // BLOCK_SIDE, (rows.stop + margin - 1) // BLOCK_SIDE + 1)
-    return [(x, y) for y in ys for x in xs]
+    left, right = (columns.start - margin) // BLOCK_SIDE, (columns.stop + margin - 1) // BLOCK_SIDE
+    top, bottom = (rows.start - margin) // BLOCK_SIDE, (rows.stop + margin - 1) // BLOCK_SIDE
+    return _blocks_between(left, right, top, bottom)
+
+
+@lru_cache(1024)
+def _blocks_between(left: int, right: int, top: int, bottom: int) -> tuple[Cell, ...]:
+    return tuple((x, y) for y in range(max(0, top), bottom + 1) for x in range(max(0, left), right + 1))
 
 
 class SpatialIndex(Generic[T]):

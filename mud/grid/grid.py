@@ -106,6 +106,10 @@ class SightLines:
         height, width = self.transparent.shape
         cells: list[Cell] = []
         for pair in zip(ray(origin, through, length), ray(origin, through, length, lean=1), strict=True):
+            x, y = pair[0]
+            if 0 <= x < width and 0 <= y < height and self._clear[y * width + x]:
+                cells.append(pair[0])
+                continue
             inside = [(x, y) for x, y in pair if 0 <= x < width and 0 <= y < height]
             clear = [(x, y) for x, y in inside if self._clear[y * width + x]]
             cells += (clear or inside)[:1]

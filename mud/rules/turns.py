@@ -222,9 +222,14 @@ def actors_around(zone: Zone, cell: Cell, radius: int) -> set[Entity]:
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """Return the other living creatures that `viewer` sees, in id order. Walkers count as things, and are left out."""
     creatures, sight = zone.cache(_CreatureIndex), sight_of(zone, viewer)
-    nearby = creatures.cells.around(sight.window)
-    seen = [e for e in sight.visible_keys(nearby) if e != viewer and e not in creatures.dead]
-    return sorted([e for e in seen if e not in creatures.hidden or not concealed(zone, viewer, e)])
+    dead, hidden = creatures.dead, creatures.hidden
+    seen = [
+        each
+        for each in sight.visible_keys(creatures.cells.around(sight.window))
+        if each != viewer and each not in dead and not (each in hidden and concealed(zone, viewer, each))
+    ]
+    seen.sort()
+    return seen
 
 
 def hostiles_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:

@@ -77,18 +77,21 @@ class Scope:
         """Return the rows that have changed since the last call, and update the hash. They can't then be undone."""
         if self.zone:
             self.zone.flush()
-        entities, names, digests = self.entities, self._registry.names, self._digests
+        entities, names, digests, scope = self.entities, self._registry.names, self._digests, self.name
         rows, hash = [], self.hash
         for (entity, kind), before in entities.journal.items():
-            name, value = names[kind], entities.get(entity, kind)
+            value = entities.get(entity, kind)
             if value is None and before is None:  # It came and went.
                 continue
-            data = None if value is None else encode(value)
-            old = digests.pop((entity, name), 0)
-            new = 0 if data is None else digests.setdefault((entity, name), row_digest(self.name, entity, name, data))
+            key = entity, (name := names[kind])
+            if value is None:
+                data, old, new = None, digests.pop(key, 0), 0
+            else:
+                data, old = encode(value), digests.get(key, 0)
+                digests[key] = new = row_digest(scope, entity, name, data)
             if new != old:
                 hash += new - old
-                rows.append(Row(self.name, entity, name, data))
+                rows.append(Row(scope, entity, name, data))
         entities.journal.clear()
         self.hash = hash & HASH_MASK
         return rows

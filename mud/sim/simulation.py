@@ -228,7 +228,7 @@ class Simulation:
                 if touched.zone and touched.zone.events.pending:
                     touched.zone.events.drain()
                     update_memory(touched.zone)
-                if self.isolates_faults:
+                if self.isolates_faults and touched.entities.journal:
                     touched.check_registered()
         except Exception as error:
             if not self.isolates_faults:
@@ -241,6 +241,8 @@ class Simulation:
             return
         step.reports += self._reports
         for touched in self._touched.values():
+            if not (touched.zone or touched.entities.journal):  # Most work leaves the world's scope alone.
+                continue
             before = touched.hash
             step.changes.rows.extend(touched.take_changes())
             self.hash = (self.hash + touched.hash - before) & HASH_MASK

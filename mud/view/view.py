@@ -48,7 +48,7 @@ from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.terrain.mechanisms import Trap
 from mud.rules.tiles import Tile
-from mud.rules.turns import Occupied, can_act, creatures_in_sight, hostiles_in_sight, in_play
+from mud.rules.turns import Occupied, can_act, creatures_in_sight, in_play
 from mud.rules.zone import Zone
 from mud.view.disguised_tiles import DisguisedTiles
 from mud.view.seen import (
@@ -247,7 +247,7 @@ class View:
     @lazy
     def foes(self) -> list[SeenCreature]:
         """The hostile creatures in sight, nearest first. In a crowd of friends it costs far less than `creatures`."""
-        return self._nearest_first(hostiles_in_sight(self._zone, self.hero))
+        return self._nearest_first(each for each in self.creature_ids if hostile(self._zone, self.hero, each))
 
     def creature(self, entity: Entity) -> SeenCreature:
         """Return the hero, or a creature in sight. Raises LookupError for any other."""
@@ -287,6 +287,8 @@ class View:
     def wind_ups(self) -> list[SeenWindUp]:
         """The heavy blows that are being prepared, and that mark a cell in sight."""
         zone, wind_ups = self._zone, []
+        if not zone.entities.table(Casting):
+            return []
         for caster in zone.entities.query(Casting):
             casting = zone.need(caster, Casting)
             ability = self.catalog.get(Ability, casting.ability)
@@ -315,8 +317,6 @@ class View:
     @lazy
     def marked_cells(self) -> frozenset[Cell]:
         """The cells in sight where a wind-up would hit this hero."""
-        if not self.wind_ups:
-            return frozenset()
         return frozenset(cell for wind_up in self.wind_ups if wind_up.threatens for cell in wind_up.cells)
 
     # Fighting.
@@ -336,6 +336,11 @@ class View:
             combo_ready, refusal = caster.combo_ready(ability, now), self.why_unusable(ability)
             slots.append(AbilitySlot(ability, known.rank, charges, wait, combo_ready, refusal))
         return slots
+
+    def knows(self, ability: Ability) -> bool:
+        """Return whether an ability is one of `abilities`, without working out how ready each is."""
+        known = self._zone.need(self.hero, Caster).known
+        return any(self.catalog.get(Ability, each.ability) is ability for each in known)
 
     def why_unusable(self, ability: Ability, aim: Cell | None = None) -> str | None:
         """Return why the hero can't use an ability now, or None if it can."""

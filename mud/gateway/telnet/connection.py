@@ -4,6 +4,7 @@ import asyncio
 import ssl
 import time
 from dataclasses import replace
+from functools import lru_cache
 from typing import cast
 
 from mud.core.errors import MudError
@@ -19,6 +20,11 @@ from mud.link.values import SessionClaim, TerminalInfo
 
 HANDSHAKE_SECONDS = 10
 COMMANDS_PER_SECOND = 100  # Of telnet's own commands. Dragging a window's corner sends one for each frame.
+
+
+@lru_cache(256)  # Every key asks.
+def _with_options(terminal: TerminalInfo, identified: bool, gives_keys: bool, hides: bool, gmcp: bool) -> TerminalInfo:
+    return replace(terminal, identified=identified, gives_keys=gives_keys, hides_input=hides, wants_gmcp=gmcp)
 
 
 class TelnetConnection(Connection, asyncio.BufferedProtocol):
@@ -38,14 +44,10 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
     @property
     def terminal(self) -> TerminalInfo:
         codec = self._codec
-        return replace(
-            codec.terminal,
-            # A peer that has typed its login without a byte of telnet is not going to send one.
-            identified=codec.identified or not codec.negotiates,
-            gives_keys=codec.negotiates and not codec.refuses_keys,
-            hides_input=codec.negotiates,
-            wants_gmcp=GMCP in codec.ours,
-        )
+        negotiates = codec.negotiates
+        # A peer that has typed its login without a byte of telnet is not going to send one.
+        identified, gives_keys = codec.identified or not negotiates, negotiates and not codec.refuses_keys
+        return _with_options(codec.terminal, identified, gives_keys, negotiates, GMCP in codec.ours)
 
     def write(self, data: bytes) -> None:
         self._codec.send(data)

@@ -17,7 +17,7 @@ from mud.rules.campaign import LampRules, campaign
 from mud.rules.effects.base import Condition, Effect, Impact, Result
 from mud.rules.heroes import PlayerHero
 from mud.rules.movement.travel import Arrived
-from mud.rules.perception.lamps import Shutter, lamp_of, lamp_rules, lighting_of, oil_left, shining
+from mud.rules.perception.lamps import Lamp, Shutter, lamp_of, lamp_rules, lighting_of, oil_left, shining
 from mud.rules.perception.light import Brightness, light_on
 from mud.rules.reports import tell
 from mud.rules.roles import STATS
@@ -51,7 +51,7 @@ def change_oil(zone: Zone, hero: Entity, amount: int) -> int:
     new = max(0, min(rules.holds, old + amount))
     if new == old:
         return 0
-    zone.set(hero, replace(lamp_of(zone, hero), burnt=rules.holds - new))
+    zone.set(hero, Lamp(lamp_of(zone, hero).shutter, burnt=rules.holds - new))
     if not new:
         tell(zone, hero, f"Your {rules.name} goes out. It has no {rules.fuel} left.", "warning")
     elif any(oil_percent(zone, hero) <= mark < old_percent for mark in WARNINGS):

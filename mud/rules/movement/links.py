@@ -3,7 +3,8 @@
 A link says where both of its ends are, so a pack joins its area to another's without redrawing that one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
@@ -196,6 +197,15 @@ def ends_on(catalog: Catalog, seed: str, floor: Floor) -> list[LinkEnd]:
 
 def is_cut_off(catalog: Catalog, seed: str, area: Area) -> bool:
     """Return whether links lead into an area, and yet in this seed no chain of them does."""
+    return catalog.derived(_cut_off_cache)(seed, area.id)
+
+
+def _cut_off_cache(catalog: Catalog) -> Callable[[str, str], bool]:
+    """Make a catalog's cache for `is_cut_off`, which every screen in a town asks about each quest on offer."""
+    return lru_cache(1024)(lambda seed, area: _has_no_way_in(catalog, seed, catalog.get(Area, area)))
+
+
+def _has_no_way_in(catalog: Catalog, seed: str, area: Area) -> bool:
     found, start = [area], campaign(catalog).start
     for each in found:
         ways_in = [end for end in ends_in(catalog, each) if end.side == "to" or not end.link.one_way]

@@ -64,6 +64,7 @@ class LightIndex:
     def __init__(self, zone: Zone) -> None:
         self._zone, self._sources = zone, zone.registry.answers(LIGHT_SOURCES)
         self._stale: set[Entity] = set()
+        self._heroes = zone.entities.table(PlayerHero)
         self._ground_version = -1
         self.version = 0  # Grows whenever a light comes, goes or moves.
         self.tiles: tuple[Light, ...] = ()
@@ -97,6 +98,12 @@ class LightIndex:
                 (self.lamps if self._zone.has(entity, PlayerHero) else self.others)[entity] = new
             self.version += new != old
         return self
+
+    def refresh_others(self) -> dict[Entity, tuple[Light, ...]]:
+        """Return `others`, brought up to date. Unlike `refresh`, it costs nothing when only heroes have moved."""
+        if self._stale and not self._stale <= self._heroes.keys():
+            self.refresh()
+        return self.others
 
     def _tile_lights(self) -> tuple[Light, ...]:
         ground = self._zone.ground

@@ -117,6 +117,7 @@ class _MemoryIndex:
         self.things: dict[Entity, Sighting] = {}
         self.version = 0  # Grows whenever a thing comes, goes, moves, changes or is revealed.
         self.last_views: dict[Entity, tuple[Sight, int, int]] = {}  # With the ground's version, and this one's.
+        self.all_looked_at: tuple[int, int] | None = None  # The versions of the entities and the ground at the time.
         self.stale_cells: dict[Entity, SpatialIndex[Cell]] = {}  # Where things have changed since each hero looked.
         self.remembered: dict[Entity, RememberedThings] = {}
         zone.entities.watch(Sightings, lambda hero, old, new: self.forget_hero(hero))
@@ -161,6 +162,7 @@ class _MemoryIndex:
             cells.put(cell, cell)
 
     def forget_hero(self, hero: Entity) -> None:
+        self.all_looked_at = None
         for cache in (self.last_views, self.stale_cells, self.remembered):
             cache.pop(hero, None)
 
@@ -272,7 +274,8 @@ def reveal_if_safe(zone: Zone, hero: Entity) -> None:
 def update_memory(zone: Zone, only: Entity = NOBODY) -> None:
     """Bring each hero's memory up to date with what it sees, or `only` one hero's."""
     index = zone.cache(_MemoryIndex)
-    for hero in [only] if only else heroes(zone):
+    may_see_more = index.all_looked_at != (zone.entities.version, zone.ground.version)
+    for hero in ([only] if only else heroes(zone)) if may_see_more else ():
         sight = sight_of(zone, hero)
         view = (sight, zone.ground.version, index.version)
         if (before := index.last_views.get(hero)) != view:
@@ -280,6 +283,8 @@ def update_memory(zone: Zone, only: Entity = NOBODY) -> None:
                 _remember_ground(zone, hero, sight)
             _remember_things_in_sight(zone, hero, sight, index)
             index.last_views[hero] = view
+    if not only:
+        index.all_looked_at = zone.entities.version, zone.ground.version
     zone.events.drain()
 
 

@@ -115,9 +115,10 @@ def field_of_view(zone: Zone, viewer: Entity) -> Sight:
 
 def sight_of(zone: Zone, viewer: Entity) -> Sight:
     """Return the cells that an entity on the map can see. While they stay the same, so does the object."""
+    cache = zone.cache(_SightCache)
+    if cache.sight_lines is zone.ground.sight_lines and viewer in cache.whole:
+        return cache.whole[viewer]
     cache = _fresh_cache(zone)
-    if sight := cache.whole.get(viewer):
-        return sight
     if (old := cache.in_dark.get(viewer)) and old.version == zone.cache(LightIndex).refresh().version:
         return old.sight
     field, radius = field_of_view(zone, viewer), _sight_radius(zone, viewer)

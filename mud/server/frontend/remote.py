@@ -97,6 +97,7 @@ class RemoteFrontend:
         self.greeting: list[Message] = []  # To be shown on arrival, where it will be seen.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._typed_ahead: list[Entry] = []  # In a game that has been switched from, for the next one.
+        self._answer_due = False  # To a key. More input is asked for with that frame, which saves waking the gateway.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
         self._differ, self._page_feed = FrameDiffer(), PageFeed(client)
@@ -183,6 +184,7 @@ class RemoteFrontend:
                 self._screen_settings = None
                 self._schedule_refresh()
             case KeyPress(key), ScreenFrontend() as screen:
+                self._answer_due = True
                 screen.key(key)
                 self._frames.request_urgently(self)
             case CompleteLine(text), _:
@@ -331,7 +333,7 @@ class RemoteFrontend:
             self.tell([Message(f'Your encoding is {encoding}. To change it, type "encoding".', "faint")])
 
     def _read_input(self) -> bool:
-        if not (self._active and self.client.has_input):
+        if not (self._active and (self.client.input_is_here if self._answer_due else self.client.has_input)):
             return False
         for typed in self.client.read():
             self.handle_input(typed)
@@ -373,6 +375,7 @@ class RemoteFrontend:
 
     def _deactivate(self) -> None:
         self._active = self._screen_settings = None
+        self._answer_due = False
         self.client.close_screen()
 
     def _use_lines(self, reason: str | None) -> None:
@@ -405,6 +408,9 @@ class RemoteFrontend:
             self._screen.resize(*size, display)
 
     def _paint(self) -> None:
+        if self._answer_due:
+            self._answer_due = False
+            self.client.ask_for_input()
         if not isinstance(screen := self._active, ScreenFrontend):
             return
         if self.client.congested:

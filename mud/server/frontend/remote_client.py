@@ -20,7 +20,7 @@ class RemoteClient:
         self.falling_behind = False
         self._chosen_encoding = opened.encoding
         self._inputs: list[ClientInput] = []
-        self._input_ready = self._input_wanted = self._dropped = self._is_gone = False
+        self.input_is_here = self._input_wanted = self._dropped = self._is_gone = False
 
     @property
     def congested(self) -> bool:
@@ -29,23 +29,26 @@ class RemoteClient:
     @property
     def has_input(self) -> bool:
         """Whether there is input to `read`. If not, some is asked for, and the session is told when it comes."""
-        if not (self._input_ready or self._input_wanted):
-            self._input_wanted = True
-            self.send(messages.ReadMore())
-        return self._input_ready
+        self.ask_for_input()
+        return self.input_is_here
 
     @property
     def encoding(self) -> str:
         return self._chosen_encoding or self.terminal.encoding or UTF8
 
+    def ask_for_input(self) -> None:
+        if not (self.input_is_here or self._input_wanted):
+            self._input_wanted = True
+            self.send(messages.ReadMore())
+
     def add_input(self, typed: ClientInput) -> None:
         self._inputs.append(typed)
 
     def finish_input(self) -> None:
-        self._input_ready, self._input_wanted = True, False
+        self.input_is_here, self._input_wanted = True, False
 
     def read(self) -> list[ClientInput]:
-        inputs, self._inputs, self._input_ready = self._inputs, [], False
+        inputs, self._inputs, self.input_is_here = self._inputs, [], False
         return inputs
 
     def remember(self, account: str | None = None, **notes: str) -> None:

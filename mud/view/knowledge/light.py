@@ -23,7 +23,7 @@ _BRIGHTEST = {"bright": LEVELS - 1, "dim": DIM_SHADE, "shut": 1}
 def moving_lights(view: View) -> list[Light]:
     """List the bright lights near the hero that are neither tiles nor heroes' lamps, such as flames and flares."""
     zone = view._zone
-    if lighting_of(zone) == "lit" or not (others := zone.cache(LightIndex).refresh().others):
+    if lighting_of(zone) == "lit" or not (others := zone.cache(LightIndex).refresh_others()):
         return []
     return [
         each

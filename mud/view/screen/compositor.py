@@ -160,6 +160,7 @@ class Compositor:
     def _reset_panes(self) -> None:
         canvas, layout, screen = self.canvas, self.layout, self._screen
         canvas.cells.fill(ord(" ") | text_style(TEXT))
+        self.map_pane.invalidate()
         panel_box = TextBox(canvas, layout.panel, text_style(TEXT))
         if self._invalid:
             ability_keys = tuple(screen.keymap.main_key(f"ability_{n + 1}") or " " for n in range(ABILITY_KEYS))

@@ -186,7 +186,7 @@ class AimCursor(Cursor):
         if not view.reaches(ability, self.cell):
             return "Something is in the way."
         # An ability of the hero's own may have a further objection to this cell, such as a leap with nowhere to land.
-        is_ready = any(slot.ability is ability and not slot.refusal for slot in view.abilities)
+        is_ready = view.knows(ability) and not view.why_unusable(ability)
         return view.why_unusable(ability, self.cell) if is_ready else None
 
 

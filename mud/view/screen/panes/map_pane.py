@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from mud.grid.geometry import Cell
 from mud.view.display.canvas import Canvas
 from mud.view.display.cells import REVERSE, UNDERLINE, rgb
@@ -37,9 +35,8 @@ class MapPane:
     def __init__(self, canvas: Canvas, box: Box, display: Display) -> None:
         self.box, self.display = box, display
         self._camera = Camera(box.width, box.height)
-        self._on_canvas = canvas.cells[box.slices]
+        self._cells = canvas.cells[box.slices]
         self._ground = GroundLayer(self._camera, display)
-        self._cells = np.empty_like(self._ground.cells)  # Kept apart from the canvas, where a menu may cover it.
         self._stamp: object = None
         self._ground_stamp: object = None
         self._markers: dict[Cell, EdgeMarker] = {}
@@ -55,6 +52,10 @@ class MapPane:
             return None
         cell = x - self.box.x + self.top_left[0], y - self.box.y + self.top_left[1]
         return self._markers[cell].target if cell in self._markers else cell
+
+    def invalidate(self) -> None:
+        """Have the next `paint` draw, even if nothing has changed, because the canvas has been drawn over."""
+        self._stamp = None
 
     def paint(
         self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], tints: Sequence[Tint | Wash]
@@ -72,7 +73,6 @@ class MapPane:
             if tints or view.wind_ups:
                 self._paint_tints_and_marks(view, tints, {view.cell, *dict(creatures)})
             self._paint_edge_markers(view, focus, creatures)
-        self._on_canvas[:] = self._cells
 
     def _paint_overlays(self, view: View) -> None:
         display = self.display
