@@ -79,6 +79,7 @@ Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$", examples=["#ff8800"]
 Glyph = Annotated[str, Field(min_length=1, max_length=1), AfterValidator(_one_cell)]
 Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_one_line)]
 Text = Annotated[str, Field(max_length=2000)]
+HelpText = Annotated[str, Field(min_length=1, max_length=8000)]
 
 
 class Model(BaseModel):

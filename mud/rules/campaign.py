@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mud.content.catalog import Catalog
-from mud.content.model import Definition, Fault, Model, Name, Text
+from mud.content.model import Definition, Fault, HelpText, Model, Name, Text
 from mud.core.component import Ref
 from mud.core.naming import known_as
 from mud.core.registry import Registry
@@ -120,9 +120,6 @@ class Campaign(Definition):
         for monster in catalog.section_by_name("monster"):
             if monster.id in (self.final_bosses or ()) and "boss" not in monster.parts:
                 yield ("final_bosses",), f'"{monster.id}" needs a `boss` key, which says where it waits'
-
-
-HelpText = Annotated[str, Field(min_length=1, max_length=8000)]
 
 
 @known_as("help")

@@ -5,13 +5,12 @@ from typing import Annotated, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, Field
 
-from mud.content.model import Name
+from mud.content.model import HelpText, Name
 from mud.content.validation import read_model
 from mud.core.errors import MudError
 from mud.core.text import clean
 from mud.link.limits import UNLIMITED, ConnectionLimits, Count
 from mud.link.settings import Broker, GatewaySettings, SettingsSection, is_loopback
-from mud.rules.campaign import HelpText
 
 S = TypeVar("S", bound=SettingsSection)
 OneLine = Annotated[str, Field(max_length=200), AfterValidator(clean)]

@@ -198,3 +198,11 @@ def test_new_settings_move_a_port_and_keep_one_that_cannot_move(game, caplog):
     assert game.port == moved.port
     game.player("Bob").ask("say hello")
     ada.expect("hello")
+
+
+def test_the_gateway_s_process_loads_no_library_of_the_game_or_of_a_listener_that_is_off(tmp_path):
+    with serving(tmp_path / "data") as process:
+        Client(process.port).ask(f"create Ada {PASSWORD}", "Exits:")
+        gateway, realm = (Path(f"/proc/{pid}/maps").read_text() for pid in family(process.pid))
+    assert "numpy" in realm
+    assert re.findall("numpy|tcod|sqlite|aiohttp|cryptography", gateway) == []
