@@ -36,6 +36,7 @@ def test_the_realms_benchmark_charges_every_process():
     assert apart["realm 1"] < apart["realm 2"]
 
 
+@pytest.mark.soak
 def test_the_population_benchmark_logs_in_to_both_of_its_servers(monkeypatch):
     monkeypatch.setattr(population, "ROUNDS", 1)
     figures = population.run(accounts=200)

@@ -5,8 +5,8 @@ of each. Both have a full notice board and news. The heroes are copies of one ne
 
 A real `mud serve` is started on each in turn. A start lasts until it says that it is listening. A login is by telnet,
 from sending `connect` until the town is described, and leaves out the cost of a real password hash. The first logins
-come straight after the start, while the server makes and verifies a backup. The later ones come when that is over.
-Each figure is a median, except the slowest of the first logins.
+come straight after the start, while the server makes and verifies a backup. The later ones come when that is over,
+and `backup` is how long after the launch that was. Each figure is a median, except the slowest of the first logins.
 """
 
 import asyncio
@@ -87,6 +87,7 @@ async def _time_a_start(data: Path, accounts: int) -> AsyncIterator[tuple[str, f
         async with asyncio.timeout(BACKUP_SECONDS):
             while not backups_of(server_save(data), ROUTINE):
                 await asyncio.sleep(0.1)
+        yield "backup", time.perf_counter() - began
         for name in names[LOGINS:]:
             yield "later_login", await _time_a_login(port, name)
 
