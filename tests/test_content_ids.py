@@ -26,6 +26,7 @@ HOMONYMS_IN_ONE_FILE = {
     ("hints.py", "welcome"),
     ("campaign.py", "oil"),
     ("flares.py", "flare"),
+    ("service.py", "web"),
 }
 DECLARING_CALLS = {"Ref", "known_as", "section", "component", "command", "event"}
 LOOKUPS = {"stat", "apply_modifiers", "start_machine", "has_tag", "has_any_tag", "spawn", "create_entity"}

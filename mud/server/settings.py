@@ -41,7 +41,7 @@ class SoloSettings(SettingsSection):
     open_runs: Annotated[int, Field(ge=0, le=10_000)] = 100  # In memory at once. With 0, none is offered.
     idle_seconds: Annotated[float, Field(gt=0, le=86_400)] = 30  # Without input, after which a run leaves memory.
     storage_mb: Annotated[float, Field(gt=0, le=10_000_000)] = 1000  # For the files of finished runs.
-    saves_mb: Annotated[float, Field(gt=0, le=10_000_000)] = 1000  # For the saves of runs under way.
+    saves_mb: Annotated[float, Field(gt=0, le=10_000_000)] = 5000  # For the saves of runs under way.
     new_runs_per_hour: Count = 60  # For each player.
 
 

@@ -117,6 +117,12 @@ class Simulation:
         for name in self.scopes.keys() - self._in_use():
             self.scopes.pop(name).close()
 
+    def drop_zones(self) -> None:
+        """Forget every scope but the roster's, whoever is in it. Call it only once their rows are kept elsewhere."""
+        self._touched = {}
+        for name in self.scopes.keys() - {WORLD}:
+            self.scopes.pop(name).close()
+
     def swap_content(self, registry: Registry, catalog: Catalog) -> None:
         """Swap the content between two steps. If a scope can't be read with it, this raises and nothing changes."""
         scopes = {

@@ -46,6 +46,8 @@ FLOODS = {
     "unknown_words": Flood(_line_of(b"xyzzyplugh")),
     "stairs": Flood(_line_of(b"down;up")),
     "new_delves": Flood(b"delve new\nup\n"),
+    "solo_run": Flood(_line_of(b"down;up"), b"solo 1\n"),
+    "new_solo_runs": Flood(b"solo\ndown\nsolo abandon\n"),
     "menus_and_resizing": Flood(b"?\x1bi\x1bm\x1b" * 8 + _resize(250, 100) + _resize(249, 99), full_screen=True),
 }
 

@@ -2,14 +2,18 @@
 
 import json
 import sys
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mud.cli.options import Json, Plugins, Worlds
 from mud.core.errors import MudError
+
+if TYPE_CHECKING:
+    from mud.sim.simulation import Simulation
 
 
 def command(
@@ -33,13 +37,35 @@ def _check(file: Path, as_json: bool, worlds: Sequence[Path], plugins: Sequence[
     from mud.sim.features import load_world
     from mud.sim.replays.replay import check_file
 
-    result = check_file(file, *load_world(worlds, plugins))
+    last: deque[Simulation] = deque(maxlen=1)
+    registry, catalog = load_world(worlds, plugins)
+    result = check_file(file, registry, catalog, lambda sim, step: last.append(sim))
     if as_json:
         print(json.dumps({"ok": not result.problem, "ticks": result.ticks, "hash": result.hash}))
     if result.problem:
         raise MudError(result.problem)
     if not as_json:
         print(f"The recording matches: {result.ticks} ticks, ending at hash {result.hash}.")
+        if last and (standing := _describe_standing(last[0])):
+            print(standing)
+
+
+def _describe_standing(sim: "Simulation") -> str:
+    """Return the score and the seed of a game that has one hero, or nothing for a server's."""
+    from mud.core.text import clean
+    from mud.rules.zone import COMMON_WORLD
+    from mud.view.descriptions.epitaph import headline
+    from mud.view.knowledge.character import current_score, ending_of
+    from mud.view.view import View
+
+    keys = list(sim.roster.present)
+    if len(keys) != 1 or sim.roster.world.shared or not (here := sim.find_hero(keys[0])):
+        return ""
+    view = View(*here)
+    ending = ending_of(view) if view.over else None
+    fate = headline(ending) if ending else f"{view.name} the {view.kind.name} is in {view.place.name}."
+    score = ending.score if ending else current_score(view)
+    return clean(f"{fate} Score {score}, on the seed {sim.roster.instances[COMMON_WORLD].seed}.")
 
 
 def _show(file: Path, watch: bool, cast: Path | None, worlds: Sequence[Path], plugins: Sequence[str]) -> None:

@@ -98,6 +98,7 @@ class RemoteFrontend:
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._typed_ahead: list[Entry] = []  # In a game that has been switched from, for the next one.
         self._answer_due = False  # To a key. More input is asked for with that frame, which saves waking the gateway.
+        self._former_screen: ScreenFrontend | None = None  # Until the next one has taken over its log.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
         self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
         self._differ, self._page_feed = FrameDiffer(), PageFeed(client)
@@ -194,7 +195,7 @@ class RemoteFrontend:
                 _pass_to_page(page, typed)
                 self._frames.request_urgently(self)
 
-    def switch_game(self, host: GameHost, frames: FrameScheduler, player: Player) -> None:
+    def switch_game(self, host: GameHost, frames: FrameScheduler, player: Player, *greeting: Message) -> None:
         """Give the input and the screen to a player of another game, or back to `home`. Typed commands go along."""
         former, former_host = self.player, self._host
         self._typed_ahead += [entry for entry in former.queue if isinstance(entry, Line | TypedCommand | UrgentCommand)]
@@ -204,7 +205,9 @@ class RemoteFrontend:
             former_host.remove_player(former, leaves=False)
         self._deactivate()
         self._host, self._frames, self.player = host, frames, player
+        self._former_screen = self._screen or self._former_screen
         self._screen, self._arrived, self._idle_step = None, False, None
+        self.greeting += greeting
         player.preferences, player.ring_bell = self.home.preferences, self.home.ring_bell
         player.on_act = self.home.on_act
         player.read_input, player.on_quit = self._read_input, self.home.on_quit
@@ -394,7 +397,11 @@ class RemoteFrontend:
                 self._screen = PageFrontend(self.request_frame, self.close, preferences, self.client.show)
             else:
                 self._screen = ScreenFrontend(self.request_frame, self.close, display, preferences)
-            self._screen.player = self.player
+            if self._former_screen:
+                new, former = self._screen.screen, self._former_screen.screen
+                new.log, new.line_history = former.log, former.line_history
+                new.log.mark_read()
+            self._screen.player, self._former_screen = self.player, None
             if self._hint_due and display.colours == "256":  # Telnet has no way to say that it has more.
                 self._hint_due = False
                 hint = "If your terminal has true colour, press Enter and type: display true"

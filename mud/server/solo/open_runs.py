@@ -24,6 +24,7 @@ from mud.view.verb import Verb
 
 YIELDS_AFTER_SECONDS = 2  # At the limit, a run that has been idle for this long makes way for another.
 PATIENCE_SECONDS = 3  # For room, before a player is told that there is none.
+MAX_WAKING = 2  # At once. After a restart, every run wants to.
 _POLL_SECONDS = 0.1
 
 
@@ -50,7 +51,7 @@ class OpenRuns:
         self._settings, self._shared, self._files, self._tasks = settings, shared, files, tasks
         self._entries: dict[str, _Entry] = {}
         self._in_memory: set[str] = set()  # Those that are awake, or waking.
-        self._pacer = Pacer()
+        self._pacer, self._waking = Pacer(), asyncio.Semaphore(MAX_WAKING)
 
     @property
     def runs(self) -> list[HostedRun]:
@@ -98,8 +99,8 @@ class OpenRuns:
         await self._make_room()
         self._in_memory.add(entry.run.ticket.id)
         try:
-            await self._pacer.wait_for_turn()
-            await entry.run.wake()
+            async with self._waking:
+                await entry.run.wake()
         except BaseException:
             self._in_memory.discard(entry.run.ticket.id)
             raise

@@ -17,7 +17,6 @@ from mud.host.player import Player
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.solo.ledger import Ticket
 from mud.server.solo.run_host import RunHost, RunLoop, Spectator
-from mud.sim.changes import WORLD
 from mud.sim.directives import Begin, Join
 from mud.sim.simulation import Step
 from mud.store.migrate import create_or_upgrade
@@ -28,7 +27,7 @@ from mud.view.view import View
 log = logging.getLogger(__name__)
 
 HALT_SECONDS = 10
-RECORDING_BYTES = 64 * 2**20  # The most of a run's recording that its save keeps. A whole game takes a few MB.
+RECORDING_BYTES = 64 * 2**20  # The most of a run's recording that its save keeps. A whole game takes about one.
 
 
 class RunUnplayable(MudError):
@@ -163,9 +162,7 @@ class HostedRun:
 
     def _forget_zones(self) -> None:
         """Keep only the roster, by which the hero is then between places."""
-        scopes = self.host.sim.scopes
-        for name in scopes.keys() - {WORLD}:
-            scopes.pop(name).close()
+        self.host.sim.drop_zones()
         for player in self.host.players.values():
             player.forget_view()
 

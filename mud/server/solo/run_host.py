@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from mud.core.component import Command
 from mud.host.dispatch.scheduler import MAX_CHARGE_SECONDS, WorkBudget
@@ -16,6 +16,7 @@ from mud.store.store import Store
 from mud.view.verb import Verb
 
 STEP_SHARE, STEP_BURST_SECONDS = 0.5, 0.02  # Of the realm's time, for the steps of all runs together.
+LONGEST_TURN_SECONDS = 0.1  # A run whose save is slow, or can't be written, holds up the others no longer.
 
 
 class Pacer:
@@ -25,9 +26,25 @@ class Pacer:
         self._turn = asyncio.Lock()  # First come, first served.
         self._budget = WorkBudget(STEP_SHARE, STEP_BURST_SECONDS)
 
-    async def wait_for_turn(self) -> None:
-        async with self._turn:
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Wait for a turn. It covers the saving too, since many saves' threads at once would starve the world's."""
+        await self._turn.acquire()
+        is_over = False
+
+        def end() -> None:
+            nonlocal is_over
+            if not is_over:
+                is_over = True
+                self._turn.release()
+
+        try:
             await asyncio.sleep(max(0.0, self._budget.available_at - time.monotonic()))
+            limit = asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, end)
+            yield
+            limit.cancel()
+        finally:
+            end()
 
     @contextmanager
     def charging(self) -> Iterator[None]:
@@ -99,5 +116,5 @@ class RunLoop(GameLoop):
         self.has_strangers, self._pacer = True, host.pacer
 
     async def step(self) -> None:
-        await self._pacer.wait_for_turn()
-        await super().step()
+        async with self._pacer.turn():
+            await super().step()

@@ -8,7 +8,7 @@ from mud.link.run_messages import RunChapter, RunStory
 from mud.rules.kinds import Kind
 from mud.view.descriptions.character import character_sheet
 from mud.view.knowledge.character import bosses_beaten, ending_of, progress, skill_tree
-from mud.view.knowledge.items import KnownItem, inventory_of
+from mud.view.knowledge.items import inventory_of
 from mud.view.knowledge.traits import bargains_struck
 from mud.view.messages import capital
 from mud.view.view import View
@@ -23,8 +23,8 @@ def story_of(view: View, last_messages: Iterable[str]) -> RunStory:
     return RunStory(
         sheet=tuple(message.text for message in character_sheet(view)[1:] if message.text),  # The first has the name.
         skills=tuple(f"{node.skill.name} {node.rank}" for node in skill_tree(view) if node.rank),
-        worn=tuple(_item_name(item) for item in items if item.worn),
-        carried=tuple(_item_name(item) for item in items if not item.worn),
+        worn=tuple(item.look.name for item in items if item.worn),
+        carried=tuple(item.look.name for item in items if not item.worn),
         last_messages=tuple(last_messages),
     )
 
@@ -47,13 +47,9 @@ def _milestones(view: View) -> Iterator[str]:
     """Yield a sentence for everything of note that is true of the hero now."""
     place, level = view.place, progress(view).level
     yield f"Came to {place.name}" + (f", at depth {place.depth}." if place.depth else ".")
-    yield from (f"Struck the bargain {bargain.name}." for bargain in bargains_struck(view))
+    yield from (f"Struck {bargain.name}." for bargain in bargains_struck(view))
     yield from (f"Brought down {view.catalog.get(Kind, boss).name}." for boss in bosses_beaten(view))
     if level > 1:
         yield f"Reached level {level}."
     if ending := ending_of(view):
         yield f"{'Won: ' + ending.cause if ending.outcome == 'won' else capital(ending.cause)}."
-
-
-def _item_name(item: KnownItem) -> str:
-    return item.look.name + (f" ({item.count})" if item.count > 1 else "")

@@ -121,8 +121,7 @@ class RunSwitcher:
             frontend.client.remember(**{RUN_NOTE: ""})
             home.elsewhere, home.closed_to_visitors, home.held = "", False, False
             home.send(Join(home.name, frontend.profile.choices.kind))
-            frontend.switch_game(self._shared, self._frames, home)
-            frontend.tell([Message(news, "good")])
+            frontend.switch_game(self._shared, self._frames, home, Message(news, "good"))
 
     async def _carry_out(self, frontend: RemoteFrontend, player: Player, work: Work) -> None:
         async with self._locks.setdefault(frontend, asyncio.Lock()):
@@ -161,8 +160,8 @@ class RunSwitcher:
         async with directory.open_runs.awake(ticket) as run:
             await directory.registrar.mark_begun(name, run)
             if await self._set_hero_aside(frontend, slot, run):
-                self._seat(frontend, run, run.host.attach_player(ticket.hero, frontend))
-                frontend.tell([Message(_welcome(ticket), "good"), Message(WAY_BACK, "faint")])
+                runner = run.host.attach_player(ticket.hero, frontend)
+                self._seat(frontend, run, runner, Message(_welcome(ticket), "good"), Message(WAY_BACK, "faint"))
                 directory.note_ending(run)
 
     async def _watch(self, directory: RunDirectory, frontend: RemoteFrontend, place: str, patience: float) -> None:
@@ -176,8 +175,8 @@ class RunSwitcher:
                 # Its key must differ from the hero's, which may be a name that this account has since been given.
                 spectator = cast(Spectator, run.host.attach_player(f"{name} (watching)", frontend, Spectator))
                 spectator.viewed_key, spectator.on_stop = run.key, partial(self.send_home, spectator)
-                self._seat(frontend, run, spectator)
-                frontend.tell([Message(f"You watch {runner}. Do anything but talk and look, and you will stop.")])
+                advice = f"You watch {runner}. Do anything but talk and look, and you will stop."
+                self._seat(frontend, run, spectator, Message(advice))
                 if run.runner:
                     directory.remove_forbidden_watchers(run.runner)
                 else:
@@ -204,11 +203,12 @@ class RunSwitcher:
         await between_steps(run.host)
         return not frontend.has_left
 
-    def _seat(self, frontend: RemoteFrontend, run: HostedRun, player: Player) -> None:
+    def _seat(self, frontend: RemoteFrontend, run: HostedRun, player: Player, *greeting: Message) -> None:
         player.name = frontend.home.name
         frontend.home.held = False
+        frontend.home.forget_view()
         frontend.home.closed_to_visitors = run.ticket.mode == "daily" or isinstance(player, Spectator)
-        frontend.switch_game(run.host, run.frames, player)
+        frontend.switch_game(run.host, run.frames, player, *greeting)
 
 
 def _activity(place: str) -> str:

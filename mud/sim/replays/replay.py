@@ -22,6 +22,8 @@ MAX_ZONES_AWAKE = 2000
 MAX_ORDERS = 10_000  # In one step.
 STEPS_BETWEEN_SWEEPS = 200
 
+Watcher = Callable[[Simulation, Step], None]
+
 
 @dataclass(frozen=True)
 class ReplayResult:
@@ -36,9 +38,7 @@ class ReplayResult:
 class Replay:
     """A player of recordings: `feed` it each line, then ask for the `result`. `watcher` sees every step."""
 
-    def __init__(
-        self, registry: Registry, catalog: Catalog, watcher: Callable[[Simulation, Step], None] = lambda *_: None
-    ) -> None:
+    def __init__(self, registry: Registry, catalog: Catalog, watcher: Watcher = lambda *_: None) -> None:
         self._registry, self._catalog, self._watcher = registry, catalog, watcher
         self._sim: Simulation | None = None  # None while the segment can't be played.
         self._sleeping = MemoryStore()
@@ -155,12 +155,14 @@ def can_replay(segment: SegmentLine, catalog: Catalog) -> bool:
     return (segment.rules, segment.content) == (RULES_VERSION, catalog.digest)
 
 
-def check_lines(lines: Iterable[RecordingLine], registry: Registry, catalog: Catalog) -> ReplayResult:
-    replay = Replay(registry, catalog)
+def check_lines(
+    lines: Iterable[RecordingLine], registry: Registry, catalog: Catalog, watcher: Watcher = lambda *_: None
+) -> ReplayResult:
+    replay = Replay(registry, catalog, watcher)
     for line in lines:
         replay.feed(line)
     return replay.result()
 
 
-def check_file(path: Path, registry: Registry, catalog: Catalog) -> ReplayResult:
-    return check_lines(read(path), registry, catalog)
+def check_file(path: Path, registry: Registry, catalog: Catalog, watcher: Watcher = lambda *_: None) -> ReplayResult:
+    return check_lines(read(path), registry, catalog, watcher)

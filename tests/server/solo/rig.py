@@ -1,5 +1,6 @@
 """Ways to start, end and look into the runs of a server under test."""
 
+import asyncio
 import re
 from functools import cache
 
@@ -19,11 +20,14 @@ def directory(game):
 
 
 def in_run(game, name, action):
-    """Return what a function makes of a player's run, between its steps."""
+    """Return what a function makes of a player's run, once that waits for input."""
 
     async def call():
         run = directory(game).run_of(game.server.host.players[name.lower()])
         await between_steps(run.host)
+        while run.host.has_work() or run.runner.queue:
+            await asyncio.sleep(0.001)
+            await between_steps(run.host)
         return action(run)
 
     return game.run(call())
@@ -53,13 +57,13 @@ def play_and_give_up(client, slot="daily", words=""):
 
 
 def die(game, client, name):
-    """Have a run's hero go down the stairs with little health, and pick fights until it is dead."""
-    client.ask("down")
-    for _ in range(200):
-        if in_run(game, name, lambda run: run.view().over):
-            return
-        in_run(game, name, lambda run: run.host.order(run.key, SetNumber("health", 1)))
-        client.ask("wait" if in_run(game, name, lambda run: run.view().foes) else "explore")
-        if in_run(game, name, lambda run: run.view().foes and not run.view().over):
-            client.ask("attack")
-    raise AssertionError("the hero would not die")
+    """Have a run's hero pick fights with one point of health, and wait until the client has been told of its death."""
+
+    def provoke(run):
+        if not (view := run.view()).over:
+            run.host.order(run.key, SetNumber("health", 1))
+            run.runner.type("down" if not view.place.depth else "attack; wait" if view.foes else "explore")
+        return view.over
+
+    assert any(in_run(game, name, provoke) for _ in range(200)), "the hero would not die"
+    client.until(lambda: "Your light is out" in client.text or "Your light is out" in client.screen)

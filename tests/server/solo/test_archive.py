@@ -14,6 +14,7 @@ from tests.server.solo.rig import (
     wait_for_chores,
     world,
 )
+from tests.support import mud
 
 
 def files_in(game, folder):
@@ -34,6 +35,8 @@ def test_a_finished_run_leaves_a_story_and_a_recording_that_replays(game, real_f
     result = check_file(game.data / f"solo/finished/{run_id}.rec", *world())
     assert (result.problem, result.hash) == (None, format_hash(hash))
     page = game.run(game.server.peers.ask(1, GetRunPage(run_id, "")))
+    proof = mud("replay", game.data / f"solo/finished/{run_id}.rec").stdout
+    assert f"{page.run.cause} in the Lampworks (depth 1). Score {page.run.score}, on the seed 7." in proof
     told = [chapter.text for chapter in page.story.chapters]
     assert told[1] == "Came to the Lampworks, at depth 1." and told[-1].startswith("Killed by")
     assert page.story.worn and "Ada" not in repr(page.story)

@@ -8,6 +8,7 @@ from mud.host.frontends.line import LineFrontend
 from mud.host.local import open_local
 from mud.host.local_choice import LocalChoice
 from mud.host.player import HostCommand
+from mud.rules.zone import Zone
 from tests.server.rig import PASSWORD, eventually
 from tests.server.solo.rig import AT_HOME, IN_RUN, die, directory, finished_ids, in_run, where, world
 
@@ -64,6 +65,26 @@ def test_talk_goes_both_ways(game):
     assert "Ada, on a solo run" in bob.ask("who", "playing")
 
 
+def test_a_players_channel_is_spoken_on_by_its_name_from_a_run(game):
+    ada = game.player("Ada")
+    ada.ask("channels create moths", r"(?s)moths.*> ")
+    ada.ask("solo", IN_RUN)
+    ada.ask("moths hello", r"\[moths\] Ada: hello")
+
+
+def test_the_full_screen_keeps_its_log_and_leaves_an_ended_run_for_the_town(game):
+    ada = game.terminal("Ada")
+    ada.send("\rchat before the run\r\rsolo 7 warden\r")
+    ada.sees("solo leave")
+    ada.send("p")
+    ada.sees("before the run")
+    ada.send("\x1b\x1b")
+    die(game, ada, "Ada")
+    ada.sees("S Leave")
+    ada.send("S")
+    ada.sees(r"(?s)lamplighter.*back in the shared world")
+
+
 def test_mail_is_read_from_a_run_by_its_menu(game):
     ada, bob = game.player("Ada"), game.player("Bob")
     ada.ask("solo", IN_RUN)
@@ -99,7 +120,13 @@ def test_an_idle_run_leaves_memory_and_still_hears_chat(host):
     ada.send(">")
     ada.sees("Depth 1")
     [run] = directory(game).open_runs.runs
-    eventually(lambda: not run.awake and list(run.host.sim.scopes) == ["world"])
+    eventually(lambda: not run.awake)
+    gc.collect()
+    assert not [
+        each
+        for each in gc.get_objects()
+        if isinstance(each, Zone) and each.catalog is run.host.sim.catalog and each.place.depth
+    ]
     bob.ask("chat are you there")
     ada.sees("are you there")
     assert not run.awake and "Depth 1" in ada.screen

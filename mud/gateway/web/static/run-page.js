@@ -22,7 +22,7 @@ function define(selector, terms) {
 function showHeading({ run }) {
   document.title = find("#title").textContent = `${run.name} the ${run.class_name}`;
   Object.assign(find("#more"), { hidden: false, href: playerAddress(run.name), textContent: `${run.name}'s runs` });
-  const kind = { daily: "The daily run of", chosen: "Unranked, begun" }[run.mode] ?? "Begun";
+  const kind = { daily: "The daily run of", chosen: "Not ranked. Begun on" }[run.mode] ?? "Begun on";
   const figures = { Level: `${run.level}`, Depth: `${run.depth}`, Turns: run.turns.toLocaleString("en"), Seed: run.seed };
   define("#figures", { Score: run.score.toLocaleString("en"), ...(run.is_hidden ? {} : figures), [kind]: run.day });
   if (run.is_hidden) return;
