@@ -8,13 +8,16 @@ differ between tcod's versions, or with who asked first.
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
-import tcod.path
 from numpy.typing import NDArray
 
 from mud.grid.geometry import STEPS, Cell, add, ray, squared_distance, steps_between
 from mud.grid.sight import Mask
+
+if TYPE_CHECKING:  # It is imported on first use, as in `sight`.
+    from tcod.path import Pathfinder
 
 STRAIGHT, DIAGONAL = 2378, 3363  # Their ratio is √2 to seven places.
 FAR = 2**31 - 1
@@ -50,6 +53,8 @@ class StepGraph:
     """The legal steps of one map. Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
 
     def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
+        import tcod.path
+
         self.height, self.width = walkable.shape
         self._graph = tcod.path.CustomGraph(walkable.shape)
         cost = (walkable if avoid is None else walkable & ~avoid).astype(np.int8)
@@ -85,13 +90,15 @@ class StepGraph:
         return add(start, line[0][:2]) if line else None
 
     def distance_field(self, *goals: Cell) -> "DistanceField":
+        import tcod.path
+
         return DistanceField(self, tcod.path.Pathfinder(self._graph), goals)
 
 
 class DistanceField:
     """The distance from any cell to the nearest goal, computed only as far as it is asked for."""
 
-    def __init__(self, graph: StepGraph, search: tcod.path.Pathfinder, goals: Sequence[Cell]) -> None:
+    def __init__(self, graph: StepGraph, search: "Pathfinder", goals: Sequence[Cell]) -> None:
         self._graph, self._search = graph, search
         self._goal = goals[0] if len(goals) == 1 else None
         for x, y in goals:

@@ -1,13 +1,10 @@
 """Field of view: symmetric shadowcasting, on the window around the viewer."""
 
-from collections.abc import Iterable, Mapping
-from copy import copy
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TypeVar
 
 import numpy as np
-import tcod.constants
-import tcod.map
 from numpy.typing import NDArray
 
 from mud.grid.blocks import Window
@@ -37,33 +34,46 @@ def shared_stretch(start: int, length: int, other_start: int, other_length: int)
 class Sight:
     """The cells that can be seen from one cell. `mask` covers `window` of the whole grid."""
 
-    __slots__ = ("_bytes", "_height", "_left", "_top", "_width", "mask", "window")
+    __slots__ = ("_bytes", "height", "left", "mask", "top", "width", "window")
 
     def __init__(self, transparent: Mask, origin: Cell, radius: int) -> None:
+        import tcod  # It takes 10 MiB, which a server that nobody has joined can do without.
+
         x, y = origin
-        self._left, self._top = left, top = max(0, x - radius), max(0, y - radius)
+        self.left, self.top = left, top = max(0, x - radius), max(0, y - radius)
         self.window = slice(top, y + radius + 1), slice(left, x + radius + 1)
         lit = tcod.map.compute_fov(
             transparent[self.window], (y - top, x - left), 0, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST
         )
-        self._height, self._width = lit.shape
+        self.height, self.width = lit.shape
         self.set_mask(lit & self._disc_about(origin, radius))
 
     def overlap(self, other: "Sight") -> tuple[Window, Window]:
         """Return the part that two windows have in common, as an index into this one's `mask` and into the other's."""
-        rows = shared_stretch(self.window[0].start, self.mask.shape[0], other.window[0].start, other.mask.shape[0])
-        columns = shared_stretch(self.window[1].start, self.mask.shape[1], other.window[1].start, other.mask.shape[1])
+        rows = shared_stretch(self.top, self.height, other.top, other.height)
+        columns = shared_stretch(self.left, self.width, other.left, other.width)
         return (rows[0], columns[0]), (rows[1], columns[1])
 
-    def limited_to(self, others: Iterable["Sight"]) -> "Sight":
+    def limited_to(self, others: Sequence["Sight"]) -> "Sight":
         """Return the part of this that lies in any of the others."""
-        covered = np.zeros_like(self.mask)
+        # The margin holds the whole of any other that overlaps this, so none has to be cut to fit.
+        margin = max([max(other.mask.shape) for other in others], default=1)
+        height, width = self.height + 2 * margin, self.width + 2 * margin
+        covered = np.zeros((height, width), bool)
         for other in others:
-            mine, theirs = self.overlap(other)
-            covered[mine] |= other.mask[theirs]
-        part = copy(self)
-        part.set_mask(self.mask & covered)
-        return part
+            top, left = other.top - self.top + margin, other.left - self.left + margin
+            bottom, right = top + other.height, left + other.width
+            if top >= 0 and left >= 0 and bottom <= height and right <= width:
+                part = covered[top:bottom, left:right]
+                part |= other.mask
+        return self._with_mask(self.mask & covered[margin:-margin, margin:-margin])
+
+    def _with_mask(self, mask: Mask) -> "Sight":
+        other = object.__new__(Sight)
+        other.left, other.top, other.width, other.height = self.left, self.top, self.width, self.height
+        other.window = self.window
+        other.set_mask(mask)
+        return other
 
     def set_mask(self, mask: Mask) -> None:
         """Fill in a Sight that has just been made. Others share it from then on, so it never changes again."""
@@ -71,28 +81,27 @@ class Sight:
 
     def without(self, cells: Iterable[Cell]) -> "Sight":
         """Return a copy in which these visible cells can't be seen."""
-        rest, mask = copy(self), self.mask.copy()
+        mask = self.mask.copy()
         for x, y in cells:
-            mask[y - self._top, x - self._left] = False
-        rest.set_mask(mask)
-        return rest
+            mask[y - self.top, x - self.left] = False
+        return self._with_mask(mask)
 
     def __contains__(self, cell: Cell) -> bool:
-        x, y = cell[0] - self._left, cell[1] - self._top
-        return 0 <= x < self._width and 0 <= y < self._height and self._bytes[y * self._width + x] != 0
+        x, y = cell[0] - self.left, cell[1] - self.top
+        return 0 <= x < self.width and 0 <= y < self.height and self._bytes[y * self.width + x] != 0
 
     def visible_cells(self, cells: Iterable[Cell]) -> list[Cell]:
         """Return those of the cells that can be seen. This is several times faster than asking for each."""
-        left, top, width, seen = self._left, self._top, self._width, self._bytes
-        right, bottom = left + width, top + self._height
+        left, top, width, seen = self.left, self.top, self.width, self._bytes
+        right, bottom = left + width, top + self.height
         return [
             (x, y) for x, y in cells if left <= x < right and top <= y < bottom and seen[(y - top) * width + x - left]
         ]
 
     def visible_keys(self, places: Mapping[T, Cell]) -> list[T]:
         """Return the keys whose cells can be seen."""
-        left, top, width, seen = self._left, self._top, self._width, self._bytes
-        right, bottom = left + width, top + self._height
+        left, top, width, seen = self.left, self.top, self.width, self._bytes
+        right, bottom = left + width, top + self.height
         return [
             key
             for key, (x, y) in places.items()
@@ -105,10 +114,10 @@ class Sight:
 
     def _disc_about(self, centre: Cell, radius: int) -> Mask:
         margin = max(radius, MAX_SIGHT)
-        top, left = self._top - centre[1] + margin, self._left - centre[0] + margin
-        return _disc(radius, margin)[top : top + self._height, left : left + self._width]
+        top, left = self.top - centre[1] + margin, self.left - centre[0] + margin
+        return _disc(radius, margin)[top : top + self.height, left : left + self.width]
 
     def cells(self) -> list[Cell]:
         """Return every cell that can be seen, row by row."""
         ys, xs = self.mask.nonzero()
-        return list(zip((xs + self._left).tolist(), (ys + self._top).tolist(), strict=True))
+        return list(zip((xs + self.left).tolist(), (ys + self.top).tolist(), strict=True))

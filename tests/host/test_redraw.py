@@ -1,6 +1,8 @@
 import pytest
 
+from mud.core.ticks import ACTION
 from mud.host import redraw
+from mud.rules.space import change_tile
 from tests.stage import Stage
 
 
@@ -22,3 +24,15 @@ def test_another_heros_step_is_drawn_at_once_or_in_a_crowd_soon(monkeypatch, cro
     assert bob.view.cell != before
     stage.host.run_until_idle(latest)
     assert drawn[-1] >= moved
+
+
+@pytest.mark.parametrize(("cell", "is_drawn"), [((2, 1), True), ((6, 1), False)])
+def test_a_changed_tile_is_drawn_at_once_only_for_those_who_see_it(cell, is_drawn):
+    stage, drawn = Stage("########\n#@..#..#\n########", live=True, shared=True), []
+    stage.host.run_until_idle(16)
+    if (stage.zone.now + 1 + stage.hero) % ACTION == 0:  # That tick has the redraw that comes once a turn.
+        stage.host.run_until_idle(1)
+    stage.player.frontend.draw = lambda: drawn.append(True)
+    change_tile(stage.zone, cell, "wall")
+    stage.host.run_until_idle(1)
+    assert bool(drawn) == is_drawn

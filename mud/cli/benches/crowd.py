@@ -126,8 +126,10 @@ def _reveal_hero(zone: Zone, hunters: list[Entity], hero: Entity, goal: Cell) ->
     """Tell each hunter where the hero is, just before it thinks, since most cannot see that far."""
     for hunter in hunters:
         mind = zone.need(hunter, Mind)
-        if mind.next is not None and mind.next <= zone.now + 1 and mind.lead != goal and not mind.close:
-            zone.set(hunter, replace(mind, target=hero, lead=goal, until=zone.now + WALKING + STANDING, arrived=False))
+        due = zone.now + 1 if mind.next is None else mind.next  # One that starts far off has fallen dormant.
+        if due <= zone.now + 1 and mind.lead != goal and not mind.close:
+            until = zone.now + WALKING + STANDING
+            zone.set(hunter, replace(mind, next=due, target=hero, lead=goal, until=until, arrived=False))
 
 
 def _has_room(zone: Zone, hunter: Entity, goal: Cell) -> bool:

@@ -132,12 +132,14 @@ def lights_near(zone: Zone, centre: Cell, cells: int, *, lamps: bool = True) -> 
     """Return the lights that could reach anywhere within `cells` steps of `centre`, in order of cell."""
     index, (x, y) = zone.cache(LightIndex).refresh(), centre
     groups = (index.tiles, *index.others.values(), *(index.lamps.values() if lamps else ()))
-    return sorted(
-        light
-        for group in groups
-        for light in group
-        if abs(light.cell[0] - x) <= cells + light.radius >= abs(light.cell[1] - y)
-    )
+    near = []
+    for group in groups:
+        for light in group:
+            (light_x, light_y), reach = light.cell, cells + light.radius
+            if -reach <= light_x - x <= reach and -reach <= light_y - y <= reach:
+                near.append(light)
+    near.sort()
+    return near
 
 
 def light_at(zone: Zone, cell: Cell) -> Brightness:

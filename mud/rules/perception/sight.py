@@ -130,9 +130,8 @@ def sight_of(zone: Zone, viewer: Entity) -> Sight:
     if old and old.lights == lights:
         sight = old.sight
     else:
-        sight = field.limited_to(
-            cache.sight_lines.sight(each.cell, each.radius) for each in (Light(here, own), *lights)
-        )
+        lit_by = cache.sight_lines.sight
+        sight = field.limited_to([lit_by(here, own), *[lit_by(each.cell, each.radius) for each in lights]])
     cache.in_dark[viewer] = _DarkSight(sight, lights, zone.cache(LightIndex).version)
     return sight
 

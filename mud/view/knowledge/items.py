@@ -20,6 +20,7 @@ from mud.rules.kinds import Kind
 from mud.rules.perception.sight import Look, look_of
 from mud.rules.roles import DEFAULTS, TAGS
 from mud.rules.sides import indefinite
+from mud.rules.zone import Zone
 from mud.view.knowledge.things import last_sighting, remembered_kind
 from mud.view.seen import KnownThing
 from mud.view.view import View
@@ -69,8 +70,17 @@ class Inventory:
 
 def inventory_of(view: View) -> Inventory:
     zone, hero = view._zone, view.hero
-    items = tuple(_sorted_items(view, items_in(zone, hero)))
-    return Inventory(items, stacks.capacity(zone, hero), view.gold, unspent_improvements(zone, hero))
+    latest, moment = zone.cache(_latest_inventory), (hero, zone.entities.version, zone.now)
+    if moment not in latest:
+        items = tuple(_sorted_items(view, items_in(zone, hero)))
+        latest.clear()
+        latest[moment] = Inventory(items, stacks.capacity(zone, hero), view.gold, unspent_improvements(zone, hero))
+    return latest[moment]
+
+
+def _latest_inventory(zone: Zone) -> dict[object, Inventory]:
+    """Make a zone's cache of the last inventory that was asked for. The bot asks many times before it acts."""
+    return {}
 
 
 def items_underfoot(view: View) -> list[KnownItem]:

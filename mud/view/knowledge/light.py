@@ -74,9 +74,8 @@ def light_around(cell: Cell, radius: int, sight: Sight) -> NDArray[np.intp]:
 
 
 def _halo_over(sight: Sight, cell: Cell, radius: int, brightest: int) -> NDArray[np.intp]:
-    (rows, columns), (height, width) = sight.window, sight.mask.shape
-    top, left = rows.start - cell[1] + MAX_SIGHT, columns.start - cell[0] + MAX_SIGHT
-    return _halo(radius, brightest)[top : top + height, left : left + width]
+    top, left = sight.top - cell[1] + MAX_SIGHT, sight.left - cell[0] + MAX_SIGHT
+    return _halo(radius, brightest)[top : top + sight.height, left : left + sight.width]
 
 
 @cache

@@ -42,9 +42,8 @@ class Camera:
 
     def shows_all(self, sight: Sight) -> bool:
         """Return whether the whole window of a field of view is shown."""
-        (rows, columns), (height, width) = sight.window, sight.mask.shape
-        left, top = columns.start - self.top_left[0], rows.start - self.top_left[1]
-        return 0 <= left <= self.width - width and 0 <= top <= self.height - height
+        left, top = sight.left - self.top_left[0], sight.top - self.top_left[1]
+        return 0 <= left <= self.width - sight.width and 0 <= top <= self.height - sight.height
 
     def follow(self, view: View, focus: Cell, foes: Sequence[Cell]) -> None:
         """Bring `focus` into the window, and as many of the foes as will fit. They may come in any order."""
