@@ -12,7 +12,7 @@ from itertools import chain
 
 import pytest
 
-from mud.cli.benches._processes import children, has_proc
+from mud.cli.benches.rigs.processes import children, has_proc
 from mud.core.rng import Rng
 from mud.rules.space import cell_of
 from mud.sim.changes import format_hash, hash_of

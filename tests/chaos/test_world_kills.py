@@ -15,8 +15,8 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from mud.cli.benches._driver import TERMINAL_OPENING
-from mud.cli.benches._processes import children, has_proc
+from mud.cli.benches.rigs.driver import TERMINAL_OPENING
+from mud.cli.benches.rigs.processes import children, has_proc
 from mud.core.rng import Rng
 from mud.gateway.telnet import wire
 from mud.grid.geometry import DIRECTIONS

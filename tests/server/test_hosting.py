@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from mud.cli.benches._processes import children, has_proc
+from mud.cli.benches.rigs.processes import children, has_proc
 from mud.core.errors import MudError
 from mud.server.settings import Limits, Settings, load_settings
 from tests.server.rig import PASSWORD, TIMEOUT, Client, eventually, serving

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from mud.cli.benches._processes import children, family, has_proc
+from mud.cli.benches.rigs.processes import children, family, has_proc
 from mud.cli.processes import supervisor
 from mud.core.errors import MudError
 from mud.link.codec import LINK_VERSION

@@ -13,8 +13,8 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
-from mud.cli.benches._driver import TERMINAL_OPENING
-from mud.cli.benches._processes import running_mud
+from mud.cli.benches.rigs.driver import TERMINAL_OPENING
+from mud.cli.benches.rigs.processes import running_mud
 from mud.core.errors import MudError
 from mud.gateway.sockets import raise_open_file_limit
 from mud.gateway.telnet import wire

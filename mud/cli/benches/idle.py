@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from mud.cli.benches._processes import NEEDS_LINUX, cpu_seconds, family, has_proc, memory_mib
 from mud.cli.benches.population import fill_with_offline_heroes
+from mud.cli.benches.rigs.processes import NEEDS_LINUX, cpu_seconds, family, has_proc, memory_mib
 from mud.core.errors import MudError
 from mud.store.paths import server_save
 

@@ -19,8 +19,8 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from mud.cli.benches._processes import running_mud
-from mud.cli.benches._terminal import ScriptedTerminal
+from mud.cli.benches.rigs.processes import running_mud
+from mud.cli.benches.rigs.terminal import ScriptedTerminal
 from mud.host.game_host import GameHost
 from mud.host.loop import GameLoop
 from mud.server.post.letters import LETTERS, Letter

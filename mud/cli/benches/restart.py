@@ -12,8 +12,8 @@ from collections.abc import Callable
 from statistics import median
 from time import perf_counter
 
-from mud.cli.benches._processes import NEEDS_LINUX, children, has_proc, running_mud
-from mud.cli.benches._terminal import ScriptedTerminal
+from mud.cli.benches.rigs.processes import NEEDS_LINUX, children, has_proc, running_mud
+from mud.cli.benches.rigs.terminal import ScriptedTerminal
 
 ROUNDS = 5
 BACK = b"you are where you were"

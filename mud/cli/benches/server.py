@@ -4,7 +4,7 @@ Each first floor is kept at 10 heroes and 30 goblins. Each player presses a rand
 strikes a goblin if one is there. Nobody uses an ability or an item, talks or takes the stairs, and the hurt are healed.
 The wait from key to screen ends when the client has the frame that follows the first step after its key was read.
 
-With `--realms`, it runs the different load of `_realms.py`.
+With `--realms`, it runs the different load of `rigs/realm_layouts.py`.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from mud.cli.benches import _bare, _driver, _gateway, _realms
+from mud.cli.benches.rigs import bare_crowd, driver, gateway_process, realm_layouts
 from mud.cli.processes.launch import Launch
 from mud.cli.processes.realm import open_realm
 from mud.core.component import Entity
@@ -58,18 +58,20 @@ _HEAL = json.dumps({"do": "heal", "percent": 100})
 def run(players: int = 0, seconds: float = 15, in_town: bool = False, realms: int = 1) -> dict[str, Any]:
     if sys.platform == "win32":
         return {"not_measured": "this benchmark passes a socket to a child as POSIX does"}
-    players = players or (PLAYERS if realms == 1 else _realms.PLAYERS)
+    players = players or (PLAYERS if realms == 1 else realm_layouts.PLAYERS)
     raise_open_file_limit(players)
     if realms > 1:
-        return _realms.compare(realms, players, seconds)
+        return realm_layouts.compare(realms, players, seconds)
     logging.disable(logging.INFO)
     try:
         with tempfile.TemporaryDirectory() as data:
             figures = asyncio.run(_run(Path(data), players, seconds, in_town))
             crowd = (
-                (1, min(players, _bare.MAX_BODIES), 0) if in_town else (math.ceil(players / HEROES), HEROES, MONSTERS)
+                (1, min(players, bare_crowd.MAX_BODIES), 0)
+                if in_town
+                else (math.ceil(players / HEROES), HEROES, MONSTERS)
             )
-            bare = _bare.cpu_ms_per_tick(load_world()[1], Path(data), *crowd)
+            bare = bare_crowd.cpu_ms_per_tick(load_world()[1], Path(data), *crowd)
             return figures | {"baseline_cpu_ms_per_tick": round(bare, 2)}
     finally:
         logging.disable(logging.NOTSET)
@@ -80,10 +82,10 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
     async with open_realm(settings, Launch(data, load_test=True)) as server, _gateway_for(server) as (port, usage):
         gc.freeze()
         running, (_, idle_bytes) = asyncio.create_task(server.run()), await usage()
-        arguments = ("-m", _driver.__name__, str(port), str(players))
+        arguments = ("-m", driver.__name__, str(port), str(players))
         pipe = asyncio.subprocess.PIPE
-        driver = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
-        assert driver.stdin
+        clients = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdin=pipe, stdout=pipe)
+        assert clients.stdin
         try:
             keeper = _LoadKeeper(server, in_town)
             deadline = time.monotonic() + LOGIN_SECONDS
@@ -91,12 +93,12 @@ async def _run(data: Path, players: int, seconds: float, in_town: bool) -> dict[
                 if time.monotonic() > deadline:
                     raise MudError(f"This machine did not seat {players} players in time. Try fewer, with --players.")
             await keeper.keep(min(SETTLE_SECONDS, seconds))
-            driver.stdin.write(b"\n")
+            clients.stdin.write(b"\n")
             figures = await _measure(server, keeper, seconds, usage)
             figures["kib_per_player"] = round(((await usage())[1] - idle_bytes) / 1024 / players)
         finally:
-            driver.stdin.close()
-            printed, _ = await driver.communicate()
+            clients.stdin.close()
+            printed, _ = await clients.communicate()
             server.lifecycle.stop("stop")
             await running
     waits = sorted(json.loads(printed))
@@ -109,7 +111,7 @@ async def _gateway_for(server: Server) -> AsyncIterator[tuple[int, _Usage]]:
     """Run a gateway in its own process. Yield its port, and a way to ask what it and this process have used."""
     ours, theirs = socket.socketpair()
     with theirs:
-        arguments, pipe = ("-m", _gateway.__name__, str(theirs.fileno())), asyncio.subprocess.PIPE
+        arguments, pipe = ("-m", gateway_process.__name__, str(theirs.fileno())), asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
             sys.executable, *arguments, stdin=pipe, stdout=pipe, pass_fds=[theirs.fileno()]
         )
@@ -229,7 +231,7 @@ class _AnswerMarker:
         frontend.handle_input = timed  # type: ignore[method-assign]
 
     def paint(self) -> None:
-        self._client.send_verbatim(_driver.ANSWERED.decode())
+        self._client.send_verbatim(driver.ANSWERED.decode())
 
 
 def _monsters(zone: Zone) -> int:

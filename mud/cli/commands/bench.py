@@ -20,7 +20,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Measure the game's speed on this machine."""
-    names = sorted(module.name for module in pkgutil.iter_modules(mud.cli.benches.__path__) if module.name[0] != "_")
+    names = sorted(module.name for module in pkgutil.iter_modules(mud.cli.benches.__path__) if not module.ispkg)
     if name is not None and name not in names:
         raise typer.BadParameter(f'there is no "{name}".{suggest(name, names)} Choose from {", ".join(names)}.')
     results, options = {}, {"players": players, "realms": realms}

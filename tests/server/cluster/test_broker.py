@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from mud.cli.benches._processes import family, has_proc
+from mud.cli.benches.rigs.processes import family, has_proc
 from mud.core.errors import MudError
 from mud.link.nats_bus import open_bus
 from mud.link.settings import Broker

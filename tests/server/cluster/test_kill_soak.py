@@ -15,7 +15,7 @@ from random import Random
 
 import pytest
 
-from mud.cli.benches._processes import children, has_proc
+from mud.cli.benches.rigs.processes import children, has_proc
 from mud.sim.features import load_world
 from mud.sim.replays.recording import parse_lines
 from mud.sim.replays.replay import check_lines

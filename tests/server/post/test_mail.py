@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mud.cli.benches._processes import children
+from mud.cli.benches.rigs.processes import children
 from mud.server.post.letters import LETTERS, MAX_LETTER, mailbox
 from tests.server.rig import PASSWORD, Client, eventually, serving
 

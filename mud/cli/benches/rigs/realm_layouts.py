@@ -22,9 +22,9 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from mud.cli.benches._driver import KEY_SECONDS
-from mud.cli.benches._processes import NEEDS_LINUX, cpu_seconds, family, has_proc, memory_mib, running_mud
-from mud.cli.benches._terminal import SCREEN_OPENS, ScriptedTerminal
+from mud.cli.benches.rigs.driver import KEY_SECONDS
+from mud.cli.benches.rigs.processes import NEEDS_LINUX, cpu_seconds, family, has_proc, memory_mib, running_mud
+from mud.cli.benches.rigs.terminal import SCREEN_OPENS, ScriptedTerminal
 from mud.core.errors import MudError
 
 PLAYERS, PARTY = 96, 4

@@ -3,7 +3,7 @@
 import asyncio
 from typing import cast
 
-from mud.cli.benches._driver import TERMINAL_OPENING
+from mud.cli.benches.rigs.driver import TERMINAL_OPENING
 from mud.core.errors import MudError
 from mud.gateway.telnet import wire
 
