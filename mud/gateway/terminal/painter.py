@@ -5,7 +5,6 @@ terminal.
 """
 
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from wcwidth import wcswidth
 
@@ -27,13 +26,10 @@ _UNKNOWN_ADVANCE = 1 << 20  # Added to the cursor's position when terminals disa
 _ATTRIBUTES = {cells.BOLD: "1", cells.DIM: "2", cells.UNDERLINE: "4", cells.REVERSE: "7"}
 
 
-class _EncodedCell(NamedTuple):
-    """The bytes that draw one cell on one kind of terminal."""
-
-    background: bytes  # Resets the style, and sets the attributes and the background.
-    foreground: bytes  # Sets the foreground; empty if any will do.
-    glyph: bytes
-    advance: int  # How far the glyph moves the cursor.
+# The bytes that draw one cell on one kind of terminal. It is a plain tuple, which unpacks faster than a named one:
+# what resets the style and sets the attributes and the background; what sets the foreground, or nothing if any will
+# do; the glyph; and how far the glyph moves the cursor.
+_EncodedCell = tuple[bytes, bytes, bytes, int]
 
 
 class _CursorMoves(dict[int, bytes]):
@@ -74,7 +70,13 @@ class Painter:
         # This loop is the hottest on a server, so it uses only locals.
         cached, write, cursor = self._encoded_cells.get, out.append, -1
         current_background, current_foreground = self._background, self._foreground
+        last_cell, glyph, advance = -1, b"", 0
         for position, cell in frame.changes():
+            if cell == last_cell and position == cursor and glyph:  # Ground comes in runs.
+                write(glyph)
+                cursor += advance
+                continue
+            last_cell = cell
             background, foreground, glyph, advance = cached(cell) or self._encode(frame, cell)
             if not glyph:
                 continue
@@ -102,9 +104,8 @@ class Painter:
         advance = 1 if len(text) == width == 1 else _UNKNOWN_ADVANCE
         if len(self._encoded_cells) >= MAX_CACHED_CELLS:
             self._encoded_cells.clear()
-        encoded = self._encoded_cells[cell] = _EncodedCell(
-            background, b"" if is_blank else foreground, text.encode(self._encoding), advance
-        )
+        encoded = background, b"" if is_blank else foreground, text.encode(self._encoding), advance
+        self._encoded_cells[cell] = encoded
         return encoded
 
 

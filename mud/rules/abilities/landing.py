@@ -23,7 +23,7 @@ def why_move_fails(zone: Zone, hero: Entity, ability: Ability, aim: Cell) -> str
     Aiming at one's own cell is allowed, since a dodge on the spot is no mistake.
     """
     here, first = zone.need(hero, Position).cell, ability.effects[0]
-    if aim == here or not _moves_user(first):
+    if aim == here or not moves_user(first):
         return None
     targets = _visible_targets(zone, hero, ability, aim)
     landing = _landing(zone, hero, first, aim, targets)
@@ -40,7 +40,7 @@ def why_move_fails(zone: Zone, hero: Entity, ability: Ability, aim: Cell) -> str
 def landing_warning(zone: Zone, hero: Entity, ability: Ability, aim: Cell) -> str | None:
     """Return what the hero should confirm before an ability moves it: known harm, or falling short of a chasm."""
     here = zone.need(hero, Position).cell
-    for effect in filter(_moves_user, ability.effects):
+    for effect in filter(moves_user, ability.effects):
         landing = _landing(zone, hero, effect, aim, _visible_targets(zone, hero, ability, aim))
         if landing == here:
             continue
@@ -52,7 +52,8 @@ def landing_warning(zone: Zone, hero: Entity, ability: Ability, aim: Cell) -> st
     return None
 
 
-def _moves_user(effect: Effect) -> bool:
+def moves_user(effect: Effect) -> bool:
+    """Return whether an effect can move whoever uses it, as a leap does."""
     return type(effect).destination is not Effect.destination
 
 

@@ -47,7 +47,8 @@ class Canvas:
     def stamp(self, x: int, y: int, other: "Canvas") -> None:
         """Copy the whole of another canvas, which must fit, onto this one."""
         self.cells[y : y + other.height, x : x + other.width] = other.cells
-        self.clusters |= other.clusters
+        if other.clusters:
+            self.clusters |= other.clusters
 
     def fitted(self, width: int, height: int, lines: int) -> "Canvas":
         """Return this canvas's first `lines` lines on one of another size, centred or cut."""

@@ -4,12 +4,15 @@ A server looks at many screens on every tick, and building a record costs far mo
 While a stamp is equal to the last one, what it stands for is unchanged. Comparing is all that a stamp is for.
 """
 
+from collections.abc import Container
+
 from mud.core.component import Entity
 from mud.core.ticks import turns
 from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
+from mud.rules.abilities.landing import moves_user
 from mud.rules.belongings import contents
 from mud.rules.effects.statuses import Statuses
 from mud.rules.items.identification import ItemKnowledge
@@ -79,13 +82,13 @@ def _turns_left(statuses: Statuses, now: int) -> list[int]:
 
 
 def hero_stamp(view: View) -> Stamp:
-    """Return the stamp of all that a hero knows of itself and of what it carries, but for its cell and its lamp.
+    """Return the stamp of all that a hero knows of itself and of what it carries, but its cell, lamp and vigour.
 
     It is much quicker than the finer stamps here, and none of those changes unless it does.
     """
     zone, hero = view._zone, view.hero
     timers = energy_stamp(view), statuses_stamp(view), _cooldowns(view, zone.need(hero, Caster))
-    return zone.cache(Revisions).sheets[hero], view.place, view.vigour, timers
+    return zone.cache(Revisions).sheets[hero], view.place, timers
 
 
 def known_abilities_stamp(view: View) -> Stamp:
@@ -127,3 +130,12 @@ def creature_stamps(view: View) -> list[tuple[Entity, Cell, Stamp]]:
         (entity, positions[entity].cell, (looks[entity], entity in statuses and _turns_left(statuses[entity], now)))
         for entity in view.creature_ids
     ]
+
+
+def aim_stamp(view: View, ability: Ability, cells: Container[Cell]) -> Stamp:
+    """Return the stamp of the bodies that bear on an aim, given the cell aimed at and those that it would cover.
+
+    A body anywhere in sight may be in the way of an ability that moves its user.
+    """
+    is_a_move = moves_user(ability.effects[0])
+    return [each for each in creature_stamps(view) if is_a_move or each[1] in cells], things_stamp(view)

@@ -65,8 +65,10 @@ class Screen:
     @property
     def menu(self) -> MenuMode | None:
         """The menu to draw. A cursor needs the map, so it hides the menus beneath it."""
-        top = next((mode for mode in reversed(self.modes) if isinstance(mode, MenuMode | Cursor)), None)
-        return top if isinstance(top, MenuMode) else None
+        for mode in reversed(self.modes):
+            if isinstance(mode, (MenuMode, Cursor)):
+                return mode if isinstance(mode, MenuMode) else None
+        return None
 
     @property
     def menu_room(self) -> Box:
@@ -189,8 +191,8 @@ class Screen:
     def refresh(self, view: View) -> None:
         """Catch up with the game: close modes that no longer make sense, and open any page that is due."""
         self._describe_new_room(view)
-        if self.modes:
-            self.close(*(mode for mode in self.modes if not mode.refresh(view)))
+        if self.modes and (outdated := [mode for mode in self.modes if not mode.refresh(view)]):
+            self.close(*outdated)
         if self._reply:
             reply, self._reply = tuple(self._reply), None
             self._page_if_long(reply, view)

@@ -94,6 +94,7 @@ class _Aim(NamedTuple):
     problem: str | None  # Why the ability can't be aimed there.
     name: str  # Of the creature there.
     tints: list[Tint | Wash]
+    cells: set[Cell]  # That one, and those that the ability would cover.
 
 
 class AimCursor(Cursor):
@@ -104,6 +105,7 @@ class AimCursor(Cursor):
         self.aim, self.target, self._opened_by = aim, NOBODY, opened_by
         self._reach_stamp: object = None
         self._aim_stamp: object = None
+        self._bodies_stamp: object = None
         self._seen: tuple[View, Cell] | None = None
         self.move_to(next(iter(self.tab_stops(view)), view.cell), view)
 
@@ -148,8 +150,8 @@ class AimCursor(Cursor):
         return self._current_aim(view).tints
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
-        problem, name, _ = self._current_aim(view)
-        return _aiming_bar(self.aim.prompt, problem, name, width)
+        aim = self._current_aim(view)
+        return _aiming_bar(self.aim.prompt, aim.problem, aim.name, width)
 
     def _current_aim(self, view: View) -> _Aim:
         """Return what the cursor shows. It is worked out again only when something that the hero knows has changed."""
@@ -157,10 +159,14 @@ class AimCursor(Cursor):
             self._seen = view, self.cell
             if (ground := (view.cell, view.sight, stamps.memory_stamp(view))) != self._reach_stamp:
                 self._reach_stamp, self._reach = ground, self._ground_in_reach(view)
-            others = stamps.creature_stamps(view), stamps.things_stamp(view)
-            if (stamp := (self.cell, self._reach, others, stamps.hero_stamp(view))) != self._aim_stamp:
+            stamp = self.cell, self._reach, stamps.hero_stamp(view)
+            if stamp != self._aim_stamp or self._bodies_stamp != self._bodies_in_the_way(view):
                 self._aim_stamp, self._aim = stamp, self._work_out_aim(view)
+                self._bodies_stamp = self._bodies_in_the_way(view)
         return self._aim
+
+    def _bodies_in_the_way(self, view: View) -> object:
+        return stamps.aim_stamp(view, self.aim.ability, self._aim.cells)
 
     def _ground_in_reach(self, view: View) -> Wash:
         sight = view.sight
@@ -172,7 +178,8 @@ class AimCursor(Cursor):
         colour, covered = rgb(ability.colour), () if problem else view.covered_cells(ability, self.cell)
         cursor = Tint(self.cell, BAD if problem else LAMP, 1, "x" if problem else "", True)
         name = view.creature(creature).look.name if creature else ""
-        return _Aim(problem, name, [self._reach, *(Tint(cell, colour, 0.45, "*") for cell in covered), cursor])
+        tints: list[Tint | Wash] = [self._reach, *(Tint(cell, colour, 0.45, "*") for cell in covered), cursor]
+        return _Aim(problem, name, tints, {self.cell, *covered})
 
     def _creature_here(self, view: View) -> Entity:
         return next((creature for creature in view.creature_ids if view.cell_of(creature) == self.cell), NOBODY)

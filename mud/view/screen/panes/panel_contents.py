@@ -25,6 +25,7 @@ class PanelContents:
         self._width, self._display, self._ability_keys, self._is_tall = width, display, ability_keys, is_tall
         self._parts: dict[str, tuple[object, Any]] = {}  # By name: a bound method as a key would make a cycle.
         self._hero_stamp: object = None
+        self._reserves_stamp: object = None
         self._lamp_stamp: object = None
         self._sight_stamp: object = None
         self._things_stamp: object = None
@@ -41,6 +42,9 @@ class PanelContents:
         if (stamp := stamps.hero_stamp(view)) != self._hero_stamp:
             self._hero_stamp, changed = stamp, True
             self._refresh_hero(view)
+        if (stamp := (self._hero_stamp, view.vigour)) != self._reserves_stamp:
+            self._reserves_stamp, changed = stamp, True
+            self.reserves = panel_sections.reserves(view, self._width)
         if (stamp := lamp_stamp(view)) != self._lamp_stamp:
             self._lamp_stamp, changed = stamp, True
             self.lamp = panel_sections.lamp_meter(view, self._width, self._display)
@@ -60,7 +64,7 @@ class PanelContents:
             *self._part(panel_sections.heading, view, view.place, view.hero),
             *self._part(panel_sections.meters, view, view.health, stamps.energy_stamp(view)),
         ]
-        self.growth = self._part(panel_sections.growth, view, stamps.growth_stamp(view), view.vigour, view.gold)
+        self.growth = self._part(panel_sections.growth, view, stamps.growth_stamp(view))
         self.statuses = self._part(panel_sections.statuses, view, stamps.statuses_stamp(view))
         self.named_abilities, self.brief_abilities = self._part(self._abilities, view, stamps.abilities_stamp(view))
         self.tools = self._part(panel_sections.tools, view, stamps.tools_stamp(view), stamps.item_names_stamp(view))

@@ -73,17 +73,23 @@ def lamp_meter(view: View, width: int, display: Display) -> list[TextLine]:
 
 
 def growth(view: View, width: int, display: Display) -> list[TextLine]:
-    """Return the level's bar, any skill points and improvements to spend, and the hero's vigour and gold."""
-    now, faint = progress(view), text_style(FAINT)
+    """Return the level's bar, and any skill points and improvements to spend."""
+    now = progress(view)
     lines = [_meter(f"Level {now.level}", now.experience.current, now.experience.maximum, GROWTH, width, display)]
     if now.skill_points:
         lines.append(((f" Skill points: {now.skill_points}", text_style(GOOD)),))
     if now.improvements:
         lines.append(((f" Improvements: {now.improvements}", text_style(GOOD)),))
+    return lines
+
+
+def reserves(view: View, width: int) -> TextLine:
+    """Return the line with the hero's vigour and gold."""
+    faint = text_style(FAINT)
     vigour, gold = f" Vigour {view.vigour}", f"{format_money(view.catalog, view.gold)} "
     if len(vigour + gold) >= width:
         gold = f"${view.gold} "
-    return [*lines, justify(((vigour, faint),), ((gold, faint),), width)]
+    return justify(((vigour, faint),), ((gold, faint),), width)
 
 
 def statuses(view: View, width: int, display: Display) -> list[TextLine]:

@@ -118,7 +118,7 @@ class SidePanel:
     def _hero_and_foes(self, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
         """Return the panel's top. The lamp, the level and the purse give way to foes, and at last the abilities do."""
         contents = self._contents
-        vitals, growth = self._gap + contents.vitals, contents.lamp + contents.growth
+        vitals, growth = self._gap + contents.vitals, [*contents.lamp, *contents.growth, contents.reserves]
         alerts = contents.statuses + contents.warnings
         if not foes:
             return vitals + growth + alerts
