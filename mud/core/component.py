@@ -7,6 +7,7 @@ from abc import ABC
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform, get_type_hints, overload
 
 import pydantic
@@ -73,7 +74,33 @@ def _declare_command(cls: type[T], name: str | None) -> type[T]:
 
 
 def _declare(cls: type[T], name: str | None) -> type[T]:
-    return known_as(name)(cast(type[T], pydantic.dataclasses.dataclass(frozen=True, slots=True, config=_CONFIG)(cls)))
+    made = pydantic.dataclasses.dataclass(frozen=True, slots=True, eq=False, repr=False, config=_CONFIG)(cls)
+    return known_as(name)(with_value_methods(cast(type[T], made)))
+
+
+def with_value_methods(cls: type[T]) -> type[T]:
+    """Give a frozen dataclass, made with `eq=False, repr=False`, the equality, hash and repr that it would have had.
+
+    `dataclass` compiles those three for each class. For our hundreds of components, events and messages, that would
+    be a tenth of the time to start.
+    """
+    own = fields(cast(Any, cls))
+    compared, shown = [each.name for each in own if each.compare], [each.name for each in own if each.repr]
+    key = attrgetter(*compared) if compared else lambda value: ()
+
+    def __eq__(self: object, other: object) -> object:
+        return key(self) == key(other) if type(other) is type(self) else NotImplemented
+
+    def __hash__(self: object) -> int:
+        return hash(key(self))
+
+    def __repr__(self: object) -> str:
+        return f"{type(self).__qualname__}({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+    for method in (__eq__, __hash__, __repr__):
+        if vars(cls).get(method.__name__) is None:
+            setattr(cls, method.__name__, method)
+    return cls
 
 
 def field_annotations(kind: type) -> dict[str, Any]:

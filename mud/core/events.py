@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, dataclass_transform, overload
 
-from mud.core.component import Entity
+from mud.core.component import Entity, with_value_methods
 from mud.core.naming import known_as, stable_name
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ def event(cls: type[T] | None = None, /, *, name: str | None = None) -> object:
 
 
 def _declare(cls: type[T], name: str | None) -> type[T]:
-    declared = known_as(name)(dataclass(frozen=True, slots=True)(cls))
+    declared = known_as(name)(with_value_methods(dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)))
     EVENT_CLASSES[stable_name(declared)] = declared
     return declared
 

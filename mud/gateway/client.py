@@ -5,8 +5,6 @@ import re
 import time
 from collections.abc import Sequence
 
-from wcwidth import wcswidth
-
 from mud.core.rate_limits import RateLimiter
 from mud.core.text import MAX_LINE, UNREADABLE, clean
 from mud.gateway.connection import Connection
@@ -30,7 +28,7 @@ from mud.link.values import (
     UndecodableInput,
 )
 from mud.view.display.ascii_text import fit_encoding
-from mud.view.display.columns import wrap
+from mud.view.display.columns import printed_width, wrap
 from mud.view.screen.drawing.theme import Display
 
 MAX_PIECE = 256  # Bytes that one `read` decodes.
@@ -231,7 +229,7 @@ class TerminalClient:
             while not typed.startswith(self._echoed[:kept]):
                 kept -= 1
             added = fit_encoding(typed[kept:], self.encoding).encode(self.encoding)
-            self._connection.write(b"\b \b" * wcswidth(self._echoed[kept:]) + added)
+            self._connection.write(b"\b \b" * printed_width(self._echoed[kept:]) + added)
             self._echoed = typed
 
 

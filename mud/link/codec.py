@@ -13,6 +13,7 @@ from typing import Any, TypeVar, dataclass_transform
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from mud.core.component import with_value_methods
 from mud.core.errors import MudError
 
 T = TypeVar("T")
@@ -47,7 +48,8 @@ def message(name: str) -> Callable[[type[T]], type[T]]:
         if not _HEAD.fullmatch(f"{name} 0 ".encode()) or name.encode() in _KINDS:
             raise ValueError(f"{name!r} is not a name for a message, or is taken")
         plain.__pydantic_config__ = _CONFIG  # type: ignore[attr-defined]
-        kind = _KINDS[name.encode()] = dataclasses.dataclass(frozen=True, slots=True)(plain)
+        made = dataclasses.dataclass(frozen=True, slots=True, eq=False, repr=False)(plain)
+        kind = _KINDS[name.encode()] = with_value_methods(made)
         _NAMES[kind] = name.encode()
         return kind
 

@@ -10,7 +10,8 @@ REALM = "import mud.cli.processes.realm; from mud.sim.features import load_world
 
 
 @pytest.mark.parametrize(
-    ("start", "unneeded"), [(GATEWAY, {"numpy", "sqlite3", "aiohttp", "nats"}), (REALM, {"tcod", "aiohttp", "nats"})]
+    ("start", "unneeded"),
+    [(GATEWAY, {"numpy", "sqlite3", "aiohttp", "nats", "wcwidth"}), (REALM, {"tcod", "aiohttp", "nats", "wcwidth"})],
 )
 def test_a_process_starts_without_the_heavy_packages_that_it_does_not_yet_need(start, unneeded):
     script = f"{start}; import sys; print(*sys.modules)"

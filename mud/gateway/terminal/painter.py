@@ -6,14 +6,13 @@ terminal.
 
 from functools import cache, lru_cache
 
-from wcwidth import wcswidth
-
 from mud.gateway.terminal import ansi
 from mud.link.encodings import UTF8
 from mud.link.values import FRAME_ROW, Frame
 from mud.view.display import cells
 from mud.view.display.ascii_text import fit_encoding
 from mud.view.display.colours import stands_out
+from mud.view.display.columns import printed_width
 from mud.view.screen.drawing.theme import ColourDepth
 
 # The alternate screen, no wrapping (so that the last cell can be drawn), marked pastes, and the numpad's own codes.
@@ -94,7 +93,7 @@ class Painter:
 
     def _encode(self, frame: Frame, cell: int) -> _EncodedCell:
         text = cells.cell_text(cell, frame.clusters)
-        width = wcswidth(text)
+        width = printed_width(text)
         if width < 0:  # A control character must never reach a terminal, whoever put it on the canvas.
             text, width = "?", 1
         if (fitted := fit_encoding(text, self._encoding)) != text:

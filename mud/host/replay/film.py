@@ -12,7 +12,6 @@ from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
-from wcwidth import wcswidth
 
 from mud.core.errors import MudError
 from mud.core.text import clean
@@ -20,6 +19,7 @@ from mud.sim.recording_lines import encode_line
 from mud.sim.replays.recording import MAX_FRAMES_PER_LINE, DamagedRecording, FramesLine
 from mud.view.display.canvas import Canvas
 from mud.view.display.cells import CHAR_MASK, FILLER
+from mud.view.display.columns import printed_width
 
 MAX_FRAMES = 2_000_000
 LONGEST_WAIT = 1000  # Milliseconds. Nobody wants to watch a hero stand still.
@@ -129,6 +129,8 @@ def _unpack(reel: FramesLine) -> list[Canvas]:
     codes = cells & CHAR_MASK
     present = np.flatnonzero(np.bincount(codes.ravel())).tolist()
     letters = {code: chr(code) if code < _UNICODE else reel.clusters.get(code, "") for code in present}
-    unsafe = [code for code, text in letters.items() if code != FILLER and (clean(text) != text or wcswidth(text) < 1)]
+    unsafe = [
+        code for code, text in letters.items() if code != FILLER and (clean(text) != text or printed_width(text) < 1)
+    ]
     cells = cells & _LOOK_MASK | np.where(np.isin(codes, unsafe), ord("?"), codes)
     return [_Frame(frame, letters) for frame in cells]

@@ -5,9 +5,9 @@ A cell is one integer (see `cells`), so that finding what changed between two fr
 
 import numpy as np
 from numpy.typing import NDArray
-from wcwidth import wcwidth
 
 from mud.view.display.cells import BLANK, CHAR_MASK, CLUSTER_CODES, FILLER, FIRST_CLUSTER, cell_text
+from mud.view.display.columns import char_width
 
 
 class Canvas:
@@ -68,7 +68,7 @@ class Canvas:
             return list(text.encode())
         codes: list[int] = []
         for char in text:
-            width = wcwidth(char)
+            width = char_width(char)
             if width > 0:
                 codes += [ord(char), FILLER][:width]
             elif width == 0 and codes:

@@ -1,13 +1,27 @@
 """Measures, cuts and wraps plain text by the columns that it takes on a screen."""
 
 import re
+from functools import lru_cache
 
-from wcwidth import wcwidth
+
+def printed_width(text: str) -> int:
+    """Return the columns that a text takes in a terminal, or -1 if it has a control character."""
+    from wcwidth import wcswidth  # Its tables are large, and an idle server measures no text.
+
+    return wcswidth(text)
+
+
+@lru_cache(maxsize=4096)
+def char_width(char: str) -> int:
+    """Return the same for one code point. A combining mark takes none."""
+    from wcwidth import wcwidth
+
+    return wcwidth(char)
 
 
 def text_width(text: str) -> int:
     """Count the columns that text takes in a terminal."""
-    return len(text) if text.isascii() else sum(max(0, wcwidth(char)) for char in text)
+    return len(text) if text.isascii() else sum(max(0, char_width(char)) for char in text)
 
 
 def truncate(text: str, width: int) -> str:
@@ -16,7 +30,7 @@ def truncate(text: str, width: int) -> str:
         return text[: max(0, width)]
     used = 0
     for i, char in enumerate(text):
-        used += max(0, wcwidth(char))
+        used += max(0, char_width(char))
         if used > width:
             return text[:i]
     return text

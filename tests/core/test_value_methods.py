@@ -1,0 +1,43 @@
+"""Components, events and messages compare, hash and print as plain dataclasses do."""
+
+from dataclasses import dataclass, field
+
+import pytest
+
+from mud.core.component import component
+from mud.core.events import event
+
+
+def declare_all(decorator):
+    @decorator
+    class Empty:
+        pass
+
+    @decorator
+    class Base:
+        a: int
+        secret: str = field(default="", repr=False)
+        note: str = field(default="", compare=False)
+
+    @decorator
+    class Heir(Base):
+        b: int = 0
+
+    @decorator
+    class Named:
+        a: int
+
+        def __repr__(self):
+            return "its own"
+
+    bases = [Base(1), Base(1), Base(2), Base(1, "x"), Base(1, note="x")]
+    return [Empty(), Empty(), *bases, Heir(1), Heir(1, b=2), Named(1), Named(1), 1]
+
+
+@pytest.mark.parametrize("decorator", [component, event])
+def test_they_agree_with_a_frozen_dataclass(decorator, monkeypatch):
+    monkeypatch.setattr("mud.core.events.EVENT_CLASSES", {})
+    ours, plain = declare_all(decorator), declare_all(dataclass(frozen=True))
+    assert [[a == b for a in ours] for b in ours] == [[a == b for a in plain] for b in plain]
+    assert len(set(ours)) == len(set(plain))
+    assert [repr(each).rpartition(">.")[2] for each in ours] == [repr(each).rpartition(">.")[2] for each in plain]
