@@ -235,3 +235,19 @@ def test_newcomers_fill_a_realm_before_the_next_and_then_go_to_the_quietest(host
     for name in ("Ada", "Bob", "Cyd", "Dan", "Eve", "Fay"):
         game.player(name)
     assert players(game) == [["ada", "bob", "eve"], ["cyd", "dan", "fay"]]
+
+
+def test_a_hero_on_its_way_is_fitted_to_new_content_and_what_is_set_aside_travels_with_it(host, tmp_path):
+    game = host(realms=2, worlds=[pack := write_pack(tmp_path / "pack")])
+    game.player("Ada").ask("quit", "Saved")
+    game.stop_realm(2)
+    game.run(game.server.cluster.mover.send("ada", 2))
+    game.stop_realm(1)
+    game.start_realm(1, worlds=[]), game.start_realm(2, worlds=[])
+    ada = game.player("Ada", "connect")
+    assert "30 tally sticks" not in ada.ask("inventory", "Type a number").partition("Inventory:")[2]
+    move(ada, 1)
+    game.stop_realm(2), game.stop_realm(1)
+    game.start_realm(1, worlds=[pack])
+    ada.expect("(?s)The world is back.*> ")
+    assert "30 tally sticks" in ada.ask("inventory", "Type a number").partition("Inventory:")[2]
