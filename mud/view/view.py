@@ -249,6 +249,11 @@ class View:
         """The hostile creatures in sight, nearest first. In a crowd of friends it costs far less than `creatures`."""
         return self._nearest_first(each for each in self.creature_ids if hostile(self._zone, self.hero, each))
 
+    @property
+    def sees_a_foe(self) -> bool:
+        """Whether there are any `foes`. It describes none of them."""
+        return any(hostile(self._zone, self.hero, each) for each in self.creature_ids)
+
     def creature(self, entity: Entity) -> SeenCreature:
         """Return the hero, or a creature in sight. Raises LookupError for any other."""
         self._check_in_sight(entity)

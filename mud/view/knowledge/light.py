@@ -10,6 +10,7 @@ from mud.grid.geometry import Cell, within
 from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.perception.lamps import lamp_reach, lighting_of, shining
 from mud.rules.perception.light import Brightness, GlowPart, Light, LightIndex
+from mud.rules.tiles import Tile
 from mud.rules.zone import Zone
 from mud.view.view import View
 
@@ -35,10 +36,8 @@ def moving_lights(view: View) -> list[Light]:
 
 def shades_stamp(view: View) -> object:
     """Return the stamp of `shades_in_sight`, or in a safe place of `glow_of_safe_place`."""
-    zone = view._zone
-    if view.place.safe:
-        return zone.ground.version
-    return view.sight, zone.ground.version, _own_light(view), moving_lights(view)
+    glow = view._zone.cache(_GlowCache).refresh()
+    return glow if view.place.safe else (view.sight, glow, _own_light(view), moving_lights(view))
 
 
 def _own_light(view: View) -> tuple[int, int]:
@@ -87,24 +86,40 @@ def _halo(radius: int, brightest: int) -> NDArray[np.intp]:
     return levels
 
 
+def _glow_of(tile: Tile) -> GlowPart | None:
+    return tile.part(GlowPart)
+
+
 class _GlowCache:
     """The light of one zone's glowing tiles, worked out block by block as it is asked for.
 
-    All who are there share it, until the ground changes.
+    All who are there share it, until a glowing tile or a line of sight changes.
     """
 
     def __init__(self, zone: Zone) -> None:
         self._ground, self._version = zone.ground, -1
+        self._sources: object = None
+        self._stamp = object()
         self._levels = np.zeros(zone.ground.cells.shape, np.intp)
         self._radii: dict[int, int] = {}  # Of the tiles that glow, by their index in the palette.
         self._lit: set[Cell] = set()  # The blocks whose tiles have cast their light.
 
+    def refresh(self) -> object:
+        """Forget the light if it may have changed, and return its stamp."""
+        ground = self._ground
+        if self._version != ground.version:
+            self._version = ground.version
+            glowing = np.frombuffer(ground.palette_flags(_glow_of), bool).take(ground.cells)
+            sources = ground.sight_lines, glowing.tobytes(), ground.cells[glowing].tobytes()
+            if sources != self._sources:
+                self._sources, self._stamp, self._lit = sources, object(), set()
+                glows = map(_glow_of, ground.tiles)
+                self._radii = {index: glow.radius for index, glow in enumerate(glows) if glow}
+                self._levels.fill(0)
+        return self._stamp
+
     def levels(self, window: Window) -> NDArray[np.intp]:
-        if self._version != self._ground.version:
-            self._version, self._lit = self._ground.version, set()
-            glows = (tile.part(GlowPart) for tile in self._ground.tiles)
-            self._radii = {index: glow.radius for index, glow in enumerate(glows) if glow}
-            self._levels.fill(0)
+        self.refresh()
         for block in blocks_under(window, max(self._radii.values())) if self._radii else ():
             if block not in self._lit:
                 self._lit.add(block)

@@ -57,7 +57,7 @@ class PageCompositor(Compositor):
         self._panel.paint(view, self._paint_map(view, mode, hovered, now), self.events_seen)
         if self._has_changed("panel", self._panel_lines.lines):
             self.parts["panel"] = list(map(parts.panel_line, self._panel_lines.lines))
-        if self._has_changed("controls", bool(view.foes), view.place, stamps.growth_stamp(view)):
+        if self._has_changed("controls", view.sees_a_foe, view.place, stamps.growth_stamp(view)):
             self.parts["controls"] = controls.buttons(screen.keymap, view, page.touch)
         if self._has_changed("abilities", stamps.abilities_stamp(view)):
             self.parts["abilities"] = controls.ability_buttons(screen.keymap, view)

@@ -38,7 +38,7 @@ def _knows_stairs(view: View) -> bool:
 
 def _has_burnt_bright(view: View) -> bool:
     lamp = own_lamp(view)
-    return lamp is not None and lamp.shutter == "bright" and lamp.percent < 97 and not view.foes
+    return lamp is not None and lamp.shutter == "bright" and lamp.percent < 97 and not view.sees_a_foe
 
 
 @lru_cache(maxsize=8)
@@ -66,10 +66,15 @@ BELOW = (
         urgent=True,
     ),
     Hint(
-        "fight", "{fight} fights the nearest foe. {examine} shows the odds first.", lambda view: view.foes, urgent=True
+        "fight",
+        "{fight} fights the nearest foe. {examine} shows the odds first.",
+        lambda view: view.sees_a_foe,
+        urgent=True,
     ),
     Hint(
-        "ability", "{ability_1} uses your first ability. {abilities} says what each one does.", lambda view: view.foes
+        "ability",
+        "{ability_1} uses your first ability. {abilities} says what each one does.",
+        lambda view: view.sees_a_foe,
     ),
     Hint(
         "sneak",
@@ -77,11 +82,13 @@ BELOW = (
         lambda view: any(foe.unaware for foe in view.foes),
         short="An underlined foe has not noticed you: strike, or slip by.",
     ),
-    Hint("explore", "{explore} explores for you, and stops at anything that matters.", lambda view: not view.foes),
+    Hint(
+        "explore", "{explore} explores for you, and stops at anything that matters.", lambda view: not view.sees_a_foe
+    ),
     Hint(
         "rest",
         "{rest} rests. Past half health it spends vigour, which exploring brings back.",
-        lambda view: view.health.percent < 70 and not view.foes,
+        lambda view: view.health.percent < 70 and not view.sees_a_foe,
         short="{rest} rests. Past half health it spends vigour.",
     ),
     Hint(
