@@ -123,13 +123,20 @@ class TownPart(KindPart):
 
 def found_at(catalog: Catalog, floor: Floor, wanted: Callable[[Kind], bool]) -> list[tuple[Kind, int]]:
     """Return (kind, weight) for each wanted kind that is found on this floor, ready for `Rng.weighted`."""
-    return [
-        (kind, found.weight)
-        for kind, found in catalog.derived(_found_kinds)
-        if found.depths[0] <= floor.depth <= found.depths[1]
-        and wanted(kind)
-        and belongs_on(catalog, floor, kind.section, found.area)
-    ]
+    known, where = catalog.derived(_found_by_floor), (floor.area.id, floor.number, floor.depth)
+    if where not in known:
+        known[where] = [
+            (kind, found.weight)
+            for kind, found in catalog.derived(_found_kinds)
+            if found.depths[0] <= floor.depth <= found.depths[1]
+            and belongs_on(catalog, floor, kind.section, found.area)
+        ]
+    return [each for each in known[where] if wanted(each[0])]
+
+
+def _found_by_floor(catalog: Catalog) -> dict[tuple[str, int, int], list[tuple[Kind, int]]]:
+    """Make a catalog's cache of all that is found on each floor. Making a floor asks several times."""
+    return {}
 
 
 def always_found_at(catalog: Catalog, floor: Floor) -> list[tuple[Kind, int]]:

@@ -103,7 +103,8 @@ def fire_triggers(
     """
     triggers = zone.cache(_TriggerIndex).triggers.get(entity, ())
     for gained in zone.registry.answers(GAINED_TRIGGERS):
-        triggers += tuple(gained(zone, entity))
+        if more := gained(zone, entity):
+            triggers += tuple(more)
     for trigger in triggers:
         if trigger.on != moment or trigger.type not in (None, type) or trigger.tag != tag:
             continue

@@ -36,8 +36,10 @@ class _MemberIndex:
 def rivals_in_range(thought: Thought, sight: int) -> list[tuple[Entity, Cell]]:
     """Return each rival within `sight` that the monster may go after, with its cell. Walls are ignored."""
     zone, me, here = thought.zone, thought.entity, thought.here
-    index, positions = zone.cache(_MemberIndex), zone.entities.table(Position)
-    kinds = index.rival_kinds.get(zone.need(me, Identity).kind, ())
+    index = zone.cache(_MemberIndex)
+    if not (kinds := index.rival_kinds.get(zone.need(me, Identity).kind)):
+        return []
+    positions = zone.entities.table(Position)
     near = [
         (other, positions[other].cell)
         for kind, members in index.of_kind.items()

@@ -57,7 +57,8 @@ def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
     candidates, thought.nearest_foe_distance = _foes_in_range(thought, sight)
     if zone.place.safe or not (watchful or old_lead):
         candidates = []
-    for _, other, cell in sorted(candidates):
+    candidates.sort()
+    for _, other, cell in candidates:
         if not within(here, cell, sight) or zone.has(other, Hidden) or not in_play(zone, other):
             continue
         if old_lead is None and not _would_notice(thought, other, cell, sight):

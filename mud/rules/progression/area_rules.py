@@ -68,7 +68,8 @@ def _traits(zone: Zone, entity: Entity) -> dict[str, Trait]:
 
 
 def _triggers(zone: Zone, entity: Entity) -> list[Trigger]:
-    return [trigger for trait in _traits(zone, entity).values() for trigger in trait.triggers]
+    traits = _traits(zone, entity)
+    return [trigger for trait in traits.values() for trigger in trait.triggers] if traits else []
 
 
 def _apply(zone: Zone, entity: Entity) -> None:
