@@ -15,14 +15,20 @@ from mud.store.migrate import check_save
 from mud.store.verify import RecordParsers, find_damage
 
 
-def back_up(save: Path, target: Path, parsers: RecordParsers | None = None) -> None:
-    """Copy a save, and verify the copy. It may replace an earlier backup and nothing else, and only if it is sound."""
+def back_up(
+    save: Path, target: Path, parsers: RecordParsers | None = None, add_to: Callable[[Path], None] = lambda copy: None
+) -> None:
+    """Copy a save, and verify the copy. It may replace an earlier backup and nothing else, and only if it is sound.
+
+    `add_to` may put more in the copy before it is verified.
+    """
     check_save(save)
     replaces = target.exists()
     if replaces and not is_backup(target):
         raise MudError(f"{target} exists and is not a backup, so it was left alone. Choose another name.")
     with as_save_failed(target), atomic_write(target) as new:
         write_copy(save, new)
+        add_to(new)
         damage = find_damage(new, parsers)
         if damage and replaces:
             raise MudError(

@@ -1,5 +1,6 @@
 """`mud backup`: copies a save to a file, or those of all of a server's realms."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ def command(
     broker: BrokerUrl = None,
 ) -> None:
     """Write a consistent copy of a save, also while it is being played."""
+    from mud.server.backups.hosted_runs import add_run_files
     from mud.server.backups.realm_saves import realm_of_save, realms_in_service
     from mud.server.stored import RECORD_PARSERS
     from mud.store.paths import find_save
@@ -29,7 +31,7 @@ def command(
     if realm_of_save(save) == 1 and (len(realms := realms_in_service(save)) > 1):
         _back_up_realms(folder, realms, file, config, broker)
     else:
-        back_up(save, file, RECORD_PARSERS)
+        back_up(save, file, RECORD_PARSERS, partial(add_run_files, save))
         print(f"Copied {save} to {file}.")
 
 

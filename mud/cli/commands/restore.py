@@ -72,6 +72,8 @@ def _restore_realms(file: Path, folder: Path, only: int | None) -> None:
 
 
 def _report(file: Path, save: Path, realm: int | None, kept: Path | None, damage: object) -> None:
+    from mud.server.backups.realm_saves import kept_runs
+
     print(f"Restored {save} from {file}.")
     if damage:
         print(f"That backup is damaged ({damage}). If an older one is not, it may serve you better.")
@@ -79,3 +81,5 @@ def _report(file: Path, save: Path, realm: int | None, kept: Path | None, damage
         print("Accounts, passwords, roles and bans are as they were in the backup too.")
     if kept:
         print(f"The save that was there is now {kept}.")
+    if kept and kept_runs(kept).exists():
+        print(f"The solo runs that were there are now in {kept_runs(kept)}.")

@@ -17,6 +17,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from mud.core.errors import MudError
 from mud.core.files import atomic_write
 from mud.link.control_messages import DIRECTORY
+from mud.server.backups.hosted_runs import add_run_files
 from mud.server.backups.realm_saves import place_for, realm_of_save, restore_realm
 from mud.server.settings import realm_folder
 from mud.store.backups import hold_snapshot
@@ -66,6 +67,7 @@ def write_bundle(saves: Mapping[int, Path], fetch: Fetch, target: Path, parsers:
             copies = dict(fetch(scratch))
             for realm, write in snapshots.items():
                 write(copies.setdefault(realm, scratch / f"{realm}.db"))
+        add_run_files(saves[DIRECTORY], copies[DIRECTORY])
         found = {realm: find_damage(copy, parsers) for realm, copy in copies.items()}
         damage = " ".join(f"Realm {realm}'s save is damaged ({each})." for realm, each in found.items() if each)
         if damage and replaces:

@@ -4,13 +4,17 @@ import json
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from mud.core.errors import MudError
 from mud.link.control_messages import DIRECTORY
+from mud.server.backups.hosted_runs import drop_run_files, extract_run_files
 from mud.server.cluster.realm_list import CLUSTER, REALM_STATES, REALMS, RESTORED
 from mud.server.settings import realm_folder
-from mud.store.database import open_read_only, transaction
+from mud.server.solo.files import RunFiles
+from mud.store.backups import new_backup_path
+from mud.store.database import as_save_failed, open_read_only, transaction
 from mud.store.paths import server_save
 from mud.store.records import as_json
 from mud.store.restore import restore
@@ -49,7 +53,10 @@ def place_for(data: Path, realm: int) -> Path:
 
 
 def restore_realm(backup: Path, save: Path) -> Path | None:
-    """Restore a realm's save as `restore` does, marked so that its heroes will be compared with the others'."""
+    """Restore a realm's save as `restore` does, marked so that its heroes will be compared with the others'.
+
+    The hosted runs are restored too, if the backup has them. An automatic one does not.
+    """
     saved, replaced = _read_section(backup, CLUSTER) or {}, _read_section(save, CLUSTER) or {}
     # A directory must not forget a realm that joined after its backup was made, since heroes may have gone there.
     is_same_server = "save" in replaced and saved.get("save") in (None, replaced["save"])
@@ -61,11 +68,27 @@ def restore_realm(backup: Path, save: Path) -> Path | None:
         added.append((CLUSTER, RESTORED, True))
 
     def amend(db: sqlite3.Connection) -> None:
+        drop_run_files(db)
         with transaction(db):
             for section, key, value in added:
                 db.execute("INSERT OR IGNORE INTO records VALUES (?, ?, ?)", (section, key, as_json(value)))
 
-    return restore(backup, save, amend)
+    runs = RunFiles.beside(save).folder
+    with as_save_failed(save):
+        save.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".solo-", dir=save.parent) as scratch:
+            has_runs = extract_run_files(backup, extracted := Path(scratch, runs.name))
+            kept = restore(backup, save, amend)
+            if has_runs:
+                if runs.exists():
+                    runs.rename(kept_runs(kept or new_backup_path(save, "replaced")))
+                extracted.rename(runs)
+    return kept
+
+
+def kept_runs(kept_save: Path) -> Path:
+    """Return where a restore keeps the folder of runs that it replaces, beside the save that it has kept."""
+    return kept_save.with_suffix(".solo")
 
 
 def _read_section(save: Path, section: str) -> dict[str, Any] | None:
