@@ -19,7 +19,7 @@ from mud.host.joint_orders import JointOrder, JointRequest
 from mud.host.player import Player
 from mud.sim.changes import ChangeSet, Order, Row
 from mud.sim.decoding import BadRow
-from mud.sim.simulation import Simulation
+from mud.sim.simulation import Simulation, Step
 from mud.store.database import RESTORE_ADVICE
 from mud.store.reconcile.records import NOTICES, parse_notices
 from mud.store.records import DamagedRecord
@@ -53,6 +53,8 @@ class GameLoop:
         self.idle = asyncio.Event()  # Set while there is nothing to do.
         self.has_strangers = store.is_server  # Its players are not the host, so paths and warnings go to the log.
         self.due = time.monotonic()  # When the step under way should have begun.
+        # Given a step, returns what writes the records that must be committed with it, if there are any.
+        self.records_for_step: Callable[[Step], Writer | None] = lambda step: None
         self._work = asyncio.Event()
         self._stepping = asyncio.Lock()
         self._unread_notices: set[str] = set()  # The keys that they are stored under.
@@ -120,7 +122,8 @@ class GameLoop:
             joint = await self._prepare_joint_order(request) if request else None
             if step := self.host.step():
                 took_effect = joint if joint and joint.took_effect() else None
-                await self._commit(step.changes, took_effect.write if took_effect else None)
+                writers = (took_effect.write if took_effect else None, self.records_for_step(step))
+                await self._commit(step.changes, [write for write in writers if write])
                 if request and not request.done.done():
                     request.done.set_result(bool(took_effect))
                 if request and took_effect and took_effect.has_notices:
@@ -241,7 +244,7 @@ class GameLoop:
             player.frontend.tell([Message(text, "warning") for text in notices])
             await self.store.records.delete(NOTICES, key)
 
-    async def _commit(self, changes: ChangeSet, also: Writer | None = None) -> None:
+    async def _commit(self, changes: ChangeSet, also: Sequence[Writer]) -> None:
         """Save a step. While that fails, players are shown the game as it was before, and can still talk or quit."""
         sim = self.host.sim
         commit = partial(self.store.commit, changes, tuple(sim.scopes), also)

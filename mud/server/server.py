@@ -97,7 +97,7 @@ class Server:
         self.chat.admit_message, self.chat.admit_appeal = self._admit_message, self._admit_appeal
         self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
-        self.talk = Talk(self.host, peers, store.records, self.accounts, self.moderation, self.tasks)
+        self.talk = Talk(self.loop, peers, self.accounts, self.moderation, self.tasks)
         self.host.service(HelpPages).of_host = settings.help
         self.post = PostService(self.host, peers, self.records, self.moderation, self.tasks)
         if peers.is_directory:
@@ -235,6 +235,8 @@ class Server:
             self.status.publish(self.frames)
             with suppress(MudError):  # The loop reports a save that can't be used.
                 await self.moderation.refresh()
+                if self.peers.is_directory:
+                    await self.moderation.remove_expired()
             await between_steps(self.host)
             try:
                 self.staff.enforce()

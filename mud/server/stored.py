@@ -38,14 +38,14 @@ SECTIONS = (
         "bans",
         Sanction.model_validate,
         "A ban: by whom, why and until when.",
-        "Until it is lifted, even after it has run out.",
+        "Until it is lifted or runs out.",
         rewrite=rename_signature,
     ),
     StoredSection(
         "mutes",
         Sanction.model_validate,
         "A mute, likewise.",
-        "Until it is lifted, even after it has run out.",
+        "Until it is lifted or runs out.",
         rewrite=rename_signature,
     ),
     StoredSection(

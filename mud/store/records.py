@@ -83,9 +83,13 @@ class RecordTable:
 
 
 class RecordChange(NamedTuple):
-    """One change to one record. An "insert" fails if its key is taken, and a "delete" or "set aside" if it is not."""
+    """One change to one record.
 
-    action: Literal["put", "insert", "delete", "set aside"]
+    An "insert" fails if its key is taken, and a "delete" or "set aside" if it is not. A "delete if same" never fails,
+    and leaves a record whose value is not the one given.
+    """
+
+    action: Literal["put", "insert", "delete", "delete if same", "set aside"]
     section: str
     key: str
     value: Any = None
@@ -188,11 +192,11 @@ class SaveRecords(Records):
         return await self.database.call(lambda db: db.execute(sql, query._asdict()).fetchall())
 
     async def change(self, *changes: RecordChange) -> bool:
-        statements = [_statement(change) for change in changes]
+        statements = [(*_statement(change), change.action == "delete if same") for change in changes]
 
         def change_all(db: sqlite3.Connection) -> bool:
             with suppress(_Unchanged), transaction(db):
-                if not all(db.execute(sql, values).rowcount > 0 for sql, values in statements):
+                if not all(db.execute(sql, values).rowcount > 0 or optional for sql, values, optional in statements):
                     raise _Unchanged
                 return True
             return False
@@ -208,6 +212,8 @@ def _statement(change: RecordChange) -> tuple[str, tuple[str, ...]]:
     action, section, key, value = change
     if action == "delete":
         return "DELETE FROM records WHERE section = ? AND key = ?", (section, key)
+    if action == "delete if same":
+        return "DELETE FROM records WHERE section = ? AND key = ? AND value = ?", (section, key, as_json(value))
     if action == "set aside":
         sql = "UPDATE OR REPLACE records SET section = ?, key = ? WHERE section = ? AND key = ?"
         return sql, (DAMAGED_SECTION, f"{section}/{key}", section, key)

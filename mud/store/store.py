@@ -112,11 +112,11 @@ class Store:
             await self.database.write(self._record_scope, scope)
         return found
 
-    async def commit(self, changes: ChangeSet, loaded: Collection[str] = (), also: Writer | None = None) -> None:
+    async def commit(self, changes: ChangeSet, loaded: Collection[str] = (), also: Collection[Writer] = ()) -> None:
         """Write all of a step or none of it. After `SaveFailed`, the same change set can be tried again.
 
         `loaded` names the scopes that were in memory for the step, from which a server's recording may start afresh.
-        `also` writes records in the same transaction.
+        Each of `also` writes records in the same transaction.
         """
         await self.database.write(self._commit, changes, loaded, also)
 
@@ -188,10 +188,12 @@ class Store:
             recorder = self._recorder and self._recorder.add_scope(db, scope)
         self._recorder = recorder
 
-    def _commit(self, db: sqlite3.Connection, changes: ChangeSet, loaded: Collection[str], also: Writer | None) -> None:
+    def _commit(
+        self, db: sqlite3.Connection, changes: ChangeSet, loaded: Collection[str], also: Collection[Writer]
+    ) -> None:
         with transaction(db):
-            if also:
-                also(db)
+            for write in also:
+                write(db)
             recorder = self._recorder and self._recorder.add(db, changes, loaded)
             rows.write_rows(db, changes.rows)
             rows.write_hashes(db, changes.scopes)

@@ -3,12 +3,13 @@
 import asyncio
 import re
 import socket
+import sqlite3
 import subprocess
 import threading
 import time
 import zlib
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pyte
 
@@ -17,6 +18,7 @@ from mud.gateway.telnet import wire
 from mud.server.accounts.accounts import Role
 from mud.server.settings import Settings
 from mud.server.tasks import between_steps
+from mud.store.paths import server_save
 from tests.support import ENVIRONMENT, MUD
 
 PASSWORD = "open-sesame"
@@ -30,6 +32,12 @@ def eventually(check):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return result
+
+
+def damage(game, section, key, value):
+    """Put any text in the place of a record."""
+    with closing(sqlite3.connect(server_save(game.data))) as db, db:
+        db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (section, key, value))
 
 
 class Client:

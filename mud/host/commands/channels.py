@@ -93,7 +93,7 @@ def _listing(player: Player) -> str:
 
 def _describe(reader: Player, channel: PlayerChannel) -> str:
     state = ("on" if reader.key in channel.members else "off") + (", locked" if channel.locked else "")
-    topic = f": {channel.topic}" if channel.topic and chat_of(reader).shows_words(reader, channel.owner) else ""
+    topic = f": {channel.topic}" if channel.topic and chat_of(reader).shows_words(reader, channel.topic_by) else ""
     return f"{channel.name} ({state}; {len(channel.members)} joined, {channel.owner_name} owns it){topic}"
 
 

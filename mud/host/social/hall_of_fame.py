@@ -18,6 +18,13 @@ class ScoreChange(NamedTuple):
     score: Score | None  # None to strike it off.
 
 
+def changes_in(step: Step) -> list[ScoreChange]:
+    news = [event for events in step.events.values() for event in events if type(event) in (RunEnded, StruckOff)]
+    endings = [event.ending for event in news if isinstance(event, RunEnded)]
+    changes = [ScoreChange(fold(ending.name), Score.of(ending, seed="")) for ending in endings]
+    return changes + [ScoreChange(event.key, None) for event in news if isinstance(event, StruckOff)]
+
+
 def with_changes(scores: list[Score], changes: Iterable[ScoreChange]) -> list[Score]:
     """Return a table as these changes leave it. Making them a second time changes nothing more."""
     for key, new in changes:
@@ -30,19 +37,15 @@ def with_changes(scores: list[Score], changes: Iterable[ScoreChange]) -> list[Sc
 class HallOfFame:
     """The best run of each hero on a server, kept up to date as runs end. Builders' tools take a hero off it.
 
-    A server stores what `on_changes` is given, and sets `scores` to the table of all its realms.
+    A server commits the `changes_in` each step with that step, and sets `scores` to the table of all its realms.
     """
 
     def __init__(self, host: Host) -> None:
         self.scores: list[Score] = []
-        self.on_changes: Callable[[list[ScoreChange]], None] = lambda changes: None
+        self.on_change: Callable[[], None] = lambda: None
         host.after_step.append(self._after_step)
 
     def _after_step(self, step: Step) -> None:
-        news = [event for events in step.events.values() for event in events if type(event) in (RunEnded, StruckOff)]
-        endings = [event.ending for event in news if isinstance(event, RunEnded)]
-        changes = [ScoreChange(fold(ending.name), Score.of(ending, seed="")) for ending in endings]
-        changes += [ScoreChange(event.key, None) for event in news if isinstance(event, StruckOff)]
-        if changes:
+        if changes := changes_in(step):
             self.scores = with_changes(self.scores, changes)
-            self.on_changes(changes)
+            self.on_change()

@@ -32,6 +32,7 @@ class PlayerChannel(BaseModel, frozen=True):
     owner: str  # A folded name, which is among the `members`.
     created: float
     topic: str = ""
+    topic_by: str = ""  # A folded name. It need not be the owner's, since a channel can be given away.
     locked: bool = False  # Only those who are invited may join.
     members: dict[str, str] = {}  # In the order in which they joined.
     invited: dict[str, str] = {}
@@ -48,7 +49,10 @@ class PlayerChannel(BaseModel, frozen=True):
         if not lists["members"]:
             return None
         heir = fold(new_name) if new_name else next(iter(lists["members"]))
-        return self.model_copy(update={**lists, "owner": heir if self.owner == old_key else self.owner})
+        changes: dict[str, object] = {**lists, "owner": heir if self.owner == old_key else self.owner}
+        if self.topic_by == old_key:
+            changes |= {"topic_by": fold(new_name)} if new_name else {"topic": "", "topic_by": ""}
+        return self.model_copy(update=changes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +122,7 @@ def _owners_change(
     name, key = request.text, fold(request.text)
     match request.action:
         case "topic":
-            return {"topic": request.text}
+            return {"topic": request.text, "topic_by": fold(request.player)}
         case "invite" if key in channel.members:
             raise Refusal(f"{name} is on {channel.name} already.")
         case "invite":

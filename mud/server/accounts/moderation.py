@@ -47,14 +47,24 @@ class Moderation:
         self.roles: dict[str, Role] = {}
         self.sanctions: dict[SanctionKind, dict[str, Sanction]] = {"bans": {}, "mutes": {}}
         self.on_refresh: list[Callable[[], None]] = []
+        self._expired: list[RecordChange] = []  # The removals of those that the last `refresh` found to have run out.
 
     async def refresh(self) -> None:
         self.roles = await self._accounts.roles()
+        expired = []
         for kind in self.sanctions:
-            saved = await self._accounts.records.all(kind, Sanction.model_validate)
-            self.sanctions[kind] = {key: sanction for key, sanction in saved.items() if sanction.in_force}
+            saved = await self.records.all(kind, lambda record: (Sanction.model_validate(record), record))
+            self.sanctions[kind] = {key: sanction for key, (sanction, _) in saved.items() if sanction.in_force}
+            over = saved.keys() - self.sanctions[kind].keys()
+            expired += [RecordChange("delete if same", kind, key, saved[key][1]) for key in over]
+        self._expired = expired
         for listener in self.on_refresh:
             listener()
+
+    async def remove_expired(self) -> None:
+        """Delete the bans and mutes that have run out, but none that has been imposed again since it was read."""
+        if self._expired:
+            await self.records.change(*self._expired)
 
     def role(self, name: str) -> Role:
         return self.roles.get(fold(name), Role.PLAYER)

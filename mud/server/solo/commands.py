@@ -11,6 +11,7 @@ from mud.core.text import fold
 from mud.host.game_host import GameHost
 from mud.host.local_choice import checked_seed
 from mud.host.player import HostCommand, Player
+from mud.host.social.chat import chat_of
 from mud.host.social.presence import presence_of
 from mud.link.control_messages import DIRECTORY
 from mud.link.run_messages import GetRunTable, RunRow, RunTable
@@ -66,6 +67,8 @@ class SoloCommands:
         if not class_name and any(fold(seed) == kind.id for kind in self._shared.sim.catalog.section(Kind, "class")):
             seed, class_name = "", seed
         if not self._leaves_or_abandons(home, "solo", rest):
+            if seed and not seed.isdecimal():  # The tables show it to others.
+                chat_of(home).spend_message(home)
             self._begin(home, "solo", seed and _checked_seed(seed), class_name.strip())
 
     def _daily(self, home: Player, rest: str) -> None:
@@ -126,7 +129,9 @@ class SoloCommands:
         call = GetRunTable(home.name if is_mine else rest or "today", home.name, is_player=is_mine)
 
         async def show(frontend: RemoteFrontend) -> list[Message]:
-            lines = table_lines(table := await self._peers.ask(DIRECTORY, call))
+            lines = table_lines(
+                table := await self._peers.ask(DIRECTORY, call), partial(chat_of(home).shows_words, home)
+            )
             if table.runs and (address := self._page_address("")):
                 lines.append(Message(f"Each run's story and film: {address}", "faint"))
             return lines if rest else [*lines, Message("For the other tables: help runs", "faint")]
@@ -139,21 +144,22 @@ class SoloCommands:
             raise Refusal(f"You can go into runs {ENTRIES_PER_MINUTE} times a minute. Try again shortly.")
 
 
-def table_lines(table: RunTable) -> list[Message]:
-    """Return a table as lines of text."""
+def table_lines(table: RunTable, shows_words_of: Callable[[str], bool]) -> list[Message]:
+    """Return a table as lines of text. A chosen seed is its player's own words, which are not for every reader."""
     lines = [Message(f"{table.title}:", "warning")]
     for place, run in enumerate(table.runs, 1):
         lead = f"{place:2}." if table.is_ranking else run.day
-        lines.append(Message(f"{lead} {run.score:5}  {_describe(run)}", "good" if run.outcome == "won" else "plain"))
+        told = _describe(run, with_seed=shows_words_of(run.name))
+        lines.append(Message(f"{lead} {run.score:5}  {told}", "good" if run.outcome == "won" else "plain"))
     for streak in table.streaks:
         lines.append(Message(f"{streak.name}, {_STREAKS[streak.kind]}: {streak.best} at best, {streak.current} now"))
     return lines if len(lines) > 1 else [*lines, Message("There is nothing in it yet.", "faint")]
 
 
-def _describe(run: RunRow) -> str:
+def _describe(run: RunRow, *, with_seed: bool) -> str:
     if run.is_hidden:
         return f"{run.name}, {run.class_name} (the rest is shown after your own try)"
-    note = {"daily": " (daily)", "chosen": f" (seed {run.seed})"}.get(run.mode, "")
+    note = {"daily": " (daily)", "chosen": f" (seed {run.seed})" if with_seed else " (chosen seed)"}.get(run.mode, "")
     return f"{run.name}, level {run.level} {run.class_name}, {run.cause} at depth {run.depth}{note}"
 
 

@@ -25,6 +25,7 @@ from mud.server.solo.registrar import Registrar, is_overdue, seconds_left_today
 from mud.server.solo.run import HostedRun, RunUnplayable
 from mud.server.solo.tables import RunLibrary
 from mud.server.tasks import BackgroundTasks, public_message
+from mud.store.records import DamagedRecord
 from mud.store.store import Store
 from mud.view.messages import Message
 
@@ -97,7 +98,10 @@ class RunDirectory:
             if is_overdue(run.ticket):
                 run.host.takes_orders = False
         for key, ticket in await self.registrar.overdue():
-            await self.end(await self._account_name(key) or ticket.hero, ticket)
+            name = ticket.hero if fold(ticket.hero) == key else key
+            with suppress(DamagedRecord):  # One damaged account must not keep the others' runs from being scored.
+                name = await self._account_name(key) or name
+            await self.end(name, ticket)
 
     async def end(self, name: str, ticket: Ticket) -> str:
         """Score a run as it stands, and take its player out of it. Return what they are to be told."""

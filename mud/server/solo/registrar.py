@@ -55,7 +55,7 @@ class Registrar:
                 return
             if slot == "daily" and await self.has_tried(name, today):
                 raise MudError(f"You have had your try today. The next daily run opens in {time_left_today()}.")
-            if seed and seed == await self._records.get(SEEDS, today, str):
+            if seed and seed == await self._drawn_seed(today):
                 raise MudError("That is the seed of today's daily run. You can practise on it tomorrow.")
             if not self._new_runs.take(fold(name), time.monotonic()):
                 raise MudError(f"New runs are limited to {self._settings.new_runs_per_hour} an hour. Try again later.")
@@ -114,10 +114,16 @@ class Registrar:
 
     async def _daily_seed(self, day: str) -> str:
         """Return a day's seed, which is drawn when it is first needed, and follows from nothing."""
-        if await self._records.insert(SEEDS, day, secrets.token_hex(16)):
+        if not (seed := await self._drawn_seed(day)):
             earlier = [each for each in await self._records.keys(SEEDS) if each < day]
-            await self._records.change(*removals(SEEDS, *earlier))
-        return str(await self._records.get(SEEDS, day, str))
+            drawn = RecordChange("put", SEEDS, day, seed := secrets.token_hex(16))
+            await self._records.change(drawn, *removals(SEEDS, *earlier))
+        return seed
+
+    async def _drawn_seed(self, day: str) -> str | None:
+        with suppress(DamagedRecord):  # The rest of the day then has another seed.
+            return await self._records.get(SEEDS, day, str)
+        return None
 
     def _entry(self, name: str, ticket: Ticket, run: HostedRun | None) -> FinishedRun:
         class_name, view = ticket.class_id, run.view() if run else None

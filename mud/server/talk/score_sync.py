@@ -1,28 +1,33 @@
 """Keeps one table of scores for all realms, in the directory's save.
 
-A realm first stores its news in its own save, and sends it until the directory has taken it. So a run that ends while
-the directory is away reaches the table later, even if the realm is killed meanwhile.
+A realm commits its news with the step that made it, and sends it until the directory has taken it. So a run that has
+ended reaches the table, even if the realm is killed or the directory is away.
 """
 
 import asyncio
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from mud.core.errors import MudError
 from mud.core.text import fold
+from mud.host.loop import GameLoop
 from mud.host.scores import Score
-from mud.host.social.hall_of_fame import HallOfFame, ScoreChange, with_changes
+from mud.host.social.hall_of_fame import HallOfFame, ScoreChange, changes_in, with_changes
 from mud.link.calls import Call
 from mud.link.codec import message
 from mud.link.control_messages import DIRECTORY
 from mud.server.accounts.stored_section import NameChange, StoredSection
 from mud.server.cluster.peers import Peers
-from mud.store.records import DamagedRecord, Records
+from mud.sim.simulation import Step
+from mud.store.records import DamagedRecord, Records, removals
+from mud.store.store import Writer
 
 REFRESH_SECONDS = 5  # Between tries, and between looks at a table that a rename may have changed.
-_TABLE, _UNSENT = ("scores", "best"), ("unsent scores", "all")
+_TABLE = ("scores", "best")  # The section and key, in the directory's save.
+_UNSENT = "unsent scores"  # A section of each realm's save: the news of a step, by its number.
 _SCORES, _CHANGES = TypeAdapter(list[Score]), TypeAdapter(list[ScoreChange])
 
 
@@ -37,21 +42,16 @@ class _ScoresChanged:
 
 
 class ScoreSync:
-    """The link between one realm's `HallOfFame` and the directory's table. Call `load`, and then keep `run` running."""
+    """The link between one realm's `HallOfFame` and the directory's table. Keep `run` running."""
 
-    def __init__(self, hall: HallOfFame, peers: Peers, shared: Records, own: Records) -> None:
-        self._hall, self._peers, self._shared, self._own = hall, peers, shared, own
-        self._unsent: list[ScoreChange] = []
+    def __init__(self, loop: GameLoop, peers: Peers, shared: Records) -> None:
+        self._hall, self._peers = loop.host.service(HallOfFame), peers
+        self._shared, self._own = shared, loop.store.records
         self._due, self._exchanging, self._changing = asyncio.Event(), asyncio.Lock(), asyncio.Lock()
-        hall.on_changes = self._add
+        loop.records_for_step, self._hall.on_change = self._writer_of_news, self._due.set
         peers.handlers.answer(_ChangeScores, self._change_table)
         peers.handlers.listen(_ScoresChanged, lambda notice: self._due.set())
         peers.on_joined.append(lambda realm: self._due.set())
-
-    async def load(self) -> None:
-        with suppress(DamagedRecord):
-            self._unsent = await self._own.get(*_UNSENT, _CHANGES.validate_python) or []
-        await self.exchange()
 
     async def run(self) -> None:
         while True:
@@ -67,18 +67,22 @@ class ScoreSync:
             with suppress(MudError):
                 await self._send_news()
             with suppress(MudError):
-                self._hall.scores = with_changes(await self._read_table(), self._unsent)
+                table = await self._read_table()
+                self._hall.scores = with_changes(table, chain(*(await self._read_unsent()).values()))
+
+    def _writer_of_news(self, step: Step) -> Writer | None:
+        if not (changes := changes_in(step)):
+            return None
+        news = _CHANGES.dump_python(changes, mode="json")
+        return lambda db: self._own.table.put(db, _UNSENT, f"{step.changes.step:015}", news)
 
     async def _send_news(self) -> None:
-        if sending := list(self._unsent):
-            await self._own.put(*_UNSENT, _CHANGES.dump_python(sending, mode="json"))
-            await self._peers.ask(DIRECTORY, _ChangeScores(tuple(sending)))
-            await self._own.delete(*_UNSENT)
-            del self._unsent[: len(sending)]
+        if unsent := await self._read_unsent():
+            await self._peers.ask(DIRECTORY, _ChangeScores(tuple(chain(*unsent.values()))))
+            await self._own.change(*removals(_UNSENT, *unsent))
 
-    def _add(self, changes: list[ScoreChange]) -> None:
-        self._unsent += changes
-        self._due.set()
+    async def _read_unsent(self) -> dict[str, list[ScoreChange]]:
+        return await self._own.all(_UNSENT, _CHANGES.validate_python)
 
     async def _read_table(self) -> list[Score]:
         try:
@@ -119,7 +123,7 @@ SCORE_SECTIONS = (
         rewrite=_rewrite_table,
     ),
     StoredSection(
-        _UNSENT[0],
+        _UNSENT,
         _CHANGES.validate_python,
         "A run that has ended, on its way to the table of scores.",
         "Until realm 1 has it.",

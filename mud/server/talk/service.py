@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any
 
-from mud.host.game_host import GameHost
+from mud.host.loop import GameLoop
 from mud.host.player import Player
 from mud.host.social.channels import Channels
 from mud.host.social.chat import CHAT_SECTION, ChatPreferences, ChatService
-from mud.host.social.hall_of_fame import HallOfFame
 from mud.host.social.presence import Presence
 from mud.server.accounts.accounts import Accounts, Role
 from mud.server.accounts.moderation import Moderation
@@ -22,7 +21,6 @@ from mud.server.talk.presence_sync import PresenceSync
 from mud.server.talk.score_sync import SCORE_SECTIONS, ScoreSync
 from mud.server.talk.visits import Visits
 from mud.server.tasks import BackgroundTasks
-from mud.store.records import Records
 
 LAST_ON_SECONDS = 5  # Between looks for players whose record of being on is due.
 
@@ -32,18 +30,17 @@ class Talk:
 
     def __init__(
         self,
-        host: GameHost,
+        loop: GameLoop,
         peers: Peers,
-        own: Records,
         accounts: Accounts,
         moderation: Moderation,
         tasks: BackgroundTasks,
     ) -> None:
-        """`own` are this realm's records. The directory's come with the `accounts`."""
+        host = loop.host
         presence, chat = host.service(Presence), host.service(ChatService)
         self._host, self._chat = host, chat
         self._presence_sync, self._visits = PresenceSync(presence, peers), Visits(presence, peers)
-        self._scores = ScoreSync(host.service(HallOfFame), peers, accounts.records, own)
+        self._scores = ScoreSync(loop, peers, accounts.records)
         self._last_on = LastOnWriter(host, accounts.records)
         self._keeper = ChannelKeeper(presence, peers, accounts, tasks, lambda name: moderation.role(name) >= Role.ADMIN)
         link_channels(host.service(Channels), peers)
@@ -53,7 +50,7 @@ class Talk:
         chat.on_player_changed = self._pass_on_change
 
     async def load(self) -> None:
-        await self._scores.load()
+        await self._scores.exchange()
         await self._keeper.refresh()
 
     def routines(self) -> list[Coroutine[None, None, None]]:

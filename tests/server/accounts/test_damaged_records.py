@@ -1,21 +1,13 @@
 """A damaged record spoils only itself, and the log is told."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from mud.store.backups import ROUTINE, backups_of
 from mud.store.paths import server_save
-from tests.server.rig import PASSWORD, eventually
+from tests.server.rig import PASSWORD, damage, eventually
 from tests.support import mud
 
 DAMAGE = ["{not json", "[1]", "7", '{"by": 3}', '{"by": "x", "until": 1e300, "name": 5, "password": 5, "shelves": 1}']
-
-
-def damage(game, section, key, value):
-    with closing(sqlite3.connect(server_save(game.data))) as db, db:
-        db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (section, key, value))
 
 
 @pytest.mark.parametrize("value", DAMAGE)

@@ -137,3 +137,19 @@ def test_the_names_of_townsfolk_and_staff_are_reserved_and_an_account_that_has_o
     game.run(game.server.records.put("accounts", "maud", record | {"name": "Maud"}))
     game.run(game.server.records.put("profiles", "maud", {}))
     game.player("Maud", "connect").ask("mail maud Still here", "is sent")
+
+
+def test_a_ban_that_has_run_out_is_deleted_unless_it_has_been_imposed_again(game):
+    moderation, records = game.server.moderation, game.server.records
+
+    async def expire_two_and_renew_one():
+        for key in ("ada", "bob"):
+            await records.put("bans", key, {"by": "Cy", "reason": "", "until": 1.5})
+        await moderation.refresh()
+        await records.put("bans", "bob", {"by": "Cy", "reason": "", "until": None})
+        await moderation.remove_expired()
+
+    game.run(expire_two_and_renew_one())
+    assert game.run(records.keys("bans")) == ["bob"]
+    game.run(records.put("mutes", "ada", {"by": "Cy", "until": 1.5}))
+    eventually(lambda: not game.run(records.keys("mutes")))

@@ -2,7 +2,7 @@ import pytest
 
 from mud.core.errors import MudError
 from mud.link.run_messages import GetRunPage, GetRunTable, ReadRunRecording
-from tests.server.rig import eventually
+from tests.server.rig import damage, eventually
 from tests.server.solo.rig import (
     AT_HOME,
     IN_RUN,
@@ -139,3 +139,23 @@ def test_a_watcher_sees_a_run_that_allows_it_and_can_change_nothing(host, realm)
         ada.ask(ending)
         bob.expect(r"(?s)You can watch no longer.*> ")
         ada.ask("ignore bob" if "ignore" in ending else "watch allow", "no longer ignore|Others may")
+
+
+def test_a_chosen_seed_obeys_ignore_and_mutes(game):
+    ada, bob = game.player("Ada"), game.player("Bob")
+    play_and_give_up(bob, "solo", "Ada-smells")
+    ada.ask("runs recent", "seed Ada-smells")
+    ada.ask("ignore bob;runs recent", "chosen seed")
+    game.run(game.server.moderation.impose("mutes", "Bob", "", "Ada"))
+    bob.ask("solo Ada-reeks", "You are muted")
+    bob.ask("solo 7", IN_RUN)
+
+
+def test_a_damaged_seed_or_account_stops_no_other_daily_run(day, game):
+    damage(game, "solo seeds", "2030-01-01", "{not json")
+    for name in ("Ada", "Bob"):
+        game.player(name).ask("daily", IN_RUN)
+    damage(game, "accounts", "ada", "{not json")
+    day("2030-01-02")
+    game.run(directory(game).end_overdue_runs())
+    assert len(finished_ids(game)) == 2

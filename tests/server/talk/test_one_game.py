@@ -1,7 +1,9 @@
 """What players of different realms share: tells, channels, scores and the status."""
 
 from mud.host.scores import Score
-from mud.host.social.hall_of_fame import HallOfFame, ScoreChange
+from mud.host.social.hall_of_fame import HallOfFame
+from mud.server.talk.score_sync import ScoreSync
+from mud.sim.staging import Affect
 from tests.server.rig import eventually
 
 
@@ -14,11 +16,12 @@ def meet(game, *realms):
 
 
 def end_run(game, realm, name, points):
-    """End a run. With no points, strike the hero off."""
+    """Store the news of a run's end, as its step would. With no points, strike the hero off."""
     ending = {"kind": "warden", "level": 1, "outcome": "died", "cause": "fell", "depth": 1, "turns": 9}
     score = Score(name=name, score=points, seed="", date="", **ending)
-    change = ScoreChange(name.lower(), score if points else None)
-    game.call_in(realm, lambda server: server.host.service(HallOfFame).on_changes([change]))
+    news = [[name.lower(), score.model_dump() if points else None]]
+    game.run(game.realms[realm].store.records.put("unsent scores", f"{name} {points}", news))
+    game.call_in(realm, lambda server: server.host.service(HallOfFame).on_change())
 
 
 def table(game, realm):
@@ -65,9 +68,24 @@ def test_realms_talk_on_without_the_directory_and_their_scores_reach_it_later(ho
     bob.ask("scores", "Ada, level 1")
     end_run(game, 3, "Ada", 90)
     end_run(game, 3, "Cy", 0)
-    eventually(lambda: game.run(game.realms[3].store.records.get("unsent scores", "all")))
     game.stop_realm(3)
     game.start_realm(1)
     game.start_realm(3)
     for realm in (1, 2, 3):
         eventually(lambda realm=realm: table(game, realm) == [("Ada", 90)])
+
+
+def test_a_score_is_committed_with_the_step_that_ends_the_run(host, monkeypatch):
+    game = host()
+    game.player("Ada")
+
+    async def do_nothing(self):
+        """Stand for a kill just after the step."""
+
+    with monkeypatch.context() as patched:
+        patched.setattr(ScoreSync, "exchange", do_nothing)
+        hero = game.call(lambda: game.server.host.players["ada"].view.hero)
+        game.call(lambda: game.server.host.order("ada", Affect(hero, '{"do": "die"}')))
+        eventually(lambda: game.server.host.service(HallOfFame).scores)
+        game.stop()
+    host().player("Bob").ask("scores", "Ada, level 1")

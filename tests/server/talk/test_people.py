@@ -165,3 +165,12 @@ def test_friends_ignoring_and_channels_follow_a_rename_and_a_deletion_in_another
     admin.ask("delete rob confirm", "deleted")
     cy.ask("ignore;friends;channels", r"(?s)ignore nobody.*no friends.*Cy owns it")
     assert game.run(game.server.records.get("last on", "rob")) is None
+
+
+def test_giving_a_channel_away_does_not_bring_its_topic_past_ignore(host):
+    game = host(limits=FAST_TALK)
+    ada, bob = game.player("Ada"), game.player("Bob")
+    bob.ask("channels create guild;topic guild Ada smells", "topic of guild is changed")
+    ada.ask("ignore bob;channels guild", "You are on guild")
+    bob.ask("channels give guild ada", "now owns")
+    assert "smells" not in ada.ask("channels", r"(?s)Ada owns it.*> ")
