@@ -221,6 +221,6 @@ def test_only_the_game_makes_checkpoints_and_they_reach_the_disk_on_macos(save):
         assert await store.database.call(pragma, "checkpoint_fullfsync") == 1
         assert await store.database.call(pragma, "wal_autocheckpoint") > 0
         async with open_records(save) as records:
-            assert await records._database.call(pragma, "wal_autocheckpoint") == 0
+            assert await records.database.call(pragma, "wal_autocheckpoint") == 0
 
     with_store(save, work)
