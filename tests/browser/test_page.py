@@ -192,6 +192,7 @@ def test_line_mode_is_played_by_keyboard_alone(game, visit):
 
 def test_a_reload_and_a_dropped_link_resume_until_the_player_logs_out(game, visit):
     page = make_hero(visit(game.address), "Ada")
+    expect(page.locator("#log")).to_contain_text("You are the white @")
     page.reload()
     expect(page.locator("#panel")).to_contain_text("Ada")
     first = game.call(lambda: game.server.host.players["ada"])

@@ -1,19 +1,25 @@
-"""Help, made from the definitions of the commands that this player has, and from the pages of packs and the host."""
+"""Help, made from the definitions of the commands that this player has, from abilities, and from written pages."""
 
 from collections.abc import Mapping
 
 from mud.core.errors import Refusal
 from mud.core.text import clean, fold
 from mud.host.player import Host, HostCommand, Player
+from mud.rules.abilities.definition import Ability
 from mud.rules.campaign import WrittenHelp, game_words
+from mud.rules.kinds import Kind
+from mud.rules.progression.skills import Skill
+from mud.view.descriptions.character import describe_cost
+from mud.view.messages import capital
 from mud.view.verb import Verb
+from mud.view.view import View
 
 FIRST_TOPICS = ("looking", "moving", "steps", "fighting")
 HAVEN_TOPIC = "town"  # It is shown under the game's own word.
 ADVICE = (
     "A target is a name (door), the second of that name (2.door), a direction, or both (door east).",
     "The start of a word is enough, and ; puts several commands on a line.",
-    "For more: help COMMAND, or help TOPIC.",
+    "For more: help COMMAND, help TOPIC, or help ABILITY.",
 )
 
 
@@ -50,17 +56,34 @@ def topics(verbs: list[Verb | HostCommand]) -> dict[str, list[Verb | HostCommand
 
 
 def _help(player: Player, rest: str) -> str:
-    """Answer from the commands and from the pages. A page never hides the help of a command, and follows it."""
+    """Answer from the commands, the pages and the abilities. A command's help is never hidden, and comes first."""
     pages, wanted = player.host.service(HelpPages).by_name(), _page_name(rest)
     if not wanted:
         return _command_help(player, "") + (f"\nPages to read: {', '.join(pages)}." if pages else "")
+    pages |= {name: text for name, text in _ability_pages(player.view).items() if name not in pages}
     page = [_page_lines(pages[wanted])] if wanted in pages else []
     try:
         return "\n".join([_command_help(player, rest), *page])
     except Refusal:
         if begun := [name for name in pages if name.startswith(wanted)]:
-            return _page_lines(pages[begun[0]])
+            return _page_lines(pages.get(wanted, pages[begun[0]]))
         raise
+
+
+def _ability_pages(view: View | None) -> dict[str, str]:
+    """Return a page for each ability that a hero of any class can have. Those of monsters are for players to find."""
+    if not view:
+        return {}
+    catalog, own, pages = view.catalog, {slot.ability.id for slot in view.abilities}, {}
+    parts = [kind.parts["abilities"] for kind in catalog.section(Kind, "class") if "abilities" in kind.parts]
+    of_classes = {id for part in parts for id in part.value}
+    of_skills = {skill.grants for skill in catalog.all(Skill).values() if skill.grants}
+    for id in [*sorted((of_classes | of_skills) - own), *own]:
+        ability = catalog.get(Ability, id)
+        use = f"{describe_cost(view, ability)} To use it: cast {ability.name}" if id in own else "You do not have it."
+        lines = (f"{capital(ability.name)}, an ability. {ability.description}", " ".join(ability.facts(catalog)), use)
+        pages[_page_name(ability.name)] = "\n".join(line.strip() for line in lines if line)
+    return pages
 
 
 def _command_help(player: Player, rest: str) -> str:

@@ -11,6 +11,7 @@ from mud.grid.geometry import squared_distance
 from mud.grid.sight import MAX_SIGHT
 from mud.host.player import PAUSED, Host, HostCommand, Player
 from mud.host.social.chat import chat_of, notify, on_a_server
+from mud.host.social.presence import player_in_this_realm
 from mud.rules.campaign import format_money, game_words
 from mud.rules.items.identification import partial_stack_name
 from mud.rules.kinds import kind_of
@@ -156,7 +157,7 @@ def _trade(player: Player, rest: str) -> str:
             notify(old, f"{player.name} calls off the trade.")
         offers.pop(player, None)
         return "You are not trading."
-    partner = chat_of(player).find_player(rest)
+    partner = player_in_this_realm(player, rest)
     _partner_in_sight(player, partner)
     if old is partner and _partner(partner) is not player:
         return f"You have asked {partner.name} already."

@@ -5,6 +5,7 @@ from mud.host import scores
 from mud.host.player import HostCommand, Player
 from mud.host.social.chat import chat_of, on_a_server
 from mud.host.social.hall_of_fame import HallOfFame
+from mud.host.social.presence import player_in_this_realm
 from mud.rules.campaign import game_words
 from mud.view.verb import VerbResult
 
@@ -26,7 +27,7 @@ def _watch(player: Player, rest: str) -> str:
         return reply
     if not rest:
         raise Refusal("Watch whom? To let others watch you, say watch allow; to stop them, watch forbid.")
-    watched, here = chat.find_player(rest), player.host.sim.find_hero(player.key)
+    watched, here = player_in_this_realm(player, rest), player.host.sim.find_hero(player.key)
     if watched is player or not chat.may_watch(player, watched):
         raise Refusal(f"{watched.name} may not be watched.")
     if not here or not here[0].place.safe:

@@ -12,7 +12,7 @@ from mud.core.text import fold
 from mud.grid.geometry import squared_distance
 from mud.host.commands.setting import NUMBERS, WORLD, parse_setting
 from mud.host.player import PAUSED, HostCommand, Player
-from mud.host.social.presence import presence_of
+from mud.host.social.presence import player_in_this_realm
 from mud.rules.areas import Area, Floor, find_floor
 from mud.rules.effects.flags import flags_of
 from mud.rules.kinds import Identity, Kind
@@ -46,15 +46,7 @@ def _locate(player: Player) -> tuple[Zone, Entity]:
 
 
 def _named_player(player: Player, name: str) -> Player:
-    return player if fold(name) in ("", "me", "self") else _player_here(player, name)
-
-
-def _player_here(player: Player, name: str) -> Player:
-    """Return a player of this realm. A tool works on the floors of one realm, so one in another is refused."""
-    presence = presence_of(player)
-    if (found := presence.find(name)).realm != presence.realm:
-        raise Refusal(f"{found.name} is in realm {found.realm}. Go there first: realm {found.realm}")
-    return player.host.players[found.key]
+    return player if fold(name) in ("", "me", "self") else player_in_this_realm(player, name)
 
 
 def _floor(zone: Zone, area: str | None, depth: int | None) -> Floor:
@@ -70,7 +62,7 @@ def _teleport(player: Player, rest: str) -> _Use:
         del words[-2]
     if not 1 <= len(words) <= 2:
         raise Refusal("Teleport where? Give a depth, X,Y, a player, or 0 for the start.")
-    traveller = _player_here(player, words[0]) if len(words) == 2 else player
+    traveller = player_in_this_realm(player, words[0]) if len(words) == 2 else player
     start, _ = _locate(traveller)
     return _Use(Send(_destination(start, player, words[-1])), traveller, f"You send {traveller.name}.")
 
@@ -104,7 +96,7 @@ def _destination(start: Zone, player: Player, word: str) -> Destination:
         if not start.ground.paths.is_open(cell := (int(spot[1]), int(spot[2]))):
             raise Refusal(f"Nothing can stand at {word}.")
         return Destination(start.place.address, cell)
-    zone, hero = _locate(_player_here(player, word))
+    zone, hero = _locate(player_in_this_realm(player, word))
     return Destination(zone.place.address, zone.need(hero, Position).cell)
 
 

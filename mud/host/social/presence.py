@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mud.core.errors import Refusal
 from mud.core.text import fold
 from mud.host.player import Host, Player
 from mud.host.social.chat import ChatService
@@ -135,3 +136,11 @@ def _about(player: Player) -> str:
 
 def presence_of(player: Player) -> Presence:
     return player.host.service(Presence)
+
+
+def player_in_this_realm(asker: Player, name: str) -> Player:
+    """Return the player of this name. If they are in another realm, raise a `Refusal` that says which."""
+    presence = presence_of(asker)
+    if (found := presence.find(name)).realm != presence.realm:
+        raise Refusal(f"{found.name} is in realm {found.realm}. Go there first: realm {found.realm}")
+    return asker.host.players[found.key]

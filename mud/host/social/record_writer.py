@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from mud.core.errors import MudError
+from mud.core.errors import MudError, Unreachable
 from mud.store.records import Records
 
 log = logging.getLogger("mud.host")
@@ -66,9 +66,11 @@ class RecordWriter:
             try:
                 await self._save_all()
             except MudError as error:
+                # The directory's absence is routine in a restart, and the gateway logs it when it is not.
+                level = logging.INFO if isinstance(error, Unreachable) else logging.ERROR
                 for section, key in sorted(self._unsaved.keys() - self._delayed):
                     self._delayed.add((section, key))
-                    log.error("The %s of %r can't be saved yet, and will be tried again: %s", section, key, error)
+                    log.log(level, "The %s of %r can't be saved yet, and will be tried again: %s", section, key, error)
                     self._on_delay(key)
                 self._progress.set()
                 await asyncio.sleep(RETRY_SECONDS)

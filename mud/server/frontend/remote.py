@@ -50,6 +50,7 @@ from mud.view.messages import Message
 from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
 from mud.view.screen.drawing.theme import ColourDepth, Display
 
+RUN_NOTE = "run"  # The note of where a session is: "solo", "daily", or "watch " and a player's name.
 REFRESH_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
 PAINT_SHARE = 0.15  # Of the server's time, for one player's frames. Past it, some are skipped.
 PAINT_BURST_SECONDS = 0.1
@@ -300,7 +301,8 @@ class RemoteFrontend:
                 visitor(())
             if self.client.terminal.page:
                 chosen = self._home_host.service(ChatService).preferences(self.home)
-                self._page_feed.update({"allows_visitors": chosen.allows_visitors})
+                run = self.client.claim.notes.get(RUN_NOTE, "")
+                self._page_feed.update({"allows_visitors": chosen.allows_visitors, "run": run})
 
     def close(self, farewell: str) -> None:
         self.session.end(farewell)
@@ -402,6 +404,10 @@ class RemoteFrontend:
                 new.log, new.line_history = former.log, former.line_history
                 new.log.mark_read()
             self._screen.player, self._former_screen = self.player, None
+            if page and not self._screen.screen.hints.seen and (view := self.player.view):
+                # Someone who has come by a link may never have seen a map of letters.
+                legend = f"You are the white {view.kind.glyph} on the map. The panel names what else you see."
+                self.greeting.append(Message(legend, "good"))
             if self._hint_due and display.colours == "256":  # Telnet has no way to say that it has more.
                 self._hint_due = False
                 hint = "If your terminal has true colour, press Enter and type: display true"

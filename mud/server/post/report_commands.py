@@ -18,6 +18,11 @@ from mud.store.records import Records
 from mud.view.menus.menu import ShowMenu
 
 MAX_ANSWER = 400  # Characters.
+_TALK_KEPT = "Talk is kept only since the reporter's last login, change of realm or restart of the world."
+_TALK_LEFT_OUT = (
+    "It has no talk from before your last login, change of realm or restart of the world. "
+    "If that matters, quote it in another report."
+)
 _HINT = "To close it, and tell the reporter: reports NUMBER close [ANSWER]"
 
 
@@ -49,7 +54,8 @@ class ReportCommands:
         lines = tuple((each.when, each.line) for each in heard if each.channel != NOTICE)[-MAX_LINES_KEPT:]
         kept = await self._peers.ask(DIRECTORY, FileReport(player.name, subject, text, lines))
         evidence = f", with {kept} line{'s' * (kept != 1)} that you had from them" if kept else ""
-        return f"Your report is sent to the staff{evidence}. Their answer will come by mail."
+        answer = f"Your report is sent to the staff{evidence}. Their answer will come by mail."
+        return f"{answer}\n{_TALK_LEFT_OUT}" if subject else answer
 
     def _report(self, player: Player, rest: str) -> None:
         name, _, text = rest.partition(" ")
@@ -81,6 +87,8 @@ def _listed(key: str, report: StaffReport) -> ListedText:
     if report.evidence:
         lines += [f"What {reporter} had from {subject}:", *report.evidence_lines()]
     elif subject:
-        lines.append(f"{reporter} had received nothing from {subject}.")
+        lines.append(f"No line from {subject} to {reporter} was kept.")
+    if subject:
+        lines.append(_TALK_KEPT)
     label = f"{reporter} about {subject}" if subject else f"{reporter} to the staff"
     return ListedText(key, reporter, label, f"From {label}", lines, report.when, hint=_HINT)

@@ -13,15 +13,15 @@ from mud.host.plugins.account_data import AccountData
 from mud.host.social.chat import ChatPreferences
 from mud.link.control_messages import DIRECTORY
 from mud.link.session_messages import ShowOutage
+from mud.rules.movement.travel import describe_place
 from mud.server.cluster.placement import HeroAway
 from mud.server.frontend import arrival
 from mud.server.frontend.arrival import Arrival
-from mud.server.frontend.remote import RemoteFrontend, text_style
+from mud.server.frontend.remote import RUN_NOTE, RemoteFrontend, text_style
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.login import Login, LoginDialogue, change_password
 from mud.server.sessions.prompter import Prompter
 from mud.server.sessions.services import SessionServices
-from mud.server.solo.switcher import RUN_NOTE
 from mud.server.tasks import between_steps, guarded, public_message
 from mud.sim.simulation import INTERNAL_ERROR_MESSAGE
 from mud.view.messages import Message
@@ -178,6 +178,7 @@ class ClientSession:
         if login.encoding:  # It replaces the remembered one, which is then not announced.
             login.profile.choose(encoding="")
         was_playing = moved or client.opening == "resumed" or fold(login.name) in services.host.players
+        still_there = services.host.sim.find_hero(fold(login.name))
         self.frontend = RemoteFrontend(
             client,
             self,
@@ -201,6 +202,8 @@ class ClientSession:
             moved.greet(self.frontend.player)
         else:
             self.frontend.greeting = unread
+            if still_there:  # A hero that never left has no arrival to tell of.
+                self.frontend.tell([Message(f"You are in {describe_place(still_there[0].place)}.")])
         services.runs.take_up(self.frontend)
 
     async def _end_when_idle(self) -> None:

@@ -44,11 +44,16 @@ class SoloCommands:
         return [
             command(
                 "solo",
-                "[SEED [CLASS] | CLASS | leave | abandon]",
+                "[SEED [CLASS] | CLASS | resume | leave | abandon]",
                 "Start or resume a classic run of your own: in turns, with one life. Your hero here is kept safe.",
                 self._solo,
             ),
-            command("daily", "[CLASS | leave | abandon]", "Start or resume your one try at today's run.", self._daily),
+            command(
+                "daily",
+                "[CLASS | resume | leave | abandon]",
+                "Start or resume your one try at today's run.",
+                self._daily,
+            ),
             command(
                 "runs",
                 "[today | yesterday | DATE | all | CLASS | streaks | recent | mine | NAME]",
@@ -66,16 +71,18 @@ class SoloCommands:
         seed, _, class_name = rest.partition(" ")
         if not class_name and any(fold(seed) == kind.id for kind in self._shared.sim.catalog.section(Kind, "class")):
             seed, class_name = "", seed
-        if not self._leaves_or_abandons(home, "solo", rest):
+        if not self._handles_keyword(home, "solo", rest):
             if seed and not seed.isdecimal():  # The tables show it to others.
                 chat_of(home).spend_message(home)
             self._begin(home, "solo", seed and _checked_seed(seed), class_name.strip())
 
     def _daily(self, home: Player, rest: str) -> None:
-        if not self._leaves_or_abandons(home, "daily", rest):
+        if not self._handles_keyword(home, "daily", rest):
             self._begin(home, "daily", "", rest)
 
-    def _leaves_or_abandons(self, home: Player, slot: Slot, rest: str) -> bool:
+    def _handles_keyword(self, home: Player, slot: Slot, rest: str) -> bool:
+        """Carry out `resume`, `leave` or `abandon`, and return whether `rest` was one of them."""
+
         async def abandon(frontend: RemoteFrontend) -> list[Message]:
             news = await self._peers.ask(DIRECTORY, AbandonRun(home.name, slot))
             if home.elsewhere != ACTIVITIES[slot]:
@@ -83,6 +90,9 @@ class SoloCommands:
             await self._switcher.go_home(frontend, news)
             return []
 
+        if fold(rest) == "resume":
+            self._begin(home, slot, "", "", may_be_new=False)
+            return True
         if fold(rest) == "leave" and not home.elsewhere:
             raise Refusal("You are in the shared world already.")
         choices: dict[str, Work] = {"leave": self._switcher.go_home, "abandon": abandon}
@@ -90,9 +100,10 @@ class SoloCommands:
             self._switcher.start(frontend_of(home), work)
         return work is not None
 
-    def _begin(self, home: Player, slot: Slot, seed: str, class_name: str) -> None:
+    def _begin(self, home: Player, slot: Slot, seed: str, class_name: str, *, may_be_new: bool = True) -> None:
         async def begin(frontend: RemoteFrontend) -> list[Message]:
-            await self._peers.ask(DIRECTORY, IssueRun(home.name, slot, seed, class_name))
+            if may_be_new:
+                await self._peers.ask(DIRECTORY, IssueRun(home.name, slot, seed, class_name, self._usual_class(home)))
             view = frontend.player.own_view
             if home.elsewhere == ACTIVITIES[slot] and view and not view.over:
                 return [Message("You are on that run now.", "faint")]
@@ -102,6 +113,11 @@ class SoloCommands:
         class_named(self._shared.sim.catalog, class_name)
         self._admit(home)
         self._switcher.start(frontend_of(home), begin)
+
+    def _usual_class(self, home: Player) -> str:
+        """Return the class that a player chose for the shared world, unless the packs no longer have it."""
+        chosen = frontend_of(home).profile.choices.kind
+        return chosen if any(kind.id == chosen for kind in self._shared.sim.catalog.section(Kind, "class")) else ""
 
     def _watch(self, in_shared_world: HostCommand, home: Player, rest: str) -> VerbResult | None:
         if not rest or fold(rest).partition(" ")[0] in ("allow", "forbid"):

@@ -44,7 +44,8 @@ class IssueRun(Call[None]):
     name: str
     slot: Slot
     seed: str
-    class_name: str
+    class_name: str  # The class that was asked for, if any.
+    usual_class: str  # That of the player's hero in the shared world, for a new run where none was.
 
 
 @message("abandon_run?")
@@ -200,7 +201,7 @@ class RunDirectory:
     async def _issue(self, call: IssueRun) -> None:
         if (ticket := await self.registrar.ticket(call.name, call.slot)) and is_overdue(ticket):
             await self.end(call.name, ticket)
-        await self.registrar.issue(call.name, call.slot, call.seed, call.class_name)
+        await self.registrar.issue(call.name, call.slot, call.seed, call.class_name, call.usual_class)
 
     async def _abandon(self, call: AbandonRun) -> str:
         if not (ticket := await self.registrar.ticket(call.name, call.slot)):

@@ -45,9 +45,9 @@ class Registrar:
             await self._records.set_aside(TICKETS, ticket_key(name, slot))
             return None
 
-    async def issue(self, name: str, slot: Slot, seed: str, class_name: str) -> None:
+    async def issue(self, name: str, slot: Slot, seed: str, class_name: str, usual_class: str) -> None:
         """Give a player a ticket, unless they hold one that agrees with what they ask for. `seed` may be empty."""
-        kind = class_named(self._shared.sim.catalog, class_name)
+        kind = class_named(self._shared.sim.catalog, class_name or usual_class)
         async with self._writing:
             today = local_choice.today()
             if ticket := await self.ticket(name, slot):

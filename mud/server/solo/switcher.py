@@ -22,7 +22,7 @@ from mud.rules.multiplayer.lingering import in_live_fight
 from mud.server.cluster.cluster import Cluster
 from mud.server.frontend.arrival import Arrival
 from mud.server.frontend.frames import FrameScheduler
-from mud.server.frontend.remote import RemoteFrontend, frontend_of
+from mud.server.frontend.remote import RUN_NOTE, RemoteFrontend, frontend_of
 from mud.server.solo.directory import WAY_BACK, RunDirectory
 from mud.server.solo.ledger import Slot, Ticket
 from mud.server.solo.registrar import RUN_ENDED, is_overdue, time_left_today
@@ -35,7 +35,6 @@ from mud.view.messages import Message
 
 log = logging.getLogger(__name__)
 
-RUN_NOTE = "run"  # Where the session is: "solo", "daily", or WATCH and a player's name.
 WATCH = "watch "
 ACTIVITIES: dict[str, str] = {"solo": "on a solo run", "daily": "on the daily run"}  # As `who` has them.
 WATCHING = "watching a run"

@@ -13,7 +13,7 @@ def test_a_report_keeps_what_the_reporter_received_from_that_player_and_no_more(
     bob.ask("report cat", "Type: report NAME TEXT")
     bob.ask("report nobody Rude", "no account named")
     bob.ask("ignore cat", "now ignore")
-    bob.ask("report cat Rude; very", "with 3 lines")
+    bob.ask("report cat Rude; very", "(?s)with 3 lines.*no talk from before your last login")
     ada.expect("Bob has reported Cat")
     bob.ask("reports", "There is no command")
     ada, greeting = login(game, "Ada")

@@ -57,7 +57,7 @@ def play_and_give_up(client, slot="daily", words=""):
 
 
 def die(game, client, name):
-    """Have a run's hero pick fights with one point of health, and wait until the client has been told of its death."""
+    """Have a run's hero pick fights with one point of health, and wait until any client has been told of its death."""
 
     def provoke(run):
         if not (view := run.view()).over:
@@ -66,4 +66,5 @@ def die(game, client, name):
         return view.over
 
     assert any(in_run(game, name, provoke) for _ in range(200)), "the hero would not die"
-    client.until(lambda: "Your light is out" in client.text or "Your light is out" in client.screen)
+    if client:
+        client.until(lambda: "Your light is out" in client.text or "Your light is out" in client.screen)

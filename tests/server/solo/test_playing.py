@@ -250,3 +250,21 @@ def test_a_new_login_leads_to_the_town_and_the_run_waits(game):
     assert "depth 0" in where(ada)
     ada.ask("solo", r"(?s)You go on with your run.*> ")
     assert where(ada) == before
+
+
+def test_a_run_has_the_class_of_the_player_s_hero_and_resume_starts_none(game):
+    ada = game.connect()
+    ada.ask(f"create Ada {PASSWORD} yardmaster", r"(?s)You are in.*> ")
+    assert "To use it: cast hire" in ada.ask("help hire", r"(?s)an ability.*> ")
+    ada.ask("help fireb", "(?s)Firebolt, an ability.*You do not have it")
+    ada.ask("daily resume", "That run has ended")
+    assert not game.run(game.server.records.keys("solo tickets"))
+    ada.ask("daily", IN_RUN)
+    ada.ask("score", "yardmaster")
+    ada.ask("solo leave", AT_HOME)
+    ada.ask("daily resume", IN_RUN)
+
+
+def test_a_login_that_takes_over_a_hero_is_told_where_it_is(game):
+    game.player("Ada")
+    game.terminal("Ada", "connect").sees("You are in Lantern's End")

@@ -19,6 +19,8 @@ def heard_so_far(game, client, name):
 def test_titles_descriptions_afk_and_friends_across_realms(host):
     game = host(realms=2, limits=FAST_TALK)
     ada, bob = meet(game, 1, 2)
+    for verb in ("watch", "trade"):
+        bob.ask(f"{verb} ada", "Ada is in realm 1. Go there first")
     bob.ask("title " + "x" * 31, "the most is 30")
     bob.ask('title the "Bold"; {0}', "Your title is now")
     bob.ask("describe Tall, and [red]sooty.", "Your description is now")
@@ -67,7 +69,7 @@ def test_friends_hear_of_a_login_but_not_of_a_move_nor_from_one_who_ignores_them
     ada.ask("friend cy;friends", r"(?s)Cy is no longer.*Bob, level 1")
 
 
-def test_an_owner_keeps_order_on_a_channel_that_outlasts_the_directory(host):
+def test_an_owner_keeps_order_on_a_channel_that_outlasts_the_directory(host, caplog):
     game = host(realms=2, limits=FAST_TALK)
     ada, bob, cy = meet(game, 1, 2, 2)
     bob.ask("channel create Guild;channels lock guild;topic guild Delves; at dusk", "topic of guild is changed")
@@ -92,6 +94,7 @@ def test_an_owner_keeps_order_on_a_channel_that_outlasts_the_directory(host):
     cy.ask("title the Patient", "is not saved yet")
     cy.ask("guild still here", "still here")
     bob.expect("Cy: still here")
+    assert not [each for each in caplog.records if "saved yet" in each.message and each.levelname == "ERROR"]
     game.start_realm(1)
     eventually(lambda: (game.run(game.server.records.get("manners", "cy")) or {}).get("title") == "the Patient")
     admin = game.player("Dee", role="admin", realm=1)

@@ -7,6 +7,7 @@ import { listenToButtons, listenToKeys, listenToMap, listenToPinches } from "./i
 import { CommandLine } from "./line.js";
 import { parts, showParts } from "./parts.js";
 import { GameSocket } from "./socket.js";
+import { forgetTab, RunMemory } from "./tab-memory.js";
 
 const MAX_LOG_LINES = 1000;
 const RESIZE_MS = 100;
@@ -27,6 +28,7 @@ export function startGame(watched) {
 
   const socket = new GameSocket(watched ? `/ws?watch=${encodeURIComponent(watched)}` : "/ws", {
     open() {
+      runMemory.linkOpened();
       socket.send({ ...view, reader: Boolean(localStorage.getItem("reader")) });
       find("#outage").textContent = "";
     },
@@ -38,7 +40,7 @@ export function startGame(watched) {
     },
     message(message) {
       if (message.type === "frame") map.paint(message);
-      else if (message.type === "lines") addToLog(paragraphs(message.lines));
+      else if (message.type === "lines") addToLog(paragraphs(message.lines).map(linkRunPage));
       else if (message.type === "prompt") line.setPrompt(message.text);
       else if (message.type === "outage") find("#outage").textContent = message.text;
       else if (message.type === "farewell") showFarewell(message.text);
@@ -46,11 +48,13 @@ export function startGame(watched) {
       else if (message.type === "mode") setMode(message.screen, message.hidden);
       else if (message.type === "parts") {
         showParts(message.parts, map);
+        if (message.parts.run !== undefined) runMemory.note(message.parts.run);
         if (message.parts.completions) line.complete(message.parts.completions);
       }
     },
   });
   const line = new CommandLine(socket.send, addToLog);
+  const runMemory = new RunMemory(socket.send);
 
   /** @param {boolean} hasMap @param {boolean} hidesInput */
   function setMode(hasMap, hidesInput) {
@@ -149,14 +153,20 @@ function listenToOptions(send, zoomBy) {
     "#zoom-out": () => zoomBy(1 / ZOOM_STEP),
     "#switch": () => type(find("#game").classList.contains("lines") ? "display screen" : "display lines"),
     "#visitors": () => type(`watch ${parts.allows_visitors ? "forbid" : "allow"} visitors`),
-    "#password": () => type("password"),
     "#log-out": async () => {
       const refusal = await post("/logout");
       if (refusal) addToLog(paragraphs([[`You are not logged out. ${refusal}`, "warning"]]));
-      else location.replace("/");
+      else {
+        forgetTab();
+        location.replace("/");
+      }
     },
   };
   for (const [selector, handler] of Object.entries(handlers)) find(selector).addEventListener("click", handler);
+  for (const button of find("#options").querySelectorAll("button")) {
+    const { line } = button.dataset;
+    if (line) button.addEventListener("click", () => type(line));
+  }
 }
 
 /**
@@ -186,6 +196,15 @@ function appendLine(log, line) {
   const isRepeat = last instanceof HTMLElement && line.textContent && last.textContent === line.textContent;
   if (isRepeat && log.matches("#game:not(.lines) #log")) last.dataset.times = `${Number(last.dataset.times ?? 1) + 1}`;
   else log.append(line);
+}
+
+/** Link to the page of a run that has ended. The link can lead only to this server. @param {HTMLElement} line */
+function linkRunPage(line) {
+  const [, before, path] = line.textContent?.match(/^(Your [^:]* Its page: )\S*(\/runs\/[0-9a-f]{16})/) ?? [];
+  if (path && !line.classList.contains("speech")) {
+    line.replaceChildren(before, make("a", { href: path, target: "_blank" }, location.origin + path));
+  }
+  return line;
 }
 
 /** @param {HTMLElement} line */

@@ -3,6 +3,7 @@
 import { find } from "./dom.js";
 import { fetchFront, showFront } from "./front.js";
 import { startGame } from "./game.js";
+import { forgetTab, keepLogs } from "./tab-memory.js";
 
 const RETRY_MS = 3000;
 
@@ -23,9 +24,11 @@ async function start() {
   document.title = [watched ? "Watching" : front.you, front.name].filter(Boolean).join(" · ");
   if (watched || front.you) {
     find("#front").remove();
+    if (front.you && !watched) keepLogs(front.you);
     startGame(watched);
   } else {
     find("#game").remove();
+    forgetTab();
     showFront(front);
   }
 }

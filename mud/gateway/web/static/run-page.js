@@ -35,6 +35,7 @@ function showStory({ run, story, recording_bytes: size }) {
   const lists = { Skills: story.skills, "In use": story.worn, Carried: story.carried };
   const listed = Object.entries(lists).map(([term, names]) => [term, names.join(", ")]);
   define("#build", { ...Object.fromEntries(listed), "At the end": story.sheet.join("\n") });
+  find("#last-title").hidden = !story.last_messages.length;
   find("#last").replaceChildren(...story.last_messages.map((text) => make("p", {}, text)));
   find("#download", HTMLAnchorElement).href = `${address}/recording`;
   find("#replay").textContent = `mud replay ${run.id}.rec`;
