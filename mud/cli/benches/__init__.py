@@ -1,1 +1,1 @@
-"""The benchmarks of `mud bench`, one to a module. Modules whose names start with an underscore are shared parts."""
+"""The benchmarks of `mud bench`, one to a module. What they share is in `rigs`."""

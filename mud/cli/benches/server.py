@@ -66,11 +66,8 @@ def run(players: int = 0, seconds: float = 15, in_town: bool = False, realms: in
     try:
         with tempfile.TemporaryDirectory() as data:
             figures = asyncio.run(_run(Path(data), players, seconds, in_town))
-            crowd = (
-                (1, min(players, bare_crowd.MAX_BODIES), 0)
-                if in_town
-                else (math.ceil(players / HEROES), HEROES, MONSTERS)
-            )
+            floors = math.ceil(players / HEROES)
+            crowd = (1, min(players, bare_crowd.MAX_BODIES), 0) if in_town else (floors, HEROES, MONSTERS)
             bare = bare_crowd.cpu_ms_per_tick(load_world()[1], Path(data), *crowd)
             return figures | {"baseline_cpu_ms_per_tick": round(bare, 2)}
     finally:

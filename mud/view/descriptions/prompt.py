@@ -26,7 +26,7 @@ PROMPT_CODES = {
     "e": PromptCode("energy", lambda view: view.energy.current if view.energy else 0),
     "E": PromptCode("full energy", lambda view: view.energy.maximum if view.energy else 0),
     "v": PromptCode("vigour", lambda view: view.vigour),
-    "g": PromptCode("gold", lambda view: view.gold),
+    "g": PromptCode("money", lambda view: view.gold),
     "L": PromptCode("level", lambda view: progress(view).level),
     "x": PromptCode("experience", lambda view: progress(view).experience.current),
     "X": PromptCode("experience for the next level", lambda view: progress(view).experience.maximum),
