@@ -7,6 +7,7 @@ that frames skip it, and is dropped if that lasts or if too much piles up.
 import asyncio
 import logging
 import socket
+import ssl
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 MAX_UNREAD = 64 * 1024
 CONGESTED_BYTES = 16 * 1024
+HANDSHAKE_SECONDS = 10  # For TLS, or for a proxy to say whose connection this is.
 CLOSING_SECONDS = 2  # How long the last output gets to go out.
 SILENT_SECONDS = 60  # A peer is dead if it answers no probe for this long, or no output: so twice this at most.
 _STALLED = "Your client stopped reading."
@@ -124,6 +126,17 @@ class Connection(ABC):
         self.address = address_group(peer[0])
         set_socket_options(get_extra_info("socket"))
         return self.limiter.admit(self)
+
+    async def _secure(self, plain: asyncio.Transport, context: ssl.SSLContext) -> asyncio.Transport | None:
+        """Make the TLS handshake, and return the transport inside it. Return None if it fails, or comes too late."""
+        try:
+            secured = await self._loop.start_tls(
+                plain, plain.get_protocol(), context, server_side=True, ssl_handshake_timeout=HANDSHAKE_SECONDS
+            )
+        except (OSError, RuntimeError) as error:
+            self.limiter.report("dropped", self.address, f"no TLS handshake ({error!r})")
+            return None
+        return None if self.closed else secured
 
     def _add_input(self, data: bytes) -> None:
         if self.closed or not self.session:

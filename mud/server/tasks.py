@@ -66,7 +66,9 @@ def public_message(error: MudError) -> str:
         log.error("%s", error)
         return "The server can't save just now. Please try again later."
     if isinstance(error, DamagedRecord):  # The log has been told.
-        return "That account's record is damaged. The host can mend it by resetting its password."
+        if error.section == "accounts":
+            return "That account's record is damaged. The host can mend it by resetting its password."
+        return "A record that this needs is damaged. The host has been told, and can restore it from a backup."
     return str(error)
 
 

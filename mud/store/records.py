@@ -29,6 +29,10 @@ LAST_CHARACTER = "\U0010ffff"
 class DamagedRecord(MudError):
     """Raised for a record that is not JSON, or not of the expected shape. Its text gives the save's path."""
 
+    def __init__(self, message: str, section: str) -> None:
+        super().__init__(message)
+        self.section = section
+
 
 def _unchanged(value: Any) -> Any:
     return value
@@ -79,7 +83,7 @@ class RecordTable:
             if (section, key, hash(data)) not in self._logged:
                 self._logged.add((section, key, hash(data)))
                 log.warning("%s It is passed over.", message)
-            raise DamagedRecord(f"{message} {RESTORE_ADVICE}") from None
+            raise DamagedRecord(f"{message} {RESTORE_ADVICE}", section) from None
 
 
 class RecordChange(NamedTuple):

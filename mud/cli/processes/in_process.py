@@ -1,4 +1,4 @@
-"""A gateway and a realm in one process, joined by a real link, for tests and benchmarks that look inside them."""
+"""A gateway and a realm in one process, joined by a real link, for tests that look inside them."""
 
 import socket
 from collections.abc import AsyncIterator

@@ -18,7 +18,6 @@ from mud.link.interfaces import ServerLink
 from mud.link.limits import BURST_SECONDS
 from mud.link.values import SessionClaim, TerminalInfo
 
-HANDSHAKE_SECONDS = 10
 COMMANDS_PER_SECOND = 100  # Of telnet's own commands. Dragging a window's corner sends one for each frame.
 
 
@@ -92,14 +91,7 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
         self._socket_closed()
 
     async def _start_tls(self, context: ssl.SSLContext) -> None:
-        try:
-            secured = await self._loop.start_tls(
-                self._transport, self, context, server_side=True, ssl_handshake_timeout=HANDSHAKE_SECONDS
-            )
-        except (OSError, RuntimeError) as error:
-            self.limiter.report("dropped", self.address, f"no TLS handshake ({error!r})")
-            secured = None
-        if secured and not self.closed:
+        if secured := await self._secure(self._transport, context):
             self._transport = secured
             self._open_session()
             self.guarded(self._receive, self._early_input)

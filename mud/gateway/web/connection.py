@@ -10,13 +10,12 @@ from typing import cast
 from aiohttp import web
 
 from mud.core.rate_limits import RateLimiter, address_group
-from mud.gateway.connection import CONGESTED_BYTES, Connection, set_socket_options
+from mud.gateway.connection import CONGESTED_BYTES, HANDSHAKE_SECONDS, Connection, set_socket_options
 from mud.gateway.limiter import ConnectionLimiter
 from mud.link.interfaces import ServerLink
 from mud.link.limits import BURST_SECONDS
 from mud.link.values import TerminalInfo
 
-HANDSHAKE_SECONDS = 10  # For TLS, or for a proxy to say whose connection this is.
 REFUSAL_SECONDS = 0.5  # A socket that is closed with a request unread is reset, and the browser never sees the reason.
 MAX_UNCOUNTED = 256  # Connections that are being refused, or whose proxy has yet to name its client.
 _REFUSAL = "HTTP/1.1 503 Refused\r\nContent-Type: text/plain; charset=utf-8\r\nConnection: close\r\n\r\n"
@@ -156,15 +155,9 @@ class WebConnection(Connection, asyncio.BufferedProtocol):
         self._deadline = self._loop.call_later(seconds, self._abort)
 
     async def _start_tls(self, context: ssl.SSLContext) -> None:
-        try:
-            secured = await self._loop.start_tls(
-                self._transport, self, context, server_side=True, ssl_handshake_timeout=HANDSHAKE_SECONDS
-            )
-        except (OSError, RuntimeError) as error:
-            self.limiter.report("dropped", self.address, f"no TLS handshake ({error!r})")
-            secured = None
+        secured = await self._secure(self._transport, context)
         self._task = None
-        if secured and not self.closed:
+        if secured:
             self._transport = secured
             self._serve()
             self.guarded(self._receive, self._early_input)

@@ -12,6 +12,8 @@ from mud.core.component import NOBODY
 from mud.core.errors import MudError
 from mud.host.joint_orders import JointOrder
 from mud.host.loop import GameLoop
+from mud.link.control_messages import DIRECTORY
+from mud.server.cluster.realm_list import REALM_STATES, REALMS
 from mud.server.cluster.trails import MAX_PARCEL_BYTES, OUTBOX, PARCELS, TRAILS, Parcel, Stamp, Trail
 from mud.sim.changes import Order, Row
 from mud.sim.moving import luggage
@@ -23,7 +25,7 @@ from mud.sim.transit import Emigrated
 from mud.store import rows
 from mud.store.reconcile.plugin_migrations import migrate_component, migrate_set_aside
 from mud.store.reconcile.records import MAX_NOTICES, NOTICES, ReconcileRecords, parse_notices
-from mud.store.records import as_json
+from mud.store.records import DamagedRecord, as_json
 
 _TRAIL = TypeAdapter(Trail)
 _VERSION = version("gloamdeep")  # Now, since another may be installed while this one runs.
@@ -53,8 +55,13 @@ class HeroStore:
 
     async def trail(self, key: str) -> Trail | None:
         """Return this realm's last word of a hero. One that has never moved needs no record."""
-        if trail := await self.records.get(TRAILS, key, parse_trail):
-            return trail
+        try:
+            if trail := await self.records.get(TRAILS, key, parse_trail):
+                return trail
+        except DamagedRecord:
+            if self.realm != DIRECTORY or await self.records.keys(REALMS) or await self.records.keys(REALM_STATES):
+                raise  # To guess the count could bring back an older copy, in the place of this one.
+            await self.records.set_aside(TRAILS, key)  # There is no other realm for it to be in.
         is_here = self.is_in_use(key) or await self._database.call(rows.read_scope_hash, hero_scope(key)) != 0
         return Trail(0, self.realm) if is_here else None
 

@@ -12,7 +12,7 @@ from mud.server.accounts.authenticator import WrongPassword
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.services import SessionServices
 from mud.server.sessions.session import ClientSession
-from mud.server.sessions.visit import VISITORS_BURST_SECONDS, VISITORS_SHARE, VisitorSession
+from mud.server.sessions.visitor import VISITORS_BURST_SECONDS, VISITORS_SHARE, VisitorSession
 from mud.server.tasks import guarded
 from mud.store.records import DamagedRecord
 

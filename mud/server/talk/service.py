@@ -13,13 +13,13 @@ from mud.server.accounts.accounts import Accounts, Role
 from mud.server.accounts.moderation import Moderation
 from mud.server.accounts.stored_section import NameChange, StoredSection
 from mud.server.cluster.peers import Peers
+from mud.server.talk.arrivals import Arrivals
 from mud.server.talk.channel_keeper import CHANNEL_SECTION, ChannelKeeper
 from mud.server.talk.channel_sync import link_channels
 from mud.server.talk.last_on import LAST_ON_SECTION, LastOnWriter
 from mud.server.talk.people import PeopleCommands
 from mud.server.talk.presence_sync import PresenceSync
 from mud.server.talk.score_sync import SCORE_SECTIONS, ScoreSync
-from mud.server.talk.visits import Visits
 from mud.server.tasks import BackgroundTasks
 
 LAST_ON_SECONDS = 5  # Between looks for players whose record of being on is due.
@@ -39,7 +39,7 @@ class Talk:
         host = loop.host
         presence, chat = host.service(Presence), host.service(ChatService)
         self._host, self._chat = host, chat
-        self._presence_sync, self._visits = PresenceSync(presence, peers), Visits(presence, peers)
+        self._presence_sync, self._arrivals = PresenceSync(presence, peers), Arrivals(presence, peers)
         self._scores = ScoreSync(loop, peers, accounts.records)
         self._last_on = LastOnWriter(host, accounts.records)
         self._keeper = ChannelKeeper(presence, peers, accounts, tasks, lambda name: moderation.role(name) >= Role.ADMIN)
@@ -61,7 +61,7 @@ class Talk:
 
     def player_came(self, player: Player, *, is_login: bool) -> None:
         """Take in a player who has their preferences. It `is_login` unless they were playing a moment ago."""
-        self._visits.begin(player, is_login=is_login)
+        self._arrivals.begin(player, is_login=is_login)
         self._presence_sync.publish_soon()
 
     def player_left(self, player: Player) -> None:
@@ -80,7 +80,7 @@ class Talk:
         await self._scores.exchange()
 
     def _pass_on_change(self, player: Player) -> None:
-        self._visits.leave_notes(player)
+        self._arrivals.leave_notes(player)
         self._presence_sync.publish_player(player)
 
     async def _renew_last_on(self) -> None:

@@ -15,7 +15,7 @@ def test_a_server_starts_and_plays_whatever_its_records_hold(host, caplog, value
     game = host()
     game.player("Ada").ask("quit", "Saved")
     game.stop()
-    sections = ["bans", "mutes", "roles", "addresses", "profiles", "manners", "notices"]
+    sections = ["bans", "mutes", "roles", "addresses", "profiles", "manners", "notices", "trails"]
     for section in sections:
         damage(game, section, "ada", value)
     game = host()

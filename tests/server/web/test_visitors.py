@@ -3,7 +3,7 @@
 import pytest
 
 from mud.gateway.web import site as web_site
-from mud.server.sessions.visit import NOT_ALLOWED
+from mud.server.sessions.visitor import NOT_ALLOWED
 from tests.server.rig import eventually
 
 

@@ -24,8 +24,8 @@ class _PlayerArrived:
     ignored: tuple[str, ...]  # Those whom that player ignores are not told.
 
 
-class Visits:
-    """The visits of one realm's players. The gateway keeps `afk` and whom to `reply` to, for a move or a restart."""
+class Arrivals:
+    """Takes in one realm's players. The gateway keeps `afk` and whom to `reply` to, for a move or a restart."""
 
     def __init__(self, presence: Presence, peers: Peers) -> None:
         self._presence, self._peers, self._host = presence, peers, presence.host
