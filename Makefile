@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --pr
 PAGE_TOOLS := typescript@7.1.2 @biomejs/biome@2.6.12 axe-core@4.14.1
 NODE_BIN := .venv/page/node_modules/.bin
 
-.PHONY: play serve test soak lint lowest
+.PHONY: play serve test slow soak lint lowest
 
 play: .venv/game
 	$(BIN)/python play.py $(ARGS)
@@ -20,6 +20,9 @@ serve: .venv/web
 
 test: .venv/tools
 	$(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal $(ARGS)
+
+slow: .venv/tools
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m 'slow and not soak' $(ARGS)
 
 soak: .venv/tools
 	$(BIN)/python -m pytest -m soak $(ARGS)
@@ -39,7 +42,7 @@ lowest: .venv/game
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e '.[dev]'
 	$(BIN)/uv pip install --quiet --python .venv/lowest pip
-	.venv/lowest/bin/python -m pytest -q -n auto $(ARGS)
+	.venv/lowest/bin/python -m pytest -q -n auto -m 'not soak' $(ARGS)
 
 .venv/game: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gloamdeep needs Python 3.11 or later. Name one, as in: make play PYTHON=python3.12")'

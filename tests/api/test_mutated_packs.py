@@ -78,6 +78,7 @@ def play(section, id, text, seed, depth):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 60))])
+@pytest.mark.slow
 def test_a_pack_that_passes_the_check_can_be_played(seed):
     rng, choices, played = Rng.of("mutants", seed), definitions(), 0
     for _ in range(MAX_TRIES):

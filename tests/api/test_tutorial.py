@@ -6,6 +6,8 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import pytest
+
 from mud import Game
 from mud.rules.kinds import Kind
 from mud.rules.movement.links import Link
@@ -62,6 +64,7 @@ class Reader:
         return self.folder / re.findall(r"`(marsh/.+?)`", prose)[-1]
 
 
+@pytest.mark.slow
 def test_every_step_of_the_tutorial(tmp_path):
     page = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("building.md", "monsters.md"))
     blocks = BLOCK.findall(page)

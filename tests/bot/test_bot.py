@@ -57,6 +57,7 @@ def held_by_caches(zone):
 
 
 @pytest.mark.parametrize("kind", CLASSES)
+@pytest.mark.slow
 def test_each_class_can_win_the_game_and_is_never_stuck(kind):
     losses = {}
     for seed in dict.fromkeys([USUAL_WINNERS[kind], *SEEDS]):
@@ -103,6 +104,7 @@ def test_a_bot_that_cannot_get_on_is_reported_stuck(monkeypatch):
     assert BotRunner(*load_world()).play("1", "").outcome == "stuck"
 
 
+@pytest.mark.slow
 def test_mud_bot_stops_when_told_and_its_recording_replays_to_the_same_hash(tmp_path):
     played = mud("bot", "--seed", "a word", "--turns", 150, "--record", tmp_path / "run", "--json", PYTHONHASHSEED="1")
     result = json.loads(played.stdout)

@@ -197,6 +197,7 @@ def kill_local_game(tmp_path, rounds):
 
 
 @pytest.mark.parametrize("kill", [kill_server, kill_local_game])
+@pytest.mark.slow
 def test_a_killed_game_has_lost_nothing_that_was_seen(kill, tmp_path):
     assert kill(tmp_path, 3)["places"] >= 3
 

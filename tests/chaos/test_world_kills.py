@@ -172,6 +172,7 @@ def kill_the_world(tmp_path, kills, players):
     return checked
 
 
+@pytest.mark.slow
 def test_a_player_of_each_kind_stays_through_a_kill(tmp_path):
     assert kill_the_world(tmp_path, kills=1, players=5)["shown"] > 5
 

@@ -33,6 +33,7 @@ def installed(target):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
 def test_installed_outside_the_checkout_it_plays_and_serves(tmp_path, source):
     checkout, target = tmp_path / "checkout", tmp_path / "site"
     checkout.mkdir()

@@ -137,6 +137,7 @@ class RandomPlay:
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_a_random_pack_that_loads_can_be_played(seed):
     play(seed, episodes=40)
 

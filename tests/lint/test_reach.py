@@ -218,11 +218,13 @@ def problems(folder, toml):
 
 
 @pytest.mark.parametrize("name", SOUND)
+@pytest.mark.slow
 def test_a_sound_world_passes(tmp_path, name):
     assert problems(tmp_path, SOUND[name]) == []
 
 
 @pytest.mark.parametrize("name", FAULTY)
+@pytest.mark.slow
 def test_a_fault_is_told_once_at_its_line(tmp_path, name):
     toml, words = FAULTY[name]
     [(line, message)] = problems(tmp_path, toml)

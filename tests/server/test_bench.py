@@ -4,6 +4,7 @@ from mud.cli.benches import bystander, population, restart, server
 from tests.support import program
 
 
+@pytest.mark.slow
 def test_the_server_benchmark_stages_what_it_says():
     figures = server.run(players=12, seconds=1)
     assert (figures["players"], figures["zones"], figures["faults"]) == (12, 2, 0)
@@ -13,6 +14,7 @@ def test_the_server_benchmark_stages_what_it_says():
     assert figures["baseline_cpu_ms_per_tick"] > 0
 
 
+@pytest.mark.slow
 def test_the_bystander_benchmark_is_answered_through_every_flood(monkeypatch):
     monkeypatch.setattr(bystander, "SECONDS", 0.2)
     figures = bystander.run(players=2)
@@ -20,6 +22,7 @@ def test_the_bystander_benchmark_is_answered_through_every_flood(monkeypatch):
     assert not any(each["flooder_dropped"] for each in figures.values())
 
 
+@pytest.mark.slow
 def test_the_restart_benchmark_sees_everyone_come_back(monkeypatch):
     monkeypatch.setattr(restart, "ROUNDS", 1)
     figures = restart.run(players=2)

@@ -115,6 +115,7 @@ def test_telnet_tls_and_ssh_players_stay_through_a_restart_and_a_kill(tmp_path):
     eventually(lambda: all(map(has_ended, pids)))
 
 
+@pytest.mark.slow
 def test_a_version_that_will_not_start_leaves_the_save_and_is_tried_until_it_does(tmp_path, install):
     (new := tmp_path / "migrations").mkdir()
     for file in MIGRATIONS.glob("0*"):
@@ -169,6 +170,7 @@ def test_a_released_save_whose_start_is_refused_stays_in_its_format(host, tmp_pa
     assert game.run(game.server.accounts.names())
 
 
+@pytest.mark.slow
 def test_a_realm_that_hangs_is_killed_and_started_again(tmp_path, install):
     install(f"import {supervisor.__name__} as s; s.PING_SECONDS, s.HUNG_SECONDS = 0.1, 2")
     with serving(data := tmp_path / "data") as process:

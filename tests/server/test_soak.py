@@ -142,6 +142,7 @@ def soak(folder, bots, seconds):
     return samples
 
 
+@pytest.mark.slow
 def test_no_honest_player_is_dropped(tmp_path):
     soak(tmp_path, bots=12, seconds=3)
 

@@ -55,6 +55,7 @@ def written(file):
     return write
 
 
+@pytest.mark.slow
 def test_a_run_is_recorded_across_quits_and_checks_in_another_process(tmp_path, file):
     play = ("play", "--name", "Ada", "--seed", 7, "--data", tmp_path)
     mud(*play, input="down\nexplore\n", PYTHONHASHSEED="1")

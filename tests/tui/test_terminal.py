@@ -97,6 +97,7 @@ def test_ctrl_z_with_no_shell_to_return_to_says_so_and_plays_on(tmp_path):
 
 
 @pytest.mark.parametrize("how", ["closed", "closed during a walk", "SIGTERM"])
+@pytest.mark.slow
 def test_a_recording_is_written_however_the_game_is_ended(tmp_path, how):
     recording = tmp_path / "run.jsonl"
     session = Session(tmp_path, "--record", str(recording))

@@ -59,6 +59,7 @@ def play(seed, lines=1500):
     pytest.fail("\n".join(hero.do(line) for line in ("look", "map")))
 
 
+@pytest.mark.slow
 def test_the_game_can_be_won_in_words():
     play(1)
 

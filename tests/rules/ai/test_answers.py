@@ -29,12 +29,14 @@ MARKED_BLOWS = {a.id: a for a in ABILITIES if a.windup >= 16 and a.hits != "alli
 
 
 @pytest.mark.parametrize("hero", CLASSES)
+@pytest.mark.slow
 def test_each_class_beats_each_monster_alone_and_lives(hero):
     results = {kind: duel(hero, kind, max(1, level - 1), turns=60) for kind, level in WILD.items()}
     assert {kind: (turns, lost) for kind, (turns, lost) in results.items() if turns is None or lost >= 1} == {}
 
 
 @pytest.mark.parametrize("boss", BOSSES)
+@pytest.mark.slow
 def test_no_class_takes_three_times_as_long_over_a_boss_as_another(boss):
     turns = {hero: duel(hero, boss, BOSSES[boss])[0] for hero in CLASSES}
     assert None not in turns.values(), turns

@@ -104,6 +104,7 @@ def test_with_no_broker_to_run_it_says_what_to_install(tmp_path, monkeypatch):
     assert not (tmp_path / "data").exists()
 
 
+@pytest.mark.slow
 def test_the_manual_s_three_machines_run_as_three_folders(tmp_path):
     manual = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
     nats_settings = re.search(r"(?s)```conf\n(# nats.conf.*?)```", manual)[1]

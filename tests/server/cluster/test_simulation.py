@@ -35,6 +35,7 @@ def simulate(tmp_path_factory, content, monkeypatch, caplog):
 
 
 @pytest.mark.parametrize("moves", [150, pytest.param(10_000, marks=pytest.mark.soak)])
+@pytest.mark.slow
 def test_no_fault_loses_or_copies_a_hero_or_an_item_or_a_coin(simulate, content, moves):
     server = simulate(seed=1, moves=moves)
     assert set(server.crashes) == set(CRASHES)
@@ -48,6 +49,7 @@ def test_no_fault_loses_or_copies_a_hero_or_an_item_or_a_coin(simulate, content,
 @pytest.mark.parametrize(
     ("seed", "moves"), [(1, 100), *(pytest.param(seed, 300, marks=pytest.mark.soak) for seed in range(2, 12))]
 )
+@pytest.mark.slow
 def test_realms_that_are_restored_to_any_moments_end_with_each_hero_once(simulate, seed, moves):
     assert simulate(seed, moves, restores=True).counts["restored"]
 
