@@ -20,6 +20,7 @@ class ProfileRecord(BaseModel, frozen=True):
     """The saved form of a profile. Its field names are in saves, and must not change."""
 
     kind: str = ""  # The class, kept in case the connection drops before the hero is made.
+    has_logged_in: bool = True  # The page's form saves a profile, with the class, before the first login.
     mode: Literal["auto", "screen", "lines"] = "auto"
     screen_client: str = ""  # A MUD client in which the full screen was asked for. Others cannot draw it.
     colours: ColourDepth | None = None
@@ -34,7 +35,7 @@ class Profile:
 
     def __init__(self, name: str, choices: ProfileRecord | None, save: SaveRecord) -> None:
         self._key, self._save = fold(name), save
-        self.is_new = choices is None  # The account has never entered the game.
+        self.is_new = choices is None or not choices.has_logged_in  # The account has never entered the game.
         self.choices = choices or ProfileRecord()
 
     @classmethod

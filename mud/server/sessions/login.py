@@ -149,7 +149,8 @@ class LoginDialogue:
         """Load the account's profile, and add what was chosen here. A new player who is `guided` is asked."""
         await self._accounts.check_usable(name)
         profile = await Profile.load(self._services.chat.load_record, name, self._services.chat.save_record)
-        if profile.is_new and guided:
+        kind = kind or profile.choices.kind
+        if profile.is_new and guided and not kind:
             kind = await self._ask_class()
             already_said = self._mode or self._client.terminal.screen_reader
             if not already_said and await self._ask_yes_or_no("Do you use a screen reader?"):
@@ -158,7 +159,7 @@ class LoginDialogue:
         if self._mode:
             profile.choose(mode="lines")
         if profile.is_new:
-            profile.choose(kind=kind)
+            profile.choose(kind=kind, has_logged_in=True)
         return Login(name, profile, self._mode == "reader", self._encoding)
 
     def _refuse(self, error: MudError, remedy: str = "") -> None:

@@ -33,7 +33,8 @@ class WebLogins:
         if await services.accounts.find(name := check_name(call.name)):
             raise MudError(f'The name "{name}" is taken. Choose another, or log in if it is yours.')
         account = await services.authenticator.register(name, call.password, call.address)
-        await services.accounts.records.put("profiles", fold(account.name), ProfileRecord(kind=kind).model_dump())
+        profile = ProfileRecord(kind=kind, has_logged_in=False)
+        await services.accounts.records.put("profiles", fold(account.name), profile.model_dump())
         return await self._tokens.issue(account)
 
     async def _check_token(self, call: CheckToken) -> str | None:

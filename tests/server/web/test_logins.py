@@ -116,3 +116,9 @@ def test_closed_registration_holds_for_the_form(site):
     page = site(registration=False).browser()
     assert not page.front()["registration"]
     assert "does not take new players" in page.post("/register", username="Ada", password=PASSWORD).text
+
+
+def test_a_newcomer_does_not_wait_for_a_realm_that_is_away(site):
+    game = site(realms=2)
+    game.stop_realm(2)
+    game.browser().register("Ada").connect(lines=True).ask("where", "You are at")
