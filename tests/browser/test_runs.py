@@ -1,11 +1,12 @@
 import re
+from contextlib import AsyncExitStack
 
 from playwright.sync_api import expect
 
 from mud.sim.replays.replay import check_file
-from tests.server.rig import PASSWORD
+from tests.server.rig import PASSWORD, eventually
 from tests.server.solo.conftest import film_in_this_process  # noqa: F401
-from tests.server.solo.rig import IN_RUN, die, play_and_give_up, wait_for_chores, world
+from tests.server.solo.rig import IN_RUN, die, directory, play_and_give_up, wait_for_chores, world
 
 
 def picture(page):
@@ -91,7 +92,12 @@ def test_a_run_is_played_in_the_page_and_hears_chat_while_it_sleeps(host, visit)
     page.get_by_role("button", name="Solo run").click()
     expect(page.locator("#panel")).to_contain_text("warden")
 
+    run = game.call(lambda: directory(game).run_of(game.server.host.players["ada"]))
+    kept_awake = AsyncExitStack()
+    game.run(kept_awake.enter_async_context(directory(game).open_runs.awake(run.ticket)))
     die(game, None, "Ada")
+    game.run(kept_awake.aclose())
+    eventually(lambda: not run.awake)  # As when its player reads the last page for a while.
     expect(page.locator("#log a")).to_have_attribute("href", re.compile("^/runs/"))
     page.get_by_role("dialog").get_by_role("button", name="Leave").click()
     expect(page.locator("#panel")).to_contain_text("lamplighter")

@@ -406,7 +406,7 @@ class RemoteFrontend:
             self._screen.player, self._former_screen = self.player, None
             if page and not self._screen.screen.hints.seen and (view := self.player.view):
                 # Someone who has come by a link may never have seen a map of letters.
-                legend = f"You are the white {view.kind.glyph} on the map. The panel names what else you see."
+                legend = f"You are the white {view.kind.glyph} on the map."
                 self.greeting.append(Message(legend, "good"))
             if self._hint_due and display.colours == "256":  # Telnet has no way to say that it has more.
                 self._hint_due = False
