@@ -12,9 +12,10 @@ from mud.rules.effects.base import Effect
 from mud.rules.effects.damage import Heal
 from mud.rules.effects.statuses import GiveStatus
 from mud.rules.items.using import Missile, Throw
+from mud.rules.kinds import Kind
 from mud.rules.movement.walking import Move
 from mud.view.knowledge.followers import follower_limit, own_followers
-from mud.view.knowledge.items import inventory_of
+from mud.view.knowledge.items import identified_items
 from mud.view.seen import AbilitySlot, SeenCreature
 from mud.view.view import View
 
@@ -64,12 +65,16 @@ def _is_worth_turning(effect: Effect, foes: list[SeenCreature], strain: float, *
     return has_room if effect.lasts is None else len(foes) > 1 and strain > WORTH_HELP
 
 
+def _turn_when_thrown(kind: Kind) -> Turn | None:
+    missile = kind.part(Missile)
+    return next((each for each in missile.effects or () if isinstance(each, Turn)), None) if missile else None
+
+
 def _throw_to_turn(view: View, foes: list[SeenCreature], strain: float, *, has_room: bool) -> Iterator[Command]:
     if strain <= WORTH_AN_ITEM and not has_room:
         return
-    for item in inventory_of(view).items:
-        missile = item.kind.part(Missile) if item.kind else None
-        turn = next((each for each in missile.effects or () if isinstance(each, Turn)), None) if missile else None
+    for item in identified_items(view, _turn_when_thrown):
+        turn = _turn_when_thrown(item.kind) if item.kind else None
         if turn and _is_worth_turning(turn, foes, strain / 2, has_room=has_room):
             beside = (foe for foe in foes if not foe.boss and view.touching(view.cell, foe.cell))
             yield from (Throw(item.id, foe.cell) for foe in beside if foe.health and foe.health.percent <= turn.below)

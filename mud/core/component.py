@@ -6,7 +6,7 @@ Give numbers a range and use tuples for containers (a set is written in a differ
 from abc import ABC
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform, get_type_hints, overload
 
@@ -113,6 +113,25 @@ def field_annotations(kind: type) -> dict[str, Any]:
 def interned(kind: F) -> F:
     """Wrap a component class so that equal arguments return a recent instance, which saves validating a new one."""
     return cast(F, lru_cache(512, typed=True)(kind))
+
+
+def changed(value: T, **changes: object) -> T:
+    """Return what `dataclasses.replace` would for a component, in half the time, since it is checked by position."""
+    kind: Any = type(value)
+    places, read = _fields_in_order(kind)
+    arguments = list(read(value))
+    for name, change in changes.items():
+        arguments[places[name]] = change
+    made: T = kind(*arguments)
+    return made
+
+
+@cache
+def _fields_in_order(kind: Any) -> tuple[dict[str, int], Callable[[Any], tuple[object, ...]]]:
+    """Return the place of each of a component's fields, and a function that reads them all."""
+    names = [field.name for field in fields(kind)]
+    read = attrgetter(*names)
+    return {name: place for place, name in enumerate(names)}, read if len(names) > 1 else lambda value: (read(value),)
 
 
 def encode(value: Any) -> bytes:

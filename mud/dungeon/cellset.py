@@ -7,9 +7,8 @@ set of one cell.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import lru_cache
 from hashlib import shake_128
-from operator import or_
 
 import numpy as np
 
@@ -130,20 +129,23 @@ def flood_rings(start: CellSet, within: CellSet) -> Iterator[CellSet]:
     within &= ~start
     while start:
         yield start
-        start = grown_straight(start) & within
+        start = (start << 1 | start >> 1 | start << WIDTH | start >> WIDTH) & within
         within ^= start
 
 
 def flood(start: CellSet, within: CellSet) -> CellSet:
     """Return `start` and all the cells of `within` that are joined to it."""
-    return reduce(or_, flood_rings(start, within), 0)
+    return within_steps(start, within, WIDTH * HEIGHT)
 
 
 def within_steps(start: CellSet, within: CellSet, steps: int) -> CellSet:
     """Return `start` and the cells of `within` that are at most `steps` straight steps from it."""
+    ring, unreached = start, within & ~start
     for _ in range(steps):
-        start |= grown_straight(start) & within
-    return start
+        if not (ring := (ring << 1 | ring >> 1 | ring << WIDTH | ring >> WIDTH) & unreached):
+            break
+        unreached ^= ring
+    return start | within ^ unreached
 
 
 def connected_parts(area: CellSet) -> list[CellSet]:

@@ -69,5 +69,6 @@ class FloorDraft:
         for index, tile in enumerate(palette):
             cells[as_mask(self._layers[tile])] = index
         start, goal = sector.on_floor(self.start), sector.on_floor(self.goal)
-        room = tuple((x + sector.left, y + sector.top) for y, x in np.argwhere(as_mask(spare)[window]).tolist())
+        ys, xs = as_mask(spare)[window].nonzero()
+        room = tuple(zip((xs + sector.left).tolist(), (ys + sector.top).tolist(), strict=True))
         return FloorPlan(floor.name, floor.region, palette, cells[window], start, goal, tuple(self.spawns), spare=room)

@@ -29,7 +29,7 @@ def with_links(catalog: Catalog, seed: str, floor: Floor, plan: FloorPlan) -> Fl
                 palette.append(tile)
             for x, y in sites[-1].cells:
                 cells[y, x] = palette.index(tile)
-    used = sorted(palette[index] for index in np.unique(cells).tolist())
+    used = sorted(palette[index] for index in np.bincount(cells.ravel()).nonzero()[0].tolist())
     codes = np.array([used.index(tile) if tile in used else 0 for tile in palette], np.uint8)
     return replace(plan, palette=tuple(used), cells=codes[cells], sites=tuple(sites))
 

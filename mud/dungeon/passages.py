@@ -1,6 +1,7 @@
 """Passages that join separate ground and give it loops. They cross a `medium`: rock to dig, or a lake to bridge."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from mud.core.rng import Rng
 from mud.dungeon.cellset import (
@@ -15,7 +16,6 @@ from mud.dungeon.cellset import (
     grown_straight,
     random_cell,
     shifted,
-    within_steps,
 )
 
 DETOUR = 22  # A short cut is made where the way round is longer than this.
@@ -82,11 +82,16 @@ def short_cuts(rng: Rng, ground: CellSet, medium: CellSet, longest: int) -> list
             way = _line(end, side, length)
             clear = not grown(way) & sum(ways)
             near_mouth, far_mouth = shifted(end, -side * length), shifted(end, side)
-            if clear and not within_steps(far_mouth, ground, DETOUR + 2 * length) & near_mouth:
+            if clear and not _are_near(near_mouth, far_mouth, ground, DETOUR + 2 * length):
                 ways.append(way)
                 ground |= way
             tried |= grown(end, 2)
     return ways
+
+
+def _are_near(one: CellSet, other: CellSet, ground: CellSet, steps: int) -> bool:
+    """Return whether two cells of the ground are at most `steps` straight steps apart."""
+    return any(ring & other for ring in islice(flood_rings(one, ground), steps + 1))
 
 
 def doorways(walls: CellSet, ground: CellSet) -> CellSet:

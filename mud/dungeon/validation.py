@@ -1,4 +1,4 @@
-"""The validator for a finished `FloorPlan`. It uses the path finder of play, and nothing that the generator knew."""
+"""The validator for a finished `FloorPlan`. It searches as heroes explore, and uses nothing that the generator knew."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,9 +9,8 @@ from mud.content.catalog import Catalog
 from mud.dungeon.floors import plan_floor
 from mud.dungeon.plan import FloorPlan, Spawn
 from mud.dungeon.population import QUIET_RADIUS
+from mud.grid.flood import FloodFill
 from mud.grid.geometry import STEPS, Cell, add, steps_between
-from mud.grid.grid import Paths
-from mud.grid.paths import FAR
 from mud.grid.sight import Mask
 from mud.rules.areas import Floor, describe_floor, every_floor, floors_of
 from mud.rules.habitat import bosses_at, counts_as
@@ -90,7 +89,7 @@ class _PlannedFloor:
         avoided = self.avoided.copy()
         for x, y in avoid:
             avoided[y, x] = True
-        return Paths(self.walkable, avoided).field(self.plan.start).everywhere() < FAR
+        return FloodFill(self.walkable, avoided, self.plan.start).everywhere()
 
     def can_touch(self, reached: Mask, cell: Cell) -> bool:
         return _is_set(reached, cell) or any(_is_set(reached, add(cell, step)) for step in STEPS[:4])

@@ -5,7 +5,8 @@ each ring of the flood is a few shifts, and it spreads only as far as it is aske
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 
 import numpy as np
 
@@ -43,6 +44,12 @@ class FloodFill:
         """Return whether a cell is at most `steps` steps from the start."""
         bit = self._bit(cell)
         return any(ring & bit for _, ring in zip(range(steps + 1), self._each_ring(), strict=False))
+
+    def everywhere(self) -> Mask:
+        """Return all the cells that can be reached, with the start."""
+        size = self._height * self._width
+        packed = np.frombuffer(reduce(or_, self._each_ring()).to_bytes(-(-size // 8), "little"), np.uint8)
+        return np.unpackbits(packed, count=size, bitorder="little").view(bool).reshape(self._height, self._width)
 
     def path_to(self, wanted: Mask) -> list[Cell]:
         """Return the straightest shortest path to the nearest wanted cell, with both ends, or [] if there is none."""

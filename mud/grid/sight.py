@@ -1,6 +1,6 @@
 """Field of view: symmetric shadowcasting, on the window around the viewer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TypeVar
 
@@ -15,6 +15,12 @@ Mask = NDArray[np.bool_]  # Indexed [y, x].
 
 MAX_SIGHT = 12  # tcod's shadowcasting is exactly symmetric this far; from 22 cells, rounding makes some pairs one-way.
 
+# Some cells of one Sight's window, as the bits of an integer, which combine far faster than small masks do. Bit
+# `y * _ROW_BITS + x` is the window's cell (x, y). It serves for radii up to `MAX_SIGHT`.
+Bits = int
+_WIDEST = 2 * MAX_SIGHT + 1
+_ROW_BITS = 56  # Whole bytes, with room for two windows side by side.
+
 
 @cache
 def _disc(radius: int, margin: int) -> Mask:
@@ -22,6 +28,18 @@ def _disc(radius: int, margin: int) -> Mask:
     y, x = np.ogrid[-margin : margin + 1, -margin : margin + 1]
     inside: Mask = x * x + y * y <= radius * (radius + 1)
     return inside
+
+
+def _pack(mask: Mask) -> Bits:
+    height, width = mask.shape
+    rows = np.zeros((height, _ROW_BITS), bool)
+    rows[:, :width] = mask
+    return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")
+
+
+@cache
+def _packed_disc(radius: int) -> Bits:
+    return _pack(_disc(radius, radius))
 
 
 def shared_stretch(start: int, length: int, other_start: int, other_length: int) -> tuple[slice, slice]:
@@ -34,7 +52,8 @@ def shared_stretch(start: int, length: int, other_start: int, other_length: int)
 class Sight:
     """The cells that can be seen from one cell. `mask` covers `window` of the whole grid."""
 
-    __slots__ = ("_bytes", "height", "left", "mask", "top", "width", "window")
+    __slots__ = ("_bits", "_bytes", "height", "left", "mask", "top", "width", "window")
+    _bits: Bits | None
 
     def __init__(self, transparent: Mask, origin: Cell, radius: int) -> None:
         import tcod  # It takes 10 MiB, which a server that nobody has joined can do without.
@@ -54,19 +73,35 @@ class Sight:
         columns = shared_stretch(self.left, self.width, other.left, other.width)
         return (rows[0], columns[0]), (rows[1], columns[1])
 
-    def limited_to(self, others: Sequence["Sight"]) -> "Sight":
-        """Return the part of this that lies in any of the others."""
-        # The margin holds the whole of any other that overlaps this, so none has to be cut to fit.
-        margin = max([max(other.mask.shape) for other in others], default=1)
-        height, width = self.height + 2 * margin, self.width + 2 * margin
-        covered = np.zeros((height, width), bool)
-        for other in others:
-            top, left = other.top - self.top + margin, other.left - self.left + margin
-            bottom, right = top + other.height, left + other.width
-            if top >= 0 and left >= 0 and bottom <= height and right <= width:
-                part = covered[top:bottom, left:right]
-                part |= other.mask
-        return self._with_mask(self.mask & covered[margin:-margin, margin:-margin])
+    @property
+    def bits(self) -> Bits:
+        """The visible cells."""
+        if self._bits is None:
+            self._bits = _pack(self.mask)
+        return self._bits
+
+    def bits_of(self, other: "Sight") -> Bits:
+        """Return the cells of another field of view that could be in this one's window."""
+        return self._placed(other.bits, other.left, other.top)
+
+    def disc_bits(self, centre: Cell, radius: int) -> Bits:
+        """Return the cells within `radius` of a cell, walls or no walls, that could be in this one's window."""
+        return self._placed(_packed_disc(radius), centre[0] - radius, centre[1] - radius)
+
+    def _placed(self, square: Bits, left: int, top: int) -> Bits:
+        """Shift a square, whose corner is at this cell of the grid, to where it lies in this one's window."""
+        if not -_WIDEST < left - self.left < _WIDEST:  # It is clear of the window, and might wrap round into it.
+            return 0
+        shift = (top - self.top) * _ROW_BITS + left - self.left
+        return square << shift if shift >= 0 else square >> -shift
+
+    def without_bits(self, cells: Bits) -> "Sight":
+        """Return a copy in which these visible cells can't be seen, or this very one if there are none."""
+        if not cells:
+            return self
+        packed = np.frombuffer(cells.to_bytes(self.height * _ROW_BITS // 8, "little"), np.uint8)
+        rows = np.unpackbits(packed, bitorder="little").view(bool).reshape(self.height, _ROW_BITS)
+        return self._with_mask(self.mask ^ rows[:, : self.width])
 
     def _with_mask(self, mask: Mask) -> "Sight":
         other = object.__new__(Sight)
@@ -78,6 +113,7 @@ class Sight:
     def set_mask(self, mask: Mask) -> None:
         """Fill in a Sight that has just been made. Others share it from then on, so it never changes again."""
         self.mask, self._bytes = mask, mask.tobytes()
+        self._bits = None
 
     def without(self, cells: Iterable[Cell]) -> "Sight":
         """Return a copy in which these visible cells can't be seen."""

@@ -125,12 +125,8 @@ def found_at(catalog: Catalog, floor: Floor, wanted: Callable[[Kind], bool]) -> 
     """Return (kind, weight) for each wanted kind that is found on this floor, ready for `Rng.weighted`."""
     known, where = catalog.derived(_found_by_floor), (floor.area.id, floor.number, floor.depth)
     if where not in known:
-        known[where] = [
-            (kind, found.weight)
-            for kind, found in catalog.derived(_found_kinds)
-            if found.depths[0] <= floor.depth <= found.depths[1]
-            and belongs_on(catalog, floor, kind.section, found.area)
-        ]
+        kinds = catalog.derived(_found_kinds)
+        known[where] = [(kind, found.weight) for kind, found in kinds if _is_found_on(catalog, floor, kind, found)]
     return [each for each in known[where] if wanted(each[0])]
 
 
@@ -141,9 +137,17 @@ def _found_by_floor(catalog: Catalog) -> dict[tuple[str, int, int], list[tuple[K
 
 def always_found_at(catalog: Catalog, floor: Floor) -> list[tuple[Kind, int]]:
     """Return (kind, count) for each item that is certain to lie on this floor."""
-    items = ((kind, kind.parts[FoundPart.key]) for kind, _ in found_at(catalog, floor, lambda k: k.section == "item"))
     on_descent = is_descent(catalog, floor.area.id)
-    return [(kind, found.always) for kind, found in items if found.always and (found.area or on_descent)]
+    certain = (each for each in catalog.derived(_certain_items) if each[1].area or on_descent)
+    return [(kind, found.always) for kind, found in certain if _is_found_on(catalog, floor, kind, found)]
+
+
+def _is_found_on(catalog: Catalog, floor: Floor, kind: Kind, found: FoundPart) -> bool:
+    return found.depths[0] <= floor.depth <= found.depths[1] and belongs_on(catalog, floor, kind.section, found.area)
+
+
+def _certain_items(catalog: Catalog) -> list[tuple[Kind, FoundPart]]:
+    return [(kind, found) for kind, found in catalog.derived(_found_kinds) if kind.section == "item" and found.always]
 
 
 def _found_kinds(catalog: Catalog) -> list[tuple[Kind, FoundPart]]:

@@ -375,9 +375,15 @@ class View:
         """Return the odds of a plain attack between the hero and a creature in sight, if that attack is a strike."""
         self._check_in_sight(attacker)
         self._check_in_sight(target)
-        effects = attack_of(self._zone, attacker).effects if self._zone.has(attacker, Caster) else ()
-        strike = next((effect for effect in effects if isinstance(effect, StrikeEffect)), None)
-        return strike.odds(self._zone, attacker, target) if strike else None
+        if (attacker, target) not in self._odds:
+            effects = attack_of(self._zone, attacker).effects if self._zone.has(attacker, Caster) else ()
+            strike = next((effect for effect in effects if isinstance(effect, StrikeEffect)), None)
+            self._odds[attacker, target] = strike.odds(self._zone, attacker, target) if strike else None
+        return self._odds[attacker, target]
+
+    @lazy
+    def _odds(self) -> dict[tuple[Entity, Entity], Odds | None]:
+        return {}
 
     @lazy
     def _ids_in_sight(self) -> frozenset[Entity]:

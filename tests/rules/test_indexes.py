@@ -1,17 +1,22 @@
 """Caches and indexes follow every change to the components that they are made from."""
 
+from dataclasses import replace
+
 import pytest
 from pydantic import ValidationError
 
+from mud.core.component import NOBODY, changed
 from mud.core.entities import ComponentAdded, ComponentRemoved
+from mud.rules.ai.mind import Mind
 from mud.rules.combat.health import Dead
+from mud.rules.combat.hitbox import Hitbox
 from mud.rules.movement.walking import cached_move
 from mud.rules.perception.sight import Hidden, sees
 from mud.rules.sides import Maker
-from mud.rules.space import change_tile, place
+from mud.rules.space import Position, change_tile, danger, place
 from mud.rules.stats import set_modifiers
 from mud.rules.tiles import Terrain
-from mud.rules.turns import Retired, in_play
+from mud.rules.turns import Ready, Retired, in_play
 from tests.stage import Stage
 
 HALL = """
@@ -57,3 +62,29 @@ def test_components_coming_and_going_are_told_to_whoever_listens():
 def test_interned_and_packed_components_still_check_ranges(make):
     with pytest.raises(ValidationError):
         make()
+
+
+def test_danger_follows_a_hitbox_as_it_comes_moves_changes_and_goes():
+    s = Stage(HALL)
+    zone, row = s.zone, [(x, 1) for x in range(1, 7)]
+
+    def harmful():
+        return [x for x, y in row if danger(zone, NOBODY, (x, y))]
+
+    thorn = zone.entities.create(Position((2, 1)), Hitbox((1, 1), "physical"))
+    zone.entities.create(Position((5, 1)), Hitbox((1, 1), "physical"))
+    assert harmful() == [2, 5]
+    zone.set(thorn, Position((3, 1)))
+    assert harmful() == [3, 5]
+    zone.set(thorn, Hitbox((1, 1), "physical", cells=((1, 0), (2, 0), (1, 0))))
+    assert harmful() == [4, 5]
+    zone.entities.destroy(thorn)
+    assert harmful() == [5]
+
+
+def test_changed_gives_what_replace_gives_and_still_checks_it():
+    mind = Mind(3, (1, 2), route=((1, 1),))
+    assert changed(mind, next=None, step=2) == replace(mind, next=None, step=2)
+    assert changed(Ready(1), at=2) == Ready(2)
+    with pytest.raises(ValidationError):
+        changed(mind, home=(-1, 0))

@@ -3,12 +3,11 @@
 Cooldowns are stored on the creature as the ticks at which they end, so they cost nothing while they run.
 """
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
-from mud.core.component import Entity, component
+from mud.core.component import Entity, changed, component
 from mud.core.ticks import Tick, format_turns
 from mud.grid.geometry import Cell, within
 from mud.rules.abilities.definition import MAX_COMBO, Ability, AbilityId
@@ -126,11 +125,11 @@ def grant_ability(zone: Zone, entity: Entity, ability: str, rank: int = 1) -> No
     """Teach an ability, or set its rank. One that is already known keeps its place on the ability bar."""
     caster = zone.get(entity, Caster) or Caster()
     ranks = {known.ability: known.rank for known in caster.known} | {ability: rank}
-    zone.set(entity, replace(caster, known=tuple(KnownAbility(*each) for each in ranks.items())))
+    zone.set(entity, changed(caster, known=tuple(KnownAbility(*each) for each in ranks.items())))
 
 
 def set_attack(zone: Zone, entity: Entity, ability: str) -> None:
-    zone.set(entity, replace(zone.get(entity, Caster) or Caster(), attack=ability))
+    zone.set(entity, changed(zone.get(entity, Caster) or Caster(), attack=ability))
 
 
 def attack_of(zone: Zone, entity: Entity) -> Ability:
@@ -206,12 +205,12 @@ def pay_for_use(zone: Zone, entity: Entity, ability: Ability) -> None:
     if ability.cooldown:
         others = tuple(moment for moment in old.refilled if moment.ability != ability.id and moment.at > now)
         full_at = now + old.ticks_until_full(ability, now) + ability.cooldown
-        new = replace(new, refilled=(*others, AbilityMoment(ability.id, full_at)))
+        new = changed(new, refilled=(*others, AbilityMoment(ability.id, full_at)))
     if not ability.plain:
-        new = replace(new, global_until=now + duration(zone, entity, ability.global_cooldown))
+        new = changed(new, global_until=now + duration(zone, entity, ability.global_cooldown))
     if any(zone.catalog.get(Ability, known.ability).combo for known in old.known):
         used = AbilityMoment(DEFAULTS.attack if ability.plain else ability.id, now)
-        new = replace(new, recent=(*old.recent, used)[-MAX_COMBO:])
+        new = changed(new, recent=(*old.recent, used)[-MAX_COMBO:])
     if new is not old:
         zone.set(entity, new)
 

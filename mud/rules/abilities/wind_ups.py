@@ -17,4 +17,4 @@ def threatens(zone: Zone, caster: Entity, entity: Entity) -> bool:
 def under_wind_up(zone: Zone, entity: Entity, cell: Cell) -> bool:
     """Return whether any wind-up would harm the entity, if it stood on this cell."""
     castings = zone.entities.table(Casting)
-    return any(cell in casting.cells and threatens(zone, caster, entity) for caster, casting in castings.items())
+    return bool(castings) and any(cell in each.cells and threatens(zone, by, entity) for by, each in castings.items())

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Duration, Fault
-from mud.core.component import NOBODY, Command, Count, Entity, Percent, component
+from mud.core.component import NOBODY, Command, Count, Entity, Percent, changed, component
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, steps_between
 from mud.rules.abilities.caster import innate_abilities
@@ -157,7 +157,7 @@ def _has_clear_way(zone: Zone, hunter: Entity, goal: Cell) -> bool:
 def think_soon(zone: Zone, entity: Entity) -> None:
     """Have a monster think at the next tick, whatever the thinking budget."""
     if (mind := zone.get(entity, Mind)) and (mind.next is None or mind.next > zone.now + 1):
-        zone.set(entity, replace(mind, next=zone.now + 1, close=True))
+        zone.set(entity, changed(mind, next=zone.now + 1, close=True))
 
 
 def alert(zone: Zone, entity: Entity, lead: Cell, target: Entity = NOBODY) -> None:

@@ -5,9 +5,7 @@ times a second, and otherwise the less often the farther off it is. The budget i
 so that a slow machine plays the same game.
 """
 
-from dataclasses import replace
-
-from mud.core.component import Entity
+from mud.core.component import Entity, changed
 from mud.core.events import event
 from mud.core.ticks import ACTION, STRIDE
 from mud.grid.geometry import steps_between
@@ -45,6 +43,7 @@ from mud.rules.zone import Zone
 THOUGHTS_PER_TICK = 32  # Thoughts in one tick of one zone. Those within a step of striking are not counted.
 SHORTEST_PAUSE, LONGEST_PAUSE = 4, 80  # The ticks between the thoughts of a monster that is not acting.
 NEAR = 5  # In cells: how near an ally counts, and how near a foe has an idle monster think at its quickest.
+_COSTLY_SENSES = frozenset(sense.key for sense in (Laden, Allies, Threatened, Lit, FoeLit, LightNear, Chance))
 
 
 @event(name="noticed")
@@ -68,14 +67,14 @@ def think(zone: Zone, me: Entity) -> None:
         # A stunned monster needs no timer, since the end of the stun rouses it.
         casting, fighting = zone.get(me, Casting), zone.get(me, CombatMachine)
         freed = casting.until if casting else fighting.due() if fighting else None
-        zone.set(me, replace(mind, next=None if freed is None else max(zone.now + 1, freed)))
+        zone.set(me, changed(mind, next=None if freed is None else max(zone.now + 1, freed)))
         return
     here, ready = position.cell, zone.need(me, Ready)
     if not mind.target and is_attending(zone, me, here):
-        zone.set(me, replace(mind, next=zone.now + ACTION))
+        zone.set(me, changed(mind, next=zone.now + ACTION))
         return
     if mind.lead and ready.at > zone.now and mind.target:
-        zone.set(me, replace(mind, next=ready.at))
+        zone.set(me, changed(mind, next=ready.at))
         return
     thought = Thought(
         zone,
@@ -135,22 +134,27 @@ def _useful_casts(thought: Thought, brain: Brain) -> dict[str, Cast]:
 def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: int) -> Percept:
     zone, me, here, senses_used = thought.zone, thought.entity, thought.here, brain.senses_used
     health = zone.get(me, Health)
-    return Percept(
-        foe=thought.foe is not None,
-        distance=steps_between(here, thought.foe) if thought.foe else 0,
-        lead=thought.lead is not None,
-        can_attack=thought.attack is not None,
-        usable=usable,
-        health=health.percent if health else 100,
-        waited=waited,
-        from_home=steps_between(here, thought.home),
+    foe = thought.foe
+    percept = Percept(
+        foe is not None,
+        steps_between(here, foe) if foe else 0,
+        thought.lead is not None,
+        thought.attack is not None,
+        usable,
+        health.percent if health else 100,
+        waited,
+        steps_between(here, thought.home),
+    )
+    if _COSTLY_SENSES.isdisjoint(senses_used):
+        return percept
+    return percept._replace(
         laden=Laden.key in senses_used and bool(contents(zone, me)),
-        allies=len(allies_near(zone, me, here, NEAR)) if Allies.key in senses_used and thought.foe else 0,
+        allies=len(allies_near(zone, me, here, NEAR)) if Allies.key in senses_used and foe else 0,
         threatened=Threatened.key in senses_used and under_wind_up(zone, me, here),
         light=light_on(zone, me) if Lit.key in senses_used else 0,
-        foe_light=light_on(zone, thought.target) if FoeLit.key in senses_used and thought.foe else 0,
+        foe_light=light_on(zone, thought.target) if FoeLit.key in senses_used and foe else 0,
         light_near=LightNear.key in senses_used and nearest_lure(zone, here) is not None,
-        roll=zone.rng.below(100) if Chance.key in senses_used and thought.foe else 0,
+        roll=zone.rng.below(100) if Chance.key in senses_used and foe else 0,
     )
 
 
@@ -159,19 +163,20 @@ def _save_mind(thought: Thought, brain_state: BrainState) -> None:
     zone, me = thought.zone, thought.entity
     if not zone.has(me, Mind):
         return
-    foe = thought.foe
-    mind = Mind(
-        next=_next_thought(thought),
-        home=thought.home,
-        target=thought.target,
-        lead=thought.lead,
-        sensed=thought.sensed,
-        until=thought.until,
-        close=foe is not None and (thought.attack is not None or steps_between(zone.need(me, Position).cell, foe) <= 1),
-        route=thought.route,
-        arrived=thought.arrived,
-        step=brain_state.step,
-        spent=brain_state.spent,
+    foe, next_thought = thought.foe, _next_thought(thought)
+    close = foe is not None and (thought.attack is not None or steps_between(zone.need(me, Position).cell, foe) <= 1)
+    mind = Mind(  # By position, which is checked in less than half the time that keywords take.
+        next_thought,
+        thought.home,
+        thought.target,
+        thought.lead,
+        thought.sensed,
+        thought.until,
+        close,
+        thought.route,
+        thought.arrived,
+        brain_state.step,
+        brain_state.spent,
     )
     zone.set(me, mind)
 
@@ -220,5 +225,5 @@ def on_arrival(zone: Zone, arrived: Arrived) -> None:
     """Reset the home and the lead of a monster that has changed floors, since those cells were on the old one."""
     if mind := zone.get(arrived.entity, Mind):
         here = zone.need(arrived.entity, Position).cell
-        zone.set(arrived.entity, replace(mind, home=here))
+        zone.set(arrived.entity, changed(mind, home=here))
         alert(zone, arrived.entity, here, mind.target)

@@ -3,9 +3,7 @@
 A follower has a `Duty` in place of a monster's `Mind`. So no noise lures it, and no brain has a say in what it does.
 """
 
-from dataclasses import replace
-
-from mud.core.component import NOBODY, Entity, component
+from mud.core.component import NOBODY, Entity, changed, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
@@ -149,7 +147,7 @@ def think_soon(zone: Zone, follower: Entity) -> None:
     """Have a follower think as soon as it can act."""
     duty, due = zone.need(follower, Duty), max(zone.now + 1, zone.need(follower, Ready).at)
     if duty.next is None or duty.next > due:
-        zone.set(follower, replace(duty, next=due))
+        zone.set(follower, changed(duty, next=due))
 
 
 def _start_afresh(zone: Zone, creature: Entity) -> None:

@@ -3,9 +3,7 @@
 Unless it is told to, it starts no fight: it goes only for what its hero has struck, and for what is after a friend.
 """
 
-from dataclasses import replace
-
-from mud.core.component import NOBODY, Command, Entity
+from mud.core.component import NOBODY, Command, Entity, changed
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance, steps_between
@@ -47,16 +45,17 @@ def think(zone: Zone, me: Entity) -> None:
     duty, leader = zone.need(me, Duty), leader_of(zone, me)
     start_mending(zone, me)
     if not zone.has(leader, Position) or not in_play(zone, leader) or not zone.has(me, Position):
-        zone.set(me, replace(duty, next=None))
+        zone.set(me, changed(duty, next=None))
         return
     ready = zone.need(me, Ready)
     if can_act(zone, me):
         if duty.quarry and not _can_fight(zone, me, duty.quarry, MAX_SIGHT):
-            duty = replace(duty, quarry=NOBODY)
-        duty = replace(duty, target=duty.quarry or _choose_target(zone, me, duty))
+            duty = changed(duty, quarry=NOBODY)
+        if (target := duty.quarry or _choose_target(zone, me, duty)) != duty.target:
+            duty = changed(duty, target=target)
         _act(Thought(zone, me, here=zone.need(me, Position).cell, target=duty.target), duty)
     if zone.has(me, Duty):  # It may have burst.
-        zone.set(me, replace(duty, next=_next_thought(zone, me, acted=zone.need(me, Ready) is not ready)))
+        zone.set(me, changed(duty, next=_next_thought(zone, me, acted=zone.need(me, Ready) is not ready)))
 
 
 def _next_thought(zone: Zone, me: Entity, *, acted: bool) -> int | None:
@@ -202,7 +201,7 @@ def _on_hurt(zone: Zone, hurt: Hurt) -> None:
     for follower in followers_of(zone, hurt.actor):
         duty = zone.need(follower, Duty)
         if not duty.target and hostile(zone, follower, hurt.target):
-            zone.set(follower, replace(duty, target=hurt.target))
+            zone.set(follower, changed(duty, target=hurt.target))
 
 
 def _warn_of_wound(zone: Zone, hurt: Hurt) -> None:

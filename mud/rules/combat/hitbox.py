@@ -11,7 +11,7 @@ from mud.core.component import NOBODY, Count, Entity, component
 from mud.core.events import event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
-from mud.grid.geometry import Cell, add, disc, steps_between
+from mud.grid.geometry import Cell, add, steps_between
 from mud.rules.combat.health import alive
 from mud.rules.combat.hurtbox import DamageId, Hurtbox, hurt, invulnerable
 from mud.rules.kinds import KindPart
@@ -19,7 +19,7 @@ from mud.rules.perception.sight import concealed, look_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS
 from mud.rules.sides import Hits, Maker, maker_of, may_hit
-from mud.rules.space import DANGER, Moved, cell_of, entities_at
+from mud.rules.space import DANGER, Moved, Position, cell_of, entities_at
 from mud.rules.zone import Zone
 
 MAX_REACH = 2
@@ -103,24 +103,35 @@ def _can_catch(zone: Zone, maker: Maker, entity: Entity, hits: Hits) -> bool:
     return zone.has(entity, Hurtbox) and alive(zone, entity) and may_hit(zone, maker, entity, hits)
 
 
+class _HitboxIndex:
+    """An index from each cell to the entities whose hitboxes lie over it, walls or no walls. Every step looks here."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.over: dict[Cell, set[Entity]] = {}
+        self._cells_of: dict[Entity, set[Cell]] = {}
+        self._hitboxes, self._positions = zone.entities.table(Hitbox), zone.entities.table(Position)
+        zone.entities.watch(Hitbox, self._reindex)
+        zone.entities.watch(Position, self._on_position)
+
+    def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
+        if entity in self._hitboxes:
+            self._reindex(entity)
+
+    def _reindex(self, entity: Entity, *_: object) -> None:
+        for cell in self._cells_of.pop(entity, ()):
+            self.over[cell].remove(entity)
+            if not self.over[cell]:
+                del self.over[cell]
+        if (hitbox := self._hitboxes.get(entity)) and (position := self._positions.get(entity)):
+            self._cells_of[entity] = {add(position.cell, offset) for offset in hitbox.cells}
+            for cell in self._cells_of[entity]:
+                self.over.setdefault(cell, set()).add(entity)
+
+
 def _covering(zone: Zone, cell: Cell) -> list[Entity]:
-    """Return the entities whose hitboxes cover a cell."""
-    hitboxes = zone.entities.table(Hitbox)
-    if not hitboxes:
-        return []
-    offsets = disc(MAX_REACH + 1)
-    # Search whichever are fewer: the hitboxes on this floor, or the cells from which one could reach.
-    if len(hitboxes) < len(offsets):
-        nearby = list(hitboxes)
-    else:
-        nearby = [e for offset in offsets for e in entities_at(zone, add(cell, offset)) if e in hitboxes]
-    return sorted(
-        entity
-        for entity in nearby
-        if (own := cell_of(zone, entity))
-        and (cell[0] - own[0], cell[1] - own[1]) in hitboxes[entity].cells
-        and _reaches(zone, own, cell)
-    )
+    """Return the entities whose hitboxes cover a cell, in id order."""
+    over = zone.cache(_HitboxIndex).over.get(cell) if zone.entities.table(Hitbox) else None
+    return sorted(each for each in over if _reaches(zone, zone.need(each, Position).cell, cell)) if over else []
 
 
 def _reaches(zone: Zone, own: Cell, cell: Cell) -> bool:

@@ -47,14 +47,14 @@ def change_oil(zone: Zone, hero: Entity, amount: int) -> int:
     """Add oil to a hero's lamp or take it, as far as there is room or oil. Return the change."""
     if not (rules := lamp_rules(zone)) or not zone.has(hero, PlayerHero):
         return 0
-    old, old_percent = oil_left(zone, hero), oil_percent(zone, hero)
+    old = oil_left(zone, hero)
     new = max(0, min(rules.holds, old + amount))
     if new == old:
         return 0
-    zone.set(hero, Lamp(lamp_of(zone, hero).shutter, burnt=rules.holds - new))
+    zone.set(hero, Lamp(lamp_of(zone, hero).shutter, rules.holds - new))
     if not new:
         tell(zone, hero, f"Your {rules.name} goes out. It has no {rules.fuel} left.", "warning")
-    elif any(oil_percent(zone, hero) <= mark < old_percent for mark in WARNINGS):
+    elif any(100 * new <= mark * rules.holds < 100 * old for mark in WARNINGS):
         tell(zone, hero, f"Your {rules.name} is low on {rules.fuel}: {oil_percent(zone, hero)}%.", "warning")
     return new - old
 

@@ -190,9 +190,9 @@ def ends_in(catalog: Catalog, area: Area) -> list[LinkEnd]:
 
 def ends_on(catalog: Catalog, seed: str, floor: Floor) -> list[LinkEnd]:
     """Return the ends that one seed has on a floor, in the order of the links' ids."""
-    present = (end for end in ends_in(catalog, floor.area) if end.link.is_in_seed(catalog, seed))
-    ends = (_end_for_seed(catalog, seed, end.link, end.side) for end in present)
-    return [end for end in ends if end.floor.number == floor.number]
+    possible = (end for end in ends_in(catalog, floor.area) if end.floor.number <= floor.number)
+    ends = (_end_for_seed(catalog, seed, end.link, end.side) for end in possible)
+    return [end for end in ends if end.floor.number == floor.number and end.link.is_in_seed(catalog, seed)]
 
 
 def is_cut_off(catalog: Catalog, seed: str, area: Area) -> bool:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 from mud.core.component import Count, Entity, component
+from mud.core.entities import Watcher
 from mud.grid.sight import MAX_SIGHT
 from mud.rules.areas import Lighting, floor_at
 from mud.rules.campaign import LampRules, campaign
@@ -65,19 +66,26 @@ class _Beam(NamedTuple):
 _NO_BEAM = _Beam("shut", 0)
 
 
+def watch_lamps(zone: Zone, watcher: Watcher) -> None:
+    """Call `watcher` when a lamp's shutter is set, it goes out or it is lit again, but not when it only burns oil."""
+    rules = lamp_rules(zone)
+    holds = rules.holds if rules else 0
+
+    def on_lamp(hero: Entity, old: Lamp | None, new: Lamp | None) -> None:
+        if not (old and new and old.shutter == new.shutter and (old.burnt < holds) == (new.burnt < holds)):
+            watcher(hero, old, new)
+
+    zone.entities.watch(Lamp, on_lamp)
+
+
 class _Beams:
-    """A cache of how each hero's lamp shines. Sight, light and every frame ask, and burning oil seldom changes it."""
+    """A cache of how each hero's lamp shines. Sight, light and every frame ask."""
 
     def __init__(self, zone: Zone) -> None:
         self.of: dict[Entity, _Beam] = {}
-        self._zone = zone
-        zone.entities.watch(Lamp, self._on_lamp)
+        watch_lamps(zone, self._forget)
         for kind in (Modifiers, Identity, PlayerHero):
             zone.entities.watch(kind, self._forget)
-
-    def _on_lamp(self, hero: Entity, old: Lamp | None, new: Lamp | None) -> None:
-        if hero in self.of and self.of[hero].shutter != _shutter_in_effect(self._zone, hero):
-            del self.of[hero]
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
         self.of.pop(entity, None)

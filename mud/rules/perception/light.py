@@ -5,6 +5,8 @@ There is no map of light, which each step and each door would spoil. A question 
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
+from functools import lru_cache
+from itertools import compress, count
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -12,16 +14,18 @@ from pydantic import Field
 
 from mud.core.component import Entity
 from mud.core.registry import Hook, Registry
-from mud.grid.geometry import Cell, within
+from mud.grid.geometry import Cell, steps_between, within
 from mud.grid.sight import MAX_SIGHT
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity
-from mud.rules.perception.lamps import Lamp, lamp_reach, lighting_of, shining
+from mud.rules.perception.lamps import Lamp, lamp_reach, lighting_of, shining, watch_lamps
 from mud.rules.roles import STATS
 from mud.rules.space import Position, cell_of
 from mud.rules.stats import Modifiers, stat
-from mud.rules.tiles import TilePart
+from mud.rules.tiles import Tile, TilePart
 from mud.rules.zone import Zone
+
+_SQUARE = 8  # The side of the squares of the map for which nearby glowing tiles are listed.
 
 
 class Brightness(IntEnum):
@@ -58,6 +62,21 @@ class GlowPart(TilePart):
     """How many cells the light reaches."""
 
 
+def _glows(tile: Tile) -> bool:
+    return GlowPart.key in tile.parts
+
+
+def _lights_by_square(lights: tuple[Light, ...]) -> Callable[[int, int, int], list[Light]]:
+    """Make a cache of which of these lights could reach within some steps of a square, given its column and row."""
+
+    @lru_cache(256)
+    def near(column: int, row: int, cells: int) -> list[Light]:
+        middle = column * _SQUARE + _SQUARE // 2, row * _SQUARE + _SQUARE // 2
+        return [light for light in lights if steps_between(light.cell, middle) <= cells + light.radius + _SQUARE // 2]
+
+    return near
+
+
 class LightIndex:
     """An index of all that shines in a zone. Call `refresh` before reading it."""
 
@@ -70,8 +89,10 @@ class LightIndex:
         self.tiles: tuple[Light, ...] = ()
         self.lamps: dict[Entity, tuple[Light, ...]] = {}  # All that heroes shed.
         self.others: dict[Entity, tuple[Light, ...]] = {}
+        self.tiles_near = _lights_by_square(())
         zone.entities.watch(Position, self._on_position)
-        for kind in (Identity, Modifiers, Lamp, PlayerHero, *(source.component for source in self._sources)):
+        watch_lamps(zone, self._on_change)
+        for kind in (Identity, Modifiers, PlayerHero, *(source.component for source in self._sources)):
             zone.entities.watch(kind, self._on_change)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
@@ -91,6 +112,7 @@ class LightIndex:
             self._ground_version = ground.version
             if (tiles := self._tile_lights()) != self.tiles:
                 self.tiles, self.version = tiles, self.version + 1
+                self.tiles_near = _lights_by_square(tiles)
         while self._stale:
             entity = self._stale.pop()
             old, new = self.lamps.pop(entity, ()) or self.others.pop(entity, ()), self._lights_of(entity)
@@ -107,17 +129,18 @@ class LightIndex:
 
     def _tile_lights(self) -> tuple[Light, ...]:
         ground = self._zone.ground
-        glows = [(index, glow) for index, tile in enumerate(ground.tiles) if (glow := tile.part(GlowPart))]
         return tuple(
-            Light((at % ground.width, at // ground.width), glow.radius)
-            for index, glow in glows
+            Light((at % ground.width, at // ground.width), ground.tiles[index].parts[GlowPart.key].radius)
+            for index in compress(count(), ground.palette_flags(_glows))
             for at in np.flatnonzero(ground.cells == index).tolist()
         )
 
     def _lights_of(self, entity: Entity) -> tuple[Light, ...]:
         zone = self._zone
-        sources = (source for source in self._sources if zone.has(entity, source.component))
-        lights = [light for source in sources for light in source.lights(zone, entity)]
+        lights: list[Light] = []
+        for source in self._sources:
+            if zone.has(entity, source.component):
+                lights += source.lights(zone, entity)
         if cell := cell_of(zone, entity):
             if glow := stat(zone, entity, STATS.glow):
                 lights.append(Light(cell, min(glow, MAX_SIGHT)))
@@ -131,7 +154,8 @@ class LightIndex:
 def lights_near(zone: Zone, centre: Cell, cells: int, *, lamps: bool = True) -> list[Light]:
     """Return the lights that could reach anywhere within `cells` steps of `centre`, in order of cell."""
     index, (x, y) = zone.cache(LightIndex).refresh(), centre
-    groups = (index.tiles, *index.others.values(), *(index.lamps.values() if lamps else ()))
+    tiles = index.tiles_near(x // _SQUARE, y // _SQUARE, cells)
+    groups = (tiles, *index.others.values(), *(index.lamps.values() if lamps else ()))
     near = []
     for group in groups:
         for light in group:

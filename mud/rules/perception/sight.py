@@ -12,7 +12,7 @@ from mud.grid.geometry import Cell
 from mud.grid.sight import MAX_SIGHT, Sight
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart
-from mud.rules.perception.lamps import Lamp, lamp_reach, lighting_of
+from mud.rules.perception.lamps import lamp_reach, lighting_of, watch_lamps
 from mud.rules.perception.light import Light, LightIndex, lights_near
 from mud.rules.roles import STATS
 from mud.rules.sides import side_of
@@ -86,12 +86,14 @@ class _SightCache:
         self.whole: dict[Entity, Sight] = {}  # For those who need no light but their own to see all of their field.
         self.in_dark: dict[Entity, _DarkSight] = {}
         self.sight_lines = zone.ground.sight_lines
-        for kind in (Position, Modifiers, Identity, Lamp):
+        for kind in (Position, Modifiers, Identity):
             zone.entities.watch(kind, self._forget)
+        watch_lamps(zone, self._forget)
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
-        for cache in (self.fields, self.whole, self.in_dark):
-            cache.pop(entity, None)
+        if self.fields.pop(entity, None):  # The others are worked out from it.
+            self.whole.pop(entity, None)
+            self.in_dark.pop(entity, None)
 
 
 def _fresh_cache(zone: Zone) -> _SightCache:
@@ -126,12 +128,15 @@ def sight_of(zone: Zone, viewer: Entity) -> Sight:
     if not needs_light or (own := max(1, lamp_reach(zone, viewer), stat(zone, viewer, STATS.dark_sight))) >= radius:
         return cache.whole.setdefault(viewer, field)
     here = zone.need(viewer, Position).cell
-    lights = lights_near(zone, here, radius)
+    if not (unlit := field.bits & ~field.disc_bits(here, own)):
+        return cache.whole.setdefault(viewer, field)
+    lights = [light for light in lights_near(zone, here, radius) if unlit & field.disc_bits(light.cell, light.radius)]
     if old and old.lights == lights:
         sight = old.sight
     else:
-        lit_by = cache.sight_lines.sight
-        sight = field.limited_to([lit_by(here, own), *[lit_by(each.cell, each.radius) for each in lights]])
+        for light in lights:
+            unlit &= ~field.bits_of(cache.sight_lines.sight(light.cell, light.radius))
+        sight = field.without_bits(unlit)
     cache.in_dark[viewer] = _DarkSight(sight, lights, zone.cache(LightIndex).version)
     return sight
 

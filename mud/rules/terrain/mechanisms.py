@@ -240,9 +240,10 @@ def _spring_traps(zone: Zone, moved: Moved) -> None:
 
 
 def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
-    if cell == cell_of(zone, walker):  # Only stepping onto a trap springs it.
+    traps = _traps_at(zone, cell)
+    if not traps or cell == cell_of(zone, walker):  # Only stepping onto a trap springs it.
         return None
-    for trap in _traps_at(zone, cell):
+    for trap in traps:
         if is_grounded(zone, walker) and not (zone.has(trap, Hidden) and zone.has(walker, PlayerHero)):
             return f"You would set off the {look_of(zone, walker, trap).name}."
     return None

@@ -1,5 +1,6 @@
 """Items as a hero knows them: those that it carries, stands on, has seen lying about, or finds in a container."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mud.core.component import NOBODY, Entity
@@ -131,8 +132,17 @@ def treasures_on_show(view: View, treasury: Entity) -> list[KnownItem] | None:
 
 def carried_tools(view: View) -> list[KnownItem]:
     """List the tools in the pack, in the order of their letters."""
+    return _carried(view, lambda kind: ToolPart.key in kind.parts)
+
+
+def identified_items(view: View, wanted: Callable[[Kind], object]) -> list[KnownItem]:
+    """List the items of `inventory_of` that are known to be of a wanted kind, without describing the others."""
+    return [item for item in _carried(view, wanted) if item.kind]
+
+
+def _carried(view: View, wanted: Callable[[Kind], object]) -> list[KnownItem]:
     zone = view._zone
-    return _sorted_items(view, [item for item in items_in(zone, view.hero) if kind_of_item(zone, item).part(ToolPart)])
+    return _sorted_items(view, [item for item in items_in(zone, view.hero) if wanted(kind_of_item(zone, item))])
 
 
 def tool_ability(view: View, item: KnownItem) -> Ability:
