@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Sequence
+from itertools import repeat
 
 from mud.core.rate_limits import RateLimiter
 from mud.core.text import MAX_LINE, UNREADABLE, clean
@@ -108,7 +109,7 @@ class TerminalClient:
     def show(self, lines: Sequence[StyledLine]) -> None:
         self.close_screen()  # A realm that has just taken the session up does not know that it is open.
         self._start_fresh_line()
-        self._connection.write(b"".join(encode_line(line, self._style) for line in lines))
+        self._connection.write(b"".join(map(encode_line, lines, repeat(self._style))))
         self._echo()
 
     def prompt(self, text: str) -> None:

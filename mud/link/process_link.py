@@ -65,6 +65,8 @@ class ProcessLink:
         self._carrier, self._decoder = carrier, MessageDecoder()
         self._loop = asyncio.get_running_loop()
         self._output = bytearray()
+        self._before_flush: list[Callable[[], None]] = []
+        self._flush_is_due = False
         self._call_numbers = itertools.count(1)
         self._asked: dict[int, asyncio.Future[str]] = {}
         self._answering: dict[int, asyncio.Task[None]] = {}
@@ -80,12 +82,18 @@ class ProcessLink:
     def send(self, value: object, number: int = 0) -> None:
         """Send a message, unless the link has closed."""
         if self.is_open:
-            line = encode(value, number)
-            if not self._output:
-                self._loop.call_soon(self._flush_and_check)
-            self._output += line
+            self._output += encode(value, number)
+            if not self._flush_is_due:
+                self._flush_soon()
             if len(self._output) > EARLY_FLUSH_BYTES:
-                self._flush()
+                self._write()
+
+    def before_flush(self, send: Callable[[], None]) -> None:
+        """Have something called just before the next batch goes, so that it can send what it has gathered by then."""
+        if self.is_open:
+            self._before_flush.append(send)
+            if not self._flush_is_due:
+                self._flush_soon()
 
     async def ask(self, call: Call[R]) -> R:
         """Return the other end's answer. Raise `Unreachable` if the link closes first, or MudError for a refusal."""
@@ -166,7 +174,21 @@ class ProcessLink:
             log.exception("Answering %s failed", kind.__name__)
             self.send(_Failure(SERVING_FAILED), number)
 
+    def _flush_soon(self) -> None:
+        self._flush_is_due = True
+        self._loop.call_soon(self._flush_and_check)
+
     def _flush(self) -> None:
+        senders, self._before_flush = self._before_flush, []
+        for send in senders:
+            try:
+                send()
+            except Exception:
+                log.exception("Sending a gathered message failed")
+        self._flush_is_due = False
+        self._write()
+
+    def _write(self) -> None:
         if self._output and self.is_open:
             data, self._output = bytes(self._output), bytearray()
             self._carrier.write(data)

@@ -45,6 +45,10 @@ class Walker(threading.Thread):
         self._receive, self._step = receive, step
         self.start()
 
+    def stop(self):
+        self.wanders = False
+        self.join()
+
     def run(self):
         rng, unread, due = Rng.of(self.key), "", 0
         while self.wanders:
@@ -70,7 +74,8 @@ def on_socket(name, link, *, full_screen=False):
         return link.recv(65536).decode("latin-1") or None
 
     def step(rng):
-        keys = rng.choice("hjklyubn") if full_screen else f"{rng.choice(list(DIRECTIONS))}\nwhere\n"
+        # Escape closes the talk that a step into one of the townsfolk opens.
+        keys = rng.choice("hjklyubn\x1b\x1b\x1b") if full_screen else f"{rng.choice(list(DIRECTIONS))}\nwhere\n"
         link.sendall(keys.encode())
 
     agreed = b"".join(wire.command(wire.DO, option) for option in (wire.GMCP, wire.SGA, wire.ECHO))
@@ -148,6 +153,8 @@ def kill_the_world(tmp_path, kills, players):
         ports = {name: int(port) for name, port in (re.split(" on .*:", server.stdout.readline()) for _ in range(3))}
         ports["telnet"] = server.port
         walkers = [join(kinds[n % 5], f"Bot{n}", ports, files["certificate"], stack) for n in range(players)]
+        for walker in walkers:
+            stack.callback(walker.stop)
         for kill in range(kills + 1):
             seen = [len(walker.places) for walker in walkers]
             if kill:
@@ -158,10 +165,6 @@ def kill_the_world(tmp_path, kills, players):
                 eventually(lambda walker=walker, count=count: len(walker.places) > count or not walker.is_connected)
                 assert walker.is_connected, f"{walker.key} was disconnected by kill {kill}"
             time.sleep(0.5 + rng.below(1500) / 1000)
-        for walker in walkers:
-            walker.wanders = False
-        for walker in walkers:
-            walker.join()
     trails, checked = saved_trails(server_save(data)), Counter()
     for walker in walkers:
         shown, saved = changes(walker.places), iter(trail := changes(trails[walker.key]))

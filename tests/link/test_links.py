@@ -13,8 +13,10 @@ from mud.link.calls import Handlers
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import FindHero, HasAccount, Hello
 from mud.link.mesh import Mesh
+from mud.link.session_messages import OpenSession, ShowLines, ShowPrompt
 from mud.link.socket_carrier import link_over
-from mud.link.values import TypedLine
+from mud.link.values import SessionClaim, TerminalInfo, TypedLine
+from mud.server.frontend.remote_client import RemoteClient
 from tests.server.cluster_rig import MemoryBus
 
 
@@ -148,3 +150,14 @@ async def test_a_realm_of_another_link_version_is_named_once_and_not_linked(capl
         realm.beat()
         await settle()
     assert (links, caplog.text.count(f"Realm 3 speaks version {LINK_VERSION + 1}")) == ([], 1)
+
+
+@in_a_loop
+async def test_a_client_s_lines_go_together_in_their_place_and_before_the_link_closes():
+    async with link_to(Handlers()) as (near, far):
+        received = []
+        far.on_message = lambda value, number: received.append(value)
+        client = RemoteClient(near, 1, OpenSession("", "telnet", TerminalInfo(), SessionClaim(), "new"))
+        one, two, three = ((text, "speech") for text in ("one", "two", "three"))
+        client.show([one]), client.show([two]), client.prompt("> "), client.show([three])
+    assert received == [ShowLines((one, two)), ShowPrompt("> "), ShowLines((three,))]

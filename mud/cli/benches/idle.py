@@ -1,6 +1,7 @@
 """`mud bench idle`: a real `mud serve` with nobody on it, whose save is new, then old, then ten times as old.
 
 The baseline is a Python that only imports the libraries. Memory and CPU are those of all the server's processes.
+Some libraries are loaded only for the first player, so memory is measured again when one has come and gone.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ from statistics import median
 
 from mud.cli.benches.population import fill_with_offline_heroes
 from mud.cli.benches.rigs.processes import NEEDS_LINUX, cpu_seconds, family, has_proc, memory_mib
+from mud.cli.benches.rigs.terminal import ScriptedTerminal
 from mud.core.errors import MudError
 from mud.store.paths import server_save
 
@@ -40,11 +42,14 @@ def _measure_start(*arguments: str) -> dict[str, float]:
         began, pipe = time.perf_counter(), subprocess.PIPE
         with subprocess.Popen([sys.executable, *arguments], stdin=pipe, stdout=pipe, stderr=pipe) as process:
             try:
-                if not (process.stdout and process.stdout.readline()):
+                if not (process.stdout and (first_line := process.stdout.readline())):
                     raise MudError(f"The server did not start: {process.communicate()[1].decode(errors='replace')}")
                 starts.append(time.perf_counter() - began)
                 if start == STARTS - 1:
                     figures = _idle(process.pid)
+                    if port := first_line.partition(b":")[2]:
+                        asyncio.run(_visit(int(port)))
+                        figures["mib_after_a_visit"] = round(sum(map(memory_mib, family(process.pid))))
             finally:
                 process.terminate()
     return {"ready_seconds": round(median(starts), 2), **figures}
@@ -60,3 +65,10 @@ def _idle(pid: int) -> dict[str, float]:
         "mib_with_shared_pages_divided": round(sum(memory_mib(each, "Pss") for each in pids)),
         "percent_of_a_core": round((sum(map(cpu_seconds, pids)) - before) * 100 / IDLE_SECONDS, 2),
     }
+
+
+async def _visit(port: int) -> None:
+    terminal = await ScriptedTerminal.join(port, "Visitor", full_screen=True)
+    await terminal.expect(b"@")
+    terminal.transport.close()
+    await asyncio.sleep(1)

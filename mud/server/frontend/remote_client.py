@@ -20,6 +20,7 @@ class RemoteClient:
         self.falling_behind = False
         self._chosen_encoding = opened.encoding
         self._inputs: list[ClientInput] = []
+        self._lines: list[StyledLine] = []  # Gathered to go as one message, since a crowd's talk makes many.
         self.input_is_here = self._input_wanted = self._dropped = self._is_gone = False
 
     @property
@@ -63,6 +64,8 @@ class RemoteClient:
         self._is_gone = True
 
     def send(self, value: object) -> None:
+        if self._lines:
+            self._send_lines()
         if not self._is_gone:
             self.link.send(value, self.number)
 
@@ -77,7 +80,9 @@ class RemoteClient:
         self.send(messages.SetStyle(style))
 
     def show(self, lines: Sequence[StyledLine]) -> None:
-        self.send(messages.ShowLines(tuple(lines)))
+        if not self._lines:
+            self.link.before_flush(self._send_lines)
+        self._lines += lines
 
     def prompt(self, text: str) -> None:
         self.send(messages.ShowPrompt(text))
@@ -104,3 +109,8 @@ class RemoteClient:
     def close(self, farewell: str) -> None:
         self.send(messages.CloseClient(farewell, self._dropped))
         self._is_gone = True
+
+    def _send_lines(self) -> None:
+        if lines := tuple(self._lines):
+            self._lines.clear()
+            self.send(messages.ShowLines(lines))

@@ -9,7 +9,7 @@ from mud.gateway.telnet import wire
 
 ANSWER_SECONDS = 90
 KEPT_BYTES = 64 * 1024
-SCREEN_OPENS, SCREEN_CLOSES = b"\x1b[?1049h", b"\x1b[?1049l"
+SCREEN_OPENS = b"\x1b[?1049h"
 
 
 class ScriptedTerminal(asyncio.Protocol):
