@@ -132,7 +132,7 @@ class TerminalClient:
 
     def paint(self, frame: Frame) -> None:
         if self._painter:
-            self._connection.write(self._painter.paint(frame))
+            self._connection.write_at_once(self._painter.paint(frame))
 
     def show_outage(self, text: str) -> None:
         if not self._painter:

@@ -76,6 +76,12 @@ class Connection(ABC):
     def send_gmcp(self, package: str, value: object = None) -> None:  # noqa: B027
         pass
 
+    def write_at_once(self, data: bytes) -> None:
+        """Write something that nothing is likely to follow, such as a frame. It saves a turn of the event loop."""
+        self._flush_due = True
+        self.write(data)
+        self._flush_now()
+
     def close(self) -> None:
         if not self.closed:
             self.closed = True

@@ -22,7 +22,7 @@ from mud.link.session_messages import (
     SessionEnded,
     ShowOutage,
 )
-from mud.link.values import Frame, SessionClaim
+from mud.link.values import ClientInput, Frame, KeyPress, SessionClaim
 
 log = logging.getLogger(__name__)
 
@@ -133,10 +133,16 @@ class RelayedSession:
         while self.link and self._input_wanted and self.client.has_input:
             if inputs := self.client.read():
                 self._input_wanted = False
-                for typed in [*inputs, InputReady()]:
-                    self._send(typed)
+                self._send_input(inputs)
         if self._input_has_ended and self._input_wanted:
             self._send_end_of_input()
+
+    def _send_input(self, inputs: list[ClientInput]) -> None:
+        if self.link and not self.ended and isinstance(inputs[-1], KeyPress):
+            self.link.send_at_once([*inputs, InputReady()], self.number)
+        else:  # Scripts send lines by the hundred, and those are better sent together.
+            for typed in [*inputs, InputReady()]:
+                self._send(typed)
 
     def _send_end_of_input(self) -> None:
         if self.link and not self._end_was_sent:

@@ -89,6 +89,7 @@ class GameLoop:
                 await self._wait_for_work()
                 self.due = max(self.due, time.monotonic())
                 continue
+            self.host.scheduler.run()  # For input that was left until the tick.
             await self.step()
             if any(zone.place.live for zone in self.host.sim.awake_zones()):
                 self.due = max(self.due + TICK_SECONDS, time.monotonic() - MAX_CATCH_UP * TICK_SECONDS)

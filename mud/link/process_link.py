@@ -7,7 +7,7 @@ link starts afresh, with a full redraw. What is sent in one turn of the event lo
 import asyncio
 import itertools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -94,6 +94,12 @@ class ProcessLink:
             self._before_flush.append(send)
             if not self._flush_is_due:
                 self._flush_soon()
+
+    def send_at_once(self, values: Iterable[object], number: int) -> None:
+        """Send messages that nothing is likely to follow, such as a key. It saves a turn of the event loop."""
+        if self.is_open:
+            self._output += b"".join([encode(value, number) for value in values])
+            self._flush_and_check()
 
     async def ask(self, call: Call[R]) -> R:
         """Return the other end's answer. Raise `Unreachable` if the link closes first, or MudError for a refusal."""

@@ -66,10 +66,8 @@ def sum_scope_hashes(db: sqlite3.Connection) -> int:
 
 def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
     """Apply changed rows. Removals go first, so a row that is both removed and written stays."""
-    db.executemany(
-        "DELETE FROM components WHERE scope = ? AND entity = ? AND kind = ?",
-        [row[:3] for row in rows if row.data is None],
-    )
+    if removed := [row[:3] for row in rows if row.data is None]:
+        db.executemany("DELETE FROM components WHERE scope = ? AND entity = ? AND kind = ?", removed)
     db.executemany(
         "INSERT OR REPLACE INTO components VALUES (?, ?, ?, CAST(? AS TEXT))",
         [row for row in rows if row.data is not None],

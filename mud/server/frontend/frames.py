@@ -32,7 +32,7 @@ class FrameScheduler:
         self._waiting: dict[Paintable, int] = {}  # The step since which each has waited, the longest first.
         self._urgent: dict[Paintable, None] = {}  # An ordered set.
         self._timer: asyncio.TimerHandle | None = None
-        self._ticking = False  # Some zone is in live time, so steps come by themselves.
+        self.ticking = False  # Some zone is in live time, so steps come by themselves.
         loop.host.after_step.append(lambda step: self._after_step())
 
     def request(self, client: Paintable, delay: float = 0) -> None:
@@ -40,7 +40,7 @@ class FrameScheduler:
         self._waiting.setdefault(client, self._host.sim.steps)
         if not self._timer:
             # While the world ticks, the next step will get there first.
-            wait = 2 * TICK_SECONDS if self._ticking else delay
+            wait = 2 * TICK_SECONDS if self.ticking else delay
             self._timer = asyncio.get_running_loop().call_later(wait, self._host.when_committed, self._between_steps)
 
     def request_urgently(self, client: Paintable) -> None:
@@ -49,10 +49,11 @@ class FrameScheduler:
         self.request(client)
 
     def _after_step(self) -> None:
-        self._ticking = any(zone.place.live for zone in self._host.sim.awake_zones())
+        self.ticking = any(zone.place.live for zone in self._host.sim.awake_zones())
         self._paint(self._loop.due + TICK_SECONDS - SPARE_SECONDS)
 
     def _between_steps(self) -> None:
+        self._host.scheduler.run()  # For keys that were left for a step which has not come.
         self._paint(time.monotonic() + URGENT_SECONDS)
 
     def _paint(self, until: float) -> None:

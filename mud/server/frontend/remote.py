@@ -215,6 +215,14 @@ class RemoteFrontend:
 
     # What the session calls.
 
+    def input_arrived(self) -> None:
+        """Have the input handled. Keys wait for the tick that would show them anyway: together they cost far less."""
+        if self._frames.ticking and self.full_screen:
+            self._host.scheduler.enqueue(self.player)
+            self._frames.request_urgently(self)
+        else:
+            self.player.input_arrived()
+
     def suspend(self) -> None:
         """Leave the client, and its input, to a dialogue."""
         self._suspended = True

@@ -53,7 +53,7 @@ class ClientSession:
         if self._prompter:
             self._prompter.input_arrived()
         elif self.frontend:
-            self.frontend.player.input_arrived()
+            self.frontend.input_arrived()
 
     def input_ended(self) -> None:
         self._services.tasks.start(self._end_when_idle())

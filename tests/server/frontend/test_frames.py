@@ -50,3 +50,25 @@ def test_a_late_tick_paints_only_answers_and_no_more_of_them_than_it_can_afford(
 
 def test_far_past_capacity_nobody_goes_a_second_of_game_time_without_a_frame(monkeypatch):
     assert {client for each in rounds(monkeypatch, 100, 0.02, 0.2, 21) for client in each} == set(range(100))
+
+
+def test_a_key_that_was_left_for_a_tick_is_handled_even_if_no_tick_comes():
+    stage, handled = Stage("#@.#", live=True), []
+
+    async def run():
+        scheduler, painted = frames.FrameScheduler(SimpleNamespace(host=stage.host, due=0.0)), asyncio.Event()
+        stage.host.run_until_idle(1)
+        assert scheduler.ticking
+
+        class Client:
+            def paint(self):
+                handled.append("frame")
+                painted.set()
+
+        stage.player.read_input = lambda: handled.append("key")
+        stage.host.scheduler.enqueue(stage.player)
+        scheduler.request_urgently(Client())
+        await painted.wait()
+
+    asyncio.run(run())
+    assert handled == ["key", "frame"]
