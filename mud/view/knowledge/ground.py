@@ -42,7 +42,7 @@ def patches(view: View, *, plain_too: bool = False) -> list[GroundInSight]:
         found.setdefault(overlay.name, GroundInSight(overlay.name, [], overlay.harmful)).cells.append(overlay.cell)
     rows, columns = view.sight.window
     codes = np.where(view.sight.mask, view.memory[rows, columns], 0)
-    for code in np.unique(codes[codes > 0]).tolist():
+    for code in sorted(set(codes[codes > 0].tolist())):
         tile = view.palette[code - 1]
         if plain_too or matters(tile):
             patch = found.setdefault(
