@@ -7,12 +7,10 @@ import os
 import shutil
 import sqlite3
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from pathlib import Path, PurePath
-from queue import Empty, SimpleQueue
 from typing import Concatenate, ParamSpec, TypeVar
 
 import aiosqlite
@@ -26,7 +24,6 @@ APPLICATION_ID = int.from_bytes(b"Glom", "big")
 HEADER_BYTES = 100
 BUSY_SECONDS = 5  # How long a write waits for another process's write.
 WAL_CHECKPOINT_PAGES = 4000  # Of 4 KiB. Each checkpoint waits for the disk, and a full server writes 200 pages a tick.
-BRIEF_SECONDS = 0.002  # The longest that the event loop stands still for a step's commit.
 OLDEST_SQLITE = (3, 27)  # For VACUUM INTO.
 RESTORE_ADVICE = "Bring back a backup with `mud restore`, or move the file away to start afresh."
 # The errors of SQLite that say something of the disk or of permissions, and nothing of what is in the file.
@@ -48,14 +45,13 @@ class SaveFailed(MudError):
 class Database(aiosqlite.Connection):
     """A connection on its own thread. Each crossing to that thread costs more than a small write does.
 
-    aiosqlite has no public way to run a function there, so this uses its `_execute`, `_tx` and `_conn`, and
-    pyproject.toml admits only the versions that are known to have them.
+    aiosqlite has no public way to run a function there, so this uses its `_execute` and `_conn`, and pyproject.toml
+    admits only the versions that are known to have them.
     """
 
     def __init__(self, path: Path, durable: bool, *, checkpoints: bool = True) -> None:
         super().__init__(lambda: connect(path, durable, checkpoints=checkpoints), iter_chunk_size=64)
         self.path = path
-        self._is_brief = False  # The last work given to `_execute_briefly` took under BRIEF_SECONDS.
 
     async def call(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work(connection, ...)` on the connection's thread, in one crossing."""
@@ -68,35 +64,6 @@ class Database(aiosqlite.Connection):
     ) -> T:
         """Run work that changes the file, as `call` does. A running game's connection checks its files first."""
         return await self.call(work, *args, **kwargs)
-
-    async def _execute_briefly(self, work: Callable[[], None]) -> None:
-        """Run work on the connection's thread. While such work is brief, wait for it without leaving the event loop.
-
-        Waking the event loop costs about as much as a small commit. Work that turns out slow is awaited after all.
-        """
-        outcome: SimpleQueue[BaseException | None] = SimpleQueue()
-
-        def run() -> None:
-            began, failure = time.perf_counter(), None
-            try:
-                work()
-            except BaseException as error:
-                failure = error
-            self._is_brief = time.perf_counter() - began < BRIEF_SECONDS
-            outcome.put(failure)
-
-        if self._is_brief and self._running:
-            self._tx.put_nowait((None, run))
-            try:
-                failure = outcome.get(timeout=BRIEF_SECONDS)
-            except Empty:
-                await self._execute(lambda: None)  # type: ignore[no-untyped-call]  # The thread works in order.
-                failure = outcome.get_nowait()
-        else:
-            await self._execute(run)  # type: ignore[no-untyped-call]
-            failure = outcome.get_nowait()
-        if failure:
-            raise failure
 
 
 def is_corruption(error: Exception) -> bool:

@@ -16,16 +16,7 @@ from mud.core.errors import MudError
 from mud.core.files import atomic_write
 from mud.store import rows
 from mud.store.backups import new_backup_path
-from mud.store.database import (
-    Database,
-    SaveFailed,
-    as_save_failed,
-    connect,
-    open_read_only,
-    shm_path,
-    vacuum_into,
-    wal_path,
-)
+from mud.store.database import Database, SaveFailed, connect, open_read_only, shm_path, vacuum_into, wal_path
 from mud.store.lock import SaveLock
 from mud.store.verify import find_damage
 
@@ -84,19 +75,14 @@ class GuardedDatabase(Database):
     async def write(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return await super().call(lambda _: self._guarded(work, *args, **kwargs))
+        def guarded(_: sqlite3.Connection) -> T:
+            self._check_files()
+            try:
+                return work(self._conn, *args, **kwargs)
+            finally:
+                self._note_own_write()
 
-    async def write_step(self, work: Callable[[sqlite3.Connection], None]) -> None:
-        """Do as `write` does, at less cost. It may return without other tasks having had a turn."""
-        with as_save_failed(self.path):
-            await self._execute_briefly(lambda: self._guarded(work))
-
-    def _guarded(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        self._check_files()
-        try:
-            return work(self._conn, *args, **kwargs)
-        finally:
-            self._note_own_write()
+        return await self.call(guarded)
 
     def _note_own_write(self) -> None:
         for file in (self.path, self._wal):
@@ -109,8 +95,6 @@ class GuardedDatabase(Database):
             raise self._loss
         seen = self._seen
         now = {file: _state_of(file) for file in seen}
-        if now == seen and not self._is_closed:
-            return
         gone = [file for file in seen if now[file].identity != seen[file].identity]
         # Only this connection's checkpoints write to the main file, and the log never shrinks.
         rewritten = (self.path not in gone and now[self.path] != seen[self.path]) or (

@@ -118,7 +118,7 @@ class Store:
         `loaded` names the scopes that were in memory for the step, from which a server's recording may start afresh.
         Each of `also` writes records in the same transaction.
         """
-        await self.database.write_step(lambda db: self._commit(db, changes, loaded, also))
+        await self.database.write(self._commit, changes, loaded, also)
 
     async def check_files(self) -> None:
         """Make sure that the save is still at its path, writing it again if need be. Every write does this too."""

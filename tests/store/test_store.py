@@ -2,8 +2,7 @@ import asyncio
 import sqlite3
 import subprocess
 import sys
-import threading
-from contextlib import closing, nullcontext
+from contextlib import closing
 from itertools import product
 from pathlib import PureWindowsPath
 
@@ -223,24 +222,5 @@ def test_only_the_game_makes_checkpoints_and_they_reach_the_disk_on_macos(save):
         assert await store.database.call(pragma, "wal_autocheckpoint") > 0
         async with open_records(save) as records:
             assert await records.database.call(pragma, "wal_autocheckpoint") == 0
-
-    with_store(save, work)
-
-
-@pytest.mark.parametrize("fails", [False, True])
-def test_a_commit_that_turns_out_slow_lets_other_tasks_run_and_ends_as_it_would_have(save, fails):
-    released = threading.Event()
-
-    def stall(db):
-        assert released.wait(30), "the event loop stood still"
-        if fails:
-            raise OSError(28, "No space left on device")
-
-    async def work(store):
-        store.database._is_brief = True
-        asyncio.get_running_loop().call_soon(released.set)
-        with pytest.raises(SaveFailed, match="No space") if fails else nullcontext():
-            await store.commit(changes(2, []), also=[stall])
-        assert store.step == (1 if fails else 2)
 
     with_store(save, work)

@@ -75,6 +75,5 @@ def use_virtual_time(monkeypatch):
 
     monkeypatch.setattr(Database, "__await__", lambda database: connect(database).__await__())
     monkeypatch.setattr(Database, "_execute", execute)
-    monkeypatch.setattr(Database, "_execute_briefly", execute)
     monkeypatch.setattr(Database, "close", close)
     monkeypatch.setattr("mud.host.loop.time", SimpleNamespace(monotonic=clock, perf_counter=clock))
