@@ -151,7 +151,12 @@ class GameHost:
                 heard = [report for report in heard if not report.deed.private]
             if heard:
                 self._for_player(player, partial(player.receive_reports, heard))
-            changed = bool(heard) or player.key in answered or redraw_filter.affects(player.viewed_key)
+            dispatcher.steps_unseen += 1
+            changed = (
+                bool(heard)
+                or player.key in answered
+                or redraw_filter.affects(player.viewed_key, dispatcher.steps_unseen)
+            )
             dispatcher.game_changed(visibly=changed)
             if player.queue:
                 self.scheduler.enqueue(player)

@@ -61,8 +61,8 @@ class RedrawFilter:
         self._zones = {scope: sim.scopes[scope].zone for scope in self._rows.keys() & sim.scopes.keys()}
         self._changed: dict[str, Changed] = {}
 
-    def affects(self, key: str) -> bool:
-        """Return whether to redraw for the player who views this hero."""
+    def affects(self, key: str, steps_unseen: int) -> bool:
+        """Return whether to redraw for a player who views this hero, and was last redrawn that many steps ago."""
         presence = self._present.get(key)
         if presence is None or not (zone := self._zones.get(presence.scope)):
             return False
@@ -74,8 +74,8 @@ class RedrawFilter:
         # Heroes take it in turn, to spread the work.
         if (zone.now + hero) % self._every:
             return False
-        # Times are shown in turns, so a redraw once a turn keeps them true.
-        if (zone.now + hero) % ACTION == 0:
+        # Times are shown in turns, so they stay true if no more than a turn passes between redraws.
+        if steps_unseen + self._every > ACTION:
             return True
         if 0 <= zone.now - zone.need(hero, Ready).at < self._every and _awaits_an_ability(zone, hero):
             return True

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from mud.core.ticks import ACTION
@@ -30,9 +32,23 @@ def test_another_heros_step_is_drawn_at_once_or_in_a_crowd_soon(monkeypatch, cro
 def test_a_changed_tile_is_drawn_at_once_only_for_those_who_see_it(cell, is_drawn):
     stage, drawn = Stage("########\n#@..#..#\n########", live=True, shared=True), []
     stage.host.run_until_idle(16)
-    if (stage.zone.now + 1 + stage.hero) % ACTION == 0:  # That tick has the redraw that comes once a turn.
+    if stage.host._dispatchers[stage.player].steps_unseen == ACTION - 1:  # The redraw that comes once a turn is due.
         stage.host.run_until_idle(1)
     stage.player.frontend.draw = lambda: drawn.append(True)
     change_tile(stage.zone, cell, "wall")
     stage.host.run_until_idle(1)
     assert bool(drawn) == is_drawn
+
+
+@pytest.mark.parametrize(("crowd", "throng"), [(40, 100), (1, 100), (1, 1)])
+@pytest.mark.parametrize("delay", range(ACTION))
+def test_no_more_than_a_turn_passes_between_redraws_and_none_is_made_early(monkeypatch, crowd, throng, delay):
+    monkeypatch.setattr(redraw, "HALF_RATE_HEROES", crowd)
+    monkeypatch.setattr(redraw, "QUARTER_RATE_HEROES", throng)
+    stage, drawn = Stage("#@.#", live=True, shared=True), []
+    stage.host.run_until_idle(16 + delay)
+    stage.player.frontend.draw = lambda: drawn.append(stage.zone.now)
+    stage.host.update_player(stage.player)
+    stage.host.run_until_idle(3 * ACTION)
+    first, *rest = (later - earlier for earlier, later in pairwise(drawn))
+    assert ACTION // 2 < first <= ACTION and rest == [ACTION, ACTION]

@@ -29,6 +29,7 @@ class InputDispatcher:
 
     def __init__(self, player: Player) -> None:
         self.player = player
+        self.steps_unseen = 0  # Since the front end was last told to draw.
         self._draw_due = False
         self._act_must_wait = False  # The first command was found to be an act, and it is not yet the hero's turn.
 
@@ -39,7 +40,7 @@ class InputDispatcher:
 
     def draw_if_due(self) -> None:
         if self._draw_due:
-            self._draw_due = False
+            self._draw_due, self.steps_unseen = False, 0
             self.player.frontend.draw()
 
     def handle_next(self) -> bool:

@@ -52,21 +52,24 @@ def luminance(colour: Rgb) -> float:
     return 0.2126 * _LINEAR[colour[0]] + 0.7152 * _LINEAR[colour[1]] + 0.0722 * _LINEAR[colour[2]]
 
 
-def contrast(a: Rgb, b: Rgb) -> float:
-    darker, lighter = sorted((luminance(a), luminance(b)))
-    return (lighter + 0.05) / (darker + 0.05)
-
-
 @lru_cache(maxsize=8192)
 def legible(colour: Rgb, background: Rgb, depth: ColourDepth, least: float = VITAL) -> Rgb:
     """Return `colour`, lightened just enough to have the `least` contrast. Where even white is too faint, black."""
     if depth == "none":
         return colour
+    behind = _shown_luminances(background, depth)[1] + 0.05
     for candidate in _ever_lighter(colour):
-        # A canvas rounds colours too, so they are judged after a trip through one.
-        if contrast(*as_shown(*cell_colours(style(candidate, background)), depth)) >= least:
+        in_front = _shown_luminances(candidate, depth)[0] + 0.05
+        if max(in_front / behind, behind / in_front) >= least:
             return candidate
     return _BLACK
+
+
+@lru_cache(maxsize=4096)
+def _shown_luminances(colour: Rgb, depth: ColourDepth) -> tuple[float, float]:
+    """Return how bright a colour is as a foreground and as a background, once a canvas and a terminal round it."""
+    foreground, background = as_shown(*cell_colours(style(colour, colour)), depth)
+    return luminance(foreground), luminance(background)
 
 
 def _ever_lighter(colour: Rgb) -> Iterator[Rgb]:

@@ -22,7 +22,7 @@ from mud.view.screen.panes.tints import (
     over_ground,
     over_shadow,
     tinted,
-    washer,
+    washed,
 )
 from mud.view.view import View
 
@@ -141,7 +141,7 @@ class MapPane:
     def _apply_wash(self, wash: Wash) -> None:
         in_pane, in_mask = self._camera.overlap(wash.window, wash.mask.shape)
         cells, mask = self._cells[in_pane], wash.mask[in_mask]
-        cells[mask] = list(map(washer(wash.colour, wash.share, self.display), cells[mask].tolist()))
+        cells[mask] = washed(cells[mask].tobytes(), wash.colour, wash.share, self.display)
 
     def _paint_edge_markers(self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]]) -> None:
         self._markers = {}

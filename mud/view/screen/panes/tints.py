@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mud.grid.blocks import Window
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
@@ -68,8 +71,14 @@ def tinted(old: int, tint: Rgb, share: float, glyph: str, strong: bool, display:
     return char | style(colour, background, attributes)
 
 
+@lru_cache(maxsize=64)
+def washed(cells: bytes, tint: Rgb, share: float, display: Display) -> NDArray[np.int64]:
+    """Return packed canvas cells with a wash over them. Don't change the array: it is kept while a cursor moves."""
+    return np.array(list(map(_washer(tint, share, display), np.frombuffer(cells, np.int64).tolist())), np.int64)
+
+
 @lru_cache(maxsize=32)
-def washer(tint: Rgb, share: float, display: Display) -> Callable[[int], int]:
+def _washer(tint: Rgb, share: float, display: Display) -> Callable[[int], int]:
     """Return the function that gives a canvas cell with a wash over it."""
     return lru_cache(maxsize=2048)(lambda old: tinted(old, tint, share, "", False, display))
 
