@@ -4,7 +4,7 @@ A handler that emits an event only queues it, so handlers never recurse, and a c
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -44,19 +44,18 @@ class EventQueue:
         self.log: list[object] = []  # Everything emitted, until the step collects it.
         self._context = context
         self._handlers = handlers
+        self.audiences: dict[Handler, Container[Entity]] = {}  # Such a handler hears only of these entities' events.
         self._subscriptions: dict[type, list[tuple[Entity, Handler]]] = {}
-        self._queue: deque[tuple[object, int]] = deque()
+        self._queue: deque[tuple[Any, int]] = deque()
         self._depth = 0
         self.drains = 0  # How many drains have begun, so that a handler can tell one chain of events from the next.
 
     def emit(self, event: object) -> None:
         """Log an event, and queue it for its handlers, which run at the next `drain`."""
         self.log.append(event)
-        if self.has_listeners(type(event)) and self._depth < MAX_CHAIN:
+        kind = type(event)
+        if (kind in self._handlers or kind in self._subscriptions) and self._depth < MAX_CHAIN:
             self._queue.append((event, self._depth + 1))
-
-    def has_listeners(self, kind: type) -> bool:
-        return kind in self._handlers or kind in self._subscriptions
 
     @property
     def pending(self) -> bool:
@@ -71,15 +70,17 @@ class EventQueue:
         if self._depth or not self._queue:
             return
         self.drains += 1
+        context, audiences = self._context, self.audiences
         try:
             for _ in range(MAX_EVENTS):
                 if not self._queue:
                     break
                 event, self._depth = self._queue.popleft()
                 for handler in self._handlers.get(type(event), ()):
-                    handler(self._context, event)
+                    if handler not in audiences or event.entity in audiences[handler]:
+                        handler(context, event)
                 for _owner, handler in self._subscriptions.get(type(event), ()):
-                    handler(self._context, event)
+                    handler(context, event)
         finally:
             self._queue.clear()
             self._depth = 0

@@ -40,6 +40,7 @@ class Registry:
         self.names: dict[type, str] = {}  # Of components and commands, as saves and recordings spell them.
         self.performers: dict[type, Callable[[Any, Any, Any], None]] = {}  # The function that does each command.
         self.handlers: dict[type, list[Handler]] = {}
+        self.required_components: dict[Handler, type] = {}  # For the handlers that `on_entity_with` added.
         self.message_handlers: dict[type, list[Handler]] = {}
         self.systems: list[Timer | System] = []
         self.sections: dict[str, type] = {}
@@ -89,6 +90,13 @@ class Registry:
         if kind in self.message_handlers:
             raise MudError(f"{kind.__name__} is a zone's message to the Simulation, and no event of a zone.")
         self.handlers[kind] = self._rank(kind, priority, self._guarded(handler))
+
+    def on_entity_with(
+        self, component: type, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0
+    ) -> None:
+        """As `on`, but only if the event's `entity` has this component when the handler's turn comes."""
+        self.on(kind, handler, priority)
+        self.required_components[handler] = component
 
     def announce(self, *kinds: type) -> None:
         """Have `ComponentAdded` and `ComponentRemoved` emitted for these component classes."""

@@ -5,9 +5,11 @@ an index of those moments, so it is rebuilt on loading, and whatever has no dead
 """
 
 import heapq
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from mud.core.component import NOBODY, Entity
@@ -90,19 +92,26 @@ class DeadlineQueue:
         while heap and heap[0][0] <= now:
             moment, rank, entity = heapq.heappop(heap)
             work.add((rank, moment, entity))
-        fired: dict[int, int] = {}
-        for rank, moment, entity in sorted(work):
+        for rank, due in groupby(sorted(work), key=itemgetter(0)):
             system = self._systems[rank]
-            if isinstance(system, System):
-                assert system.run
+            if isinstance(system, Timer):
+                self._fire(system, due, context, settle)
+            elif system.run:
                 system.run(context)
                 settle()
-                continue
-            table: Mapping[Entity, object] = self._entities.table(system.kind)
-            if entity in table and system.due(table[entity]) == moment:
-                fired[rank] = fired.get(rank, 0) + 1
-                if system.cap is None or fired[rank] <= system.cap:
-                    system.fire(context, entity)
+
+    def _fire(
+        self, timer: Timer, entries: Iterable[tuple[int, int, Entity]], context: object, settle: Callable[[], None]
+    ) -> None:
+        """Fire a timer for each (rank, moment, entity) that is still current, and queue again those that stay due."""
+        table: Mapping[Entity, object] = self._entities.table(timer.kind)
+        due, left = timer.due, NEVER if timer.cap is None else timer.cap
+        for rank, moment, entity in entries:
+            if entity in table and due(table[entity]) == moment:
+                if left > 0:
+                    left -= 1
+                    timer.fire(context, entity)
                     settle()
-                if entity in table and system.due(table[entity]) == moment:
-                    heapq.heappush(heap, (moment, rank, entity))
+                    if entity not in table or due(table[entity]) != moment:
+                        continue
+                heapq.heappush(self._heap, (moment, rank, entity))

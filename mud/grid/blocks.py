@@ -42,8 +42,10 @@ class SpatialIndex(Generic[T]):
 
     def put(self, key: T, cell: Cell) -> None:
         """Add a key, or move it."""
-        self.discard(key)
-        self._homes[key] = block = self._blocks.setdefault(block_of(cell), {})
+        block = self._blocks.setdefault(block_of(cell), {})
+        if self._homes.get(key) is not block:
+            self.discard(key)
+            self._homes[key] = block
         block[key] = cell
 
     def discard(self, key: T) -> None:

@@ -65,10 +65,10 @@ def room_at(zone: Zone, cell: Cell) -> str | None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
-    room = room_at(zone, moved.cell) if zone.has(moved.entity, PlayerHero) else None
+    room = room_at(zone, moved.cell)
     if room and (moved.origin is None or room != room_at(zone, moved.origin)):
         zone.emit(EnteredRoom(moved.entity, room))
 
 
 def register(registry: Registry) -> None:
-    registry.on(Moved, _on_moved)
+    registry.on_entity_with(PlayerHero, Moved, _on_moved)

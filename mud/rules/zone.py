@@ -121,6 +121,7 @@ class Zone:
         self.events = EventQueue(self, registry.handlers)
         self.emit = self.events.emit
         self.entities = entities = Entities(emit=self.emit, announced=registry.announced)
+        self.events.audiences = {each: entities.table(kind) for each, kind in registry.required_components.items()}
         self.get, self.need, self.has = entities.get, entities.need, entities.has
         self.set, self.remove = entities.set, entities.remove
         with self.events.muted():

@@ -1,6 +1,7 @@
 """A scope as it is held in memory, and how its changes become rows."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from mud.content.catalog import Catalog
 from mud.core.component import Entity, encode
@@ -11,6 +12,7 @@ from mud.sim.changes import HASH_MASK, Row, row_digest
 from mud.sim.decoding import ComponentsByEntity, decode_rows
 
 HERO_PREFIX = "hero/"
+_new_row = partial(tuple.__new__, Row)  # It takes half the time of `Row(...)`, and a step makes hundreds.
 
 
 def hero_scope(key: str) -> str:
@@ -91,7 +93,7 @@ class Scope:
                 digests[key] = new = row_digest(scope, entity, name, data)
             if new != old:
                 hash += new - old
-                rows.append(Row(scope, entity, name, data))
+                rows.append(_new_row((scope, entity, name, data)))
         entities.journal.clear()
         self.hash = hash & HASH_MASK
         return rows

@@ -45,7 +45,7 @@ def register(registry: Registry) -> None:
     registry.component(darkness.GivenAway, Mind, dormancy.Dormant)
     registry.timer(Mind, lambda mind: mind.next if mind.close else None, thinking.think, 50)
     registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.THOUGHTS_PER_TICK)
-    registry.on(Moved, noise.on_step)
+    registry.on_entity_with(PlayerHero, Moved, noise.on_step)
     registry.on(Moved, walkers.keep_on_maps)
     registry.on(Moved, dormancy.on_moved)
     registry.on(Hurt, witnesses.trace_shot)  # Before the noise of it, which would send them to the victim instead.

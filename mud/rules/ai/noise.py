@@ -13,7 +13,6 @@ from mud.rules.ai.mind import AttentionIndex, Mind, alert, is_hunted, think_soon
 from mud.rules.combat.health import alive
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.heroes import PlayerHero
 from mud.rules.perception.sight import Hidden, Unseen
 from mud.rules.roles import STATS
 from mud.rules.sides import hostile
@@ -60,7 +59,7 @@ def make_noise(zone: Zone, cell: Cell, steps: int, lead: Cell | None = None) -> 
 def on_step(zone: Zone, moved: Moved) -> None:
     """Let a hero's footstep wake sleepers and spring ambushes, and have the hunters beside it think at once."""
     hero, cell = moved.entity, moved.cell
-    if not zone.has(hero, PlayerHero) or not zone.entities.table(Mind) or cell_of(zone, hero) != cell:
+    if not zone.entities.table(Mind) or cell_of(zone, hero) != cell:
         return
     if zone.has(hero, Unseen):
         return

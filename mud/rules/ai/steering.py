@@ -106,8 +106,7 @@ def step_closer(thought: Thought, goal: Cell) -> bool:
     blocker = body_at(zone, step)
     if not blocker and not danger(zone, me, step):
         return step_to(thought, step)
-    gap = paths.distance(here, goal)
-    thought.route = _detour(thought, lambda cell: open_distance(cell, goal) < gap and paths.distance(cell, goal) < gap)
+    thought.route = _detour(thought, goal)
     if _follow_route(thought):
         return True
     if blocker:
@@ -163,16 +162,23 @@ def _follow_route(thought: Thought) -> bool:
     return moved
 
 
-def _detour(thought: Thought, nearer: Callable[[Cell], bool]) -> _Path:
-    """Return a short harmless route to a cell that is `nearer`, or an empty one.
+def _detour(thought: Thought, goal: Cell) -> _Path:
+    """Return a short harmless route to a cell that is nearer to `goal`, or an empty one.
 
     Danger is costly to check and seldom there, so the first search ignores it.
     """
-    harmful = partial(danger, thought.zone, thought.entity)
-    route = next((route for route in _routes(thought, DETOUR_CELLS) if nearer(route[-1])), ())
-    if any(map(harmful, route)):
-        return next((route for route in _routes(thought, DETOUR_CELLS, harmful) if nearer(route[-1])), ())
-    return route
+    harmful, gap = partial(danger, thought.zone, thought.entity), thought.zone.ground.paths.distance(thought.here, goal)
+    route = _route_nearer(thought, goal, gap)
+    return _route_nearer(thought, goal, gap, harmful) if any(map(harmful, route)) else route
+
+
+def _route_nearer(thought: Thought, goal: Cell, gap: int, avoid: Callable[[Cell], object] | None = None) -> _Path:
+    """Return the first short route that ends less than `gap` from `goal`, or an empty one."""
+    distance = thought.zone.ground.paths.distance
+    for route in _routes(thought, DETOUR_CELLS, avoid):
+        if open_distance(route[-1], goal) < gap and distance(route[-1], goal) < gap:
+            return route
+    return ()
 
 
 def _routes(thought: Thought, limit: int, avoid: Callable[[Cell], object] | None = None) -> Iterator[_Path]:
@@ -186,9 +192,9 @@ def _routes(thought: Thought, limit: int, avoid: Callable[[Cell], object] | None
                 continue
             seen.add(cell)
             if not (cell in occupied and occupancy.body(cell)) and not (avoid and avoid(cell)):
-                routes.append((*route, cell))
-                yield routes[-1]
-                if len(routes) > limit or len(routes[-1]) == MAX_ROUTE:
+                routes.append(longer := (*route, cell))
+                yield longer
+                if len(routes) > limit or len(longer) == MAX_ROUTE:
                     return
 
 

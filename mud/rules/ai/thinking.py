@@ -5,6 +5,9 @@ times a second, and otherwise the less often the farther off it is. The budget i
 so that a slow machine plays the same game.
 """
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from mud.core.component import Entity, changed
 from mud.core.events import event
 from mud.core.ticks import ACTION, STRIDE
@@ -34,7 +37,7 @@ from mud.rules.perception.light import light_on
 from mud.rules.reports import Narrated, ObservableEvent, Tone, report
 from mud.rules.roles import STATS
 from mud.rules.space import Position, cell_of, near, touching
-from mud.rules.states.definition import CombatMachine, MachineDefinition, MovementMachine
+from mud.rules.states.definition import CombatMachine, MachineDefinition, MovementMachine, StateTraits
 from mud.rules.states.machines import is_locked, machine_driver
 from mud.rules.stats import stat
 from mud.rules.turns import Ready, in_play
@@ -59,6 +62,26 @@ class Noticed(ObservableEvent):
         return "faint"
 
 
+class _Mindset(NamedTuple):
+    """What the packs say of a monster with one brain, in one state of one machine."""
+
+    brain: Brain
+    traits: Mapping[str, StateTraits]  # Of each of the machine's states.
+    watchful: bool
+
+
+class _Mindsets(dict[tuple[str, str, str], _Mindset]):
+    """A cache of mindsets, by the ids of the brain, the machine and the state. Every thought asks."""
+
+    def __init__(self, zone: Zone) -> None:
+        self._catalog = zone.catalog
+
+    def __missing__(self, key: tuple[str, str, str]) -> _Mindset:
+        brain, machine = self._catalog.get(Brain, key[0]), self._catalog.get(MachineDefinition, key[1])
+        watchful = getattr(machine.states[key[2]].does, "watchful", True)
+        return self.setdefault(key, _Mindset(brain, machine.traits, watchful))
+
+
 def think(zone: Zone, me: Entity) -> None:
     """Run one thought for a monster."""
     mind, part, position = zone.need(me, Mind), part_of(zone, me, MindPart), zone.get(me, Position)
@@ -80,19 +103,19 @@ def think(zone: Zone, me: Entity) -> None:
         zone,
         me,
         MovementMachine,
-        here=here,
-        home=mind.home or here,
-        target=mind.target,
-        lead=mind.lead,
-        sensed=mind.sensed,
-        until=mind.until,
-        route=mind.route,
-        arrived=mind.arrived,
+        here,
+        mind.home or here,
+        mind.target,
+        mind.lead,
+        mind.sensed,
+        mind.until,
+        mind.route,
+        mind.arrived,
     )
-    machine, brain = zone.need(me, MovementMachine), zone.catalog.get(Brain, part.brain)
-    definition, frame = zone.catalog.get(MachineDefinition, machine.chart), machine.stack[-1]
-    behaviour, brain_state = definition.states[frame.state].does, BrainState(frame.state, mind.step, mind.spent)
-    watchful = getattr(behaviour, "watchful", True)
+    machine = zone.need(me, MovementMachine)
+    frame = machine.stack[-1]
+    brain, traits, watchful = zone.cache(_Mindsets)[part.brain, machine.chart, frame.state]
+    brain_state = BrainState(frame.state, mind.step, mind.spent)
     look_for_foes(thought, part, watchful=watchful)
 
     casts = _useful_casts(thought, brain) if thought.visible and ready.at <= zone.now else {}
@@ -103,9 +126,9 @@ def think(zone: Zone, me: Entity) -> None:
         if brain_state.state != frame.state:
             thought.route = ()
             machine_driver(zone).go(thought, brain_state.state)
-        if definition.traits[brain_state.state].unaware:
+        if traits[brain_state.state].unaware:
             thought.forget()
-        elif thought.visible and definition.traits[frame.state].unaware and not zone.has(me, Summoned):
+        elif thought.visible and traits[frame.state].unaware and not zone.has(me, Summoned):
             report(zone, Noticed(me, thought.target))
         if say:
             report(zone, Narrated(me, thought.target, say, "warning"))

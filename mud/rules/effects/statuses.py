@@ -335,5 +335,5 @@ def register(registry: Registry) -> None:
     registry.strategy(Effect, GiveStatus, Cleanse)
     registry.strategy(Condition, HasStatus)
     registry.on(Hurt, _break_on_damage)
-    registry.on(Moved, _break_holds)
+    registry.on_entity_with(Statuses, Moved, _break_holds)
     registry.timer(Statuses, Statuses.due, _pulse_and_expire, priority=20)

@@ -86,7 +86,7 @@ def _set_shutter(zone: Zone, hero: Entity, order: SetShutter) -> None:
 
 
 def _on_step(zone: Zone, moved: Moved) -> None:
-    if moved.origin and zone.has(moved.entity, PlayerHero):
+    if moved.origin:
         _burn(zone, moved.entity)
 
 
@@ -145,6 +145,6 @@ def register(registry: Registry) -> None:
     registry.command(SetShutter, _set_shutter)
     registry.strategy(Effect, ChangeOil)
     registry.strategy(Condition, OilBelow, IsLit)
-    registry.on(Moved, _on_step)
+    registry.on_entity_with(PlayerHero, Moved, _on_step)
     registry.on(Released, lambda zone, released: _burn(zone, released.actor))
     registry.on(Arrived, _top_up)

@@ -93,16 +93,18 @@ def step_time(zone: Zone, entity: Entity) -> int:
 def _move(zone: Zone, actor: Entity, command: Move) -> None:
     here = zone.need(actor, Position).cell
     cell, paths = add(here, command.step), zone.ground.paths
-    if not paths.contains(cell) and zone.has(actor, PlayerHero) and is_walk_in(zone, here):
+    is_hero, is_open = zone.has(actor, PlayerHero), paths.is_open(cell)
+    is_on_map = is_open or paths.contains(cell)
+    if not is_on_map and is_hero and is_walk_in(zone, here):
         go_through(zone, actor)  # The hero stands in a door of the outer wall, and steps out.
         return
-    if not paths.is_open(cell) and zone.has(actor, PlayerHero) and duck(zone, actor):
+    if not is_open and is_hero and duck(zone, actor):
         return
-    if cell == here or not paths.contains(cell):
+    if cell == here or not is_on_map:
         raise Refusal("You can't go that way.")
-    if not paths.clears_corners(here, cell) and paths.is_open(cell):
+    if is_open and not paths.clears_corners(here, cell):
         raise Refusal("You can't cut the corner.")
-    body, is_hero = body_at(zone, cell), zone.has(actor, PlayerHero)
+    body = body_at(zone, cell)
     in_the_way = NOBODY if body and is_hero and must_make_way(zone, actor, body) else body
     if in_the_way and zone.has(body, Interactable) and not hostile(zone, actor, body):
         perform(zone, actor, Interact(body))
@@ -114,7 +116,7 @@ def _move(zone: Zone, actor: Entity, command: Move) -> None:
         _walk_in(zone, actor, cell)
     elif zone.ground.tile(cell).opens_to:
         perform(zone, actor, Open(cell))
-    elif not paths.is_open(cell):
+    elif not is_open:
         deeds = (deed(zone, cell) for deed in zone.registry.answers(WALK_INTO_WALL) if is_hero)
         if not (instead := next(filter(None, deeds), None)):
             raise Refusal(f"The {zone.ground.tile(cell).name} is in the way.")

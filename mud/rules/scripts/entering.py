@@ -46,7 +46,7 @@ def _on_arrival(zone: Zone, arrived: Arrived) -> None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
-    if moved.origin and zone.has(moved.entity, PlayerHero):
+    if moved.origin:
         _enter(zone, moved.entity, moved.cell, (zone.place.address, moved.origin))
 
 
@@ -65,5 +65,5 @@ def register(registry: Registry) -> None:
     registry.component(CameFrom)
     registry.hook(BEFORE_LEAVING, _note_leaving)
     registry.on(Arrived, _on_arrival, 200)  # After the hero has been told where it is.
-    registry.on(Moved, _on_moved, 200)
+    registry.on_entity_with(PlayerHero, Moved, _on_moved, 200)
     registry.on(Acted, lambda zone, acted: reset_hops(zone, acted.entity))

@@ -68,10 +68,9 @@ def follow_flags(zone: Zone) -> None:
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
     """Catch up with what was set while the zone slept, and shut a gate that was held open."""
-    if zone.has(moved.entity, PlayerHero):
-        follow_flags(zone)
+    follow_flags(zone)
 
 
 def register(registry: Registry) -> None:
     registry.section("wire", Wire)
-    registry.on(Moved, _on_moved)
+    registry.on_entity_with(PlayerHero, Moved, _on_moved)

@@ -215,8 +215,9 @@ def surely_opens(kind: Kind, tile: Tile) -> bool:
 
 
 def _traps_at(zone: Zone, cell: Cell) -> list[Entity]:
-    here = entities_at(zone, cell)
-    return [entity for entity in here if zone.has(entity, Armed)] if here else []
+    armed = zone.entities.table(Armed)
+    here = entities_at(zone, cell) if armed else ()
+    return [entity for entity in here if entity in armed] if here else []
 
 
 def _spring_traps(zone: Zone, moved: Moved) -> None:

@@ -98,7 +98,7 @@ def _find_trap(zone: Zone, hero: Entity, trap: Entity) -> None:
 
 def _notice_secrets(zone: Zone, moved: Moved) -> None:
     hero = moved.entity
-    if not zone.has(hero, PlayerHero) or cell_of(zone, hero) != moved.cell:
+    if cell_of(zone, hero) != moved.cell:
         return
     for cell, secret in _secret_doors_near(zone, moved.cell, DOOR_RANGE):
         if steps_between(moved.cell, cell) == 1 or (cell in sight_of(zone, hero) and zone.rng.chance(secret.notice)):
@@ -132,4 +132,4 @@ class Uncover(Effect):
 def register(registry: Registry) -> None:
     registry.strategy(TilePart, Secret)
     registry.strategy(Effect, Uncover)
-    registry.on(Moved, _notice_secrets, 30)
+    registry.on_entity_with(PlayerHero, Moved, _notice_secrets, 30)
