@@ -9,7 +9,7 @@ from mud.rules.items.equipment import Equip, Kit
 from mud.rules.items.improving import Improve
 from mud.rules.items.treasuries import ChooseTreasure
 from mud.rules.progression.skills import Learn
-from mud.view.knowledge.character import SkillNode, progress, skill_tree
+from mud.view.knowledge.character import SkillNode, has_skill_points, progress, skill_tree
 from mud.view.knowledge.items import KnownItem, displaced_items, inventory_of, treasures_on_show
 from mud.view.view import View
 
@@ -58,7 +58,7 @@ class Taste:
         def appeal(node: SkillNode) -> float:
             return node.skill.level / 8 + node.skill.ranks / 2 - node.rank * 0.7 + 2 * self._liking(node.skill.id)
 
-        if progress(view).skill_points:
+        if has_skill_points(view):
             learnable = sorted((node for node in skill_tree(view) if not node.refusal), key=appeal, reverse=True)
             yield from (Learn(node.skill.id) for node in learnable)
 

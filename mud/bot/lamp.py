@@ -6,9 +6,10 @@ from mud.bot.openings import shutter_against
 from mud.bot.routes import shutter_under_rules
 from mud.core.component import Command
 from mud.rules.items.using import Consumable, Use
+from mud.rules.kinds import Kind
 from mud.rules.lighting.shutter import ChangeOil, SetShutter
 from mud.rules.perception.lamps import Shutter
-from mud.view.knowledge.items import KnownItem, inventory_of
+from mud.view.knowledge.items import KnownItem, identified_items
 from mud.view.knowledge.lamp import is_dark, own_lamp
 from mud.view.view import View
 
@@ -17,13 +18,17 @@ FIGHT_BRIGHT_ABOVE = 20  # Below this percentage it keeps what oil it has for se
 
 
 def is_oil(item: KnownItem) -> bool:
-    use = item.kind.part(Consumable) if item.kind else None
+    return item.kind is not None and _gives_oil(item.kind)
+
+
+def _gives_oil(kind: Kind) -> bool:
+    use = kind.part(Consumable)
     return use is not None and any(isinstance(effect, ChangeOil) and effect.amount > 0 for effect in use.effects)
 
 
 def refill(view: View) -> Iterator[Command]:
     if (lamp := own_lamp(view)) and lamp.percent < REFILL_BELOW:
-        yield from (Use(item.id) for item in inventory_of(view).items if is_oil(item))
+        yield from (Use(item.id) for item in identified_items(view, _gives_oil))
 
 
 def set_shutter(view: View, *, struck: bool) -> Iterator[Command]:

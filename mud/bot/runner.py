@@ -14,7 +14,7 @@ from mud.rules.turns import Refused
 from mud.sim.changes import ChangeSet, Order, format_hash
 from mud.sim.directives import Begin, Join
 from mud.sim.simulation import Simulation
-from mud.view.knowledge.character import ending_of, progress
+from mud.view.knowledge.character import ending_of, progress, turns_so_far
 from mud.view.knowledge.places import areas_entered
 from mud.view.view import View
 
@@ -60,7 +60,7 @@ class BotRunner:
         floors: set[Entity] = set()
         arrived_turn = last_tick = idle_commands = 0
         while not (view := self._view()).over:
-            played = progress(view).turns
+            played = turns_so_far(view)
             if view.place.id not in floors:
                 floors.add(view.place.id)
                 arrived_turn = played

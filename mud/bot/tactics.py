@@ -13,7 +13,7 @@ from mud.rules.items.using import Missile, Throw, Use
 from mud.rules.movement.walking import Move
 from mud.rules.roles import TAGS
 from mud.rules.turns import Wait
-from mud.view.knowledge.items import KnownItem, inventory_of
+from mud.view.knowledge.items import KnownItem, identified_items, inventory_of
 from mud.view.seen import AbilitySlot, SeenCreature
 from mud.view.view import View
 
@@ -92,7 +92,7 @@ def fight(view: View, foes: list[SeenCreature], patient: bool) -> Iterator[Comma
         yield Strike(foe.cell)
     if awake and 2 <= gap <= 5 and strain > HARD_FIGHT / 2:
         missiles = [
-            item for item in inventory_of(view).items if has_any_tag(item, TAGS.missile) and not _splashes(item)
+            item for item in identified_items(view, lambda kind: TAGS.missile in kind.tags) if not _splashes(item)
         ]
         yield from (Throw(item.id, nearest.cell) for item in missiles)
     if any(each.threatens for each in view.wind_ups) or (patient and awake and not nearest.unaware):

@@ -95,8 +95,9 @@ class Registry:
         self, component: type, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0
     ) -> None:
         """As `on`, but only if the event's `entity` has this component when the handler's turn comes."""
-        self.on(kind, handler, priority)
-        self.required_components[handler] = component
+        guarded = self._guarded(handler)
+        self.handlers[kind] = self._rank(kind, priority, guarded)
+        self.required_components[guarded] = component
 
     def announce(self, *kinds: type) -> None:
         """Have `ComponentAdded` and `ComponentRemoved` emitted for these component classes."""

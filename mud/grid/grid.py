@@ -7,7 +7,7 @@ from mud.grid.geometry import Cell, ray, steps_between, within
 from mud.grid.paths import DistanceField, StepGraph, open_distance
 from mud.grid.sight import MAX_SIGHT, Mask, Sight
 
-SIGHT_CACHE_SIZE, FIELD_CACHE_SIZE = 128, 16
+SIGHT_CACHE_SIZE, FIELD_CACHE_SIZE, ANSWER_CACHE_SIZE = 128, 16, 256
 
 
 class Paths:
@@ -18,6 +18,9 @@ class Paths:
         self.height, self.width = walkable.shape
         self._open = walkable.tobytes()
         self.field = lru_cache(FIELD_CACHE_SIZE)(self._field)
+        # Those in a crowd ask the same things, one behind the other and again as they wait.
+        self.step = lru_cache(ANSWER_CACHE_SIZE)(self._step)
+        self.distance = lru_cache(ANSWER_CACHE_SIZE)(self._distance)
 
     @cached_property
     def graph(self) -> StepGraph:
@@ -37,11 +40,11 @@ class Paths:
         """Return whether a step or a blow between two neighbouring cells passes no wall's corner."""
         return a[0] == b[0] or a[1] == b[1] or (self.is_open((a[0], b[1])) and self.is_open((b[0], a[1])))
 
-    def step(self, start: Cell, goal: Cell) -> Cell | None:
+    def _step(self, start: Cell, goal: Cell) -> Cell | None:
         """Return the next cell of a shortest path, or None. A near goal in the open needs no search."""
         return self._direct(start, goal) or self.field(goal).step(start)
 
-    def distance(self, start: Cell, goal: Cell) -> int:
+    def _distance(self, start: Cell, goal: Cell) -> int:
         """Return the length of a shortest path, in which a straight step is `STRAIGHT`, or `FAR` if there is none."""
         return open_distance(start, goal) if self._direct(start, goal) else self.field(goal).distance(start)
 

@@ -6,7 +6,7 @@ differ between tcod's versions, or with who asked first.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ FAR = 2**31 - 1
 _MAX_AIMED_SEARCHES = (
     3  # After this many cells have asked, it is cheaper to finish the whole field than to aim at each.
 )
+_STEPS_CACHE_SIZE = 512
 _BIT = {step: 1 << i for i, step in enumerate(STEPS)}  # A cell's legal steps are kept as one byte.
 _STEPS_OF = [tuple(step for step, bit in _BIT.items() if exits & bit) for exits in range(256)]
 
@@ -49,6 +50,11 @@ def _around(cell: Cell, exits: int) -> tuple[Cell, ...]:
     return tuple([(x + dx, y + dy) for dx, dy in _STEPS_OF[exits]])
 
 
+def _steps_from(exits: bytes, width: int, cell: Cell) -> tuple[Cell, ...]:
+    """Return the open cells one legal step away, given each cell's legal steps."""
+    return _around(cell, exits[cell[1] * width + cell[0]])
+
+
 class StepGraph:
     """The legal steps of one map. Cells to `avoid` are never entered, but unlike walls their corners may be cut."""
 
@@ -71,12 +77,9 @@ class StepGraph:
                 self._graph.add_edge((dy, dx), STRAIGHT, cost=cost)
             exits[legal != 0] |= bit
         self._exits, self._enterable = exits.tobytes(), cost.tobytes()
+        self.steps = lru_cache(_STEPS_CACHE_SIZE)(partial(_steps_from, self._exits, self.width))
         # A slight underestimate makes the search settle every cell of every shortest path before it stops.
         self._graph.set_heuristic(cardinal=STRAIGHT - 1, diagonal=DIAGONAL - 2)
-
-    def steps(self, cell: Cell) -> tuple[Cell, ...]:
-        """Return the open cells one legal step away."""
-        return _around(cell, self._exits[cell[1] * self.width + cell[0]])
 
     def direct_step(self, start: Cell, goal: Cell) -> Cell | None:
         """Return the first step of the straight line, if all of it can be walked: a shortest path, with no search."""

@@ -88,7 +88,8 @@ def entities_at(zone: Zone, cell: Cell) -> Sequence[Entity]:
 
 def body_at(zone: Zone, cell: Cell) -> Entity:
     """Return the solid body in a cell, or NOBODY."""
-    return zone.cache(Occupancy).body(cell)
+    occupancy = zone.cache(Occupancy)
+    return occupancy.body(cell) if cell in occupancy.cells else NOBODY
 
 
 def near(zone: Zone, centre: Cell, radius: int) -> list[Entity]:

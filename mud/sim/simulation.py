@@ -81,6 +81,7 @@ class Simulation:
         self._roster: Roster | None = None
         self._touched: dict[str, Scope] = {}
         self._reports: list[Report] = []
+        self._written: list[str] = []  # The scope of each batch of rows in the step under way.
 
     @property
     def roster(self) -> Roster:
@@ -168,6 +169,7 @@ class Simulation:
         if not orders and not self.has_work():
             return None
         step = Step(ChangeSet(self.steps + 1, 0, tuple(orders), [], []))
+        self._written = []
         arriving = sorted(self.roster.in_transit)
         bound = {key: self.roster.present[key].bound for key in arriving}
         for key, command in orders:
@@ -179,12 +181,13 @@ class Simulation:
                     self._run_atomically(step, _destination(self, key), [key], arrive, self, key)
         self._run_zones(step, [each for each in orders if not isinstance(each.command, Directive)])
 
-        hashes = {name: self.scopes[name].hash for name in sorted({row.scope for row in step.changes.rows})}
+        hashes = {name: self.scopes[name].hash for name in sorted(set(self._written))}
         checkpoints = [
             ZoneCheckpoint(name, zone.now, hash) for name, hash in hashes.items() if (zone := self.scopes[name].zone)
         ]
-        # A row may have been written more than once in the step; only its last value is kept.
-        rows = list({row[:3]: row for row in step.changes.rows}.values())
+        rows = step.changes.rows
+        if len(self._written) > len(hashes):  # A row may have been written twice; only its last value is kept.
+            rows = list({row[:3]: row for row in rows}.values())
         self.steps += 1
         step.changes = ChangeSet(self.steps, self.hash, tuple(orders), rows, checkpoints, hashes)
         return step
@@ -250,7 +253,9 @@ class Simulation:
             if not (touched.zone or touched.entities.journal):  # Most work leaves the world's scope alone.
                 continue
             before = touched.hash
-            step.changes.rows.extend(touched.take_changes())
+            if rows := touched.take_changes():
+                step.changes.rows.extend(rows)
+                self._written.append(touched.name)
             self.hash = (self.hash + touched.hash - before) & HASH_MASK
             if touched.zone and (events := touched.zone.events.take_log()):
                 step.events.setdefault(touched.name, []).extend(events)

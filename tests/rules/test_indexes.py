@@ -1,22 +1,28 @@
 """Caches and indexes follow every change to the components that they are made from."""
 
+import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 
 from mud.core.component import NOBODY, changed
 from mud.core.entities import ComponentAdded, ComponentRemoved
+from mud.core.registry import Registry
+from mud.grid.geometry import STEPS, add
+from mud.grid.grid import Paths
 from mud.rules.ai.mind import Mind
 from mud.rules.combat.health import Dead
 from mud.rules.combat.hitbox import Hitbox
 from mud.rules.movement.walking import cached_move
 from mud.rules.perception.sight import Hidden, sees
 from mud.rules.sides import Maker
-from mud.rules.space import Position, change_tile, danger, place
+from mud.rules.space import Moved, Position, change_tile, danger, place
 from mud.rules.stats import set_modifiers
 from mud.rules.tiles import Terrain
 from mud.rules.turns import Ready, Retired, in_play
+from mud.rules.zone import Zone
 from tests.stage import Stage
 
 HALL = """
@@ -88,3 +94,28 @@ def test_changed_gives_what_replace_gives_and_still_checks_it():
     assert changed(Ready(1), at=2) == Ready(2)
     with pytest.raises(ValidationError):
         changed(mind, home=(-1, 0))
+
+
+def test_remembered_steps_and_distances_are_those_of_a_fresh_search():
+    rng = random.Random(1)
+    walkable = np.array([[rng.random() < 0.75 for _ in range(16)] for _ in range(8)])
+    paths, cells = Paths(walkable), [(x, y) for y, x in np.argwhere(walkable).tolist()]
+    for start, goal in [(rng.choice(cells), rng.choice(cells[::20])) for _ in range(60)] * 2:
+        assert paths.step(start, goal) == Paths(walkable).step(start, goal)
+        assert paths.distance(start, goal) == Paths(walkable).distance(start, goal)
+        around = (add(start, step) for step in STEPS)
+        assert list(paths.graph.steps(start)) == [c for c in around if c in cells and paths.clears_corners(start, c)]
+
+
+def test_a_handler_for_entities_with_a_component_hears_of_no_others():
+    s, heard, registry = Stage(HALL), [], Registry()
+    registry.on_entity_with(Hidden, Moved, lambda zone, moved: heard.append(moved.cell))
+    zone = Zone(registry, s.zone.catalog, s.sim.scopes[s.zone.scope].contents())
+    for x in range(2, 6):
+        if x == 3:
+            zone.set(s.hero, Hidden())
+        elif x == 5:
+            zone.remove(s.hero, Hidden)
+        place(zone, s.hero, (x, 1))
+        zone.events.drain()
+    assert heard == [(3, 1), (4, 1)]

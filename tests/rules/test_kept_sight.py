@@ -1,13 +1,15 @@
 """What the rules keep of sight, light and memory is what they would work out afresh, all through a bot's game."""
 
 import random
-from itertools import chain
+from itertools import chain, permutations
 
 import numpy as np
 
 from mud.bot.runner import BotRunner
 from mud.grid.geometry import within
 from mud.grid.sight import MAX_SIGHT, Sight
+from mud.rules.ai.mind import Mind
+from mud.rules.ai.steering import MonsterBehaviour, behaviour_of
 from mud.rules.areas import Area, belongs_on, every_floor
 from mud.rules.habitat import FoundPart, found_at
 from mud.rules.kinds import Kind
@@ -18,9 +20,10 @@ from mud.rules.perception.memory import update_memory
 from mud.rules.perception.sight import field_of_view, sight_of
 from mud.rules.roles import STATS
 from mud.rules.space import cell_of
+from mud.rules.states.definition import MachineDefinition, MovementMachine
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
-from mud.view.knowledge.items import inventory_of
+from mud.view.knowledge.items import identified_items, inventory_of
 from mud.view.view import View
 from tests.stage import world
 
@@ -47,6 +50,14 @@ def test_a_zone_read_afresh_shows_a_hero_the_same_and_adds_nothing_to_its_memory
             fresh = Zone(zone.registry, zone.catalog, runner.sim.scopes[zone.scope].contents(), zone.world)
             assert perceived(zone, hero) == perceived(fresh, hero)
             assert lighting_of(zone) == "lit" or sight_of(zone, hero).cells() == lit_cells(fresh, hero)
+            view = View(zone, hero)
+            assert identified_items(view, bool) == [item for item in inventory_of(view).items if item.kind]
+            for pair in [pair for foe in view.foes for pair in permutations((hero, foe.id))] * 2:
+                assert view.odds(*pair) == View(fresh, hero).odds(*pair)
+            for monster in zone.entities.query(Mind):
+                machine = zone.need(monster, MovementMachine)
+                does = zone.catalog.get(MachineDefinition, machine.chart).states[machine.state].does
+                assert behaviour_of(zone, monster) is (does if isinstance(does, MonsterBehaviour) else None)
             update_memory(fresh)
             assert not fresh.entities.journal
             shutters.add(shining(zone, hero))

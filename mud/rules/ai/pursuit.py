@@ -64,10 +64,11 @@ class Pursue(Behaviour):
         zone, me = thought.zone, thought.entity
         if zone.now - zone.need(me, MovementMachine).stack[-1].since < self.after:
             return False
+        if steps_between(thought.here, foe) > TEASING_DISTANCE and not recently_hurt(thought):
+            return False
         if not isinstance(behaviour_of(zone, me), Chase) or not stat(zone, me, STATS.move_speed):
             return False
-        teased = steps_between(thought.here, foe) <= TEASING_DISTANCE or recently_hurt(thought)
-        if not teased or active_status(zone, me, self.status):
+        if active_status(zone, me, self.status):
             return False
         step = zone.ground.paths.step(thought.here, foe)
         return step is not None and not body_at(zone, step)  # One that only waits in a queue has no cause to hurry.

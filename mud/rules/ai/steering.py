@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
+from mud.content.catalog import Catalog
 from mud.core.component import NOBODY, Command, Entity
 from mud.core.errors import Refusal
 from mud.core.ticks import ACTION
@@ -53,10 +54,19 @@ class MonsterBehaviour(Behaviour):
         think_soon(context.zone, context.entity)
 
 
+def _behaviours_by_state(catalog: Catalog) -> dict[tuple[str, str], MonsterBehaviour]:
+    """Index the behaviours that monsters have by the ids of the machine and the state."""
+    return {
+        (id, name): state.does
+        for id, machine in catalog.all(MachineDefinition).items()
+        for name, state in machine.states.items()
+        if isinstance(state.does, MonsterBehaviour)
+    }
+
+
 def behaviour_of(zone: Zone, entity: Entity) -> MonsterBehaviour | None:
     machine = zone.need(entity, MovementMachine)
-    does = zone.catalog.get(MachineDefinition, machine.chart).states[machine.state].does
-    return does if isinstance(does, MonsterBehaviour) else None
+    return zone.catalog.derived(_behaviours_by_state).get((machine.chart, machine.state))
 
 
 def try_command(thought: Thought, command: Command) -> bool:
@@ -98,7 +108,7 @@ def step_closer(thought: Thought, goal: Cell) -> bool:
     zone, me, here = thought.zone, thought.entity, thought.here
     if not stat(zone, me, STATS.move_speed):
         return False
-    if _follow_route(thought):
+    if thought.route and _follow_route(thought):
         return True
     paths = zone.ground.paths
     if (step := paths.step(here, goal)) is None:
@@ -169,7 +179,7 @@ def _detour(thought: Thought, goal: Cell) -> _Path:
     """
     harmful, gap = partial(danger, thought.zone, thought.entity), thought.zone.ground.paths.distance(thought.here, goal)
     route = _route_nearer(thought, goal, gap)
-    return _route_nearer(thought, goal, gap, harmful) if any(map(harmful, route)) else route
+    return _route_nearer(thought, goal, gap, harmful) if route and any(map(harmful, route)) else route
 
 
 def _route_nearer(thought: Thought, goal: Cell, gap: int, avoid: Callable[[Cell], object] | None = None) -> _Path:
@@ -184,14 +194,14 @@ def _route_nearer(thought: Thought, goal: Cell, gap: int, avoid: Callable[[Cell]
 def _routes(thought: Thought, limit: int, avoid: Callable[[Cell], object] | None = None) -> Iterator[_Path]:
     """Yield the routes to the nearest `limit` free cells, shortest first."""
     steps, occupancy = thought.zone.ground.paths.graph.steps, thought.zone.cache(Occupancy)
-    seen, occupied = {thought.here}, occupancy.cells
+    seen, occupied, has_no_body = {thought.here}, occupancy.cells, occupancy.solids.keys().isdisjoint
     routes: list[_Path] = [()]
     for route in routes:  # A breadth-first search: the list is its own queue.
         for cell in steps(route[-1] if route else thought.here):
             if cell in seen:
                 continue
             seen.add(cell)
-            if not (cell in occupied and occupancy.body(cell)) and not (avoid and avoid(cell)):
+            if (cell not in occupied or has_no_body(occupied[cell])) and not (avoid and avoid(cell)):
                 routes.append(longer := (*route, cell))
                 yield longer
                 if len(routes) > limit or len(longer) == MAX_ROUTE:

@@ -43,7 +43,8 @@ def unspent_improvements(zone: Zone, hero: Entity) -> int:
 
 
 def invested_in(zone: Zone, item: Entity) -> int:
-    return (zone.get(item, Invested) or Invested(0)).count
+    invested = zone.get(item, Invested)
+    return invested.count if invested else 0
 
 
 def is_improvable(zone: Zone, item: Entity) -> bool:

@@ -68,8 +68,9 @@ def _traits(zone: Zone, entity: Entity) -> dict[str, Trait]:
 
 
 def _triggers(zone: Zone, entity: Entity) -> list[Trigger]:
-    traits = _traits(zone, entity)
-    return [trigger for trait in traits.values() for trigger in trait.triggers] if traits else []
+    if not zone.cache(_RulesHere).rules:
+        return []
+    return [trigger for trait in _traits(zone, entity).values() for trigger in trait.triggers]
 
 
 def _apply(zone: Zone, entity: Entity) -> None:

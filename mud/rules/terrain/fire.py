@@ -204,7 +204,7 @@ def _douse_changed_cell(zone: Zone, change: TileChanged) -> None:
 
 
 def _danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
-    blaze = blazes(zone).get(cell)
+    blaze = zone.cache(_BlazeIndex).blazes.get(cell)
     return zone.catalog.get(Flame, blaze.flame).danger(zone, blaze.maker, entity) if blaze else None
 
 

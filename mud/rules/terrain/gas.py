@@ -197,7 +197,7 @@ def _on_spark(zone: Zone, spark: Sparked) -> None:
 
 
 def _danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
-    for puff in puffs_at(zone, cell):
+    for puff in zone.cache(_PuffIndex).puffs.get(cell, ()):
         if warning := zone.catalog.get(Gas, puff.gas).danger(zone, puff.maker, entity):
             return warning
     return None

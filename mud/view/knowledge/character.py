@@ -85,6 +85,15 @@ def notable_stats(view: View) -> dict[Stat, int]:
     return {each: value for each, value in values.items() if each.id in ALWAYS_SHOWN or value != each.default}
 
 
+def turns_so_far(view: View) -> int:
+    """Return `progress(view).turns`, without working out the rest."""
+    return turns_played(view._zone, view.hero)
+
+
+def has_skill_points(view: View) -> bool:
+    return skill_points(view._zone, view.hero) != 0
+
+
 def skill_tree(view: View) -> list[SkillNode]:
     """List the skills of the hero's class, each under the last of the skills that it needs."""
     zone, hero, trees = view._zone, view.hero, trees_of(view.kind)
