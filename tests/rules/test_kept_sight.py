@@ -6,11 +6,14 @@ from itertools import chain, permutations
 import numpy as np
 
 from mud.bot.runner import BotRunner
-from mud.grid.geometry import within
+from mud.grid.geometry import steps_between, within
 from mud.grid.sight import MAX_SIGHT, Sight
+from mud.rules.ai import thinking
 from mud.rules.ai.mind import Mind
+from mud.rules.ai.options import BrainState
 from mud.rules.ai.steering import MonsterBehaviour, behaviour_of
 from mud.rules.areas import Area, belongs_on, every_floor
+from mud.rules.combat.health import Health
 from mud.rules.habitat import FoundPart, found_at
 from mud.rules.kinds import Kind
 from mud.rules.movement import links
@@ -99,3 +102,26 @@ def test_the_areas_that_are_cut_off_are_remembered_for_each_seed():
     answers = [links.is_cut_off(catalog, *question) for question in questions]
     assert answers == [links._has_no_way_in(catalog, *question) for question in questions]
     assert True in answers and False in answers
+
+
+def test_a_remembered_decision_is_the_one_that_the_brain_makes_when_told_everything(monkeypatch):
+    perceive, brains = thinking._perceive, set()
+
+    def compare(thought, brain, usable, waited):
+        percept, zone, me = perceive(thought, brain, usable, waited), thought.zone, thought.entity
+        health, machine = zone.get(me, Health), zone.need(me, MovementMachine)
+        everything = percept._replace(
+            distance=steps_between(thought.here, thought.foe or thought.here),
+            health=health.percent if health else 100,
+            waited=waited,
+            from_home=steps_between(thought.here, thought.home),
+        )
+        state = BrainState(machine.state, 0, ())
+        mindset = zone.catalog.derived(thinking._Mindsets)[brain.id, machine.chart, machine.state]
+        assert mindset.decide(state, percept) == brain.decide(state, everything)
+        brains.add(brain.id)
+        return percept
+
+    monkeypatch.setattr(thinking, "_perceive", compare)
+    BotRunner(*world()).play("1", "warden", 300)
+    assert len(brains) > 2

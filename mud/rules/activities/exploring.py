@@ -14,7 +14,7 @@ from mud.rules.items.stacks import Stack
 from mud.rules.kinds import kind_of
 from mud.rules.movement.interact import Interactable, is_spent
 from mud.rules.movement.ways import remembered_ways
-from mud.rules.perception.memory import Spotted, remembered_things, remembered_tiles
+from mud.rules.perception.memory import MapMemory, Spotted, remembered_things, remembered_tiles
 from mud.rules.perception.phrases import bearing
 from mud.rules.perception.sight import sight_of
 from mud.rules.reports import tell
@@ -115,9 +115,10 @@ def _nothing_left(zone: Zone, hero: Entity, unexplored: Mask) -> Halt:
 
 
 def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
-    x, y = cell
-    # Unseen cells are zero bytes. For nine cells, searching bytes is quicker than a NumPy reduction.
-    return b"\0" in remembered_tiles(zone, hero)[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].tobytes()
+    (x, y), memory, width = cell, zone.need(hero, MapMemory).cells, zone.ground.width
+    left, right = max(0, x - 1), min(width, x + 2)
+    # Unseen cells are zero bytes. For nine cells, searching bytes is quicker than NumPy.
+    return any(0 in memory[row * width + left : row * width + right] for row in range(max(0, y - 1), y + 2))
 
 
 def _ways_on(zone: Zone, hero: Entity) -> list[Cell]:

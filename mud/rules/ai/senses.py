@@ -12,7 +12,7 @@ _Percentage = Annotated[int, Field(ge=1, le=100)]  # With 0, its branch could ne
 
 
 class Percept(NamedTuple):
-    """All that a brain is told about its monster's situation, for one decision."""
+    """All that a brain is told about its monster's situation. What it has no sense for may be left at the default."""
 
     foe: bool = False  # It has a foe in sight, or only just out of it.
     distance: int = 0  # To that foe, in steps over open ground.
@@ -22,7 +22,6 @@ class Percept(NamedTuple):
     health: int = 100  # Per cent.
     waited: int = 0  # Ticks in its present state.
     from_home: int = 0
-    # These cost more, so they are filled in only for a brain that asks.
     laden: bool = False
     allies: int = 0
     threatened: bool = False

@@ -5,9 +5,11 @@ times a second, and otherwise the less often the farther off it is. The budget i
 so that a slow machine plays the same game.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+from mud.content.catalog import Catalog
 from mud.core.component import Entity, changed
 from mud.core.events import event
 from mud.core.ticks import ACTION, STRIDE
@@ -22,9 +24,25 @@ from mud.rules.ai.brains import Brain
 from mud.rules.ai.darkness import gives_itself_away, nearest_lure
 from mud.rules.ai.dormancy import fall_dormant
 from mud.rules.ai.mind import Mind, MindPart, Thought, alert
-from mud.rules.ai.options import BrainState
+from mud.rules.ai.options import BrainState, Decision
 from mud.rules.ai.perception import allies_near, look_for_foes
-from mud.rules.ai.senses import Allies, Chance, FoeLit, Laden, LightNear, Lit, Percept, Threatened
+from mud.rules.ai.senses import (
+    Allies,
+    CanAttack,
+    Chance,
+    Foe,
+    FoeLit,
+    Home,
+    Laden,
+    Lead,
+    LightNear,
+    Lit,
+    Percept,
+    Threatened,
+    Waited,
+    Within,
+    Wounded,
+)
 from mud.rules.ai.steering import try_command
 from mud.rules.ai.walkers import is_attending, start_walking
 from mud.rules.belongings import contents
@@ -46,7 +64,7 @@ from mud.rules.zone import Zone
 THOUGHTS_PER_TICK = 32  # Thoughts in one tick of one zone. Those within a step of striking are not counted.
 SHORTEST_PAUSE, LONGEST_PAUSE = 4, 80  # The ticks between the thoughts of a monster that is not acting.
 NEAR = 5  # In cells: how near an ally counts, and how near a foe has an idle monster think at its quickest.
-_COSTLY_SENSES = frozenset(sense.key for sense in (Laden, Allies, Threatened, Lit, FoeLit, LightNear, Chance))
+_PLAIN_SENSES = frozenset((Foe.key, Lead.key, CanAttack.key))  # Most brains ask nothing else.
 
 
 @event(name="noticed")
@@ -68,18 +86,19 @@ class _Mindset(NamedTuple):
     brain: Brain
     traits: Mapping[str, StateTraits]  # Of each of the machine's states.
     watchful: bool
+    decide: Callable[[BrainState, Percept], Decision]  # The brain's, with its recent answers kept.
 
 
 class _Mindsets(dict[tuple[str, str, str], _Mindset]):
     """A cache of mindsets, by the ids of the brain, the machine and the state. Every thought asks."""
 
-    def __init__(self, zone: Zone) -> None:
-        self._catalog = zone.catalog
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
 
     def __missing__(self, key: tuple[str, str, str]) -> _Mindset:
         brain, machine = self._catalog.get(Brain, key[0]), self._catalog.get(MachineDefinition, key[1])
         watchful = getattr(machine.states[key[2]].does, "watchful", True)
-        return self.setdefault(key, _Mindset(brain, machine.traits, watchful))
+        return self.setdefault(key, _Mindset(brain, machine.traits, watchful, lru_cache(32)(brain.decide)))
 
 
 def think(zone: Zone, me: Entity) -> None:
@@ -114,7 +133,7 @@ def think(zone: Zone, me: Entity) -> None:
     )
     machine = zone.need(me, MovementMachine)
     frame = machine.stack[-1]
-    brain, traits, watchful = zone.cache(_Mindsets)[part.brain, machine.chart, frame.state]
+    brain, traits, watchful, decide = zone.catalog.derived(_Mindsets)[part.brain, machine.chart, frame.state]
     brain_state = BrainState(frame.state, mind.step, mind.spent)
     look_for_foes(thought, part, watchful=watchful)
 
@@ -122,7 +141,7 @@ def think(zone: Zone, me: Entity) -> None:
     use = None
     if len(machine.stack) == 1 and (watchful or thought.lead):  # Afraid or asleep, its brain has no say.
         percept = _perceive(thought, brain, tuple(casts), zone.now - frame.since)
-        brain_state, use, say = brain.decide(brain_state, percept)
+        brain_state, use, say = decide(brain_state, percept)
         if brain_state.state != frame.state:
             thought.route = ()
             machine_driver(zone).go(thought, brain_state.state)
@@ -155,22 +174,20 @@ def _useful_casts(thought: Thought, brain: Brain) -> dict[str, Cast]:
 
 
 def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: int) -> Percept:
-    zone, me, here, senses_used = thought.zone, thought.entity, thought.here, brain.senses_used
-    health = zone.get(me, Health)
-    foe = thought.foe
-    percept = Percept(
-        foe is not None,
-        steps_between(here, foe) if foe else 0,
-        thought.lead is not None,
-        thought.attack is not None,
-        usable,
-        health.percent if health else 100,
-        waited,
-        steps_between(here, thought.home),
-    )
-    if _COSTLY_SENSES.isdisjoint(senses_used):
-        return percept
-    return percept._replace(
+    """Return what a brain is told. What it never asks is left at a fixed value, so that percepts often come again."""
+    zone, me, here, foe, senses_used = thought.zone, thought.entity, thought.here, thought.foe, brain.senses_used
+    if senses_used <= _PLAIN_SENSES:
+        return _plain_percept(foe is not None, thought.lead is not None, thought.attack is not None, usable)
+    health = zone.get(me, Health) if Wounded.key in senses_used else None
+    return Percept(
+        foe=foe is not None,
+        distance=steps_between(here, foe) if Within.key in senses_used and foe else 0,
+        lead=thought.lead is not None,
+        can_attack=thought.attack is not None,
+        usable=usable,
+        health=health.percent if health else 100,
+        waited=waited if Waited.key in senses_used else 0,
+        from_home=steps_between(here, thought.home) if Home.key in senses_used else 0,
         laden=Laden.key in senses_used and bool(contents(zone, me)),
         allies=len(allies_near(zone, me, here, NEAR)) if Allies.key in senses_used and foe else 0,
         threatened=Threatened.key in senses_used and under_wind_up(zone, me, here),
@@ -179,6 +196,11 @@ def _perceive(thought: Thought, brain: Brain, usable: tuple[str, ...], waited: i
         light_near=LightNear.key in senses_used and nearest_lure(zone, here) is not None,
         roll=zone.rng.below(100) if Chance.key in senses_used and foe else 0,
     )
+
+
+@lru_cache(256)
+def _plain_percept(foe: bool, lead: bool, can_attack: bool, usable: tuple[str, ...]) -> Percept:
+    return Percept(foe=foe, lead=lead, can_attack=can_attack, usable=usable)
 
 
 def _save_mind(thought: Thought, brain_state: BrainState) -> None:

@@ -1,6 +1,8 @@
 """The ways out of a zone, and going through them. A way is an end of a link, or the stairs between an area's floors."""
 
 from collections.abc import Callable
+from itertools import compress, count
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mud.content.catalog import Catalog
@@ -133,12 +135,15 @@ def is_walk_in(zone: Zone, cell: Cell) -> bool:
     return cell in zone.cache(_Ways).by_cell and not zone.ground.tile(cell).stairs
 
 
+_IS_STAIRS = attrgetter("stairs")
+
+
 def remembered_ways(zone: Zone, hero: Entity) -> dict[Cell, Way]:
     """Return the ways out whose cells are on a hero's map."""
     memory, width = zone.need(hero, MapMemory).cells, zone.ground.width
     ways = {cell: way for cell, way in zone.cache(_Ways).by_cell.items() if memory[cell[1] * width + cell[0]]}
-    for code, tile in enumerate(zone.ground.tiles, 1):
-        index = memory.find(code) if tile.stairs else -1
+    for code in compress(count(1), zone.ground.palette_flags(_IS_STAIRS)):
+        index = memory.find(code)
         while index >= 0:
             if way := way_at(zone, cell := (index % width, index // width)):
                 ways[cell] = way

@@ -292,11 +292,11 @@ def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
     memory = remembered_tiles(zone, hero)
     old = memory[sight.window]
     new = np.where(sight.mask, zone.ground.cells[sight.window] + 1, old)
-    if new.tobytes() != old.tobytes():
+    if (new_bytes := new.tobytes()) != (old_bytes := old.tobytes()):
         memory = memory.copy()
         memory[sight.window] = new
         zone.set(hero, MapMemory(zone.id, memory.tobytes()))
-        if fresh := int(np.count_nonzero(new) - np.count_nonzero(old)):
+        if fresh := old_bytes.count(0) - new_bytes.count(0):
             zone.emit(Discovered(hero, fresh))
 
 
