@@ -34,10 +34,10 @@ class PrivateBroker:
         if not program:
             raise MudError("More than one realm needs nats-server on the PATH. On Debian: apt install nats-server")
         with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+            self._port: int = free.getsockname()[1]
         self._program: str = program
-        self.url = f"nats://127.0.0.1:{self._port}"
-        self.secret = f"s{secrets.token_hex(32)}"  # NATS would read one that starts with a digit as a number.
+        self.url: str = f"nats://127.0.0.1:{self._port}"
+        self.secret: str = f"s{secrets.token_hex(32)}"  # NATS would take a leading digit for a number.
 
     async def run(self) -> None:
         """Keep the broker running, until cancelled."""
