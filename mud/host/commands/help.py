@@ -60,7 +60,8 @@ def _help(player: Player, rest: str) -> str:
     pages, wanted = player.host.service(HelpPages).by_name(), _page_name(rest)
     if not wanted:
         return _command_help(player, "") + (f"\nPages to read: {', '.join(pages)}." if pages else "")
-    pages |= {name: text for name, text in _ability_pages(player.view).items() if name not in pages}
+    taken = {*pages, *(verb.name for verb in player.vocabulary.verbs)}
+    pages |= {name: text for name, text in _ability_pages(player.view).items() if name not in taken}
     page = [_page_lines(pages[wanted])] if wanted in pages else []
     try:
         return "\n".join([_command_help(player, rest), *page])
