@@ -27,7 +27,7 @@ from mud.cli.benches.rigs.processes import NEEDS_LINUX, cpu_seconds, family, has
 from mud.cli.benches.rigs.terminal import SCREEN_OPENS, ScriptedTerminal
 from mud.core.errors import MudError
 
-PLAYERS, PARTY = 96, 4
+PLAYERS, PARTY = 160, 4
 KEYS = b"oo\t\t\t1hjkl"
 
 
