@@ -53,6 +53,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("what", REFUSED)
+@pytest.mark.usefixtures("paused_collector")
 def test_what_would_need_a_guess_is_refused_with_its_cause(tmp_path, what):
     raw, line, cause = REFUSED[what]
     (path := tmp_path / "a.toml").write_bytes(raw)

@@ -132,6 +132,7 @@ def start_with(*row):
         lambda lines: lines.clear(),
     ],
 )
+@pytest.mark.usefixtures("paused_collector")
 def test_nonsense_in_a_recording_is_refused_in_one_clean_line(written, change):
     status, _, err = mud("replay", written(change))
     assert status == 1 and "damaged" in err and err.count("\n") == 1 and "\x1b" not in err

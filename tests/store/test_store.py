@@ -156,6 +156,7 @@ def test_local_heroes_are_listed_even_while_played_or_damaged(tmp_path):
 
 
 @pytest.mark.parametrize("value", ["'{'", "x'22ff22'", "'[1]'", "'null'", f"'{'[' * 5000}'"], ids=range(5))
+@pytest.mark.usefixtures("paused_collector")
 def test_a_record_of_the_wrong_shape_is_logged_once_and_keeps_its_key(save, value, caplog):
     sql(f"INSERT INTO records VALUES ('bans', 'ada', {value}), ('bans', 'bo', '7')")(save)
 

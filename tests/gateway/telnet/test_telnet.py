@@ -225,6 +225,7 @@ def test_windows_telnet_is_left_in_ansi():
 @pytest.mark.parametrize(
     ("payload", "value"), [(b'{"client": "x"}', {"client": "x"}), (b"", None), (b"{\xff", None), (b"[" * 8000, None)]
 )
+@pytest.mark.usefixtures("paused_collector")
 def test_gmcp_from_the_client_is_read_or_ignored(payload, value):
     codec = named("mudlet")
     tell(codec, iac(DO, GMCP))
