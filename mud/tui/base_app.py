@@ -15,7 +15,7 @@ from textual.filter import LineFilter, NoColor
 from textual.theme import Theme
 
 from mud.tui.numpad import numpad_mode, plain_numpad
-from mud.tui.terminal import on_signal_to_end, on_terminal_closed, stop_until_foreground
+from mud.tui.terminal import on_signal_to_end, on_terminal_closed, stop_until_foreground, watch_for_hang_up
 from mud.view.display.ascii_text import to_ascii
 from mud.view.display.cells import Rgb
 from mud.view.screen.drawing import theme
@@ -105,7 +105,9 @@ class BaseApp(App[None]):
             loop.call_soon_threadsafe(self.exit)
 
         with on_signal_to_end(end), on_terminal_closed(end), numpad_mode():
+            watcher = asyncio.create_task(watch_for_hang_up(end))
             await self.run_async()
+            watcher.cancel()
         # Textual takes a closed terminal for a crash of its input thread, but that is an ordinary way to leave.
         if self.return_code and sys.stdin.isatty():
             raise SystemExit(self.return_code)

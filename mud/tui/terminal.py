@@ -1,5 +1,6 @@
 """What the app needs of a real terminal that Textual does not provide: Ctrl+Z, and outliving a closed window."""
 
+import asyncio
 import io
 import os
 import signal
@@ -9,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
 from typing import Any
 
+HANG_UP_CHECK_SECONDS = 1
 _Handler = Callable[[int, FrameType | None], object] | signal.Handlers
 
 
@@ -34,6 +36,14 @@ def on_signal_to_end(callback: Callable[[], object]) -> Iterator[None]:
             if number := getattr(signal, name, None):  # Windows has no SIGHUP.
                 handlers.enter_context(_handling(number, lambda number, frame: callback()))
         yield
+
+
+async def watch_for_hang_up(callback: Callable[[], object]) -> None:
+    """Call `callback` once the terminal has closed. Only its first process is sent SIGHUP, and `make` keeps that."""
+    if sys.stdin.isatty():
+        while sys.stdin.isatty():
+            await asyncio.sleep(HANG_UP_CHECK_SECONDS)
+        callback()
 
 
 class _ForgivingOutput(io.FileIO):

@@ -1,6 +1,7 @@
 """`mud play` as a process, in a pseudo-terminal."""
 
 import re
+import select
 import shlex
 import shutil
 import signal
@@ -12,6 +13,7 @@ import pyte
 import pytest
 
 from mud import assert_recording
+from tests.server.rig import eventually
 from tests.support import ENVIRONMENT, MUD
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -20,11 +22,11 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-
 class Session:
     """The game in a terminal of its own. With `in_shell`, it is a job of an interactive bash, as for a person."""
 
-    def __init__(self, data, *options, named=True, in_shell=False, **environment):
+    def __init__(self, data, *options, named=True, in_shell=False, under=(), **environment):
         import pexpect
 
         command = [*MUD, "play", *(["--name", "Ada"] if named else []), "--seed", "1", "--data", str(data), *options]
-        program = ["bash", "--norc", "-i"] if in_shell else command
+        program = ["bash", "--norc", "-i"] if in_shell else [*under, *command]
         environment = ENVIRONMENT | {"TERM": "xterm-256color", "COLORTERM": "", "LC_ALL": "C.UTF-8"} | environment
         self.child = pexpect.spawn(program[0], program[1:], env=environment, dimensions=(24, 80), timeout=30)
         if in_shell:
@@ -177,3 +179,12 @@ def test_a_mistake_found_behind_the_title_is_one_line_after_it(tmp_path):
     assert session.finish() and session.child.exitstatus == 1
     after = session.raw.rpartition(b"\x1b[?1049l")[2]
     assert b'keys.toml:1: "explore" needs a list' in after and b"Traceback" not in after
+
+
+def test_the_game_ends_with_its_terminal_though_its_parent_passes_on_no_signal(tmp_path):
+    session = Session(tmp_path, under=["sh", "-c", 'trap : HUP; "$@"; true', "sh"])
+    session.step_west()
+    while select.select([session.child.child_fd], [], [], 0.5)[0]:  # Or a last write would fail, and end the game.
+        session.child.read_nonblocking(1 << 16)
+    session.child.ptyproc.fileobj.close()
+    eventually(lambda: not session.child.isalive())
