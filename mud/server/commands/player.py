@@ -6,6 +6,7 @@ from typing import get_args
 
 from mud.core.errors import Refusal, suggest
 from mud.host.player import HostCommand, Player
+from mud.server.frontend.display_choice import screen_obstacle
 from mud.server.frontend.encoding_advice import CHOICES, find_encoding
 from mud.server.frontend.remote import RemoteFrontend, frontend_of
 from mud.view.screen.drawing.theme import ColourDepth
@@ -42,7 +43,7 @@ def _display(player: Player, rest: str) -> str:
         raise Refusal(choices + suggest(word, _DISPLAY_CHOICES))
     [choice] = matches
     if choice == "screen":
-        if obstacle := frontend.screen_obstacle():
+        if obstacle := screen_obstacle(frontend.client.terminal):
             raise Refusal(obstacle)
         frontend.profile.choose(screen_client=frontend.client.terminal.name)
     frontend.profile.choose(**_DISPLAY_CHOICES[choice])

@@ -5,23 +5,18 @@ such as a change of password, suspends both until it is over.
 """
 
 import asyncio
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
-from mud.host.dispatch.scheduler import WorkBudget
 from mud.host.frontends.line import LineFrontend
 from mud.host.frontends.page import PageFrontend, completions
-from mud.host.frontends.screen import FRAME_SECONDS, ScreenFrontend
+from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
 from mud.host.input.entries import Entry, Line, TypedCommand, UrgentCommand
 from mud.host.input.preferences import InputPreferences
 from mud.host.player import Player
 from mud.host.social.chat import ChatService
-from mud.link.encodings import ASCII, UTF8, encoding_named
-from mud.link.frame_differ import FrameDiffer
-from mud.link.interfaces import ClientLink
 from mud.link.values import (
     ButtonPress,
     ClientInput,
@@ -31,29 +26,33 @@ from mud.link.values import (
     PastedText,
     Pointer,
     RefusedInput,
-    TextStyle,
     TypedLine,
     UndecodableInput,
 )
 from mud.link.web_messages import EndPageLogin, UpdatePage
 from mud.rules.reports import Report
 from mud.server.accounts.profile import Profile, ProfileSection
+from mud.server.frontend.display_choice import (
+    display_for,
+    remember_encoding,
+    remembered_encoding,
+    screen_obstacle,
+    text_style,
+    wants_screen,
+)
 from mud.server.frontend.encoding_advice import undecodable_advice
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.gmcp import GmcpFeed
-from mud.server.frontend.page_feed import PageFeed
 from mud.server.frontend.remote_client import RemoteClient
+from mud.server.frontend.screen_feed import ScreenFeed
 from mud.server.tasks import guarded
 from mud.sim.directives import Leave, RollCall
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
-from mud.view.screen.drawing.layout import MIN_HEIGHT, MIN_WIDTH
-from mud.view.screen.drawing.theme import ColourDepth, Display
+from mud.view.screen.drawing.theme import Display
 
 RUN_NOTE = "run"  # The note of where a session is: "solo", "daily", or "watch " and a player's name.
 REFRESH_SECONDS = 0.1  # A window that is being dragged is drawn afresh no more often than this.
-PAINT_SHARE = 0.15  # Of the server's time, for one player's frames. Past it, some are skipped.
-PAINT_BURST_SECONDS = 0.1
 
 
 class SessionControl(Protocol):
@@ -90,7 +89,8 @@ class RemoteFrontend:
         self.client, self.session, self.profile = client, session, profile
         self.gmcp: GmcpFeed | None = None
         self.visitors: list[Callable[[Sequence[Report]], None]] = []  # Each is called when there may be more to see.
-        self._host, self._frames, self._sounds_url = host, frames, sounds_url
+        self.feed = ScreenFeed(client, host, frames)
+        self._host, self._sounds_url = host, sounds_url
         self._home_host, self._hint_due = host, profile.is_new
         self._active: LineFrontend | ScreenFrontend | None = None
         self._screen: ScreenFrontend | None = None  # It is kept while it is not active, for the sake of its log.
@@ -98,11 +98,8 @@ class RemoteFrontend:
         self.greeting: list[Message] = []  # To be shown on arrival, where it will be seen.
         self._early_messages: list[Message] = []  # Told before there was anywhere to show them.
         self._typed_ahead: list[Entry] = []  # In a game that has been switched from, for the next one.
-        self._answer_due = False  # To a key. More input is asked for with that frame, which saves waking the gateway.
         self._former_screen: ScreenFrontend | None = None  # Until the next one has taken over its log.
         self._idle_step: int | None = None  # The step at which it was last drawn with nothing left to do.
-        self._paint_budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
-        self._differ, self._page_feed = FrameDiffer(), PageFeed(client)
         self._suspended = True
         self._arrived = self._left = self._refresh_due = False
         self.player = host.add_player(name, profile.choices.kind, self) if joins else host.attach_player(name, self)
@@ -126,27 +123,13 @@ class RemoteFrontend:
 
     @property
     def display(self) -> Display:
-        """The colours and characters to use: the player's choice, or else what the terminal has."""
-        choices, terminal = self.profile.choices, self.client.terminal
-        colours = choices.colours or ("none" if self.player.preferences.reader else terminal.colours)
-        has_unicode = terminal.utf8 if choices.utf8 is None else choices.utf8
-        return Display(colours, has_unicode and self.client.encoding == UTF8)
+        return display_for(self.client, self.profile, reader=self.player.preferences.reader)
 
     def choose_encoding(self, encoding: str) -> None:
         """Read and write this client in an encoding, now and whenever the player comes back with it."""
         self.client.choose_encoding(encoding)
-        self.profile.choose(encoding=encoding, encoding_client=self._client_name())
+        remember_encoding(self.client, self.profile, encoding)
         self.terminal_changed()
-
-    def screen_obstacle(self) -> str | None:
-        """Return why this client cannot show the full screen, or None if it can."""
-        terminal = self.client.terminal
-        if not terminal.gives_keys:
-            return "Your client sends only whole lines, so it cannot play in full screen."
-        if not terminal.page and (terminal.width < MIN_WIDTH or terminal.height < MIN_HEIGHT):
-            size = f"{terminal.width}x{terminal.height}"
-            return f"The full screen needs a window of {MIN_WIDTH}x{MIN_HEIGHT}, and yours is {size}."
-        return None
 
     def choose_mode(self) -> None:
         """Switch to the full screen or to lines, whichever suits the client and the player's choices."""
@@ -158,12 +141,11 @@ class RemoteFrontend:
         self._set_text_style()
         if terminal.wants_gmcp != bool(self.gmcp):
             self.gmcp = GmcpFeed(self.client, self._sounds_url) if terminal.wants_gmcp else None
-        can_draw = terminal.is_terminal or (choices.mode == "screen" and terminal.name == choices.screen_client)
-        wants_screen = can_draw and choices.mode != "lines" and not preferences.reader
-        if wants_screen and not self.screen_obstacle():
+        wanted, obstacle = wants_screen(terminal, self.profile, reader=preferences.reader), screen_obstacle(terminal)
+        if wanted and not obstacle:
             self._use_screen()
         elif not isinstance(self._active, LineFrontend):
-            self._use_lines(self.screen_obstacle() if wants_screen else None)
+            self._use_lines(obstacle if wanted else None)
         if self._early_messages:
             early, self._early_messages = self._early_messages, []
             self.tell(early)
@@ -186,15 +168,15 @@ class RemoteFrontend:
                 self._screen_settings = None
                 self._schedule_refresh()
             case KeyPress(key), ScreenFrontend() as screen:
-                self._answer_due = True
+                self.feed.answer_due = True
                 screen.key(key)
-                self._frames.request_urgently(self)
+                self.feed.request_urgently()
             case CompleteLine(text), _:
                 found = {"text": text, "lines": completions(self.player, text)}
                 self.client.send(UpdatePage({"completions": found}))
             case _, PageFrontend() as page:
                 _pass_to_page(page, typed)
-                self._frames.request_urgently(self)
+                self.feed.request_urgently()
 
     def switch_game(self, host: GameHost, frames: FrameScheduler, player: Player, *greeting: Message) -> None:
         """Give the input and the screen to a player of another game, or back to `home`. Typed commands go along."""
@@ -205,7 +187,8 @@ class RemoteFrontend:
         if former is not self.home:
             former_host.remove_player(former, leaves=False)
         self._deactivate()
-        self._host, self._frames, self.player = host, frames, player
+        self._host, self.player = host, player
+        self.feed.host, self.feed.frames = host, frames
         self._former_screen = self._screen or self._former_screen
         self._screen, self._arrived, self._idle_step = None, False, None
         self.greeting += greeting
@@ -217,9 +200,9 @@ class RemoteFrontend:
 
     def input_arrived(self) -> None:
         """Have the input handled. Keys wait for the tick that would show them anyway: together they cost far less."""
-        if self._frames.ticking and self.full_screen:
+        if self.feed.frames.ticking and self.full_screen:
             self._host.scheduler.enqueue(self.player)
-            self._frames.request_urgently(self)
+            self.feed.request_urgently()
         else:
             self.player.input_arrived()
 
@@ -251,18 +234,6 @@ class RemoteFrontend:
     def terminal_changed(self) -> None:
         self._set_text_style()
         self._schedule_refresh()
-
-    def request_frame(self) -> None:
-        if self.full_screen:
-            self._frames.request(self)
-
-    # What the frame scheduler calls.
-
-    def paint(self) -> None:
-        if self._host.scheduler.suspended:  # The frame was asked for in a game that has been switched from.
-            self.request_frame()
-        else:
-            guarded(self.client, self._host, self._paint)
 
     # What the host calls.
 
@@ -310,7 +281,7 @@ class RemoteFrontend:
             if self.client.terminal.page:
                 chosen = self._home_host.service(ChatService).preferences(self.home)
                 run = self.client.claim.notes.get(RUN_NOTE, "")
-                self._page_feed.update({"allows_visitors": chosen.allows_visitors, "run": run})
+                self.feed.page.update({"allows_visitors": chosen.allows_visitors, "run": run})
 
     def close(self, farewell: str) -> None:
         self.session.end(farewell)
@@ -334,19 +305,13 @@ class RemoteFrontend:
             self._active.prompt_again()
         self._host.update_player(self.player)
 
-    def _client_name(self) -> str:
-        return f"{self.client.protocol} {self.client.terminal.name}"
-
     def _recall_encoding(self) -> None:
-        """Use the encoding that was chosen for this client before, unless the client has named its own."""
-        choices = self.profile.choices
-        applies = choices.encoding_client == self._client_name() and not self.client.terminal.encoding
-        if applies and (encoding := encoding_named(choices.encoding)) and encoding != self.client.encoding:
+        if (encoding := remembered_encoding(self.client, self.profile)) and encoding != self.client.encoding:
             self.client.choose_encoding(encoding)
             self.tell([Message(f'Your encoding is {encoding}. To change it, type "encoding".', "faint")])
 
     def _read_input(self) -> bool:
-        if not (self._active and (self.client.input_is_here if self._answer_due else self.client.has_input)):
+        if not (self._active and (self.client.input_is_here if self.feed.answer_due else self.client.has_input)):
             return False
         for typed in self.client.read():
             self.handle_input(typed)
@@ -388,8 +353,7 @@ class RemoteFrontend:
 
     def _deactivate(self) -> None:
         self._active = self._screen_settings = None
-        self._answer_due = False
-        self.client.close_screen()
+        self.feed.close()
 
     def _use_lines(self, reason: str | None) -> None:
         self._deactivate()
@@ -404,9 +368,9 @@ class RemoteFrontend:
         if not self._screen:
             preferences = ProfileSection(self.profile, "screen")
             if page:
-                self._screen = PageFrontend(self.request_frame, self.close, preferences, self.client.show)
+                self._screen = PageFrontend(self.feed.request, self.close, preferences, self.client.show)
             else:
-                self._screen = ScreenFrontend(self.request_frame, self.close, display, preferences)
+                self._screen = ScreenFrontend(self.feed.request, self.close, display, preferences)
             if self._former_screen:
                 new, former = self._screen.screen, self._former_screen.screen
                 new.log, new.line_history = former.log, former.line_history
@@ -422,37 +386,10 @@ class RemoteFrontend:
                 self._early_messages.append(Message(hint, "faint"))
         if self._screen_settings != (settings := (size, display, self.client.encoding, page)):
             self._active, self._screen_settings = self._screen, settings
-            self.client.open_screen(display)
-            self._differ, self._page_feed = FrameDiffer(), PageFeed(self.client)
+            self.feed.open(self._screen, display)
             if page and isinstance(self._screen, PageFrontend):
                 self._screen.screen.page = page
             self._screen.resize(*size, display)
-
-    def _paint(self) -> None:
-        if self._answer_due:
-            self._answer_due = False
-            self.client.ask_for_input()
-        if not isinstance(screen := self._active, ScreenFrontend):
-            return
-        if self.client.congested:
-            self._frames.skipped += 1
-            if not self.client.falling_behind:  # Otherwise a frame is requested when it has drained.
-                self._frames.request(self, FRAME_SECONDS)
-            return
-        now, cpu_time = time.monotonic(), self._host.scheduler.cpu_time
-        if now < self._paint_budget.available_at:
-            self._frames.skipped += 1
-            self._frames.request(self, FRAME_SECONDS)
-            return
-        began = cpu_time()
-        if frame := self._differ.diff(screen.frame(now)):
-            self.client.paint(frame)
-            self._frames.painted += 1
-        if isinstance(screen, PageFrontend):
-            self._page_feed.update(screen.screen.parts)
-        self._paint_budget.spend(cpu_time() - began, now)
-        if screen.animating:
-            self._frames.request(self, FRAME_SECONDS)
 
 
 def _pass_to_page(page: PageFrontend, typed: ClientInput) -> None:
@@ -470,13 +407,3 @@ def _pass_to_page(page: PageFrontend, typed: ClientInput) -> None:
 def frontend_of(player: Player) -> RemoteFrontend:
     assert isinstance(player.frontend, RemoteFrontend)
     return player.frontend
-
-
-def text_style(client: ClientLink, colours: ColourDepth, unicode: bool | None, *, reader: bool) -> TextStyle:
-    """Return how to write to a client. `unicode` is the player's choice, or None to go by what the client can show."""
-    terminal = client.terminal
-    if unicode is None:
-        unicode = terminal.utf8 or client.encoding != UTF8
-    # MUD clients wrap by themselves, and a screen reader does better with whole sentences.
-    wraps = terminal.is_terminal and not reader
-    return TextStyle(colours, client.encoding if unicode else ASCII, terminal.width if wraps else 0)

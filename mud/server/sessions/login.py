@@ -14,8 +14,9 @@ from mud.rules.kinds import Kind
 from mud.server.accounts.accounts import SHORTEST_PASSWORD, Account, check_password
 from mud.server.accounts.authenticator import WrongPassword
 from mud.server.accounts.profile import Profile
+from mud.server.frontend.display_choice import text_style
 from mud.server.frontend.encoding_advice import CHOICES, find_encoding
-from mud.server.frontend.remote import RemoteFrontend, text_style
+from mud.server.frontend.remote import RemoteFrontend
 from mud.server.sessions.prompter import Prompter
 from mud.server.sessions.services import SessionServices
 from mud.server.tasks import public_message

@@ -17,7 +17,8 @@ from mud.rules.movement.travel import describe_place
 from mud.server.cluster.placement import HeroAway
 from mud.server.frontend import arrival
 from mud.server.frontend.arrival import Arrival
-from mud.server.frontend.remote import RUN_NOTE, RemoteFrontend, text_style
+from mud.server.frontend.display_choice import text_style
+from mud.server.frontend.remote import RUN_NOTE, RemoteFrontend
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.login import Login, LoginDialogue, change_password
 from mud.server.sessions.prompter import Prompter
@@ -66,7 +67,7 @@ class ClientSession:
 
     def output_drained(self) -> None:
         if self.frontend:
-            self.frontend.request_frame()
+            self.frontend.feed.request()
 
     def end(self, farewell: str) -> None:
         """Take the player out of the game, say `farewell` unless it is empty, and close the client."""
