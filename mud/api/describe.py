@@ -16,7 +16,7 @@ EVENTS_SHOWN = 25
 def draw(zone: Zone) -> str:
     """Return a whole zone in ASCII, with heroes on top of creatures, and creatures on top of things."""
     rows = [[zone.ground.tiles[index].glyph for index in row] for row in zone.ground.cells.tolist()]
-    for overlay in (each for answer in zone.registry.answers(OVERLAYS) for each in answer(zone)):
+    for overlay in (each for source in zone.registry.answers(OVERLAYS) for each in source.overlays(zone)):
         rows[overlay.cell[1]][overlay.cell[0]] = overlay.glyph
     for entity in sorted(zone.entities.query(Position), key=lambda e: (zone.has(e, PlayerHero), zone.has(e, Solid))):
         if kind := kind_of(zone, entity):

@@ -140,27 +140,31 @@ class GameHost:
         for report in step.reports:
             reports.setdefault(report.key, []).append(report)
         answered = {order.hero for order in step.changes.orders}
-        still_waiting = {order.hero for order in self.orders}
         redraw_filter = RedrawFilter(self.sim, step)
+        concerned = redraw_filter.candidates | answered | reports.keys()
+        still_waiting = {order.hero for order in self.orders}
         for player, dispatcher in list(self._dispatchers.items()):
-            player.order_pending = player.order_pending and player.key in still_waiting
-            if player.watching and not player.may_look_away:
-                self._for_player(player, player.stop_watching)  # Nobody stands in danger with their eyes elsewhere.
-            heard = reports.get(player.viewed_key, [])
-            if player.watching:
-                heard = [report for report in heard if not report.deed.private]
+            dispatcher.steps_unseen += 1
+            if player.order_pending:
+                player.order_pending = player.key in still_waiting
+            if player.viewed_key != player.key:
+                heard = self._seen_by_watcher(player, reports)
+            elif player.key in concerned or player.queue:
+                heard = reports.get(player.key, [])
+            else:
+                continue
             if heard:
                 self._for_player(player, partial(player.receive_reports, heard))
-            dispatcher.steps_unseen += 1
             changed = (
                 bool(heard)
                 or player.key in answered
                 or redraw_filter.affects(player.viewed_key, dispatcher.steps_unseen)
             )
-            dispatcher.game_changed(visibly=changed)
             if player.queue:
+                dispatcher.game_changed(visibly=changed)
                 self.scheduler.enqueue(player)
             elif changed:
+                dispatcher.game_changed(visibly=True)
                 self._for_player(player, dispatcher.draw_if_due)
         self.scheduler.run()
         for listener in self.after_step:
@@ -182,6 +186,13 @@ class GameHost:
             self.deliver(step)
             steps.append(step)
         return steps
+
+    def _seen_by_watcher(self, player: Player, reports: dict[str, list[Report]]) -> list[Report]:
+        """Return the reports for a player who was watching another as the step began."""
+        if not player.may_look_away:
+            self._for_player(player, player.stop_watching)  # Nobody stands in danger with their eyes elsewhere.
+        heard = reports.get(player.viewed_key, [])
+        return [report for report in heard if not (player.watching and report.deed.private)]
 
     def _detach(self, player: Player) -> None:
         player.queue.clear()

@@ -5,6 +5,7 @@ rest, such as others' steps, which a crowded server shows a few ticks at a time.
 """
 
 from collections import deque
+from itertools import islice
 
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
@@ -19,13 +20,13 @@ from mud.rules.space import Moved, Position, TileChanged
 from mud.rules.tiles import Tile
 from mud.rules.turns import Ready
 from mud.rules.zone import Zone
-from mud.sim.changes import Row
 from mud.sim.simulation import Simulation, Step
 
-HALF_RATE_HEROES = 40  # With this many heroes in the game, each is redrawn every second tick.
+HALF_RATE_HEROES = 12  # With this many heroes in the game, each is redrawn every second tick.
 QUARTER_RATE_HEROES = 100  # And with this many, every fourth.
 
-_NO_CELL_OF_THEIR_OWN = ("clock", "terrain")  # Kinds of row. Events say which tiles have changed.
+# Kinds of row that call for no redraw. Events say which tiles have changed, and the rest show in nothing that hurries.
+_NOT_DRAWN_AT_ONCE = frozenset(("clock", "terrain", "mind", "route", "exploring"))
 
 Changed = set[Cell] | None  # None if the change could be anywhere.
 
@@ -54,44 +55,51 @@ class RedrawFilter:
 
     def __init__(self, sim: Simulation, step: Step) -> None:
         self._present, self._step = sim.roster.present, step
-        self._every = _ticks_between_redraws(len(self._present))
-        self._rows: dict[str, list[Row]] = {}
+        self._every = every = _ticks_between_redraws(len(self._present))
+        self._zones = {row.scope: sim.scopes[row.scope].zone for row in step.changes.rows if row.scope in sim.scopes}
+        touched: dict[str, set[Entity]] = {scope: set() for scope in self._zones}
         for row in step.changes.rows:
-            self._rows.setdefault(row.scope, []).append(row)
-        self._zones = {scope: sim.scopes[scope].zone for scope in self._rows.keys() & sim.scopes.keys()}
+            if row.kind not in _NOT_DRAWN_AT_ONCE and row.scope in touched:
+                touched[row.scope].add(row.entity)
+        for scope, zone in self._zones.items():
+            if zone and zone.place.live:
+                zone.cache(_recent_changes).append(self._changed_now(zone, scope, touched[scope]))
         self._changed: dict[str, Changed] = {}
+        # The heroes whose turn it is. A floor's are drawn together, while what they share is in the processor's cache.
+        # A town may be crowded, so there they take it in turn.
+        self.candidates = {
+            key
+            for key, presence in self._present.items()
+            if (zone := self._zones.get(presence.scope))
+            and not (zone.place.live and (zone.now + presence.hero * zone.place.safe) % every)
+        }
 
     def affects(self, key: str, steps_unseen: int) -> bool:
         """Return whether to redraw for a player who views this hero, and was last redrawn that many steps ago."""
-        presence = self._present.get(key)
-        if presence is None or not (zone := self._zones.get(presence.scope)):
+        if key not in self.candidates:
             return False
-        hero, scope = presence.hero, presence.scope
-        if not zone.place.live:
-            return True
-        if scope not in self._changed:
-            self._changed[scope] = self._changed_lately(zone, scope)
-        # Heroes take it in turn, to spread the work.
-        if (zone.now + hero) % self._every:
-            return False
+        hero, scope = self._present[key].hero, self._present[key].scope
+        zone = self._zones[scope]
         # Times are shown in turns, so they stay true if no more than a turn passes between redraws.
-        if steps_unseen + self._every > ACTION:
+        if not zone or not zone.place.live or steps_unseen + self._every > ACTION:
             return True
         if 0 <= zone.now - zone.need(hero, Ready).at < self._every and _awaits_an_ability(zone, hero):
             return True
+        if scope not in self._changed:
+            self._changed[scope] = self._changed_lately(zone)
         cells = self._changed[scope]
         return cells is None or bool(cells and sight_of(zone, hero).visible_cells(cells))
 
-    def _changed_lately(self, zone: Zone, scope: str) -> Changed:
-        """Add this step's changes to the zone's cache, and return all those since a hero's last redraw."""
-        recent = zone.cache(_recent_changes)
-        recent.append(self._changed_now(zone, scope))
-        if self._every == 1:
-            return recent[-1]
-        unseen = list(recent)[-self._every :]
-        return None if None in unseen else {cell for cells in unseen for cell in cells or ()}
+    def _changed_lately(self, zone: Zone) -> Changed:
+        """Return all the cells that have changed since a hero's last turn to be redrawn."""
+        changed: set[Cell] = set()
+        for cells in islice(reversed(zone.cache(_recent_changes)), self._every):
+            if cells is None:
+                return None
+            changed |= cells
+        return changed
 
-    def _changed_now(self, zone: Zone, scope: str) -> Changed:
+    def _changed_now(self, zone: Zone, scope: str, touched: set[Entity]) -> Changed:
         """Return the cells in which this step changed anything."""
         if zone.has(zone.id, Volley):
             return None
@@ -103,7 +111,7 @@ class RedrawFilter:
                 if any(zone.catalog.get(Tile, id).part(GlowPart) for id in (event.before, event.after)):
                     return None
                 cells.add(event.cell)
-        for entity in {row.entity for row in self._rows[scope] if row.kind not in _NO_CELL_OF_THEIR_OWN}:
+        for entity in touched:
             while held := zone.get(entity, Held):
                 entity = held.by
             if not (position := zone.get(entity, Position)):

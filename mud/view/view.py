@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.core.component import Command, Entity
+from mud.core.component import NOBODY, Command, Entity
 from mud.core.lazy import lazy
 from mud.grid.geometry import DIRECTIONS, Cell, add, squared_distance, steps_between
 from mud.grid.sight import Sight
@@ -258,6 +258,11 @@ class View:
         """Return the hero, or a creature in sight. Raises LookupError for any other."""
         self._check_in_sight(entity)
         return self._describe_creature(entity)
+
+    def creature_at(self, cell: Cell) -> Entity:
+        """Return the first of `creature_ids` that is in a cell, or NOBODY."""
+        positions = self._zone.entities.table(Position)
+        return next((creature for creature in self.creature_ids if positions[creature].cell == cell), NOBODY)
 
     def cell_of(self, entity: Entity) -> Cell:
         """Return `creature(entity).cell`, without working out the rest."""

@@ -10,19 +10,25 @@ class ZoneLook:
     """A zone's cache of its name and settings, and of what is drawn over its ground."""
 
     def __init__(self, zone: Zone) -> None:
-        self._zone = zone
-        self._overlays: list[Overlay] = []
-        self._overlays_stamp: object = None
+        self._zone, self._sources = zone, zone.registry.answers(OVERLAYS)
+        self._overlays: list[Overlay] | None = None
+        self._only_at: int | None = None  # The tick that they are true of, if some of them move.
         self.place: KnownPlace
         zone.entities.watch(Place, self._on_place)
+        for source in self._sources:
+            zone.entities.watch(source.component, self._forget_overlays)
 
     def overlays(self) -> list[Overlay]:
         """Return the flames, gases and missiles of the whole zone. Don't change the list."""
         zone = self._zone
-        if (stamp := (zone.entities.version, zone.ground.version, zone.now)) != self._overlays_stamp:
-            self._overlays = [each for source in zone.registry.answers(OVERLAYS) for each in source(zone)]
-            self._overlays_stamp = stamp
+        if self._overlays is None or self._only_at not in (None, zone.now):
+            sources = [source for source in self._sources if zone.entities.table(source.component)]
+            self._overlays = [each for source in sources for each in source.overlays(zone)]
+            self._only_at = zone.now if any(source.moves for source in sources) else None
         return self._overlays
+
+    def _forget_overlays(self, entity: Entity, old: object, new: object) -> None:
+        self._overlays = None
 
     def _on_place(self, entity: Entity, old: Place | None, new: Place | None) -> None:
         if new:

@@ -17,7 +17,7 @@ from mud.rules.effects.base import Effect
 from mud.rules.effects.motion import Displaced
 from mud.rules.effects.statuses import StatusGained
 from mud.rules.kinds import INIT_ENTITY, KindPart
-from mud.rules.perception.sight import OVERLAYS
+from mud.rules.perception.sight import OVERLAYS, OverlaySource
 from mud.rules.save_hooks import IS_DISPOSABLE, REQUIRED_OF_HEROES
 from mud.rules.space import BEFORE_LEAVING
 from mud.rules.states.definition import Behaviour, StateChanged
@@ -62,4 +62,4 @@ def register(registry: Registry) -> None:
     registry.component(projectiles.Projectile, projectiles.Volley, projectiles.AimedAtWall)
     registry.timer(projectiles.Volley, lambda volley: volley.since, projectiles.advance_projectiles, 35)
     registry.on(projectiles.Landed, projectiles.destroy_landed, CLEANUP_PRIORITY)
-    registry.hook(OVERLAYS, projectiles.overlays)
+    registry.hook(OVERLAYS, OverlaySource(projectiles.Projectile, projectiles.overlays, moves=True))

@@ -13,7 +13,7 @@ from mud.core.ticks import ACTION, Tick, format_turns
 from mud.grid.sight import MAX_SIGHT
 from mud.rules.effects.base import Effect, Impact
 from mud.rules.perception.light import LIGHT_SOURCES, Light, LightSource
-from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.perception.sight import OVERLAYS, Overlay, OverlaySource
 from mud.rules.space import Spot
 from mud.rules.zone import Zone
 
@@ -85,4 +85,4 @@ def register(registry: Registry) -> None:
     registry.strategy(Effect, DropFlare)
     registry.timer(Flares, lambda flares: min(flare.until for flare in flares.burning), _burn_out, 33)
     registry.hook(LIGHT_SOURCES, LightSource(Flares, _lights))
-    registry.hook(OVERLAYS, _overlays)
+    registry.hook(OVERLAYS, OverlaySource(Flares, _overlays))

@@ -45,8 +45,16 @@ class Overlay(NamedTuple):
     harmful: bool = True
 
 
+class OverlaySource(NamedTuple):
+    """A component that is drawn over the ground, and the function that gives all of a zone's overlays of that sort."""
+
+    component: type
+    overlays: Callable[[Zone], Iterable[Overlay]]
+    moves: bool = False  # They change from tick to tick, and not only when one of the sources' components does.
+
+
 DISGUISE: Hook[Callable[[Zone, Entity, Entity, Kind, Look], Look]] = Hook("how (viewer, entity) differs from its kind")
-OVERLAYS: Hook[Callable[[Zone], Iterable[Overlay]]] = Hook("what is drawn over the ground, seen or not")
+OVERLAYS: Hook[OverlaySource] = Hook("what is drawn over the ground, seen or not")
 
 
 @component(name="hidden")

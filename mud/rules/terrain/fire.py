@@ -20,7 +20,7 @@ from mud.rules.effects.base import Effect, Impact
 from mud.rules.effects.chains import spend_reaction
 from mud.rules.effects.motion import displace
 from mud.rules.perception.light import LIGHT_SOURCES, Light, LightSource
-from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.perception.sight import OVERLAYS, Overlay, OverlaySource
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS
 from mud.rules.save_hooks import IS_DISPOSABLE
@@ -245,7 +245,7 @@ def register(registry: Registry) -> None:
     registry.on(Hurt, _ignite_under_victim)
     registry.on(TileChanged, _douse_changed_cell)
     registry.hook(DANGER, _danger)
-    registry.hook(OVERLAYS, _overlays)
+    registry.hook(OVERLAYS, OverlaySource(Fires, _overlays))
     registry.hook(LIGHT_SOURCES, LightSource(Fires, _firelight))
     registry.timer(Fires, lambda fires: fires.due, _advance_fires, 31)
     registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Blaze))

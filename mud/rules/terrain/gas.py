@@ -14,7 +14,7 @@ from mud.core.systems import System
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell
 from mud.rules.effects.base import Effect, Impact
-from mud.rules.perception.sight import OVERLAYS, Overlay
+from mud.rules.perception.sight import OVERLAYS, Overlay, OverlaySource
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker
@@ -234,6 +234,6 @@ def register(registry: Registry) -> None:
     registry.system(System(priority=32, start=_watch_for_haze))
     registry.on(Sparked, _on_spark)
     registry.hook(DANGER, _danger)
-    registry.hook(OVERLAYS, _overlays)
+    registry.hook(OVERLAYS, OverlaySource(Clouds, _overlays))
     registry.timer(Clouds, lambda clouds: clouds.due, _advance_gas, 32)
     registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Puff))

@@ -34,6 +34,11 @@ def cell_colours(cell: int) -> tuple[Rgb, Rgb]:
     return _unpack(cell >> FOREGROUND_SHIFT), _unpack(cell >> BACKGROUND_SHIFT)
 
 
+def as_stored(colour: Rgb) -> Rgb:
+    """Return a colour as it comes back out of a cell."""
+    return _unpack(_pack(colour))
+
+
 def shaded_background(cell: int) -> int:
     """Return only the background bits of a cell, at half the brightness."""
     low_five_bits = 0b011111_011111_011111  # Of each channel, so that the shift carries nothing into the next.

@@ -18,9 +18,13 @@ from mud.rules.items.stacks import InventoryLetter, Marked, Purse, Stack
 from mud.rules.items.tools import SpentCharges
 from mud.rules.kinds import Identity
 from mud.rules.movement.interact import UsedOnce
+from mud.rules.perception.lamps import Lamp
+from mud.rules.perception.memory import MapMemory, Sightings
 from mud.rules.progression.experience import Experience
+from mud.rules.progression.recovery import Recovery
 from mud.rules.progression.skills import Skills
 from mud.rules.sides import Side
+from mud.rules.space import Position
 from mud.rules.states.definition import CombatMachine, MovementMachine
 from mud.rules.stats import Modifiers
 from mud.rules.town.quests import Journal
@@ -33,7 +37,14 @@ _SHOWN_OF_OWN_HERO = (
     *(Caster, Energy, Modifiers, Dead, Retired),
     *(Experience, Skills, Improvements, Purse, Journal, ItemKnowledge, UsedOnce),
 )
+_MAKE_A_VIEWPOINT = (Position, MapMemory, Sightings, Lamp, Recovery)
 _SHOWN_OF_ITEMS = (Stack, Worn, InventoryLetter, Marked, SpentCharges)
+
+
+class SheetToken:
+    """The token for what a hero knows of itself."""
+
+    is_still = False  # It has been found that none of that changes with time alone, as a cooldown does.
 
 
 class Revisions:
@@ -44,12 +55,14 @@ class Revisions:
 
     def __init__(self, zone: Zone) -> None:
         self.looks = defaultdict[Entity, object](object)  # For what others see of a creature, but not its cell.
-        self.sheets = defaultdict[Entity, object](object)  # For that, and what a hero knows of itself and its pack.
+        self.sheets = defaultdict[Entity, SheetToken](SheetToken)  # For that, and a hero's own stats and pack.
+        self.viewpoints = defaultdict[Entity, object](object)  # For where a hero is, and all that a step changes.
         self._held = zone.entities.table(Held)
         watch = zone.entities.watch
         for kinds, watcher in (
             (_SHOWN_OF_CREATURES, self._on_look),
             (_SHOWN_OF_OWN_HERO, self._on_sheet),
+            (_MAKE_A_VIEWPOINT, self._on_viewpoint),
             (_SHOWN_OF_ITEMS, self._on_item),
         ):
             for kind in kinds:
@@ -65,6 +78,9 @@ class Revisions:
 
     def _on_sheet(self, entity: Entity, old: object, new: object) -> None:
         self.sheets.pop(entity, None)
+
+    def _on_viewpoint(self, entity: Entity, old: object, new: object) -> None:
+        self.viewpoints.pop(entity, None)
 
     def _on_item(self, item: Entity, old: object, new: object) -> None:
         if held := self._held.get(item):

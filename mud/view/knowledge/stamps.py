@@ -4,15 +4,10 @@ A server looks at many screens on every tick, and building a record costs far mo
 While a stamp is equal to the last one, what it stands for is unchanged. Comparing is all that a stamp is for.
 """
 
-from collections.abc import Container
-
-from mud.core.component import Entity
 from mud.core.ticks import turns
-from mud.grid.geometry import Cell
 from mud.rules.abilities.caster import Caster
 from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
-from mud.rules.abilities.landing import moves_user
 from mud.rules.belongings import contents
 from mud.rules.effects.statuses import Statuses
 from mud.rules.items.identification import ItemKnowledge
@@ -23,10 +18,9 @@ from mud.rules.movement.interact import UsedOnce
 from mud.rules.perception.memory import MapMemory, Sightings
 from mud.rules.progression.experience import Experience
 from mud.rules.progression.skills import Skills
-from mud.rules.space import Position
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import Modifiers
-from mud.view.knowledge.revisions import Revisions
+from mud.view.knowledge.revisions import SheetToken
 from mud.view.view import View
 
 Stamp = object
@@ -65,7 +59,7 @@ def growth_stamp(view: View) -> Stamp:
     return get(hero, Experience), get(hero, Skills), get(hero, Improvements)
 
 
-def energy_stamp(view: View) -> Stamp:
+def energy_stamp(view: View) -> tuple[int, int] | None:
     """Return the stamp of `view.energy`."""
     energy = view._zone.get(view.hero, Energy)
     return (energy.at(view.now), energy.maximum) if energy else None
@@ -74,21 +68,21 @@ def energy_stamp(view: View) -> Stamp:
 def statuses_stamp(view: View) -> Stamp:
     """Return the stamp of the hero's statuses, with their time left in whole turns."""
     statuses = view._zone.get(view.hero, Statuses)
-    return (statuses, _turns_left(statuses, view.now)) if statuses else None
+    return (statuses, turns_left(statuses, view.now)) if statuses else None
 
 
-def _turns_left(statuses: Statuses, now: int) -> list[int]:
+def turns_left(statuses: Statuses, now: int) -> list[int]:
     return [turns(status.until - now) for status in statuses.held]
 
 
-def hero_stamp(view: View) -> Stamp:
-    """Return the stamp of all that a hero knows of itself and of what it carries, but its cell, lamp and vigour.
-
-    It is much quicker than the finer stamps here, and none of those changes unless it does.
-    """
-    zone, hero = view._zone, view.hero
-    timers = energy_stamp(view), statuses_stamp(view), _cooldowns(view, zone.need(hero, Caster))
-    return zone.cache(Revisions).sheets[hero], view.place, timers
+def hero_stamp(view: View, sheet: SheetToken) -> Stamp:
+    """Return the stamp of all that a hero knows of itself and of what it carries, but its cell, lamp and vigour."""
+    if sheet.is_still:
+        return sheet
+    energy, statuses = energy_stamp(view), statuses_stamp(view)
+    cooldowns = _cooldowns(view, view._zone.need(view.hero, Caster))
+    sheet.is_still = not (statuses or cooldowns or (energy and energy[0] < energy[1]))
+    return sheet if sheet.is_still else (sheet, energy, statuses, cooldowns)
 
 
 def known_abilities_stamp(view: View) -> Stamp:
@@ -114,28 +108,3 @@ def _cooldowns(view: View, caster: Caster) -> Stamp:
         (turns(caster.ticks_until_ready(ability, now)), caster.charges(ability, now), caster.combo_ready(ability, now))
         for ability in abilities
     ]
-
-
-def creature_stamps(view: View) -> list[tuple[Entity, Cell, Stamp]]:
-    """List each other creature in sight, in id order, with its cell and the stamp of the rest of `view.creature(id)`.
-
-    A safe place may be crowded, and only names are shown there, so there the stamp never changes.
-    """
-    zone = view._zone
-    positions = zone.entities.table(Position)
-    if view.place.safe:
-        return [(entity, positions[entity].cell, None) for entity in view.creature_ids]
-    looks, statuses, now = zone.cache(Revisions).looks, zone.entities.table(Statuses), view.now
-    return [
-        (entity, positions[entity].cell, (looks[entity], entity in statuses and _turns_left(statuses[entity], now)))
-        for entity in view.creature_ids
-    ]
-
-
-def aim_stamp(view: View, ability: Ability, cells: Container[Cell]) -> Stamp:
-    """Return the stamp of the bodies that bear on an aim, given the cell aimed at and those that it would cover.
-
-    A body anywhere in sight may be in the way of an ability that moves its user.
-    """
-    is_a_move = moves_user(ability.effects[0])
-    return [each for each in creature_stamps(view) if is_a_move or each[1] in cells], things_stamp(view)

@@ -4,6 +4,7 @@ from mud.grid.geometry import Cell
 from mud.view.descriptions.examine import describe_cell
 from mud.view.display.canvas import Canvas
 from mud.view.display.columns import wrap
+from mud.view.knowledge.scene import Scene
 from mud.view.screen.actions import ABILITY_KEYS
 from mud.view.screen.drawing.layout import LOG_LINES_UNDER_MENU, MIN_HEIGHT, MIN_WIDTH, ScreenLayout, lay_out
 from mud.view.screen.drawing.text import Box, TextBox
@@ -21,7 +22,7 @@ from mud.view.screen.panes.map_pane import MapPane
 from mud.view.screen.panes.message_log import description_lines
 from mud.view.screen.panes.portraits import Portrait, PortraitCache
 from mud.view.screen.panes.side_panel import SidePanel
-from mud.view.screen.panes.tints import Tint, Wash
+from mud.view.screen.panes.tints import Tint
 from mud.view.view import View
 
 COMFORTABLE_MENU_WIDTH = 56  # What a window of 80 columns leaves beside the panel.
@@ -74,11 +75,10 @@ class Compositor:
             return self.canvas
         if self._invalid or self._covered:
             self._reset_panes()
-        hovered = None if mode else self._known_cell_at(mouse, view)
-        creatures = self._paint_map(view, mode, hovered, now)
-        self._panel.paint(view, creatures, self.events_seen)
-        boss = next((portrait for _, portrait in creatures if portrait.creature.boss), None)
-        self._paint_log(view, mode, boss)
+        hovered, scene = self._known_cell_at(mouse, view) if mouse and not mode else None, Scene(view)
+        creatures = self._paint_map(view, scene, mode, hovered, now)
+        self._panel.paint(view, scene, creatures, self.events_seen)
+        self._paint_log(view, mode, self._portraits.boss)
         if isinstance(mode, MenuMode) and not mode.box.width:
             mode.lay_out(self.room_for(menu))  # The bar says whether the menu scrolls, which takes its layout.
         self._paint_bar(view, mode, hovered)
@@ -93,16 +93,17 @@ class Compositor:
         return self.canvas
 
     def _paint_map(
-        self, view: View, mode: Mode | None, hovered: Cell | None, now: float | None
+        self, view: View, scene: Scene, mode: Mode | None, hovered: Cell | None, now: float | None
     ) -> list[tuple[Cell, Portrait]]:
         """Paint the map's pane, and return the creatures in sight."""
-        tints: list[Tint | Wash] = [*self._animation.tints(view, now)]
+        tints, focus, wash = self._animation.tints(view, now), view.cell, None
         if mode:
-            tints += mode.tints(view)
+            tints += mode.tints(view, scene)
+            focus, wash = mode.focus(view), mode.wash
         elif hovered:
             tints.append(Tint(hovered, LAMP, 0.4))
-        creatures = self._portraits.in_sight(view)
-        self.map_pane.paint(view, mode.focus(view) if mode else view.cell, creatures, tints)
+        creatures = self._portraits.in_sight(view, scene)
+        self.map_pane.paint(view, scene, focus, creatures, tints, wash)
         return creatures
 
     def paint_log(self) -> Canvas:
@@ -144,18 +145,17 @@ class Compositor:
             )
 
     def _paint_bar(self, view: View, mode: Mode | None, hovered: Cell | None) -> None:
-        keymap, width = self._screen.keymap, self.canvas.width
-        idle_state = (self._hints.showing, view.over)
+        keymap, width, idle_state = self._screen.keymap, self.canvas.width, None
         if notice := self._screen.notice:
             self._bar_box.show([bottom_bar.notice_bar(notice)])
         elif mode:
             self._bar_box.show([mode.bottom_bar(view, width)])
         elif hovered:
             self._bar_box.show([bottom_bar.hover_bar(view, hovered, width)])
-        elif idle_state != self._drawn_bar:
+        elif (idle_state := (self._hints.showing, view.over)) != self._drawn_bar:
             line = bottom_bar.game_over_bar(keymap) if view.over else bottom_bar.idle_bar(keymap, self._hints, width)
             self._bar_box.show([line])
-        self._drawn_bar = None if notice or mode or hovered else idle_state
+        self._drawn_bar = idle_state
 
     def _reset_panes(self) -> None:
         canvas, layout, screen = self.canvas, self.layout, self._screen

@@ -55,6 +55,7 @@ class Screen:
         self._reply: list[Message] | None = None  # The answer to the last typed line. None if none is expected.
         self._ending_shown: bool | None = None  # None until the first View is seen.
         self._described: set[tuple[str, str]] = set()  # Each region and room whose description has been logged.
+        self._last_stop: object = None  # Where the hero last stood still.
         self.resize(80, 24)
 
     @property
@@ -190,7 +191,8 @@ class Screen:
 
     def refresh(self, view: View) -> None:
         """Catch up with the game: close modes that no longer make sense, and open any page that is due."""
-        self._describe_new_room(view)
+        if (view.place, view.cell) != self._last_stop:
+            self._describe_new_room(view)
         if self.modes and (outdated := [mode for mode in self.modes if not mode.refresh(view)]):
             self.close(*outdated)
         if self._reply:
@@ -200,9 +202,11 @@ class Screen:
 
     def paint(self, view: View, now: float | None = None) -> Canvas:
         """Draw a frame, on the same Canvas until a resize. `now` is in seconds; without it nothing is animated."""
-        if self.fits and self._store and not self.mode and not view.over and self.hints.update(view):
+        if self.modes:
+            return self._compositor.paint(view, self.modes[-1], self.menu, self._mouse, now)
+        if self._store and self._compositor.fits and self.hints.update(view):
             self._save_preferences()
-        return self._compositor.paint(view, self.mode, self.menu, self._mouse, now)
+        return self._compositor.paint(view, None, None, self._mouse, now)
 
     def paint_log(self) -> Canvas:
         """Draw the last frame again with the newest messages, while there is no View."""
@@ -210,9 +214,11 @@ class Screen:
 
     def _describe_new_room(self, view: View) -> None:
         """Log the description of a room or a region when the hero first stops in it. `look` gives it again."""
-        room = view.room
+        if view.occupied:
+            return
+        self._last_stop, room = (view.place, view.cell), view.room
         where = view.place.region, room.name if room else ""
-        if where not in self._described and not view.occupied:
+        if where not in self._described:
             self._described.add(where)
             if text := room_description(view):
                 self.log.add([Message(f"{capital(room.name)}. {text}" if room else text, "faint")])

@@ -6,7 +6,7 @@ Contrast is the ratio that WCAG 2 defines: 1 for two equal colours, and 21 for w
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mud.view.display.cells import Rgb, cell_colours, style
+from mud.view.display.cells import Rgb, as_stored
 from mud.view.display.colours import background_of_16, foreground_of_16, nearest_of_256
 from mud.view.screen.drawing.theme import ColourDepth, mix
 
@@ -17,6 +17,7 @@ DIMMED = 2.0  # Other remembered ground.
 
 _BLACK: Rgb = (0, 0, 0)
 _WHITE: Rgb = (255, 255, 255)
+_GLARE = 0.05
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 # The light that each level of a channel gives, from 0 to 1.
 _LINEAR: list[float] = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in range(256)]
@@ -57,24 +58,28 @@ def legible(colour: Rgb, background: Rgb, depth: ColourDepth, least: float = VIT
     """Return `colour`, lightened just enough to have the `least` contrast. Where even white is too faint, black."""
     if depth == "none":
         return colour
-    behind = _shown_luminances(background, depth)[1] + 0.05
-    for candidate in _ever_lighter(colour):
-        in_front = _shown_luminances(candidate, depth)[0] + 0.05
-        if max(in_front / behind, behind / in_front) >= least:
-            return candidate
-    return _BLACK
+    behind = _luminance_behind(background, depth)
+    if not behind / least < _luminance_in_front(colour, depth) < behind * least:
+        return colour
+    if _luminance_in_front(_WHITE, depth) < behind * least:
+        return _BLACK
+    return next(each for each in _ever_lighter(colour) if _luminance_in_front(each, depth) >= behind * least)
 
 
 @lru_cache(maxsize=4096)
-def _shown_luminances(colour: Rgb, depth: ColourDepth) -> tuple[float, float]:
-    """Return how bright a colour is as a foreground and as a background, once a canvas and a terminal round it."""
-    foreground, background = as_shown(*cell_colours(style(colour, colour)), depth)
-    return luminance(foreground), luminance(background)
+def _luminance_in_front(colour: Rgb, depth: ColourDepth) -> float:
+    """Return how bright a glyph is once a canvas and a terminal round its colour, with WCAG's allowance for glare."""
+    return luminance(as_shown(as_stored(colour), _BLACK, depth)[0]) + _GLARE
+
+
+@lru_cache(maxsize=4096)
+def _luminance_behind(colour: Rgb, depth: ColourDepth) -> float:
+    """Return the same for a background."""
+    return luminance(as_shown(_BLACK, as_stored(colour), depth)[1]) + _GLARE
 
 
 def _ever_lighter(colour: Rgb) -> Iterator[Rgb]:
-    """Yield a colour, then brighter ones of the same hue, then paler ones up to white."""
-    yield colour
+    """Yield brighter colours of the same hue, and then paler ones up to white."""
     peak = max(*colour, 1)
     red, green, blue = (level * 255 // peak for level in colour)
     brightest = red, green, blue

@@ -63,6 +63,7 @@ class TextBox:
 
     def __init__(self, canvas: Canvas, box: Box, blank_style: int) -> None:
         self.canvas, self.box, self.blank_style = canvas, box, blank_style
+        self._cells = canvas.cells[box.slices]
         self._given: list[TextLine] | None = None
         self._shown: Sequence[TextLine | None] = [None] * box.height
 
@@ -70,8 +71,11 @@ class TextBox:
         if lines == self._given:
             return
         self._given = [*lines]
-        x, y, width, height = self.box
+        _, _, width, height = self.box
         wanted: list[TextLine] = lines[:height] + [()] * (height - len(lines))
         for row in compress(range(height), map(ne, wanted, self._shown)):
-            draw_line(self.canvas, x, y + row, wanted[row], width, self.blank_style)
+            strip = _render_line(wanted[row], width, self.blank_style)
+            self._cells[row] = strip.cells
+            if strip.clusters:
+                self.canvas.clusters |= strip.clusters
         self._shown = wanted

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mud.core.component import NOBODY, Entity
+from mud.core.component import NOBODY
 from mud.core.errors import Refusal
 from mud.grid.geometry import Cell, add, within
+from mud.rules.abilities.landing import moves_user
 from mud.rules.activities.travelling import Travel
 from mud.view.descriptions.examine import describe_cell
 from mud.view.display.cells import Rgb, rgb
 from mud.view.knowledge import stamps
+from mud.view.knowledge.scene import CreatureStamp, Scene
 from mud.view.menus.menu import AimRequest, Menu, ShowMenu
 from mud.view.messages import capital
 from mud.view.parsing.aiming import likeliest_foes
@@ -84,7 +86,7 @@ class Cursor(Mode):
         # If the camera followed the mouse, the map would run away from under it.
         return view.cell if self._by_mouse else self.cell
 
-    def tints(self, view: View) -> list[Tint | Wash]:
+    def tints(self, view: View, scene: Scene) -> list[Tint]:
         return [Tint(self.cell, LAMP, 1, strong=True)]
 
 
@@ -93,7 +95,7 @@ class _Aim(NamedTuple):
 
     problem: str | None  # Why the ability can't be aimed there.
     name: str  # Of the creature there.
-    tints: list[Tint | Wash]
+    tints: list[Tint]
     cells: set[Cell]  # That one, and those that the ability would cover.
 
 
@@ -103,9 +105,11 @@ class AimCursor(Cursor):
     def __init__(self, screen: ScreenContext, aim: AimRequest, view: View, opened_by: str) -> None:
         super().__init__(screen, view.cell)
         self.aim, self.target, self._opened_by = aim, NOBODY, opened_by
+        self._is_a_move = moves_user(aim.ability.effects[0])
+        self._viewpoint: object = None
         self._reach_stamp: object = None
         self._aim_stamp: object = None
-        self._bodies_stamp: object = None
+        self._bodies: list[CreatureStamp] = []
         self._seen: tuple[View, Cell] | None = None
         self.move_to(next(iter(self.tab_stops(view)), view.cell), view)
 
@@ -119,7 +123,7 @@ class AimCursor(Cursor):
 
     def move_to(self, cell: Cell, view: View) -> None:
         super().move_to(cell, view)
-        self.target = self._creature_here(view)
+        self.target = view.creature_at(self.cell)
 
     def refresh(self, view: View) -> bool:
         if self.target and self.target in view.creature_ids:
@@ -146,27 +150,31 @@ class AimCursor(Cursor):
             self.screen.close(self)
         self.screen.act(command, view)
 
-    def tints(self, view: View) -> list[Tint | Wash]:
-        return self._current_aim(view).tints
+    def tints(self, view: View, scene: Scene) -> list[Tint]:
+        self._catch_up(view, scene)
+        return self._aim.tints
 
     def bottom_bar(self, view: View, width: int) -> TextLine:
-        aim = self._current_aim(view)
-        return _aiming_bar(self.aim.prompt, aim.problem, aim.name, width)
-
-    def _current_aim(self, view: View) -> _Aim:
-        """Return what the cursor shows. It is worked out again only when something that the hero knows has changed."""
         if self._seen != (view, self.cell):
-            self._seen = view, self.cell
-            if (ground := (view.cell, view.sight, stamps.memory_stamp(view))) != self._reach_stamp:
-                self._reach_stamp, self._reach = ground, self._ground_in_reach(view)
-            stamp = self.cell, self._reach, stamps.hero_stamp(view)
-            if stamp != self._aim_stamp or self._bodies_stamp != self._bodies_in_the_way(view):
-                self._aim_stamp, self._aim = stamp, self._work_out_aim(view)
-                self._bodies_stamp = self._bodies_in_the_way(view)
-        return self._aim
+            self._catch_up(view, Scene(view))
+        return _aiming_bar(self.aim.prompt, self._aim.problem, self._aim.name, width)
 
-    def _bodies_in_the_way(self, view: View) -> object:
-        return stamps.aim_stamp(view, self.aim.ability, self._aim.cells)
+    def _catch_up(self, view: View, scene: Scene) -> None:
+        """Work out what the cursor shows again, if something that bears on it has changed."""
+        self._seen = view, self.cell
+        if scene.viewpoint != self._viewpoint:
+            self._viewpoint, self._things = scene.viewpoint, stamps.things_stamp(view)
+            if (ground := (view.cell, view.sight, stamps.memory_stamp(view))) != self._reach_stamp:
+                self._reach_stamp, self.wash = ground, self._ground_in_reach(view)
+        stamp = self.cell, self.wash, self._things, scene.hero
+        if stamp != self._aim_stamp or self._bodies != self._bodies_in_the_way(scene):
+            self._aim_stamp, self._aim = stamp, self._work_out_aim(view)
+            self._bodies = self._bodies_in_the_way(scene)
+
+    def _bodies_in_the_way(self, scene: Scene) -> list[CreatureStamp]:
+        """List the creatures that bear on the aim. Any in sight may be in the way of an ability that moves its user."""
+        cells = self._aim.cells
+        return scene.creatures if self._is_a_move else [each for each in scene.creatures if each[1] in cells]
 
     def _ground_in_reach(self, view: View) -> Wash:
         sight = view.sight
@@ -174,15 +182,12 @@ class AimCursor(Cursor):
         return Wash(sight.window, sight.within(view.cell, self.aim.ability.shape.reach) & is_walkable, IN_REACH, 0.16)
 
     def _work_out_aim(self, view: View) -> _Aim:
-        ability, problem, creature = self.aim.ability, self._why_invalid(view), self._creature_here(view)
+        ability, problem, creature = self.aim.ability, self._why_invalid(view), view.creature_at(self.cell)
         colour, covered = rgb(ability.colour), () if problem else view.covered_cells(ability, self.cell)
         cursor = Tint(self.cell, BAD if problem else LAMP, 1, "x" if problem else "", True)
         name = view.creature(creature).look.name if creature else ""
-        tints: list[Tint | Wash] = [self._reach, *(Tint(cell, colour, 0.45, "*") for cell in covered), cursor]
-        return _Aim(problem, name, tints, {self.cell, *covered})
-
-    def _creature_here(self, view: View) -> Entity:
-        return next((creature for creature in view.creature_ids if view.cell_of(creature) == self.cell), NOBODY)
+        tints = [Tint(cell, colour, 0.45, "*") for cell in covered]
+        return _Aim(problem, name, [*tints, cursor], {self.cell, *covered})
 
     def _why_invalid(self, view: View) -> str | None:
         ability = self.aim.ability
@@ -193,8 +198,8 @@ class AimCursor(Cursor):
         if not view.reaches(ability, self.cell):
             return "Something is in the way."
         # An ability of the hero's own may have a further objection to this cell, such as a leap with nowhere to land.
-        is_ready = view.knows(ability) and not view.why_unusable(ability)
-        return view.why_unusable(ability, self.cell) if is_ready else None
+        objection = view.why_unusable(ability, self.cell)
+        return objection if objection and view.knows(ability) and not view.why_unusable(ability) else None
 
 
 @lru_cache(maxsize=256)

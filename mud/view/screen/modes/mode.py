@@ -7,6 +7,7 @@ from typing import Protocol
 
 from mud.grid.geometry import Cell
 from mud.view.display.canvas import Canvas
+from mud.view.knowledge.scene import Scene
 from mud.view.menus.menu import AimRequest, FrontendAction, ShowMenu
 from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import Display
@@ -78,6 +79,8 @@ class ScreenContext(Protocol):
 class Mode(FrontendAction):
     """Something that gets the keys instead of the hero: a menu, a cursor, the command line or a question."""
 
+    wash: Wash | None = None  # A colour over the ground, as of the last call of `tints`.
+
     def __init__(self, screen: ScreenContext) -> None:
         self.screen = screen
 
@@ -103,6 +106,6 @@ class Mode(FrontendAction):
         """Return the cell that the camera should follow."""
         return view.cell
 
-    def tints(self, view: View) -> Iterable[Tint | Wash]:
+    def tints(self, view: View, scene: Scene) -> Iterable[Tint]:
         """Return the highlights to draw over the map."""
         return ()

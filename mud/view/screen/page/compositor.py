@@ -5,6 +5,7 @@ from mud.rules.activities.caution import is_health_low
 from mud.view.descriptions.examine import describe_cell
 from mud.view.display.canvas import Canvas
 from mud.view.knowledge import stamps
+from mud.view.knowledge.scene import Scene
 from mud.view.screen.compositor import Compositor
 from mud.view.screen.drawing.layout import ScreenLayout
 from mud.view.screen.drawing.page_layout import MAX_PAGE_COLUMNS, MAX_PAGE_ROWS, PageLayout
@@ -54,7 +55,8 @@ class PageCompositor(Compositor):
             self._panel = SidePanel(self._panel_lines, screen.display, ability_keys=())  # The abilities are buttons.
             self._invalid, self._stamps = False, {}
         hovered = None if mode else self._known_cell_at(mouse, view)
-        self._panel.paint(view, self._paint_map(view, mode, hovered, now), self.events_seen)
+        scene = Scene(view)
+        self._panel.paint(view, scene, self._paint_map(view, scene, mode, hovered, now), self.events_seen)
         if self._has_changed("panel", self._panel_lines.lines):
             self.parts["panel"] = list(map(parts.panel_line, self._panel_lines.lines))
         if self._has_changed("controls", view.sees_a_foe, view.place, stamps.growth_stamp(view)):

@@ -24,6 +24,7 @@ MAX_FLASHES = 400
 FADE_TIME = 0.22  # Seconds, like every time here.
 DELAY_PER_CELL = 0.02  # How fast a bolt flies or a ripple spreads.
 FLICKER_TIME = 0.8
+_FADE = (0.7, 0.56, 0.42, 0.28, 0.14)  # A flash's opacity as it ages. With few steps, its colours are soon all cached.
 BLOOD: Rgb = (220, 40, 30)
 CLOCKWISE = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
@@ -102,6 +103,8 @@ class Animation:
             return []
         tints = [] if view.place.shared else self._flicker(view, now)
         self.running = bool(tints or self._flashes)
+        if not self.running:
+            return tints
         for _ in range(len(self._flashes)):
             flash = self._flashes.popleft()
             flash.began = now if flash.began is None else flash.began
@@ -109,7 +112,7 @@ class Animation:
             if age < 1:
                 self._flashes.append(flash)
             if 0 <= age < 1 and flash.cell in view.sight:
-                tints.append(Tint(flash.cell, flash.colour, 0.7 * (1 - age), flash.glyph))
+                tints.append(Tint(flash.cell, flash.colour, _FADE[int(age * len(_FADE))], flash.glyph))
         return tints
 
     def _flicker(self, view: View, now: float) -> list[Tint]:

@@ -1,6 +1,6 @@
 """The Camera: which part of the floor the map shows. It moves in jumps, so that frames differ little."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from mud.grid.blocks import Window
 from mud.grid.geometry import Cell, squared_distance
@@ -27,6 +27,7 @@ class Camera:
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
+        self.leans_toward_foes = height <= 2 * MAX_SIGHT  # A short window shows less than the hero can see.
         self.top_left: Cell = (0, 0)
         self._anchor: tuple[int | None, int | None] = (None, None)  # `top_left`, if no foe were in sight.
         self._place: object = None
@@ -45,7 +46,7 @@ class Camera:
         left, top = sight.left - self.top_left[0], sight.top - self.top_left[1]
         return 0 <= left <= self.width - sight.width and 0 <= top <= self.height - sight.height
 
-    def follow(self, view: View, focus: Cell, foes: Sequence[Cell]) -> None:
+    def follow(self, view: View, focus: Cell, foes: Iterable[Cell]) -> None:
         """Bring `focus` into the window, and as many of the foes as will fit. They may come in any order."""
         width, height = view.size
         if view.place is not self._place and view.place != self._place:
@@ -58,9 +59,8 @@ class Camera:
         left = _scroll_to_show(left, focus[0], self.width, width, margin[0])
         top = _scroll_to_show(top, focus[1], self.height, height, margin[1])
         self._anchor = left, top
-        # A short window shows less than the hero can see, so it leans toward the foes, the nearest last.
-        if on_hero and self.height <= 2 * MAX_SIGHT:
-            for _, y in sorted(foes, key=lambda foe: -squared_distance(view.cell, foe)):
+        if on_hero and self.leans_toward_foes:
+            for _, y in sorted(foes, key=lambda foe: -squared_distance(view.cell, foe)):  # The nearest counts last.
                 top = max(min(top, y), y - self.height + 1)
             top = max(min(top, focus[1] - ROOM_TO_DODGE), focus[1] + ROOM_TO_DODGE - self.height + 1)
         self.top_left = left, top

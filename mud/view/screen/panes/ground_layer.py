@@ -15,7 +15,7 @@ from mud.view.screen.drawing.theme import NO_BACKGROUND, Display, text_style
 from mud.view.screen.panes import lighting
 from mud.view.screen.panes.camera import Camera
 from mud.view.screen.panes.edge_markers import MAX_MARKERS
-from mud.view.screen.panes.tints import over_ground
+from mud.view.screen.panes.tints import Wash, over_ground, washed
 from mud.view.view import View
 
 TOWN_MIN_LIGHT = 2
@@ -64,12 +64,10 @@ class GroundLayer:
         self._camera, self._display = camera, display
         self._palette: list[object] = []
         self._table = lighting.cell_table((), display)
+        self.cells_with_things: Collection[Cell] = ()
+        self._washed: tuple[Wash, NDArray[np.int64]] | None = None
         self._things: _KnownThings | None = None
         self._in_window: _ThingsInWindow | None = None
-
-    @property
-    def cells_with_things(self) -> Collection[Cell]:
-        return self._things.cells if self._things else ()
 
     def paint(self, view: View) -> None:
         display, camera, (left, top) = self._display, self._camera, self._camera.top_left
@@ -87,12 +85,22 @@ class GroundLayer:
         self.cells[row : row + shown.shape[0], column : column + shown.shape[1]] = self._table.take(shown)
         if self._things is None or self._things.stamp != (things_stamp(view), used_things_stamp(view)):
             self._things = _KnownThings(view, display)
+            self.cells_with_things = self._things.cells
         if self._in_window is None or self._in_window.stamp != (self._things, camera.top_left, index.shape[1]):
             self._in_window = _ThingsInWindow(self._things, camera, index.shape[1])
         self._paint_things(self._in_window, index)
-        self.beyond_edge = []
+        self.beyond_edge, self._washed = [], None
         if not (view.place.safe or camera.shows_all(view.sight)):
             self._look_beyond_edge(view, self._things, ~self._in_window.inside, index)
+
+    def washed(self, wash: Wash) -> NDArray[np.int64]:
+        """Return `cells` with a wash over them."""
+        if self._washed is None or self._washed[0] is not wash:
+            in_pane, in_mask = self._camera.overlap(wash.window, wash.mask.shape)
+            self._washed = wash, self.cells.copy()
+            cells, mask = self._washed[1][in_pane], wash.mask[in_mask]
+            cells[mask] = washed(cells[mask].tolist(), wash.colour, wash.share, self._display)
+        return self._washed[1]
 
     def _paint_things(self, things: _ThingsInWindow, index: NDArray[np.intp]) -> None:
         if len(things.in_pane):

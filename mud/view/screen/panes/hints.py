@@ -135,7 +135,7 @@ class Hints:
     def update(self, view: View) -> bool:
         """Check, at most once a turn, whether a hint is due. Return whether a new one is showing."""
         turn = view.now // ACTION
-        if self._last_checked == (view.place, turn):
+        if self._last_checked == (view.place, turn) or view.over:
             return False
         self._last_checked = view.place, turn
         hints: tuple[Hint, ...] = IN_TOWN if view.place.safe else BELOW
@@ -143,12 +143,11 @@ class Hints:
             hints = (_welcome(game_words(view.catalog).first_hint), *hints)
         if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
             self.showing = None
+        only_urgent = self.showing or (view.place.live and turn % LIVE_CHECK_TURNS and self.seen)
         for hint in hints:
             if hint is self.showing:
                 break
-            free = not self.showing or hint.urgent
-            timely = hint.urgent or not view.place.live or turn % LIVE_CHECK_TURNS == 0 or not self.seen
-            if free and timely and hint.name not in self.seen and hint.due(view):
+            if hint.name not in self.seen and (hint.urgent or not only_urgent) and hint.due(view):
                 self.showing, self._acts = hint, 0
                 self.seen.add(hint.name)
                 return True

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import takewhile
 
 from mud.rules.reports import Tone
 from mud.view.display.columns import text_width, wrap
@@ -23,11 +22,8 @@ class MessageLogEntry:
     message: Message
     count: int
     turn: int  # The log's own count of the player's acts, when the message last came.
+    text: str  # With the count.
     joins: bool = False  # It may share a line with the one before it.
-
-    @property
-    def text(self) -> str:
-        return self.message.text if self.count == 1 else f"{self.message.text} (x{self.count})"
 
 
 def _pack(pieces: Iterable[tuple[str, int, bool]], width: int) -> list[tuple[TextLine, int]]:
@@ -56,16 +52,20 @@ class MessageLog:
         self.entries: deque[MessageLogEntry] = deque(maxlen=MAX_ENTRIES)
         self.version = 0  # Grows whenever it would be drawn differently.
         self._turn = 0
+        self._unread = 0  # How many of the last entries are of this turn.
         self._batch: list[MessageLogEntry] = []
 
     def add(self, messages: Iterable[Message]) -> None:
         self._batch = []
         for message in messages:
             if self.entries and (last := self.entries[-1]).message == message and message.text:
+                self._unread += last.turn != self._turn
                 last.count, last.turn = last.count + 1, self._turn
+                last.text = f"{message.text} (x{last.count})"
             else:
-                self._batch.append(MessageLogEntry(message, 1, self._turn))
+                self._batch.append(MessageLogEntry(message, 1, self._turn, message.text))
                 self.entries.append(self._batch[-1])
+                self._unread = min(self._unread + 1, MAX_ENTRIES)
             self.version += 1
 
     def join_last_batch(self) -> None:
@@ -76,8 +76,8 @@ class MessageLog:
 
     def mark_read(self) -> None:
         """Dim every message so far. The player has acted, and so has read them."""
-        if self.entries and self.entries[-1].turn == self._turn:
-            self._turn += 1
+        if self._unread:
+            self._turn, self._unread = self._turn + 1, 0
             self.version += 1
 
     def history(self) -> tuple[Message, ...]:
@@ -90,22 +90,20 @@ class MessageLog:
 
         The rule also carries the health bar of a boss in sight.
         """
-        room, starts, latest = height - 1, 0, []
+        room, starts, latest, dims = height - 1, 0, [], display.has_shades
         for entry in reversed(self.entries):
-            latest.append(entry)
+            latest.append((entry.text, _tone_style(entry.message.tone, dims and entry.turn != self._turn), entry.joins))
             if not entry.joins:
                 starts += 1
-            if starts == room:
-                break
-        packed = _pack(((e.text, self._entry_style(e, display), e.joins) for e in reversed(latest)), width)[-room:]
-        new = sum(1 for _ in takewhile(lambda entry: entry.turn == self._turn, reversed(self.entries)))
-        missed = new - sum(count for _, count in packed)
-        rule = _rule(f"{missed} more: {history_key}" if missed > 0 else "", width, display, boss)
+                if starts == room:
+                    break
+        packed = _pack(reversed(latest), width)[-room:]
+        lines, counts = zip(*packed, strict=True) if packed else ((), ())
+        missed = self._unread - sum(counts)
+        note = f"{missed} more: {history_key}" if missed > 0 else ""
+        rule = _rule(note, width, display, boss) if note or boss else _plain_rule(width, display)
         # The newest line is always the last, which a menu leaves in sight.
-        return [rule, *[()] * (room - len(packed)), *(line for line, _ in packed)]
-
-    def _entry_style(self, entry: MessageLogEntry, display: Display) -> int:
-        return _tone_style(entry.message.tone, entry.turn != self._turn and display.has_shades)
+        return [rule, *[()] * (room - len(packed)), *lines]
 
 
 @cache
@@ -122,6 +120,11 @@ def description_lines(messages: Sequence[Message], width: int, height: int, disp
     if cut := len(lines) >= height:
         lines = _pack(((m.text, _tone_style(m.tone, False), True) for m in messages if m.tone != "faint"), width)
     return [_rule("more: Enter" if cut else "", width, display), *(line for line, _ in lines)]
+
+
+@lru_cache(maxsize=64)
+def _plain_rule(width: int, display: Display) -> TextLine:
+    return _rule("", width, display)
 
 
 def _rule(note: str, width: int, display: Display, boss: Portrait | None = None) -> TextLine:

@@ -8,6 +8,7 @@ from mud.grid.geometry import Cell
 from mud.view.knowledge import stamps
 from mud.view.knowledge.lamp import lamp_stamp
 from mud.view.knowledge.overview import overview_stamp
+from mud.view.knowledge.scene import Scene
 from mud.view.screen.drawing.text import TextLine
 from mud.view.screen.drawing.theme import Display
 from mud.view.screen.panes import ability_list, panel_sections
@@ -24,6 +25,7 @@ class PanelContents:
     def __init__(self, width: int, display: Display, ability_keys: tuple[str, ...], is_tall: bool) -> None:
         self._width, self._display, self._ability_keys, self._is_tall = width, display, ability_keys, is_tall
         self._parts: dict[str, tuple[object, Any]] = {}  # By name: a bound method as a key would make a cycle.
+        self._stamp: object = None
         self._hero_stamp: object = None
         self._reserves_stamp: object = None
         self._lamp_stamp: object = None
@@ -36,10 +38,18 @@ class PanelContents:
         self.legend: list[TextLine] = []
         self.cells_with_things: list[Cell] = []
 
-    def refresh(self, view: View, events_seen: int) -> bool:
+    def refresh(self, view: View, scene: Scene, events_seen: int) -> bool:
         """Catch up with the game, and return whether anything may have changed. See `SidePanel.paint`."""
+        changed, things_age = False, (view.now // THINGS_REFRESH, view.place.safe and events_seen)
+        if (stamp := (scene.viewpoint, scene.hero, things_age)) != self._stamp:
+            self._stamp, changed = stamp, self._refresh_parts(view, scene, things_age)
+        if (warnings := panel_sections.warnings(view, self._width) if scene.wind_ups else []) != self.warnings:
+            self.warnings, changed = warnings, True
+        return changed
+
+    def _refresh_parts(self, view: View, scene: Scene, things_age: object) -> bool:
         changed = False
-        if (stamp := stamps.hero_stamp(view)) != self._hero_stamp:
+        if (stamp := scene.hero) != self._hero_stamp:
             self._hero_stamp, changed = stamp, True
             self._refresh_hero(view)
         if (stamp := (self._hero_stamp, view.vigour)) != self._reserves_stamp:
@@ -48,10 +58,8 @@ class PanelContents:
         if (stamp := lamp_stamp(view)) != self._lamp_stamp:
             self._lamp_stamp, changed = stamp, True
             self.lamp = panel_sections.lamp_meter(view, self._width, self._display)
-        if (warnings := panel_sections.warnings(view, self._width)) != self.warnings:
-            self.warnings, changed = warnings, True
         known = stamps.things_stamp(view), stamps.item_names_stamp(view), stamps.used_things_stamp(view)
-        if (stamp := (known, view.now // THINGS_REFRESH, view.place.safe and events_seen)) != self._things_stamp:
+        if (stamp := (known, things_age)) != self._things_stamp:
             self._things_stamp, self._sight_stamp, changed = stamp, None, True
             self.things = panel_sections.ThingList(view, self._width, self._display)
         if (stamp := view.place.safe or (view.sight, stamps.memory_stamp(view))) != self._sight_stamp:

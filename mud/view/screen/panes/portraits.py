@@ -5,7 +5,8 @@ from mud.core.lazy import lazy
 from mud.grid.geometry import Cell, squared_distance
 from mud.view.display.cells import BOLD, REVERSE, UNDERLINE, Rgb
 from mud.view.display.columns import shorten, wrap
-from mud.view.knowledge.stamps import Stamp, creature_stamps
+from mud.view.knowledge.scene import CreatureStamp, Scene
+from mud.view.knowledge.stamps import Stamp
 from mud.view.messages import capital
 from mud.view.screen.drawing.text import Span, TextLine
 from mud.view.screen.drawing.theme import BRIGHT, FAINT, NO_BACKGROUND, WARNING, Display, text_style
@@ -91,22 +92,21 @@ class PortraitCache:
         self._width, self._display = width, display
         self._portraits: dict[Entity, Portrait] = {}
         self._viewer: object = None
+        self.boss: Portrait | None = None  # The first of those that `in_sight` last gave.
         self._in_sight: list[tuple[Cell, Portrait]] = []
         self._stamp: object = None
 
-    def in_sight(self, view: View) -> list[tuple[Cell, Portrait]]:
+    def in_sight(self, view: View, scene: Scene) -> list[tuple[Cell, Portrait]]:
         """Return each creature's cell and portrait: bosses, other foes by distance, and friends in a steady order.
 
         While none of them changes, it is the same list. Don't change it.
         """
-        viewer, stamps = (view.hero, view.place.safe), creature_stamps(view)
+        viewer, stamps = (view.hero, view.place.safe), scene.creatures
         if (stamp := (viewer, view.cell, stamps)) != self._stamp:
             self._stamp, self._in_sight = stamp, self._portray(view, viewer, stamps)
         return self._in_sight
 
-    def _portray(
-        self, view: View, viewer: object, stamps: list[tuple[Entity, Cell, Stamp]]
-    ) -> list[tuple[Cell, Portrait]]:
+    def _portray(self, view: View, viewer: object, stamps: list[CreatureStamp]) -> list[tuple[Cell, Portrait]]:
         previous = self._portraits if viewer == self._viewer else {}
         self._portraits, self._viewer = {}, viewer
         foes: list[tuple[Cell, Portrait]] = []
@@ -117,5 +117,10 @@ class PortraitCache:
                 portrait = Portrait(view.creature(entity), stamp, self._width, self._display)
             self._portraits[entity] = portrait
             (foes if portrait.creature.hostile else friends).append((cell, portrait))
-        foes.sort(key=lambda foe: (not foe[1].creature.boss, squared_distance(view.cell, foe[0])))
-        return foes + friends
+        if len(foes) > 1:
+            foes.sort(key=lambda foe: (not foe[1].creature.boss, squared_distance(view.cell, foe[0])))
+        self.boss = None
+        for _, portrait in reversed(in_sight := foes + friends):
+            if portrait.creature.boss:
+                self.boss = portrait
+        return in_sight

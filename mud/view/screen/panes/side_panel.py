@@ -7,6 +7,7 @@ and, on a tall panel, the pack, gear and quests. So nothing that is read by its 
 from collections.abc import Sequence
 
 from mud.grid.geometry import Cell
+from mud.view.knowledge.scene import Scene
 from mud.view.screen.drawing.text import TextBox, TextLine, line_width
 from mud.view.screen.drawing.theme import FAINT, Display, text_style
 from mud.view.screen.panes.gauges import section_heading
@@ -77,14 +78,16 @@ class SidePanel:
         self._gap: list[TextLine] = [()] if self._height >= TALL else []
         self._title_height = len(self._gap) + 1
         self._contents = PanelContents(self._width, display, ability_keys, self._height >= TALL)
+        self._creatures: Sequence[tuple[Cell, Portrait]] = ()
         self._portraits: list[Portrait] = []
         self._lines: list[TextLine] = []
 
-    def paint(self, view: View, creatures: Sequence[tuple[Cell, Portrait]], events_seen: int) -> None:
+    def paint(self, view: View, scene: Scene, creatures: Sequence[tuple[Cell, Portrait]], events_seen: int) -> None:
         """Draw the panel. `events_seen` counts what the hero has witnessed: only an event changes who has a quest."""
-        portraits = [portrait for _, portrait in creatures]
-        if self._contents.refresh(view, events_seen) or portraits != self._portraits:
+        portraits = self._portraits if creatures is self._creatures else [portrait for _, portrait in creatures]
+        if self._contents.refresh(view, scene, events_seen) or portraits != self._portraits:
             self._portraits, self._lines = portraits, self._lay_out(view, portraits)
+        self._creatures = creatures
         self.box.show(self._lines)
 
     def _lay_out(self, view: View, portraits: list[Portrait]) -> list[TextLine]:

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from mud.grid.blocks import Window
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
@@ -35,7 +32,7 @@ class Tint(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Wash:
-    """A faint colour laid over many cells at once. It is equal only to itself, so keep one while it stays true."""
+    """A faint colour laid over many cells of ground. It is equal only to itself, so keep one while it stays true."""
 
     window: Window  # Of the floor.
     mask: Mask  # The cells of the window to tint.
@@ -71,10 +68,9 @@ def tinted(old: int, tint: Rgb, share: float, glyph: str, strong: bool, display:
     return char | style(colour, background, attributes)
 
 
-@lru_cache(maxsize=64)
-def washed(cells: bytes, tint: Rgb, share: float, display: Display) -> NDArray[np.int64]:
-    """Return packed canvas cells with a wash over them. Don't change the array: it is kept while a cursor moves."""
-    return np.array(list(map(_washer(tint, share, display), np.frombuffer(cells, np.int64).tolist())), np.int64)
+def washed(cells: list[int], tint: Rgb, share: float, display: Display) -> list[int]:
+    """Return canvas cells with a wash over them."""
+    return list(map(_washer(tint, share, display), cells))
 
 
 @lru_cache(maxsize=32)
