@@ -1,7 +1,7 @@
 """The widget that shows a Canvas, through Textual's Line API."""
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import islice, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from mud.view.display.canvas import Canvas
-from mud.view.display.cells import BOLD, CHAR_MASK, DIM, REVERSE, UNDERLINE, cell_colours
+from mud.view.display.cells import BOLD, CHAR_MASK, DIM, FILLER, REVERSE, UNDERLINE, cell_colours
 from mud.view.display.colours import nearest_of_256
 from mud.view.screen.drawing.contrast import as_shown
-from mud.view.screen.drawing.theme import ColourDepth
+from mud.view.screen.drawing.theme import ColourDepth, Display
 
 
 def _rich_colours(cell_style: int, depth: ColourDepth) -> tuple[Color, Color]:
@@ -49,39 +49,57 @@ class CanvasWidget(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, depth: ColourDepth) -> None:
+    def __init__(self, display: Display) -> None:
         super().__init__()
         self._cells: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._strips: list[Strip] = []
-        self._colour_depth = depth
+        self._colour_depth = display.colours
+        self._needs_filters = display.colours == "none" or not display.unicode
 
     def show(self, canvas: Canvas) -> None:
         cells = canvas.cells.copy()
         if canvas.cursor:
             cells[canvas.cursor[1], canvas.cursor[0]] ^= REVERSE
         if cells.shape != self._cells.shape:
-            self._cells, self._strips = cells, [self._strip(canvas, row) for row in cells.tolist()]
+            self._cells, self._strips = cells, self._strips_of(canvas, cells)
             self.refresh()
             return
         changed, regions = cells != self._cells, []
-        for y in changed.any(axis=1).nonzero()[0].tolist():
-            self._strips[y] = self._strip(canvas, cells[y].tolist())
-            if all(segment.text.isascii() or segment.cell_length == len(segment.text) for segment in self._strips[y]):
-                first, last = changed[y].nonzero()[0][[0, -1]].tolist()
-                regions.append(Region(first, y, last - first + 1, 1))
-            else:  # A cut could fall within a wide character.
-                regions.append(Region(0, y, canvas.width, 1))
+        rows = changed.any(axis=1).nonzero()[0]
+        firsts, ends = changed[rows].argmax(axis=1), canvas.width - changed[rows, ::-1].argmax(axis=1)
+        for y, first, end, strip in zip(
+            rows.tolist(), firsts.tolist(), ends.tolist(), self._strips_of(canvas, cells[rows]), strict=True
+        ):
+            self._strips[y] = strip
+            is_narrow = len(strip.text) == canvas.width and not canvas.clusters  # Or a cut could split a character.
+            regions.append(Region(first, y, end - first, 1) if is_narrow else Region(0, y, canvas.width, 1))
         self._cells = cells
         if regions:
             self.refresh(*regions)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Return whole rows as they are. Textual's slower way is needed only to filter, frame or pad them."""
+        height, width = self._cells.shape
+        if self._needs_filters or any(self.styles.gutter) or crop.x or crop.width != width or crop.bottom > height:
+            return super().render_lines(crop)
+        return self._strips[crop.y : crop.bottom]
 
     def render_line(self, y: int) -> Strip:
         strip = self._strips[y] if y < len(self._strips) else Strip([], 0)
         return strip.adjust_cell_length(self.size.width, self.rich_style)
 
-    def _strip(self, canvas: Canvas, row: list[int]) -> Strip:
-        runs, depth = groupby(row, (~CHAR_MASK).__and__), self._colour_depth
-        return Strip(
-            [Segment("".join(map(canvas.character, run)), _rich_style(cell_style, depth)) for cell_style, run in runs],
-            len(row),
-        )
+    def _strips_of(self, canvas: Canvas, rows: NDArray[np.int64]) -> list[Strip]:
+        """Make a Strip of each row, with a Segment for each run of one style."""
+        styles, codes, width = rows & ~CHAR_MASK, rows & CHAR_MASK, canvas.width
+        begins_run = np.ones(rows.shape, bool)
+        begins_run[:, 1:] = styles[:, 1:] != styles[:, :-1]
+        starts = np.flatnonzero(begins_run).tolist()
+        runs = pairwise([*starts, rows.size])
+        if canvas.clusters or (codes == FILLER).any():
+            characters = list(map(canvas.character, codes.ravel().tolist()))
+            texts = ["".join(characters[start:end]) for start, end in runs]
+        else:
+            text = codes.astype("<u4").tobytes().decode("utf-32-le")
+            texts = [text[start:end] for start, end in runs]
+        segments = map(Segment, texts, map(_rich_style, styles[begins_run].tolist(), repeat(self._colour_depth)))
+        return [Strip(list(islice(segments, count)), width) for count in begins_run.sum(axis=1).tolist()]

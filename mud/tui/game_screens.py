@@ -29,7 +29,7 @@ class CanvasScreen(Screen[None]):
 
     def __init__(self, frontend: ScreenFrontend) -> None:
         super().__init__()
-        self.frontend, self.canvas_widget = frontend, CanvasWidget(frontend.screen.display.colours)
+        self.frontend, self.canvas_widget = frontend, CanvasWidget(frontend.screen.display)
 
     def compose(self) -> ComposeResult:
         yield self.canvas_widget

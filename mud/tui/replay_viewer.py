@@ -47,7 +47,7 @@ class ReplayViewer(BaseApp):
 
     def __init__(self, film: Film) -> None:
         super().__init__()
-        self.film, self.canvas_widget = film, CanvasWidget(self.terminal_display.colours)
+        self.film, self.canvas_widget = film, CanvasWidget(self.terminal_display)
         self.index, self.seconds, self.speed, self.paused = 0, 0.0, SPEEDS.index(1), False
         self.error: MudError | None = None
 

@@ -55,7 +55,7 @@ class TitleScreen(Screen[None]):
         self._seed, self._daily = seed, seed == daily_seed()
 
     def compose(self) -> ComposeResult:
-        yield CanvasWidget(self._display.colours)
+        yield CanvasWidget(self._display)
         with Center():
             yield OptionList(
                 *(_entry("Continue", _describe(hero), str(i)) for i, hero in enumerate(self._heroes)),

@@ -12,6 +12,7 @@ from textual.filter import ANSIToTruecolor
 from mud.gateway.terminal.painter import ENTER
 from mud.tui.canvas_widget import CanvasWidget
 from mud.view.display.canvas import Canvas
+from mud.view.screen.drawing.theme import Display
 from tests.canvas_painter import CanvasPainter
 
 SENDERS = ("server", "textual")
@@ -69,7 +70,7 @@ def shown_cells(cells, depth, sender):
 
 
 def _from_textual(canvas, depth):
-    widget, console = CanvasWidget(depth), Console(color_system=_RICH_SYSTEMS[depth], force_terminal=True)
+    widget, console = CanvasWidget(Display(depth)), Console(color_system=_RICH_SYSTEMS[depth], force_terminal=True)
     every_apps_filter = ANSIToTruecolor(MONOKAI)
     strips = (widget._strip(canvas, row).apply_filter(every_apps_filter, BLACK) for row in canvas.cells.tolist())
     return "".join(f"\x1b[{y}H{strip.render(console)}" for y, strip in enumerate(strips, 1)).encode()
