@@ -72,7 +72,7 @@ def shown_cells(cells, depth, sender):
 def _from_textual(canvas, depth):
     widget, console = CanvasWidget(Display(depth)), Console(color_system=_RICH_SYSTEMS[depth], force_terminal=True)
     every_apps_filter = ANSIToTruecolor(MONOKAI)
-    strips = (widget._strip(canvas, row).apply_filter(every_apps_filter, BLACK) for row in canvas.cells.tolist())
+    strips = (strip.apply_filter(every_apps_filter, BLACK) for strip in widget._strips_of(canvas, canvas.cells))
     return "".join(f"\x1b[{y}H{strip.render(console)}" for y, strip in enumerate(strips, 1)).encode()
 
 
