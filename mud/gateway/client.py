@@ -73,7 +73,7 @@ class TerminalClient:
 
     @property
     def encoding(self) -> str:
-        return self._chosen_encoding or self.terminal.encoding or UTF8
+        return self._chosen_encoding or self._connection.named_encoding or UTF8
 
     def choose_encoding(self, encoding: str) -> None:
         self._chosen_encoding = encoding
@@ -94,7 +94,7 @@ class TerminalClient:
         del unread[: len(piece)]
         inputs = self._key_inputs(self._keys.feed(piece)) if self._painter else self._line_inputs(piece)
         self._lines.after_cr = self._keys.after_cr = piece.endswith(b"\r")
-        if self._keys.waiting:
+        if self._keys.held:
             self._escape_timer = asyncio.get_running_loop().call_later(ESCAPE_SECONDS, self._expire_escape)
         return inputs
 
@@ -107,27 +107,27 @@ class TerminalClient:
         self._style = style
 
     def show(self, lines: Sequence[StyledLine]) -> None:
-        self.close_screen()  # A realm that has just taken the session up does not know that it is open.
-        self._start_fresh_line()
-        self._connection.write(b"".join(map(encode_line, lines, repeat(self._style))))
-        self._echo()
+        if self._painter:  # A realm that has just taken the session up does not know that it is open.
+            self.close_screen()
+        self._connection.write(self._fresh_line() + b"".join(map(encode_line, lines, repeat(self._style))))
+        if self._connection.echoes:
+            self._echo()
 
     def prompt(self, text: str) -> None:
+        connection = self._connection
         if self._echoed and not self._at_prompt:  # The prompt goes before a half-typed line.
-            self._connection.write(_ERASE_LINE)
+            connection.write(_ERASE_LINE)
             self._echoed = ""
-        self._start_fresh_line()
-        self._connection.write(encode_text(text, self._style))
-        self._connection.end_prompt()
+        connection.write_prompt(self._fresh_line() + encode_text(text, self._style))
         self._at_prompt = True
-        self._echo()
+        if connection.echoes:
+            self._echo()
 
     def open_screen(self, display: Display) -> None:
         if not self._painter:
             self._hidden = False
             self._connection.set_input(keys=True, hidden=False)
-            self._start_fresh_line()
-            self._connection.write(painter.ENTER)
+            self._connection.write(self._fresh_line() + painter.ENTER)
         self._painter = painter.Painter(display.colours, self._style.encoding)
 
     def paint(self, frame: Frame) -> None:
@@ -166,7 +166,8 @@ class TerminalClient:
 
     def close(self, farewell: str) -> None:
         self.close_screen()
-        self._start_fresh_line()
+        if line_end := self._fresh_line():
+            self._connection.write(line_end)
         if farewell:
             self._connection.write(encode_line((farewell, "plain"), self._style))
         self._connection.set_input(keys=False, hidden=False)
@@ -217,14 +218,16 @@ class TerminalClient:
                 inputs.append(TypedLine(line) if isinstance(line, str) else line)
         return inputs
 
-    def _start_fresh_line(self) -> None:
-        if self._at_prompt or self._echoed:
-            self._at_prompt, self._echoed = False, ""
-            self._connection.write(b"\r\n")
+    def _fresh_line(self) -> bytes:
+        """Return what must be written next, so that what follows it starts a line."""
+        if not (self._at_prompt or self._echoed):
+            return b""
+        self._at_prompt, self._echoed = False, ""
+        return b"\r\n"
 
     def _echo(self) -> None:
         """Bring what is shown of the unfinished line up to date, for a client that doesn't show it by itself."""
-        if self._connection.echoes and not self._hidden:
+        if not self._hidden:
             typed = clean(self._lines.typed)
             kept = len(self._echoed)
             while not typed.startswith(self._echoed[:kept]):

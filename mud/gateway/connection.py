@@ -12,6 +12,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from mud.core.errors import MudError
@@ -32,6 +33,30 @@ SILENT_SECONDS = 60  # A peer is dead if it answers no probe for this long, or n
 _STALLED = "Your client stopped reading."
 
 
+class _Flusher:
+    """The connections that have output, to be flushed in one callback. A callback for each costs as much as a line."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+        self._due: list[Callable[[], None]] = []
+
+    def add(self, flush: Callable[[], None]) -> None:
+        if not self._due:
+            self._loop.call_soon(self._flush_all)
+        self._due.append(flush)
+
+    def _flush_all(self) -> None:
+        due, self._due = self._due, []
+        for flush in due:
+            try:
+                flush()
+            except Exception:
+                log.exception("Writing to a connection failed")
+
+
+_flusher_of = lru_cache(1)(_Flusher)
+
+
 class Connection(ABC):
     """One client's stream of bytes. A subclass supplies the protocol, and opens the session."""
 
@@ -45,7 +70,7 @@ class Connection(ABC):
         self.unread = bytearray()  # What was typed, without the protocol's framing, until the session asks for it.
         self.closed = self.congested = False
         self._loop = asyncio.get_running_loop()
-        self._flush_due = False
+        self._flusher, self._flush_due = _flusher_of(self._loop), False
         self._stall_timer: asyncio.TimerHandle | None = None
         rate = self.limits.input_bytes_per_second
         self._input_rate = RateLimiter(rate, rate * BURST_SECONDS)
@@ -65,10 +90,15 @@ class Connection(ABC):
     def _abort(self) -> None:
         """Close the socket at once, whatever is unsent."""
 
-    # Only telnet has these three.
+    @property
+    def named_encoding(self) -> str:
+        """The `terminal`'s encoding, which is asked for with each piece of input."""
+        return self.terminal.encoding
 
-    def end_prompt(self) -> None:  # noqa: B027
-        pass
+    def write_prompt(self, data: bytes) -> None:
+        self.write(data)
+
+    # Only telnet has these two.
 
     def set_input(self, *, keys: bool, hidden: bool) -> None:  # noqa: B027
         pass
@@ -163,12 +193,12 @@ class Connection(ABC):
     def _flush_soon(self) -> None:
         if not self._flush_due:
             self._flush_due = True
-            self._loop.call_soon(self._flush_now)
+            self._flusher.add(self._flush_now)
 
     def _flush_now(self) -> None:
         self._flush_due = False
-        if not self.closed:
-            self.guarded(self._check_unsent, self._flush(last=False))
+        if not self.closed and self._flush(last=False) > self.limits.unsent_bytes:
+            self.drop(_STALLED)
 
     def _socket_closed(self) -> None:
         self.closed = True

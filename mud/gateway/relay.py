@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 
+from mud.link.batcher import Batcher
 from mud.link.control_messages import DIRECTORY
 from mud.link.encodings import UTF8
 from mud.link.interfaces import GatewayClient
@@ -18,16 +19,18 @@ from mud.link.session_messages import (
     InputReady,
     Opening,
     OpenSession,
-    ReadMore,
+    PressedKeys,
     SessionEnded,
     ShowOutage,
 )
-from mud.link.values import ClientInput, Frame, KeyPress, SessionClaim
+from mud.link.values import ClientInput, Frame, KeyPress, SessionClaim, StyledLine, TypedLine
 
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 5  # After the end of a client's input, for the realm to read the rest.
 NOT_SENT = "That was not sent, because the world is away."
+
+LineBatcher = Batcher[tuple[int, str]]  # Of the lines that clients have typed, each with its session's number.
 
 
 class RelayedSession:
@@ -38,6 +41,7 @@ class RelayedSession:
         self.client, self.claim, self.realm = client, claim, DIRECTORY
         self.link: ProcessLink | None = None
         self.number = 0  # On that link.
+        self._batcher: LineBatcher  # That link's.
         self.ended = False
         self.began = time.monotonic()
         self._reroute = reroute
@@ -49,9 +53,10 @@ class RelayedSession:
 
     # What the router calls.
 
-    def attach(self, link: ProcessLink, number: int) -> None:
+    def attach(self, batcher: LineBatcher, number: int) -> None:
         client = self.client
-        self.link, self.number, self._terminal, self._outage = link, number, client.terminal, ""
+        self.link, self.number, self._batcher = batcher.link, number, batcher
+        self._terminal, self._outage = client.terminal, ""
         self._input_wanted = self._congested = self._end_was_sent = False
         chosen = "" if client.encoding == (client.terminal.encoding or UTF8) else client.encoding
         self._send(OpenSession(client.address, client.protocol, self._terminal, self.claim, self._opening, chosen))
@@ -72,10 +77,26 @@ class RelayedSession:
     def receive(self, value: object) -> None:
         """Carry out a message from the realm. If that fails, drop this client and no other."""
         try:
-            self._receive(value)
+            if type(value) is Frame:
+                self.client.paint(value)
+                self._note_congestion()
+            else:
+                self._receive(value)
         except Exception:
-            log.exception("Serving %s failed", self.client.address)
-            self.client.drop(SERVING_FAILED)
+            self._fail()
+
+    def receive_output(self, lines: list[StyledLine], prompt: str | None, wants_input: bool) -> None:
+        """Do likewise with this client's part of an `OutputBatch`."""
+        try:
+            if lines:
+                self.client.show(lines)
+            if prompt is not None:
+                self.client.prompt(prompt)
+            if wants_input:
+                self._input_wanted, self._discarding = True, False
+                self._pass_input()
+        except Exception:
+            self._fail()
 
     # What the connection calls.
 
@@ -110,14 +131,8 @@ class RelayedSession:
 
     def _receive(self, value: object) -> None:
         match value:
-            case Frame():
-                self.client.paint(value)
-                self._note_congestion()
             case ClientCall():
                 value.apply(self.client)
-            case ReadMore():
-                self._input_wanted, self._discarding = True, False
-                self._pass_input()
             case SessionClaim():
                 self.claim = value
             case HandOver(realm):
@@ -129,6 +144,10 @@ class RelayedSession:
             case CloseClient(farewell, dropped):
                 (self.client.drop if dropped else self.end)(farewell)
 
+    def _fail(self) -> None:
+        log.exception("Serving %s failed", self.client.address)
+        self.client.drop(SERVING_FAILED)
+
     def _pass_input(self) -> None:
         while self.link and self._input_wanted and self.client.has_input:
             if inputs := self.client.read():
@@ -138,9 +157,13 @@ class RelayedSession:
             self._send_end_of_input()
 
     def _send_input(self, inputs: list[ClientInput]) -> None:
-        if self.link and not self.ended and isinstance(inputs[-1], KeyPress):
-            self.link.send_at_once([*inputs, InputReady()], self.number)
-        else:  # Scripts send lines by the hundred, and those are better sent together.
+        if not self.link or self.ended:
+            return
+        if len(inputs) == 1 and type(line := inputs[0]) is TypedLine:
+            self._batcher.add((self.number, line.text))
+        elif len(keys := [each.key for each in inputs if type(each) is KeyPress]) == len(inputs):
+            self.link.send_at_once(PressedKeys(keys), self.number)
+        else:
             for typed in [*inputs, InputReady()]:
                 self._send(typed)
 
@@ -156,4 +179,5 @@ class RelayedSession:
 
     def _send(self, value: object) -> None:
         if self.link and not self.ended:
+            self._batcher.flush()
             self.link.send(value, self.number)

@@ -13,12 +13,14 @@ from typing import TypeVar
 
 from mud.core.errors import MudError, Unreachable
 from mud.core.memory import resident_bytes
-from mud.gateway.relay import RelayedSession
+from mud.gateway.relay import LineBatcher, RelayedSession
+from mud.link.batcher import Batcher
 from mud.link.calls import Call
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import DIRECTORY, Bulletin, FindHero, GatewayFigures, GoingDown, Hello, mssp_ports
 from mud.link.interfaces import GatewayClient
 from mud.link.process_link import OUT_OF_REACH, ProcessLink
+from mud.link.session_messages import LineBatch, OutputBatch
 from mud.link.values import ConnectionEvent, SessionClaim
 from mud.link.web_messages import VISIT_NOTE
 
@@ -44,6 +46,7 @@ class Router:
         self.ports: dict[str, int] = {}  # By listener.
         self.shut_down = asyncio.Event()  # Set when an admin has shut the whole server down.
         self._login_seconds = login_seconds
+        self._batchers: dict[int, LineBatcher] = {}  # Of each link.
         self._attached: dict[int, RelayedSession] = {}
         self._numbers = itertools.count(1)  # A session gets a new one on each link, so late messages find nobody.
         self._outages: dict[int, str] = {}  # What to tell the players of each realm that is away.
@@ -60,6 +63,7 @@ class Router:
         if old := self.links.get(realm):
             old.close()
         self.links[realm], self.nodes[realm] = link, hello.node
+        self._batchers[realm] = Batcher(link, LineBatch)
         self._outages.pop(realm, None)
         link.on_message = partial(self._receive, realm)
         link.on_close.append(partial(self._lose_realm, realm))
@@ -124,9 +128,9 @@ class Router:
         self._attached.pop(session.number, None)
         if session.ended:
             self.sessions.discard(session)
-        elif link := self.links.get(session.realm):
+        elif batcher := self._batchers.get(session.realm):
             self._attached[number := next(self._numbers)] = session
-            session.attach(link, number)
+            session.attach(batcher, number)
         else:
             session.show_outage(self._outages.get(session.realm, AWAY))
 
@@ -134,6 +138,11 @@ class Router:
         if number:
             if session := self._attached.get(number):
                 session.receive(value)
+        elif isinstance(value, OutputBatch):
+            line_at = value.lines.__getitem__
+            for receiver, indexes, prompt, wants_input in value.clients:
+                if session := self._attached.get(receiver):
+                    session.receive_output([*map(line_at, indexes)], prompt, wants_input)
         elif isinstance(value, Bulletin) and realm == DIRECTORY:
             self._bulletin = value
         elif isinstance(value, GoingDown):
@@ -143,6 +152,7 @@ class Router:
 
     def _lose_realm(self, realm: int) -> None:
         link = self.links.pop(realm)
+        del self._batchers[realm]
         self._outages.setdefault(realm, LOST)
         if realm == DIRECTORY:
             self._directory_is_up.clear()

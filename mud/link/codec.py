@@ -8,7 +8,7 @@ change, such as a new field with no default, needs a new `LINK_VERSION`.
 import dataclasses
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, TypeVar, dataclass_transform
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -20,7 +20,6 @@ T = TypeVar("T")
 
 LINK_VERSION = 1
 MAX_MESSAGE_BYTES = 32 * 2**20  # A hero on the move, with a full stash and every map, is one message.
-MAX_CACHED_BYTES = 512
 CALL_MARK = "?"  # A call's name ends with it, so that even a call that is not known can be refused.
 
 _CONFIG = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -81,7 +80,7 @@ class MessageDecoder:
         self._unfinished += rest
         if len(self._unfinished) > MAX_MESSAGE_BYTES:
             raise BadMessage(f"A message was over {MAX_MESSAGE_BYTES} bytes long.")
-        return [decode(line) for line in lines]
+        return list(map(decode, lines))
 
 
 def decode(line: bytes) -> tuple[object, int]:
@@ -92,7 +91,7 @@ def decode(line: bytes) -> tuple[object, int]:
     if not (kind := _KINDS.get(name)):
         return UnknownMessage(name.decode()), int(head[2])
     try:
-        return (_parse_short if len(fields) <= MAX_CACHED_BYTES else _parse)(kind, fields), int(head[2])
+        return _adapter(kind).validator.validate_json(fields), int(head[2])
     except ValidationError as error:  # Its own text would repeat the fields, and one may be a password.
         raise BadMessage(f"A message named {name.decode()} was malformed: {error.errors()[0]['type']}.") from None
 
@@ -100,10 +99,3 @@ def decode(line: bytes) -> tuple[object, int]:
 @cache
 def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
-
-
-def _parse(kind: type, fields: bytes) -> object:
-    return _adapter(kind).validator.validate_json(fields)
-
-
-_parse_short = lru_cache(1)(_parse)  # One line of chat comes once for each listener.

@@ -7,7 +7,7 @@ link starts afresh, with a full redraw. What is sent in one turn of the event lo
 import asyncio
 import itertools
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -54,6 +54,9 @@ class _Cancel:
     pass
 
 
+_OWN_KINDS = Call, _Answer, _Failure, _Cancel, UnknownMessage  # A link deals with these itself.
+
+
 class ProcessLink:
     """One end of a link. It deals with calls itself, and passes every other message to `on_message`."""
 
@@ -61,7 +64,7 @@ class ProcessLink:
         self.handlers = handlers
         self.on_message: Callable[[object, int], None] = lambda value, number: self.handlers.tell(value)
         self.on_close: list[Callable[[], None]] = []
-        self.closed = asyncio.Event()
+        self.is_open, self.closed = True, asyncio.Event()
         self._carrier, self._decoder = carrier, MessageDecoder()
         self._loop = asyncio.get_running_loop()
         self._output = bytearray()
@@ -70,10 +73,6 @@ class ProcessLink:
         self._call_numbers = itertools.count(1)
         self._asked: dict[int, asyncio.Future[str]] = {}
         self._answering: dict[int, asyncio.Task[None]] = {}
-
-    @property
-    def is_open(self) -> bool:
-        return not self.closed.is_set()
 
     @property
     def congested(self) -> bool:
@@ -95,10 +94,10 @@ class ProcessLink:
             if not self._flush_is_due:
                 self._flush_soon()
 
-    def send_at_once(self, values: Iterable[object], number: int) -> None:
-        """Send messages that nothing is likely to follow, such as a key. It saves a turn of the event loop."""
+    def send_at_once(self, value: object, number: int) -> None:
+        """Send a message that nothing is likely to follow, such as a key. It saves a turn of the event loop."""
         if self.is_open:
-            self._output += b"".join([encode(value, number) for value in values])
+            self._output += encode(value, number)
             self._flush_and_check()
 
     async def ask(self, call: Call[R]) -> R:
@@ -126,9 +125,10 @@ class ProcessLink:
             self.close()
             return
         for value, number in messages:
+            if not self.is_open:
+                return
             try:
-                if self.is_open:
-                    self._handle(value, number)
+                (self._handle if isinstance(value, _OWN_KINDS) else self.on_message)(value, number)
             except Exception:
                 log.exception("Handling %s failed", type(value).__name__)
 
@@ -137,6 +137,7 @@ class ProcessLink:
         if not self.is_open:
             return
         self._flush()
+        self.is_open = False
         self.closed.set()
         self._carrier.close()
         for number in self._asked:
@@ -161,9 +162,7 @@ class ProcessLink:
         elif type(value) is _Cancel:
             if number in self._answering:
                 self._answering[number].cancel()
-        elif type(value) is not UnknownMessage:
-            self.on_message(value, number)
-        elif value.name.endswith(CALL_MARK):
+        elif type(value) is UnknownMessage and value.name.endswith(CALL_MARK):
             self.send(_Failure(NOT_UNDERSTOOD), number)
 
     def _fail(self, number: int, error: MudError) -> None:
@@ -185,10 +184,9 @@ class ProcessLink:
         self._loop.call_soon(self._flush_and_check)
 
     def _flush(self) -> None:
-        senders, self._before_flush = self._before_flush, []
-        for send in senders:
+        while self._before_flush:  # One may ask for another.
             try:
-                send()
+                self._before_flush.pop(0)()
             except Exception:
                 log.exception("Sending a gathered message failed")
         self._flush_is_due = False

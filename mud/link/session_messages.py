@@ -1,10 +1,14 @@
 """The messages about one client's session. The number that each is sent with says which client.
 
-Input is pulled. A realm sends `ReadMore`, and the gateway answers, when there is some, with one small piece and then
-`InputReady`. So a realm never holds more than that for a client, and a line can change how the next one is read.
+Input is pulled. A realm asks for it in an `OutputBatch`, and the gateway answers, when there is some, with one small
+piece. So a realm never holds more than that for a client, and a line can change how the next one is read.
+
+The two batches are for any number of clients, and are sent with no number. A plain command crosses in one each way.
 """
 
 from typing import Any, Literal
+
+from pydantic import NonNegativeInt
 
 from mud.link.codec import message
 from mud.link.interfaces import ClientLink
@@ -30,9 +34,23 @@ class OpenSession:
     encoding: str = ""  # One that was chosen for it before.
 
 
+@message("lines")
+class LineBatch:
+    """The answers to requests for input that are one line each, by the client's number."""
+
+    lines: list[tuple[int, str]]
+
+
+@message("keys")
+class PressedKeys:
+    """An answer to a request for input that is only keys, each as a `KeyPress` has it."""
+
+    keys: list[str]
+
+
 @message("input_ready")
 class InputReady:
-    """The end of the answer to a `ReadMore`."""
+    """The end of any other answer, which is sent as a message for each `ClientInput`."""
 
 
 @message("input_ended")
@@ -57,9 +75,17 @@ class SessionEnded:
 # From a realm. It also sends each `Frame`, and a `SessionClaim` when that changes.
 
 
-@message("read_more")
-class ReadMore:
-    """The realm is ready for more input."""
+# A client's number; the lines to show it, as indexes into the batch's; the prompt to follow them, if there is one; and
+# whether the realm is then ready for more of its input.
+ClientOutput = tuple[int, list[NonNegativeInt], str | None, bool]
+
+
+@message("output")
+class OutputBatch:
+    """Text for some clients, and requests for their input. A line that many are shown crosses once."""
+
+    lines: list[StyledLine]
+    clients: list[ClientOutput]
 
 
 @message("hand_over")
@@ -91,22 +117,6 @@ class ClientCall:
 
     def apply(self, client: ClientLink) -> None:
         raise NotImplementedError
-
-
-@message("show")
-class ShowLines(ClientCall):
-    lines: tuple[StyledLine, ...]
-
-    def apply(self, client: ClientLink) -> None:
-        client.show(self.lines)
-
-
-@message("prompt")
-class ShowPrompt(ClientCall):
-    text: str
-
-    def apply(self, client: ClientLink) -> None:
-        client.prompt(self.text)
 
 
 @message("expect_lines")

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from typing import ParamSpec
 
 from mud.core.errors import MudError
 from mud.host.game_host import GameHost
@@ -17,6 +18,8 @@ from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 
 log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
 
 HOLD_SECONDS = 10  # The longest that a player's input waits for the answer to a command.
 
@@ -87,10 +90,10 @@ def describe_moment(host: GameHost) -> str:
     return f"step {host.sim.steps}, seed {host.sim.roster.instances[COMMON_WORLD].seed!r}"
 
 
-def guarded(client: ClientLink, host: GameHost, action: Callable[[], None]) -> None:
+def guarded(client: ClientLink, host: GameHost, action: Callable[P, None], *args: P.args, **kwargs: P.kwargs) -> None:
     """Do something for one client. If it fails, drop that client and no other."""
     try:
-        action()
+        action(*args, **kwargs)
     except MudError as error:
         client.drop(str(error))
     except Exception:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from mud.link import codec
 from mud.link.codec import BadMessage, MessageDecoder, UnknownMessage, decode, encode
 from mud.link.control_messages import Hello, LogIn
-from mud.link.session_messages import OpenSession, ReadMore, SendGmcp, ShowLines
+from mud.link.session_messages import InputReady, LineBatch, OpenSession, OutputBatch, SendGmcp
 from mud.link.values import Frame, KeyPress, SessionClaim, TerminalInfo
 
 seeded = settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -13,10 +13,12 @@ text, small = st.text(), st.integers(0, 300)
 json_values = st.recursive(
     st.none() | small | text, lambda each: st.lists(each) | st.dictionaries(text, each), max_leaves=5
 )
+outputs = st.tuples(small, st.lists(small), st.none() | text, st.booleans())
 messages = st.one_of(
-    st.just(ReadMore()),
+    st.just(InputReady()),
     st.builds(KeyPress, text),
-    st.builds(ShowLines, st.lists(st.tuples(text, text)).map(tuple)),
+    st.builds(LineBatch, st.lists(st.tuples(small, text))),
+    st.builds(OutputBatch, st.lists(st.tuples(text, text)), st.lists(outputs)),
     st.builds(SendGmcp, text, json_values),
     st.builds(Frame, small, small, st.booleans(), st.binary(), st.binary(), st.dictionaries(small, text), st.none()),
     st.builds(OpenSession, text, text, st.builds(TerminalInfo, text), st.builds(SessionClaim, text), st.just("new")),

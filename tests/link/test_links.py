@@ -9,13 +9,15 @@ import pytest
 
 from mud.core.errors import MudError, Unreachable
 from mud.link import mesh, process_link
+from mud.link.batcher import MAX_BATCH
 from mud.link.calls import Handlers
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import FindHero, HasAccount, Hello
 from mud.link.mesh import Mesh
-from mud.link.session_messages import OpenSession, ShowLines, ShowPrompt
+from mud.link.session_messages import OpenSession, OutputBatch, SendVerbatim
 from mud.link.socket_carrier import link_over
 from mud.link.values import SessionClaim, TerminalInfo, TypedLine
+from mud.server.frontend.output import output_batcher
 from mud.server.frontend.remote_client import RemoteClient
 from tests.server.cluster_rig import MemoryBus
 
@@ -152,12 +154,40 @@ async def test_a_realm_of_another_link_version_is_named_once_and_not_linked(capl
     assert (links, caplog.text.count(f"Realm 3 speaks version {LINK_VERSION + 1}")) == ([], 1)
 
 
-@in_a_loop
-async def test_a_client_s_lines_go_together_in_their_place_and_before_the_link_closes():
+ONE, TWO, THREE = ((text, "speech") for text in ("one", "two", "three"))
+
+
+@asynccontextmanager
+async def clients(count):
+    """Yield some clients of one gateway, and the list that will hold what it receives."""
     async with link_to(Handlers()) as (near, far):
-        received = []
+        received, batcher = [], output_batcher(near)
         far.on_message = lambda value, number: received.append(value)
-        client = RemoteClient(near, 1, OpenSession("", "telnet", TerminalInfo(), SessionClaim(), "new"))
-        one, two, three = ((text, "speech") for text in ("one", "two", "three"))
-        client.show([one]), client.show([two]), client.prompt("> "), client.show([three])
-    assert received == [ShowLines((one, two)), ShowPrompt("> "), ShowLines((three,))]
+        opened = OpenSession("", "telnet", TerminalInfo(), SessionClaim(), "new")
+        yield [RemoteClient(batcher, number + 1, opened) for number in range(count)], received
+
+
+@in_a_loop
+async def test_output_goes_together_in_its_place_and_before_the_link_closes():
+    async with clients(2) as ([ada, bo], received):
+        ada.show([ONE]), bo.show([ONE]), ada.show([TWO]), ada.prompt("> "), ada.ask_for_input(), ada.show([THREE])
+        bo.send_verbatim("!"), bo.show([TWO])
+    first = OutputBatch([ONE, TWO, THREE], [(1, [0, 1], "> ", True), (2, [0], None, False), (1, [2], None, False)])
+    assert received == [first, SendVerbatim("!"), OutputBatch([TWO], [(2, [0], None, False)])]
+
+
+@in_a_loop
+async def test_a_batch_has_a_greatest_size():
+    async with clients(MAX_BATCH + 1) as (crowd, received):
+        for client in crowd:
+            client.show([ONE])
+    assert [len(batch.clients) for batch in received] == [MAX_BATCH, 1]
+
+
+@in_a_loop
+async def test_a_line_that_cannot_be_sent_drops_its_client_and_costs_the_others_nothing():
+    async with clients(2) as ([ada, bo], received):
+        ada.end_session = ada.close
+        ada.show([("\udc80", "plain")]), bo.show([ONE])
+    assert [type(each).__name__ for each in received] == ["CloseClient", "OutputBatch"]
+    assert received[1] == OutputBatch([ONE], [(2, [0], None, False)])

@@ -22,6 +22,7 @@ from mud.link.values import TerminalInfo
 MAX_NAMES = 4  # MTTS needs three rounds of TTYPE.
 _LATER_OFFERS = (EOR, CHARSET, GMCP, MCCP2)  # Made once the peer has shown that it speaks telnet.
 _TTYPE_IS, _TTYPE_SEND = b"\x00", b"\x01"
+_END_OF_RECORD, _GO_AHEAD = wire.command(wire.END_OF_RECORD), wire.command(wire.GO_AHEAD)
 # These commands mean what the keys do, so the readers of lines and keys need know nothing of telnet.
 _AS_KEYS = {wire.INTERRUPT: b"\x03", wire.ERASE_CHARACTER: b"\x7f", wire.ERASE_LINE: b"\x15"}
 
@@ -76,6 +77,13 @@ class TelnetCodec:
     def has_output(self) -> bool:
         return bool(self._output or self._ready)
 
+    def receive_plain(self, data: bytes) -> bool:
+        """Take bytes that are all typed text, as nearly all are, and return True. Leave any others for `receive`."""
+        if not self._parser.is_plain(data):
+            return False
+        self.ours.assume_off(ECHO)  # As `receive` does.
+        return True
+
     def receive(self, data: bytes) -> Iterator[Event]:
         for event in self._parser.feed(data):
             match event:
@@ -105,10 +113,10 @@ class TelnetCodec:
     def end_prompt(self) -> None:
         """Mark the end of a prompt, so that a MUD client shows it without waiting for a line end."""
         self._prompt_unmarked = not self.negotiates
-        if EOR in self.ours:
-            self._output.append(wire.command(wire.END_OF_RECORD))
-        elif self.negotiates and SGA not in self.ours:
-            self._output.append(wire.command(wire.GO_AHEAD))
+        if EOR in self.ours.enabled:
+            self._output.append(_END_OF_RECORD)
+        elif self.negotiates and SGA not in self.ours.enabled:
+            self._output.append(_GO_AHEAD)
 
     def set_input(self, *, keys: bool, hidden: bool) -> None:
         """Ask for each key as it is pressed, or for whole lines, which the client shows as typed unless hidden."""
@@ -123,6 +131,10 @@ class TelnetCodec:
 
     def data_to_send(self, *, last: bool = False) -> bytes:
         """Take the bytes that are ready for the socket. The `last` call ends any compression."""
+        if not (self._deflate or self._ready):
+            data = b"".join(self._output)
+            self._output.clear()
+            return data
         if self._output or last:
             self._compress_output(last)
         data = b"".join(self._ready)

@@ -14,14 +14,14 @@ from mud.gateway.connection import CONGESTED_BYTES, Connection
 from mud.gateway.limiter import ConnectionLimiter
 from mud.gateway.telnet.codec import GmcpMessage, TelnetCodec
 from mud.gateway.telnet.wire import GMCP, IAC, Data
-from mud.link.interfaces import ServerLink
+from mud.link.interfaces import ServerLink, SessionLink
 from mud.link.limits import BURST_SECONDS
 from mud.link.values import SessionClaim, TerminalInfo
 
 COMMANDS_PER_SECOND = 100  # Of telnet's own commands. Dragging a window's corner sends one for each frame.
 
 
-@lru_cache(256)  # Every key asks.
+@lru_cache(256)
 def _with_options(terminal: TerminalInfo, identified: bool, gives_keys: bool, hides: bool, gmcp: bool) -> TerminalInfo:
     return replace(terminal, identified=identified, gives_keys=gives_keys, hides_input=hides, wants_gmcp=gmcp)
 
@@ -48,13 +48,18 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
         identified, gives_keys = codec.identified or not negotiates, negotiates and not codec.refuses_keys
         return _with_options(codec.terminal, identified, gives_keys, negotiates, GMCP in codec.ours)
 
+    @property
+    def named_encoding(self) -> str:
+        return self._codec.terminal.encoding
+
     def write(self, data: bytes) -> None:
         self._codec.send(data)
-        self._flush_soon()
+        if not self._flush_due:
+            self._flush_soon()
 
-    def end_prompt(self) -> None:
+    def write_prompt(self, data: bytes) -> None:
+        self.write(data)
         self._codec.end_prompt()
-        self._flush_soon()
 
     def set_input(self, *, keys: bool, hidden: bool) -> None:
         self._codec.set_input(keys=keys, hidden=hidden)
@@ -107,9 +112,16 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
         if self.closed:
             return
         self._check_input_rate(len(data))
-        if not (session := self.session):
+        if not self.session:
             self._early_input += data
-            return
+        elif self._codec.receive_plain(data):
+            self._add_input(data)
+        else:
+            self._receive_telnet(data, self.session)
+        if self._codec.has_output:
+            self._flush_soon()
+
+    def _receive_telnet(self, data: bytes, session: SessionLink) -> None:
         negotiates = IAC in data
         for event in self._codec.receive(data):
             if negotiates or not isinstance(event, Data):
@@ -123,8 +135,6 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
                 self.send_gmcp("Core.Ping")
         if negotiates:
             session.terminal_changed()
-        if self._codec.has_output:
-            self._flush_soon()
 
     def _flush(self, *, last: bool) -> int:
         if self._transport.is_closing():

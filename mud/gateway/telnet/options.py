@@ -50,13 +50,14 @@ class OptionSet:
     """The options of one end: ours (we send WILL and WONT) or theirs (we send DO and DONT)."""
 
     def __init__(self, yes: int, no: int, send: Callable[[bytes], None], allowed: Iterable[int] = ()) -> None:
+        self.enabled: set[int] = set()
         self._verbs = {True: yes, False: no}
         self._send = send
         self._allowed = set(allowed)
         self._states: dict[int, OptionState] = {}
 
     def __contains__(self, option: int) -> bool:
-        return self._states.get(option) is YES
+        return option in self.enabled
 
     def refused(self, option: int) -> bool:
         """Return whether we want an option on, and the peer has said no."""
@@ -85,5 +86,6 @@ class OptionSet:
     def _follow(self, table: _Transitions, option: int) -> None:
         if step := table.get(self._states.get(option, NO)):
             self._states[option], reply = step
+            (self.enabled.add if step[0] is YES else self.enabled.discard)(option)
             if reply is not None:
                 self._send(command(self._verbs[reply], option))

@@ -77,6 +77,9 @@ class _State(Enum):
     PAYLOAD_COMMAND = auto()  # After an IAC inside a subnegotiation.
 
 
+_DATA = _State.DATA
+
+
 class TelnetParser:
     """An incremental parser: `feed` it bytes, and it yields the events that they finish."""
 
@@ -84,6 +87,10 @@ class TelnetParser:
         self._state = _State.DATA
         self._verb = 0
         self._payload = bytearray()
+
+    def is_plain(self, data: bytes) -> bool:
+        """Return whether `feed` would give all of these bytes back as `Data`, so that there is no need to call it."""
+        return IAC not in data and self._state is _DATA
 
     def feed(self, data: bytes) -> Iterator[Event]:
         at = 0

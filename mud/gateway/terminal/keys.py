@@ -1,8 +1,8 @@
 """Turns a terminal's bytes into keys, named as Textual names them. A printable key is its own character.
 
 Both cursor modes are read, and the sequences of xterm, rxvt, PuTTY and the Linux console. An unknown sequence is
-dropped whole, so that its letters do not act as keys. Esc alone looks like the start of a sequence: when `waiting`
-stays true for `ESCAPE_SECONDS`, the caller calls `expire`. A byte that is not in the encoding is the key `UNREADABLE`.
+dropped whole, so that its letters do not act as keys. Esc alone looks like the start of a sequence: when it is
+`held` for `ESCAPE_SECONDS`, the caller calls `expire`. A byte that is not in the encoding is the key `UNREADABLE`.
 """
 
 import re
@@ -51,24 +51,19 @@ class KeyDecoder:
 
     def __init__(self) -> None:
         self.after_cr = False  # So an LF that comes next is no second Enter.
-        self._held = ""
+        self.held = ""  # An Esc that may be the start of a sequence, with what has followed it.
         self.decoder = TextDecoder()
 
-    @property
-    def waiting(self) -> bool:
-        """Whether it holds an Esc that may be the start of a sequence."""
-        return bool(self._held)
-
     def feed(self, data: bytes) -> list[str]:
-        text, self._held = self._held + UNDECODABLE.sub(UNREADABLE, self.decoder.decode(data)), ""
+        text, self.held = self.held + UNDECODABLE.sub(UNREADABLE, self.decoder.decode(data)), ""
         last_escape = text.rfind("\x1b")
         if last_escape >= 0 and _UNFINISHED.fullmatch(text, last_escape):
-            text, self._held = text[:last_escape], text[last_escape:]
+            text, self.held = text[:last_escape], text[last_escape:]
         return self._decode_keys(text)
 
     def expire(self) -> list[str]:
         """Stop waiting for the rest of a sequence: return what is held as Esc and the keys typed after it."""
-        text, self._held = self._held, ""
+        text, self.held = self.held, ""
         return self._decode_keys(text)
 
     def _decode_keys(self, text: str) -> list[str]:

@@ -11,6 +11,7 @@ NARROWEST = 20
 _TONES = {"faint": b"90", "good": b"32", "bad": b"91", "warning": b"33", "speech": b"36"}
 
 
+@lru_cache(1024)
 def encode_text(text: str, style: TextStyle) -> bytes:
     return fit_encoding(clean(text), style.encoding).encode(style.encoding)
 

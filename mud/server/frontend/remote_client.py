@@ -3,24 +3,26 @@
 from collections.abc import Callable, Sequence
 
 from mud.link import session_messages as messages
+from mud.link.batcher import Batcher
 from mud.link.encodings import UTF8
-from mud.link.process_link import ProcessLink
 from mud.link.values import ClientInput, Frame, SessionClaim, StyledLine, TextStyle
+from mud.server.frontend.output import PendingOutput
 from mud.view.screen.drawing.theme import Display
 
 
 class RemoteClient:
     """A `ClientLink` whose calls become messages to the gateway."""
 
-    def __init__(self, link: ProcessLink, number: int, opened: messages.OpenSession) -> None:
-        self.link, self.number = link, number
+    def __init__(self, batcher: Batcher[PendingOutput], number: int, opened: messages.OpenSession) -> None:
+        self.link, self.number, self._batcher = batcher.link, number, batcher
         self.address, self.protocol, self.terminal = opened.address, opened.protocol, opened.terminal
         self.claim, self.opening = opened.claim, opened.opening
         self.end_session: Callable[[str], None] = lambda farewell: None
         self.falling_behind = False
         self._chosen_encoding = opened.encoding
         self._inputs: list[ClientInput] = []
-        self._lines: list[StyledLine] = []  # Gathered to go as one message, since a crowd's talk makes many.
+        self._output = PendingOutput(number, self.drop)  # The latest.
+        self._output.is_sent = True
         self.input_is_here = self._input_wanted = self._dropped = self._is_gone = False
 
     @property
@@ -40,12 +42,13 @@ class RemoteClient:
     def ask_for_input(self) -> None:
         if not (self.input_is_here or self._input_wanted):
             self._input_wanted = True
-            self.send(messages.ReadMore())
+            (self._new_output() if self._output.is_sent else self._output).wants_input = True
 
     def add_input(self, typed: ClientInput) -> None:
         self._inputs.append(typed)
 
-    def finish_input(self) -> None:
+    def finish_input(self, *last: ClientInput) -> None:
+        self._inputs += last
         self.input_is_here, self._input_wanted = True, False
 
     def read(self) -> list[ClientInput]:
@@ -64,8 +67,10 @@ class RemoteClient:
         self._is_gone = True
 
     def send(self, value: object) -> None:
-        if self._lines:
-            self._send_lines()
+        output = self._output
+        # A request for input may be overtaken. That only has the input read in the light of more.
+        if not output.is_sent and (output.lines or output.prompt is not None):
+            self._batcher.flush()
         if not self._is_gone:
             self.link.send(value, self.number)
 
@@ -80,12 +85,16 @@ class RemoteClient:
         self.send(messages.SetStyle(style))
 
     def show(self, lines: Sequence[StyledLine]) -> None:
-        if not self._lines:
-            self.link.before_flush(self._send_lines)
-        self._lines += lines
+        output = self._output
+        if output.is_sent or output.prompt is not None:
+            output = self._new_output()
+        output.lines += lines
 
     def prompt(self, text: str) -> None:
-        self.send(messages.ShowPrompt(text))
+        output = self._output
+        if output.is_sent or output.prompt is not None:
+            output = self._new_output()
+        output.prompt = text
 
     def open_screen(self, display: Display) -> None:
         self.send(messages.OpenScreen(display))
@@ -110,7 +119,8 @@ class RemoteClient:
         self.send(messages.CloseClient(farewell, self._dropped))
         self._is_gone = True
 
-    def _send_lines(self) -> None:
-        if lines := tuple(self._lines):
-            self._lines.clear()
-            self.send(messages.ShowLines(lines))
+    def _new_output(self) -> PendingOutput:
+        output = self._output = PendingOutput(self.number, self.drop)
+        if not self._is_gone:
+            self._batcher.add(output)
+        return output

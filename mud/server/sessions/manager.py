@@ -4,11 +4,13 @@ from functools import partial
 
 from mud.host.dispatch.scheduler import WorkBudget
 from mud.link import session_messages as messages
+from mud.link.batcher import Batcher
 from mud.link.control_messages import Bulletin, GatewayFigures, GetFigures, GoingDown, HasAccount, LogIn, RealmFigures
 from mud.link.process_link import ProcessLink
-from mud.link.values import ClientInput, TerminalInfo
+from mud.link.values import ClientInput, KeyPress, TerminalInfo, TypedLine
 from mud.link.web_messages import VISIT_NOTE
 from mud.server.accounts.authenticator import WrongPassword
+from mud.server.frontend.output import PendingOutput, output_batcher
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.sessions.services import SessionServices
 from mud.server.sessions.session import ClientSession
@@ -48,7 +50,7 @@ class SessionManager:
             old.close()
         self._publish_bulletin()
         self._links[node], self._sessions[link] = link, {}
-        link.on_message = partial(self._receive, link, node)
+        link.on_message = partial(self._receive, output_batcher(link), node)
         link.on_close.append(partial(self._lose_gateway, node))
         link.send(self._bulletin)
 
@@ -67,12 +69,18 @@ class SessionManager:
         for session in list(self._sessions.pop(self._links.pop(node)).values()):
             session.release("Its gateway is out of reach, or the realm is stopping.")
 
-    def _receive(self, link: ProcessLink, node: str, value: object, number: int) -> None:
+    def _receive(self, batcher: Batcher[PendingOutput], node: str, value: object, number: int) -> None:
+        link, host = batcher.link, self._services.host
         sessions = self._sessions[link]
         if session := sessions.get(number):
-            guarded(session.client, self._services.host, partial(_pass_to_session, session, value))
+            guarded(session.client, host, _pass_to_session, session, value)
+        elif isinstance(value, messages.LineBatch):
+            for sender, text in value.lines:
+                if session := sessions.get(sender):
+                    session.client.finish_input(TypedLine(text))
+                    guarded(session.client, host, session.input_arrived)
         elif isinstance(value, messages.OpenSession):
-            client = RemoteClient(link, number, value)
+            client = RemoteClient(batcher, number, value)
             if ban := self._services.moderation.find("bans", client.address):  # The gateway may not have heard.
                 client.close(f"Your address is banned {ban}.")
             elif VISIT_NOTE in client.claim.notes:
@@ -119,6 +127,9 @@ class SessionManager:
 def _pass_to_session(session: ClientSession | VisitorSession, value: object) -> None:
     client = session.client
     match value:
+        case messages.PressedKeys():
+            client.finish_input(*map(KeyPress, value.keys))
+            session.input_arrived()
         case messages.InputReady():
             client.finish_input()
             session.input_arrived()

@@ -57,5 +57,5 @@ def test_keys(data, keys):
 
 def test_esc_alone_is_a_key_once_nothing_follows():
     decoder = KeyDecoder()
-    assert (decoder.feed(b"\x1b"), decoder.waiting) == ([], True)
-    assert (decoder.expire(), decoder.waiting) == (["escape"], False)
+    assert (decoder.feed(b"\x1b"), decoder.held) == ([], "\x1b")
+    assert (decoder.expire(), decoder.held) == (["escape"], "")
