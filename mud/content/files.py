@@ -89,6 +89,8 @@ def read_text(path: Path) -> str:
 
 def _find_pile_of_marks(text: str) -> int | None:
     """Return where a stretch of text begins that has too many combining marks in a row, or None."""
+    if len(text.encode(errors="replace")) - len(text) <= MAX_MARKS_IN_A_ROW:  # Each mark takes two bytes or more.
+        return None
     for stretch in _MAYBE_MARKS.finditer(text):
         major_categories = "".join([unicodedata.category(char)[0] for char in stretch[0]])
         if "M" * (MAX_MARKS_IN_A_ROW + 1) in major_categories:
@@ -147,8 +149,9 @@ def _unusable_values(value: object, keys: KeyPath) -> Iterator[tuple[KeyPath, st
             yield keys, _TOO_DEEP
             return
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _unusable_values(key, (*keys, key))
-            yield from _unusable_values(inner, (*keys, key))
+            for part in (key, inner):
+                if not (isinstance(part, int) or (isinstance(part, str) and part.isprintable())):  # As most are.
+                    yield from _unusable_values(part, (*keys, key))
     elif not isinstance(value, int | float):
         yield keys, f"{value} is read as a date or a time; put it in quotes"
 

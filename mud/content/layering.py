@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
 from pydantic import Field, StrictBool
@@ -21,6 +22,7 @@ from mud.core.errors import suggest
 from mud.core.registry import Registry
 
 MAX_ANCESTORS = 16
+_ID = re.compile(r"[\w-]{1,60}")
 TomlTable = dict[str, Any]
 DefinitionKey = tuple[type, str]  # A model and an id.
 
@@ -42,54 +44,53 @@ _LAYERING = {"inherit": str, "abstract": bool, "override": bool, "without": list
 _TYPE_NAMES = {str: "an id in quotes", bool: "true or false", list: "a list of keys in quotes"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Layer:
-    """One `[section.id]` table in one file."""
+    """One `[section.id]` table in one file. The loads that share a file share its layers."""
 
-    pack: Pack
+    place: int  # Of its pack, in the order of loading.
     source: Source
     section: str
     id: str
-
-    @property
-    def table(self) -> TomlTable:
-        table: TomlTable = self.source.data[self.section][self.id]
-        return table
+    table: TomlTable
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
         key_path = (self.section, self.id, *keys)
         return self.source.problem(key_path, f"{format_key_path(key_path)}: {message}")
 
 
-@dataclass(frozen=True)
 class MergedDefinition:
-    """One definition's merged table, with the layers that it came from."""
+    """One definition: the layers that it comes from, and the table that they merge into."""
 
-    layers: tuple[Layer, ...]  # The oldest ancestor's first.
-    fields: TomlTable
+    def __init__(self, layers: tuple[Layer, ...], choosers: frozenset[str]) -> None:
+        self.layers = layers  # The oldest ancestor's first.
+        self.section, self.id = layers[-1].section, layers[-1].id
+        self.choosers = choosers
 
-    @property
-    def section(self) -> str:
-        return self.layers[-1].section
+    @cached_property
+    def fields(self) -> TomlTable:
+        return flatten(self.layers, self.choosers)
 
-    def newest(self) -> "MergedDefinition":
-        """Keep only the last pack's layers, so that a clash with earlier packs is reported in that one."""
-        return MergedDefinition(
-            tuple(layer for layer in self.layers if layer.pack is self.layers[-1].pack), self.fields
-        )
-
-    def was_written_by(self, pack: Pack, keys: Sequence[str | int]) -> bool:
-        """Return whether one of a pack's layers wrote the value at these keys."""
+    def was_written_by(self, place: int, keys: Sequence[str | int]) -> bool:
+        """Return whether a layer of the pack at this place wrote the value at these keys."""
         keys = _keys_as_written(self.fields, keys)
-        return any(each.pack is pack and _own_keys(each.table, self.fields, keys) is not None for each in self.layers)
+        own = (layer for layer in self.layers if layer.place == place)
+        return any(_own_keys(layer.table, self.fields, keys) is not None for layer in own)
 
     def problem(self, keys: Sequence[str | int], message: str) -> Problem:
         """Make a problem in the layer that wrote the value, so that a parent's fault is reported only once."""
+        return self._problem_among(self.layers, keys, message)
+
+    def newest_problem(self, keys: Sequence[str | int], message: str) -> Problem:
+        """Make a problem in the last pack's layers, so that a clash with earlier packs is reported in that one."""
+        return self._problem_among([each for each in self.layers if each.place == self.layers[-1].place], keys, message)
+
+    def _problem_among(self, layers: Sequence[Layer], keys: Sequence[str | int], message: str) -> Problem:
         keys = _keys_as_written(self.fields, keys)
-        for layer in reversed(self.layers):
+        for layer in reversed(layers):
             if (own := _own_keys(layer.table, self.fields, keys)) is not None:
                 return layer.problem(own, message)
-        return self.layers[-1].problem(keys, message)
+        return layers[-1].problem(keys, message)
 
 
 def _keys_as_written(value: Any, keys: Sequence[str | int]) -> KeyPath:
@@ -130,13 +131,38 @@ def _appends(value: object) -> bool:
 
 def merge(old: Any, new: Any, choosers: Collection[str]) -> Any:
     """Lay `new` over `old`. `choosers` are the keys that pick a strategy, such as `do`."""
-    if _appends(new):
-        return [*(old if isinstance(old, list) else [] if old is None else [old]), *new["append"]]
     if not isinstance(new, dict):
         return new
+    if _appends(new):
+        return [*(old if isinstance(old, list) else [] if old is None else [old]), *new["append"]]
     if not isinstance(old, dict) or any(key in old and key in new and old[key] != new[key] for key in choosers):
         old = {}
-    return old | {key: merge(old.get(key), value, choosers) for key, value in new.items()}
+    return _merge_keys(old, new, choosers)
+
+
+def _merge_keys(old: TomlTable, new: TomlTable, choosers: Collection[str]) -> TomlTable:
+    merged = old | new
+    for key, value in new.items():
+        if isinstance(value, dict):
+            merged[key] = merge(old.get(key), value, choosers)
+    return merged
+
+
+def flatten(layers: Sequence[Layer], choosers: Collection[str], problems: ProblemCollector | None = None) -> TomlTable:
+    """Merge layers into one table. A `without` that finds nothing to drop is added to `problems`."""
+    fields: TomlTable = {}
+    for layer in layers:
+        paths = layer.table.get("without")
+        for index, path in enumerate(paths if isinstance(paths, list) else ()):
+            if (rest := _without(fields, str(path))) is not None:
+                fields = rest
+            elif problems:
+                message = f'there is no "{path}" to drop.{problems.suggest(str(path), fields, layer.id)}'
+                problems.add(layer.problem(["without", index], message))
+        fields = _merge_keys(fields, layer.table, choosers)
+        for key in _LAYERING:
+            fields.pop(key, None)
+    return fields
 
 
 def _without(table: TomlTable, path: str) -> TomlTable | None:
@@ -153,14 +179,15 @@ class DefinitionMerger:
 
     def __init__(self, registry: Registry, packs: Sequence[Pack], problems: ProblemCollector) -> None:
         self._sections = registry.sections
-        self._choosers = {key for family in registry.strategies if (key := getattr(family, "chosen_by", None))}
+        self._choosers = frozenset(key for family in registry.strategies if (key := getattr(family, "chosen_by", None)))
         self._problems = problems
         self.unparsed_words = frozenset(word for pack in packs for word in pack.unparsed_words)
         self._layers: dict[DefinitionKey, list[Layer]] = {}
         self._ids: defaultdict[type, set[str]] = defaultdict(set)
         self.declared: dict[DefinitionKey, str] = {}  # The section of each id that a reference may name.
-        for pack in packs:
-            self._add_pack(pack)
+        sections = frozenset(self._sections)
+        for place, pack in enumerate(packs):
+            self._add_pack([_read_layers(place, source, sections) for source in pack.sources])
         for definition_key, layers in self._layers.items():
             if not _latest_value(layers, "abstract"):
                 self.declared[definition_key] = layers[-1].section
@@ -168,13 +195,15 @@ class DefinitionMerger:
     def __iter__(self) -> Iterator[tuple[DefinitionKey, MergedDefinition]]:
         for definition_key in self._layers:
             if (layers := self._lineage(definition_key)) is not None:
-                merged = self._flatten(layers)
+                if any("without" in layer.table for layer in layers):
+                    flatten(layers, self._choosers, self._problems)
                 if definition_key in self.declared:
-                    yield definition_key, merged
+                    yield definition_key, MergedDefinition(tuple(layers), self._choosers)
 
-    def _add_pack(self, pack: Pack) -> None:
-        own: dict[DefinitionKey, Layer] = {}
-        for layer in (layer for source in pack.sources for layer in self._tables(pack, source)):
+    def _add_pack(self, files: list[tuple[list[Layer], set[Problem]]]) -> None:
+        self._problems.extend(problem for _, problems in files for problem in problems)
+        own: set[DefinitionKey] = set()
+        for layer in (layer for layers, _ in files for layer in layers):
             definition_key = self._sections[layer.section], layer.id
             earlier = self._layers.get(definition_key, [])
             if definition_key in own or (earlier and earlier[-1].section != layer.section):
@@ -189,25 +218,9 @@ class DefinitionMerger:
                 message = "an earlier pack defines it, and rules or saves may need it, so it cannot become a template"
                 self._problems.add(layer.problem(["abstract"], message))
                 continue
-            own[definition_key] = layer
+            own.add(definition_key)
             self._ids[definition_key[0]].add(layer.id)
             self._layers[definition_key] = [layer] if layer.table.get("override") is True else [*earlier, layer]
-
-    def _tables(self, pack: Pack, source: Source) -> Iterator[Layer]:
-        for section, tables in source.data.items():
-            if section not in self._sections:
-                hint = suggest(section, self._sections) or f" There are: {', '.join(sorted(self._sections))}."
-                self._problems.add(source.problem([section], f'unknown section "{section}".{hint}'))
-                continue
-            for id, table in tables.items() if isinstance(tables, dict) else [("", None)]:
-                if not isinstance(table, dict):
-                    self._problems.add(source.problem([section, id], f"start each definition with [{section}.ID]"))
-                elif not re.fullmatch(r"[\w-]{1,60}", id):
-                    self._problems.add(source.problem([section, id], 'an id is 1 to 60 letters, digits, "_" or "-"'))
-                else:
-                    layer = Layer(pack, source, section, id)
-                    self._problems.extend(_mistyped_layering_keys(layer))
-                    yield layer
 
     def _suggest_id(self, model: type, id: str) -> str:
         return self._problems.suggest(id, self._ids[model], among=model)
@@ -236,19 +249,26 @@ class DefinitionMerger:
             return None
         return layers
 
-    def _flatten(self, layers: list[Layer]) -> MergedDefinition:
-        fields: TomlTable = {}
-        for layer in layers:
-            paths = layer.table.get("without")
-            for index, path in enumerate(paths if isinstance(paths, list) else ()):
-                if (rest := _without(fields, str(path))) is None:
-                    message = f'there is no "{path}" to drop.{self._problems.suggest(str(path), fields, layer.id)}'
-                    self._problems.add(layer.problem(["without", index], message))
-                else:
-                    fields = rest
-            own = {key: value for key, value in layer.table.items() if key not in _LAYERING}
-            fields = fields | {key: merge(fields.get(key), value, self._choosers) for key, value in own.items()}
-        return MergedDefinition(tuple(layers), fields)
+
+@lru_cache(256)
+def _read_layers(place: int, source: Source, sections: frozenset[str]) -> tuple[list[Layer], set[Problem]]:
+    """Return a file's layers, and the problems in its headings and layering keys."""
+    layers: list[Layer] = []
+    problems = ProblemCollector()
+    for section, tables in source.data.items():
+        if section not in sections:
+            hint = suggest(section, sections) or f" There are: {', '.join(sorted(sections))}."
+            problems.add(source.problem([section], f'unknown section "{section}".{hint}'))
+            continue
+        for id, table in tables.items() if isinstance(tables, dict) else [("", None)]:
+            if not isinstance(table, dict):
+                problems.add(source.problem([section, id], f"start each definition with [{section}.ID]"))
+            elif not _ID.fullmatch(id):
+                problems.add(source.problem([section, id], 'an id is 1 to 60 letters, digits, "_" or "-"'))
+            else:
+                layers.append(layer := Layer(place, source, section, id, table))
+                problems.extend(_mistyped_layering_keys(layer))
+    return layers, problems.problems
 
 
 def _mistyped_layering_keys(layer: Layer) -> Iterator[Problem]:
@@ -258,7 +278,10 @@ def _mistyped_layering_keys(layer: Layer) -> Iterator[Problem]:
 
 
 def _latest_layer_with(layers: list[Layer], key: str) -> Layer | None:
-    return next((layer for layer in reversed(layers) if key in layer.table), None)
+    for layer in reversed(layers):
+        if key in layer.table:
+            return layer
+    return None
 
 
 def _latest_value(layers: list[Layer], key: str) -> bool:

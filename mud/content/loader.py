@@ -6,7 +6,6 @@ faults. A stage goes on with whatever the last one left sound, so that one run r
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 from mud.content.catalog import Catalog
 from mud.content.checking import CheckedDefinition, check_definition
 from mud.content.files import parse_source
-from mud.content.layering import DefinitionKey, DefinitionMerger, MergedDefinition
+from mud.content.layering import DefinitionKey, DefinitionMerger, Layer, MergedDefinition, flatten
 from mud.content.model import Finding
 from mud.content.newer_ids import leave_ids_to_older_packs
 from mud.content.packs import Pack, unmet_needs
@@ -29,15 +28,10 @@ from mud.core.reserved_names import GAME_PREFIX
 MAX_DEFINITIONS = 20_000
 MAX_RENAMES = 100  # Of one id, in a row.
 MAX_DEFINITION, MAX_CONTENT = 64 * 1024, 16 * 1024 * 1024  # In characters, once inheritance is spelled out.
+NamedClasses = tuple[tuple[str, type], ...]
 KnownIds = dict[str, set[str]]  # The ids that each kind of `Ref` may name.
-
-
-@dataclass(frozen=True)
-class _RegistryKey:
-    """A cache key that is equal for any two registries that read packs alike, so their games share a Catalog."""
-
-    vocabulary: tuple[object, ...]
-    registry: Registry = field(compare=False)
+# The keys are sorted, so that their order in a file changes nothing.
+_as_json = json.JSONEncoder(sort_keys=True, ensure_ascii=False, check_circular=False).encode
 
 
 def load_catalog(
@@ -49,10 +43,17 @@ def load_catalog(
         read.append(Pack(None, None, (parse_source("<text>", text),)))
     if unmet := list(unmet_needs(read, plugins)):  # The definitions would only echo what is missing.
         raise Problems([*unmet, *(problem for pack in read for problem in pack.problems)])
-    members = (member for family in registry.strategies.values() for member in family.values())
-    return _assemble(
-        _RegistryKey((*registry.sections.items(), *members), registry), leave_ids_to_older_packs(registry, read)
-    )
+    families = tuple((family, tuple(members.items())) for family, members in registry.strategies.items())
+    vocabulary = _vocabulary(tuple(registry.sections.items()), families)
+    return _assemble(vocabulary, leave_ids_to_older_packs(registry, read))
+
+
+@lru_cache(8)
+def _vocabulary(sections: NamedClasses, families: tuple[tuple[type, NamedClasses], ...]) -> Registry:
+    """Return a Registry of only what packs can write. Games that read packs alike share it, and so the caches below."""
+    registry = Registry()
+    registry.sections, registry.strategies = dict(sections), {family: dict(members) for family, members in families}
+    return registry
 
 
 def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterable[Finding]) -> list[Problem]:
@@ -62,35 +63,35 @@ def locate_findings(registry: Registry, packs: Sequence[Path], findings: Iterabl
     try:
         for finding in findings:
             table = tables[type(finding.definition), finding.definition.id]
-            if not finding.harmless or table.was_written_by(read[-1], finding.keys):
-                problems.add(table.newest().problem(finding.keys, finding.message))
+            if not finding.harmless or table.was_written_by(len(read) - 1, finding.keys):
+                problems.add(table.newest_problem(finding.keys, finding.message))
     except Problems as too_many:
         return too_many.problems
     return sorted(problems.problems)
 
 
 @lru_cache(8)
-def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
-    packs = fit_to_shorter_descent(registry_key.registry, packs)
+def _assemble(registry: Registry, packs: tuple[Pack, ...]) -> Catalog:
+    packs = fit_to_shorter_descent(registry, packs)
     problems = ProblemCollector()
     problems.extend(problem for pack in packs for problem in pack.problems)
-    merger = DefinitionMerger(registry_key.registry, packs, problems)
-    names = _known_ids(registry_key.registry, merger.declared)
+    merger = DefinitionMerger(registry, packs, problems)
+    names = _known_ids(registry, merger.declared)
     made: list[tuple[MergedDefinition, CheckedDefinition]] = []
     size = 0
-    for (_, id), merged in merger:
-        as_json = json.dumps(merged.fields, sort_keys=True, ensure_ascii=False)
-        if len(as_json) > MAX_DEFINITION:
+    for _, merged in merger:
+        length, checked = _check_layers(registry, merged.layers, merged.choosers)
+        if not checked:
             problems.add(merged.problem((), f"a definition may hold {MAX_DEFINITION >> 10} KiB at most; split it"))
             continue
-        if (size := size + len(as_json)) > MAX_CONTENT or len(made) == MAX_DEFINITIONS:
+        if (size := size + length) > MAX_CONTENT or len(made) == MAX_DEFINITIONS:
             limit = f"{MAX_DEFINITIONS} definitions and {MAX_CONTENT >> 20} MiB, with what is inherited"
             raise Problems([merged.problem((), f"all the packs together may hold {limit}")])
-        checked = _check(registry_key, merged.section, id, as_json)
         made.append((merged, checked))
-        problems.extend(merged.problem(*fault) for fault in checked.faults)
-        if hint := _mistaken_for_new(merged, checked, names, problems):
-            problems.add(merged.problem((), f"this id is new, so it needs every key.{hint}"))
+        if checked.faults:
+            problems.extend(merged.problem(*fault) for fault in checked.faults)
+            if hint := _mistaken_for_new(merged, checked, names, problems):
+                problems.add(merged.problem((), f"this id is new, so it needs every key.{hint}"))
         for keys, ref, name in checked.refs:
             known = names.get(ref.section, ())
             if name not in known and name not in merger.unparsed_words:
@@ -100,9 +101,9 @@ def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
     catalog = Catalog(
         (checked.definition for _, checked in made if checked.definition),
         blake2b(meaning.encode(), digest_size=8).hexdigest(),
-        _renames(registry_key.registry, packs, names, problems),
+        _renames(registry, packs, names, problems),
         (merged.section for merged, checked in made if not checked.definition),
-        _last_mentions(packs, made),
+        _last_mentions(made),
     )
     _collect_model_faults(catalog, [(merged, checked) for merged, checked in made if not checked.faults], problems)
     if problems.problems:
@@ -110,24 +111,31 @@ def _assemble(registry_key: _RegistryKey, packs: tuple[Pack, ...]) -> Catalog:
     return catalog
 
 
-def _last_mentions(
-    packs: Sequence[Pack], made: list[tuple[MergedDefinition, CheckedDefinition]]
-) -> dict[tuple[str, str], int]:
+def _last_mentions(made: list[tuple[MergedDefinition, CheckedDefinition]]) -> dict[tuple[str, str], int]:
     """Map the (section, id) of each definition to the place of the last pack that writes it or refers to it."""
-    places = {id(pack): place for place, pack in enumerate(packs)}
     mentions: dict[tuple[str, str], int] = {}
-    for merged, checked in made:
-        own = merged.layers[-1]
-        if place := places[id(own.pack)]:
-            for key in [(own.section, own.id), *((ref.section, name) for _, ref, name in checked.refs)]:
-                mentions[key] = max(place, mentions.get(key, 0))
+    for merged, checked in sorted(made, key=lambda each: each[0].layers[-1].place):
+        if place := merged.layers[-1].place:
+            mentions[merged.section, merged.id] = place
+            for _, ref, name in checked.refs:
+                mentions[ref.section, name] = place
     return mentions
 
 
 @lru_cache(4096)
-def _check(registry_key: _RegistryKey, section: str, id: str, as_json: str) -> CheckedDefinition:
-    """Check one table, with a cache. The keys in `as_json` are sorted, so their order in a file changes nothing."""
-    return check_definition(registry_key.registry, section, id, json.loads(as_json))
+def _check_layers(
+    registry: Registry, layers: tuple[Layer, ...], choosers: frozenset[str]
+) -> tuple[int, CheckedDefinition | None]:
+    """Merge a definition, and return its length and, unless it is too long, the result of checking it."""
+    as_json = _as_json(flatten(layers, choosers))
+    is_too_long = len(as_json) > MAX_DEFINITION
+    return len(as_json), None if is_too_long else _check(registry, layers[-1].section, layers[-1].id, as_json)
+
+
+@lru_cache(4096)
+def _check(registry: Registry, section: str, id: str, as_json: str) -> CheckedDefinition:
+    """Check one table. So an edit to a file leaves its other definitions as they were."""
+    return check_definition(registry, section, id, json.loads(as_json))
 
 
 def _mistaken_for_new(
@@ -156,9 +164,8 @@ def _collect_model_faults(
     for merged, checked in sound:
         for key_path, model in checked.models:
             try:
-                problems.extend(
-                    merged.newest().problem((*key_path, *keys), message) for keys, message in model.faults(catalog)
-                )
+                for keys, message in model.faults(catalog):
+                    problems.add(merged.newest_problem((*key_path, *keys), message))
             except Exception as error:  # Expected if it follows a reference to something unsound, and else a bug.
                 crash = error
     if crash and not problems.problems:

@@ -14,15 +14,21 @@ from mud.content.problems import ProblemCollector
 from mud.core.registry import Registry
 
 _KEY_OF_PLACE = {"link": "at", "quest": "goal"}  # By section: the key whose table may name a depth of the descent.
+_KEYS_OF_THE_END = ("depths", "boss", "inherit", "override", "without")
 
 
 def fit_to_shorter_descent(registry: Registry, packs: tuple[Pack, ...]) -> tuple[Pack, ...]:
     """Return the packs, with no newer built-in link or quest below the floor on which an older pack ends the game."""
     tables = (written for pack in older_packs(packs) for written in written_tables(registry, pack))
-    if not any(section in ("region", "monster") for section, _, _ in tables):
+    if not any(_may_move_the_end(section, table) for section, _, table in tables):
         return packs
     last = _last_depth(registry, packs)
     return tuple(_raised_to(registry, pack, last) if last and is_built_in(pack) else pack for pack in packs)
+
+
+def _may_move_the_end(section: str, table: TomlTable) -> bool:
+    """Return whether a table could change the depths of a region or of a boss."""
+    return section in ("region", "monster") and not table.keys().isdisjoint(_KEYS_OF_THE_END)
 
 
 def _last_depth(registry: Registry, packs: Sequence[Pack]) -> int:
@@ -31,7 +37,7 @@ def _last_depth(registry: Registry, packs: Sequence[Pack]) -> int:
     for _, merged in DefinitionMerger(registry, packs, ProblemCollector()):
         if merged.section == "region":
             floors += _depths(merged.fields.get("depths"))
-        elif isinstance(boss := merged.fields.get("boss"), dict) and "area" not in boss:
+        elif merged.section == "monster" and isinstance(boss := merged.fields.get("boss"), dict) and "area" not in boss:
             guarded += _depths(boss.get("depth"))
     return min(max(floors), max(guarded, default=max(floors)))
 

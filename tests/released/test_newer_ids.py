@@ -3,7 +3,7 @@
 import pytest
 
 from mud import Game
-from mud.content.loader import _assemble, _RegistryKey
+from mud.content.loader import _assemble
 from mud.content.newer_ids import STOCK_PREFIX, _ids_in_code, _renamed, first_ids
 from mud.content.packs import read_pack
 from mud.rules.kinds import Kind
@@ -59,7 +59,7 @@ def test_every_newer_id_can_step_aside():
         if section in first and id not in first[section] and id not in _ids_in_code()
     }
     renamed = tuple(_renamed(registry, pack, newer) for pack in packs)
-    catalog = _assemble.__wrapped__(_RegistryKey((), registry), renamed)
+    catalog = _assemble.__wrapped__(registry, renamed)
     assert STOCK_PREFIX + "oil_can" in catalog.all(Kind) and "oil_can" not in catalog.all(Kind)
 
 

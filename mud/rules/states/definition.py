@@ -148,6 +148,14 @@ class MachineDefinition(Definition):
         return traits
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
+        return iter(self._faults)
+
+    @cached_property
+    def _faults(self) -> list[Fault]:
+        """They are kept, since each brain that runs on this machine asks for them."""
+        return list(self._find_faults())
+
+    def _find_faults(self) -> Iterator[Fault]:
         if unknown := list(self._unknown_names()):
             yield from unknown
             return
