@@ -13,7 +13,7 @@ from mud.link.mesh import Mesh
 from mud.server.cluster.placement import HOMES
 from mud.server.settings import Settings
 from mud.server.tasks import between_steps
-from tests.server.rig import TIMEOUT, ServerThread, eventually
+from tests.server.rig import TIMEOUT, ServerThread, eventually, hash_cheaply
 
 
 class MemoryBus:
@@ -118,6 +118,7 @@ class ClusterThread(ServerThread):
     async def _start_realm(self, settings, launch):
         stack, bus = AsyncExitStack(), MemoryBus(self._subjects)
         server = await stack.enter_async_context(open_realm(settings, launch, bus))
+        hash_cheaply(server)
 
         async def run():
             async with stack:

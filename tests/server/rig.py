@@ -15,7 +15,7 @@ import pyte
 
 from mud.cli.processes.in_process import open_server
 from mud.gateway.telnet import wire
-from mud.server.accounts.accounts import Role
+from mud.server.accounts.accounts import _CHEAP_HASHER, Role
 from mud.server.settings import Settings
 from mud.server.tasks import between_steps
 from mud.store.paths import server_save
@@ -40,7 +40,49 @@ def damage(game, section, key, value):
         db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (section, key, value))
 
 
-class Client:
+def hash_cheaply(server):
+    """Give a server the load test's Argon2 settings and none of its other changes. A real hash takes 30 ms."""
+    server.accounts._hasher = _CHEAP_HASHER
+
+
+class ScriptedClient:
+    """What the telnet and web clients share: reading a `socket` until something has come.
+
+    A subclass gives `text`, which is all that has been said, and `screen`, and takes in bytes with `_receive`.
+    """
+
+    closed, _seen = False, 0
+
+    def expect(self, pattern):
+        """Read until the pattern comes. Return the text since the last match, through this one."""
+        found = self.until(lambda: re.search(pattern, self.text[self._seen :]), pattern)
+        self._seen += found.end()
+        return found.string[: found.end()]
+
+    def until(self, check, wanted=""):
+        deadline = time.monotonic() + TIMEOUT
+        while not (result := check()):
+            assert not self.closed, f"closed before {wanted!r}: {self.text[-1500:]}"
+            assert time.monotonic() < deadline, f"no {wanted!r} in:\n{self.text[-1500:]!r}\n{self.screen}"
+            self.read()
+        return result
+
+    def read(self, seconds=0.05):
+        """Take in what comes first, unless nothing does for so many seconds."""
+        self.socket.settimeout(seconds)
+        try:
+            data = self.socket.recv(65536)
+        except TimeoutError:
+            return
+        except ConnectionError:
+            data = b""
+        finally:
+            self.socket.settimeout(TIMEOUT)
+        self.closed = not data
+        self._receive(data)
+
+
+class Client(ScriptedClient):
     """A scripted client. With no `names` it is like nc. With them it negotiates, and agrees to what it `accepts`."""
 
     def __init__(self, port, names=(), accepts=(wire.ECHO, wire.SGA), size=(100, 35), receive_buffer=None):
@@ -50,8 +92,8 @@ class Client:
         self.socket.settimeout(TIMEOUT)
         self.socket.connect(("127.0.0.1", port))
         self.names, self.accepts, self.size = list(names), accepts, size
-        self.raw, self.data, self.events, self.closed = b"", b"", [], False
-        self._seen, self._parser, self._inflate = 0, wire.TelnetParser(), None
+        self.raw, self.data, self.events = b"", b"", []
+        self._parser, self._inflate = wire.TelnetParser(), None
         self._screen = pyte.Screen(*size)
         self._stream, self._drawn = pyte.ByteStream(self._screen), 0
 
@@ -72,22 +114,8 @@ class Client:
         self.send(line + "\r\n")
         return self.expect(pattern)
 
-    def expect(self, pattern):
-        """Read until the pattern comes. Return the text since the last match, through this one."""
-        found = self.until(lambda: re.search(pattern, self.text[self._seen :]), pattern)
-        self._seen += found.end()
-        return found.string[: found.end()]
-
     def sees(self, pattern):
         return self.until(lambda: re.search(pattern, self.screen), pattern)
-
-    def until(self, check, wanted=""):
-        deadline = time.monotonic() + TIMEOUT
-        while not (result := check()):
-            assert not self.closed, f"closed before {wanted!r}: {self.text[-1500:]}"
-            assert time.monotonic() < deadline, f"no {wanted!r} in:\n{self.screen}"
-            self._read()
-        return result
 
     def last_words(self):
         self.until(lambda: self.closed)
@@ -100,17 +128,8 @@ class Client:
     def subnegotiations(self, option):
         return [e.payload for e in self.events if isinstance(e, wire.Subnegotiation) and e.option == option]
 
-    def _read(self):
-        self.socket.settimeout(0.5)
-        try:
-            data = self.socket.recv(65536)
-        except TimeoutError:
-            return
-        except ConnectionError:
-            data = b""
-        finally:
-            self.socket.settimeout(TIMEOUT)
-        self.raw, self.closed = self.raw + data, not data
+    def _receive(self, data):
+        self.raw += data
         if self._inflate:
             data = self._inflate.decompress(data)
         elif (start := wire.subnegotiation(wire.MCCP2, b"")) in data:
@@ -153,6 +172,7 @@ class ServerThread:
         async def run():
             try:
                 async with open_server(settings, data, load_test) as (server, gateway):
+                    hash_cheaply(server)
                     started.set_result((server, gateway, asyncio.get_running_loop()))
                     await server.run()
             except Exception as error:

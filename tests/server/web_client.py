@@ -4,17 +4,15 @@ import base64
 import http.client
 import json
 import os
-import re
 import socket
 import struct
-import time
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from mud.link.values import FRAME_ROW, Frame
 from mud.view.display.cells import cell_text
-from tests.server.rig import PASSWORD, TIMEOUT
+from tests.server.rig import PASSWORD, TIMEOUT, ScriptedClient
 
 TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
 
@@ -29,7 +27,7 @@ class Refused(Exception):
     """Raised with the status line of a handshake that was refused."""
 
 
-class WebClient:
+class WebClient(ScriptedClient):
     """One browser. `register` or `log_in`, and then `connect`; or `watch`.
 
     `text` has the log, the prompts, the outages and the farewell, a line each. `parts` and `map` are the page's.
@@ -38,7 +36,7 @@ class WebClient:
     def __init__(self, port, headers=None, tls=None, address="127.0.0.1"):
         self.port, self.tls, self._source = port, tls, (address, 0)
         self.headers = {"Origin": f"{'https' if tls else 'http'}://127.0.0.1:{port}"} | (headers or {})
-        self.socket, self.text, self._seen = None, "", 0
+        self.socket, self.text = None, ""
 
     def request(self, method, path, body=None, **headers):
         kind = partial(http.client.HTTPSConnection, context=self.tls) if self.tls else http.client.HTTPConnection
@@ -113,6 +111,8 @@ class WebClient:
             rows.setdefault(position // FRAME_ROW, []).append(text)
         return "\n".join(map("".join, rows.values()))
 
+    screen = map
+
     @property
     def panel(self):
         return "\n".join("".join(span[0] for span in line) for line in self.parts.get("panel", ()))
@@ -135,36 +135,13 @@ class WebClient:
         self.line(line)
         return self.expect(pattern)
 
-    def expect(self, pattern):
-        """Read until the pattern comes. Return the text since the last match, through this one."""
-        found = self.until(lambda: re.search(pattern, self.text[self._seen :]), pattern)
-        self._seen += found.end()
-        return found.string[: found.end()]
-
-    def until(self, check, wanted=""):
-        deadline = time.monotonic() + TIMEOUT
-        while not (result := check()):
-            assert not self.closed, f"closed before {wanted!r}: {self.text[-1500:]}"
-            assert time.monotonic() < deadline, f"no {wanted!r} in:\n{self.text[-1500:]}\n{self.map}"
-            self.read()
-        return result
-
     def last_words(self):
         """Read until the socket is closed, and return the farewell."""
         self.until(lambda: self.closed)
         return self.farewell
 
-    def read(self, seconds=0.5):
-        self.socket.settimeout(seconds)
-        try:
-            data = self.socket.recv(65536)
-        except TimeoutError:
-            return
-        except ConnectionError:
-            data = b""
-        finally:
-            self.socket.settimeout(TIMEOUT)
-        self._unread, self.closed = self._unread + data, not data
+    def _receive(self, data):
+        self._unread += data
         self._take_frames()
 
     def close(self):

@@ -201,7 +201,7 @@ class Wanderer:
         client.send(line + "\r\n")
         while not self.is_stopping:
             assert time.monotonic() < deadline, f"{self.name} was left waiting after {line!r}: {client.text[-600:]}"
-            client._read()
+            client.read(0.5)
             if found := re.search(pattern, client.text):
                 return found
             if client.closed or (patient and "start again from your name" in client.text):
