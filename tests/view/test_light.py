@@ -4,7 +4,7 @@ import numpy as np
 
 from mud.grid.sight import Sight
 from mud.rules.space import change_tile, place
-from mud.view.knowledge.light import light_around, shades_in_sight
+from mud.view.knowledge.light import light_around, light_in_sight, shades_in_sight
 from tests.stage import Stage
 
 LAMP = '[tile.beacon]\nname = "beacon"\nglyph = "*"\nglow.radius = 12\n'
@@ -22,5 +22,8 @@ def test_what_is_lit_in_sight_is_what_every_lamp_on_the_map_would_light():
             stage.wait()
             seen = stage.view.sight
             own = light_around(cell, 9, seen)
-            assert (shades_in_sight(stage.view) == np.where(seen.mask, np.maximum(own, expected[seen.window]), 0)).all()
-    assert (shades_in_sight(stage.view) > own).any()
+            assert (
+                shades_in_sight(stage.view, light_in_sight(stage.view))
+                == np.where(seen.mask, np.maximum(own, expected[seen.window]), 0)
+            ).all()
+    assert (shades_in_sight(stage.view, light_in_sight(stage.view)) > own).any()

@@ -1,6 +1,7 @@
 """The shades in which the light in sight is drawn. They are finer than the levels that the rules know."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +22,9 @@ FULL_FALLOFF = 9  # Cells over which the shades fall off round a hero who needs 
 _BRIGHTEST = {"bright": LEVELS - 1, "dim": DIM_SHADE, "shut": 1}
 
 
-def moving_lights(view: View) -> list[Light]:
+def _moving_lights(view: View) -> list[Light]:
     """List the bright lights near the hero that are neither tiles nor heroes' lamps, such as flames and flares."""
-    zone = view._zone
-    if lighting_of(zone) == "lit" or not (others := zone.cache(LightIndex).refresh_others()):
+    if not (others := view._zone.cache(LightIndex).refresh_others()):
         return []
     return [
         each
@@ -34,28 +34,39 @@ def moving_lights(view: View) -> list[Light]:
     ]
 
 
-def shades_stamp(view: View) -> object:
-    """Return the stamp of `shades_in_sight`, or in a safe place of `glow_of_safe_place`."""
-    glow = view._zone.cache(_GlowCache).refresh()
-    return glow if view.place.safe else (view.sight, glow, _own_light(view), moving_lights(view))
+class LightInSight(NamedTuple):
+    """All that the shades in sight follow from, so that it serves as their stamp."""
+
+    sight: Sight
+    cell: Cell
+    radius: int  # Of the light around the hero.
+    brightest: int  # Its brightest shade.
+    glow: object  # The stamp of the glowing tiles.
+    moving: list[Light]
 
 
-def _own_light(view: View) -> tuple[int, int]:
-    """Return the radius of the light around the hero, and its brightest shade."""
+def glow_stamp(view: View) -> object:
+    """Return the stamp of `glow_of_safe_place`."""
+    return view._zone.cache(_GlowCache).refresh()
+
+
+def light_in_sight(view: View) -> LightInSight:
     zone = view._zone
     if lighting_of(zone) == "lit":
-        return FULL_FALLOFF, LEVELS - 1
-    return max(1, lamp_reach(zone, view.hero)), _BRIGHTEST[shining(zone, view.hero)]
+        return LightInSight(view.sight, view.cell, FULL_FALLOFF, LEVELS - 1, glow_stamp(view), [])
+    radius, brightest = max(1, lamp_reach(zone, view.hero)), _BRIGHTEST[shining(zone, view.hero)]
+    return LightInSight(view.sight, view.cell, radius, brightest, glow_stamp(view), _moving_lights(view))
 
 
-def shades_in_sight(view: View) -> NDArray[np.intp]:
+def shades_in_sight(view: View, light: LightInSight) -> NDArray[np.intp]:
     """Return the shade of each cell of `view.sight.window`: 0 where the hero can't see, and otherwise at least 1."""
-    zone, sight = view._zone, view.sight
-    shades = np.maximum(_halo_over(sight, view.cell, *_own_light(view)), zone.cache(_GlowCache).levels(sight.window))
-    for light in moving_lights(view):
-        lit = zone.ground.sight_lines.sight(light.cell, light.radius)
+    zone, sight = view._zone, light.sight
+    halo = _halo_over(sight, light.cell, light.radius, light.brightest)
+    shades = np.maximum(halo, zone.cache(_GlowCache).levels(sight.window))
+    for each in light.moving:
+        lit = zone.ground.sight_lines.sight(each.cell, each.radius)
         mine, theirs = sight.overlap(lit)
-        shades[mine] = np.maximum(shades[mine], light_around(light.cell, max(1, light.radius), lit)[theirs])
+        shades[mine] = np.maximum(shades[mine], light_around(each.cell, max(1, each.radius), lit)[theirs])
     shades *= sight.mask
     return shades
 

@@ -11,7 +11,7 @@ from mud.rules.perception.sight import Overlay
 from mud.rules.space import Position
 from mud.rules.zone import Zone
 from mud.view.knowledge.revisions import Revisions
-from mud.view.knowledge.stamps import Stamp, hero_stamp, turns_left
+from mud.view.knowledge.stamps import Stamp, timers_stamp, turns_left
 from mud.view.seen import SeenWindUp
 from mud.view.view import View
 from mud.view.zone_look import ZoneLook
@@ -31,20 +31,20 @@ class _SceneSources:
 class Scene:
     """The stamps of one View, divided by how often they change. All the panes of a frame share them."""
 
-    __slots__ = ("creatures", "hero", "overlays", "viewpoint", "wind_ups")
+    __slots__ = ("creatures", "hero", "overlays", "sheet", "viewpoint", "wind_ups")
 
     def __init__(self, view: View) -> None:
         zone, hero = view._zone, view.hero
         sources = zone.cache(_SceneSources)
         revisions, positions = sources.revisions, sources.positions
         sheet = revisions.sheets[hero]
-        # The hero's stats, abilities, statuses and pack.
-        self.hero: Stamp = view.place, hero_stamp(view, sheet)
+        # The hero's stats, abilities, statuses and pack: without and with what time alone changes of them.
+        self.sheet: Stamp = view.place, sheet
+        self.hero: Stamp = self.sheet, None if sheet.is_still else timers_stamp(view, sheet)
         # Its cell, lamp and vigour, the ground in its light, and what lies there. Others' steps leave it as it is.
         self.viewpoint: Stamp = (
             revisions.viewpoints[hero],
-            sheet,
-            view.place,
+            self.sheet,
             view.sight,
             zone.ground.version,
             [*sources.lights.refresh_others().values()],

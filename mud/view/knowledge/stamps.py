@@ -75,14 +75,12 @@ def turns_left(statuses: Statuses, now: int) -> list[int]:
     return [turns(status.until - now) for status in statuses.held]
 
 
-def hero_stamp(view: View, sheet: SheetToken) -> Stamp:
-    """Return the stamp of all that a hero knows of itself and of what it carries, but its cell, lamp and vigour."""
-    if sheet.is_still:
-        return sheet
+def timers_stamp(view: View, sheet: SheetToken) -> Stamp:
+    """Return the stamp of the hero's energy, statuses and cooldowns. If none is running, note that on its `sheet`."""
     energy, statuses = energy_stamp(view), statuses_stamp(view)
     cooldowns = _cooldowns(view, view._zone.need(view.hero, Caster))
     sheet.is_still = not (statuses or cooldowns or (energy and energy[0] < energy[1]))
-    return sheet if sheet.is_still else (sheet, energy, statuses, cooldowns)
+    return None if sheet.is_still else (energy, statuses, cooldowns)
 
 
 def known_abilities_stamp(view: View) -> Stamp:

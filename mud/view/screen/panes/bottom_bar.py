@@ -1,6 +1,7 @@
 """The last line of the screen: a hint, the keys to press, or the name of what the mouse is over."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mud.grid.geometry import Cell
 from mud.view.descriptions.light import light_note
@@ -56,6 +57,11 @@ def idle_bar(keymap: Keymap, hints: Hints, width: int) -> TextLine:
         key_style, prose_style = text_style(LAMP, bold=True), text_style(SPEECH)
         spans = ((text, key_style if is_key else prose_style) for text, is_key in hints.pieces(keymap, width - 1))
         return (" ", text_style(TEXT)), *spans
+    return _most_used_keys(keymap, width)
+
+
+@lru_cache(maxsize=64)
+def _most_used_keys(keymap: Keymap, width: int) -> TextLine:
     line: TextLine = ()
     for name in MOST_USED:
         longer = line + key_hints((keymap.main_key(name), name))

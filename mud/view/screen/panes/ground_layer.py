@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask
 from mud.view.display.cells import rgb
-from mud.view.knowledge.light import glow_of_safe_place, shades_in_sight, shades_stamp
+from mud.view.knowledge.light import glow_of_safe_place, glow_stamp, light_in_sight, shades_in_sight
 from mud.view.knowledge.stamps import memory_stamp, things_stamp, used_things_stamp
 from mud.view.screen.drawing.theme import NO_BACKGROUND, Display, text_style
 from mud.view.screen.panes import lighting
@@ -20,11 +20,6 @@ from mud.view.view import View
 
 TOWN_MIN_LIGHT = 2
 _SHADE = 256  # What one shade of light adds to an index into the table of cells.
-
-
-def ground_stamp(view: View) -> object:
-    """Return the stamp of all that the layer shows, but for where the camera is."""
-    return view.place, memory_stamp(view), shades_stamp(view), things_stamp(view), used_things_stamp(view)
 
 
 class _KnownThings:
@@ -62,6 +57,7 @@ class GroundLayer:
         self.cells = np.empty((camera.height, camera.width), np.int64)
         self.beyond_edge: list[tuple[Cell, int]] = []  # The stairs and things in sight that the window leaves out.
         self._camera, self._display = camera, display
+        self._stamp: object = None
         self._palette: list[object] = []
         self._table = lighting.cell_table((), display)
         self.cells_with_things: Collection[Cell] = ()
@@ -70,20 +66,25 @@ class GroundLayer:
         self._in_window: _ThingsInWindow | None = None
 
     def paint(self, view: View) -> None:
+        """Bring `cells` up to date. Nothing is done unless the camera, the light or what the hero knows has changed."""
         display, camera, (left, top) = self._display, self._camera, self._camera.top_left
+        light, things = None if view.place.safe else light_in_sight(view), (things_stamp(view), used_things_stamp(view))
+        if (stamp := (light or glow_stamp(view), view.place, left, top, memory_stamp(view), things)) == self._stamp:
+            return
+        self._stamp = stamp
         if view.palette != self._palette:
             self._palette = list(view.palette)
             self._table = lighting.cell_table(tuple(lighting.paint_of(tile, display) for tile in view.palette), display)
         index = view.memory.astype(np.intp)  # Into the table of cells, once the light is added.
         window = slice(max(0, top), top + camera.height), slice(max(0, left), left + camera.width)
-        if view.place.safe:  # The town has its own lamps, so a step there changes two cells and not two hundred.
+        if light:
+            index[view.sight.window] += _SHADE * shades_in_sight(view, light)
+        else:  # The town has its own lamps, so a step there changes two cells and not two hundred.
             index[window] += _SHADE * np.maximum(glow_of_safe_place(view, window), TOWN_MIN_LIGHT)
-        else:
-            index[view.sight.window] += _SHADE * shades_in_sight(view)
         shown, row, column = index[window], max(0, -top), max(0, -left)
         self.cells.fill(lighting.UNSEEN)
         self.cells[row : row + shown.shape[0], column : column + shown.shape[1]] = self._table.take(shown)
-        if self._things is None or self._things.stamp != (things_stamp(view), used_things_stamp(view)):
+        if self._things is None or self._things.stamp != things:
             self._things = _KnownThings(view, display)
             self.cells_with_things = self._things.cells
         if self._in_window is None or self._in_window.stamp != (self._things, camera.top_left, index.shape[1]):

@@ -126,6 +126,8 @@ class Hints:
         self.showing: Hint | None = None
         self._acts = 0
         self._last_checked: object = None
+        self._place: object = None
+        self._pending: list[Hint] = []  # Of that place.
 
     def count_act(self) -> None:
         self._acts += 1
@@ -138,20 +140,27 @@ class Hints:
         if self._last_checked == (view.place, turn) or view.over:
             return False
         self._last_checked = view.place, turn
-        hints: tuple[Hint, ...] = IN_TOWN if view.place.safe else BELOW
-        if view.place.safe or view.place.address.area == campaign(view.catalog).start:
-            hints = (_welcome(game_words(view.catalog).first_hint), *hints)
-        if self.showing not in hints or (self.showing and self.showing.urgent and not self.showing.due(view)):
+        if view.place != self._place:
+            self._place, self._pending = view.place, self._hints_for(view)
+        showing = self.showing
+        if showing and (showing not in self._pending or (showing.urgent and not showing.due(view))):
             self.showing = None
         only_urgent = self.showing or (view.place.live and turn % LIVE_CHECK_TURNS and self.seen)
-        for hint in hints:
+        for hint in self._pending:
             if hint is self.showing:
                 break
-            if hint.name not in self.seen and (hint.urgent or not only_urgent) and hint.due(view):
+            if (hint.urgent or not only_urgent) and hint.name not in self.seen and hint.due(view):
                 self.showing, self._acts = hint, 0
                 self.seen.add(hint.name)
                 return True
         return False
+
+    def _hints_for(self, view: View) -> list[Hint]:
+        """List the hints of a place that are showing or yet to be shown."""
+        hints: tuple[Hint, ...] = IN_TOWN if view.place.safe else BELOW
+        if view.place.safe or view.place.address.area == campaign(view.catalog).start:
+            hints = (_welcome(game_words(view.catalog).first_hint), *hints)
+        return [hint for hint in hints if hint is self.showing or hint.name not in self.seen]
 
     def pieces(self, keymap: Keymap, width: int) -> list[tuple[str, bool]]:
         """Split the current hint into pieces of text, each with whether it is the name of a key."""

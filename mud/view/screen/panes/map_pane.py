@@ -11,7 +11,7 @@ from mud.view.screen.drawing.text import Box
 from mud.view.screen.drawing.theme import BRIGHT, NO_BACKGROUND, Display, text_style
 from mud.view.screen.panes.camera import Camera
 from mud.view.screen.panes.edge_markers import EdgeMarker, edge_markers
-from mud.view.screen.panes.ground_layer import GroundLayer, ground_stamp
+from mud.view.screen.panes.ground_layer import GroundLayer
 from mud.view.screen.panes.portraits import Portrait
 from mud.view.screen.panes.tints import (
     FRIENDLY_MARK,
@@ -90,7 +90,7 @@ class MapPane:
         self._stamp = stamp
         if backdrop != self._backdrop_stamp:
             self._backdrop_stamp = backdrop
-            self._paint_backdrop(view, focus, creatures, wash)
+            self._paint_backdrop(view, scene, focus, creatures, wash)
         self._pane[:] = self._backdrop
         if scene.overlays:
             self._paint_overlays(view)
@@ -102,7 +102,7 @@ class MapPane:
             self._paint_edge_markers(view, focus, creatures)
 
     def _paint_backdrop(
-        self, view: View, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], wash: Wash | None
+        self, view: View, scene: Scene, focus: Cell, creatures: Sequence[tuple[Cell, Portrait]], wash: Wash | None
     ) -> None:
         """Move the camera, and bring the ground that it shows up to date."""
         camera = self._camera
@@ -111,7 +111,7 @@ class MapPane:
             self._spots = _Spots(self.box, self._canvas_width, camera.top_left)
         # A town has nothing urgent, and may be crowded.
         self._needs_markers = not (view.place.safe or camera.shows_all(view.sight))
-        if (ground := (ground_stamp(view), camera.top_left)) != self._ground_stamp:
+        if (ground := (scene.viewpoint, camera.top_left)) != self._ground_stamp:
             self._ground_stamp = ground
             self._ground.paint(view)
         self._backdrop = self._ground.washed(wash) if wash else self._ground.cells

@@ -27,6 +27,7 @@ class PanelContents:
         self._parts: dict[str, tuple[object, Any]] = {}  # By name: a bound method as a key would make a cycle.
         self._stamp: object = None
         self._hero_stamp: object = None
+        self._sheet_stamp: object = None
         self._reserves_stamp: object = None
         self._lamp_stamp: object = None
         self._sight_stamp: object = None
@@ -51,8 +52,11 @@ class PanelContents:
         changed = False
         if (stamp := scene.hero) != self._hero_stamp:
             self._hero_stamp, changed = stamp, True
-            self._refresh_hero(view)
-        if (stamp := (self._hero_stamp, view.vigour)) != self._reserves_stamp:
+            self._refresh_timed_parts(view)
+        if scene.sheet != self._sheet_stamp:
+            self._sheet_stamp = scene.sheet
+            self._refresh_sheet(view)
+        if (stamp := (view.vigour, view.gold)) != self._reserves_stamp:
             self._reserves_stamp, changed = stamp, True
             self.reserves = panel_sections.reserves(view, self._width)
         if (stamp := lamp_stamp(view)) != self._lamp_stamp:
@@ -67,14 +71,16 @@ class PanelContents:
             changed |= self._refresh_surroundings(view)
         return changed
 
-    def _refresh_hero(self, view: View) -> None:
+    def _refresh_timed_parts(self, view: View) -> None:
         self.vitals = [
             *self._part(panel_sections.heading, view, view.place, view.hero),
             *self._part(panel_sections.meters, view, view.health, stamps.energy_stamp(view)),
         ]
-        self.growth = self._part(panel_sections.growth, view, stamps.growth_stamp(view))
         self.statuses = self._part(panel_sections.statuses, view, stamps.statuses_stamp(view))
         self.named_abilities, self.brief_abilities = self._part(self._abilities, view, stamps.abilities_stamp(view))
+
+    def _refresh_sheet(self, view: View) -> None:
+        self.growth = self._part(panel_sections.growth, view, stamps.growth_stamp(view))
         self.tools = self._part(panel_sections.tools, view, stamps.tools_stamp(view), stamps.item_names_stamp(view))
         if self._is_tall:
             self.overview = self._part(panel_sections.overview_sections, view, overview_stamp(view))

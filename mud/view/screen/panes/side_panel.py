@@ -99,24 +99,32 @@ class SidePanel:
         top = self._hero_and_foes(foes, len(brief))
         bottom = self._fitting_abilities(view, named, brief, self._height - len(top), len(friends))
 
-        def room() -> int:
-            """Count the lines that a further section could have under its title."""
-            return self._height - len(top) - len(bottom) - self._title_height
+        room = self._height - len(top) - len(bottom) - self._title_height
 
-        if view.place.safe:  # A crowd of heroes must not hide who has work to give.
-            top += self._section("Around you", self._things(view, room()))
-        top += self._section("Others" if foes else "In sight", self._friends(view, friends, room()))
-        if not view.place.safe:
-            bottom = self._section("Tools", _cut(contents.tools, min(room(), MAX_TOOL_LINES))) + bottom
-            top += self._section("Around you", self._things(view, room()))
+        def fill(part: list[TextLine], title: str, lines: list[TextLine]) -> None:
+            """Add a section to a part of the panel, and count the lines that a further one could have."""
+            nonlocal room
+            if lines:
+                part += self._section(title, lines)
+                room -= self._title_height + len(lines)
+
+        tools: list[TextLine] = []
         extras: list[TextLine] = []
+        if view.place.safe:  # A crowd of heroes must not hide who has work to give.
+            fill(top, "Around you", self._things(view, room))
+        if friends:
+            fill(top, "Others" if foes else "In sight", self._friends(view, friends, room))
+        if contents.tools and not view.place.safe:
+            fill(tools, "Tools", _cut(contents.tools, min(room, MAX_TOOL_LINES)))
+        if contents.cells_with_things and not view.place.safe:
+            fill(top, "Around you", self._things(view, room))
         for title, lines in contents.overview:
-            extras += self._section(title, _cut_uncounted(lines, room() - len(extras)))
-        bottom = extras + bottom
-        top += self._section("Ground", _cut(contents.legend, room()))
-        top += self._section("What abilities do", _whole_entries(contents.ability_notes, room()))
-        blank: list[TextLine] = [()] * (self._height - len(top) - len(bottom))
-        return top + blank + bottom
+            if lines and room > 0:
+                fill(extras, title, _cut_uncounted(lines, room))
+        if room > 0:
+            fill(top, "Ground", _cut(contents.legend, room))
+            fill(top, "What abilities do", _whole_entries(contents.ability_notes, room))
+        return [*top, *[()] * (room + self._title_height), *extras, *tools, *bottom]
 
     def _hero_and_foes(self, foes: list[Portrait], abilities_height: int) -> list[TextLine]:
         """Return the panel's top. The lamp, the level and the purse give way to foes, and at last the abilities do."""
