@@ -2,6 +2,7 @@ import asyncio
 import gc
 import sys
 import weakref
+from types import SimpleNamespace
 
 from mud.host.frontends.screen import ScreenFrontend
 from mud.server import garbage
@@ -36,6 +37,29 @@ def test_cycles_wait_until_the_heap_has_grown_and_the_collector_is_handed_back(m
 
     asyncio.run(run())
     assert gc.isenabled()
+
+
+def test_a_collection_that_finds_little_puts_off_the_next_until_one_finds_much(monkeypatch):
+    heap, collected_at = SimpleNamespace(live=1000, garbage=0), []
+
+    def collect():
+        collected_at.append(heap.live + heap.garbage)
+        heap.garbage = 0
+
+    monkeypatch.setattr(garbage, "CHECK_SECONDS", 0)
+    monkeypatch.setattr(garbage, "sys", SimpleNamespace(getallocatedblocks=lambda: heap.live + heap.garbage))
+    monkeypatch.setattr(garbage, "gc", SimpleNamespace(collect=collect, disable=lambda: None, enable=lambda: None))
+
+    async def run():
+        routine = asyncio.create_task(garbage.collect_garbage())
+        await asyncio.sleep(0)
+        for live, litter in [(100, 0)] * 3 + [(0, 100)] * 11:
+            heap.live, heap.garbage = heap.live + live, heap.garbage + litter
+            await asyncio.sleep(0)
+        routine.cancel()
+
+    asyncio.run(run())
+    assert collected_at == [1300, 2100, 1600]
 
 
 def test_frames_with_a_menu_open_leave_no_cycles():
