@@ -12,6 +12,7 @@ from mud.core.component import Ref
 
 Reference = tuple[KeyPath, Ref, str]
 _ANY = FieldType()
+_PLAIN = (int, str)
 
 
 class ModelWalk:
@@ -30,7 +31,7 @@ class ModelWalk:
             return value
         if isinstance(value, int):
             return value
-        if isinstance(value, tuple | list):
+        if isinstance(value, (tuple, list)):
             return [self._walk(item, field_type.item(index), (*keys, index)) for index, item in enumerate(value)]
         if isinstance(value, dict):
             return {
@@ -48,11 +49,13 @@ class ModelWalk:
         if kind.faults is not Model.faults:
             self.models.append((keys, model))
         meant = {}
+        values = vars(model)
         for name, key_path, field_type, default in _fields(kind):
-            value = getattr(model, name)
+            value = values[name]
             if value is not default and value != default:
-                meant[name] = self._walk(value, field_type, keys + key_path)
-            elif field_type.ref:
+                is_plain = isinstance(value, _PLAIN) and not field_type.ref  # Most are, and need no walk.
+                meant[name] = value if is_plain else self._walk(value, field_type, keys + key_path)
+            elif field_type.ref and value is not None:
                 self._walk(value, field_type, keys + key_path)
         return getattr(kind, "key", ""), meant
 

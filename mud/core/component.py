@@ -10,8 +10,8 @@ from functools import cache, lru_cache, partial
 from operator import attrgetter
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform, get_type_hints, overload
 
-import pydantic
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic_core import ArgsKwargs, SchemaSerializer, SchemaValidator
 
 from mud.core.naming import known_as
 
@@ -26,8 +26,7 @@ Amount = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Word = Annotated[str, Field(max_length=200)]
 
-# Validators are built on first use: a start then pays only for the components that it meets.
-_CONFIG = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
+_CONFIG = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,45 @@ def _declare_command(cls: type[T], name: str | None) -> type[T]:
 
 
 def _declare(cls: type[T], name: str | None) -> type[T]:
-    made = pydantic.dataclasses.dataclass(frozen=True, slots=True, eq=False, repr=False, config=_CONFIG)(cls)
-    return known_as(name)(with_value_methods(cast(type[T], made)))
+    """Make a frozen dataclass that pydantic checks. Pydantic's own decorator would do much of its work at import."""
+    if "__dataclass_fields__" in vars(cls):  # It can't be made a dataclass twice.
+        cls = type(cls.__name__, (cls,), {"__module__": cls.__module__, "__qualname__": cls.__qualname__})
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would work one out from the signature.
+    made: Any = dataclass(init=False, frozen=True, slots=True, eq=False, repr=False)(cls)
+    made.__init__, made.__pydantic_config__ = _checked_init(made), _CONFIG
+    return known_as(name)(with_value_methods(made))
+
+
+def _checked_init(kind: type) -> Callable[..., None]:
+    validate: Callable[..., object] | None = None
+
+    def __init__(self: object, /, *args: object, **kwargs: object) -> None:
+        nonlocal validate
+        validate = validate or _validator(kind).validate_python
+        validate(ArgsKwargs(args, kwargs), self_instance=self)
+
+    return __init__
+
+
+def is_declared(kind: type) -> bool:
+    """Return whether a class was declared with `@component` or `@command`."""
+    return getattr(kind, "__pydantic_config__", None) is _CONFIG
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    """Build a class's schema on first use, so that a start pays only for the components that it meets."""
+    return TypeAdapter(kind)
+
+
+@cache
+def _validator(kind: type) -> SchemaValidator:
+    return SchemaValidator(_adapter(kind).core_schema, {"title": kind.__name__})
+
+
+@cache
+def _serializer(kind: type) -> SchemaSerializer:
+    return _adapter(kind).serializer
 
 
 def with_value_methods(cls: type[T]) -> type[T]:
@@ -136,10 +172,11 @@ def _fields_in_order(kind: Any) -> tuple[dict[str, int], Callable[[Any], tuple[o
 
 def encode(value: Any) -> bytes:
     """Return a component or a command as JSON."""
-    data: bytes = value.__pydantic_serializer__.to_json(value)
-    return data
+    kind: type = type(value)
+    return _serializer(kind).to_json(value)
 
 
 def decode(kind: type[T], data: bytes | str) -> T:
     """Read a component or a command from JSON. Raise `pydantic.ValidationError` if it does not fit `kind`."""
-    return cast(T, kind.__pydantic_validator__.validate_json(data))  # type: ignore[attr-defined]
+    value: T = _validator(kind).validate_json(data)  # type: ignore[arg-type]
+    return value

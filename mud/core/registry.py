@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from mud.core.component import Entity, field_annotations
+from mud.core.component import Entity, field_annotations, is_declared
 from mud.core.entities import Tags
 from mud.core.errors import MudError
 from mud.core.events import Handler
@@ -199,7 +199,7 @@ class Registry:
 
     def _versioned(self, kind: type, migrations: Sequence[Migration]) -> VersionedClass:
         """Check a class that a plugin wants saved, so that a mistake in it is found before any game is played."""
-        if not hasattr(kind, "__pydantic_serializer__"):
+        if not is_declared(kind):
             raise MudError(f"{kind.__qualname__} must be declared with @component.")
         if "@" in (name := stable_name(kind)):
             raise MudError(f'The component "{name}" has "@" in its name, which saves use for versions. Rename it.')

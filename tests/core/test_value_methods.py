@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 import pytest
+from pydantic import Field, ValidationError, field_validator
 
-from mud.core.component import component
+from mud.core.component import component, decode, encode
 from mud.core.events import event
 
 
@@ -41,3 +42,28 @@ def test_they_agree_with_a_frozen_dataclass(decorator, monkeypatch):
     assert [[a == b for a in ours] for b in ours] == [[a == b for a in plain] for b in plain]
     assert len(set(ours)) == len(set(plain))
     assert [repr(each).rpartition(">.")[2] for each in ours] == [repr(each).rpartition(">.")[2] for each in plain]
+
+
+@component
+class Measured:
+    length: int = Field(default=2, ge=0)
+
+    @field_validator("length")
+    @classmethod
+    def _rounded_down_to_even(cls, length):
+        return length - length % 2
+
+
+@component
+@dataclass(frozen=True)
+class Boxed:
+    inner: Measured
+
+
+def test_a_component_may_use_pydantics_fields_and_validators_or_be_a_dataclass_already():
+    assert (Measured().length, Measured(5).length) == (2, 4)
+    assert decode(Boxed, encode(Boxed(Measured(5)))) == Boxed(Measured(4))
+    with pytest.raises(ValidationError, match="1 validation error for Measured"):
+        Measured(-1)
+    with pytest.raises(ValidationError, match="1 validation error for Boxed"):
+        Boxed(3)
