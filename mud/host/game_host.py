@@ -105,8 +105,9 @@ class GameHost:
         """Handle a player's queue and show the result, as soon as no step is under way and their budget allows."""
         if dispatcher := self._dispatchers.get(player):
             dispatcher.game_changed(visibly=redraw)
-            self.scheduler.enqueue(player)
-            self.scheduler.run()
+            if not dispatcher.in_turn:
+                self.scheduler.enqueue(player)
+                self.scheduler.run()
 
     def when_committed(self, action: Callable[[], None]) -> None:
         """Run something that reads the game: now, or as soon as the step under way is committed."""
@@ -196,31 +197,38 @@ class GameHost:
 
     def _detach(self, player: Player) -> None:
         player.queue.clear()
-        del self.players[player.key], self._dispatchers[player]
+        del self.players[player.key]
+        self._dispatchers.pop(player).has_left = True
         self.scheduler.remove_player(player)
         self.plugin_sessions.end(player)
 
-    def _take_turn(self, player: Player) -> bool | None:
-        return self._for_player(player, self._dispatchers[player].handle_next)
+    def _take_turn(self, player: Player) -> bool:
+        try:
+            return self._dispatchers[player].take_turn()
+        except Exception as error:
+            self._recover(player, error)
+            return bool(player.queue)
 
     def _run_deferred(self) -> None:
         actions, self._after_commit = self._after_commit, []
         for action in actions:
             self._guarded("A deferred action", action)
 
-    def _for_player(self, player: Player, action: Callable[[], T]) -> T | None:
-        """Do something for a player who is still here. If it fails on a server, drop their input and tell them."""
-        if player not in self._dispatchers:
-            return None
-        try:
-            return action()
-        except Exception as error:
-            self._log_or_raise(player.name, error)
-            player.queue.clear()
-            player.tell(Message(INTERNAL_ERROR_MESSAGE, "warning"))
-            self._guarded(player.name, player.frontend.draw)
-            self._guarded(player.name, player.read_input)  # A remote client sends more only once it is asked.
-            return None
+    def _for_player(self, player: Player, action: Callable[[], object]) -> None:
+        """Do something for a player who is still here."""
+        if player in self._dispatchers:
+            try:
+                action()
+            except Exception as error:
+                self._recover(player, error)
+
+    def _recover(self, player: Player, error: Exception) -> None:
+        """Deal with a bug in serving a player. On a server, drop their input and tell them."""
+        self._log_or_raise(player.name, error)
+        player.queue.clear()
+        player.tell(Message(INTERNAL_ERROR_MESSAGE, "warning"))
+        self._guarded(player.name, player.frontend.draw)
+        self._guarded(player.name, player.read_input)  # A remote client sends more only once it is asked.
 
     def _guarded(self, who: str, action: Callable[[], object]) -> None:
         try:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from mud.core.component import Command, Entity
+from mud.core.component import Command
+from mud.core.lazy import lazy
 from mud.core.text import fold
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.host.input.entries import Entry, Intent, KeyCommand, Line, Question
 from mud.host.input.preferences import InputPreferences
 from mud.host.input.queue import MAX_QUEUED, InputQueue
-from mud.host.input.states import InputState
+from mud.host.input.states import ASKED, FREE, IN_MENU, TRAVELLING, WAITING, InputState
 from mud.rules.abilities.casting import Released
 from mud.rules.activities.activity import Halted
 from mud.rules.activities.caution import health_fell_low
@@ -19,7 +20,6 @@ from mud.rules.multiplayer.lingering import LINGER_TICKS, in_live_fight
 from mud.rules.reports import MenuRequested, Report
 from mud.rules.states.machines import StateCue
 from mud.rules.turns import Stop
-from mud.rules.zone import Zone
 from mud.sim import pace
 from mud.sim.simulation import Simulation, Step
 from mud.view.menus.menu import ShowMenu
@@ -116,36 +116,35 @@ class Player:
         self.on_quit: Callable[[], None] = lambda: None  # Called when they leave by their own choice.
         self.last_refusal: str | None = None  # Why a command was last turned down before it became an order.
         self.last_act = self.last_ability = ""  # For `again` and `recast`.
-        self._vocabulary: Vocabulary[Verb | HostCommand] | None = None
         self._view: View | None = None
-        self._view_source: tuple[int, tuple[Zone, Entity]] | None = None  # The step, zone and hero of that View.
+        self._view_source: tuple[object, ...] = ()  # All that `_view` was made from.
+        self._view_scope = ""
 
-    @property
+    @lazy
     def vocabulary(self) -> Vocabulary[Verb | HostCommand]:
         """The line commands that this player may use."""
-        if self._vocabulary is None:
-            offered = (verb for verb in self.host.verbs if not isinstance(verb, HostCommand) or verb.offered(self))
-            self._vocabulary = Vocabulary(offered)
-        return self._vocabulary
+        return Vocabulary(verb for verb in self.host.verbs if not isinstance(verb, HostCommand) or verb.offered(self))
 
     def forget_vocabulary(self) -> None:
         """Have the vocabulary worked out again, as it must be after a change of role."""
-        self._vocabulary = None
+        vars(self).pop("vocabulary", None)
 
     @property
     def view(self) -> View | None:
         """What the viewed hero knows, or None while that hero is between zones."""
         sim = self.host.sim
-        here = sim.find_hero(self.viewed_key)
-        if here is None:
+        # A zone can be read afresh from the save with no step, and its scope is then another.
+        if self._view_source == (sim.steps, self.viewed_key, sim.scopes.get(self._view_scope), self.listed):
+            return self._view
+        if (here := sim.find_hero(self.viewed_key)) is None:
             return None
-        if self._view is None or self._view_source != (sim.steps, here) or self._view.listed is not self.listed:
-            self._view, self._view_source = View(*here, self.listed), (sim.steps, here)
+        self._view, self._view_scope = View(*here, self.listed), here[0].scope
+        self._view_source = sim.steps, self.viewed_key, sim.scopes[self._view_scope], self.listed
         return self._view
 
     def forget_view(self) -> None:
         """Let go of the last View, and so of its zone."""
-        self._view = self._view_source = None
+        self._view, self._view_source = None, ()
 
     @property
     def own_view(self) -> View | None:
@@ -155,18 +154,22 @@ class Player:
 
     @property
     def state(self) -> InputState:
-        if not (view := self.view):
-            return InputState.TRAVELLING
-        if not self.paused and self._is_busy(view):
-            return InputState.WAITING
+        return self.state_in(self.view)
+
+    def state_in(self, view: View | None) -> InputState:
+        """Return the `state`, for a caller that has the `view` already."""
+        if not view:
+            return TRAVELLING
+        if self._is_busy(view) and not self.paused:
+            return WAITING
         if self.question:
-            return InputState.IN_MENU if self.question.is_menu else InputState.ASKED
-        return InputState.FREE
+            return IN_MENU if self.question.is_menu else ASKED
+        return FREE
 
     @property
     def idle(self) -> bool:
         """Whether all of their input has been carried out, and the game awaits more."""
-        return not (self.queue or self.held) and (view := self.view) is not None and not self._is_busy(view)
+        return not (self.queue.entries or self.held) and (view := self.view) is not None and not self._is_busy(view)
 
     @property
     def paused(self) -> bool:
@@ -267,7 +270,7 @@ class Player:
         if self.order_pending:
             return True
         if view.place.live:
-            return view.occupied is not None and not view.occupied.yields and not view.over
+            return (occupied := view.occupied) is not None and not occupied.yields and not view.over
         here = self.host.sim.find_hero(self.viewed_key)
         return here is not None and pace.is_running(here[0])
 

@@ -5,6 +5,7 @@ and those of `mud.view.knowledge` may read `_zone`: ruff's rule SLF001 refuses i
 """
 
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +64,8 @@ from mud.view.seen import (
 )
 from mud.view.zone_look import ZoneLook
 
+T = TypeVar("T")
+
 
 def _is_harmful(kind: Kind) -> bool:
     return bool(kind.part(Trap) or kind.part(HitboxPart))
@@ -76,6 +79,13 @@ class View:
         self.listed = listed  # The last numbered list that the player was shown.
         self.catalog, self.now, self.cell = zone.catalog, zone.now, zone.need(hero, Position).cell
         self.place = zone.cache(ZoneLook).place
+
+    def once(self, work_out: Callable[["View"], T]) -> T:
+        """Return `work_out(self)`, which is called only the first time. The caller must not change the result."""
+        answers: dict[object, T] = self.__dict__.setdefault("_answers", {})
+        if work_out not in answers:
+            answers[work_out] = work_out(self)
+        return answers[work_out]
 
     # The hero.
 

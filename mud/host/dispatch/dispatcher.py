@@ -11,9 +11,9 @@ from typing import assert_never
 from mud.core.text import MAX_LINE, UNREADABLE, clean
 from mud.host.dispatch.parsing import Act, Error, HostCall, Parsed, Query, parse, run_host_command
 from mud.host.dispatch.shorthand import spell_out
-from mud.host.input.entries import Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
+from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
 from mud.host.input.queue import MAX_QUEUED
-from mud.host.input.states import Handling, InputState, handling
+from mud.host.input.states import ANSWER, DROP, WAIT, WAITING, Handling, handling
 from mud.host.player import PAUSED, HostCommand, Player
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.turns import FreeCommand, Stop
@@ -21,6 +21,7 @@ from mud.sim.simulation import Directive
 from mud.view.menus.menu import ShowMenu
 from mud.view.messages import Message
 from mud.view.parsing.command_line import split_commands
+from mud.view.verb import Verb
 from mud.view.view import View
 
 
@@ -30,60 +31,101 @@ class InputDispatcher:
     def __init__(self, player: Player) -> None:
         self.player = player
         self.steps_unseen = 0  # Since the front end was last told to draw.
-        self._draw_due = False
+        self.in_turn = self.has_left = False
+        self._draw_due = self._has_news = False
         self._act_must_wait = False  # The first command was found to be an act, and it is not yet the hero's turn.
 
     def game_changed(self, *, visibly: bool) -> None:
         """Note that a command which had to wait is worth trying again, and whether to redraw."""
-        self._act_must_wait = False
-        self._draw_due = self._draw_due or visibly
+        self._act_must_wait, self._has_news = False, True
+        if visibly:
+            self._draw_due = True
 
     def draw_if_due(self) -> None:
         if self._draw_due:
             self._draw_due, self.steps_unseen = False, 0
             self.player.frontend.draw()
 
-    def handle_next(self) -> bool:
-        """Handle the first piece of input that need not wait, or else read more. Return False if there is neither."""
-        player = self.player
-        if player.held:
+    def take_turn(self) -> bool:
+        """Handle one command or key, with all that leads to it and follows it. Return whether there may be more.
+
+        So a plain line is read, split, answered and prompted for in one turn, and the next one is asked for.
+        """
+        player, self.in_turn = self.player, True
+        entries = player.queue.entries
+        try:
+            if not (entries and self._handle_first()):
+                if not self._draw_and_read():
+                    return self._has_news
+                if not self._handle_first():
+                    return True
+            return bool(entries) or self._draw_and_read() or self._has_news
+        finally:
+            self.in_turn = False
+
+    def _draw_and_read(self) -> bool:
+        """Show the result of the input so far, and queue a little more. Return whether there was any."""
+        player, self._has_news = self.player, False
+        if player.held or self.has_left:
             return False
-        state, view = player.state, player.view
-        if self._act_must_wait and view:
-            state = InputState.WAITING
+        if self._draw_due:
+            self.draw_if_due()
+        return player.read_input()
+
+    def _handle_first(self) -> bool:
+        """Handle the first piece of input that need not wait, and return whether there was one.
+
+        A line or an interruption only prepares for the piece after it, so that is handled too.
+        """
+        handled = self._handle_one()
+        if type(handled) is Line or type(handled) is Interrupt:
+            self._handle_one()
+        return handled is not None
+
+    def _handle_one(self) -> Entry | None:
+        player = self.player
+        entries = player.queue.entries
+        if player.held or not entries:
+            return None
+        if type(first := entries[0]) is Line:  # It never waits, whatever the state.
+            self._act_must_wait = False
+            del entries[0]
+            self._split_line(first.text)
+            return first
+        view = player.view
+        state = WAITING if self._act_must_wait and view else player.state_in(view)
         solo_turns = view is not None and not (view.place.live or view.place.shared)
-        for index, entry in enumerate(player.queue):
+        for index, entry in enumerate(entries):
             how = handling(entry, state, solo_turns=solo_turns)
-            if how is Handling.WAIT:
+            if how is WAIT:
                 continue
-            if self._draw_due and isinstance(entry, Key):
+            if self._draw_due and type(entry) is Key:
                 self.draw_if_due()  # A key must meet the screen as the input before it has left it.
             else:
                 self._handle(index, how, view)
-            return True
-        self.draw_if_due()
-        return player.read_input()
+            return entry
+        return None
 
     def _handle(self, index: int, how: Handling, view: View | None) -> None:
-        entry = self.player.queue.pop(index)
+        entry = self.player.queue.entries.pop(index)
         self._act_must_wait = False
-        if how is Handling.DROP:
+        if how is DROP:
             return
         if isinstance(entry, Line):
-            self._split_line(entry.text, view)
+            self._split_line(entry.text)
             return
         assert view, "the table runs only lines while the hero is travelling"
         match entry:
+            case TypedCommand():
+                self._run_command(self._as_answer(entry) if how is ANSWER and not entry.overtaken else entry, view)
             case Key() | Hover():
                 entry.apply(view)
             case Interrupt():
                 self._interrupt(entry, index, view)
-            case TypedCommand() if how is Handling.ANSWER and not entry.overtaken:
-                self._run_command(self._as_answer(entry), view)
             case _:
                 self._run_command(entry, view)
 
-    def _split_line(self, typed: str, view: View | None) -> None:
+    def _split_line(self, typed: str) -> None:
         """Queue the commands of a line, with its aliases expanded."""
         player, self._draw_due = self.player, True
         line = clean(typed[: MAX_LINE + 1]).strip()
@@ -93,42 +135,53 @@ class InputDispatcher:
         if UNREADABLE in line:
             self._refuse("That line has a character that could not be read, so it was ignored.")
             return
-        allows_urgent = (view is not None and view.place.live) or player.on_a_server
-        commands = split_commands(line, player.preferences.aliases, self._takes_whole_line, partial(spell_out, player))
+        aliases, word = player.preferences.aliases, line.partition(" ")[0]
+        if ";" not in line and word.casefold() not in aliases and word and (verb := player.vocabulary.get(word)):
+            self._queue_command(line, verb, 0)  # Most lines are one command as they stand.
+            return
+        commands = split_commands(line, aliases, self._takes_whole_line, partial(spell_out, player))
         for number, command in enumerate(commands):
-            stops = allows_urgent and self._is_stop(command)
-            urgent = stops or (allows_urgent and self._is_urgent(command))
-            waiting = player.queue.count_urgent() if urgent else player.queue.count_commands()
+            if not self._queue_command(command, self._verb_of(command), number):
+                break
+
+    def _queue_command(self, command: str, verb: Verb | HostCommand | None, number: int) -> bool:
+        """Queue one command of a line, given how many came before it there. Return False if there is no room."""
+        player, queue = self.player, self.player.queue
+        stops = verb is not None and verb.name == "stop"
+        urgent = (stops or self._is_urgent(verb)) and self._allows_urgent()
+        if queue.entries or number:
+            waiting = queue.count_urgent() if urgent else queue.count_commands()
             # Staff can act even when a held key has filled their queue.
-            room = 2 * MAX_QUEUED if self._is_for_staff(command) and not urgent else MAX_QUEUED
+            room = 2 * MAX_QUEUED if _is_for_staff(verb) and not urgent else MAX_QUEUED
             # Each `stop` makes room, so the line itself needs a limit too.
             if waiting >= room or number >= 2 * MAX_QUEUED:
                 self._refuse(f"You have {MAX_QUEUED} commands waiting, so the rest of that line was ignored.")
-                break
-            if stops:
-                player.queue.drop_commands()
-            if stops or not urgent:
-                player.stop_watching()
-            player.queue.add(UrgentCommand(command) if urgent else TypedCommand(command, may_overtake=number == 0))
+                return False
+        if stops and urgent:
+            queue.drop_commands()
+        if stops or not urgent:
+            player.stop_watching()
+        queue.add(UrgentCommand(command) if urgent else TypedCommand(command, number == 0))
+        return True
+
+    def _verb_of(self, command: str) -> Verb | HostCommand | None:
+        return self.player.vocabulary.get(command.partition(" ")[0])
+
+    def _allows_urgent(self) -> bool:
+        return self.player.on_a_server or ((view := self.player.view) is not None and view.place.live)
 
     def _takes_whole_line(self, word: str) -> bool:
         verb = self.player.vocabulary.get(word)
         return verb is not None and verb.whole_line
 
-    def _is_stop(self, command: str) -> bool:
-        verb = self.player.vocabulary.get(command.partition(" ")[0])
-        return verb is not None and verb.name == "stop"
-
-    def _is_urgent(self, command: str) -> bool:
+    def _is_urgent(self, verb: Verb | HostCommand | None) -> bool:
         """Return whether a command may go ahead of others. Looking may, for a player who is watching another."""
-        verb = self.player.vocabulary.get(command.partition(" ")[0])
         if isinstance(verb, HostCommand) and verb.urgent:
             return True
-        return self.player.watching and verb is not None and verb.topic == "looking"
+        return verb is not None and verb.topic == "looking" and self.player.watching
 
-    def _is_for_staff(self, command: str) -> bool:
-        verb = self.player.vocabulary.get(command.partition(" ")[0])
-        return isinstance(verb, HostCommand) and verb.topic == "staff"
+    def _only_looks(self, command: str) -> bool:
+        return self._is_urgent(self._verb_of(command))
 
     def _interrupt(self, interrupt: Interrupt, index: int, view: View) -> None:
         player = self.player
@@ -147,7 +200,7 @@ class InputDispatcher:
     def _run_command(self, entry: TypedCommand | UrgentCommand | KeyCommand, view: View) -> None:
         player = self.player
         # What was typed before a watch began does not end it. It is for the watcher's own hero, unless it only looks.
-        for_own_hero = player.watching and isinstance(entry, TypedCommand) and not self._is_urgent(entry.text)
+        for_own_hero = player.watching and isinstance(entry, TypedCommand) and not self._only_looks(entry.text)
         if for_own_hero:
             view = player.own_view or view
         parsed = parse(entry, player, view)
@@ -177,7 +230,7 @@ class InputDispatcher:
         for index, entry in enumerate(queue):
             if not isinstance(entry, TypedCommand):
                 continue
-            passes = self._is_for_staff(entry.text)
+            passes = _is_for_staff(self._verb_of(entry.text))
             if not passes and partner_is_idle and entry.may_overtake:
                 queue.forbid_overtaking(index)  # So that it is not parsed again at every step.
                 passes = self._needs_no_turn(entry, view)
@@ -204,14 +257,14 @@ class InputDispatcher:
     def _carry_out(self, parsed: Parsed) -> None:
         player = self.player
         match parsed:
+            case Query():
+                if parsed.answer:
+                    player.frontend.tell(parsed.answer)
             case Act() if player.paused:
                 self._refuse(PAUSED)
             case Act(command):
                 player.on_act()
                 player.send(command)
-            case Query(answer):
-                if answer:
-                    player.frontend.tell(answer)
             case HostCall():
                 self._carry_out(run_host_command(parsed, player))
             case ShowMenu():
@@ -228,3 +281,7 @@ class InputDispatcher:
     def _refuse(self, reason: str) -> None:
         self.player.last_refusal = reason
         self.player.tell(Message(reason, "warning"))
+
+
+def _is_for_staff(verb: Verb | HostCommand | None) -> bool:
+    return isinstance(verb, HostCommand) and verb.topic == "staff"

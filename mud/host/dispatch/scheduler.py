@@ -21,12 +21,12 @@ class WorkBudget:
     """An allowance of work: a `share` of the time that passes, of which `burst` seconds can be saved up."""
 
     def __init__(self, share: float, burst: float) -> None:
-        self._share, self._burst = share, burst
+        self._share, self._seconds_to_fill = share, burst / share
         self.available_at = float("-inf")  # It is overspent until then. The less it is used, the longer ago this is.
 
     def spend(self, seconds: float, now: float) -> None:
-        when_full = now - self._burst / self._share
-        self.available_at = max(self.available_at, when_full) + seconds / self._share
+        when_full = now - self._seconds_to_fill
+        self.available_at = (when_full if when_full > self.available_at else self.available_at) + seconds / self._share
 
 
 class InputScheduler:
@@ -35,14 +35,14 @@ class InputScheduler:
     Until `enforce_budgets` it reads no clock and handles all input at once, so local games and tests repeat exactly.
     """
 
-    def __init__(self, take_turn: Callable[[Player], bool | None]) -> None:
-        """Start empty. `take_turn` handles one piece of a player's input, and returns whether there was any."""
+    def __init__(self, take_turn: Callable[[Player], bool]) -> None:
+        """Start empty. `take_turn` handles one piece of a player's input, and returns whether there may be more."""
         self.suspended = False  # While it is set, players are only queued.
         self._take_turn = take_turn
         self._budgets: dict[Player, WorkBudget] = {}
         self.shared_budget = WorkBudget(INPUT_SHARE, INPUT_BURST_SECONDS)  # Games in one process use the same.
         self._heap: list[tuple[float, int, Player]] = []  # Ordered by `available_at` and then by order of arrival.
-        self._queued: set[Player] = set()
+        self._queued: set[Player] = set()  # With the player whose turn it is, since that turn will find any new input.
         self._arrivals = count()
         self._running = False
         self._usual_step_seconds = 0.0
@@ -68,8 +68,9 @@ class InputScheduler:
 
     def enqueue(self, player: Player) -> None:
         """Queue a player, unless they are queued already. `run` works through the queue."""
-        if player not in self._queued and player in self._budgets:
-            self._push(player, next(self._arrivals))
+        if player not in self._queued and (budget := self._budgets.get(player)):
+            self._queued.add(player)
+            heappush(self._heap, (budget.available_at, next(self._arrivals), player))
 
     def charge_for_step(self, players: Collection[Player], seconds: float) -> None:
         """Charge what a step cost beyond the usual, such as a new floor, to the players who acted or arrived in it."""
@@ -85,44 +86,48 @@ class InputScheduler:
             return
         self._running = True
         try:
-            while self._heap and self._may_go_on():
-                self._give_turn()
+            heap, shared, now = self._heap, self.shared_budget, self._now()
+            while heap and ((heap[0][0] <= now and shared.available_at <= now) or not self._put_off(now)):
+                now = self._give_turn()
         finally:
             self._running = False
 
-    def _push(self, player: Player, arrival: int) -> None:
-        self._queued.add(player)
-        heappush(self._heap, (self._budgets[player].available_at, arrival, player))
-
-    def _may_go_on(self) -> bool:
-        """Return whether the budgets allow the next turn now. If not, arrange to run again when they do."""
-        now, due = self._now(), max(self._heap[0][0], self.shared_budget.available_at)
-        if due <= now or self._call_later is None:
-            return True
-        if due < self._wake_at:
+    def _put_off(self, now: float) -> bool:
+        """Arrange to run again when the budgets allow the next turn. Return False if they are not enforced."""
+        if self._call_later is None:
+            return False
+        if (due := max(self._heap[0][0], self.shared_budget.available_at)) < self._wake_at:
             self._wake_at = due
             self._call_later(due - now, self._wake)
-        return False
+        return True
 
     def _wake(self) -> None:
         self._wake_at = float("inf")
         self.run()
 
-    def _give_turn(self) -> None:
+    def _give_turn(self) -> float:
+        """Give the first in the queue a turn, and charge for it. Return the time at which it ended."""
         available_at, arrival, player = heappop(self._heap)
-        self._queued.remove(player)
-        budget = self._budgets.get(player)
-        if budget is None:  # The player has left.
-            return
-        if budget.available_at != available_at:  # They were charged for a step while queued.
-            self._push(player, arrival)
-            return
-        began = self.cpu_time()
-        had_input = self._take_turn(player)
-        if seconds := min(self.cpu_time() - began, MAX_CHARGE_SECONDS):
-            budget.spend(seconds, self._now())
-            self.shared_budget.spend(seconds, self._now())
+        budget = self._budgets.get(player)  # There is none for a player who has left.
+        # One who was charged for a step while queued only goes back in the queue, to their new place.
+        stays = budget is not None and budget.available_at != available_at
+        try:
+            if budget and not stays:
+                began = self.cpu_time()
+                stays = self._take_turn(player)
+                self._charge(budget, self.cpu_time() - began)
+        finally:
+            if budget and stays:
+                heappush(self._heap, (budget.available_at, arrival, player))
+            else:
+                self._queued.remove(player)
+        return self._now()
+
+    def _charge(self, budget: WorkBudget, seconds: float) -> None:
+        if seconds:
+            seconds, now, shared = min(seconds, MAX_CHARGE_SECONDS), self._now(), self.shared_budget
+            budget.spend(seconds, now)
+            shared.spend(seconds, now)
             # The shared budget only makes way for other work. One long piece must not add a long wait for everyone.
-            self.shared_budget.available_at = min(self.shared_budget.available_at, self._now() + INPUT_BURST_SECONDS)
-        if had_input and player not in self._queued and player in self._budgets:
-            self._push(player, arrival)
+            if shared.available_at > now + INPUT_BURST_SECONDS:
+                shared.available_at = now + INPUT_BURST_SECONDS

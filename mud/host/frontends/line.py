@@ -5,9 +5,11 @@ has changed. A question or a menu never holds the player: a line that is no answ
 """
 
 import re
+import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 
 from mud.core.component import Command
 from mud.core.errors import Refusal
@@ -51,28 +53,23 @@ class LineFrontend:
         self._may_page = False  # An answer to a typed line is expected. Nothing else is ever held back.
         self._narrator = Narrator()
         self._prompt_due = True
-        self._told: deque[str] = deque(maxlen=MAX_RECALLED)  # What has been written since the hero was last idle.
+        self._told: deque[Message] = deque(maxlen=MAX_RECALLED)  # What has been written since the hero was last idle.
         self._last_prompt = ""
+        self._summarised: Callable[[], View | None] = lambda: None  # The last View of which all has been told.
         self._menu: tuple[ShowMenu, Menu] | None = None  # One that stays open after a choice.
         self._ended = False
 
     def type(self, line: str) -> None:
-        self.prompt_again()
-        self._may_page = bool(self._last_prompt)
-        if self.pager.waiting and not line.strip():
-            self._show_lines(self.pager.next_page(self.player.preferences.page_rows))
-        else:
-            line = "" if self.pager.waiting and line.strip().casefold() == "q" else line
-            self.pager.waiting.clear()
-        self.player.type(line)
+        self.at_prompt, self._prompt_due, self._may_page = False, True, bool(self._last_prompt)
+        self.player.type(self._answer_pager(line) if self.pager.waiting else line)
 
     def prompt_again(self) -> None:
         """Note that a line was entered, so a prompt is due once the hero is idle."""
         self.at_prompt, self._prompt_due = False, True
 
     def tell(self, messages: Sequence[Message]) -> None:
-        is_long_answer = len(messages) > 1 and self._may_page and not isinstance(messages, Happenings)
-        if is_long_answer and (rows := self.player.preferences.page_rows):
+        rows = self._may_page and self.player.preferences.page_rows
+        if rows and len(messages) > 1 and not isinstance(messages, Happenings):
             messages = self.pager.first_page(messages, rows)
         self._show_lines(messages)
 
@@ -86,8 +83,8 @@ class LineFrontend:
         self._menu = None
         if (view := self.player.view) and (made := menu.make(view)):
             # What a walk to a shop or a chest has brought is told first, so that the choices are heard last.
-            self._show_lines(self._narrator.news(view, self._told))
-            self._show_lines(self._narrator.summary(view, "\n".join([*self._told, made.title])))
+            self._show_lines(self._narrator.news(view, self._told_texts()))
+            self._show_lines(self._narrator.summary(view, "\n".join([*self._told_texts(), made.title])))
             self.tell(menu_lines(made))
             self.player.listed = listed_rows(made)
             self.player.question = self._menu_question(menu, made) if made.choices else None
@@ -95,15 +92,16 @@ class LineFrontend:
     def draw(self) -> None:
         if not (view := self.player.view):
             return
-        self._show_lines(self._narrator.news(view, self._told))
-        if view.over and not self._ended and (ending := ending_menu(view)):
-            self._ended = True
-            self.tell(menu_lines(ending))
+        is_new = view is not self._summarised()  # Otherwise the game has not moved, as between a `look` and a `say`.
+        if is_new:
+            self._tell_news(view)
         if not self.player.idle:
             return
-        self._refresh_menu(view)
-        if self._prompt_due:
-            self._show_lines(self._narrator.summary(view, "\n".join(self._told)))
+        if self._menu:
+            self._refresh_menu(view, *self._menu)
+        if self._prompt_due and is_new:
+            self._show_lines(self._narrator.summary(view, "\n".join(self._told_texts())))
+            self._summarised = weakref.ref(view)  # A View would keep its zone in memory.
         if self._prompt_due or (self._told and self._current_prompt(view) != self._last_prompt):
             self._last_prompt = self._current_prompt(view)
             self._prompt(self._last_prompt)
@@ -114,24 +112,39 @@ class LineFrontend:
     def close(self, farewell: str) -> None:
         self._close(farewell)
 
+    def _answer_pager(self, line: str) -> str:
+        """Show the next page, or else forget the rest. Return what is left of the line, for the game."""
+        if not line.strip():
+            self._show_lines(self.pager.next_page(self.player.preferences.page_rows))
+            return line
+        self.pager.waiting.clear()
+        return "" if line.strip().casefold() == "q" else line
+
+    def _tell_news(self, view: View) -> None:
+        self._show_lines(self._narrator.news(view, self._told_texts()))
+        if view.over and not self._ended and (ending := ending_menu(view)):
+            self._ended = True
+            self.tell(menu_lines(ending))
+
     def _show_lines(self, messages: Sequence[Message]) -> None:
-        if messages:
-            self._write(collapse_repeats(messages) if len(messages) > 1 else messages)
+        if count := len(messages):
+            self._write(collapse_repeats(messages) if count > 1 and len(set(messages)) < count else messages)
             self.at_prompt = False
-            self._told.extend(message.text for message in messages)
+            self._told += messages
+
+    def _told_texts(self) -> Iterator[str]:
+        return map(attrgetter("text"), self._told)
 
     def _current_prompt(self, view: View) -> str:
         return self.pager.prompt if self.pager.waiting else prompt_for(view, self.player.preferences.prompt)
 
-    def _refresh_menu(self, view: View) -> None:
+    def _refresh_menu(self, view: View, show: ShowMenu, shown: Menu) -> None:
         """Show a menu that has stayed open again, only if it has gained a row. Until then its numbers hold."""
-        if self._menu:
-            (show, shown), self._menu = self._menu, None
-            made = show.make(view)
-            if made and has_new_rows(shown, made):
-                self.show(show)
-            elif not made:
-                self.player.question = None
+        self._menu, made = None, show.make(view)
+        if made and has_new_rows(shown, made):
+            self.show(show)
+        elif not made:
+            self.player.question = None
 
     def _menu_question(self, show: ShowMenu, shown: Menu) -> Question:
         return Question(partial(self._interpret_choice, show, shown), is_menu=True)

@@ -8,6 +8,8 @@ from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Lin
 class InputState(Enum):
     """What a player is in the middle of, which decides how their input is handled."""
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every piece of input is looked up by state.
+
     FREE = auto()
     WAITING = auto()  # For the hero's turn: an order has yet to be stepped, or the hero is busy.
     IN_MENU = auto()  # A numbered menu was the last thing shown.
@@ -24,6 +26,7 @@ class Handling(Enum):
     DROP = auto()
 
 
+FREE, WAITING, IN_MENU, ASKED, TRAVELLING = InputState
 RUN, WAIT, ANSWER, DROP = Handling
 
 # fmt: off
@@ -48,6 +51,6 @@ def handling(entry: Entry, state: InputState, *, solo_turns: bool) -> Handling:
     Only then does a key wait for the act before it, so that it means the same however fast it was typed. In live time
     or on a server, the screen must answer while the hero is busy.
     """
-    if isinstance(entry, Key) and state is InputState.WAITING and not solo_turns:
+    if state is WAITING and isinstance(entry, Key) and not solo_turns:
         return RUN
     return _COLUMNS[state][type(entry)]

@@ -1,6 +1,6 @@
 """The Narrator, which tells a player in line mode what a player with a map would see at a glance."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from mud.core.component import Entity
 from mud.core.ticks import ACTION
@@ -44,7 +44,7 @@ class Narrator:
         self._stairs: list[Cell] = []
         self._room: Room | None = None
 
-    def news(self, view: View, told: Collection[str] = ()) -> list[Message]:
+    def news(self, view: View, told: Iterable[str] = ()) -> list[Message]:
         """Return what can't wait for a command to end: a new place, foes coming into sight, and blows on their way."""
         if view.place.id != self._zone_id:
             # What this command has `told` of a place, such as its rule on entry, need not be heard twice.

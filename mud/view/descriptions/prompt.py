@@ -55,6 +55,10 @@ def prompt_for(view: View, template: str = "") -> str:
     if template:
         filled = _CODE.sub(lambda code: str(each.value(view)) if (each := PROMPT_CODES.get(code[1])) else "", template)
         return " ".join([*filled.rstrip("> ").split(), "> "])
+    return view.once(_standard_prompt)
+
+
+def _standard_prompt(view: View) -> str:
     health, energy = view.health, view.energy
     parts = [f"{health.current}/{health.maximum} hp"]
     if energy:

@@ -25,7 +25,7 @@ from mud.view.view import View
 
 
 def _look(view: View, rest: str) -> list[Message]:
-    return describe_surroundings(view) if rest.casefold() in ("", "around", "about") else _examine(view, rest)
+    return [*view.once(describe_surroundings)] if rest.casefold() in ("", "around", "about") else _examine(view, rest)
 
 
 def _where(view: View, rest: str) -> str:
