@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 
+# Latin and Greek letters, punctuation, arrows, mathematics, boxes and shapes. So a start does without wcwidth's tables.
+_NARROW = re.compile("[ -~\xa0-\xac\xae-\u02ff\u0391-\u03c9\u2010-\u2027\u2190-\u22ff\u2500-\u25fc]")
+
 
 def printed_width(text: str) -> int:
     """Return the columns that a text takes in a terminal, or -1 if it has a control character."""
@@ -14,6 +17,8 @@ def printed_width(text: str) -> int:
 @lru_cache(maxsize=4096)
 def char_width(char: str) -> int:
     """Return the same for one code point. A combining mark takes none."""
+    if _NARROW.match(char):
+        return 1
     from wcwidth import wcwidth
 
     return wcwidth(char)
