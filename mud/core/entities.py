@@ -6,7 +6,7 @@ Both keep the old value in a journal until the step ends, which gives the change
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from mud.core.component import Entity, Word, component
 from mud.core.events import event
@@ -71,6 +71,13 @@ class TagRemoved:
     tag: str
 
 
+class _TableLookUp(Protocol):
+    """The type of `Entities.table`."""
+
+    def __call__(self, kind: type[C], /) -> Mapping[Entity, C]:
+        """Return the live, read-only table of one component class. Its order varies, so no rule may rely on it."""
+
+
 class Entities:
     """The entities of one zone, with one table of components for each component class."""
 
@@ -93,7 +100,9 @@ class Entities:
         self._tables: defaultdict[type, dict[Entity, Any]] = defaultdict(dict)
         self._kinds: dict[Entity, list[type]] = {}
         self._tagged: dict[str, set[Entity]] = {}
-        self._watchers: dict[type, list[Watcher]] = {Tags: [self._index_tags]}
+        self._watchers: dict[type, list[tuple[Watcher, Container[Entity]]]] = {}
+        self.table: _TableLookUp = self._tables.__getitem__
+        self.watch(Tags, self._index_tags)
 
     def __contains__(self, entity: Entity) -> bool:
         return entity in self._kinds
@@ -120,7 +129,7 @@ class Entities:
                 self._emit(ComponentAdded(entity, kind))
         # Only now, since a watcher may read the entity's other components, and must find what it would after a load.
         for kind, value in added.items():
-            for watcher in self._watchers.get(kind, ()):
+            for watcher, _ in self._watchers.get(kind, ()):
                 watcher(entity, None, value)
         return entity
 
@@ -158,8 +167,9 @@ class Entities:
         table[entity] = value
         self.version += 1
         self.journal.setdefault((entity, kind), old)
-        for watcher in self._watchers.get(kind, ()):
-            watcher(entity, old, value)
+        for watcher, among in self._watchers.get(kind, ()):
+            if entity in among or old is None:
+                watcher(entity, old, value)
 
     def remove(self, entity: Entity, kind: type) -> None:
         old = self._tables[kind].pop(entity, None)
@@ -169,7 +179,7 @@ class Entities:
             self.journal.setdefault((entity, kind), old)
             if self._announced is None or kind in self._announced:
                 self._emit(ComponentRemoved(entity, kind))
-            for watcher in self._watchers.get(kind, ()):
+            for watcher, _ in self._watchers.get(kind, ()):
                 watcher(entity, old, None)
 
     def components(self, entity: Entity) -> list[object]:
@@ -188,13 +198,13 @@ class Entities:
             found = [entity for entity in found if entity in pool]
         return found
 
-    def table(self, kind: type[C]) -> Mapping[Entity, C]:
-        """Return the live, read-only table of one component class. Its order varies, so no rule may rely on it."""
-        return self._tables[kind]
+    def watch(self, kind: type, watcher: Watcher, among: Container[Entity] | None = None) -> None:
+        """Call `watcher` for each component of this class that exists, and then at each change. Indexes use this.
 
-    def watch(self, kind: type, watcher: Watcher) -> None:
-        """Call `watcher` for each component of this class that exists, and then at each change. Indexes use this."""
-        self._watchers.setdefault(kind, []).append(watcher)
+        Given `among`, a live container, it hears of a replaced value only if the entity is in that. It still hears of
+        every component that comes or goes.
+        """
+        self._watchers.setdefault(kind, []).append((watcher, self._kinds if among is None else among))
         for entity, value in self._tables[kind].items():
             watcher(entity, None, value)
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from mud.core.component import Entity, field_annotations, is_declared
 from mud.core.entities import Tags
 from mud.core.errors import MudError
-from mud.core.events import Handler
+from mud.core.events import Audience, Handler, Listener
 from mud.core.migrations import Migration, VersionedClass
 from mud.core.naming import stable_name
 from mud.core.plugin_guard import PluginGuard
@@ -39,8 +39,7 @@ class Registry:
         self.commands: dict[str, type] = {}
         self.names: dict[type, str] = {}  # Of components and commands, as saves and recordings spell them.
         self.performers: dict[type, Callable[[Any, Any, Any], None]] = {}  # The function that does each command.
-        self.handlers: dict[type, list[Handler]] = {}
-        self.required_components: dict[Handler, type] = {}  # For the handlers that `on_entity_with` added.
+        self.listeners: dict[type, list[Listener]] = {}
         self.message_handlers: dict[type, list[Handler]] = {}
         self.systems: list[Timer | System] = []
         self.sections: dict[str, type] = {}
@@ -89,15 +88,19 @@ class Registry:
         """Call `handler(zone, event)` for each event of exactly this class, lowest priority first."""
         if kind in self.message_handlers:
             raise MudError(f"{kind.__name__} is a zone's message to the Simulation, and no event of a zone.")
-        self.handlers[kind] = self._rank(kind, priority, self._guarded(handler))
+        self.listeners[kind] = self._rank(kind, priority, Listener(self._guarded(handler)))
+
+    def on_only(
+        self, audience: Audience, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0
+    ) -> None:
+        """As `on`, but only for the events that `audience` admits."""
+        self.listeners[kind] = self._rank(kind, priority, Listener(self._guarded(handler), audience))
 
     def on_entity_with(
         self, component: type, kind: type[T], handler: Callable[[Any, T], object], priority: int = 0
     ) -> None:
         """As `on`, but only if the event's `entity` has this component when the handler's turn comes."""
-        guarded = self._guarded(handler)
-        self.handlers[kind] = self._rank(kind, priority, guarded)
-        self.required_components[guarded] = component
+        self.on_only(Audience(lambda zone: zone.table(component), "entity"), kind, handler, priority)
 
     def announce(self, *kinds: type) -> None:
         """Have `ComponentAdded` and `ComponentRemoved` emitted for these component classes."""

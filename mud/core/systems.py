@@ -17,6 +17,7 @@ from mud.core.entities import Entities
 
 NEVER = 2**62
 MAX_ENTRIES_PER_ENTITY = 4
+_RANK = itemgetter(0)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class DeadlineQueue:
         self._systems = sorted(systems, key=lambda system: system.priority)
         self._heap: list[tuple[int, int, Entity]] = []  # (due, rank, entity); an entry that was moved is skipped.
         self._periodic = [(rank, s.every) for rank, s in enumerate(self._systems) if isinstance(s, System) and s.run]
+        self._periods = {every for _, every in self._periodic}
         for rank, system in enumerate(self._systems):
             if isinstance(system, Timer):
                 entities.watch(system.kind, partial(self._schedule, rank, system.due))
@@ -81,18 +83,22 @@ class DeadlineQueue:
     def next_after(self, now: int) -> int:
         """Return the first tick after `now` at which a system may have work."""
         soonest = self._heap[0][0] if self._heap else NEVER
-        for _, every in self._periodic:
-            soonest = min(soonest, now + every - now % every)
-        return max(soonest, now + 1)
+        for every in self._periods:
+            if (moment := now + every - now % every) < soonest:
+                soonest = moment
+        return soonest if soonest > now else now + 1
 
     def run(self, context: object, now: int, settle: Callable[[], None]) -> None:
         """Run what is due, in order of priority, deadline and id. Call `settle` after each, to handle its events."""
         heap = self._heap
-        work = {(rank, now, NOBODY) for rank, every in self._periodic if now % every == 0}
+        work = set()
+        for period in self._periods:
+            if now % period == 0:
+                work.update([(rank, now, NOBODY) for rank, every in self._periodic if every == period])
         while heap and heap[0][0] <= now:
             moment, rank, entity = heapq.heappop(heap)
             work.add((rank, moment, entity))
-        for rank, due in groupby(sorted(work), key=itemgetter(0)):
+        for rank, due in groupby(sorted(work), key=_RANK) if work else ():
             system = self._systems[rank]
             if isinstance(system, Timer):
                 self._fire(system, due, context, settle)

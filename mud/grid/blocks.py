@@ -1,5 +1,7 @@
 """Blocks: the squares into which a map is cut, so that work about one place need not go over the whole map."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -9,10 +11,6 @@ T = TypeVar("T")
 Window = tuple[slice, slice]  # Rows, then columns. It may reach beyond the map.
 
 BLOCK_SIDE = 16
-
-
-def block_of(cell: Cell) -> Cell:
-    return cell[0] // BLOCK_SIDE, cell[1] // BLOCK_SIDE
 
 
 def window_about(cell: Cell, radius: int) -> Window:
@@ -28,6 +26,12 @@ def blocks_under(window: Window, margin: int = 0) -> tuple[Cell, ...]:
     return _blocks_between(left, right, top, bottom)
 
 
+def blocks_about(cell: Cell, radius: int) -> tuple[Cell, ...]:
+    """Return the blocks that have a cell within `radius` steps of this one."""
+    (x, y), side = cell, BLOCK_SIDE
+    return _blocks_between((x - radius) // side, (x + radius) // side, (y - radius) // side, (y + radius) // side)
+
+
 @lru_cache(1024)
 def _blocks_between(left: int, right: int, top: int, bottom: int) -> tuple[Cell, ...]:
     return tuple((x, y) for y in range(max(0, top), bottom + 1) for x in range(max(0, left), right + 1))
@@ -37,12 +41,12 @@ class SpatialIndex(Generic[T]):
     """The cell of each of many keys, arranged by block."""
 
     def __init__(self) -> None:
-        self._blocks: dict[Cell, dict[T, Cell]] = {}
+        self._blocks: defaultdict[Cell, dict[T, Cell]] = defaultdict(dict)
         self._homes: dict[T, dict[T, Cell]] = {}  # The entry of `_blocks` that holds each key.
 
     def put(self, key: T, cell: Cell) -> None:
         """Add a key, or move it."""
-        block = self._blocks.setdefault(block_of(cell), {})
+        block = self._blocks[cell[0] // BLOCK_SIDE, cell[1] // BLOCK_SIDE]
         if self._homes.get(key) is not block:
             self.discard(key)
             self._homes[key] = block
@@ -52,10 +56,10 @@ class SpatialIndex(Generic[T]):
         if block := self._homes.pop(key, None):
             del block[key]
 
-    def around(self, window: Window) -> dict[T, Cell]:
-        """Return the keys in a window and some near it, with their cells. Don't rely on their order."""
+    def within(self, blocks: Iterable[Cell]) -> dict[T, Cell]:
+        """Return the keys in these blocks, with their cells. Don't rely on their order."""
         found: dict[T, Cell] = {}
-        for block in blocks_under(window):
-            if block in self._blocks:
-                found |= self._blocks[block]
+        for keys in map(self._blocks.get, blocks):
+            if keys:
+                found |= keys
         return found

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from mud.grid.blocks import Window
+from mud.grid.blocks import Window, blocks_about
 from mud.grid.geometry import Cell
 
 T = TypeVar("T")
@@ -50,9 +50,9 @@ def shared_stretch(start: int, length: int, other_start: int, other_length: int)
 
 
 class Sight:
-    """The cells that can be seen from one cell. `mask` covers `window` of the whole grid."""
+    """The cells that can be seen from one cell. `mask` covers `window` of the whole grid, which lies on `blocks`."""
 
-    __slots__ = ("_bits", "_bytes", "height", "left", "mask", "top", "width", "window")
+    __slots__ = ("_bits", "_bytes", "blocks", "height", "left", "mask", "top", "width", "window")
     _bits: Bits | None
 
     def __init__(self, transparent: Mask, origin: Cell, radius: int) -> None:
@@ -61,6 +61,7 @@ class Sight:
         x, y = origin
         self.left, self.top = left, top = max(0, x - radius), max(0, y - radius)
         self.window = slice(top, y + radius + 1), slice(left, x + radius + 1)
+        self.blocks = blocks_about(origin, radius)
         lit = tcod.map.compute_fov(
             transparent[self.window], (y - top, x - left), 0, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST
         )
@@ -106,7 +107,7 @@ class Sight:
     def _with_mask(self, mask: Mask) -> "Sight":
         other = object.__new__(Sight)
         other.left, other.top, other.width, other.height = self.left, self.top, self.width, self.height
-        other.window = self.window
+        other.window, other.blocks = self.window, self.blocks
         other.set_mask(mask)
         return other
 
@@ -125,6 +126,14 @@ class Sight:
     def __contains__(self, cell: Cell) -> bool:
         x, y = cell[0] - self.left, cell[1] - self.top
         return 0 <= x < self.width and 0 <= y < self.height and self._bytes[y * self.width + x] != 0
+
+    def shows_any(self, cells: Iterable[Cell]) -> bool:
+        """Return whether any of the cells can be seen."""
+        for x, y in cells:
+            if 0 <= (x := x - self.left) < self.width and 0 <= (y := y - self.top) < self.height:  # noqa: SIM102
+                if self._bytes[y * self.width + x]:
+                    return True
+        return False
 
     def visible_cells(self, cells: Iterable[Cell]) -> list[Cell]:
         """Return those of the cells that can be seen. This is several times faster than asking for each."""

@@ -39,6 +39,11 @@ def contents(zone: Zone, holder: Entity) -> list[Entity]:
     return list(zone.cache(_Holdings).of.get(holder, ()))
 
 
+def contents_with(zone: Zone, holder: Entity, kind: type) -> list[Entity]:
+    """Return those of the `contents` that have a component of this class."""
+    return list(filter(zone.table(kind).__contains__, zone.cache(_Holdings).of.get(holder, ())))
+
+
 def with_contents(zone: Zone, holder: Entity) -> list[Entity]:
     """Return the holder, followed by all that it holds, however deeply nested."""
     found = [holder]

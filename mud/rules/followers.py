@@ -1,7 +1,7 @@
 """The component that ties a creature to the hero whom it follows. What a follower does is in `mud.rules.allies`."""
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mud.core.component import NOBODY, Count, Entity, Word, component
 from mud.core.registry import Registry
@@ -38,6 +38,11 @@ class _FollowerIndex:
 def followers_of(zone: Zone, leader: Entity) -> Sequence[Entity]:
     """Return a hero's followers in this zone, in id order."""
     return tuple(zone.cache(_FollowerIndex).of.get(leader, ()))
+
+
+def leaders_in(zone: Zone) -> Collection[Entity]:
+    """Return the live set of the heroes who have followers in this zone."""
+    return zone.cache(_FollowerIndex).of
 
 
 def lasting_followers(zone: Zone, leader: Entity) -> list[Entity]:

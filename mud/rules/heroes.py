@@ -1,6 +1,9 @@
 """The component that makes an entity a player's hero, and the list of a zone's heroes."""
 
+from collections.abc import Callable
+
 from mud.core.component import Entity, Word, component
+from mud.core.events import Audience
 from mud.core.registry import Registry
 from mud.rules.zone import Zone
 
@@ -27,6 +30,11 @@ class _HeroIndex:
 def heroes(zone: Zone) -> tuple[Entity, ...]:
     """Return the heroes in a zone, in id order."""
     return zone.cache(_HeroIndex).heroes
+
+
+def heroes_where(applies: Callable[[Zone], object]) -> Audience:
+    """Return the audience of events whose `entity` is a hero. `applies` picks the zones, by `Place` and packs."""
+    return Audience(lambda zone: zone.table(PlayerHero) if applies(zone) else None, "entity")
 
 
 def register(registry: Registry) -> None:

@@ -141,7 +141,7 @@ def report(zone: Zone, observed: ObservableEvent) -> None:
         if observed.private:
             may_notice = hero in (getattr(observed, "actor", NOBODY), getattr(observed, "target", NOBODY))
         else:
-            may_notice = hero in entities or bool(sight_of(zone, hero).visible_cells(cells))
+            may_notice = hero in entities or sight_of(zone, hero).shows_any(cells)
         if may_notice:
             _report_to(zone, hero, observed, roles, at)
 

@@ -10,7 +10,7 @@ from mud.core.registry import Registry
 from mud.grid.geometry import STEPS, Cell, add
 from mud.rules.areas import Area
 from mud.rules.drawings import marked_cells
-from mud.rules.heroes import PlayerHero
+from mud.rules.heroes import heroes_where
 from mud.rules.space import Moved
 from mud.rules.tiles import Tile
 from mud.rules.zone import Zone
@@ -71,4 +71,4 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
 
 
 def register(registry: Registry) -> None:
-    registry.on_entity_with(PlayerHero, Moved, _on_moved)
+    registry.on_only(heroes_where(lambda zone: zone.place.region == zone.place.address.area), Moved, _on_moved)

@@ -61,7 +61,9 @@ def side_of(zone: Zone, entity: Entity) -> str:
 def hostile(zone: Zone, a: Entity, b: Entity) -> bool:
     """Return whether two entities are on different sides, or are rivals. A thing with no side is hostile to nobody."""
     first, second = zone.get(a, Side), zone.get(b, Side)
-    return first is not None and second is not None and (first.name != second.name or are_rivals(zone, a, b))
+    if first is None or second is None:
+        return False
+    return first.name != second.name or (first.name == MONSTERS and are_rivals(zone, a, b))
 
 
 def are_rivals(zone: Zone, a: Entity, b: Entity) -> bool:

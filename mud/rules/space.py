@@ -1,15 +1,16 @@
 """Where entities are on the map. No two solid bodies share a cell, and a cell's contents are found without a scan."""
 
+from bisect import insort
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
 from mud.core.component import NOBODY, Entity, component
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
-from mud.grid.geometry import MAX_SIDE, Cell, disc, heading, steps_between, within
+from mud.grid.geometry import COMPASS, MAX_SIDE, Cell, disc, heading, within
 from mud.rules.kinds import INIT_ENTITY, Kind, create_entity
 from mud.rules.zone import Zone
 
@@ -18,7 +19,15 @@ _Unit = Annotated[int, Field(ge=-1, le=1)]
 Spot = tuple[_Coordinate, _Coordinate]  # A `Cell` whose range is checked.
 UnitStep = tuple[_Unit, _Unit]
 
-DANGER: Hook[Callable[[Zone, Entity, Cell], str | None]] = Hook("what harm this entity knows to lie in a cell")
+
+class DangerSource(NamedTuple):
+    """One sort of harm that may lie in a cell."""
+
+    cells: Callable[[Zone], Container[Cell]]  # Returns a live index of where it may be. It is asked once for a zone.
+    warning: Callable[[Zone, Entity, Cell], str | None]  # What the entity knows of it in one of those cells.
+
+
+DANGER: Hook[DangerSource] = Hook("what harm may lie in a cell, besides its tile's")
 BEFORE_LEAVING: Hook[Callable[[Zone, Entity], None]] = Hook("what to clean up before a creature leaves its zone")
 
 
@@ -58,7 +67,7 @@ class Occupancy:
 
     def __init__(self, zone: Zone) -> None:
         self.cells: dict[Cell, tuple[Entity, ...]] = {}
-        self.solids = zone.entities.table(Solid)
+        self.solids = zone.table(Solid)
         zone.entities.watch(Position, self._on_position)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
@@ -73,6 +82,32 @@ class Occupancy:
             if entity in self.solids:
                 return entity
         return NOBODY
+
+
+class _CellsOfHolders:
+    """An index from each cell to those entities in it that have one class of component."""
+
+    def __init__(self, kind: type, zone: Zone) -> None:
+        self.cells: dict[Cell, list[Entity]] = {}
+        self._cell_of: dict[Entity, Cell] = {}
+        self._holders: Mapping[Entity, object] = zone.table(kind)
+        self._positions = zone.table(Position)
+        zone.entities.watch(kind, self._reindex, among=())
+        zone.entities.watch(Position, self._reindex, among=self._holders)
+
+    def _reindex(self, entity: Entity, old: object, new: object) -> None:
+        if cell := self._cell_of.pop(entity, None):
+            self.cells[cell].remove(entity)
+            if not self.cells[cell]:
+                del self.cells[cell]
+        if entity in self._holders and (position := self._positions.get(entity)):
+            self._cell_of[entity] = position.cell
+            insort(self.cells.setdefault(position.cell, []), entity)
+
+
+def index_by_cell(kind: type) -> Callable[[Zone], Mapping[Cell, Sequence[Entity]]]:
+    """Make a function for `Zone.cache`, whose index has each cell's entities with this component, in id order."""
+    return lambda zone: _CellsOfHolders(kind, zone).cells
 
 
 def cell_of(zone: Zone, entity: Entity) -> Cell | None:
@@ -102,7 +137,7 @@ def near(zone: Zone, centre: Cell, radius: int) -> list[Entity]:
 
 def touching(zone: Zone, a: Cell, b: Cell) -> bool:
     """Return whether two cells are the same, or are neighbours with no wall's corner between them."""
-    return steps_between(a, b) <= 1 and zone.ground.paths.clears_corners(a, b)
+    return -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1 and zone.ground.paths.clears_corners(a, b)
 
 
 def is_free(zone: Zone, cell: Cell) -> bool:
@@ -110,12 +145,16 @@ def is_free(zone: Zone, cell: Cell) -> bool:
     return zone.ground.paths.is_open(cell) and not zone.ground.tile(cell).opens_to and not body_at(zone, cell)
 
 
+def _danger_sources(zone: Zone) -> list[tuple[Container[Cell], Callable[[Zone, Entity, Cell], str | None]]]:
+    return [(source.cells(zone), source.warning) for source in zone.registry.answers(DANGER)]
+
+
 def danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
     """Return a sentence that says what harm `entity` knows to lie in a cell, or None if it knows of none."""
     if hazard := zone.ground.tile(cell).hazard:
         return hazard
-    for answer in zone.registry.answers(DANGER):
-        if reason := answer(zone, entity, cell):
+    for cells, warning in zone.cache(_danger_sources):
+        if cell in cells and (reason := warning(zone, entity, cell)):
             return reason
     return None
 
@@ -124,10 +163,11 @@ def new_danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
     """Return a known harm in a cell that the entity is not already standing in, such as a trap under the same gas."""
     if hazard := zone.ground.tile(cell).hazard:
         return hazard
-    here = zone.need(entity, Position).cell
-    for answer in zone.registry.answers(DANGER):
-        if (reason := answer(zone, entity, cell)) and reason != answer(zone, entity, here):
-            return reason
+    for cells, warning in zone.cache(_danger_sources):
+        if cell in cells and (reason := warning(zone, entity, cell)):
+            here = zone.need(entity, Position).cell
+            if here not in cells or reason != warning(zone, entity, here):
+                return reason
     return None
 
 
@@ -153,7 +193,9 @@ def place(zone: Zone, entity: Entity, cell: Cell) -> None:
     if old is None:
         zone.set(entity, Position(cell))
     else:
-        zone.set(entity, Position(cell, heading(old.cell, cell) if cell != old.cell else old.facing))
+        step = cell[0] - old.cell[0], cell[1] - old.cell[1]
+        facing = step if step in COMPASS else old.facing if step == (0, 0) else heading(old.cell, cell)
+        zone.set(entity, Position(cell, facing))
     zone.emit(Moved(entity, old.cell if old else None, cell))
 
 

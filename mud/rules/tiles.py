@@ -107,7 +107,7 @@ class Ground:
     def __init__(self, catalog: Catalog, terrain: Terrain) -> None:
         self._catalog = catalog
         self._bytes = bytearray(terrain.cells)
-        self._replaced: list[tuple[Cell, str]] = []  # Each change since `take_changes`: its cell, and the old tile.
+        self.replaced: list[tuple[Cell, str]] = []  # Each change since `take_changes`: its cell, and the old tile.
         self.tiles = [catalog.get(Tile, id) for id in terrain.palette]
         self._indexes = {id: index for index, id in enumerate(terrain.palette)}
         self.cells = np.frombuffer(self._bytes, np.uint8).reshape(-1, terrain.width)
@@ -143,7 +143,7 @@ class Ground:
             self.tiles.append(new)
             self.palette_flags.cache_clear()
         self.cells[cell[1], cell[0]] = self._indexes[id]
-        self._replaced.append((cell, old.id))
+        self.replaced.append((cell, old.id))
         self.version += 1
         if (old.walkable, bool(old.hazard)) != (new.walkable, bool(new.hazard)):
             self.paths = paths_over(self.tiles, self.cells)
@@ -153,22 +153,22 @@ class Ground:
     @contextmanager
     def undone_on_error(self) -> Iterator[None]:
         """Put the tiles back if the block raises."""
-        changes, palette_size = len(self._replaced), len(self.tiles)
+        changes, palette_size = len(self.replaced), len(self.tiles)
         try:
             yield
         except BaseException:
-            for cell, id in reversed(self._replaced[changes:]):
+            for cell, id in reversed(self.replaced[changes:]):
                 self.change(cell, id)
-            del self._replaced[changes:]
+            del self.replaced[changes:]
             while len(self.tiles) > palette_size:
                 del self._indexes[self.tiles.pop().id]
                 self.palette_flags.cache_clear()
             raise
 
-    def take_changes(self) -> Terrain | None:
-        """Return the Terrain to save if a tile has changed since the last call, and otherwise None."""
-        changed, self._replaced = self._replaced, []
-        return Terrain(self.width, tuple(tile.id for tile in self.tiles), bytes(self._bytes)) if changed else None
+    def take_changes(self) -> Terrain:
+        """Return the Terrain to save, and start to note changes afresh."""
+        self.replaced = []
+        return Terrain(self.width, tuple([tile.id for tile in self.tiles]), bytes(self._bytes))
 
 
 def register(registry: Registry) -> None:

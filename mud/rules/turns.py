@@ -3,7 +3,7 @@
 Heroes and monsters act through the same commands. A command that is refused takes no time.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import ClassVar
 
 from mud.core.component import Command, Entity, command, component, interned
@@ -11,15 +11,16 @@ from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook, Registry
 from mud.core.ticks import ACTION, Tick
-from mud.grid.blocks import SpatialIndex, window_about
+from mud.grid.blocks import SpatialIndex, blocks_about
 from mud.grid.geometry import Cell
 from mud.rules.combat.health import Dead
+from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import INIT_ENTITY, Identity, Kind, kind_of
 from mud.rules.perception.sight import Hidden, concealed, sight_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import STATS
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
-from mud.rules.sides import hostile
+from mud.rules.sides import HEROES, Side, hostile, side_of
 from mud.rules.space import Position
 from mud.rules.states.definition import CombatMachine, EntityContext
 from mud.rules.states.machines import is_locked, machine_driver, machines_that_handle, traits_of
@@ -129,6 +130,10 @@ def in_play(zone: Zone, entity: Entity) -> bool:
     return entity not in zone.cache(_OutOfPlay).entities
 
 
+def any_hero_in_play(zone: Zone) -> bool:
+    return not zone.cache(_OutOfPlay).entities.issuperset(zone.table(PlayerHero))
+
+
 def can_act(zone: Zone, entity: Entity) -> bool:
     """Return whether a creature's turn has come, and nothing keeps it from taking it."""
     ready = zone.get(entity, Ready)
@@ -166,7 +171,7 @@ def perform(zone: Zone, actor: Entity, command: Command) -> None:
 
 def perform_order(zone: Zone, hero: Entity, command: Command) -> None:
     """Carry out a player's command, in place of any activity, and report a refusal instead of raising it."""
-    if isinstance(command, Stop) or not isinstance(command, FreeCommand):
+    if not isinstance(command, FreeCommand) or isinstance(command, Stop):
         zone.remove(hero, Occupied)
         zone.remove(hero, SkippingTurns)
     try:
@@ -182,59 +187,77 @@ def is_walker(zone: Zone, entity: Entity) -> bool:
     return entity in zone.cache(_CreatureIndex).walkers
 
 
+def walkers_in(zone: Zone) -> Collection[Entity]:
+    """Return the live set of a zone's walkers."""
+    return zone.cache(_CreatureIndex).walkers
+
+
 class _CreatureIndex:
     """An index of the walkers, and of where the other creatures are. Every frame asks, and most things are neither."""
 
     def __init__(self, zone: Zone) -> None:
-        self.cells = SpatialIndex[Entity]()
+        self.friends = SpatialIndex[Entity]()  # Those on the heroes' side, who are no foes of one another.
+        self.others = SpatialIndex[Entity]()
         self.walkers: set[Entity] = set()
+        self.dead, self.hidden = zone.table(Dead), zone.table(Hidden)
         self._zone = zone
-        self._actors, self._positions = zone.entities.table(Ready), zone.entities.table(Position)
-        self.dead, self.hidden = zone.entities.table(Dead), zone.entities.table(Hidden)
-        zone.entities.watch(Position, self._on_position)
-        zone.entities.watch(Ready, self._on_ready)
-        zone.entities.watch(Identity, self._classify)
+        self._homes: dict[Entity, SpatialIndex[Entity]] = {}  # The one of those two that each creature belongs in.
+        zone.entities.watch(Ready, self._classify, among=())
+        zone.entities.watch(Position, self._on_position, among=self._homes)
+        for kind in (Identity, Side):
+            zone.entities.watch(kind, self._classify)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
-        if new and entity in self._actors and entity not in self.walkers:
-            self.cells.put(entity, new.cell)
-        else:
-            self.cells.discard(entity)
+        if home := self._homes.get(entity):
+            if new:
+                home.put(entity, new.cell)
+            else:
+                home.discard(entity)
 
-    def _on_ready(self, entity: Entity, old: Ready | None, new: Ready | None) -> None:
-        if old is None or new is None:
-            self._classify(entity)
-
-    def _classify(self, entity: Entity, *_: object) -> None:
-        if entity in self._actors and (kind := kind_of(self._zone, entity)) and not kind.fights:
+    def _classify(self, entity: Entity, old: object, new: object) -> None:
+        zone = self._zone
+        self.walkers.discard(entity)
+        if home := self._homes.pop(entity, None):
+            home.discard(entity)
+        if not zone.has(entity, Ready):
+            return
+        if (kind := kind_of(zone, entity)) and not kind.fights:
             self.walkers.add(entity)
         else:
-            self.walkers.discard(entity)
-        self._on_position(entity, None, self._positions.get(entity))
+            self._homes[entity] = self.friends if side_of(zone, entity) == HEROES else self.others
+            self._on_position(entity, None, zone.get(entity, Position))
 
 
 def actors_around(zone: Zone, cell: Cell, radius: int) -> set[Entity]:
     """Return all who take turns within `radius` steps of a cell, and some who are farther off."""
-    creatures = zone.cache(_CreatureIndex)
-    return creatures.cells.around(window_about(cell, radius)).keys() | creatures.walkers
+    creatures, blocks = zone.cache(_CreatureIndex), blocks_about(cell, radius)
+    return creatures.walkers.union(creatures.others.within(blocks), creatures.friends.within(blocks))
 
 
 def creatures_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """Return the other living creatures that `viewer` sees, in id order. Walkers count as things, and are left out."""
     creatures, sight = zone.cache(_CreatureIndex), sight_of(zone, viewer)
+    near = creatures.others.within(sight.blocks) | creatures.friends.within(sight.blocks)
+    near.pop(viewer, None)
+    return _noticed(zone, viewer, sight.visible_keys(near)) if near else []
+
+
+def _noticed(zone: Zone, viewer: Entity, in_view: list[Entity]) -> list[Entity]:
+    """Return those of the creatures in view that are alive and not hidden from `viewer`, in id order."""
+    creatures = zone.cache(_CreatureIndex)
     dead, hidden = creatures.dead, creatures.hidden
-    seen = [
-        each
-        for each in sight.visible_keys(creatures.cells.around(sight.window))
-        if each != viewer and each not in dead and not (each in hidden and concealed(zone, viewer, each))
-    ]
-    seen.sort()
-    return seen
+    in_view.sort()
+    return [each for each in in_view if each not in dead and not (each in hidden and concealed(zone, viewer, each))]
 
 
 def hostiles_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """Return the creatures of another side that `viewer` sees, even in a safe place."""
-    return [e for e in creatures_in_sight(zone, viewer) if hostile(zone, viewer, e)]
+    if side_of(zone, viewer) != HEROES:
+        return [each for each in creatures_in_sight(zone, viewer) if hostile(zone, viewer, each)]
+    sight = sight_of(zone, viewer)
+    if not (near := zone.cache(_CreatureIndex).others.within(sight.blocks)) or not (seen := sight.visible_keys(near)):
+        return []
+    return _noticed(zone, viewer, [each for each in seen if zone.has(each, Side)])
 
 
 def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
@@ -244,7 +267,10 @@ def foes_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
 
 def is_calm(zone: Zone, hero: Entity) -> bool:
     """Return whether a hero sees no foe and is not being hunted."""
-    return not any(hunted(zone, hero) for hunted in zone.registry.answers(IS_HUNTED)) and not foes_in_sight(zone, hero)
+    for is_hunted in zone.registry.answers(IS_HUNTED):
+        if is_hunted(zone, hero):
+            return False
+    return not foes_in_sight(zone, hero)
 
 
 def _give_first_turn(zone: Zone, entity: Entity, kind: Kind) -> None:

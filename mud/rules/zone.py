@@ -6,6 +6,7 @@ else is a cache, and is rebuilt from them.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Annotated, Any, Protocol, TypeVar
 
 from pydantic import Field
@@ -79,6 +80,9 @@ class Clock:
     dice: Annotated[int, Field(ge=0, lt=2**64)]  # The state of `Zone.rng`.
 
 
+_COUNTERS = attrgetter("now", "created", "dice")
+
+
 class _Cache(Protocol):
     """The type of `Zone.cache`."""
 
@@ -105,7 +109,8 @@ def _empty_world() -> Callable[[], Entities]:
 class Zone:
     """One map, with its entities, clock, random numbers and event queue.
 
-    `get`, `need`, `has`, `set` and `remove` are shortcuts to the methods of `entities`, and `emit` to that of `events`.
+    `get`, `need`, `has`, `set`, `remove` and `table` are shortcuts to the methods of `entities`, and `emit` to that of
+    `events`.
     """
 
     def __init__(
@@ -118,12 +123,11 @@ class Zone:
         """`world` returns the world's scope, where scripts keep what all zones share. By default it is an empty one."""
         self.registry, self.catalog = registry, catalog
         self.world = world or _empty_world()
-        self.events = EventQueue(self, registry.handlers)
+        self.events = EventQueue(self, registry.listeners)
         self.emit = self.events.emit
         self.entities = entities = Entities(emit=self.emit, announced=registry.announced)
-        self.events.audiences = {each: entities.table(kind) for each, kind in registry.required_components.items()}
         self.get, self.need, self.has = entities.get, entities.need, entities.has
-        self.set, self.remove = entities.set, entities.remove
+        self.set, self.remove, self.table = entities.set, entities.remove, entities.table
         with self.events.muted():
             for entity, components in contents.items():
                 entities.adopt(entity, components)
@@ -187,11 +191,11 @@ class Zone:
 
     def flush(self) -> None:
         """Write the counters and the ground back into their components, at the end of a step."""
-        old, counters = self.need(self.id, Clock), (self.now, self.entities.counter, self.rng.state)
-        if counters != (old.now, old.created, old.dice):
+        counters = self.now, self.entities.counter, self.rng.state
+        if counters != _COUNTERS(self.need(self.id, Clock)):
             self.set(self.id, Clock(*counters))
-        if terrain := self.ground.take_changes():
-            self.set(self.id, terrain)
+        if self.ground.replaced:
+            self.set(self.id, self.ground.take_changes())
         self.deadlines.prune()
 
     def close(self) -> None:
@@ -202,6 +206,7 @@ class Zone:
 
     def _on_place(self, entity: Entity, old: Place | None, new: Place | None) -> None:
         self.place = new or self.place
+        self.events.forget_audiences()
 
     def _systems(self) -> list[System]:
         return sorted((s for s in self.registry.systems if isinstance(s, System)), key=lambda s: s.priority)

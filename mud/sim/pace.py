@@ -4,7 +4,7 @@ from mud.core.component import Entity
 from mud.core.systems import NEVER
 from mud.rules.heroes import heroes
 from mud.rules.perception.memory import update_memory
-from mud.rules.turns import CONTINUE_ACTIVITY, Occupied, Ready, SkippingTurns, can_act, in_play
+from mud.rules.turns import CONTINUE_ACTIVITY, Occupied, Ready, SkippingTurns, any_hero_in_play, can_act, in_play
 from mud.rules.zone import Zone
 
 MAX_TICKS_PER_STEP = 40  # The most that a waiting zone runs in one step, so that a long rest stalls nobody.
@@ -21,11 +21,11 @@ def _is_awaited(zone: Zone, hero: Entity) -> bool:
 
 def is_running(zone: Zone) -> bool:
     """Return whether a zone's clock would move without a command."""
+    if zone.place.live:
+        return any_hero_in_play(zone)
     busy = False
     for hero in heroes(zone):
         if in_play(zone, hero):
-            if zone.place.live:
-                return True
             if _is_awaited(zone, hero):
                 return False
             busy |= not zone.has(hero, SkippingTurns)
@@ -36,7 +36,7 @@ def run_ticks(zone: Zone) -> None:
     """Run one step's worth of ticks."""
     update_memory(zone)
     if zone.place.live:
-        if is_running(zone):
+        if any_hero_in_play(zone):
             _continue_activities(zone)
             zone.tick(zone.now + 1)
             update_memory(zone)
@@ -51,16 +51,17 @@ def run_ticks(zone: Zone) -> None:
 
 def _continue_activities(zone: Zone) -> bool:
     """Take the turn of each hero who is exploring, resting or the like. Return whether any had one to take."""
-    anyone_acted = False
-    for hero in zone.entities.query(Occupied):
-        if can_act(zone, hero):
-            if anyone_acted:  # This hero must see what the others have just done.
-                update_memory(zone, hero)
-            anyone_acted = True
-            for take_turn in zone.registry.answers(CONTINUE_ACTIVITY):
-                if zone.has(hero, Occupied) and can_act(zone, hero):
-                    take_turn(zone, hero)
-                    zone.events.drain()
+    anyone_acted, occupied, ready = False, zone.table(Occupied), zone.table(Ready)
+    for hero in sorted(occupied):
+        if hero not in ready or ready[hero].at > zone.now or not can_act(zone, hero):  # Mostly, it is not yet ready.
+            continue
+        if anyone_acted:  # This hero must see what the others have just done.
+            update_memory(zone, hero)
+        anyone_acted = True
+        for take_turn in zone.registry.answers(CONTINUE_ACTIVITY):
+            if hero in occupied and can_act(zone, hero):
+                take_turn(zone, hero)
+                zone.events.drain()
     if anyone_acted:
         update_memory(zone)
     return anyone_acted

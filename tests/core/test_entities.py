@@ -5,7 +5,7 @@ from mud.core import entities as store
 from mud.core.component import Count, component, decode, encode
 from mud.core.entities import Entities
 from mud.core.errors import MudError
-from mud.core.events import MAX_CHAIN, EventQueue, event
+from mud.core.events import MAX_CHAIN, EventQueue, Listener, event
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.core.systems import DeadlineQueue, System, Timer
@@ -130,7 +130,7 @@ def test_events_go_through_a_queue_and_a_chain_is_bounded():
         events.drain()
         order.append(ping.number)
 
-    events = EventQueue(None, {Ping: [echo]})
+    events = EventQueue(None, {Ping: [Listener(echo)]})
     events.emit(Ping(0))
     events.drain()
     assert order == list(range(MAX_CHAIN))

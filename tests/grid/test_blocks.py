@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mud.core.rng import Rng
-from mud.grid.blocks import BLOCK_SIDE, SpatialIndex, window_about
+from mud.grid.blocks import BLOCK_SIDE, SpatialIndex, blocks_about
 from mud.grid.flood import FloodFill
 from mud.grid.geometry import steps_between
 
@@ -25,7 +25,7 @@ def test_an_index_finds_all_that_is_near_and_nothing_far_or_gone(radius):
             {(key, cell) for key, cell in cells.items() if steps_between(centre, cell) <= reach}
             for reach in (radius, radius + BLOCK_SIDE - 1)
         )
-        assert near <= index.around(window_about(centre, radius)).items() <= nearish
+        assert near <= index.within(blocks_about(centre, radius)).items() <= nearish
 
 
 def test_a_goal_that_is_walled_in_is_given_up_without_flooding_the_map():

@@ -82,7 +82,7 @@ def launch(zone: Zone, maker: Maker, ability: Ability, origin: Cell, aim: Cell, 
 
 def advance_projectiles(zone: Zone, _: Entity) -> None:
     """Move every bolt on by one tick, and land those that hit something or run out of route."""
-    projectiles, occupancy, now, ground = zone.entities.table(Projectile), zone.cache(Occupancy), zone.now, zone.ground
+    projectiles, occupancy, now, ground = zone.table(Projectile), zone.cache(Occupancy), zone.now, zone.ground
     occupied = occupancy.cells
     for entity in sorted(projectiles):
         bolt = projectiles[entity]
@@ -121,7 +121,7 @@ def destroy_landed(zone: Zone, landed: Landed) -> None:
 
 def overlays(zone: Zone) -> Iterator[Overlay]:
     """Yield the glyph that shows each bolt in flight."""
-    for bolt in zone.entities.table(Projectile).values():
+    for bolt in zone.table(Projectile).values():
         ability = zone.catalog.get(Ability, bolt.ability)
         shape, flown = ability.shape, min(bolt.cells_flown(zone.now), len(bolt.route))
         if isinstance(shape, Bolt) and flown:

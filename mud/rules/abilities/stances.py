@@ -80,7 +80,7 @@ def can_duck(zone: Zone, hero: Entity, caster: Entity) -> bool:
 
 def duck(zone: Zone, hero: Entity) -> bool:
     """Press a hero to the wall until each blow that it can duck has landed. Return False if there is no such blow."""
-    castings = zone.entities.table(Casting)
+    castings = zone.table(Casting)
     landings = [castings[caster].until for caster in castings if can_duck(zone, hero, caster)]
     if landings:
         machine_driver(zone).push(EntityContext(zone, hero, CombatMachine), STATES.duck, max(landings) + 1 - zone.now)

@@ -1,15 +1,15 @@
 """Triggers: what a creature does without deciding to, at such moments as its death, a wound or a step."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from typing import Annotated, Literal
+from collections.abc import Callable, Iterator
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Model
-from mud.core.component import NOBODY, Entity, Percent, Word
+from mud.core.component import NOBODY, Entity, Percent, Word, changed
 from mud.core.entities import ComponentAdded, ComponentRemoved, Created, TagAdded, TagRemoved
+from mud.core.events import Audience
 from mud.core.registry import Hook, Registry
 from mud.grid.geometry import Cell
 from mud.rules.abilities.casting import release_ability
@@ -61,7 +61,14 @@ class Trigger(Model):
             yield ("tag",), '"tagged" and "untagged" need a `tag`, and no other moment has one'
 
 
-GAINED_TRIGGERS: Hook[Callable[[Zone, Entity], Iterable[Trigger]]] = Hook("which triggers it has besides its kind's")
+class TriggerSource(NamedTuple):
+    """A component that may give its entity triggers, and the function that lists them from it and the packs alone."""
+
+    component: type
+    triggers: Callable[[Zone, Entity], list[Trigger]]
+
+
+GAINED_TRIGGERS: Hook[TriggerSource] = Hook("what gives a creature triggers besides those of its kind")
 
 
 class Triggers(ValuePart):
@@ -72,18 +79,24 @@ class Triggers(ValuePart):
 
 
 class _TriggerIndex:
-    """The triggers of each entity that has any. Every step and turn looks here, and few creatures have one."""
+    """An index of the triggers that each entity has for each moment. Every step and turn asks, and few have any."""
 
     def __init__(self, zone: Zone) -> None:
-        self.triggers: dict[Entity, tuple[Trigger, ...]] = {}
-        self._zone = zone
-        zone.entities.watch(Identity, self._changed)
+        self.on: dict[str, dict[Entity, list[Trigger]]] = {moment: {} for moment in get_args(TriggerMoment)}
+        self._zone, self._sources = zone, zone.registry.answers(GAINED_TRIGGERS)
+        for kind in dict.fromkeys([Identity, *(source.component for source in self._sources)]):
+            zone.entities.watch(kind, self._changed)
 
-    def _changed(self, entity: Entity, old: Identity | None, new: Identity | None) -> None:
-        if part := part_of(self._zone, entity, Triggers):
-            self.triggers[entity] = part.value
-        else:
-            self.triggers.pop(entity, None)
+    def _changed(self, entity: Entity, old: object, new: object) -> None:
+        zone = self._zone
+        triggers = list(part.value) if (part := part_of(zone, entity, Triggers)) else []
+        for source in self._sources:
+            if zone.has(entity, source.component):
+                triggers += source.triggers(zone, entity)
+        for of_entity in self.on.values():
+            of_entity.pop(entity, None)
+        for trigger in triggers:
+            self.on[trigger.on].setdefault(entity, []).append(trigger)
 
 
 def fire_triggers(
@@ -101,12 +114,8 @@ def fire_triggers(
     `other` is its killer, attacker or victim, and `cell` is where the effects land, if not on its own cell. `provoker`
     is the hero who set the trigger off: the effects then harm no other hero.
     """
-    triggers = zone.cache(_TriggerIndex).triggers.get(entity, ())
-    for gained in zone.registry.answers(GAINED_TRIGGERS):
-        if more := gained(zone, entity):
-            triggers += tuple(more)
-    for trigger in triggers:
-        if trigger.on != moment or trigger.type not in (None, type) or trigger.tag != tag:
+    for trigger in zone.cache(_TriggerIndex).on[moment].get(entity, ()):
+        if trigger.type not in (None, type) or trigger.tag != tag:
             continue
         if not (here := cell_of(zone, entity)):
             continue
@@ -116,7 +125,7 @@ def fire_triggers(
         # A creature dies only once, and its turn is not part of a chain of events.
         able = moment == "death" or (alive(zone, entity) and (moment == "turn" or spend_reaction(zone, entity)))
         if able and all_hold(zone, trigger.when, entity) and zone.rng.chance(trigger.chance):
-            maker, spot = replace(maker_of(zone, entity), provoker=provoker), cell or here
+            maker, spot = changed(maker_of(zone, entity), provoker=provoker), cell or here
             apply_effects(zone, trigger.effects, maker, [other] if there else [], [spot], spot)
             if trigger.use:
                 release_ability(zone, maker, zone.catalog.get(Ability, trigger.use), here, there or here)
@@ -136,8 +145,9 @@ def _on_death(zone: Zone, death: Died) -> None:
         return
     if death.killer.entity != dead and not zone.has(dead, Summoned):
         fire_triggers(zone, death.killer.entity, "kill", dead, cell_of(zone, dead))
-    for entity, triggers in sorted(zone.cache(_TriggerIndex).triggers.items()):
-        reacts = any(trigger.on == "loss" for trigger in triggers) and side_of(zone, entity) == side_of(zone, dead)
+    for entity in sorted(zone.cache(_TriggerIndex).on["loss"]):
+        own = part.value if (part := part_of(zone, entity, Triggers)) else ()
+        reacts = any(trigger.on == "loss" for trigger in own) and side_of(zone, entity) == side_of(zone, dead)
         if reacts and cell_of(zone, entity) and sees(zone, entity, dead):
             fire_triggers(zone, entity, "loss", death.killer.entity, provoker=provoker)
 
@@ -161,7 +171,7 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, Triggers)
     registry.on(Hurt, _on_hurt)
     registry.on(Died, _on_death)
-    registry.on(Moved, _on_moved)
+    registry.on_only(Audience(lambda zone: zone.cache(_TriggerIndex).on["step"], "entity"), Moved, _on_moved)
     registry.on(Created, _on_created)
     registry.announce(Hidden)
     registry.on(ComponentAdded, _on_component)

@@ -16,5 +16,5 @@ def threatens(zone: Zone, caster: Entity, entity: Entity) -> bool:
 
 def under_wind_up(zone: Zone, entity: Entity, cell: Cell) -> bool:
     """Return whether any wind-up would harm the entity, if it stood on this cell."""
-    castings = zone.entities.table(Casting)
+    castings = zone.table(Casting)
     return bool(castings) and any(cell in each.cells and threatens(zone, by, entity) for by, each in castings.items())

@@ -59,7 +59,7 @@ def register(registry: Registry) -> None:
 
     registry.on(Acted, activity.on_acted)
     registry.on(Acted, fighting.on_acted)
-    registry.on(Acted, following.on_acted)
+    registry.on_entity_with(following.Leader, Acted, following.on_acted)
     registry.on(Hurt, caution.on_hurt)
     registry.on(Hurt, fighting.fight_back, priority=1)
     registry.on(Missed, fighting.fight_back)
@@ -67,7 +67,7 @@ def register(registry: Registry) -> None:
     registry.on(Spotted, exploring.on_spotted)
     registry.on(TookStairs, following.on_stairs)
     registry.on(WentThrough, following.on_stairs)
-    registry.on(Acted, journeys.on_acted)
+    registry.on_entity_with(journeys.Journeying, Acted, journeys.on_acted)
     registry.on(activity.Halted, journeys.on_halted)
     registry.on(Arrived, journeys.on_arrival, 102)
     registry.on(Arrived, following.on_arrival)

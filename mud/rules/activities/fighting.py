@@ -65,7 +65,7 @@ def auto_fight(zone: Zone, hero: Entity, command: AutoFight) -> None:
         raise Refusal("You are too badly hurt to fight without thinking. Choose each move yourself.")
     if under_wind_up(zone, hero, zone.need(hero, Position).cell):
         advice = "Step aside, or choose" if stat(zone, hero, STATS.move_speed) else "You are held fast, so choose"
-        if any(can_duck(zone, hero, caster) for caster in zone.entities.table(Casting)):
+        if any(can_duck(zone, hero, caster) for caster in zone.table(Casting)):
             advice = "Step into the wall to duck it, or choose"
         raise Refusal(f"A blow is about to land here. {advice} the move yourself.")
     if within_reach := [foe for foe in foes if _in_reach(zone, hero, foe)]:

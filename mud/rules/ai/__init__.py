@@ -13,6 +13,7 @@ A person or a fixture with a mind thinks in the same way. `walkers` has the litt
 """
 
 from mud.core.entities import ComponentRemoved
+from mud.core.events import Audience
 from mud.core.registry import Registry
 from mud.core.systems import System
 from mud.rules.ai import darkness, dormancy, mending, noise, thinking, walkers, witnesses
@@ -46,8 +47,8 @@ def register(registry: Registry) -> None:
     registry.timer(Mind, lambda mind: mind.next if mind.close else None, thinking.think, 50)
     registry.timer(Mind, lambda mind: None if mind.close else mind.next, thinking.think, 51, thinking.THOUGHTS_PER_TICK)
     registry.on_entity_with(PlayerHero, Moved, noise.on_step)
-    registry.on(Moved, walkers.keep_on_maps)
-    registry.on(Moved, dormancy.on_moved)
+    registry.on_only(Audience(walkers.walkers_on_every_map, "entity"), Moved, walkers.keep_on_maps)
+    registry.on_only(Audience(lambda zone: zone.table(dormancy.Dormant)), Moved, dormancy.on_moved)
     registry.on(Hurt, witnesses.trace_shot)  # Before the noise of it, which would send them to the victim instead.
     registry.on(Hurt, noise.on_hurt)
     registry.on(Spawned, thinking.on_spawn)

@@ -63,7 +63,7 @@ def _would_have_effect(thought: Thought, effect: Effect, target: Entity, cell: C
         case GiveStatus():
             return not active_status(zone, target, effect.status) and not is_immune(zone, target, effect.status)
         case Summon():
-            return sum(each.by == thought.entity for each in zone.entities.table(Summoned).values()) < effect.limit
+            return sum(each.by == thought.entity for each in zone.table(Summoned).values()) < effect.limit
         case Leap(away=True):
             return steps_between(thought.here, cell) <= 2
         case Leap():

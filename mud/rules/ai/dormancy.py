@@ -42,8 +42,7 @@ def fall_dormant(zone: Zone, me: Entity) -> bool:
 
 def on_moved(zone: Zone, moved: Moved) -> None:
     """Wake the monsters that a hero has come near, or one that has itself been moved."""
-    if not (dormant := zone.entities.table(Dormant)):
-        return
+    dormant = zone.table(Dormant)
     if moved.entity in dormant:
         _wake(zone, moved.entity)
     elif zone.has(moved.entity, PlayerHero) and (not moved.origin or _square(moved.origin) != _square(moved.cell)):

@@ -39,7 +39,7 @@ def rivals_in_range(thought: Thought, sight: int) -> list[tuple[Entity, Cell]]:
     index = zone.cache(_MemberIndex)
     if not (kinds := index.rival_kinds.get(zone.need(me, Identity).kind)):
         return []
-    positions = zone.entities.table(Position)
+    positions = zone.table(Position)
     near = [
         (other, positions[other].cell)
         for kind, members in index.of_kind.items()

@@ -136,7 +136,7 @@ def hunter_can_reach(zone: Zone, hero: Entity) -> bool:
     if not is_hunted(zone, hero):
         return False
     goal = zone.need(hero, Position).cell
-    hunters = (entity for entity, mind in zone.entities.table(Mind).items() if mind.target == hero)
+    hunters = (entity for entity, mind in zone.table(Mind).items() if mind.target == hero)
     return any(not traits_of(zone, hunter).keeps_off and can_walk_to(zone, hunter, goal) for hunter in hunters)
 
 

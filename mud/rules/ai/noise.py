@@ -31,7 +31,7 @@ AMBUSH_DISTANCE = 2  # How near a hero comes before a hidden monster springs out
 
 def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) -> list[Entity]:
     """Return the listeners within `steps` of a cell, ignoring walls, in id order."""
-    positions, nearby = zone.entities.table(Position), listeners & actors_around(zone, cell, steps)
+    positions, nearby = zone.table(Position), listeners & actors_around(zone, cell, steps)
     return sorted([e for e in nearby if e in positions and steps_between(cell, positions[e].cell) <= steps])
 
 
@@ -59,7 +59,7 @@ def make_noise(zone: Zone, cell: Cell, steps: int, lead: Cell | None = None) -> 
 def on_step(zone: Zone, moved: Moved) -> None:
     """Let a hero's footstep wake sleepers and spring ambushes, and have the hunters beside it think at once."""
     hero, cell = moved.entity, moved.cell
-    if not zone.entities.table(Mind) or cell_of(zone, hero) != cell:
+    if not zone.table(Mind) or cell_of(zone, hero) != cell:
         return
     if zone.has(hero, Unseen):
         return

@@ -45,7 +45,7 @@ class SideIndex:
 
 def allies_near(zone: Zone, entity: Entity, here: Cell, radius: int) -> list[Entity]:
     """Return the other members of the entity's side within `radius`, but for its rivals, in id order."""
-    positions, members = zone.entities.table(Position), zone.cache(SideIndex).members.get(side_of(zone, entity), [])
+    positions, members = zone.table(Position), zone.cache(SideIndex).members.get(side_of(zone, entity), [])
     near = (e for e in members if e != entity and e in positions and within(here, positions[e].cell, radius))
     return [other for other in near if not are_rivals(zone, entity, other)]
 
@@ -88,7 +88,7 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
     Walls are ignored. The lowest rank is the foe that the monster would rather go after.
     """
     zone, here = thought.zone, thought.here
-    positions, own_side = zone.entities.table(Position), side_of(zone, thought.entity)
+    positions, own_side = zone.table(Position), side_of(zone, thought.entity)
     candidates, nearest = [], MAX_SIDE
     for side, members in zone.cache(SideIndex).members.items():
         if side == own_side:

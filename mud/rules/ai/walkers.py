@@ -1,5 +1,7 @@
 """People and fixtures that have a mind, and so walk about. They think as monsters do, but wait to be spoken to."""
 
+from collections.abc import Collection
+
 from mud.core.component import Entity
 from mud.core.ticks import TICKS_PER_SECOND
 from mud.grid.geometry import Cell
@@ -13,7 +15,7 @@ from mud.rules.roles import MACHINES
 from mud.rules.space import Moved, Position, near, touching
 from mud.rules.states.definition import CombatMachine
 from mud.rules.states.machines import start_machine
-from mud.rules.turns import Ready, is_walker
+from mud.rules.turns import Ready, is_walker, walkers_in
 from mud.rules.zone import Zone
 
 WAITS_FOR = 120 * TICKS_PER_SECOND  # How long a walker stands by a hero who does nothing, as one reading a menu does.
@@ -31,9 +33,14 @@ def is_attending(zone: Zone, walker: Entity, here: Cell) -> bool:
     )
 
 
+def walkers_on_every_map(zone: Zone) -> Collection[Entity] | None:
+    """Return the live set of a safe place's walkers. Elsewhere, return None."""
+    return walkers_in(zone) if zone.place.safe else None
+
+
 def keep_on_maps(zone: Zone, moved: Moved) -> None:
     """Move a walker on every hero's map of a safe place, where heroes know where everyone is."""
-    if zone.place.safe and moved.origin and is_walker(zone, moved.entity):
+    if moved.origin:
         for hero in heroes(zone):
             remember_things(zone, hero, [moved.entity])
 

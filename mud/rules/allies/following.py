@@ -4,6 +4,7 @@ Unless it is told to, it starts no fight: it goes only for what its hero has str
 """
 
 from mud.core.component import NOBODY, Command, Entity, changed
+from mud.core.events import Audience
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION
 from mud.grid.geometry import Cell, squared_distance, steps_between
@@ -22,7 +23,7 @@ from mud.rules.allies.footwork import approach, get_clear, is_harmful, step_asid
 from mud.rules.allies.mending import start_mending
 from mud.rules.combat.health import Health, alive
 from mud.rules.combat.hurtbox import Hurt
-from mud.rules.followers import Follower, followers_of, leader_of
+from mud.rules.followers import Follower, followers_of, leader_of, leaders_in
 from mud.rules.movement.walking import step_time
 from mud.rules.perception.sight import concealed, sees
 from mud.rules.reports import Narrated, report
@@ -215,7 +216,7 @@ def _warn_of_wound(zone: Zone, hurt: Hurt) -> None:
 
 def register(registry: Registry) -> None:
     registry.timer(Duty, lambda duty: duty.next, think, priority=52)
-    registry.on(Moved, _on_moved)
+    registry.on_only(Audience(leaders_in, "entity"), Moved, _on_moved)
     registry.on(WoundUp, _on_wind_up)
-    registry.on(Hurt, _on_hurt)
-    registry.on(Hurt, _warn_of_wound)
+    registry.on_only(Audience(leaders_in, "actor"), Hurt, _on_hurt)
+    registry.on_only(Audience(lambda zone: zone.table(Follower), "target"), Hurt, _warn_of_wound)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mud.content.model import Duration, Span
 from mud.core.component import NOBODY, Count, Entity, component
-from mud.core.events import event
+from mud.core.events import Audience, event
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
 from mud.grid.geometry import Cell, add, steps_between
@@ -19,7 +19,7 @@ from mud.rules.perception.sight import concealed, look_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS
 from mud.rules.sides import Hits, Maker, maker_of, may_hit
-from mud.rules.space import DANGER, Moved, Position, cell_of, entities_at
+from mud.rules.space import DANGER, DangerSource, Moved, Position, cell_of, entities_at
 from mud.rules.zone import Zone
 
 MAX_REACH = 2
@@ -109,9 +109,9 @@ class _HitboxIndex:
     def __init__(self, zone: Zone) -> None:
         self.over: dict[Cell, set[Entity]] = {}
         self._cells_of: dict[Entity, set[Cell]] = {}
-        self._hitboxes, self._positions = zone.entities.table(Hitbox), zone.entities.table(Position)
+        self._hitboxes, self._positions = zone.table(Hitbox), zone.table(Position)
         zone.entities.watch(Hitbox, self._reindex)
-        zone.entities.watch(Position, self._on_position)
+        zone.entities.watch(Position, self._on_position, among=self._hitboxes)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if entity in self._hitboxes:
@@ -130,7 +130,7 @@ class _HitboxIndex:
 
 def _covering(zone: Zone, cell: Cell) -> list[Entity]:
     """Return the entities whose hitboxes cover a cell, in id order."""
-    over = zone.cache(_HitboxIndex).over.get(cell) if zone.entities.table(Hitbox) else None
+    over = zone.cache(_HitboxIndex).over.get(cell)
     return sorted(each for each in over if _reaches(zone, zone.need(each, Position).cell, cell)) if over else []
 
 
@@ -158,8 +158,6 @@ def _touch(zone: Zone, entity: Entity) -> None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
-    if not zone.entities.table(Hitbox):
-        return
     if zone.has(moved.entity, Hitbox):
         _touch(zone, moved.entity)
     if zone.has(moved.entity, Hurtbox):
@@ -179,6 +177,6 @@ def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
 def register(registry: Registry) -> None:
     registry.component(Hitbox)
     registry.strategy(KindPart, HitboxPart)
-    registry.on(Moved, _on_moved)
-    registry.hook(DANGER, _danger)
+    registry.on_only(Audience(lambda zone: zone.table(Hitbox)), Moved, _on_moved)
+    registry.hook(DANGER, DangerSource(lambda zone: zone.cache(_HitboxIndex).over, _danger))
     registry.timer(Hitbox, Hitbox.due, _touch, priority=40)

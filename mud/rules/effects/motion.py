@@ -136,7 +136,7 @@ class Summon(Effect):
 
     def apply(self, zone: Zone, impact: Impact) -> None:
         maker = impact.maker
-        summoned = zone.entities.table(Summoned).values()
+        summoned = zone.table(Summoned).values()
         room = min(self.limit - sum(each.by == maker.entity for each in summoned), MAX_SUMMONED - len(summoned))
         for _ in range(min(room, zone.rng.between(*self.count))):
             if cell := nearest_free(zone, impact.cell):

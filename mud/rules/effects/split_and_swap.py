@@ -49,7 +49,7 @@ class Split(Effect):
         room = [cell for cell in neighbours if is_free(zone, cell) and not danger(zone, whole, cell)]
         if not (health and side and room) or zone.has(whole, PlayerHero) or (half := health.current // 2) < self.least:
             return
-        if len(zone.entities.table(Summoned)) >= MAX_SUMMONED:
+        if len(zone.table(Summoned)) >= MAX_SUMMONED:
             return
         copy = spawn(zone, zone.need(whole, Identity).kind, zone.rng.choice(room), Summoned(whole))
         zone.set(copy, side)

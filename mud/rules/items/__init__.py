@@ -5,6 +5,7 @@ Start at `stacks`, which says what an item is and how one moves, and `piles`, wh
 `marks`, `loot`, `treasuries` and `effects` are what packs build with.
 """
 
+from mud.core.events import Audience
 from mud.core.registry import Registry
 from mud.rules.abilities.projectiles import Landed
 from mud.rules.abilities.reactions import REACTIONS
@@ -12,7 +13,6 @@ from mud.rules.belongings import destroy
 from mud.rules.combat.health import Died
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Condition, Effect
-from mud.rules.heroes import PlayerHero
 from mud.rules.items import (
     effects,
     equipment,
@@ -80,7 +80,7 @@ def register(registry: Registry) -> None:
     registry.command(handling.Put, handling.put)
     registry.command(handling.SetAutoPickup, handling.set_auto_pickup)
     registry.hook(RESERVED_FOR_OTHERS, handling.is_only_for_others)
-    registry.on_entity_with(PlayerHero, Moved, handling.pick_up_on_step)
+    registry.on_only(Audience(stacks.items_on_ground, "cell"), Moved, handling.pick_up_on_step)
 
     registry.component(using.Thrown)
     registry.strategy(KindPart, using.Consumable, using.Missile)

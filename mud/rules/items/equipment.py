@@ -15,6 +15,7 @@ from mud.core.ticks import ACTION
 from mud.rules.abilities.caster import AttackPart, set_attack
 from mud.rules.abilities.definition import AbilityId
 from mud.rules.abilities.reactions import Reaction, Reactions
+from mud.rules.belongings import contents_with
 from mud.rules.combat.hurtbox import Hurt
 from mud.rules.effects.base import Effect, affect
 from mud.rules.heroes import PlayerHero
@@ -30,7 +31,6 @@ from mud.rules.items.stacks import (
     create_item,
     has_room,
     holder_of,
-    items_in,
     set_new_stack,
     stow,
 )
@@ -178,7 +178,7 @@ def require_loose(zone: Zone, hero: Entity, item: Entity) -> None:
 
 def worn_gear(zone: Zone, hero: Entity) -> list[tuple[Entity, Gear]]:
     """Return each item that the hero wears, with its `Gear` part, in the order in which they were put on."""
-    items = [item for item in items_in(zone, hero) if zone.has(item, Worn)]
+    items = contents_with(zone, hero, Worn)
     items.sort(key=lambda item: zone.need(item, Worn).turn)
     return [(item, gear) for item in items if (gear := part_of(zone, item, Gear))]
 
@@ -259,9 +259,8 @@ def loosen(zone: Zone, hero: Entity, item: Entity, cells: int) -> None:
 
 
 def loosen_on_discovery(zone: Zone, found: Discovered) -> None:
-    if zone.entities.table(Marked):
-        for item in items_in(zone, found.hero):
-            loosen(zone, found.hero, item, found.cells)
+    for item in contents_with(zone, found.hero, Marked):
+        loosen(zone, found.hero, item, found.cells)
 
 
 def worn_reactions(zone: Zone, hero: Entity) -> Iterator[tuple[Reaction, int]]:

@@ -7,6 +7,7 @@ from pydantic import Field
 from mud.core.component import NOBODY, Command, Count, Entity, command, component
 from mud.core.errors import Refusal
 from mud.core.events import event
+from mud.rules.heroes import PlayerHero
 from mud.rules.items.equipment import Gear, require_loose, take_off
 from mud.rules.items.identification import item_name
 from mud.rules.items.piles import put_down, why_not_drop
@@ -275,7 +276,7 @@ def set_auto_pickup(zone: Zone, hero: Entity, command: SetAutoPickup) -> None:
 def pick_up_on_step(zone: Zone, moved: Moved) -> None:
     """Pick up what a hero has stepped on, and tell the hero what is left there."""
     hero = moved.entity
-    if not items_at(zone, moved.cell) or not in_play(zone, hero):
+    if not zone.has(hero, PlayerHero) or not in_play(zone, hero):
         return
     for item in underfoot(zone, hero):
         if would_pick_up(zone, hero, item):

@@ -101,7 +101,7 @@ def why_not_drop(zone: Zone, hero: Entity, kind: Kind, count: int) -> str | None
         return None
     if is_floor_full(zone):
         return f"There is no room: {floor_capacity(zone)} stacks lie on this floor already. Sell it, or stash it."
-    own = [mark for mark in zone.entities.table(Discarded).values() if mark.by == hero]
+    own = [mark for mark in zone.table(Discarded).values() if mark.by == hero]
     if zone.place.shared and len(own) >= MAX_DROPPED_BY_ONE:
         return f"You have left {MAX_DROPPED_BY_ONE} stacks lying on this floor already. Sell it, or stash it."
     return None

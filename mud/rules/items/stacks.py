@@ -4,7 +4,7 @@ An item is an entity with a `Stack`: one or more things of one kind. It lies on 
 move goes through `split_stack`, `stow` and `piles.put_down`, which report nothing and check no reach.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 from typing import Annotated
@@ -16,10 +16,10 @@ from mud.core.component import NOBODY, Count, Entity, Ref, component
 from mud.core.events import event
 from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
-from mud.rules.belongings import Held, contents, destroy
+from mud.rules.belongings import Held, contents_with, destroy
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, Kind, KindPart, ValuePart, create_entity, part_of
-from mud.rules.space import Position, entities_at
+from mud.rules.space import Position, index_by_cell
 from mud.rules.zone import Zone
 
 PACK_SIZE = 20  # Stacks, worn ones included.
@@ -160,11 +160,19 @@ def copy_item(zone: Zone, item: Entity) -> Entity:
 
 def items_in(zone: Zone, holder: Entity) -> list[Entity]:
     """Return the items that a creature or a container holds directly, in id order."""
-    return [entity for entity in contents(zone, holder) if zone.has(entity, Stack)]
+    return contents_with(zone, holder, Stack)
+
+
+_ITEMS_BY_CELL = index_by_cell(Stack)
+
+
+def items_on_ground(zone: Zone) -> Mapping[Cell, Sequence[Entity]]:
+    """Return the live index of the items in each cell."""
+    return zone.cache(_ITEMS_BY_CELL)
 
 
 def items_at(zone: Zone, cell: Cell) -> list[Entity]:
-    return [entity for entity in entities_at(zone, cell) if zone.has(entity, Stack)]
+    return list(items_on_ground(zone).get(cell, ()))
 
 
 def holder_of(zone: Zone, item: Entity) -> Entity:

@@ -19,9 +19,10 @@ from mud.rules.abilities.casting import release_ability
 from mud.rules.abilities.definition import Ability, AbilityId
 from mud.rules.abilities.landing import landing_warning
 from mud.rules.abilities.shapes import SingleTarget
+from mud.rules.belongings import contents_with
 from mud.rules.effects.base import Condition, Impact, all_hold
 from mud.rules.items.equipment import require_carried
-from mud.rules.items.stacks import Stack, items_in, kind_of_item
+from mud.rules.items.stacks import Stack, kind_of_item
 from mud.rules.kinds import KindPart, part_of
 from mud.rules.movement.interact import KindUsed
 from mud.rules.perception.memory import Discovered
@@ -163,11 +164,9 @@ def _tell_charges(zone: Zone, hero: Entity, item: Entity, tool: ToolPart) -> Non
 
 def recharge_on_discovery(zone: Zone, found: Discovered) -> None:
     """Count new ground toward the next charge of each tool in the hero's pack. One in a bag gains nothing."""
-    if not zone.entities.table(SpentCharges):
-        return
-    for item in items_in(zone, found.hero):
-        spent = zone.get(item, SpentCharges)
-        if spent and (tool := part_of(zone, item, ToolPart)) and tool.recharge:
+    for item in contents_with(zone, found.hero, SpentCharges):
+        spent = zone.need(item, SpentCharges)
+        if (tool := part_of(zone, item, ToolPart)) and tool.recharge:
             gained, cells = divmod(spent.cells + found.cells, tool.cells_per_charge(zone.need(item, Stack).plus))
             if gained < spent.count:
                 zone.set(item, SpentCharges(spent.count - gained, cells))

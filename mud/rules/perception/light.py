@@ -83,7 +83,7 @@ class LightIndex:
     def __init__(self, zone: Zone) -> None:
         self._zone, self._sources = zone, zone.registry.answers(LIGHT_SOURCES)
         self._stale: set[Entity] = set()
-        self._heroes = zone.entities.table(PlayerHero)
+        self._heroes = zone.table(PlayerHero)
         self._ground_version = -1
         self.version = 0  # Grows whenever a light comes, goes or moves.
         self.tiles: tuple[Light, ...] = ()

@@ -14,9 +14,10 @@ from mud.core.registry import Hook, Registry
 from mud.grid.blocks import SpatialIndex
 from mud.grid.geometry import Cell
 from mud.grid.sight import Mask, Sight
-from mud.rules.heroes import heroes
+from mud.rules.heroes import PlayerHero, heroes
 from mud.rules.kinds import Identity, Kind, KindId
-from mud.rules.perception.sight import Hidden, concealed, sight_of
+from mud.rules.perception.light import LightIndex
+from mud.rules.perception.sight import Hidden, concealed, sight_of, viewers_in_dark, watch_sight
 from mud.rules.save_hooks import FIND_DAMAGE, IS_DISPOSABLE, REQUIRED_OF_HEROES, SavedEntity
 from mud.rules.space import Position, Spot, entities_at
 from mud.rules.tiles import Terrain
@@ -115,14 +116,18 @@ class _MemoryIndex:
         self._zone = zone
         self._details = zone.registry.answers(VISIBLE_DETAILS)
         self.things: dict[Entity, Sighting] = {}
-        self.version = 0  # Grows whenever a thing comes, goes, moves, changes or is revealed.
-        self.last_views: dict[Entity, tuple[Sight, int, int]] = {}  # With the ground's version, and this one's.
-        self.all_looked_at: tuple[int, int] | None = None  # The versions of the entities and the ground at the time.
+        self.due: set[Entity] = set()  # The heroes who may have something new to take in.
+        self.ground_seen: dict[Entity, tuple[Sight, int]] = {}  # What each last saw, with the ground's version.
+        self.things_seen: dict[Entity, Sight] = {}  # What each last saw, unless a thing in it has changed since.
+        self.ground_version = self.light_version = -1  # When heroes were last made due for a change to those.
+        self.in_dark = viewers_in_dark(zone)
         self.stale_cells: dict[Entity, SpatialIndex[Cell]] = {}  # Where things have changed since each hero looked.
         self.remembered: dict[Entity, RememberedThings] = {}
         zone.entities.watch(Sightings, lambda hero, old, new: self.forget_hero(hero))
-        zone.entities.watch(Position, self._on_position)
+        zone.entities.watch(PlayerHero, lambda hero, old, new: self.forget_hero(hero))
+        zone.entities.watch(Position, self._on_position, among=self.things)
         zone.entities.watch(Identity, self._on_identity)
+        watch_sight(zone, self.due.add)
         zone.entities.watch(Hidden, self._on_hidden)
         zone.entities.watch(MapMemory, self._forget)
         for detail in self._details:
@@ -157,13 +162,15 @@ class _MemoryIndex:
         return sighting
 
     def _mark_stale(self, cell: Cell) -> None:
-        self.version += 1
-        for cells in self.stale_cells.values():
+        for hero, cells in self.stale_cells.items():
             cells.put(cell, cell)
+            if hero in self.things_seen and cell in self.things_seen[hero]:
+                del self.things_seen[hero]
+                self.due.add(hero)
 
     def forget_hero(self, hero: Entity) -> None:
-        self.all_looked_at = None
-        for cache in (self.last_views, self.stale_cells, self.remembered):
+        self.due.add(hero)
+        for cache in (self.ground_seen, self.things_seen, self.stale_cells, self.remembered):
             cache.pop(hero, None)
 
     def _on_hidden(self, entity: Entity, old: object, new: object) -> None:
@@ -171,7 +178,8 @@ class _MemoryIndex:
             self._mark_stale(thing.cell)
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
-        self.last_views.pop(entity, None)
+        self.due.add(entity)
+        self.ground_seen.pop(entity, None)
 
 
 def remembered_tiles(zone: Zone, hero: Entity) -> NDArray[np.uint8]:
@@ -274,18 +282,31 @@ def reveal_if_safe(zone: Zone, hero: Entity) -> None:
 def update_memory(zone: Zone, only: Entity = NOBODY) -> None:
     """Bring each hero's memory up to date with what it sees, or `only` one hero's."""
     index = zone.cache(_MemoryIndex)
-    may_see_more = index.all_looked_at != (zone.entities.version, zone.ground.version)
-    for hero in ([only] if only else heroes(zone)) if may_see_more else ():
-        sight = sight_of(zone, hero)
-        view = (sight, zone.ground.version, index.version)
-        if (before := index.last_views.get(hero)) != view:
-            if before is None or before[:2] != view[:2]:
-                _remember_ground(zone, hero, sight)
-            _remember_things_in_sight(zone, hero, sight, index)
-            index.last_views[hero] = view
-    if not only:
-        index.all_looked_at = zone.entities.version, zone.ground.version
-    zone.events.drain()
+    if index.ground_version != zone.ground.version:
+        index.ground_version = zone.ground.version
+        index.due.update(heroes(zone))
+    if index.in_dark and index.light_version != (version := zone.cache(LightIndex).refresh().version):
+        index.light_version = version
+        index.due.update(index.in_dark)
+    if only:
+        if only in index.due:
+            _look(zone, only, index)
+    elif index.due:
+        for hero in sorted(index.due.intersection(heroes(zone))):
+            _look(zone, hero, index)
+        index.due.clear()
+    if zone.events.pending:
+        zone.events.drain()
+
+
+def _look(zone: Zone, hero: Entity, index: _MemoryIndex) -> None:
+    sight = sight_of(zone, hero)
+    if index.ground_seen.get(hero) != (view := (sight, zone.ground.version)):
+        _remember_ground(zone, hero, sight)
+    if index.things_seen.get(hero) is not sight:
+        _remember_things_in_sight(zone, hero, sight, index)
+    index.ground_seen[hero], index.things_seen[hero] = view, sight
+    index.due.discard(hero)
 
 
 def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
@@ -302,13 +323,13 @@ def _remember_ground(zone: Zone, hero: Entity, sight: Sight) -> None:
 
 def _remember_things_in_sight(zone: Zone, hero: Entity, sight: Sight, index: _MemoryIndex) -> None:
     """Update the hero's `Sightings` for the stale cells in sight. What lies as it was last seen costs nothing."""
-    old = zone.need(hero, Sightings).things
     stale = index.stale_cells.get(hero)
     if stale is None:
         stale = SpatialIndex()
-        for thing in (*old, *index.things.values()):
+        for thing in (*zone.need(hero, Sightings).things, *index.things.values()):
             stale.put(thing.cell, thing.cell)
-    if seen := set(sight.visible_cells(stale.around(sight.window))):
+    if sight.shows_any(near := stale.within(sight.blocks)):
+        seen, old = set(sight.visible_cells(near)), zone.need(hero, Sightings).things
         known = {thing.entity: thing for thing in old if thing.cell not in seen}
         there = [entity for cell in seen for entity in entities_at(zone, cell) if entity in index.things]
         for entity in there:

@@ -3,7 +3,7 @@
 Lines of sight are symmetric. But in a dark zone a hero sees only the cells on them that are lit, or that it can touch.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from mud.core.component import Entity, component
@@ -94,21 +94,39 @@ class _SightCache:
         self.whole: dict[Entity, Sight] = {}  # For those who need no light but their own to see all of their field.
         self.in_dark: dict[Entity, _DarkSight] = {}
         self.sight_lines = zone.ground.sight_lines
+        self.watchers: list[Callable[[Entity], object]] = []
         for kind in (Position, Modifiers, Identity):
-            zone.entities.watch(kind, self._forget)
+            zone.entities.watch(kind, self._forget, among=self.fields)
         watch_lamps(zone, self._forget)
 
     def _forget(self, entity: Entity, old: object, new: object) -> None:
         if self.fields.pop(entity, None):  # The others are worked out from it.
             self.whole.pop(entity, None)
             self.in_dark.pop(entity, None)
+            for watcher in self.watchers:
+                watcher(entity)
 
 
 def _fresh_cache(zone: Zone) -> _SightCache:
     cache = zone.cache(_SightCache)
     if cache.sight_lines is not zone.ground.sight_lines:
-        cache.sight_lines, cache.fields, cache.whole, cache.in_dark = zone.ground.sight_lines, {}, {}, {}
+        cache.sight_lines = zone.ground.sight_lines
+        for known in (cache.fields, cache.whole, cache.in_dark):
+            known.clear()
     return cache
+
+
+def watch_sight(zone: Zone, watcher: Callable[[Entity], object]) -> None:
+    """Call `watcher(viewer)` when a change to the viewer itself outdates what `sight_of` last gave for it.
+
+    Otherwise, that changes only with the ground's version or, for `viewers_in_dark`, with the lights.
+    """
+    zone.cache(_SightCache).watchers.append(watcher)
+
+
+def viewers_in_dark(zone: Zone) -> Collection[Entity]:
+    """Return the live set of the viewers whose last `sight_of` depended on the lights about them."""
+    return zone.cache(_SightCache).in_dark
 
 
 def _sight_radius(zone: Zone, viewer: Entity) -> int:

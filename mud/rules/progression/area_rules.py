@@ -9,7 +9,7 @@ from mud.content.model import Definition, Name, Text
 from mud.core.component import Entity
 from mud.core.naming import known_as
 from mud.core.registry import Registry
-from mud.rules.abilities.triggers import GAINED_TRIGGERS, Trigger
+from mud.rules.abilities.triggers import GAINED_TRIGGERS, Trigger, TriggerSource
 from mud.rules.campaign import AreaId
 from mud.rules.kinds import Identity, Spawned, kind_of
 from mud.rules.movement.travel import Arrived
@@ -52,24 +52,15 @@ def rules_of(catalog: Catalog, area: str) -> list[AreaRule]:
     return catalog.derived(_rules_by_area).get(area, [])
 
 
-class _RulesHere:
-    """The rules of a zone's area. Every step looks here."""
-
-    def __init__(self, zone: Zone) -> None:
-        self.rules = rules_of(zone.catalog, zone.place.address.area)
-
-
 def _traits(zone: Zone, entity: Entity) -> dict[str, Trait]:
     """Return the traits that the zone's rules give an entity, by the rule's id."""
-    rules = zone.cache(_RulesHere).rules
+    rules = rules_of(zone.catalog, zone.place.address.area)
     if not rules or not (kind := kind_of(zone, entity)) or kind.section not in ("class", "monster"):
         return {}
     return {rule.id: rule.heroes if kind.section == "class" else rule.monsters for rule in rules}
 
 
 def _triggers(zone: Zone, entity: Entity) -> list[Trigger]:
-    if not zone.cache(_RulesHere).rules:
-        return []
     return [trigger for trait in _traits(zone, entity).values() for trigger in trait.triggers]
 
 
@@ -79,7 +70,7 @@ def _apply(zone: Zone, entity: Entity) -> None:
 
 def _on_arrival(zone: Zone, arrived: Arrived) -> None:
     _apply(zone, arrived.entity)
-    for rule in zone.cache(_RulesHere).rules:
+    for rule in rules_of(zone.catalog, zone.place.address.area):
         tell(zone, arrived.entity, rule.describe(), "warning")
 
 
@@ -90,11 +81,11 @@ def _on_spawn(zone: Zone, spawned: Spawned) -> None:
 
 def _reapply(zone: Zone) -> bool:
     """Fit a saved zone's creatures to rules that have changed. Return whether any was touched."""
-    before = dict(zone.entities.table(Modifiers))
+    before = dict(zone.table(Modifiers))
     for entity in zone.entities.query(Identity):
         _apply(zone, entity)
     zone.events.drain()
-    return before != dict(zone.entities.table(Modifiers))
+    return before != dict(zone.table(Modifiers))
 
 
 def _is_own_modifier(owner: SavedEntity, component: object, loss: LostValue) -> bool:
@@ -103,7 +94,7 @@ def _is_own_modifier(owner: SavedEntity, component: object, loss: LostValue) -> 
 
 def register(registry: Registry) -> None:
     registry.section("area_rule", AreaRule)
-    registry.hook(GAINED_TRIGGERS, _triggers)
+    registry.hook(GAINED_TRIGGERS, TriggerSource(Identity, _triggers))
     registry.hook(REPAIR_ZONE, _reapply)
     registry.hook(IS_DISPOSABLE, _is_own_modifier)
     registry.on(Spawned, _on_spawn)

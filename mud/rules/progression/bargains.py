@@ -12,7 +12,7 @@ from mud.core.errors import Refusal
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.rng import Rng
-from mud.rules.abilities.triggers import GAINED_TRIGGERS, Trigger
+from mud.rules.abilities.triggers import GAINED_TRIGGERS, Trigger, TriggerSource
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Kind, KindPart, part_of
 from mud.rules.movement.interact import Interacted, UsePart, why_not_interact
@@ -144,8 +144,6 @@ def _apply(zone: Zone, hero: Entity) -> None:
 
 
 def _triggers(zone: Zone, entity: Entity) -> list[Trigger]:
-    if not zone.has(entity, Bargains):
-        return []
     return [trigger for trait in _traits(zone, entity).values() for trigger in trait.triggers]
 
 
@@ -159,6 +157,6 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, Altar)
     registry.command(StrikeBargain, _strike)
     registry.on(Interacted, _show_offers)
-    registry.hook(GAINED_TRIGGERS, _triggers)
+    registry.hook(GAINED_TRIGGERS, TriggerSource(Bargains, _triggers))
     registry.hook(REPAIR_HERO, _apply)
     registry.hook(IS_DISPOSABLE, _is_own_modifier)

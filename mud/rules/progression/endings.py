@@ -218,7 +218,7 @@ def _on_hero_death(zone: Zone, death: Died) -> None:
 
 
 def _why_stairs_barred(zone: Zone, hero: Entity) -> str | None:
-    here = {identity.kind for identity in zone.entities.table(Identity).values()}
+    here = {identity.kind for identity in zone.table(Identity).values()}
     for boss in bosses_of(zone):
         if boss.id in here and counts_as(boss) not in zone.need(hero, Feats).bosses:
             return f"The way down is shut to you while {definite_name(boss)} lives."

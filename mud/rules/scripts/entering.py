@@ -6,7 +6,7 @@ from mud.core.component import NOBODY, Count, Entity, component
 from mud.core.registry import Registry
 from mud.core.ticks import Tick
 from mud.grid.geometry import Cell
-from mud.rules.heroes import PlayerHero
+from mud.rules.heroes import PlayerHero, heroes_where
 from mud.rules.movement.travel import Arrived
 from mud.rules.scripts.definition import scripts_on
 from mud.rules.scripts.running import ScriptCue, nearest_of_kind, run_cues
@@ -65,5 +65,6 @@ def register(registry: Registry) -> None:
     registry.component(CameFrom)
     registry.hook(BEFORE_LEAVING, _note_leaving)
     registry.on(Arrived, _on_arrival, 200)  # After the hero has been told where it is.
-    registry.on_entity_with(PlayerHero, Moved, _on_moved, 200)
-    registry.on(Acted, lambda zone, acted: reset_hops(zone, acted.entity))
+    scripted = heroes_where(lambda zone: scripts_on(zone.catalog, "enter", zone.place.address.area))
+    registry.on_only(scripted, Moved, _on_moved, 200)
+    registry.on_entity_with(CameFrom, Acted, lambda zone, acted: reset_hops(zone, acted.entity))

@@ -56,7 +56,7 @@ def _cell_of_spot(zone: Zone, spot: str) -> Cell | None:
 
 def _is_awaited(zone: Zone, walker: Entity, here: Cell) -> bool:
     """Return whether a hero is beside a walker, or on the way to where it stands."""
-    coming = any(travelling.order.cell == here for travelling in zone.entities.table(Travelling).values())
+    coming = any(travelling.order.cell == here for travelling in zone.table(Travelling).values())
     return coming or is_attending(zone, walker, here)
 
 

@@ -9,7 +9,7 @@ from mud.core.registry import Registry
 from mud.rules.areas import Area
 from mud.rules.campaign import AreaId
 from mud.rules.effects.flags import FlagName, flags_of
-from mud.rules.heroes import PlayerHero
+from mud.rules.heroes import heroes_where
 from mud.rules.space import Moved
 from mud.rules.terrain.mechanisms import Gate, open_gate, shut_gate
 from mud.rules.tiles import Tile
@@ -73,4 +73,4 @@ def _on_moved(zone: Zone, moved: Moved) -> None:
 
 def register(registry: Registry) -> None:
     registry.section("wire", Wire)
-    registry.on_entity_with(PlayerHero, Moved, _on_moved)
+    registry.on_only(heroes_where(lambda zone: wires_in(zone.catalog, zone.place.address.area)), Moved, _on_moved)

@@ -1,15 +1,14 @@
 """Fire. Once a turn, each burning cell harms what is in it, may spread to the cells beside it, and uses up fuel."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault
-from mud.core.component import Entity, Percent, Ref, component
-from mud.core.events import event
+from mud.core.component import Entity, Percent, Ref, changed, component
+from mud.core.events import Audience, event
 from mud.core.naming import known_as
 from mud.core.registry import Registry
 from mud.core.ticks import ACTION, Tick
@@ -25,7 +24,7 @@ from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.roles import DEFAULTS
 from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker, spared
-from mud.rules.space import DANGER, Moved, Spot, TileChanged, body_at, cell_of, change_tile, is_free
+from mud.rules.space import DANGER, DangerSource, Moved, Spot, TileChanged, body_at, cell_of, change_tile, is_free
 from mud.rules.terrain.hazards import Hazard, bodies_at, is_grounded, side_neighbours
 from mud.rules.terrain.reshaping import flood_within
 from mud.rules.terrain.water import is_water
@@ -108,10 +107,17 @@ class _BlazeIndex:
 
     def __init__(self, zone: Zone) -> None:
         self.blazes: dict[Cell, Blaze] = {}
+        self.cells: set[Cell] = set()  # Unlike `blazes`, which a caller may be going through, it changes in place.
         zone.entities.watch(Fires, self._changed)
 
     def _changed(self, entity: Entity, old: Fires | None, new: Fires | None) -> None:
         self.blazes = {blaze.cell: blaze for blaze in new.blazes} if new else {}
+        self.cells.clear()
+        self.cells.update(self.blazes)
+
+
+def _burning_cells(zone: Zone) -> set[Cell]:
+    return zone.cache(_BlazeIndex).cells
 
 
 def blazes(zone: Zone) -> dict[Cell, Blaze]:
@@ -158,7 +164,7 @@ def _scorch(zone: Zone, blaze: Blaze) -> None:
 def _advance_fires(zone: Zone, _: Entity) -> None:
     """Run one turn of every fire: spread it, burn its fuel, and harm what stands in it."""
     old = blazes(zone)
-    alight = {cell: replace(blaze, turns=blaze.turns - 1) for cell, blaze in old.items() if blaze.turns > 1}
+    alight = {cell: changed(blaze, turns=blaze.turns - 1) for cell, blaze in old.items() if blaze.turns > 1}
     for cell, blaze in old.items():
         for side in side_neighbours(zone, cell):
             burns = zone.ground.tile(side).part(Burns)
@@ -241,11 +247,11 @@ def register(registry: Registry) -> None:
     registry.section("flame", Flame)
     registry.strategy(TilePart, Burns)
     registry.strategy(Effect, Ignite)
-    registry.on(Moved, _scorch_on_entry, 10)
+    registry.on_only(Audience(_burning_cells, "cell"), Moved, _scorch_on_entry, 10)
     registry.on(Hurt, _ignite_under_victim)
     registry.on(TileChanged, _douse_changed_cell)
-    registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, OverlaySource(Fires, _overlays))
+    registry.hook(DANGER, DangerSource(_burning_cells, _danger))
     registry.hook(LIGHT_SOURCES, LightSource(Fires, _firelight))
     registry.timer(Fires, lambda fires: fires.due, _advance_fires, 31)
     registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Blaze))

@@ -18,7 +18,7 @@ from mud.rules.perception.sight import OVERLAYS, Overlay, OverlaySource
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.save_hooks import IS_DISPOSABLE
 from mud.rules.sides import Maker
-from mud.rules.space import DANGER, Spot
+from mud.rules.space import DANGER, DangerSource, Spot
 from mud.rules.terrain.fire import Sparked, blazes, kindle
 from mud.rules.terrain.hazards import Hazard, side_neighbours
 from mud.rules.terrain.reshaping import flood_outward
@@ -79,12 +79,15 @@ class _PuffIndex:
 
     def __init__(self, zone: Zone) -> None:
         self.puffs: dict[Cell, list[Puff]] = {}
+        self.cells: set[Cell] = set()  # Unlike `puffs`, which a caller may be going through, it changes in place.
         zone.entities.watch(Clouds, self._changed)
 
     def _changed(self, entity: Entity, old: Clouds | None, new: Clouds | None) -> None:
         self.puffs = {}
         for puff in new.puffs if new else ():
             self.puffs.setdefault(puff.cell, []).append(puff)
+        self.cells.clear()
+        self.cells.update(self.puffs)
 
 
 def _watch_for_haze(zone: Zone) -> None:
@@ -233,7 +236,7 @@ def register(registry: Registry) -> None:
     registry.strategy(Effect, ReleaseGas)
     registry.system(System(priority=32, start=_watch_for_haze))
     registry.on(Sparked, _on_spark)
-    registry.hook(DANGER, _danger)
     registry.hook(OVERLAYS, OverlaySource(Clouds, _overlays))
+    registry.hook(DANGER, DangerSource(lambda zone: zone.cache(_PuffIndex).cells, _danger))
     registry.timer(Clouds, lambda clouds: clouds.due, _advance_gas, 32)
     registry.hook(IS_DISPOSABLE, lambda owner, component, loss: isinstance(loss.value, Puff))

@@ -1,13 +1,13 @@
 """Traps, levers, locks and gates. A drawn map wires a fixture to some of its cells, on which it then acts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
 from mud.content.catalog import Catalog
 from mud.content.model import Fault, Text
 from mud.core.component import NOBODY, Entity, Percent, Ref, component
-from mud.core.events import event
+from mud.core.events import Audience, event
 from mud.core.registry import Registry
 from mud.grid.geometry import Cell
 from mud.rules.belongings import destroy
@@ -21,7 +21,7 @@ from mud.rules.movement.interact import UsePart
 from mud.rules.perception.sight import Hidden, look_of
 from mud.rules.reports import ObservableEvent, Tone, report, tell
 from mud.rules.sides import HEROES, maker_of
-from mud.rules.space import DANGER, Moved, Spot, cell_of, change_tile, entities_at
+from mud.rules.space import DANGER, DangerSource, Moved, Spot, cell_of, change_tile, entities_at, index_by_cell
 from mud.rules.terrain.fire import Burns, Ignite
 from mud.rules.terrain.hazards import bodies_at, is_grounded
 from mud.rules.tiles import Tile, TileId, TilePart
@@ -214,14 +214,16 @@ def surely_opens(kind: Kind, tile: Tile) -> bool:
     return toggles or bool((Unbar in sure and tile.part(Gate)) or (Ignite in sure and tile.part(Burns)))
 
 
-def _traps_at(zone: Zone, cell: Cell) -> list[Entity]:
-    armed = zone.entities.table(Armed)
-    here = entities_at(zone, cell) if armed else ()
-    return [entity for entity in here if entity in armed] if here else []
+_TRAPS_BY_CELL = index_by_cell(Armed)
+
+
+def armed_traps(zone: Zone) -> Mapping[Cell, Sequence[Entity]]:
+    """Return the live index of the armed traps in each cell."""
+    return zone.cache(_TRAPS_BY_CELL)
 
 
 def _spring_traps(zone: Zone, moved: Moved) -> None:
-    for entity in _traps_at(zone, moved.cell):
+    for entity in tuple(armed_traps(zone)[moved.cell]):
         walker, trap, kind = moved.entity, part_of(zone, entity, Trap), kind_of(zone, moved.entity)
         is_heavy_enough = kind and (kind.acts or kind.section == "item") and is_grounded(zone, walker)
         is_on_it = walker != entity and cell_of(zone, walker) == moved.cell
@@ -241,10 +243,9 @@ def _spring_traps(zone: Zone, moved: Moved) -> None:
 
 
 def _danger(zone: Zone, walker: Entity, cell: Cell) -> str | None:
-    traps = _traps_at(zone, cell)
-    if not traps or cell == cell_of(zone, walker):  # Only stepping onto a trap springs it.
+    if cell == cell_of(zone, walker):  # Only stepping onto a trap springs it.
         return None
-    for trap in traps:
+    for trap in armed_traps(zone)[cell]:
         if is_grounded(zone, walker) and not (zone.has(trap, Hidden) and zone.has(walker, PlayerHero)):
             return f"You would set off the {look_of(zone, walker, trap).name}."
     return None
@@ -255,5 +256,5 @@ def register(registry: Registry) -> None:
     registry.strategy(TilePart, Gate)
     registry.strategy(KindPart, Trap, Lock)
     registry.strategy(Effect, Unbar, Bar, Remote)
-    registry.on(Moved, _spring_traps, 20)
-    registry.hook(DANGER, _danger)
+    registry.on_only(Audience(armed_traps, "cell"), Moved, _spring_traps, 20)
+    registry.hook(DANGER, DangerSource(armed_traps, _danger))

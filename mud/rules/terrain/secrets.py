@@ -1,5 +1,6 @@
 """Secret doors and hidden traps. There is no command to search: a hero notices them by passing near."""
 
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from mud.content.catalog import Catalog
 from mud.core.component import Entity, Percent
-from mud.core.events import event
+from mud.core.events import Audience, event
 from mud.core.registry import Registry
 from mud.grid.geometry import MAX_SIDE, Cell, steps_between
 from mud.rules.effects.base import Effect, Impact
@@ -17,7 +18,7 @@ from mud.rules.perception.memory import remember_things, reveal
 from mud.rules.perception.sight import Hidden, sight_of
 from mud.rules.reports import ObservableEvent, Tone, report
 from mud.rules.space import Moved, Position, cell_of, change_tile
-from mud.rules.terrain.mechanisms import Armed, Trap
+from mud.rules.terrain.mechanisms import Armed, Trap, armed_traps
 from mud.rules.tiles import TileId, TilePart
 from mud.rules.zone import Zone
 
@@ -74,15 +75,15 @@ def _secret_doors_near(zone: Zone, centre: Cell, reach: int) -> list[tuple[Cell,
 
 
 def _hidden_traps_near(zone: Zone, centre: Cell, reach: int) -> list[tuple[Entity, Cell, Trap]]:
-    positions = zone.entities.table(Position)
-    return [
-        (entity, cell, trap)
-        for entity in zone.entities.query(Armed)
-        if entity in positions
-        and steps_between(centre, cell := positions[entity].cell) <= reach
-        and zone.has(entity, Hidden)
-        and (trap := part_of(zone, entity, Trap))
+    (x, y), hidden = centre, zone.table(Hidden)
+    close = [
+        (entity, cell)
+        for cell, traps in armed_traps(zone).items()
+        if abs(cell[0] - x) <= reach and abs(cell[1] - y) <= reach
+        for entity in traps
+        if entity in hidden
     ]
+    return [(entity, cell, trap) for entity, cell in sorted(close) if (trap := part_of(zone, entity, Trap))]
 
 
 def _find_door(zone: Zone, hero: Entity, cell: Cell, secret: Secret) -> None:
@@ -96,9 +97,29 @@ def _find_trap(zone: Zone, hero: Entity, trap: Entity) -> None:
     report(zone, FoundTrap(hero, trap))
 
 
+class _NearSecrets:
+    """The cells from which a hero might notice a secret. Those about a trap that has gone are not taken out."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.cells: set[Cell] = set()
+        self._traps, self._positions = zone.table(Armed), zone.table(Position)
+        for cell in zone.cache(_SecretCells).cells:
+            self._add(cell, DOOR_RANGE)
+        zone.entities.watch(Armed, self._on_trap, among=())
+        zone.entities.watch(Position, self._on_trap, among=self._traps)
+
+    def _on_trap(self, entity: Entity, old: object, new: object) -> None:
+        if entity in self._traps and (position := self._positions.get(entity)):
+            self._add(position.cell, TRAP_RANGE)
+
+    def _add(self, centre: Cell, reach: int) -> None:
+        x, y = centre
+        self.cells.update(product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1)))
+
+
 def _notice_secrets(zone: Zone, moved: Moved) -> None:
     hero = moved.entity
-    if cell_of(zone, hero) != moved.cell:
+    if not zone.has(hero, PlayerHero) or cell_of(zone, hero) != moved.cell:
         return
     for cell, secret in _secret_doors_near(zone, moved.cell, DOOR_RANGE):
         if steps_between(moved.cell, cell) == 1 or (cell in sight_of(zone, hero) and zone.rng.chance(secret.notice)):
@@ -132,4 +153,4 @@ class Uncover(Effect):
 def register(registry: Registry) -> None:
     registry.strategy(TilePart, Secret)
     registry.strategy(Effect, Uncover)
-    registry.on_entity_with(PlayerHero, Moved, _notice_secrets, 30)
+    registry.on_only(Audience(lambda zone: zone.cache(_NearSecrets).cells, "cell"), Moved, _notice_secrets, 30)

@@ -146,7 +146,7 @@ def _apply_tread(zone: Zone, entity: Entity, *, trample: bool = False) -> None:
 
 
 def _on_moved(zone: Zone, moved: Moved) -> None:
-    affected = zone.ground.tile(moved.cell).part(Tread) or zone.has(moved.entity, Wading)
+    affected = Tread.key in zone.ground.tile(moved.cell).parts or zone.has(moved.entity, Wading)
     if affected and cell_of(zone, moved.entity) == moved.cell and spend_reaction(zone, moved.entity):
         # A creature that is spawned in foliage does not trample it, and so starts hidden.
         _apply_tread(zone, moved.entity, trample=moved.origin is not None)
