@@ -5,10 +5,12 @@ Neither `random` nor NumPy promises its derived methods across versions, so a se
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from operator import itemgetter
 from typing import TypeVar
 
 T = TypeVar("T")
 _MASK = 2**64 - 1
+_WEIGHT = itemgetter(1)
 
 
 class Rng:
@@ -48,7 +50,7 @@ class Rng:
 
     def weighted(self, options: Sequence[tuple[T, int]]) -> T:
         """Pick from (option, weight) pairs, with odds in proportion to the weights."""
-        roll = self.below(sum([weight for _, weight in options]))
+        roll = self.below(sum(map(_WEIGHT, options)))
         for option, weight in options:
             roll -= weight
             if roll < 0:

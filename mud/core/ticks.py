@@ -14,6 +14,7 @@ TICKS_PER_SECOND = 20
 ACTION = 8  # Ticks in a turn: one move, strike or cast.
 STRIDE = 2  # Ticks in one move by a hero who sees no enemy and is not hunted.
 
+_TIMELESS = frozenset((str, bytes, bool, type(None)))
 _MOMENT = "a moment on a zone's clock"
 Tick = Annotated[int, _MOMENT]
 
@@ -30,8 +31,11 @@ def _rebase(value: Any, options: tuple[Any, ...], shift: int) -> Any:
     if kind is int:
         return value + shift if _MOMENT in options else value
     if fields := _fields(kind):
-        moved = {name: _rebase(getattr(value, name), inner, shift) for name, inner in fields}
-        moved = {name: new for name, new in moved.items() if new != getattr(value, name)}
+        moved = {}
+        for name, inner in fields:
+            old = getattr(value, name)
+            if type(old) not in _TIMELESS and (new := _rebase(old, inner, shift)) is not old and new != old:
+                moved[name] = new
         if not moved:
             return value
         return dataclasses.replace(value, **moved) if dataclasses.is_dataclass(kind) else value._replace(**moved)

@@ -5,7 +5,7 @@ each ring of the flood is a few shifts, and it spreads only as far as it is aske
 """
 
 from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 
 import numpy as np
@@ -27,6 +27,18 @@ def _cells_with_neighbours(height: int, width: int) -> tuple[int, int]:
     return has_west, has_west >> 1
 
 
+@lru_cache(1024)
+def _steps_into(ring: int, is_open: int, width: int, at_west_edge: bool, at_east_edge: bool) -> tuple[Cell, ...]:
+    """Return the legal steps into `ring` from the middle of a 3 by 3 square, whose northwest cell is bit 0."""
+    middle = width + 1
+    return tuple(
+        (dx, dy)
+        for dx, dy in STEPS
+        if not (at_west_edge and dx < 0) and not (at_east_edge and dx > 0) and ring >> middle + dy * width + dx & 1
+        if dx == 0 or dy == 0 or is_open >> middle + dx & is_open >> middle + dy * width & 1
+    )
+
+
 class FloodFill:
     """A search outward from one cell, by fewest steps.
 
@@ -36,6 +48,8 @@ class FloodFill:
     def __init__(self, walkable: Mask, avoid: Mask, start: Cell) -> None:
         self._height, self._width = map(int, walkable.shape)
         self._start, self._open = start, _bits(walkable)
+        has_west, has_east = _cells_with_neighbours(self._height, self._width)
+        self._open_from_west, self._open_from_east = self._open & has_west, self._open & has_east
         self._rings = [self._bit(start)]
         self._enterable = _bits(walkable & ~avoid)
         self._unreached = self._enterable ^ (self._enterable & self._rings[0])
@@ -89,8 +103,7 @@ class FloodFill:
     def _spread(self, cells: int) -> int:
         """Return the cells that are one legal step from any of these."""
         width, is_open = self._width, self._open
-        has_west, has_east = _cells_with_neighbours(self._height, width)
-        east, west = (cells & has_east) << 1 & is_open, (cells & has_west) >> 1 & is_open
+        east, west = cells << 1 & self._open_from_west, cells >> 1 & self._open_from_east
         north, south = cells >> width & is_open, cells << width & is_open
         # A diagonal step is legal where it can be made both ways round.
         eastward = east >> width & north << 1 | east << width & south << 1
@@ -100,19 +113,18 @@ class FloodFill:
     def _step_back(self, cell: Cell, ring: int) -> Cell:
         """Return the cell of `ring` that is one legal step from `cell`, and nearest to the start."""
         (x, y), width = cell, self._width
-        # Only the three rows about the cell are kept, since each shift of the whole map is a copy of it.
-        first = max(0, y - 1) * width
-        rows = (1 << 3 * width) - 1
-        ring, is_open = (ring >> first) & rows, (self._open >> first) & rows
-        here = y * width + x - first
-        steps = []
-        for dx, dy in STEPS:
-            on_map = 0 <= x + dx < width and y + dy >= 0
-            if on_map and (ring >> (here + dy * width + dx)) & 1:
-                is_straight = dx == 0 or dy == 0
-                if is_straight or (is_open >> (here + dx)) & (is_open >> (here + dy * width)) & 1:
-                    steps.append((x + dx, y + dy))
-        return min(steps, key=lambda step: squared_distance(step, self._start))
+        # Only the nine cells about this one matter, and the same few patterns of them come again and again.
+        corner, nine = (y - 1) * width + x - 1, 0o7 | 0o7 << width | 0o7 << 2 * width
+        if corner >= 0:
+            ring, is_open = ring >> corner & nine, self._open >> corner & nine
+        else:
+            ring, is_open = ring << -corner & nine, self._open << -corner & nine
+        steps = _steps_into(ring, is_open, width, x == 0, x == width - 1)
+        if len(steps) == 1:
+            return x + steps[0][0], y + steps[0][1]
+        across, down = x - self._start[0], y - self._start[1]
+        dx, dy = min(steps, key=lambda step: (across + step[0]) ** 2 + (down + step[1]) ** 2)
+        return x + dx, y + dy
 
     def _bit(self, cell: Cell) -> int:
         return 1 << cell[1] * self._width + cell[0]

@@ -61,7 +61,7 @@ class StepGraph:
     def __init__(self, walkable: Mask, avoid: Mask | None = None) -> None:
         import tcod.path
 
-        self.height, self.width = walkable.shape
+        self.height, self.width = map(int, walkable.shape)
         self._graph = tcod.path.CustomGraph(walkable.shape)
         cost = (walkable if avoid is None else walkable & ~avoid).astype(np.int8)
         padded = np.zeros((self.height + 2, self.width + 2), np.int8)
@@ -80,6 +80,10 @@ class StepGraph:
         self.steps = lru_cache(_STEPS_CACHE_SIZE)(partial(_steps_from, self._exits, self.width))
         # A slight underestimate makes the search settle every cell of every shortest path before it stops.
         self._graph.set_heuristic(cardinal=STRAIGHT - 1, diagonal=DIAGONAL - 2)
+
+    def exits(self, cell: Cell) -> tuple[Cell, ...]:
+        """Return the directions of the legal steps from a cell."""
+        return _STEPS_OF[self._exits[cell[1] * self.width + cell[0]]]
 
     def direct_step(self, start: Cell, goal: Cell) -> Cell | None:
         """Return the first step of the straight line, if all of it can be walked: a shortest path, with no search."""

@@ -129,10 +129,10 @@ class Sight:
 
     def shows_any(self, cells: Iterable[Cell]) -> bool:
         """Return whether any of the cells can be seen."""
+        left, top, width, height = self.left, self.top, self.width, self.height
         for x, y in cells:
-            if 0 <= (x := x - self.left) < self.width and 0 <= (y := y - self.top) < self.height:  # noqa: SIM102
-                if self._bytes[y * self.width + x]:
-                    return True
+            if 0 <= x - left < width and 0 <= y - top < height and self._bytes[(y - top) * width + x - left]:
+                return True
         return False
 
     def visible_cells(self, cells: Iterable[Cell]) -> list[Cell]:

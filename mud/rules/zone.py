@@ -191,12 +191,13 @@ class Zone:
 
     def flush(self) -> None:
         """Write the counters and the ground back into their components, at the end of a step."""
+        if self.entities.journal:
+            self.deadlines.prune()
         counters = self.now, self.entities.counter, self.rng.state
         if counters != _COUNTERS(self.need(self.id, Clock)):
             self.set(self.id, Clock(*counters))
         if self.ground.replaced:
             self.set(self.id, self.ground.take_changes())
-        self.deadlines.prune()
 
     def close(self) -> None:
         """Stop the zone's systems, before it is unloaded."""

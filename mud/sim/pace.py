@@ -37,7 +37,8 @@ def run_ticks(zone: Zone) -> None:
     update_memory(zone)
     if zone.place.live:
         if any_hero_in_play(zone):
-            _continue_activities(zone)
+            if zone.table(Occupied):
+                _continue_activities(zone)
             zone.tick(zone.now + 1)
             update_memory(zone)
         return

@@ -79,22 +79,21 @@ class Scope:
         """Return the rows that have changed since the last call, and update the hash. They can't then be undone."""
         if self.zone:
             self.zone.flush()
-        entities, names, digests, scope = self.entities, self._registry.names, self._digests, self.name
+        journal, table = self.entities.journal, self.entities.table
+        names, digests, scope = self._registry.names, self._digests, self.name
         rows, hash = [], self.hash
-        for (entity, kind), before in entities.journal.items():
-            value = entities.get(entity, kind)
-            if value is None and before is None:  # It came and went.
-                continue
-            key = entity, (name := names[kind])
-            if value is None:
-                data, old, new = None, digests.pop(key, 0), 0
-            else:
+        for entity, kind in journal:
+            if (value := table(kind).get(entity)) is not None:
+                key = entity, (name := names[kind])
                 data, old = encode(value), digests.get(key, 0)
                 digests[key] = new = row_digest(scope, entity, name, data)
-            if new != old:
-                hash += new - old
-                rows.append(_new_row((scope, entity, name, data)))
-        entities.journal.clear()
+                if new != old:
+                    hash += new - old
+                    rows.append(_new_row((scope, entity, name, data)))
+            elif journal[entity, kind] is not None and (old := digests.pop((entity, names[kind]), 0)):
+                hash -= old
+                rows.append(_new_row((scope, entity, names[kind], None)))
+        journal.clear()
         self.hash = hash & HASH_MASK
         return rows
 

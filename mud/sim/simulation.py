@@ -6,6 +6,8 @@ commands, then its ticks), and the messages that the zones sent.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from mud.content.catalog import Catalog
@@ -23,6 +25,9 @@ from mud.sim.roster import Roster
 from mud.sim.scopes import Scope
 
 ARRIVE: Hook[Callable[["Simulation", str], None]] = Hook("put a hero who is in transit into its zone")
+
+_HERO = attrgetter("hero")
+_new_checkpoint = partial(tuple.__new__, ZoneCheckpoint)  # It takes half the time of `ZoneCheckpoint(...)`.
 
 INTERNAL_ERROR_MESSAGE = "Something went wrong, so that was not done. The host has been told."
 
@@ -95,9 +100,9 @@ class Simulation:
         if WORLD not in self.scopes:
             return [WORLD]
         needed = self._in_use()
-        needed.update(
-            s for key, command in orders if isinstance(command, Directive) for s in command.needed_scopes(self, key)
-        )
+        for key, command in orders:
+            if isinstance(command, Directive):
+                needed.update(command.needed_scopes(self, key))
         return sorted(needed - self.scopes.keys())
 
     def load(self, scope: str, rows: Iterable[Row] = ()) -> None:
@@ -148,7 +153,9 @@ class Simulation:
 
     def has_work(self) -> bool:
         """Return whether a step with no orders would do anything."""
-        return bool(self.roster.in_transit) or any(pace.is_running(zone) for zone in self.awake_zones())
+        roster = self.roster
+        zones = (zone for name in roster.awake if name in self.scopes and (zone := self.scopes[name].zone))
+        return bool(roster.in_transit) or any(map(pace.is_running, zones))
 
     def touch(self, scope: str) -> Scope:
         """Return a scope, and mark it so that its changes are saved, or undone, with the work under way.
@@ -170,20 +177,23 @@ class Simulation:
             return None
         step = Step(ChangeSet(self.steps + 1, 0, tuple(orders), [], []))
         self._written = []
-        arriving = sorted(self.roster.in_transit)
-        bound = {key: self.roster.present[key].bound for key in arriving}
-        for key, command in orders:
-            if isinstance(command, Directive):
-                self._run_atomically(step, WORLD, [key], self._perform_directive, key, command)
-        for key in arriving:
-            if key in self.roster.in_transit and self.roster.present[key].bound == bound[key]:
+        roster = self.roster
+        bound = {key: roster.present[key].bound for key in sorted(roster.in_transit)}
+        for_zones = []
+        for order in orders:
+            if isinstance(order.command, Directive):
+                self._run_atomically(step, WORLD, [order.hero], self._perform_directive, *order)
+            else:
+                for_zones.append(order)
+        for key, destination in bound.items():
+            if key in self.roster.in_transit and self.roster.present[key].bound == destination:
                 for arrive in self.registry.answers(ARRIVE):
                     self._run_atomically(step, _destination(self, key), [key], arrive, self, key)
-        self._run_zones(step, [each for each in orders if not isinstance(each.command, Directive)])
+        self._run_zones(step, for_zones)
 
         hashes = {name: self.scopes[name].hash for name in sorted(set(self._written))}
         checkpoints = [
-            ZoneCheckpoint(name, zone.now, hash) for name, hash in hashes.items() if (zone := self.scopes[name].zone)
+            _new_checkpoint((name, zone.now, hash)) for name, hash in hashes.items() if (zone := self.scopes[name].zone)
         ]
         rows = step.changes.rows
         if len(self._written) > len(hashes):  # A row may have been written twice; only its last value is kept.
@@ -202,7 +212,7 @@ class Simulation:
         for name, own in commands.items():
             zone = self.scopes[name].zone
             if zone and (own or pace.is_running(zone)):
-                self._run_atomically(step, name, [each.hero for each in own], self._run_zone, name, own)
+                self._run_atomically(step, name, map(_HERO, own), self._run_zone, name, own)
         for name in commands:
             while (zone := self.scopes[name].zone) and zone.outbox:
                 message = zone.outbox.pop(0)
@@ -223,7 +233,7 @@ class Simulation:
         pace.run_ticks(zone)
 
     def _run_atomically(
-        self, step: Step, scope: str, heroes: list[str], work: Callable[..., object], *arguments: object
+        self, step: Step, scope: str, heroes: Iterable[str], work: Callable[..., object], *arguments: object
     ) -> None:
         """Do one piece of work, all of which joins the step or none of which does.
 
@@ -250,16 +260,20 @@ class Simulation:
             return
         step.reports += self._reports
         for touched in self._touched.values():
-            if not (touched.zone or touched.entities.journal):  # Most work leaves the world's scope alone.
-                continue
-            before = touched.hash
-            if rows := touched.take_changes():
-                step.changes.rows.extend(rows)
-                self._written.append(touched.name)
-            self.hash = (self.hash + touched.hash - before) & HASH_MASK
-            if touched.zone and (events := touched.zone.events.take_log()):
-                step.events.setdefault(touched.name, []).extend(events)
-                step.reports += [event for event in events if isinstance(event, Report)]
+            if touched.zone or touched.entities.journal:  # Most work leaves the world's scope alone.
+                self._collect(step, touched)
+
+    def _collect(self, step: Step, scope: Scope) -> None:
+        """Add a scope's changes, events and reports to the step."""
+        before = scope.hash
+        if rows := scope.take_changes():
+            step.changes.rows.extend(rows)
+            self._written.append(scope.name)
+            self.hash = (self.hash + scope.hash - before) & HASH_MASK
+        if scope.zone and scope.zone.events.log:
+            events = scope.zone.events.take_log()
+            step.events.setdefault(scope.name, []).extend(events)
+            step.reports += [event for event in events if type(event) is Report]
 
     def _world(self) -> Entities:
         return self.scopes[WORLD].entities
@@ -267,8 +281,10 @@ class Simulation:
     def _in_use(self) -> set[str]:
         """Name the scopes that every step needs: the world, the awake zones, and both ends of each journey."""
         roster = self.roster
-        travelling = [(roster.present[key].scope, _destination(self, key)) for key in roster.in_transit]
-        return {WORLD, *roster.awake, *(scope for pair in travelling for scope in pair)}
+        needed = {WORLD, *roster.awake}
+        for key in roster.in_transit:
+            needed |= {roster.present[key].scope, _destination(self, key)}
+        return needed
 
 
 def _destination(sim: Simulation, key: str) -> str:

@@ -1,10 +1,9 @@
 """Starting, continuing and ending activities. A hero has at most one, stored as a component beside `Occupied`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
-from mud.core.component import Entity, component
+from mud.core.component import Entity, changed, component
 from mud.core.errors import Refusal
 from mud.core.events import event
 from mud.core.registry import Hook
@@ -82,7 +81,7 @@ def start_activity(zone: Zone, hero: Entity, activity: Activity) -> None:
 
 
 def update_activity(zone: Zone, hero: Entity, kind: type[Activity], **changes: Any) -> None:
-    zone.set(hero, replace(zone.need(hero, kind), **changes))
+    zone.set(hero, changed(zone.need(hero, kind), **changes))
 
 
 def end_activity(zone: Zone, hero: Entity) -> None:
@@ -90,7 +89,8 @@ def end_activity(zone: Zone, hero: Entity) -> None:
     zone.remove(hero, Occupied)
     zone.remove(hero, Route)
     for kind, _ in _activity_types(zone):
-        zone.remove(hero, kind)
+        if hero in zone.table(kind):
+            zone.remove(hero, kind)
 
 
 def halt(zone: Zone, hero: Entity, reason: str, why: HaltCause = "done") -> None:

@@ -36,8 +36,10 @@ def health_fell_low(health: Health, lost: int) -> bool:
 
 def nearest_foes(zone: Zone, hero: Entity) -> list[Entity]:
     """Return the foes in sight, nearest first."""
+    if len(foes := foes_in_sight(zone, hero)) < 2:
+        return foes
     here = zone.need(hero, Position).cell
-    return sorted(foes_in_sight(zone, hero), key=lambda foe: squared_distance(here, zone.need(foe, Position).cell))
+    return sorted(foes, key=lambda foe: squared_distance(here, zone.need(foe, Position).cell))
 
 
 def threats(zone: Zone, hero: Entity) -> list[Entity]:
@@ -99,7 +101,7 @@ def halt_if_threatened(zone: Zone, hero: Entity, activity: Activity) -> None:
         return
     if under_wind_up(zone, hero, zone.need(hero, Position).cell):
         raise Halt("You stop: a blow is coming.", "harm")
-    if any(foe not in activity.heeded for foe in foes_in_sight(zone, hero)):
+    if (foes := foes_in_sight(zone, hero)) and any(foe not in activity.heeded for foe in foes):
         for foe in threats(zone, hero):
             if foe not in activity.heeded:
                 raise Halt(f"You stop: you see {indefinite_name(look_of(zone, hero, foe))}.", "foe")

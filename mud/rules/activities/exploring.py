@@ -116,9 +116,9 @@ def _nothing_left(zone: Zone, hero: Entity, unexplored: Mask) -> Halt:
 
 def _borders_unseen(zone: Zone, hero: Entity, cell: Cell) -> bool:
     (x, y), memory, width = cell, zone.need(hero, MapMemory).cells, zone.ground.width
-    left, right = max(0, x - 1), min(width, x + 2)
+    left, right, above = y * width + max(0, x - 1), y * width + min(width, x + 2), width if y else 0
     # Unseen cells are zero bytes. For nine cells, searching bytes is quicker than NumPy.
-    return any(0 in memory[row * width + left : row * width + right] for row in range(max(0, y - 1), y + 2))
+    return 0 in memory[left - above : right - above] + memory[left:right] + memory[left + width : right + width]
 
 
 def _ways_on(zone: Zone, hero: Entity) -> list[Cell]:
@@ -133,8 +133,11 @@ def _is_safe(tile: Tile) -> bool:
 def _items_to_fetch(zone: Zone, hero: Entity, activity: Exploring, at: Cell | None = None) -> dict[Entity, Cell]:
     """Return the remembered items still worth walking to, with their cells. `at` keeps only those on one cell."""
     things = remembered_things(zone, hero).by_cell.get(at, ()) if at else fetchable_things(zone, hero)
-    untried = (thing for thing in things if thing.entity not in activity.tried)
-    return {thing.entity: thing.cell for thing in untried if worth_fetching(zone, hero, thing)}
+    items = {}
+    for thing in things:
+        if thing.entity not in activity.tried and worth_fetching(zone, hero, thing):
+            items[thing.entity] = thing.cell
+    return items
 
 
 def on_spotted(zone: Zone, spotted: Spotted) -> None:

@@ -1,5 +1,6 @@
 """What a monster does with its turn in each state, such as patrolling, chasing or fleeing."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -32,18 +33,22 @@ from mud.rules.turns import Ready, foes_in_sight, spend
 _Cells = Annotated[int, Field(ge=1, le=100)]
 
 
+@lru_cache(1024)
+def _odds_of_steps(steps: tuple[Cell, ...], facing: Cell) -> tuple[tuple[Cell, int], ...]:
+    """Weigh steps: each unit of squared distance from the one straight ahead makes a step four times less likely."""
+    return tuple((step, 4 ** (8 - squared_distance(step, facing))) for step in steps)
+
+
 def _wander(thought: Thought, centre: Cell, roam: int) -> None:
     """Take a random step within `roam` of `centre`, most often straight on. It needs no path, so it is cheap."""
-    zone, here = thought.zone, thought.here
-    ahead, limit = add(here, zone.need(thought.entity, Position).facing), max(roam, steps_between(here, centre))
-    # Each unit of squared distance from the cell straight ahead makes a step four times less likely.
-    steps = {cell: 4 ** (8 - squared_distance(cell, ahead)) for cell in zone.ground.paths.graph.steps(here)}
-    while steps:
-        cell = zone.rng.weighted(list(steps.items()))
-        del steps[cell]
-        fits = steps_between(cell, centre) <= limit and is_free(zone, cell) and not danger(zone, thought.entity, cell)
-        if fits and step_to(thought, cell):
+    zone, me, here = thought.zone, thought.entity, thought.here
+    odds = _odds_of_steps(zone.ground.paths.graph.exits(here), zone.need(me, Position).facing)
+    while odds:
+        cell = add(here, step := zone.rng.weighted(odds))
+        fits = (distance := steps_between(cell, centre)) <= roam or distance <= steps_between(here, centre)
+        if fits and is_free(zone, cell) and not danger(zone, me, cell) and step_to(thought, cell):
             return
+        odds = tuple(each for each in odds if each[0] != step)
     _look_about(thought)
 
 

@@ -31,7 +31,9 @@ AMBUSH_DISTANCE = 2  # How near a hero comes before a hidden monster springs out
 
 def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) -> list[Entity]:
     """Return the listeners within `steps` of a cell, ignoring walls, in id order."""
-    positions, nearby = zone.table(Position), listeners & actors_around(zone, cell, steps)
+    if not listeners or not (nearby := listeners & actors_around(zone, cell, steps)):
+        return []
+    positions = zone.table(Position)
     return sorted([e for e in nearby if e in positions and steps_between(cell, positions[e].cell) <= steps])
 
 

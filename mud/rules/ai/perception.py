@@ -88,6 +88,7 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
     Walls are ignored. The lowest rank is the foe that the monster would rather go after.
     """
     zone, here = thought.zone, thought.here
+    x, y = here
     positions, own_side = zone.table(Position), side_of(zone, thought.entity)
     candidates, nearest = [], MAX_SIDE
     for side, members in zone.cache(SideIndex).members.items():
@@ -95,7 +96,9 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
             continue
         for other in members:
             if position := positions.get(other):
-                distance = steps_between(here, position.cell)
+                # This is `steps_between`, written out because every thought does it for every hero.
+                across, down = abs(position.cell[0] - x), abs(position.cell[1] - y)
+                distance = across if across > down else down
                 if distance < nearest:
                     nearest = distance
                 if distance <= sight and own_side:  # One with no side has no foes, but walks faster in company.

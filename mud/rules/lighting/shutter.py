@@ -3,6 +3,7 @@
 Oil burns with each step and attack, and not with time, so that nothing runs down while a player is idle or away.
 """
 
+from bisect import bisect_left
 from dataclasses import replace
 from typing import Annotated
 
@@ -27,7 +28,7 @@ from mud.rules.turns import FreeCommand, in_play
 from mud.rules.zone import Zone
 
 OPENING_DEEDS = 5  # Opening the shutter burns as much as this many steps, so that a glance by bright light is not free.
-WARNINGS = (10, 25)  # Per cent of a full lamp.
+WARNINGS = (10, 25)  # Per cent of a full lamp, in order.
 
 
 @command(name="mud.set_shutter")
@@ -40,27 +41,32 @@ class SetShutter(FreeCommand):
 def oil_percent(zone: Zone, hero: Entity) -> int:
     """Return how full a hero's lamp is, rounded up, so that 0 means empty."""
     rules = lamp_rules(zone)
-    return -(-100 * oil_left(zone, hero) // rules.holds) if rules else 0
+    return _percent(rules, oil_left(zone, hero)) if rules else 0
+
+
+def _percent(rules: LampRules, oil: int) -> int:
+    return -(-100 * oil // rules.holds)
 
 
 def change_oil(zone: Zone, hero: Entity, amount: int) -> int:
     """Add oil to a hero's lamp or take it, as far as there is room or oil. Return the change."""
     if not (rules := lamp_rules(zone)) or not zone.has(hero, PlayerHero):
         return 0
-    old = oil_left(zone, hero)
+    lamp = lamp_of(zone, hero)
+    old = max(0, rules.holds - lamp.burnt)
     new = max(0, min(rules.holds, old + amount))
     if new == old:
         return 0
-    zone.set(hero, Lamp(lamp_of(zone, hero).shutter, rules.holds - new))
+    zone.set(hero, Lamp(lamp.shutter, rules.holds - new))
     if not new:
         tell(zone, hero, f"Your {rules.name} goes out. It has no {rules.fuel} left.", "warning")
-    elif any(100 * new <= mark * rules.holds < 100 * old for mark in WARNINGS):
+    elif bisect_left(WARNINGS, _percent(rules, new)) < bisect_left(WARNINGS, _percent(rules, old)):
         tell(zone, hero, f"Your {rules.name} is low on {rules.fuel}: {oil_percent(zone, hero)}%.", "warning")
     return new - old
 
 
 def _rate(rules: LampRules, shutter: Shutter) -> int:
-    return {"bright": rules.bright_burns, "dim": rules.dim_burns, "shut": 0}[shutter]
+    return rules.bright_burns if shutter == "bright" else rules.dim_burns if shutter == "dim" else 0
 
 
 def _burn(zone: Zone, hero: Entity, deeds: int = 1) -> None:

@@ -66,16 +66,25 @@ class _Beam(NamedTuple):
 _NO_BEAM = _Beam("shut", 0)
 
 
+class _LampWatchers:
+    """The watchers of how lamps shine. Every step burns oil, and few change the light."""
+
+    def __init__(self, zone: Zone) -> None:
+        self.watchers: list[Watcher] = []
+        self._holds = rules.holds if (rules := lamp_rules(zone)) else 0
+        zone.entities.watch(Lamp, self._on_lamp)
+
+    def _on_lamp(self, hero: Entity, old: Lamp | None, new: Lamp | None) -> None:
+        if not (old and new and old.shutter == new.shutter and (old.burnt < self._holds) == (new.burnt < self._holds)):
+            for watcher in self.watchers:
+                watcher(hero, old, new)
+
+
 def watch_lamps(zone: Zone, watcher: Watcher) -> None:
     """Call `watcher` when a lamp's shutter is set, it goes out or it is lit again, but not when it only burns oil."""
-    rules = lamp_rules(zone)
-    holds = rules.holds if rules else 0
-
-    def on_lamp(hero: Entity, old: Lamp | None, new: Lamp | None) -> None:
-        if not (old and new and old.shutter == new.shutter and (old.burnt < holds) == (new.burnt < holds)):
-            watcher(hero, old, new)
-
-    zone.entities.watch(Lamp, on_lamp)
+    zone.cache(_LampWatchers).watchers.append(watcher)
+    for hero, lamp in zone.table(Lamp).items():
+        watcher(hero, None, lamp)
 
 
 class _Beams:
@@ -97,10 +106,12 @@ def _shutter_in_effect(zone: Zone, hero: Entity) -> Shutter:
 
 def _beam_of(zone: Zone, entity: Entity) -> _Beam:
     beams = zone.cache(_Beams).of
-    if entity not in beams and zone.has(entity, PlayerHero):
-        shutter = _shutter_in_effect(zone, entity)
-        beams[entity] = _Beam(shutter, _reach(zone, entity, shutter))
-    return beams.get(entity, _NO_BEAM)
+    if entity in beams:
+        return beams[entity]
+    if not zone.has(entity, PlayerHero):
+        return _NO_BEAM
+    shutter = _shutter_in_effect(zone, entity)
+    return beams.setdefault(entity, _Beam(shutter, _reach(zone, entity, shutter)))
 
 
 def _reach(zone: Zone, hero: Entity, shutter: Shutter) -> int:

@@ -1,5 +1,6 @@
 """Experience points, what a kill is worth, and what a new level gives."""
 
+from bisect import bisect_right
 from typing import Annotated
 
 from pydantic import Field
@@ -29,7 +30,7 @@ class Experience:
 
     @property
     def level(self) -> int:
-        return next(level for level in range(MAX_LEVEL, 0, -1) if self.points >= experience_for_level(level))
+        return bisect_right(_THRESHOLDS, self.points)
 
 
 class Level(ValuePart):
@@ -66,6 +67,9 @@ class Levelled(ObservableEvent):
 def experience_for_level(level: int) -> int:
     """Return the total experience at which a level is reached. A cleared floor is worth about one level."""
     return 14 * (level - 1) * (level + 1)
+
+
+_THRESHOLDS = [experience_for_level(level) for level in range(1, MAX_LEVEL + 1)]
 
 
 def experience_for_kill(zone: Zone, monster: Entity, hero: Entity) -> int:

@@ -49,9 +49,9 @@ def vigour(zone: Zone, hero: Entity) -> int:
 
 def _next_heal(zone: Zone, hero: Entity) -> int:
     """Return how many points the next turn of rest would heal."""
-    if not alive(zone, hero):
+    health = zone.get(hero, Health)
+    if health is None or health.current == health.maximum or not alive(zone, hero):
         return 0
-    health = zone.need(hero, Health)
     pace = min(health.maximum - health.current, -(-health.maximum // TURNS_TO_HEAL))
     return pace if _heals_for_free(zone, health) else min(pace, vigour(zone, hero))
 

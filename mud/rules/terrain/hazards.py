@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mud.content.model import Colour, Definition, Glyph, Name, Text
 from mud.core.component import Entity
-from mud.grid.geometry import STEPS, Cell, add
+from mud.grid.geometry import STEPS, Cell
 from mud.rules.combat.hurtbox import DamageId, DamageType, Hurtbox, after_defences
 from mud.rules.effects.base import Effect, apply_effects
 from mud.rules.perception.sight import Overlay
@@ -59,7 +59,8 @@ class Hazard(Definition):
 
 def side_neighbours(zone: Zone, cell: Cell) -> list[Cell]:
     """Return the cells of the map that share a side with this one."""
-    return [side for step in STEPS[:4] if zone.ground.paths.contains(side := add(cell, step))]
+    (x, y), width, height = cell, zone.ground.width, zone.ground.height
+    return [(x + dx, y + dy) for dx, dy in STEPS[:4] if 0 <= x + dx < width and 0 <= y + dy < height]
 
 
 def bodies_at(zone: Zone, cell: Cell) -> list[Entity]:

@@ -37,6 +37,8 @@ def flood_outward(zone: Zone, origin: Cell, through: Callable[[Cell], bool]) -> 
 
 def flood_within(zone: Zone, origin: Cell, through: Callable[[Cell], bool], reach: int) -> list[Cell]:
     """Return the cells of `flood_outward` that are at most `reach` steps away."""
+    if reach == 0:
+        return [origin]
     return [cell for cell, _ in takewhile(lambda found: found[1] <= reach, flood_outward(zone, origin, through))]
 
 

@@ -90,7 +90,8 @@ class Journal:
 
 def journal(zone: Zone, hero: Entity) -> list[tuple[Quest, JournalEntry]]:
     """Return the hero's quests with their entries, in the order in which they were taken."""
-    return [(zone.catalog.get(Quest, entry.quest), entry) for entry in (zone.get(hero, Journal) or Journal()).entries]
+    kept = zone.get(hero, Journal)
+    return [(zone.catalog.get(Quest, entry.quest), entry) for entry in kept.entries] if kept else []
 
 
 def _save_entry(zone: Zone, hero: Entity, entry: JournalEntry) -> None:
@@ -194,7 +195,9 @@ def is_target_of_other_quest(zone: Zone, victim: Entity, hero: Entity) -> bool:
 
 def is_quest_target(zone: Zone, monster: Entity) -> bool:
     """Return whether a hero on this floor has a quest to slay this monster here."""
-    goals = [quest.goal for hero in heroes(zone) for quest, _ in _under_way(zone, hero)]
+    if not (seekers := zone.table(Journal).keys() & heroes(zone)):
+        return False
+    goals = [quest.goal for hero in seekers for quest, _ in _under_way(zone, hero)]
     kinds = [goal.monster for goal in goals if isinstance(goal, Slay) and goal.is_here(zone)]
     return zone.need(monster, Identity).kind in kinds and not zone.has(monster, Summoned)
 
