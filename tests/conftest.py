@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from mud.cli.collector import making_what_stays
+
 # As `mud.cli.main` sets them, and before NumPy and pydantic are imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
@@ -11,13 +13,8 @@ gc.set_threshold(50_000, 20, 20)
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    """Keep the cycle collector away from the modules and the tests, which stay until the end."""
-    gc.disable()
-    try:
+    with making_what_stays():
         return (yield)
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 @pytest.fixture

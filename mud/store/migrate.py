@@ -9,7 +9,9 @@ import runpy
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from mud.core.bundled import bundled_folder
 from mud.core.errors import MudError
@@ -22,6 +24,7 @@ from mud.store.database import (
     check_save_file,
     connect,
     format_version,
+    open_file,
     open_read_only,
     transaction,
     wal_path,
@@ -105,7 +108,9 @@ def upgrade_undone_on_failure(path: Path) -> Iterator[None]:
 def _create(path: Path, files: list[Path]) -> None:
     if wal_path(path).exists():  # Left by a save that was moved away. SQLite would apply it to the new file.
         wal_path(path).replace(wal_path(new_backup_path(path, "stray")))
-    with atomic_write(path) as new, closing(connect(new)) as db:
+    with atomic_write(path) as new, closing(open_file(new, "mode=rw")) as db:
+        db.execute("PRAGMA synchronous = OFF")  # `atomic_write` waits for the disk once, at the end.
+        db.execute("PRAGMA journal_mode = WAL")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         for file in files:
             _apply(db, file)
@@ -129,7 +134,7 @@ def _apply(db: sqlite3.Connection, file: Path) -> None:
         db.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else 0)
         try:
             if file.suffix == ".py":
-                renamed = runpy.run_path(str(file))["migrate"](db) or {}
+                renamed = _compiled(file, file.read_bytes())["migrate"](db) or {}
                 damage = {renamed.get(scope, scope): error for scope, error in damage.items()}
             else:
                 for statement in _statements(file.read_text(encoding="utf-8")):
@@ -138,6 +143,12 @@ def _apply(db: sqlite3.Connection, file: Path) -> None:
             db.set_authorizer(None)
         rehash(db, damage)
         db.execute(f"PRAGMA user_version = {int(file.name[:4])}")
+
+
+@lru_cache(16)
+def _compiled(file: Path, source: bytes) -> dict[str, Any]:
+    """Run a migration's file, and return what it defines. Every check of a save needs it. `source` is the cache key."""
+    return runpy.run_path(str(file))
 
 
 def _statements(script: str) -> Iterator[str]:

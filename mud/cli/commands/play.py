@@ -1,16 +1,14 @@
 """`mud play`: starts or resumes a local hero, in the Textual app or in line mode."""
 
-import gc
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mud.cli.collector import making_what_stays
 from mud.cli.options import Data, Plugins, Worlds, data_folder
 from mud.host.local_choice import LocalChoice, checked_name, checked_seed, daily_seed
 
@@ -43,7 +41,7 @@ def command(
 
     @cache
     def load() -> "tuple[Registry, Catalog]":
-        with _making_what_stays():
+        with making_what_stays():
             import mud.host.local  # noqa: F401 - Every game needs it next.
             from mud.sim.directives import class_named
             from mud.sim.features import load_world
@@ -61,24 +59,13 @@ def command(
 
         save = console.play(*load(), data_folder(data, world), choice)
     else:
-        with _making_what_stays():
+        with making_what_stays():
             from mud.tui import app
             from mud.tui.early_banner import built_in_banner
 
         save = app.play(load, data_folder(data, world), choice, None if world else built_in_banner())
     if record and save:
         _write_recording(save, record, *load())
-
-
-@contextmanager
-def _making_what_stays() -> Iterator[None]:
-    """Keep the cycle collector away from modules and content. Searching them in vain would be a tenth of a start."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _write_recording(save: Path, record: Path, registry: "Registry", catalog: "Catalog") -> None:

@@ -7,6 +7,8 @@ import socket
 import sys
 import threading
 
+from mud.cli.collector import making_what_stays
+
 
 def _die_with_parent() -> None:
     """Exit as soon as the parent has gone, however busy the game is. All that was shown has been saved."""
@@ -24,7 +26,8 @@ def main() -> None:
     end.set_inheritable(False)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
-    from mud.cli.processes.realm import run_realm  # It is slow to import, and the parent may die meanwhile.
+    with making_what_stays():
+        from mud.cli.processes.realm import run_realm  # It is slow to import, and the parent may die meanwhile.
 
     sys.exit(asyncio.run(run_realm(end)))
 

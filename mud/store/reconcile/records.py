@@ -5,7 +5,6 @@ import logging
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from functools import cache
 from hashlib import blake2b
 from typing import Any
@@ -117,7 +116,7 @@ class ReconcileRecords:
         )
 
     def put_history(self, history: ContentHistory) -> None:
-        for key, value in asdict(history).items():
+        for key, value in vars(history).items():
             self.put(CONTENT, key, value)
 
     def all_set_aside(self) -> dict[str, SetAside]:
