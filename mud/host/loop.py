@@ -91,7 +91,7 @@ class GameLoop:
                 continue
             self.host.scheduler.run()  # For input that was left until the tick.
             await self.step()
-            if any(zone.place.live for zone in self.host.sim.awake_zones()):
+            if self.host.sim.has_live_zone():
                 self.due = max(self.due + TICK_SECONDS, time.monotonic() - MAX_CATCH_UP * TICK_SECONDS)
                 await asyncio.sleep(max(0.0, self.due - time.monotonic()))
             else:

@@ -4,7 +4,7 @@ A step loads the scopes that it needs, and then takes, in turn: directives, arri
 commands, then its ticks), and the messages that the zones sent.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
@@ -151,11 +151,13 @@ class Simulation:
     def awake_zones(self) -> list[Zone]:
         return [zone for name in sorted(self.roster.awake) if name in self.scopes and (zone := self.scopes[name].zone)]
 
+    def has_live_zone(self) -> bool:
+        """Return whether any hero is in a zone that runs in live time."""
+        return any(zone.place.live for zone in self._each_awake_zone())
+
     def has_work(self) -> bool:
         """Return whether a step with no orders would do anything."""
-        roster = self.roster
-        zones = (zone for name in roster.awake if name in self.scopes and (zone := self.scopes[name].zone))
-        return bool(roster.in_transit) or any(map(pace.is_running, zones))
+        return bool(self.roster.in_transit) or any(map(pace.is_running, self._each_awake_zone()))
 
     def touch(self, scope: str) -> Scope:
         """Return a scope, and mark it so that its changes are saved, or undone, with the work under way.
@@ -274,6 +276,12 @@ class Simulation:
             events = scope.zone.events.take_log()
             step.events.setdefault(scope.name, []).extend(events)
             step.reports += [event for event in events if type(event) is Report]
+
+    def _each_awake_zone(self) -> Iterator[Zone]:
+        """Yield the awake zones, in no fixed order."""
+        for name in self.roster.awake:
+            if name in self.scopes and (zone := self.scopes[name].zone):
+                yield zone
 
     def _world(self) -> Entities:
         return self.scopes[WORLD].entities

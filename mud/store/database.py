@@ -9,7 +9,7 @@ import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -55,15 +55,27 @@ class Database(aiosqlite.Connection):
 
     async def call(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work(connection, ...)` on the connection's thread, in one crossing."""
-        with as_save_failed(self.path):
-            result: T = await self._execute(lambda: work(self._conn, *args, **kwargs))  # type: ignore[no-untyped-call]
-        return result
+        return await self._cross(partial(self._read, work, *args, **kwargs))
 
     async def write(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run work that changes the file, as `call` does. A running game's connection checks its files first."""
-        return await self.call(work, *args, **kwargs)
+        return await self._cross(partial(self._write, work, *args, **kwargs))
+
+    async def _cross(self, job: Callable[[], T]) -> T:
+        try:
+            result: T = await self._execute(job)  # type: ignore[no-untyped-call]
+        except Exception:
+            with as_save_failed(self.path):
+                raise
+        return result
+
+    def _read(self, work: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+        return work(self._conn, *args, **kwargs)
+
+    def _write(self, work: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+        return work(self._conn, *args, **kwargs)
 
 
 def is_corruption(error: Exception) -> bool:

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple, TypeVar
 
 from mud.core.errors import MudError
 from mud.core.files import atomic_write
@@ -20,7 +20,6 @@ from mud.store.database import Database, SaveFailed, connect, open_read_only, sh
 from mud.store.lock import SaveLock
 from mud.store.verify import find_damage
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 _READ_ERRORS = (sqlite3.DatabaseError, OSError, ValueError)
@@ -38,7 +37,7 @@ class _FileState(NamedTuple):
     modified: int = 0
 
 
-def _state_of(path: Path) -> _FileState:
+def _state_of(path: str) -> _FileState:
     try:
         found = os.stat(path)  # noqa: PTH116 - It is done several times a step, and Path.stat is slower.
     except OSError:
@@ -54,38 +53,31 @@ class GuardedDatabase(Database):
         self.step = 0  # The last that was committed. A file that holds another is not this game's.
         self.warnings: deque[str] = deque()  # What has been put right, for the game to pass on.
         self._durable, self._lock = durable, lock
-        self._wal, self._shm = wal_path(path), shm_path(path)
-        self._seen: dict[Path, _FileState] = {}  # The files as this connection last left them.
+        # The four files are named by strings, since hashing a Path or passing it to the system is many times slower.
+        self._main, self._wal, self._shm, self._lock_file = map(str, (path, wal_path(path), shm_path(path), lock.path))
+        self._seen: dict[str, _FileState] = {}  # The files as this connection last left them.
         self._rescued: Path | None = None  # A copy of the game that is not yet in the save's place.
         self._is_closed = False  # Between closing the old files and opening the new.
         self._loss: SaveLost | None = None  # One that no retry can mend.
 
     def start_guarding(self) -> None:
         """Take the files as they are for this connection's own. Call it once it has read from them."""
-        self._seen = {file: _state_of(file) for file in (self.path, self._wal, self._shm, self._lock.path)}
+        self._seen = {file: _state_of(file) for file in (self._main, self._wal, self._shm, self._lock_file)}
 
-    async def call(self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def once_open(_: sqlite3.Connection) -> T:
-            if self._is_closed:
-                self._check_files()
-            return work(self._conn, *args, **kwargs)
-
-        return await super().call(once_open)
-
-    async def write(
-        self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        def guarded(_: sqlite3.Connection) -> T:
+    def _read(self, work: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+        if self._is_closed:
             self._check_files()
-            try:
-                return work(self._conn, *args, **kwargs)
-            finally:
-                self._note_own_write()
+        return work(self._conn, *args, **kwargs)
 
-        return await self.call(guarded)
+    def _write(self, work: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+        self._check_files()
+        try:
+            return work(self._conn, *args, **kwargs)
+        finally:
+            self._note_own_write()
 
     def _note_own_write(self) -> None:
-        for file in (self.path, self._wal):
+        for file in (self._main, self._wal):
             if (now := _state_of(file)).identity == self._seen[file].identity:
                 self._seen[file] = now
 
@@ -97,25 +89,25 @@ class GuardedDatabase(Database):
         now = {file: _state_of(file) for file in seen}
         gone = [file for file in seen if now[file].identity != seen[file].identity]
         # Only this connection's checkpoints write to the main file, and the log never shrinks.
-        rewritten = (self.path not in gone and now[self.path] != seen[self.path]) or (
+        rewritten = (self._main not in gone and now[self._main] != seen[self._main]) or (
             self._wal not in gone and now[self._wal].size < seen[self._wal].size
         )
         if not (gone or rewritten or self._is_closed):
             return
-        names = ", ".join(file.name for file in gone) or self.path.name
+        names = ", ".join(Path(file).name for file in gone) or self.path.name
         what = f"{names} in {self.path.parent} was deleted or replaced while the game ran"
         try:
-            lost_data = self._is_closed or any(file != self._lock.path for file in gone)
+            lost_data = self._is_closed or any(file != self._lock_file for file in gone)
             if self._rescued and not self._is_closed and not self._rescued.exists():
                 self._rescued = None  # The copy was deleted too, and the open files still hold everything.
             if lost_data and not self._rescued:
                 self._rescue()
             elif rewritten and not self._rescued:
                 self._examine_rewritten_file(what)
-            if self._lock.path in gone:
+            if self._lock_file in gone:
                 self._renew_lock(what)
             if self._rescued:
-                self._install(self._rescued, keep_old=self.path in gone or rewritten)
+                self._install(self._rescued, keep_old=self._main in gone or rewritten)
         except SaveLost:
             raise
         except (MudError, *_READ_ERRORS) as error:
@@ -127,7 +119,7 @@ class GuardedDatabase(Database):
 
     def _renew_lock(self, what: str) -> None:
         self._lock.acquire()
-        self._seen[self._lock.path] = _state_of(self._lock.path)
+        self._seen[self._lock_file] = _state_of(self._lock_file)
         if not self._rescued and rows.read_progress(self._conn)[0] != self.step:
             self._loss = SaveLost(f"{what}, and another game has played it since. Start this one again.")
             raise self._loss
@@ -172,13 +164,13 @@ class GuardedDatabase(Database):
                 kept = new_backup_path(self.path, "replaced")
                 self.path.replace(kept)
                 if _state_of(self._wal).identity not in (None, self._seen[self._wal].identity):
-                    self._wal.replace(wal_path(kept))
+                    Path(self._wal).replace(wal_path(kept))
                 self.warnings.append(f"The file that had been put at {self.path} is kept as {kept}.")
             self._conn.close()  # If its file has been moved or deleted, SQLite touches nothing at the old path.
             self._is_closed = True
         if rescued.exists():
-            self._wal.unlink(missing_ok=True)
-            self._shm.unlink(missing_ok=True)
+            Path(self._wal).unlink(missing_ok=True)
+            Path(self._shm).unlink(missing_ok=True)
             rescued.replace(self.path)
         self._connection = connect(self.path, self._durable)
         self._rescued, self._is_closed = None, False

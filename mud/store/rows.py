@@ -66,12 +66,15 @@ def sum_scope_hashes(db: sqlite3.Connection) -> int:
 
 def write_rows(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
     """Apply changed rows. Removals go first, so a row that is both removed and written stays."""
-    if removed := [row[:3] for row in rows if row.data is None]:
+    removed, written = [], []
+    for scope, entity, kind, data in rows:
+        if data is None:
+            removed.append((scope, entity, kind))
+        else:  # sqlite3 binds a bytearray at once, and bytes only after a search for an adapter.
+            written.append((scope, entity, kind, bytearray(data)))
+    if removed:
         db.executemany("DELETE FROM components WHERE scope = ? AND entity = ? AND kind = ?", removed)
-    db.executemany(
-        "INSERT OR REPLACE INTO components VALUES (?, ?, ?, CAST(? AS TEXT))",
-        [row for row in rows if row.data is not None],
-    )
+    db.executemany("INSERT OR REPLACE INTO components VALUES (?, ?, ?, CAST(? AS TEXT))", written)
 
 
 def read_progress(db: sqlite3.Connection) -> tuple[int, int]:
