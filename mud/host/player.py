@@ -114,6 +114,8 @@ class Player:
         self.ring_bell: Callable[[], None] = lambda: None  # A front end that has a terminal sets this.
         self.on_act: Callable[[], None] = lambda: None  # Called when they have their hero do something.
         self.on_quit: Callable[[], None] = lambda: None  # Called when they leave by their own choice.
+        # For a client that files talk by itself. It is given each line's channel, speaker and text.
+        self.on_chat: Callable[[str, str, str], None] | None = None
         self.last_refusal: str | None = None  # Why a command was last turned down before it became an order.
         self.last_act = self.last_ability = ""  # For `again` and `recast`.
         self._view: View | None = None

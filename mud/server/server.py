@@ -43,7 +43,6 @@ from mud.server.commands.realms import RealmCommands
 from mud.server.commands.staff import StaffCommands
 from mud.server.commands.whois import WhoisCommands
 from mud.server.frontend.frames import FrameScheduler
-from mud.server.frontend.remote import frontend_of
 from mud.server.garbage import collect_garbage
 from mud.server.monitoring.status import ServerStatus
 from mud.server.post.office import PostOffice
@@ -95,7 +94,6 @@ class Server:
         self.chat.use_records(self.records)
         self.chat.account_name = self._account_name
         self.chat.admit_message, self.chat.admit_appeal = self._admit_message, self._admit_appeal
-        self.chat.on_chat = _send_chat_by_gmcp
         self.presence = self.host.service(Presence)
         self.talk = Talk(self.loop, peers, self.accounts, self.moderation, self.tasks)
         self.host.service(HelpPages).of_host = settings.help
@@ -274,8 +272,3 @@ class Server:
         if mute := self.moderation.find("mutes", player.name):
             return f"{mute}. {HOW_TO_APPEAL}".removesuffix(".")
         return None if self._chat_rate.take(player.key, time.monotonic()) else "for a moment, for talking too fast"
-
-
-def _send_chat_by_gmcp(listener: Player, channel: str, speaker: str, line: str) -> None:
-    if feed := frontend_of(listener).gmcp:
-        feed.chat(channel, speaker, line)

@@ -45,6 +45,15 @@ class ChatPreferences(BaseModel, frozen=True):
         return self.model_copy(update={"ignored": tuple(sorted(ignored)), "shown_names": ignored, "friends": friends})
 
 
+class _Listener:
+    """What chat keeps for one player."""
+
+    __slots__ = ("heard", "preferences")
+
+    def __init__(self) -> None:
+        self.preferences, self.heard = _DEFAULT, HeardLines()
+
+
 class ChatService:
     """The carrier of chat, and the keeper of each player's `ChatPreferences`.
 
@@ -64,12 +73,10 @@ class ChatService:
         self.confirm: Callable[[Player, str], str | None] = lambda player, answer: answer
         self.on_player_changed: Callable[[Player], None] = lambda player: None  # Its title, `away` or `last_teller`.
         self.away: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # What each said with `afk`, if anything.
-        self.on_chat: Callable[[Player, str, str, str], None] = lambda listener, channel, speaker, line: None
         # Called with the speaker, the channel and their own words, for all but tells and party talk.
         self.on_public_chat: Callable[[Player, str, str], None] = lambda speaker, channel, text: None
         self.last_teller: WeakKeyDictionary[Player, str] = WeakKeyDictionary()  # Whom `reply` answers.
-        self._preferences: WeakKeyDictionary[Player, ChatPreferences] = WeakKeyDictionary()
-        self._heard: WeakKeyDictionary[Player, HeardLines] = WeakKeyDictionary()
+        self._listeners: WeakKeyDictionary[Player, _Listener] = WeakKeyDictionary()
         self._writer: RecordWriter | None = None
         self._lookups: set[asyncio.Task[None]] = set()
 
@@ -88,10 +95,10 @@ class ChatService:
         return saved.model_copy(update={"shown_names": saved.shown_names | await self._account_names(saved.ignored)})
 
     def set_preferences(self, player: Player, chat_preferences: ChatPreferences) -> None:
-        self._preferences[player] = chat_preferences
+        self._listener(player).preferences = chat_preferences
 
     def preferences(self, player: Player) -> ChatPreferences:
-        return self._preferences.get(player, _DEFAULT)
+        return self._listener(player).preferences
 
     def update_preferences(self, player: Player, **fields: object) -> None:
         """Change some of a player's preferences, and save them."""
@@ -189,11 +196,12 @@ class ChatService:
         if not self.admit_appeal(speaker, to):
             self.spend_message(speaker)
         speech = Speech(speaker.name, channel, line)
-        self.hear((each for each in listeners if each is not speaker), speech)
+        self.hear([each for each in listeners if each is not speaker], speech)
         self.come_back(speaker)
         speaker.tell(Message(own, "speech"))
         self.heard(speaker).add(Speech(speaker.name, channel, own))
-        self.on_chat(speaker, channel, speaker.name, own)
+        if speaker.on_chat:
+            speaker.on_chat(channel, speaker.name, own)
         if public:
             self.on_public_chat(speaker, channel, public)
         return speech
@@ -205,22 +213,24 @@ class ChatService:
 
     def hear(self, listeners: Iterable[Player], speech: Speech) -> None:
         """Show a line to each listener who does not ignore its speaker. Call it only between steps."""
-        speaker, is_notice = fold(speech.speaker), speech.channel == NOTICE
-        message = [Message(speech.line, "good" if is_notice else "speech")]
-        for listener in listeners:
-            if speaker not in self.preferences(listener).ignored:
-                listener.frontend.tell(message)
-                if speaker:
-                    self.heard(listener).add(speech)
-                if speech.channel == "tell" and self.last_teller.get(listener) != speech.speaker:
-                    self.last_teller[listener] = speech.speaker
-                    self.on_player_changed(listener)
-                if not is_notice:
-                    self.on_chat(listener, speech.channel, speech.speaker, speech.line)
-                listener.frontend.draw()
+        speaker, is_notice, is_tell = fold(speech.speaker), speech.channel == NOTICE, speech.channel == "tell"
+        message, known = [Message(speech.line, "good" if is_notice else "speech")], self._listeners.get
+        for player in listeners:
+            listener = known(player) or self._listener(player)
+            if speaker in listener.preferences.ignored:
+                continue
+            player.frontend.tell(message)
+            if speaker:
+                listener.heard.add(speech)
+            if is_tell and self.last_teller.get(player) != speech.speaker:
+                self.last_teller[player] = speech.speaker
+                self.on_player_changed(player)
+            if player.on_chat and not is_notice:
+                player.on_chat(speech.channel, speech.speaker, speech.line)
+            player.frontend.draw()
 
     def heard(self, listener: Player) -> HeardLines:
-        return self._heard.get(listener) or self._heard.setdefault(listener, HeardLines())
+        return self._listener(listener).heard
 
     def heard_from(self, listener: Player, speaker: str) -> list[Speech]:
         """Return the recent lines that a player received from another, in any realm and by any means, oldest first."""
@@ -231,6 +241,9 @@ class ChatService:
         present = self.host.sim.roster.present
         scope = present[player.key].scope if player.key in present else None
         return [other for key, other in self.host.players.items() if key in present and present[key].scope == scope]
+
+    def _listener(self, player: Player) -> _Listener:
+        return self._listeners.get(player) or self._listeners.setdefault(player, _Listener())
 
     async def _account_names(self, keys: Iterable[str]) -> dict[str, str]:
         """Return the names of those that have an account, as their owners wrote them, by folded name."""

@@ -1,6 +1,7 @@
 """Scripts on "say". Chat is never recorded, so the host orders only the pack's own words that a hero has spoken."""
 
 from collections.abc import Container
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -26,9 +27,16 @@ def scripted_speech(zone: Zone, hero: Entity, text: str) -> Speak | None:
     """Return the command for what scripts hear in a hero's saying, or None if they hear nothing. It changes nothing."""
     said = f" {plain_words(text)} "
     scripts = scripts_on(zone.catalog, "say", zone.place.address.area)
-    spoken = {word for script in scripts for word in script.words if f" {plain_words(word)} " in said}
+    spoken = {word for script in scripts for word in script.words if _as_spoken(word) in said}
+    if not spoken:
+        return None
     heard = [next(word for word in cue.script.words if word in spoken) for cue in _cues(zone, hero, spoken)]
     return Speak(tuple(dict.fromkeys(heard))[:MAX_HEARD]) if heard else None
+
+
+@lru_cache(4096)
+def _as_spoken(word: str) -> str:
+    return f" {plain_words(word)} "
 
 
 def _cues(zone: Zone, hero: Entity, spoken: Container[str]) -> list[ScriptCue]:

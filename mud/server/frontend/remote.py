@@ -141,6 +141,7 @@ class RemoteFrontend:
         self._set_text_style()
         if terminal.wants_gmcp != bool(self.gmcp):
             self.gmcp = GmcpFeed(self.client, self._sounds_url) if terminal.wants_gmcp else None
+            self.home.on_chat = self.gmcp.chat if self.gmcp else None
         wanted, obstacle = wants_screen(terminal, self.profile, reader=preferences.reader), screen_obstacle(terminal)
         if wanted and not obstacle:
             self._use_screen()

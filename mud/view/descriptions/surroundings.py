@@ -27,18 +27,20 @@ from mud.view.messages import Message, capital
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
+MAX_KEPT_TICKS = 8 * ACTION  # For the little that no stamp covers, such as how far a hero sees in a dark town.
+
 
 def describe_surroundings(view: View) -> list[Message]:
     """Return the answer to `look`: the place, then any danger, then everything else."""
     place = view.place
     room = describe_room(view)
     if place.safe and place.live:  # A server's town, which may be crowded.
-        turn = view.now // ACTION  # A thing's name can change where it lies, so nothing is kept for more than a turn.
+        period = view.now // MAX_KEPT_TICKS
         return [
             *room,
             *describe_followers(view),
-            *cached_description(view, _describe_company, (crowd_stamp(view), turn)),
-            *cached_description(view, _describe_scenery, (things_stamp(view), memory_stamp(view), turn)),
+            *cached_description(view, _describe_company, (crowd_stamp(view), period)),
+            *cached_description(view, _describe_scenery, (things_stamp(view), memory_stamp(view), period)),
         ]
     return [
         *room,

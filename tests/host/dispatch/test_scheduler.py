@@ -109,3 +109,12 @@ def test_a_player_who_leaves_with_input_waiting_is_forgotten(town):
     done = len(town.clock.done)
     town.clock.run_until(30)
     assert len(town.clock.done) == done < 30
+
+
+def test_a_plain_line_is_read_answered_and_shown_in_one_turn(town):
+    unread, drawn, readings = ["where"], [], count()
+    town.host.scheduler.cpu_time = lambda: next(readings) * 0.0
+    town.bo.read_input = lambda: bool(unread) and not town.bo.type(unread.pop())
+    town.bo.frontend.draw = lambda: drawn.append(town.bo.frontend.said[-1])
+    town.bo.input_arrived()
+    assert [line[:10] for line in drawn] == ["You are at"] and next(readings) == 2  # Before the turn, and after.
