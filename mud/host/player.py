@@ -194,7 +194,7 @@ class Player:
     def add_input(self, entry: Entry) -> None:
         """Queue a piece of input. This is safe at any moment, even while a step is being saved."""
         self.queue.add(entry)
-        self.input_arrived()
+        self.host.update_player(self, redraw=False)
 
     def input_arrived(self) -> None:
         """Ask the host to handle the queue, and whatever `read_input` has to give."""

@@ -43,6 +43,9 @@ _NUMBERED = dict(enumerate(["home", "insert", "delete", "end", "pageup", "pagedo
 }
 _NUMBERED_ENDS = {"~": "", "$": "shift+", "^": "ctrl+"}
 _PASTE_MARKS = {"\x1b[200~": PASTE_START, "\x1b[201~": PASTE_END}
+# Nearly all that a player sends is one of these, alone.
+_COMMON_KEYS = {chr(code): chr(code) for code in range(ord(" "), ord("~") + 1)} | {"\t": "tab"}
+_COMMON_KEYS |= {f"\x1b{opener}{end}": key for opener in "[O" for end, key in _ARROWS.items()}
 _MODIFIERS = [(2, "alt+"), (4, "ctrl+"), (1, "shift+")]
 
 
@@ -55,7 +58,11 @@ class KeyDecoder:
         self.decoder = TextDecoder()
 
     def feed(self, data: bytes) -> list[str]:
-        text, self.held = self.held + UNDECODABLE.sub(UNREADABLE, self.decoder.decode(data)), ""
+        text, self.held = self.held + self.decoder.decode(data), ""
+        if key := _COMMON_KEYS.get(text):
+            self.after_cr = False
+            return [key]
+        text = UNDECODABLE.sub(UNREADABLE, text)
         last_escape = text.rfind("\x1b")
         if last_escape >= 0 and _UNFINISHED.fullmatch(text, last_escape):
             text, self.held = text[:last_escape], text[last_escape:]

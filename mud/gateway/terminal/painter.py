@@ -25,10 +25,12 @@ _UNKNOWN_ADVANCE = 1 << 20  # Added to the cursor's position when terminals disa
 _ATTRIBUTES = {cells.BOLD: "1", cells.DIM: "2", cells.UNDERLINE: "4", cells.REVERSE: "7"}
 
 
-# The bytes that draw one cell on one kind of terminal. It is a plain tuple, which unpacks faster than a named one:
-# what resets the style and sets the attributes and the background; what sets the foreground, or nothing if any will
-# do; the glyph; and how far the glyph moves the cursor.
-_EncodedCell = tuple[bytes, bytes, bytes, int]
+# What resets the style and sets the attributes and the background; and what sets the foreground, or nothing if any will
+# do. Equal ones are the same object, so that they compare at once.
+_Codes = tuple[bytes, bytes]
+# How to draw one cell on one kind of terminal: its codes, or None for a filler; its glyph; and how far that moves the
+# cursor. It is a plain tuple, which unpacks faster than a named one.
+_EncodedCell = tuple[_Codes | None, bytes, int]
 
 
 class _CursorMoves(dict[int, bytes]):
@@ -66,28 +68,27 @@ class Painter:
         return b"".join(out)
 
     def _draw(self, frame: Frame, out: list[bytes]) -> None:
-        # This loop is the hottest on a server, so it uses only locals.
-        cached, write, cursor = self._encoded_cells.get, out.append, -1
+        # This loop is the hottest in a gateway, so it uses only locals.
+        encoded, cursor, last_codes = self._encoded_cells, -1, None
         current_background, current_foreground = self._background, self._foreground
-        last_cell, glyph, advance = -1, b"", 0
         for position, cell in frame.changes():
-            if cell == last_cell and position == cursor and glyph:  # Ground comes in runs.
-                write(glyph)
-                cursor += advance
-                continue
-            last_cell = cell
-            background, foreground, glyph, advance = cached(cell) or self._encode(frame, cell)
-            if not glyph:
-                continue
-            if position != cursor:
-                write(_CURSOR_MOVES[position])
-            if background != current_background:
-                write(background)
-                current_background, current_foreground = background, b""
-            if foreground and foreground != current_foreground:
-                write(foreground)
-                current_foreground = foreground
-            write(glyph)
+            try:
+                codes, glyph, advance = encoded[cell]
+            except KeyError:
+                codes, glyph, advance = self._encode(frame, cell)
+            if position != cursor or codes is not last_codes:  # Most cells go on from the last, in its colours.
+                if codes is None:
+                    continue
+                if position != cursor:
+                    out.append(_CURSOR_MOVES[position])
+                background, foreground = last_codes = codes
+                if background != current_background:
+                    out.append(background)
+                    current_background, current_foreground = background, b""
+                if foreground and foreground != current_foreground:
+                    out.append(foreground)
+                    current_foreground = foreground
+            out.append(glyph)
             cursor = position + advance
         self._background, self._foreground = current_background, current_foreground
 
@@ -103,7 +104,8 @@ class Painter:
         advance = 1 if len(text) == width == 1 else _UNKNOWN_ADVANCE
         if len(self._encoded_cells) >= MAX_CACHED_CELLS:
             self._encoded_cells.clear()
-        encoded = background, b"" if is_blank else foreground, text.encode(self._encoding), advance
+        codes = _shared(background, b"" if is_blank else foreground) if text else None
+        encoded = codes, text.encode(self._encoding), advance
         self._encoded_cells[cell] = encoded
         return encoded
 
@@ -112,6 +114,11 @@ class Painter:
 def _encoded_cells(colours: ColourDepth, encoding: str) -> dict[int, _EncodedCell]:
     """Return the cache that all painters for this kind of terminal share."""
     return {}
+
+
+@lru_cache(MAX_CACHED_CELLS)
+def _shared(background: bytes, foreground: bytes) -> _Codes:
+    return background, foreground
 
 
 @lru_cache(MAX_CACHED_CELLS)

@@ -52,20 +52,20 @@ def parse(entry: TypedCommand | UrgentCommand | KeyCommand, player: Player, view
         if isinstance(entry, KeyCommand):
             return _classify(entry.intent(view))
         word, _, rest = entry.text.partition(" ")
-        verb = _find_verb(player, view, word)
+        verb = player.vocabulary.get(word) or _find_unlisted_verb(player, view, word)
         if isinstance(verb, HostCommand):
             return HostCall(verb, rest.strip())
         parsed = _classify(verb.run(view, rest.strip()))
-        if verb.name in ("look", "examine") and rest and player.on_a_server and isinstance(parsed, Query):
+        if rest and verb.name in ("look", "examine") and player.on_a_server and isinstance(parsed, Query):
             return Query([*parsed.answer, *written_description(player, view, rest.strip())])
         return parsed
     except Refusal as refusal:
         return Error(str(refusal))
 
 
-def _find_verb(player: Player, view: View, word: str) -> Verb | HostCommand:
-    """Return the command that a word means, or raise a Refusal that says what to type instead."""
-    if verb := player.vocabulary.get(word) or verb_from_packs(view, word):
+def _find_unlisted_verb(player: Player, view: View, word: str) -> Verb | HostCommand:
+    """Return the command that a pack gives a word here, or raise a Refusal that says what to type instead."""
+    if verb := verb_from_packs(view, word):
         return verb
     if reason := why_verb_is_idle(view, word):
         raise Refusal(reason)
@@ -84,12 +84,12 @@ def run_host_command(call: HostCall, player: Player) -> Parsed:
 
 def _classify(result: VerbResult | Question | None) -> Parsed:
     match result:
+        case list():
+            return Query(result)
         case None:
             return Query([])
         case str():
             return Query([Message(line) for line in result.split("\n")])
-        case list():
-            return Query(result)
         case ShowMenu() | Question():
             return result
         case _:

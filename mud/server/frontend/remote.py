@@ -154,30 +154,16 @@ class RemoteFrontend:
 
     def handle_input(self, typed: ClientInput) -> None:
         """Pass one line, key or paste to the active front end, which adds it to the player's queue."""
-        self._idle_step = None
-        match typed, self._active:
-            case RefusedInput(reason), _:
-                self._refuse(reason)
-            case UndecodableInput(), _:
-                self._refuse(undecodable_advice(self.client.encoding))
-            case TypedLine(text), LineFrontend() as lines:
-                lines.pager.width = self.client.terminal.width or lines.pager.width
-                lines.type(text)
-            case PastedText(text), ScreenFrontend() as screen:
-                screen.paste(text)
-            case KeyPress("ctrl+l"), ScreenFrontend():
-                self._screen_settings = None
-                self._schedule_refresh()
-            case KeyPress(key), ScreenFrontend() as screen:
-                self.feed.answer_due = True
-                screen.key(key)
-                self.feed.request_urgently()
-            case CompleteLine(text), _:
-                found = {"text": text, "lines": completions(self.player, text)}
-                self.client.send(UpdatePage({"completions": found}))
-            case _, PageFrontend() as page:
-                _pass_to_page(page, typed)
-                self.feed.request_urgently()
+        self._idle_step, active = None, self._active
+        if type(typed) is TypedLine and type(active) is LineFrontend:
+            active.pager.width = self.client.terminal.width or active.pager.width
+            active.type(typed.text)
+        elif type(typed) is KeyPress and isinstance(active, ScreenFrontend) and typed.key != "ctrl+l":
+            self.feed.answer_due = True
+            active.key(typed.key)
+            self.feed.request_urgently()
+        else:
+            self._handle_rare_input(typed)
 
     def switch_game(self, host: GameHost, frames: FrameScheduler, player: Player, *greeting: Message) -> None:
         """Give the input and the screen to a player of another game, or back to `home`. Typed commands go along."""
@@ -201,11 +187,11 @@ class RemoteFrontend:
 
     def input_arrived(self) -> None:
         """Have the input handled. Keys wait for the tick that would show them anyway: together they cost far less."""
-        if self.feed.frames.ticking and self.full_screen:
+        if self.feed.screen and self.feed.frames.ticking:
             self._host.scheduler.enqueue(self.player)
             self.feed.request_urgently()
         else:
-            self.player.input_arrived()
+            self._host.update_player(self.player, redraw=False)
 
     def suspend(self) -> None:
         """Leave the client, and its input, to a dialogue."""
@@ -300,6 +286,24 @@ class RemoteFrontend:
         elif not player.order_pending and player.viewed_key not in self._host.sim.roster.present:
             self.close("Your hero could not be brought into the game. Please tell the host.")
 
+    def _handle_rare_input(self, typed: ClientInput) -> None:
+        match typed, self._active:
+            case RefusedInput(reason), _:
+                self._refuse(reason)
+            case UndecodableInput(), _:
+                self._refuse(undecodable_advice(self.client.encoding))
+            case PastedText(text), ScreenFrontend() as screen:
+                screen.paste(text)
+            case KeyPress("ctrl+l"), ScreenFrontend():
+                self._screen_settings = None
+                self._schedule_refresh()
+            case CompleteLine(text), _:
+                found = {"text": text, "lines": completions(self.player, text)}
+                self.client.send(UpdatePage({"completions": found}))
+            case _, PageFrontend() as page:
+                _pass_to_page(page, typed)
+                self.feed.request_urgently()
+
     def _refuse(self, reason: str) -> None:
         self.tell([Message(reason, "warning")])
         if isinstance(self._active, LineFrontend):
@@ -312,7 +316,11 @@ class RemoteFrontend:
             self.tell([Message(f'Your encoding is {encoding}. To change it, type "encoding".', "faint")])
 
     def _read_input(self) -> bool:
-        if not (self._active and (self.client.input_is_here if self.feed.answer_due else self.client.has_input)):
+        if not self._active:
+            return False
+        if not self.client.input_is_here:
+            if not self.feed.answer_due:
+                self.client.ask_for_input()
             return False
         for typed in self.client.read():
             self.handle_input(typed)

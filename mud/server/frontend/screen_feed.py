@@ -22,24 +22,24 @@ class ScreenFeed:
 
     def __init__(self, client: RemoteClient, host: GameHost, frames: FrameScheduler) -> None:
         self.host, self.frames = host, frames
+        self.screen: ScreenFrontend | None = None  # While it is open.
         self.page = PageFeed(client)
         self.answer_due = False  # To a key. More input is asked for with that frame, which saves waking the gateway.
         self._client = client
-        self._screen: ScreenFrontend | None = None  # While it is open.
         self._differ = FrameDiffer()
         self._budget = WorkBudget(PAINT_SHARE, PAINT_BURST_SECONDS)
 
     def open(self, screen: ScreenFrontend, display: Display) -> None:
         """Take over the client's window. The next frame is sent in full."""
         self._client.open_screen(display)
-        self._screen, self._differ, self.page = screen, FrameDiffer(), PageFeed(self._client)
+        self.screen, self._differ, self.page = screen, FrameDiffer(), PageFeed(self._client)
 
     def close(self) -> None:
-        self._screen, self.answer_due = None, False
+        self.screen, self.answer_due = None, False
         self._client.close_screen()
 
     def request(self) -> None:
-        if self._screen:
+        if self.screen:
             self.frames.request(self)
 
     def request_urgently(self) -> None:
@@ -56,7 +56,7 @@ class ScreenFeed:
         if self.answer_due:
             self.answer_due = False
             client.ask_for_input()
-        if not (screen := self._screen):
+        if not (screen := self.screen):
             return
         if client.congested:
             frames.skipped += 1

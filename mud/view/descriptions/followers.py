@@ -11,7 +11,8 @@ from mud.view.view import View
 
 def describe_followers(view: View) -> list[Message]:
     """Return the line of `look` that says where the hero's followers are, and what each is doing."""
-    band = own_followers(view)
+    if not (band := own_followers(view)):
+        return []
     labels = numbered_names(each.name for each in band)
     return listing("Followers", [f"{label}, {_locate(view, each)}" for label, each in zip(labels, band, strict=True)])
 

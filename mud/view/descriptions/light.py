@@ -37,7 +37,6 @@ def light_note(view: View, cell: Cell) -> str:
 
 def lamp_in_prompt(view: View) -> list[str]:
     """Return the prompt's part for the lamp, such as "lamp dim 84%", wherever the lamp matters."""
-    lamp = own_lamp(view)
-    if not lamp or not is_dark(view):
+    if not is_dark(view) or not (lamp := own_lamp(view)):
         return []
     return [f"{lamp.name} {lamp.shutter} {lamp.percent}%" if lamp.percent else f"{lamp.name} out"]

@@ -33,17 +33,16 @@ MAX_KEPT_TICKS = 8 * ACTION  # For the little that no stamp covers, such as how 
 def describe_surroundings(view: View) -> list[Message]:
     """Return the answer to `look`: the place, then any danger, then everything else."""
     place = view.place
-    room = describe_room(view)
     if place.safe and place.live:  # A server's town, which may be crowded.
         period = view.now // MAX_KEPT_TICKS
         return [
-            *room,
+            *cached_description(view, describe_room, place),
             *describe_followers(view),
             *cached_description(view, _describe_company, (crowd_stamp(view), period)),
             *cached_description(view, _describe_scenery, (things_stamp(view), memory_stamp(view), period)),
         ]
     return [
-        *room,
+        *describe_room(view),
         *describe_light(view),
         *describe_foes(view),
         *describe_threats(view),
