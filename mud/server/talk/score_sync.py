@@ -96,6 +96,7 @@ class ScoreSync:
             if (changed := with_changes(table, call.changes)) != table:
                 await self._shared.put(*_TABLE, _SCORES.dump_python(changed, mode="json"))
                 self._peers.tell_others(_ScoresChanged())
+                self._due.set()  # This realm's own copy is out of date too.
 
 
 def _renamed(score: dict[str, Any] | None, change: NameChange) -> dict[str, Any] | None:

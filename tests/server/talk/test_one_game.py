@@ -52,7 +52,8 @@ def test_tells_channels_ignore_and_status_span_realms(host):
     assert "PLAYERS\t2" in game.connect().ask("mssp-request", "MSSP-REPLY-END")
 
 
-def test_realms_talk_on_without_the_directory_and_their_scores_reach_it_later(host):
+def test_realms_talk_on_without_the_directory_and_their_scores_reach_it_later(host, monkeypatch):
+    monkeypatch.setattr("mud.server.talk.score_sync.REFRESH_SECONDS", 3600)  # Every realm must be told at once.
     game = host(realms=3)
     ada, bob = meet(game, 2, 3)
     end_run(game, 2, "Ada", 50)
