@@ -17,6 +17,22 @@ def pytest_collection():
         return (yield)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol():
+    """Free a test's garbage as it ends. What survives is in caches, which no later collection need search."""
+    try:
+        return (yield)
+    finally:
+        gc.collect()
+        gc.freeze()
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Run one worker more than there are cores, since the tests of a server mostly wait for its ticks."""
+    return (yield) + 1
+
+
 @pytest.fixture
 def paused_collector():
     """For a test that reaches the recursion limit, where the finalizers of earlier tests' garbage would fail."""

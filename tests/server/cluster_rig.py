@@ -87,6 +87,9 @@ class ClusterThread(ServerThread):
             self.run(self.server.records.put(HOMES, name.lower(), realm))
         return super().player(name, verb, role, **options)
 
+    def realm_of(self, name):
+        return next(realm for realm in self.realms.values() if name.lower() in realm.host.players)
+
     def call_in(self, number, action):
         async def call_between_steps():
             await between_steps(self.realms[number].host)

@@ -205,8 +205,18 @@ class ServerThread:
         client.ask(f"{verb} {name} {PASSWORD}", r"(?s)Exits:.*> ")
         if role:
             self.run(self.server.accounts.set_role(name, Role.named(role)))
+            self.run(self._enforce_roles(self.realm_of(name)))
             client.expect(f"Your role is now {role}")
         return client
+
+    def realm_of(self, name):
+        return self.server
+
+    async def _enforce_roles(self, server):
+        """Do now what the server's periodic check would within a second."""
+        await server.moderation.refresh()
+        await between_steps(server.host)
+        server.staff.enforce()
 
     def terminal(self, name, verb="create", **options):
         """Return a client in full screen, in the town."""

@@ -13,10 +13,14 @@ from tests.server.rig import eventually
 from tests.support import mud
 
 
-@pytest.fixture
-def game(host, monkeypatch):
-    """Ada is in realm 1, and Bob has gone to realm 2."""
+@pytest.fixture(autouse=True)
+def frequent_checks(monkeypatch):
     monkeypatch.setattr("mud.server.cluster.overseer.CHECK_SECONDS", 0.05)
+
+
+@pytest.fixture
+def game(host):
+    """Ada is in realm 1, and Bob has gone to realm 2."""
     game = host(realms=2)
     game.ada, game.bob = game.player("Ada"), game.player("Bob")
     move(game.bob, 2)

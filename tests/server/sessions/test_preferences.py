@@ -35,6 +35,7 @@ def check_everything(game, ada):
 @pytest.mark.parametrize("saved_by", ["a retry", "the shutdown"])
 def test_preferences_typed_while_the_disk_is_full_are_saved_later(host, monkeypatch, saved_by):
     monkeypatch.setattr("mud.host.social.record_writer.RETRY_SECONDS", 0.01 if saved_by == "a retry" else 3600)
+    monkeypatch.setattr("mud.host.social.record_writer.PATIENCE_SECONDS", 0.05)
     game = host()
     ada, records = game.player("Ada"), game.server.store.records
     eventually(lambda: game.run(records.get("profiles", "ada")))

@@ -64,6 +64,7 @@ def test_any_text_is_decoded_or_refused(text):
 
 def test_any_run_of_sound_messages_leaves_the_page_connected(site, monkeypatch):
     monkeypatch.setattr("mud.gateway.web.client.CONTROLS_PER_SECOND", UNLIMITED)
+    monkeypatch.setattr("mud.host.loop.TICK_SECONDS", 0.005)  # Each move that is sent takes eight ticks.
     game = site(
         load_test=True,
         limits=dict.fromkeys(["lines_per_second", "keys_per_second", "input_bytes_per_second"], UNLIMITED),
