@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from pydantic import (
@@ -57,6 +58,7 @@ def _in_order(value: object) -> object:
     return value
 
 
+@lru_cache(256)
 def _one_cell(char: str) -> str:
     if unicodedata.east_asian_width(char) in "WF" or unicodedata.category(char)[0] in "MC":
         raise ValueError(f"U+{ord(char):04X} does not fill exactly one cell of a terminal; pick another character")
@@ -123,17 +125,20 @@ class Strategy(Model):
     def _choose(cls, value: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
         if cls.key or isinstance(value, cls):
             return handler(value)
-        noun = stable_name(cls).replace("_", " ")
         fields = {cls.chosen_by: value} if isinstance(value, str) else value
         if not isinstance(fields, dict) or not isinstance(fields.get(cls.chosen_by), str):
-            raise ValueError(f'write the {noun} as {{ {cls.chosen_by} = "NAME", ... }}')
+            raise ValueError(f'write the {_noun(cls)} as {{ {cls.chosen_by} = "NAME", ... }}')
         fields = dict(fields)
         key = fields.pop(cls.chosen_by)
         members: dict[str, type[Self]] = info.context.strategies.get(cls, {}) if info.context else {}
         if key not in members:
             hint = suggest(key, members) or f" There are: {', '.join(sorted(members))}."
-            raise ValueError(f'unknown {noun} "{key}".{hint}')
+            raise ValueError(f'unknown {_noun(cls)} "{key}".{hint}')
         return members[key].model_validate(fields, context=info.context)
+
+
+def _noun(family: type) -> str:
+    return stable_name(family).replace("_", " ")
 
 
 class Part(Model):

@@ -52,8 +52,8 @@ def validate(model: type[M], data: object, registry: Registry | None = None) -> 
     """Return the model made from `data` and no faults, or None and the faults."""
     value, errors = _attempt(model, data, registry)
     # Pydantic takes true for 1. Spelled as a word, it still passes for a flag and no longer for a number.
-    if (spelled := _flags_as_words(data)) != data:
-        _, doubts = _attempt(model, spelled, registry)
+    if _holds_flag(data):
+        _, doubts = _attempt(model, _flags_as_words(data), registry)
         errors += (
             doubt | {"input": doubt["input"] == "true"}
             for doubt in doubts
@@ -70,6 +70,16 @@ def _attempt(model: type[M], data: object, registry: Registry | None) -> tuple[M
         return model.model_validate(data, context=registry), []
     except ValidationError as error:
         return None, error.errors(include_url=False)
+
+
+def _holds_flag(value: object) -> bool:
+    waiting: list[Any] = [value]
+    for each in waiting:  # The list grows as it is walked.
+        if (kind := type(each)) is bool:
+            return True
+        if kind is dict or kind is list:
+            waiting += each.values() if kind is dict else each
+    return False
 
 
 def _flags_as_words(value: object) -> object:

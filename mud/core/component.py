@@ -5,7 +5,7 @@ Give numbers a range and use tuples for containers (a set is written in a differ
 
 from abc import ABC
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import FrozenInstanceError, dataclass, fields, is_dataclass
 from functools import cache, lru_cache, partial
 from operator import attrgetter
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform, get_type_hints, overload
@@ -77,9 +77,29 @@ def _declare(cls: type[T], name: str | None) -> type[T]:
     if "__dataclass_fields__" in vars(cls):  # It can't be made a dataclass twice.
         cls = type(cls.__name__, (cls,), {"__module__": cls.__module__, "__qualname__": cls.__qualname__})
     cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would work one out from the signature.
-    made: Any = dataclass(init=False, frozen=True, slots=True, eq=False, repr=False)(cls)
+    is_heir = is_dataclass(cls)  # Of a frozen dataclass, and then `dataclass` insists on doing the freezing.
+    made: Any = dataclass(init=False, frozen=is_heir, slots=True, eq=False, repr=False)(cls)
+    if not is_heir:
+        _freeze(made)
     made.__init__, made.__pydantic_config__ = _checked_init(made), _CONFIG
     return known_as(name)(with_value_methods(made))
+
+
+def _freeze(cls: Any) -> None:
+    """Do what `frozen=True` would, without compiling two methods for each class, which is a thirtieth of a start."""
+    cls.__setattr__ = cls.__delattr__ = _refuse_change
+    cls.__setstate__ = _set_state
+    cls.__dataclass_params__.frozen = True
+
+
+def _refuse_change(self: object, name: str, *value: object) -> None:
+    raise FrozenInstanceError(f"cannot {'assign to' if value else 'delete'} field {name!r}")
+
+
+def _set_state(self: object, state: tuple[None, dict[str, object]]) -> None:
+    """Fill in a copy. The state is what `object.__getstate__` gives for a class with slots."""
+    for name, value in state[1].items():
+        object.__setattr__(self, name, value)
 
 
 def _checked_init(kind: type) -> Callable[..., None]:

@@ -1,6 +1,7 @@
 """Components, events and messages compare, hash and print as plain dataclasses do."""
 
-from dataclasses import dataclass, field
+import copy
+from dataclasses import FrozenInstanceError, dataclass, field
 
 import pytest
 from pydantic import Field, ValidationError, field_validator
@@ -67,3 +68,17 @@ def test_a_component_may_use_pydantics_fields_and_validators_or_be_a_dataclass_a
         Measured(-1)
     with pytest.raises(ValidationError, match="1 validation error for Boxed"):
         Boxed(3)
+
+
+@component
+class Weighed(Measured):
+    weight: int = 1
+
+
+@pytest.mark.parametrize("value", [Measured(4), Weighed(4, 3)])
+def test_a_component_is_frozen_and_can_be_copied(value):
+    with pytest.raises(FrozenInstanceError, match="cannot assign to field 'length'"):
+        value.length = 6
+    with pytest.raises(FrozenInstanceError, match="cannot delete field 'length'"):
+        del value.length
+    assert copy.copy(value) == copy.deepcopy(value) == value
