@@ -187,6 +187,10 @@ class Entities:
         kinds = sorted(self._kinds.get(entity, ()), key=stable_name)
         return [self._tables[kind][entity] for kind in kinds]
 
+    def snapshot(self, entity: Entity) -> list[object]:
+        """Return all of an entity's components, in no fixed order. If two snapshots are equal, it has not changed."""
+        return [self._tables[kind][entity] for kind in self._kinds.get(entity, ())]
+
     def query(self, *kinds: type, tags: Iterable[str] = ()) -> list[Entity]:
         """Return the entities with all of these components and tags, in id order. The rarest one sets the cost."""
         if len(kinds) == 1 and not tags:

@@ -1,7 +1,7 @@
 """Field of view: symmetric shadowcasting, on the window around the viewer."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -40,6 +40,19 @@ def _pack(mask: Mask) -> Bits:
 @cache
 def _packed_disc(radius: int) -> Bits:
     return _pack(_disc(radius, radius))
+
+
+def _placed(square: Bits, left: int, top: int) -> Bits:
+    """Shift a square so that its corner lies at this cell of a window."""
+    if not -_WIDEST < left < _WIDEST:  # It is clear of the window, and might wrap round into it.
+        return 0
+    shift = top * _ROW_BITS + left
+    return square << shift if shift >= 0 else square >> -shift
+
+
+@lru_cache(2048)
+def _placed_disc(radius: int, left: int, top: int) -> Bits:
+    return _placed(_packed_disc(radius), left, top)
 
 
 def shared_stretch(start: int, length: int, other_start: int, other_length: int) -> tuple[slice, slice]:
@@ -83,18 +96,11 @@ class Sight:
 
     def bits_of(self, other: "Sight") -> Bits:
         """Return the cells of another field of view that could be in this one's window."""
-        return self._placed(other.bits, other.left, other.top)
+        return _placed(other.bits, other.left - self.left, other.top - self.top)
 
     def disc_bits(self, centre: Cell, radius: int) -> Bits:
         """Return the cells within `radius` of a cell, walls or no walls, that could be in this one's window."""
-        return self._placed(_packed_disc(radius), centre[0] - radius, centre[1] - radius)
-
-    def _placed(self, square: Bits, left: int, top: int) -> Bits:
-        """Shift a square, whose corner is at this cell of the grid, to where it lies in this one's window."""
-        if not -_WIDEST < left - self.left < _WIDEST:  # It is clear of the window, and might wrap round into it.
-            return 0
-        shift = (top - self.top) * _ROW_BITS + left - self.left
-        return square << shift if shift >= 0 else square >> -shift
+        return _placed_disc(radius, centre[0] - radius - self.left, centre[1] - radius - self.top)
 
     def without_bits(self, cells: Bits) -> "Sight":
         """Return a copy in which these visible cells can't be seen, or this very one if there are none."""

@@ -135,15 +135,15 @@ def report(zone: Zone, observed: ObservableEvent) -> None:
             cell = cell_of(zone, entity)
             roles[role] = entity, cell
             entities.append(entity)
-            if cell:
+            if cell and cell != at:
                 cells.append(cell)
-    for hero in heroes(zone):
-        if observed.private:
-            may_notice = hero in (getattr(observed, "actor", NOBODY), getattr(observed, "target", NOBODY))
-        else:
-            may_notice = hero in entities or sight_of(zone, hero).shows_any(cells)
-        if may_notice:
-            _report_to(zone, hero, observed, roles, at)
+    if observed.private:
+        told = getattr(observed, "actor", NOBODY), getattr(observed, "target", NOBODY)
+        witnesses = [hero for hero in heroes(zone) if hero in told]
+    else:
+        witnesses = [hero for hero in heroes(zone) if hero in entities or sight_of(zone, hero).shows_any(cells)]
+    for hero in witnesses:
+        _report_to(zone, hero, observed, roles, at)
 
 
 def _report_to(zone: Zone, hero: Entity, observed: ObservableEvent, roles: _Roles, at: Cell | None) -> None:

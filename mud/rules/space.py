@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import deque
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -23,7 +23,7 @@ UnitStep = tuple[_Unit, _Unit]
 class DangerSource(NamedTuple):
     """One sort of harm that may lie in a cell."""
 
-    cells: Callable[[Zone], Container[Cell]]  # Returns a live index of where it may be. It is asked once for a zone.
+    cells: Callable[[Zone], Collection[Cell]]  # Returns a live index of where it may be. It is asked once for a zone.
     warning: Callable[[Zone, Entity, Cell], str | None]  # What the entity knows of it in one of those cells.
 
 
@@ -135,6 +135,18 @@ def near(zone: Zone, centre: Cell, radius: int) -> list[Entity]:
     return sorted(e for dx, dy in offsets for e in cells.get((centre[0] + dx, centre[1] + dy), ()))
 
 
+def placed_within(zone: Zone, entities: Iterable[Entity], centre: Cell, radius: int) -> list[tuple[Entity, Cell]]:
+    """Return those of the entities that are `within` a radius of a cell, with their cells, in the order given."""
+    (centre_x, centre_y), limit, positions = centre, radius * (radius + 1), zone.table(Position)
+    found = []
+    for entity in entities:
+        if entity in positions:
+            x, y = cell = positions[entity].cell
+            if (x - centre_x) * (x - centre_x) + (y - centre_y) * (y - centre_y) <= limit:
+                found.append((entity, cell))
+    return found
+
+
 def touching(zone: Zone, a: Cell, b: Cell) -> bool:
     """Return whether two cells are the same, or are neighbours with no wall's corner between them."""
     return -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1 and zone.ground.paths.clears_corners(a, b)
@@ -145,7 +157,7 @@ def is_free(zone: Zone, cell: Cell) -> bool:
     return zone.ground.paths.is_open(cell) and not zone.ground.tile(cell).opens_to and not body_at(zone, cell)
 
 
-def _danger_sources(zone: Zone) -> list[tuple[Container[Cell], Callable[[Zone, Entity, Cell], str | None]]]:
+def _danger_sources(zone: Zone) -> list[tuple[Collection[Cell], Callable[[Zone, Entity, Cell], str | None]]]:
     return [(source.cells(zone), source.warning) for source in zone.registry.answers(DANGER)]
 
 
@@ -157,6 +169,11 @@ def danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:
         if cell in cells and (reason := warning(zone, entity, cell)):
             return reason
     return None
+
+
+def suspect_cells(zone: Zone) -> set[Cell]:
+    """Return every cell in which `danger` might find harm other than its tile's. A search need ask about no other."""
+    return set().union(*[cells for cells, _ in zone.cache(_danger_sources)])
 
 
 def new_danger(zone: Zone, entity: Entity, cell: Cell) -> str | None:

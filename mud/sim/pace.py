@@ -16,7 +16,7 @@ def awaited_heroes(zone: Zone) -> list[Entity]:
 
 
 def _is_awaited(zone: Zone, hero: Entity) -> bool:
-    return not zone.has(hero, Occupied) and not zone.has(hero, SkippingTurns) and can_act(zone, hero)
+    return hero not in zone.table(Occupied) and can_act(zone, hero) and hero not in zone.table(SkippingTurns)
 
 
 def is_running(zone: Zone) -> bool:
@@ -28,7 +28,7 @@ def is_running(zone: Zone) -> bool:
         if in_play(zone, hero):
             if _is_awaited(zone, hero):
                 return False
-            busy |= not zone.has(hero, SkippingTurns)
+            busy = busy or hero not in zone.table(SkippingTurns)
     return busy
 
 
@@ -44,7 +44,7 @@ def run_ticks(zone: Zone) -> None:
         return
     end = zone.now + MAX_TICKS_PER_STEP
     while zone.now < end and not zone.outbox and is_running(zone):
-        if _continue_activities(zone) and (zone.outbox or not is_running(zone)):
+        if zone.table(Occupied) and _continue_activities(zone) and (zone.outbox or not is_running(zone)):
             break
         zone.tick(min(end, zone.deadlines.next_after(zone.now), _next_turn(zone)))
         update_memory(zone)

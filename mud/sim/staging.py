@@ -77,8 +77,8 @@ def _target_zone(sim: Simulation, key: str, order: _ZoneDirective) -> Zone:
 def require_id(catalog: Catalog, model: type[Definition], id: str, noun: str) -> None:
     """Raise `Refusal`, with a suggestion, unless `id` is defined. `noun` is a section, or the model's name for any."""
     any_section = noun == stable_name(model)
-    ids = [each.id for each in catalog.all(model).values() if any_section or each.section == noun]
-    if id not in ids:
+    if id not in catalog.all(model) or not (any_section or catalog.get(model, id).section == noun):
+        ids = [each.id for each in catalog.all(model).values() if any_section or each.section == noun]
         raise Refusal(f'There is no {noun} "{id}".{suggest(id, ids)}')
 
 
@@ -101,9 +101,8 @@ def _parse_effect(sim: Simulation, written: str) -> Effect:
     effect, faults = validate(Effect, json.loads(written), sim.registry)
     if effect is None:
         raise Refusal("; ".join(f"{format_key_path(keys) or 'effect'}: {message}" for keys, message in faults))
-    models = sim.registry.models_by_ref()
     for _, ref, id in ModelWalk(effect).refs:
-        choices = models[ref.section]
+        choices = sim.registry.models_by_ref()[ref.section]
         model = next((each for each in choices if id in sim.catalog.all(each)), choices[0])
         require_id(sim.catalog, model, id, ref.section)
     return effect

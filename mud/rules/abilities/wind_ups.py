@@ -14,6 +14,11 @@ def threatens(zone: Zone, caster: Entity, entity: Entity) -> bool:
     return hits != "allies" and may_hit(zone, maker_of(zone, caster), entity, hits)
 
 
+def marked_cells(zone: Zone) -> set[Cell]:
+    """Return the cells that any wind-up will strike, whomever it would harm."""
+    return {cell for casting in zone.table(Casting).values() for cell in casting.cells}
+
+
 def under_wind_up(zone: Zone, entity: Entity, cell: Cell) -> bool:
     """Return whether any wind-up would harm the entity, if it stood on this cell."""
     castings = zone.table(Casting)

@@ -18,11 +18,12 @@ from mud.rules.roles import STATS
 from mud.rules.sides import hostile
 from mud.rules.space import Moved, Position, cell_of, near
 from mud.rules.stats import stat
-from mud.rules.turns import actors_around
+from mud.rules.turns import Ready, actors_around
 from mud.rules.zone import Zone
 
 FIGHT_EARSHOT = 5  # How far a fight is heard, in steps.
 FOOTSTEP_EARSHOT = 5
+FEW_LISTENERS = 8  # It is quicker to measure how far off this many are than to look up who is near.
 WAKE_CHANCE = 18  # The chance, per cent, that one footstep wakes a sleeper who hears it.
 WAKE_CHANCE_PER_STEALTH = 4  # What each point of stealth takes off that.
 LEAST_WAKE_CHANCE = 3  # No stealth takes it lower.
@@ -31,10 +32,17 @@ AMBUSH_DISTANCE = 2  # How near a hero comes before a hidden monster springs out
 
 def _within_earshot(zone: Zone, listeners: set[Entity], cell: Cell, steps: int) -> list[Entity]:
     """Return the listeners within `steps` of a cell, ignoring walls, in id order."""
-    if not listeners or not (nearby := listeners & actors_around(zone, cell, steps)):
-        return []
-    positions = zone.table(Position)
-    return sorted([e for e in nearby if e in positions and steps_between(cell, positions[e].cell) <= steps])
+    (x, y), positions = cell, zone.table(Position)
+    if len(listeners) > FEW_LISTENERS:
+        listeners = listeners & actors_around(zone, cell, steps)
+    found = []
+    for listener in listeners:
+        if listener in positions:
+            other_x, other_y = positions[listener].cell
+            if abs(other_x - x) <= steps and abs(other_y - y) <= steps and zone.has(listener, Ready):
+                found.append(listener)
+    found.sort()
+    return found
 
 
 def _carries(zone: Zone, cell: Cell, listener: Entity, steps: int) -> bool:

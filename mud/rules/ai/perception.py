@@ -17,7 +17,7 @@ from mud.rules.followers import leader_of
 from mud.rules.perception.sight import Hidden, field_of_view
 from mud.rules.roles import STATS
 from mud.rules.sides import Side, are_rivals, side_of
-from mud.rules.space import Position, touching
+from mud.rules.space import Position, placed_within, touching
 from mud.rules.stats import stat
 from mud.rules.turns import in_play
 from mud.rules.zone import Zone
@@ -45,9 +45,9 @@ class SideIndex:
 
 def allies_near(zone: Zone, entity: Entity, here: Cell, radius: int) -> list[Entity]:
     """Return the other members of the entity's side within `radius`, but for its rivals, in id order."""
-    positions, members = zone.table(Position), zone.cache(SideIndex).members.get(side_of(zone, entity), [])
-    near = (e for e in members if e != entity and e in positions and within(here, positions[e].cell, radius))
-    return [other for other in near if not are_rivals(zone, entity, other)]
+    members = zone.cache(SideIndex).members.get(side_of(zone, entity), [])
+    near = placed_within(zone, members, here, radius)
+    return [other for other, _ in near if other != entity and not are_rivals(zone, entity, other)]
 
 
 def look_for_foes(thought: Thought, part: MindPart, *, watchful: bool) -> None:
@@ -97,8 +97,10 @@ def _foes_in_range(thought: Thought, sight: int) -> tuple[list[tuple[int, Entity
         for other in members:
             if position := positions.get(other):
                 # This is `steps_between`, written out because every thought does it for every hero.
-                across, down = abs(position.cell[0] - x), abs(position.cell[1] - y)
-                distance = across if across > down else down
+                other_x, other_y = position.cell
+                if (across := abs(other_x - x)) > sight and across >= nearest:
+                    continue
+                distance = across if across > (down := abs(other_y - y)) else down
                 if distance < nearest:
                     nearest = distance
                 if distance <= sight and own_side:  # One with no side has no foes, but walks faster in company.

@@ -21,7 +21,7 @@ from mud.rules.items.piles import put_down
 from mud.rules.items.stacks import Claim, items_in
 from mud.rules.kinds import Identity, Kind, part_of
 from mud.rules.movement.travel import Arrived
-from mud.rules.perception.sight import DISGUISE, Look, look_of, sees
+from mud.rules.perception.sight import DISGUISE, Disguise, Look, look_of, sees
 from mud.rules.progression.experience import Experience, Growth, Level, Levelled
 from mud.rules.reports import ObservableEvent, Tone, report, tell
 from mud.rules.roles import MACHINES, STATS
@@ -220,4 +220,4 @@ def register(registry: Registry) -> None:
     registry.on(Arrived, _on_arrival)
     registry.on(Died, _on_death)
     registry.hook(BEFORE_LEAVING, _release_temporary)
-    registry.hook(DISGUISE, _owned_look)
+    registry.hook(DISGUISE, Disguise(lambda kind: True, _owned_look))

@@ -2,14 +2,15 @@
 
 import heapq
 from collections.abc import Callable
+from itertools import filterfalse
 
 from mud.core.component import Entity
-from mud.grid.geometry import Cell, squared_distance, steps_between
-from mud.rules.abilities.wind_ups import under_wind_up
+from mud.grid.geometry import Cell, squared_distance
+from mud.rules.abilities.wind_ups import marked_cells, under_wind_up
 from mud.rules.ai.mind import Thought
 from mud.rules.ai.steering import step_to
 from mud.rules.roles import STATS
-from mud.rules.space import body_at, danger
+from mud.rules.space import Occupancy, body_at, danger, suspect_cells
 from mud.rules.stats import stat
 from mud.rules.zone import Zone
 
@@ -26,10 +27,14 @@ def approach(thought: Thought, goal: Cell, arrived: Callable[[Cell], bool], *, d
     With `doors` it opens those in its way, as it does after its hero but not after a foe.
     """
     zone, me = thought.zone, thought.entity
+    tile_at, doubtful = zone.ground.tile, suspect_cells(zone) | marked_cells(zone)
+    occupied = zone.cache(Occupancy).cells
 
     def is_clear(cell: Cell) -> bool:
-        shut = zone.ground.tile(cell).opens_to and not doors
-        return not shut and not body_at(zone, cell) and not is_harmful(zone, me, cell)
+        tile = tile_at(cell)
+        if tile.hazard or (tile.opens_to and not doors) or (cell in occupied and body_at(zone, cell)):
+            return False
+        return cell not in doubtful or not is_harmful(zone, me, cell)
 
     step = _first_step(thought, arrived, is_clear, goal)
     if step is None:  # It is a long way, or a crowded one.
@@ -74,10 +79,11 @@ def _first_step(
         _, _, length, cell, first = heapq.heappop(frontier)
         if cell != here and arrived(cell):
             return first
-        for onward in steps(cell):
-            if onward not in seen and passable(onward):
+        for onward in filterfalse(seen.__contains__, steps(cell)):
+            if passable(onward):
                 seen.add(onward)
-                estimate = length + 1 + (steps_between(onward, goal) if aimed else 0)
+                across, down = abs(onward[0] - goal[0]), abs(onward[1] - goal[1])
+                estimate = length + 1 + (max(across, down) if aimed else 0)
                 start = onward if cell == here else first
-                heapq.heappush(frontier, (estimate, squared_distance(onward, goal), length + 1, onward, start))
+                heapq.heappush(frontier, (estimate, across * across + down * down, length + 1, onward, start))
     return None

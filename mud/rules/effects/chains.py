@@ -18,7 +18,7 @@ class _ReactionCounts:
     def __init__(self, zone: Zone) -> None:
         self.counts: Counter[Entity] = Counter()
         self.chain = zone.events.drains
-        zone.entities.watch(Position, self._on_position)
+        zone.entities.watch(Position, self._on_position, among=())
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if new is None:

@@ -31,7 +31,7 @@ from mud.rules.items import (
 from mud.rules.kinds import INIT_ENTITY, KindPart
 from mud.rules.movement.interact import Interacted
 from mud.rules.perception.memory import RESERVED_FOR_OTHERS, VISIBLE_DETAILS, Discovered, VisibleDetail
-from mud.rules.perception.sight import DISGUISE
+from mud.rules.perception.sight import DISGUISE, Disguise
 from mud.rules.save_hooks import REQUIRED_OF_HEROES
 from mud.rules.space import Moved
 
@@ -50,7 +50,7 @@ def register(registry: Registry) -> None:
     registry.strategy(KindPart, identification.GuisePart)
     registry.hook(INIT_ENTITY, identification.attach_knowledge)
     registry.hook(REQUIRED_OF_HEROES, identification.ItemKnowledge)
-    registry.hook(DISGUISE, identification.item_look)
+    registry.hook(DISGUISE, Disguise(lambda kind: kind.section == "item", identification.item_look))
     registry.hook(VISIBLE_DETAILS, VisibleDetail(stacks.Stack, identification.note_stack))
 
     registry.component(equipment.Worn)
@@ -92,7 +92,7 @@ def register(registry: Registry) -> None:
     registry.section("loot", loot.LootTable)
     registry.strategy(KindPart, loot.Loot, loot.ContainerPart)
     registry.hook(INIT_ENTITY, loot.attach_loot_seed)
-    registry.hook(DISGUISE, loot.chest_look)
+    registry.hook(DISGUISE, Disguise(lambda kind: kind.section == "fixture", loot.chest_look))
     registry.on(Died, loot.drop_loot)
     registry.on(Interacted, loot.open_chest)
 

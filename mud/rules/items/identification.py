@@ -151,8 +151,6 @@ def partial_stack_name(zone: Zone, hero: Entity, item: Entity, count: int) -> st
 
 def item_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
     """Adjust an item's look for one viewer: its guise if unidentified, its count, improvements and mark."""
-    if kind.section != "item":
-        return look
     if (unknown := kind.part(GuisePart)) and zone.has(viewer, ItemKnowledge):
         guise, guise_look = zone.catalog.get(Guise, unknown.value), appearance(zone, viewer, kind)
         look = look._replace(colour=guise_look.colour)

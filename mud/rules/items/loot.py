@@ -238,7 +238,7 @@ def open_chest(zone: Zone, used: Interacted) -> None:
 
 def chest_look(zone: Zone, viewer: Entity, entity: Entity, kind: Kind, look: Look) -> Look:
     """Show a chest as opened to a hero who has opened it."""
-    if kind.section == "fixture" and kind.part(ContainerPart) and has_looted(zone, viewer, entity):
+    if kind.part(ContainerPart) and has_looted(zone, viewer, entity):
         return look._replace(name=f"opened {look.name}", colour=OPENED_COLOUR)
     return look
 

@@ -15,7 +15,7 @@ from mud.rules.effects.base import Condition, Effect, affect, all_hold
 from mud.rules.heroes import PlayerHero
 from mud.rules.kinds import Identity, Kind, KindPart, part_of
 from mud.rules.perception.memory import VISIBLE_DETAILS, Sighting, VisibleDetail
-from mud.rules.perception.sight import DISGUISE, Look, concealed
+from mud.rules.perception.sight import DISGUISE, Disguise, Look, concealed
 from mud.rules.sides import maker_of
 from mud.rules.space import Position, cell_of, touching
 from mud.rules.turns import NeedsConfirmation, spend
@@ -180,7 +180,7 @@ def register(registry: Registry) -> None:
     registry.component(Interactable, UsedOnce)
     registry.strategy(KindPart, UsePart)
     registry.hook(VISIBLE_DETAILS, VisibleDetail(Interactable, lambda seen, state: replace(seen, spent=state.spent)))
-    registry.hook(DISGUISE, _spent_look)
+    registry.hook(DISGUISE, Disguise(lambda kind: kind.part(UsePart), _spent_look))
     registry.command(Interact, interact)
     registry.command(InteractAnyway, interact)
     registry.timer(Interactable, lambda state: state.resets, _reset, priority=10)

@@ -90,7 +90,8 @@ class LightIndex:
         self.lamps: dict[Entity, tuple[Light, ...]] = {}  # All that heroes shed.
         self.others: dict[Entity, tuple[Light, ...]] = {}
         self.tiles_near = _lights_by_square(())
-        zone.entities.watch(Position, self._on_position)
+        self._shining: set[Entity] = set()  # All who are in `lamps` or `others`.
+        zone.entities.watch(Position, self._on_position, among=self._shining)
         watch_lamps(zone, self._on_change)
         for kind in (Identity, Modifiers, PlayerHero, *(source.component for source in self._sources)):
             zone.entities.watch(kind, self._on_change)
@@ -98,8 +99,9 @@ class LightIndex:
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
         if new is None:  # At once, since nothing may ask again for a long time.
             self._stale.discard(entity)
+            self._shining.discard(entity)
             self.version += bool(self.lamps.pop(entity, ()) or self.others.pop(entity, ()))
-        elif old is None or entity in self.lamps or entity in self.others:
+        else:
             self._stale.add(entity)
 
     def _on_change(self, entity: Entity, old: object, new: object) -> None:
@@ -117,7 +119,10 @@ class LightIndex:
             entity = self._stale.pop()
             old, new = self.lamps.pop(entity, ()) or self.others.pop(entity, ()), self._lights_of(entity)
             if new:
-                (self.lamps if self._zone.has(entity, PlayerHero) else self.others)[entity] = new
+                (self.lamps if entity in self._heroes else self.others)[entity] = new
+                self._shining.add(entity)
+            else:
+                self._shining.discard(entity)
             self.version += new != old
         return self
 
@@ -139,7 +144,7 @@ class LightIndex:
         zone = self._zone
         lights: list[Light] = []
         for source in self._sources:
-            if zone.has(entity, source.component):
+            if entity in zone.table(source.component):
                 lights += source.lights(zone, entity)
         if cell := cell_of(zone, entity):
             if glow := stat(zone, entity, STATS.glow):

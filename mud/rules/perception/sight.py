@@ -53,7 +53,14 @@ class OverlaySource(NamedTuple):
     moves: bool = False  # They change from tick to tick, and not only when one of the sources' components does.
 
 
-DISGUISE: Hook[Callable[[Zone, Entity, Entity, Kind, Look], Look]] = Hook("how (viewer, entity) differs from its kind")
+class Disguise(NamedTuple):
+    """One way in which an entity can look different from its kind."""
+
+    suits: Callable[[Kind], object]  # Whether it could ever apply to an entity of this kind.
+    apply: Callable[[Zone, Entity, Entity, Kind, Look], Look]  # Given the viewer, the entity, and its look so far.
+
+
+DISGUISE: Hook[Disguise] = Hook("how an entity differs from its kind, to one viewer")
 OVERLAYS: Hook[OverlaySource] = Hook("what is drawn over the ground, seen or not")
 
 
@@ -146,14 +153,16 @@ def sight_of(zone: Zone, viewer: Entity) -> Sight:
     cache = zone.cache(_SightCache)
     if cache.sight_lines is zone.ground.sight_lines and viewer in cache.whole:
         return cache.whole[viewer]
-    cache = _fresh_cache(zone)
+    if cache.sight_lines is not zone.ground.sight_lines:
+        _fresh_cache(zone)
     if (old := cache.in_dark.get(viewer)) and old.version == zone.cache(LightIndex).refresh().version:
         return old.sight
-    field, radius = field_of_view(zone, viewer), _sight_radius(zone, viewer)
+    here, radius = zone.need(viewer, Position).cell, _sight_radius(zone, viewer)
+    if not (field := cache.fields.get(viewer)):
+        field = cache.fields[viewer] = cache.sight_lines.sight(here, radius)
     needs_light = zone.has(viewer, PlayerHero) and lighting_of(zone) != "lit"
     if not needs_light or (own := max(1, lamp_reach(zone, viewer), stat(zone, viewer, STATS.dark_sight))) >= radius:
         return cache.whole.setdefault(viewer, field)
-    here = zone.need(viewer, Position).cell
     if not (unlit := field.bits & ~field.disc_bits(here, own)):
         return cache.whole.setdefault(viewer, field)
     lights = [light for light in lights_near(zone, here, radius) if unlit & field.disc_bits(light.cell, light.radius)]
@@ -180,17 +189,28 @@ def sees(zone: Zone, viewer: Entity, entity: Entity) -> bool:
     return position is not None and position.cell in sight_of(zone, viewer) and not concealed(zone, viewer, entity)
 
 
+class _PlainLooks(dict[str, tuple[Kind, Look, list[Disguise]]]):
+    """A cache of how each kind looks and what may change that, by its id. Every sentence and frame asks."""
+
+    def __init__(self, zone: Zone) -> None:
+        self._catalog, self._disguises = zone.catalog, zone.registry.answers(DISGUISE)
+
+    def __missing__(self, id: str) -> tuple[Kind, Look, list[Disguise]]:
+        kind = self._catalog.get(Kind, id)
+        look = Look(kind.name, kind.proper, kind.glyph, kind.symbol or kind.glyph, kind.colour, kind.description)
+        return self.setdefault(id, (kind, look, [each for each in self._disguises if each.suits(kind)]))
+
+
 def look_of(zone: Zone, viewer: Entity, entity: Entity, kind_id: str | None = None) -> Look:
     """Return how an entity looks to `viewer`. Give `kind_id` for a remembered thing, which may have ceased to exist."""
     identity = zone.get(entity, Identity)
     if kind_id is None and identity is None:
         return Look("something", True, "?", "?", "#d0d0d0", "")
-    kind = zone.catalog.get(Kind, kind_id or zone.need(entity, Identity).kind)
-    name = identity.name if identity else ""
-    symbol = kind.symbol or kind.glyph
-    look = Look(name or kind.name, kind.proper or bool(name), kind.glyph, symbol, kind.colour, kind.description)
-    for disguise in zone.registry.answers(DISGUISE):
-        look = disguise(zone, viewer, entity, kind, look)
+    kind, look, disguises = zone.cache(_PlainLooks)[kind_id or (identity.kind if identity else "")]
+    if identity and identity.name:
+        look = Look(identity.name, True, *look[2:])
+    for disguise in disguises:
+        look = disguise.apply(zone, viewer, entity, kind, look)
     return look
 
 

@@ -9,7 +9,7 @@ from mud.rules.abilities.definition import Ability
 from mud.rules.items import stacks
 from mud.rules.items.equipment import Gear, Slot, Worn, clinging, displaced_by
 from mud.rules.items.handling import AutoPickupOff, underfoot, visible_contents, why_not_take
-from mud.rules.items.identification import Guise, GuisePart, appearance, is_identified
+from mud.rules.items.identification import Guise, GuisePart, ItemKnowledge, appearance, is_identified
 from mud.rules.items.improving import invested_in, is_improvable, unspent_improvements
 from mud.rules.items.loot import ContainerPart
 from mud.rules.items.marks import Mark, apparent_mark
@@ -18,6 +18,7 @@ from mud.rules.items.tools import Charges, ToolPart, charges_of, why_not_work
 from mud.rules.items.treasuries import why_no_choice
 from mud.rules.items.using import Consumable, Missile, why_not_consume, why_not_throw
 from mud.rules.kinds import Kind
+from mud.rules.movement.interact import UsedOnce
 from mud.rules.perception.sight import Look, look_of
 from mud.rules.roles import DEFAULTS, TAGS
 from mud.rules.sides import indefinite
@@ -27,6 +28,7 @@ from mud.view.seen import KnownThing
 from mud.view.view import View
 
 StatChanges = dict[tuple[str, bool], int]  # The key is a stat's id, and whether the amount is a percentage.
+MAX_DESCRIBED_ITEMS = 256  # In one zone.
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +110,16 @@ def as_item(view: View, thing: KnownThing) -> KnownItem | None:
 
 def _remembered_item(view: View, thing: KnownThing) -> KnownItem:
     """Describe an item as it was last seen, so as not to show what has become of it since."""
-    seen, of_its_kind = last_sighting(view, thing), _describe(view, NOBODY, remembered_kind(view, thing))
-    of_its_kind = replace(of_its_kind, marked=bool(seen.mark), mark=view.catalog.all(Mark).get(seen.mark))
-    return replace(of_its_kind, id=thing.id, look=thing.look, count=max(1, seen.count), plus=seen.plus)
+    seen = last_sighting(view, thing)
+    return replace(
+        _describe(view, NOBODY, remembered_kind(view, thing)),
+        id=thing.id,
+        look=thing.look,
+        count=max(1, seen.count),
+        plus=seen.plus,
+        marked=bool(seen.mark),
+        mark=view.catalog.all(Mark).get(seen.mark),
+    )
 
 
 def lost_packs(view: View) -> list[KnownThing]:
@@ -234,7 +243,20 @@ def _sorted_items(view: View, entities: list[Entity]) -> list[KnownItem]:
 
 
 def _known_item(view: View, entity: Entity) -> KnownItem:
-    return _describe(view, entity, kind_of_item(view._zone, entity))
+    """Describe an item. That depends only on the item and on what the hero knows and has used, so it is kept."""
+    zone, hero = view._zone, view.hero
+    sources = zone.entities.snapshot(entity), zone.get(hero, ItemKnowledge), zone.get(hero, UsedOnce)
+    described = zone.cache(_described_items)
+    if (kept := described.get((hero, entity))) is None or kept[0] != sources:
+        if len(described) >= MAX_DESCRIBED_ITEMS:
+            described.clear()
+        kept = described[hero, entity] = sources, _describe(view, entity, kind_of_item(zone, entity))
+    return kept[1]
+
+
+def _described_items(zone: Zone) -> dict[tuple[Entity, Entity], tuple[object, KnownItem]]:
+    """Make a zone's cache of items as each hero knows them, with what each description was made from."""
+    return {}
 
 
 def _describe(view: View, entity: Entity, kind: Kind) -> KnownItem:
