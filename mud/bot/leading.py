@@ -29,8 +29,9 @@ def lead(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
     awake = [foe for foe in foes if not foe.unaware and foe.health]
     if not awake:
         return
-    band = [each for each in view.creatures if each.leader == view.hero]
-    has_room = sum(each.ticks_left is None for each in own_followers(view)) < follower_limit(view)
+    followers = own_followers(view)
+    band = [each for each in view.creatures if each.leader == view.hero] if followers else []
+    has_room = sum(each.ticks_left is None for each in followers) < follower_limit(view)
     strongest_first = sorted(awake, key=lambda foe: -foe.health.maximum if foe.health else 0)
     strain = expected_health_loss(view, awake)
     ready = [slot for slot in view.abilities if not slot.refusal]

@@ -107,10 +107,12 @@ def _prepare_for_hard_fight(view: View, foes: list[SeenCreature], strain: float)
     for slot in view.abilities:
         if not slot.refusal and slot.ability.hits == "allies" and not dodges(slot.ability) and not buffed:
             yield Cast(slot.ability.id)
+    if strain <= VERY_HARD_FIGHT:
+        return
     target, items = max(foes, key=lambda foe: foe.health.current if foe.health else 0), inventory_of(view).items
-    if strain > VERY_HARD_FIGHT and not buffed:
+    if not buffed:
         yield from (Use(item.id) for item in items if has_any_tag(item, TAGS.boon))
-    if strain > VERY_HARD_FIGHT and not target.statuses:
+    if not target.statuses:
         yield from (Use(item.id) for item in items if has_any_tag(item, TAGS.blast))
         if min(steps_between(view.cell, foe.cell) for foe in foes) > 3:
             yield from (Throw(item.id, target.cell) for item in items if has_any_tag(item, TAGS.harmful, TAGS.missile))

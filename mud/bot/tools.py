@@ -88,8 +88,8 @@ def _is_refuge(view: View, cell: Cell) -> bool:
 def fight(view: View, foes: list[SeenCreature]) -> Iterator[Command]:
     """Yield uses of tools that this fight is hard enough for. A full tool gains nothing, so it is used more freely."""
     awake = [foe for foe in foes if not foe.unaware]
-    ready = _ready(view) if awake else []
-    strain = expected_health_loss(view, awake) if ready else 0.0
+    strain = expected_health_loss(view, awake)
+    ready = _ready(view) if awake and strain >= WORTH_A_SPARE_CHARGE else []
     awake.sort(key=lambda foe: -foe.health.current if foe.health else 0)
     for tool, ability in ready:
         purpose, is_spare = _purpose(view, ability), bool(tool.charges and not tool.charges.cells_to_next)

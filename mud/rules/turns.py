@@ -201,14 +201,14 @@ class _CreatureIndex:
         self.walkers: set[Entity] = set()
         self.dead, self.hidden = zone.table(Dead), zone.table(Hidden)
         self._zone = zone
-        self._homes: dict[Entity, SpatialIndex[Entity]] = {}  # The one of those two that each creature belongs in.
+        self.homes: dict[Entity, SpatialIndex[Entity]] = {}  # The one of those two that each creature belongs in.
         zone.entities.watch(Ready, self._classify, among=())
-        zone.entities.watch(Position, self._on_position, among=self._homes)
+        zone.entities.watch(Position, self._on_position, among=self.homes)
         for kind in (Identity, Side):
             zone.entities.watch(kind, self._classify)
 
     def _on_position(self, entity: Entity, old: Position | None, new: Position | None) -> None:
-        if home := self._homes.get(entity):
+        if home := self.homes.get(entity):
             if new:
                 home.put(entity, new.cell)
             else:
@@ -217,14 +217,14 @@ class _CreatureIndex:
     def _classify(self, entity: Entity, old: object, new: object) -> None:
         zone = self._zone
         self.walkers.discard(entity)
-        if home := self._homes.pop(entity, None):
+        if home := self.homes.pop(entity, None):
             home.discard(entity)
         if not zone.has(entity, Ready):
             return
         if (kind := kind_of(zone, entity)) and not kind.fights:
             self.walkers.add(entity)
         else:
-            self._homes[entity] = self.friends if side_of(zone, entity) == HEROES else self.others
+            self.homes[entity] = self.friends if side_of(zone, entity) == HEROES else self.others
             self._on_position(entity, None, zone.get(entity, Position))
 
 
@@ -252,10 +252,11 @@ def _noticed(zone: Zone, viewer: Entity, in_view: list[Entity]) -> list[Entity]:
 
 def hostiles_in_sight(zone: Zone, viewer: Entity) -> list[Entity]:
     """Return the creatures of another side that `viewer` sees, even in a safe place."""
-    if side_of(zone, viewer) != HEROES:
+    creatures = zone.cache(_CreatureIndex)
+    if creatures.homes.get(viewer) is not creatures.friends:
         return [each for each in creatures_in_sight(zone, viewer) if hostile(zone, viewer, each)]
     sight = sight_of(zone, viewer)
-    if not (near := zone.cache(_CreatureIndex).others.within(sight.blocks)) or not (seen := sight.visible_keys(near)):
+    if not (near := creatures.others.within(sight.blocks)) or not (seen := sight.visible_keys(near)):
         return []
     return _noticed(zone, viewer, [each for each in seen if zone.has(each, Side)])
 

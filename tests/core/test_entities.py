@@ -5,7 +5,7 @@ from mud.core import entities as store
 from mud.core.component import Count, component, decode, encode
 from mud.core.entities import Entities
 from mud.core.errors import MudError
-from mud.core.events import MAX_CHAIN, EventQueue, Listener, event
+from mud.core.events import MAX_CHAIN, Audience, EventQueue, Listener, event
 from mud.core.registry import Registry
 from mud.core.rng import Rng
 from mud.core.systems import DeadlineQueue, System, Timer
@@ -194,3 +194,35 @@ def test_text_is_cleaned_to_one_printable_line(typed, cleaned):
 
 def test_names_compare_regardless_of_case_and_form():
     assert fold("JOSE\u0301") == fold("josé")
+
+
+def test_a_watcher_among_some_entities_still_hears_of_every_component_that_comes_or_goes():
+    entities, among, heard = Entities(), set(), []
+    stone = entities.create()
+    entities.watch(Weight, lambda entity, old, new: heard.append(new), among)
+    entities.set(stone, Weight(1))
+    entities.set(stone, Weight(2))
+    among.add(stone)
+    entities.set(stone, Weight(3))
+    among.clear()
+    entities.remove(stone, Weight)
+    assert heard == [Weight(1), Weight(3), None]
+
+
+def test_a_handler_hears_only_the_events_that_its_audience_admits_at_the_time():
+    members, heard = set(), []
+    audiences = {
+        "by field": Audience(lambda _: members, "number"),
+        "while any": Audience(lambda _: members),
+        "never": Audience(lambda _: None),
+    }
+    listeners = [
+        Listener(lambda _, ping, name=name: heard.append((name, ping.number)), audience)
+        for name, audience in audiences.items()
+    ]
+    events = EventQueue(None, {Ping: listeners})
+    for number in (1, 2, 3):
+        events.emit(Ping(number))
+        events.drain()
+        members.add(3)
+    assert heard == [("while any", 2), ("by field", 3), ("while any", 3)]

@@ -1,14 +1,14 @@
 """Shapes: the cells that an ability covers. No shape covers a cell that can't be seen from where it starts."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from mud.content.model import Colour, Glyph, Strategy
 from mud.core.naming import known_as
-from mud.grid.geometry import Cell, add, disc, in_cone, steps_between, within
+from mud.grid.geometry import Cell, disc, in_cone, steps_between, within
 from mud.grid.sight import MAX_SIGHT
 from mud.rules.sides import lets_bolts_by
 from mud.rules.space import body_at, touching
@@ -51,9 +51,19 @@ def blast_cells(zone: Zone, centre: Cell, radius: int) -> list[Cell]:
     """Return the cells within `radius` that can be seen from `centre`, nearest first."""
     if radius == 0:
         return [centre]
-    sight = zone.ground.sight_lines.sight(centre, radius)
-    cells = [cell for offset in disc(radius) if (cell := add(centre, offset)) in sight]
-    return [cell for cell in cells if zone.ground.paths.is_open(cell) or zone.ground.tile(cell).transparent]
+    return _exposed(zone, centre, radius, disc(radius))
+
+
+def _exposed(zone: Zone, centre: Cell, radius: int, offsets: Iterable[Cell]) -> list[Cell]:
+    """Return the cells at these offsets that can be seen from `centre`, but for walls."""
+    (x, y), ground = centre, zone.ground
+    cells = ground.sight_lines.sight(centre, radius).visible_cells([(x + dx, y + dy) for dx, dy in offsets])
+    return [cell for cell in cells if ground.paths.is_open(cell) or ground.tile(cell).transparent]
+
+
+@lru_cache(256)
+def _cone(radius: int, toward: Cell) -> list[Cell]:
+    return [offset for offset in disc(radius) if in_cone((0, 0), toward, offset)]
 
 
 def line_of_fire(zone: Zone, origin: Cell, aim: Cell, reach: int) -> list[Cell]:
@@ -103,7 +113,7 @@ class Cone(Shape):
     """How many cells it reaches."""
 
     def cells(self, zone: Zone, origin: Cell, aim: Cell) -> list[Cell]:
-        return [cell for cell in blast_cells(zone, origin, self.range) if in_cone(origin, aim, cell)]
+        return _exposed(zone, origin, self.range, _cone(self.range, (aim[0] - origin[0], aim[1] - origin[1])))
 
     def describe(self) -> str:
         return f"cone, range {self.range}" if self.range > 1 else "the three cells ahead"

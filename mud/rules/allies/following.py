@@ -29,7 +29,7 @@ from mud.rules.perception.sight import concealed, sees
 from mud.rules.reports import Narrated, report
 from mud.rules.roles import STATS
 from mud.rules.sides import HEROES, hostile, side_of
-from mud.rules.space import Moved, Position, body_at, cell_of, near, nearest_free, place, touching
+from mud.rules.space import Moved, Position, body_at, cell_of, nearest_free, place, placed_within, touching
 from mud.rules.states.machines import traits_of
 from mud.rules.stats import stat
 from mud.rules.turns import Ready, can_act, duration, in_play, is_calm, spend
@@ -87,16 +87,15 @@ def _choose_target(zone: Zone, me: Entity, duty: Duty) -> Entity:
         return NOBODY
     here, shape = zone.need(me, Position).cell, attack_of(zone, me).shape
     ranked = []
-    for other in near(zone, here, MAX_RANGE):
+    for other, cell in placed_within(zone, {*zone.table(Mind), duty.target}, here, MAX_RANGE):
         mind = zone.get(other, Mind)
         is_after_friend = mind is not None and side_of(zone, mind.target) == HEROES
-        if (is_after_friend or other == duty.target) and _can_fight(zone, me, other, LEASH):
-            cell = zone.need(other, Position).cell
-            # One that has been put to sleep is left to sleep.
-            if not traits_of(zone, other).unaware and zone.ground.sight_lines.sees(here, cell, MAX_RANGE):
-                ranked.append(
-                    (not shape.reaches(zone, here, cell), other != duty.target, squared_distance(here, cell), other)
-                )
+        if not (is_after_friend or other == duty.target) or not _can_fight(zone, me, other, LEASH):
+            continue
+        # One that has been put to sleep is left to sleep.
+        if not traits_of(zone, other).unaware and zone.ground.sight_lines.sees(here, cell, MAX_RANGE):
+            is_out_of_reach = not shape.reaches(zone, here, cell)
+            ranked.append((is_out_of_reach, other != duty.target, squared_distance(here, cell), other))
     return min(ranked)[-1] if ranked else NOBODY
 
 

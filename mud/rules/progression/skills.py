@@ -52,9 +52,7 @@ class Skill(Definition):
 
     def rivals(self, catalog: Catalog) -> list["Skill"]:
         """Return the skills that this one excludes, or that exclude it."""
-        return [
-            other for other in catalog.all(Skill).values() if other.id in self.excludes or self.id in other.excludes
-        ]
+        return catalog.derived(_rivals_by_skill)[self.id]
 
     def faults(self, catalog: Catalog) -> Iterator[Fault]:
         needed = list(self.needs)
@@ -113,6 +111,14 @@ class Learn(FreeCommand):
 def skill_points(zone: Zone, hero: Entity) -> int:
     """Return the hero's unspent points: one for each level after the first, less the ranks bought."""
     return max(0, zone.need(hero, Experience).level - 1 - sum(each.rank for each in zone.need(hero, Skills).learnt))
+
+
+def _rivals_by_skill(catalog: Catalog) -> dict[str, list[Skill]]:
+    skills = catalog.all(Skill).values()
+    return {
+        skill.id: [other for other in skills if other.id in skill.excludes or skill.id in other.excludes]
+        for skill in skills
+    }
 
 
 def ruled_out_by(catalog: Catalog, skills: Skills, skill: Skill) -> Skill | None:
