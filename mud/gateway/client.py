@@ -32,7 +32,7 @@ from mud.view.display.ascii_text import fit_encoding
 from mud.view.display.columns import printed_width, wrap
 from mud.view.screen.drawing.theme import Display
 
-MAX_PIECE = 256  # Bytes that one `read` decodes.
+MAX_PIECE = 256  # Bytes that one `read` decodes, unless they are one plain line.
 
 _PIECE = re.compile(rb"[^\r\n]{0,%d}(?:\r\n?|\n)?" % MAX_PIECE)
 LINE_TOO_LONG = RefusedInput(f"That line is over {MAX_LINE} characters long, so it was ignored.", is_line=True)
@@ -79,23 +79,14 @@ class TerminalClient:
         self._chosen_encoding = encoding
 
     def read(self) -> list[ClientInput]:
-        if (encoding := self.encoding) != self._lines.decoder.encoding:
-            self._lines.decoder, self._keys.decoder = TextDecoder(encoding), TextDecoder(encoding)
-        if self._escape_timer:
-            self._escape_timer.cancel()
-            self._escape_timer = None
-        if self._escape_expired:
-            self._escape_expired = False
-            return self._key_inputs(self._keys.expire())
-        unread = self._connection.unread
-        found = _PIECE.match(unread)
-        assert found
-        piece = bytes(found[0])
-        del unread[: len(piece)]
-        inputs = self._key_inputs(self._keys.feed(piece)) if self._painter else self._line_inputs(piece)
-        self._lines.after_cr = self._keys.after_cr = piece.endswith(b"\r")
-        if self._keys.held:
-            self._escape_timer = asyncio.get_running_loop().call_later(ESCAPE_SECONDS, self._expire_escape)
+        connection = self._connection
+        needs_more_than_reading = self._painter or self._hidden or connection.echoes or self._keys.held
+        if needs_more_than_reading or (line := self._lines.take_plain_line(connection.unread)) is None:
+            return self._read_piece()
+        inputs: list[ClientInput] = []
+        self._at_prompt = self._keys.after_cr = False
+        if self._line_throttle.allows(inputs):
+            inputs.append(TypedLine(line))
         return inputs
 
     def expect_lines(self, *, hidden: bool) -> None:
@@ -173,6 +164,26 @@ class TerminalClient:
         self._connection.set_input(keys=False, hidden=False)
         self._connection.send_gmcp("Core.Goodbye", farewell)
         self._connection.close()
+
+    def _read_piece(self) -> list[ClientInput]:
+        if (encoding := self.encoding) != self._lines.decoder.encoding:
+            self._lines.decoder, self._keys.decoder = TextDecoder(encoding), TextDecoder(encoding)
+        if self._escape_timer:
+            self._escape_timer.cancel()
+            self._escape_timer = None
+        if self._escape_expired:
+            self._escape_expired = False
+            return self._key_inputs(self._keys.expire())
+        unread = self._connection.unread
+        found = _PIECE.match(unread)
+        assert found
+        piece = bytes(found[0])
+        del unread[: len(piece)]
+        inputs = self._key_inputs(self._keys.feed(piece)) if self._painter else self._line_inputs(piece)
+        self._lines.after_cr = self._keys.after_cr = piece.endswith(b"\r")
+        if self._keys.held:
+            self._escape_timer = asyncio.get_running_loop().call_later(ESCAPE_SECONDS, self._expire_escape)
+        return inputs
 
     def _expire_escape(self) -> None:
         """Take a held Esc for a key of its own, since no more of a sequence has come."""

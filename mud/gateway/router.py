@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 R = TypeVar("R")
 
 CHECK_SECONDS = 2
-LINE_BATCH_SECONDS = 0.002  # At least, between batches. Waking a realm costs more than answering a line.
 MAX_WAIT_SECONDS = 60  # Of a call, for a directory that is away.
 LOST = "The world has stopped unexpectedly. All that you saw is saved. Stay connected, and you will carry on."
 AWAY = "The world is away for a moment. Stay connected, and you will carry on."
@@ -64,7 +63,7 @@ class Router:
         if old := self.links.get(realm):
             old.close()
         self.links[realm], self.nodes[realm] = link, hello.node
-        self._batchers[realm] = Batcher(link, LineBatch, spacing=LINE_BATCH_SECONDS)
+        self._batchers[realm] = Batcher(link, LineBatch)
         self._outages.pop(realm, None)
         link.on_message = partial(self._receive, realm)
         link.on_close.append(partial(self._lose_realm, realm))

@@ -3,9 +3,7 @@
 Nearly all the cost of a short message is that of making, naming and routing it, which a batch pays once.
 """
 
-import asyncio
 import logging
-import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -22,34 +20,22 @@ class Batcher(Generic[T]):
     """The items that wait to cross one link together. Call `flush` before sending anything that must follow them."""
 
     def __init__(
-        self,
-        link: ProcessLink,
-        pack: Callable[[list[T]], object],
-        on_failure: Callable[[T], None] = lambda item: None,
-        spacing: float = 0,
+        self, link: ProcessLink, pack: Callable[[list[T]], object], on_failure: Callable[[T], None] = lambda item: None
     ) -> None:
-        """`pack` makes a message of some items. `on_failure` is given one that can't be sent, once that is logged.
-
-        An item that comes within `spacing` seconds of the last batch waits out the rest of them, for others to join it.
-        """
-        self.link, self._pack, self._on_failure, self._spacing = link, pack, on_failure, spacing
+        """`pack` makes a message of some items. `on_failure` is given one that can't be sent, once that is logged."""
+        self.link, self._pack, self._on_failure = link, pack, on_failure
         self._items: list[T] = []
-        self._next_at = float("-inf")
 
     def add(self, item: T) -> None:
-        if not self._items:
-            if (wait := self._next_at - time.monotonic()) > 0:
-                asyncio.get_running_loop().call_later(wait, self.flush)
-            else:
-                self.link.before_flush(self.flush)
-        elif len(self._items) >= MAX_BATCH:
+        if len(self._items) >= MAX_BATCH:
             self.flush()
+        if not self._items:
             self.link.before_flush(self.flush)
         self._items.append(item)
 
     def flush(self) -> None:
         if self._items:
-            items, self._items, self._next_at = self._items, [], time.monotonic() + self._spacing
+            items, self._items = self._items, []
             self._send(items)
 
     def _send(self, items: list[T]) -> None:

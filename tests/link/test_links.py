@@ -9,12 +9,12 @@ import pytest
 
 from mud.core.errors import MudError, Unreachable
 from mud.link import mesh, process_link
-from mud.link.batcher import MAX_BATCH, Batcher
+from mud.link.batcher import MAX_BATCH
 from mud.link.calls import Handlers
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import FindHero, HasAccount, Hello
 from mud.link.mesh import Mesh
-from mud.link.session_messages import LineBatch, OpenSession, OutputBatch, SendVerbatim
+from mud.link.session_messages import OpenSession, OutputBatch, SendVerbatim
 from mud.link.socket_carrier import link_over
 from mud.link.values import SessionClaim, TerminalInfo, TypedLine
 from mud.server.frontend.output import output_batcher
@@ -191,15 +191,3 @@ async def test_a_line_that_cannot_be_sent_drops_its_client_and_costs_the_others_
         ada.show([("\udc80", "plain")]), bo.show([ONE])
     assert [type(each).__name__ for each in received] == ["CloseClient", "OutputBatch"]
     assert received[1] == OutputBatch([ONE], [(2, [0], None, False)])
-
-
-@in_a_loop
-async def test_an_item_soon_after_a_batch_waits_for_others_unless_something_must_follow_it():
-    async with link_to(Handlers()) as (near, far):
-        received, batcher = [], Batcher(near, LineBatch, spacing=3600)
-        far.on_message = lambda value, number: received.append(value.lines)
-        for number in (1, 2, 3):
-            batcher.add((number, "look"))
-            await settle()
-        batcher.flush()
-    assert received == [[(1, "look")], [(2, "look"), (3, "look")]]

@@ -108,7 +108,7 @@ class TelnetCodec:
 
     def send(self, data: bytes) -> None:
         self._prompt_unmarked = False
-        self._output.append(wire.escape(data))
+        self._output.append(wire.escape(data) if wire.IAC in data else data)
 
     def end_prompt(self) -> None:
         """Mark the end of a prompt, so that a MUD client shows it without waiting for a line end."""

@@ -11,7 +11,7 @@ from mud.core.text import MAX_LINE, clean
 from mud.gateway.terminal.text_decoder import UNDECODABLE, TextDecoder
 from mud.link.values import UndecodableInput
 
-_PLAIN_LINE = re.compile(rf"([ -~]{{1,{MAX_LINE}}})\r?\n")  # As most come: whole, and with nothing to clean.
+_PLAIN_LINE = re.compile(rb"([ -~]{1,%d})\r?\n" % MAX_LINE)  # As most come: whole, and with nothing to clean.
 _CONTROL = re.compile(r"([\r\n\x00\x08\x7f\x03\x15\x17])")
 
 
@@ -29,13 +29,17 @@ class LineReader:
         self._too_long = False
         self.decoder = TextDecoder()
 
+    def take_plain_line(self, unread: bytearray) -> str | None:
+        """Take a whole line of printable ASCII from the start of `unread`, and return it as `feed` would have."""
+        if self.typed or self._too_long or self.decoder.may_be_midway or not (plain := _PLAIN_LINE.match(unread)):
+            return None
+        line, self.after_cr = plain[1].decode(), False
+        del unread[: plain.end()]
+        return line
+
     def feed(self, data: bytes) -> list[str | TooLong | UndecodableInput]:
-        text = self.decoder.decode(data)
-        if not (self.typed or self._too_long) and (plain := _PLAIN_LINE.fullmatch(text)):
-            self.after_cr = False
-            return [plain[1]]
         lines: list[str | TooLong | UndecodableInput] = []
-        for piece in _CONTROL.split(text):
+        for piece in _CONTROL.split(self.decoder.decode(data)):
             if not piece:
                 continue
             if piece == "\r" or (piece == "\n" and not self.after_cr):

@@ -17,11 +17,11 @@ class TextDecoder:
     def __init__(self, encoding: str = UTF8) -> None:
         self.encoding = encoding
         self._decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
-        self._may_be_midway = False  # Through a character.
+        self.may_be_midway = False  # Through a character.
 
     def decode(self, data: bytes) -> str:
-        if data.isascii() and not self._may_be_midway:  # Every encoding has ASCII as its lower half.
+        if data.isascii() and not self.may_be_midway:  # Every encoding has ASCII as its lower half.
             return data.decode()
-        self._may_be_midway = not data or not data[-1:].isascii()
+        self.may_be_midway = not data or not data[-1:].isascii()
         text = self._decoder.decode(data)
         return text if self.encoding == UTF8 else text.translate(_GAP)

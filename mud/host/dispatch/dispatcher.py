@@ -13,7 +13,7 @@ from mud.host.dispatch.parsing import Act, Error, HostCall, Parsed, Query, parse
 from mud.host.dispatch.shorthand import spell_out
 from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
 from mud.host.input.queue import MAX_QUEUED
-from mud.host.input.states import ANSWER, DROP, WAIT, WAITING, Handling, handling
+from mud.host.input.states import ANSWER, DROP, RUN, WAIT, WAITING, Handling, handling
 from mud.host.player import PAUSED, HostCommand, Player
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.turns import FreeCommand, Stop
@@ -87,10 +87,8 @@ class InputDispatcher:
         entries = player.queue.entries
         if player.held or not entries:
             return None
-        if type(first := entries[0]) is Line:  # It never waits, whatever the state.
-            self._act_must_wait = False
-            del entries[0]
-            self._split_line(first.text)
+        if type(first := entries[0]) is Line:  # The table runs it in every state, so that need not be worked out.
+            self._handle(0, RUN, None)
             return first
         view = player.view
         state = WAITING if self._act_must_wait and view else player.state_in(view)

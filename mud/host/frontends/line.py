@@ -68,8 +68,13 @@ class LineFrontend:
         self.at_prompt, self._prompt_due = False, True
 
     def tell(self, messages: Sequence[Message]) -> None:
+        if len(messages) == 1:  # As all talk is, which a crowd makes a lot of. It is neither paged nor collapsed.
+            self._write(messages)
+            self.at_prompt = False
+            self._told += messages
+            return
         rows = self._may_page and self.player.preferences.page_rows
-        if rows and len(messages) > 1 and not isinstance(messages, Happenings):
+        if rows and not isinstance(messages, Happenings):
             messages = self.pager.first_page(messages, rows)
         self._show_lines(messages)
 
@@ -128,7 +133,7 @@ class LineFrontend:
 
     def _show_lines(self, messages: Sequence[Message]) -> None:
         if count := len(messages):
-            self._write(collapse_repeats(messages) if count > 1 and len(set(messages)) < count else messages)
+            self._write(collapse_repeats(messages) if len(set(messages)) < count else messages)
             self.at_prompt = False
             self._told += messages
 

@@ -250,15 +250,16 @@ class RemoteFrontend:
             self._active.show(menu)
 
     def draw(self) -> None:
+        # If the step is the same, only talk has come since, and a crowd makes a lot of that.
+        if (steps := self._host.sim.steps) == self._idle_step:
+            return
         if self._host.scheduler.suspended:  # The shared game has called, while a solo run is saving a step.
             self._host.when_committed(self.draw)
             return
         if not self._arrived:
             self._check_arrival()
             return
-        steps = self._host.sim.steps
-        # If the step is the same, only talk has come since, and a crowd makes a lot of that.
-        if self._active and steps != self._idle_step:
+        if self._active:
             self._active.draw()
             self._idle_step = steps if self.player.idle else None
             if self.gmcp and (view := self.player.view):

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mud.gateway.terminal.keys import KeyDecoder
 from mud.gateway.terminal.line_reader import MAX_LINE, LineReader, TooLong
@@ -59,3 +61,15 @@ def test_esc_alone_is_a_key_once_nothing_follows():
     decoder = KeyDecoder()
     assert (decoder.feed(b"\x1b"), decoder.held) == ([], "\x1b")
     assert (decoder.expire(), decoder.held) == (["escape"], "")
+
+
+@settings(deadline=None, derandomize=True, database=None)
+@given(st.lists(st.sampled_from([b"look", b" ", b"\r\n", b"\r", b"\n", b"\xc3", b"\xa9", b"\x7f", b"x" * 600])))
+def test_taking_plain_lines_gives_what_feeding_them_would(packets):
+    quick, lines = LineReader(), []
+    for packet in (b"".join(packets[start : start + 3]) for start in range(0, len(packets), 3)):
+        unread = bytearray(packet)
+        while (line := quick.take_plain_line(unread)) is not None:
+            lines.append(line)
+        lines += quick.feed(bytes(unread))
+    assert lines == LineReader().feed(b"".join(packets))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from mud.core.memory import resident_bytes
 from mud.gateway.gateway import Gateway
+from mud.gateway.pacing import new_gateway_loop
 from mud.link.calls import Handlers
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import DIRECTORY, Hello
@@ -30,4 +31,5 @@ async def serve(end: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(socket.socket(fileno=int(sys.argv[1]))))
+    with asyncio.Runner(loop_factory=new_gateway_loop) as runner:
+        runner.run(serve(socket.socket(fileno=int(sys.argv[1]))))
