@@ -37,6 +37,7 @@ class Catalog:
         self._last_mentions = last_mentions
         self._unsound = frozenset(unsound)  # While packs are checked: the sections that lack a faulty definition.
         self._tables: dict[type, dict[str, Any]] = {}
+        self._sections: dict[tuple[type, str], list[Any]] = {}
         self._derived: dict[object, Any] = {}
         for definition in sorted(definitions, key=lambda definition: definition.id):
             self._tables.setdefault(type(definition), {})[definition.id] = definition
@@ -54,7 +55,9 @@ class Catalog:
 
     def section(self, model: type[D], section: str) -> list[D]:
         """Return the definitions of one section, where several sections share this model."""
-        return [definition for definition in self.all(model).values() if definition.section == section]
+        if (model, section) not in self._sections:
+            self._sections[model, section] = [each for each in self.all(model).values() if each.section == section]
+        return self._sections[model, section].copy()
 
     def last_mention(self, definition: Identified) -> int:
         """Return the place, in the order of loading, of the last pack that writes a definition or refers to it."""

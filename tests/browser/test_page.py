@@ -7,7 +7,6 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from mud.server.accounts.accounts import Role
 from tests.server.rig import PASSWORD, TIMEOUT, Client, eventually, serving
 from tests.support import ENVIRONMENT, MUD, ROOT
 
@@ -60,7 +59,7 @@ def point_at(game, page, name, cell):
 
 def meet_a_foe(game, page, name):
     """Go down in a delve, and have a foe appear. Return its cell."""
-    game.run(game.server.accounts.set_role(name, Role.named("builder")))
+    game.give_role(name, "builder")
     expect(page.locator("#log")).to_contain_text("Your role is now")
     command(page, "delve 1")
     expect(page.locator("#panel")).to_contain_text("Depth 1")

@@ -204,19 +204,23 @@ class ServerThread:
         client = self.connect(**options)
         client.ask(f"{verb} {name} {PASSWORD}", r"(?s)Exits:.*> ")
         if role:
-            self.run(self.server.accounts.set_role(name, Role.named(role)))
-            self.run(self._enforce_roles(self.realm_of(name)))
+            self.give_role(name, role)
             client.expect(f"Your role is now {role}")
         return client
 
     def realm_of(self, name):
         return self.server
 
-    async def _enforce_roles(self, server):
-        """Do now what the server's periodic check would within a second."""
-        await server.moderation.refresh()
-        await between_steps(server.host)
-        server.staff.enforce()
+    def give_role(self, name, role):
+        """Give a role to a player who is on, without waiting for the server's periodic check to notice."""
+
+        async def enforce(server):
+            await server.moderation.refresh()
+            await between_steps(server.host)
+            server.staff.enforce()
+
+        self.run(self.server.accounts.set_role(name, Role.named(role)))
+        self.run(enforce(self.realm_of(name)))
 
     def terminal(self, name, verb="create", **options):
         """Return a client in full screen, in the town."""

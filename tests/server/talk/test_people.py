@@ -3,7 +3,6 @@
 import re
 
 from mud.rules.multiplayer.socials import Social
-from mud.server.accounts.accounts import Role
 from tests.server.rig import eventually
 from tests.server.talk.test_one_game import meet
 
@@ -157,7 +156,7 @@ def test_a_player_on_a_solo_run_talks_as_ever(game):
 def test_friends_ignoring_and_channels_follow_a_rename_and_a_deletion_in_another_realm(host):
     game = host(realms=2, limits=FAST_TALK)
     admin, bob, cy = meet(game, 1, 2, 2)
-    game.run(game.server.accounts.set_role("Ada", Role.ADMIN))
+    game.give_role("Ada", "admin")
     admin.expect("Your role is now admin")
     bob.ask("channels create guild;title the Bold", "Your title")
     bob.ask("chat regrettable", "regrettable")
