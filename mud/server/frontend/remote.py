@@ -10,7 +10,7 @@ from functools import partial
 from typing import Protocol
 
 from mud.host.frontends.line import LineFrontend
-from mud.host.frontends.page import PageFrontend, completions
+from mud.host.frontends.page import PageFrontend
 from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
 from mud.host.input.entries import Entry, Line, TypedCommand, UrgentCommand
@@ -18,18 +18,15 @@ from mud.host.input.preferences import InputPreferences
 from mud.host.player import Player
 from mud.host.social.chat import ChatService
 from mud.link.values import (
-    ButtonPress,
     ClientInput,
     CompleteLine,
     KeyPress,
-    MenuPick,
     PastedText,
-    Pointer,
     RefusedInput,
     TypedLine,
     UndecodableInput,
 )
-from mud.link.web_messages import EndPageLogin, UpdatePage
+from mud.link.web_messages import EndPageLogin
 from mud.rules.reports import Report
 from mud.server.accounts.profile import Profile, ProfileSection
 from mud.server.frontend.display_choice import (
@@ -43,6 +40,7 @@ from mud.server.frontend.display_choice import (
 from mud.server.frontend.encoding_advice import undecodable_advice
 from mud.server.frontend.frames import FrameScheduler
 from mud.server.frontend.gmcp import GmcpFeed
+from mud.server.frontend.page_input import offer_completions, pass_to_page
 from mud.server.frontend.remote_client import RemoteClient
 from mud.server.frontend.screen_feed import ScreenFeed
 from mud.server.tasks import guarded
@@ -299,10 +297,9 @@ class RemoteFrontend:
                 self._screen_settings = None
                 self._schedule_refresh()
             case CompleteLine(text), _:
-                found = {"text": text, "lines": completions(self.player, text)}
-                self.client.send(UpdatePage({"completions": found}))
+                self.client.send(offer_completions(self.player, text))
             case _, PageFrontend() as page:
-                _pass_to_page(page, typed)
+                pass_to_page(page, typed)
                 self.feed.request_urgently()
 
     def _refuse(self, reason: str) -> None:
@@ -400,18 +397,6 @@ class RemoteFrontend:
             if page and isinstance(self._screen, PageFrontend):
                 self._screen.screen.page = page
             self._screen.resize(*size, display)
-
-
-def _pass_to_page(page: PageFrontend, typed: ClientInput) -> None:
-    match typed:
-        case TypedLine(text):
-            page.line(text)
-        case Pointer(gesture, x, y):
-            page.point(gesture, x, y)
-        case ButtonPress(action):
-            page.button(action)
-        case MenuPick(index, label, chooses):
-            page.pick(index, label, chooses)
 
 
 def frontend_of(player: Player) -> RemoteFrontend:
