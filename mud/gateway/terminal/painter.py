@@ -12,7 +12,7 @@ from mud.link.values import FRAME_ROW, Frame
 from mud.view.display import cells
 from mud.view.display.ascii_text import fit_encoding
 from mud.view.display.colours import stands_out
-from mud.view.display.columns import printed_width
+from mud.view.display.columns import char_width, printed_width
 from mud.view.screen.drawing.theme import ColourDepth
 
 # The alternate screen, no wrapping (so that the last cell can be drawn), marked pastes, and the numpad's own codes.
@@ -94,7 +94,7 @@ class Painter:
 
     def _encode(self, frame: Frame, cell: int) -> _EncodedCell:
         text = cells.cell_text(cell, frame.clusters)
-        width = printed_width(text)
+        width = char_width(text) if len(text) == 1 else printed_width(text)
         if width < 0:  # A control character must never reach a terminal, whoever put it on the canvas.
             text, width = "?", 1
         if (fitted := fit_encoding(text, self._encoding)) != text:
