@@ -105,3 +105,16 @@ def test_a_run_is_played_in_the_page_and_hears_chat_while_it_sleeps(host, visit)
     page.get_by_role("button", name="Log out").click()
     expect(page.locator("#login")).to_be_visible()
     assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_a_server_that_hosts_no_runs_has_no_buttons_for_them(host, visit):
+    game = host(web={"port": 0}, solo={"open_runs": 0})
+    game.player("Ada").ask("quit", "Saved")
+    page = visit(f"http://127.0.0.1:{game.router.ports['web']}")
+    page.locator("#show-login").click()
+    page.locator("#login [name=username]").fill("Ada")
+    page.locator("#login [name=password]").fill(PASSWORD)
+    page.locator("#login button").click()
+    page.get_by_role("button", name="Options").click()
+    expect(page.get_by_role("button", name="Who is on")).to_be_visible()
+    expect(page.get_by_role("button", name=re.compile("Solo run|Daily run"))).to_have_count(0)

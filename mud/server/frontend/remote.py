@@ -267,7 +267,8 @@ class RemoteFrontend:
             if self.client.terminal.page:
                 chosen = self._home_host.service(ChatService).preferences(self.home)
                 run = self.client.claim.notes.get(RUN_NOTE, "")
-                self.feed.page.update({"allows_visitors": chosen.allows_visitors, "run": run})
+                hosts_runs = self.home.vocabulary.get("solo") is not None
+                self.feed.page.update({"allows_visitors": chosen.allows_visitors, "run": run, "hosts_runs": hosts_runs})
 
     def close(self, farewell: str) -> None:
         self.session.end(farewell)

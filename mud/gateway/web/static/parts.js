@@ -21,6 +21,7 @@ import { find, make, paragraphs } from "./dom.js";
  * @property {{taken: string[], takes_all: boolean, typing: Record<string, string>, in_mode: boolean}} keys
  * @property {boolean} peril
  * @property {boolean} allows_visitors
+ * @property {boolean} hosts_runs
  * @property {string} run Where the player is: "solo", "daily", "watch NAME", or "" for the shared world.
  * @property {{text: string, lines: string[]}} completions
  */
@@ -42,6 +43,9 @@ export function showParts(changed, map) {
   if (menu !== undefined) showMenu(menu, menuBefore);
   if (peril !== undefined) find("#stage").classList.toggle("peril", peril);
   if (changed.run !== undefined) find("#leave-run").hidden = !changed.run;
+  if (changed.hosts_runs !== undefined) {
+    for (const line of ["solo", "daily"]) find(`[data-line="${line}"]`).hidden = !changed.hosts_runs;
+  }
   if (allowsVisitors !== undefined) find("#visitors", HTMLInputElement).checked = allowsVisitors;
 }
 
