@@ -13,11 +13,6 @@ Window = tuple[slice, slice]  # Rows, then columns. It may reach beyond the map.
 BLOCK_SIDE = 16
 
 
-def window_about(cell: Cell, radius: int) -> Window:
-    x, y = cell
-    return slice(max(0, y - radius), y + radius + 1), slice(max(0, x - radius), x + radius + 1)
-
-
 def blocks_under(window: Window, margin: int = 0) -> tuple[Cell, ...]:
     """Return the blocks that have a cell in a window, or within `margin` cells of it."""
     rows, columns = window
