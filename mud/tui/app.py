@@ -122,9 +122,10 @@ class GloamdeepApp(BaseApp):
         """Return the task that loads the world in a thread, starting it the first time."""
 
         def load() -> LoadedWorld:
+            registry, catalog = self._load_world()  # First, since it imports the rules with the collector paused.
             from mud.tui.preference_files import PreferenceFiles
 
-            return LoadedWorld(*self._load_world(), PreferenceFiles(self.data))
+            return LoadedWorld(registry, catalog, PreferenceFiles(self.data))
 
         self._loading = self._loading or asyncio.create_task(asyncio.to_thread(load))
         return self._loading
