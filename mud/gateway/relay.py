@@ -94,7 +94,8 @@ class RelayedSession:
                 self.client.prompt(prompt)
             if wants_input:
                 self._input_wanted, self._discarding = True, False
-                self._pass_input()
+                if self.client.has_input or self._input_has_ended:
+                    self._pass_input()
         except Exception:
             self._fail()
 

@@ -171,7 +171,10 @@ class Player:
     @property
     def idle(self) -> bool:
         """Whether all of their input has been carried out, and the game awaits more."""
-        return not (self.queue.entries or self.held) and (view := self.view) is not None and not self._is_busy(view)
+        return not (self.queue.entries or self.held) and (view := self.view) is not None and self.is_idle_in(view)
+
+    def is_idle_in(self, view: View) -> bool:
+        return not (self.queue.entries or self.held or self._is_busy(view))
 
     @property
     def paused(self) -> bool:
@@ -202,7 +205,7 @@ class Player:
 
     def type(self, line: str) -> None:
         """Queue a line, just as it was typed."""
-        if self.paused and (verb := self.vocabulary.get(line.strip())) and verb.name == "quit":
+        if self.host.pause_reason and (verb := self.vocabulary.get(line.strip())) and verb.name == "quit":
             self.quit()  # The pause may have caught the hero between floors, or the game where it can't be read.
         else:
             self.add_input(Line(line))

@@ -77,12 +77,9 @@ class TelnetCodec:
     def has_output(self) -> bool:
         return bool(self._output or self._ready)
 
-    def receive_plain(self, data: bytes) -> bool:
-        """Take bytes that are all typed text, as nearly all are, and return True. Leave any others for `receive`."""
-        if not self._parser.is_plain(data):
-            return False
-        self.ours.assume_off(ECHO)  # As `receive` does.
-        return True
+    def is_plain(self, data: bytes) -> bool:
+        """Return whether `receive` would only give these bytes back as `Data`, so that it need not be called."""
+        return wire.IAC not in data and self._parser.is_between_commands and ECHO not in self.ours.turning_off
 
     def receive(self, data: bytes) -> Iterator[Event]:
         for event in self._parser.feed(data):

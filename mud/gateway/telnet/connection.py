@@ -58,8 +58,10 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
             self._flush_soon()
 
     def write_prompt(self, data: bytes) -> None:
-        self.write(data)
+        self._codec.send(data)
         self._codec.end_prompt()
+        if not self._flush_due:
+            self._flush_soon()
 
     def set_input(self, *, keys: bool, hidden: bool) -> None:
         self._codec.set_input(keys=keys, hidden=hidden)
@@ -114,12 +116,10 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
         self._check_input_rate(len(data))
         if not self.session:
             self._early_input += data
-        elif self._codec.receive_plain(data):
+        elif self._codec.is_plain(data):
             self._add_input(data)
         else:
             self._receive_telnet(data, self.session)
-        if self._codec.has_output:
-            self._flush_soon()
 
     def _receive_telnet(self, data: bytes, session: SessionLink) -> None:
         negotiates = IAC in data
@@ -135,6 +135,8 @@ class TelnetConnection(Connection, asyncio.BufferedProtocol):
                 self.send_gmcp("Core.Ping")
         if negotiates:
             session.terminal_changed()
+        if self._codec.has_output:
+            self._flush_soon()
 
     def _flush(self, *, last: bool) -> int:
         if self._transport.is_closing():

@@ -51,6 +51,7 @@ class OptionSet:
 
     def __init__(self, yes: int, no: int, send: Callable[[bytes], None], allowed: Iterable[int] = ()) -> None:
         self.enabled: set[int] = set()
+        self.turning_off: set[int] = set()  # The peer has yet to confirm it.
         self._verbs = {True: yes, False: no}
         self._send = send
         self._allowed = set(allowed)
@@ -80,12 +81,13 @@ class OptionSet:
 
     def assume_off(self, option: int) -> None:
         """Stop waiting for the peer to confirm that an option is off, which it has no right to refuse."""
-        if self._states.get(option) in (WANT_NO, WANT_NO_THEN_YES):
+        if option in self.turning_off:
             self._follow(_THEY_REFUSE, option)
 
     def _follow(self, table: _Transitions, option: int) -> None:
         if step := table.get(self._states.get(option, NO)):
             self._states[option], reply = step
-            (self.enabled.add if step[0] is YES else self.enabled.discard)(option)
+            self.enabled = {each for each, state in self._states.items() if state is YES}
+            self.turning_off = {each for each, state in self._states.items() if state in (WANT_NO, WANT_NO_THEN_YES)}
             if reply is not None:
                 self._send(command(self._verbs[reply], option))

@@ -88,9 +88,9 @@ class TelnetParser:
         self._verb = 0
         self._payload = bytearray()
 
-    def is_plain(self, data: bytes) -> bool:
-        """Return whether `feed` would give all of these bytes back as `Data`, so that there is no need to call it."""
-        return IAC not in data and self._state is _DATA
+    @property
+    def is_between_commands(self) -> bool:
+        return self._state is _DATA
 
     def feed(self, data: bytes) -> Iterator[Event]:
         at = 0

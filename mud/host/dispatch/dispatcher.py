@@ -13,7 +13,7 @@ from mud.host.dispatch.parsing import Act, Error, HostCall, Parsed, Query, parse
 from mud.host.dispatch.shorthand import spell_out
 from mud.host.input.entries import Entry, Hover, Interrupt, Key, KeyCommand, Line, Question, TypedCommand, UrgentCommand
 from mud.host.input.queue import MAX_QUEUED
-from mud.host.input.states import ANSWER, DROP, RUN, WAIT, WAITING, Handling, handling
+from mud.host.input.states import ANSWER, DROP, WAIT, WAITING, Handling, handling
 from mud.host.player import PAUSED, HostCommand, Player
 from mud.host.social.turn_timeout import TurnTimeout
 from mud.rules.turns import FreeCommand, Stop
@@ -77,19 +77,22 @@ class InputDispatcher:
 
         A line or an interruption only prepares for the piece after it, so that is handled too.
         """
-        handled = self._handle_one()
-        if type(handled) is Line or type(handled) is Interrupt:
+        player = self.player
+        entries = player.queue.entries
+        if player.held or not entries:
+            return False
+        if type(first := entries[0]) is Line:  # The table runs it in every state, so that need not be worked out.
+            del entries[0]
+            self._split_line(first.text)
+        elif (handled := self._handle_one()) is None or type(handled) not in (Line, Interrupt):
+            return handled is not None
+        if entries and not player.held:
             self._handle_one()
-        return handled is not None
+        return True
 
     def _handle_one(self) -> Entry | None:
         player = self.player
         entries = player.queue.entries
-        if player.held or not entries:
-            return None
-        if type(first := entries[0]) is Line:  # The table runs it in every state, so that need not be worked out.
-            self._handle(0, RUN, None)
-            return first
         view = player.view
         state = WAITING if self._act_must_wait and view else player.state_in(view)
         solo_turns = view is not None and not (view.place.live or view.place.shared)
@@ -125,7 +128,7 @@ class InputDispatcher:
 
     def _split_line(self, typed: str) -> None:
         """Queue the commands of a line, with its aliases expanded."""
-        player, self._draw_due = self.player, True
+        player, self._draw_due, self._act_must_wait = self.player, True, False
         line = clean(typed[: MAX_LINE + 1]).strip()
         if len(line) > MAX_LINE:
             self._refuse(f"That line is over {MAX_LINE} characters long, so it was ignored.")
@@ -146,7 +149,8 @@ class InputDispatcher:
         """Queue one command of a line, given how many came before it there. Return False if there is no room."""
         player, queue = self.player, self.player.queue
         stops = verb is not None and verb.name == "stop"
-        urgent = (stops or self._is_urgent(verb)) and self._allows_urgent()
+        watching = player.watching
+        urgent = (stops or _is_urgent(verb, watching=watching)) and self._allows_urgent()
         if queue.entries or number:
             waiting = queue.count_urgent() if urgent else queue.count_commands()
             # Staff can act even when a held key has filled their queue.
@@ -157,7 +161,7 @@ class InputDispatcher:
                 return False
         if stops and urgent:
             queue.drop_commands()
-        if stops or not urgent:
+        if watching and (stops or not urgent):
             player.stop_watching()
         queue.add(UrgentCommand(command) if urgent else TypedCommand(command, number == 0))
         return True
@@ -172,14 +176,8 @@ class InputDispatcher:
         verb = self.player.vocabulary.get(word)
         return verb is not None and verb.whole_line
 
-    def _is_urgent(self, verb: Verb | HostCommand | None) -> bool:
-        """Return whether a command may go ahead of others. Looking may, for a player who is watching another."""
-        if isinstance(verb, HostCommand) and verb.urgent:
-            return True
-        return verb is not None and verb.topic == "looking" and self.player.watching
-
     def _only_looks(self, command: str) -> bool:
-        return self._is_urgent(self._verb_of(command))
+        return _is_urgent(self._verb_of(command), watching=True)
 
     def _interrupt(self, interrupt: Interrupt, index: int, view: View) -> None:
         player = self.player
@@ -279,6 +277,13 @@ class InputDispatcher:
     def _refuse(self, reason: str) -> None:
         self.player.last_refusal = reason
         self.player.tell(Message(reason, "warning"))
+
+
+def _is_urgent(verb: Verb | HostCommand | None, *, watching: bool) -> bool:
+    """Return whether a command may go ahead of others. Looking may, for a player who is watching another."""
+    if isinstance(verb, HostCommand) and verb.urgent:
+        return True
+    return watching and verb is not None and verb.topic == "looking"
 
 
 def _is_for_staff(verb: Verb | HostCommand | None) -> bool:

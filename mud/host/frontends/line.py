@@ -49,6 +49,7 @@ class LineFrontend:
     ) -> None:
         self._write, self._prompt, self._close = write, prompt, close
         self.at_prompt = False  # The cursor still stands after a prompt, so `write` should begin a new line.
+        self.was_idle = False  # Whether the player was, at the last `draw`.
         self.pager = Pager()
         self._may_page = False  # An answer to a typed line is expected. Nothing else is ever held back.
         self._narrator = Narrator()
@@ -95,13 +96,15 @@ class LineFrontend:
             self.player.question = self._menu_question(menu, made) if made.choices else None
 
     def draw(self) -> None:
+        self.was_idle = False
         if not (view := self.player.view):
             return
         is_new = view is not self._summarised()  # Otherwise the game has not moved, as between a `look` and a `say`.
         if is_new:
             self._tell_news(view)
-        if not self.player.idle:
+        if not self.player.is_idle_in(view):
             return
+        self.was_idle = True
         if self._menu:
             self._refresh_menu(view, *self._menu)
         if self._prompt_due and is_new:

@@ -257,9 +257,10 @@ class RemoteFrontend:
         if not self._arrived:
             self._check_arrival()
             return
-        if self._active:
-            self._active.draw()
-            self._idle_step = steps if self.player.idle else None
+        if active := self._active:
+            active.draw()
+            is_idle = active.was_idle if type(active) is LineFrontend else self.player.idle
+            self._idle_step = steps if is_idle else None
             if self.gmcp and (view := self.player.view):
                 self.gmcp.update(view)
             for visitor in self.visitors:
