@@ -22,7 +22,6 @@ from mud.cli.processes.signals import on_stop_signals
 from mud.cli.processes.supervisor import Supervisor
 from mud.core.errors import MudError
 from mud.gateway.gateway import Gateway, addresses
-from mud.gateway.pacing import new_gateway_loop
 from mud.link.calls import Handlers
 from mud.link.control_messages import DIRECTORY
 from mud.link.mesh import Mesh
@@ -36,9 +35,7 @@ log = logging.getLogger(__name__)
 def run_parent(launch: Launch, realms: dict[int, Path], *, has_gateway: bool) -> None:
     """Run until a signal or an admin stops the server. `realms` gives the data folder of each to run here."""
     launch = replace(launch, verbose=bool(sys.stderr and sys.stderr.isatty()))
-    with asyncio.Runner(loop_factory=new_gateway_loop) as runner:
-        status = runner.run(_Parent(launch, realms, has_gateway).run())
-    if status:
+    if status := asyncio.run(_Parent(launch, realms, has_gateway).run()):
         sys.exit(status)
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from mud.core.memory import resident_bytes
 from mud.gateway.gateway import Gateway
-from mud.gateway.pacing import new_gateway_loop
 from mud.link.calls import Handlers
 from mud.link.codec import LINK_VERSION
 from mud.link.control_messages import DIRECTORY, Hello
@@ -31,5 +30,4 @@ async def serve(end: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    with asyncio.Runner(loop_factory=new_gateway_loop) as runner:
-        runner.run(serve(socket.socket(fileno=int(sys.argv[1]))))
+    asyncio.run(serve(socket.socket(fileno=int(sys.argv[1]))))
