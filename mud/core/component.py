@@ -113,15 +113,17 @@ def _checked_init(kind: type) -> Callable[..., None]:
     return __init__
 
 
-def is_declared(kind: type) -> bool:
-    """Return whether a class was declared with `@component` or `@command`."""
-    return getattr(kind, "__pydantic_config__", None) is _CONFIG
+def is_checked(kind: type) -> bool:
+    """Return whether a class checks its values: it was declared with `@component`, `@command` or by pydantic itself."""
+    return getattr(kind, "__pydantic_config__", None) is _CONFIG or hasattr(kind, "__pydantic_validator__")
 
 
 @cache
 def _adapter(kind: type) -> TypeAdapter[Any]:
     """Build a class's schema on first use, so that a start pays only for the components that it meets."""
-    return TypeAdapter(kind)
+    adapter: TypeAdapter[Any] = TypeAdapter(kind)
+    adapter.rebuild()  # If a field's type is not defined, this raises NameError, and no half-built schema is kept.
+    return adapter
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from mud.core.component import Entity, field_annotations, is_declared
+from mud.core.component import Entity, field_annotations, is_checked
 from mud.core.entities import Tags
 from mud.core.errors import MudError
 from mud.core.events import Audience, Handler, Listener
@@ -202,7 +202,7 @@ class Registry:
 
     def _versioned(self, kind: type, migrations: Sequence[Migration]) -> VersionedClass:
         """Check a class that a plugin wants saved, so that a mistake in it is found before any game is played."""
-        if not is_declared(kind):
+        if not is_checked(kind):
             raise MudError(f"{kind.__qualname__} must be declared with @component.")
         if "@" in (name := stable_name(kind)):
             raise MudError(f'The component "{name}" has "@" in its name, which saves use for versions. Rename it.')

@@ -3,11 +3,13 @@
 import copy
 from dataclasses import FrozenInstanceError, dataclass, field
 
+import pydantic
 import pytest
 from pydantic import Field, ValidationError, field_validator
 
 from mud.core.component import component, decode, encode
 from mud.core.events import event
+from mud.core.registry import Registry
 
 
 def declare_all(decorator):
@@ -82,3 +84,25 @@ def test_a_component_is_frozen_and_can_be_copied(value):
     with pytest.raises(FrozenInstanceError, match="cannot delete field 'length'"):
         del value.length
     assert copy.copy(value) == copy.deepcopy(value) == value
+
+
+def test_a_plugin_may_register_a_pydantic_dataclass_of_its_own():
+    @pydantic.dataclasses.dataclass(frozen=True)
+    class Candle:
+        wax: int = Field(ge=0)
+
+    registry = Registry()
+    registry.plugin = "candles"
+    registry.component(Candle)
+    assert decode(registry.components["candle"], encode(Candle(3))) == Candle(3)
+
+
+def test_a_field_whose_type_is_not_yet_defined_is_named_and_works_once_it_is(monkeypatch):
+    @component
+    class Early:
+        late: "Late"  # noqa: F821
+
+    with pytest.raises(NameError, match="'Late' is not defined"):
+        Early(1)
+    monkeypatch.setitem(globals(), "Late", int)
+    assert decode(Early, encode(Early(1))).late == 1
