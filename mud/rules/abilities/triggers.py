@@ -146,9 +146,7 @@ def _on_death(zone: Zone, death: Died) -> None:
     if death.killer.entity != dead and not zone.has(dead, Summoned):
         fire_triggers(zone, death.killer.entity, "kill", dead, cell_of(zone, dead))
     for entity in sorted(zone.cache(_TriggerIndex).on["loss"]):
-        own = part.value if (part := part_of(zone, entity, Triggers)) else ()
-        reacts = any(trigger.on == "loss" for trigger in own) and side_of(zone, entity) == side_of(zone, dead)
-        if reacts and cell_of(zone, entity) and sees(zone, entity, dead):
+        if side_of(zone, entity) == side_of(zone, dead) and cell_of(zone, entity) and sees(zone, entity, dead):
             fire_triggers(zone, entity, "loss", death.killer.entity, provoker=provoker)
 
 

@@ -230,3 +230,17 @@ def test_a_clerk_makes_every_wound_worse_and_a_bailiff_takes_gold():
     change_gold(s.zone, s.hero, 100)
     s.wait(10)
     assert gold(s.zone, s.hero) == 20
+
+
+def test_a_rule_can_make_monsters_react_to_the_loss_of_an_ally():
+    rule = """
+        [area_rule.grief]
+        area = "gloamdeep"
+        name = "grief"
+        words = "They avenge their dead."
+        monsters.triggers = [{ on = "loss", effects = [{ do = "status", on = "self", status = "enraged" }] }]
+    """
+    s = Stage(HALL.replace("m.", "mm"), STOOGE + rule, "stooge", m="dummy")
+    victim, mourner = (each for each in s.zone.entities.query(Health) if each != s.hero)
+    slay(s, victim)
+    assert active_status(s.zone, mourner, "enraged")
