@@ -12,6 +12,7 @@ from mud.rules.combat.health import Dead, Health
 from mud.rules.effects.statuses import Statuses
 from mud.rules.followers import Follower
 from mud.rules.items.equipment import Worn
+from mud.rules.items.handling import LootHistory
 from mud.rules.items.identification import ItemKnowledge
 from mud.rules.items.improving import Improvements
 from mud.rules.items.stacks import InventoryLetter, Marked, Purse, Stack
@@ -35,7 +36,7 @@ from mud.rules.zone import Zone
 _SHOWN_OF_CREATURES = (Identity, Health, MovementMachine, CombatMachine, Side, Statuses, Follower)
 _SHOWN_OF_OWN_HERO = (
     *(Caster, Energy, Modifiers, Dead, Retired),
-    *(Experience, Skills, Improvements, Purse, Journal, ItemKnowledge, UsedOnce),
+    *(Experience, Skills, Improvements, Purse, Journal, ItemKnowledge, UsedOnce, LootHistory),
 )
 _MAKE_A_VIEWPOINT = (Position, MapMemory, Sightings, Lamp, Recovery)
 _SHOWN_OF_ITEMS = (Stack, Worn, InventoryLetter, Marked, SpentCharges)

@@ -10,6 +10,7 @@ from mud.rules.abilities.definition import Ability
 from mud.rules.abilities.energy import Energy
 from mud.rules.belongings import contents
 from mud.rules.effects.statuses import Statuses
+from mud.rules.items.handling import LootHistory
 from mud.rules.items.identification import ItemKnowledge
 from mud.rules.items.improving import Improvements
 from mud.rules.items.stacks import Stack
@@ -37,8 +38,8 @@ def things_stamp(view: View) -> Stamp:
 
 
 def used_things_stamp(view: View) -> Stamp:
-    """Return the stamp of which things the hero has had its one use of, and so of how they look to it."""
-    return view._zone.get(view.hero, UsedOnce)
+    """Return the stamp of which things the hero has opened or used up, and so of how they look to it."""
+    return view._zone.get(view.hero, UsedOnce), view._zone.get(view.hero, LootHistory)
 
 
 def item_names_stamp(view: View) -> Stamp:

@@ -10,7 +10,8 @@ from mud.host.frontends.screen import ScreenFrontend
 from mud.host.game_host import GameHost
 from mud.rules.allies.recruiting import enlist
 from mud.rules.kinds import Kind
-from mud.rules.space import spawn
+from mud.rules.movement.interact import Interact
+from mud.rules.space import nearest_free, spawn
 from mud.rules.turns import Stop
 from mud.rules.zone import Zone
 from mud.sim.directives import Begin
@@ -110,3 +111,19 @@ def test_kept_frames_are_those_drawn_from_scratch(seed, live, depth):
 @pytest.mark.parametrize("seed", range(12))
 def test_they_are_so_on_every_floor(seed):
     assert play_and_compare(seed, seed % 2 == 0, seed % 10, 500)["frames"] > 100
+
+
+def test_a_chest_is_shown_as_opened_at_once():
+    host = GameHost(Simulation(*world()))
+    host.order("", Begin("1", False, shared=True, depth=1))
+    seat = Seat(host, "Ada", "tester", *WINDOWS[2])
+    host.run_until_idle()
+    zone = zone_behind(seat.player.view)
+    chest = spawn(zone, "chest", nearest_free(zone, seat.player.view.cell))
+    for command in (Stop(), Interact(chest)):
+        seat.player.send(command)
+        host.run_until_idle()
+        seat.screen.close(*seat.screen.modes)
+        frame = seat.frame()
+    assert (frame.cells == drawn_from_scratch(seat, read_afresh(host.sim, zone)).cells).all()
+    assert "opened chest" in "".join(frame.lines()).lower()
