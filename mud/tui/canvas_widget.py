@@ -99,7 +99,7 @@ class CanvasWidget(Widget):
             characters = list(map(canvas.character, codes.ravel().tolist()))
             texts = ["".join(characters[start:end]) for start, end in runs]
         else:
-            text = codes.astype("<u4").tobytes().decode("utf-32-le")
+            text = codes.astype("<u4").tobytes().decode("utf-32-le", "replace")
             texts = [text[start:end] for start, end in runs]
         segments = map(Segment, texts, map(_rich_style, styles[begins_run].tolist(), repeat(self._colour_depth)))
         return [Strip(list(islice(segments, count)), width) for count in begins_run.sum(axis=1).tolist()]

@@ -38,8 +38,8 @@ def command(page, line):
     page.keyboard.press("Enter")
 
 
-def point_at(game, page, name, cell):
-    """Return where in the window a cell of a player's map is."""
+def settled_map(game, page, name):
+    """Wait until a player's map keeps its size. Return its top left cell, its columns and rows, and its box."""
 
     def window():
         screen = game.server.host.players[name.lower()].frontend._screen.screen
@@ -52,7 +52,12 @@ def point_at(game, page, name, cell):
         is_still = (stage, box) == (page.locator("#stage").bounding_box(), page.locator("#stage canvas").bounding_box())
         return is_still and first == game.call(window) and (*first, box)
 
-    (left, top), columns, rows, box = eventually(settled)
+    return eventually(settled)
+
+
+def point_at(game, page, name, cell):
+    """Return where in the window a cell of a player's map is."""
+    (left, top), columns, rows, box = settled_map(game, page, name)
     x, y = (cell[0] - left + 0.5) / columns, (cell[1] - top + 0.5) / rows
     return box["x"] + x * box["width"], box["y"] + y * box["height"]
 
@@ -153,10 +158,10 @@ def test_the_map_has_a_pixel_for_each_of_the_screen_s_at_any_zoom(game, visit):
     page = make_hero(visit(game.address, device_scale_factor=1.25), "Ada")
     canvas = page.locator("#stage canvas")
     button(page, "Options").click()
+    columns = settled_map(game, page, "Ada")[1]
     for name in ("larger", "smaller", "smaller"):
-        before = canvas.evaluate("canvas => canvas.toDataURL()")
         button(page, name).click()
-        eventually(lambda before=before: canvas.evaluate("canvas => canvas.toDataURL()") != before)
+        columns = eventually(lambda before=columns: (now := settled_map(game, page, "Ada")[1]) != before and now)
         shown, drawn = canvas.evaluate("canvas => [canvas.getBoundingClientRect().width, canvas.width]")
         assert shown * 1.25 == pytest.approx(drawn, abs=0.05)
 
