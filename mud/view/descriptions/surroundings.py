@@ -27,7 +27,7 @@ from mud.view.messages import Message, capital
 from mud.view.seen import SeenCreature
 from mud.view.view import View
 
-MAX_KEPT_TICKS = 8 * ACTION  # For the little that no stamp covers, such as how far a hero sees in a dark town.
+MAX_KEPT_TICKS = 8 * ACTION  # For what no stamp can cover: a plugin's `Disguise` may depend on anything.
 
 
 def describe_surroundings(view: View) -> list[Message]:

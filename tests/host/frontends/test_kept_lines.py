@@ -7,7 +7,10 @@ import pytest
 from mud.host.frontends.line import LineFrontend
 from mud.host.game_host import GameHost
 from mud.rules.allies.recruiting import enlist
+from mud.rules.combat.health import Dead
 from mud.rules.kinds import Kind
+from mud.rules.perception.sight import Hidden
+from mud.rules.sides import Maker
 from mud.rules.space import spawn
 from mud.rules.turns import Stop
 from mud.rules.zone import Zone
@@ -83,3 +86,20 @@ def test_a_zone_that_is_read_afresh_with_no_step_gives_a_new_view():
     assert reader.player.view is view
     host.sim.swap_content(host.sim.registry, host.sim.catalog)
     assert zone_behind(reader.player.view) is host.sim.find_hero("ada")[0] is not zone_behind(view)
+
+
+@pytest.mark.parametrize("mark", [Hidden(), Dead(Maker())])
+def test_a_look_in_town_leaves_out_one_who_has_just_hidden_or_died_without_moving(mark):
+    _, [reader, *_] = next(play(1, 0))
+    view = reader.player.view
+    zone = zone_behind(view)
+    dummy = spawn(zone, "dummy", view.cell)
+
+    def is_listed():
+        return any("dummy" in line.text for line in describe_surroundings(View(zone, view.hero)))
+
+    assert is_listed()
+    zone.set(dummy, mark)
+    assert not is_listed()
+    zone.remove(dummy, type(mark))
+    assert is_listed()
