@@ -36,15 +36,16 @@ class Batcher(Generic[T]):
     def flush(self) -> None:
         if self._items:
             items, self._items = self._items, []
-            self._send(items)
+            for item in self._send(items):  # Only now, since what `on_failure` sends must follow the whole batch.
+                self._on_failure(item)
 
-    def _send(self, items: list[T]) -> None:
+    def _send(self, items: list[T]) -> list[T]:
+        """Send some items, and return those that can't be sent."""
         try:
             self.link.send(self._pack(items))
         except Exception:
             if len(items) > 1:  # One client's fault must cost the others nothing.
-                for item in items:
-                    self._send([item])
-            else:
-                log.exception("Sending a gathered message failed")
-                self._on_failure(items[0])
+                return [failed for item in items for failed in self._send([item])]
+            log.exception("Sending a gathered message failed")
+            return items
+        return []

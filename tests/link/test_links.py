@@ -177,6 +177,13 @@ async def test_output_goes_together_in_its_place_and_before_the_link_closes():
 
 
 @in_a_loop
+async def test_showing_no_lines_does_not_let_a_message_overtake_a_prompt():
+    async with clients(1) as ([ada], received):
+        ada.show([ONE]), ada.prompt("> "), ada.show([]), ada.send_verbatim("!")
+    assert received == [OutputBatch([ONE], [(1, [0], "> ", False)]), SendVerbatim("!")]
+
+
+@in_a_loop
 async def test_a_batch_has_a_greatest_size():
     async with clients(MAX_BATCH + 1) as (crowd, received):
         for client in crowd:
@@ -189,5 +196,13 @@ async def test_a_line_that_cannot_be_sent_drops_its_client_and_costs_the_others_
     async with clients(2) as ([ada, bo], received):
         ada.end_session = ada.close
         ada.show([("\udc80", "plain")]), bo.show([ONE])
-    assert [type(each).__name__ for each in received] == ["CloseClient", "OutputBatch"]
-    assert received[1] == OutputBatch([ONE], [(2, [0], None, False)])
+    assert [type(each).__name__ for each in received] == ["OutputBatch", "CloseClient"]
+    assert received[0] == OutputBatch([ONE], [(2, [0], None, False)])
+
+
+@in_a_loop
+async def test_what_follows_from_dropping_a_client_does_not_overtake_the_rest_of_its_batch():
+    async with clients(2) as ([ada, bo], received):
+        ada.end_session = lambda reason: bo.send_verbatim("Ada has left.")
+        ada.show([("\udc80", "plain")]), bo.show([ONE])
+    assert received == [OutputBatch([ONE], [(2, [0], None, False)]), SendVerbatim("Ada has left.")]

@@ -85,6 +85,8 @@ class RemoteClient:
         self.send(messages.SetStyle(style))
 
     def show(self, lines: Sequence[StyledLine]) -> None:
+        if not lines:  # An empty output would hide the one before it from `send`.
+            return
         output = self._output
         if output.is_sent or output.prompt is not None:
             output = self._new_output()
