@@ -228,7 +228,7 @@ class GameHost:
         player.queue.clear()
         player.tell(Message(INTERNAL_ERROR_MESSAGE, "warning"))
         self._guarded(player.name, player.frontend.draw)
-        self._guarded(player.name, player.read_input)  # A remote client sends more only once it is asked.
+        self._guarded(player.name, partial(_read_until_queued, player))
 
     def _guarded(self, who: str, action: Callable[[], object]) -> None:
         try:
@@ -254,3 +254,9 @@ class GameHost:
             log.error("Undid a fault in %s at tick %d, seed %r", scope, tick, seeded and seeded.seed, exc_info=error)
             if instance and self._faults[scope] == FAULTS_TO_CLOSE and scope != home(self.sim.catalog).address.scope:
                 self.order("", CloseZone(scope))
+
+
+def _read_until_queued(player: Player) -> None:
+    """Read until some input is queued or none is left. A remote client sends more only after a read that finds none."""
+    while player.read_input() and not player.queue:
+        pass

@@ -118,3 +118,19 @@ def test_a_plain_line_is_read_answered_and_shown_in_one_turn(town):
     town.bo.frontend.draw = lambda: drawn.append(town.bo.frontend.said[-1])
     town.bo.input_arrived()
     assert [line[:10] for line in drawn] == ["You are at"] and next(readings) == 2  # Before the turn, and after.
+
+
+def test_after_a_bug_a_client_is_asked_for_more_even_if_what_it_had_sent_is_refused(town):
+    unread, asked = ["a line that is too long"], []
+
+    def read_input():  # As a connection does. What it refuses never reaches the queue.
+        if not unread:
+            asked.append(True)
+            return False
+        town.bo.tell(f"Refused: {unread.pop()}")
+        town.host.update_player(town.bo)
+        return True
+
+    town.sim.isolates_faults, town.bo.read_input = True, read_input
+    town.bo.add_input(KeyCommand(lambda view: 1 / 0))
+    assert not unread and asked
